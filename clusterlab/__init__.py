@@ -1,0 +1,41 @@
+"""Cluster analysis with every step on show. Start with `explore(datasets.trilobites())`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from clusterlab.core.distances import Distances, distances
+from clusterlab.core.errors import InputError
+from clusterlab.core.linkage import linkage
+from clusterlab.core.observations import Observations
+from clusterlab.core.ordination import pcoa
+from clusterlab.core.tree import Tree
+from clusterlab.data import datasets
+
+if TYPE_CHECKING:
+    from clusterlab.widgets import explore, measure, show_distortion, step_through
+
+__all__ = [
+    "Distances",
+    "InputError",
+    "Observations",
+    "Tree",
+    "datasets",
+    "distances",
+    "explore",
+    "linkage",
+    "measure",
+    "pcoa",
+    "show_distortion",
+    "step_through",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # Widgets load on first use, so that a script which wants numbers does not wait for them.
+    if name in __all__:
+        return getattr(import_module("clusterlab.widgets"), name)
+    raise AttributeError(f"module 'clusterlab' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

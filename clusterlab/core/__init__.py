@@ -1,0 +1,1 @@
+"""Numbers only: nothing here loads matplotlib or a widget."""

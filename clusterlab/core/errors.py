@@ -1,0 +1,43 @@
+"""Refusing input, with the cause and the remedy."""
+
+from collections.abc import Collection
+from difflib import get_close_matches
+from numbers import Integral
+
+import numpy as np
+
+
+class InputError(ValueError):
+    """Input that clusterlab cannot use. The message says why, and what to do."""
+
+
+def choose(what: str, given: object, options: Collection[str]) -> str:
+    """The option that `given` names, in any letter case."""
+    name = str(given).strip().lower().replace(" ", "_").replace("-", "_")
+    for option in options:
+        if name == option.replace("-", "_"):
+            return option
+    close = get_close_matches(name, list(options), n=1)
+    guess = f" Did you mean {close[0]!r}?" if close else ""
+    raise InputError(f"Unknown {what} {given!r}.{guess} Choose from: {', '.join(options)}.")
+
+
+def whole_number(what: str, given: object, low: int, high: int) -> int:
+    if isinstance(given, Integral) and not isinstance(given, bool) and low <= int(given) <= high:
+        return int(given)
+    raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {given!r}.")
+
+
+def yes_or_no(what: str, given: object) -> bool:
+    # bool("no") is True, so truthiness will not do.
+    if not isinstance(given, bool | np.bool_):
+        raise InputError(f"{what} must be True or False, not {given!r}.")
+    return bool(given)
+
+
+def check_size(what: str, specimens: int, limit: int) -> None:
+    if specimens > limit:
+        raise InputError(
+            f"{what} takes at most {limit:,} specimens, and this table has {specimens:,}. "
+            f"Use a sample of the rows, such as table.sample({limit}, random_state=0)."
+        )
