@@ -37,7 +37,7 @@ def linkage(
             "Use the Euclidean metric, or single, complete or average linkage."
         )
     children, heights, tied = (frozen(np.array(x)) for x in zip(*agglomerate(d, rule), strict=True))
-    return Tree(d, method, rule.title, children, heights, tied, Merge)
+    return Tree(d, method, f"{rule.title} linkage", children, heights, tied, Merge)
 
 
 def agglomerate(d: Distances, rule: Rule) -> Iterator[tuple[tuple[int, int], float, bool]]:

@@ -161,7 +161,7 @@ class Tree:
         steps = self.steps
         shown = steps if len(steps) <= 20 else (*steps[:5], "...", *steps[-5:])
         heading = (
-            f"{self.title} tree of {len(self):,} specimens · {self.distances.description} · "
+            f"{self.title} of {len(self):,} specimens · {self.distances.description} · "
             f"cophenetic r = {figure(self.cophenetic_correlation)}"
         )
         return "\n".join([heading, *self.distances.notes, *(f"  {step}" for step in shown)])

@@ -1,6 +1,6 @@
 import re
 import tracemalloc
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
@@ -93,7 +93,7 @@ def test_a_step_shows_its_matrix_and_arithmetic():
 @pytest.mark.parametrize("method", METHODS)
 def test_the_printed_arithmetic_is_true_and_gives_the_next_matrix(method):
     steps = cl.linkage(cl.datasets.trilobites(), method).steps
-    for step, following in zip(steps, steps[1:], strict=False):
+    for step, following in pairwise(steps):
         assert step.next_matrix.equals(following.matrix)
         for update in step.arithmetic:
             working, answer = update.working.split(" = ")

@@ -1,0 +1,63 @@
+"""The `clusterlab` command."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from clusterlab.course.lessons import FIRST_LESSON, copy_lessons
+
+DEFAULT_FOLDER = "clusterlab-lessons"
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(
+        prog="clusterlab",
+        usage="clusterlab [FOLDER] [--no-launch] [JupyterLab options]",
+        description=f"Copy the lessons into FOLDER (default: {DEFAULT_FOLDER}) and open the first "
+        "in JupyterLab. A lesson that is already there is never overwritten.",
+        epilog="Other options, such as --port 9000 or --no-browser, go to JupyterLab.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--no-launch", action="store_true", help="only copy the lessons")
+    options, rest = parser.parse_known_args(arguments)
+    folders, lab_options = split_folders(rest)
+    if len(folders) > 1:
+        parser.error(f"give one folder, not {len(folders)}; put quotes round a name with spaces")
+    folder = Path(folders[0] if folders else DEFAULT_FOLDER).expanduser().resolve()
+    try:
+        print(copy_lessons(folder), flush=True)
+    except OSError as error:
+        sys.exit(f"clusterlab: cannot put the lessons in {folder}: {error.strerror}.")
+    if not options.no_launch:
+        launch(folder, lab_options)
+
+
+def split_folders(words: list[str]) -> tuple[list[str], list[str]]:
+    """A bare word is the folder, unless it is the value of an option, as in --port 9000."""
+    folders: list[str] = []
+    options: list[str] = []
+    for before, word in zip(["", *words], words, strict=False):
+        (options if word.startswith("-") or takes_value(before) else folders).append(word)
+    return folders, options
+
+
+def takes_value(word: str) -> bool:
+    if not word.startswith("-") or "=" in word:
+        return False
+    from jupyterlab.labapp import LabApp
+
+    return word.lstrip("-") not in LabApp.flags
+
+
+def launch(folder: Path, options: list[str]) -> None:
+    from jupyterlab.labapp import LabApp
+
+    defaults = {
+        "--ServerApp.root_dir": str(folder),
+        "--LabApp.default_url": f"/lab/tree/{FIRST_LESSON}",
+    }
+    # JupyterLab refuses an option that is given twice.
+    given = {option.split("=")[0] for option in options}
+    ours = [f"{name}={value}" for name, value in defaults.items() if name not in given]
+    LabApp.launch_instance([*ours, *options])

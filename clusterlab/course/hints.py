@@ -1,0 +1,48 @@
+"""What checks are written with."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+
+class Hint(Exception):
+    """The answer is wrong, and this says where to look."""
+
+
+class Unanswered(Exception):
+    """The stub is still in place."""
+
+
+def answered(value: Any) -> Any:
+    if value is None or value is ...:
+        raise Unanswered
+    return value
+
+
+def close(got: Any, expected: Any, tolerance: float = 1e-6) -> bool:
+    try:
+        numbers = np.asarray(got, float)
+    except (TypeError, ValueError):
+        return False
+    return numbers.shape == np.shape(expected) and np.allclose(numbers, expected, 0, tolerance)
+
+
+def expect(
+    got: Any,
+    expected: Any,
+    otherwise: str,
+    slips: Iterable[tuple[Any, str]] = (),
+    tolerance: float = 1e-6,
+) -> None:
+    """Pass, or raise the hint for the slip that gives `got`. `otherwise` may mention {got}."""
+    if close(answered(got), expected, tolerance):
+        return
+    for result, hint in slips:
+        if close(got, result, tolerance):
+            raise Hint(hint)
+    try:
+        shown = str(np.round(np.asarray(got, float), 3).tolist())
+    except (TypeError, ValueError):
+        shown = repr(got)
+    raise Hint(otherwise.replace("{got}", shown[:120]))

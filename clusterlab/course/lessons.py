@@ -1,0 +1,43 @@
+"""Putting the lessons where a learner can work on them."""
+
+from pathlib import Path
+
+from clusterlab.core.words import count, listing
+
+FIRST_LESSON = "00_start_here.ipynb"
+
+
+def originals() -> list[Path]:
+    package = Path(__file__).parent.parent
+    # A wheel carries the notebooks inside the package; a checkout has them beside it.
+    folder = package / "lessons" if (package / "lessons").is_dir() else package.parent / "notebooks"
+    return sorted(folder.glob("*.ipynb"))
+
+
+def copy_lessons(folder: Path) -> str:
+    """Copy the lessons that `folder` lacks, and say what was done."""
+    folder.mkdir(parents=True, exist_ok=True)
+    copied, edited = 0, []
+    for lesson in originals():
+        content, target = lesson.read_bytes(), folder / lesson.name
+        if write_new(target, content):
+            copied += 1
+        elif not target.is_file() or target.read_bytes() != content:
+            edited.append(lesson.name)
+    kept = f" Kept your own {listing(edited)}." if edited else ""
+    return f"The lessons are in {folder} ({count(copied, 'file')} copied).{kept}"
+
+
+def write_new(path: Path, content: bytes) -> bool:
+    """Write a file unless there is one. Half a file would later pass for an edited lesson."""
+    try:
+        file = path.open("xb")
+    except FileExistsError:
+        return False
+    try:
+        with file:
+            file.write(content)
+    except BaseException:
+        path.unlink()
+        raise
+    return True

@@ -1,0 +1,1 @@
+"""What to draw (panels and their geometry), and drawing it with matplotlib."""

@@ -1,0 +1,200 @@
+"""Drawing the four panels with matplotlib."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.patches import Rectangle
+from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import Bbox
+
+from clusterlab.core.groups import members
+from clusterlab.plots.palette import LIGHT
+from clusterlab.plots.panels import INK, NEUTRAL, Bars, Dendrogram, Matrix, Panel, Plate, Scatter
+
+MARKERS = "o^sDvP"
+MOST_LABELS = 150
+SHADES = LinearSegmentedColormap.from_list("shades", ["#f0b050", "white", "#74b0d8"])
+BADGE: dict[str, Any] = {"ha": "center", "va": "center", "fontsize": 8, "fontweight": "bold"}
+
+
+def colour(index: int) -> str:
+    return {NEUTRAL: "#707070", INK: "black"}.get(index, LIGHT[index % len(LIGHT)])
+
+
+def badge(index: int) -> dict[str, Any]:
+    return {"boxstyle": "round,pad=0.2", "facecolor": "white", "edgecolor": colour(index)}
+
+
+def draw_panel(ax: Axes, panel: Panel, plate: Plate) -> None:
+    ax.set_title(panel.title, loc="left", fontsize=10, fontweight="bold")
+    ax.spines[["top", "right"]].set_visible(False)
+    match panel:
+        case Dendrogram():
+            draw_dendrogram(ax, panel, plate)
+        case Scatter():
+            draw_scatter(ax, panel, plate)
+        case Matrix():
+            draw_matrix(ax, panel)
+        case Bars():
+            draw_bars(ax, panel)
+
+
+def draw_dendrogram(ax: Axes, tree: Dendrogram, plate: Plate) -> None:
+    n, x, top = len(tree.order), tree.x, tree.axis.high
+    y = np.concatenate([np.zeros(n), tree.heights])
+    group = np.arange(2 * n - 1)
+    for merge in reversed(range(tree.joined)):
+        group[tree.children[merge]] = group[n + merge]
+    forks, colours = [], []
+    for merge in range(*tree.shown):
+        (a, b), height = tree.children[merge], tree.heights[merge]
+        forks.append([(x[a], y[a]), (x[a], height), (x[b], height), (x[b], y[b])])
+        colours.append(colour(tree.colours[group[n + merge]] if merge < tree.joined else NEUTRAL))
+        if flag := tree.flags.get(merge):
+            ax.annotate(flag, (x[n + merge], height), (2, 2), textcoords="offset points", size=7)
+    ax.add_collection(LineCollection(forks, colors=colours, linewidths=1.5 if n < 100 else 0.7))
+    if tree.line is not None:
+        ax.axhline(tree.line, color="black", linestyle="--", linewidth=1)
+
+    floor = 0.0
+    if coloured := [g for g in dict.fromkeys(group[:n]) if tree.colours[g] != NEUTRAL]:
+        floor = -0.07 * top
+        for number, g in enumerate(coloured, 1):
+            left, size, index = tree.starts[g] - 0.45, tree.sizes[g] - 0.1, tree.colours[g]
+            ax.add_patch(Rectangle((left, floor), size, 0.06 * top, color=colour(index), lw=0))
+            if tree.shown == (0, n - 1) and (len(coloured) <= 20 or size > n / 50):
+                ax.text(
+                    left + size / 2, floor + 0.03 * top, str(number), bbox=badge(index), **BADGE
+                )
+    for code, label in enumerate(plate.known.labels if plate.known else ()):
+        assert plate.known
+        leaves = np.flatnonzero(plate.known.codes[tree.order] == code)
+        floor -= 0.05 * top
+        ax.bar(leaves, 0.035 * top, 0.9, floor, color="#444444")
+        ax.text(-0.6, floor, f"{label} ", ha="right", va="bottom", size=7)
+
+    ax.set(xlim=(-0.6, n - 0.4), ylim=(floor, top), ylabel=tree.axis.title)
+    ax.set_yticks([t for t in MaxNLocator(8, steps=[1, 2, 5]).tick_values(0, top) if 0 <= t <= top])
+    ax.spines["left"].set_bounds(0, top)
+    ax.spines["bottom"].set_visible(False)
+    ax.tick_params(axis="x", length=0)
+    size = _text_size(ax, n)
+    names = [plate.names[row] for row in tree.order] if size >= 4 else []
+    _label_columns(ax, names, size)
+    ax.set_xlabel("" if names else f"{n:,} specimens")
+
+
+def draw_scatter(ax: Axes, scatter: Scatter, plate: Plate) -> None:
+    points, first, second, grouping = scatter.points, scatter.first, scatter.second, plate.grouping
+    for path in scatter.paths:
+        ax.plot(*path.points.T, "--" if path.dashed else "-", color=colour(path.colour), lw=1.2)
+        if path.label:
+            middle = tuple(0.2 * path.points[0] + 0.8 * path.points[-1])
+            ax.annotate(path.label, middle, (3, -10), textcoords="offset points", size=8)
+    colours = np.full(len(points), NEUTRAL)
+    if grouping and first is not None:
+        together = second is None or grouping.numbers[first] == grouping.numbers[second]
+        colours = np.where(together, grouping.colours[first], NEUTRAL)
+    specimens = first is not None and second is None
+    known = plate.known if specimens else None
+    shapes = known.codes[first] if known else np.zeros(len(points), int)
+    for rows in members(shapes) if len(points) else ():
+        shape, shades = shapes[rows[0]], [colour(index) for index in colours[rows]]
+        ax.scatter(
+            points[rows, 0],
+            points[rows, 1],
+            s=28 if len(points) <= 50 else 10 if len(points) <= 500 else 3,
+            marker=MARKERS[shape % len(MARKERS)],
+            facecolors=shades if shape < len(MARKERS) else "none",
+            edgecolors=shades,
+            linewidths=0.6,
+        )
+    if known:
+        legend = ax.legend(ax.collections, known.labels, fontsize=7, frameon=False)
+        for handle in legend.legend_handles:
+            assert handle
+            handle.set(edgecolor="black", facecolor="none")
+    if grouping and specimens and grouping.numbers.max() <= 20:
+        for rows in members(grouping.numbers[first]):
+            if number := grouping.numbers[first][rows[0]]:
+                peak, box = tuple(points[rows[points[rows, 1].argmax()]]), badge(colours[rows[0]])
+                offset = (0, -12 if scatter.named else 11)
+                ax.annotate(
+                    str(number), peak, offset, textcoords="offset points", bbox=box, **BADGE
+                )
+    ax.set(xlabel=scatter.x.title, ylabel=scatter.y.title)
+    if scatter.equal:
+        ax.update_datalim([(scatter.x.low, scatter.y.low), (scatter.x.high, scatter.y.high)])
+        ax.set_aspect("equal", adjustable="datalim")
+    else:
+        ax.set(xlim=(scatter.x.low, scatter.x.high), ylim=(scatter.y.low, scatter.y.high))
+    if scatter.x.whole:
+        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+
+
+def draw_matrix(ax: Axes, matrix: Matrix) -> None:
+    if not matrix.values.size:
+        ax.set_axis_off()
+        return
+    top = matrix.top or 1
+    ax.imshow(matrix.values, SHADES, vmin=-top, vmax=top, aspect="auto", interpolation="nearest")
+    if max(matrix.values.shape) <= 10:
+        for (i, j), value in np.ndenumerate(matrix.values):
+            if not np.isnan(value):
+                text = f"{value:.{matrix.decimals}f}"
+                ax.text(j, i, text, ha="center", va="center", size=8)
+    for i, j in matrix.worked:
+        ax.add_patch(Rectangle((j - 0.45, i - 0.45), 0.9, 0.9, fill=False, color=colour(1)))
+    for i, j in matrix.ringed:
+        ax.add_patch(Rectangle((j - 0.5, i - 0.5), 1, 1, fill=False, lw=1.5, clip_on=False))
+    if (size := _text_size(ax, len(matrix.columns))) >= 4:
+        _label_columns(ax, matrix.columns, size)
+    else:
+        ax.set_xticks([])
+    rows = matrix.rows if len(matrix.rows) <= 40 else []
+    ax.set_yticks(range(len(rows)), rows, fontsize=min(9, 200 / len(matrix.rows)))
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+
+
+def draw_bars(ax: Axes, bars: Bars) -> None:
+    rows, few = range(len(bars.values)), len(bars.values) <= 25
+    shades = [colour(index) for index in bars.colours]
+    drawn = ax.barh(rows, np.nan_to_num(bars.values), 0.75 if few else 1, color=shades)
+    if few:
+        ax.bar_label(drawn, bars.texts, padding=3, fontsize=8)
+    ax.set_yticks(rows if few else [], bars.labels if few else [])
+    ax.set(xlim=(bars.axis.low, bars.axis.high), xlabel=bars.axis.title)
+    ax.invert_yaxis()
+
+
+def _text_size(ax: Axes, labels: int) -> float:
+    """The font size at which so many upright labels fit side by side."""
+    return min(9, 0.8 * ax.bbox.width * 72 / ax.figure.dpi / labels)
+
+
+def _label_columns(ax: Axes, labels: Sequence[str], size: float) -> None:
+    """Level if they fit, else upright."""
+    letters = max(map(len, labels), default=0) * len(labels)
+    level = 0.5 * size * letters < ax.bbox.width * 72 / ax.figure.dpi
+    ax.set_xticks(range(len(labels)), labels, rotation=0 if level else 90, fontsize=size - level)
+
+
+def name_points(ax: Axes, scatter: Scatter, names: Sequence[str]) -> None:
+    """Give each name the first place that is clear. The figure must be laid out already."""
+    taken = [Bbox([xy - 4, xy + 4]) for xy in ax.transData.transform(scatter.points)]
+    taken += [text.get_window_extent() for text in ax.texts]
+    places = [(0, 10, "center"), (0, -10, "center"), (6, 3, "left"), (3, -10, "left")]
+    places += [(-6, 0, "right"), (0, 21, "center"), (0, -21, "center")]
+    for name, point in zip(names, scatter.points, strict=True):
+        text = ax.annotate(name, tuple(point), (0, 0), textcoords="offset points", va="center")
+        text.set(fontsize=8, parse_math=False, in_layout=False)
+        for right, up, alignment in places:
+            text.set(position=(right, up), horizontalalignment=alignment)
+            if not text.get_window_extent().count_overlaps(taken):
+                break
+        taken.append(text.get_window_extent())

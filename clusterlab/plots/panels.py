@@ -1,0 +1,128 @@
+"""The four panels from which every picture is made, as plain data.
+
+The browser (widgets/static) and matplotlib (drawing.py) both draw from these.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from clusterlab.core.arrays import Floats, Ints
+
+NEUTRAL, INK = -1, -2  # colours that belong to no group; groups count up from 0
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    low: float
+    high: float
+    whole: bool = False  # ticks at whole numbers only
+
+    @classmethod
+    def around(cls, title: str, values: Floats, whole: bool = False) -> "Axis":
+        low, high = (float(values.min()), float(values.max())) if values.size else (0, 1)
+        margin = 0.08 * (high - low) or 0.1 * abs(high) or 1
+        return cls(title, low - margin, high + margin, whole)
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """Each specimen's group number (0 for none) and colour."""
+
+    numbers: Ints
+    colours: Ints
+
+
+@dataclass(frozen=True)
+class Known:
+    """Groups that came with the table, such as species. They are shown by shape, not colour."""
+
+    labels: Sequence[str]
+    codes: Ints
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dendrogram:
+    title: str
+    axis: Axis
+    children: Ints
+    heights: Floats
+    order: Ints  # the specimen at each leaf
+    x: Floats  # for each node, in leaves from the first
+    starts: Ints  # for each node, its first leaf
+    sizes: Ints
+    colours: Ints  # for each node, the colour that it has as a group
+    shown: tuple[int, int]  # the range of merges to draw
+    joined: int  # how many merges make the groups
+    line: float | None = None  # the height of the phenon line
+    flags: Mapping[int, str] = field(default_factory=dict)  # a word beside some merges
+    decimals: int = 2
+
+
+@dataclass(frozen=True)
+class Path:
+    points: Floats
+    colour: int = NEUTRAL
+    dashed: bool = False
+    label: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scatter:
+    """Points are specimens (`first`), or pairs of them (`first` and `second`)."""
+
+    title: str
+    x: Axis
+    y: Axis
+    points: Floats
+    first: Ints | None = None
+    second: Ints | None = None
+    paths: Sequence[Path] = ()
+    named: bool = False
+    equal: bool = False  # one unit is as long across as up
+    decimals: int = 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class Matrix:
+    """Cells are shaded by value; NaN is blank. Rows and columns stand for sets of specimens."""
+
+    title: str
+    values: Floats
+    rows: Sequence[str]
+    columns: Sequence[str]
+    row_members: Sequence[Sequence[int]]
+    column_members: Sequence[Sequence[int]]
+    top: float  # the value that gets the darkest shade
+    ringed: Sequence[tuple[int, int]] = ()
+    worked: Sequence[tuple[int, int]] = ()  # cells that the arithmetic uses or gives
+    meanings: tuple[str, str] = ("distance", "distance")  # below and above the diagonal
+    decimals: int = 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bars:
+    title: str
+    axis: Axis
+    labels: Sequence[str]
+    values: Floats
+    texts: Sequence[str]
+    colours: Sequence[int]
+    choices: Sequence[tuple[str, Any]] = ()  # the setting that a click on each bar makes
+
+
+Panel = Dendrogram | Scatter | Matrix | Bars
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plate:
+    """Panels on a grid, about one set of specimens."""
+
+    panels: Mapping[str, Panel]
+    grid: Sequence[Sequence[str]]  # the panel in each cell; a panel may span cells
+    widths: Sequence[float]
+    heights: Sequence[int]  # in pixels
+    names: Sequence[str]
+    grouping: Grouping | None = None
+    known: Known | None = None

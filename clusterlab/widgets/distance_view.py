@@ -1,0 +1,110 @@
+"""The distance view: one distance taken apart, variable by variable."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from clusterlab.core.arrays import Floats
+from clusterlab.core.observations import Observations
+from clusterlab.core.shares import as_shares, pair_terms, total_terms
+from clusterlab.core.words import decimals
+from clusterlab.plots.geometry import lower_triangle, specimen_scatter, titled
+from clusterlab.plots.panels import INK, Axis, Bars, Path, Plate, Scatter
+from clusterlab.widgets.base import Scene
+from clusterlab.widgets.pairs import MOST_SPECIMENS, PairWidget
+from clusterlab.widgets.source import Source
+
+MOST_VARIABLES = 6  # shown singly; the rest are summed
+
+
+class DistanceView(PairWidget):
+    def _compose(self) -> Scene:
+        rows, d = self._find_pair(), self._measure()
+        self._keep(d)
+        self._keep_pair(rows)
+        assert d.points
+        names, terms = self._source.names, pair_terms(d.points, self.metric, *rows)
+        totals = total_terms(d.points, self.metric)
+        distance = f"{d.between(*rows):.{d.decimals}f}"
+        alone = [[row] for row in range(len(d))]
+        matrix = lower_triangle("Distances", d.square(), names, alone, d)
+        return Scene(
+            controls=self._measuring_controls(),
+            plate=Plate(
+                panels={
+                    "matrix": replace(matrix, ringed=[(max(rows) - 1, min(rows))]),
+                    "map": _triangle(d.points, rows, totals),
+                    "pair": _share_bars("Shares: this pair", d.points, terms),
+                    "all": _share_bars("Shares: all pairs", d.points, totals),
+                },
+                grid=[["matrix", "map", "pair"], ["matrix", "map", "all"]],
+                widths=[6, 6, 5],
+                heights=[150, 150],
+                names=names,
+            ),
+            status=f"{names[rows[0]]} to {names[rows[1]]}: {distance} {d.unit}".strip(),
+            working=self._working(d.points, terms, distance),
+            explanation=self._notes(),
+            hint="Click a cell of the matrix to take that distance apart.",
+            code=f"cl.distances({self._source.expression}{self._options()})",
+        )
+
+    def _working(self, points: Observations, terms: Floats, distance: str) -> list[str]:
+        values = points.values[list(self._rows)]
+        show = f"{{:z.{decimals(abs(points.values).max())}f}}".format
+        part = f"{{:.{max(decimals(terms.sum()), self.distances.decimals)}f}}".format
+        form = "|{} − {}|" if self.metric == "manhattan" else "({} − {})²"
+        lines = [
+            f"{variable}: {form.format(show(a), f'({show(b)})' if b < 0 else show(b))} = {part(term)}"
+            for variable, a, b, term in zip(points.variables, *values, terms, strict=True)
+        ]
+        if len(lines) > MOST_VARIABLES:
+            lines[MOST_VARIABLES:] = [f"the others: {part(terms[MOST_VARIABLES:].sum())}"]
+        root = f", and √{part(terms.sum())} = {distance}" if self.metric == "euclidean" else ""
+        return [*lines, f"sum = {part(terms.sum())}{root}"]
+
+
+def _triangle(points: Observations, rows: tuple[int, int], totals: Floats) -> Scatter:
+    """The pair and its two differences, on the variables that count most."""
+    shown = np.sort(np.argsort(-totals.round(9), kind="stable")[:2])
+    plane = np.column_stack([points.values[:, shown], np.zeros(len(points))])[:, :2]
+    axes = [*(titled(points.variables[j], points.units[j]) for j in shown), ""]
+    title = f"2 of the {len(totals)} variables" if len(totals) > 2 else "The specimens"
+    a, b = plane[list(rows)]
+    legs = Path(np.array([a, (b[0], a[1]), b]), INK, dashed=True)
+    return replace(specimen_scatter(title, plane, axes), paths=[legs])
+
+
+def _share_bars(title: str, points: Observations, terms: Floats) -> Bars:
+    labels, shares = [str(name) for name in points.variables], 100 * as_shares(terms)
+    if len(labels) > MOST_VARIABLES:
+        ranked = np.argsort(-shares, kind="stable")
+        top, rest = ranked[: MOST_VARIABLES - 1], ranked[MOST_VARIABLES - 1 :]
+        labels = [*(labels[j] for j in top), f"{len(rest)} others"]
+        shares = np.append(shares[top], shares[rest].sum())
+    return Bars(
+        title=title,
+        axis=Axis("Share of the sum (%)", 0, 100),
+        labels=labels,
+        values=shares,
+        texts=[f"{share:.0f}%" for share in shares],
+        colours=[0] * len(labels),
+    )
+
+
+def measure(
+    table: Any,
+    *,
+    metric: str = "euclidean",
+    standardize: bool = False,
+    transform: str | None = None,
+    pair: tuple[Hashable, Hashable] | None = None,
+) -> DistanceView:
+    """See how a distance is made, and each variable's share in it."""
+    source = Source(table, "The distance view", MOST_SPECIMENS)
+    source.data = source.observations
+    return DistanceView(
+        source, metric=metric, standardize=standardize, transform=transform, pair=pair
+    )

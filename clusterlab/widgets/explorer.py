@@ -1,0 +1,79 @@
+"""The explorer: a tree, its distortion and a map, all following the phenon line."""
+
+from typing import Any
+
+from clusterlab.core.errors import InputError
+from clusterlab.core.words import figure
+from clusterlab.plots.geometry import cophenetic_scatter, dendrogram
+from clusterlab.plots.panels import Plate
+from clusterlab.widgets.base import Scene, setting
+from clusterlab.widgets.controls import button, number
+from clusterlab.widgets.phenon import PhenonWidget
+from clusterlab.widgets.source import Source
+
+MOST_SPECIMENS = 5000
+
+
+class Explorer(PhenonWidget):
+    known = setting()
+
+    def _compose(self) -> Scene:
+        known = self._source.known(self.known)
+        self._grow_and_cut()
+        tree = self.tree
+        return Scene(
+            controls=[
+                self._linkage_menu(),
+                *self._measuring_controls(),
+                number("k", "Groups", self.k, 1, len(tree)),
+                button("snap", "Greatest gap", "greatest_gap"),
+                button("snap", "First long gap", "first_long_gap"),
+                *self._source.known_menu(self.known),
+            ],
+            plate=Plate(
+                panels={
+                    "tree": dendrogram(tree, self.k, self.cut_height),
+                    "pairs": cophenetic_scatter(tree),
+                    "map": self._map,
+                },
+                grid=[["tree", "pairs"], ["tree", "map"]],
+                widths=[3, 2],
+                heights=[205, 195],
+                names=self._source.names,
+                known=known,
+            ),
+            status=f"cophenetic r = {figure(tree.cophenetic_correlation)}",
+            explanation=self._tree_notes(),
+            hint="Drag the phenon line. Point at a specimen, a merge or a pair; click to keep it lit.",
+            code=self._tree_code(),
+        )
+
+
+def explore(
+    table: Any,
+    method: str = "average",
+    *,
+    metric: str | None = None,
+    standardize: bool = False,
+    transform: str | None = None,
+    k: int | None = None,
+    cut_height: float | None = None,
+    known: str | None = None,
+) -> Explorer:
+    """Explore a table, or Distances. `.tree` and `.groups` give what is on screen.
+
+    The phenon line starts at `k` groups, at `cut_height`, or else in the greatest gap.
+    `known` names a text column, such as species, to show beside the groups found.
+    """
+    if k is not None and cut_height is not None:
+        raise InputError("Give k or cut_height, not both: each decides the other.")
+    return Explorer(
+        Source(table, "The explorer", MOST_SPECIMENS),
+        method=method,
+        metric=metric,
+        standardize=standardize,
+        transform=transform,
+        k=k,
+        cut_height=cut_height,
+        known=known,
+    )

@@ -1,0 +1,106 @@
+"""Widgets that measure distances, and those that also build a tree from them."""
+
+from functools import cached_property
+from typing import Any
+
+from clusterlab.core.distances import Distances, as_distances
+from clusterlab.core.linkage import linkage
+from clusterlab.core.metrics import METRICS
+from clusterlab.core.rules import RULES
+from clusterlab.core.scaling import TRANSFORMS
+from clusterlab.core.tree import Tree
+from clusterlab.core.words import count
+from clusterlab.plots.geometry import specimen_map
+from clusterlab.plots.panels import Scatter
+from clusterlab.widgets.base import Widget, setting
+from clusterlab.widgets.controls import Control, menu, toggle
+from clusterlab.widgets.source import Source
+
+MEASURING = ("metric", "standardize", "transform")
+
+
+def scaling_controls(standardize: bool, transform: str | None) -> list[Control]:
+    transforms: dict[str | None, str] = {
+        None: "None",
+        **{name: name.title() for name in TRANSFORMS},
+    }
+    return [
+        menu("transform", "Transform", transform, transforms),
+        toggle("standardize", "Standardize", standardize),
+    ]
+
+
+def arguments(**options: Any) -> str:
+    """The options that differ from their defaults, as they would follow a first argument."""
+    given = {name: value for name, value in options.items() if value and value != "euclidean"}
+    return "".join(f", {name}={value!r}".replace("'", '"') for name, value in given.items())
+
+
+class MeasuringWidget(Widget):
+    metric = setting()
+    standardize = setting(False)
+    transform = setting()
+    distances: Distances
+
+    def __init__(self, source: Source, **settings: Any) -> None:
+        self._source = source
+        super().__init__(**settings)
+
+    def _measure(self) -> Distances:
+        if not self._changed(*MEASURING):
+            return self.distances
+        return as_distances(self._source.data, self.metric, self.standardize, self.transform)
+
+    def _keep(self, d: Distances) -> None:
+        if d is not getattr(self, "distances", None):
+            self.distances = d
+            self.__dict__.pop("_map", None)
+        if not isinstance(self._source.data, Distances):
+            self.metric, self.standardize, self.transform = d.metric, d.standardize, d.transform
+
+    @cached_property
+    def _map(self) -> Scatter:
+        return specimen_map(self.distances)
+
+    def _measuring_controls(self) -> list[Control]:
+        if isinstance(self._source.data, Distances):
+            return []
+        metrics = menu("metric", "Metric", self.metric, {n: m.title for n, m in METRICS.items()})
+        return [metrics, *scaling_controls(self.standardize, self.transform)]
+
+    def _options(self) -> str:
+        return arguments(**{name: getattr(self, name) for name in MEASURING})
+
+    def _notes(self) -> list[str]:
+        return [*self._source.notes, *self.distances.notes]
+
+
+class TreeWidget(MeasuringWidget):
+    method = setting("average")
+    tree: Tree
+
+    def _grow(self) -> Tree:
+        if not self._changed("method", *MEASURING):
+            return self.tree
+        return linkage(self._measure(), self.method)
+
+    def _keep_tree(self, tree: Tree) -> None:
+        self._keep(tree.distances)
+        self.tree, self.method = tree, tree.method
+
+    def _linkage_menu(self) -> Control:
+        return menu("method", "Linkage", self.method, {n: r.title for n, r in RULES.items()})
+
+    def _tree_code(self) -> str:
+        return f'cl.linkage({self._source.expression}, "{self.method}"{self._options()})'
+
+    def _tree_notes(self) -> list[str]:
+        notes = self._notes()
+        if tied := int(self.tree.tied.sum()):
+            notes.append(f"{count(tied, 'tie')}: pairs were equally close, so row order decided.")
+        if inverted := len(self.tree.inversions):
+            notes.append(
+                f"{count(inverted, 'inversion')}: a merge moved a group's centre closer to "
+                "another, so the next merge is lower. A group needs all its merges below the line."
+            )
+        return notes

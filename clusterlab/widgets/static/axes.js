@@ -1,0 +1,64 @@
+// Scales, ticks and axis titles.
+
+import { fitted, svg, widest } from "./dom.js";
+
+/** @typedef {{(value: number): number, invert(pixel: number): number}} Scale */
+
+/** @param {Axis} axis @param {number} from @param {number} to @returns {Scale} */
+export function scale({ low, high }, from, to) {
+  const slope = (to - from) / (high - low);
+  return Object.assign((/** @type {number} */ value) => from + (value - low) * slope, {
+    invert: (/** @type {number} */ pixel) => low + (pixel - from) / slope,
+  });
+}
+
+/** Round values about `spacing` pixels apart.
+ * @param {Axis} axis @param {number} pixels @param {number} spacing */
+function ticks({ low, high, whole }, pixels, spacing) {
+  const rough = Math.max(((high - low) * spacing) / Math.max(pixels, spacing), whole ? 1 : 0);
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
+  const first = Math.ceil(low / step);
+  const count = Math.min(Math.floor(high / step) - first + 1, 50);
+  return Array.from({ length: count }, (_, i) => Number(((first + i) * step).toPrecision(12)));
+}
+
+/** @param {number} value */
+function tickText(value) {
+  const long = Math.abs(value) >= 1e7 && value.toExponential().length < `${value}`.length;
+  return (long ? value.toExponential() : `${value}`).replace(/^-/, "−");
+}
+
+/** The width that an upright axis needs. @param {Axis} axis @param {number} pixels */
+export function axisRoom(axis, pixels) {
+  return 28 + Math.max(16, widest(ticks(axis, pixels, 26).map(tickText), 11));
+}
+
+/** @param {Element} parent @param {Axis} axis @param {Scale} y @param {number} left */
+export function uprightAxis(parent, axis, y, left) {
+  const [bottom, top] = [y(axis.low), y(axis.high)];
+  let d = `M${left},${bottom}V${top}`;
+  for (const value of ticks(axis, bottom - top, 26)) {
+    d += `M${left},${y(value)}h-4`;
+    const place = { x: left - 6, y: y(value) + 4, "text-anchor": "end" };
+    svg(parent, "text", { class: "cl-tick", ...place }, tickText(value));
+  }
+  svg(parent, "path", { class: "cl-axis", d });
+  const x = left - axisRoom(axis, bottom - top) + 13;
+  const transform = `translate(${x},${(top + bottom) / 2}) rotate(-90)`;
+  svg(parent, "text", { transform, "text-anchor": "middle" }, fitted(axis.title, bottom - top + 16));
+}
+
+/** @param {Element} parent @param {Axis} axis @param {Scale} x @param {number} bottom */
+export function levelAxis(parent, axis, x, bottom) {
+  const [from, to] = [x(axis.low), x(axis.high)];
+  let d = `M${from},${bottom}H${to}`;
+  for (const value of ticks(axis, Math.abs(to - from), axis.whole ? 20 : 40)) {
+    d += `M${x(value)},${bottom}v4`;
+    const place = { x: x(value), y: bottom + 15, "text-anchor": "middle" };
+    svg(parent, "text", { class: "cl-tick", ...place }, tickText(value));
+  }
+  svg(parent, "path", { class: "cl-axis", d });
+  const place = { x: (from + to) / 2, y: bottom + 30, "text-anchor": "middle" };
+  svg(parent, "text", place, fitted(axis.title, Math.abs(to - from) + 24));
+}

@@ -1,0 +1,100 @@
+// The strip of controls. They are updated in place, so that none loses the keyboard's focus.
+
+import { assign, html, say } from "./dom.js";
+
+const PLAY_INTERVAL = 1100;
+
+export class Controls {
+  /** @param {HTMLElement} parent @param {Shared["send"]} send */
+  constructor(parent, send) {
+    this.strip = html(parent, "div", { class: "cl-controls" });
+    this.send = send;
+    /** @type {Control[]} */
+    this.controls = [];
+    /** @type {(() => void)[]} */
+    this.updates = [];
+    this.timer = 0;
+  }
+
+  /** @param {Control[]} controls */
+  show(controls) {
+    /** @param {Control[]} all */
+    const outline = (all) => JSON.stringify(all.map(({ kind, name }) => [kind, name]));
+    const rebuild = outline(controls) !== outline(this.controls);
+    this.controls = controls;
+    if (rebuild) {
+      this.strip.replaceChildren();
+      this.updates = controls.map((_, i) => this.build(() => this.controls[i]));
+    }
+    for (const update of this.updates) update();
+  }
+
+  /** Show a value that the browser knows before Python does.
+   * @param {string} name @param {unknown} value */
+  set(name, value) {
+    const index = this.controls.findIndex((control) => control.name === name);
+    if (index < 0) return;
+    this.controls[index].value = value;
+    this.updates[index]();
+  }
+
+  stop() {
+    clearInterval(this.timer);
+    this.timer = 0;
+  }
+
+  /** Returns the function that brings the element up to date. @param {() => Control} control */
+  build(control) {
+    const { kind, name, label } = control();
+    if (kind === "button" || kind === "play") return this.button(control);
+    const wrapper = html(this.strip, "label", { class: `cl-${kind}` });
+    const caption = html(wrapper, "span", {}, label);
+    if (kind === "menu") {
+      const menu = html(wrapper, "select", { "aria-label": label });
+      menu.onchange = () => this.send(name, control().options[menu.selectedIndex][0]);
+      return () => {
+        const { options, value } = control();
+        if (`${[...menu.options].map(({ text }) => text)}` !== `${options.map(([, text]) => text)}`) {
+          menu.replaceChildren(...options.map(([key, text]) => new Option(text, `${key}`)));
+        }
+        menu.selectedIndex = options.findIndex(([key]) => key === value);
+      };
+    }
+    const type = { toggle: "checkbox", slider: "range" }[kind] ?? kind;
+    const input = html(wrapper, "input", { type, "aria-label": label });
+    if (kind === "toggle") {
+      wrapper.append(caption);
+      input.onchange = () => this.send(name, input.checked);
+      return () => void (input.checked = control().value);
+    }
+    input.onchange = () => this.send(name, input.value === "" ? control().value : +input.value);
+    return () => {
+      const { limits, value } = control();
+      assign(input, { min: limits[0], max: limits[1] }).value = value;
+      if (kind === "slider") say(caption, `${label} ${value} of ${limits[1]}`);
+    };
+  }
+
+  /** @param {() => Control} control */
+  button(control) {
+    const button = html(this.strip, "button", { type: "button" });
+    const update = () => {
+      const { kind, label, enabled } = control();
+      if (kind === "play" && !enabled) this.stop();
+      say(button, kind === "play" && this.timer ? "Pause" : label);
+      assign(button, { "aria-disabled": `${!enabled}` }); // a disabled button would drop the focus
+    };
+    button.onclick = () => {
+      const { kind, name, value, enabled } = control();
+      if (!enabled) return;
+      if (kind === "button") return this.send(name, ...(value === null ? [] : [value]));
+      if (this.timer) this.stop();
+      else {
+        this.send("forward");
+        this.timer = setInterval(() => this.send("forward"), PLAY_INTERVAL);
+      }
+      update();
+    };
+    return update;
+  }
+}

@@ -1,0 +1,93 @@
+// Making elements. Text only ever goes in as text, so a name such as <b>x</b> stays a name.
+
+export const NEUTRAL = -1;
+export const INK = -2;
+
+/**
+ * @template {Element} E
+ * @param {E} element
+ * @param {Record<string, string | number>} attributes
+ */
+export function assign(element, attributes) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, `${value}`);
+  return element;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} T
+ * @param {Element | null} parent @param {T} tag
+ * @param {Record<string, string | number>} attributes
+ */
+export function html(parent, tag, attributes = {}, text = "") {
+  const element = assign(document.createElement(tag), attributes);
+  element.textContent = text;
+  parent?.append(element);
+  return element;
+}
+
+/**
+ * @template {keyof SVGElementTagNameMap} T
+ * @param {Element} parent @param {T} tag @param {Record<string, string | number>} attributes
+ */
+export function svg(parent, tag, attributes = {}, text = "") {
+  const element = assign(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes);
+  element.textContent = text;
+  parent.append(element);
+  return element;
+}
+
+/** Rewriting the same text would make a screen reader repeat it.
+ * @param {Element} element @param {string} text */
+export function say(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+const ruler = /** @type {CanvasRenderingContext2D} */ (html(null, "canvas").getContext("2d"));
+
+/** @param {string} text */
+export function textWidth(text, size = 12) {
+  ruler.font = `${size}px system-ui, sans-serif`;
+  return ruler.measureText(text).width;
+}
+
+/** @param {string[]} texts */
+export function widest(texts, size = 12) {
+  return Math.max(0, ...texts.map((text) => textWidth(text, size)));
+}
+
+/** Shorten in the middle: names often differ only at their ends.
+ * @param {string} text @param {number} room */
+export function fitted(text, room, size = 12) {
+  const letters = [...text];
+  let short = text;
+  for (let keep = Math.min(letters.length - 1, 60); keep > 2; keep--) {
+    if (textWidth(short, size) <= room + 0.5) break;
+    const tail = Math.floor(keep / 3);
+    short = `${letters.slice(0, keep - tail).join("")}…${letters.slice(-tail).join("")}`;
+  }
+  return short;
+}
+
+/** A group's number on a pill ringed in its colour.
+ * @param {Element} parent @param {number} x @param {number} y
+ * @param {number} number @param {string} colour */
+export function badge(parent, x, y, number, colour) {
+  const width = 9 + 7 * `${number}`.length;
+  const pill = { x: x - width / 2, y: y - 8, width, height: 16, rx: 8 };
+  svg(parent, "rect", { class: "cl-badge", stroke: colour, ...pill });
+  svg(parent, "text", { class: "cl-number", x, y: y + 4 }, `${number}`);
+}
+
+/** @param {string[]} names @param {number[]} rows */
+export function groupName(names, rows) {
+  if (rows.length > 3) return `${names[rows[0]]} + ${rows.length - 1} more`;
+  return rows.map((row) => names[row]).join(" + ");
+}
+
+/** @param {Shared} shared @param {number} row @returns {Mark} */
+export function specimenMark({ plate, grouping }, row) {
+  const number = grouping?.numbers[row];
+  const known = plate.known?.labels[plate.known.codes[row]];
+  const parts = [plate.names[row], number ? `group ${number}` : "", known];
+  return { focus: [[row], []], text: parts.filter(Boolean).join(" · ") };
+}

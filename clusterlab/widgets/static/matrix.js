@@ -1,0 +1,97 @@
+// The matrix panel. Cells are always shaded, and show their numbers when there is room.
+
+import { assign, fitted, html, svg, textWidth, widest } from "./dom.js";
+
+/** @param {Surface} surface @param {Matrix} matrix @returns {Drawn} */
+export function drawMatrix(surface, matrix) {
+  const { values, rows, columns, decimals } = matrix;
+  const left = rows.length > surface.height / 11 ? 4 : Math.min(widest(rows), surface.width / 3) + 8;
+  const wide = Math.min((surface.width - left - 2) / columns.length, 110);
+  const level = wide >= widest(columns) + 4;
+  const headRoom = level ? 10 : wide < 9 ? 0 : Math.min(widest(columns), surface.height / 3.2);
+  const slanted = !level && wide >= 22;
+  const tall = Math.min((surface.height - headRoom * (slanted ? 0.72 : 1) - 18) / rows.length, 46);
+  const [top, bottom] = [4, 4 + tall * rows.length];
+  /** @param {number} i @param {number} j */
+  const outline = (i, j, inset = 1) =>
+    `M${left + j * wide + inset},${top + i * tall + inset}` +
+    `h${wide - 2 * inset}v${tall - 2 * inset}h${2 * inset - wide}Z`;
+
+  if (values.length) {
+    const image = new ImageData(columns.length, rows.length);
+    values.forEach((value, cell) => {
+      if (Number.isNaN(value)) return;
+      const strength = Math.min(1, Math.abs(value) / (matrix.top || 1));
+      const most = wide > 30 ? 120 : 240; // pale enough to read numbers on
+      image.data.set([...(value < 0 ? [230, 130, 0] : [30, 130, 200]), 12 + most * strength], 4 * cell);
+    });
+    const pixels = html(null, "canvas", { width: columns.length, height: rows.length });
+    pixels.getContext("2d")?.putImageData(image, 0, 0);
+    surface.canvas.scale(devicePixelRatio, devicePixelRatio);
+    surface.canvas.imageSmoothingEnabled = false;
+    surface.canvas.drawImage(pixels, left, top, wide * columns.length, tall * rows.length);
+  }
+
+  const glow = svg(surface.svg, "path", { class: "cl-cell-glow" });
+  const size = Math.min(13, (12 * (wide - 5)) / textWidth(matrix.top.toFixed(decimals)));
+  const numbered = size >= 9 && tall >= 12;
+  values.forEach((value, cell) => {
+    if (!numbered || Number.isNaN(value)) return;
+    const [i, j] = [Math.floor(cell / columns.length), cell % columns.length];
+    const place = { x: left + (j + 0.5) * wide, y: top + (i + 0.5) * tall + 4 };
+    const look = { "text-anchor": "middle", style: `font-size:${size}px` };
+    svg(surface.svg, "text", { ...place, ...look }, value.toFixed(decimals));
+  });
+  const worked = matrix.worked.map(([i, j]) => outline(i, j, wide < 20 ? 0.5 : 3.5)).join("");
+  svg(surface.svg, "path", { class: "cl-worked", d: worked });
+  const ringed = matrix.ringed.map(([i, j]) => outline(i, j, wide < 12 ? -2 : 1)).join("");
+  svg(surface.svg, "path", { class: "cl-ring", "stroke-width": 2, d: ringed });
+
+  const rowSize = Math.min(12, tall + 1);
+  const rowLabels = (left > 4 && rowSize >= 8 ? rows : []).map((row, i) => {
+    const place = { x: left - 5, y: top + (i + 0.5) * tall + 4, "text-anchor": "end" };
+    const text = fitted(row, left - 8, rowSize);
+    return svg(surface.svg, "text", { ...place, style: `font-size:${rowSize}px` }, text);
+  });
+  const columnSize = Math.min(12, wide);
+  const columnLabels = (headRoom ? columns : []).map((column, j) => {
+    const turn = level ? 0 : slanted ? -45 : -90;
+    const transform = `translate(${left + (j + 0.5) * wide},${bottom + (level ? 11 : 7)}) rotate(${turn})`;
+    const look = { "text-anchor": level ? "middle" : "end", style: `font-size:${columnSize}px` };
+    const text = fitted(column, level ? wide : headRoom, columnSize);
+    return svg(surface.svg, "text", { transform, dy: "0.35em", ...look }, text);
+  });
+
+  return {
+    marks: values.length,
+    across: columns.length,
+    mark(cell) {
+      if (Number.isNaN(values[cell])) return null;
+      const [i, j] = [Math.floor(cell / columns.length), cell % columns.length];
+      const meaning = matrix.meanings[j > i ? 1 : 0];
+      const text = `${columns[j]} to ${rows[i]}: ${meaning} ${values[cell].toFixed(decimals)}`;
+      return { focus: [matrix.column_members[j], matrix.row_members[i]], text };
+    },
+    markAt(x, y) {
+      const [i, j] = [Math.floor((y - top) / tall), Math.floor((x - left) / wide)];
+      return i >= 0 && i < rows.length && j >= 0 && j < columns.length ? i * columns.length + j : -1;
+    },
+    light(focus) {
+      const sides = focus.map((side) => new Set(side));
+      /** @param {number[][]} lines */
+      const touched = (lines) => sides.map((side) => lines.map((line) => line.some((row) => side.has(row))));
+      const [[rowA, rowB], [columnA, columnB]] = [matrix.row_members, matrix.column_members].map(touched);
+      let d = "";
+      for (let i = 0; focus[0].length && i < rows.length; i++) {
+        for (let j = 0; j < columns.length; j++) {
+          const pair = (rowA[i] && columnB[j]) || (rowB[i] && columnA[j]);
+          const lit = focus[1].length ? pair : rowA[i] || columnA[j];
+          if (lit && !Number.isNaN(values[i * columns.length + j])) d += outline(i, j, wide < 8 ? 0 : 1.5);
+        }
+      }
+      assign(glow, { d });
+      rowLabels.forEach((label, i) => label.classList.toggle("cl-lit", rowA[i] || rowB[i]));
+      columnLabels.forEach((label, j) => label.classList.toggle("cl-lit", columnA[j] || columnB[j]));
+    },
+  };
+}

@@ -1,0 +1,73 @@
+// The phenon line: a slider laid over the dendrogram. It never waits for Python.
+
+import { assign, html } from "./dom.js";
+
+/** @param {Line} line @param {Dendrogram} tree */
+export function lineText({ k, height }, { decimals }) {
+  const groups = `${k.toLocaleString("en")} group${k === 1 ? "" : "s"}`;
+  return `${groups} at height ${height.toFixed(Math.max(0, decimals - 1))}`;
+}
+
+/**
+ * Returns the function that puts the slider where the line is.
+ * @param {Surface} surface @param {Dendrogram} tree @param {Shared} shared
+ * @param {import("./axes.js").Scale} y @param {number} left
+ */
+export function phenonLine({ box, memory }, tree, shared, y, left) {
+  // One element for the life of the panel, so that it keeps the focus through redrawing.
+  const slider = (memory.slider ??= html(box, "div", {
+    class: "cl-line",
+    role: "slider",
+    tabindex: 0,
+    "aria-label": "Phenon line",
+    "aria-orientation": "vertical",
+  }));
+  const grip = slider.firstChild ?? html(slider, "span");
+  const { high } = tree.axis;
+  assign(slider, { "aria-valuemin": 0, "aria-valuemax": high });
+  slider.style.left = `${left}px`;
+
+  let highest = 0;
+  const levels = tree.heights.map((height) => (highest = Math.max(highest, height)));
+  const bounds = [0, ...levels, high];
+  /** @param {number} height */
+  const groupsAt = (height) => levels.filter((level) => level > height * (1 + 1e-10)).length + 1;
+  /** @param {number} k */
+  const middleOfGap = (k) => (bounds[levels.length + 1 - k] + bounds[levels.length + 2 - k]) / 2;
+
+  let grabbed = 0;
+  slider.onpointerdown = (event) => {
+    slider.setPointerCapture(event.pointerId);
+    const { top, height } = slider.getBoundingClientRect();
+    grabbed = event.clientY - (top + height / 2);
+  };
+  slider.onpointermove = (event) => {
+    if (!slider.hasPointerCapture(event.pointerId)) return;
+    const at = y.invert(event.clientY - grabbed - box.getBoundingClientRect().top);
+    // Rounded as it is shown, so that cutting at the height on screen gives the groups on screen.
+    const height = Number(Math.min(Math.max(at, 0), high).toFixed(Math.max(0, tree.decimals - 1)));
+    shared.moveLine(groupsAt(height), height);
+  };
+  slider.onkeydown = (event) => {
+    const [now, n] = [shared.line?.k ?? 1, tree.order.length];
+    /** @type {Record<string, [number, number]>} the first k to try, and the way to search on */
+    const moves = {
+      ArrowUp: [now - 1, -1], ArrowRight: [now - 1, -1], End: [1, 1],
+      ArrowDown: [now + 1, 1], ArrowLeft: [now + 1, 1], Home: [n, -1],
+    };
+    if (!(event.key in moves)) return;
+    event.preventDefault();
+    for (let [k, way] = moves[event.key]; k >= 1 && k <= n; k += way) {
+      // Tied merges leave no gap to stop in.
+      if (groupsAt(middleOfGap(k)) === k) return shared.moveLine(k, middleOfGap(k));
+    }
+  };
+
+  return () => {
+    if (!shared.line) return;
+    const height = Math.min(shared.line.height, high);
+    slider.style.transform = `translateY(${y(height)}px)`;
+    assign(slider, { "aria-valuenow": height, "aria-valuetext": lineText(shared.line, tree) });
+    grip.textContent = `↕ ${shared.line.height.toFixed(Math.max(0, tree.decimals - 1))}`;
+  };
+}

@@ -1,0 +1,90 @@
+// One panel's place on the page: its title, its surface, and pointing by mouse or keyboard.
+
+import { drawBars } from "./bars.js";
+import { drawDendrogram } from "./dendrogram.js";
+import { assign, html, svg } from "./dom.js";
+import { drawMatrix } from "./matrix.js";
+import { drawScatter } from "./scatter.js";
+
+export class Stage {
+  /** @param {HTMLElement} parent @param {string} name @param {Shared} shared */
+  constructor(parent, name, shared) {
+    this.name = name;
+    this.shared = shared;
+    this.element = html(parent, "div", { class: "cl-panel", "data-panel": name });
+    this.element.style.setProperty("--area", name);
+    this.title = html(this.element, "div", { class: "cl-title" });
+    const box = html(this.element, "div", { class: "cl-box", tabindex: 0, role: "group" });
+    const canvas = html(box, "canvas", { "aria-hidden": "true" }).getContext("2d");
+    if (!canvas) throw new Error("This browser cannot draw on a canvas.");
+    /** @type {Surface} */
+    this.surface = { box, canvas, svg: svg(box, "svg", { role: "img" }), width: 0, height: 0, memory: {} };
+    /** @type {Drawn | null} */
+    this.drawn = null;
+    this.current = -1;
+
+    const picture = this.surface.svg;
+    picture.onpointermove = (event) => this.point(this.markUnder(event));
+    picture.onpointerleave = box.onblur = () => this.point(-1);
+    picture.onclick = (event) => shared.select(name, this.point(this.markUnder(event)));
+    box.onkeydown = (event) => event.target === box && this.press(event);
+  }
+
+  /** Reads the size. Measuring every panel before drawing any costs one layout, not one each. */
+  measure() {
+    const { surface } = this;
+    const [width, height] = [surface.box.clientWidth, surface.box.clientHeight];
+    const changed = width !== surface.width || height !== surface.height;
+    Object.assign(surface, { width, height });
+    return changed;
+  }
+
+  draw() {
+    const { surface, shared } = this;
+    const panel = shared.plate.panels[this.name];
+    assign(surface.svg, { "aria-label": panel.title });
+    assign(surface.box, { "aria-label": `${panel.title}. Arrow keys point, Enter selects.` });
+    this.drawn = null;
+    if (surface.width < 80) return; // not on screen yet
+    surface.svg.replaceChildren();
+    surface.canvas.canvas.width = surface.width * devicePixelRatio;
+    surface.canvas.canvas.height = surface.height * devicePixelRatio;
+    if (panel.type === "Dendrogram") this.drawn = drawDendrogram(surface, panel, shared);
+    else if (panel.type === "Scatter") this.drawn = drawScatter(surface, panel, shared);
+    else if (panel.type === "Matrix") this.drawn = drawMatrix(surface, panel);
+    else this.drawn = drawBars(surface, panel, shared);
+  }
+
+  /** @param {MouseEvent} event */
+  markUnder(event) {
+    const { left, top } = this.surface.box.getBoundingClientRect();
+    return this.drawn?.markAt(event.clientX - left, event.clientY - top) ?? -1;
+  }
+
+  /** @param {number} index */
+  point(index) {
+    const { drawn } = this;
+    const mark = drawn && index >= 0 && index < drawn.marks ? drawn.mark(index) : null;
+    this.current = mark ? index : -1;
+    this.surface.svg.style.cursor = mark ? "pointer" : "";
+    this.shared.hover(mark);
+    return mark;
+  }
+
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    const { drawn } = this;
+    if (!drawn || event.shiftKey || event.ctrlKey || event.metaKey) return;
+    const row = drawn.across ?? 1;
+    const move = { ArrowRight: 1, ArrowLeft: -1, ArrowDown: row, ArrowUp: -row }[event.key];
+    if (event.key === "Enter" || event.key === " ") {
+      this.shared.select(this.name, this.point(this.current));
+    } else if (move) {
+      let index = this.current < 0 || this.current >= drawn.marks ? 0 : this.current + move;
+      for (let tries = 0; tries < drawn.marks; tries++, index += move) {
+        if (this.point((index = (index + drawn.marks) % drawn.marks))) break;
+      }
+    } else return;
+    event.preventDefault();
+  }
+}

@@ -1,0 +1,92 @@
+// What Python sends (plots/panels.py, widgets/base.py), and what the views share.
+// Arrays arrive flat: a table of m rows and 2 columns is 2m numbers.
+
+type Numbers = Float64Array;
+
+interface Axis { title: string; low: number; high: number; whole: boolean }
+interface Grouping { numbers: Numbers; colours: Numbers }
+interface Known { labels: string[]; codes: Numbers }
+interface Path { points: Numbers; colour: number; dashed: boolean; label: string }
+
+interface Dendrogram {
+  type: "Dendrogram"; title: string; axis: Axis; children: Numbers; heights: Numbers;
+  order: Numbers; x: Numbers; starts: Numbers; sizes: Numbers; colours: Numbers;
+  shown: [number, number]; joined: number; line: number | null;
+  flags: Record<string, string>; decimals: number;
+}
+interface Scatter {
+  type: "Scatter"; title: string; x: Axis; y: Axis; points: Numbers;
+  first: Numbers | null; second: Numbers | null; paths: Path[];
+  named: boolean; equal: boolean; decimals: number;
+}
+interface Matrix {
+  type: "Matrix"; title: string; values: Numbers; rows: string[]; columns: string[];
+  row_members: number[][]; column_members: number[][]; top: number;
+  ringed: [number, number][]; worked: [number, number][]; meanings: [string, string];
+  decimals: number;
+}
+interface Bars {
+  type: "Bars"; title: string; axis: Axis; labels: string[]; values: Numbers; texts: string[];
+  colours: number[]; choices: [string, unknown][];
+}
+type Panel = Dendrogram | Scatter | Matrix | Bars;
+
+interface Plate {
+  panels: Record<string, Panel>; grid: string[][]; widths: number[]; heights: number[];
+  names: string[]; grouping: Grouping | null; known: Known | null;
+}
+interface Control {
+  kind: string; name: string; label: string; value: any; options: [unknown, string][];
+  limits: [number, number]; enabled: boolean;
+}
+interface Scene {
+  controls: Control[]; plate: Plate; status: string; code: string; explanation: string[];
+  working: string[]; prompt: string; feedback: string; hint: string;
+}
+
+/** The phenon line. Until there is one, k is absent. */
+interface Line { k: number; height: number; note: string }
+/** Two sets of rows: a specimen is [[i], []], a pair [[i], [j]], a merge its two sides. */
+type Focus = [number[], number[]];
+/** Something that can be pointed at. */
+interface Mark { focus: Focus; text: string; choice?: [string, unknown] }
+
+/** What one widget's panels share. */
+interface Shared {
+  plate: Plate;
+  line: Line | null;
+  grouping: Grouping | null;
+  colour(index: number): string;
+  hover(mark: Mark | null): void;
+  select(panel: string, mark: Mark | null): void;
+  moveLine(k: number, height: number): void;
+  send(name: string, ...values: unknown[]): void;
+}
+
+/** A panel once drawn. */
+interface Drawn {
+  marks: number;
+  mark(index: number): Mark | null;
+  markAt(x: number, y: number): number;
+  light(focus: Focus): void;
+  /** Follow the phenon line; `regrouped` if it has crossed a merge. */
+  follow?(regrouped: boolean): void;
+  /** Marks in a row, where Up and Down should move by rows. */
+  across?: number;
+}
+
+/** Where a panel draws. */
+interface Surface {
+  box: HTMLElement; svg: SVGSVGElement; canvas: CanvasRenderingContext2D;
+  width: number; height: number;
+  /** Kept from one drawing to the next. */
+  memory: { tree?: Dendrogram; frame?: number; slider?: HTMLElement };
+}
+
+interface Model {
+  get(name: string): any;
+  set(name: string, value: unknown): void;
+  save_changes(): void;
+  send(content: unknown, callbacks?: unknown, buffers?: ArrayBuffer[]): void;
+  on(event: string, listener: (...args: any[]) => void): void;
+}

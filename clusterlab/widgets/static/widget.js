@@ -1,0 +1,235 @@
+// The frame of every widget: it lays out a Scene from Python, and links the panels.
+
+import { Controls } from "./controls.js";
+import { INK, NEUTRAL, html, say } from "./dom.js";
+import { groupingOf } from "./hierarchy.js";
+import { lineText } from "./phenon.js";
+import { Stage } from "./stage.js";
+
+const REPORT_DELAY = 60; // ms of stillness after which Python hears where the line is
+
+/** The inverse of transport.encode. @param {any} value @returns {any} */
+function decode(value) {
+  if (value instanceof DataView) {
+    return new Float64Array(value.buffer.slice(value.byteOffset, value.byteOffset + value.byteLength));
+  }
+  if (Array.isArray(value)) return value.map(decode);
+  if (!value || typeof value !== "object") return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, decode(item)]));
+}
+
+/** @param {HTMLElement} parent @param {string[]} lines */
+function showLines(parent, lines) {
+  if (parent.textContent === lines.join("")) return;
+  parent.replaceChildren(...lines.map((line) => html(null, "div", {}, line)));
+}
+
+/** @implements {Shared} */
+class View {
+  /** @param {Model} model @param {HTMLElement} parent */
+  constructor(model, parent) {
+    this.model = model;
+    /** @type {Scene} */
+    this.scene = decode(model.get("_scene"));
+    /** @type {Line | null} */
+    this.line = null;
+    /** @type {Grouping | null} */
+    this.grouping = null;
+    /** @type {Focus} */
+    this.selected = [[], []];
+    this.selectedText = "";
+    /** @type {Mark | null} */
+    this.hovered = null;
+    /** @type {Map<string, Stage>} */
+    this.stages = new Map();
+    /** @type {Map<number, string>} */
+    this.palette = new Map();
+    this.unreported = 0;
+
+    const root = (this.root = html(parent, "div", { class: "cl-widget" }));
+    this.controls = new Controls(root, (name, ...values) => this.send(name, ...values));
+    this.problem = html(root, "div", { class: "cl-problem", role: "alert" });
+    this.grid = html(root, "div", { class: "cl-plate" });
+    this.status = html(root, "div", { class: "cl-status", role: "status" });
+    const words = html(root, "div", { "aria-live": "polite" });
+    this.feedback = html(words, "div", { class: "cl-feedback" });
+    this.explanation = html(words, "div");
+    this.working = html(words, "div", { class: "cl-working" });
+    this.prompt = html(words, "div");
+    const footer = html(root, "div", { class: "cl-footer" });
+    this.detail = html(footer, "div", { class: "cl-detail", "aria-live": "polite" });
+    this.code = html(root, "code", { hidden: "" });
+    const python = html(footer, "button", { type: "button", "aria-expanded": "false" }, "Python");
+    python.onclick = () => (python.ariaExpanded = `${!this.code.toggleAttribute("hidden")}`);
+    for (const kind of ["svg", "png"]) {
+      const save = html(footer, "button", { type: "button" }, `Save ${kind.toUpperCase()}`);
+      save.onclick = () => this.send("download_figure", kind);
+    }
+    // JupyterLab would take plain keys as commands: "d d" typed at a menu deletes the cell.
+    root.onkeydown = (event) => {
+      const runs = event.key === "Enter" && event.shiftKey;
+      if (!(runs || event.ctrlKey || event.metaKey || event.key === "Escape")) event.stopPropagation();
+    };
+  }
+
+  get plate() {
+    return this.scene.plate;
+  }
+
+  /** @param {number} index */
+  colour(index) {
+    const key = index < 0 ? index : index % 10;
+    if (!this.palette.has(key)) {
+      const name = { [NEUTRAL]: "neutral", [INK]: "ink" }[key] ?? key;
+      this.palette.set(key, getComputedStyle(this.root).getPropertyValue(`--cl-${name}`));
+    }
+    return this.palette.get(key) ?? "";
+  }
+
+  /** @param {string} name @param {unknown[]} values */
+  send(name, ...values) {
+    this.reportLine();
+    this.model.send({ name, values });
+  }
+
+  showScene() {
+    const { controls, plate, explanation, working, feedback, prompt } = this.scene;
+    this.controls.show(controls);
+    const { style } = this.grid;
+    style.setProperty("--areas", plate.grid.map((row) => `"${row.join(" ")}"`).join(" "));
+    style.setProperty("--widths", plate.widths.map((width) => `minmax(0, ${width}fr)`).join(" "));
+    style.setProperty("--heights", plate.heights.map((height) => `${height}px`).join(" "));
+    for (const [name, stage] of this.stages) {
+      if (!(name in plate.panels) && this.stages.delete(name)) stage.element.remove();
+    }
+    for (const name of Object.keys(plate.panels)) {
+      const stage = this.stages.get(name) ?? new Stage(this.grid, name, this);
+      this.stages.set(name, stage);
+      say(stage.title, plate.panels[name].title);
+    }
+    say(this.feedback, feedback);
+    say(this.prompt, prompt);
+    showLines(this.explanation, explanation);
+    showLines(this.working, working);
+    [this.grouping, this.hovered, this.selectedText] = [plate.grouping, null, ""];
+    this.selected = this.model.get("_selected");
+    this.takeLine(this.model.get("_line") ?? null, true);
+    this.draw(true);
+  }
+
+  /** @param {boolean} always even where the size is the same */
+  draw(always) {
+    this.palette.clear();
+    const stages = [...this.stages.values()].filter((stage) => stage.measure() || always);
+    for (const stage of stages) stage.draw();
+    this.light();
+  }
+
+  /** @param {Line | null} line @param {boolean} regrouped */
+  takeLine(line, regrouped) {
+    const { status, code, plate } = this.scene;
+    const { tree } = plate.panels;
+    this.line = line;
+    if (!line || tree?.type !== "Dendrogram") {
+      say(this.status, status);
+      return say(this.code, code);
+    }
+    say(this.status, `${lineText(line, tree)} · ${status}`);
+    say(this.feedback, line.note);
+    if (!regrouped) return;
+    this.grouping = groupingOf(tree, tree.order.length - line.k);
+    this.controls.set("k", line.k);
+    say(this.code, `${code}.cut(k=${line.k})`);
+  }
+
+  /** @param {number} k @param {number} height */
+  moveLine(k, height) {
+    clearTimeout(this.unreported);
+    this.unreported = setTimeout(() => this.reportLine(), REPORT_DELAY);
+    this.followLine({ k, height, note: "" });
+  }
+
+  /** @param {Line} line */
+  followLine(line) {
+    const regrouped = line.k !== this.line?.k;
+    this.takeLine(line, regrouped);
+    for (const stage of this.stages.values()) stage.drawn?.follow?.(regrouped);
+  }
+
+  reportLine() {
+    if (!this.unreported) return;
+    clearTimeout(this.unreported);
+    this.unreported = 0;
+    this.model.set("_line", this.line);
+    this.model.save_changes();
+  }
+
+  /** @param {Mark | null} mark */
+  hover(mark) {
+    if (JSON.stringify(mark) === JSON.stringify(this.hovered)) return;
+    this.hovered = mark;
+    this.light();
+  }
+
+  /** Selecting the same thing again, or nothing, lets go.
+   * @param {string} panel @param {Mark | null} mark */
+  select(panel, mark) {
+    if (mark?.choice) return this.send(...mark.choice);
+    const again = JSON.stringify(mark?.focus) === JSON.stringify(this.selected);
+    [this.selected, this.selectedText] = mark && !again ? [mark.focus, mark.text] : [[[], []], ""];
+    this.send("selected", panel, ...this.selected);
+    this.light();
+  }
+
+  light() {
+    const focus = this.hovered?.focus[0].length ? this.hovered.focus : this.selected;
+    for (const stage of this.stages.values()) stage.drawn?.light(focus);
+    say(this.detail, this.hovered?.text || this.selectedText || this.scene.hint);
+  }
+}
+
+/** @param {string} name @param {DataView<ArrayBuffer>} content */
+function download(name, content) {
+  const href = URL.createObjectURL(new Blob([content]));
+  html(null, "a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** @param {{model: Model, el: HTMLElement, signal: AbortSignal}} context */
+function render({ model, el, signal }) {
+  const view = new View(model, el);
+  let shown = model.get("_scene");
+  /** A scene and its line change together, and either may be announced first. */
+  const update = () => {
+    if (shown === model.get("_scene")) return false;
+    view.scene = decode((shown = model.get("_scene")));
+    view.showScene();
+    return true;
+  };
+  model.on("change:_scene", update);
+  model.on("change:_line", () => update() || view.unreported || view.followLine(model.get("_line")));
+  model.on("change:_selected", () => {
+    view.selected = model.get("_selected");
+    if (!update()) view.light();
+  });
+  const showProblem = () => say(view.problem, model.get("problem"));
+  model.on("change:problem", showProblem);
+  model.on("msg:custom", (message, buffers) => {
+    if (message.kind === "refused") view.controls.show(view.scene.controls);
+    else download(message.name, buffers[0]);
+  });
+
+  const resizing = new ResizeObserver(() => view.draw(false));
+  const theming = new MutationObserver(() => view.draw(true));
+  resizing.observe(view.grid);
+  theming.observe(document.body, { attributeFilter: ["data-jp-theme-light", "data-jp-theme-name"] });
+  signal.addEventListener("abort", () => {
+    resizing.disconnect();
+    theming.disconnect();
+    view.controls.stop();
+  });
+  view.showScene();
+  showProblem();
+}
+
+export default { render };

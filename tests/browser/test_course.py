@@ -1,0 +1,32 @@
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+from playwright.sync_api import expect
+
+from clusterlab.course.lessons import FIRST_LESSON, originals
+
+
+def test_the_command_opens_lesson_00_behind_a_token(lab):
+    assert lab.server["hostname"] == "localhost"
+    with pytest.raises(HTTPError, match="403"):
+        build_opener(ProxyHandler({})).open(lab.server["url"] + "api/contents")
+    lab.page.goto(f"{lab.server['url']}?token={lab.server['token']}")
+    expect(lab.page.get_by_role("heading", name="00 · Start here")).to_be_visible()
+
+
+def test_a_question_answers_before_anything_is_run(lab):
+    lab.open(FIRST_LESSON)
+    reason = lab.page.get_by_text("Each does its own arithmetic correctly")
+    expect(reason).to_be_hidden()
+    lab.page.get_by_text("One of the linkages has a bug").click()
+    expect(reason).to_be_visible()
+
+
+@pytest.mark.parametrize("lesson", originals(), ids=lambda path: path.stem)
+def test_run_all_makes_every_still_live(lab, lesson):
+    lab.open(lesson.name)
+    lab.run_all()
+    stills = lesson.read_text(encoding="utf-8").count('"clusterlab_still": true')
+    assert stills > 0
+    expect(lab.widgets.filter(has=lab.page.locator("svg text"))).to_have_count(stills)

@@ -1,0 +1,85 @@
+import re
+
+import nbformat
+import pytest
+
+from clusterlab.course import Answer, Question, check
+from clusterlab.course.asking import bank
+from clusterlab.course.exercises import CHECKS
+from tests.reference import ROOT
+
+LESSONS = {path.name: nbformat.read(path, 4) for path in sorted(ROOT.glob("notebooks/*.ipynb"))}
+CODE = "\n".join(c.source for nb in LESSONS.values() for c in nb.cells if c.cell_type == "code")
+
+# How a learner's attempt might differ from the solution, and what the hint should then say.
+SLIPS = {
+    "first_cut": ("k=4", "height=4", "Use k=4"),
+    "euclidean": ("np.sqrt", "", "squared distance"),
+    "standardize": ("table.std()", "table.var()", "not the variance"),
+    "upgma_by_hand": ("(2 * 68.73 + 1 * 60.07) / 3", "(68.73 + 60.07) / 2", "WPGMA"),
+    "merge_loop": ("[a + b]", "[a]", "should be"),
+    "greatest_gap": ("len(heights) -", "len(heights) - 1 -", "One too few"),
+    "rank_rules": ("twenty, method", "twenty", "All seven are UPGMA's"),
+}
+
+
+def run_exercise(cell, solution, names):
+    stub, checking = cell.source.rsplit("\n", 1)
+    code = re.search(r"```python\n(.*)```", solution.source, re.DOTALL)[1]
+    assert solution.source.startswith("<details>")
+    right, wrong, hint = SLIPS[re.match(r'check\("(\w+)"', checking)[1]]
+
+    def attempt(source):
+        scope = dict(names)
+        exec(source, scope)
+        return eval(checking, scope)
+
+    assert attempt(stub).heading == "Not answered yet."
+    assert attempt(code).passed, attempt(code)
+    slip = attempt(code.replace(right, wrong))
+    assert not slip.passed
+    assert hint in slip.text
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_solutions_pass_and_stubs_and_slips_do_not(lesson, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cells, names = LESSONS[lesson].cells, {}
+    exercises = [i for i, cell in enumerate(cells) if "exercise" in cell.metadata.get("tags", ())]
+    for i, cell in enumerate(cells[: exercises[-1] + 1]):
+        if i in exercises:
+            run_exercise(cell, cells[i + 1], names)
+        if cell.cell_type == "code":
+            exec(cell.source, names)
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_stored_executed_and_readable_without_a_kernel(lesson):
+    notebook = LESSONS[lesson]
+    counts = [cell.execution_count for cell in notebook.cells if cell.cell_type == "code"]
+    assert counts == list(range(1, len(counts) + 1))  # nbval skips a cell that was never run
+    text = nbformat.writes(notebook)
+    assert "vnd.jupyter.widget" not in text
+    assert "image/png" in text
+    assert set(re.findall(r"\]\((\w+\.ipynb)\)", text)) <= set(LESSONS)
+
+
+def test_every_question_and_check_is_used_once():
+    assert sorted(re.findall(r'\bask\("(\w+)"', CODE)) == sorted(bank())
+    assert sorted(re.findall(r'\bcheck\("(\w+)"', CODE)) == sorted(CHECKS)
+
+
+def test_every_answer_has_its_own_explanation():
+    reasons = [answer.why for question in bank().values() for answer in question.answers]
+    assert len(set(reasons)) == len(reasons)
+    assert all(reasons)
+
+
+def test_questions_keep_text_as_text():
+    html = Question("<i>", [Answer("<b>x</b>", "a < b", right=True)])._repr_html_()
+    assert "&lt;b&gt;x&lt;/b&gt;" in html
+    assert "<i>" not in html
+
+
+def test_a_crash_in_an_answer_is_a_hint():
+    assert "ZeroDivisionError" in check("euclidean", lambda a, b: 1 / 0).text

@@ -1,0 +1,36 @@
+import re
+import tomllib
+
+import pytest
+
+import clusterlab as cl
+from tests.reference import ROOT
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def read(path):
+    return (ROOT / path).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec("\n".join(re.findall(r"```python\n(.*?)```", read(page), re.DOTALL)), {})
+    links = re.findall(r"\]\((?!http)([^)#]+)", read(page))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_every_public_name_is_documented():
+    text = "".join(map(read, PAGES))
+    assert [name for name in cl.__all__ if name not in text] == []
+
+
+def test_ci_runs_the_readme_test_command():
+    assert re.search(r".*bin/pytest", read("README.md"))[0] in read(".ci/run")
+
+
+def test_binder_pins_every_dependency():
+    needed = tomllib.loads(read("pyproject.toml"))["project"]["dependencies"]
+    pinned = {line.split("==")[0] for line in read("binder/requirements.txt").splitlines()}
+    assert {re.split("[>=]", requirement)[0] for requirement in needed} <= pinned

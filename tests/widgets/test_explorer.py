@@ -1,0 +1,143 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+
+import clusterlab as cl
+from tests.reference import METHODS, tied_tables
+
+TWENTY = cl.datasets.trilobites()
+
+
+def test_it_starts_in_the_greatest_gap():
+    assert repr(cl.explore(TWENTY)) == "Explorer: 2 groups at height 43.5 · cophenetic r = 0.879"
+
+
+def test_height_and_k_follow_each_other():
+    w = cl.explore(TWENTY)
+    w.cut_height = 20
+    assert w.status == "3 groups at height 20.0 · cophenetic r = 0.879"
+    w.operate("k", 5)
+    assert w.groups.equals(w.tree.cut(height=w.cut_height))
+    assert w.groups.max() == 5
+
+
+def test_a_drag_in_the_browser_reaches_python():
+    w = cl.explore(TWENTY)
+    w.set_state({"_line": {"k": 3, "height": 20, "note": ""}})
+    assert (w.cut_height, w.groups.max()) == (20, 3)
+    w.method = "single"
+    assert w.groups.max() == 3
+
+
+def test_a_late_drag_on_the_old_tree_keeps_its_number_of_groups():
+    w = cl.explore(TWENTY, "single")
+    w.set_state({"_line": {"k": 3, "height": 20, "note": ""}})
+    assert w.tree.cut(height=w.cut_height).max() == w.k == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        *(("method", method) for method in METHODS),
+        ("metric", "manhattan"),
+        ("metric", "sqeuclidean"),
+        ("transform", "log"),
+        ("transform", "shape"),
+        ("standardize", True),
+    ],
+)
+def test_every_control_keeps_k_and_its_code_gives_the_screen(name, value):
+    w = cl.explore(TWENTY, k=4)
+    w.operate(name, value)
+    expected = cl.linkage(TWENTY, **{name: value})
+    assert w.tree.heights == pytest.approx(expected.heights)
+    assert w.groups.equals(expected.cut(k=4))
+    assert w.groups.equals(w.tree.cut(height=w.cut_height))
+    assert w.groups.equals(eval(w.code, {"cl": cl, "table": TWENTY}))
+
+
+def test_snapping_to_the_gap_rules():
+    w = cl.explore(cl.datasets.five_trilobites(), k=5)
+    w.operate("snap", "greatest_gap")
+    assert w.k == 2
+    w.operate("snap", "first_long_gap")
+    assert w.k == 3
+
+
+def test_a_refused_choice_leaves_the_last_good_picture():
+    w = cl.explore(TWENTY, metric="manhattan")
+    before = w.tree, w.scene
+    w.operate("method", "ward")
+    assert "straight-line" in w.problem
+    with pytest.raises(cl.InputError, match="Did you mean 'ward'"):
+        w.method = "wrd"
+    assert (w.method, w.tree, w.scene) == ("average", *before)
+    w.operate("method", "single")
+    assert w.problem == ""
+
+
+def test_the_browser_can_call_only_actions():
+    w = cl.explore(TWENTY)
+    w.operate("close")
+    assert w.comm is not None
+
+
+def test_a_tie_is_owned_up_to():
+    w = cl.explore([0, 1, 10, 11], k=3)
+    assert w.groups.max() == 3
+    assert w._line["note"] == "A tie chose these 3 groups: no level line gives 3."
+
+
+def test_an_inversion_is_drawn_and_explained():
+    w = cl.explore([(0, 0), (10, 0), (5, 9)], "centroid", cut_height=9.5)
+    assert w.k == 3
+    assert w.scene.plate.panels["tree"].flags[1] == "inversion"
+    assert any("inversion" in line for line in w.scene.explanation)
+
+
+def test_groups_keep_their_colours_and_ten_can_be_told_apart():
+    w = cl.explore([100 * i + j for i in range(10) for j in (0, 1)], k=1)
+    for k in range(2, 11):
+        before = w._plate().grouping.colours
+        w.k = k
+        after = w._plate().grouping.colours
+        assert len(set(after % 10)) == k
+        assert len(set(after[after != before])) == 1
+
+
+def test_text_columns_become_known_groups():
+    penguins = cl.datasets.penguins()
+    w = cl.explore(penguins, k=3)
+    w.operate("known", "species")
+    assert w.scene.plate.known.labels == ["Adelie", "Gentoo", "Chinstrap"]
+    assert w.groups.equals(eval(w.code, {"cl": cl, "table": penguins}))
+
+
+def test_a_slip_is_not_taken_for_a_text_column():
+    with pytest.raises(cl.InputError, match=r"30\.2mm"):
+        cl.explore(pd.DataFrame({"length": ["1.5", "30.2mm", "2"], "width": [1, 2, 3]}))
+
+
+def test_given_distances_have_no_metric_to_switch():
+    w = cl.explore(cl.distances(TWENTY, "manhattan"))
+    assert "metric" not in [control.name for control in w.scene.controls]
+    w.method = "single"
+    assert w.tree.distances.metric == "manhattan"
+
+
+def test_large_tables_show_a_stated_sample_and_larger_are_refused():
+    w = cl.explore(np.random.default_rng(0).normal(size=(120, 2)))
+    pairs = w.scene.plate.panels["pairs"]
+    assert "4,000 sampled pairs" in pairs.title
+    for column, d in enumerate([w.distances, w.tree.cophenetic()]):
+        assert (pairs.points[:, column] == d.square()[pairs.first, pairs.second]).all()
+    with pytest.raises(cl.InputError, match="at most 5,000"):
+        cl.explore(np.zeros((5001, 2)))
+
+
+@given(tied_tables)
+def test_every_widget_copes_with_awkward_tables(table):
+    assert len(cl.explore(table, "median", standardize=True).groups) == len(table)
+    assert "1 group" in cl.step_through(table, "ward", step=len(table) - 1).status
+    assert cl.measure(table).pair == cl.show_distortion(table).pair == (0, 1)
