@@ -38,7 +38,7 @@ def merge_stage(tree: Tree, made: int, specimens: Scatter, reveal: bool) -> Plat
         panels=panels,
         grid=small if n <= MOST_COMPARED else [["matrix", "tree"], ["matrix", "map"]],
         widths=[7, 5, 4] if n <= MOST_COMPARED else [1, 1],
-        heights=[140, 160] if n <= MOST_COMPARED else [250, 160],
+        heights=[150, 155] if n <= MOST_COMPARED else [270, 135],
         names=[str(name) for name in tree.names],
         grouping=Grouping(np.zeros(n, np.intp), colours[nodes]),
     )

@@ -173,8 +173,9 @@ class Widget(AnyWidget):
         if not os.environ.get("CLUSTERLAB_STILLS"):
             return super()._repr_mimebundle_(**kwargs)
         # For stored notebooks, where a live view would reopen as "model not found".
-        from clusterlab.plots.figures import plate_figure, render
+        from clusterlab.plots.figures import render
 
-        caption = f"{self.status}\nThis is a still picture. Run the cell to make it live."
-        still = render(plate_figure(self._plate(), caption=caption), "png", dpi=80)
+        figure = self.figure()
+        figure.suptitle("A still picture. Run the cell to make it live.", color="#a33", size=11)
+        still = render(figure, "png", dpi=80)
         return {"text/plain": repr(self), "image/png": still}, {"clusterlab_still": True}

@@ -5,7 +5,7 @@ from clusterlab.core.rules import RULES
 from clusterlab.core.tree import Tree
 from clusterlab.core.words import group_name
 
-MOST_SUMS = 5
+MOST_SUMS = 4
 
 
 def of_merge(tree: Tree, made: int) -> tuple[list[str], list[str]]:

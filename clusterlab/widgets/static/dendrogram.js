@@ -19,7 +19,7 @@ export function drawDendrogram(surface, tree, shared) {
   const right = surface.width - (tree.line === null ? 6 : 56); // room for the line's grip
   const slot = (right - left) / n;
   const [fontSize, slanted] = [Math.min(12, slot), slot >= 17];
-  const nameRoom = slot < 8 ? 0 : Math.min(widest(names, fontSize), surface.height / 3.2);
+  const nameRoom = slot < 8 ? 0 : Math.min(widest(names, fontSize), Math.max(95, surface.height / 3.2));
   const banded = tree.colours.some((colour) => colour !== NEUTRAL);
   const underLeaves = (banded ? BAND : 2) + (known?.labels.length ?? 0) * KNOWN_ROW;
   const floor = surface.height - underLeaves - (nameRoom * (slanted ? 0.87 : 1) || 8) - 12;
@@ -69,7 +69,7 @@ export function drawDendrogram(surface, tree, shared) {
       paths.set(colour, (paths.get(colour) ?? "") + fork(merge));
       if (!tree.flags[merge]) continue;
       const place = { x: x(xs[n + merge]) + 3, y: y(heights[n + merge]) - 3 };
-      svg(branches, "text", { class: "cl-tick", ...place }, tree.flags[merge]);
+      svg(branches, "text", { class: "cl-tick cl-halo", ...place }, tree.flags[merge]);
     }
     for (const [stroke, d] of paths) svg(branches, "path", { stroke, d });
   }

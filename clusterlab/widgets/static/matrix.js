@@ -7,8 +7,10 @@ export function drawMatrix(surface, matrix) {
   const { values, rows, columns, decimals } = matrix;
   const left = rows.length > surface.height / 11 ? 4 : Math.min(widest(rows), surface.width / 3) + 8;
   const wide = Math.min((surface.width - left - 2) / columns.length, 110);
-  const level = wide >= widest(columns) + 4;
-  const headRoom = level ? 10 : wide < 9 ? 0 : Math.min(widest(columns), surface.height / 3.2);
+  const wrapped = columns.map((column) => (textWidth(column) + 4 > wide ? column.split(/ (?=\+ )/, 2) : [column]));
+  const level = wide >= 85 || wide >= widest(wrapped.flat()) + 4;
+  const lines = Math.max(...wrapped.map((parts) => parts.length));
+  const headRoom = level ? 13 * lines - 8 : wide < 9 ? 0 : Math.min(widest(columns), surface.height / 3.2);
   const slanted = !level && wide >= 22;
   const tall = Math.min((surface.height - headRoom * (slanted ? 0.72 : 1) - 18) / rows.length, 46);
   const [top, bottom] = [4, 4 + tall * rows.length];
@@ -42,7 +44,7 @@ export function drawMatrix(surface, matrix) {
     const look = { "text-anchor": "middle", style: `font-size:${size}px` };
     svg(surface.svg, "text", { ...place, ...look }, value.toFixed(decimals));
   });
-  const worked = matrix.worked.map(([i, j]) => outline(i, j, wide < 20 ? 0.5 : 3.5)).join("");
+  const worked = matrix.worked.map(([i, j]) => outline(i, j, wide < 55 ? 0.5 : 3.5)).join("");
   svg(surface.svg, "path", { class: "cl-worked", d: worked });
   const ringed = matrix.ringed.map(([i, j]) => outline(i, j, wide < 12 ? -2 : 1)).join("");
   svg(surface.svg, "path", { class: "cl-ring", "stroke-width": 2, d: ringed });
@@ -58,8 +60,12 @@ export function drawMatrix(surface, matrix) {
     const turn = level ? 0 : slanted ? -45 : -90;
     const transform = `translate(${left + (j + 0.5) * wide},${bottom + (level ? 11 : 7)}) rotate(${turn})`;
     const look = { "text-anchor": level ? "middle" : "end", style: `font-size:${columnSize}px` };
-    const text = fitted(column, level ? wide : headRoom, columnSize);
-    return svg(surface.svg, "text", { transform, dy: "0.35em", ...look }, text);
+    const label = svg(surface.svg, "text", { transform, ...look });
+    const [first] = wrapped[j];
+    (level ? [first, column.slice(first.length + 1)] : [column]).forEach((part, line) => {
+      svg(label, "tspan", { x: 0, y: 4 + 13 * line }, fitted(part, level ? wide - 4 : headRoom, columnSize));
+    });
+    return label;
   });
 
   return {

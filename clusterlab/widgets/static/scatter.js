@@ -1,7 +1,8 @@
 // The scatter panel: specimens on a map, or pairs of specimens.
 
 import { axisRoom, levelAxis, scale, uprightAxis } from "./axes.js";
-import { INK, NEUTRAL, assign, badge, fitted, specimenMark, svg, textWidth } from "./dom.js";
+import { INK, NEUTRAL, assign, badge, fitted, specimenMark, svg } from "./dom.js";
+import { legendPlaces, nameThePoints } from "./labels.js";
 
 /** Outlines of radius 1, for known groups. The second time round they are hollow. */
 const SHAPES = [
@@ -56,7 +57,8 @@ export function drawScatter(surface, scatter, shared) {
   legend.forEach(([px, py], code) => {
     svg(surface.svg, "text", { x: px + 8, y: py - 4 }, fitted(known?.labels[code] ?? "", 110));
   });
-  if (scatter.named) nameThePoints(surface, names, xs, ys, left, bottom);
+  const badged = Boolean(shared.grouping?.numbers.some(Boolean));
+  if (scatter.named) nameThePoints(surface, names, xs, ys, left, bottom, badged);
 
   /** @param {number} px @param {number} py @param {number} size @param {number} shape */
   function dot(px, py, size, shape) {
@@ -149,40 +151,3 @@ export function drawScatter(surface, scatter, shared) {
   };
 }
 
-/** Where each entry of a legend starts, wrapping as text does.
- * @param {string[]} labels @param {number} width */
-function legendPlaces(labels, width) {
-  let [x, y] = [10, 15];
-  return labels.map((label) => {
-    const room = Math.min(110, textWidth(label)) + 24;
-    if (x + room > width + 10) [x, y] = [10, y + 14];
-    x += room;
-    return [x - room, y];
-  });
-}
-
-/** Give each name the nearest place that covers no point and no other name.
- * @param {Surface} surface @param {string[]} names @param {Numbers} xs @param {Numbers} ys
- * @param {number} left @param {number} bottom */
-function nameThePoints(surface, names, xs, ys, left, bottom) {
-  const taken = [...xs].map((x, i) => [x - 5, ys[i] - 5, x + 5, ys[i] + 5]);
-  xs.forEach((x, i) => {
-    const name = fitted(names[i], 100);
-    const width = textWidth(name);
-    const start = Math.min(Math.max(x - width / 2, left + 3), surface.width - width);
-    const [above, below] = [ys[i] - 20, ys[i] + 7];
-    const places = [
-      [start, above], [start, below], [x + 2, above], [x + 2, below], [x + 8, ys[i] - 7],
-      [x - 8 - width, ys[i] - 7], [start, above - 14], [start, below + 14], [start, above - 28],
-    ];
-    const free = places
-      .map(([px, py]) => [px, py, px + width, py + 13])
-      .filter(([x0, y0, x1, y1]) => x0 > left && y0 >= 0 && y1 <= bottom && x1 <= surface.width + 1)
-      .find((a) => taken.every((b) => a[0] > b[2] || b[0] > a[2] || a[1] > b[3] || b[1] > a[3]));
-    if (!free) return;
-    taken.push(free);
-    svg(surface.svg, "text", { x: free[0], y: free[3] - 2 }, name);
-    const edge = Math.min(Math.max(ys[i], free[1]), free[3]);
-    if (Math.abs(edge - ys[i]) > 10) svg(surface.svg, "path", { class: "cl-axis", d: `M${x},${ys[i]}V${edge}` });
-  });
-}

@@ -34,6 +34,7 @@ export class Stage {
   measure() {
     const { surface } = this;
     const [width, height] = [surface.box.clientWidth, surface.box.clientHeight];
+    if (!width) return false; // hidden, as during a change of theme: the last size still holds
     const changed = width !== surface.width || height !== surface.height;
     Object.assign(surface, { width, height });
     return changed;
