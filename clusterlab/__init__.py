@@ -3,29 +3,52 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from clusterlab.core.agreement import agreement
 from clusterlab.core.distances import Distances, distances
+from clusterlab.core.divisive import divisive
 from clusterlab.core.errors import InputError
+from clusterlab.core.kmeans import kmeans
 from clusterlab.core.linkage import linkage
+from clusterlab.core.mixture import mixture
 from clusterlab.core.observations import Observations
 from clusterlab.core.ordination import pcoa
 from clusterlab.core.tree import Tree
+from clusterlab.core.validity import calinski_harabasz, dunn, silhouette
 from clusterlab.data import datasets
 
 if TYPE_CHECKING:
-    from clusterlab.widgets import explore, measure, show_distortion, step_through
+    from clusterlab.widgets import (
+        explore,
+        how_many,
+        measure,
+        show_distortion,
+        step_kmeans,
+        step_mixture,
+        step_through,
+    )
 
 __all__ = [
     "Distances",
     "InputError",
     "Observations",
     "Tree",
+    "agreement",
+    "calinski_harabasz",
     "datasets",
     "distances",
+    "divisive",
+    "dunn",
     "explore",
+    "how_many",
+    "kmeans",
     "linkage",
     "measure",
+    "mixture",
     "pcoa",
     "show_distortion",
+    "silhouette",
+    "step_kmeans",
+    "step_mixture",
     "step_through",
 ]
 

@@ -41,3 +41,7 @@ def check_size(what: str, specimens: int, limit: int) -> None:
             f"{what} takes at most {limit:,} specimens, and this table has {specimens:,}. "
             f"Use a sample of the rows, such as table.sample({limit}, random_state=0)."
         )
+
+
+def generator(seed: object, *stream: int) -> np.random.Generator:
+    return np.random.default_rng([whole_number("seed", seed, 0, 2**63 - 1), *stream])

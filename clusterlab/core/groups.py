@@ -4,8 +4,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csc_array
 
-from clusterlab.core.arrays import Ints
+from clusterlab.core.arrays import Floats, Ints
+from clusterlab.core.errors import InputError
 
 
 def numbered(labels: Any, names: pd.Index) -> pd.Series:
@@ -17,3 +19,36 @@ def members(labels: Ints) -> list[Ints]:
     """The rows of each group, in order of label."""
     order = np.argsort(labels, kind="stable")
     return np.split(order, np.flatnonzero(np.diff(labels[order])) + 1)
+
+
+def as_labels(groups: Any, names: pd.Index) -> Ints:
+    """Any labels as 0, 1, 2, ... in the order of `names`. A Series is matched by name."""
+    return pd.factorize(aligned(groups, names))[0]
+
+
+def aligned(groups: Any, names: pd.Index) -> pd.Series:
+    if np.ndim(groups) != 1 or len(groups) != len(names):
+        raise InputError(
+            f"Give one group for each of the {len(names):,} specimens, as a list or Series."
+        )
+    series = groups if isinstance(groups, pd.Series) else pd.Series(list(groups), names)
+    if not series.index.equals(names):
+        unnamed = pd.RangeIndex(len(names))
+        if names.is_unique and series.index.is_unique and names.isin(series.index).all():
+            series = series.reindex(names)
+        elif series.index.equals(unnamed) or names.equals(unnamed):
+            series = series.set_axis(names)
+        else:
+            raise InputError("These groups are for other specimens: their names do not match.")
+    if series.isna().any():
+        raise InputError(
+            f"Specimen {series.isna().idxmax()} has no group. Leave it out, or give it one."
+        )
+    return series
+
+
+def means(values: Floats, labels: Ints, k: int) -> Floats:
+    """The centre of each of k groups. Label -1 is no group; an empty group's centre is 0."""
+    n = len(labels)
+    belongs = csc_array((np.ones(n), labels + 1, np.arange(n + 1)), shape=(k + 1, n))
+    return (belongs @ values)[1:] / np.bincount(labels + 1, minlength=k + 1)[1:, None].clip(1)

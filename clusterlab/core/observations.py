@@ -31,6 +31,11 @@ class Observations:
         """Take `table` as observations, even if it looks like a distance matrix."""
         frame = as_frame(table)
         values = numbers_of(frame)
+        if (empty := np.isnan(values).all(axis=0)).any():
+            name = plain(frame.columns[empty.argmax()])
+            raise InputError(
+                f"Column {name!r} is empty. Leave it out with table.drop(columns={name!r})."
+            )
         refuse_cells(
             frame,
             np.isnan(values),
@@ -42,6 +47,8 @@ class Observations:
         refuse_cells(
             frame, abs(values) > LARGEST_VALUE, "is too large to compute with", "Use a larger unit."
         )
+        tiny = (values != 0) & (abs(values).max(axis=0) < 1 / LARGEST_VALUE)
+        refuse_cells(frame, tiny, "is too small to compute with", "Use a smaller unit.")
         known = frame.attrs.get("units", {})
         units = tuple(str(known.get(variable, "")) for variable in frame.columns)
         return cls(frozen(values), frame.index.copy(), frame.columns.copy(), units)
@@ -132,7 +139,7 @@ def numbers_of(frame: pd.DataFrame) -> Floats:
             raise InputError(
                 f"Row {plain(text.index[worst])!r}, column {variable!r} holds the text "
                 f"{str(text.iloc[worst])!r} where a number should be. Correct it, and convert "
-                "the column with pandas.to_numeric."
+                "the column with pandas.to_numeric; or, if it holds labels, with .astype('category')."
             )
     return (frame.astype("Float64") if suspects else frame).to_numpy(float, True, np.nan)
 

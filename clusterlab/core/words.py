@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from numbers import Integral
 
 
 def decimals(largest: float) -> int:
@@ -27,7 +28,19 @@ def listing(items: Iterable[object], most: int = 6) -> str:
     return " and ".join([", ".join(words[:-1]), words[-1]] if len(words) > 1 else words)
 
 
+def labels(names: Iterable[object]) -> list[str]:
+    """Names for display. Row numbers get a #, or "0 + 1" would read as a sum."""
+    return [f"#{name}" if isinstance(name, Integral) else str(name) for name in names]
+
+
 def group_name(names: Sequence[object], most: int = 3) -> str:
     if len(names) > most:
-        return f"{names[0]} + {len(names) - 1} more"
-    return " + ".join(map(str, names))
+        return f"{labels(names[:1])[0]} + {len(names) - 1} more"
+    return " + ".join(labels(names))
+
+
+def significant(value: float) -> str:
+    """About five figures, with an exponent only where the number is very large or small."""
+    if not math.isfinite(value) or value == 0 or 1e-4 <= abs(value) < 1e9:
+        return figure(value, decimals(abs(value) / 10) if math.isfinite(value) else 0)
+    return f"{value:.4e}"

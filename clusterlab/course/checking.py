@@ -43,4 +43,6 @@ def check(name: str, answer: Any) -> Feedback:
     except Exception as error:  # the learner's own code may raise anything
         if "ellipsis" in str(error):
             return check(name, ...)
+        if "xor" in str(error) or "for ^" in str(error):
+            return Feedback(WRONG, "✗ Not yet.", "In Python a square is x**2, not x^2.")
         return Feedback(WRONG, "✗ Not yet.", f"It stopped with {type(error).__name__}: {error}")

@@ -4,6 +4,10 @@ from importlib.resources import files
 
 import pandas as pd
 
+from clusterlab.data.simulated import noise, simulated
+
+__all__ = ["five_trilobites", "noise", "penguins", "simulated", "trilobites"]
+
 
 def trilobites() -> pd.DataFrame:
     """Three lengths in mm of one specimen from each of 20 trilobite genera (MacLeod)."""

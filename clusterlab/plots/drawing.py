@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.colors import LinearSegmentedColormap, to_rgba_array
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
@@ -103,7 +103,13 @@ def draw_scatter(ax: Axes, scatter: Scatter, plate: Plate) -> None:
     known = plate.known if specimens else None
     shapes = known.codes[first] if known else np.zeros(len(points), int)
     for rows in members(shapes) if len(points) else ():
-        shape, shades = shapes[rows[0]], [colour(index) for index in colours[rows]]
+        shape = shapes[rows[0]]
+        shades: Any = [colour(index) for index in colours[rows]]
+        if grouping and grouping.memberships is not None and specimens:
+            shades = grouping.memberships[rows] @ to_rgba_array(
+                LIGHT[: grouping.memberships.shape[1]]
+            )
+            shades = shades.clip(0, 1)
         ax.scatter(
             points[rows, 0],
             points[rows, 1],
@@ -113,6 +119,18 @@ def draw_scatter(ax: Axes, scatter: Scatter, plate: Plate) -> None:
             edgecolors=shades,
             linewidths=0.6,
         )
+    for marker in scatter.markers:
+        edge = colour(marker.colour)
+        face = "white" if marker.draggable else edge
+        ax.plot(
+            marker.x,
+            marker.y,
+            "s" if marker.draggable else "X",
+            ms=9,
+            mfc=face,
+            mec="black" if face == edge else edge,
+        )
+    ax.plot(*points[list(scatter.ringed)].T, "o", ms=11, mfc="none", mec="black")
     if known:
         legend = ax.legend(ax.collections, known.labels, fontsize=7, frameon=False)
         for handle in legend.legend_handles:

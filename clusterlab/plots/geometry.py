@@ -20,7 +20,8 @@ MOST_FLAGGED = 30  # specimens up to which there is room to mark ties and invers
 
 
 def titled(title: object, unit: str) -> str:
-    return f"{title} ({unit})" if unit and not str(title).endswith(f"_{unit}") else str(title)
+    title = title if isinstance(title, str) else f"Column {title}"
+    return f"{title} ({unit})" if unit and not str(title).endswith(f"_{unit}") else title
 
 
 def node_colours(tree: Tree) -> Ints:
@@ -74,7 +75,7 @@ def cophenetic_scatter(tree: Tree) -> Scatter:
     title = f"Distortion: r = {figure(tree.cophenetic_correlation)}"
     if not len(pairs):
         pairs = np.random.default_rng(0).choice(len(d.condensed), MOST_PAIRS, replace=False)
-        title += f" ({MOST_PAIRS:,} sampled pairs)"
+        title += f"; {MOST_PAIRS:,} sampled pairs drawn"
     row_starts = np.cumsum([0, *range(n - 1, 1, -1)])
     first = np.searchsorted(row_starts, pairs, side="right") - 1
     second = pairs - row_starts[first] + first + 1
@@ -134,6 +135,6 @@ def lower_triangle(
         columns=labels[:-1],
         row_members=members[1:],
         column_members=members[:-1],
-        top=float(max(d.condensed.max(), square.max())),
+        top=float(max(d.condensed.max(), np.nanmax(square))),
         decimals=d.decimals,
     )

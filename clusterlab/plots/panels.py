@@ -32,6 +32,7 @@ class Grouping:
 
     numbers: Ints
     colours: Ints
+    memberships: Floats | None = None  # each specimen's share in each group, where groups blend
 
 
 @dataclass(frozen=True)
@@ -68,9 +69,20 @@ class Path:
     label: str = ""
 
 
+@dataclass(frozen=True)
+class Marker:
+    """A centre, or a seed that can be dragged."""
+
+    x: float
+    y: float
+    colour: int
+    label: str
+    draggable: bool = False
+
+
 @dataclass(frozen=True, kw_only=True)
 class Scatter:
-    """Points are specimens (`first`), or pairs of them (`first` and `second`)."""
+    """Points are specimens (`first`), pairs of them (`first` and `second`), or those of a chart."""
 
     title: str
     x: Axis
@@ -79,6 +91,11 @@ class Scatter:
     first: Ints | None = None
     second: Ints | None = None
     paths: Sequence[Path] = ()
+    markers: Sequence[Marker] = ()
+    tool: str = ""  # "add" or "move", if the points can be edited
+    texts: Sequence[str] = ()  # what each point of a chart says
+    choices: Sequence[tuple[str, Any]] = ()  # the setting that a click on each makes
+    ringed: Sequence[int] = ()
     named: bool = False
     equal: bool = False  # one unit is as long across as up
     decimals: int = 2
@@ -110,6 +127,7 @@ class Bars:
     texts: Sequence[str]
     colours: Sequence[int]
     choices: Sequence[tuple[str, Any]] = ()  # the setting that a click on each bar makes
+    rows: Sequence[int] = ()  # the specimen that each bar is about
 
 
 Panel = Dendrogram | Scatter | Matrix | Bars

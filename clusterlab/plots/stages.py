@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from clusterlab.core import words
 from clusterlab.core.tree import Tree
-from clusterlab.core.words import group_name
-from clusterlab.plots.geometry import dendrogram, lower_triangle, node_colours
+from clusterlab.plots.geometry import dendrogram, lower_triangle, node_colours, tree_grouping
 from clusterlab.plots.panels import NEUTRAL, Grouping, Matrix, Panel, Path, Plate, Scatter
 
 MOST_COMPARED = 6  # specimens up to which the matrix before a merge fits beside the one after
@@ -33,15 +34,48 @@ def merge_stage(tree: Tree, made: int, specimens: Scatter, reveal: bool) -> Plat
         if len(rows) > 1
     ]
     panels |= {"map": replace(specimens, paths=spokes), "tree": growing}
-    small = [["matrix", "map", "tree"], ["before" if made else "matrix", "map", "tree"]]
     return Plate(
         panels=panels,
-        grid=small if n <= MOST_COMPARED else [["matrix", "tree"], ["matrix", "map"]],
-        widths=[7, 5, 4] if n <= MOST_COMPARED else [1, 1],
-        heights=[150, 155] if n <= MOST_COMPARED else [270, 135],
-        names=[str(name) for name in tree.names],
+        **_layout(n, "before" if made else "matrix"),
+        names=words.labels(tree.names),
         grouping=Grouping(np.zeros(n, np.intp), colours[nodes]),
     )
+
+
+def split_stage(tree: Tree, made: int, specimens: Scatter, reveal: bool) -> Plate:
+    """After so many splits. The matrix keeps only the distances within groups."""
+    n, d, grouping = len(tree), tree.distances, tree_grouping(tree, made + 1)
+    order, names = (
+        np.argsort(tree.starts[tree.nodes_after(n - 1 - made)], kind="stable"),
+        words.labels(tree.names),
+    )
+    numbers = grouping.numbers[order]
+    square = np.where(numbers[:, None] == numbers, d.between(order[:, None], order), np.nan)
+    matrix = lower_triangle(
+        "Distances within groups", square, [names[r] for r in order], order[:, None].tolist(), d
+    )
+    if reveal and made < n - 1:
+        next_group = np.isin(order[1:], tree.rows_of(2 * n - 2 - made))
+        cell = np.nanargmax(np.where(next_group[:, None], matrix.values, np.nan))
+        matrix = replace(matrix, ringed=[divmod(int(cell), n - 1)])
+    growing = replace(dendrogram(tree, made + 1), shown=(n - 1 - made, n - 1))
+    return Plate(
+        panels={"matrix": matrix, "map": specimens, "tree": growing},
+        **_layout(n, "matrix"),
+        names=names,
+        grouping=grouping,
+    )
+
+
+def _layout(n: int, under_matrix: str) -> dict[str, Any]:
+    if n > MOST_COMPARED:
+        return {
+            "grid": [["matrix", "tree"], ["matrix", "map"]],
+            "widths": [1, 1],
+            "heights": [270, 135],
+        }
+    grid = [["matrix", "map", "tree"], [under_matrix, "map", "tree"]]
+    return {"grid": grid, "widths": [7, 5, 4], "heights": [150, 155]}
 
 
 def _matrix(tree: Tree, made: int, title: str, worked: Iterable[int], reveal: bool) -> Matrix:
@@ -52,7 +86,9 @@ def _matrix(tree: Tree, made: int, title: str, worked: Iterable[int], reveal: bo
     groups = tree.groups_after(made)
     place = {int(rows[0]): index for index, rows in enumerate(groups)}
     square = (tree.steps[made - 1].next_matrix if made else tree.steps[0].matrix).to_numpy()
-    labels = [group_name(tree.names_of(rows), most=2 if len(tree) <= 10 else 1) for rows in groups]
+    labels = [
+        words.group_name(tree.names_of(rows), most=2 if len(tree) <= 10 else 1) for rows in groups
+    ]
     matrix = lower_triangle(title, square, labels, [g.tolist() for g in groups], tree.distances)
 
     def cell(a: int, b: int) -> tuple[int, int]:

@@ -3,6 +3,16 @@
 from clusterlab.widgets.distance_view import measure
 from clusterlab.widgets.distortion import show_distortion
 from clusterlab.widgets.explorer import explore
+from clusterlab.widgets.partitioner import step_kmeans, step_mixture
+from clusterlab.widgets.scores import how_many
 from clusterlab.widgets.stepper import step_through
 
-__all__ = ["explore", "measure", "show_distortion", "step_through"]
+__all__ = [
+    "explore",
+    "how_many",
+    "measure",
+    "show_distortion",
+    "step_kmeans",
+    "step_mixture",
+    "step_through",
+]

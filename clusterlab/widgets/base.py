@@ -57,7 +57,7 @@ class Widget(AnyWidget):
     problem = traitlets.Unicode().tag(sync=True)  # why the last choice was refused
 
     def __init__(self, **settings: Any) -> None:
-        self._busy = True
+        self._busy, self._scenes = True, 0
         self._accepted: dict[str, Any] = {}
         super().__init__(**settings)
         self._busy = False
@@ -154,7 +154,8 @@ class Widget(AnyWidget):
                 raise
             self._accept()
             self.problem = ""
-            self._scene = transport.encode(self.scene)
+            self._scenes += 1  # so that the browser hears an answer even if nothing changed
+            self._scene = {**transport.encode(self.scene), "serial": self._scenes}
 
     def _accept(self) -> None:
         self._accepted = self.trait_values(setting=True)

@@ -17,6 +17,7 @@ from clusterlab.widgets.pairs import MOST_SPECIMENS, PairWidget
 from clusterlab.widgets.source import Source
 
 MOST_VARIABLES = 6  # shown singly; the rest are summed
+ROUNDED = "These values are shown rounded, so a sum on a calculator may differ in the last place."
 
 
 class DistanceView(PairWidget):
@@ -35,7 +36,7 @@ class DistanceView(PairWidget):
             plate=Plate(
                 panels={
                     "matrix": replace(matrix, ringed=[(max(rows) - 1, min(rows))]),
-                    "map": _triangle(d.points, rows, totals),
+                    "map": _triangle(d.points, rows, totals, walked=self.metric == "manhattan"),
                     "pair": _share_bars("Shares: this pair", d.points, terms),
                     "all": _share_bars("Shares: all pairs", d.points, totals),
                 },
@@ -46,7 +47,10 @@ class DistanceView(PairWidget):
             ),
             status=f"{names[rows[0]]} to {names[rows[1]]}: {distance} {d.unit}".strip(),
             working=self._working(d.points, terms, distance),
-            explanation=self._notes(),
+            explanation=[
+                *self._notes(),
+                *([ROUNDED] if self.standardize or self.transform else []),
+            ],
             hint="Click a cell of the matrix to take that distance apart.",
             code=f"cl.distances({self._source.expression}{self._options()})",
         )
@@ -66,7 +70,7 @@ class DistanceView(PairWidget):
         return [*lines, f"sum = {part(terms.sum())}{root}"]
 
 
-def _triangle(points: Observations, rows: tuple[int, int], totals: Floats) -> Scatter:
+def _triangle(points: Observations, rows: tuple[int, int], totals: Floats, walked: bool) -> Scatter:
     """The pair and its two differences, on the variables that count most."""
     shown = np.sort(np.argsort(-totals.round(9), kind="stable")[:2])
     plane = np.column_stack([points.values[:, shown], np.zeros(len(points))])[:, :2]
@@ -74,7 +78,8 @@ def _triangle(points: Observations, rows: tuple[int, int], totals: Floats) -> Sc
     title = f"2 of the {len(totals)} variables" if len(totals) > 2 else "The specimens"
     a, b = plane[list(rows)]
     legs = Path(np.array([a, (b[0], a[1]), b]), INK, dashed=True)
-    return replace(specimen_scatter(title, plane, axes), paths=[legs])
+    paths = [replace(legs, dashed=False)] if walked else [legs, Path(np.array([a, b]), INK)]
+    return replace(specimen_scatter(title, plane, axes), paths=paths)
 
 
 def _share_bars(title: str, points: Observations, terms: Floats) -> Bars:

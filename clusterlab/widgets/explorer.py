@@ -63,12 +63,12 @@ def explore(
     """Explore a table, or Distances. `.tree` and `.groups` give what is on screen.
 
     The phenon line starts at `k` groups, at `cut_height`, or else in the greatest gap.
-    `known` names a text column, such as species, to show beside the groups found.
+    `known` names a column, such as species, to show beside the groups found.
     """
     if k is not None and cut_height is not None:
         raise InputError("Give k or cut_height, not both: each decides the other.")
     return Explorer(
-        Source(table, "The explorer", MOST_SPECIMENS),
+        Source(table, "The explorer", MOST_SPECIMENS, known),
         method=method,
         metric=metric,
         standardize=standardize,

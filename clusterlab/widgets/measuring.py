@@ -4,9 +4,8 @@ from functools import cached_property
 from typing import Any
 
 from clusterlab.core.distances import Distances, as_distances
-from clusterlab.core.linkage import linkage
+from clusterlab.core.methods import METHODS, build, call
 from clusterlab.core.metrics import METRICS
-from clusterlab.core.rules import RULES
 from clusterlab.core.scaling import TRANSFORMS
 from clusterlab.core.tree import Tree
 from clusterlab.core.words import count
@@ -82,17 +81,17 @@ class TreeWidget(MeasuringWidget):
     def _grow(self) -> Tree:
         if not self._changed("method", *MEASURING):
             return self.tree
-        return linkage(self._measure(), self.method)
+        return build(self._measure(), self.method)
 
     def _keep_tree(self, tree: Tree) -> None:
         self._keep(tree.distances)
         self.tree, self.method = tree, tree.method
 
     def _linkage_menu(self) -> Control:
-        return menu("method", "Linkage", self.method, {n: r.title for n, r in RULES.items()})
+        return menu("method", "Linkage", self.method, METHODS)
 
     def _tree_code(self) -> str:
-        return f'cl.linkage({self._source.expression}, "{self.method}"{self._options()})'
+        return call(self.method, self._source.expression, self._options())
 
     def _tree_notes(self) -> list[str]:
         notes = self._notes()

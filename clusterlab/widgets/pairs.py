@@ -18,7 +18,6 @@ class PairWidget(MeasuringWidget):
         rows = (first[0], second[0]) if second else (self._rows[1], *first)
         if len(set(rows)) == 2:
             self._rows = rows[0], rows[1]
-        self._selected = [[], []]  # so that _refresh lights the pair again
         self._update(pair=self._names_of(self._rows))
 
     def _names_of(self, rows: tuple[int, int]) -> tuple[object, ...]:

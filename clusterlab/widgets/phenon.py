@@ -21,6 +21,7 @@ class PhenonWidget(TreeWidget):
 
     k = setting()
     cut_height = setting()
+    follows_line = False  # whether the scene needs Python to catch up with a new k
     _line = traitlets.Dict().tag(sync=True)
 
     @property
@@ -67,10 +68,12 @@ class PhenonWidget(TreeWidget):
         k, height = change.new["k"], float(change.new["height"])
         if cuts.k_at_height(self.tree.levels, height) != k:  # dragged on a tree since replaced
             self._update(k=min(k, len(self.tree)), cut_height=None)
-            return
-        with self._quietly():
-            self.k, self.cut_height = k, height
-            self._accept()
+        elif self.follows_line and k != self.k:
+            self._update(k=k, cut_height=height)
+        else:
+            with self._quietly():
+                self.k, self.cut_height = k, height
+                self._accept()
 
     def _plate(self) -> Plate:
         plate = self.scene.plate

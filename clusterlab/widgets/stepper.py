@@ -9,7 +9,7 @@ from clusterlab.core.arrays import ROUNDING
 from clusterlab.core.errors import InputError, whole_number, yes_or_no
 from clusterlab.core.observations import position
 from clusterlab.core.words import count
-from clusterlab.plots.stages import merge_stage
+from clusterlab.plots.stages import merge_stage, split_stage
 from clusterlab.widgets import narration
 from clusterlab.widgets.base import Scene, action, setting
 from clusterlab.widgets.controls import player, toggle
@@ -21,7 +21,7 @@ MOST_SPECIMENS = 200
 
 
 class Stepper(TreeWidget, SteppingWidget):
-    """`step` is the number of merges made so far."""
+    """`step` is the number of merges, or splits, made so far."""
 
     predict = setting(False)
     _feedback = ""
@@ -34,12 +34,16 @@ class Stepper(TreeWidget, SteppingWidget):
         self._keep_tree(tree)
         feedback, self._feedback, self._selected = self._feedback, "", [[], []]
         done = self.step == self._last_step
-        plate = merge_stage(tree, self.step, self._map, reveal=not self.predict)
-        explanation, working = narration.of_merge(tree, self.step)
-        prompt = (
-            "Your turn: which two groups merge next? Click their cell in the current matrix."
-            if self.predict
-            else "Next to merge: the pair with the smallest distance, ringed in the current matrix."
+        splitting = tree.method == "divisive"
+        stage = split_stage if splitting else merge_stage
+        plate = stage(tree, self.step, self._map, reveal=not self.predict)
+        explanation, working = (narration.of_split if splitting else narration.of_merge)(
+            tree, self.step
+        )
+        latest = (
+            tree.steps[self.step - 1]
+            if self.step
+            else f"No {'splits' if splitting else 'merges'} yet"
         )
         return Scene(
             controls=[
@@ -48,12 +52,11 @@ class Stepper(TreeWidget, SteppingWidget):
                 toggle("predict", "Let me pick", self.predict),
             ],
             plate=plate,
-            status=f"{tree.steps[self.step - 1] if self.step else 'No merges yet'} · "
-            + count(len(tree) - self.step, "group"),
+            status=f"{latest} · {count(self.step + 1 if splitting else len(tree) - self.step, 'group')}",
             feedback=feedback,
             explanation=[*explanation, *self._notes()],
             working=working,
-            prompt="" if done else prompt,
+            prompt="" if done else narration.PROMPTS[splitting, self.predict],
             hint="Point at a cell, a specimen or a merge to find it in the other panels.",
             code=self._tree_code() + (f".steps[{self.step - 1}]" if self.step else ".distances"),
         )
@@ -70,6 +73,22 @@ class Stepper(TreeWidget, SteppingWidget):
             super().selected(panel, first, second)
 
     def _judge(self, row: int, other: int) -> None:
+        if self.step == self._last_step:
+            raise InputError("The tree is complete. Go back to pick again.")
+        judge = self._judge_split if self.tree.method == "divisive" else self._judge_merge
+        self._feedback, right = judge(row, other)
+        self._update(step=self.step + right)
+
+    def _judge_split(self, row: int, other: int) -> tuple[str, bool]:
+        if row == other or self.tree.cut(k=self.step + 1).iloc[[row, other]].nunique() > 1:
+            raise InputError("Pick two specimens that are still in one group.")
+        d = self.tree.distances
+        distance = float(d.between(row, other))
+        widest = distance >= self.tree.steps[self.step].height * (1 - ROUNDING)
+        apart = f"{d.names[row]} and {d.names[other]} are {distance:.{d.decimals}f} apart"
+        return narration.of_split_pick(apart, widest), widest
+
+    def _judge_merge(self, row: int, other: int) -> tuple[str, bool]:
         groups = self.tree.cut(k=len(self.tree) - self.step).to_numpy() - 1
         i, j = sorted(groups[[row, other]])
         if i == j:
@@ -81,8 +100,7 @@ class Stepper(TreeWidget, SteppingWidget):
         right = np.array_equal(merged, [i, j])
         as_close = distance <= step.height * (1 + ROUNDING)
         pair = f"{matrix.index[i]} and {matrix.index[j]}"
-        self._feedback = narration.of_pick(step, pair, distance, right, as_close)
-        self._update(step=self.step + as_close)
+        return narration.of_pick(step, pair, distance, right, as_close), as_close
 
 
 def step_through(

@@ -57,6 +57,8 @@ def test_body_length_carries_88_percent():
         ([(1, 2), (3,), (5, 9)], {}, "Row 1 has 1 value, but row 0 has 2"),
         ([1, np.inf], {}, "row 1, column 0 is infinite"),
         ([1, 1e200], {}, "too large"),
+        (TWENTY * 1e-200, {"standardize": True}, "too small"),
+        (TWENTY.assign(x=np.nan), {}, "'x' is empty"),
         ([1, 2j], {}, "row 0|Row 0"),
         (cl.datasets.penguins(), {}, r"table.drop\(columns='species'\)"),
         (csv("s,length\nA,1.5\nB1,30.2mm\nC,2"), {}, "'B1', column 'length' .* '30.2mm'"),

@@ -13,12 +13,16 @@ CODE = "\n".join(c.source for nb in LESSONS.values() for c in nb.cells if c.cell
 
 # How a learner's attempt might differ from the solution, and what the hint should then say.
 SLIPS = {
-    "first_cut": ("k=4", "height=4", "Use k=4"),
+    "first_cut": ("k=4", "height=4", "use k=4"),
     "euclidean": ("np.sqrt", "", "squared distance"),
     "standardize": ("table.std()", "table.var()", "not the variance"),
-    "upgma_by_hand": ("(2 * 68.73 + 1 * 60.07) / 3", "(68.73 + 60.07) / 2", "WPGMA"),
+    "upgma_by_hand": ("(4 * 10 + 1 * 20) / 5", "(10 + 20) / 2", "WPGMA"),
     "merge_loop": ("[a + b]", "[a]", "should be"),
     "greatest_gap": ("len(heights) -", "len(heights) - 1 -", "One too few"),
+    "assign": (".argmin(", ".argmax(", "farthest"),
+    "silhouette": ("max(a, b)", "a", "larger of"),
+    "species_match": ("standardize=True", "standardize=False", "body mass"),
+    "e_step": (" / scores.sum()", "", "add up to 1"),
     "rank_rules": ("twenty, method", "twenty", "All seven are UPGMA's"),
 }
 

@@ -114,6 +114,11 @@ def test_text_columns_become_known_groups():
     assert w.groups.equals(eval(w.code, {"cl": cl, "table": penguins}))
 
 
+def test_numbered_sites_can_be_known_groups():
+    w = cl.explore(TWENTY.assign(site=[1, 2] * 10), known="site")
+    assert w.tree.heights == pytest.approx(cl.linkage(TWENTY).heights)
+
+
 def test_a_slip_is_not_taken_for_a_text_column():
     with pytest.raises(cl.InputError, match=r"30\.2mm"):
         cl.explore(pd.DataFrame({"length": ["1.5", "30.2mm", "2"], "width": [1, 2, 3]}))

@@ -3,6 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from clusterlab.course.exercises import trees
+from clusterlab.course.exercises import partitions, trees
 
-CHECKS: dict[str, Callable[[Any], str]] = {**trees.CHECKS}
+CHECKS: dict[str, Callable[[Any], str]] = {**trees.CHECKS, **partitions.CHECKS}

@@ -14,17 +14,14 @@ def first_cut(answer: Any) -> str:
     if not isinstance(answer, pd.Series):
         raise Hint("Give the groups themselves: what tree.cut(...) returns.")
     if answer.nunique() != 4:
-        raise Hint(
-            f"That cut gives {answer.nunique()} groups. Use k=4: a height is a place on the "
-            "tree's axis, not a number of groups."
-        )
+        raise Hint(f"That cut gives {answer.nunique()} groups. k is the number of groups: use k=4.")
     expected = linkage(datasets.trilobites()).cut(k=4)
     expect(answer, expected, "Four groups, but from another tree. Use the one built above.")
     return "Type 4 in the explorer's Groups box to see the same cut."
 
 
 def euclidean(function: Any) -> str:
-    for a, b in [((1.0, 2.0), (4.0, 6.0)), ((5.0, 1.0, 2.0), (3.0, 4.0, 8.0))]:
+    for a, b in [((1.0, 6.0), (4.0, 2.0)), ((5.0, 1.0, 2.0), (3.0, 4.0, 8.0))]:
         gaps = np.subtract(a, b)
         slips = [
             (gaps @ gaps, "That is the squared distance. Take its square root."),
@@ -47,6 +44,10 @@ def standardize(function: Any) -> str:
     slips = [
         (centred, "The columns are centred. Now divide each by its standard deviation."),
         (table / table.std(), "The spreads are right. Subtract each column's mean first."),
+        (
+            table - table.mean() / table.std(),
+            "Python divides first. Put brackets round the subtraction.",
+        ),
         (centred / table.var(), "Divide by the standard deviation, not the variance."),
         (
             centred / table.std(ddof=0),
@@ -59,20 +60,16 @@ def standardize(function: Any) -> str:
 
 
 def upgma_by_hand(answer: Any) -> str:
-    tree = linkage(datasets.five_trilobites(), "average")
-    to_rhenops, to_trimerus = (update.distance for update in tree.steps[1].arithmetic)
-    old = tree.steps[1].arithmetic[1]
     slips = [
-        (
-            (old.from_left + old.from_right) / 2,
-            "That is WPGMA, the plain mean. Acaste + Phacops is two specimens: count it twice.",
-        ),
-        ((old.from_left + 2 * old.from_right) / 3, "The weights are the wrong way round."),
-        (to_rhenops, "That is the distance to Rhenops. Use the Trimerus column."),
+        (15, "That is WPGMA, the plain mean. Count each distance once for every specimen."),
+        (18, "The weights are the wrong way round: the 10 mm belongs to the group of four."),
+        (60, "That is the total. Divide it by the five specimens."),
     ]
-    otherwise = "{got} is not it. Multiply each old distance by its group's size, add, divide by 3."
-    expect(answer, to_trimerus, otherwise, slips, tolerance=0.06)
-    return "It is also the mean of Trimerus's three original distances: 71.39, 60.07 and 66.08."
+    otherwise = (
+        "{got} is not it. Multiply each old distance by its group's size, add, and divide by 5."
+    )
+    expect(answer, (4 * 10 + 20) / 5, otherwise, slips)
+    return "The four outvote the one. WPGMA would have said 15."
 
 
 def merge_loop(function: Any) -> str:
@@ -94,18 +91,30 @@ def merge_loop(function: Any) -> str:
         ]
         otherwise = (
             f"With {method} linkage the heights should be {heights.round(2).tolist()}, but yours "
-            "are {got}. Each time round, merge the pair with the smallest gap and record that gap."
+            "are {got}. Record gap(a, b), and add one new group that holds all of a and b."
         )
-        got = [answered(height) for height in answered(function(d.to_frame(), counted))]
+        try:
+            got = [answered(height) for height in answered(function(d.to_frame(), counted))]
+        except (KeyError, ValueError, TypeError) as error:
+            if "ellipsis" in str(error):
+                raise
+            raise Hint(
+                f"It stopped with {type(error).__name__}: {error}. The height is gap(a, b), and "
+                "the new group is one list holding the names of both."
+            ) from error
         expect(got, heights, otherwise, slips)
     return "One loop, three linkages: min is single, max is complete, and the mean is UPGMA."
 
 
 def greatest_gap(function: Any) -> str:
-    for heights in ([1.0, 2.0, 8.0, 9.0], [1.0, 7.0, 8.0, 9.0, 11.0], [1.0, 2.0, 3.0, 9.0]):
+    for heights in ([1.0, 7.0, 8.0, 9.0, 11.0, 12.0], [1.0, 2.0, 8.0, 9.0], [1.0, 2.0, 3.0, 9.0]):
         gap = int(np.diff(heights).argmax())
         k = len(heights) - gap
         slips = [
+            *(
+                (gap + i, "Count from the top: the lower the gap, the more groups.")
+                for i in (0, 1, 2)
+            ),
             (k - 1, "One too few. Undoing one merge leaves 2 groups, undoing two leaves 3."),
             (k + 1, "One too many. The merge at the bottom of the gap is kept."),
             (np.diff(heights).max(), "That is the gap's length. Return the number of groups."),
@@ -130,7 +139,7 @@ def rank_rules(answer: Any) -> str:
         ([twenty[2]] * 7, "All seven are UPGMA's. Pass each method on to cl.linkage."),
     ]
     otherwise = "Each value should be cl.linkage(twenty, method).cophenetic_correlation."
-    expect([answered(answer[method]) for method in RULES], twenty, otherwise, slips, 1e-3)
+    expect([answered(answer[method]) for method in RULES], twenty, otherwise, slips, 6e-3)
     ranked = sorted(zip(twenty, RULES, strict=True), reverse=True)
     return "From best to worst: " + ", ".join(f"{name} {r:.3f}" for r, name in ranked) + "."
 

@@ -1,6 +1,6 @@
 // Scales, ticks and axis titles.
 
-import { fitted, svg, widest } from "./dom.js";
+import { fitted, svg, textWidth, widest } from "./dom.js";
 
 /** @typedef {{(value: number): number, invert(pixel: number): number}} Scale */
 
@@ -25,35 +25,36 @@ function ticks({ low, high, whole }, pixels, spacing) {
 
 /** @param {number} value */
 function tickText(value) {
-  const long = Math.abs(value) >= 1e7 && value.toExponential().length < `${value}`.length;
+  const long = (Math.abs(value) >= 1e6 || Math.abs(value) < 1e-3) && value.toExponential().length < `${value}`.length;
   return (long ? value.toExponential() : `${value}`).replace(/^-/, "−");
 }
 
 /** The width that an upright axis needs. @param {Axis} axis @param {number} pixels */
 export function axisRoom(axis, pixels) {
-  return 28 + Math.max(16, widest(ticks(axis, pixels, 26).map(tickText), 11));
+  return 28 + Math.max(16, widest(ticks(axis, pixels, 22).map(tickText), 11));
 }
 
 /** @param {Element} parent @param {Axis} axis @param {Scale} y @param {number} left */
 export function uprightAxis(parent, axis, y, left) {
   const [bottom, top] = [y(axis.low), y(axis.high)];
   let d = `M${left},${bottom}V${top}`;
-  for (const value of ticks(axis, bottom - top, 26)) {
+  for (const value of ticks(axis, bottom - top, 22)) {
     d += `M${left},${y(value)}h-4`;
     const place = { x: left - 6, y: y(value) + 4, "text-anchor": "end" };
     svg(parent, "text", { class: "cl-tick", ...place }, tickText(value));
   }
   svg(parent, "path", { class: "cl-axis", d });
   const x = left - axisRoom(axis, bottom - top) + 13;
-  const transform = `translate(${x},${(top + bottom) / 2}) rotate(-90)`;
-  svg(parent, "text", { transform, "text-anchor": "middle" }, fitted(axis.title, bottom - top + 16));
+  const transform = `translate(${x},${Math.max((top + bottom) / 2, Math.min(textWidth(axis.title), bottom - top + 44) / 2)}) rotate(-90)`;
+  svg(parent, "text", { transform, "text-anchor": "middle" }, fitted(axis.title, bottom - top + 44));
 }
 
 /** @param {Element} parent @param {Axis} axis @param {Scale} x @param {number} bottom */
 export function levelAxis(parent, axis, x, bottom) {
   const [from, to] = [x(axis.low), x(axis.high)];
   let d = `M${from},${bottom}H${to}`;
-  for (const value of ticks(axis, Math.abs(to - from), axis.whole ? 20 : 40)) {
+  const spacing = 12 + widest(ticks(axis, Math.abs(to - from), 40).map(tickText), 11);
+  for (const value of ticks(axis, Math.abs(to - from), Math.max(spacing, axis.whole ? 20 : 36))) {
     d += `M${x(value)},${bottom}v4`;
     const place = { x: x(value), y: bottom + 15, "text-anchor": "middle" };
     svg(parent, "text", { class: "cl-tick", ...place }, tickText(value));

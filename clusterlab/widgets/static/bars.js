@@ -1,7 +1,7 @@
 // The bar chart panel.
 
 import { levelAxis, scale } from "./axes.js";
-import { fitted, svg, widest } from "./dom.js";
+import { assign, fitted, svg, widest } from "./dom.js";
 
 /** @param {Surface} surface @param {Bars} bars @param {Shared} shared @returns {Drawn} */
 export function drawBars(surface, bars, shared) {
@@ -14,6 +14,7 @@ export function drawBars(surface, bars, shared) {
   const x = scale(bars.axis, left, surface.width - (roomy ? widest(texts, size) + 6 : 12));
   levelAxis(surface.svg, bars.axis, x, bottom);
 
+  const glow = svg(surface.svg, "path", { class: "cl-glow", "stroke-width": Math.max(tall, 3) });
   /** @type {Map<string, string>} */
   const paths = new Map();
   values.forEach((value, i) => {
@@ -30,8 +31,12 @@ export function drawBars(surface, bars, shared) {
 
   return {
     marks: values.length,
-    mark: (i) => ({ focus: [[], []], text: `${labels[i]}: ${texts[i]}`, choice: bars.choices[i] }),
+    mark: (i) => ({ focus: [bars.rows.slice(i, i + 1), []], text: `${labels[i]}: ${texts[i]}`, choice: bars.choices[i] }),
     markAt: (_, y) => (y >= top && y < top + tall * values.length ? Math.floor((y - top) / tall) : -1),
-    light() {},
+    light(focus) {
+      const chosen = new Set(focus.flat());
+      const lit = bars.rows.map((row, i) => (chosen.has(row) ? `M0,${top + (i + 0.5) * tall}H${surface.width}` : ""));
+      assign(glow, { d: lit.join("") });
+    },
   };
 }

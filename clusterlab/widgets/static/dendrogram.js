@@ -18,7 +18,7 @@ export function drawDendrogram(surface, tree, shared) {
   const left = Math.max(axisRoom(tree.axis, surface.height / 2), knownRoom);
   const right = surface.width - (tree.line === null ? 6 : 56); // room for the line's grip
   const slot = (right - left) / n;
-  const [fontSize, slanted] = [Math.min(12, slot), slot >= 17];
+  const [fontSize, slanted] = [Math.min(12, slot), slot >= 17 && widest(names) / 2 < left + slot / 2];
   const nameRoom = slot < 8 ? 0 : Math.min(widest(names, fontSize), Math.max(95, surface.height / 3.2));
   const banded = tree.colours.some((colour) => colour !== NEUTRAL);
   const underLeaves = (banded ? BAND : 2) + (known?.labels.length ?? 0) * KNOWN_ROW;
@@ -142,7 +142,7 @@ export function drawDendrogram(surface, tree, shared) {
       const [a, b] = [0, 1].map((side) => rowsOf(tree, children[2 * merge + side]));
       const height = tree.heights[merge].toFixed(tree.decimals);
       const flag = tree.flags[merge] ? ` (${tree.flags[merge]})` : "";
-      const text = `${groupName(names, a)} joins ${groupName(names, b)} at ${height}${flag}`;
+      const text = `${groupName(names, a)} meets ${groupName(names, b)} at ${height}${flag}`;
       return { focus: [a, b], text };
     },
     markAt(px, py) {

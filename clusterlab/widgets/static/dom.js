@@ -88,6 +88,9 @@ export function groupName(names, rows) {
 export function specimenMark({ plate, grouping }, row) {
   const number = grouping?.numbers[row];
   const known = plate.known?.labels[plate.known.codes[row]];
-  const parts = [plate.names[row], number ? `group ${number}` : "", known];
+  const k = (grouping?.memberships?.length ?? 0) / plate.names.length;
+  const shares = [...(grouping?.memberships?.subarray(row * k, row * k + k) ?? [])];
+  const blend = shares.map((share, group) => `${Math.round(100 * share)}% group ${group + 1}`);
+  const parts = [plate.names[row], blend.join(", ") || (number ? `group ${number}` : ""), known];
   return { focus: [[row], []], text: parts.filter(Boolean).join(" · ") };
 }

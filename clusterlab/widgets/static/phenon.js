@@ -68,6 +68,7 @@ export function phenonLine({ box, memory }, tree, shared, y, left) {
     const height = Math.min(shared.line.height, high);
     slider.style.transform = `translateY(${y(height)}px)`;
     assign(slider, { "aria-valuenow": height, "aria-valuetext": lineText(shared.line, tree) });
-    grip.textContent = `↕ ${shared.line.height.toFixed(Math.max(0, tree.decimals - 1))}`;
+    const shown = shared.line.height.toFixed(Math.max(0, tree.decimals - 1));
+    grip.textContent = `↕ ${shown.length > 6 ? "cut" : shown}`;
   };
 }

@@ -2,6 +2,7 @@
 
 import { axisRoom, levelAxis, scale, uprightAxis } from "./axes.js";
 import { INK, NEUTRAL, assign, badge, fitted, specimenMark, svg } from "./dom.js";
+import { drawMarkers, toolFor } from "./editing.js";
 import { legendPlaces, nameThePoints } from "./labels.js";
 
 /** Outlines of radius 1, for known groups. The second time round they are hollow. */
@@ -40,7 +41,7 @@ export function drawScatter(surface, scatter, shared) {
   const count = points.length / 2;
   const xs = Float64Array.from({ length: count }, (_, i) => x(points[2 * i]));
   const ys = Float64Array.from({ length: count }, (_, i) => y(points[2 * i + 1]));
-  const radius = count <= 50 ? 4 : count <= 500 ? 2.5 : 1.5;
+  const radius = count <= (first && !second ? 150 : 30) ? 4 : count <= 500 ? 2.5 : 1.5;
   const plot = { x: left, y: top, width: right - left, height: bottom - top };
   const clipped = svg(surface.svg, "svg", { ...plot, viewBox: Object.values(plot).join(" ") });
   for (const path of scatter.paths) {
@@ -57,6 +58,10 @@ export function drawScatter(surface, scatter, shared) {
   legend.forEach(([px, py], code) => {
     svg(surface.svg, "text", { x: px + 8, y: py - 4 }, fitted(known?.labels[code] ?? "", 110));
   });
+  drawMarkers(surface, scatter, shared, x, y, plot);
+  const circles = (/** @type {number[]} */ indices, /** @type {number} */ r) =>
+    indices.map((i) => `M${xs[i] + r},${ys[i]}a${r},${r} 0 1 0 0,0.01`).join("");
+  svg(surface.svg, "path", { class: "cl-current", d: circles(scatter.ringed, radius + 3) });
   const badged = Boolean(shared.grouping?.numbers.some(Boolean));
   if (scatter.named) nameThePoints(surface, names, xs, ys, left, bottom, badged);
 
@@ -88,10 +93,27 @@ export function drawScatter(surface, scatter, shared) {
       canvas.fillStyle = canvas.strokeStyle = colour;
       for (const i of members) dot(xs[i], ys[i], radius, known && first ? known.codes[first[i]] : 0);
     }
+    if (grouping?.memberships && first) slice(grouping.memberships);
     canvas.fillStyle = canvas.strokeStyle = shared.colour(INK);
     legend.forEach(([px, py], code) => dot(px, py - 8, 4, code));
     badges.replaceChildren();
-    if (grouping && first && !second) numberTheGroups(grouping, first);
+    if (grouping && first && !second && !scatter.markers.length) numberTheGroups(grouping, first);
+  }
+
+  /** Each point as a pie of its memberships. @param {Numbers} memberships */
+  function slice(memberships) {
+    const [{ canvas }, k] = [surface, memberships.length / count];
+    canvas.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    canvas.globalAlpha = 1;
+    for (let i = 0; i < count; i++) {
+      for (let group = 0, angle = 0; group < k; group++) {
+        canvas.fillStyle = shared.colour(group);
+        canvas.beginPath();
+        canvas.moveTo(xs[i], ys[i]);
+        canvas.arc(xs[i], ys[i], radius + 1.5, angle, (angle += 2 * Math.PI * memberships[i * k + group]));
+        canvas.fill();
+      }
+    }
   }
 
   /** Put each number over its group's highest point. @param {Grouping} grouping @param {Numbers} rows */
@@ -103,8 +125,12 @@ export function drawScatter(surface, scatter, shared) {
       if (numbers[row] && (peak === undefined || ys[i] < ys[peak])) peaks.set(numbers[row], i);
     });
     if (peaks.size > 12) return;
+    /** @type {number[][]} */
+    const placed = [];
     for (const [number, i] of peaks) {
       const py = Math.max(top + 5, ys[i] + (scatter.named ? 15 : -14));
+      if (placed.some(([ox, oy]) => Math.abs(ox - xs[i]) < 18 && Math.abs(oy - py) < 16)) continue;
+      placed.push([xs[i], py]);
       badge(badges, xs[i], py, number, shared.colour(colours[rows[i]]));
     }
   }
@@ -117,9 +143,10 @@ export function drawScatter(surface, scatter, shared) {
   follow(true);
 
   return {
-    marks: first ? count : 0,
+    marks: count,
+    tool: toolFor(surface, scatter, shared, x, y, plot),
     mark(i) {
-      if (!first) return null;
+      if (!first) return { focus: [[], []], text: scatter.texts[i], choice: scatter.choices[i] };
       if (!second) return specimenMark(shared, first[i]);
       const [observed, implied] = [0, 1].map((j) => points[2 * i + j].toFixed(scatter.decimals));
       const pair = `${names[first[i]]} to ${names[second[i]]}`;
@@ -142,9 +169,8 @@ export function drawScatter(surface, scatter, shared) {
         const row = first?.[i] ?? -1;
         return second ? links(row, second[i]) || links(second[i], row) : a.has(row) || b.has(row);
       });
-      const r = radius + (lit.length > 2 ? 1.5 : 3);
-      let d = lit.map((i) => `M${xs[i] + r},${ys[i]}a${r},${r} 0 1 0 0,0.01`).join("");
-      if (!second && b.size && lit.length === 2) d += `M${lit.map((i) => [xs[i], ys[i]]).join("L")}`;
+      let d = circles(lit, radius + (lit.length > 2 ? 1.5 : 3));
+      if (!second && b.size && lit.length === 2 && !scatter.paths.length) d += `M${lit.map((i) => [xs[i], ys[i]]).join("L")}`;
       assign(rings, { d, "stroke-width": lit.length > 2 ? 1 : 1.8 });
     },
     follow,

@@ -24,9 +24,18 @@ export class Stage {
     this.current = -1;
 
     const picture = this.surface.svg;
-    picture.onpointermove = (event) => this.point(this.markUnder(event));
+    picture.onpointerdown = (event) => {
+      if (this.drawn?.tool?.drag && this.point(this.markUnder(event))) picture.setPointerCapture(event.pointerId);
+    };
+    picture.onpointermove = (event) => {
+      if (picture.hasPointerCapture(event.pointerId)) this.drawn?.tool?.drag?.(this.current, event);
+      else this.point(this.markUnder(event));
+    };
     picture.onpointerleave = box.onblur = () => this.point(-1);
-    picture.onclick = (event) => shared.select(name, this.point(this.markUnder(event)));
+    picture.onclick = (event) => {
+      if (this.drawn?.tool) this.drawn.tool.click?.(event);
+      else shared.select(name, this.point(this.markUnder(event)));
+    };
     box.onkeydown = (event) => event.target === box && this.press(event);
   }
 
@@ -54,6 +63,7 @@ export class Stage {
     else if (panel.type === "Scatter") this.drawn = drawScatter(surface, panel, shared);
     else if (panel.type === "Matrix") this.drawn = drawMatrix(surface, panel);
     else this.drawn = drawBars(surface, panel, shared);
+    surface.svg.style.touchAction = this.drawn.tool?.drag ? "none" : "";
   }
 
   /** @param {MouseEvent} event */
@@ -75,6 +85,7 @@ export class Stage {
   /** @param {KeyboardEvent} event */
   press(event) {
     const { drawn } = this;
+    if (drawn?.tool?.press(event, this.current)) return event.preventDefault();
     if (!drawn || event.shiftKey || event.ctrlKey || event.metaKey) return;
     const row = drawn.across ?? 1;
     const move = { ArrowRight: 1, ArrowLeft: -1, ArrowDown: row, ArrowUp: -row }[event.key];

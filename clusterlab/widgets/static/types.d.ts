@@ -4,8 +4,9 @@
 type Numbers = Float64Array;
 
 interface Axis { title: string; low: number; high: number; whole: boolean }
-interface Grouping { numbers: Numbers; colours: Numbers }
+interface Grouping { numbers: Numbers; colours: Numbers; memberships?: Numbers | null }
 interface Known { labels: string[]; codes: Numbers }
+interface Marker { x: number; y: number; colour: number; label: string; draggable: boolean }
 interface Path { points: Numbers; colour: number; dashed: boolean; label: string }
 
 interface Dendrogram {
@@ -17,6 +18,7 @@ interface Dendrogram {
 interface Scatter {
   type: "Scatter"; title: string; x: Axis; y: Axis; points: Numbers;
   first: Numbers | null; second: Numbers | null; paths: Path[];
+  markers: Marker[]; tool: string; texts: string[]; choices: [string, unknown][]; ringed: number[];
   named: boolean; equal: boolean; decimals: number;
 }
 interface Matrix {
@@ -27,7 +29,7 @@ interface Matrix {
 }
 interface Bars {
   type: "Bars"; title: string; axis: Axis; labels: string[]; values: Numbers; texts: string[];
-  colours: number[]; choices: [string, unknown][];
+  colours: number[]; choices: [string, unknown][]; rows: number[];
 }
 type Panel = Dendrogram | Scatter | Matrix | Bars;
 
@@ -61,6 +63,16 @@ interface Shared {
   select(panel: string, mark: Mark | null): void;
   moveLine(k: number, height: number): void;
   send(name: string, ...values: unknown[]): void;
+  /** Send as a drag goes on: only the latest, and only when Python has answered the last. */
+  stream(name: string, ...values: unknown[]): void;
+  streaming: boolean;
+}
+
+/** Gestures that replace a panel's usual ones. `press` says whether it used the key. */
+interface Tool {
+  click?(event: MouseEvent): void;
+  drag?(index: number, event: MouseEvent): void;
+  press(event: KeyboardEvent, index: number): boolean;
 }
 
 /** A panel once drawn. */
@@ -73,6 +85,7 @@ interface Drawn {
   follow?(regrouped: boolean): void;
   /** Marks in a row, where Up and Down should move by rows. */
   across?: number;
+  tool?: Tool;
 }
 
 /** Where a panel draws. */
@@ -80,7 +93,7 @@ interface Surface {
   box: HTMLElement; svg: SVGSVGElement; canvas: CanvasRenderingContext2D;
   width: number; height: number;
   /** Kept from one drawing to the next. */
-  memory: { tree?: Dendrogram; frame?: number; slider?: HTMLElement };
+  memory: { tree?: Dendrogram; frame?: number; slider?: HTMLElement; handles?: HTMLElement[]; cross?: [number, number] };
 }
 
 interface Model {

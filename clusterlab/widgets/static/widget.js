@@ -45,6 +45,9 @@ class View {
     /** @type {Map<number, string>} */
     this.palette = new Map();
     this.unreported = 0;
+    this.streaming = false;
+    /** @type {[string, ...unknown[]] | null} */
+    this.queued = null;
 
     const root = (this.root = html(parent, "div", { class: "cl-widget" }));
     this.controls = new Controls(root, (name, ...values) => this.send(name, ...values));
@@ -92,7 +95,21 @@ class View {
     this.model.send({ name, values });
   }
 
+  /** @param {string} name @param {unknown[]} values */
+  stream(name, ...values) {
+    if (this.streaming) this.queued = [name, ...values];
+    else this.send(name, ...values);
+    this.streaming = true;
+  }
+
+  answered() {
+    const { queued } = this;
+    [this.streaming, this.queued] = [false, null];
+    if (queued) this.stream(...queued);
+  }
+
   showScene() {
+    this.answered();
     const { controls, plate, explanation, working, feedback, prompt } = this.scene;
     this.controls.show(controls);
     const { style } = this.grid;
@@ -113,7 +130,7 @@ class View {
     showLines(this.working, working);
     [this.grouping, this.hovered, this.selectedText] = [plate.grouping, null, ""];
     this.selected = this.model.get("_selected");
-    this.takeLine(this.model.get("_line") ?? null, true);
+    this.takeLine(this.unreported ? this.line : (this.model.get("_line") ?? null), true);
     this.draw(true);
   }
 
@@ -215,7 +232,7 @@ function render({ model, el, signal }) {
   const showProblem = () => say(view.problem, model.get("problem"));
   model.on("change:problem", showProblem);
   model.on("msg:custom", (message, buffers) => {
-    if (message.kind === "refused") view.controls.show(view.scene.controls);
+    if (message.kind === "refused") view.showScene();
     else download(message.name, buffers[0]);
   });
 

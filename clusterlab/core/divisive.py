@@ -1,0 +1,115 @@
+"""Divisive clustering (DIANA): split the widest group, again and again."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from heapq import heappop, heappush
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clusterlab.core.arrays import ROUNDING, Floats, frozen
+from clusterlab.core.distances import as_distances
+from clusterlab.core.errors import check_size
+from clusterlab.core.tree import Step, Tree
+from clusterlab.core.words import group_name
+
+MOST_SPECIMENS = 2000  # peeling off one specimen at a time takes n³
+
+
+def divisive(
+    data: Any, *, metric: str | None = None, standardize: bool = False, transform: str | None = None
+) -> Tree:
+    """Build a tree from the top down, as R's diana does. A height is a group's diameter."""
+    if hasattr(data, "__len__") and not isinstance(data, str):
+        check_size("Divisive clustering", len(data), MOST_SPECIMENS)
+    d = as_distances(data, metric, standardize, transform)
+    n, square = len(d), d.square()
+    children, heights, tied = np.zeros((n - 1, 2), np.intp), np.zeros(n - 1), np.zeros(n - 1, bool)
+    # Widest first, then lowest row. Each entry knows its place among its parent's children.
+    waiting = [(-_settled(square.max()), 0, np.arange(n), np.zeros(1, np.intp))]
+    for fork in reversed(range(n - 1)):
+        minus_diameter, _, rows, slot = heappop(waiting)
+        slot[0], heights[fork] = n + fork, -minus_diameter
+        moves = list(splinter(square[np.ix_(rows, rows)]))
+        tied[fork] = any(move[3] for move in moves) or bool(
+            waiting and waiting[0][0] == minus_diameter
+        )
+        leavers = np.isin(np.arange(len(rows)), [move[0] for move in moves])
+        for side, part in enumerate([rows[leavers == leavers[0]], rows[leavers != leavers[0]]]):
+            children[fork, side] = part[0]
+            if len(part) > 1:
+                diameter = _settled(square[np.ix_(part, part)].max())
+                heappush(waiting, (-diameter, int(part[0]), part, children[fork, side : side + 1]))
+    return Tree(
+        d, "divisive", "Divisive (DIANA)", frozen(children), frozen(heights), frozen(tied), Split
+    )
+
+
+def splinter(square: Floats) -> Iterator[tuple[int, float, float, bool]]:
+    """The most remote specimen leaves; then, one at a time, any that is nearer on average to
+    the leavers than to the rest. Yields its row, those two means, and whether it tied."""
+    n, to_all = len(square), square.sum(axis=1)
+    to_leavers, stays, slack = np.zeros(n), np.ones(n, bool), ROUNDING * square.max()
+    for gone in range(n - 1):
+        from_rest, from_leavers = (to_all - to_leavers) / (n - gone - 1), to_leavers / max(gone, 1)
+        pull = np.where(stays, from_rest - from_leavers, -np.inf)
+        if gone and pull.max() <= slack:
+            return
+        row, *rivals = np.flatnonzero(pull >= pull.max() - slack)
+        yield (
+            int(row),
+            from_rest[row],
+            from_leavers[row] if gone else np.nan,
+            n > 2 and bool(rivals),
+        )
+        stays[row] = False
+        to_leavers += square[row]
+
+
+def _settled(diameter: float) -> float:
+    """Without its last digits, so that rounding error makes no gap."""
+    return float(f"{diameter:.12g}")
+
+
+@dataclass(frozen=True, repr=False)
+class Departure:
+    name: Hashable
+    from_rest: float
+    from_leavers: float
+    working: str
+
+    def __repr__(self) -> str:
+        return f"{self.name} {self.working}"
+
+
+class Split(Step):
+    @property
+    def number(self) -> int:
+        return len(self.tree) - 1 - self.index
+
+    @property
+    def matrix(self) -> pd.DataFrame:
+        """The distances within the group that splits."""
+        rows = self.tree.rows_of(len(self.tree) + self.index)
+        names = self.tree.names[rows]
+        return pd.DataFrame(self.tree.distances.between(rows[:, None], rows), names, names)
+
+    @property
+    def arithmetic(self) -> tuple[Departure, ...]:
+        """Who left, in order, and why."""
+        matrix, places, departures = self.matrix, self.tree.distances.decimals, []
+        for row, rest, leavers, _ in splinter(matrix.to_numpy()):
+            working = (
+                f"leaves first: its mean distance to the others, {rest:.{places}f}, is the greatest"
+                if np.isnan(leavers)
+                else f"follows: on average {leavers:.{places}f} from the leavers, {rest:.{places}f} from the rest"
+            )
+            departures.append(Departure(matrix.index[row], float(rest), float(leavers), working))
+        return tuple(departures)
+
+    def __repr__(self) -> str:
+        return (
+            f"Split {self.number}: {group_name(self.left)} parts from {group_name(self.right)} at "
+            f"{self.height:.{self.tree.distances.decimals}f}{' (tied)' if self.tied else ''}"
+        )

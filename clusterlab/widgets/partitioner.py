@@ -1,0 +1,253 @@
+"""k-means and Gaussian mixtures, step by step, from seeds that can be dragged."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clusterlab.core.arrays import Floats
+from clusterlab.core.errors import InputError, choose, generator, whole_number
+from clusterlab.core.kmeans import CRITERIA, KMeans, Outcome, run, tally
+from clusterlab.core.mixture import Mixture, best_fit
+from clusterlab.core.observations import Observations
+from clusterlab.core.scaling import prepare
+from clusterlab.core.seeding import STARTS, checked_k, draw_seeds, given_seeds
+from clusterlab.core.words import significant
+from clusterlab.data.simulated import KINDS, simulated
+from clusterlab.plots.fitting import fitting_plate, restart_bars
+from clusterlab.plots.partitions import Plane
+from clusterlab.widgets import sketch
+from clusterlab.widgets.base import Scene, action, setting
+from clusterlab.widgets.controls import Control, button, menu, number, player, toggle
+from clusterlab.widgets.measuring import arguments
+from clusterlab.widgets.source import Source
+from clusterlab.widgets.stepping import SteppingWidget
+
+MOST_SPECIMENS = 2000
+MOST_GROUPS = 10
+MODELS = {
+    "trace": "k-means: trace",
+    "determinant": "k-means: determinant",
+    "wilks": "k-means: Wilks",
+}
+MODELS |= {"mixture": "Gaussian mixture"}
+TOOLS = {"select": "Point", "add": "Add points", "move": "Move points", "erase": "Erase points"}
+HINTS = {
+    "select": "Drag a seed (a numbered square), then press Forward.",
+    "add": "Click to add a point. Keyboard: arrows move the cross, Enter adds.",
+    "move": "Drag a point. Keyboard: arrows choose one, Shift + arrows move it.",
+    "erase": "Click a point to erase it. Keyboard: arrows choose one, Enter erases.",
+}
+
+
+class Partitioner(SteppingWidget):
+    """`.fit` is the whole run; `.groups` the step on screen; `.table` the points as edited."""
+
+    k = setting(3)
+    criterion = setting("trace")  # or "mixture"
+    start = setting("k-means++")
+    seed = setting(0)
+    standardize = setting(False)
+    transform = setting()
+    dataset = setting("table")
+    tool = setting("select")
+    # Settings too, so that an edit which is refused is rolled back like any other.
+    _seeds = setting()
+    _edits = setting({})
+    fit: KMeans | Mixture
+
+    def __init__(self, source: Source | None, **settings: Any) -> None:
+        self._sources = {"table": source} if source else {}
+        self._endings: dict[int, Outcome] = {}
+        super().__init__(**settings)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        return self._observations().to_frame()
+
+    @property
+    def groups(self) -> pd.Series:
+        """Numbered by seed, as on screen; 0 for a specimen that is not yet placed."""
+        assert self.scene.plate.grouping
+        return pd.Series(
+            self.scene.plate.grouping.numbers, self.fit.points.names, name="group", copy=True
+        )
+
+    def _observations(self) -> Observations:
+        return self._edits.get(self.dataset) or self._source().observations
+
+    def _source(self) -> Source:
+        self.dataset = choose("dataset", self.dataset, self._datasets())
+        if self.dataset not in self._sources:
+            self._sources[self.dataset] = Source(
+                simulated(self.dataset)[["x", "y"]], "", MOST_SPECIMENS
+            )
+        return self._sources[self.dataset]
+
+    def _datasets(self) -> dict[str, str]:
+        return ({"table": "The table"} if "table" in self._sources else {}) | {
+            kind: f"{title} (simulated)" for kind, title in KINDS.items()
+        }
+
+    def _compose(self) -> Scene:
+        self.tool, self.criterion = (
+            choose("tool", self.tool, TOOLS),
+            choose("criterion", self.criterion, MODELS),
+        )
+        source, fit, endings = self._source(), getattr(self, "fit", None), self._endings
+        points, notes = prepare(self._observations(), self.standardize, self.transform)
+        k = checked_k(points.values, whole_number("The number of groups", self.k, 1, MOST_GROUPS))
+        space = ("dataset", "standardize", "transform", "k")
+        given = not isinstance(self.start, str)
+        fresh = given or self._changed(*space, "start", "seed")
+        if given:
+            self._seeds, self.start = given_seeds(points, k, self.start).tolist(), "specimens"
+        elif fresh:
+            self.start = choose("start", self.start, STARTS)
+            self._seeds = draw_seeds(points.values, k, self.start, generator(self.seed, 0)).tolist()
+        if self._changed(*space, "criterion", "start", "_edits"):
+            endings = {}
+        if fit is None or fresh or self._changed("criterion", "_seeds", "_edits"):
+            # Someone who is looking at the answer wants the new answer.
+            finished = (
+                fit is not None and self.step == self._last_step and not self._changed("step")
+            )
+            self.step = self.step if fit is None or self._changed("step") else -1 if finished else 0
+            fit = self._run(points, np.array(self._seeds))
+            if (fresh or not endings) and isinstance(fit, KMeans):
+                tally(endings, fit)
+        last = len(fit.steps) - 1
+        self.step = whole_number("step", self.step, -1, last) % (last + 1)
+        self.fit, self._last_step, self._endings = fit, last, endings
+
+        original = prepare(source.observations, self.standardize, self.transform)[0]
+        self._plane = Plane.through(original)
+        self._editable = len(points.variables) == 2 and not (self.standardize or self.transform)
+        self.tool = self.tool if self._editable else "select"
+        plate = fitting_plate(fit, self.step, self._plane, np.array(self._seeds), self.tool)
+        panels: dict[str, Any] = dict(plate.panels)
+        shown = self._plane.project(np.vstack([points.values, self._seeds]))
+        panels["map"] = sketch.steadied(panels["map"], self._plane.project(original.values), shown)
+        if isinstance(fit, KMeans):
+            panels["restarts"] = restart_bars(self._ranked(), fit)
+        step = fit.steps[self.step]
+        measure = CRITERIA.get(self.criterion, "Log-likelihood")
+        score = "" if np.isnan(step.value) else f" · {measure} {significant(step.value)}"
+        return Scene(
+            controls=self._controls(),
+            plate=replace(plate, panels=panels),
+            status=f"{step}{score}{' · finished' if self.step == last else ''}",
+            explanation=[*source.notes, *notes, *fit.notes],
+            hint=HINTS[self.tool],
+            code=self._code(source),
+        )
+
+    def _run(self, points: Observations, seeds: Floats) -> KMeans | Mixture:
+        if self.criterion == "mixture":
+            return best_fit(points, [seeds])
+        return run(points, seeds, self.criterion, self.start == "accretion")
+
+    def _ranked(self) -> list[Outcome]:
+        return sorted(self._endings.values(), key=lambda ending: ending.value)
+
+    def _controls(self) -> list[Control]:
+        return [
+            *player(self.step, self._last_step),
+            button("finish", "To the end", enabled=self.step < self._last_step),
+            button("restart", "New seeds"),
+            button("restart", "Try 50 starts", 50, enabled=self.criterion != "mixture"),
+            number("k", "Groups", self.k, 1, MOST_GROUPS),
+            menu("criterion", "Criterion", self.criterion, MODELS),
+            menu("start", "Start", self.start, STARTS),
+            menu("dataset", "Data", self.dataset, self._datasets()),
+            *([menu("tool", "Tool", self.tool, TOOLS)] if self._editable else []),
+            toggle("standardize", "Standardize", self.standardize),
+        ]
+
+    def _code(self, source: Source) -> str:
+        table = source.expression if self.dataset == "table" and not self._edits else "widget.table"
+        options = arguments(standardize=self.standardize, transform=self.transform)
+        if self.criterion == "mixture" or self.start == "accretion":
+            return "widget.fit  # this run; cl.kmeans and cl.mixture draw their own seeds"
+        seeds = [[float(f"{value:.10g}") for value in seed] for seed in self._seeds]
+        return f'cl.kmeans({table}, {self.k}, "{self.criterion}", start={seeds}{options})'
+
+    @action
+    def finish(self) -> None:
+        self.step = self._last_step
+
+    @action
+    def restart(self, starts: int = 1) -> None:
+        """Run from new seeds so many times, and show the last run."""
+        for seed in range(self.seed + 1, self.seed + starts if isinstance(self.fit, KMeans) else 0):
+            seeds = draw_seeds(self.fit.points.values, self.k, self.start, generator(seed, 0))
+            tally(
+                self._endings,
+                run(self.fit.points, seeds, self.criterion, self.start == "accretion"),
+            )
+        self._update(seed=self.seed + starts, **({"step": -1} if starts > 1 else {}))
+
+    @action
+    def replay(self, rank: int) -> None:
+        """Show a run that ended at the outcome of this rank."""
+        self._update(_seeds=self._ranked()[rank].seeds.tolist(), step=-1)
+
+    @action
+    def move_marker(self, index: int, x: float, y: float) -> None:
+        seeds = np.array(self._seeds)
+        seeds[index] = self._plane.moved(seeds[index], x, y)
+        self._seeds = seeds.tolist()
+
+    @action
+    def add_point(self, x: float, y: float) -> None:
+        self._edit(sketch.with_row_added(self._observations(), np.array([x, y])))
+
+    @action
+    def move_point(self, row: int, x: float, y: float) -> None:
+        self._edit(sketch.with_row_moved(self._observations(), row, np.array([x, y])))
+
+    @action
+    def selected(self, panel: str, first: list[int], second: list[int]) -> None:
+        if self.tool == "erase" and first:
+            self._edit(sketch.without_row(self._observations(), first[0]))
+        else:
+            super().selected(panel, first, second)
+
+    def _edit(self, table: Observations) -> None:
+        if len(table) > MOST_SPECIMENS:
+            raise InputError(f"This widget takes at most {MOST_SPECIMENS:,} specimens.")
+        self._update(_edits={**self._edits, self.dataset: table}, _selected=[[], []])
+
+
+def step_kmeans(
+    table: Any = "blobs",
+    k: int = 3,
+    criterion: str = "trace",
+    start: Any = "specimens",
+    seed: int = 0,
+    *,
+    standardize: bool = False,
+    transform: str | None = None,
+    step: int = 0,
+) -> Partitioner:
+    """Watch k-means on a table, or on a simulated set named as in `datasets.simulated`.
+
+    `step=-1` starts at the end.
+    """
+    return Partitioner(
+        None if isinstance(table, str) else Source(table, "This widget", MOST_SPECIMENS),
+        dataset=table if isinstance(table, str) else "table",
+        k=k,
+        criterion=criterion,
+        start=start,
+        seed=seed,
+        standardize=standardize,
+        transform=transform,
+        step=step,
+    )
+
+
+def step_mixture(table: Any = "overlapping", k: int = 2, **options: Any) -> Partitioner:
+    """Watch EM fit a Gaussian mixture. The options are those of `step_kmeans`."""
+    return step_kmeans(table, k, "mixture", **{"start": "k-means++", **options})

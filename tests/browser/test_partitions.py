@@ -1,0 +1,61 @@
+from playwright.sync_api import expect
+
+BLOBS = "w = cl.step_kmeans('blobs', step=-1); w"
+
+
+def test_seeds_move_by_mouse_and_keyboard(lab):
+    widget = lab.show(BLOBS)
+    seed, start = (
+        widget.get_by_role("button", name="Seed 1"),
+        eval(lab.python("w.fit.seeds[0].tolist()")),
+    )
+    lab.drag(seed, right=-30)
+    dragged = eval(lab.python("w.fit.seeds[0].tolist()"))
+    assert dragged[0] < start[0] - 0.3
+    seed.press("ArrowUp")
+    assert eval(lab.python("w.fit.seeds[0].tolist()"))[1] > dragged[1] + 0.1
+    widget.get_by_role("button", name="Try 50 starts").click()
+    expect(widget).to_contain_text("Where 51 starts ended")
+    widget.get_by_label("Criterion").select_option("mixture")
+    expect(widget.get_by_role("status")).to_contain_text("Log-likelihood")
+
+
+def test_adding_moving_and_erasing_points(lab):
+    widget = lab.show(BLOBS)
+    box, tool = widget.locator("[data-panel=map] .cl-box"), widget.get_by_label("Tool")
+
+    def choose(name, hint):
+        tool.select_option(name)
+        lab.page.mouse.move(0, 0)
+        expect(widget).to_contain_text(hint)
+
+    choose("add", "Click to add")
+    box.click()
+    x = eval(lab.python("float(w.table.x['new 1'])"))
+    choose("move", "Drag a point")
+    lab.drag(box, right=20)
+    assert eval(lab.python("float(w.table.x['new 1'])")) > x + 0.2
+    choose("erase", "to erase it")
+    size = box.bounding_box()
+    box.click(position={"x": size["width"] / 2 + 20, "y": size["height"] / 2})
+    assert lab.python("len(w.table), 'new 1' in w.table.index") == "(75, False)"
+
+    choose("add", "Click to add")
+    box.press("ArrowLeft")
+    box.press("Enter")
+    assert lab.python("len(w.table)") == "76"
+    choose("move", "Drag a point")
+    y = eval(lab.python("float(w.table.y['S1'])"))
+    box.press("ArrowRight")
+    box.press("Shift+ArrowUp")
+    assert eval(lab.python("float(w.table.y['S1'])")) > y
+
+
+def test_choosing_k_moves_the_line_and_the_line_moves_the_scores(lab):
+    widget = lab.show("cl.how_many(cl.datasets.trilobites(), k=4)")
+    line, chart = widget.get_by_role("slider"), widget.locator("[data-panel=index2] .cl-box")
+    chart.press("ArrowRight")
+    chart.press("Enter")
+    expect(line).to_have_attribute("aria-valuetext", "2 groups at height 43.5")
+    line.press("ArrowDown")
+    expect(widget.get_by_role("status")).to_contain_text("Silhouette 0.51")

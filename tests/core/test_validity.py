@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+import clusterlab as cl
+from tests.reference import R_TABLES, R
+
+
+@pytest.mark.parametrize(("name", "scaling"), R_TABLES)
+def test_indices_equal_r(name, scaling):
+    table, scaled = getattr(cl.datasets, name)(), scaling != "raw"
+    d = cl.distances(table, standardize=scaled)
+    for tree in R[name][scaling]["trees"].values():
+        for cut in tree["cuts"].values():
+            groups, expected = cut["groups"], pytest.approx(cut["calinski_harabasz"])
+            assert cl.calinski_harabasz(table, groups, standardize=scaled) == expected
+            assert cl.calinski_harabasz(d, groups) == expected
+            assert cl.dunn(d, groups) == pytest.approx(cut["dunn"])
+            assert cl.silhouette(d, groups).mean() == pytest.approx(cut["silhouette"])
+
+
+def test_silhouettes_by_hand():
+    assert cl.silhouette([0, 1, 10], ["a", "a", "b"]).tolist() == pytest.approx([0.9, 8 / 9, 0])
+
+
+@pytest.mark.parametrize("index", [cl.calinski_harabasz, cl.dunn, cl.silhouette])
+@pytest.mark.parametrize(
+    ("groups", "cause"),
+    [
+        ([1, 1, 1], "undefined"),
+        ([1, 2, 3], "undefined"),
+        ([1, 2], "each of the 3"),
+        ([1, None, 2], "no group"),
+    ],
+)
+def test_undefined(index, groups, cause):
+    with pytest.raises(cl.InputError, match=cause):
+        index([0, 1, 10], groups)
+
+
+@pytest.mark.parametrize("index", [cl.calinski_harabasz, cl.dunn])
+def test_infinite(index):
+    assert index([0.1, 0.1, 0.1, 0.7, 0.7], [1, 1, 1, 2, 2]) == np.inf
+
+
+def test_groups_are_matched_by_name():
+    table = cl.datasets.trilobites()
+    groups = cl.linkage(table).cut(k=3)
+    assert cl.dunn(table, groups[::-1]) == cl.dunn(table, groups)
+    assert cl.agreement(groups, groups[::-1]).adjusted_rand == 1
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_adjusted_rand_equals_scikit_learn(seed):
+    a, b = np.random.default_rng(seed).integers(seed + 1, size=(2, 30))
+    assert cl.agreement(a, b).adjusted_rand == pytest.approx(adjusted_rand_score(a, b))
+
+
+@pytest.mark.parametrize(("standardize", "expected"), [(False, 0.38), (True, 0.92)])
+def test_wards_penguins(standardize, expected):
+    penguins = cl.datasets.penguins()
+    groups = cl.linkage(penguins.iloc[:, 1:], "ward", standardize=standardize).cut(k=3)
+    match = cl.agreement(groups, penguins.species)
+    assert round(match.adjusted_rand, 2) == expected
+    assert match.table.sum().tolist() == [151, 68, 123]

@@ -1,0 +1,118 @@
+import numpy as np
+import pytest
+
+import clusterlab as cl
+from clusterlab.core.seeding import STARTS
+from clusterlab.data.simulated import KINDS
+from tests.reference import same_partition
+
+TWENTY = cl.datasets.trilobites()
+
+
+def test_stepping_through_a_run_on_a_projection():
+    w = cl.step_kmeans(TWENTY, start=["Acaste", "Balizoma", "Ceraurus"])
+    assert "all 3 variables" in w.scene.plate.panels["map"].title
+    w.operate("forward")
+    assert w.status.startswith("Assign")
+    w.operate("back")
+    assert (w.groups == 0).all()
+    w.operate("finish")
+    assert w.status.endswith("1426.1 · finished")
+    assert same_partition(w.groups, eval(w.code, {"cl": cl, "table": TWENTY}).groups)
+
+
+def test_a_dragged_seed_lands_under_the_pointer_and_the_answer_follows():
+    w = cl.step_kmeans(TWENTY, step=-1)
+    for seed, x in enumerate([-15, 10, 55]):
+        w.operate("move_marker", seed, x, 1)
+    marker = w.scene.plate.panels["map"].markers[2]
+    assert (marker.x, marker.y) == pytest.approx((55, 1))
+    assert w.status.endswith("1129.6 · finished")
+
+
+def test_restarts_are_counted_and_can_be_replayed():
+    w = cl.step_kmeans(TWENTY)
+    w.operate("restart")
+    w.operate("restart", 50)
+    assert w.scene.plate.panels["restarts"].values.sum() == 52
+    w.operate("replay", 0)
+    assert w.status.endswith("1129.6 · finished")
+    w.operate("criterion", "wilks")
+    assert w.scene.plate.panels["restarts"].values.sum() == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        *(("start", start) for start in STARTS),
+        *(("dataset", kind) for kind in KINDS),
+        *(("criterion", criterion) for criterion in ("determinant", "wilks", "mixture")),
+        ("k", 2),
+        ("standardize", True),
+    ],
+)
+def test_every_control(name, value):
+    w = cl.step_kmeans(step=-1)
+    w.operate(name, value)
+    assert (w.problem, getattr(w, name)) == ("", value)
+    assert same_partition(w.groups, w.fit.groups)
+
+
+def test_edits_survive_a_change_of_dataset_and_spare_the_original():
+    table = cl.datasets.noise(5, 2)
+    w = cl.step_kmeans(table, 2)
+    w.operate("add_point", 9, 9)
+    w.operate("move_point", 0, -1, -2)
+    w.operate("tool", "erase")
+    w.operate("selected", "map", [1], [])
+    w.operate("dataset", "rings")
+    w.operate("dataset", "table")
+    assert list(w.table.index) == ["S1", "S3", "S4", "S5", "new 1"]
+    assert w.table.iloc[[0, -1]].to_numpy().tolist() == [[-1, -2], [9, 9]]
+    assert table.equals(cl.datasets.noise(5, 2))
+
+
+def test_an_edit_that_cannot_be_clustered_is_undone():
+    w = cl.step_kmeans(cl.datasets.noise(3, 2), 3)
+    w.operate("tool", "erase")
+    w.operate("selected", "map", [0], [])
+    assert w.problem
+    assert len(w.table) == 3
+
+
+def test_a_mixture_shows_ellipses_and_memberships():
+    w = cl.step_mixture(step=-1)
+    assert [len(path.points) for path in w.scene.plate.panels["map"].paths[:2]] == [61, 61]
+    memberships = w.scene.plate.grouping.memberships
+    np.testing.assert_allclose(memberships.sum(axis=1), 1)
+    assert memberships.max(axis=1).min() < 0.7
+
+
+@pytest.mark.parametrize("method", ["average", "divisive", "kmeans"])
+def test_scores_are_those_of_the_groups_on_screen(method):
+    w = cl.how_many(TWENTY, method)
+    w.operate("standardize", True)
+    w.operate("k", 4)
+    widths = cl.silhouette(cl.distances(TWENTY, standardize=True), w.groups)
+    assert w.scores.Silhouette[4] == pytest.approx(widths.mean())
+    assert sorted(w.scene.plate.panels["profile"].values) == pytest.approx(sorted(widths))
+    assert w.groups.equals(eval(w.code, {"cl": cl, "table": TWENTY}))
+    w.operate("k", 1)
+    assert "Dunn undefined" in w.status
+
+
+def test_an_infinite_index_says_so():
+    w = cl.how_many([0, 0, 0, 9, 9, 9], k=2)
+    assert "Dunn infinite" in w.status
+    assert any("infinite at k = 2" in note for note in w.scene.explanation)
+
+
+def test_stepping_through_splits():
+    w = cl.step_through(cl.datasets.five_trilobites(), "divisive", predict=True)
+    w.pick("Rhenops", "Trimerus")
+    assert w.step == 0
+    w.pick("Acaste", "Trimerus")
+    assert w.status == "Split 1: Acaste + 3 more parts from Trimerus at 71.39 · 2 groups"
+    w.operate("predict", False)
+    matrix = w.scene.plate.panels["matrix"]
+    assert round(matrix.values[matrix.ringed[0]], 2) == 37.46
