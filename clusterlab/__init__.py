@@ -12,15 +12,21 @@ from clusterlab.core.linkage import linkage
 from clusterlab.core.mixture import mixture
 from clusterlab.core.observations import Observations
 from clusterlab.core.ordination import pcoa
+from clusterlab.core.resampling import bootstrap
 from clusterlab.core.tree import Tree
 from clusterlab.core.validity import calinski_harabasz, dunn, silhouette
+from clusterlab.core.verdict import assess
 from clusterlab.data import datasets
 
 if TYPE_CHECKING:
     from clusterlab.widgets import (
+        compare,
         explore,
         how_many,
+        lineup,
         measure,
+        random_tree,
+        shake,
         show_distortion,
         step_kmeans,
         step_mixture,
@@ -33,7 +39,10 @@ __all__ = [
     "Observations",
     "Tree",
     "agreement",
+    "assess",
+    "bootstrap",
     "calinski_harabasz",
+    "compare",
     "datasets",
     "distances",
     "divisive",
@@ -41,10 +50,13 @@ __all__ = [
     "explore",
     "how_many",
     "kmeans",
+    "lineup",
     "linkage",
     "measure",
     "mixture",
     "pcoa",
+    "random_tree",
+    "shake",
     "show_distortion",
     "silhouette",
     "step_kmeans",

@@ -22,6 +22,7 @@ def refresh(path: Path) -> None:
 
 if __name__ == "__main__":
     os.environ["CLUSTERLAB_STILLS"] = "1"  # widgets store a picture, not a live view
+    os.environ["TQDM_DISABLE"] = "1"
     for notebook_path in [Path(name) for name in sys.argv[1:]] or sorted(NOTEBOOKS.glob("*.ipynb")):
         refresh(notebook_path)
         print("refreshed", notebook_path.name)

@@ -43,3 +43,8 @@ def height_for_k(levels: Floats, k: int) -> float:
     """The middle of the gap that gives k groups. Where merges tie, that gap has no width."""
     bounds = np.concatenate([[0], levels, [levels[-1] * HEADROOM]])
     return float(bounds[-k - 1] + bounds[-k]) / 2
+
+
+def first_k(levels: Floats) -> int:
+    """Where to start when nobody says: the greatest gap, if there is one."""
+    return k_by_rule(levels, "greatest_gap") if levels[-1] > levels[0] else 1

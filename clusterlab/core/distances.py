@@ -1,6 +1,6 @@
 """The distance between every pair of specimens."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import pdist, squareform
 
-from clusterlab.core.arrays import Floats, frozen
+from clusterlab.core.arrays import Floats, Ints, frozen
 from clusterlab.core.errors import InputError, check_size, choose
 from clusterlab.core.metrics import METRICS
 from clusterlab.core.observations import (
@@ -88,6 +88,11 @@ class Distances:
         at = len(self) * low - low * (low + 1) // 2 + high - low - 1
         return np.where(low == high, 0.0, self.condensed[np.where(low == high, 0, at)])
 
+    def take(self, rows: Ints) -> Self:
+        condensed = frozen(squareform(self.between(rows[:, None], rows), checks=False))
+        points = self.points.take(rows) if self.points else None
+        return replace(self, condensed=condensed, names=self.names[rows], points=points)
+
     def inner_products(self) -> Floats:
         """Gower's centred matrix: the dot products of points that had these distances."""
         products = self.square()
@@ -152,11 +157,21 @@ def distances(
     transform: None, "log" or "shape". It is applied before standardizing.
     """
     metric, transform = choose("metric", metric, METRICS), transform_name(transform)
-    observations = as_observations(table)
-    check_size("A distance matrix", len(observations), MOST_SPECIMENS)
-    points, notes = prepare(observations, standardize, transform)
-    condensed = frozen(pdist(points.values, METRICS[metric].scipy_name))
+    points, notes = points_for(table, metric, standardize, transform)
+    check_size("A distance matrix", len(points), MOST_SPECIMENS)
+    condensed = frozen(measured(points, metric))
     return Distances(condensed, points.names, metric, bool(standardize), transform, points, notes)
+
+
+def points_for(
+    table: Any, metric: str, standardize: bool, transform: str | None
+) -> tuple[Observations, tuple[str, ...]]:
+    """The table as this metric measures it, and notes on that."""
+    return prepare(as_observations(table), standardize, transform)
+
+
+def measured(points: Observations, metric: str) -> Floats:
+    return pdist(points.values, METRICS[metric].scipy_name)
 
 
 def as_distances(

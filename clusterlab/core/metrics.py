@@ -14,6 +14,8 @@ class Metric:
     scipy_name: str
     term: Callable[[Floats], Floats]  # what one variable's difference adds to the sum
     euclidean: bool = False  # are these straight-line distances between points?
+    scalable: bool = True  # may the variables be standardized first?
+    testable: bool = True  # do the null models of `assess` fit?
 
 
 METRICS = {

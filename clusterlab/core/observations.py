@@ -32,7 +32,7 @@ class Observations:
         frame = as_frame(table)
         values = numbers_of(frame)
         if (empty := np.isnan(values).all(axis=0)).any():
-            name = plain(frame.columns[empty.argmax()])
+            name = plain(frame.columns[int(empty.argmax())])
             raise InputError(
                 f"Column {name!r} is empty. Leave it out with table.drop(columns={name!r})."
             )
@@ -57,6 +57,12 @@ class Observations:
     def unit(self) -> str:
         """The unit that all the variables share, if they do."""
         return self.units[0] if len(set(self.units)) == 1 else ""
+
+    def take(self, rows: Any = slice(None), columns: Any = slice(None)) -> Self:
+        units = tuple(np.array(self.units, object)[columns])
+        return type(self)(
+            frozen(self.values[rows][:, columns]), self.names[rows], self.variables[columns], units
+        )
 
     def to_frame(self) -> pd.DataFrame:
         frame = pd.DataFrame(self.values, self.names, self.variables, copy=True)

@@ -141,10 +141,7 @@ class Tree:
 
     def nodes_after(self, merges: int) -> Ints:
         """The highest node above each specimen once the first so many merges are made."""
-        top = list(range(len(self) + merges))
-        for merge, (left, right) in reversed(list(enumerate(self.children[:merges].tolist()))):
-            top[left] = top[right] = top[len(self) + merge]
-        return np.array(top[: len(self)])
+        return top_nodes(self.children, merges)[: len(self)]
 
     def groups_after(self, merges: int) -> list[Ints]:
         """The rows of each group at that stage, lowest row first."""
@@ -165,6 +162,15 @@ class Tree:
             f"cophenetic r = {figure(self.cophenetic_correlation)}"
         )
         return "\n".join([heading, *self.distances.notes, *(f"  {step}" for step in shown)])
+
+
+def top_nodes(children: Ints, merges: int) -> Ints:
+    """For each node, the highest one above it once the first so many merges are made."""
+    n = len(children) + 1
+    top = list(range(2 * n - 1))
+    for merge, (left, right) in reversed(list(enumerate(children[:merges].tolist()))):
+        top[left] = top[right] = top[n + merge]
+    return np.array(top)
 
 
 @dataclass(frozen=True, repr=False)

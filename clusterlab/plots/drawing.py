@@ -5,28 +5,19 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap, to_rgba_array
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
 
 from clusterlab.core.groups import members
+from clusterlab.plots.drawing_trees import draw_dendrogram
 from clusterlab.plots.palette import LIGHT
-from clusterlab.plots.panels import INK, NEUTRAL, Bars, Dendrogram, Matrix, Panel, Plate, Scatter
+from clusterlab.plots.panels import NEUTRAL, Bars, Dendrogram, Matrix, Panel, Plate, Scatter
+from clusterlab.plots.style import BADGE, badge, colour, label_columns, text_size
 
 MARKERS = "o^sDvP"
-MOST_LABELS = 150
 SHADES = LinearSegmentedColormap.from_list("shades", ["#f0b050", "white", "#74b0d8"])
-BADGE: dict[str, Any] = {"ha": "center", "va": "center", "fontsize": 8, "fontweight": "bold"}
-
-
-def colour(index: int) -> str:
-    return {NEUTRAL: "#707070", INK: "black"}.get(index, LIGHT[index % len(LIGHT)])
-
-
-def badge(index: int) -> dict[str, Any]:
-    return {"boxstyle": "round,pad=0.2", "facecolor": "white", "edgecolor": colour(index)}
 
 
 def draw_panel(ax: Axes, panel: Panel, plate: Plate) -> None:
@@ -41,51 +32,6 @@ def draw_panel(ax: Axes, panel: Panel, plate: Plate) -> None:
             draw_matrix(ax, panel)
         case Bars():
             draw_bars(ax, panel)
-
-
-def draw_dendrogram(ax: Axes, tree: Dendrogram, plate: Plate) -> None:
-    n, x, top = len(tree.order), tree.x, tree.axis.high
-    y = np.concatenate([np.zeros(n), tree.heights])
-    group = np.arange(2 * n - 1)
-    for merge in reversed(range(tree.joined)):
-        group[tree.children[merge]] = group[n + merge]
-    forks, colours = [], []
-    for merge in range(*tree.shown):
-        (a, b), height = tree.children[merge], tree.heights[merge]
-        forks.append([(x[a], y[a]), (x[a], height), (x[b], height), (x[b], y[b])])
-        colours.append(colour(tree.colours[group[n + merge]] if merge < tree.joined else NEUTRAL))
-        if flag := tree.flags.get(merge):
-            ax.annotate(flag, (x[n + merge], height), (2, 2), textcoords="offset points", size=7)
-    ax.add_collection(LineCollection(forks, colors=colours, linewidths=1.5 if n < 100 else 0.7))
-    if tree.line is not None:
-        ax.axhline(tree.line, color="black", linestyle="--", linewidth=1)
-
-    floor = 0.0
-    if coloured := [g for g in dict.fromkeys(group[:n]) if tree.colours[g] != NEUTRAL]:
-        floor = -0.07 * top
-        for number, g in enumerate(coloured, 1):
-            left, size, index = tree.starts[g] - 0.45, tree.sizes[g] - 0.1, tree.colours[g]
-            ax.add_patch(Rectangle((left, floor), size, 0.06 * top, color=colour(index), lw=0))
-            if tree.shown == (0, n - 1) and (len(coloured) <= 20 or size > n / 50):
-                ax.text(
-                    left + size / 2, floor + 0.03 * top, str(number), bbox=badge(index), **BADGE
-                )
-    for code, label in enumerate(plate.known.labels if plate.known else ()):
-        assert plate.known
-        leaves = np.flatnonzero(plate.known.codes[tree.order] == code)
-        floor -= 0.05 * top
-        ax.bar(leaves, 0.035 * top, 0.9, floor, color="#444444")
-        ax.text(-0.6, floor, f"{label} ", ha="right", va="bottom", size=7)
-
-    ax.set(xlim=(-0.6, n - 0.4), ylim=(floor, top), ylabel=tree.axis.title)
-    ax.set_yticks([t for t in MaxNLocator(8, steps=[1, 2, 5]).tick_values(0, top) if 0 <= t <= top])
-    ax.spines["left"].set_bounds(0, top)
-    ax.spines["bottom"].set_visible(False)
-    ax.tick_params(axis="x", length=0)
-    size = _text_size(ax, n)
-    names = [plate.names[row] for row in tree.order] if size >= 4 else []
-    _label_columns(ax, names, size)
-    ax.set_xlabel("" if names else f"{n:,} specimens")
 
 
 def draw_scatter(ax: Axes, scatter: Scatter, plate: Plate) -> None:
@@ -150,6 +96,12 @@ def draw_scatter(ax: Axes, scatter: Scatter, plate: Plate) -> None:
         ax.set_aspect("equal", adjustable="datalim")
     else:
         ax.set(xlim=(scatter.x.low, scatter.x.high), ylim=(scatter.y.low, scatter.y.high))
+    if not scatter.x.title:  # unseen, but taking the room that keeps it level with its neighbours
+        ax.spines[:].set_visible(False)
+        ax.tick_params(colors="none")
+        ax.set(xlabel=" ", title=" ", yticks=[], xticks=[0.5])
+    if scatter.y.whole:
+        ax.yaxis.set_major_locator(MaxNLocator(integer=True))
     if scatter.x.whole:
         ax.xaxis.set_major_locator(MaxNLocator(integer=True))
 
@@ -169,8 +121,8 @@ def draw_matrix(ax: Axes, matrix: Matrix) -> None:
         ax.add_patch(Rectangle((j - 0.45, i - 0.45), 0.9, 0.9, fill=False, color=colour(1)))
     for i, j in matrix.ringed:
         ax.add_patch(Rectangle((j - 0.5, i - 0.5), 1, 1, fill=False, lw=1.5, clip_on=False))
-    if (size := _text_size(ax, len(matrix.columns))) >= 4:
-        _label_columns(ax, matrix.columns, size)
+    if (size := text_size(ax, len(matrix.columns))) >= 4:
+        label_columns(ax, matrix.columns, size)
     else:
         ax.set_xticks([])
     rows = matrix.rows if len(matrix.rows) <= 40 else []
@@ -188,18 +140,6 @@ def draw_bars(ax: Axes, bars: Bars) -> None:
     ax.set_yticks(rows if few else [], bars.labels if few else [])
     ax.set(xlim=(bars.axis.low, bars.axis.high), xlabel=bars.axis.title)
     ax.invert_yaxis()
-
-
-def _text_size(ax: Axes, labels: int) -> float:
-    """The font size at which so many upright labels fit side by side."""
-    return min(9, 0.8 * ax.bbox.width * 72 / ax.figure.dpi / labels)
-
-
-def _label_columns(ax: Axes, labels: Sequence[str], size: float) -> None:
-    """Level if they fit, else upright."""
-    letters = max(map(len, labels), default=0) * len(labels)
-    level = 0.5 * size * letters < ax.bbox.width * 72 / ax.figure.dpi
-    ax.set_xticks(range(len(labels)), labels, rotation=0 if level else 90, fontsize=size - level)
 
 
 def name_points(ax: Axes, scatter: Scatter, names: Sequence[str]) -> None:

@@ -11,9 +11,11 @@ from matplotlib.text import Text
 
 from clusterlab.core.cuts import height_for_k
 from clusterlab.core.tree import Tree
-from clusterlab.plots.drawing import MOST_LABELS, draw_panel, name_points
+from clusterlab.plots.drawing import draw_panel, name_points
 from clusterlab.plots.geometry import dendrogram
 from clusterlab.plots.panels import Plate, Scatter
+
+MOST_LABELS = 150
 
 
 class NotebookFigure(Figure):

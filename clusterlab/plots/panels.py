@@ -9,7 +9,7 @@ from typing import Any
 
 from clusterlab.core.arrays import Floats, Ints
 
-NEUTRAL, INK = -1, -2  # colours that belong to no group; groups count up from 0
+NEUTRAL, INK, FAINT = -1, -2, -3  # colours that belong to no group; groups count up from 0
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,9 @@ class Dendrogram:
     joined: int  # how many merges make the groups
     line: float | None = None  # the height of the phenon line
     flags: Mapping[int, str] = field(default_factory=dict)  # a word beside some merges
+    marked: Sequence[int] = ()  # merges with a dot on them
+    root: str = "top"  # or "left" or "right", with the first leaf at the top
+    anonymous: bool = False
     decimals: int = 2
 
 
@@ -67,6 +70,7 @@ class Path:
     colour: int = NEUTRAL
     dashed: bool = False
     label: str = ""
+    row: int = -1  # the specimen that it is about
 
 
 @dataclass(frozen=True)

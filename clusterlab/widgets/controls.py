@@ -32,6 +32,10 @@ def button(name: str, label: str, value: Any = None, enabled: bool = True) -> Co
     return Control(kind="button", name=name, label=label, value=value, enabled=enabled)
 
 
+def new_row() -> Control:
+    return Control(kind="new_row", name="", label="")
+
+
 def player(step: int, last: int, forward: str = "Forward") -> list[Control]:
     """Play is a timer in the browser that presses Forward."""
     return [

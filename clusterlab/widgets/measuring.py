@@ -29,6 +29,15 @@ def scaling_controls(standardize: bool, transform: str | None) -> list[Control]:
     ]
 
 
+def measuring_controls(
+    source: Source, metric: str, standardize: bool, transform: str | None
+) -> list[Control]:
+    if isinstance(source.data, Distances):
+        return []
+    metrics = {name: each.title for name, each in METRICS.items()}
+    return [menu("metric", "Metric", metric, metrics), *scaling_controls(standardize, transform)]
+
+
 def arguments(**options: Any) -> str:
     """The options that differ from their defaults, as they would follow a first argument."""
     given = {name: value for name, value in options.items() if value and value != "euclidean"}
@@ -40,13 +49,14 @@ class MeasuringWidget(Widget):
     standardize = setting(False)
     transform = setting()
     distances: Distances
+    _data_settings: tuple[str, ...] = ()  # those that change the table itself
 
     def __init__(self, source: Source, **settings: Any) -> None:
         self._source = source
         super().__init__(**settings)
 
     def _measure(self) -> Distances:
-        if not self._changed(*MEASURING):
+        if not self._changed(*MEASURING, *self._data_settings):
             return self.distances
         return as_distances(self._source.data, self.metric, self.standardize, self.transform)
 
@@ -62,10 +72,7 @@ class MeasuringWidget(Widget):
         return specimen_map(self.distances)
 
     def _measuring_controls(self) -> list[Control]:
-        if isinstance(self._source.data, Distances):
-            return []
-        metrics = menu("metric", "Metric", self.metric, {n: m.title for n, m in METRICS.items()})
-        return [metrics, *scaling_controls(self.standardize, self.transform)]
+        return measuring_controls(self._source, self.metric, self.standardize, self.transform)
 
     def _options(self) -> str:
         return arguments(**{name: getattr(self, name) for name in MEASURING})
@@ -79,7 +86,7 @@ class TreeWidget(MeasuringWidget):
     tree: Tree
 
     def _grow(self) -> Tree:
-        if not self._changed("method", *MEASURING):
+        if not self._changed("method", *MEASURING, *self._data_settings):
             return self.tree
         return build(self._measure(), self.method)
 

@@ -8,7 +8,6 @@ import traitlets
 
 from clusterlab.core import cuts
 from clusterlab.core.errors import whole_number
-from clusterlab.core.tree import Tree
 from clusterlab.core.words import count
 from clusterlab.plots.geometry import dendrogram, tree_grouping
 from clusterlab.plots.panels import Plate
@@ -51,7 +50,7 @@ class PhenonWidget(TreeWidget):
             k = cuts.k_at_height(tree.levels, height)
         elif self._changed("k", "cut_height") or tree is not self.tree:
             k = whole_number(
-                "The number of groups", _first_k(tree) if k is None else k, 1, len(tree)
+                "The number of groups", cuts.first_k(tree.levels) if k is None else k, 1, len(tree)
             )
             height = cuts.height_for_k(tree.levels, k)
         self._keep_tree(tree)
@@ -79,7 +78,3 @@ class PhenonWidget(TreeWidget):
         plate = self.scene.plate
         panels = {**plate.panels, "tree": dendrogram(self.tree, self.k, self.cut_height)}
         return replace(plate, panels=panels, grouping=tree_grouping(self.tree, self.k))
-
-
-def _first_k(tree: Tree) -> int:
-    return cuts.k_by_rule(tree.levels, "greatest_gap") if tree.levels[-1] > tree.levels[0] else 1

@@ -23,6 +23,8 @@ SLIPS = {
     "silhouette": ("max(a, b)", "a", "larger of"),
     "species_match": ("standardize=True", "standardize=False", "body mass"),
     "e_step": (" / scores.sum()", "", "add up to 1"),
+    "stable_pairs": ("first & second", "first | second", "either"),
+    "p_value": ("<= observed", ">= observed", "looser"),
     "rank_rules": ("twenty, method", "twenty", "All seven are UPGMA's"),
 }
 

@@ -3,6 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from clusterlab.course.exercises import partitions, trees
+from clusterlab.course.exercises import belief, partitions, trees
 
-CHECKS: dict[str, Callable[[Any], str]] = {**trees.CHECKS, **partitions.CHECKS}
+CHECKS: dict[str, Callable[[Any], str]] = {**belief.CHECKS, **trees.CHECKS, **partitions.CHECKS}

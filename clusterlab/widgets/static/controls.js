@@ -46,6 +46,10 @@ export class Controls {
   /** Returns the function that brings the element up to date. @param {() => Control} control */
   build(control) {
     const { kind, name, label } = control();
+    if (kind === "new_row") {
+      html(this.strip, "div", { class: "cl-new_row" });
+      return () => {};
+    }
     if (kind === "button" || kind === "play") return this.button(control);
     const wrapper = html(this.strip, "label", { class: `cl-${kind}` });
     const caption = html(wrapper, "span", {}, label);

@@ -11,21 +11,21 @@ export function lineText({ k, height }, { decimals }) {
 /**
  * Returns the function that puts the slider where the line is.
  * @param {Surface} surface @param {Dendrogram} tree @param {Shared} shared
- * @param {import("./axes.js").Scale} y @param {number} left
+ * @param {import("./leaves.js").Frame} frame
  */
-export function phenonLine({ box, memory }, tree, shared, y, left) {
+export function phenonLine({ box, memory }, tree, shared, { upright, first, v, xy }) {
   // One element for the life of the panel, so that it keeps the focus through redrawing.
   const slider = (memory.slider ??= html(box, "div", {
     class: "cl-line",
     role: "slider",
     tabindex: 0,
     "aria-label": "Phenon line",
-    "aria-orientation": "vertical",
   }));
   const grip = slider.firstChild ?? html(slider, "span");
   const { high } = tree.axis;
   assign(slider, { "aria-valuemin": 0, "aria-valuemax": high });
-  slider.style.left = `${left}px`;
+  slider.ariaOrientation = upright ? "vertical" : "horizontal";
+  slider.style.left = upright ? `${first}px` : "";
 
   let highest = 0;
   const levels = tree.heights.map((height) => (highest = Math.max(highest, height)));
@@ -35,15 +35,19 @@ export function phenonLine({ box, memory }, tree, shared, y, left) {
   /** @param {number} k */
   const middleOfGap = (k) => (bounds[levels.length + 1 - k] + bounds[levels.length + 2 - k]) / 2;
 
+  /** @param {PointerEvent} event */
+  const pointer = (event) => {
+    const { left, top } = box.getBoundingClientRect();
+    return xy(event.clientX - left, event.clientY - top)[1];
+  };
   let grabbed = 0;
   slider.onpointerdown = (event) => {
     slider.setPointerCapture(event.pointerId);
-    const { top, height } = slider.getBoundingClientRect();
-    grabbed = event.clientY - (top + height / 2);
+    grabbed = pointer(event) - v(Math.min(shared.line?.height ?? 0, high));
   };
   slider.onpointermove = (event) => {
     if (!slider.hasPointerCapture(event.pointerId)) return;
-    const at = y.invert(event.clientY - grabbed - box.getBoundingClientRect().top);
+    const at = v.invert(pointer(event) - grabbed);
     // Rounded as it is shown, so that cutting at the height on screen gives the groups on screen.
     const height = Number(Math.min(Math.max(at, 0), high).toFixed(Math.max(0, tree.decimals - 1)));
     shared.moveLine(groupsAt(height), height);
@@ -66,9 +70,9 @@ export function phenonLine({ box, memory }, tree, shared, y, left) {
   return () => {
     if (!shared.line) return;
     const height = Math.min(shared.line.height, high);
-    slider.style.transform = `translateY(${y(height)}px)`;
+    slider.style.transform = `translate${upright ? "Y" : "X"}(${v(height)}px)`;
     assign(slider, { "aria-valuenow": height, "aria-valuetext": lineText(shared.line, tree) });
     const shown = shared.line.height.toFixed(Math.max(0, tree.decimals - 1));
-    grip.textContent = `↕ ${shown.length > 6 ? "cut" : shown}`;
+    grip.textContent = `${upright ? "↕" : "↔"} ${shown.length > 6 ? "cut" : shown}`;
   };
 }

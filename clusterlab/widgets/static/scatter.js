@@ -25,9 +25,9 @@ export function drawScatter(surface, scatter, shared) {
   const { names } = shared.plate;
   const known = first && !second ? shared.plate.known : null;
   const legend = legendPlaces(known?.labels ?? [], surface.width);
-  const [right, bottom] = [surface.width - 10, surface.height - 35];
+  const [right, bottom] = [surface.width - (scatter.x.title ? 10 : 0), surface.height - 35];
   const top = 6 + (legend.at(-1)?.[1] ?? 0);
-  let [across, up, left] = [scatter.x, scatter.y, axisRoom(scatter.y, bottom - top)];
+  let [across, up, left] = [scatter.x, scatter.y, scatter.x.title ? axisRoom(scatter.y, bottom - top) : 0];
   if (scatter.equal) {
     left += 8;
     const [wide, tall] = [right - left, bottom - top];
@@ -35,7 +35,7 @@ export function drawScatter(surface, scatter, shared) {
     [across, up] = [widened(across, unit * wide), widened(up, unit * tall)];
   }
   const [x, y] = [scale(across, left, right), scale(up, bottom, top)];
-  levelAxis(surface.svg, across, x, bottom);
+  if (across.title) levelAxis(surface.svg, across, x, bottom);
   if (up.title) uprightAxis(surface.svg, up, y, left);
 
   const count = points.length / 2;
@@ -44,14 +44,13 @@ export function drawScatter(surface, scatter, shared) {
   const radius = count <= (first && !second ? 150 : 30) ? 4 : count <= 500 ? 2.5 : 1.5;
   const plot = { x: left, y: top, width: right - left, height: bottom - top };
   const clipped = svg(surface.svg, "svg", { ...plot, viewBox: Object.values(plot).join(" ") });
-  for (const path of scatter.paths) {
+  const lines = scatter.paths.map((path) => {
     const corners = [...path.points].map((value, i) => (i % 2 ? y(value) : x(value)));
     const look = { class: path.dashed ? "cl-path cl-dashed" : "cl-path" };
-    svg(clipped, "polyline", { ...look, points: `${corners}`, stroke: shared.colour(path.colour) });
-    if (!path.label) continue;
     const [px, py] = [0, 1].map((i) => 0.1 * corners[i] + 0.9 * corners[corners.length - 2 + i]);
-    svg(surface.svg, "text", { class: "cl-tick", x: px + 2, y: py + 13 }, path.label);
-  }
+    if (path.label) svg(surface.svg, "text", { class: "cl-tick", x: px + 2, y: py + 13 }, path.label);
+    return svg(clipped, "polyline", { ...look, points: `${corners}`, stroke: shared.colour(path.colour) });
+  });
   const level = svg(clipped, "path", { class: "cl-path cl-level" });
   const badges = svg(surface.svg, "g");
   const rings = svg(surface.svg, "path", { class: "cl-ring" });
@@ -163,6 +162,7 @@ export function drawScatter(surface, scatter, shared) {
     },
     light(focus) {
       const [a, b] = focus.map((rows) => new Set(rows));
+      scatter.paths.forEach(({ row }, i) => lines[i].classList.toggle("cl-lit", a.has(row) || b.has(row)));
       /** @param {number} i @param {number} j */
       const links = (i, j) => a.has(i) && (!b.size || b.has(j));
       const lit = [...(first?.keys() ?? [])].filter((i) => {

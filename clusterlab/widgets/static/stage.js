@@ -52,10 +52,11 @@ export class Stage {
   draw() {
     const { surface, shared } = this;
     const panel = shared.plate.panels[this.name];
-    assign(surface.svg, { "aria-label": panel.title });
+    assign(surface.svg, { "aria-label": panel.title || "Lines between the panels" });
     assign(surface.box, { "aria-label": `${panel.title}. Arrow keys point, Enter selects.` });
+    surface.box.tabIndex = panel.title ? 0 : -1;
     this.drawn = null;
-    if (surface.width < 80) return; // not on screen yet
+    if (!surface.width) return; // not on screen yet
     surface.svg.replaceChildren();
     surface.canvas.canvas.width = surface.width * devicePixelRatio;
     surface.canvas.canvas.height = surface.height * devicePixelRatio;

@@ -7,13 +7,14 @@ interface Axis { title: string; low: number; high: number; whole: boolean }
 interface Grouping { numbers: Numbers; colours: Numbers; memberships?: Numbers | null }
 interface Known { labels: string[]; codes: Numbers }
 interface Marker { x: number; y: number; colour: number; label: string; draggable: boolean }
-interface Path { points: Numbers; colour: number; dashed: boolean; label: string }
+interface Path { points: Numbers; colour: number; dashed: boolean; label: string; row: number }
 
 interface Dendrogram {
   type: "Dendrogram"; title: string; axis: Axis; children: Numbers; heights: Numbers;
   order: Numbers; x: Numbers; starts: Numbers; sizes: Numbers; colours: Numbers;
   shown: [number, number]; joined: number; line: number | null;
   flags: Record<string, string>; decimals: number;
+  root: "top" | "left" | "right"; marked: number[]; anonymous: boolean;
 }
 interface Scatter {
   type: "Scatter"; title: string; x: Axis; y: Axis; points: Numbers;

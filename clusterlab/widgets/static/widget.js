@@ -1,7 +1,7 @@
 // The frame of every widget: it lays out a Scene from Python, and links the panels.
 
 import { Controls } from "./controls.js";
-import { INK, NEUTRAL, html, say } from "./dom.js";
+import { html, say } from "./dom.js";
 import { groupingOf } from "./hierarchy.js";
 import { lineText } from "./phenon.js";
 import { Stage } from "./stage.js";
@@ -83,7 +83,7 @@ class View {
   colour(index) {
     const key = index < 0 ? index : index % 10;
     if (!this.palette.has(key)) {
-      const name = { [NEUTRAL]: "neutral", [INK]: "ink" }[key] ?? key;
+      const name = ["neutral", "ink", "faint"][-key - 1] ?? key;
       this.palette.set(key, getComputedStyle(this.root).getPropertyValue(`--cl-${name}`));
     }
     return this.palette.get(key) ?? "";

@@ -1,0 +1,25 @@
+"""A progress bar for work that turns out to take more than a second."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+Tick = Callable[[], Any]
+# A widget sets this, since a bar printed from its callback would never be seen.
+listener: ContextVar[Callable[[str, float], None] | None] = ContextVar("listener", default=None)
+
+
+@contextmanager
+def progress(task: str, total: int) -> Iterator[Tick]:
+    """Call the result once for each of `total` pieces of work."""
+    if report := listener.get():
+        counter = iter(range(1, total + 1))
+        yield lambda: report(task, next(counter, total) / total)
+        return
+    from tqdm.auto import tqdm  # in a notebook this loads ipywidgets
+
+    silent = bool(os.environ.get("TQDM_DISABLE"))  # its notebook bar overlooks this setting
+    with tqdm(desc=task, total=total, delay=1, leave=False, disable=silent) as bar:
+        yield bar.update

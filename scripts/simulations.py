@@ -1,0 +1,91 @@
+"""Tables whose truth is known, for measuring how often `assess` is wrong."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.random import Generator
+
+from clusterlab.core.arrays import Floats
+
+Simulation = Callable[[Generator, int], Floats]
+
+
+def width(random: Generator) -> int:
+    return int(random.integers(2, 7))
+
+
+def correlated(random: Generator, n: int, p: int | None = None) -> Floats:
+    p, share = p or width(random), random.uniform(0.4, 0.9)
+    return share**0.5 * random.normal(size=(n, 1)) + (1 - share) ** 0.5 * random.normal(size=(n, p))
+
+
+def turned(random: Generator, columns: list[Floats], noise: float) -> Floats:
+    """The columns, among up to six dimensions, at a random angle, with normal noise."""
+    p = max(width(random), len(columns))
+    axes = np.linalg.qr(random.normal(size=(p, p)))[0][: len(columns)]
+    return np.column_stack(columns) @ axes + random.normal(0, noise, (len(columns[0]), p))
+
+
+def arc(random: Generator, n: int) -> Floats:
+    angles = random.uniform(0, random.uniform(1, 1.5) * np.pi, n)
+    return turned(random, [np.cos(angles), np.sin(angles)], random.uniform(0.03, 0.15))
+
+
+def parabola(random: Generator, n: int) -> Floats:
+    t = random.uniform(-1, 1, n)
+    return turned(random, [t, random.uniform(1, 3) * t**2], random.uniform(0.03, 0.15))
+
+
+def coenocline(random: Generator, n: int) -> Floats:
+    """Counts of species that each peak somewhere along one gradient: the ecologist's horseshoe."""
+    sites, optima = random.random((n, 1)), np.linspace(0, 1, random.integers(6, 20))
+    return np.asarray(
+        random.poisson(30 * np.exp(-0.5 * ((sites - optima) / random.uniform(0.1, 0.25)) ** 2)),
+        float,
+    )
+
+
+def groups(random: Generator, n: int, centres: list[tuple[float, float]]) -> Floats:
+    return turned(random, list(np.array(centres)[np.arange(n) % len(centres)].T), 1)
+
+
+def one_variable_apart(random: Generator, n: int) -> Floats:
+    table = random.normal(size=(n, width(random)))
+    table[:, 0] += 5 * (np.arange(n) % 2)
+    return table
+
+
+def with_outlier(random: Generator, n: int) -> Floats:
+    table = random.normal(size=(n, width(random)))
+    table[0] += 12
+    return table
+
+
+STRUCTURELESS: dict[str, Simulation] = {
+    "normal": lambda r, n: r.normal(size=(n, width(r))),
+    "correlated": correlated,
+    "uniform": lambda r, n: r.random((n, width(r))),
+    "skewed": lambda r, n: r.lognormal(size=(n, width(r))),
+    "skewed and correlated": lambda r, n: np.exp(correlated(r, n)),
+    "heavy-tailed": lambda r, n: r.standard_t(2, (n, width(r))),
+    "heavy-tailed together": lambda r, n: correlated(r, n) / np.sqrt(r.chisquare(3, (n, 1))),
+    "counts": lambda r, n: r.poisson(r.uniform(0.3, 8, p := width(r)), (n, p)).astype(float),
+    "ratings": lambda r, n: (3 + 1.2 * correlated(r, n)).round().clip(1, 5),
+    "yes or no": lambda r, n: (r.random((n, 2 + width(r))) < 0.4).astype(float),
+    "proportions": lambda r, n: r.dirichlet(np.ones(1 + width(r)), n),
+    "one outlier": with_outlier,
+    "straight gradient": lambda r, n: turned(r, [r.random(n)], r.uniform(0.01, 0.1)),
+    "more variables than specimens": lambda r, n: r.normal(size=(n, n + 20)),
+}
+CURVED: dict[str, Simulation] = {
+    "arc": arc,
+    "parabola": parabola,
+    "species along a gradient": coenocline,
+}
+GROUPED: dict[str, Simulation] = {
+    "two groups": lambda r, n: groups(r, n, [(0, 0), (5, 0)]),
+    "two groups, apart in one variable": one_variable_apart,
+    "two groups, one a quarter": lambda r, n: groups(r, n, [(0, 0), (0, 0), (0, 0), (5, 0)]),
+    "three groups in a triangle": lambda r, n: groups(r, n, [(0, 0), (5, 0), (2.5, 4.33)]),
+    "three groups in a row": lambda r, n: groups(r, n, [(0, 0), (5, 0), (10, 0)]),
+}

@@ -1,0 +1,25 @@
+from playwright.sync_api import expect
+
+TWENTY = "cl.datasets.trilobites()"
+
+
+def test_clicking_a_merge_rotates_it(lab):
+    widget = lab.show(f"cl.compare({TWENTY})")
+    dots = widget.locator("[data-panel=left] .cl-dots").get_attribute("d")
+    x, y = map(float, dots.split("M")[-1].removesuffix("h0").split(","))
+    widget.locator("[data-panel=left] .cl-box").click(position={"x": x, "y": y})
+    expect(widget).to_contain_text("it is the same tree")
+
+
+def test_dragging_a_specimen_shakes_the_trees(lab):
+    widget = lab.show("cl.shake(pd.DataFrame({'x': [-9, 0, 2, 9], 'y': [-1, 0, 3, -3]}))")
+    box = widget.locator("[data-panel=map] .cl-box")
+    box.press("ArrowRight")
+    box.press("Shift+ArrowLeft")
+    expect(widget.get_by_role("status")).not_to_contain_text("0.00 as measured")
+
+
+def test_guessing_in_a_line_up(lab):
+    widget = lab.show(f"cl.lineup({TWENTY})")
+    widget.locator("[data-panel=C] .cl-box").click()
+    expect(widget.get_by_role("status")).to_contain_text("The real tree is")

@@ -1,0 +1,88 @@
+import numpy as np
+import pytest
+from scipy.cluster import hierarchy
+
+import clusterlab as cl
+
+TWENTY = cl.datasets.trilobites()
+
+
+def test_each_side_has_its_own_choices():
+    w = cl.compare(TWENTY, "average", {"method": "average"})
+    assert w.status.startswith("18 of 18 groups")
+    for name, value in [
+        ("method", "complete"),
+        ("metric", "manhattan"),
+        ("transform", "log"),
+        ("standardize", True),
+    ]:
+        w.operate(f"right_{name}", value)
+    scope = {"cl": cl, "table": TWENTY}
+    exec(w.code, scope)
+    assert scope["right"].distances.description == "Manhattan distances, log, standardized"
+    a, b = (hierarchy.cophenet(scope[side].to_scipy()) for side in ("left", "right"))
+    assert w.status.endswith(f"{np.corrcoef(a, b)[0, 1]:.3f}")
+
+
+def test_shared_groups_by_hand():
+    w = cl.compare(cl.datasets.five_trilobites(), "single", "complete")
+    assert w.scene.plate.panels["right"].marked == [0, 1]
+
+
+def test_rotating_moves_leaves_and_nothing_else():
+    w = cl.compare(TWENTY)
+    status, order = w.status, w.scene.plate.panels["right"].order.tolist()
+    w.operate("selected", "right", [row for row in range(20) if row != 18], [18])
+    assert w.scene.plate.panels["right"].order.tolist() == [18, *order[:-1]]
+    assert w.status == status
+    assert "joining height is 0:" in w.scene.feedback
+    w.operate("untangle")
+    assert w.scene.plate.panels["right"].order.tolist() == order
+
+
+def test_single_linkage_holds_while_others_jump():
+    w, jumps = cl.shake(TWENTY), []
+    w.operate("method", "ward")
+    w.operate("noise", 8)
+    w.operate("k", 2)
+    for _ in range(10):
+        w.operate("add_noise")
+        assert 0 < w.changes.single <= w.changes.measured
+        jumps.append(w.changes.ward / w.changes.measured)
+    assert max(jumps) > 3
+    w.operate("reset")
+    assert not w.changes.any()
+    w.operate("move_point", 4, 0, 0)
+    assert (w.table != TWENTY).any(axis=1).sum() == 1
+
+
+@pytest.mark.parametrize(("table", "changes"), [(TWENTY, False), (range(6), True)])
+def test_shuffling_changes_only_tied_trees(table, changes):
+    w, seen = cl.shake(table), []
+    for _ in range(6):
+        w.operate("shuffle")
+        assert w.changes.measured == w.changes.single == 0
+        seen.append(w.changes.complete > 0)
+    assert any(seen) == changes
+
+
+def test_another_random_table():
+    w = cl.random_tree()
+    heights, points = w.tree.heights, w.scene.plate.panels["map"].points
+    w.operate("another")
+    assert not np.allclose(w.tree.heights, heights)
+    assert not np.allclose(w.scene.plate.panels["map"].points, points)
+    assert w.groups.equals(eval(w.code))
+
+
+def test_the_line_up_hides_the_real_tree_until_a_guess():
+    w = cl.lineup(TWENTY)
+    w.operate("method", "ward")
+    panels = w.scene.plate.panels
+    assert [panel.title for panel in panels.values()] == list("ABCDEF")
+    assert panels[w.answer].heights == pytest.approx(cl.linkage(TWENTY, "ward").heights, abs=0.2)
+    w.operate("guess", w.answer)
+    assert w.scene.feedback.startswith("✓")
+    w.operate("another")
+    w.operate("selected", "A" if w.answer != "A" else "B", [], [])
+    assert w.scene.feedback.startswith("✗")
