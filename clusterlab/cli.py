@@ -3,20 +3,33 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from importlib import import_module
+from io import TextIOWrapper
 from pathlib import Path
 
-from clusterlab.course.lessons import FIRST_LESSON, copy_lessons
+from clusterlab.course.lessons import DEFAULT_FOLDER, FIRST_LESSON, copy_lessons
 
-DEFAULT_FOLDER = "clusterlab-lessons"
+COMMANDS = {
+    "check": "clusterlab.course.readiness",
+    "fresh": "clusterlab.course.lessons",
+    "html": "clusterlab.course.site",
+    "report": "clusterlab.report.command",
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # names may be beyond the terminal
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments and arguments[0] in COMMANDS:
+        return import_module(COMMANDS[arguments[0]]).main(list(arguments[1:]))
     parser = argparse.ArgumentParser(
         prog="clusterlab",
         usage="clusterlab [FOLDER] [--no-launch] [JupyterLab options]",
         description=f"Copy the lessons into FOLDER (default: {DEFAULT_FOLDER}) and open the first "
         "in JupyterLab. A lesson that is already there is never overwritten.",
-        epilog="Other options, such as --port 9000 or --no-browser, go to JupyterLab.",
+        epilog="Other options, such as --port 9000 or --no-browser, go to JupyterLab. "
+        f"Other commands, each with its own --help: {', '.join(COMMANDS)}.",
         allow_abbrev=False,
     )
     parser.add_argument("--no-launch", action="store_true", help="only copy the lessons")

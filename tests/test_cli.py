@@ -1,6 +1,10 @@
+import json
+import re
+
 import pytest
 
 from clusterlab import cli
+from clusterlab.course import readiness
 from clusterlab.course.lessons import FIRST_LESSON, originals
 
 
@@ -31,6 +35,48 @@ def test_other_options_go_to_jupyterlab(words, folder, passed, tmp_path, monkeyp
     monkeypatch.setattr(cli, "launch", lambda *arguments: launches.append(arguments))
     cli.main(words.split())
     assert launches == [(tmp_path / folder, passed.split())]
+
+
+def test_a_fresh_copy_goes_beside_the_edited_one(tmp_path):
+    (mine := tmp_path / originals()[3].name).write_text("my answers")
+    for _ in range(2):
+        cli.main(["fresh", "3", str(tmp_path)])
+    assert mine.read_text() == "my answers"
+    assert [path.read_bytes() for path in tmp_path.glob("*fresh*")] == [
+        originals()[3].read_bytes()
+    ] * 2
+
+
+def test_check_passes_here(capsys):
+    cli.main(["check"])
+    assert "Ready" in capsys.readouterr().out
+
+
+def test_check_finds_a_kernel_without_clusterlab(tmp_path, monkeypatch, capsys):
+    (spec := tmp_path / "kernels/python3/kernel.json").parent.mkdir(parents=True)
+    spec.write_text(
+        json.dumps({"argv": [str(tmp_path / "gone"), "{connection_file}"], "display_name": "Old"})
+    )
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
+    with pytest.raises(SystemExit):
+        cli.main(["check"])
+    assert "ipykernel install" in capsys.readouterr().out
+
+
+def test_check_finds_missing_extensions(tmp_path, monkeypatch):
+    monkeypatch.setattr(readiness, "jupyter_path", lambda *parts: [str(tmp_path)])
+    assert "anywidget" in readiness.extensions()
+
+
+def test_the_static_course_needs_nothing_from_outside(tmp_path):
+    cli.main(["html", str(tmp_path / "site")])
+    pages = {path.name: path.read_text(encoding="utf-8") for path in (tmp_path / "site").iterdir()}
+    assert len(pages) == len(originals()) + 1
+    for text in pages.values():
+        assert set(re.findall(r'(?:href|src)="(?!data:)([^"]*)', text)) <= set(pages)
+        assert "data:image/png" in text
+        assert "$$" not in text
+    assert "<msqrt>" in pages["01_distance.html"]
 
 
 def test_a_file_in_the_way_gets_one_clear_message(tmp_path):

@@ -11,6 +11,7 @@ from scipy.spatial.distance import pdist, squareform
 from clusterlab.core.arrays import Floats, Ints, frozen
 from clusterlab.core.errors import InputError, check_size, choose
 from clusterlab.core.metrics import METRICS
+from clusterlab.core.mixed import mixed_points
 from clusterlab.core.observations import (
     LARGEST_VALUE,
     Observations,
@@ -153,13 +154,21 @@ def distances(
 ) -> Distances:
     """Measure the distance between every two rows of `table`.
 
-    metric: "euclidean", "sqeuclidean" or "manhattan".
+    metric: "euclidean", "sqeuclidean", "manhattan" or "correlation"; for counts "bray_curtis",
+    "jaccard", "dice" or "hellinger"; for numbers and labels with gaps, "gower".
     transform: None, "log" or "shape". It is applied before standardizing.
     """
     metric, transform = choose("metric", metric, METRICS), transform_name(transform)
     points, notes = points_for(table, metric, standardize, transform)
     check_size("A distance matrix", len(points), MOST_SPECIMENS)
     condensed = frozen(measured(points, metric))
+    if metric == "gower" and np.isnan(condensed).any():
+        first, second = points.names[
+            np.argwhere(np.isnan(squareform(condensed, checks=False)))[0]
+        ].tolist()
+        raise InputError(
+            f"Rows {first!r} and {second!r} have no variable that both record. Leave one out."
+        )
     return Distances(condensed, points.names, metric, bool(standardize), transform, points, notes)
 
 
@@ -167,11 +176,26 @@ def points_for(
     table: Any, metric: str, standardize: bool, transform: str | None
 ) -> tuple[Observations, tuple[str, ...]]:
     """The table as this metric measures it, and notes on that."""
-    return prepare(as_observations(table), standardize, transform)
+    rule = METRICS[metric]
+    if not rule.scalable and (standardize or transform):
+        raise InputError(
+            f"{rule.title} distance does its own scaling, so it cannot be combined with standardizing "
+            "or a transform. Turn those off first."
+        )
+    if metric == "gower":
+        return mixed_points(table), ()
+    points, notes = prepare(as_observations(table), standardize, transform)
+    return rule.convert(points) if rule.convert else points, notes
 
 
 def measured(points: Observations, metric: str) -> Floats:
-    return pdist(points.values, METRICS[metric].scipy_name)
+    """NaN for a pair that has nothing to compare."""
+    rule, values = METRICS[metric], points.values
+    if rule.scipy_name:
+        return pdist(values, rule.scipy_name)
+    return np.concatenate(
+        [rule.terms(row, values[i + 1 :]).sum(axis=1) for i, row in enumerate(values)]
+    )
 
 
 def as_distances(

@@ -1,6 +1,6 @@
 """Refusing input, with the cause and the remedy."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 from numbers import Integral
 
@@ -45,3 +45,13 @@ def check_size(what: str, specimens: int, limit: int) -> None:
 
 def generator(seed: object, *stream: int) -> np.random.Generator:
     return np.random.default_rng([whole_number("seed", seed, 0, 2**63 - 1), *stream])
+
+
+class Question(InputError):
+    """Input that could be read in more than one way. One of `answers` for `option` settles it."""
+
+    def __init__(self, problem: str, option: str, answers: Sequence[object]) -> None:
+        self.problem, self.option, self.answers = problem, option, answers
+        super().__init__(
+            f"{problem} Say which with {' or '.join(f'{option}={a!r}' for a in answers[:4])}."
+        )

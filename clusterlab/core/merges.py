@@ -29,6 +29,8 @@ class Update:
 class Merge(Step):
     """A step of `linkage`. Its matrices are replayed on request: keeping them all takes n³."""
 
+    rule_name = ""  # where it is not the tree's method
+
     @property
     def matrix(self) -> pd.DataFrame:
         """The distances between groups before this merge."""
@@ -61,7 +63,7 @@ class Merge(Step):
         return tuple(updates)
 
     def _replay(self, merges: int) -> GroupMatrix:
-        groups = GroupMatrix(self.tree.distances, RULES[self.tree.method])
+        groups = GroupMatrix(self.tree.distances, RULES[self.rule_name or self.tree.method])
         for i, j in self.tree.first_rows[self.tree.children[:merges]].tolist():
             groups.merge(i, j)
         return groups

@@ -15,7 +15,7 @@ from clusterlab.core.arrays import Floats, Ints, frozen
 from clusterlab.core.distances import Distances, as_distances, measured
 from clusterlab.core.errors import InputError, choose, generator, whole_number
 from clusterlab.core.methods import build
-from clusterlab.core.observations import as_observations
+from clusterlab.core.observations import Observations, as_frame, as_observations
 from clusterlab.core.progress import Tick, progress
 from clusterlab.core.rules import RULES
 from clusterlab.core.showing import Illustrated
@@ -108,7 +108,7 @@ def bootstrap(
     """
     resample = choose("thing to resample", resample, ("specimens", "variables"))
     replicates, random = whole_number("replicates", replicates, 1, 100_000), generator(seed)
-    data, _, notes = sampled(data, MOST_SPECIMENS, random)
+    data, _, notes = sampled(data, metric, MOST_SPECIMENS, random)
     tree = build(as_distances(data, metric, standardize, transform), method)
     d, n = tree.distances, len(tree)
     k = cuts.first_k(tree.levels) if k is None else k
@@ -128,9 +128,12 @@ def bootstrap(
     )
 
 
-def sampled(data: Any, most: int, random: np.random.Generator) -> tuple[Any, Ints, tuple[str, ...]]:
+def sampled(
+    data: Any, metric: str | None, most: int, random: np.random.Generator
+) -> tuple[Any, Ints, tuple[str, ...]]:
     """At most so many specimens, their rows, and a note if any were left out."""
-    data = data if isinstance(data, Distances) else as_observations(data)
+    if not isinstance(data, Distances | Observations):
+        data = as_frame(data) if str(metric).lower() == "gower" else as_observations(data)
     if len(data) <= most:
         return data, np.arange(len(data)), ()
     rows = np.sort(random.choice(len(data), most, replace=False))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.cluster import hierarchy
 from scipy.sparse import csgraph, csr_array
 from scipy.spatial.distance import cdist, pdist, squareform
@@ -14,7 +15,7 @@ MOST_GROUPS = 8
 SMALLEST_GROUP = 5
 WINDOW = 0.4  # as a share of the distance between two centres
 CHANCE = 0.008  # a valley is this unlikely to be so empty by luck
-DEPTH = 0.42  # and holds at most this share of the lower peak
+DEPTH = 0.22  # and holds at most this share of the lower peak, give or take counting error
 NEIGHBOURS = 6
 
 
@@ -46,14 +47,14 @@ def along(values: Floats, start: Floats, end: Floats) -> Floats:
 def _most_groups(values: Floats) -> Ints:
     """Glue together pieces with no valley between them. The cut that leaves most groups wins."""
     best = np.zeros(len(values), np.intp)
-    for pieces, chances, depths in _valleys(values, hierarchy.linkage(pdist(values), "ward")):
-        groups = csgraph.connected_components((chances > CHANCE) | (depths > DEPTH))[1][pieces]
+    for pieces, chances, shallow in _valleys(values, hierarchy.linkage(pdist(values), "ward")):
+        groups = csgraph.connected_components((chances > CHANCE) | shallow)[1][pieces]
         if groups.max() > best.max():
             best = groups
     return best
 
 
-def _valleys(values: Floats, ward: Floats) -> Iterator[tuple[Ints, Floats, Floats]]:
+def _valleys(values: Floats, ward: Floats) -> Iterator[tuple[Ints, Floats, NDArray[np.bool_]]]:
     """Cut Ward's tree into 2, 3, ... pieces. For each two, count specimens in windows on the
     line between their centres: at either end, and halfway."""
     for k in range(2, min(MOST_GROUPS, len(values) // SMALLEST_GROUP) + 1):
@@ -72,7 +73,7 @@ def _valleys(values: Floats, ward: Floats) -> Iterator[tuple[Ints, Floats, Float
             ends, halves = (belongs @ (abs(positions - at) < WINDOW / 2) for at in (0, 0.5))
             peak, middle = np.minimum(ends, ends.T), halves + halves.T
             chances = bdtr(middle, (middle + peak).astype(int), 0.5)
-            yield pieces, chances, middle / peak.clip(1)
+            yield pieces, chances, middle > DEPTH * peak + 0.9 * np.sqrt(peak)
 
 
 def _unrolled(values: Floats) -> Floats:

@@ -111,7 +111,7 @@ def assess(
     Unless you say whether to `standardize`, it looks both ways.
     """
     random = generator(seed)
-    sample, rows, notes = sampled(data, MOST_SPECIMENS, random)
+    sample, rows, notes = sampled(data, metric, MOST_SPECIMENS, random)
     scalable = (
         not isinstance(sample, Distances)
         and METRICS[choose("metric", metric or "euclidean", METRICS)].scalable

@@ -4,9 +4,9 @@ from importlib.resources import files
 
 import pandas as pd
 
-from clusterlab.data.simulated import noise, simulated
+from clusterlab.data.simulated import noise, pollen_core, simulated
 
-__all__ = ["five_trilobites", "noise", "penguins", "simulated", "trilobites"]
+__all__ = ["five_trilobites", "noise", "penguins", "pollen_core", "simulated", "trilobites"]
 
 
 def trilobites() -> pd.DataFrame:

@@ -58,5 +58,23 @@ def noise(specimens: int = 20, variables: int = 3, seed: int = 0) -> pd.DataFram
     return _named(pd.DataFrame(generator(seed).random(shape).round(3), columns=columns))
 
 
+def pollen_core(seed: int = 0) -> pd.DataFrame:
+    """Simulated pollen counts down a lake core, with a cold spell in the middle that resembles its base."""
+    taxa = ["grass", "sedge", "birch", "pine", "hazel", "oak"]
+    zones = [
+        (7, [6, 3, 12, 10, 30, 39]),
+        (5, [46, 30, 16, 8, 0, 0]),
+        (6, [14, 8, 48, 27, 3, 0]),
+        (6, [48, 32, 13, 7, 0, 0]),
+    ]
+    random, rows = generator(seed), []
+    for levels, percents in zones:
+        for _ in range(levels):
+            shares = random.dirichlet(np.array(percents) * 1.5 + 0.05)
+            rows.append(random.multinomial(random.choice([100, 250, 600]), shares))
+    depths = pd.Index([f"{10 * (level + 1)} cm" for level in range(len(rows))], name="depth")
+    return pd.DataFrame(rows, depths, taxa)
+
+
 def _named(table: pd.DataFrame) -> pd.DataFrame:
     return table.set_axis(pd.Index([f"S{row + 1}" for row in range(len(table))], name="simulated"))

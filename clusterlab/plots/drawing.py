@@ -12,6 +12,7 @@ from matplotlib.transforms import Bbox
 
 from clusterlab.core.groups import members
 from clusterlab.plots.drawing_trees import draw_dendrogram
+from clusterlab.plots.fonts import keep_text_literal
 from clusterlab.plots.palette import LIGHT
 from clusterlab.plots.panels import NEUTRAL, Bars, Dendrogram, Matrix, Panel, Plate, Scatter
 from clusterlab.plots.style import BADGE, badge, colour, label_columns, text_size
@@ -111,17 +112,28 @@ def draw_matrix(ax: Axes, matrix: Matrix) -> None:
         ax.set_axis_off()
         return
     top = matrix.top or 1
-    ax.imshow(matrix.values, SHADES, vmin=-top, vmax=top, aspect="auto", interpolation="nearest")
-    if max(matrix.values.shape) <= 10:
+    ax.imshow(
+        matrix.values if matrix.shades is None else matrix.shades,
+        SHADES,
+        vmin=-top,
+        vmax=top,
+        aspect="auto",
+        interpolation="nearest",
+    )
+    if len(matrix.columns) <= 10:
         for (i, j), value in np.ndenumerate(matrix.values):
             if not np.isnan(value):
-                text = f"{value:.{matrix.decimals}f}"
+                text = (
+                    f"{value:.{matrix.decimals}f}"
+                    if matrix.shades is None
+                    else f"{float(f'{value:.3g}'):g}"
+                )
                 ax.text(j, i, text, ha="center", va="center", size=8)
     for i, j in matrix.worked:
         ax.add_patch(Rectangle((j - 0.45, i - 0.45), 0.9, 0.9, fill=False, color=colour(1)))
     for i, j in matrix.ringed:
         ax.add_patch(Rectangle((j - 0.5, i - 0.5), 1, 1, fill=False, lw=1.5, clip_on=False))
-    if (size := text_size(ax, len(matrix.columns))) >= 4:
+    if (size := text_size(ax, len(matrix.columns))) >= 4 and not matrix.margins:
         label_columns(ax, matrix.columns, size)
     else:
         ax.set_xticks([])
@@ -150,7 +162,8 @@ def name_points(ax: Axes, scatter: Scatter, names: Sequence[str]) -> None:
     places += [(-6, 0, "right"), (0, 21, "center"), (0, -21, "center")]
     for name, point in zip(names, scatter.points, strict=True):
         text = ax.annotate(name, tuple(point), (0, 0), textcoords="offset points", va="center")
-        text.set(fontsize=8, parse_math=False, in_layout=False)
+        text.set(fontsize=8, in_layout=False)
+        keep_text_literal(text)
         for right, up, alignment in places:
             text.set(position=(right, up), horizontalalignment=alignment)
             if not text.get_window_extent().count_overlaps(taken):

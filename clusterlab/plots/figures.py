@@ -1,5 +1,7 @@
 """Whole figures, for notebooks and for print."""
 
+import warnings
+from dataclasses import replace
 from io import BytesIO
 from typing import cast
 
@@ -7,13 +9,15 @@ import numpy as np
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.text import Text
 
 from clusterlab.core.cuts import height_for_k
+from clusterlab.core.errors import InputError
 from clusterlab.core.tree import Tree
+from clusterlab.core.words import labels
 from clusterlab.plots.drawing import draw_panel, name_points
+from clusterlab.plots.fonts import keep_text_literal, undrawable
 from clusterlab.plots.geometry import dendrogram
-from clusterlab.plots.panels import Plate, Scatter
+from clusterlab.plots.panels import Matrix, Plate, Scatter
 
 MOST_LABELS = 150
 
@@ -21,8 +25,10 @@ MOST_LABELS = 150
 class NotebookFigure(Figure):
     """Shows itself in a notebook without pyplot, which would keep every figure alive."""
 
-    def _repr_png_(self) -> bytes:
-        return render(self, "png", dpi=100)
+    def _repr_mimebundle_(self, **options: object) -> dict[str, bytes | str]:
+        if undrawable(self):  # the browser has more fonts
+            return {"image/svg+xml": render(self, "svg").decode()}
+        return {"image/png": render(self, "png", dpi=100)}
 
 
 def plate_figure(plate: Plate, width: float = 10, caption: str = "") -> Figure:
@@ -48,6 +54,11 @@ def plate_figure(plate: Plate, width: float = 10, caption: str = "") -> Figure:
         if isinstance(panel, Scatter) and panel.named:
             figure.draw_without_rendering()
             name_points(axes[name], panel, plate.names)
+    if any(isinstance(panel, Matrix) and panel.margins for panel in plate.panels.values()):
+        figure.draw_without_rendering()
+        figure.set_layout_engine("none")
+        above, below = axes["tree"].get_position(), axes["heat"].get_position()
+        axes["tree"].set_position((below.x0, above.y0, below.width, above.height))
     return figure
 
 
@@ -57,8 +68,11 @@ def tree_figure(
     if (k, height, rule) != (None, None, None):
         k = int(tree.cut(k, height=height, rule=rule).max())
         height = height_for_k(tree.levels, k) if height is None else height
-    panel, names = dendrogram(tree, k, height), [str(name) for name in tree.names]
+    panel, names = dendrogram(tree, k, height), labels(tree.names)
     plate = Plate(panels={"tree": panel}, grid=[["tree"]], widths=[1], heights=[400], names=names)
+    if ax is None and panel.root != "top":
+        plate = replace(plate, heights=[min(max(400, 11 * len(tree)), 1600)])
+        return plate_figure(plate, 6, tree.distances.description)
     if ax is None:
         width = max(6, 1 + len(tree) / 9) if len(tree) <= MOST_LABELS else 10
         return plate_figure(plate, width, tree.distances.description)
@@ -67,15 +81,14 @@ def tree_figure(
     return cast(Figure, ax.figure)
 
 
-def keep_text_literal(drawing: Figure | Axes) -> None:
-    """A name with dollar signs in it is not a formula."""
-    for text in drawing.findobj(Text):
-        text.set_parse_math(False)
-
-
 def render(figure: Figure, kind: str, dpi: int = 300) -> bytes:
     """The figure as "svg", "pdf" or "png", with text that can still be edited."""
+    if kind != "svg" and (text := undrawable(figure)):
+        raise InputError(
+            f"No font on this machine can draw {text!r}. Save as SVG, or install a font that can."
+        )
     file = BytesIO()
-    with rc_context({"svg.fonttype": "none", "pdf.fonttype": 42}):
+    with rc_context({"svg.fonttype": "none", "pdf.fonttype": 42}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # an SVG leaves the letters to its viewer
         figure.savefig(file, format=kind, dpi=dpi)
     return file.getvalue()

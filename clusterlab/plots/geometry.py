@@ -24,6 +24,10 @@ def titled(title: object, unit: str) -> str:
     return f"{title} ({unit})" if unit and not str(title).endswith(f"_{unit}") else title
 
 
+def height_title(tree: Tree, title: str) -> str:
+    return "Total sum of squares" if tree.method == "coniss" else titled(title, tree.distances.unit)
+
+
 def node_colours(tree: Tree) -> Ints:
     """At each split the larger part keeps its colour, so colours hold as the line moves."""
     colours, sizes = [0] * (2 * len(tree) - 1), tree.sizes.tolist()
@@ -52,7 +56,7 @@ def dendrogram(
     flags |= dict.fromkeys(tree.inversions.tolist(), "inversion")
     return Dendrogram(
         title=tree.title,
-        axis=Axis(titled("Height", tree.distances.unit), 0, float(tree.levels[-1]) * HEADROOM or 1),
+        axis=Axis(height_title(tree, "Height"), 0, float(tree.levels[-1]) * HEADROOM or 1),
         children=tree.children,
         heights=tree.heights,
         order=order,
@@ -63,6 +67,7 @@ def dendrogram(
         shown=(0, n - 1),
         joined=n - (k or 1),
         line=line,
+        root="right" if tree.method == "coniss" else "top",  # as a core is drawn
         flags=flags if n <= MOST_FLAGGED else {},
         decimals=tree.distances.decimals,
     )
@@ -85,11 +90,12 @@ def cophenetic_scatter(tree: Tree) -> Scatter:
     return Scatter(
         title=title,
         x=Axis(titled("Observed distance", d.unit), 0, right),
-        y=Axis(titled("In the tree", d.unit), 0, top),
+        y=Axis(height_title(tree, "In the tree"), 0, top),
         points=np.column_stack([observed, implied]),
         first=first,
         second=second,
-        paths=[Path(np.array([(0, 0), (end, end)]), dashed=True, label="1:1")],
+        paths=[Path(np.array([(0, 0), (end, end)]), dashed=True, label="1:1")]
+        * (tree.method != "coniss"),
         decimals=d.decimals,
     )
 

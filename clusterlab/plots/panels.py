@@ -61,6 +61,7 @@ class Dendrogram:
     marked: Sequence[int] = ()  # merges with a dot on them
     root: str = "top"  # or "left" or "right", with the first leaf at the top
     anonymous: bool = False
+    margin: int = 0  # pixels before the first leaf, to line up with a matrix beneath
     decimals: int = 2
 
 
@@ -118,6 +119,8 @@ class Matrix:
     top: float  # the value that gets the darkest shade
     ringed: Sequence[tuple[int, int]] = ()
     worked: Sequence[tuple[int, int]] = ()  # cells that the arithmetic uses or gives
+    shades: Floats | None = None  # for a table of values, which its rows scale differently
+    margins: tuple[int, int] | None = None  # pixels at each side, to line up with a tree above
     meanings: tuple[str, str] = ("distance", "distance")  # below and above the diagonal
     decimals: int = 2
 

@@ -1,6 +1,7 @@
 """What every widget does: turn its settings into a scene, and gestures into settings."""
 
 import os
+import time
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,14 +10,17 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import traitlets
 from anywidget import AnyWidget
 
+from clusterlab.core import progress
 from clusterlab.core.errors import InputError, choose
 from clusterlab.plots.panels import Plate
 from clusterlab.widgets import transport
 from clusterlab.widgets.controls import Control
+from clusterlab.widgets.lifetime import retire_with_cell
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+NO_PLATE = Plate(panels={}, grid=[], widths=[], heights=[], names=[])
 Method = TypeVar("Method", bound=Callable[..., Any])
 
 
@@ -36,9 +40,11 @@ class Scene:
     """Everything that is on screen."""
 
     controls: Sequence[Control]
-    plate: Plate
     status: str
-    code: str  # Python that gives the same result
+    plate: Plate = NO_PLATE
+    question: str = ""  # what the first buttons answer
+    table: Sequence[Sequence[str]] = ()  # headings, then rows
+    code: str = ""  # Python that gives the same result
     explanation: Sequence[str] = ()
     working: Sequence[str] = ()  # lines of arithmetic
     prompt: str = ""  # what happens next
@@ -68,6 +74,12 @@ class Widget(AnyWidget):
             raise
         self.observe(self._on_setting, self.trait_names(setting=True))
         self.on_msg(self._on_message)
+        retire_with_cell(self)
+
+    def close(self) -> None:
+        if self.comm:
+            self.layout.close()  # a widget of its own, which would otherwise stay registered
+        super().close()
 
     def _compose(self) -> Scene:
         """Raise InputError to refuse the settings, before changing any other state."""
@@ -101,8 +113,8 @@ class Widget(AnyWidget):
                 setattr(self, name, *values)
             elif hasattr(getattr(type(self), name), "is_action"):
                 getattr(self, name)(*values)
-        except InputError as error:
-            self.problem = str(error)
+        except (InputError, KeyboardInterrupt) as error:
+            self.problem = str(error) or "Stopped."
             self.send({"kind": "refused"})  # so that the control springs back
 
     @action
@@ -165,7 +177,21 @@ class Widget(AnyWidget):
             self._refresh()
 
     def _on_message(self, widget: Any, message: dict[str, Any], buffers: Any) -> None:
-        self.operate(message["name"], *message["values"], *map(bytes, buffers or ()))
+        started, shown = time.monotonic(), 0.0
+
+        def show_progress(task: str, share: float) -> None:
+            nonlocal shown
+            if time.monotonic() > started + 1 and abs(share - shown) > 0.03:
+                shown = share
+                self.send({"kind": "progress", "task": task, "share": share})
+
+        token = progress.listener.set(show_progress)
+        try:
+            self.operate(message["name"], *message["values"], *map(bytes, buffers or ()))
+        finally:
+            progress.listener.reset(token)
+            if shown:
+                self.send({"kind": "progress"})
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}: {self.status}"

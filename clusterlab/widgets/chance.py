@@ -10,7 +10,7 @@ from clusterlab.core import nulls
 from clusterlab.core.arrays import frozen
 from clusterlab.core.distances import distances
 from clusterlab.core.errors import InputError, choose, generator
-from clusterlab.core.methods import METHODS, build
+from clusterlab.core.methods import UNORDERED, build
 from clusterlab.core.scaling import prepare
 from clusterlab.core.words import figure, labels
 from clusterlab.data.simulated import noise
@@ -27,11 +27,13 @@ LETTERS = ascii_uppercase[:6]
 
 class RandomTree(PhenonWidget):
     seed = setting(0)
+    _methods = UNORDERED
     _data_settings = ("seed",)
 
     def _compose(self) -> Scene:
-        self._source = Source(noise(20, 3, self.seed), "", 20)
-        self._source.expression = f"cl.datasets.noise(20, 3, seed={self.seed})"
+        self._source = Source(
+            noise(20, 3, self.seed), "", 20, code=f"cl.datasets.noise(20, 3, seed={self.seed})"
+        )
         self._grow_and_cut()
         return Scene(
             controls=[button("another", "Another random table"), self._linkage_menu()],
@@ -107,7 +109,7 @@ class Lineup(Widget):
             controls=[
                 *(button("guess", letter, letter, enabled=not self.guess) for letter in LETTERS),
                 button("another", "New line-up"),
-                menu("method", "Linkage", self.method, METHODS),
+                menu("method", "Linkage", self.method, UNORDERED),
             ],
             plate=Plate(
                 panels=panels,
@@ -120,9 +122,9 @@ class Lineup(Widget):
             if self.guess
             else "Which tree is from the real table?",
             feedback=feedback,
-            explanation=self._source.notes,
+            explanation=self._source.notes(),
             hint="The other five are from simulated tables with the same spread and correlations, but no groups.",
-            code=f"cl.assess({self._source.expression})  # the same game, with 198 decoys",
+            code=f"cl.assess({self._source.expression()})  # the same game, with 198 decoys",
         )
 
     @action

@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 
 from clusterlab.core.comparison import rotated, shared_merges, tree_correlation, untangling
-from clusterlab.core.distances import Distances, as_distances
+from clusterlab.core.distances import as_distances
 from clusterlab.core.errors import InputError
-from clusterlab.core.methods import METHODS, build, call
+from clusterlab.core.methods import METHODS, arguments, build, call
 from clusterlab.core.tree import Tree
 from clusterlab.core.words import figure
 from clusterlab.plots.geometry import dendrogram
 from clusterlab.plots.panels import Axis, Panel, Path, Plate, Scatter
 from clusterlab.widgets.base import Scene, Widget, action, setting
 from clusterlab.widgets.controls import Control, button, menu, new_row
-from clusterlab.widgets.measuring import MEASURING, arguments, measuring_controls
+from clusterlab.widgets.measuring import MEASURING, measuring_controls
 from clusterlab.widgets.source import Source
 
 MOST_SPECIMENS = 500
@@ -46,11 +46,13 @@ class Comparison(Widget):
         for side in SIDES:
             if self._changed(*(f"{side}_{name}" for name in CHOICES)):
                 method, *options = self._choices(side).values()
-                new[side] = build(as_distances(self._source.data, *options), method)
+                new[side] = build(
+                    as_distances(self._source.measurable(options[0]), *options), method
+                )
         for side, tree in new.items():
             setattr(self, side, tree)
             setattr(self, f"{side}_method", tree.method)
-            if not isinstance(self._source.data, Distances):
+            if not self._source.given:
                 for name in MEASURING:
                     setattr(self, f"{side}_{name}", getattr(tree.distances, name))
             self._rotations[side] = set()
@@ -93,7 +95,9 @@ class Comparison(Widget):
             f"the trees' distances correlate at {figure(tree_correlation(left, right))}",
             feedback=feedback,
             explanation=[
-                *self._source.notes,
+                *dict.fromkeys(
+                    self._source.notes(self.left_metric) + self._source.notes(self.right_metric)
+                ),
                 *dict.fromkeys(left.distances.notes + right.distances.notes),
             ],
             hint="Click a merge to rotate it. Point at a name to follow it across.",
@@ -102,7 +106,9 @@ class Comparison(Widget):
 
     def _call(self, side: str) -> str:
         options = self._choices(side)
-        return call(options.pop("method"), self._source.expression, arguments(**options))
+        return call(
+            options.pop("method"), self._source.expression(options["metric"]), arguments(**options)
+        )
 
     def _controls(self, side: str) -> list[Control]:
         method, *options = self._choices(side).values()
@@ -116,6 +122,8 @@ class Comparison(Widget):
         return rotated(getattr(self, side), self._rotations[side])
 
     def _untangle(self) -> None:
+        if self.right.method == "coniss":  # its order is the point
+            return
         self._rotations["right"] = untangling(
             self.right, self._drawn("left").starts[: len(self.left)]
         )

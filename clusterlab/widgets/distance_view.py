@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from clusterlab.core.arrays import Floats
+from clusterlab.core.errors import InputError
 from clusterlab.core.observations import Observations
 from clusterlab.core.shares import as_shares, pair_terms, total_terms
 from clusterlab.core.words import decimals
@@ -17,7 +18,14 @@ from clusterlab.widgets.pairs import MOST_SPECIMENS, PairWidget
 from clusterlab.widgets.source import Source
 
 MOST_VARIABLES = 6  # shown singly; the rest are summed
-ROUNDED = "These values are shown rounded, so a sum on a calculator may differ in the last place."
+FORMS = {
+    "manhattan": "|{} − {}|",
+    "bray_curtis": "|{} − {}| / the total of both rows",
+    "jaccard": "|{} − {}| / the number present in either",
+    "dice": "|{} − {}| / the total of both rows",
+    "gower": "{} against {}, shared among the variables compared",
+}
+ROUNDED = "These are the values after scaling. They are shown rounded, so a calculator may differ in the last place."
 
 
 class DistanceView(PairWidget):
@@ -49,31 +57,37 @@ class DistanceView(PairWidget):
             working=self._working(d.points, terms, distance),
             explanation=[
                 *self._notes(),
-                *([ROUNDED] if self.standardize or self.transform else []),
+                *(
+                    [ROUNDED]
+                    if self.standardize
+                    or self.transform
+                    or self.metric in ("correlation", "hellinger", "gower")
+                    else []
+                ),
             ],
             hint="Click a cell of the matrix to take that distance apart.",
-            code=f"cl.distances({self._source.expression}{self._options()})",
+            code=f"cl.distances({self._source.expression(self.metric)}{self._options()})",
         )
 
     def _working(self, points: Observations, terms: Floats, distance: str) -> list[str]:
         values = points.values[list(self._rows)]
-        show = f"{{:z.{decimals(abs(points.values).max())}f}}".format
+        show = f"{{:z.{decimals(np.nanmax(abs(points.values)))}f}}".format
         part = f"{{:.{max(decimals(terms.sum()), self.distances.decimals)}f}}".format
-        form = "|{} − {}|" if self.metric == "manhattan" else "({} − {})²"
+        form = FORMS.get(self.metric, "({} − {})²")
         lines = [
             f"{variable}: {form.format(show(a), f'({show(b)})' if b < 0 else show(b))} = {part(term)}"
             for variable, a, b, term in zip(points.variables, *values, terms, strict=True)
         ]
         if len(lines) > MOST_VARIABLES:
             lines[MOST_VARIABLES:] = [f"the others: {part(terms[MOST_VARIABLES:].sum())}"]
-        root = f", and √{part(terms.sum())} = {distance}" if self.metric == "euclidean" else ""
+        root = f", and √{part(terms.sum())} = {distance}" if self.distances.is_euclidean else ""
         return [*lines, f"sum = {part(terms.sum())}{root}"]
 
 
 def _triangle(points: Observations, rows: tuple[int, int], totals: Floats, walked: bool) -> Scatter:
     """The pair and its two differences, on the variables that count most."""
     shown = np.sort(np.argsort(-totals.round(9), kind="stable")[:2])
-    plane = np.column_stack([points.values[:, shown], np.zeros(len(points))])[:, :2]
+    plane = np.column_stack([np.nan_to_num(points.values[:, shown]), np.zeros(len(points))])[:, :2]
     axes = [*(titled(points.variables[j], points.units[j]) for j in shown), ""]
     title = f"2 of the {len(totals)} variables" if len(totals) > 2 else "The specimens"
     a, b = plane[list(rows)]
@@ -109,7 +123,8 @@ def measure(
 ) -> DistanceView:
     """See how a distance is made, and each variable's share in it."""
     source = Source(table, "The distance view", MOST_SPECIMENS)
-    source.data = source.observations
+    if source.given:
+        raise InputError("Shares need the table of measurements, not their distances.")
     return DistanceView(
         source, metric=metric, standardize=standardize, transform=transform, pair=pair
     )

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Any
 
 from clusterlab.core.distances import Distances, as_distances
-from clusterlab.core.methods import METHODS, build, call
+from clusterlab.core.methods import METHODS, arguments, build, call, method_name
 from clusterlab.core.metrics import METRICS
 from clusterlab.core.scaling import TRANSFORMS
 from clusterlab.core.tree import Tree
@@ -32,16 +32,10 @@ def scaling_controls(standardize: bool, transform: str | None) -> list[Control]:
 def measuring_controls(
     source: Source, metric: str, standardize: bool, transform: str | None
 ) -> list[Control]:
-    if isinstance(source.data, Distances):
+    if source.given:
         return []
     metrics = {name: each.title for name, each in METRICS.items()}
     return [menu("metric", "Metric", metric, metrics), *scaling_controls(standardize, transform)]
-
-
-def arguments(**options: Any) -> str:
-    """The options that differ from their defaults, as they would follow a first argument."""
-    given = {name: value for name, value in options.items() if value and value != "euclidean"}
-    return "".join(f", {name}={value!r}".replace("'", '"') for name, value in given.items())
 
 
 class MeasuringWidget(Widget):
@@ -58,13 +52,15 @@ class MeasuringWidget(Widget):
     def _measure(self) -> Distances:
         if not self._changed(*MEASURING, *self._data_settings):
             return self.distances
-        return as_distances(self._source.data, self.metric, self.standardize, self.transform)
+        return as_distances(
+            self._source.measurable(self.metric), self.metric, self.standardize, self.transform
+        )
 
     def _keep(self, d: Distances) -> None:
         if d is not getattr(self, "distances", None):
             self.distances = d
             self.__dict__.pop("_map", None)
-        if not isinstance(self._source.data, Distances):
+        if not self._source.given:
             self.metric, self.standardize, self.transform = d.metric, d.standardize, d.transform
 
     @cached_property
@@ -78,27 +74,28 @@ class MeasuringWidget(Widget):
         return arguments(**{name: getattr(self, name) for name in MEASURING})
 
     def _notes(self) -> list[str]:
-        return [*self._source.notes, *self.distances.notes]
+        return [*self._source.notes(self.metric), *self.distances.notes]
 
 
 class TreeWidget(MeasuringWidget):
     method = setting("average")
     tree: Tree
+    _methods = METHODS
 
     def _grow(self) -> Tree:
         if not self._changed("method", *MEASURING, *self._data_settings):
             return self.tree
-        return build(self._measure(), self.method)
+        return build(self._measure(), method_name(self.method, self._methods))
 
     def _keep_tree(self, tree: Tree) -> None:
         self._keep(tree.distances)
         self.tree, self.method = tree, tree.method
 
     def _linkage_menu(self) -> Control:
-        return menu("method", "Linkage", self.method, METHODS)
+        return menu("method", "Linkage", self.method, self._methods)
 
     def _tree_code(self) -> str:
-        return call(self.method, self._source.expression, self._options())
+        return call(self.method, self._source.expression(self.metric), self._options())
 
     def _tree_notes(self) -> list[str]:
         notes = self._notes()

@@ -21,7 +21,7 @@ class PairWidget(MeasuringWidget):
         self._update(pair=self._names_of(self._rows))
 
     def _names_of(self, rows: tuple[int, int]) -> tuple[object, ...]:
-        return tuple(self._source.data.names[list(rows)].tolist())
+        return tuple(self._source.index[list(rows)].tolist())
 
     def _find_pair(self) -> tuple[int, int]:
         if self.pair is None or self.pair == self._names_of(self._rows):
@@ -32,7 +32,7 @@ class PairWidget(MeasuringWidget):
             or len(self.pair) > 2
         ):
             raise InputError(f"A pair is the names of two different specimens, not {self.pair!r}.")
-        first, second = (position(self._source.data.names, name) for name in self.pair)
+        first, second = (position(self._source.index, name) for name in self.pair)
         return first, second
 
     def _keep_pair(self, rows: tuple[int, int]) -> None:

@@ -9,6 +9,7 @@ import pandas as pd
 from clusterlab.core.arrays import Floats
 from clusterlab.core.errors import InputError, choose, generator, whole_number
 from clusterlab.core.kmeans import CRITERIA, KMeans, Outcome, run, tally
+from clusterlab.core.methods import arguments
 from clusterlab.core.mixture import Mixture, best_fit
 from clusterlab.core.observations import Observations
 from clusterlab.core.scaling import prepare
@@ -20,7 +21,6 @@ from clusterlab.plots.partitions import Plane
 from clusterlab.widgets import sketch
 from clusterlab.widgets.base import Scene, action, setting
 from clusterlab.widgets.controls import Control, button, menu, number, player, toggle
-from clusterlab.widgets.measuring import arguments
 from clusterlab.widgets.source import Source
 from clusterlab.widgets.stepping import SteppingWidget
 
@@ -138,7 +138,7 @@ class Partitioner(SteppingWidget):
             controls=self._controls(),
             plate=replace(plate, panels=panels),
             status=f"{step}{score}{' · finished' if self.step == last else ''}",
-            explanation=[*source.notes, *notes, *fit.notes],
+            explanation=[*source.notes(), *notes, *fit.notes],
             hint=HINTS[self.tool],
             code=self._code(source),
         )
@@ -166,7 +166,9 @@ class Partitioner(SteppingWidget):
         ]
 
     def _code(self, source: Source) -> str:
-        table = source.expression if self.dataset == "table" and not self._edits else "widget.table"
+        table = (
+            source.expression() if self.dataset == "table" and not self._edits else "widget.table"
+        )
         options = arguments(standardize=self.standardize, transform=self.transform)
         if self.criterion == "mixture" or self.start == "accretion":
             return "widget.fit  # this run; cl.kmeans and cl.mixture draw their own seeds"

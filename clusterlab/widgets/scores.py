@@ -140,7 +140,7 @@ class KMeansScores(Scoring):
                 *scaling_controls(self.standardize, self.transform),
                 number("k", "Groups", self.k, 1, most),
             ],
-            code=f"cl.kmeans({self._source.expression}, {self.k}{self._options()}).groups",
+            code=f"cl.kmeans({self._source.expression()}, {self.k}{self._options()}).groups",
             **parts,
         )
 

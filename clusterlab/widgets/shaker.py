@@ -106,7 +106,7 @@ class Shaker(Widget):
             ),
             status=f"Largest change: {said['measured']} as measured, {said['single']} in the single tree, "
             f"{said[self.method]} in the {self.method} tree",
-            explanation=self._source.notes,
+            explanation=self._source.notes(),
             hint="Drag a point on the map. Keyboard: arrows choose one, Shift + arrows move it.",
             code=f'cl.linkage(widget.table, "{self.method}")',
         )
@@ -144,4 +144,4 @@ def shake(
 ) -> Shaker:
     """Drag a specimen, add noise or shuffle the rows, and set single linkage against `method`."""
     source = Source(table, "Shaking a table", MOST_SPECIMENS)
-    return Shaker(source, seed, method=method, k=min(k, len(source.data)), noise=noise)
+    return Shaker(source, seed, method=method, k=min(k, len(source.names)), noise=noise)

@@ -1,5 +1,6 @@
 """A widget's data: measurements, with any text columns kept aside as known groups."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,33 +17,70 @@ MOST_KNOWN = 12  # kinds that shapes can tell apart
 
 
 class Source:
-    def __init__(self, data: Any, what: str, limit: int, known: str | None = None) -> None:
-        self.text = pd.DataFrame()
-        self.expression = "table"  # for the line of Python that a widget shows
-        if not isinstance(data, Distances | Observations):
-            frame = as_frame(data)
-            text = np.array([name == known or is_text(column) for name, column in frame.items()])
-            self.text, data = frame.loc[:, text], as_observations(frame.loc[:, ~text])
-            if text.any():
-                self.expression = f"table.drop(columns={[plain(name) for name in self.text]!r})"
-        check_size(what, len(data), limit)
-        self.data: Distances | Observations = data
-        self.names = labels(data.names)
+    def __init__(
+        self, data: Any, what: str, limit: int, known: str | None = None, code: str = "table"
+    ) -> None:
+        self.given, self._code = isinstance(data, Distances), code
+        self._data = data if isinstance(data, Distances | Observations) else as_frame(data).copy()
+        check_size(what, len(self._data), limit)
+        self.index = self._data.index if isinstance(self._data, pd.DataFrame) else self._data.names
+        self.names = labels(self.index)
+        columns = list(self._data.items()) if isinstance(self._data, pd.DataFrame) else []
+        self._text = {
+            plain(name): c
+            for name, c in columns
+            if (known is not None and name == known) or is_text(c)
+        }
+        self._known = known
         self.groupings = {
             str(name): column
-            for name, column in self.text.items()
+            for name, column in self._text.items()
             if column.nunique(dropna=False) <= min(MOST_KNOWN, len(column) - 1)
         }
 
     @property
-    def observations(self) -> Observations:
-        if isinstance(self.data, Distances):
+    def frame(self) -> pd.DataFrame:
+        if isinstance(self._data, Distances):
             raise InputError("This needs the table of measurements, not their distances.")
-        return self.data
+        return self._data.to_frame() if isinstance(self._data, Observations) else self._data
 
-    @property
-    def notes(self) -> list[str]:
-        return [f"Labels, so not measured: {listing(self.text)}."] if self.text.shape[1] else []
+    @cached_property
+    def observations(self) -> Observations:
+        return (
+            self._data
+            if isinstance(self._data, Observations)
+            else as_observations(self._without(None))
+        )
+
+    def measurable(self, metric: object) -> Any:
+        """What this metric measures. Only Gower's takes text and gaps."""
+        if self.given:
+            return self._data
+        return self._without("gower") if str(metric).lower() == "gower" else self.observations
+
+    def _aside(self, metric: object) -> list[Any]:
+        """Under Gower: the known groups, and text that never repeats."""
+        gower = str(metric).lower() == "gower"
+        return [
+            n
+            for n, c in self._text.items()
+            if not gower or n == self._known or c.dropna().is_unique
+        ]
+
+    def _without(self, metric: object) -> pd.DataFrame:
+        return self.frame.loc[:, ~np.array(self.frame.columns.isin(self._aside(metric)))]
+
+    def expression(self, metric: object = None) -> str:
+        """For the line of Python that a widget shows."""
+        aside = self._aside(metric)
+        return f"{self._code}.drop(columns={aside!r})" if aside else self._code
+
+    def notes(self, metric: object = None) -> list[str]:
+        aside = self._aside(metric)
+        used = [name for name in self._text if name not in aside]
+        return [f"Labels, so not measured: {listing(aside)}."] * bool(aside) + [
+            f"Gower's distance compares these labels too: {listing(used)}."
+        ] * bool(used)
 
     def known(self, name: str | None) -> Known | None:
         if name is None:
@@ -56,8 +94,5 @@ class Source:
         return Known(["(blank)" if pd.isna(label) else str(label) for label in kinds], codes)
 
     def known_menu(self, name: str | None) -> list[Control]:
-        options: dict[str | None, str] = {
-            None: "None",
-            **{column: column for column in self.groupings},
-        }
+        options: dict[str | None, str] = {None: "None", **{c: c for c in self.groupings}}
         return [menu("known", "Known groups", name, options)] if self.groupings else []

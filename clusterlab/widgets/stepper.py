@@ -7,6 +7,7 @@ import numpy as np
 
 from clusterlab.core.arrays import ROUNDING
 from clusterlab.core.errors import InputError, whole_number, yes_or_no
+from clusterlab.core.methods import UNORDERED
 from clusterlab.core.observations import position
 from clusterlab.core.words import count
 from clusterlab.plots.stages import merge_stage, split_stage
@@ -25,6 +26,7 @@ class Stepper(TreeWidget, SteppingWidget):
 
     predict = setting(False)
     _feedback = ""
+    _methods = UNORDERED
 
     def _compose(self) -> Scene:
         tree = self._grow()

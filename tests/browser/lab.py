@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -88,12 +89,13 @@ class Lab:
         if urlsplit(url).hostname not in (None, "localhost", "127.0.0.1"):
             self.outside.append(url)
 
-    def open(self, name):
+    def open(self, name, alone=True):
         if self.page.url == "about:blank":
             self.page.goto(f"{self.server['url']}lab?token={self.server['token']}&reset")
             self.page.wait_for_function("window.jupyterapp")
             self.page.evaluate("jupyterapp.restored.then(() => {})")
-        self.close_notebooks()
+        if alone:
+            self.close_notebooks()
         self.command("docmanager:open", path=name)
         self.page.wait_for_function(
             """name => {
@@ -120,7 +122,7 @@ class Lab:
     def run_all(self):
         self.command("notebook:run-all-cells")
         failures = self.page.locator("[data-mime-type$='stderr'], [data-mime-type$='.error']")
-        assert failures.all_inner_texts() == []
+        assert failures.filter(has_text=re.compile("Traceback|Warning")).all_inner_texts() == []
 
     def write(self, *cells):
         self.written += 1

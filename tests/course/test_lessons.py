@@ -25,6 +25,8 @@ SLIPS = {
     "e_step": (" / scores.sum()", "", "add up to 1"),
     "stable_pairs": ("first & second", "first | second", "either"),
     "p_value": ("<= observed", ">= observed", "looser"),
+    "bray_curtis": ("np.abs(a - b)", "a - b", "cancel"),
+    "rescue": ('decimal=","', 'decimal="."', "thousand"),
     "rank_rules": ("twenty, method", "twenty", "All seven are UPGMA's"),
 }
 

@@ -3,6 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from clusterlab.course.exercises import belief, partitions, trees
+from clusterlab.course.exercises import belief, fieldwork, partitions, trees
 
-CHECKS: dict[str, Callable[[Any], str]] = {**belief.CHECKS, **trees.CHECKS, **partitions.CHECKS}
+CHECKS: dict[str, Callable[[Any], str]] = {
+    **belief.CHECKS,
+    **fieldwork.CHECKS,
+    **trees.CHECKS,
+    **partitions.CHECKS,
+}

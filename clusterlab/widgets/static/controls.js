@@ -1,14 +1,16 @@
 // The strip of controls. They are updated in place, so that none loses the keyboard's focus.
 
 import { assign, html, say } from "./dom.js";
+import { buildIntake } from "./intake.js";
 
 const PLAY_INTERVAL = 1100;
 
 export class Controls {
-  /** @param {HTMLElement} parent @param {Shared["send"]} send */
-  constructor(parent, send) {
+  /** @param {HTMLElement} parent @param {import("./intake.js").Outlet} outlet */
+  constructor(parent, outlet) {
     this.strip = html(parent, "div", { class: "cl-controls" });
-    this.send = send;
+    this.outlet = outlet;
+    this.send = outlet.send;
     /** @type {Control[]} */
     this.controls = [];
     /** @type {(() => void)[]} */
@@ -23,8 +25,13 @@ export class Controls {
     const rebuild = outline(controls) !== outline(this.controls);
     this.controls = controls;
     if (rebuild) {
+      const focused = document.activeElement?.getAttribute("aria-label");
+      const inside = this.strip.contains(document.activeElement);
       this.strip.replaceChildren();
       this.updates = controls.map((_, i) => this.build(() => this.controls[i]));
+      const inputs = [...this.strip.querySelectorAll("input, select, button")];
+      const heir = inputs.find((input) => focused && input.getAttribute("aria-label") === focused) ?? inputs[0];
+      if (inside && heir instanceof HTMLElement) heir.focus();
     }
     for (const update of this.updates) update();
   }
@@ -51,6 +58,7 @@ export class Controls {
       return () => {};
     }
     if (kind === "button" || kind === "play") return this.button(control);
+    if (["upload", "paste", "path", "ticks"].includes(kind)) return buildIntake(this.strip, control, this.outlet);
     const wrapper = html(this.strip, "label", { class: `cl-${kind}` });
     const caption = html(wrapper, "span", {}, label);
     if (kind === "menu") {

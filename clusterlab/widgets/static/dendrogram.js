@@ -106,7 +106,11 @@ export function drawDendrogram(surface, tree, shared) {
     // The leaves from left to right, then the merges.
     marks: n + shown[1] - shown[0],
     mark(index) {
-      if (tree.anonymous) return null;
+      if (tree.anonymous) {
+        // Names would give a line-up away. The last few heights say what the picture says.
+        const text = `Merge ${index - n + 1} at ${tree.heights[index - n]?.toFixed(tree.decimals)}`;
+        return index >= Math.max(n, 2 * n - 7) ? { focus: [[], []], text } : null;
+      }
       if (index < n) return specimenMark(shared, order[index]);
       const merge = index - n + shown[0];
       const [a, b] = [0, 1].map((side) => rowsOf(tree, children[2 * merge + side]));

@@ -4,13 +4,15 @@ import { assign, fitted, html, svg, textWidth, widest } from "./dom.js";
 
 /** @param {Surface} surface @param {Matrix} matrix @returns {Drawn} */
 export function drawMatrix(surface, matrix) {
-  const { values, rows, columns, decimals } = matrix;
-  const left = rows.length > surface.height / 11 ? 4 : Math.min(widest(rows), surface.width / 3) + 8;
-  const wide = Math.min((surface.width - left - 2) / columns.length, 110);
+  const { values, rows, columns, shades, margins } = matrix;
+  /** @param {number} value */
+  const show = (value) => (shades ? `${Number(value.toPrecision(3))}` : value.toFixed(matrix.decimals));
+  const left = margins?.[0] ?? (rows.length > surface.height / 11 ? 4 : Math.min(widest(rows), surface.width / 3) + 8);
+  const wide = Math.min((surface.width - left - (margins?.[1] ?? 2)) / columns.length, margins ? Infinity : 110);
   const wrapped = columns.map((column) => (textWidth(column) + 4 > wide ? column.split(/ (?=\+ )/, 2) : [column]));
   const level = wide >= 85 || wide >= widest(wrapped.flat()) + 4;
   const lines = Math.max(...wrapped.map((parts) => parts.length));
-  const headRoom = level ? 13 * lines - 8 : wide < 9 ? 0 : Math.min(widest(columns), surface.height / 3.2);
+  const headRoom = margins ? 0 : level ? 13 * lines - 8 : wide < 9 ? 0 : Math.min(widest(columns), surface.height / 3.2);
   const slanted = !level && wide >= 22;
   const tall = Math.min((surface.height - headRoom * (slanted ? 0.72 : 1) - 18) / rows.length, 46);
   const [top, bottom] = [4, 4 + tall * rows.length];
@@ -21,7 +23,7 @@ export function drawMatrix(surface, matrix) {
 
   if (values.length) {
     const image = new ImageData(columns.length, rows.length);
-    values.forEach((value, cell) => {
+    (shades ?? values).forEach((value, cell) => {
       if (Number.isNaN(value)) return;
       const strength = Math.min(1, Math.abs(value) / (matrix.top || 1));
       const most = wide > 30 ? 120 : 240; // pale enough to read numbers on
@@ -35,14 +37,14 @@ export function drawMatrix(surface, matrix) {
   }
 
   const glow = svg(surface.svg, "path", { class: "cl-cell-glow" });
-  const size = Math.min(13, (12 * (wide - 5)) / textWidth(matrix.top.toFixed(decimals)));
+  const size = Math.min(13, (12 * (wide - 5)) / textWidth(shades ? "0.000" : show(matrix.top)));
   const numbered = size >= 9 && tall >= 12;
   values.forEach((value, cell) => {
     if (!numbered || Number.isNaN(value)) return;
     const [i, j] = [Math.floor(cell / columns.length), cell % columns.length];
     const place = { x: left + (j + 0.5) * wide, y: top + (i + 0.5) * tall + 4 };
     const look = { "text-anchor": "middle", style: `font-size:${size}px` };
-    svg(surface.svg, "text", { ...place, ...look }, value.toFixed(decimals));
+    svg(surface.svg, "text", { ...place, ...look }, show(value));
   });
   const worked = matrix.worked.map(([i, j]) => outline(i, j, wide < 55 ? 0.5 : 3.5)).join("");
   svg(surface.svg, "path", { class: "cl-worked", d: worked });
@@ -75,7 +77,7 @@ export function drawMatrix(surface, matrix) {
       if (Number.isNaN(values[cell])) return null;
       const [i, j] = [Math.floor(cell / columns.length), cell % columns.length];
       const meaning = matrix.meanings[j > i ? 1 : 0];
-      const text = `${columns[j]} to ${rows[i]}: ${meaning} ${values[cell].toFixed(decimals)}`;
+      const text = `${columns[j]}${shades ? `, ${rows[i]}:` : ` to ${rows[i]}: ${meaning}`} ${show(values[cell])}`;
       return { focus: [matrix.column_members[j], matrix.row_members[i]], text };
     },
     markAt(x, y) {
@@ -91,11 +93,11 @@ export function drawMatrix(surface, matrix) {
       for (let i = 0; focus[0].length && i < rows.length; i++) {
         for (let j = 0; j < columns.length; j++) {
           const pair = (rowA[i] && columnB[j]) || (rowB[i] && columnA[j]);
-          const lit = focus[1].length ? pair : rowA[i] || columnA[j];
+          const lit = shades ? columnA[j] || columnB[j] : focus[1].length ? pair : rowA[i] || columnA[j];
           if (lit && !Number.isNaN(values[i * columns.length + j])) d += outline(i, j, wide < 8 ? 0 : 1.5);
         }
       }
-      assign(glow, { d });
+      assign(glow, { d, class: shades ? "cl-ring" : "cl-cell-glow" });
       rowLabels.forEach((label, i) => label.classList.toggle("cl-lit", rowA[i] || rowB[i]));
       columnLabels.forEach((label, j) => label.classList.toggle("cl-lit", columnA[j] || columnB[j]));
     },

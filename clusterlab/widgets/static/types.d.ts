@@ -14,7 +14,7 @@ interface Dendrogram {
   order: Numbers; x: Numbers; starts: Numbers; sizes: Numbers; colours: Numbers;
   shown: [number, number]; joined: number; line: number | null;
   flags: Record<string, string>; decimals: number;
-  root: "top" | "left" | "right"; marked: number[]; anonymous: boolean;
+  root: "top" | "left" | "right"; marked: number[]; anonymous: boolean; margin: number;
 }
 interface Scatter {
   type: "Scatter"; title: string; x: Axis; y: Axis; points: Numbers;
@@ -25,7 +25,7 @@ interface Scatter {
 interface Matrix {
   type: "Matrix"; title: string; values: Numbers; rows: string[]; columns: string[];
   row_members: number[][]; column_members: number[][]; top: number;
-  ringed: [number, number][]; worked: [number, number][]; meanings: [string, string];
+  ringed: [number, number][]; worked: [number, number][]; shades: Numbers | null; margins: [number, number] | null; meanings: [string, string];
   decimals: number;
 }
 interface Bars {
@@ -44,7 +44,7 @@ interface Control {
 }
 interface Scene {
   controls: Control[]; plate: Plate; status: string; code: string; explanation: string[];
-  working: string[]; prompt: string; feedback: string; hint: string;
+  working: string[]; question: string; table: string[][]; prompt: string; feedback: string; hint: string;
 }
 
 /** The phenon line. Until there is one, k is absent. */

@@ -2,6 +2,7 @@
 
 import { Controls } from "./controls.js";
 import { html, say } from "./dom.js";
+import { download, showAsText, showLines, showProgress, showTable } from "./extras.js";
 import { groupingOf } from "./hierarchy.js";
 import { lineText } from "./phenon.js";
 import { Stage } from "./stage.js";
@@ -16,12 +17,6 @@ function decode(value) {
   if (Array.isArray(value)) return value.map(decode);
   if (!value || typeof value !== "object") return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, decode(item)]));
-}
-
-/** @param {HTMLElement} parent @param {string[]} lines */
-function showLines(parent, lines) {
-  if (parent.textContent === lines.join("")) return;
-  parent.replaceChildren(...lines.map((line) => html(null, "div", {}, line)));
 }
 
 /** @implements {Shared} */
@@ -50,10 +45,16 @@ class View {
     this.queued = null;
 
     const root = (this.root = html(parent, "div", { class: "cl-widget" }));
-    this.controls = new Controls(root, (name, ...values) => this.send(name, ...values));
+    this.question = html(root, "div", { class: "cl-problem", "aria-live": "assertive" });
+    this.controls = new Controls(root, {
+      send: (name, ...values) => this.send(name, ...values),
+      refuse: (message) => say(this.problem, message),
+    });
     this.problem = html(root, "div", { class: "cl-problem", role: "alert" });
+    this.progress = html(root, "label", { hidden: "" });
     this.grid = html(root, "div", { class: "cl-plate" });
     this.status = html(root, "div", { class: "cl-status", role: "status" });
+    this.table = html(root, "div", { class: "cl-table" });
     const words = html(root, "div", { "aria-live": "polite" });
     this.feedback = html(words, "div", { class: "cl-feedback" });
     this.explanation = html(words, "div");
@@ -64,6 +65,12 @@ class View {
     this.code = html(root, "code", { hidden: "" });
     const python = html(footer, "button", { type: "button", "aria-expanded": "false" }, "Python");
     python.onclick = () => (python.ariaExpanded = `${!this.code.toggleAttribute("hidden")}`);
+    this.text = html(root, "div", { class: "cl-text", hidden: "", tabindex: 0, role: "group", "aria-label": "The pictures, as text" });
+    const asText = html(footer, "button", { type: "button", "aria-expanded": "false" }, "As text");
+    asText.onclick = () => {
+      asText.ariaExpanded = `${!this.text.toggleAttribute("hidden")}`;
+      showAsText(this.text, this.stages);
+    };
     for (const kind of ["svg", "png"]) {
       const save = html(footer, "button", { type: "button" }, `Save ${kind.toUpperCase()}`);
       save.onclick = () => this.send("download_figure", kind);
@@ -92,7 +99,9 @@ class View {
   /** @param {string} name @param {unknown[]} values */
   send(name, ...values) {
     this.reportLine();
-    this.model.send({ name, values });
+    say(this.problem, "");
+    const buffers = values.filter((value) => value instanceof ArrayBuffer);
+    this.model.send({ name, values: values.slice(0, values.length - buffers.length) }, undefined, buffers);
   }
 
   /** @param {string} name @param {unknown[]} values */
@@ -126,6 +135,10 @@ class View {
     }
     say(this.feedback, feedback);
     say(this.prompt, prompt);
+    say(this.question, this.scene.question);
+    say(this.problem, this.model.get("problem"));
+    showTable(this.table, this.scene.table);
+    this.root.classList.toggle("cl-bare", !plate.grid.length);
     showLines(this.explanation, explanation);
     showLines(this.working, working);
     [this.grouping, this.hovered, this.selectedText] = [plate.grouping, null, ""];
@@ -139,6 +152,7 @@ class View {
     this.palette.clear();
     const stages = [...this.stages.values()].filter((stage) => stage.measure() || always);
     for (const stage of stages) stage.draw();
+    showAsText(this.text, this.stages);
     this.light();
   }
 
@@ -171,6 +185,7 @@ class View {
     const regrouped = line.k !== this.line?.k;
     this.takeLine(line, regrouped);
     for (const stage of this.stages.values()) stage.drawn?.follow?.(regrouped);
+    if (regrouped) showAsText(this.text, this.stages);
   }
 
   reportLine() {
@@ -205,13 +220,6 @@ class View {
   }
 }
 
-/** @param {string} name @param {DataView<ArrayBuffer>} content */
-function download(name, content) {
-  const href = URL.createObjectURL(new Blob([content]));
-  html(null, "a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
 /** @param {{model: Model, el: HTMLElement, signal: AbortSignal}} context */
 function render({ model, el, signal }) {
   const view = new View(model, el);
@@ -229,10 +237,10 @@ function render({ model, el, signal }) {
     view.selected = model.get("_selected");
     if (!update()) view.light();
   });
-  const showProblem = () => say(view.problem, model.get("problem"));
-  model.on("change:problem", showProblem);
+  model.on("change:problem", () => say(view.problem, model.get("problem")));
   model.on("msg:custom", (message, buffers) => {
     if (message.kind === "refused") view.showScene();
+    else if (message.kind === "progress") showProgress(view.progress, message.task, message.share);
     else download(message.name, buffers[0]);
   });
 
@@ -246,7 +254,6 @@ function render({ model, el, signal }) {
     view.controls.stop();
   });
   view.showScene();
-  showProblem();
 }
 
 export default { render };

@@ -1,0 +1,40 @@
+"""Checks for lessons 10 and 11."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clusterlab.course.hints import Hint, expect
+
+
+def bray_curtis(function: Any) -> str:
+    slips = [
+        (0.2, "Differences of opposite sign cancel. Use np.abs before summing."),
+        (8, "That is the Manhattan distance. Divide by the total of both samples."),
+        (0.6, "That is the similarity. The distance is the unmatched share."),
+    ]
+    otherwise = (
+        "For [6, 0, 6] and [2, 2, 4], 8 of 20 individuals are unmatched: expected 0.4, not {got}."
+    )
+    expect(function(np.array([6, 0, 6]), np.array([2, 2, 4])), 0.4, otherwise, slips)
+    return "A species that both samples lack adds nothing above the line or below it."
+
+
+def rescue(answer: Any) -> str:
+    if not isinstance(answer, pd.DataFrame):
+        raise Hint("Give the table that cl.read_table returns.")
+    masses = np.array([1.25, 1.375, 3.125])
+    slips = [
+        (
+            1000 * masses,
+            "That makes each seed weigh over a thousand grams. Here the comma is the decimal mark.",
+        )
+    ]
+    expect(
+        answer.iloc[:, 0], masses, "Expected masses of 1.25, 1.375 and 3.125, but got {got}.", slips
+    )
+    return "Only you could know that, which is why it asked."
+
+
+CHECKS = {"bray_curtis": bray_curtis, "rescue": rescue}

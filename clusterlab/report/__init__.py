@@ -1,0 +1,1 @@
+"""Taking results away: memberships, scripts that repeat them, and an HTML report."""

@@ -1,0 +1,59 @@
+"""The report: one HTML file that needs nothing else."""
+
+from base64 import b64encode
+from importlib.resources import files
+
+from jinja2 import Environment, StrictUndefined
+from matplotlib.figure import Figure
+
+from clusterlab.core.agreement import agreement
+from clusterlab.core.profiles import profile
+from clusterlab.core.words import labels, significant
+from clusterlab.plots.figures import plate_figure, render
+from clusterlab.plots.geometry import cophenetic_scatter, specimen_map, tree_grouping
+from clusterlab.plots.heat import heat_plate
+from clusterlab.plots.panels import Panel, Plate
+from clusterlab.report.analysis import Analysis
+from clusterlab.report.scripts import python_script, r_script
+
+MOST_TABULATED = 30  # groups, or kinds of known group
+
+
+def report(analysis: Analysis) -> bytes:
+    tree, k, groups, known = analysis.tree, analysis.k, analysis.groups, analysis.known
+    panels: dict[str, Panel] = {
+        "map": specimen_map(tree.distances),
+        "pairs": cophenetic_scatter(tree),
+    }
+    checks = Plate(
+        panels=panels,
+        grid=[list(panels)],
+        widths=[1, 1],
+        heights=[300],
+        names=labels(tree.names),
+        grouping=tree_grouping(tree, k),
+    )
+    match = None
+    if known is not None and max(k, known.nunique()) <= MOST_TABULATED:
+        match = agreement(groups, known.astype(object).fillna("(blank)"))
+    template = (files("clusterlab.report") / "page.html").read_text(encoding="utf-8")
+    page = Environment(autoescape=True, undefined=StrictUndefined).from_string(template)
+    return page.render(
+        analysis=analysis,
+        verdict=repr(analysis.verdict).split("\n"),
+        figures={
+            "verdict": _picture(analysis.verdict.plot()),
+            "tree": _picture(tree.plot(k=k)),
+            "checks": _picture(plate_figure(checks)),
+            "heat": _picture(plate_figure(heat_plate(analysis.table, tree, k, None, None))),
+        },
+        profile=profile(analysis.table, groups).T.to_html(float_format=significant, border=0),
+        match=match,
+        members={number: labels(part.index) for number, part in groups.groupby(groups)},
+        python=python_script(analysis),
+        r=r_script(analysis),
+    ).encode()
+
+
+def _picture(figure: Figure) -> str:
+    return "data:image/svg+xml;base64," + b64encode(render(figure, "svg")).decode()

@@ -1,0 +1,63 @@
+// Controls that bring a table in: a file, pasted cells, a path, and ticks for its columns.
+
+import { html } from "./dom.js";
+
+/** @typedef {{send: Shared["send"], refuse(message: string): void}} Outlet */
+
+/** Returns the function that brings the element up to date.
+ * @param {HTMLElement} strip @param {() => Control} control @param {Outlet} outlet */
+export function buildIntake(strip, control, { send, refuse }) {
+  const { kind, name, label, limits } = control();
+  if (kind === "ticks") return checklist(strip, control, send);
+  const wrapper = html(strip, "label", {}, label);
+
+  /** Checked here, because Jupyter drops an oversized message and the connection with it.
+   * @param {string} title @param {Blob} content */
+  async function upload(title, content) {
+    if (content.size <= limits[1]) return send(name, title, await content.arrayBuffer());
+    refuse(
+      `${title} is over the ${limits[1] / 2 ** 20} MB limit for uploads. Drag the file into ` +
+        "JupyterLab's file browser, and type its name in the path box.",
+    );
+  }
+  if (kind === "upload") {
+    const input = html(wrapper, "input", { type: "file" });
+    input.onchange = async () => {
+      const [file] = input.files ?? [];
+      if (file) await upload(file.name, file);
+      input.value = ""; // so that the same file, corrected, can be chosen again
+    };
+  } else if (kind === "paste") {
+    const area = html(wrapper, "textarea", { rows: 1, placeholder: "Ctrl + V" });
+    area.onpaste = (event) => {
+      event.preventDefault();
+      upload("pasted cells", new Blob([event.clipboardData?.getData("text/plain") ?? ""]));
+    };
+    area.onchange = () => area.value && upload("typed cells", new Blob([area.value]));
+  } else {
+    const input = html(wrapper, "input", { type: "text" });
+    input.onkeydown = (event) => void (event.key === "Enter" && !event.shiftKey && send(name, input.value));
+  }
+  return () => {};
+}
+
+/** @param {HTMLElement} strip @param {() => Control} control @param {Shared["send"]} send */
+function checklist(strip, control, send) {
+  const group = html(strip, "div", { class: "cl-ticks", role: "group", "aria-label": control().label });
+  /** @type {HTMLInputElement[]} */
+  let boxes = [];
+  let listed = "";
+  group.onchange = () => send(control().name, control().options.filter((_, i) => boxes[i].checked).map(([key]) => key));
+  return () => {
+    const { options, value, label } = control();
+    if (listed !== (listed = JSON.stringify(options))) {
+      group.replaceChildren(`${label}:`);
+      boxes = options.map(([, text]) => {
+        const box = html(null, "input", { type: "checkbox" });
+        html(group, "label", { class: "cl-toggle" }).append(box, text);
+        return box;
+      });
+    }
+    options.forEach(([key], i) => (boxes[i].checked = value.includes(key)));
+  };
+}

@@ -1,0 +1,116 @@
+import html
+import os
+import re
+import shutil
+import subprocess
+
+import pandas as pd
+import pytest
+
+import clusterlab as cl
+from clusterlab import cli
+from clusterlab.core.methods import METHODS, build
+from clusterlab.core.metrics import METRICS
+from clusterlab.report.analysis import Analysis
+from clusterlab.report.scripts import python_script, r_script
+from tests.reference import ROOT, R
+
+INPUTS = ROOT / "tests/data/inputs"
+NAMES = ["<b>x</b>", "=1+1", 'O\'Hara "q" \\', "三葉虫", "Ж, $a$"]
+AWKWARD = (
+    cl.datasets.five_trilobites().set_axis(NAMES).rename(columns={"body_length": "<i>len</i>"})
+)
+TWENTY, CORE = cl.datasets.trilobites(), cl.datasets.pollen_core()
+CASES = [
+    *((TWENTY, method, {"standardize": True}) for method in METHODS),
+    *(((TWENTY / 5).round(), method, {}) for method in METHODS if method != "divisive"),
+    *((CORE, "average", {"metric": metric}) for metric in METRICS),
+    (TWENTY, "ward", {"transform": "shape"}),
+    (TWENTY.assign(eyes=2), "complete", {"transform": "log", "standardize": True}),
+    (pd.DataFrame(R["mixed"]["table"]), "average", {"metric": "gower"}),
+    (AWKWARD, "single", {}),
+]
+ANALYSES = [
+    Analysis("t", table, build(cl.distances(table, **options), method), k, "")
+    for table, method, options in CASES
+    for k in (3, len(table) // 2)
+]
+
+
+def test_the_python_gives_the_same_groups():
+    for analysis in ANALYSES:
+        exec(python_script(analysis), scope := {})
+        assert scope["groups"].tolist() == analysis.groups.tolist()
+        assert list(scope["groups"].index) == list(map(str, analysis.table.index))
+
+
+def test_the_r_gives_the_same_groups(tmp_path):
+    if not shutil.which("Rscript"):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(
+            "this test needs R, with its cluster package"
+        )
+    script = "".join(r_script(analysis) + 'cat("GROUPS", groups, "\\n")\n' for analysis in ANALYSES)
+    (tmp_path / "all.R").write_text(script, encoding="utf-8")
+    output = subprocess.check_output(["Rscript", tmp_path / "all.R"], text=True, errors="replace")
+    found = [list(map(int, line.split())) for line in re.findall("GROUPS(.*)", output)]
+    assert found == [analysis.groups.tolist() for analysis in ANALYSES]
+
+
+def test_the_command_writes_one_whole_page(tmp_path):
+    AWKWARD.to_csv(data := tmp_path / "in.csv")
+    arguments = [
+        "report",
+        str(data),
+        "-o",
+        str(page := tmp_path / "out.html"),
+        "-k",
+        "3",
+        "--transform",
+        "log",
+    ]
+    cli.main(arguments)
+    text = page.read_text(encoding="utf-8")
+    assert not re.search(r"<b>|<i>|(src|href)=\"(?!data:)", text)
+    for words in [
+        *NAMES,
+        "too few specimens",
+        "natural logarithms",
+        "not standardized",
+        "UPGMA",
+        "3 groups",
+    ]:
+        assert words in html.unescape(text)
+    exec(
+        html.unescape(re.search(r'<pre id="python".*?>(.*?)</pre>', text, re.DOTALL)[1]),
+        scope := {},
+    )
+    assert scope["groups"].equals(cl.linkage(AWKWARD, transform="log").cut(k=3))
+    page.write_text("mine")
+    with pytest.raises(SystemExit, match="--overwrite"):
+        cli.main(arguments)
+    assert page.read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("typo.csv", r"30\.2mm"),
+        ("gaps.csv", "3 missing values.*--missing"),
+        ("absent.csv", "No such file"),
+        ("clean.csv --method ward --metric bray_curtis", "straight-line"),
+        ("clean.csv --known colour", "No column is headed 'colour'"),
+        ("clean.csv -k 9", "from 1 to 5"),
+    ],
+)
+def test_bad_input_gets_one_line(arguments, cause, tmp_path):
+    file, *options = arguments.split()
+    with pytest.raises(SystemExit, match=cause) as stop:
+        cli.main(["report", str(INPUTS / file), "-o", str(tmp_path / "out.html"), *options])
+    assert "\n" not in str(stop.value)
+    assert not list(tmp_path.iterdir())
+
+
+def test_memberships_run_no_formula_and_read_back_whole():
+    content = ANALYSES[-2].memberships()
+    assert b"\n'=1+1," in content
+    assert list(cl.read_table(content).index) == NAMES
