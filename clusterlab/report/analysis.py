@@ -6,6 +6,7 @@ from importlib.metadata import version
 
 import pandas as pd
 
+from clusterlab.core.agreement import adjusted_rand
 from clusterlab.core.tree import Tree
 from clusterlab.core.verdict import Verdict, assess
 from clusterlab.core.words import count, figure, listing
@@ -42,6 +43,19 @@ class Analysis:
             standardize=d.standardize or None,
             transform=d.transform,
         )
+
+    @property
+    def comparison(self) -> str:
+        """The verdict finds groups of its own, which must not be taken for those of the cut."""
+        if not self.verdict.has_groups:
+            return "The verdict does not confirm the groups cut from the tree, so treat them as convenient slices."
+        inside = self.verdict.groups.to_numpy() > 0
+        match = adjusted_rand(
+            self.groups.to_numpy()[inside], self.verdict.groups.to_numpy()[inside]
+        )
+        if match == 1:
+            return "The groups cut from the tree are those that the verdict found, though perhaps numbered otherwise."
+        return f"The tree's groups differ from those that the verdict found (adjusted Rand index {match:.2f})."
 
     @property
     def methods(self) -> str:

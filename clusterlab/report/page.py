@@ -47,7 +47,9 @@ def report(analysis: Analysis) -> bytes:
             "checks": _picture(plate_figure(checks)),
             "heat": _picture(plate_figure(heat_plate(analysis.table, tree, k, None, None))),
         },
-        profile=profile(analysis.table, groups).T.to_html(float_format=significant, border=0),
+        profile=profile(analysis.table, groups)
+        .astype(object)
+        .T.to_html(float_format=significant, border=0),
         match=match,
         members={number: labels(part.index) for number, part in groups.groupby(groups)},
         python=python_script(analysis),

@@ -9,7 +9,6 @@ import pandas as pd
 from ipywidgets import VBox
 
 from clusterlab.core.errors import InputError, choose
-from clusterlab.core.verdict import Verdict
 from clusterlab.data import cells
 from clusterlab.data.files import write_new
 from clusterlab.data.selection import Selection
@@ -43,8 +42,8 @@ TREE_SETTINGS = ("method", *MEASURING, "k")
 
 
 class VerdictView(Widget):
-    def __init__(self, verdict: Verdict) -> None:
-        self.verdict = verdict
+    def __init__(self, analysis: Analysis) -> None:
+        self.verdict, self._comparison = analysis.verdict, analysis.comparison
         super().__init__()
 
     def _compose(self) -> Scene:
@@ -53,7 +52,7 @@ class VerdictView(Widget):
             controls=[],
             plate=verdict_plate(self.verdict),
             status=heading,
-            explanation=lines,
+            explanation=[*lines, self._comparison],
             code="cl.assess(table)",
         )
 
@@ -134,7 +133,7 @@ class Workbench(VBox):
                 table, min(max(explorer.k, 2), 10), start="k-means++", step=-1, **scaling
             )
         elif view == "verdict":
-            shown = VerdictView(self.analysis.verdict)
+            shown = VerdictView(self.analysis)
         old, self.view = self.view, shown
         self.children = [self.intake, self.toolbar, shown]
         if old is not explorer:

@@ -7,6 +7,7 @@ from clusterlab.core.distances import Distances, as_distances
 from clusterlab.core.methods import METHODS, arguments, build, call, method_name
 from clusterlab.core.metrics import METRICS
 from clusterlab.core.scaling import TRANSFORMS
+from clusterlab.core.shares import as_shares
 from clusterlab.core.tree import Tree
 from clusterlab.core.words import count
 from clusterlab.plots.geometry import specimen_map
@@ -98,7 +99,14 @@ class TreeWidget(MeasuringWidget):
         return call(self.method, self._source.expression(self.metric), self._options())
 
     def _tree_notes(self) -> list[str]:
-        notes = self._notes()
+        notes, points = self._notes(), self.distances.points
+        if points and self.distances.metric == "euclidean" and len(points.variables) > 1:
+            shares = as_shares(points.values.var(axis=0))
+            if shares.max() > 0.95:
+                name = points.variables[int(shares.argmax())]
+                notes.append(
+                    f"{name} carries {shares.max():.0%} of the variance. Standardize, if the rest should count."
+                )
         if tied := int(self.tree.tied.sum()):
             notes.append(f"{count(tied, 'tie')}: pairs were equally close, so row order decided.")
         if inverted := len(self.tree.inversions):

@@ -109,6 +109,7 @@ def test_groups_keep_their_colours_and_ten_can_be_told_apart():
 def test_text_columns_become_known_groups():
     penguins = cl.datasets.penguins()
     w = cl.explore(penguins, k=3)
+    assert any("body_mass_g carries 100%" in note for note in w.scene.explanation)
     w.operate("known", "species")
     assert w.scene.plate.known.labels == ["Adelie", "Gentoo", "Chinstrap"]
     assert w.groups.equals(eval(w.code, {"cl": cl, "table": penguins}))

@@ -79,6 +79,7 @@ def test_every_view_and_export(tmp_path):
         bench.toolbar.operate("view", view)
         assert words in bench.children[-1].status
     bench.view.k = 4
+    assert "differ from those that the verdict found" in bench.analysis.comparison
     starts = {
         "html": b"<!doctype",
         "csv": b"\xef\xbb\xbfpenguin,group,species",

@@ -22,7 +22,7 @@ export function frameFor({ svg: picture, width, height }, tree, { names, known }
   const last = upright ? width - grip : height - 35;
   const slot = (last - first) / n;
   const size = Math.min(12, slot);
-  const slanted = upright && slot >= 17 && widest(names.slice(0, 60)) / 2 < first + slot / 2;
+  const slanted = upright && !tree.margin && slot >= 17 && widest(names.slice(0, 60)) / 2 < first + slot / 2;
   const most = Math.max(95, (upright ? height : width) / 3.2);
   const nameRoom = slot < 8 || tree.anonymous ? 0 : Math.min(widest(names, size), most);
   const banded = tree.colours.some((colour) => colour !== NEUTRAL);
