@@ -1,4 +1,7 @@
-"""The whole course left open, and one cell run 50 times: python -m benchmarks.memory (Linux)"""
+"""The whole course left open, and one cell run 50 times.
+
+On Linux: bash binder/start python -m benchmarks.memory
+"""
 
 import tempfile
 from pathlib import Path

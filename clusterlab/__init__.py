@@ -3,26 +3,26 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from clusterlab.core.agreement import agreement
-from clusterlab.core.coniss import coniss
-from clusterlab.core.distances import Distances, distances
-from clusterlab.core.divisive import divisive
-from clusterlab.core.errors import InputError
-from clusterlab.core.kmeans import kmeans
-from clusterlab.core.linkage import linkage
-from clusterlab.core.mixture import mixture
-from clusterlab.core.observations import Observations
-from clusterlab.core.ordination import pcoa
-from clusterlab.core.profiles import profile
-from clusterlab.core.resampling import bootstrap
-from clusterlab.core.tree import Tree
-from clusterlab.core.validity import calinski_harabasz, dunn, silhouette
-from clusterlab.core.verdict import assess
 from clusterlab.data import datasets
-from clusterlab.data.matrices import read_distances
-from clusterlab.data.reading import read_table
 
 if TYPE_CHECKING:
+    from clusterlab.core.agreement import agreement
+    from clusterlab.core.coniss import coniss
+    from clusterlab.core.distances import Distances, distances
+    from clusterlab.core.divisive import divisive
+    from clusterlab.core.errors import InputError
+    from clusterlab.core.kmeans import kmeans
+    from clusterlab.core.linkage import linkage
+    from clusterlab.core.mixture import mixture
+    from clusterlab.core.observations import Observations
+    from clusterlab.core.ordination import pcoa
+    from clusterlab.core.profiles import profile
+    from clusterlab.core.resampling import bootstrap
+    from clusterlab.core.tree import Tree
+    from clusterlab.core.validity import calinski_harabasz, dunn, silhouette
+    from clusterlab.core.verdict import assess
+    from clusterlab.data.matrices import read_distances
+    from clusterlab.data.reading import read_table
     from clusterlab.widgets.bench import workbench
     from clusterlab.widgets.chance import lineup, random_tree
     from clusterlab.widgets.comparing import compare
@@ -35,22 +35,42 @@ if TYPE_CHECKING:
     from clusterlab.widgets.shaker import shake
     from clusterlab.widgets.stepper import step_through
 
-_WIDGETS = {
-    "explore": "explorer",
-    "step_through": "stepper",
-    "measure": "distance_view",
-    "show_distortion": "distortion",
-    "how_many": "scores",
-    "step_kmeans": "partitioner",
-    "step_mixture": "partitioner",
-    "compare": "comparing",
-    "shake": "shaker",
-    "lineup": "chance",
-    "random_tree": "chance",
-    "heat_map": "heat",
-    "workbench": "bench",
+# Each name loads on first use. A learner may have twelve kernels open, and should wait for none.
+_HOMES = {
+    "Distances": "core.distances",
+    "InputError": "core.errors",
+    "Observations": "core.observations",
+    "Tree": "core.tree",
+    "agreement": "core.agreement",
+    "assess": "core.verdict",
+    "bootstrap": "core.resampling",
+    "calinski_harabasz": "core.validity",
+    "compare": "widgets.comparing",
+    "coniss": "core.coniss",
+    "distances": "core.distances",
+    "divisive": "core.divisive",
+    "dunn": "core.validity",
+    "explore": "widgets.explorer",
+    "heat_map": "widgets.heat",
+    "how_many": "widgets.scores",
+    "kmeans": "core.kmeans",
+    "lineup": "widgets.chance",
+    "linkage": "core.linkage",
+    "measure": "widgets.distance_view",
+    "mixture": "core.mixture",
+    "pcoa": "core.ordination",
+    "profile": "core.profiles",
+    "random_tree": "widgets.chance",
+    "read_distances": "data.matrices",
+    "read_table": "data.reading",
+    "shake": "widgets.shaker",
+    "show_distortion": "widgets.distortion",
+    "silhouette": "core.validity",
+    "step_kmeans": "widgets.partitioner",
+    "step_mixture": "widgets.partitioner",
+    "step_through": "widgets.stepper",
+    "workbench": "widgets.bench",
 }
-
 __all__ = [
     "Distances",
     "InputError",
@@ -90,9 +110,8 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    # Widgets load on first use, so that a script which wants numbers does not wait for them.
-    if name in _WIDGETS:
-        return getattr(import_module(f"clusterlab.widgets.{_WIDGETS[name]}"), name)
+    if name in _HOMES:
+        return getattr(import_module(f"clusterlab.{_HOMES[name]}"), name)
     raise AttributeError(f"module 'clusterlab' has no attribute {name!r}")
 
 

@@ -66,3 +66,15 @@ def outliers(square: Floats) -> Ints:
     local = np.median(reach[neighbours], axis=1)
     remote = (reach > 2 * local) & (reach > 1.25 * np.median(squareform(square, checks=False)))
     return np.flatnonzero(remote) if remote.mean() <= 0.2 else np.empty(0, np.intp)
+
+
+def island(square: Floats) -> Ints:
+    """A clump that stands clear of the rest, but is too small for a valley to be significant."""
+    single = hierarchy.linkage(squareform(square, checks=False), "single")
+    sides = hierarchy.fcluster(single, 2, "maxclust")
+    small = sides == np.bincount(sides)[1:].argmin() + 1
+    if not 2 < small.sum() <= min(12, len(small) / 2):
+        return np.empty(0, np.intp)
+    inside, outside = square[small][:, small], square[~small][:, ~small]
+    clear = single[-1, 2] > max(inside.max(), 1.25 * np.median(outside))
+    return np.flatnonzero(small & clear)

@@ -122,7 +122,9 @@ def is_text(column: pd.Series) -> bool:
     if column.dtype.kind in "biufc":
         return False
     cells = column.dropna()
-    numeric = cells.astype(str).str.match(r"\s*([-+<>~]?\s*[.,]?\d|True$|False$)")
+    numeric = cells.astype(str).str.fullmatch(
+        r"\s*([-+<>~]?\s*[.,]?\d[\d.,]*(e[-+]?\d+)?\s*\D{0,4}|True|False)"
+    )
     return bool(numeric.sum() < len(cells) / 2)
 
 

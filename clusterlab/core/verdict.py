@@ -42,6 +42,7 @@ class Verdict(Illustrated):
     evidence: Evidence | None
     survival: Stability | None = None
     notes: tuple[str, ...] = ()
+    island: tuple[Hashable, ...] = ()  # a clump that stands apart, too small to test
     _everyone: pd.Series | None = None  # groups for the whole of a table that was sampled
 
     @property
@@ -163,6 +164,10 @@ def _judge(data: Any, options: tuple[Any, ...], random: np.random.Generator, tic
     found = evidence.weigh(values, random, tick)
     if found.has_groups:
         return Verdict("groups", d, kept, pd.factorize(found.labels)[0], found)
+    if len(clump := evidence.island(inliers.square())):
+        return Verdict(
+            "too_few", d, kept, together, found, island=tuple(inliers.names[clump].tolist())
+        )
     varying = values[:, np.ptp(values, axis=0) > 0]
     spread = (
         np.linalg.svd((varying - varying.mean(axis=0)) / varying.std(axis=0), compute_uv=False) ** 2

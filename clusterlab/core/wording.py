@@ -40,11 +40,12 @@ def _finding(verdict: "Verdict") -> list[str]:
     if found and found.p_value < 0.2:
         ordinary = f"Similar tables with no groups sometimes look this clustered {p}."
     if found and found.has_structure:
-        ordinary = f"{tighter}, but no clear valley divides them."
+        ordinary = f"{tighter}, but no valley between them is clear enough to confirm."
     match verdict.kind:
         case "groups":
+            fragile = bool(verdict.survival and (verdict.survival.table["sample"] < OFTEN).all())
             return [
-                f"There is evidence of {verdict.k} groups, of {sizes} specimens.",
+                f"There is evidence of {verdict.k} groups, of {sizes} specimens{', but they are fragile' * fragile}.",
                 f"{tighter}, and valleys divide them. Groups that touch are counted as one.",
             ]
         case "gradient":
@@ -62,6 +63,12 @@ def _finding(verdict: "Verdict") -> list[str]:
             return [
                 "There is no evidence of groups.",
                 f"{why} Faint or very small groups could still be missed.",
+            ]
+        case "too_few" if verdict.island:
+            return [
+                "There are too few specimens to tell.",
+                f"A clump of {len(verdict.island)} stands well apart: {listing(labels(verdict.island))}. It may "
+                f"be a group, but it is too small for the test to confirm {p}. More specimens would settle it.",
             ]
         case "too_few":
             return [

@@ -5,7 +5,7 @@ import pandas as pd
 from clusterlab.core.errors import InputError, choose
 from clusterlab.core.words import count, listing
 
-CHOICES = ("leave", "drop_rows", "drop_columns", "fill")
+CHOICES = ("leave", "drop_rows", "drop_columns", "fill", "zero")
 
 
 def options(table: pd.DataFrame) -> dict[str, str]:
@@ -16,6 +16,7 @@ def options(table: pd.DataFrame) -> dict[str, str]:
         "drop_rows": f"Drop {count(int(gaps.any(axis=1).sum()), 'row')}",
         "drop_columns": f"Drop {count(int(gaps.any().sum()), 'column')}",
         "fill": f"Fill {count(int(gaps.sum().sum()), 'cell')} with medians",
+        "zero": f"Read {count(int(gaps.sum().sum()), 'blank')} as 0 (counts)",
     }
 
 
@@ -45,6 +46,8 @@ def settle(table: pd.DataFrame, choice: str) -> tuple[pd.DataFrame, str]:
             table.fillna(numbers.median()),
             f"Each column's median was filled in for {missing}.",
         )
+    elif choice == "zero":
+        result, said = table.fillna(dict.fromkeys(numbers, 0)), f"Zero was filled in for {missing}."
     else:
         return table, f"Gower's distance skipped {missing}."
     if len(result) < 2 or not result.select_dtypes("number").shape[1]:

@@ -77,6 +77,22 @@ def find_table(grid: Grid, header: bool | None) -> Layout:
     if header is not False:
         headings = _aligned(headings, grid, top, body)
 
+    for line, row in list(body.items())[:1]:
+        # Under merged or repeated headings, a row with no name or no numbers finishes them.
+        unfinished = header is not False and len(set(headings[1:]) - {""}) < width - 1
+        if (
+            unfinished
+            and all(row[1:])
+            and (row[0] == "" or (numeric and not any(map(is_number, row))))
+        ):
+            upper = list(headings[1:])
+            for j in range(1, len(upper)):
+                upper[j] = upper[j] or upper[j - 1]
+            headings[0] = headings[0] or as_text(row[0])
+            headings[1:] = [
+                f"{a} {as_text(b)}".strip() for a, b in zip(upper, body.pop(line)[1:], strict=True)
+            ]
+            notes.append(f"Line {line} was read as a second row of headings.")
     units = [""] * width
     for line, row in list(body.items())[:1]:
         cells = [as_text(row[j]) for j in numeric if not is_missing(row[j])]

@@ -50,13 +50,14 @@ def is_number(cell: Cell) -> bool:
 
 
 def is_quantity(cell: Cell) -> bool:
-    return is_number(cell) or bool(WITH_UNIT.fullmatch(str(cell)))
+    return is_number(cell) or bool(WITH_UNIT.fullmatch(str(cell).lstrip("<>~≤≥ ")))
 
 
 def is_numeric(cells: Iterable[Cell]) -> bool:
     """Whether a column was meant to hold numbers, slips and all."""
     filled = [cell for cell in cells if not is_missing(cell)][:2000]
-    return bool(filled) and 2 * sum(map(is_quantity, filled)) >= len(filled)
+    quantities = sum(map(is_quantity, filled))  # and "+" is the botanist's trace
+    return bool(filled) and 2 * (quantities + filled.count("+") * bool(quantities)) >= len(filled)
 
 
 def without_unit(cells: list[Cell]) -> tuple[list[Cell], str]:

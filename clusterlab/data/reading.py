@@ -10,6 +10,7 @@ import pandas as pd
 
 from clusterlab.core.arrays import Floats
 from clusterlab.core.errors import InputError, yes_or_no
+from clusterlab.core.observations import is_text
 from clusterlab.core.words import count, listing
 from clusterlab.data import numbers, roles
 from clusterlab.data.cells import Cell, Grid, Source, as_text, read_grid
@@ -97,7 +98,8 @@ def table_from(
         if all(map(numbers.is_missing, columns[j])):
             notes += [f"Set aside {heading!r}: it is empty."] * bool(layout.header[j])
         elif not numeric[j]:
-            text[heading] = pd.Series([_text(cell) or None for cell in columns[j]])
+            series = pd.Series([_text(cell) or None for cell in columns[j]])
+            text[heading] = series if is_text(series) else series.astype("category")
         elif heading not in keep and (why := roles.why_not_measured(layout.header, j, columns[j])):
             notes.append(f"{heading!r} is kept as labels, and is not measured: {why}.")
             text[heading] = pd.Series(
@@ -107,6 +109,8 @@ def table_from(
         else:
             measured[heading], unit = numbers.without_unit(columns[j])
             units[heading] = unit or layout.units[j]
+    if worded := [heading for heading in text if heading not in doubted]:
+        notes.append(f"Read as text, which only Gower's distance can use: {listing(worded, 12)}.")
     mark = numbers.decimal_mark(
         (cell for cells in measured.values() for cell in cells), grid.separator, decimal
     )
@@ -137,6 +141,8 @@ def table_from(
             f"To measure such a column after all, name it in keep, as in keep={[*doubted, *totals][:1]}."
         )
     kept = [specimens[row] or f"line {lines[row]}" for row in table.index]
+    if unnamed := [name for name, row in zip(kept, table.index, strict=True) if not specimens[row]]:
+        notes.append(f"Kept as specimens, though they have no name: {listing(unnamed)}.")
     table.index = pd.Index(
         distinct(kept, "names", notes), name=None if named is None else layout.header[named] or None
     )
@@ -166,7 +172,8 @@ def _parsed(
     values, other = np.array(parsed, float), "," if mark == "." else "."
     if example := next((cell for cell in cells if isinstance(cell, str) and other in cell), None):
         notes.append(f"In {heading!r}, {example} was read as {numbers.parse(example, mark):.12g}.")
-    if (codes := np.isin(values, NO_VALUE)).any() and not (values[~codes] < 0).any():
+    codes = np.isin(values, NO_VALUE)
+    if (codes := codes & (values < 3 * np.nanmin(values[~codes], initial=0))).any():
         notes.append(f"In {heading!r}, {values[codes][0]:g} was read as a missing value.")
         values[codes] = np.nan
     return values
@@ -187,6 +194,15 @@ def _warnings(table: pd.DataFrame, unnamed: bool) -> list[str]:
         ):
             notes.append(
                 f"{heading!r} runs in order down the table. It is measured: is it a depth or a number for each row?"
+            )
+        elif (
+            len(column) >= 5
+            and column.is_unique
+            and (column >= 1000).all()
+            and (column % 1 == 0).all()
+        ):
+            notes.append(
+                f"{heading!r} holds large whole numbers that never repeat. It is measured: is it an identifier?"
             )
     return notes + ["No column names the specimens, so they are numbered."] * unnamed
 

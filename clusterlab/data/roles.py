@@ -18,27 +18,32 @@ def _vocabulary(text: str) -> set[str]:
 
 IDENTIFIERS = _vocabulary(
     "id no nr num number name code label key index row sample specimen individual site "
-    "station plot quadrat core catalog catalogue accession tag ref genus taxon object case "
-    "subject # "
+    "station plot quadrat ring band museum field core catalog catalogue accession tag ref "
+    "genus taxon object case subject # "
 )
 CONTEXT = _vocabulary(
-    "depth year yr age date month day level lat latitude lon long longitude replicate group "
-    "class sex "
+    "depth top bottom time utm easting northing year yr age date month day level lat latitude "
+    "lon long longitude replicate group class sex "
 )
 UNITS = _vocabulary("in m cm mm ka ma bp cal ad ce dd ")
 TOTALS = re.compile(
     r"\W*(grand |sub-? ?|row |column )?(totals?|totale|sums?|summe|gesamt|somme|suma|итого|合計|合计)\b\W*",
     re.I,
 )
+SUMMARY = re.compile(
+    r"(mean|average|avg|median|minimum|maximum|frequency|richness|variance|range|count|mittelwert|moyenne|"
+    r"std|stdev|std?\.? ?dev\.?|standard (deviation|error))\W*",
+    re.IGNORECASE,
+)
 STATISTICS: dict[str, Callable[..., Any]] = {
-    "mean|average|avg|mittelwert|moyenne|media": np.nanmean,
-    "median": np.nanmedian,
-    "min|minimum": np.nanmin,
-    "max|maximum": np.nanmax,
-    "sd|s.d.|std|stdev|std dev|standard deviation": lambda values, axis: np.nanstd(
-        values, axis, ddof=1
+    "media": np.nanmean,
+    "min": np.nanmin,
+    "max": np.nanmax,
+    "sd|s.d.": lambda values, axis: np.nanstd(values, axis, ddof=1),
+    "se|s.e.|sem": lambda values, axis: (
+        np.nanstd(values, axis, ddof=1) / np.isfinite(values).sum(axis) ** 0.5
     ),
-    "n|count": lambda values, axis: np.isfinite(values).sum(axis),
+    "n": lambda values, axis: np.isfinite(values).sum(axis),
 }
 
 
@@ -92,6 +97,10 @@ def why_not_measured(header: list[str], j: int, cells: list[Cell]) -> str:
     )
     if heading and heading - IDENTIFIERS <= CONTEXT and not shell:
         return "it says where, when or which, not what was measured"
+    if "utm" in heading or (
+        len(heading) > 1 and re.search(r"\b(sum|total)\W*$", header[j], re.IGNORECASE)
+    ):
+        return "it looks like a coordinate or a total"
     if any(isinstance(cell, str) and re.fullmatch(r"0\d+", cell) for cell in cells):
         return "its leading zeros suggest a code"
     if len(cells) >= 5 and len(header) > 2 and counts_up(cells) and all(map(is_number, cells)):
@@ -100,8 +109,13 @@ def why_not_measured(header: list[str], j: int, cells: list[Cell]) -> str:
 
 
 def summary_rows(labels: list[str], values: Floats) -> list[int]:
-    """Totals go by their label or their sums. Other statistics need both: SD is also a state."""
+    """A plain label or a row of sums is enough. A short label must fit its values: SD is also a state."""
     rows = [row for row, label in enumerate(labels) if TOTALS.match(label)]
+    rows += [
+        row
+        for row, label in enumerate(labels)
+        if row >= max(len(labels) - 8, 2) and SUMMARY.fullmatch(label)
+    ]
     if not values.size:
         return rows
     last = range(max(len(labels) - 8, 2), len(labels))
@@ -116,7 +130,7 @@ def summary_rows(labels: list[str], values: Floats) -> list[int]:
         rows += [
             row
             for row, statistic in suspects.items()
-            if _matches(values[row], statistic(rest, axis=0), 0.02)
+            if rows or _matches(values[row], statistic(rest, axis=0), 0.02)
         ]
     unlabelled = len(labels) - 1 not in rows and len(labels) > 3 and values.shape[1] > 1
     if unlabelled and _matches(values[-1], np.nansum(values[:-1], axis=0), 1e-3):

@@ -41,6 +41,7 @@ def heat_plate(
     means = replace(
         heat,
         title="Each group's means",
+        rows=labels(numbers.columns),
         values=numbers.groupby(grouping.numbers).mean().to_numpy().T,
         shades=scores.groupby(grouping.numbers).mean().to_numpy().T,
         columns=[f"Group {number + 1}" for number in range(k)],

@@ -94,7 +94,7 @@ def analyse(options: argparse.Namespace) -> Analysis:
     chosen = select(read, options.variables, options.known, options.missing)
     if chosen.gaps and not gower:
         raise InputError(
-            f"{chosen.gaps} Choose with --missing drop_rows, drop_columns or fill, or use --metric gower."
+            f"{chosen.gaps} Choose with --missing drop_rows, drop_columns, fill or zero, or use --metric gower."
         )
     table = chosen.measured(gower)
     tree = build(

@@ -105,7 +105,7 @@ def _share_bars(title: str, points: Observations, terms: Floats) -> Bars:
         shares = np.append(shares[top], shares[rest].sum())
     return Bars(
         title=title,
-        axis=Axis("Share of the sum (%)", 0, 100),
+        axis=Axis("Share (%)", 0, 100),
         labels=labels,
         values=shares,
         texts=[f"{share:.0f}%" for share in shares],

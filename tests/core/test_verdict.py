@@ -53,6 +53,17 @@ def test_each_answer_has_words_and_a_figure(table, words):
     assert verdict.plot().axes
 
 
+def test_a_small_distant_clump_is_named_and_not_called_a_gradient():
+    table = np.random.default_rng(0).normal(size=(65, 3)) + 20 * (np.arange(65) >= 60)[:, None]
+    verdict = cl.assess(table)
+    assert (verdict.kind, verdict.island) == ("too_few", (60, 61, 62, 63, 64))
+
+
+def test_a_detection_limit_makes_no_groups():
+    tables = (np.random.default_rng(seed).normal(size=(100, 3)).clip(0) + 0.1 for seed in range(5))
+    assert not any(cl.assess(table, transform="log").has_groups for table in tables)
+
+
 def test_bare_distances_get_stability_alone():
     verdict = cl.assess(cl.Distances.from_square(cl.distances(simulated("blobs")).to_frame()))
     assert verdict.has_groups is None

@@ -118,6 +118,8 @@ def test_depth_names_the_levels_of_a_core_but_measures_a_shell():
         ("n;x\nA;1.234,5\nB;−2,5", {}, [1234.5, -2.5]),
         ("n,x\nA,12%\nB,7.5%", {}, [12, 7.5]),
         ("n,x\nA,3\nB,-999", {}, [3, np.nan]),
+        ("n,x\nA,-23\nB,-999\nC,-28", {}, [-23, np.nan, -28]),
+        ("n,x\nA,3\nB,8\nFrequency,2\nMean,5.5\nSE,2.5", {}, [3, 8]),
         ("n,x\nND,3\nMN,5\nSD,9\nMax,4", {}, [3, 5, 9, 4]),
         ("n,x\nA,3\nB,5\nMean,4", {}, [3, 5]),
         ("A\t1\t2\nB\t3\t5", {"header": False}, [1, 3]),
@@ -138,6 +140,8 @@ def test_values(text, options, values):
         ("n,x\nA,12,5\nB,13,1", "Line 2 has 3 cells"),
         ("n,x,y\nA,1,2\nB,3\nC,4,5", "Line 3 has 2 cells"),
         ('n,x\n"A,1\nB,2\nC,3', "never closed"),
+        ("n,x\nA,+\nB,+\nC,3", "holds '\\+'"),
+        ("n,x\nA,<0.1\nB,<0.1\nC,3", "holds '<0.1'"),
         ("nowhere.csv", "No such file"),
         (b"", "no table"),
         (b"PK\x03\x04broken", "as a workbook"),
@@ -147,6 +151,19 @@ def test_values(text, options, values):
 def test_refusals(source, cause):
     with pytest.raises(cl.InputError, match=cause):
         cl.read_table(source)
+
+
+def test_two_rows_of_headings():
+    table = cl.read_table("Site,Carex,,Poa,\n,2019,2020,2019,2020\nA,1,2,3,9\nB,5,0,2,1")
+    assert (list(table), list(table.index)) == (
+        ["Carex 2019", "Carex 2020", "Poa 2019", "Poa 2020"],
+        ["A", "B"],
+    )
+
+
+def test_dates_are_labels():
+    table = cl.read_table("Site,When,a\nS1,2021-01-01,1\nS2,2021-01-01,3\nS3,01/05/2021,9")
+    assert cl.explore(table).tree.heights.tolist() == [2, 7]
 
 
 def test_limits(monkeypatch):

@@ -26,7 +26,11 @@ def test_a_bad_file_leaves_the_work_in_place():
 
 @pytest.mark.parametrize(
     ("choice", "label", "shape"),
-    [("drop_rows", "Drop 3 rows", (2, 2)), ("fill", "Fill 3 cells", (5, 2))],
+    [
+        ("drop_rows", "Drop 3 rows", (2, 2)),
+        ("fill", "Fill 3 cells", (5, 2)),
+        ("zero", "Read 3 blanks", (5, 2)),
+    ],
 )
 def test_missing_values(choice, label, shape):
     bench = cl.workbench(INPUTS / "gaps.csv")

@@ -18,7 +18,7 @@ export function frameFor({ svg: picture, width, height }, tree, { names, known }
   const outward = tree.root === "right" ? -1 : 1;
   const knownRoom = known ? Math.min(90, widest(known.labels, 11)) + 8 : 0;
   const grip = tree.line === null ? 6 : upright ? 56 : 22;
-  const first = upright ? Math.max(tree.margin, axisRoom(tree.axis, height / 2), knownRoom) : grip;
+  const first = upright ? Math.max(tree.margin, axisRoom(tree.axis, height), axisRoom(tree.axis, height / 2), knownRoom) : grip;
   const last = upright ? width - grip : height - 35;
   const slot = (last - first) / n;
   const size = Math.min(12, slot);

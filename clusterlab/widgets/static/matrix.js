@@ -7,10 +7,11 @@ export function drawMatrix(surface, matrix) {
   const { values, rows, columns, shades, margins } = matrix;
   /** @param {number} value */
   const show = (value) => (shades ? `${Number(value.toPrecision(3))}` : value.toFixed(matrix.decimals));
-  const left = margins?.[0] ?? (rows.length > surface.height / 11 ? 4 : Math.min(widest(rows), surface.width / 3) + 8);
+  const left = margins?.[0] ?? (rows.length > surface.height / 11 ? 4 : Math.min(widest(rows), surface.width / (shades ? 2.2 : 3)) + 8);
   const wide = Math.min((surface.width - left - (margins?.[1] ?? 2)) / columns.length, margins ? Infinity : 110);
   const wrapped = columns.map((column) => (textWidth(column) + 4 > wide ? column.split(/ (?=\+ )/, 2) : [column]));
-  const level = wide >= 85 || wide >= widest(wrapped.flat()) + 4;
+  const levelSize = Math.min(12, (12 * (wide - 5)) / widest(wrapped.flat()));
+  const level = wide >= 85 || levelSize >= 9.5;
   const lines = Math.max(...wrapped.map((parts) => parts.length));
   const headRoom = margins ? 0 : level ? 13 * lines - 8 : wide < 9 ? 0 : Math.min(widest(columns), surface.height / 3.2);
   const slanted = !level && wide >= 22;
@@ -57,7 +58,7 @@ export function drawMatrix(surface, matrix) {
     const text = fitted(row, left - 8, rowSize);
     return svg(surface.svg, "text", { ...place, style: `font-size:${rowSize}px` }, text);
   });
-  const columnSize = Math.min(12, wide);
+  const columnSize = level ? Math.max(levelSize, 9.5) : Math.min(12, wide);
   const columnLabels = (headRoom ? columns : []).map((column, j) => {
     const turn = level ? 0 : slanted ? -45 : -90;
     const transform = `translate(${left + (j + 0.5) * wide},${bottom + (level ? 11 : 7)}) rotate(${turn})`;

@@ -36,7 +36,7 @@ export class Stage {
       if (this.drawn?.tool) this.drawn.tool.click?.(event);
       else shared.select(name, this.point(this.markUnder(event)));
     };
-    box.onkeydown = (event) => event.target === box && this.press(event);
+    box.addEventListener("keydown", (event) => event.target === box && this.press(event));
   }
 
   /** Reads the size. Measuring every panel before drawing any costs one layout, not one each. */
