@@ -62,6 +62,7 @@ def latency(lab: Any, act: Callable[[int], object], rest: int) -> float:
     for i in range(EVENTS + 2):
         lab.page.evaluate("watch.inputs.length = watch.frames.length = 0")
         act(i)
+        lab.page.wait_for_timeout(120)  # asking sooner would compete with what is being timed
         lab.page.wait_for_function("watch.frames.length", polling=100)
         times.append(lab.page.evaluate("watch.frames[0] - watch.inputs[0]"))
         lab.page.wait_for_timeout(rest)
@@ -70,8 +71,9 @@ def latency(lab: Any, act: Callable[[int], object], rest: int) -> float:
 
 def gestures(lab: Any, line: Any, menu: Any, toggle: Any, rest: int) -> list[float]:
     methods = ["complete", "single", "ward", "average"]
+    line.focus()
     return [
-        latency(lab, lambda i: line.press("ArrowLeft" if i % 4 < 2 else "ArrowRight"), 150),
+        latency(lab, lambda i: lab.page.keyboard.press("ArrowLeft" if i % 4 < 2 else "ArrowRight"), 150),
         latency(lab, lambda i: menu.select_option(methods[i % 4]), rest),
         latency(lab, lambda i: toggle.click(), rest),
     ]

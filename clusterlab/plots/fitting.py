@@ -10,7 +10,7 @@ from clusterlab.core.arrays import Floats
 from clusterlab.core.kmeans import CRITERIA, KMeans, Outcome
 from clusterlab.core.mixture import Mixture
 from clusterlab.core.words import count, significant
-from clusterlab.plots.geometry import specimen_scatter
+from clusterlab.plots.geometry import specimen_scatter, spokes_of
 from clusterlab.plots.panels import INK, NEUTRAL, Axis, Bars, Grouping, Marker, Path, Plate
 from clusterlab.plots.partitions import Plane, line_chart
 
@@ -28,11 +28,8 @@ def fitting_plate(
             fit.steps[index].seed_centres,
             CRITERIA[fit.criterion],
         )
-        placed = np.flatnonzero(labels >= 0) if len(points) <= MOST_SPOKES else ()
-        paths = [
-            Path(np.array([points[i], plane.project(centres[labels[i]])]), labels[i])
-            for i in placed
-        ]
+        placed = np.unique(labels[labels >= 0]) if len(points) <= MOST_SPOKES else ()
+        paths = [spokes_of(points[labels == g], g, plane.project(centres[g])) for g in placed]
     else:
         clouds, measure = fit.steps[index].clouds, "Log-likelihood"
         memberships, centres = fit.steps[index].memberships if index else None, clouds.means

@@ -66,7 +66,7 @@ def dendrogram(
         colours=np.full(2 * n - 1, NEUTRAL) if k is None else node_colours(tree),
         shown=(0, n - 1),
         joined=n - (k or 1),
-        line=line,
+        line=None if line is None else min(line, 1e300),
         root="right" if tree.method == "coniss" else "top",  # as a core is drawn
         flags=flags if n <= MOST_FLAGGED else {},
         decimals=tree.distances.decimals,
@@ -111,6 +111,13 @@ def specimen_scatter(title: str, points: Floats, axes: Sequence[str]) -> Scatter
         equal=True,
         decimals=decimals(abs(points).max()),
     )
+
+
+def spokes_of(points: Floats, colour: int, hub: Floats | None = None) -> Path:
+    """One line, out to each point and back to the hub (by default, their mean)."""
+    ends = np.repeat(points, 2, axis=0)
+    ends[::2] = points.mean(axis=0) if hub is None else hub
+    return Path(ends, colour)
 
 
 def specimen_map(d: Distances) -> Scatter:

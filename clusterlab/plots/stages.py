@@ -8,8 +8,14 @@ import numpy as np
 
 from clusterlab.core import words
 from clusterlab.core.tree import Tree
-from clusterlab.plots.geometry import dendrogram, lower_triangle, node_colours, tree_grouping
-from clusterlab.plots.panels import NEUTRAL, Grouping, Matrix, Panel, Path, Plate, Scatter
+from clusterlab.plots.geometry import (
+    dendrogram,
+    lower_triangle,
+    node_colours,
+    spokes_of,
+    tree_grouping,
+)
+from clusterlab.plots.panels import NEUTRAL, Grouping, Matrix, Panel, Plate, Scatter
 
 MOST_COMPARED = 6  # specimens up to which the matrix before a merge fits beside the one after
 
@@ -28,9 +34,8 @@ def merge_stage(tree: Tree, made: int, specimens: Scatter, reveal: bool) -> Plat
     colours = np.where(tree.sizes > 1, node_colours(tree), NEUTRAL)
     growing = replace(dendrogram(tree, n - made, order=order), shown=(0, made), colours=colours)
     spokes = [
-        Path(np.array([specimens.points[rows].mean(axis=0), point]), colours[nodes[rows[0]]])
+        spokes_of(specimens.points[rows], colours[nodes[rows[0]]])
         for rows in groups
-        for point in specimens.points[rows]
         if len(rows) > 1
     ]
     panels |= {"map": replace(specimens, paths=spokes), "tree": growing}

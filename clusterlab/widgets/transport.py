@@ -1,9 +1,7 @@
 """Getting code and data to the browser."""
 
-import math
+import json
 import re
-from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
 from importlib.resources import files
 from typing import Any
 
@@ -12,6 +10,7 @@ import numpy as np
 from clusterlab.plots import palette
 
 STATIC = files("clusterlab.widgets") / "static"
+LARGE = 4000
 IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)
 
 
@@ -39,18 +38,29 @@ def stylesheet() -> str:
     return "\n".join([*rules, (STATIC / "widget.css").read_text(encoding="utf-8")])
 
 
-def encode(value: Any) -> Any:
-    """Dataclasses become dicts, and arrays flat binary, which is far quicker than JSON."""
-    if isinstance(value, str | int) or value is None:
-        return value
-    if isinstance(value, np.ndarray):
-        return value.astype("<f8").tobytes()
-    if is_dataclass(value):
-        parts = {field.name: encode(getattr(value, field.name)) for field in fields(value)}
-        return {"type": type(value).__name__, **parts}
-    if isinstance(value, Mapping):
-        return {str(key): encode(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [encode(item) for item in value]
-    number = value.item() if isinstance(value, np.generic) else value
-    return number if math.isfinite(number) else None
+def encode(scene: Any) -> dict[str, Any]:
+    """One JSON text and one buffer of arrays: every layer on the way would walk a nested dict."""
+    buffer = bytearray()
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, np.generic):
+            return value.item()
+        if not isinstance(value, np.ndarray):
+            return {"type": type(value).__name__, **vars(value)}
+        # Whole numbers are rows or nodes. Large tables are only drawn, or shown to four figures.
+        kind = (
+            "i2"
+            if value.dtype.kind == "i"
+            else "f4"
+            if value.ndim == 2 and value.size > LARGE
+            else "f8"
+        )
+        kind = (
+            "f8" if kind == "f4" and not 1e-30 < np.nanmax(abs(value), initial=0) < 1e30 else kind
+        )
+        buffer.extend(bytes(-len(buffer) % 8))
+        start = len(buffer)
+        buffer.extend(value.astype("<" + kind).tobytes())
+        return {"array": [kind, start, value.size]}
+
+    return {"json": json.dumps(scene, default=plain), "arrays": bytes(buffer)}

@@ -7,7 +7,7 @@ import { fitted, svg, textWidth, widest } from "./dom.js";
 /** @param {Axis} axis @param {number} from @param {number} to @returns {Scale} */
 export function scale({ low, high }, from, to) {
   const slope = (to - from) / (high - low);
-  return Object.assign((/** @type {number} */ value) => from + (value - low) * slope, {
+  return Object.assign((/** @type {number} */ value) => Math.round(10 * (from + (value - low) * slope)) / 10, {
     invert: (/** @type {number} */ pixel) => low + (pixel - from) / slope,
   });
 }

@@ -32,7 +32,7 @@ export function frameFor({ svg: picture, width, height }, tree, { names, known }
   const floor = outward > 0 ? far - margin : margin;
   const v = scale(tree.axis, floor, outward > 0 ? 10 : far - 10);
   /** @param {number} leaf */
-  const u = (leaf) => first + (leaf + 0.5) * slot;
+  const u = (leaf) => Math.round(10 * (first + (leaf + 0.5) * slot)) / 10;
   /** @param {number} along @param {number} up @returns {[number, number]} */
   const xy = (along, up) => (upright ? [along, up] : [up, along]);
   if (upright) uprightAxis(picture, tree.axis, v, first);

@@ -28,7 +28,10 @@ export function drawMatrix(surface, matrix) {
       if (Number.isNaN(value)) return;
       const strength = Math.min(1, Math.abs(value) / (matrix.top || 1));
       const most = wide > 30 ? 120 : 240; // pale enough to read numbers on
-      image.data.set([...(value < 0 ? [230, 130, 0] : [30, 130, 200]), 12 + most * strength], 4 * cell);
+      image.data[4 * cell] = value < 0 ? 230 : 30;
+      image.data[4 * cell + 1] = 130;
+      image.data[4 * cell + 2] = value < 0 ? 0 : 200;
+      image.data[4 * cell + 3] = 12 + most * strength;
     });
     const pixels = html(null, "canvas", { width: columns.length, height: rows.length });
     pixels.getContext("2d")?.putImageData(image, 0, 0);
@@ -40,8 +43,8 @@ export function drawMatrix(surface, matrix) {
   const glow = svg(surface.svg, "path", { class: "cl-cell-glow" });
   const size = Math.min(13, (12 * (wide - 5)) / textWidth(shades ? "0.000" : show(matrix.top)));
   const numbered = size >= 9 && tall >= 12;
-  values.forEach((value, cell) => {
-    if (!numbered || Number.isNaN(value)) return;
+  (numbered ? values : []).forEach((value, cell) => {
+    if (Number.isNaN(value)) return;
     const [i, j] = [Math.floor(cell / columns.length), cell % columns.length];
     const place = { x: left + (j + 0.5) * wide, y: top + (i + 0.5) * tall + 4 };
     const look = { "text-anchor": "middle", style: `font-size:${size}px` };

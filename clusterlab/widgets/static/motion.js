@@ -3,7 +3,7 @@
 import { commonNode, parentsOf, rowsOf } from "./hierarchy.js";
 
 const DURATION = 350;
-const MOST_MOVING = 200; // leaves; beyond this the eye cannot follow anyway
+const MOST_MOVING = 100; // leaves; beyond this the eye cannot follow anyway
 
 /**
  * Call `place` with the nodes' positions and heights, frame by frame.

@@ -2,15 +2,9 @@
 
 import { axisRoom, levelAxis, scale, uprightAxis } from "./axes.js";
 import { INK, NEUTRAL, assign, badge, fitted, specimenMark, svg } from "./dom.js";
+import { dot, pies, stipple } from "./dots.js";
 import { drawMarkers, toolFor } from "./editing.js";
 import { legendPlaces, nameThePoints } from "./labels.js";
-
-/** Outlines of radius 1, for known groups. The second time round they are hollow. */
-const SHAPES = [
-  "M1,0A1,1 0 1 0 -1,0A1,1 0 1 0 1,0", "M0,-1.3L1.2,0.9H-1.2Z", "M-0.9,-0.9H0.9V0.9H-0.9Z",
-  "M0,-1.3L1.3,0L0,1.3L-1.3,0Z", "M0,1.3L1.2,-0.9H-1.2Z",
-  "M-0.4,-1.2H0.4V-0.4H1.2V0.4H0.4V1.2H-0.4V0.4H-1.2V-0.4H-0.4Z",
-].map((d) => new Path2D(d));
 
 /** Widen one axis until a unit is as long across as up.
  * @param {Axis} axis @param {number} span @returns {Axis} */
@@ -39,8 +33,8 @@ export function drawScatter(surface, scatter, shared) {
   if (up.title) uprightAxis(surface.svg, up, y, left);
 
   const count = points.length / 2;
-  const xs = Float64Array.from({ length: count }, (_, i) => x(points[2 * i]));
-  const ys = Float64Array.from({ length: count }, (_, i) => y(points[2 * i + 1]));
+  const xs = new Float64Array(count).map((_, i) => x(points[2 * i]));
+  const ys = new Float64Array(count).map((_, i) => y(points[2 * i + 1]));
   const radius = count <= (first && !second ? 150 : 30) ? 4 : count <= 500 ? 2.5 : 1.5;
   const plot = { x: left, y: top, width: right - left, height: bottom - top };
   const clipped = svg(surface.svg, "svg", { ...plot, viewBox: Object.values(plot).join(" ") });
@@ -64,55 +58,33 @@ export function drawScatter(surface, scatter, shared) {
   const badged = Boolean(shared.grouping?.numbers.some(Boolean));
   if (scatter.named) nameThePoints(surface, names, xs, ys, left, bottom, badged);
 
-  /** @param {number} px @param {number} py @param {number} size @param {number} shape */
-  function dot(px, py, size, shape) {
-    const { canvas } = surface;
-    const zoom = devicePixelRatio;
-    canvas.setTransform(zoom * size, 0, 0, zoom * size, zoom * px, zoom * py);
-    if (size < 2 && !known) canvas.fillRect(-0.8, -0.8, 1.6, 1.6); // far quicker than a circle
-    else if (shape < SHAPES.length) canvas.fill(SHAPES[shape]);
-    else canvas.stroke(SHAPES[shape - SHAPES.length]);
-  }
-
   function paint() {
     const { canvas } = surface;
     const { grouping } = shared;
     canvas.reset();
     canvas.lineWidth = 0.35;
     canvas.globalAlpha = count > 50 ? 0.8 : 1;
-    /** @type {Map<string, number[]>} */
-    const byColour = new Map([[shared.colour(NEUTRAL), []]]);
+    /** @type {Map<number, number[]>} */
+    const byIndex = new Map([[NEUTRAL, []]]);
     for (let i = 0; i < count; i++) {
       // A pair has a colour only while both its specimens are in one group.
       const apart = first && second && grouping?.numbers[first[i]] !== grouping?.numbers[second[i]];
-      const colour = shared.colour(grouping && first && !apart ? grouping.colours[first[i]] : NEUTRAL);
-      byColour.get(colour)?.push(i) ?? byColour.set(colour, [i]);
+      const index = grouping && first && !apart ? grouping.colours[first[i]] % 10 : NEUTRAL;
+      byIndex.get(index)?.push(i) ?? byIndex.set(index, [i]);
     }
-    for (const [colour, members] of byColour) {
-      canvas.fillStyle = canvas.strokeStyle = colour;
-      for (const i of members) dot(xs[i], ys[i], radius, known && first ? known.codes[first[i]] : 0);
-    }
-    if (grouping?.memberships && first) slice(grouping.memberships);
-    canvas.fillStyle = canvas.strokeStyle = shared.colour(INK);
-    legend.forEach(([px, py], code) => dot(px, py - 8, 4, code));
-    badges.replaceChildren();
-    if (grouping && first && !second && !scatter.markers.length) numberTheGroups(grouping, first);
-  }
-
-  /** Each point as a pie of its memberships. @param {Numbers} memberships */
-  function slice(memberships) {
-    const [{ canvas }, k] = [surface, memberships.length / count];
-    canvas.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    canvas.globalAlpha = 1;
-    for (let i = 0; i < count; i++) {
-      for (let group = 0, angle = 0; group < k; group++) {
-        canvas.fillStyle = shared.colour(group);
-        canvas.beginPath();
-        canvas.moveTo(xs[i], ys[i]);
-        canvas.arc(xs[i], ys[i], radius + 1.5, angle, (angle += 2 * Math.PI * memberships[i * k + group]));
-        canvas.fill();
+    const byColour = new Map([...byIndex].map(([index, members]) => [shared.colour(index), members]));
+    if (grouping?.memberships && first) pies(canvas, xs, ys, radius + 1.5, grouping.memberships, shared);
+    else if (radius < 2 && !known) stipple(canvas, xs, ys, byColour);
+    else {
+      for (const [colour, members] of byColour) {
+        canvas.fillStyle = canvas.strokeStyle = colour;
+        for (const i of members) dot(canvas, xs[i], ys[i], radius, known && first ? known.codes[first[i]] : 0);
       }
     }
+    canvas.fillStyle = canvas.strokeStyle = shared.colour(INK);
+    legend.forEach(([px, py], code) => dot(canvas, px, py - 8, 4, code));
+    badges.replaceChildren();
+    if (grouping && first && !second && !scatter.markers.length) numberTheGroups(grouping, first);
   }
 
   /** Put each number over its group's highest point. @param {Grouping} grouping @param {Numbers} rows */
@@ -165,7 +137,7 @@ export function drawScatter(surface, scatter, shared) {
       scatter.paths.forEach(({ row }, i) => lines[i].classList.toggle("cl-lit", a.has(row) || b.has(row)));
       /** @param {number} i @param {number} j */
       const links = (i, j) => a.has(i) && (!b.size || b.has(j));
-      const lit = [...(first?.keys() ?? [])].filter((i) => {
+      const lit = [...(a.size && first ? first.keys() : [])].filter((i) => {
         const row = first?.[i] ?? -1;
         return second ? links(row, second[i]) || links(second[i], row) : a.has(row) || b.has(row);
       });

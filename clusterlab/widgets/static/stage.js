@@ -39,14 +39,13 @@ export class Stage {
     box.addEventListener("keydown", (event) => event.target === box && this.press(event));
   }
 
-  /** Reads the size. Measuring every panel before drawing any costs one layout, not one each. */
-  measure() {
-    const { surface } = this;
-    const [width, height] = [surface.box.clientWidth, surface.box.clientHeight];
-    if (!width) return false; // hidden, as during a change of theme: the last size still holds
-    const changed = width !== surface.width || height !== surface.height;
-    Object.assign(surface, { width, height });
-    return changed;
+  /** Says whether to redraw. @param {DOMRectReadOnly=} size */
+  resize(size) {
+    if (!size?.width) return false; // unchanged, or hidden: the last size still holds
+    Object.assign(this.surface, { width: size.width, height: size.height });
+    this.surface.canvas.canvas.width = size.width * devicePixelRatio;
+    this.surface.canvas.canvas.height = size.height * devicePixelRatio;
+    return true;
   }
 
   draw() {
@@ -58,8 +57,7 @@ export class Stage {
     this.drawn = null;
     if (!surface.width) return; // not on screen yet
     surface.svg.replaceChildren();
-    surface.canvas.canvas.width = surface.width * devicePixelRatio;
-    surface.canvas.canvas.height = surface.height * devicePixelRatio;
+    surface.canvas.reset();
     if (panel.type === "Dendrogram") this.drawn = drawDendrogram(surface, panel, shared);
     else if (panel.type === "Scatter") this.drawn = drawScatter(surface, panel, shared);
     else if (panel.type === "Matrix") this.drawn = drawMatrix(surface, panel);

@@ -9,14 +9,16 @@ import { Stage } from "./stage.js";
 
 const REPORT_DELAY = 60; // ms of stillness after which Python hears where the line is
 
-/** The inverse of transport.encode. @param {any} value @returns {any} */
-function decode(value) {
-  if (value instanceof DataView) {
-    return new Float64Array(value.buffer.slice(value.byteOffset, value.byteOffset + value.byteLength));
-  }
-  if (Array.isArray(value)) return value.map(decode);
-  if (!value || typeof value !== "object") return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, decode(item)]));
+/** The inverse of transport.encode. @param {{json: string, arrays: DataView}} packed @returns {Scene} */
+function decode({ json, arrays }) {
+  const buffer = arrays.buffer.slice(arrays.byteOffset, arrays.byteOffset + arrays.byteLength);
+  /** @type {Record<string, any>} */
+  const kinds = { i2: Int16Array, f4: Float32Array, f8: Float64Array };
+  return JSON.parse(json, (_, value) => {
+    if (!value?.array) return value;
+    const [kind, start, length] = value.array;
+    return new Float64Array(new kinds[kind](buffer, start, length));
+  });
 }
 
 /** @implements {Shared} */
@@ -39,6 +41,7 @@ class View {
     this.stages = new Map();
     /** @type {Map<number, string>} */
     this.palette = new Map();
+    this.resizing = new ResizeObserver((entries) => this.resize(entries));
     this.unreported = 0;
     this.streaming = false;
     /** @type {[string, ...unknown[]] | null} */
@@ -91,7 +94,8 @@ class View {
     const key = index < 0 ? index : index % 10;
     if (!this.palette.has(key)) {
       const name = ["neutral", "ink", "faint"][-key - 1] ?? key;
-      this.palette.set(key, getComputedStyle(this.root).getPropertyValue(`--cl-${name}`));
+      const colour = getComputedStyle(this.root).getPropertyValue(`--cl-${name}`);
+      if (colour) this.palette.set(key, colour); // there is none while the cell is off the page
     }
     return this.palette.get(key) ?? "";
   }
@@ -130,6 +134,7 @@ class View {
     }
     for (const name of Object.keys(plate.panels)) {
       const stage = this.stages.get(name) ?? new Stage(this.grid, name, this);
+      if (!this.stages.has(name)) this.resizing.observe(stage.surface.box);
       this.stages.set(name, stage);
       say(stage.title, plate.panels[name].title);
     }
@@ -144,13 +149,18 @@ class View {
     [this.grouping, this.hovered, this.selectedText] = [plate.grouping, null, ""];
     this.selected = this.model.get("_selected");
     this.takeLine(this.unreported ? this.line : (this.model.get("_line") ?? null), true);
-    this.draw(true);
+    this.draw([...this.stages.values()]);
   }
 
-  /** @param {boolean} always even where the size is the same */
-  draw(always) {
-    this.palette.clear();
-    const stages = [...this.stages.values()].filter((stage) => stage.measure() || always);
+  /** Sizes come from an observer: asking for them would force a layout of the whole notebook.
+   * @param {ResizeObserverEntry[]} entries */
+  resize(entries) {
+    const sizes = new Map(entries.map(({ target, contentRect }) => [target, contentRect]));
+    this.draw([...this.stages.values()].filter((stage) => stage.resize(sizes.get(stage.surface.box))));
+  }
+
+  /** @param {Stage[]} stages */
+  draw(stages) {
     for (const stage of stages) stage.draw();
     showAsText(this.text, this.stages);
     this.light();
@@ -244,12 +254,13 @@ function render({ model, el, signal }) {
     else download(message.name, buffers[0]);
   });
 
-  const resizing = new ResizeObserver(() => view.draw(false));
-  const theming = new MutationObserver(() => view.draw(true));
-  resizing.observe(view.grid);
+  const theming = new MutationObserver(() => {
+    view.palette.clear();
+    view.draw([...view.stages.values()]);
+  });
   theming.observe(document.body, { attributeFilter: ["data-jp-theme-light", "data-jp-theme-name"] });
   signal.addEventListener("abort", () => {
-    resizing.disconnect();
+    view.resizing.disconnect();
     theming.disconnect();
     view.controls.stop();
   });
