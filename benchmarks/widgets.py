@@ -73,7 +73,9 @@ def gestures(lab: Any, line: Any, menu: Any, toggle: Any, rest: int) -> list[flo
     methods = ["complete", "single", "ward", "average"]
     line.focus()
     return [
-        latency(lab, lambda i: lab.page.keyboard.press("ArrowLeft" if i % 4 < 2 else "ArrowRight"), 150),
+        latency(
+            lab, lambda i: lab.page.keyboard.press("ArrowLeft" if i % 4 < 2 else "ArrowRight"), 150
+        ),
         latency(lab, lambda i: menu.select_option(methods[i % 4]), rest),
         latency(lab, lambda i: toggle.click(), rest),
     ]

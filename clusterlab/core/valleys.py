@@ -10,6 +10,7 @@ from scipy.spatial.distance import cdist, pdist, squareform
 from scipy.special import bdtr
 
 from clusterlab.core.arrays import Floats, Ints
+from clusterlab.core.tree import top_nodes
 
 MOST_GROUPS = 8
 SMALLEST_GROUP = 5
@@ -57,8 +58,7 @@ def _most_groups(values: Floats) -> Ints:
 def _valleys(values: Floats, ward: Floats) -> Iterator[tuple[Ints, Floats, NDArray[np.bool_]]]:
     """Cut Ward's tree into 2, 3, ... pieces. For each two, count specimens in windows on the
     line between their centres: at either end, and halfway."""
-    for k in range(2, min(MOST_GROUPS, len(values) // SMALLEST_GROUP) + 1):
-        pieces = hierarchy.fcluster(ward, k, "maxclust") - 1
+    for k, pieces in enumerate(_cuts(ward, min(MOST_GROUPS, len(values) // SMALLEST_GROUP)), 2):
         for _ in range(3):  # Lloyd's steps tidy the borders, and tiny pieces dissolve
             belongs = 1.0 * (np.arange(k)[:, None] == pieces)
             sizes = belongs.sum(axis=1)
@@ -74,6 +74,16 @@ def _valleys(values: Floats, ward: Floats) -> Iterator[tuple[Ints, Floats, NDArr
             peak, middle = np.minimum(ends, ends.T), halves + halves.T
             chances = bdtr(middle, (middle + peak).astype(int), 0.5)
             yield pieces, chances, middle > DEPTH * peak + 0.9 * np.sqrt(peak)
+
+
+def _cuts(ward: Floats, most: int) -> list[Ints]:
+    """The tree cut into 2, 3, ... pieces, from one pass over it."""
+    n, children = len(ward) + 1, ward[:, :2].astype(np.intp)
+    nodes, cuts = top_nodes(children, n - most)[:n], []
+    for merge in range(n - most, n - 1):
+        cuts.append(np.unique(nodes).searchsorted(nodes))
+        nodes[(nodes == children[merge, 0]) | (nodes == children[merge, 1])] = n + merge
+    return cuts[::-1]
 
 
 def _unrolled(values: Floats) -> Floats:

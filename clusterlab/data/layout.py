@@ -25,97 +25,99 @@ class Layout:
         return Layout(header, [""] * len(header), rows, self.notes)
 
 
+Rows = dict[int, list[Cell]]
+
+
 def find_table(grid: Grid, header: bool | None) -> Layout:
     if len(grid.rows) < 2:
         raise InputError("There is no table here: it needs a row of headings and rows of values.")
     rows, notes = _squared(grid.rows), list[str]()
-    width = len(next(iter(rows.values())))
-    numeric = [
-        j
-        for j in range(width)
-        if is_numeric(row[j] for row in list(rows.values())[len(rows) // 3 :])
-    ]
+    lower = list(rows.values())[len(rows) // 3 :]  # clear of any titles
+    numeric = [j for j in range(len(lower[0])) if is_numeric(row[j] for row in lower)]
+    top = _heading_line(rows, numeric, header)
+    if titles := [line for line in rows if line < top]:
+        notes.append(f"Set aside above the table: {_quoted(rows, titles)}.")
+    body = {line: row for line, row in rows.items() if line >= top}
+    if header is False:
+        headings = [f"v{j + 1}" for j in range(len(lower[0]))]
+    else:
+        headings = _aligned(list(map(as_text, body.pop(top))), grid, top, body)
+        headings = _take_subheadings(headings, body, numeric, notes)
+    units = _take_units(body, numeric, notes) or [""] * len(headings)
+    if remarks := [line for line, row in body.items() if _is_remark(row, headings)]:
+        notes.append(f"Set aside, as holding no values: {_quoted(rows, remarks)}.")
+    for line in remarks:
+        del body[line]
+    _check_lengths(grid, body, headings)
+    return Layout(headings, units, body, notes)
+
+
+def _heading_line(rows: Rows, numeric: list[int], header: bool | None) -> int:
+    """The fullest row above the first row of values; or that row itself, if there is none."""
     filled = {line: sum(cell != "" for cell in row) for line, row in rows.items()}
-    usual = sorted(filled.values())[len(rows) * 3 // 4]
+    usual, measured = (
+        sorted(filled.values())[len(rows) * 3 // 4],
+        [j for j in numeric if j] or numeric,
+    )
 
     def has_values(line: int) -> bool:
-        measured = [j for j in numeric if j] or numeric
-        return (
-            2 * sum(is_quantity(rows[line][j]) for j in measured) >= len(measured)
-            and filled[line] > 0.67 * usual
-        )
+        cells = [rows[line][j] for j in measured if not is_missing(rows[line][j])]
+        return 0 < len(cells) <= 2 * sum(map(is_quantity, cells)) and filled[line] > 0.67 * usual
 
-    def comment(line: int) -> bool:
-        return as_text(rows[line][0]).startswith(("# ", "//")) and line != first
+    def fullness(line: int) -> tuple[bool, int]:
+        """An empty corner counts as full. A comment is headings only if nothing else is."""
+        return not _is_comment(rows[line]), sum(cell != "" for cell in rows[line][1:] or rows[line])
 
-    first = next(filter(has_values, rows), min(rows)) if numeric else max(rows) + 1
-    above = [
-        line
-        for line in rows
-        if line < first and 2 * filled[line] >= usual and any(rows[line][width > 1 :])
-    ]
-    # The fullest row wins, counting an empty corner as full. Of equals, units come below headings.
-    above = [line for line in above if not comment(line)] or above
-    top = max(
-        above, key=lambda line: sum(cell != "" for cell in rows[line][width > 1 :]), default=None
-    )
-    if top is None and header is None and rows[first][0] != "":
+    first = next(filter(has_values, rows), None)
+    above = [line for line in rows if first is None or line < first]
+    above = [line for line in above if 2 * filled[line] >= usual and fullness(line)[1]]
+    first = min(rows) if first is None else first
+    if above and header is not False:
+        return max(above, key=fullness)  # the first of equals, since units come below headings
+    if header is None and rows[first][0] != "":
         example = listing(map(as_text, rows[first]), 5)
         raise Question(
             f"Is line {first} ({example}) a row of headings? It holds numbers.",
             "header",
             [True, False],
         )
-    if header is False:
-        top, headings = (first if numeric else min(rows)) - 1, [f"v{j + 1}" for j in range(width)]
-    else:
-        top = first if top is None else top
-        headings = [as_text(cell) for cell in rows[top]]
-    if titles := [line for line in rows if line < top + (header is False)]:
-        notes.append(f"Set aside above the table: {_quoted(rows, titles)}.")
-    body = {line: row for line, row in rows.items() if line > top}
-    if header is not False:
-        headings = _aligned(headings, grid, top, body)
+    return first
 
-    for line, row in list(body.items())[:1]:
-        # Under merged or repeated headings, a row with no name or no numbers finishes them.
-        unfinished = header is not False and len(set(headings[1:]) - {""}) < width - 1
-        if (
-            unfinished
-            and all(row[1:])
-            and (row[0] == "" or (numeric and not any(map(is_number, row))))
-        ):
-            upper = list(headings[1:])
-            for j in range(1, len(upper)):
-                upper[j] = upper[j] or upper[j - 1]
-            headings[0] = headings[0] or as_text(row[0])
-            headings[1:] = [
-                f"{a} {as_text(b)}".strip() for a, b in zip(upper, body.pop(line)[1:], strict=True)
-            ]
-            notes.append(f"Line {line} was read as a second row of headings.")
-    units = [""] * width
-    for line, row in list(body.items())[:1]:
-        cells = [as_text(row[j]) for j in numeric if not is_missing(row[j])]
-        if cells and all(UNIT.fullmatch(cell) for cell in cells):
-            units = [
-                match[1] if (match := UNIT.fullmatch(as_text(cell))) else ""
-                for cell in body.pop(line)
-            ]
-            notes.append(f"Line {line} was read as units: {listing(dict.fromkeys(cells))}.")
-    remarks = [
-        line
-        for line, row in body.items()
-        if list(map(as_text, row)) == headings
-        or (width > 1 and not any(cell != "" for cell in row[1:]) and not is_number(row[0]))
-        or (row[0] in ("", "-") and all(map(is_missing, row)))
-        or (comment(line) and not has_values(line))
-    ]
-    if remarks:
-        notes.append(f"Set aside, as holding no values: {_quoted(rows, remarks)}.")
-    for line in remarks:
-        del body[line]
-    _check_lengths(grid, body, headings)
-    return Layout(headings, units, body, notes)
+
+def _take_subheadings(
+    headings: list[str], body: Rows, numeric: list[int], notes: list[str]
+) -> list[str]:
+    """Under merged or repeated headings, a row with no name or no numbers finishes them."""
+    if not body or len(set(headings[1:]) - {""}) == len(headings) - 1:
+        return headings
+    line, row = next(iter(body.items()))
+    if "" in row[1:] or not (row[0] == "" or (numeric and not any(map(is_number, row)))):
+        return headings
+    joined, upper = [headings[0] or as_text(row[0])], ""
+    for heading, cell in zip(headings[1:], body.pop(line)[1:], strict=True):
+        upper = heading or upper
+        joined.append(f"{upper} {as_text(cell)}".strip())
+    notes.append(f"Line {line} was read as a second row of headings.")
+    return joined
+
+
+def _take_units(body: Rows, numeric: list[int], notes: list[str]) -> list[str] | None:
+    line, row = next(iter(body.items()), (0, []))
+    cells = [as_text(row[j]) for j in numeric if row and not is_missing(row[j])]
+    if not cells or not all(UNIT.fullmatch(cell) and cell != "+" for cell in cells):
+        return None
+    notes.append(f"Line {line} was read as units: {listing(dict.fromkeys(cells))}.")
+    return [match[1] if (match := UNIT.fullmatch(as_text(cell))) else "" for cell in body.pop(line)]
+
+
+def _is_comment(row: list[Cell]) -> bool:
+    return as_text(row[0]).startswith(("# ", "//")) and not any(map(is_number, row))
+
+
+def _is_remark(row: list[Cell], headings: list[str]) -> bool:
+    alone = len(row) > 1 and set(row[1:]) == {""} and not is_number(row[0])
+    dashes = row[0] in ("", "-") and all(map(is_missing, row))
+    return alone or dashes or _is_comment(row) or list(map(as_text, row)) == headings
 
 
 def _squared(rows: dict[int, list[Cell]]) -> dict[int, list[Cell]]:

@@ -161,6 +161,11 @@ def test_two_rows_of_headings():
     )
 
 
+def test_sparse_counts_with_blanks():
+    table = cl.read_table("Survey\nsite,a,b,c,d,e\nS1,1,,,,\nS2,,2,,,4\nS3,,,3,,\nS4,5,,,1,")
+    assert (list(table), table.a.count(), len(table)) == (list("abcde"), 2, 4)
+
+
 def test_dates_are_labels():
     table = cl.read_table("Site,When,a\nS1,2021-01-01,1\nS2,2021-01-01,3\nS3,01/05/2021,9")
     assert cl.explore(table).tree.heights.tolist() == [2, 7]
