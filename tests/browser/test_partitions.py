@@ -16,6 +16,9 @@ def test_seeds_move_by_mouse_and_keyboard(lab):
     assert eval(lab.python("w.fit.seeds[0].tolist()"))[1] > dragged[1] + 0.1
     widget.get_by_role("button", name="Try 50 starts").click()
     expect(widget).to_contain_text("Where 51 starts ended")
+    widget.locator("[data-panel=restarts] .cl-box").click(position={"x": 100, "y": 10})
+    expect(widget.get_by_role("status")).to_contain_text("85.593 · finished")
+    assert eval(lab.python("w.fit.seeds[0].tolist()")) == start
     widget.get_by_label("Criterion").select_option("mixture")
     expect(widget.get_by_role("status")).to_contain_text("Log-likelihood")
 

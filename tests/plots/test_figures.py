@@ -6,6 +6,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import clusterlab as cl
+from clusterlab.plots import fonts
 from clusterlab.plots.figures import render
 
 NAMES = ["<b>x</b>", "=1+1", r"$\nope$", "a & b", "_hidden"]
@@ -46,3 +47,11 @@ def test_a_saved_figure_has_the_line_where_it_was_dragged():
 @pytest.mark.parametrize("table", [[1, 1], [0, 0, 0, 9, 9, 9], np.arange(400) ** 1.5])
 def test_odd_trees_draw(table):
     assert render(cl.linkage(table).plot(k=2), "png", dpi=40).startswith(b"\x89PNG")
+
+
+def test_a_name_that_no_font_has_is_never_drawn_as_boxes(monkeypatch):
+    monkeypatch.setattr(fonts, "family_with", lambda character: None)
+    figure = cl.linkage(pd.Series([0, 1], ["三葉虫", "b"])).plot()
+    assert "三葉虫" in texts(figure)
+    with pytest.raises(cl.InputError, match="Save as SVG"):
+        render(figure, "png")
