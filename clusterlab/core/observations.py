@@ -89,7 +89,7 @@ def as_frame(table: Any) -> pd.DataFrame:
     if isinstance(table, str | PathLike):
         raise InputError(
             f"Expected a table, not the file name or text {str(table)[:60]!r}. "
-            "Read the file first, for example with pandas.read_csv(path, index_col=0)."
+            "Read the file first, with cl.read_table(path)."
         )
     if isinstance(table, list | tuple):
         lengths = [len(row) if isinstance(row, list | tuple | np.ndarray) else 1 for row in table]

@@ -1,1 +1,1 @@
-"""Bundled datasets."""
+"""Bundled datasets, and reading learners' files."""

@@ -120,6 +120,7 @@ def test_depth_names_the_levels_of_a_core_but_measures_a_shell():
         ("n,x\nA,3\nB,-999", {}, [3, np.nan]),
         ("n,x\nA,-23\nB,-999\nC,-28", {}, [-23, np.nan, -28]),
         ("n,x\nA,3\nB,8\nFrequency,2\nMean,5.5\nSE,2.5", {}, [3, 8]),
+        ("n,x\n,-\nA,3\nB,5", {}, [3, 5]),
         ("n,x\nND,3\nMN,5\nSD,9\nMax,4", {}, [3, 5, 9, 4]),
         ("n,x\nA,3\nB,5\nMean,4", {}, [3, 5]),
         ("A\t1\t2\nB\t3\t5", {"header": False}, [1, 3]),
