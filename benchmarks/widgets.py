@@ -3,13 +3,16 @@
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any
 
 from tests.browser.lab import Lab, chromium, serve
 
-EVENTS = 10
+EVENTS = 12
+HOLD = 50  # ms that a finger stays on a key
+REST = 200  # ms before and after each input
 DATA = """import numpy as np
 rng = np.random.default_rng(0)
 X = rng.normal(size=({n}, 4)) + 3 * rng.normal(size=(4, 4))[np.arange({n}) % 4]
@@ -33,11 +36,11 @@ def draw(cut=0.2, method="average", standardize=False):
 # A message posted from an animation frame arrives after that frame is painted.
 STOPWATCH = """() => {
     window.watch = { inputs: [], frames: [] };
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => watch.frames.push(performance.now());
     let waiting = false;
     const changed = () => waiting || (waiting = requestAnimationFrame(() => {
         waiting = false;
-        const { port1, port2 } = new MessageChannel();
-        port1.onmessage = () => watch.frames.push(performance.now());
         port2.postMessage(0);
     }));
     for (const type of ["keydown", "change"]) addEventListener(type, (e) => watch.inputs.push(e.timeStamp), true);
@@ -57,70 +60,63 @@ BURST = """async (line) => {
 }"""
 
 
-def latency(lab: Any, act: Callable[[int], object], rest: int) -> float:
-    times = []
-    for i in range(EVENTS + 2):
-        lab.page.evaluate("watch.inputs.length = watch.frames.length = 0")
-        act(i)
-        lab.page.wait_for_timeout(120)  # asking sooner would compete with what is being timed
-        lab.page.wait_for_function("watch.frames.length", polling=100)
-        times.append(lab.page.evaluate("watch.frames[0] - watch.inputs[0]"))
-        lab.page.wait_for_timeout(rest)
-    return float(median(times[2:]))
+METHODS = ["complete", "single", "ward", "average"]
+KEYS = ["ArrowLeft", "ArrowLeft", "ArrowRight", "ArrowRight"]
+GESTURES: dict[str, Callable[[Any, int], object]] = {
+    "moving the phenon line": lambda line, i: line.page.keyboard.press(KEYS[i % 4], delay=HOLD),
+    "switching linkage": lambda menu, i: menu.select_option(METHODS[i % 4]),
+    "toggling standardization": lambda toggle, i: toggle.click(),
+}
+STEPPERS = {"a merge step": "cl.step_through(X, step=2)", "a k-means step": "cl.step_kmeans(X, 4)"}
 
 
-def gestures(lab: Any, line: Any, menu: Any, toggle: Any, rest: int) -> list[float]:
-    methods = ["complete", "single", "ward", "average"]
-    line.focus()
-    return [
-        latency(
-            lab, lambda i: lab.page.keyboard.press("ArrowLeft" if i % 4 < 2 else "ArrowRight"), 150
-        ),
-        latency(lab, lambda i: menu.select_option(methods[i % 4]), rest),
-        latency(lab, lambda i: toggle.click(), rest),
-    ]
+def latency(control: Any, gesture: Callable[[Any, int], object], i: int) -> float:
+    page = control.page
+    control.focus()
+    page.wait_for_timeout(REST)
+    page.evaluate("watch.inputs.length = watch.frames.length = 0")
+    gesture(control, i)
+    page.wait_for_timeout(120)  # asking sooner would compete with what is being timed
+    page.wait_for_function("watch.frames.length", polling=100)
+    page.wait_for_timeout(REST)
+    return float(page.evaluate("watch.frames[0] - watch.inputs[0]"))
 
 
-def measure(lab: Any, n: int) -> dict[str, str]:
-    page, data = lab.page, DATA.format(n=n)
-    lab.open(lab.write(data + BASELINE))
-    lab.run_all()
-    page.locator(".widget-output img").scroll_into_view_if_needed()
-    slider, menu, toggle = (
-        page.locator(f".widget-interact {part}") for part in (".noUi-handle", "select", "input")
-    )
-    theirs = gestures(lab, slider, menu, toggle, 150)
+def race(ours: Callable[[int], float], theirs: Callable[[int], float]) -> str:
+    """Turn about, so that a slow spell of the machine falls on both."""
+    turns = [(ours(i), theirs(i)) for i in range(EVENTS + 2)][2:]
+    fast, slow = map(median, zip(*turns, strict=True))
+    return f"{slow / fast:.1f}× ({fast:.0f} ms against {slow:.0f})"
+
+
+def step(widget: Any, i: int) -> float:
+    button = widget.get_by_role("button", name="Back" if i % 2 else "Forward")
+    return latency(button, lambda button, i: button.page.keyboard.press("Enter", delay=HOLD), i)
+
+
+def measure(lab: Any, baseline: Any, n: int) -> dict[str, str]:
+    data = DATA.format(n=n)
+    baseline.open(baseline.write(data + BASELINE))
+    baseline.run_all()
+    baseline.page.locator(".widget-output img").scroll_into_view_if_needed()
+    parts = (".noUi-handle", "select", "input")
+    theirs = [baseline.page.locator(f".widget-interact {part}") for part in parts]
     widget = lab.show(data + "cl.explore(X, k=4)")
-    line = widget.get_by_role("slider")
-    ours = gestures(
-        lab,
-        line,
-        widget.get_by_label("Linkage", exact=True),
-        widget.get_by_label("Standardize"),
-        450,
+    ours = [
+        widget.get_by_label(name, exact=True) for name in ("Phenon line", "Linkage", "Standardize")
+    ]
+    results = {
+        name: race(partial(latency, a, gesture), partial(latency, b, gesture))
+        for (name, gesture), a, b in zip(GESTURES.items(), ours, theirs, strict=True)
+    }
+    ours[0].focus()
+    results["frames for 60 events in a second"] = str(
+        median(ours[0].evaluate(BURST) for _ in range(3))
     )
-    names = ["moving the phenon line", "switching linkage", "toggling standardization"]
-    results = {name: _ratio(a, b) for name, a, b in zip(names, ours, theirs, strict=True)}
-    results["frames for 60 events in a second"] = str(line.evaluate(BURST))
-    for name, code in {
-        "merge": "cl.step_through(X, step=2)",
-        "k-means": "cl.step_kmeans(X, 4)",
-    }.items():
-        results[f"a {name} step"] = _ratio(step(lab, data + code), theirs[0]) if n <= 150 else ""
+    redraw = partial(latency, theirs[0], GESTURES["moving the phenon line"])
+    for name, code in STEPPERS.items():
+        results[name] = race(partial(step, lab.show(data + code)), redraw) if n <= 150 else ""
     return results
-
-
-def step(lab: Any, code: str) -> float:
-    widget = lab.show(code)
-    return latency(
-        lab,
-        lambda i: widget.get_by_role("button", name="Back" if i % 2 else "Forward").press("Enter"),
-        450,
-    )
-
-
-def _ratio(ours: float, theirs: float) -> str:
-    return f"{theirs / ours:.1f}× ({ours:.0f} ms against {theirs:.0f})"
 
 
 def first_picture(lab: Any, name: str, picture: str) -> float:
@@ -142,8 +138,11 @@ def main() -> None:
             f"Lesson 00's explorer appears in {ours / theirs:.2f} times the baseline's time\n",
             flush=True,
         )
-        lab.page.evaluate(STOPWATCH)
-        columns = [measure(lab, n) for n in (20, 150, 1000)]
+        other = Lab(server, browser, 1400, 1000)
+        other.open(other.write(""))
+        for tab in (lab, other):
+            tab.page.evaluate(STOPWATCH)
+        columns = [measure(lab, other, n) for n in (20, 150, 1000)]
     print("| times faster | 20 specimens | 150 | 1,000 |\n|---|---|---|---|")
     for name in columns[0]:
         print(f"| {name} |", " | ".join(column[name] for column in columns), "|")

@@ -9,12 +9,15 @@ from clusterlab.core.words import figure
 from clusterlab.plots.geometry import cophenetic_scatter, dendrogram, titled
 from clusterlab.plots.panels import Matrix, Plate
 from clusterlab.widgets.base import Scene
+from clusterlab.widgets.foresight import ForeseeingWidget
 from clusterlab.widgets.measuring import TreeWidget
 from clusterlab.widgets.pairs import MOST_SPECIMENS, PairWidget
 from clusterlab.widgets.source import Source
 
 
-class DistortionView(TreeWidget, PairWidget):
+class DistortionView(TreeWidget, PairWidget, ForeseeingWidget):
+    _foreseen = ("method", "standardize")
+
     def _compose(self) -> Scene:
         rows, tree = self._find_pair(), self._grow()
         self._keep_tree(tree)

@@ -8,14 +8,16 @@ from clusterlab.plots.geometry import cophenetic_scatter, dendrogram
 from clusterlab.plots.panels import Plate
 from clusterlab.widgets.base import Scene, setting
 from clusterlab.widgets.controls import button, number
+from clusterlab.widgets.foresight import ForeseeingWidget
 from clusterlab.widgets.phenon import PhenonWidget
 from clusterlab.widgets.source import Source
 
 MOST_SPECIMENS = 5000
 
 
-class Explorer(PhenonWidget):
+class Explorer(PhenonWidget, ForeseeingWidget):
     known = setting()
+    _foreseen = ("method", "standardize")
 
     def _compose(self) -> Scene:
         known = self._source.known(self.known)

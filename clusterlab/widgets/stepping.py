@@ -1,10 +1,12 @@
 """Moving back and forth through a method's steps."""
 
-from clusterlab.widgets.base import Widget, action, setting
+from clusterlab.widgets.base import action, setting
+from clusterlab.widgets.foresight import ForeseeingWidget
 
 
-class SteppingWidget(Widget):
+class SteppingWidget(ForeseeingWidget):
     step = setting(0)
+    _foreseen = ("forward", "back")
     _last_step: int
 
     @action

@@ -1,10 +1,19 @@
 // The dendrogram panel.
 
-import { NEUTRAL, assign, badge, groupName, specimenMark, svg } from "./dom.js";
+import { NEUTRAL, assign, badge, groupName, refill, specimenMark, svg } from "./dom.js";
 import { commonNode, groupNodes, groupingOf, parentsOf, rowsOf } from "./hierarchy.js";
 import { frameFor } from "./leaves.js";
 import { settle } from "./motion.js";
 import { phenonLine } from "./phenon.js";
+
+/** One path a colour, however many lines there are.
+ * @param {[colour: string, d: string][]} lines @returns {Part[]} */
+function pathsByColour(lines) {
+  /** @type {Map<string, string>} */
+  const paths = new Map();
+  for (const [colour, d] of lines) paths.set(colour, (paths.get(colour) ?? "") + d);
+  return [...paths].map(([stroke, d]) => ["path", { stroke, d }]);
+}
 
 /** @param {Surface} surface @param {Dendrogram} tree @param {Shared} shared @returns {Drawn} */
 export function drawDendrogram(surface, tree, shared) {
@@ -15,7 +24,9 @@ export function drawDendrogram(surface, tree, shared) {
   const { slot, u, v, xy } = frame;
   const glow = svg(surface.svg, "path", { class: "cl-glow" });
   const branches = svg(surface.svg, "g", { class: "cl-branches" });
-  const bands = svg(surface.svg, "g");
+  const dots = svg(surface.svg, "path", { class: "cl-dots", "stroke-width": Math.min(9, slot + 2) });
+  const bands = svg(surface.svg, "g", { "stroke-width": 8 });
+  const [flags, badges] = [svg(surface.svg, "g"), svg(surface.svg, "g")];
   branches.style.strokeWidth = `${Math.min(2, Math.max(0.9, slot / 3))}`;
 
   let [xs, heights] = [tree.x, tree.x];
@@ -28,32 +39,33 @@ export function drawDendrogram(surface, tree, shared) {
   };
   const joined = () => (tree.line !== null && shared.line ? n - shared.line.k : tree.joined);
 
-  function drawBranches() {
+  /** @type {string[]} */
+  let forks = [];
+  function placeBranches() {
+    const merges = Array.from({ length: shown[1] - shown[0] }, (_, i) => shown[0] + i);
+    forks = merges.map(fork);
+    refill(flags, merges.filter((merge) => tree.flags[merge]).map((merge) => {
+      const [x, y] = at(n + merge);
+      return ["text", { class: "cl-tick cl-halo", x: x + 3, y: y - 3 }, tree.flags[merge]];
+    }));
+    assign(dots, { d: tree.marked.map((merge) => `M${at(n + merge)}h0`).join("") });
+  }
+
+  function colourBranches() {
     const made = joined();
     const group = groupNodes(tree, made);
-    /** @type {Map<string, string>} one path a colour, however many merges there are */
-    const paths = new Map();
-    branches.replaceChildren();
-    for (let merge = shown[0]; merge < shown[1]; merge++) {
-      const colour = shared.colour(merge < made ? tree.colours[group[n + merge]] : NEUTRAL);
-      paths.set(colour, (paths.get(colour) ?? "") + fork(merge));
-      if (!tree.flags[merge]) continue;
-      const [x, y] = at(n + merge);
-      svg(branches, "text", { class: "cl-tick cl-halo", x: x + 3, y: y - 3 }, tree.flags[merge]);
-    }
-    for (const [stroke, d] of paths) svg(branches, "path", { stroke, d });
-    const dots = tree.marked.map((merge) => `M${at(n + merge)}h0`).join("");
-    if (dots) svg(branches, "path", { class: "cl-dots", d: dots, "stroke-width": Math.min(9, slot + 2) });
+    refill(branches, pathsByColour(forks.map((d, i) => {
+      const merge = shown[0] + i;
+      return [shared.colour(merge < made ? tree.colours[group[n + merge]] : NEUTRAL), d];
+    })));
   }
 
   function drawBands() {
     const group = groupNodes(tree, joined());
-    const { numbers } = groupingOf(tree, joined());
     const k = n - joined();
-    /** @type {Map<string, string>} */
-    const paths = new Map();
-    bands.replaceChildren();
-    const [strips, badges] = [svg(bands, "g", { "stroke-width": 8 }), svg(bands, "g")];
+    const { numbers } = groupingOf(tree, joined());
+    /** @type {[[string, string][], Part[]]} */
+    const [lines, pills] = [[], []];
     let taken = -Infinity;
     for (let leaf = 0; leaf < n; leaf += tree.sizes[group[order[leaf]]]) {
       const node = group[order[leaf]];
@@ -61,12 +73,13 @@ export function drawDendrogram(surface, tree, shared) {
       const [colour, width] = [shared.colour(tree.colours[node]), tree.sizes[node] * slot];
       const [middle, length] = [frame.first + leaf * slot + width / 2, Math.max(width - 3, width / 2, 1)];
       const [from, to] = [-0.5, 0.5].map((half) => xy(middle + half * length, frame.band));
-      paths.set(colour, `${paths.get(colour) ?? ""}M${from}L${to}`);
+      lines.push([colour, `M${from}L${to}`]);
       if (shown[1] < n - 1 || (width < 16 && (k > 20 || middle < taken + 16))) continue;
-      badge(badges, ...xy(middle, frame.band), numbers[order[leaf]], colour);
+      pills.push(...badge(...xy(middle, frame.band), numbers[order[leaf]], colour));
       taken = middle;
     }
-    for (const [stroke, d] of paths) svg(strips, "path", { stroke, d });
+    refill(bands, pathsByColour(lines));
+    refill(badges, pills);
   }
 
   /** @type {Focus} */
@@ -94,7 +107,8 @@ export function drawDendrogram(surface, tree, shared) {
 
   settle(surface, tree, (nowX, nowHeights) => {
     [xs, heights] = [nowX, nowHeights];
-    drawBranches();
+    placeBranches();
+    colourBranches();
     light(lit);
     frame.placeLabels(xs);
   });
@@ -136,7 +150,7 @@ export function drawDendrogram(surface, tree, shared) {
     follow(regrouped) {
       placeLine?.();
       if (!placeLine || !regrouped) return;
-      drawBranches();
+      colourBranches();
       drawBands();
     },
   };

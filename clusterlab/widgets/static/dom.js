@@ -9,7 +9,10 @@ export const INK = -2;
  * @param {Record<string, string | number>} attributes
  */
 export function assign(element, attributes) {
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, `${value}`);
+  for (const name in attributes) {
+    const value = `${attributes[name]}`;
+    if (element.getAttribute(name) !== value) element.setAttribute(name, value); // setting it repaints
+  }
   return element;
 }
 
@@ -36,6 +39,17 @@ export function svg(parent, tag, attributes = {}, text = "") {
   return element;
 }
 
+/** Make a group hold these parts. Its old elements, which must be of the same kinds, are reused.
+ * @param {Element} group @param {Part[]} parts */
+export function refill(group, parts) {
+  const old = [...group.children];
+  parts.forEach(([tag, attributes, text = ""], i) => {
+    if (old[i]) say(assign(old[i], attributes), text);
+    else svg(group, tag, attributes, text);
+  });
+  for (const spare of old.slice(parts.length)) spare.remove();
+}
+
 /** Rewriting the same text would make a screen reader repeat it.
  * @param {Element} element @param {string} text */
 export function say(element, text) {
@@ -43,11 +57,11 @@ export function say(element, text) {
 }
 
 const ruler = /** @type {CanvasRenderingContext2D} */ (html(null, "canvas").getContext("2d"));
+ruler.font = "12px system-ui, sans-serif";
 
 /** @param {string} text */
 export function textWidth(text, size = 12) {
-  ruler.font = `${size}px system-ui, sans-serif`;
-  return ruler.measureText(text).width;
+  return (ruler.measureText(text).width * size) / 12; // changing the ruler's font is slow
 }
 
 /** @param {string[]} texts */
@@ -69,13 +83,15 @@ export function fitted(text, room, size = 12) {
 }
 
 /** A group's number on a pill ringed in its colour.
- * @param {Element} parent @param {number} x @param {number} y
- * @param {number} number @param {string} colour */
-export function badge(parent, x, y, number, colour) {
+ * @param {number} x @param {number} y @param {number} number @param {string} colour
+ * @returns {Part[]} */
+export function badge(x, y, number, colour) {
   const width = 9 + 7 * `${number}`.length;
   const pill = { x: x - width / 2, y: y - 8, width, height: 16, rx: 8 };
-  svg(parent, "rect", { class: "cl-badge", stroke: colour, ...pill });
-  svg(parent, "text", { class: "cl-number", x, y: y + 4 }, `${number}`);
+  return [
+    ["rect", { class: "cl-badge", stroke: colour, ...pill }],
+    ["text", { class: "cl-number", x, y: y + 4 }, `${number}`],
+  ];
 }
 
 /** @param {string[]} names @param {number[]} rows */

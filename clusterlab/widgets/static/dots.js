@@ -1,5 +1,7 @@
 // Painting points on a canvas.
 
+import { NEUTRAL } from "./dom.js";
+
 /** Outlines of radius 1, for known groups. The second time round they are hollow. */
 const SHAPES = [
   "M1,0A1,1 0 1 0 -1,0A1,1 0 1 0 1,0", "M0,-1.3L1.2,0.9H-1.2Z", "M-0.9,-0.9H0.9V0.9H-0.9Z",
@@ -17,21 +19,27 @@ export function dot(canvas, x, y, size, shape) {
 }
 
 /** Thousands of points, written straight into pixels: drawing each would take a whole frame.
- * @param {CanvasRenderingContext2D} canvas @param {Numbers} xs @param {Numbers} ys
- * @param {Map<string, number[]>} byColour colours as #rrggbb */
-export function stipple(canvas, xs, ys, byColour) {
+ * Returns the function that paints them, given an index of colour for each.
+ * @param {CanvasRenderingContext2D} canvas @param {Numbers} xs @param {Numbers} ys @param {Shared} shared */
+export function stipple(canvas, xs, ys, shared) {
   const { width, height } = canvas.canvas;
   const [image, zoom] = [new ImageData(width, height), devicePixelRatio];
   const [pixels, side] = [new Uint32Array(image.data.buffer), Math.round(2 * zoom)];
-  for (const [colour, members] of byColour) {
-    const bytes = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
-    const [ink] = new Uint32Array(Uint8Array.of(...bytes, 230).buffer);
-    for (const i of members) {
-      const corner = Math.round((ys[i] - 1) * zoom) * width + Math.round((xs[i] - 1) * zoom);
-      for (let p = 0; p < side * side; p++) pixels[corner + Math.floor(p / side) * width + (p % side)] = ink;
+  const corners = new Int32Array(xs.length).map((_, i) => Math.round((ys[i] - 1) * zoom) * width + Math.round((xs[i] - 1) * zoom));
+  const square = new Int32Array(side * side).map((_, p) => Math.floor(p / side) * width + (p % side));
+  const inks = new Uint32Array(11).map((_, i) => {
+    const bytes = [1, 3, 5].map((at) => parseInt(shared.colour(i + NEUTRAL).slice(at, at + 2), 16));
+    return new Uint32Array(Uint8Array.of(...bytes, 230).buffer)[0];
+  });
+  return (/** @type {Int8Array} */ colours) => {
+    for (const grey of [true, false]) { // so that grey never hides a colour
+      for (let i = 0; i < corners.length; i++) {
+        if ((colours[i] === NEUTRAL) !== grey) continue;
+        for (let p = 0; p < square.length; p++) pixels[corners[i] + square[p]] = inks[colours[i] - NEUTRAL];
+      }
     }
-  }
-  canvas.putImageData(image, 0, 0);
+    canvas.putImageData(image, 0, 0);
+  };
 }
 
 /** Each point as a pie of its memberships.

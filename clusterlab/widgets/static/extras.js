@@ -31,20 +31,3 @@ export function showProgress(label, task, share = 0) {
   label.hidden = !task;
   label.replaceChildren(`${task} (the ■ button above the notebook stops it) `, html(null, "progress", { value: share }));
 }
-
-const MOST_LISTED = 400;
-
-/** Everything that can be pointed at, as lists.
- * @param {HTMLElement} parent @param {Map<string, {title: HTMLElement, drawn: Drawn | null}>} stages */
-export function showAsText(parent, stages) {
-  if (parent.hidden) return;
-  parent.replaceChildren();
-  for (const { title, drawn } of stages.values()) {
-    const texts = Array.from({ length: drawn?.marks ?? 0 }, (_, i) => drawn?.mark(i)?.text).filter(Boolean);
-    if (!texts.length) continue;
-    html(parent, "b", {}, title.textContent ?? "");
-    const list = html(parent, "ul");
-    for (const text of texts.slice(0, MOST_LISTED)) html(list, "li", {}, text);
-    if (texts.length > MOST_LISTED) html(list, "li", {}, `and ${texts.length - MOST_LISTED} more`);
-  }
-}

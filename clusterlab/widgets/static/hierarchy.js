@@ -4,7 +4,7 @@
  * @param {Dendrogram} tree @param {number} joined */
 export function groupNodes({ order, children }, joined) {
   const n = order.length;
-  const group = Int32Array.from({ length: 2 * n - 1 }, (_, node) => node);
+  const group = new Int32Array(2 * n - 1).map((_, node) => node);
   for (let merge = joined - 1; merge >= 0; merge--) {
     group[children[2 * merge]] = group[children[2 * merge + 1]] = group[n + merge];
   }
@@ -15,11 +15,11 @@ export function groupNodes({ order, children }, joined) {
  * @param {Dendrogram} tree @param {number} joined @returns {Grouping} */
 export function groupingOf(tree, joined) {
   const nodes = groupNodes(tree, joined).subarray(0, tree.order.length);
-  const seen = new Map();
-  for (const node of nodes) if (!seen.has(node)) seen.set(node, seen.size + 1);
+  const numberOf = new Int32Array(2 * nodes.length);
+  let seen = 0;
   return {
-    numbers: Float64Array.from(nodes, (node) => seen.get(node)),
-    colours: Float64Array.from(nodes, (node) => tree.colours[node]),
+    numbers: new Float64Array(nodes).map((node) => (numberOf[node] ||= ++seen)),
+    colours: new Float64Array(nodes).map((node) => tree.colours[node]),
   };
 }
 

@@ -1,10 +1,12 @@
 // The phenon line: a slider laid over the dendrogram. It never waits for Python.
 
-import { assign, html } from "./dom.js";
+import { assign, html, say } from "./dom.js";
+
+const THOUSANDS = new Intl.NumberFormat("en");
 
 /** @param {Line} line @param {Dendrogram} tree */
 export function lineText({ k, height }, { decimals }) {
-  const groups = `${k.toLocaleString("en")} group${k === 1 ? "" : "s"}`;
+  const groups = `${THOUSANDS.format(k)} group${k === 1 ? "" : "s"}`;
   return `${groups} at height ${height.toFixed(Math.max(0, decimals - 1))}`;
 }
 
@@ -21,7 +23,7 @@ export function phenonLine({ box, memory }, tree, shared, { upright, first, v, x
     tabindex: 0,
     "aria-label": "Phenon line",
   }));
-  const grip = slider.firstChild ?? html(slider, "span");
+  const grip = slider.firstElementChild ?? html(slider, "span");
   const { high } = tree.axis;
   assign(slider, { "aria-valuemin": 0, "aria-valuemax": high });
   slider.ariaOrientation = upright ? "vertical" : "horizontal";
@@ -73,6 +75,6 @@ export function phenonLine({ box, memory }, tree, shared, { upright, first, v, x
     slider.style.transform = `translate${upright ? "Y" : "X"}(${v(height)}px)`;
     assign(slider, { "aria-valuenow": height, "aria-valuetext": lineText(shared.line, tree) });
     const shown = shared.line.height.toFixed(Math.max(0, tree.decimals - 1));
-    grip.textContent = `${upright ? "↕" : "↔"} ${shown.length > 6 ? "cut" : shown}`;
+    say(grip, `${upright ? "↕" : "↔"} ${shown.length > 6 ? "cut" : shown}`);
   };
 }

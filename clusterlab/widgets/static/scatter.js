@@ -1,7 +1,7 @@
 // The scatter panel: specimens on a map, or pairs of specimens.
 
 import { axisRoom, levelAxis, scale, uprightAxis } from "./axes.js";
-import { INK, NEUTRAL, assign, badge, fitted, specimenMark, svg } from "./dom.js";
+import { INK, NEUTRAL, assign, badge, fitted, refill, specimenMark, svg } from "./dom.js";
 import { dot, pies, stipple } from "./dots.js";
 import { drawMarkers, toolFor } from "./editing.js";
 import { legendPlaces, nameThePoints } from "./labels.js";
@@ -11,6 +11,18 @@ import { legendPlaces, nameThePoints } from "./labels.js";
 function widened(axis, span) {
   const middle = (axis.low + axis.high) / 2;
   return { ...axis, low: middle - span / 2, high: middle + span / 2 };
+}
+
+/** Each point's colour. A pair has one only while both its specimens are in one group.
+ * @param {Scatter} scatter @param {Grouping | null} grouping */
+function colourIndices({ points, first, second }, grouping) {
+  const indices = new Int8Array(points.length / 2).fill(NEUTRAL);
+  if (!grouping || !first) return indices;
+  const { numbers, colours } = grouping;
+  for (let i = 0; i < indices.length; i++) {
+    if (!second || numbers[first[i]] === numbers[second[i]]) indices[i] = (colours[first[i]] | 0) % 10;
+  }
+  return indices;
 }
 
 /** @param {Surface} surface @param {Scatter} scatter @param {Shared} shared @returns {Drawn} */
@@ -58,33 +70,26 @@ export function drawScatter(surface, scatter, shared) {
   const badged = Boolean(shared.grouping?.numbers.some(Boolean));
   if (scatter.named) nameThePoints(surface, names, xs, ys, left, bottom, badged);
 
+  const stippled = radius < 2 && !known ? stipple(surface.canvas, xs, ys, shared) : null;
   function paint() {
     const { canvas } = surface;
     const { grouping } = shared;
+    refill(badges, grouping && first && !second && !scatter.markers.length ? numberTheGroups(grouping, first) : []);
+    const colours = colourIndices(scatter, grouping);
+    const memberships = first && grouping?.memberships;
+    if (stippled && !memberships) return stippled(colours);
     canvas.reset();
     canvas.lineWidth = 0.35;
     canvas.globalAlpha = count > 50 ? 0.8 : 1;
-    /** @type {Map<number, number[]>} */
-    const byIndex = new Map([[NEUTRAL, []]]);
-    for (let i = 0; i < count; i++) {
-      // A pair has a colour only while both its specimens are in one group.
-      const apart = first && second && grouping?.numbers[first[i]] !== grouping?.numbers[second[i]];
-      const index = grouping && first && !apart ? grouping.colours[first[i]] % 10 : NEUTRAL;
-      byIndex.get(index)?.push(i) ?? byIndex.set(index, [i]);
-    }
-    const byColour = new Map([...byIndex].map(([index, members]) => [shared.colour(index), members]));
-    if (grouping?.memberships && first) pies(canvas, xs, ys, radius + 1.5, grouping.memberships, shared);
-    else if (radius < 2 && !known) stipple(canvas, xs, ys, byColour);
-    else {
-      for (const [colour, members] of byColour) {
-        canvas.fillStyle = canvas.strokeStyle = colour;
-        for (const i of members) dot(canvas, xs[i], ys[i], radius, known && first ? known.codes[first[i]] : 0);
+    if (memberships) pies(canvas, xs, ys, radius + 1.5, memberships, shared);
+    for (const index of memberships ? [] : new Set([NEUTRAL, ...colours])) {
+      canvas.fillStyle = canvas.strokeStyle = shared.colour(index);
+      for (let i = 0; i < count; i++) {
+        if (colours[i] === index) dot(canvas, xs[i], ys[i], radius, known && first ? known.codes[first[i]] : 0);
       }
     }
     canvas.fillStyle = canvas.strokeStyle = shared.colour(INK);
     legend.forEach(([px, py], code) => dot(canvas, px, py - 8, 4, code));
-    badges.replaceChildren();
-    if (grouping && first && !second && !scatter.markers.length) numberTheGroups(grouping, first);
   }
 
   /** Put each number over its group's highest point. @param {Grouping} grouping @param {Numbers} rows */
@@ -95,15 +100,15 @@ export function drawScatter(surface, scatter, shared) {
       const peak = peaks.get(numbers[row]);
       if (numbers[row] && (peak === undefined || ys[i] < ys[peak])) peaks.set(numbers[row], i);
     });
-    if (peaks.size > 12) return;
+    if (peaks.size > 12) return [];
     /** @type {number[][]} */
     const placed = [];
-    for (const [number, i] of peaks) {
+    return [...peaks].flatMap(([number, i]) => {
       const py = Math.max(top + 5, ys[i] + (scatter.named ? 15 : -14));
-      if (placed.some(([ox, oy]) => Math.abs(ox - xs[i]) < 18 && Math.abs(oy - py) < 16)) continue;
+      if (placed.some(([ox, oy]) => Math.abs(ox - xs[i]) < 18 && Math.abs(oy - py) < 16)) return [];
       placed.push([xs[i], py]);
-      badge(badges, xs[i], py, number, shared.colour(colours[rows[i]]));
-    }
+      return badge(xs[i], py, number, shared.colour(colours[rows[i]]));
+    });
   }
 
   /** @param {boolean} regrouped */

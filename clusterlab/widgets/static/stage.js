@@ -22,6 +22,8 @@ export class Stage {
     /** @type {Drawn | null} */
     this.drawn = null;
     this.current = -1;
+    /** @type {{regrouped: boolean} | null} a move of the line that is not yet drawn */
+    this.owed = null;
 
     const picture = this.surface.svg;
     picture.onpointerdown = (event) => {
@@ -63,6 +65,18 @@ export class Stage {
     else if (panel.type === "Matrix") this.drawn = drawMatrix(surface, panel);
     else this.drawn = drawBars(surface, panel, shared);
     surface.svg.style.touchAction = this.drawn.tool?.drag ? "none" : "";
+  }
+
+  /** The panel under the hand follows the phenon line first, and the others in the next frame.
+   * @param {boolean} regrouped */
+  follow(regrouped) {
+    if (this.surface.memory.slider) return this.drawn?.follow?.(regrouped);
+    if (this.owed) return void (this.owed.regrouped ||= regrouped);
+    const owed = (this.owed = { regrouped });
+    requestAnimationFrame(() => requestAnimationFrame(() => {
+      this.owed = null;
+      this.drawn?.follow?.(owed.regrouped);
+    }));
   }
 
   /** @param {MouseEvent} event */

@@ -49,6 +49,9 @@ interface Scene {
 
 /** The phenon line. Until there is one, k is absent. */
 interface Line { k: number; height: number; note: string }
+interface Packed { json: string; arrays: DataView }
+/** A scene, with the state that goes with it. */
+interface Showing { packed: Packed; line: Line | null; selected: Focus }
 /** Two sets of rows: a specimen is [[i], []], a pair [[i], [j]], a merge its two sides. */
 type Focus = [number[], number[]];
 /** Something that can be pointed at. */
@@ -88,6 +91,9 @@ interface Drawn {
   across?: number;
   tool?: Tool;
 }
+
+/** An SVG element, described. */
+type Part = [tag: keyof SVGElementTagNameMap, attributes: Record<string, string | number>, text?: string];
 
 /** Where a panel draws. */
 interface Surface {

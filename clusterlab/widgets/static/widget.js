@@ -2,23 +2,19 @@
 
 import { Controls } from "./controls.js";
 import { html, say } from "./dom.js";
-import { download, showAsText, showLines, showProgress, showTable } from "./extras.js";
+import { download, showLines, showProgress, showTable } from "./extras.js";
+import { Footer } from "./footer.js";
 import { groupingOf } from "./hierarchy.js";
+import { alike, decode } from "./packing.js";
 import { lineText } from "./phenon.js";
+import { Previews } from "./previews.js";
 import { Stage } from "./stage.js";
 
 const REPORT_DELAY = 60; // ms of stillness after which Python hears where the line is
 
-/** The inverse of transport.encode. @param {{json: string, arrays: DataView}} packed @returns {Scene} */
-function decode({ json, arrays }) {
-  const buffer = arrays.buffer.slice(arrays.byteOffset, arrays.byteOffset + arrays.byteLength);
-  /** @type {Record<string, any>} */
-  const kinds = { i2: Int16Array, f4: Float32Array, f8: Float64Array };
-  return JSON.parse(json, (_, value) => {
-    if (!value?.array) return value;
-    const [kind, start, length] = value.array;
-    return new Float64Array(new kinds[kind](buffer, start, length));
-  });
+/** What Python last said. @param {Model} model @returns {Showing} */
+function showingOf(model) {
+  return { packed: model.get("_scene"), line: model.get("_line") ?? null, selected: model.get("_selected") };
 }
 
 /** @implements {Shared} */
@@ -28,6 +24,8 @@ class View {
     this.model = model;
     /** @type {Scene} */
     this.scene = decode(model.get("_scene"));
+    /** @type {Packed | null} on screen, and not yet confirmed by Python */
+    this.previewed = null;
     /** @type {Line | null} */
     this.line = null;
     /** @type {Grouping | null} */
@@ -53,6 +51,11 @@ class View {
       send: (name, ...values) => this.send(name, ...values),
       refuse: (message) => say(this.problem, message),
     });
+    this.previews = new Previews(this.controls.strip, (ticket) => {
+      if (!model.get("_foresees")) return;
+      this.reportLine();
+      model.send({ name: "foresee", values: [ticket] });
+    });
     this.problem = html(root, "div", { class: "cl-problem", role: "alert" });
     this.progress = html(root, "label", { hidden: "" });
     this.grid = html(root, "div", { class: "cl-plate" });
@@ -63,21 +66,7 @@ class View {
     this.explanation = html(words, "div");
     this.working = html(words, "div", { class: "cl-working" });
     this.prompt = html(words, "div");
-    const footer = html(root, "div", { class: "cl-footer" });
-    this.detail = html(footer, "div", { class: "cl-detail", "aria-live": "polite" });
-    this.code = html(root, "code", { hidden: "" });
-    const python = html(footer, "button", { type: "button", "aria-expanded": "false" }, "Python");
-    python.onclick = () => (python.ariaExpanded = `${!this.code.toggleAttribute("hidden")}`);
-    this.text = html(root, "div", { class: "cl-text", hidden: "", tabindex: 0, role: "group", "aria-label": "The pictures, as text" });
-    const asText = html(footer, "button", { type: "button", "aria-expanded": "false" }, "As text");
-    asText.onclick = () => {
-      asText.ariaExpanded = `${!this.text.toggleAttribute("hidden")}`;
-      showAsText(this.text, this.stages);
-    };
-    for (const kind of ["svg", "png"]) {
-      const save = html(footer, "button", { type: "button" }, `Save ${kind.toUpperCase()}`);
-      save.onclick = () => this.send("download_figure", kind);
-    }
+    this.footer = new Footer(root, this.stages, (kind) => this.send("download_figure", kind));
     // JupyterLab would take plain keys as commands: "d d" typed at a menu deletes the cell.
     root.onkeydown = (event) => {
       const runs = event.key === "Enter" && event.shiftKey;
@@ -105,7 +94,12 @@ class View {
     this.reportLine();
     say(this.problem, "");
     const buffers = values.filter((value) => value instanceof ArrayBuffer);
+    const preview = this.previews.find([name, ...values]);
+    this.previews.forget();
     this.model.send({ name, values: values.slice(0, values.length - buffers.length) }, undefined, buffers);
+    if (!preview) return;
+    this.show(preview);
+    this.previewed = preview.packed;
   }
 
   /** @param {string} name @param {unknown[]} values */
@@ -121,8 +115,19 @@ class View {
     if (queued) this.stream(...queued);
   }
 
-  showScene() {
+  /** Show Python's answer, unless its preview is on screen already. */
+  hear() {
+    const [showing, { previewed }] = [showingOf(this.model), this];
+    this.previewed = null;
+    this.previews.forget();
     this.answered();
+    if (!(previewed && alike(previewed, showing.packed))) this.show(showing);
+    say(this.problem, this.model.get("problem"));
+  }
+
+  /** @param {Showing} showing */
+  show({ packed, line, selected }) {
+    this.scene = decode(packed);
     const { controls, plate, explanation, working, feedback, prompt } = this.scene;
     this.controls.show(controls);
     const { style } = this.grid;
@@ -141,14 +146,13 @@ class View {
     say(this.feedback, feedback);
     say(this.prompt, prompt);
     say(this.question, this.scene.question);
-    say(this.problem, this.model.get("problem"));
     showTable(this.table, this.scene.table);
     this.root.classList.toggle("cl-bare", !plate.grid.length);
     showLines(this.explanation, explanation);
     showLines(this.working, working);
     [this.grouping, this.hovered, this.selectedText] = [plate.grouping, null, ""];
-    this.selected = this.model.get("_selected");
-    this.takeLine(this.unreported ? this.line : (this.model.get("_line") ?? null), true);
+    this.selected = selected;
+    this.takeLine(this.unreported ? this.line : line, true);
     this.draw([...this.stages.values()]);
   }
 
@@ -162,7 +166,7 @@ class View {
   /** @param {Stage[]} stages */
   draw(stages) {
     for (const stage of stages) stage.draw();
-    showAsText(this.text, this.stages);
+    this.footer.describe();
     this.light();
   }
 
@@ -173,14 +177,14 @@ class View {
     this.line = line;
     if (!line || tree?.type !== "Dendrogram") {
       say(this.status, status);
-      return say(this.code, code);
+      return say(this.footer.code, code);
     }
     say(this.status, `${lineText(line, tree)} · ${status}`);
     say(this.feedback, line.note);
     if (!regrouped) return;
     this.grouping = groupingOf(tree, tree.order.length - line.k);
     this.controls.set("k", line.k);
-    say(this.code, `${code}.cut(k=${line.k})`);
+    say(this.footer.code, `${code}.cut(k=${line.k})`);
   }
 
   /** @param {number} k @param {number} height */
@@ -193,9 +197,10 @@ class View {
   /** @param {Line} line */
   followLine(line) {
     const regrouped = line.k !== this.line?.k;
+    this.previews.forget();
     this.takeLine(line, regrouped);
-    for (const stage of this.stages.values()) stage.drawn?.follow?.(regrouped);
-    if (regrouped) showAsText(this.text, this.stages);
+    for (const stage of this.stages.values()) stage.follow(regrouped);
+    if (regrouped) this.footer.describe();
   }
 
   reportLine() {
@@ -226,7 +231,7 @@ class View {
   light() {
     const focus = this.hovered?.focus[0].length ? this.hovered.focus : this.selected;
     for (const stage of this.stages.values()) stage.drawn?.light(focus);
-    say(this.detail, this.hovered?.text || this.selectedText || this.scene.hint);
+    say(this.footer.detail, this.hovered?.text || this.selectedText || this.scene.hint);
   }
 }
 
@@ -237,8 +242,8 @@ function render({ model, el, signal }) {
   /** A scene and its line change together, and either may be announced first. */
   const update = () => {
     if (shown === model.get("_scene")) return false;
-    view.scene = decode((shown = model.get("_scene")));
-    view.showScene();
+    shown = model.get("_scene");
+    view.hear();
     return true;
   };
   model.on("change:_scene", update);
@@ -249,7 +254,8 @@ function render({ model, el, signal }) {
   });
   model.on("change:problem", () => say(view.problem, model.get("problem")));
   model.on("msg:custom", (message, buffers) => {
-    if (message.kind === "refused") view.showScene();
+    if (message.kind === "refused") view.hear();
+    else if (message.kind === "previews") view.previews.receive(message, buffers);
     else if (message.kind === "progress") showProgress(view.progress, message.task, message.share);
     else download(message.name, buffers[0]);
   });
@@ -264,7 +270,7 @@ function render({ model, el, signal }) {
     theming.disconnect();
     view.controls.stop();
   });
-  view.showScene();
+  view.hear();
 }
 
 export default { render };

@@ -1,0 +1,41 @@
+// The foot of a widget: what is pointed at, and the picture as Python, as text or as a file.
+
+import { html } from "./dom.js";
+
+const MOST_LISTED = 400;
+
+export class Footer {
+  /** @param {HTMLElement} parent @param {Map<string, {title: HTMLElement, drawn: Drawn | null}>} stages
+   * @param {(kind: string) => void} save */
+  constructor(parent, stages, save) {
+    this.stages = stages;
+    const row = html(parent, "div", { class: "cl-footer" });
+    this.detail = html(row, "div", { class: "cl-detail", "aria-live": "polite" });
+    this.code = html(parent, "code", { hidden: "" });
+    this.text = html(parent, "div", { class: "cl-text", hidden: "", tabindex: 0, role: "group", "aria-label": "The pictures, as text" });
+    for (const [label, drawer] of Object.entries({ Python: this.code, "As text": this.text })) {
+      const button = html(row, "button", { type: "button", "aria-expanded": "false" }, label);
+      button.onclick = () => {
+        button.ariaExpanded = `${!drawer.toggleAttribute("hidden")}`;
+        this.describe();
+      };
+    }
+    for (const kind of ["svg", "png"]) {
+      html(row, "button", { type: "button" }, `Save ${kind.toUpperCase()}`).onclick = () => save(kind);
+    }
+  }
+
+  /** List everything that can be pointed at. */
+  describe() {
+    if (this.text.hidden) return;
+    this.text.replaceChildren();
+    for (const { title, drawn } of this.stages.values()) {
+      const texts = Array.from({ length: drawn?.marks ?? 0 }, (_, i) => drawn?.mark(i)?.text).filter(Boolean);
+      if (!texts.length) continue;
+      html(this.text, "b", {}, title.textContent ?? "");
+      const list = html(this.text, "ul");
+      for (const text of texts.slice(0, MOST_LISTED)) html(list, "li", {}, text);
+      if (texts.length > MOST_LISTED) html(list, "li", {}, `and ${texts.length - MOST_LISTED} more`);
+    }
+  }
+}
