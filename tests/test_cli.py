@@ -1,5 +1,8 @@
 import json
 import re
+import subprocess
+import sys
+import venv
 
 import pytest
 
@@ -83,3 +86,18 @@ def test_a_file_in_the_way_gets_one_clear_message(tmp_path):
     (tmp_path / "taken").touch()
     with pytest.raises(SystemExit, match=r"cannot put the lessons in .*taken"):
         cli.main([str(tmp_path / "taken"), "--no-launch"])
+
+
+def test_check_looks_into_the_server_that_it_runs_in(tmp_path):
+    builder = venv.EnvBuilder()
+    builder.create(tmp_path / "bare")
+    server = tmp_path / "jupyter-lab"  # a stand-in, which only starts the check as a terminal would
+    check = "from clusterlab.course.readiness import server; print(server())"
+    server.write_text(f"import subprocess; subprocess.run({[sys.executable, '-c', check]!r})")
+
+    def remedy(python):
+        return subprocess.run([python, server], capture_output=True, text=True, check=True).stdout
+
+    bare = builder.ensure_directories(tmp_path / "bare").env_exec_cmd
+    assert f'"{bare}" -m pip install anywidget' in remedy(bare)
+    assert remedy(sys.executable) == "\n"

@@ -23,3 +23,4 @@ def progress(task: str, total: int) -> Iterator[Tick]:
     silent = bool(os.environ.get("TQDM_DISABLE"))  # its notebook bar overlooks this setting
     with tqdm(desc=task, total=total, delay=1, leave=False, disable=silent) as bar:
         yield bar.update
+        bar.total = bar.n  # work that ends early is not a failure, which a notebook paints red

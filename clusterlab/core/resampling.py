@@ -71,7 +71,7 @@ class Bootstrap(Illustrated):
     def __repr__(self) -> str:
         sizes = self.groups.value_counts().to_dict()
         groups = [
-            f"group {g} (of {sizes[g]}) in {share:.0%}"
+            f"group {g} ({count(sizes[g], 'specimen')}) in {share:.0%}"
             for g, share in self.group_support.dropna().items()
         ]
         wander = (

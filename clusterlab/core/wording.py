@@ -10,8 +10,6 @@ from clusterlab.core.words import count, labels, listing
 if TYPE_CHECKING:
     from clusterlab.core.verdict import Verdict
 
-CHANGES = {"scaling": "the other scaling", "sample": "resampling"}
-
 
 def sentences(verdict: "Verdict") -> list[str]:
     lines = _finding(verdict) + _survival(verdict)
@@ -91,15 +89,15 @@ def _survival(verdict: "Verdict") -> list[str]:
         return []
     table, by_fate = verdict.survival.table, dict[str, list[object]]()
     tried = listing(["linkage", *(["scaling"] if "scaling" in table else []), "sample"])
+    rescaled = "without standardizing" if verdict.distances.standardize else "after standardizing"
+    changes = {"scaling": rescaled, "sample": "under resampling"}
     for group, row in table.iterrows():
         lost = [
-            CHANGES.get(str(change), f"{change} linkage")
+            changes.get(str(change), f"under {change} linkage")
             for change, share in row.items()
             if share < OFTEN
         ]
-        fate = (
-            f"lost under {listing(lost)}" if lost else f"found again after every change of {tried}"
-        )
+        fate = f"lost {listing(lost)}" if lost else f"found again after every change of {tried}"
         by_fate.setdefault("a single specimen" if row.isna().all() else fate, []).append(group)
     fates = [
         f"Groups {listing(groups, 8)} are {fate}."

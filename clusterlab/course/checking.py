@@ -32,11 +32,11 @@ def check(name: str, answer: Any) -> Feedback:
     try:
         return Feedback(RIGHT, "✓ Passed.", examine(answered(answer)))
     except Unanswered:
+        reminder = " The function must return its result." if callable(answer) else ""
         return Feedback(
             WAITING,
             "Not answered yet.",
-            "Replace each ... with your code (a function must return its result), "
-            "and run the cell again.",
+            f"Replace each ... with your code, and run the cell again.{reminder}",
         )
     except Hint as hint:
         return Feedback(WRONG, "✗ Not yet.", str(hint))

@@ -111,6 +111,8 @@ class Workbench(VBox):
         if "k" in choices:
             choices["k"] = min(choices["k"], len(table))
         explorer = explore(table, known=known, **choices)
+        explorer._offers_known = False
+        explorer._refresh()
         retired = set(filter(None, [self.explorer, self.view]))
         self._title, self._selection, self._file = title, selection, self.intake._file
         self.explorer = self.view = explorer

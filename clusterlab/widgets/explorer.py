@@ -17,6 +17,7 @@ MOST_SPECIMENS = 5000
 
 class Explorer(PhenonWidget, ForeseeingWidget):
     known = setting()
+    _offers_known = True  # the workbench has a menu of its own
     _foreseen = ("method", "standardize")
 
     def _compose(self) -> Scene:
@@ -30,7 +31,7 @@ class Explorer(PhenonWidget, ForeseeingWidget):
                 number("k", "Groups", self.k, 1, len(tree)),
                 button("snap", "Greatest gap", "greatest_gap"),
                 button("snap", "First long gap", "first_long_gap"),
-                *self._source.known_menu(self.known),
+                *(self._source.known_menu(self.known) if self._offers_known else ()),
             ],
             plate=Plate(
                 panels={

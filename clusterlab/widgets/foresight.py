@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, Self
 
-import traitlets
+from traitlets import Bool, HasTraits
 
 from clusterlab.widgets.base import Widget, action
 
@@ -13,7 +13,7 @@ MOST_SPECIMENS = 300  # beyond this, rehearsing every linkage would hold up a re
 class ForeseeingWidget(Widget):
     """A subclass names the controls to foresee. Working them may rebind attributes, but not mutate."""
 
-    _foresees = traitlets.Bool(True, read_only=True).tag(sync=True)
+    _foresees = Bool(True, read_only=True).tag(sync=True)
     _foreseen: tuple[str, ...]
 
     @action
@@ -54,7 +54,7 @@ class ForeseeingWidget(Widget):
     def _double(self) -> Self:
         """A shallow copy that neither the browser nor the user's observers hear from."""
         double = type(self).__new__(type(self))  # ipywidgets forbids copy.copy
-        vars(double).update(self.__getstate__())
+        double.__dict__ = HasTraits.__getstate__(self)
         double.comm = None
         double.observe(double._on_setting, double.trait_names(setting=True))
         return double

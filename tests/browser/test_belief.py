@@ -23,3 +23,20 @@ def test_guessing_in_a_line_up(lab):
     widget = lab.show(f"cl.lineup({TWENTY})")
     widget.locator("[data-panel=C] .cl-box").click()
     expect(widget.get_by_role("status")).to_contain_text("The real tree is")
+
+
+def test_work_that_ends_early_leaves_no_progress_bar(lab):
+    lab.open(
+        lab.write("""import os, time
+os.environ.pop("TQDM_DISABLE", None)
+from clusterlab.core.progress import progress
+with progress("Weighing", 10) as tick:
+    time.sleep(1.2)
+    tick()
+print("done")""")
+    )
+    lab.run_all()
+    output = lab.page.locator(".jp-OutputArea")
+    expect(output.locator(".jp-OutputArea-child")).to_have_count(2)
+    lab.page.wait_for_timeout(1000)  # the bar is drawn after the cell has finished, if at all
+    assert output.inner_text().strip() == "done"

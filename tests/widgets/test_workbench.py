@@ -96,3 +96,9 @@ def test_every_view_and_export(tmp_path):
     assert pd.read_csv(tmp_path / "out.csv").group.max() == 4
     with pytest.raises(cl.InputError, match="exists already"):
         bench.save(tmp_path / "out.csv")
+
+
+def test_known_groups_are_chosen_in_one_place():
+    bench = cl.workbench(cl.datasets.penguins().to_csv())
+    controls = [*bench.intake.scene.controls, *bench.explorer.scene.controls]
+    assert [control.label for control in controls].count("Known groups") == 1

@@ -22,12 +22,13 @@ export function frameFor({ svg: picture, width, height }, tree, { names, known }
   const last = upright ? width - grip : height - 35;
   const slot = (last - first) / n;
   const size = Math.min(12, slot);
-  const slanted = upright && !tree.margin && slot >= 17 && widest(names.slice(0, 60)) / 2 < first + slot / 2;
+  const level = upright && slot >= 12 && widest(names) + 6 <= slot;
+  const slanted = upright && !level && !tree.margin && slot >= 17 && widest(names.slice(0, 60)) / 2 < first + slot / 2;
   const most = Math.max(95, (upright ? height : width) / 3.2);
   const nameRoom = slot < 8 || tree.anonymous ? 0 : Math.min(widest(names, size), most);
   const banded = tree.colours.some((colour) => colour !== NEUTRAL);
   const beyond = (banded ? BAND : 2) + (known?.labels.length ?? 0) * KNOWN_ROW;
-  const margin = beyond + (nameRoom * (slanted ? Math.sin(SLANT) : 1) || (tree.anonymous ? 0 : 8)) + 12;
+  const margin = beyond + (level && nameRoom ? size : nameRoom * (slanted ? Math.sin(SLANT) : 1) || (tree.anonymous ? 0 : 8)) + 12;
   const far = upright ? height : width;
   const floor = outward > 0 ? far - margin : margin;
   const v = scale(tree.axis, floor, outward > 0 ? 10 : far - 10);
@@ -39,7 +40,7 @@ export function frameFor({ svg: picture, width, height }, tree, { names, known }
   else levelAxis(picture, tree.axis, v, last);
 
   const labels = (nameRoom ? names : []).map((name) => {
-    const look = { "text-anchor": tree.root === "left" ? "start" : "end", style: `font-size:${size}px` };
+    const look = { "text-anchor": level ? "middle" : tree.root === "left" ? "start" : "end", style: `font-size:${size}px` };
     return svg(picture, "text", { ...look, dy: "0.35em" }, fitted(name, nameRoom, size));
   });
   if (!nameRoom && upright && !tree.anonymous) {
@@ -61,9 +62,9 @@ export function frameFor({ svg: picture, width, height }, tree, { names, known }
     band: floor + outward * 11,
     /** @param {Numbers} leaves each specimen's place */
     placeLabels(leaves) {
-      const turn = slanted ? (-SLANT * 180) / Math.PI : upright ? -90 : 0;
+      const turn = slanted ? (-SLANT * 180) / Math.PI : upright && !level ? -90 : 0;
       labels.forEach((label, row) => {
-        const at = xy(u(leaves[row]), floor + outward * (beyond + 5));
+        const at = xy(u(leaves[row]), floor + outward * (beyond + (level ? 10 : 5)));
         assign(label, { transform: `translate(${at}) rotate(${turn})` });
       });
     },
