@@ -75,9 +75,10 @@ def test_the_static_course_needs_nothing_from_outside(tmp_path):
     cli.main(["html", str(tmp_path / "site")])
     pages = {path.name: path.read_text(encoding="utf-8") for path in (tmp_path / "site").iterdir()}
     assert len(pages) == len(originals()) + 1
-    for text in pages.values():
+    assert pages["index.html"].count("<li>") == len(originals())
+    for name, text in pages.items():
         assert set(re.findall(r'(?:href|src)="(?!data:)([^"]*)', text)) <= set(pages)
-        assert "data:image/png" in text
+        assert "data:image/png" in text or name == "index.html"
         assert "$$" not in text
     assert "<msqrt>" in pages["01_distance.html"]
 

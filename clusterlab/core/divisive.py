@@ -110,6 +110,6 @@ class Split(Step):
 
     def __repr__(self) -> str:
         return (
-            f"Split {self.number}: {group_name(self.left)} parts from {group_name(self.right)} at "
+            f"Split {self.number}: between {group_name(self.left)} and {group_name(self.right)}, at "
             f"{self.height:.{self.tree.distances.decimals}f}{' (tied)' if self.tied else ''}"
         )

@@ -56,12 +56,18 @@ def callout(colour: str, heading: str, text: str) -> str:
 
 def bank() -> dict[str, Question]:
     folder = files("clusterlab.course") / "questions"
-    return {
-        name: Question(entry["prompt"], [Answer(**answer) for answer in entry["answers"]])
-        for file in sorted(folder.iterdir(), key=str)
-        if file.name.endswith(".toml")
-        for name, entry in tomllib.loads(file.read_text(encoding="utf-8")).items()
-    }
+    questions = {}
+    for file in sorted(folder.iterdir(), key=str):
+        if not file.name.endswith(".toml"):
+            continue
+        place = file.name
+        try:
+            for name, entry in tomllib.loads(file.read_text(encoding="utf-8")).items():
+                place = f"{file.name}, question {name}"
+                questions[name] = Question(entry["prompt"], [Answer(**a) for a in entry["answers"]])
+        except (ValueError, KeyError, TypeError) as error:
+            raise InputError(f"A mistake in {place}: {error!r}") from error
+    return questions
 
 
 def ask(name: str) -> Question:

@@ -14,7 +14,7 @@ from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
-from clusterlab.course.lessons import FIRST_LESSON, originals
+from clusterlab.course.lessons import originals
 
 STYLE = """
 body { max-width: 56rem; margin: 2rem auto; padding: 0 1rem; font: 16px/1.55 system-ui, sans-serif; }
@@ -50,13 +50,26 @@ def page(lesson: Path) -> str:
             parts.append(
                 markdown(re.sub(r"^\$\$(.+)\$\$$", r"$$\n\1\n$$", source, flags=re.MULTILINE))
             )
-        elif not source.startswith("ask("):
+        else:
             parts.append(renderer.block_code(source))
         if "exercise" not in cell["metadata"].get("tags", ()):  # its check has nothing to say here
             parts += map(_output, cell.get("outputs", ()))
-    title = escape(cells[0]["source"][0].strip("# \n"))
+    return _document(_title(lesson), "".join(parts))
+
+
+def contents() -> str:
+    links = (f'<li><a href="{each.stem}.html">{_title(each)}</a></li>' for each in originals())
+    return _document("clusterlab", f"<h1>clusterlab</h1><ul>{''.join(links)}</ul>")
+
+
+def _title(lesson: Path) -> str:
+    first = json.loads(lesson.read_text(encoding="utf-8"))["cells"][0]
+    return escape(first["source"][0].strip("# \n"))
+
+
+def _document(title: str, main: str) -> str:
     head = f'<meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>{title}</title>'
-    body = f"{NAVIGATION}<main>{''.join(parts)}</main>"
+    body = f"{NAVIGATION}<main>{main}</main>"
     return f'<!doctype html><html lang="en">{head}<style>{STYLE}</style>{body}</html>'
 
 
@@ -87,9 +100,7 @@ def main(arguments: list[str]) -> None:
     )
     options = parser.parse_args(arguments)
     pages = {options.folder / f"{lesson.stem}.html": page(lesson) for lesson in originals()}
-    pages[options.folder / "index.html"] = pages[
-        (options.folder / FIRST_LESSON).with_suffix(".html")
-    ]
+    pages[options.folder / "index.html"] = contents()
     if not options.overwrite and (taken := next(filter(Path.exists, pages), None)):
         sys.exit(f"clusterlab: {taken} exists already. Choose another folder, or add --overwrite.")
     try:

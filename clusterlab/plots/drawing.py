@@ -67,13 +67,21 @@ def draw_scatter(ax: Axes, scatter: Scatter, plate: Plate) -> None:
             linewidths=0.6,
         )
     for marker in scatter.markers:
+        if marker.draggable:
+            ax.annotate(
+                str(marker.colour + 1),
+                (marker.x, marker.y),
+                ha="center",
+                va="center_baseline",
+                size=8,
+            )
         edge = colour(marker.colour)
         face = "white" if marker.draggable else edge
         ax.plot(
             marker.x,
             marker.y,
             "s" if marker.draggable else "X",
-            ms=9,
+            ms=11 if marker.draggable else 9,
             mfc=face,
             mec="black" if face == edge else edge,
         )
@@ -151,7 +159,9 @@ def draw_bars(ax: Axes, bars: Bars) -> None:
         ax.bar_label(drawn, bars.texts, padding=3, fontsize=8)
     ax.set_yticks(rows if few else [], bars.labels if few else [])
     ax.set(xlim=(bars.axis.low, bars.axis.high), xlabel=bars.axis.title)
-    ax.invert_yaxis()
+    ax.set_ylim(max(len(rows), 4 if bars.choices else 1) - 0.5, -0.5)  # a lone bar is not a block
+    if bars.axis.whole:
+        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
 
 
 def name_points(ax: Axes, scatter: Scatter, names: Sequence[str]) -> None:

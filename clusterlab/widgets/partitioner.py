@@ -32,9 +32,9 @@ MODELS = {
     "wilks": "k-means: Wilks",
 }
 MODELS |= {"mixture": "Gaussian mixture"}
-TOOLS = {"select": "Point", "add": "Add points", "move": "Move points", "erase": "Erase points"}
+TOOLS = {"select": "Inspect", "add": "Add points", "move": "Move points", "erase": "Erase points"}
 HINTS = {
-    "select": "Drag a seed (a numbered square), then press Forward.",
+    "select": "Drag a seed (a numbered square) to start the run from somewhere else.",
     "add": "Click to add a point. Keyboard: arrows move the cross, Enter adds.",
     "move": "Drag a point. Keyboard: arrows choose one, Shift + arrows move it.",
     "erase": "Click a point to erase it. Keyboard: arrows choose one, Enter erases.",
@@ -149,9 +149,17 @@ class Partitioner(SteppingWidget):
         return run(points, seeds, self.criterion, self.start == "accretion")
 
     def _ranked(self) -> list[Outcome]:
-        return sorted(self._endings.values(), key=lambda ending: ending.value)
+        """A dragged start is not counted for good, but shows while it is on screen."""
+        current: dict[int, Outcome] = {}
+        if isinstance(self.fit, KMeans):
+            tally(current, self.fit)
+        return sorted((current | self._endings).values(), key=lambda ending: ending.value)
 
     def _controls(self) -> list[Control]:
+        editing = [
+            menu("tool", "Tool", self.tool, TOOLS),
+            button("undo_edits", "Undo my edits", enabled=self.dataset in self._edits),
+        ]
         return [
             *player(self.step, self._last_step),
             button("finish", "To the end", enabled=self.step < self._last_step),
@@ -161,7 +169,7 @@ class Partitioner(SteppingWidget):
             menu("criterion", "Criterion", self.criterion, MODELS),
             menu("start", "Start", self.start, STARTS),
             menu("dataset", "Data", self.dataset, self._datasets()),
-            *([menu("tool", "Tool", self.tool, TOOLS)] if self._editable else []),
+            *(editing if self._editable else []),
             toggle("standardize", "Standardize", self.standardize),
         ]
 
@@ -181,14 +189,17 @@ class Partitioner(SteppingWidget):
 
     @action
     def restart(self, starts: int = 1) -> None:
-        """Run from new seeds so many times, and show the last run."""
+        """Run from new seeds so many times, and show the run. After several, show the best."""
         for seed in range(self.seed + 1, self.seed + starts if isinstance(self.fit, KMeans) else 0):
             seeds = draw_seeds(self.fit.points.values, self.k, self.start, generator(seed, 0))
             tally(
                 self._endings,
                 run(self.fit.points, seeds, self.criterion, self.start == "accretion"),
             )
-        self._update(seed=self.seed + starts, **({"step": -1} if starts > 1 else {}))
+        with self.hold_sync():
+            self._update(seed=self.seed + starts)
+            if starts > 1 and isinstance(self.fit, KMeans):
+                self.replay(0)
 
     @action
     def replay(self, rank: int) -> None:
@@ -215,6 +226,11 @@ class Partitioner(SteppingWidget):
             self._edit(sketch.without_row(self._observations(), first[0]))
         else:
             super().selected(panel, first, second)
+
+    @action
+    def undo_edits(self) -> None:
+        others = {name: table for name, table in self._edits.items() if name != self.dataset}
+        self._update(_edits=others, _selected=[[], []])
 
     def _edit(self, table: Observations) -> None:
         if len(table) > MOST_SPECIMENS:

@@ -91,3 +91,15 @@ def test_questions_keep_text_as_text():
 
 def test_a_crash_in_an_answer_is_a_hint():
     assert "ZeroDivisionError" in check("euclidean", lambda a, b: 1 / 0).text
+
+
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [('[mine]\nprompt = "Why', "12.toml:"), ('[mine]\nprompt = "Why?"', "12.toml, question mine:")],
+)
+def test_a_mistake_in_a_question_file_is_located(text, place, tmp_path, monkeypatch):
+    (tmp_path / "questions").mkdir()
+    (tmp_path / "questions/12.toml").write_text(text)
+    monkeypatch.setattr("clusterlab.course.asking.files", lambda package: tmp_path)
+    with pytest.raises(ValueError, match=place):
+        bank()

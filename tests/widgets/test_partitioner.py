@@ -34,11 +34,33 @@ def test_restarts_are_counted_and_can_be_replayed():
     w = cl.step_kmeans(TWENTY)
     w.operate("restart")
     w.operate("restart", 50)
+    assert w.status.endswith("1129.6 · finished")
+    w.operate("replay", 1)
+    assert not w.status.endswith("1129.6 · finished")
     assert w.scene.plate.panels["restarts"].values.sum() == 52
     w.operate("replay", 0)
     assert w.status.endswith("1129.6 · finished")
     w.operate("criterion", "wilks")
     assert w.scene.plate.panels["restarts"].values.sum() == 1
+
+
+def test_a_dragged_start_has_a_bar_only_while_it_is_on_screen():
+    w = cl.step_kmeans("blobs", step=-1)
+    best = w.scene.plate.panels["restarts"].labels
+    for seed, place in enumerate([(-4.5, -1.2), (-3.5, -1.2), (2, 1)]):
+        w.operate("move_marker", seed, *place)
+    bars = w.scene.plate.panels["restarts"]
+    assert bars.labels == [*best, f"{w.fit.value:.5g}"]
+    w.operate("replay", 0)
+    assert w.scene.plate.panels["restarts"].labels == best
+
+
+def test_edits_can_be_undone():
+    w = cl.step_kmeans("blobs")
+    original = w.table
+    w.operate("add_point", 0, 0)
+    w.operate("undo_edits")
+    assert w.table.equals(original)
 
 
 @pytest.mark.parametrize(
@@ -112,7 +134,7 @@ def test_stepping_through_splits():
     w.pick("Rhenops", "Trimerus")
     assert w.step == 0
     w.pick("Acaste", "Trimerus")
-    assert w.status == "Split 1: Acaste + 3 more parts from Trimerus at 71.39 · 2 groups"
+    assert w.status == "Split 1: between Acaste + 3 more and Trimerus, at 71.39 · 2 groups"
     w.operate("predict", False)
     matrix = w.scene.plate.panels["matrix"]
     assert round(matrix.values[matrix.ringed[0]], 2) == 37.46

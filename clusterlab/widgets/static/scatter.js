@@ -130,9 +130,10 @@ export function drawScatter(surface, scatter, shared) {
       return { focus: [[first[i]], [second[i]]], text };
     },
     markAt(px, py) {
-      let [found, nearest] = [-1, 14];
+      const curve = scatter.choices.length > 0; // anywhere above or below its point will do
+      let [found, nearest] = [-1, curve ? 30 : 14];
       for (let i = 0; i < count; i++) {
-        const distance = Math.hypot(xs[i] - px, ys[i] - py);
+        const distance = Math.hypot(xs[i] - px, curve ? 0 : ys[i] - py);
         if (distance < nearest) [found, nearest] = [i, distance];
       }
       return found;
