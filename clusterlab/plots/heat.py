@@ -51,9 +51,9 @@ def heat_plate(
     return Plate(
         panels={
             "tree": replace(dendrogram(tree, k, line), root="top", margin=MARGIN),
-            "map": specimens or specimen_map(tree.distances),
             "heat": heat,
             "means": means,
+            "map": specimens or specimen_map(tree.distances),
         },
         grid=[["tree", "map"], ["heat", "means"]],
         widths=[2, 1],

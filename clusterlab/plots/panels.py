@@ -151,3 +151,4 @@ class Plate:
     names: Sequence[str]
     grouping: Grouping | None = None
     known: Known | None = None
+    stacks: bool = True  # whether a narrow screen may put the panels one under another

@@ -116,6 +116,7 @@ class Lineup(Widget):
                 grid=[list(LETTERS[:3]), list(LETTERS[3:])],
                 widths=[1, 1, 1],
                 heights=[185, 185],
+                stacks=False,
                 names=labels(np.arange(len(self._points))),
             ),
             status=f"The real tree is {self.answer}"

@@ -89,6 +89,7 @@ class Comparison(Widget):
                 grid=[list(panels)],
                 widths=[5, 1, 5],
                 heights=[385],
+                stacks=False,
                 names=self._source.names,
             ),
             status=f"{len(shared)} of {n - 2} groups are in both trees (dots) · "

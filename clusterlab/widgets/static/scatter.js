@@ -35,10 +35,10 @@ export function drawScatter(surface, scatter, shared) {
   const top = 6 + (legend.at(-1)?.[1] ?? 0);
   let [across, up, left] = [scatter.x, scatter.y, scatter.x.title ? axisRoom(scatter.y, bottom - top) : 0];
   if (scatter.equal) {
-    left += 8;
-    const [wide, tall] = [right - left, bottom - top];
-    const unit = Math.max((across.high - across.low) / wide, (up.high - up.low) / tall);
-    [across, up] = [widened(across, unit * wide), widened(up, unit * tall)];
+    const tall = bottom - top;
+    const unit = () => Math.max((across.high - across.low) / (right - left), (up.high - up.low) / tall);
+    left = axisRoom(widened(up, unit() * tall), tall) + 4; // a wider axis has longer ticks
+    [across, up] = [widened(across, unit() * (right - left)), widened(up, unit() * tall)];
   }
   const [x, y] = [scale(across, left, right), scale(up, bottom, top)];
   if (across.title) levelAxis(surface.svg, across, x, bottom);

@@ -141,6 +141,8 @@ class View {
       const stage = this.stages.get(name) ?? new Stage(this.grid, name, this);
       if (!this.stages.has(name)) this.resizing.observe(stage.surface.box);
       this.stages.set(name, stage);
+      const height = plate.heights.reduce((sum, each, row) => sum + (plate.grid[row].includes(name) ? each : 0), 0);
+      stage.element.style.setProperty("--height", `${height}px`);
       say(stage.title, plate.panels[name].title);
     }
     say(this.feedback, feedback);
@@ -148,6 +150,7 @@ class View {
     say(this.question, this.scene.question);
     showTable(this.table, this.scene.table);
     this.root.classList.toggle("cl-bare", !plate.grid.length);
+    this.root.classList.toggle("cl-stacks", plate.stacks);
     showLines(this.explanation, explanation);
     showLines(this.working, working);
     [this.grouping, this.hovered, this.selectedText] = [plate.grouping, null, ""];
