@@ -34,6 +34,8 @@ def whole_course(lab: Any) -> None:
     for lesson in originals():
         lab.open(lesson.name, alone=False)
         lab.run_all()
+        if lesson.name.startswith("11"):  # the heaviest thing that a lesson asks for
+            assert lab.python("bench.save('report.html')") == "None"
         peaks.append(int(lab.python(PEAK)))
     # Proportional set size counts a shared library once, as a container's limit does.
     server = psutil.Process(lab.server["pid"])

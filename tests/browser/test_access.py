@@ -54,6 +54,16 @@ def test_tab_reaches_every_control_in_order(lab, gallery):
             assert control.evaluate("element => element === document.activeElement")
 
 
+def test_arrow_keys_point_in_every_panel(lab, gallery):
+    for widget in lab.widgets.all():
+        detail = widget.locator(".cl-detail")
+        for panel in widget.locator(".cl-box[tabindex='0']").all():
+            panel.focus()
+            hint = detail.inner_text()
+            panel.press("ArrowRight")
+            assert detail.inner_text() != hint, panel.get_attribute("aria-label")
+
+
 def test_every_picture_has_a_text_equivalent(lab, gallery):
     for button in lab.page.get_by_role("button", name="As text").all():
         button.press("Enter")

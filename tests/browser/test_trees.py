@@ -118,3 +118,13 @@ def test_choosing_a_pair(lab):
     for widget in lab.widgets.all():
         cell(widget, "66.08").click()
         expect(widget.get_by_role("status")).to_contain_text("Phacops to Trimerus")
+
+
+def test_the_scatters_follow_the_line(lab):
+    widget = lab.show("cl.explore(cl.datasets.penguins(), 'ward', standardize=True, k=2)")
+    line, pairs = widget.get_by_role("slider"), widget.locator("[data-panel=pairs] canvas")
+    before = pairs.evaluate("canvas => canvas.toDataURL()")
+    for key, groups in [("ArrowDown", "123"), ("ArrowUp", "12")]:
+        line.press(key)
+        expect(widget.locator("[data-panel=map] .cl-number")).to_have_text(list(groups))
+        assert (pairs.evaluate("canvas => canvas.toDataURL()") == before) == (groups == "12")
