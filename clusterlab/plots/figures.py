@@ -1,6 +1,8 @@
 """Whole figures, for notebooks and for print."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from io import BytesIO
 from typing import cast
@@ -50,6 +52,13 @@ def plate_figure(plate: Plate, width: float = 10, caption: str = "") -> Figure:
     if caption:
         figure.supxlabel(caption, fontsize=9, x=0.01, ha="left")
     keep_text_literal(figure)
+    with _any_glyph():
+        _settle(figure, axes, plate)
+    return figure
+
+
+def _settle(figure: Figure, axes: dict[str, Axes], plate: Plate) -> None:
+    """Place what depends on the finished layout."""
     for name, panel in plate.panels.items():
         if isinstance(panel, Scatter) and panel.named:
             figure.draw_without_rendering()
@@ -59,7 +68,6 @@ def plate_figure(plate: Plate, width: float = 10, caption: str = "") -> Figure:
         figure.set_layout_engine("none")
         above, below = axes["tree"].get_position(), axes["heat"].get_position()
         axes["tree"].set_position((below.x0, above.y0, below.width, above.height))
-    return figure
 
 
 def tree_figure(
@@ -88,7 +96,14 @@ def render(figure: Figure, kind: str, dpi: int = 300) -> bytes:
             f"No font on this machine can draw {text!r}. Save as SVG, or install a font that can."
         )
     file = BytesIO()
-    with rc_context({"svg.fonttype": "none", "pdf.fonttype": 42}), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")  # an SVG leaves the letters to its viewer
+    with rc_context({"svg.fonttype": "none", "pdf.fonttype": 42}), _any_glyph():
         figure.savefig(file, format=kind, dpi=dpi)
     return file.getvalue()
+
+
+@contextmanager
+def _any_glyph() -> Iterator[None]:
+    """A missing glyph is no fault: an SVG leaves letters to its viewer, and other kinds refuse."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")
+        yield

@@ -56,6 +56,7 @@ def test_the_r_gives_the_same_groups(tmp_path):
     assert found == [analysis.groups.tolist() for analysis in ANALYSES]
 
 
+@pytest.mark.filterwarnings("error:Glyph")
 def test_the_command_writes_one_whole_page(tmp_path):
     AWKWARD.to_csv(data := tmp_path / "in.csv")
     arguments = [
