@@ -1,7 +1,6 @@
 """A tree with a phenon line that the browser moves without waiting for Python."""
 
 from dataclasses import replace
-from typing import Any
 
 import pandas as pd
 import traitlets
@@ -22,6 +21,7 @@ class PhenonWidget(TreeWidget):
     cut_height = setting()
     follows_line = False  # whether the scene needs Python to catch up with a new k
     _line = traitlets.Dict().tag(sync=True)
+    _moves = 0  # the browser's count at the last move heard: it ignores answers to earlier ones
 
     @property
     def groups(self) -> pd.Series:
@@ -57,14 +57,16 @@ class PhenonWidget(TreeWidget):
         self.k, self.cut_height = k, float(height)
         tie = f"A tie chose these {k} groups: no level line gives {k}."
         note = "" if cuts.k_at_height(tree.levels, height) == k else tie
-        self._line = {"k": k, "height": min(float(height), 1e300), "note": note}
+        self._announce_line(note)
 
-    @traitlets.observe("_line")
-    def _on_drag(self, change: Any) -> None:
-        if self._busy:
-            return
-        # The browser has repainted already. Only the traits need to catch up.
-        k, height = change.new["k"], float(change.new["height"])
+    def _announce_line(self, note: str = "") -> None:
+        height = min(self.cut_height, 1e300)
+        self._line = {"k": self.k, "height": height, "note": note, "moves": self._moves}
+
+    @action
+    def move_line(self, k: int, height: float, moves: int) -> None:
+        """The browser has repainted already. Only the traits need to catch up."""
+        self._moves, height = max(self._moves, moves), float(height)  # each view counts its own
         if cuts.k_at_height(self.tree.levels, height) != k:  # dragged on a tree since replaced
             self._update(k=min(k, len(self.tree)), cut_height=None)
         elif self.follows_line and k != self.k:
@@ -73,6 +75,7 @@ class PhenonWidget(TreeWidget):
             with self._quietly():
                 self.k, self.cut_height = k, height
                 self._accept()
+            self._announce_line()
 
     def _plate(self) -> Plate:
         plate = self.scene.plate

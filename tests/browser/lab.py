@@ -155,6 +155,21 @@ class Lab:
             expression,
         )
 
+    @contextmanager
+    def kernel_asleep(self, control):
+        """With a hand on this control long enough for Python to have looked ahead."""
+        control.focus()
+        self.python("None")
+        self.page.evaluate("""() => new Promise((started) => {
+            const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
+            const code = "import time; print(flush=True); time.sleep(600)";
+            kernel.requestExecute({ code }).onIOPub = ({ header }) => header.msg_type === "stream" && started();
+        })""")
+        try:
+            yield
+        finally:
+            self.command("notebook:interrupt-kernel")
+
     def drag(self, element, right=0, down=0):
         element.scroll_into_view_if_needed()
         box = element.bounding_box()

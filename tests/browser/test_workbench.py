@@ -29,6 +29,44 @@ def test_upload_drag_and_download(lab):
     assert saved.group.to_dict() == cl.linkage(TWENTY).cut(k=3).to_dict()
 
 
+def line_and_download_button(lab):
+    lab.open(lab.write("import clusterlab as cl; cl.workbench()"))
+    lab.run_all()
+    upload(lab, "fossils.csv", TWENTY.to_csv().encode())
+    line = lab.page.get_by_role("slider", name="Phenon line")
+    expect(line).to_have_attribute("aria-valuetext", re.compile("^2 groups"))
+    return line, lab.page.get_by_role("button", name="Groups (CSV)")
+
+
+def test_a_download_straight_after_a_move_has_the_groups_on_screen(lab):
+    line, button = line_and_download_button(lab)
+    with lab.page.expect_download() as download:
+        line.evaluate(
+            """(line, button) => {
+                line.focus();
+                line.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowDown" }));
+                button.focus();
+                button.click();
+            }""",
+            button.element_handle(),
+        )
+    assert pd.read_csv(download.value.path()).group.max() == 3
+
+
+def test_a_busy_kernel_hears_every_move_before_the_download(lab):
+    line, button = line_and_download_button(lab)
+    with lab.page.expect_download() as download, lab.kernel_asleep(line):
+        for _ in range(3):
+            line.press("ArrowDown")
+            lab.page.wait_for_timeout(150)  # long enough for each move to be reported
+        button.click()
+        line.evaluate("""line => new MutationObserver(() => (line.wandered = true))
+            .observe(line, { attributeFilter: ["aria-valuetext"] })""")
+    assert pd.read_csv(download.value.path()).group.max() == 5
+    lab.python("None")
+    assert not line.evaluate("line => line.wandered")  # answers to earlier moves are not replayed
+
+
 def test_pasting_and_answering_a_question(lab):
     lab.open(lab.write("import clusterlab as cl; cl.workbench()"))
     lab.run_all()

@@ -39,7 +39,7 @@ def test_names_stay_text(widget):
 
 def test_a_saved_figure_has_the_line_where_it_was_dragged():
     w = cl.explore(cl.datasets.penguins(), known="species")
-    w.set_state({"_line": {"k": 1, "height": 1e4, "note": ""}})
+    w.operate("move_line", 1, 1e4, 1)
     assert w.status in texts(w.figure())
     assert list(w.figure().axes[0].lines[0].get_ydata()) == [1e4, 1e4]
 

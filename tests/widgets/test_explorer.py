@@ -24,7 +24,7 @@ def test_height_and_k_follow_each_other():
 
 def test_a_drag_in_the_browser_reaches_python():
     w = cl.explore(TWENTY)
-    w.set_state({"_line": {"k": 3, "height": 20, "note": ""}})
+    w.operate("move_line", 3, 20, 1)
     assert (w.cut_height, w.groups.max()) == (20, 3)
     w.method = "single"
     assert w.groups.max() == 3
@@ -32,7 +32,7 @@ def test_a_drag_in_the_browser_reaches_python():
 
 def test_a_late_drag_on_the_old_tree_keeps_its_number_of_groups():
     w = cl.explore(TWENTY, "single")
-    w.set_state({"_line": {"k": 3, "height": 20, "note": ""}})
+    w.operate("move_line", 3, 20, 1)
     assert w.tree.cut(height=w.cut_height).max() == w.k == 3
 
 

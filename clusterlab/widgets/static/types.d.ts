@@ -47,8 +47,8 @@ interface Scene {
   working: string[]; question: string; table: string[][]; prompt: string; feedback: string; hint: string;
 }
 
-/** The phenon line. Until there is one, k is absent. */
-interface Line { k: number; height: number; note: string }
+/** The phenon line. Until there is one, k is absent. `moves` counts those made in the browser. */
+interface Line { k: number; height: number; note: string; moves: number }
 interface Packed { json: string; arrays: DataView }
 /** A scene, with the state that goes with it. */
 interface Showing { packed: Packed; line: Line | null; selected: Focus }
@@ -105,8 +105,6 @@ interface Surface {
 
 interface Model {
   get(name: string): any;
-  set(name: string, value: unknown): void;
-  save_changes(): void;
   send(content: unknown, callbacks?: unknown, buffers?: ArrayBuffer[]): void;
   on(event: string, listener: (...args: any[]) => void): void;
 }

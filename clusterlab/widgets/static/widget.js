@@ -67,6 +67,8 @@ class View {
     this.working = html(words, "div", { class: "cl-working" });
     this.prompt = html(words, "div");
     this.footer = new Footer(root, this.stages, (kind) => this.send("download_figure", kind));
+    // The next click or key may go to another widget or cell, which must find Python up to date.
+    for (const type of ["pointerup", "focusout"]) root.addEventListener(type, () => this.reportLine());
     // JupyterLab would take plain keys as commands: "d d" typed at a menu deletes the cell.
     root.onkeydown = (event) => {
       const runs = event.key === "Enter" && event.shiftKey;
@@ -155,7 +157,7 @@ class View {
     showLines(this.working, working);
     [this.grouping, this.hovered, this.selectedText] = [plate.grouping, null, ""];
     this.selected = selected;
-    this.takeLine(this.unreported ? this.line : line, true);
+    this.takeLine(this.outdates(line) ? this.line : line, true);
     this.draw([...this.stages.values()]);
   }
 
@@ -194,7 +196,17 @@ class View {
   moveLine(k, height) {
     clearTimeout(this.unreported);
     this.unreported = setTimeout(() => this.reportLine(), REPORT_DELAY);
-    this.followLine({ k, height, note: "" });
+    this.followLine({ k, height, note: "", moves: (this.line?.moves ?? 0) + 1 });
+  }
+
+  /** Whether the line here has moved since Python placed this one. @param {Line | null} line */
+  outdates(line) {
+    return (this.line?.moves ?? 0) > (line?.moves ?? 0);
+  }
+
+  hearLine() {
+    const line = this.model.get("_line");
+    if (!this.outdates(line) && JSON.stringify(line) !== JSON.stringify(this.line)) this.followLine(line);
   }
 
   /** @param {Line} line */
@@ -207,11 +219,11 @@ class View {
   }
 
   reportLine() {
-    if (!this.unreported) return;
+    if (!this.unreported || !this.line) return;
     clearTimeout(this.unreported);
     this.unreported = 0;
-    this.model.set("_line", this.line);
-    this.model.save_changes();
+    // Not as a trait: ipywidgets holds those back while the kernel is busy, and gestures overtake them.
+    this.model.send({ name: "move_line", values: [this.line.k, this.line.height, this.line.moves] });
   }
 
   /** @param {Mark | null} mark */
@@ -250,7 +262,7 @@ function render({ model, el, signal }) {
     return true;
   };
   model.on("change:_scene", update);
-  model.on("change:_line", () => update() || view.unreported || view.followLine(model.get("_line")));
+  model.on("change:_line", () => update() || view.hearLine());
   model.on("change:_selected", () => {
     view.selected = model.get("_selected");
     if (!update()) view.light();
