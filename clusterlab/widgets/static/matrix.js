@@ -13,7 +13,8 @@ export function drawMatrix(surface, matrix) {
   const levelSize = Math.min(12, (12 * (wide - 5)) / widest(wrapped.flat()));
   const level = wide >= 85 || levelSize >= 9.5;
   const lines = Math.max(...wrapped.map((parts) => parts.length));
-  const headRoom = margins ? 0 : level ? 13 * lines - 8 : wide < 9 ? 0 : Math.min(widest(columns), surface.height / 3.2);
+  const mostRoom = Math.max(surface.height / 3.2, 60); // even a short panel spells out "Group 10"
+  const headRoom = margins ? 0 : level ? 13 * lines - 8 : wide < 9 ? 0 : Math.min(widest(columns), mostRoom);
   const slanted = !level && wide >= 22;
   const tall = Math.min((surface.height - headRoom * (slanted ? 0.72 : 1) - 18) / rows.length, 46);
   const [top, bottom] = [4, 4 + tall * rows.length];
