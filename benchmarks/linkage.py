@@ -10,8 +10,9 @@ import numpy as np
 from scipy.cluster import hierarchy
 
 import clusterlab as cl
-from clusterlab.core.rules import RULES
+from clusterlab.trees.methods import linkages
 
+RULES = list(linkages())
 random = np.random.default_rng(0)
 TABLES: dict[str, Callable[[int], Any]] = {
     "4 variables": lambda n: random.normal(size=(n, 4)),

@@ -3,115 +3,80 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from clusterlab.data import datasets
+from clusterlab import datasets as datasets
 
 if TYPE_CHECKING:
-    from clusterlab.core.agreement import agreement
-    from clusterlab.core.coniss import coniss
-    from clusterlab.core.distances import Distances, distances
-    from clusterlab.core.divisive import divisive
-    from clusterlab.core.errors import InputError
-    from clusterlab.core.kmeans import kmeans
-    from clusterlab.core.linkage import linkage
-    from clusterlab.core.mixture import mixture
-    from clusterlab.core.observations import Observations
-    from clusterlab.core.ordination import pcoa
-    from clusterlab.core.profiles import profile
-    from clusterlab.core.resampling import bootstrap
-    from clusterlab.core.tree import Tree
-    from clusterlab.core.validity import calinski_harabasz, dunn, silhouette
-    from clusterlab.core.verdict import assess
-    from clusterlab.data.matrices import read_distances
-    from clusterlab.data.reading import read_table
-    from clusterlab.widgets.bench import workbench
-    from clusterlab.widgets.chance import lineup, random_tree
-    from clusterlab.widgets.comparing import compare
-    from clusterlab.widgets.distance_view import measure
-    from clusterlab.widgets.distortion import show_distortion
-    from clusterlab.widgets.explorer import explore
-    from clusterlab.widgets.heat import heat_map
-    from clusterlab.widgets.partitioner import step_kmeans, step_mixture
-    from clusterlab.widgets.scores import how_many
-    from clusterlab.widgets.shaker import shake
-    from clusterlab.widgets.stepper import step_through
+    from clusterlab.errors import InputError as InputError
+    from clusterlab.evidence.agreement import agreement as agreement
+    from clusterlab.evidence.bootstrap import bootstrap as bootstrap
+    from clusterlab.evidence.indices import calinski_harabasz as calinski_harabasz
+    from clusterlab.evidence.indices import dunn as dunn
+    from clusterlab.evidence.indices import silhouette as silhouette
+    from clusterlab.evidence.verdict import assess as assess
+    from clusterlab.partitions.mixture import mixture as mixture
+    from clusterlab.partitions.restarts import kmeans as kmeans
+    from clusterlab.reading.distance_matrix import read_distances as read_distances
+    from clusterlab.reading.table import read_table as read_table
+    from clusterlab.tables.distances import Distances as Distances
+    from clusterlab.tables.distances import distances as distances
+    from clusterlab.tables.observations import Observations as Observations
+    from clusterlab.tables.ordination import pcoa as pcoa
+    from clusterlab.tables.profiles import profile as profile
+    from clusterlab.trees.methods import coniss as coniss
+    from clusterlab.trees.methods import divisive as divisive
+    from clusterlab.trees.methods import linkage as linkage
+    from clusterlab.trees.tree import Tree as Tree
+    from clusterlab.widgets.compare import compare as compare
+    from clusterlab.widgets.explore import explore as explore
+    from clusterlab.widgets.heat_map import heat_map as heat_map
+    from clusterlab.widgets.how_many import how_many as how_many
+    from clusterlab.widgets.lineup import lineup as lineup
+    from clusterlab.widgets.measure import measure as measure
+    from clusterlab.widgets.random_tree import random_tree as random_tree
+    from clusterlab.widgets.shake import shake as shake
+    from clusterlab.widgets.show_distortion import show_distortion as show_distortion
+    from clusterlab.widgets.step_kmeans import step_kmeans as step_kmeans
+    from clusterlab.widgets.step_kmeans import step_mixture as step_mixture
+    from clusterlab.widgets.step_through import step_through as step_through
+    from clusterlab.widgets.workbench import workbench as workbench
 
-# Each name loads on first use. A learner may have twelve kernels open, and should wait for none.
+# Each name loads on first use. A learner may have many kernels open, and should wait for none.
 _HOMES = {
-    "Distances": "core.distances",
-    "InputError": "core.errors",
-    "Observations": "core.observations",
-    "Tree": "core.tree",
-    "agreement": "core.agreement",
-    "assess": "core.verdict",
-    "bootstrap": "core.resampling",
-    "calinski_harabasz": "core.validity",
-    "compare": "widgets.comparing",
-    "coniss": "core.coniss",
-    "distances": "core.distances",
-    "divisive": "core.divisive",
-    "dunn": "core.validity",
-    "explore": "widgets.explorer",
-    "heat_map": "widgets.heat",
-    "how_many": "widgets.scores",
-    "kmeans": "core.kmeans",
-    "lineup": "widgets.chance",
-    "linkage": "core.linkage",
-    "measure": "widgets.distance_view",
-    "mixture": "core.mixture",
-    "pcoa": "core.ordination",
-    "profile": "core.profiles",
-    "random_tree": "widgets.chance",
-    "read_distances": "data.matrices",
-    "read_table": "data.reading",
-    "shake": "widgets.shaker",
-    "show_distortion": "widgets.distortion",
-    "silhouette": "core.validity",
-    "step_kmeans": "widgets.partitioner",
-    "step_mixture": "widgets.partitioner",
-    "step_through": "widgets.stepper",
-    "workbench": "widgets.bench",
+    "errors": ["InputError"],
+    "evidence.agreement": ["agreement"],
+    "evidence.bootstrap": ["bootstrap"],
+    "evidence.indices": ["calinski_harabasz", "dunn", "silhouette"],
+    "evidence.verdict": ["assess"],
+    "partitions.mixture": ["mixture"],
+    "partitions.restarts": ["kmeans"],
+    "reading.distance_matrix": ["read_distances"],
+    "reading.table": ["read_table"],
+    "tables.distances": ["Distances", "distances"],
+    "tables.observations": ["Observations"],
+    "tables.ordination": ["pcoa"],
+    "tables.profiles": ["profile"],
+    "trees.methods": ["coniss", "divisive", "linkage"],
+    "trees.tree": ["Tree"],
+    "widgets.compare": ["compare"],
+    "widgets.explore": ["explore"],
+    "widgets.heat_map": ["heat_map"],
+    "widgets.how_many": ["how_many"],
+    "widgets.lineup": ["lineup"],
+    "widgets.measure": ["measure"],
+    "widgets.random_tree": ["random_tree"],
+    "widgets.shake": ["shake"],
+    "widgets.show_distortion": ["show_distortion"],
+    "widgets.step_kmeans": ["step_kmeans", "step_mixture"],
+    "widgets.step_through": ["step_through"],
+    "widgets.workbench": ["workbench"],
 }
-__all__ = [
-    "Distances",
-    "InputError",
-    "Observations",
-    "Tree",
-    "agreement",
-    "assess",
-    "bootstrap",
-    "calinski_harabasz",
-    "compare",
-    "coniss",
-    "datasets",
-    "distances",
-    "divisive",
-    "dunn",
-    "explore",
-    "heat_map",
-    "how_many",
-    "kmeans",
-    "lineup",
-    "linkage",
-    "measure",
-    "mixture",
-    "pcoa",
-    "profile",
-    "random_tree",
-    "read_distances",
-    "read_table",
-    "shake",
-    "show_distortion",
-    "silhouette",
-    "step_kmeans",
-    "step_mixture",
-    "step_through",
-    "workbench",
-]
+__all__ = ["datasets", *(name for names in _HOMES.values() for name in names)]
 
 
 def __getattr__(name: str) -> Any:
-    if name in _HOMES:
-        return getattr(import_module(f"clusterlab.{_HOMES[name]}"), name)
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"clusterlab.{home}"), name)
     raise AttributeError(f"module 'clusterlab' has no attribute {name!r}")
 
 

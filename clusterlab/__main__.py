@@ -1,3 +1,3 @@
-from clusterlab.cli import main
+from clusterlab.commands.launch import main
 
 main()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.random import Generator
 
-from clusterlab.core.arrays import Floats
+from clusterlab.arrays import Floats
 
 Simulation = Callable[[Generator, int], Floats]
 

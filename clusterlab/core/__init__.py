@@ -1,1 +1,1 @@
-"""Numbers only: nothing here loads matplotlib or a widget."""
+"""The two algorithms, on numpy alone and written to be read. Lesson 12 walks through them."""

@@ -1,6 +1,6 @@
 """Questions and exercise checks for the lessons."""
 
-from clusterlab.course.asking import Answer, Question, ask
-from clusterlab.course.checking import check
+from clusterlab.course.feedback import check
+from clusterlab.course.multiple_choice import Answer, Question, ask
 
 __all__ = ["Answer", "Question", "ask", "check"]

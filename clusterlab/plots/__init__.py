@@ -1,1 +1,1 @@
-"""What to draw (panels and their geometry), and drawing it with matplotlib."""
+"""Pictures: `panels` are plain data, `layouts` fill them, and `drawing` uses matplotlib."""

@@ -1,13 +1,13 @@
 """The four panels from which every picture is made, as plain data.
 
-The browser (widgets/static) and matplotlib (drawing.py) both draw from these.
+The browser (widgets/machinery/static) and matplotlib (drawing/) both draw from these.
 """
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from clusterlab.core.arrays import Floats, Ints
+from clusterlab.arrays import Floats, Ints
 
 NEUTRAL, INK, FAINT = -1, -2, -3  # colours that belong to no group; groups count up from 0
 
@@ -152,3 +152,8 @@ class Plate:
     grouping: Grouping | None = None
     known: Known | None = None
     stacks: bool = True  # whether a narrow screen may put the panels one under another
+
+
+def titled(title: object, unit: str) -> str:
+    title = title if isinstance(title, str) else f"Column {title}"
+    return f"{title} ({unit})" if unit and not str(title).endswith(f"_{unit}") else title

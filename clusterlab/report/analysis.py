@@ -6,16 +6,11 @@ from importlib.metadata import version
 
 import pandas as pd
 
-from clusterlab.core.agreement import adjusted_rand
-from clusterlab.core.tree import Tree
-from clusterlab.core.verdict import Verdict, assess
-from clusterlab.core.words import count, figure, listing
-
-TRANSFORMS = {
-    None: "Values were not transformed",
-    "log": "Values were replaced by their natural logarithms",
-    "shape": "Values were replaced by their logarithms minus the specimen's mean logarithm",
-}
+from clusterlab.evidence.agreement import adjusted_rand
+from clusterlab.evidence.verdict import Verdict, assess
+from clusterlab.prose.words import count, listing, rounded
+from clusterlab.tables.recipe import Recipe
+from clusterlab.trees.tree import Tree
 
 
 @dataclass(frozen=True)
@@ -33,16 +28,16 @@ class Analysis:
     def groups(self) -> pd.Series:
         return self.tree.cut(k=self.k)
 
+    @property
+    def recipe(self) -> Recipe:
+        assert self.tree.distances.recipe
+        return self.tree.distances.recipe
+
     @cached_property
     def verdict(self) -> Verdict:
-        d = self.tree.distances
-        return assess(
-            self.table,
-            self.seed,
-            metric=d.metric,
-            standardize=d.standardize or None,
-            transform=d.transform,
-        )
+        options = self.recipe.keywords
+        options["standardize"] = self.recipe.standardize or None
+        return assess(self.table, self.seed, **options)
 
     @property
     def comparison(self) -> str:
@@ -59,17 +54,21 @@ class Analysis:
 
     @property
     def methods(self) -> str:
-        tree, d = self.tree, self.tree.distances
+        tree, recipe = self.tree, self.recipe
+        transformed = (
+            f"replaced by {recipe.transform.in_words}" if recipe.transform else "not transformed"
+        )
+        scaled = "standardized to mean 0 and sample standard deviation 1"
         ties = int(tree.tied.sum())
         sentences = [
             f"We clustered {count(len(tree), 'specimen')} on {count(self.table.shape[1], 'variable')} "
             f"({listing(self.table.columns, 60)}).",
             *self.notes,
-            f"{TRANSFORMS[d.transform]}, and variables were "
-            f"{'standardized to mean 0 and sample standard deviation 1' if d.standardize else 'not standardized'}.",
-            *d.notes,
-            f"The method was {tree.title} on {d.description.split(',')[0]} "
-            f"(cophenetic correlation {figure(tree.cophenetic_correlation)}).",
+            f"Values were {transformed}, and variables were "
+            f"{scaled if recipe.standardize else 'not standardized'}.",
+            *tree.distances.notes,
+            f"The method was {tree.title} on {recipe.metric.title} distances "
+            f"(cophenetic correlation {rounded(tree.cophenetic_correlation)}).",
             *([f"Row order settled {count(ties, 'tie')}."] if ties else []),
             f"The tree was cut into {count(self.k, 'group')}, {self.cut}.",
             f"Evidence for groups was assessed apart from that cut, with seed {self.seed}.",

@@ -6,15 +6,16 @@ from importlib.resources import files
 from jinja2 import Environment, StrictUndefined
 from matplotlib.figure import Figure
 
-from clusterlab.core.agreement import agreement
-from clusterlab.core.profiles import profile
-from clusterlab.core.words import labels, significant
-from clusterlab.plots.figures import plate_figure, render
-from clusterlab.plots.geometry import cophenetic_scatter, specimen_map, tree_grouping
-from clusterlab.plots.heat import heat_plate
+from clusterlab.evidence.agreement import agreement
+from clusterlab.plots.drawing.figures import plate_figure, render
+from clusterlab.plots.layouts.heat import heat_plate
+from clusterlab.plots.layouts.maps import specimen_map
+from clusterlab.plots.layouts.trees import cophenetic_scatter, tree_grouping
 from clusterlab.plots.panels import Panel, Plate
+from clusterlab.prose.words import labels, significant
 from clusterlab.report.analysis import Analysis
 from clusterlab.report.scripts import python_script, r_script
+from clusterlab.tables.profiles import profile
 
 MOST_TABULATED = 30  # groups, or kinds of known group
 
@@ -40,7 +41,7 @@ def report(analysis: Analysis) -> bytes:
     page = Environment(autoescape=True, undefined=StrictUndefined).from_string(template)
     return page.render(
         analysis=analysis,
-        verdict=repr(analysis.verdict).split("\n"),
+        verdict=analysis.verdict.account,
         figures={
             "verdict": _picture(analysis.verdict.plot()),
             "tree": _picture(tree.plot(k=k)),

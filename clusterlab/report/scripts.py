@@ -4,35 +4,14 @@ import json
 from collections.abc import Callable, Iterable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from clusterlab.core.methods import arguments, call
-from clusterlab.core.observations import is_text
-from clusterlab.core.rules import RULES
+from clusterlab.prose.python import call
 from clusterlab.report.analysis import Analysis
+from clusterlab.tables.gower import ranked
+from clusterlab.tables.observations import is_text
 
-R_TRANSFORMS = {"log": "x <- log(x)", "shape": "x <- log(x) - rowMeans(log(x))"}
-R_DISTANCES = {
-    "euclidean": "dist(x)",
-    "sqeuclidean": "dist(x)^2",
-    "manhattan": 'dist(x, "manhattan")',
-    "correlation": "as.dist(1 - cor(t(x)))",
-    "bray_curtis": 'dist(x, "manhattan") / as.dist(outer(rowSums(x), rowSums(x), "+"))',
-    "jaccard": 'dist(x, "binary")',
-    "dice": 'dist(x, "binary") / (2 - dist(x, "binary"))',
-    "hellinger": "dist(sqrt(x / rowSums(x)))",
-    "gower": 'cluster::daisy(x, "gower", warnType = FALSE)',
-}
-R_METHODS = {"weighted": "mcquitty", "ward": "ward.D2"}
-R_UPDATES = {
-    "single": "pmin(ac, bc)",
-    "complete": "pmax(ac, bc)",
-    "average": "(a * ac + b * bc) / (a + b)",
-    "weighted": "(ac + bc) / 2",
-    "ward": "((a + size) * ac + (b + size) * bc - size * ab) / (a + b + size)",
-    "centroid": "(a * ac + b * bc) / (a + b) - a * b * ab / (a + b)^2",
-    "median": "(ac + bc) / 2 - ab / 4",
-}
 R_LOOP = """# {why}
 m <- as.matrix(d){power}
 size <- rep(1, nrow(m))
@@ -42,34 +21,53 @@ while (length(live <- sort(unique(groups))) > {k}) {{
   open[{closed}] <- Inf
   pair <- live[which(open <= min(open) * (1 + 1e-10), arr.ind = TRUE)[1, 2:1]]
   i <- pair[1]; j <- pair[2]
-  a <- size[i]; b <- size[j]; ac <- m[i, ]; bc <- m[j, ]; ab <- m[i, j]
+  a <- size[i]; b <- size[j]; c <- size; ac <- m[i, ]; bc <- m[j, ]; ab <- m[i, j]
   m[i, ] <- m[, i] <- pmax({update}, 0)
   size[i] <- a + b
   groups[groups == j] <- i
 }}
 groups <- match(groups, unique(groups))"""
+R_SPLITS = """# This is cluster::diana(d), written out so that ties go to the lowest rows.
+m <- as.matrix(d)
+groups <- rep(1, nrow(m))
+while (max(groups) < {k}) {{
+  parts <- split(seq_along(groups), groups)
+  widths <- sapply(parts, function(rows) if (length(rows) > 1) signif(max(m[rows, rows]), 12) else -1)
+  rest <- parts[[which.max(widths)]]
+  gone <- NULL
+  while (length(rest) > 1) {{
+    pull <- rowSums(m[rest, rest]) / (length(rest) - 1) - rowSums(m[rest, gone, drop = FALSE]) / max(length(gone), 1)
+    if (length(gone) && max(pull) <= 1e-10 * max(widths)) break
+    gone <- c(gone, rest[pull >= max(pull) - 1e-10 * max(widths)][1])
+    rest <- setdiff(rest, gone)
+  }}
+  groups[gone] <- 0
+  groups <- match(groups, unique(groups))
+}}"""
 
 
 def python_script(analysis: Analysis) -> str:
-    table, d = analysis.table, analysis.tree.distances
+    table = ranked(analysis.table)
     columns = [
         f"    {str(name)!r}: [{_cells(column, repr, 'None')}]," for name, column in table.items()
     ]
     labels = {str(name): "category" for name, column in table.items() if is_text(column)}
-    options = arguments(metric=d.metric, standardize=d.standardize, transform=d.transform)
     lines = [
-        "import pandas as pd\nimport clusterlab as cl\n\ntable = pd.DataFrame({",
+        "import numpy as np\nimport pandas as pd\nimport clusterlab as cl\n\ntable = pd.DataFrame({",
         *columns,
         f"}}, index=[{_joined(repr(str(name)) for name in table.index)}])"
         + (f".astype({labels})" if labels else ""),
-        f"\ngroups = {call(analysis.tree.method, 'table', options)}.cut(k={analysis.k})",
+        f"\ngroups = {call(analysis.tree.made_by, 'table', analysis.recipe)}.cut(k={analysis.k})",
         "print(groups.to_string())",
     ]
     return "\n".join(lines) + "\n"
 
 
 def r_script(analysis: Analysis) -> str:
-    table, d = analysis.table, analysis.tree.distances
+    table, recipe, method = ranked(analysis.table), analysis.recipe, analysis.tree.made_by
+    if method.function or not recipe.metric.r:
+        name = method.name if method.function else recipe.metric.name
+        return f"# There is no R for this analysis: {name} is a Python function.\n"
     columns = [
         f"  {'factor' if is_text(column) else 'as.numeric'}(c({_cells(column, _r_text, 'NA')}))"
         for _, column in table.items()
@@ -78,14 +76,14 @@ def r_script(analysis: Analysis) -> str:
         "x <- data.frame(\n" + ",\n".join(columns) + "\n)",
         f"names(x) <- c({_joined(map(_r_text, table.columns))})",
         f"specimens <- c({_joined(map(_r_text, table.index))})\n",
-        *([] if d.metric == "gower" else ["x <- as.matrix(x)"]),
-        *([R_TRANSFORMS[d.transform]] if d.transform else []),
+        *([] if recipe.metric.mixed else ["x <- as.matrix(x)"]),
+        *([f"x <- {recipe.transform.r}"] if recipe.transform else []),
         *(
             ["x <- scale(x)\nx[is.nan(x)] <- 0  # a variable that does not vary"]
-            if d.standardize
+            if recipe.standardize
             else []
         ),
-        f"d <- {R_DISTANCES[str(d.metric)]}",
+        f"d <- {recipe.metric.r}",
         _r_groups(analysis),
         "print(data.frame(specimen = specimens, group = unname(groups)))",
     ]
@@ -93,23 +91,18 @@ def r_script(analysis: Analysis) -> str:
 
 
 def _r_groups(analysis: Analysis) -> str:
-    method, k, tied = analysis.tree.method, analysis.k, analysis.tree.tied.any()
-    if method == "divisive":
-        warning = "# These data have ties, which diana may settle differently.\n" * bool(tied)
-        return f"{warning}groups <- cutree(as.hclust(cluster::diana(d)), k = {k})"
-    if method == "coniss":
-        why = "CONISS: Ward's method between neighbours only."
-        return R_LOOP.format(
-            why=why, power="^2", k=k, closed="row(open) != col(open) + 1", update=R_UPDATES["ward"]
-        )
-    power = "^2" * RULES[method].squared
-    hclust = f'hclust(d{"" if method == "ward" else power}, "{R_METHODS.get(method, method)}")'
-    if not tied:
-        return f"groups <- cutree({hclust}, k = {k})"
-    why = f"This is {hclust}, written out so that ties go to the lowest rows."
-    return R_LOOP.format(
-        why=why, power=power, k=k, closed="row(open) <= col(open)", update=R_UPDATES[method]
-    )
+    tree, method, k = analysis.tree, analysis.tree.made_by, analysis.k
+    if method.splits:
+        # diana's merge table is rebuilt from the heights, so it loses the order of level splits.
+        if tree.tied.any() or not np.diff(tree.heights).all():
+            return R_SPLITS.format(k=k)
+        return f"groups <- cutree(as.hclust(cluster::diana(d)), k = {k})"
+    power = "^2" * method.squared
+    if method.hclust and not tree.tied.any():
+        return f'groups <- cutree(hclust(d{power}, "{method.hclust}"), k = {k})'
+    closed = "row(open) != col(open) + 1" if method.in_order else "row(open) <= col(open)"
+    why = f"{tree.title}, written out so that ties go to the lowest rows."
+    return R_LOOP.format(why=why, power=power, k=k, closed=closed, update=method.r)
 
 
 def _cells(column: pd.Series, quote: Callable[[Any], str], missing: str) -> str:

@@ -4,8 +4,8 @@ import nbformat
 import pytest
 
 from clusterlab.course import Answer, Question, check
-from clusterlab.course.asking import bank
 from clusterlab.course.exercises import CHECKS
+from clusterlab.course.multiple_choice import bank
 from tests.reference import ROOT
 
 LESSONS = {path.name: nbformat.read(path, 4) for path in sorted(ROOT.glob("notebooks/*.ipynb"))}
@@ -100,6 +100,6 @@ def test_a_crash_in_an_answer_is_a_hint():
 def test_a_mistake_in_a_question_file_is_located(text, place, tmp_path, monkeypatch):
     (tmp_path / "questions").mkdir()
     (tmp_path / "questions/12.toml").write_text(text)
-    monkeypatch.setattr("clusterlab.course.asking.files", lambda package: tmp_path)
+    monkeypatch.setattr("clusterlab.course.multiple_choice.files", lambda package: tmp_path)
     with pytest.raises(ValueError, match=place):
         bank()

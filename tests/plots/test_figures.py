@@ -6,8 +6,8 @@ import pytest
 from matplotlib.figure import Figure
 
 import clusterlab as cl
-from clusterlab.plots import fonts
-from clusterlab.plots.figures import render
+from clusterlab.plots.drawing import fonts
+from clusterlab.plots.drawing.figures import render
 
 NAMES = ["<b>x</b>", "=1+1", r"$\nope$", "a & b", "_hidden"]
 AWKWARD = pd.DataFrame({"$x$": [0, 1, 3, 7, 20], "y": [1, 0, 2, 1, 5]}, NAMES)

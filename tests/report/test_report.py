@@ -8,11 +8,11 @@ import pandas as pd
 import pytest
 
 import clusterlab as cl
-from clusterlab import cli
-from clusterlab.core.methods import METHODS, build
-from clusterlab.core.metrics import METRICS
+from clusterlab.commands import launch as cli
 from clusterlab.report.analysis import Analysis
 from clusterlab.report.scripts import python_script, r_script
+from clusterlab.tables.metrics import METRICS
+from clusterlab.trees.methods import METHODS
 from tests.reference import ROOT, R
 
 INPUTS = ROOT / "tests/data/inputs"
@@ -31,7 +31,7 @@ CASES = [
     (AWKWARD, "single", {}),
 ]
 ANALYSES = [
-    Analysis("t", table, build(cl.distances(table, **options), method), k, "")
+    Analysis("t", table, METHODS[method].build(cl.distances(table, **options)), k, "")
     for table, method, options in CASES
     for k in (3, len(table) // 2)
 ]

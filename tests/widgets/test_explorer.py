@@ -129,7 +129,7 @@ def test_given_distances_have_no_metric_to_switch():
     w = cl.explore(cl.distances(TWENTY, "manhattan"))
     assert "metric" not in [control.name for control in w.scene.controls]
     w.method = "single"
-    assert w.tree.distances.metric == "manhattan"
+    assert w.tree.distances.recipe.metric.name == "manhattan"
 
 
 def test_large_tables_show_a_stated_sample_and_larger_are_refused():

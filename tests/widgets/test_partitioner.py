@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import clusterlab as cl
-from clusterlab.core.seeding import STARTS
-from clusterlab.data.simulated import KINDS
+from clusterlab.datasets.made_up import KINDS
+from clusterlab.partitions.starts import STARTS
 from tests.reference import same_partition
 
 TWENTY = cl.datasets.trilobites()

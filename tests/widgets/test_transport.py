@@ -1,6 +1,6 @@
 import re
 
-from clusterlab.widgets import transport
+from clusterlab.widgets.machinery import transport
 
 
 def test_the_joined_modules_have_no_imports_and_no_clashing_names():

@@ -45,7 +45,7 @@ def test_missing_values(choice, label, shape):
 def test_gaps_can_be_left_to_gower():
     bench = cl.workbench("name,x,y\nA,1,2\nB,,3\nC,5,9")
     bench.intake.operate("missing", "leave")
-    assert bench.tree.distances.metric == "gower"
+    assert bench.tree.distances.recipe.metric.name == "gower"
 
 
 def test_questions_are_answered_with_buttons(tmp_path):

@@ -6,8 +6,17 @@ import numpy as np
 import pandas as pd
 
 from clusterlab import datasets, distances, linkage
-from clusterlab.core.rules import RULES
 from clusterlab.course.hints import Hint, answered, expect
+
+SEVEN = (
+    "single",
+    "complete",
+    "average",
+    "weighted",
+    "ward",
+    "centroid",
+    "median",
+)  # as in lesson 04
 
 
 def first_cut(answer: Any) -> str:
@@ -128,10 +137,10 @@ def greatest_gap(function: Any) -> str:
 
 
 def rank_rules(answer: Any) -> str:
-    if not isinstance(answer, dict | pd.Series) or set(answer.keys()) != set(RULES):
+    if not isinstance(answer, dict | pd.Series) or set(answer.keys()) != set(SEVEN):
         raise Hint("Give a dict with all seven methods as keys, such as {'single': 0.8, ...}.")
     twenty, five = (
-        [linkage(table, method).cophenetic_correlation for method in RULES]
+        [linkage(table, method).cophenetic_correlation for method in SEVEN]
         for table in (datasets.trilobites(), datasets.five_trilobites())
     )
     slips = [
@@ -139,8 +148,8 @@ def rank_rules(answer: Any) -> str:
         ([twenty[2]] * 7, "All seven are UPGMA's. Pass each method on to cl.linkage."),
     ]
     otherwise = "Each value should be cl.linkage(twenty, method).cophenetic_correlation."
-    expect([answered(answer[method]) for method in RULES], twenty, otherwise, slips, 6e-3)
-    ranked = sorted(zip(twenty, RULES, strict=True), reverse=True)
+    expect([answered(answer[method]) for method in SEVEN], twenty, otherwise, slips, 6e-3)
+    ranked = sorted(zip(twenty, SEVEN, strict=True), reverse=True)
     return "From best to worst: " + ", ".join(f"{name} {r:.3f}" for r, name in ranked) + "."
 
 

@@ -1,0 +1,1 @@
+"""The `clusterlab` command: one module for each thing that it does."""

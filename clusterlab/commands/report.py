@@ -1,0 +1,122 @@
+"""`clusterlab report FILE -o report.html`"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from clusterlab.errors import Ambiguity, InputError, NotANumber
+from clusterlab.files import write_new
+from clusterlab.reading import gaps
+from clusterlab.reading.cells import read_grid
+from clusterlab.reading.selection import select
+from clusterlab.reading.table import table_from
+from clusterlab.report.analysis import Analysis
+from clusterlab.report.page import report
+from clusterlab.tables.distances import as_distances
+from clusterlab.tables.metrics import METRICS
+from clusterlab.tables.recipe import Recipe
+from clusterlab.tables.transforms import TRANSFORMS
+from clusterlab.trees import cuts
+from clusterlab.trees.methods import METHODS, as_method
+
+
+def parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "clusterlab report", description="Cluster a table, and write an HTML report."
+    )
+    add = parser.add_argument
+    add("file", type=Path)
+    add("-o", "--output", type=Path, default=Path("report.html"))
+    add("--overwrite", action="store_true", help="replace the output if it exists")
+    add("--sheet")
+    add("--names", metavar="COLUMN", help="the column of specimens' names")
+    add("--variables", nargs="+", metavar="COLUMN", help="default: every measurement")
+    add("--labels", nargs="+", default=[], metavar="COLUMN", help="numbers to read as text")
+    add("--known", metavar="COLUMN", help="known groups, to compare with")
+    add("--transpose", action="store_true", help="the specimens are in columns")
+    add("--header", choices=["yes", "no"], help="whether the first row holds headings")
+    add("--decimal", choices=[".", ","])
+    add("--separator")
+    add("--missing", default="leave", help=", ".join(gaps.CHOICES[1:]))
+    add("--method", "--linkage", default="average", help=", ".join(METHODS))
+    add("--metric", default="euclidean", help=", ".join(METRICS))
+    add("--transform", help=", ".join(TRANSFORMS))
+    add("--standardize", action="store_true")
+    add("--seed", type=int, default=0)
+    cut = parser.add_mutually_exclusive_group().add_argument
+    cut("-k", "--k", "--groups", type=int, help="the number of groups")
+    cut("--height", type=float)
+    cut("--rule", help="greatest_gap (the default) or first_long_gap")
+    return parser
+
+
+def main(arguments: list[str]) -> None:
+    options = parser().parse_args(arguments)
+    output = options.output
+    taken = f"{output} exists already. Choose another name, or add --overwrite."
+    try:
+        if output.resolve() == options.file.resolve():
+            raise InputError("The report would replace your data. Choose another name for it.")
+        if output.exists() and not options.overwrite:
+            raise InputError(taken)
+        analysis = analyse(options)
+        page = report(analysis)
+        if options.overwrite:
+            output.write_bytes(page)
+        elif not write_new(output, page):
+            raise InputError(taken)
+    except Ambiguity as question:
+        answers = ["yes", "no"] if question.option == "header" else map(repr, question.answers)
+        sys.exit(
+            f"clusterlab: {question.problem} Say which with --{question.option} {' or '.join(answers)}."
+        )
+    except NotANumber as error:
+        sys.exit(f"clusterlab: {error.advice(f'--labels {error.column!r}')}")
+    except InputError as error:
+        sys.exit(f"clusterlab: {error}")
+    except OSError as error:
+        sys.exit(f"clusterlab: cannot write {output}: {error.strerror}.")
+    print(*analysis.notes, analysis.verdict.account.heading, f"Wrote {output}", sep="\n")
+
+
+def analyse(options: argparse.Namespace) -> Analysis:
+    grid = read_grid(options.file, options.sheet, options.separator)
+    header = None if options.header is None else options.header == "yes"
+    labels = [*options.labels, *([options.known] if options.known else [])]
+    read = table_from(
+        grid,
+        options.names,
+        options.variables or (),
+        labels,
+        options.transpose,
+        header,
+        options.decimal,
+    )
+    recipe = Recipe.of(options.metric, options.standardize, options.transform)
+    chosen = select(read, options.variables, options.known, options.missing)
+    if chosen.gaps and not recipe.metric.mixed:
+        raise InputError(
+            f"{chosen.gaps} Choose with --missing drop_rows, drop_columns, fill or zero, or use --metric gower."
+        )
+    table = chosen.measured(recipe.metric.mixed)
+    tree = as_method(options.method).build(as_distances(table, recipe))
+    if options.k is not None or options.height is not None:
+        k = int(tree.cut(options.k, height=options.height).max())
+        cut = (
+            "a number chosen by the analyst"
+            if options.height is None
+            else f"at height {options.height:g}"
+        )
+    else:
+        k = cuts.k_by_rule(tree.levels, options.rule) if options.rule else cuts.first_k(tree.levels)
+        cut = f"by the {(options.rule or 'greatest_gap').replace('_', '-')} rule"
+    return Analysis(
+        options.file.name,
+        table,
+        tree,
+        k,
+        cut,
+        chosen.known,
+        (*chosen.notes, chosen.settled),
+        options.seed,
+    )

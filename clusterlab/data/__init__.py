@@ -1,1 +1,0 @@
-"""Bundled datasets, and reading learners' files."""

@@ -1,0 +1,80 @@
+"""Made-up tables, in which the truth is known."""
+
+import numpy as np
+import pandas as pd
+
+from clusterlab.arrays import Floats
+from clusterlab.errors import choose, generator, whole_number
+
+KINDS = {
+    "blobs": "Round groups",
+    "long": "Long groups",
+    "unequal": "Unequal groups",
+    "rings": "Rings",
+    "overlapping": "Overlapping groups",
+    "arc": "An arc",
+}
+
+
+def simulated(kind: str, seed: int = 0) -> pd.DataFrame:
+    """Points in a plane: x, y, and in `made_as` the group that each was drawn from.
+
+    kind: "blobs", "long", "unequal", "rings", "overlapping" or "arc".
+    """
+    random = generator(seed)
+
+    def cloud(n: int, centre: tuple[float, float], spread: float | tuple[float, float]) -> Floats:
+        return random.normal(centre, spread, (n, 2))
+
+    def curve(n: int, radius: float, turn: float) -> Floats:
+        angles = np.linspace(0, turn * 2 * np.pi, n, endpoint=False)
+        return radius * np.column_stack([np.cos(angles), np.sin(angles)]) + cloud(n, (0, 0), 0.25)
+
+    match choose("kind of simulated table", kind, KINDS):
+        case "blobs":
+            groups = [cloud(25, centre, 0.8) for centre in [(-4, -1.5), (0, 3), (4, -1.5)]]
+        case "long":
+            groups = [cloud(40, (0, y), (3.5, 0.3)) for y in (-1.5, 1.5)]
+        case "unequal":
+            groups = [cloud(80, (-1.5, 0), 1.7), cloud(10, (4.5, 0), 0.35)]
+        case "rings":
+            groups = [curve(25, 1.2, 1), curve(65, 4.5, 1)]
+        case "overlapping":
+            groups = [cloud(70, (-1.5, 0), (2.2, 0.7)), cloud(50, (2, 0.5), (0.7, 2))]
+        case _:
+            groups = [curve(90, 5, 0.5)]
+    table = pd.DataFrame(np.concatenate(groups).round(2), columns=["x", "y"])
+    table["made_as"] = np.repeat(list("ABC")[: len(groups)], [len(group) for group in groups])
+    return _named(table)
+
+
+def noise(specimens: int = 20, variables: int = 3, seed: int = 0) -> pd.DataFrame:
+    """Independent uniform random numbers from 0 to 1: a table with no groups in it."""
+    shape = (
+        whole_number("specimens", specimens, 2, 200_000),
+        whole_number("variables", variables, 1, 100),
+    )
+    columns = [f"v{j + 1}" for j in range(variables)]
+    return _named(pd.DataFrame(generator(seed).random(shape).round(3), columns=columns))
+
+
+def pollen_core(seed: int = 0) -> pd.DataFrame:
+    """Simulated pollen counts down a lake core, with a cold spell in the middle that resembles its base."""
+    taxa = ["grass", "sedge", "birch", "pine", "hazel", "oak"]
+    zones = [
+        (7, [6, 3, 12, 10, 30, 39]),
+        (5, [46, 30, 16, 8, 0, 0]),
+        (6, [14, 8, 48, 27, 3, 0]),
+        (6, [48, 32, 13, 7, 0, 0]),
+    ]
+    random, rows = generator(seed), []
+    for levels, percents in zones:
+        for _ in range(levels):
+            shares = random.dirichlet(np.array(percents) * 1.5 + 0.05)
+            rows.append(random.multinomial(random.choice([100, 250, 600]), shares))
+    depths = pd.Index([f"{10 * (level + 1)} cm" for level in range(len(rows))], name="depth")
+    return pd.DataFrame(rows, depths, taxa)
+
+
+def _named(table: pd.DataFrame) -> pd.DataFrame:
+    return table.set_axis(pd.Index([f"S{row + 1}" for row in range(len(table))], name="simulated"))

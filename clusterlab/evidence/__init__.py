@@ -1,0 +1,1 @@
+"""Whether groups deserve belief."""

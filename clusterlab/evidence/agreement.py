@@ -1,0 +1,51 @@
+"""How alike two groupings of the same specimens are."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clusterlab.arrays import Ints
+from clusterlab.errors import InputError
+from clusterlab.tables.groups import aligned
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Agreement:
+    _table: pd.DataFrame
+    adjusted_rand: float
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """How many specimens each two groups share."""
+        return self._table.copy()
+
+    def __repr__(self) -> str:
+        return f"{self._table}\nAdjusted Rand index: {self.adjusted_rand:z.2f}"
+
+
+def agreement(first: Any, second: Any) -> Agreement:
+    """A cross-table, and the adjusted Rand index: 1 for the same groups, about 0 by chance."""
+    if np.ndim(first) != 1 or len(first) < 2:
+        raise InputError(
+            "Give two groupings, each a list or Series with a label for every specimen."
+        )
+    names = first.index if isinstance(first, pd.Series) else getattr(second, "index", None)
+    names = names if isinstance(names, pd.Index) else pd.RangeIndex(len(first))
+    a, b = aligned(first, names), aligned(second, names)
+    table = pd.crosstab(a.to_numpy(), b.to_numpy())
+    table.index.name, table.columns.name = a.name, b.name
+    return Agreement(table, adjusted_rand(pd.factorize(a)[0], pd.factorize(b)[0]))
+
+
+def adjusted_rand(a: Ints, b: Ints) -> float:
+    def pairs(labels: Ints) -> int:
+        sizes = np.unique(labels, return_counts=True)[1]
+        return int(sizes @ (sizes - 1)) // 2
+
+    in_a, in_b, in_both = pairs(a), pairs(b), pairs(a * (b.max() + 1) + b)
+    by_chance = in_a * in_b / pairs(0 * a)
+    return (
+        1.0 if in_a == in_b == in_both else (in_both - by_chance) / ((in_a + in_b) / 2 - by_chance)
+    )

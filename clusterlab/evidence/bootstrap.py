@@ -1,0 +1,199 @@
+"""The bootstrap: would another sample have given the same groups?"""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from scipy.cluster import hierarchy
+from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import squareform
+
+from clusterlab.arrays import Floats, Ints, frozen
+from clusterlab.errors import InputError, choose, generator, whole_number
+from clusterlab.progress import Tick, progress
+from clusterlab.prose.account import Account
+from clusterlab.prose.verdict import of_bootstrap
+from clusterlab.tables.distances import Distances, as_distances
+from clusterlab.tables.observations import Observations, as_frame, as_observations
+from clusterlab.tables.recipe import Recipe
+from clusterlab.trees import cuts
+from clusterlab.trees.methods import Method, as_method
+from clusterlab.trees.tree import Tree, clades, top_nodes
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MOST_SPECIMENS = 1000
+SLACK = 0.1  # the share of a group that may differ: none, for a group of under ten
+LOYAL = 0.8  # a specimen wanders if it stays with its group less often than this
+
+Replicate = tuple[Ints, Ints]  # the rows drawn, and the children of their tree
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Bootstrap:
+    tree: Tree
+    k: int
+    resample: str
+    replicates: int
+    support: Floats  # for each merge, how often its group recurred; NaN for the last
+    _loyalty: Floats
+    notes: tuple[str, ...]
+
+    @property
+    def groups(self) -> pd.Series:
+        return self.tree.cut(k=self.k)
+
+    @property
+    def loyalty(self) -> pd.Series:
+        """How often each specimen stayed with its group, of the k."""
+        return pd.Series(self._loyalty, self.tree.names, name="loyalty", copy=True)
+
+    @property
+    def wanderers(self) -> tuple[Hashable, ...]:
+        loyalty = self.loyalty.sort_values(kind="stable")
+        return tuple(loyalty.index[loyalty < LOYAL].tolist())
+
+    @property
+    def group_support(self) -> pd.Series:
+        """How often each of the k groups recurred; for a lone specimen, how often it stood apart."""
+        nodes = pd.unique(self.tree.nodes_after(len(self.tree) - self.k))
+        values = np.concatenate([self._loyalty, self.support])[nodes]
+        return pd.Series(values, pd.RangeIndex(1, self.k + 1, name="group"), name="support")
+
+    def plot(self) -> "Figure":
+        from clusterlab.plots.drawing.figures import plate_figure
+        from clusterlab.plots.layouts.evidence import bootstrap_plate
+
+        return plate_figure(bootstrap_plate(self))
+
+    @property
+    def account(self) -> Account:
+        return of_bootstrap(self)
+
+    def _ipython_display_(self) -> None:
+        self.account.display(self.plot())
+
+    def __repr__(self) -> str:
+        return str(self.account)
+
+
+def bootstrap(
+    data: Any,
+    method: Any = "average",
+    replicates: int = 1000,
+    seed: int = 0,
+    *,
+    k: int | None = None,
+    resample: str = "specimens",
+    metric: Any = None,
+    standardize: bool = False,
+    transform: str | None = None,
+) -> Bootstrap:
+    """Rebuild the tree from resampled "specimens" or "variables", and count what recurs.
+
+    Wandering is judged between `k` groups; by default, those at the greatest gap.
+    """
+    resample = choose("thing to resample", resample, ("specimens", "variables"))
+    replicates, random = whole_number("replicates", replicates, 1, 100_000), generator(seed)
+    recipe = Recipe.of(metric, standardize, transform)
+    data, _, notes = sampled(data, recipe, MOST_SPECIMENS, random)
+    tree = as_method(method).build(as_distances(data, recipe))
+    d, n = tree.distances, len(tree)
+    k = cuts.first_k(tree.levels) if k is None else k
+    groups = tree.cut(k=k).to_numpy() - 1
+    if resample == "variables" and (d.points is None or len(d.points.variables) < 5):
+        raise InputError(
+            "Resampling variables needs a table with at least five. Resample specimens."
+        )
+    draw = by_specimens if resample == "specimens" else by_variables
+    with progress("Bootstrap", replicates) as tick:
+        trees = draw(d, tree.made_by, replicates, random)
+        support, loyalty = recurrence(
+            clades(tree.children, np.eye(n, dtype=np.int16))[n:].T, groups, trees, SLACK, tick
+        )
+    return Bootstrap(
+        tree, int(k), resample, replicates, frozen(support), frozen(loyalty), notes + d.notes
+    )
+
+
+def sampled(
+    data: Any, recipe: Recipe, most: int, random: np.random.Generator
+) -> tuple[Any, Ints, tuple[str, ...]]:
+    """At most so many specimens, their rows, and a note if any were left out."""
+    if not isinstance(data, Distances | Observations):
+        data = as_frame(data) if recipe.metric.mixed else as_observations(data)
+    if len(data) <= most:
+        return data, np.arange(len(data)), ()
+    rows = np.sort(random.choice(len(data), most, replace=False))
+    return (
+        data.take(rows),
+        rows,
+        (f"This rests on a random sample of {most:,} of the {len(data):,} specimens.",),
+    )
+
+
+def by_specimens(
+    d: Distances, method: Method, replicates: int, random: np.random.Generator
+) -> Iterator[Replicate]:
+    """A specimen drawn twice counts once: its twin would pull a group together round it."""
+    square = d.square()
+    for _ in range(replicates):
+        rows = np.unique(random.integers(len(d), size=len(d)))
+        if len(rows) > 1:
+            yield rows, quick_tree(squareform(square[rows][:, rows], checks=False), method)
+
+
+def by_variables(
+    d: Distances, method: Method, replicates: int, random: np.random.Generator
+) -> Iterator[Replicate]:
+    assert d.points
+    assert d.recipe
+    p = len(d.points.variables)
+    for _ in range(replicates):
+        condensed = d.recipe.metric.between_rows(d.points.take(columns=random.integers(p, size=p)))
+        if np.isfinite(condensed).all():  # some metrics are undefined if a row is left empty
+            yield np.arange(len(d)), quick_tree(condensed, method)
+
+
+def quick_tree(condensed: Floats, method: Method) -> Ints:
+    """Nobody steps through these trees, so SciPy may build them."""
+    if method.scipy:
+        return hierarchy.linkage(condensed, method.scipy)[:, :2].astype(np.intp)
+    n = int((2 * len(condensed)) ** 0.5) + 1
+    return method.grow(Distances(condensed, pd.RangeIndex(n)), method).children
+
+
+def recurs(belongs: Any, children: Ints, slack: float) -> Floats:
+    """For each column of 0s and 1s: 1 if the tree has that group, 0 if not, NaN if any tree must."""
+    sums = clades(children, np.column_stack([belongs, np.ones(len(belongs), belongs.dtype)]))
+    sizes = sums[-1, :-1]
+    differences = (sums[:, -1:] - 2 * sums[:, :-1]).min(axis=0) + sizes
+    found = differences <= slack * np.minimum(sizes, len(belongs) - sizes)
+    return np.where((sizes > 1) & (sizes < len(belongs)), found, np.nan)
+
+
+def recurrence(
+    belongs: Any, groups: Ints, trees: Iterator[Replicate], slack: float, tick: Tick
+) -> tuple[Floats, Floats]:
+    """How often each column of `belongs` recurs, and each specimen stays in its one of `groups`."""
+    found, stayed = np.zeros((2, belongs.shape[1])), np.zeros((2, len(groups)))
+    for rows, children in trees:
+        result = recurs(belongs[rows], children, slack)
+        found += [result == 1, ~np.isnan(result)]
+        stayed[0, rows] += _stays(groups[rows], children)
+        stayed[1, rows] += 1
+        tick()
+    support, loyalty = (hits / np.where(tries, tries, np.nan) for hits, tries in (found, stayed))
+    return support, loyalty
+
+
+def _stays(old: Ints, children: Ints) -> Any:
+    """Cut into as many groups as were drawn from, and pair new groups with old at best."""
+    kinds, old = np.unique(old, return_inverse=True)
+    n, k = len(old), len(kinds)
+    new = np.unique(top_nodes(children, n - k)[:n], return_inverse=True)[1]
+    shared = np.bincount(old * k + new, minlength=k * k).reshape(k, k)
+    return linear_sum_assignment(shared, maximize=True)[1][old] == new

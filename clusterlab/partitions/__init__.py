@@ -1,0 +1,1 @@
+"""Groups with no tree: k-means and Gaussian mixtures."""

@@ -1,0 +1,56 @@
+"""The steps of `core.kmeans` for large tables, and a k-means++ that wastes fewer of them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from clusterlab.arrays import ROUNDING, Floats, Ints
+from clusterlab.core import kmeans as core
+from clusterlab.tables.groups import means
+
+BLOCK = 8192  # rows measured at a time, so that no n-by-k matrix is held
+
+
+def kmeans_large(points: Floats, seeds: Floats) -> Iterator[core.Step]:
+    """A specimen is measured again only once the centres have moved enough to use up its lead:
+    the margin by which its own centre was nearer than any other."""
+    centres, k = seeds, len(seeds)
+    groups, leads = np.full(len(points), core.NO_GROUP), np.zeros(len(points))
+    while True:
+        old_groups, groups = groups, groups.copy()
+        unsure = np.flatnonzero(leads <= 0)
+        for rows in np.split(unsure, range(BLOCK, len(unsure), BLOCK)):
+            groups[rows], leads[rows] = _nearest(points.take(rows, axis=0), centres)
+        yield core.Step("assign", groups, centres)
+        if np.array_equal(groups, old_groups):
+            return
+        for empty in core.empty_groups(groups, k):
+            groups, centres = core.reseed(points, groups, centres, empty)
+            leads[:] = 0
+            yield core.Step("reseed", groups, centres)
+        old_centres, centres = centres, means(points, groups, k)
+        shifts = np.linalg.norm(centres - old_centres, axis=1)
+        leads -= (shifts + shifts.max())[groups]
+        yield core.Step("move", groups, centres)
+
+
+def _nearest(points: Floats, centres: Floats) -> tuple[Ints, Floats]:
+    apart = cdist(centres, points, "sqeuclidean")
+    least = apart.min(axis=0)
+    groups = (apart <= least * (1 + ROUNDING)).argmax(axis=0)
+    apart[groups, np.arange(len(points))] = np.inf
+    return groups, np.sqrt(apart.min(axis=0)) * (1 - 1e-6) - np.sqrt(least)  # a near tie is no lead
+
+
+def greedy_seeds(points: Floats, k: int, random: np.random.Generator) -> Floats:
+    """Of four candidates for each seed, keep the one that lowers the sum of squares most."""
+    rows = [int(random.integers(len(points)))]
+    nearest = cdist(points[rows], points, "sqeuclidean")[0]
+    while len(rows) < k:
+        candidates = random.choice(len(points), 4, p=nearest / nearest.sum())
+        results = np.minimum(nearest, cdist(points[candidates], points, "sqeuclidean"))
+        best = results.sum(axis=1).argmin()
+        rows.append(candidates[best])
+        nearest = results[best]
+    return points[rows]

@@ -1,0 +1,234 @@
+"""A Gaussian mixture, fitted by expectation and maximization (EM)."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.linalg import eigvalsh
+from scipy.special import logsumexp, softmax
+
+from clusterlab.arrays import Floats, Ints, frozen
+from clusterlab.errors import InputError, check_size, generator, whole_number
+from clusterlab.partitions.determinants import FLAT, whitening
+from clusterlab.partitions.restarts import MOST_VARIABLES, run
+from clusterlab.partitions.starts import checked_k, draw_seeds
+from clusterlab.prose.partitions import MIXTURE_STEPS, of_mixture
+from clusterlab.tables.groups import numbered
+from clusterlab.tables.observations import Observations
+from clusterlab.tables.recipe import Recipe
+from clusterlab.tables.transforms import standardized
+
+MOST_SPECIMENS = 20_000
+MOST_ROUNDS = 500
+SETTLED = 1e-6  # the gain in log-likelihood per specimen at which EM stops
+SHARED = "With shapes of their own a group shrank onto too few specimens, so all share one shape."
+
+
+@dataclass(frozen=True)
+class Clouds:
+    """k bell-shaped clouds."""
+
+    weights: Floats
+    means: Floats
+    covariances: Floats
+
+    def seen_on(self, axes: Floats) -> "Clouds":
+        return Clouds(self.weights, self.means @ axes, axes.T @ self.covariances @ axes)
+
+    def log_densities(self, values: Floats) -> Floats:
+        """For each specimen and cloud, the log of weight times density."""
+        columns = []
+        for weight, mean, covariance in zip(
+            self.weights, self.means, self.covariances, strict=True
+        ):
+            root = np.linalg.cholesky(covariance)
+            squares = (((values - mean) @ np.linalg.inv(root).T) ** 2).sum(axis=1)
+            volume = np.log(root.diagonal()).sum() + len(mean) / 2 * np.log(2 * np.pi)
+            columns.append(np.log(weight) - volume - squares / 2)
+        return np.column_stack(columns)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Mixture:
+    points: Observations
+    axes: Floats  # of the space that the points fill, a column each
+    history: tuple[Clouds, ...]
+    log_likelihoods: Floats
+    shared: bool  # one covariance matrix for all the groups
+    notes: tuple[str, ...] = ()
+
+    @cached_property
+    def steps(self) -> tuple["MixtureStep", ...]:
+        """The start, then E and M in turn, ending on an E."""
+        return tuple(MixtureStep(self, index) for index in range(2 * len(self.history)))
+
+    @cached_property
+    def order(self) -> Ints:
+        """The clouds in the order of their group numbers."""
+        likeliest = self.steps[-1].memberships.argmax(axis=1)
+        return pd.unique(np.append(likeliest, range(len(self.history[0].weights))))
+
+    @property
+    def groups(self) -> pd.Series:
+        """Each specimen's likeliest group."""
+        return numbered(self.steps[-1].memberships.argmax(axis=1), self.points.names)
+
+    @property
+    def probabilities(self) -> pd.DataFrame:
+        return self.steps[-1].probabilities
+
+    @property
+    def centres(self) -> pd.DataFrame:
+        return self.steps[-1].centres
+
+    @property
+    def covariances(self) -> Floats:
+        return self.history[-1].covariances[self.order]
+
+    @property
+    def log_likelihood(self) -> float:
+        return float(self.log_likelihoods[-1])
+
+    @property
+    def bic(self) -> float:
+        """The Bayesian information criterion: misfit plus a price for each parameter. Low is good."""
+        k, p = len(self.order), self.axes.shape[1]
+        parameters = k - 1 + k * p + (1 if self.shared else k) * p * (p + 1) // 2
+        return float(parameters * np.log(len(self.points)) - 2 * self.log_likelihood)
+
+    def __repr__(self) -> str:
+        return of_mixture(self)
+
+
+@dataclass(frozen=True, repr=False)
+class MixtureStep:
+    fit: Mixture
+    index: int
+
+    @property
+    def kind(self) -> str:
+        return "expect" if self.index % 2 else "maximize" if self.index else "seed"
+
+    @property
+    def clouds(self) -> Clouds:
+        return self.fit.history[self.index // 2]
+
+    @property
+    def value(self) -> float:
+        """The log-likelihood."""
+        return float(self.fit.log_likelihoods[self.index // 2])
+
+    @property
+    def memberships(self) -> Floats:
+        """As the latest E step left them, with the clouds in the order of their seeds."""
+        clouds = self.fit.history[max(self.index - 1, 0) // 2].seen_on(self.fit.axes)
+        return softmax(clouds.log_densities(self.fit.points.values @ self.fit.axes), axis=1)
+
+    @property
+    def probabilities(self) -> pd.DataFrame:
+        return pd.DataFrame(
+            self.memberships[:, self.fit.order], self.fit.points.names, self.centres.index
+        )
+
+    @property
+    def centres(self) -> pd.DataFrame:
+        numbers = pd.RangeIndex(1, len(self.fit.order) + 1, name="group")
+        return pd.DataFrame(self.clouds.means[self.fit.order], numbers, self.fit.points.variables)
+
+    def __repr__(self) -> str:
+        return MIXTURE_STEPS[self.kind]
+
+
+def mixture(
+    table: Any,
+    k: int,
+    seed: int = 0,
+    *,
+    restarts: int = 10,
+    standardize: bool = False,
+    transform: str | None = None,
+) -> Mixture:
+    """The likeliest of `restarts` fits of k Gaussian clouds, each with its own shape."""
+    points = Recipe.of(None, standardize, transform).points(table)
+    _check(points)
+    k, starts = checked_k(points.values, k), []
+    # Seeds are found on standardized values, so that the fit does not depend on the units.
+    scaled = standardized(points)
+    for restart in range(whole_number("restarts", restarts, 1, 1000)):
+        seeds = draw_seeds(scaled.values, k, "k-means++", generator(seed, restart))
+        if restart % 2 == 0:  # k-means gives a sound start, and bare seeds a varied one
+            seeds = run(scaled, seeds, "trace").steps[-1].seed_centres
+        starts.append(seeds * points.values.std(axis=0, ddof=1) + points.values.mean(axis=0))
+    return best_fit(points, starts)
+
+
+def best_fit(points: Observations, starts: list[Floats]) -> Mixture:
+    _check(points)
+    for shared in (False, True):
+        if fits := [fit for seeds in starts if (fit := _em(points, seeds, shared))]:
+            return max(fits, key=lambda fit: round(fit.log_likelihood, 6))
+    raise InputError(
+        f"{len(starts[0])} clouds collapse on this table: one is left empty, or they have no "
+        "spread in some direction. Ask for fewer groups, or start from other seeds."
+    )
+
+
+def _check(points: Observations) -> None:
+    check_size("A mixture", len(points), MOST_SPECIMENS)
+    if len(points.variables) > MOST_VARIABLES:
+        raise InputError(
+            f"A mixture takes at most {MOST_VARIABLES} variables. Choose some of them."
+        )
+    whitening(points, "A Gaussian mixture")
+
+
+def _em(points: Observations, seeds: Floats, shared: bool) -> Mixture | None:
+    """None if it collapses."""
+    values, k = points.values, len(seeds)
+    total, axes = np.atleast_2d(np.cov(values.T)), np.eye(values.shape[1])
+    if points.constraints:
+        axes = np.linalg.eigh(total)[1][:, points.constraints :]
+    start = np.diag(total.diagonal()) / k**2
+    clouds: Clouds | None = Clouds(np.full(k, 1 / k), seeds.copy(), np.tile(start, (k, 1, 1)))
+    history, scores, notes = [], list[float](), [*points.notes] + [SHARED] * shared
+    while clouds:
+        logs = clouds.seen_on(axes).log_densities(values @ axes)
+        each = logsumexp(logs, axis=1, keepdims=True)
+        history.append(clouds)
+        scores.append(each.sum())
+        settled = len(scores) > 1 and scores[-1] - scores[-2] < SETTLED * len(values)
+        if settled or len(scores) > MOST_ROUNDS:
+            notes += [] if settled else [f"Stopped after {MOST_ROUNDS} rounds, before it settled."]
+            return Mixture(
+                points, axes, tuple(history), frozen(np.array(scores)), shared, tuple(notes)
+            )
+        clouds = _maximize(values, np.exp(logs - each), total, axes, shared)
+    return None
+
+
+def _maximize(
+    values: Floats, memberships: Floats, total: Floats, axes: Floats, shared: bool
+) -> Clouds | None:
+    """A cloud could raise the likelihood without end by flattening onto a few specimens."""
+    sizes = memberships.sum(axis=0)
+    if sizes.min() < (1e-3 if shared else axes.shape[1] + 1):
+        return None
+    means = memberships.T @ values / sizes[:, None]
+    sums = np.array(
+        [(w * (values - m).T) @ (values - m) for w, m in zip(memberships.T, means, strict=True)]
+    )
+    pooled = sums.sum(axis=0) / len(values)
+
+    def thinness(covariance: Floats, against: Floats) -> float:
+        return eigvalsh(axes.T @ covariance @ axes, axes.T @ against @ axes)[0]
+
+    if thinness(pooled, total) < FLAT:
+        return None
+    covariances = np.tile(pooled, (len(sizes), 1, 1)) if shared else sums / sizes[:, None, None]
+    # The fewer specimens vouch for a cloud, the less thin it may be.
+    thinnest = [thinness(covariance, pooled) for covariance in covariances]
+    if not shared and (thinnest < np.maximum(sizes**-3.0, 1e-8)).any():
+        return None
+    return Clouds(frozen(sizes / len(values)), frozen(means), frozen(covariances))

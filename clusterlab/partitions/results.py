@@ -1,0 +1,150 @@
+"""A run of k-means, and each of its steps."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from clusterlab.arrays import Floats, Ints
+from clusterlab.core.kmeans import sum_of_squares
+from clusterlab.partitions.determinants import total_determinant, whitened, wilks_lambda
+from clusterlab.prose.partitions import of_kmeans, of_kmeans_step
+from clusterlab.tables.groups import means, numbered
+from clusterlab.tables.observations import Observations
+
+
+@dataclass(frozen=True)
+class Change:
+    """Only what a step changed is kept, so a history takes little more room than the table."""
+
+    kind: str
+    rows: Ints
+    labels: Ints  # the groups that those rows joined
+    centres: Floats
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One place where runs ended."""
+
+    value: float
+    sizes: tuple[int, ...]
+    seeds: Floats  # of the first run that ended here
+    runs: int = 1
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class KMeans:
+    points: Observations
+    criterion: str
+    changes: tuple[Change, ...]
+    labels: Ints  # each specimen's seed, counting from 0
+    endings: tuple[Outcome, ...] = ()
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        unsettled = self.criterion == "trace" and len(self.changes[-1].rows) > 0
+        return self.points.notes + ("It was stopped before it settled.",) * unsettled
+
+    @property
+    def seeds(self) -> Floats:
+        return self.changes[0].centres.copy()
+
+    @property
+    def k(self) -> int:
+        return int(self.labels.max()) + 1
+
+    @property
+    def groups(self) -> pd.Series:
+        return numbered(self.labels, self.points.names)
+
+    @property
+    def centres(self) -> pd.DataFrame:
+        return self.steps[-1].centres
+
+    @cached_property
+    def value(self) -> float:
+        """The criterion at the end."""
+        return self.score(self.labels, self.changes[-1].centres)
+
+    def score(self, labels: Ints, centres: Floats) -> float:
+        if self.criterion == "trace":
+            return sum_of_squares(self.points.values, labels, centres)
+        total = total_determinant(self.points) if self.criterion == "determinant" else 1
+        return total * wilks_lambda(whitened(self.points, "Wilks' lambda"), labels, self.k)
+
+    @property
+    def within_ss(self) -> float:
+        values = self.points.values
+        return sum_of_squares(values, self.labels, means(values, self.labels, self.k))
+
+    @property
+    def wilks_lambda(self) -> float:
+        """det(W) / det(T). If W is singular, this raises InputError and explains."""
+        return wilks_lambda(whitened(self.points, "Wilks' lambda"), self.labels, self.k)
+
+    @property
+    def outcomes(self) -> pd.DataFrame:
+        """Every different grouping that the restarts reached, best first, and how often."""
+        rows = [(ending.value, ending.runs, ending.sizes) for ending in self.endings]
+        return pd.DataFrame(rows, columns=[self.criterion, "runs", "sizes"])
+
+    @cached_property
+    def steps(self) -> tuple["KMeansStep", ...]:
+        return tuple(KMeansStep(self, index) for index in range(len(self.changes)))
+
+    def __repr__(self) -> str:
+        return of_kmeans(self)
+
+
+@dataclass(frozen=True, repr=False)
+class KMeansStep:
+    """The state after one step. Groups have the numbers that they end with; 0 is none yet."""
+
+    fit: KMeans
+    index: int
+
+    @property
+    def kind(self) -> str:
+        """seed, assign, reseed, move, exchange, found or join."""
+        return self.fit.changes[self.index].kind
+
+    @cached_property
+    def value(self) -> float:
+        """The criterion; NaN until it is defined."""
+        defined = (
+            ("assign", "reseed", "move") if self.fit.criterion == "trace" else ("move", "exchange")
+        )
+        return self.fit.score(self.labels, self.seed_centres) if self.kind in defined else np.nan
+
+    @property
+    def moved(self) -> tuple[Hashable, ...]:
+        return tuple(self.fit.points.names[self.fit.changes[self.index].rows].tolist())
+
+    @property
+    def labels(self) -> Ints:
+        labels = np.full(len(self.fit.points), -1)
+        for change in self.fit.changes[: self.index + 1]:
+            labels[change.rows] = change.labels
+        return labels
+
+    @property
+    def seed_centres(self) -> Floats:
+        """The centres, in the order of their seeds."""
+        return self.fit.changes[self.index].centres.copy()
+
+    @property
+    def groups(self) -> pd.Series:
+        numbers = np.append(np.argsort(pd.unique(self.fit.labels)) + 1, 0)
+        return pd.Series(numbers[self.labels], self.fit.points.names, name="group")
+
+    @property
+    def centres(self) -> pd.DataFrame:
+        numbers = pd.RangeIndex(1, self.fit.k + 1, name="group")
+        centres = self.seed_centres[pd.unique(self.fit.labels)]
+        return pd.DataFrame(centres, numbers, self.fit.points.variables)
+
+    def __repr__(self) -> str:
+        return of_kmeans_step(self)

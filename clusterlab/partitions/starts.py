@@ -1,0 +1,96 @@
+"""Where k-means starts."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from clusterlab.arrays import LESSON_SIZED, Floats
+from clusterlab.core.kmeans import NO_GROUP, Step, spread_out_seeds
+from clusterlab.errors import InputError, whole_number
+from clusterlab.partitions.determinants import FLAT, in_units_of, within
+from clusterlab.partitions.fast_steps import greedy_seeds
+from clusterlab.prose.words import count
+from clusterlab.tables.groups import means
+from clusterlab.tables.observations import LARGEST_VALUE, Observations, position
+
+STARTS = {
+    "k-means++": "k-means++",
+    "random": "Random points",
+    "specimens": "Random specimens",
+    "accretion": "Accretion",
+}
+MOST_GROUPS = 100
+
+
+def checked_k(values: Floats, k: int) -> int:
+    k = whole_number("k, the number of groups,", k, 1, min(len(values), MOST_GROUPS))
+    if (
+        len(np.unique(values[: 10 * k], axis=0)) < k
+        and (rows := len(np.unique(values, axis=0))) < k
+    ):
+        raise InputError(
+            f"The table has only {count(rows, 'distinct row')}, too few for {k} groups. Ask for fewer."
+        )
+    return k
+
+
+def draw_seeds(values: Floats, k: int, start: str, random: np.random.Generator) -> Floats:
+    if start in ("random", "accretion"):
+        return random.uniform(values.min(axis=0), values.max(axis=0), (k, values.shape[1]))
+    if start == "k-means++":
+        return (spread_out_seeds if len(values) <= LESSON_SIZED else greedy_seeds)(
+            values, k, random
+        )
+    rows, unused = [int(random.integers(len(values)))], np.ones(len(values), bool)
+    while len(rows) < k:
+        unused &= (values != values[rows[-1]]).any(axis=1)  # a twin would be the same seed
+        rows.append(random.choice(len(values), p=unused / unused.sum()))
+    return values[rows]
+
+
+def given_seeds(points: Observations, k: int, start: Any) -> Floats:
+    """Seeds from specimens' names, or from one row of coordinates each."""
+    shape = (k, len(points.variables))
+    remedy = (
+        f"start must be one of {', '.join(STARTS)}; or the names of {k} specimens; "
+        f"or {k} centres as rows of {count(shape[1], 'finite number')}."
+    )
+    if not hasattr(start, "__len__") or len(start) != k:
+        raise InputError(remedy)
+    if all(np.ndim(seed) == 0 for seed in start) and not hasattr(start, "columns"):
+        # With one variable, bare numbers are centres, as a bare list is a column.
+        numbers = shape[1] == 1 and not any(isinstance(seed, str) for seed in start)
+        if not numbers:
+            return points.values[[position(points.names, name) for name in start]]
+        start = np.reshape(start, shape)
+    if hasattr(start, "columns") and set(start.columns) == set(points.variables):
+        start = start[points.variables]
+    try:
+        seeds = np.array(start, float)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(remedy) from None
+    if seeds.shape != shape or not (abs(seeds) <= LARGEST_VALUE).all():
+        raise InputError(remedy)
+    return seeds
+
+
+def accrete(values: Floats, seeds: Floats, white: Floats | None) -> Iterator[Step]:
+    """MacLeod's start: each seed takes its nearest specimen, and the rest join one at a time,
+    always the one that adds least to the criterion (the determinant, given `white`)."""
+    k, labels = len(seeds), np.full(len(values), NO_GROUP)
+    for group, apart in enumerate(cdist(seeds, values)):
+        labels[np.where(labels < 0, apart, np.inf).argmin()] = group
+    yield Step("found", labels.copy(), means(values, labels, k))
+    while len(waiting := np.flatnonzero(labels < 0)):
+        points, centres = values[waiting], means(values, labels, k)
+        # Until W has spread in every direction its determinant is 0, and the trace must decide.
+        if white is not None and np.linalg.eigvalsh(w := within(white, labels, k))[0] > FLAT:
+            points, centres = in_units_of(w, white[waiting], means(white, labels, k))
+        sizes = np.bincount(labels[labels >= 0])
+        costs = sizes / (sizes + 1) * cdist(points, centres, "sqeuclidean")
+        index, group = np.unravel_index(costs.argmin(), costs.shape)
+        labels[waiting[index]] = group
+        yield Step("join", labels.copy(), means(values, labels, k))
+    yield Step("move", labels, means(values, labels, k))

@@ -1,0 +1,181 @@
+"""Drawing the four panels with matplotlib."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, to_rgba_array
+from matplotlib.patches import Rectangle
+from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import Bbox
+
+from clusterlab.plots.drawing.dendrogram import draw_dendrogram
+from clusterlab.plots.drawing.fonts import keep_text_literal
+from clusterlab.plots.drawing.style import BADGE, badge, colour, label_columns, text_size
+from clusterlab.plots.palette import LIGHT
+from clusterlab.plots.panels import NEUTRAL, Bars, Dendrogram, Matrix, Panel, Plate, Scatter
+from clusterlab.tables.groups import members
+
+MARKERS = "o^sDvP"
+SHADES = LinearSegmentedColormap.from_list("shades", ["#f0b050", "white", "#74b0d8"])
+
+
+def draw_panel(ax: Axes, panel: Panel, plate: Plate) -> None:
+    ax.set_title(panel.title, loc="left", fontsize=10, fontweight="bold")
+    ax.spines[["top", "right"]].set_visible(False)
+    match panel:
+        case Dendrogram():
+            draw_dendrogram(ax, panel, plate)
+        case Scatter():
+            draw_scatter(ax, panel, plate)
+        case Matrix():
+            draw_matrix(ax, panel)
+        case Bars():
+            draw_bars(ax, panel)
+
+
+def draw_scatter(ax: Axes, scatter: Scatter, plate: Plate) -> None:
+    points, first, second, grouping = scatter.points, scatter.first, scatter.second, plate.grouping
+    for path in scatter.paths:
+        ax.plot(*path.points.T, "--" if path.dashed else "-", color=colour(path.colour), lw=1.2)
+        if path.label:
+            middle = tuple(0.2 * path.points[0] + 0.8 * path.points[-1])
+            ax.annotate(path.label, middle, (3, -10), textcoords="offset points", size=8)
+    colours = np.full(len(points), NEUTRAL)
+    if grouping and first is not None:
+        together = second is None or grouping.numbers[first] == grouping.numbers[second]
+        colours = np.where(together, grouping.colours[first], NEUTRAL)
+    specimens = first is not None and second is None
+    known = plate.known if specimens else None
+    shapes = known.codes[first] if known else np.zeros(len(points), int)
+    for rows in members(shapes) if len(points) else ():
+        shape = shapes[rows[0]]
+        shades: Any = [colour(index) for index in colours[rows]]
+        if grouping and grouping.memberships is not None and specimens:
+            shades = grouping.memberships[rows] @ to_rgba_array(
+                LIGHT[: grouping.memberships.shape[1]]
+            )
+            shades = shades.clip(0, 1)
+        ax.scatter(
+            points[rows, 0],
+            points[rows, 1],
+            s=28 if len(points) <= 50 else 10 if len(points) <= 500 else 3,
+            marker=MARKERS[shape % len(MARKERS)],
+            facecolors=shades if shape < len(MARKERS) else "none",
+            edgecolors=shades,
+            linewidths=0.6,
+        )
+    for marker in scatter.markers:
+        if marker.draggable:
+            ax.annotate(
+                str(marker.colour + 1),
+                (marker.x, marker.y),
+                ha="center",
+                va="center_baseline",
+                size=8,
+            )
+        edge = colour(marker.colour)
+        face = "white" if marker.draggable else edge
+        ax.plot(
+            marker.x,
+            marker.y,
+            "s" if marker.draggable else "X",
+            ms=11 if marker.draggable else 9,
+            mfc=face,
+            mec="black" if face == edge else edge,
+        )
+    ax.plot(*points[list(scatter.ringed)].T, "o", ms=11, mfc="none", mec="black")
+    if known:
+        legend = ax.legend(ax.collections, known.labels, fontsize=7, frameon=False)
+        for handle in legend.legend_handles:
+            assert handle
+            handle.set(edgecolor="black", facecolor="none")
+    if grouping and specimens and grouping.numbers.max() <= 20:
+        for rows in members(grouping.numbers[first]):
+            if number := grouping.numbers[first][rows[0]]:
+                peak, box = tuple(points[rows[points[rows, 1].argmax()]]), badge(colours[rows[0]])
+                offset = (0, -12 if scatter.named else 11)
+                ax.annotate(
+                    str(number), peak, offset, textcoords="offset points", bbox=box, **BADGE
+                )
+    ax.set(xlabel=scatter.x.title, ylabel=scatter.y.title)
+    if scatter.equal:
+        ax.update_datalim([(scatter.x.low, scatter.y.low), (scatter.x.high, scatter.y.high)])
+        ax.set_aspect("equal", adjustable="datalim")
+    else:
+        ax.set(xlim=(scatter.x.low, scatter.x.high), ylim=(scatter.y.low, scatter.y.high))
+    if not scatter.x.title:  # unseen, but taking the room that keeps it level with its neighbours
+        ax.spines[:].set_visible(False)
+        ax.tick_params(colors="none")
+        ax.set(xlabel=" ", title=" ", yticks=[], xticks=[0.5])
+    if scatter.y.whole:
+        ax.yaxis.set_major_locator(MaxNLocator(integer=True))
+    if scatter.x.whole:
+        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+
+
+def draw_matrix(ax: Axes, matrix: Matrix) -> None:
+    if not matrix.values.size:
+        ax.set_axis_off()
+        return
+    top = matrix.top or 1
+    ax.imshow(
+        matrix.values if matrix.shades is None else matrix.shades,
+        SHADES,
+        vmin=-top,
+        vmax=top,
+        aspect="auto",
+        interpolation="nearest",
+    )
+    if len(matrix.columns) <= 10:
+        for (i, j), value in np.ndenumerate(matrix.values):
+            if not np.isnan(value):
+                text = (
+                    f"{value:.{matrix.decimals}f}"
+                    if matrix.shades is None
+                    else f"{float(f'{value:.3g}'):g}"
+                )
+                ax.text(j, i, text, ha="center", va="center", size=8)
+    for i, j in matrix.worked:
+        ax.add_patch(Rectangle((j - 0.45, i - 0.45), 0.9, 0.9, fill=False, color=colour(1)))
+    for i, j in matrix.ringed:
+        ax.add_patch(Rectangle((j - 0.5, i - 0.5), 1, 1, fill=False, lw=1.5, clip_on=False))
+    if (size := text_size(ax, len(matrix.columns))) >= 4 and not matrix.margins:
+        label_columns(ax, matrix.columns, size)
+    else:
+        ax.set_xticks([])
+    rows = matrix.rows if len(matrix.rows) <= 40 else []
+    ax.set_yticks(range(len(rows)), rows, fontsize=min(9, 200 / len(matrix.rows)))
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+
+
+def draw_bars(ax: Axes, bars: Bars) -> None:
+    rows, few = range(len(bars.values)), len(bars.values) <= 25
+    shades = [colour(index) for index in bars.colours]
+    drawn = ax.barh(rows, np.nan_to_num(bars.values), 0.75 if few else 1, color=shades)
+    if few:
+        ax.bar_label(drawn, bars.texts, padding=3, fontsize=8)
+    ax.set_yticks(rows if few else [], bars.labels if few else [])
+    ax.set(xlim=(bars.axis.low, bars.axis.high), xlabel=bars.axis.title)
+    ax.set_ylim(max(len(rows), 4 if bars.choices else 1) - 0.5, -0.5)  # a lone bar is not a block
+    if bars.axis.whole:
+        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+
+
+def name_points(ax: Axes, scatter: Scatter, names: Sequence[str]) -> None:
+    """Give each name the first place that is clear. The figure must be laid out already."""
+    taken = [Bbox([xy - 4, xy + 4]) for xy in ax.transData.transform(scatter.points)]
+    taken += [text.get_window_extent() for text in ax.texts]
+    places = [(0, 10, "center"), (0, -10, "center"), (6, 3, "left"), (3, -10, "left")]
+    places += [(-6, 0, "right"), (0, 21, "center"), (0, -21, "center")]
+    for name, point in zip(names, scatter.points, strict=True):
+        text = ax.annotate(name, tuple(point), (0, 0), textcoords="offset points", va="center")
+        text.set(fontsize=8, in_layout=False)
+        keep_text_literal(text)
+        for right, up, alignment in places:
+            text.set(position=(right, up), horizontalalignment=alignment)
+            if not text.get_window_extent().count_overlaps(taken):
+                break
+        taken.append(text.get_window_extent())

@@ -1,0 +1,92 @@
+"""Drawing a dendrogram with matplotlib, upright or on its side."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.patches import Rectangle
+from matplotlib.ticker import MaxNLocator
+
+from clusterlab.plots.drawing.style import BADGE, badge, colour, label_columns, text_size
+from clusterlab.plots.panels import NEUTRAL, Dendrogram, Plate
+from clusterlab.trees.tree import top_nodes
+
+CLEAR = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.3}
+
+
+def draw_dendrogram(ax: Axes, tree: Dendrogram, plate: Plate) -> None:
+    n, x, top, upright = len(tree.order), tree.x, tree.axis.high, tree.root == "top"
+    y, group = np.concatenate([np.zeros(n), tree.heights]), top_nodes(tree.children, tree.joined)
+
+    def at(leaf: float, height: float) -> tuple[float, float]:
+        return (leaf, height) if upright else (height, leaf)
+
+    forks, colours = [], []
+    for merge in range(*tree.shown):
+        (a, b), height = tree.children[merge], tree.heights[merge]
+        forks.append([at(x[a], y[a]), at(x[a], height), at(x[b], height), at(x[b], y[b])])
+        colours.append(colour(tree.colours[group[n + merge]] if merge < tree.joined else NEUTRAL))
+        if flag := tree.flags.get(merge):
+            ax.annotate(
+                flag,
+                at(x[n + merge], height),
+                (2, 2),
+                textcoords="offset points",
+                size=7,
+                bbox=CLEAR,
+            )
+    ax.add_collection(LineCollection(forks, colors=colours, linewidths=1.5 if n < 100 else 0.7))
+    if tree.line is not None:
+        (ax.axhline if upright else ax.axvline)(
+            tree.line, color="black", linestyle="--", linewidth=1
+        )
+    for merge in tree.marked:
+        ax.plot(*at(x[n + merge], y[n + merge]), "o", color=colour(0), ms=5)
+
+    floor = 0.0
+    if coloured := [g for g in dict.fromkeys(group[:n]) if tree.colours[g] != NEUTRAL]:
+        floor = -0.07 * top
+    for number, g in enumerate(coloured, 1):
+        first, size, index = tree.starts[g] - 0.45, tree.sizes[g] - 0.1, tree.colours[g]
+        ax.add_patch(Rectangle(at(first, floor), *at(size, 0.06 * top), color=colour(index), lw=0))
+        if tree.shown[1] == n - 1 and (len(coloured) <= 20 or size > n / 50):
+            ax.text(
+                *at(first + size / 2, floor + 0.03 * top), str(number), bbox=badge(index), **BADGE
+            )
+    if known := plate.known:
+        for code, label in enumerate(known.labels):
+            floor -= 0.05 * top
+            leaves = np.flatnonzero(known.codes[tree.order] == code)
+            (ax.bar if upright else ax.barh)(leaves, 0.035 * top, 0.9, floor, color="#444444")
+            place = at(-0.6 if upright else n - 0.4, floor)
+            ax.text(
+                *place,
+                f"{label} ",
+                ha="right",
+                size=7,
+                rotation=90 * (not upright),
+                rotation_mode="anchor",
+            )
+    _frame(ax, tree, [] if tree.anonymous else [plate.names[row] for row in tree.order], floor)
+
+
+def _frame(ax: Axes, tree: Dendrogram, names: list[str], floor: float) -> None:
+    n, top, upright = len(tree.order), tree.axis.high, tree.root == "top"
+    heights, leaves = (ax.yaxis, ax.xaxis) if upright else (ax.xaxis, ax.yaxis)
+    heights.set_ticks(
+        [t for t in MaxNLocator(8, steps=[1, 2, 5]).tick_values(0, top) if 0 <= t <= top]
+    )
+    heights.set_label_text(tree.axis.title)
+    leaves.set_tick_params(length=0)
+    ax.spines["left" if upright else "bottom"].set_bounds(0, top)
+    ax.spines["bottom" if upright else "left"].set_visible(False)
+    size = text_size(ax, n, across=upright)
+    if size < 4:
+        names = []
+        leaves.set_label_text("" if tree.anonymous else f"{n:,} specimens")
+    if upright:
+        ax.set(xlim=(-0.6, n - 0.4), ylim=(floor, top))
+        label_columns(ax, names, size)
+    else:
+        ax.set(ylim=(n - 0.5, -0.5), xlim=(floor, top) if tree.root == "right" else (top, floor))
+        ax.tick_params(labelleft=tree.root == "right", labelright=tree.root == "left")
+        ax.set_yticks(range(len(names)), names, fontsize=size)

@@ -1,0 +1,109 @@
+"""Whole figures, for notebooks and for print."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from io import BytesIO
+from typing import cast
+
+import numpy as np
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from clusterlab.errors import InputError
+from clusterlab.plots.drawing.axes import draw_panel, name_points
+from clusterlab.plots.drawing.fonts import keep_text_literal, undrawable
+from clusterlab.plots.layouts.trees import dendrogram
+from clusterlab.plots.panels import Matrix, Plate, Scatter
+from clusterlab.prose.words import labels
+from clusterlab.trees.cuts import height_for_k
+from clusterlab.trees.tree import Tree
+
+MOST_LABELS = 150
+
+
+class NotebookFigure(Figure):
+    """Shows itself in a notebook without pyplot, which would keep every figure alive."""
+
+    def _repr_mimebundle_(self, **options: object) -> dict[str, bytes | str]:
+        if undrawable(self):  # the browser has more fonts
+            return {"image/svg+xml": render(self, "svg").decode()}
+        return {"image/png": render(self, "png", dpi=100)}
+
+
+def plate_figure(plate: Plate, width: float = 10, caption: str = "") -> Figure:
+    figure = NotebookFigure((width, sum(plate.heights) / 90 + 0.3), layout="constrained")
+    grid = figure.add_gridspec(
+        len(plate.heights),
+        len(plate.widths),
+        width_ratios=plate.widths,
+        height_ratios=plate.heights,
+    )
+    axes = {}
+    with rc_context({"font.size": 9}):
+        for name, panel in plate.panels.items():
+            rows, columns = np.nonzero(np.array(plate.grid) == name)
+            cells = grid[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
+            # A subfigure each, so that one panel's long labels take no room from the next.
+            axes[name] = figure.add_subfigure(cells).add_subplot()
+            draw_panel(axes[name], panel, plate)
+    if caption:
+        figure.supxlabel(caption, fontsize=9, x=0.01, ha="left")
+    keep_text_literal(figure)
+    with _any_glyph():
+        _settle(figure, axes, plate)
+    return figure
+
+
+def _settle(figure: Figure, axes: dict[str, Axes], plate: Plate) -> None:
+    """Place what depends on the finished layout."""
+    for name, panel in plate.panels.items():
+        if isinstance(panel, Scatter) and panel.named:
+            figure.draw_without_rendering()
+            name_points(axes[name], panel, plate.names)
+    if any(isinstance(panel, Matrix) and panel.margins for panel in plate.panels.values()):
+        figure.draw_without_rendering()
+        figure.set_layout_engine("none")
+        above, below = axes["tree"].get_position(), axes["heat"].get_position()
+        axes["tree"].set_position((below.x0, above.y0, below.width, above.height))
+
+
+def tree_figure(
+    tree: Tree, k: int | None, height: float | None, rule: str | None, ax: Axes | None
+) -> Figure:
+    if (k, height, rule) != (None, None, None):
+        k = int(tree.cut(k, height=height, rule=rule).max())
+        height = height_for_k(tree.levels, k) if height is None else height
+    panel, names = dendrogram(tree, k, height), labels(tree.names)
+    plate = Plate(panels={"tree": panel}, grid=[["tree"]], widths=[1], heights=[400], names=names)
+    if ax is None and panel.root != "top":
+        plate = replace(plate, heights=[min(max(400, 11 * len(tree)), 1600)])
+        return plate_figure(plate, 6, tree.distances.description)
+    if ax is None:
+        width = max(6, 1 + len(tree) / 9) if len(tree) <= MOST_LABELS else 10
+        return plate_figure(plate, width, tree.distances.description)
+    draw_panel(ax, panel, plate)
+    keep_text_literal(ax)
+    return cast(Figure, ax.figure)
+
+
+def render(figure: Figure, kind: str, dpi: int = 300) -> bytes:
+    """The figure as "svg", "pdf" or "png", with text that can still be edited."""
+    if kind != "svg" and (text := undrawable(figure)):
+        raise InputError(
+            f"No font on this machine can draw {text!r}. Save as SVG, or install a font that can."
+        )
+    file = BytesIO()
+    with rc_context({"svg.fonttype": "none", "pdf.fonttype": 42}), _any_glyph():
+        figure.savefig(file, format=kind, dpi=dpi)
+    return file.getvalue()
+
+
+@contextmanager
+def _any_glyph() -> Iterator[None]:
+    """A missing glyph is no fault: an SVG leaves letters to its viewer, and other kinds refuse."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")
+        yield

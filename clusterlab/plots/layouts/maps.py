@@ -1,0 +1,83 @@
+"""Specimens as points on a plane."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from clusterlab.arrays import Floats
+from clusterlab.plots.panels import Axis, Path, Scatter, titled
+from clusterlab.prose.words import decimals
+from clusterlab.tables.distances import Distances
+from clusterlab.tables.observations import Observations
+from clusterlab.tables.ordination import first_two_axes, principal_axes
+
+MOST_NAMED = 10  # specimens up to which a map names its points
+
+
+def specimen_scatter(title: str, points: Floats, axes: Sequence[str]) -> Scatter:
+    return Scatter(
+        title=title,
+        x=Axis.around(axes[0], points[:, 0]),
+        y=Axis.around(axes[1], points[:, 1]) if points[:, 1].any() else Axis(axes[1], 0, 0),
+        points=points,
+        first=np.arange(len(points)),
+        named=len(points) <= MOST_NAMED,
+        equal=True,
+        decimals=decimals(abs(points).max()),
+    )
+
+
+def spokes_of(points: Floats, colour: int, hub: Floats | None = None) -> Path:
+    """One line, out to each point and back to the hub (by default, their mean)."""
+    ends = np.repeat(points, 2, axis=0)
+    ends[::2] = points.mean(axis=0) if hub is None else hub
+    return Path(ends, colour)
+
+
+def specimen_map(d: Distances) -> Scatter:
+    """The variables themselves if two are all there is; otherwise principal coordinates."""
+    if d.points and d.points.values.shape[1] <= 2 and d.straight_between:
+        axes = [*map(titled, d.points.variables, d.points.units), ""]
+        points = np.column_stack([d.points.values, np.zeros(len(d))])[:, :2]
+        return specimen_scatter("Map of the specimens", points, axes)
+    points, shares = first_two_axes(d)
+    percents = [*(f"{share:.0%}" for share in shares), "", ""]
+    axes = [titled(f"PCo {a + 1}", ", ".join(filter(None, [d.unit, percents[a]]))) for a in (0, 1)]
+    return specimen_scatter("Map (principal coordinates)", points, axes)
+
+
+@dataclass(frozen=True)
+class Plane:
+    """A flat view of the variables' space, from which a dragged point can be lifted back."""
+
+    origin: Floats
+    directions: Floats  # two rows
+    title: str
+    axes: Sequence[str]
+
+    @classmethod
+    def through(cls, points: Observations) -> "Plane":
+        p = len(points.variables)
+        if p <= 2:
+            axes = [*map(titled, points.variables, points.units), ""]
+            return cls(np.zeros(p), np.eye(2, p), "The specimens", axes)
+        scores, directions = principal_axes(points.values)
+        shares = scores.var(axis=0) / (scores.var(axis=0).sum() or 1)
+        axes = [f"Principal axis {axis + 1} ({shares[axis]:.0%})" for axis in (0, 1)]
+        title = f"A projection: all {p} variables are clustered"
+        return cls(points.values.mean(axis=0), directions[:2], title, axes)
+
+    def project(self, values: Floats) -> Floats:
+        return (values - self.origin) @ self.directions.T
+
+    def moved(self, point: Floats, x: float, y: float) -> Floats:
+        """The point that shows at (x, y), and is otherwise like `point`."""
+        return point + ([x, y] - self.project(point)) @ self.directions
+
+    def ellipse(self, mean: Floats, covariance: Floats) -> Floats:
+        """The outline two standard deviations out."""
+        lengths, axes = np.linalg.eigh(self.directions @ covariance @ self.directions.T)
+        angles = np.linspace(0, 2 * np.pi, 61)
+        circle = np.column_stack([np.cos(angles), np.sin(angles)])
+        return self.project(mean) + 2 * circle * np.sqrt(lengths.clip(0)) @ axes.T

@@ -1,0 +1,103 @@
+"""A tree part-way through being built."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from clusterlab.plots.layouts.maps import spokes_of
+from clusterlab.plots.layouts.trees import dendrogram, lower_triangle, node_colours, tree_grouping
+from clusterlab.plots.panels import NEUTRAL, Grouping, Matrix, Panel, Plate, Scatter
+from clusterlab.prose import words
+from clusterlab.trees.tree import Tree
+
+MOST_COMPARED = 6  # specimens up to which the matrix before a merge fits beside the one after
+
+
+def merge_stage(tree: Tree, made: int, specimens: Scatter, reveal: bool) -> Plate:
+    """After so many merges. `reveal` rings the cell that merges next."""
+    n, groups, nodes = len(tree), tree.groups_after(made), tree.nodes_after(made)
+    new = tree.first_rows[n + made - 1 : n + made] if made else ()
+    panels: dict[str, Panel] = {"matrix": _matrix(tree, made, "Current distances", new, reveal)}
+    if made and n <= MOST_COMPARED:
+        old = tree.first_rows[tree.children[made - 1]]
+        panels["before"] = _matrix(tree, made - 1, f"Before merge {made}", old, reveal=False)
+
+    # Leaves move together only as they merge: the final order would give the answers away.
+    order = np.lexsort((tree.starts[:n], tree.first_rows[nodes]))
+    colours = np.where(tree.sizes > 1, node_colours(tree), NEUTRAL)
+    growing = replace(dendrogram(tree, n - made, order=order), shown=(0, made), colours=colours)
+    spokes = [
+        spokes_of(specimens.points[rows], colours[nodes[rows[0]]])
+        for rows in groups
+        if len(rows) > 1
+    ]
+    panels |= {"map": replace(specimens, paths=spokes), "tree": growing}
+    return Plate(
+        panels=panels,
+        **_layout(n, "before" if made else "matrix"),
+        names=words.labels(tree.names),
+        grouping=Grouping(np.zeros(n, np.intp), colours[nodes]),
+    )
+
+
+def split_stage(tree: Tree, made: int, specimens: Scatter, reveal: bool) -> Plate:
+    """After so many splits. The matrix keeps only the distances within groups."""
+    n, d, grouping = len(tree), tree.distances, tree_grouping(tree, made + 1)
+    order, names = (
+        np.argsort(tree.starts[tree.nodes_after(n - 1 - made)], kind="stable"),
+        words.labels(tree.names),
+    )
+    numbers = grouping.numbers[order]
+    square = np.where(numbers[:, None] == numbers, d.between(order[:, None], order), np.nan)
+    matrix = lower_triangle(
+        "Distances within groups", square, [names[r] for r in order], order[:, None].tolist(), d
+    )
+    if reveal and made < n - 1:
+        next_group = np.isin(order[1:], tree.rows_of(2 * n - 2 - made))
+        cell = np.nanargmax(np.where(next_group[:, None], matrix.values, np.nan))
+        matrix = replace(matrix, ringed=[divmod(int(cell), n - 1)])
+    growing = replace(dendrogram(tree, made + 1), shown=(n - 1 - made, n - 1))
+    return Plate(
+        panels={"matrix": matrix, "map": specimens, "tree": growing},
+        **_layout(n, "matrix"),
+        names=names,
+        grouping=grouping,
+    )
+
+
+def _layout(n: int, under_matrix: str) -> dict[str, Any]:
+    if n > MOST_COMPARED:
+        return {
+            "grid": [["matrix", "tree"], ["matrix", "map"]],
+            "widths": [1, 1],
+            "heights": [270, 135],
+        }
+    grid = [["matrix", "map", "tree"], [under_matrix, "map", "tree"]]
+    return {"grid": grid, "widths": [7, 5, 4], "heights": [150, 155]}
+
+
+def _matrix(tree: Tree, made: int, title: str, worked: Iterable[int], reveal: bool) -> Matrix:
+    """The distances after so many merges, marking those from the groups in `worked` to the rest.
+
+    A group is known by its first row.
+    """
+    groups = tree.groups_after(made)
+    place = {int(rows[0]): index for index, rows in enumerate(groups)}
+    square = (tree.steps[made - 1].next_matrix if made else tree.steps[0].matrix).to_numpy()
+    labels = [
+        words.group_name(tree.names_of(rows), most=2 if len(tree) <= 10 else 1) for rows in groups
+    ]
+    matrix = lower_triangle(title, square, labels, [g.tolist() for g in groups], tree.distances)
+
+    def cell(a: int, b: int) -> tuple[int, int]:
+        return max(place[a], place[b]) - 1, min(place[a], place[b])
+
+    inside = set(worked)
+    following = tree.first_rows[tree.children[made : made + 1]] if reveal else ()
+    return replace(
+        matrix,
+        worked=[cell(a, b) for a in inside for b in place.keys() - inside],
+        ringed=[cell(a, b) for a, b in following],
+    )

@@ -1,0 +1,123 @@
+"""Laying out trees and distances as panels."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from clusterlab.arrays import Floats, Ints
+from clusterlab.plots.panels import (
+    NEUTRAL,
+    Axis,
+    Dendrogram,
+    Grouping,
+    Matrix,
+    Path,
+    Scatter,
+    titled,
+)
+from clusterlab.prose.words import rounded
+from clusterlab.tables.distances import Distances
+from clusterlab.tables.groups import numbered
+from clusterlab.trees.cophenetic import joining_merges
+from clusterlab.trees.cuts import HEADROOM
+from clusterlab.trees.tree import Tree
+
+MOST_PAIRS = 4000
+MOST_FLAGGED = 30  # specimens up to which there is room to mark ties and inversions
+
+
+def height_title(tree: Tree, title: str) -> str:
+    return "Total sum of squares" if tree.made_by.in_order else titled(title, tree.distances.unit)
+
+
+def node_colours(tree: Tree) -> Ints:
+    """At each split the larger part keeps its colour, so colours hold as the line moves."""
+    colours, sizes = [0] * (2 * len(tree) - 1), tree.sizes.tolist()
+    for split, (left, right) in enumerate(tree.children[::-1].tolist(), 1):
+        larger, smaller = (left, right) if sizes[left] >= sizes[right] else (right, left)
+        colours[larger], colours[smaller] = colours[-split], split
+    return np.array(colours)
+
+
+def tree_grouping(tree: Tree, k: int) -> Grouping:
+    nodes = tree.nodes_after(len(tree) - k)
+    return Grouping(numbered(nodes, tree.names).to_numpy(), node_colours(tree)[nodes])
+
+
+def dendrogram(
+    tree: Tree, k: int | None = None, line: float | None = None, order: Ints | None = None
+) -> Dendrogram:
+    """The tree, coloured by its k groups. `order` rearranges the leaves."""
+    n, order = len(tree), tree.order if order is None else order
+    starts = np.argsort(order).tolist()
+    x = [float(start) for start in starts]
+    for left, right in tree.children.tolist():
+        x.append((x[left] + x[right]) / 2)
+        starts.append(min(starts[left], starts[right]))
+    flags = dict.fromkeys(np.flatnonzero(tree.tied).tolist(), "tie")
+    flags |= dict.fromkeys(tree.inversions.tolist(), "inversion")
+    return Dendrogram(
+        title=tree.title,
+        axis=Axis(height_title(tree, "Height"), 0, float(tree.levels[-1]) * HEADROOM or 1),
+        children=tree.children,
+        heights=tree.heights,
+        order=order,
+        x=np.array(x),
+        starts=np.array(starts),
+        sizes=tree.sizes,
+        colours=np.full(2 * n - 1, NEUTRAL) if k is None else node_colours(tree),
+        shown=(0, n - 1),
+        joined=n - (k or 1),
+        line=None if line is None else min(line, 1e300),
+        root="right" if tree.made_by.in_order else "top",  # as a core is drawn
+        flags=flags if n <= MOST_FLAGGED else {},
+        decimals=tree.distances.decimals,
+    )
+
+
+def cophenetic_scatter(tree: Tree) -> Scatter:
+    """Observed against implied distance. The points may be a sample; r never is."""
+    n, d = len(tree), tree.distances
+    pairs = np.arange(len(d.condensed) if len(d.condensed) <= MOST_PAIRS else 0)
+    title = f"Distortion: r = {rounded(tree.cophenetic_correlation)}"
+    if not len(pairs):
+        pairs = np.random.default_rng(0).choice(len(d.condensed), MOST_PAIRS, replace=False)
+        title += f"; {MOST_PAIRS:,} sampled pairs drawn"
+    row_starts = np.cumsum([0, *range(n - 1, 1, -1)])
+    first = np.searchsorted(row_starts, pairs, side="right") - 1
+    second = pairs - row_starts[first] + first + 1
+    observed, implied = d.condensed[pairs], tree.heights[joining_merges(tree, first, second)]
+    right, top = float(observed.max()) * HEADROOM or 1, float(tree.levels[-1]) * HEADROOM or 1
+    end = min(right, top)
+    return Scatter(
+        title=title,
+        x=Axis(titled("Observed distance", d.unit), 0, right),
+        y=Axis(height_title(tree, "In the tree"), 0, top),
+        points=np.column_stack([observed, implied]),
+        first=first,
+        second=second,
+        paths=[Path(np.array([(0, 0), (end, end)]), dashed=True, label="1:1")]
+        * (not tree.made_by.in_order),
+        decimals=d.decimals,
+    )
+
+
+def lower_triangle(
+    title: str,
+    square: Floats,
+    labels: Sequence[str],
+    members: Sequence[Sequence[int]],
+    d: Distances,
+) -> Matrix:
+    """Each distance once. The first row and last column would be empty, so they are left out."""
+    values = np.where(np.tri(len(square), k=-1, dtype=bool), square, np.nan)
+    return Matrix(
+        title=titled(title, d.unit),
+        values=values[1:, :-1],
+        rows=labels[1:],
+        columns=labels[:-1],
+        row_members=members[1:],
+        column_members=members[:-1],
+        top=float(max(d.condensed.max(), np.nanmax(square))),
+        decimals=d.decimals,
+    )

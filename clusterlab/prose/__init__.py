@@ -1,0 +1,1 @@
+"""Results put into words. Nothing here computes a result, and nothing reads a sentence back."""

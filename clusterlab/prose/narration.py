@@ -1,0 +1,77 @@
+"""What the stepper says about a step."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from clusterlab.prose.words import group_name
+
+if TYPE_CHECKING:
+    from clusterlab.trees.tree import Step, Tree
+
+MOST_SUMS = 4
+MERGE_PROMPTS = [  # without and with the learner picking
+    "Next to merge: the pair with the smallest distance, ringed in the current matrix.",
+    "Your turn: which two groups merge next? Click their cell in the current matrix.",
+]
+SPLIT_PROMPTS = [
+    "Next to split: the widest group. Its largest distance, its diameter, is ringed.",
+    "Your turn: which group splits next? Click the distance that makes it the widest.",
+]
+
+
+def after_merge(tree: "Tree", made: int) -> tuple[list[str], list[str]]:
+    """The latest merge, in sentences and in sums."""
+    if not made:
+        return ["Every specimen starts as a group of its own."], []
+    step, rule = tree.steps[made - 1], tree.made_by
+    sentences = []
+    if step.tied:
+        sentences.append(
+            "That was a tie: another pair was as close, and the lower rows went first."
+        )
+    if made - 1 in tree.inversions:
+        sentences.append(
+            "That is an inversion: an earlier merge moved a centre closer, so this one is lower."
+        )
+    updates = sorted(step.arithmetic, key=lambda update: update.distance)
+    if not updates:
+        return [*sentences, "One group is left, so the tree is complete."], []
+    sentences.append(f"Each distance from the new group (orange) is {rule.in_words}.")
+    return sentences, _first_few(updates)
+
+
+def after_split(tree: "Tree", made: int) -> tuple[list[str], list[str]]:
+    if not made:
+        return ["All the specimens start in one group."], []
+    step = tree.steps[made - 1]
+    tie = ["That was a tie: another choice was as good, and the lower row went first."] * step.tied
+    return [
+        *tie,
+        "One specimen leaves, and any that are nearer to the leavers follow.",
+    ], _first_few(step.arithmetic)
+
+
+def of_split_pick(apart: str, widest: bool) -> str:
+    if widest:
+        return f"✓ Right. {apart}, and no group is wider."
+    return f"✗ Not yet. {apart}, but two members of one group are farther apart than that."
+
+
+def _first_few(sums: Sequence[object]) -> list[str]:
+    rest = [f"and likewise for {len(sums) - MOST_SUMS} more"] if len(sums) > MOST_SUMS else []
+    return [*map(repr, sums[:MOST_SUMS]), *rest]
+
+
+def of_pick(step: "Step", pair: str, distance: float, right: bool, as_close: bool) -> str:
+    apart = f"{pair} are {distance:.{step.tree.distances.decimals}f} apart"
+    if right:
+        return f"✓ Right. {apart}, and no two groups are closer."
+    if as_close:
+        return (
+            f"✓ Right too. {apart}, which ties for the smallest. A tie goes to the lower rows, "
+            f"so {group_name(step.left)} joins {group_name(step.right)} first."
+        )
+    return (
+        f"✗ Not yet. {apart}, but two other groups are closer. Whatever the linkage, "
+        "the next merge is the smallest number in the matrix."
+    )

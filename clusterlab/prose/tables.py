@@ -1,0 +1,37 @@
+"""Distances and their maps, in words."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+if TYPE_CHECKING:
+    from clusterlab.tables.distances import Distances
+    from clusterlab.tables.ordination import Ordination
+    from clusterlab.tables.recipe import Recipe
+
+SHOWN = 12  # rows and columns of a printed matrix
+
+
+def of_recipe(recipe: "Recipe | None") -> str:
+    if recipe is None:
+        return "Distances"
+    transform = f", {recipe.transform.name}" if recipe.transform else ""
+    return f"{recipe.metric.title} distances{transform}{', standardized' * recipe.standardize}"
+
+
+def of_distances(d: "Distances") -> str:
+    part = f" (the first {SHOWN} are shown)" if len(d) > SHOWN else ""
+    heading = " ".join([f"{d.description}, for {len(d):,} specimens{part}.", *d.notes])
+    rows = np.arange(min(len(d), SHOWN))
+    names = [str(name) for name in d.names[rows]]
+    corner = pd.DataFrame(d.between(rows[:, None], rows), names, names).round(d.decimals)
+    return f"{heading}\n{corner.to_string()}"
+
+
+def of_ordination(result: "Ordination") -> str:
+    shares = ", ".join(f"{share:.1%}" for share in result.shares[:5]) or "nothing"
+    text = f"Principal coordinates of {len(result.names):,} specimens. The axes carry {shares}."
+    if result.negative_share:
+        text += f" Negative eigenvalues, which no map can show: {result.negative_share:.1%}."
+    return text

@@ -1,0 +1,59 @@
+"""Trees and their steps, in words."""
+
+import math
+from typing import TYPE_CHECKING
+
+from clusterlab.prose.words import group_name, rounded
+
+if TYPE_CHECKING:
+    from clusterlab.trees.agglomerative import Update
+    from clusterlab.trees.divisive import Departure
+    from clusterlab.trees.tree import Step, Tree
+
+
+def of_tree(tree: "Tree") -> str:
+    steps = tree.steps
+    shown = steps if len(steps) <= 20 else (*steps[:5], "...", *steps[-5:])
+    heading = (
+        f"{tree.title} of {len(tree):,} specimens · {tree.distances.description} · "
+        f"cophenetic r = {rounded(tree.cophenetic_correlation)}"
+    )
+    return "\n".join([heading, *tree.distances.notes, *(f"  {step}" for step in shown)])
+
+
+def of_merge(step: "Step") -> str:
+    return (
+        f"Merge {step.number}: {group_name(step.left)} joins {group_name(step.right)} {_at(step)}"
+    )
+
+
+def of_split(step: "Step") -> str:
+    sides = f"{group_name(step.left)} and {group_name(step.right)}"
+    return f"Split {step.number}: between {sides}, {_at(step)}"
+
+
+def _at(step: "Step") -> str:
+    return f"at {step.height:.{step.tree.distances.decimals}f}{' (tied)' if step.tied else ''}"
+
+
+def of_update(update: "Update") -> str:
+    step, method = update.step, update.step.tree.made_by
+    show = f"{{:.{step.tree.distances.decimals}f}}".format
+    a, b, c = len(step.left), len(step.right), len(update.other)
+    sizes = {"a": a, "b": b, "c": c, "a_b": a + b, "a_c": a + c, "b_c": b + c, "a_b_c": a + b + c}
+    old = {"ac": show(update.from_left), "bc": show(update.from_right), "ab": show(step.height)}
+    working = method.formula.format(**old, **sizes) or f"{method.name} of {(a + b) * c} distances"
+    return f"{working} = {show(update.distance)}"
+
+
+def of_departure(departure: "Departure") -> str:
+    show = f"{{:.{departure.step.tree.distances.decimals}f}}".format
+    rest, leavers = show(departure.from_rest), show(departure.from_leavers)
+    if math.isnan(departure.from_leavers):
+        return f"leaves first: its mean distance to the others, {rest}, is the greatest"
+    return f"follows: on average {leavers} from the leavers, {rest} from the rest"
+
+
+def of_zoning(step: "Step") -> str:
+    before = step.tree.heights[step.index - 1] if step.index else 0
+    return f"sum of squares: {before:.4g} + {step.height - before:.4g} = {step.height:.4g}"

@@ -1,0 +1,46 @@
+"""Putting numbers and names into sentences."""
+
+import math
+from collections.abc import Iterable, Sequence
+from numbers import Integral
+
+
+def decimals(largest: float) -> int:
+    """Decimal places that show `largest` to four significant figures."""
+    return max(0, 3 - math.floor(math.log10(largest))) if largest > 0 else 2
+
+
+def rounded(value: float, places: int = 3) -> str:
+    if math.isnan(value):
+        return "undefined"
+    return "infinite" if math.isinf(value) else f"{value:z.{places}f}"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listing(items: Iterable[object], most: int = 6) -> str:
+    """As in "a, b and c", shortened when there are many."""
+    words = [str(item) for item in items]
+    if len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1:,} more"]
+    return " and ".join([", ".join(words[:-1]), words[-1]] if len(words) > 1 else words)
+
+
+def labels(names: Iterable[object]) -> list[str]:
+    """Names for display. Row numbers get a #, or "0 + 1" would read as a sum."""
+    return [f"#{name}" if isinstance(name, Integral) else str(name) for name in names]
+
+
+def group_name(names: Sequence[object], most: int = 3) -> str:
+    if len(names) > most:
+        return f"{labels(names[:1])[0]} + {len(names) - 1} more"
+    return " + ".join(labels(names))
+
+
+def significant(value: float) -> str:
+    """About five figures, with an exponent only where the number is very large or small."""
+    if not math.isfinite(value) or value == 0 or 1e-4 <= abs(value) < 1e9:
+        return rounded(value, decimals(abs(value) / 10) if math.isfinite(value) else 0)
+    return f"{value:.4e}"

@@ -1,0 +1,1 @@
+"""Learners' files: bytes, then cells, then a table."""

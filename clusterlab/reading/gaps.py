@@ -1,0 +1,57 @@
+"""Deciding about missing values."""
+
+import pandas as pd
+
+from clusterlab.errors import InputError, choose
+from clusterlab.prose.words import count, listing
+
+CHOICES = ("leave", "drop_rows", "drop_columns", "fill", "zero")
+
+
+def options(table: pd.DataFrame) -> dict[str, str]:
+    """Each choice, with what it would cost."""
+    gaps = table.select_dtypes("number").isna()
+    return {
+        "leave": "Leave them, and use Gower's distance",
+        "drop_rows": f"Drop {count(int(gaps.any(axis=1).sum()), 'row')}",
+        "drop_columns": f"Drop {count(int(gaps.any().sum()), 'column')}",
+        "fill": f"Fill {count(int(gaps.sum().sum()), 'cell')} with medians",
+        "zero": f"Read {count(int(gaps.sum().sum()), 'blank')} as 0 (counts)",
+    }
+
+
+def settle(table: pd.DataFrame, choice: str) -> tuple[pd.DataFrame, str]:
+    """The table after the choice, and a sentence that says what was done."""
+    choice, numbers = (
+        choose("choice for missing values", choice, CHOICES),
+        table.select_dtypes("number"),
+    )
+    gaps = numbers.isna()
+    missing = count(int(gaps.sum().sum()), "missing value")
+    if not gaps.any().any():
+        return table, "No values were missing."
+    if choice == "drop_rows":
+        result, said = (
+            table[~gaps.any(axis=1)],
+            f"Rows with missing values were dropped: {listing(table.index[gaps.any(axis=1)], 20)}.",
+        )
+    elif choice == "drop_columns":
+        gone = numbers.columns[gaps.any()]
+        result, said = (
+            table.drop(columns=gone),
+            f"Columns with missing values were dropped: {listing(gone, 20)}.",
+        )
+    elif choice == "fill":
+        result, said = (
+            table.fillna(numbers.median()),
+            f"Each column's median was filled in for {missing}.",
+        )
+    elif choice == "zero":
+        result, said = table.fillna(dict.fromkeys(numbers, 0)), f"Zero was filled in for {missing}."
+    else:
+        return table, f"Gower's distance skipped {missing}."
+    if len(result) < 2 or not result.select_dtypes("number").shape[1]:
+        raise InputError(
+            "That would leave too little to cluster. Fill the gaps, or use Gower's distance."
+        )
+    return result, said

@@ -1,0 +1,166 @@
+"""Finding the table in a grid: its header, and what stands above, below and within it."""
+
+import re
+from dataclasses import dataclass
+
+from clusterlab.errors import Ambiguity, InputError
+from clusterlab.prose.words import count, listing
+from clusterlab.reading.cells import Cell, Grid, as_text
+from clusterlab.reading.numbers import is_missing, is_number, is_numeric, is_quantity
+
+UNIT = re.compile(r"[\[(]?([^\d\[\]()]{1,12}[23]?)[\])]?")
+
+
+@dataclass(frozen=True)
+class Layout:
+    header: list[str]
+    units: list[str]
+    rows: dict[int, list[Cell]]
+    notes: list[str]
+
+    def transposed(self) -> "Layout":
+        columns = list(zip(self.header, *self.rows.values(), strict=True))
+        rows = {line: list(column) for line, column in enumerate(columns[1:], 2)}
+        header = ["", *map(as_text, columns[0][1:])]
+        return Layout(header, [""] * len(header), rows, self.notes)
+
+
+Rows = dict[int, list[Cell]]
+
+
+def find_table(grid: Grid, header: bool | None) -> Layout:
+    if len(grid.rows) < 2:
+        raise InputError("There is no table here: it needs a row of headings and rows of values.")
+    rows, notes = _squared(grid.rows), list[str]()
+    lower = list(rows.values())[len(rows) // 3 :]  # clear of any titles
+    numeric = [j for j in range(len(lower[0])) if is_numeric(row[j] for row in lower)]
+    top = _heading_line(rows, numeric, header)
+    if titles := [line for line in rows if line < top]:
+        notes.append(f"Set aside above the table: {_quoted(rows, titles)}.")
+    body = {line: row for line, row in rows.items() if line >= top}
+    if header is False:
+        headings = [f"v{j + 1}" for j in range(len(lower[0]))]
+    else:
+        headings = _aligned(list(map(as_text, body.pop(top))), grid, top, body)
+        headings = _take_subheadings(headings, body, numeric, notes)
+    units = _take_units(body, numeric, notes) or [""] * len(headings)
+    if remarks := [line for line, row in body.items() if _is_remark(row, headings)]:
+        notes.append(f"Set aside, as holding no values: {_quoted(rows, remarks)}.")
+    for line in remarks:
+        del body[line]
+    _check_lengths(grid, body, headings)
+    return Layout(headings, units, body, notes)
+
+
+def _heading_line(rows: Rows, numeric: list[int], header: bool | None) -> int:
+    """The fullest row above the first row of values; or that row itself, if there is none."""
+    filled = {line: sum(cell != "" for cell in row) for line, row in rows.items()}
+    usual, measured = (
+        sorted(filled.values())[len(rows) * 3 // 4],
+        [j for j in numeric if j] or numeric,
+    )
+
+    def has_values(line: int) -> bool:
+        cells = [rows[line][j] for j in measured if not is_missing(rows[line][j])]
+        return 0 < len(cells) <= 2 * sum(map(is_quantity, cells)) and filled[line] > 0.67 * usual
+
+    def fullness(line: int) -> tuple[bool, int]:
+        """An empty corner counts as full. A comment is headings only if nothing else is."""
+        return not _is_comment(rows[line]), sum(cell != "" for cell in rows[line][1:] or rows[line])
+
+    first = next(filter(has_values, rows), None)
+    above = [line for line in rows if first is None or line < first]
+    above = [line for line in above if 2 * filled[line] >= usual and fullness(line)[1]]
+    first = min(rows) if first is None else first
+    if above and header is not False:
+        return max(above, key=fullness)  # the first of equals, since units come below headings
+    if header is None and rows[first][0] != "":
+        example = listing(map(as_text, rows[first]), 5)
+        raise Ambiguity(
+            f"Is line {first} ({example}) a row of headings? It holds numbers.",
+            "header",
+            [True, False],
+        )
+    return first
+
+
+def _take_subheadings(
+    headings: list[str], body: Rows, numeric: list[int], notes: list[str]
+) -> list[str]:
+    """Under merged or repeated headings, a row with no name or no numbers finishes them."""
+    if not body or len(set(headings[1:]) - {""}) == len(headings) - 1:
+        return headings
+    line, row = next(iter(body.items()))
+    if "" in row[1:] or not (row[0] == "" or (numeric and not any(map(is_number, row)))):
+        return headings
+    joined, upper = [headings[0] or as_text(row[0])], ""
+    for heading, cell in zip(headings[1:], body.pop(line)[1:], strict=True):
+        upper = heading or upper
+        joined.append(f"{upper} {as_text(cell)}".strip())
+    notes.append(f"Line {line} was read as a second row of headings.")
+    return joined
+
+
+def _take_units(body: Rows, numeric: list[int], notes: list[str]) -> list[str] | None:
+    line, row = next(iter(body.items()), (0, []))
+    cells = [as_text(row[j]) for j in numeric if row and not is_missing(row[j])]
+    if not cells or not all(UNIT.fullmatch(cell) and cell != "+" for cell in cells):
+        return None
+    notes.append(f"Line {line} was read as units: {listing(dict.fromkeys(cells))}.")
+    return [match[1] if (match := UNIT.fullmatch(as_text(cell))) else "" for cell in body.pop(line)]
+
+
+def _is_comment(row: list[Cell]) -> bool:
+    return as_text(row[0]).startswith(("# ", "//")) and not any(map(is_number, row))
+
+
+def _is_remark(row: list[Cell], headings: list[str]) -> bool:
+    alone = len(row) > 1 and set(row[1:]) == {""} and not is_number(row[0])
+    dashes = row[0] in ("", "-") and all(map(is_missing, row))
+    return alone or dashes or _is_comment(row) or list(map(as_text, row)) == headings
+
+
+def _squared(rows: dict[int, list[Cell]]) -> dict[int, list[Cell]]:
+    """All the same length, with no wholly empty column."""
+    used = sorted({j for row in rows.values() for j, cell in enumerate(row) if cell != ""})
+    if len(used) * len(rows) > 10 * sum(map(len, rows.values())) + 1000:
+        raise InputError(
+            f"Line {max(rows, key=lambda line: len(rows[line]))} is far longer than the others."
+        )
+    return {line: [row[j] if j < len(row) else "" for j in used] for line, row in rows.items()}
+
+
+def _aligned(headings: list[str], grid: Grid, top: int, body: dict[int, list[Cell]]) -> list[str]:
+    """R writes no heading above its row names. Between bare commas, the extra cell is more
+    likely to come from a decimal comma."""
+    short = all(len(grid.rows[line]) == len(grid.rows[top]) + 1 for line in body)
+    if short and not headings[-1] and (grid.separator != "," or grid.quoted):
+        return ["", *headings[:-1]]
+    return headings
+
+
+def _check_lengths(grid: Grid, body: dict[int, list[Cell]], headings: list[str]) -> None:
+    """In text, a stray or missing separator shifts every value after it."""
+    if not grid.separator or not body:
+        return
+    lengths = [len(grid.rows[line]) for line in body]
+    usual, named = (
+        max(set(lengths), key=lengths.count),
+        max(j for j, name in enumerate(["x", *headings]) if name),
+    )
+    ends_in_numbers = is_numeric(row[named - 1] for row in body.values())  # remarks may be left off
+    for (line, row), length in zip(body.items(), lengths, strict=True):
+        extra = any(is_number(cell) for cell in row[named:]) and (
+            grid.separator in ", " or length > usual
+        )
+        if extra or (length < min(usual, named) and ends_in_numbers):
+            raise InputError(
+                f"Line {line} has {count(len(grid.rows[line]), 'cell')}, but there are {named} headings. A "
+                f"value may be left out, or a name or number may hold the separator {grid.separator!r} without "
+                "quotation marks round it."
+            )
+
+
+def _quoted(rows: dict[int, list[Cell]], lines: list[int]) -> str:
+    texts = (next(as_text(cell) for cell in rows[line] if cell != "")[:40] for line in lines)
+    return listing(f"line {line} ({text})" for line, text in zip(lines, texts, strict=True))

@@ -1,0 +1,1 @@
+"""From a table of specimens to the distances between them."""

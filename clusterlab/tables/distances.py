@@ -1,0 +1,176 @@
+"""The distance between every pair of specimens."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import squareform
+
+from clusterlab.arrays import Floats, Ints, frozen
+from clusterlab.errors import InputError, check_size
+from clusterlab.prose.tables import of_distances, of_recipe
+from clusterlab.prose.words import decimals
+from clusterlab.tables.observations import (
+    LARGEST_VALUE,
+    Observations,
+    as_frame,
+    refuse_cells,
+    similarity_advice,
+    square_of,
+)
+from clusterlab.tables.recipe import Recipe
+
+MOST_SPECIMENS = 10_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Distances:
+    """Distances, with the specimens' names and how they were measured."""
+
+    condensed: Floats  # the upper triangle, row by row, as in SciPy
+    names: pd.Index
+    recipe: Recipe | None = None  # None when they were given, not measured here
+    points: Observations | None = None  # the table as the metric saw it
+
+    @classmethod
+    def from_square(cls, matrix: Any) -> Self:
+        """Distances from a square matrix. One triangle may be left empty."""
+        frame = as_frame(matrix)
+        check_size("A distance matrix", len(frame), MOST_SPECIMENS)
+        if frame.shape[0] != frame.shape[1]:
+            raise InputError(
+                f"A distance matrix is square, but this has {frame.shape[0]} rows and "
+                f"{frame.shape[1]} columns. Names belong in the index, not in a column."
+            )
+        if isinstance(frame.index, pd.RangeIndex):
+            frame = frame.set_axis(frame.columns)
+        elif frame.index.is_unique and set(frame.index) == set(frame.columns):
+            frame = frame[frame.index]
+        square, slack = square_of(frame)
+        diagonal = np.nan_to_num(square.diagonal())
+        if diagonal[0] > 0 and np.allclose(diagonal, diagonal[0], atol=0):
+            raise InputError(f"This {similarity_advice(diagonal[0])}")
+        refuse_cells(frame, np.diag(diagonal != 0), "is not 0", "A specimen is at 0 from itself.")
+        np.fill_diagonal(square, 0)
+        known = np.nan_to_num(square)
+        if not np.triu(known).any() or not np.tril(known).any():
+            square = np.fmax(square, square.T)
+        square = np.where(np.isnan(square), square.T, square)
+        refuse_cells(frame, np.isnan(square), "is missing", "Every pair needs a distance.")
+        refuse_cells(frame, square < 0, "is negative", "A distance is 0 or more.")
+        refuse_cells(frame, square > LARGEST_VALUE, "is infinite or too large", "Correct it.")
+        refuse_cells(
+            frame,
+            ~np.isclose(square, square.T, rtol=1e-6, atol=slack),
+            "differs from its mirror image across the diagonal",
+            "The distance from A to B must equal that from B to A.",
+        )
+        return cls(frozen(squareform(square, checks=False)), frame.index.copy())
+
+    def square(self) -> Floats:
+        """A new array, which the caller may change."""
+        return squareform(self.condensed, checks=False)
+
+    def to_frame(self) -> pd.DataFrame:
+        names = self.names.set_names([None] * self.names.nlevels)
+        return pd.DataFrame(self.square(), names, names, copy=False)
+
+    def between(self, i: Any, j: Any) -> Floats:
+        """The distances between rows i and j, which may be arrays."""
+        low, high = np.minimum(i, j), np.maximum(i, j)
+        at = len(self) * low - low * (low + 1) // 2 + high - low - 1
+        return np.where(low == high, 0.0, self.condensed[np.where(low == high, 0, at)])
+
+    def take(self, rows: Ints) -> Self:
+        condensed = frozen(squareform(self.between(rows[:, None], rows), checks=False))
+        points = self.points.take(rows) if self.points else None
+        return replace(self, condensed=condensed, names=self.names[rows], points=points)
+
+    def inner_products(self) -> Floats:
+        """Gower's centred matrix: the dot products of points that had these distances."""
+        products = self.square()
+        products *= products
+        products -= products.mean(axis=0)
+        products -= products.mean(axis=1, keepdims=True)
+        products *= -0.5
+        return products
+
+    @cached_property
+    def is_euclidean(self) -> bool:
+        """Whether points exist with these straight-line distances between them."""
+        if self.recipe and self.recipe.metric.terms:
+            return self.recipe.metric.euclidean
+        # They do if no eigenvalue is negative. The slack lets a rounded matrix pass.
+        products = self.inner_products()
+        products[np.diag_indices(len(self))] += 1e-3 * np.linalg.norm(products) or 1.0
+        try:
+            np.linalg.cholesky(products)
+        except np.linalg.LinAlgError:
+            return False
+        return True
+
+    @cached_property
+    def decimals(self) -> int:
+        """Decimal places for showing these distances."""
+        return decimals(self.condensed.max())
+
+    @property
+    def straight_between(self) -> Observations | None:
+        """The points, if these are simply the straight lines between them."""
+        return self.points if self.recipe and self.recipe.metric.euclidean else None
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.points.notes if self.points else ()
+
+    @property
+    def unit(self) -> str:
+        if not (self.recipe and self.points and self.points.unit):
+            return ""
+        return ["", self.points.unit, f"{self.points.unit}²"][self.recipe.metric.power]
+
+    @property
+    def description(self) -> str:
+        return of_recipe(self.recipe)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __repr__(self) -> str:
+        return of_distances(self)
+
+
+def distances(
+    table: Any, metric: Any = "euclidean", standardize: bool = False, transform: str | None = None
+) -> Distances:
+    """Measure the distance between every two rows of `table`.
+
+    metric: "euclidean", "sqeuclidean", "manhattan" or "correlation"; for counts "bray_curtis",
+    "jaccard", "dice" or "hellinger"; for numbers and labels with gaps, "gower"; or your own
+    function of two rows.
+    transform: None, "log" or "shape". It is applied before standardizing.
+    """
+    return as_distances(table, Recipe.of(metric, standardize, transform))
+
+
+def as_distances(data: Any, recipe: Recipe | None = None) -> Distances:
+    """Distances as they are, or those of a table."""
+    recipe = recipe or Recipe.of()
+    if isinstance(data, Distances):
+        if recipe.unasked or (data.recipe and recipe in (data.recipe, Recipe(data.recipe.metric))):
+            return data
+        raise InputError(
+            "These distances are already measured, so metric, standardize and transform cannot "
+            "change them. Pass those options to cl.distances, or pass the table here."
+        )
+    points = recipe.points(data)
+    check_size("A distance matrix", len(points), MOST_SPECIMENS)
+    d = Distances(frozen(recipe.metric.between_rows(points)), points.names, recipe, points)
+    if not recipe.metric.euclidean and np.isnan(d.condensed).any():
+        first, second = points.names[np.argwhere(np.isnan(d.square()))[0]].tolist()
+        raise InputError(
+            f"Rows {first!r} and {second!r} have no variable that both record. Leave one out."
+        )
+    return d

@@ -1,0 +1,63 @@
+"""Groupings of specimens."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csc_array
+
+from clusterlab.arrays import Floats, Ints
+from clusterlab.errors import InputError
+
+
+def numbered(labels: Any, names: pd.Index) -> pd.Series:
+    """Groups numbered from 1 by first appearance, as R's cutree numbers them."""
+    return pd.Series(pd.factorize(np.asarray(labels))[0] + 1, names.copy(), name="group")
+
+
+def members(labels: Ints) -> list[Ints]:
+    """The rows of each group, in order of label."""
+    order = np.argsort(labels, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(labels[order])) + 1)
+
+
+def as_labels(groups: Any, names: pd.Index) -> Ints:
+    """Any labels as 0, 1, 2, ... in the order of `names`. A Series is matched by name."""
+    return pd.factorize(aligned(groups, names))[0]
+
+
+def aligned(groups: Any, names: pd.Index) -> pd.Series:
+    series = matched(groups, names)
+    if series.isna().any():
+        raise InputError(
+            f"Specimen {series.isna().idxmax()} has no group. Leave it out, or give it one."
+        )
+    return series
+
+
+def matched(groups: Any, names: pd.Index) -> pd.Series:
+    """A label for each of `names`: by name if the labels have names, and otherwise by position."""
+    if isinstance(groups, pd.Series):
+        if groups.index.equals(names):
+            return groups
+        if groups.index.is_unique and names.isin(groups.index).all():
+            return groups.reindex(names)
+        if not groups.index.equals(pd.RangeIndex(len(groups))):
+            strays = names[~names.isin(groups.index)].tolist()
+            cause = f"they have none for {strays[0]!r}" if strays else "they repeat a name"
+            raise InputError(
+                f"The groups' names do not match the specimens': {cause}. Use the same names in "
+                "both or, if they are in the same order, pass list(groups)."
+            )
+    if np.ndim(groups) != 1 or len(groups) != len(names):
+        raise InputError(
+            f"Give one group for each of the {len(names):,} specimens, as a list or Series."
+        )
+    return pd.Series(list(groups), names, name=getattr(groups, "name", None))
+
+
+def means(values: Floats, labels: Ints, k: int) -> Floats:
+    """The centre of each of k groups. Label -1 is no group; an empty group's centre is 0."""
+    n = len(labels)
+    belongs = csc_array((np.ones(n), labels + 1, np.arange(n + 1)), shape=(k + 1, n))
+    return (belongs @ values)[1:] / np.bincount(labels + 1, minlength=k + 1)[1:, None].clip(1)

@@ -1,0 +1,142 @@
+"""Ways to measure how far apart two specimens are."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.spatial.distance import pdist
+
+from clusterlab.arrays import Floats
+from clusterlab.errors import InputError, choose
+from clusterlab.tables.observations import Observations, plain, refuse_cells
+from clusterlab.tables.own_functions import function_name, own_distances
+
+
+@dataclass(frozen=True)
+class Metric:
+    """One entry in METRICS is all that a new metric needs. It must have `terms` or `compute`."""
+
+    name: str
+    title: str
+    r: str = ""  # the same distances, for a matrix x
+    # If it is a sum: what each variable adds, from one row to each of several.
+    terms: Callable[[Floats, Floats], Floats] | None = None
+    formula: str = ""  # one such term, for a learner to follow
+    compute: str | Callable[..., Any] = ""  # SciPy's name for it, or a function of two rows
+    convert: Callable[[Observations], Observations] | None = None
+    euclidean: bool = False  # the root of a sum of squares: straight lines between points
+    scalable: bool = False  # may the variables be transformed or standardized first?
+    mixed: bool = False  # does it take labels and gaps?
+    testable: bool = False  # do the null models of `assess` fit?
+    power: int = 1  # of the variables' unit, in a distance; 0 if distances have no unit
+
+    @property
+    def choice(self) -> Any:
+        """What to pass as `metric` to get this one."""
+        return self.name if self in METRICS.values() else self.compute
+
+    def between_rows(self, points: Observations) -> Floats:
+        """Condensed distances. NaN for a pair that has nothing to compare."""
+        values = points.values
+        if callable(self.compute):
+            return own_distances(self.compute, points)
+        if self.compute:
+            return pdist(values, self.compute)
+        assert self.terms
+        sums = [self.terms(row, values[i + 1 :]).sum(axis=1) for i, row in enumerate(values)]
+        return np.concatenate(sums) ** (0.5 if self.euclidean else 1)
+
+    def total_terms(self, points: Observations) -> Floats:
+        """What each variable adds, over every pair. For squares this follows the variances."""
+        assert self.terms
+        values = points.values
+        rows = [self.terms(row, values[i + 1 :]).sum(axis=0) for i, row in enumerate(values)]
+        return np.sum(rows, axis=0)
+
+
+def counts(table: Observations) -> Observations:
+    refuse_cells(
+        table.to_frame(), table.values < 0, "is negative", "This metric is for counts and amounts."
+    )
+    _refuse_rows(table, ~table.values.any(axis=1), "is all zeros, so it has nothing to compare")
+    return table.holding(table.values)
+
+
+def presences(table: Observations) -> Observations:
+    return table.holding((counts(table).values > 0).astype(float))
+
+
+def root_proportions(table: Observations) -> Observations:
+    values = counts(table).values
+    return table.holding(np.sqrt(values / values.sum(axis=1, keepdims=True)))
+
+
+def profiles(table: Observations) -> Observations:
+    """Rows centred and scaled so that the squared distance between two is 1 − r."""
+    flat = np.ptp(table.values, axis=1) <= 1e-13 * abs(table.values).max(axis=1)
+    _refuse_rows(table, flat, "has one value throughout, so it has no correlation with any other")
+    centred = table.values - table.values.mean(axis=1, keepdims=True)
+    return table.holding(
+        (centred / np.linalg.norm(centred, axis=1, keepdims=True) / np.sqrt(2)).round(14)
+    )
+
+
+def _refuse_rows(table: Observations, bad: Any, fault: str) -> None:
+    if bad.any():
+        raise InputError(f"Row {plain(table.names[int(bad.argmax())])!r} {fault}. Leave it out.")
+
+
+def _squares(a: Floats, b: Floats) -> Floats:
+    return (a - b) ** 2
+
+
+def _bray_curtis(a: Floats, b: Floats) -> Floats:
+    return abs(a - b) / (a + b).sum(axis=-1, keepdims=True)
+
+
+def _jaccard(a: Floats, b: Floats) -> Floats:
+    return abs(a - b) / np.maximum(a, b).sum(axis=-1, keepdims=True)
+
+
+def _gower(a: Floats, b: Floats) -> Floats:
+    """Numbers are scaled to run from 0 to 1, and kinds are whole numbers, so two kinds differ by 1."""
+    gaps = np.minimum(abs(a - b), 1)
+    compared = np.isfinite(gaps).sum(axis=-1, keepdims=True)
+    return np.nan_to_num(gaps) / np.where(compared, compared, np.nan)
+
+
+SQUARE, SHARE = "({} − {})²", "|{} − {}| / the total of both rows"
+# fmt: off
+METRICS = {metric.name: metric for metric in [
+    Metric("euclidean", "Euclidean", "dist(x)",
+           _squares, SQUARE, "euclidean", euclidean=True, scalable=True, testable=True),
+    Metric("sqeuclidean", "Squared Euclidean", "dist(x)^2",
+           _squares, SQUARE, "sqeuclidean", scalable=True, testable=True, power=2),
+    Metric("manhattan", "Manhattan", 'dist(x, "manhattan")',
+           lambda a, b: abs(a - b), "|{} − {}|", "cityblock", scalable=True, testable=True),
+    Metric("correlation", "Correlation", "as.dist(1 - cor(t(x)))",
+           _squares, SQUARE, "sqeuclidean", profiles, scalable=True),
+    Metric("bray_curtis", "Bray-Curtis", 'dist(x, "manhattan") / as.dist(outer(rowSums(x), rowSums(x), "+"))',
+           _bray_curtis, SHARE, "braycurtis", counts),
+    Metric("jaccard", "Jaccard", 'dist(x, "binary")',
+           _jaccard, "|{} − {}| / the number present in either", "jaccard", presences),
+    Metric("dice", "Dice", 'dist(x, "binary") / (2 - dist(x, "binary"))',
+           _bray_curtis, SHARE, "braycurtis", presences),
+    Metric("hellinger", "Hellinger", "dist(sqrt(x / rowSums(x)))",
+           _squares, SQUARE, "euclidean", root_proportions, euclidean=True, testable=True),
+    Metric("gower", "Gower", 'cluster::daisy(x, "gower", warnType = FALSE)',
+           _gower, "{} against {}, shared among the variables compared", mixed=True),
+]}
+# fmt: on
+
+
+def as_metric(given: Any) -> Metric:
+    if callable(given):
+        name = function_name(given)
+        return Metric(name, f"Your {name}", compute=given, scalable=True, power=0)
+    return METRICS[choose("metric", "euclidean" if given is None else given, METRICS)]
+
+
+def as_shares(terms: Floats) -> Floats:
+    return terms / (terms.sum() or 1)

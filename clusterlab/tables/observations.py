@@ -1,0 +1,244 @@
+"""The door: whatever a learner passes becomes a checked table of numbers, or is refused."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from numbers import Real
+from os import PathLike
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from clusterlab.arrays import ROUNDING, Floats, frozen
+from clusterlab.errors import InputError
+from clusterlab.prose.words import count
+
+LARGEST_VALUE = 1e70  # sums of fourth powers must not overflow
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Observations:
+    """Finite measurements: one row a specimen, one column a variable."""
+
+    values: Floats
+    names: pd.Index
+    variables: pd.Index
+    units: tuple[str, ...]  # one for each variable; "" where unknown
+    notes: tuple[str, ...] = ()  # what the learner should know about its scaling
+    constraints: int = 0  # dimensions that a transform took away, as shape takes size
+
+    @classmethod
+    def from_table(cls, table: Any) -> Self:
+        """Take `table` as observations, even if it looks like a distance matrix."""
+        frame = as_frame(table)
+        values = numbers_of(frame)
+        if (empty := np.isnan(values).all(axis=0)).any():
+            name = plain(frame.columns[int(empty.argmax())])
+            raise InputError(
+                f"Column {name!r} is empty. Leave it out with table.drop(columns={name!r})."
+            )
+        refuse_cells(
+            frame,
+            np.isnan(values),
+            "is missing",
+            "Drop such rows with table.dropna(), or fill the gaps with "
+            "table.fillna(table.median(numeric_only=True)).",
+        )
+        refuse_cells(frame, np.isinf(values), "is infinite", "Correct it, or drop the row.")
+        refuse_cells(
+            frame, abs(values) > LARGEST_VALUE, "is too large to compute with", "Use a larger unit."
+        )
+        tiny = (values != 0) & (abs(values).max(axis=0) < 1 / LARGEST_VALUE)
+        refuse_cells(frame, tiny, "is too small to compute with", "Use a smaller unit.")
+        known = frame.attrs.get("units", {})
+        units = tuple(str(known.get(variable, "")) for variable in frame.columns)
+        return cls(frozen(values), frame.index.copy(), frame.columns.copy(), units)
+
+    @property
+    def unit(self) -> str:
+        """The unit that all the variables share, if they do."""
+        return self.units[0] if len(set(self.units)) == 1 else ""
+
+    def take(self, rows: Any = slice(None), columns: Any = slice(None)) -> Self:
+        units = tuple(np.array(self.units, object)[columns])
+        values, names = frozen(self.values[rows][:, columns]), self.names[rows]
+        return replace(
+            self, values=values, names=names, variables=self.variables[columns], units=units
+        )
+
+    def holding(self, values: Floats, unit: str = "") -> Self:
+        """The same specimens and variables, with other values."""
+        return replace(self, values=frozen(values), units=(unit,) * len(self.units))
+
+    def to_frame(self) -> pd.DataFrame:
+        frame = pd.DataFrame(self.values, self.names, self.variables, copy=True)
+        frame.attrs["units"] = dict(zip(self.variables, self.units, strict=True))
+        return frame
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __repr__(self) -> str:
+        return f"{count(len(self), 'specimen')}, {count(len(self.variables), 'variable')}"
+
+
+def as_observations(table: Any) -> Observations:
+    if isinstance(table, Observations):
+        return table
+    frame = as_frame(table)
+    refuse_matrix(frame)
+    return Observations.from_table(frame)
+
+
+def as_frame(table: Any) -> pd.DataFrame:
+    """`table` with labels. A bare list of numbers is one column."""
+    if isinstance(table, str | PathLike):
+        raise InputError(
+            f"Expected a table, not the file name or text {str(table)[:60]!r}. "
+            "Read the file first, with cl.read_table(path)."
+        )
+    if isinstance(table, list | tuple):
+        lengths = [len(row) if isinstance(row, list | tuple | np.ndarray) else 1 for row in table]
+        if len(set(lengths)) > 1:
+            row = next(i for i, length in enumerate(lengths) if length != lengths[0])
+            raise InputError(
+                f"Row {row} has {count(lengths[row], 'value')}, but row 0 has {lengths[0]}. "
+                "Give every row one value for each variable."
+            )
+    try:
+        frame = table if isinstance(table, pd.DataFrame) else pd.DataFrame(table)
+    except OverflowError:
+        frame = pd.DataFrame(table, dtype=object)  # so that the cell can be named
+    except (ValueError, TypeError) as error:
+        raise InputError(
+            "Expected a table of measurements with one row a specimen (a DataFrame, a 2-D array "
+            f"or a list of rows), but this {type(table).__name__} is not one."
+        ) from error
+    if len(frame) < 2:
+        raise InputError(
+            f"Clustering needs at least two rows (specimens), and this table has {len(frame)}."
+        )
+    if frame.shape[1] == 0:
+        raise InputError("The table has no columns of numbers. Add at least one measurement.")
+    objects = bare(frame).select_dtypes(include=object, exclude=["string"])
+    several = ~objects.map(pd.api.types.is_scalar).to_numpy(bool)
+    refuse_cells(objects, several, "is not a single value", "Give each value a column of its own.")
+    huge = objects.map(lambda cell: isinstance(cell, int) and abs(cell) > LARGEST_VALUE)
+    refuse_cells(objects, huge.to_numpy(bool), "is too large to compute with", "Use a larger unit.")
+    return frame
+
+
+def bare(frame: pd.DataFrame) -> pd.DataFrame:
+    """Without its attrs, all of which pandas would copy again for every column that is looked at."""
+    frame = frame.copy(deep=False)
+    frame.attrs = {}
+    return frame
+
+
+def text_columns(frame: pd.DataFrame) -> NDArray[np.bool_]:
+    return np.array([is_text(column) for _, column in bare(frame).items()], bool)
+
+
+def is_text(column: pd.Series) -> bool:
+    """Whether a column holds labels, and not measurements with a few slips in them."""
+    if isinstance(column.dtype, pd.CategoricalDtype) or column.dtype.kind in "mM":
+        return True
+    if column.dtype.kind in "biufc":
+        return False
+    cells = column.dropna()
+    numeric = cells.astype(str).str.fullmatch(
+        r"\s*([-+<>~]?\s*[.,]?\d[\d.,]*(e[-+]?\d+)?\s*\D{0,4}|True|False)"
+    )
+    return bool(numeric.sum() < len(cells) / 2)
+
+
+def numbers_of(frame: pd.DataFrame) -> Floats:
+    """A copy of the cells as floats, NaN where missing. Text is refused."""
+    frame = bare(frame)
+    suspects = [j for j, dtype in enumerate(frame.dtypes) if dtype.kind not in "biuf"]
+    for j in suspects:
+        column, variable = frame.iloc[:, j], plain(frame.columns[j])
+        if is_text(column):
+            raise InputError(
+                f"Column {variable!r} holds text or labels, not measurements. Leave it out with "
+                f"table.drop(columns={variable!r}), or make it the specimens' names with "
+                f"table.set_index({variable!r})."
+            )
+        cells = column.dropna()
+        text = cells[[not isinstance(cell, Real | Decimal | np.bool_) for cell in cells]]
+        if len(text):
+            # One slip turns a whole CSV column into text: point at the slip.
+            worst = int(pd.to_numeric(text.astype(str), errors="coerce").isna().argmax())
+            raise InputError(
+                f"Row {plain(text.index[worst])!r}, column {variable!r} holds the text "
+                f"{str(text.iloc[worst])!r} where a number should be. Correct it, and convert "
+                "the column with pandas.to_numeric; or, if it holds labels, with .astype('category')."
+            )
+    return (frame.astype("Float64") if suspects else frame).to_numpy(float, True, np.nan)
+
+
+def refuse_cells(frame: pd.DataFrame, bad: Any, fault: str, remedy: str) -> None:
+    """If any cell is `bad`, name the first."""
+    if bad.any():
+        i, j = np.unravel_index(bad.argmax(), bad.shape)
+        others = f" (as in {count(bad.sum() - 1, 'other cell')})" if bad.sum() > 1 else ""
+        raise InputError(
+            f"The value in row {plain(frame.index[i])!r}, column {plain(frame.columns[j])!r} "
+            f"{fault}{others}. {remedy}"
+        )
+
+
+def square_of(frame: pd.DataFrame) -> tuple[Floats, float]:
+    """A matrix's numbers, and their rounding error. Specks such as 1 − r leaves for 0 are swept up."""
+    square = numbers_of(frame)
+    precision = 1e-6 if np.dtype("float32") in set(frame.dtypes) else ROUNDING
+    slack = precision * abs(square).max(where=np.isfinite(square), initial=0)
+    should_be_zero = (square < 0) | np.eye(len(square), dtype=bool)
+    square[should_be_zero & (abs(square) <= slack)] = 0
+    return square, slack
+
+
+def refuse_matrix(frame: pd.DataFrame) -> None:
+    """Clustering the rows of a distance matrix gives a plausible tree, and a wrong one."""
+    if frame.shape[0] != frame.shape[1]:
+        return
+    square, slack = square_of(frame)
+    diagonal = np.nan_to_num(square.diagonal())
+    labelled = isinstance(frame.index[0], str) and frame.index.equals(frame.columns)
+    below = np.tri(len(square), k=-1, dtype=bool)
+    lower, upper = np.nan_to_num(square[below]), np.nan_to_num(square.T[below])
+    mirrored = np.allclose(lower, upper, rtol=1e-6, atol=slack)
+    triangular = (lower.all() and not upper.any()) or (upper.all() and not lower.any())
+    if not (labelled or (len(square) > 2 and (mirrored or triangular))):
+        return
+    otherwise = "If its rows really are specimens, pass cl.Observations.from_table(table)."
+    if not diagonal.any() and (lower.any() or upper.any()):
+        raise InputError(
+            "This table looks like a matrix of distances. If it is, pass "
+            f"cl.Distances.from_square(table). {otherwise}"
+        )
+    if np.allclose(diagonal, diagonal[0], atol=0) and diagonal[0] > min(lower.min(), upper.min()):
+        raise InputError(f"This table {similarity_advice(diagonal[0])} {otherwise}")
+
+
+def similarity_advice(top: float) -> str:
+    return (
+        f"looks like a matrix of similarities, with {top:g} on its diagonal. Turn them into "
+        f"distances with cl.Distances.from_square({top:g} - table)."
+    )
+
+
+def position(names: pd.Index, name: Hashable) -> int:
+    """The row of the one specimen with this name."""
+    rows = [row for row, other in enumerate(names) if other == name]
+    if len(rows) != 1:
+        fault = f"{len(rows)} specimens are" if rows else "No specimen is"
+        raise InputError(f"{fault} named {name!r}. Use a name that table.index holds once.")
+    return rows[0]
+
+
+def plain(label: object) -> object:
+    """So that a message says 3, not np.int64(3)."""
+    return label.item() if isinstance(label, np.generic) else label

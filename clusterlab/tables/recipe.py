@@ -1,0 +1,54 @@
+"""The choices that turn a table into points to measure between."""
+
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from clusterlab.errors import InputError, choose, yes_or_no
+from clusterlab.tables.gower import mixed_points
+from clusterlab.tables.metrics import METRICS, Metric, as_metric
+from clusterlab.tables.observations import Observations, as_observations
+from clusterlab.tables.transforms import TRANSFORMS, Transform, standardized
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Transform, then standardize, then measure with the metric."""
+
+    metric: Metric = METRICS["euclidean"]
+    standardize: bool = False
+    transform: Transform | None = None
+    unasked: bool = field(default=False, compare=False)  # nothing but defaults was chosen
+
+    @classmethod
+    def of(cls, metric: Any = None, standardize: Any = False, transform: Any = None) -> Self:
+        """From the public keywords."""
+        chosen, standardize = as_metric(metric), yes_or_no("standardize", standardize)
+        transform = TRANSFORMS.get(choose("transform", transform, ("none", *TRANSFORMS)))
+        if not chosen.scalable and (standardize or transform):
+            raise InputError(
+                f"{chosen.title} distance does its own scaling, so it cannot be combined with "
+                "standardizing or a transform. Turn those off first."
+            )
+        return cls(
+            chosen, standardize, transform, metric is None and not (standardize or transform)
+        )
+
+    @property
+    def keywords(self) -> dict[str, Any]:
+        transform = self.transform.name if self.transform else None
+        return {
+            "metric": self.metric.choice,
+            "standardize": self.standardize,
+            "transform": transform,
+        }
+
+    def points(self, table: Any) -> Observations:
+        """The table as the metric sees it."""
+        if self.metric.mixed:
+            return mixed_points(table)
+        points = as_observations(table)
+        if self.transform:
+            points = self.transform.apply(points)
+        if self.standardize:
+            points = standardized(points)
+        return self.metric.convert(points) if self.metric.convert else points

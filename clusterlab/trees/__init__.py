@@ -1,0 +1,1 @@
+"""Hierarchies: building them, cutting them, and handing them to other programs."""

@@ -1,0 +1,147 @@
+"""From the merges of `core.linkage` to a Tree, whose steps can be opened up again."""
+
+import math
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from clusterlab.arrays import LESSON_SIZED, ROUNDING, Floats
+from clusterlab.core import linkage
+from clusterlab.errors import check_size
+from clusterlab.progress import progress
+from clusterlab.prose.trees import of_merge, of_update
+from clusterlab.prose.words import group_name
+from clusterlab.tables import own_functions
+from clusterlab.tables.distances import Distances
+from clusterlab.tables.own_functions import checked_distance
+from clusterlab.trees.fast_search import agglomerate_large
+from clusterlab.trees.tree import Step, Tree
+
+if TYPE_CHECKING:
+    from clusterlab.trees.methods import Method
+
+Merges = Callable[[], Iterator[linkage.Merge]]  # every call starts again from the first merge
+
+
+def by_rule(d: Distances, method: "Method") -> Tree:
+    def merges() -> Iterator[linkage.Merge]:
+        assert method.rule
+        matrix = d.square()
+        if method.squared:
+            matrix *= matrix
+        search = linkage.agglomerate if len(d) <= LESSON_SIZED else agglomerate_large
+        return search(matrix, method.rule)
+
+    return recorded(d, method, merges)
+
+
+def by_own_rule(d: Distances, method: "Method") -> Tree:
+    """The learner's function is asked once about each two groups, however often steps are replayed."""
+    check_size("A rule of your own", len(d), own_functions.MOST_SPECIMENS)
+    square, names, slack = d.square(), d.names.tolist(), ROUNDING * d.condensed.max()
+    start, answers = np.zeros_like(square), dict[int, Floats]()
+
+    def between(one: list[int], other: list[int]) -> float:
+        def pair() -> str:
+            return " and ".join(group_name([names[row] for row in rows]) for rows in (one, other))
+
+        return checked_distance(method.choice, [square[one][:, other].ravel()], pair, slack)
+
+    def rule(merge: linkage.Merge) -> Floats:
+        if len(merge.groups) not in answers:
+            answers[len(merge.groups)] = linkage.from_members(merge, between)
+            tick()
+        return answers[len(merge.groups)]
+
+    with progress("Applying your rule", 2 * len(d)) as tick, np.errstate(all="ignore"):
+        for i in range(len(d)):
+            start[i, i + 1 :] = [between([i], [j]) for j in range(i + 1, len(d))]
+            tick()
+        return recorded(d, method, lambda: linkage.agglomerate(start + start.T, rule))
+
+
+def recorded(d: Distances, method: "Method", merges: Merges) -> Tree:
+    node = list(range(len(d)))  # the node of the tree that each group's first specimen stands for
+    children, heights, tied, height = [], [], [], 0.0
+    for new_node, merge in enumerate(merges(), len(d)):
+        first, second = merge.groups[merge.a][0], merge.groups[merge.b][0]
+        distance = math.sqrt(merge.height) if method.squared else float(merge.height)
+        if abs(distance - height) > ROUNDING * height:  # else it is the same height again
+            height = distance
+        children.append((node[first], node[second]))
+        heights.append(height)
+        tied.append(merge.tied)
+        node[first] = new_node
+    steps = partial(MergeStep, merges=merges)
+    return Tree(d, method, np.array(children), np.array(heights), np.array(tied), steps)
+
+
+@dataclass(frozen=True, repr=False)
+class Update:
+    """How the distance from a new group to one other group was worked out."""
+
+    step: "MergeStep"
+    other: tuple[Hashable, ...]
+    from_left: float
+    from_right: float
+    distance: float
+
+    @property
+    def working(self) -> str:
+        return of_update(self)
+
+    def __repr__(self) -> str:
+        return f"to {group_name(self.other)}: {self.working}"
+
+
+@dataclass(frozen=True, repr=False)
+class MergeStep(Step):
+    """Its matrices are replayed on request: keeping them all would take n³."""
+
+    merges: Merges
+
+    @property
+    def matrix(self) -> pd.DataFrame:
+        """The distances between groups before this merge."""
+        return self._frame(self.index)
+
+    @property
+    def next_matrix(self) -> pd.DataFrame:
+        """The distances between groups after it."""
+        return self._frame(self.index + 1)
+
+    @property
+    def arithmetic(self) -> tuple[Update, ...]:
+        """The sum that gives each new distance in `next_matrix`."""
+        tree, groups = self.tree, self.tree.groups_after(self.index)
+        a, b = np.searchsorted(
+            [rows[0] for rows in groups], tree.first_rows[tree.children[self.index]]
+        )
+        old, new = self._square(self.index), np.insert(self._square(self.index + 1)[a], b, 0)
+        return tuple(
+            Update(self, tree.names_of(rows), float(old[a, c]), float(old[b, c]), float(new[c]))
+            for c, rows in enumerate(groups)
+            if c not in (a, b)
+        )
+
+    def _square(self, made: int) -> Floats:
+        if made == len(self.tree) - 1:
+            return np.zeros((1, 1))
+        merge = next(islice(self.merges(), made, None))
+        rows = [row for row, group in enumerate(merge.groups) if group]
+        square = merge.matrix[np.ix_(rows, rows)]
+        np.fill_diagonal(square, 0)
+        return np.sqrt(square) if self.tree.made_by.squared else square
+
+    def _frame(self, made: int) -> pd.DataFrame:
+        names = [self.tree.names_of(rows) for rows in self.tree.groups_after(made)]
+        labels = [group_name(group) if len(group) > 1 else group[0] for group in names]
+        return pd.DataFrame(self._square(made), labels, labels)
+
+    def __repr__(self) -> str:
+        return of_merge(self)

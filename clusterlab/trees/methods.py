@@ -1,0 +1,142 @@
+"""Every way to build a tree."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from clusterlab.arrays import Floats
+from clusterlab.core import linkage as core
+from clusterlab.errors import InputError, choose
+from clusterlab.tables.distances import Distances, as_distances
+from clusterlab.tables.own_functions import function_name
+from clusterlab.tables.recipe import Recipe
+from clusterlab.trees.agglomerative import by_own_rule, by_rule
+from clusterlab.trees.coniss import by_neighbours
+from clusterlab.trees.divisive import by_splitting
+from clusterlab.trees.tree import Tree
+
+
+@dataclass(frozen=True)
+class Method:
+    """One entry in METHODS is all that a new linkage needs."""
+
+    name: str
+    title: str
+    rule: core.Rule | None = None
+    # When A and B merge, how far are they from C? In terms of the old distances (ac, bc and ab)
+    # and the sizes (a, b and c): for a learner to follow, in words, and in R.
+    formula: str = ""
+    in_words: str = ""
+    r: str = ""
+    hclust: str = ""  # its name in R, if it has one
+    scipy: str = ""  # and in SciPy
+    squared: bool = False  # it is geometry, and works on squared Euclidean distances
+    in_order: bool = False  # the order of the rows is part of the data
+    splits: bool = False  # it works from the top down
+    grow: Callable[[Distances, "Method"], Tree] = by_rule
+    function: Callable[[Floats], Any] | None = None  # a learner's own rule
+
+    @property
+    def choice(self) -> Any:
+        """What to pass as `method` to get this one."""
+        return self.function or self.name
+
+    @property
+    def links(self) -> bool:
+        """Whether it merges the two closest groups, as `linkage` does."""
+        return not (self.in_order or self.splits)
+
+    def build(self, d: Distances) -> Tree:
+        if self.squared and not d.is_euclidean:
+            raise InputError(
+                f"{self.title} works with the centres of groups, so it needs straight-line distances "
+                f"(it squares them itself), and these are not: {d.description}. Use the Euclidean "
+                "metric or, for counts, Hellinger; or use single, complete or average linkage."
+            )
+        return self.grow(d, self)
+
+
+WARD_IN_R = "((a + c) * ac + (b + c) * bc - c * ab) / (a + b + c)"
+# fmt: off
+METHODS = {method.name: method for method in [
+    Method("single", "Single", core.single,
+           "min({ac}, {bc})",
+           "the smaller of the two old distances",
+           "pmin(ac, bc)", hclust="single", scipy="single"),
+    Method("complete", "Complete", core.complete,
+           "max({ac}, {bc})",
+           "the larger of the two old distances",
+           "pmax(ac, bc)", hclust="complete", scipy="complete"),
+    Method("average", "Average (UPGMA)", core.average,
+           "({a} × {ac} + {b} × {bc}) / {a_b}",
+           "the mean of the two old distances, counting each once for every specimen in its group",
+           "(a * ac + b * bc) / (a + b)", hclust="average", scipy="average"),
+    Method("weighted", "Weighted (WPGMA)", core.weighted,
+           "({ac} + {bc}) / 2",
+           "the plain mean of the two old distances, whatever the sizes of the groups",
+           "(ac + bc) / 2", hclust="mcquitty", scipy="weighted"),
+    Method("ward", "Ward", core.ward,
+           "√(({a_c} × {ac}² + {b_c} × {bc}² − {c} × {ab}²) / {a_b_c})",
+           "the root of twice what joining them would add to the sum of squares within groups",
+           WARD_IN_R, hclust="ward.D", scipy="ward", squared=True),
+    Method("centroid", "Centroid", core.centroid,
+           "√(({a} × {ac}² + {b} × {bc}²) / {a_b} − {a} × {b} × {ab}² / {a_b}²)",
+           "the distance between the groups' centres of gravity",
+           "(a * ac + b * bc) / (a + b) - a * b * ab / (a + b)^2", hclust="centroid", scipy="centroid", squared=True),
+    Method("median", "Median", core.median,
+           "√(({ac}² + {bc}²) / 2 − {ab}² / 4)",
+           "measured from the point halfway between the two old centres",
+           "(ac + bc) / 2 - ab / 4", hclust="median", scipy="median", squared=True),
+    Method("divisive", "Divisive (DIANA)", splits=True, grow=by_splitting),
+    Method("coniss", "CONISS", r=WARD_IN_R, squared=True, in_order=True, grow=by_neighbours),
+]}
+# fmt: on
+ALIASES = {"upgma": "average", "wpgma": "weighted"}
+
+
+def linkages() -> dict[str, Method]:
+    return {name: method for name, method in METHODS.items() if method.links}
+
+
+def unordered() -> dict[str, Method]:
+    return {name: method for name, method in METHODS.items() if not method.in_order}
+
+
+def as_method(given: Any, among: Mapping[str, Method] = METHODS) -> Method:
+    if callable(given):
+        name = function_name(given)
+        words = f"what your {name} makes of all the distances between the two groups' members"
+        return Method(name, f"Your {name}", in_words=words, grow=by_own_rule, function=given)
+    name = choose("linkage", given, [*among, *ALIASES])
+    return among[ALIASES.get(name, name)]
+
+
+def linkage(
+    data: Any,
+    method: str | Callable[[Floats], Any] = "average",
+    *,
+    metric: Any = None,
+    standardize: bool = False,
+    transform: str | None = None,
+) -> Tree:
+    """Build a tree from a table (with the options of `distances`) or from Distances.
+
+    method: "single", "complete", "average" (UPGMA), "weighted" (WPGMA), "ward", "centroid"
+    or "median"; or your own function of the distances between two groups' members.
+    """
+    chosen = as_method(method, linkages())
+    return chosen.build(as_distances(data, Recipe.of(metric, standardize, transform)))
+
+
+def divisive(
+    data: Any, *, metric: Any = None, standardize: bool = False, transform: str | None = None
+) -> Tree:
+    """Build a tree from the top down, as R's diana does. A height is a group's diameter."""
+    return METHODS["divisive"].build(as_distances(data, Recipe.of(metric, standardize, transform)))
+
+
+def coniss(
+    data: Any, *, metric: Any = None, standardize: bool = False, transform: str | None = None
+) -> Tree:
+    """Zone rows that are in stratigraphic order. A height is the total sum of squares within zones."""
+    return METHODS["coniss"].build(as_distances(data, Recipe.of(metric, standardize, transform)))

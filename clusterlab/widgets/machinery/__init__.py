@@ -1,0 +1,1 @@
+"""What the widgets share, and the browser's half of them."""

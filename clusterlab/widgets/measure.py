@@ -1,0 +1,121 @@
+"""The distance view: one distance taken apart, variable by variable."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from clusterlab.arrays import Floats
+from clusterlab.errors import InputError
+from clusterlab.plots.layouts.maps import specimen_scatter
+from clusterlab.plots.layouts.trees import lower_triangle
+from clusterlab.plots.panels import INK, Axis, Bars, Path, Plate, Scatter, titled
+from clusterlab.prose.words import decimals
+from clusterlab.tables.metrics import as_shares
+from clusterlab.tables.observations import Observations
+from clusterlab.widgets.machinery.base import Scene
+from clusterlab.widgets.machinery.pairs import MOST_SPECIMENS, PairWidget
+from clusterlab.widgets.machinery.source import Source
+
+MOST_VARIABLES = 6  # shown singly; the rest are summed
+NO_SHARES = "This distance is not known to be a sum over the variables, so it has no shares."
+ROUNDED = "These are the values after scaling. They are shown rounded, so a calculator may differ in the last place."
+
+
+class DistanceView(PairWidget):
+    def _compose(self) -> Scene:
+        rows, d = self._find_pair(), self._measure()
+        self._keep(d)
+        self._keep_pair(rows)
+        assert d.points
+        names, metric = self._source.names, self._recipe.metric
+        terms = totals = np.zeros(len(d.points.variables))
+        if metric.terms:
+            terms, totals = metric.terms(*d.points.values[list(rows)]), metric.total_terms(d.points)
+        distance = f"{d.between(*rows):.{d.decimals}f}"
+        alone = [[row] for row in range(len(d))]
+        matrix = lower_triangle("Distances", d.square(), names, alone, d)
+        return Scene(
+            controls=self._measuring_controls(),
+            plate=Plate(
+                panels={
+                    "matrix": replace(matrix, ringed=[(max(rows) - 1, min(rows))]),
+                    "map": _triangle(d.points, rows, totals, walked=self.metric == "manhattan"),
+                    "pair": _share_bars("Shares: this pair", d.points, terms),
+                    "all": _share_bars("Shares: all pairs", d.points, totals),
+                },
+                grid=[["matrix", "map", "pair"], ["matrix", "map", "all"]],
+                widths=[6, 6, 5],
+                heights=[150, 150],
+                names=names,
+            ),
+            status=f"{names[rows[0]]} to {names[rows[1]]}: {distance} {d.unit}".strip(),
+            working=self._working(d.points, terms, distance) if metric.terms else [NO_SHARES],
+            explanation=[
+                *self._notes(),
+                *[ROUNDED] * bool((d.points.values.round(9) != d.points.values).any()),
+            ],
+            hint="Click a cell of the matrix to take that distance apart.",
+            code=f"cl.distances({self._source.expression(self.metric)}{self._options()})",
+        )
+
+    def _working(self, points: Observations, terms: Floats, distance: str) -> list[str]:
+        values = points.values[list(self._rows)]
+        show = f"{{:z.{decimals(np.nanmax(abs(points.values)))}f}}".format
+        part = f"{{:.{max(decimals(terms.sum()), self.distances.decimals)}f}}".format
+        form = self._recipe.metric.formula
+        lines = [
+            f"{variable}: {form.format(show(a), f'({show(b)})' if b < 0 else show(b))} = {part(term)}"
+            for variable, a, b, term in zip(points.variables, *values, terms, strict=True)
+        ]
+        if len(lines) > MOST_VARIABLES:
+            lines[MOST_VARIABLES:] = [f"the others: {part(terms[MOST_VARIABLES:].sum())}"]
+        root = f", and √{part(terms.sum())} = {distance}" if self.distances.is_euclidean else ""
+        return [*lines, f"sum = {part(terms.sum())}{root}"]
+
+
+def _triangle(points: Observations, rows: tuple[int, int], totals: Floats, walked: bool) -> Scatter:
+    """The pair and its two differences, on the variables that count most."""
+    shown = np.sort(np.argsort(-totals.round(9), kind="stable")[:2])
+    plane = np.column_stack([np.nan_to_num(points.values[:, shown]), np.zeros(len(points))])[:, :2]
+    axes = [*(titled(points.variables[j], points.units[j]) for j in shown), ""]
+    title = f"2 of the {len(totals)} variables" if len(totals) > 2 else "The specimens"
+    a, b = plane[list(rows)]
+    legs = Path(np.array([a, (b[0], a[1]), b]), INK, dashed=True)
+    paths = [replace(legs, dashed=False)] if walked else [legs, Path(np.array([a, b]), INK)]
+    return replace(specimen_scatter(title, plane, axes), paths=paths)
+
+
+def _share_bars(title: str, points: Observations, terms: Floats) -> Bars:
+    labels, shares = [str(name) for name in points.variables], 100 * as_shares(terms)
+    if len(labels) > MOST_VARIABLES:
+        ranked = np.argsort(-shares, kind="stable")
+        top, rest = ranked[: MOST_VARIABLES - 1], ranked[MOST_VARIABLES - 1 :]
+        labels = [*(labels[j] for j in top), f"{len(rest)} others"]
+        shares = np.append(shares[top], shares[rest].sum())
+    return Bars(
+        title=title,
+        axis=Axis("Share (%)", 0, 100),
+        labels=labels,
+        values=shares,
+        texts=[f"{share:.0f}%" for share in shares],
+        colours=[0] * len(labels),
+    )
+
+
+def measure(
+    table: Any,
+    *,
+    metric: str = "euclidean",
+    standardize: bool = False,
+    transform: str | None = None,
+    pair: tuple[Hashable, Hashable] | None = None,
+) -> DistanceView:
+    """See how a distance is made, and each variable's share in it."""
+    source = Source(table, "The distance view", MOST_SPECIMENS)
+    if source.given:
+        raise InputError("Shares need the table of measurements, not their distances.")
+    return DistanceView(
+        source, metric=metric, standardize=standardize, transform=transform, pair=pair
+    )

@@ -1,0 +1,81 @@
+"""The distortion view: what a pair's distance is, and what the tree says it is."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+
+from clusterlab.plots.layouts.trees import cophenetic_scatter, dendrogram
+from clusterlab.plots.panels import Matrix, Plate, titled
+from clusterlab.prose.words import rounded
+from clusterlab.widgets.machinery.base import Scene
+from clusterlab.widgets.machinery.foresight import ForeseeingWidget
+from clusterlab.widgets.machinery.measuring import TreeWidget
+from clusterlab.widgets.machinery.pairs import MOST_SPECIMENS, PairWidget
+from clusterlab.widgets.machinery.source import Source
+
+
+class DistortionView(TreeWidget, PairWidget, ForeseeingWidget):
+    _foreseen = ("method", "standardize")
+
+    def _compose(self) -> Scene:
+        rows, tree = self._find_pair(), self._grow()
+        self._keep_tree(tree)
+        self._keep_pair(rows)
+        d, implied, names = tree.distances, tree.cophenetic(), self._source.names
+        values = np.tril(d.square()) + np.triu(implied.square())
+        top = float(values.max())
+        np.fill_diagonal(values, np.nan)
+        alone = [[row] for row in range(len(d))]
+        matrix = Matrix(
+            title=titled("◣ Observed  ◥ In the tree", d.unit),
+            values=values,
+            rows=names,
+            columns=names,
+            row_members=alone,
+            column_members=alone,
+            top=top,
+            ringed=[rows, rows[::-1]],
+            meanings=("observed", "in the tree"),
+            decimals=d.decimals,
+        )
+        observed, says = (rounded(float(x.between(*rows)), d.decimals) for x in (d, implied))
+        return Scene(
+            controls=[self._linkage_menu(), *self._measuring_controls()],
+            plate=Plate(
+                panels={
+                    "matrix": matrix,
+                    "tree": dendrogram(tree),
+                    "pairs": cophenetic_scatter(tree),
+                },
+                grid=[["matrix", "tree", "pairs"]],
+                widths=[7, 5, 5] if len(d) <= 10 else [6, 6, 4],
+                heights=[310 if len(d) <= 10 else 370],
+                names=names,
+            ),
+            status=f"{names[rows[0]]} to {names[rows[1]]}: observed {observed}, in the tree {says}"
+            f" · cophenetic r = {rounded(tree.cophenetic_correlation)}",
+            explanation=self._tree_notes(),
+            hint="Click a cell, a point, or two names in turn, to follow a pair.",
+            code=f"{self._tree_code()}.cophenetic()",
+        )
+
+
+def show_distortion(
+    table: Any,
+    method: Any = "average",
+    *,
+    metric: Any = None,
+    standardize: bool = False,
+    transform: str | None = None,
+    pair: tuple[Hashable, Hashable] | None = None,
+) -> DistortionView:
+    """Follow one pair through the matrix, the tree and the cophenetic scatter."""
+    return DistortionView(
+        Source(table, "The distortion view", MOST_SPECIMENS),
+        method=method,
+        metric=metric,
+        standardize=standardize,
+        transform=transform,
+        pair=pair,
+    )

@@ -1,0 +1,100 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import clusterlab as cl
+from clusterlab.tables.metrics import METRICS
+from tests.reference import R
+
+CORE = cl.datasets.pollen_core()
+MIXED = pd.DataFrame(R["mixed"]["table"])
+
+
+@pytest.mark.parametrize("metric", sorted(set(R["counts"]) - {"table"}))
+def test_counts_equal_r(metric):
+    assert cl.distances(R["counts"]["table"], metric, False).condensed == pytest.approx(
+        R["counts"][metric]
+    )
+
+
+def test_gower_equals_r():
+    assert cl.distances(MIXED, "gower").condensed == pytest.approx(R["mixed"]["gower"])
+    assert cl.explore(MIXED, metric="gower").distances.condensed == pytest.approx(
+        R["mixed"]["gower"]
+    )
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_every_metric_works_wherever_one_is_chosen(metric):
+    d = cl.distances(CORE, metric)
+    assert METRICS[metric].terms(*d.points.values[:2]).sum() == pytest.approx(
+        d.condensed[0] ** (1 + d.is_euclidean)
+    )
+    for widget in (
+        cl.explore,
+        cl.measure,
+        cl.show_distortion,
+        cl.how_many,
+        cl.heat_map,
+        cl.step_through,
+    ):
+        w = widget(CORE)
+        w.metric = metric
+        assert w.distances.condensed == pytest.approx(d.condensed)
+    assert cl.compare(CORE, {"metric": metric}).left.distances.recipe.metric.name == metric
+    assert (
+        cl.bootstrap(
+            CORE, replicates=5, metric=metric, resample="variables"
+        ).tree.distances.recipe.metric.name
+        == metric
+    )
+    assert (cl.assess(CORE, metric=metric).has_groups is None) != METRICS[metric].testable
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "cause"),
+    [
+        ([(1, 2), (0, 0), (3, 1)], {"metric": "bray_curtis"}, "Row 1 is all zeros"),
+        ([(1, 2), (-1, 3), (3, 1)], {"metric": "Bray-Curtis"}, "row 1, column 0 is negative"),
+        (CORE, {"metric": "jaccard", "standardize": True}, "its own scaling"),
+        ([(1, 2), (4, 4), (3, 1)], {"metric": "correlation"}, "Row 1 has one value"),
+        ([(1, None), (None, 2), (3, 1)], {"metric": "gower"}, "Rows 0 and 1 have no variable"),
+        (CORE, {"metric": "bray_curtis", "method": "ward"}, "straight-line"),
+    ],
+)
+def test_refusals(table, options, cause):
+    with pytest.raises(cl.InputError, match=cause):
+        cl.linkage(table, **options)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_coniss_by_brute_force(seed):
+    table = np.random.default_rng(seed).normal(size=(14, 3)).round(seed)
+
+    def total(borders):
+        return sum(
+            ((zone - zone.mean(axis=0)) ** 2).sum() for zone in np.split(table, sorted(borders))
+        )
+
+    tree, borders = cl.coniss(table), set(range(1, 14))
+    for step in tree.steps:
+        best = min(total(borders - {border}) for border in borders)
+        borders.remove(step.right[0])
+        assert step.height == pytest.approx(best) == total(borders)
+    assert tree.order.tolist() == list(range(14))
+
+
+def test_the_core_is_zoned_and_drawn_top_down():
+    tree = cl.coniss(CORE, metric="hellinger")
+    assert tree.cut(k=4).value_counts(sort=False).tolist() == [7, 5, 6, 6]
+    ax = tree.plot(k=4).axes[0]
+    assert [label.get_text() for label in ax.get_yticklabels()] == list(CORE.index)
+    assert ax.yaxis_inverted()
+
+
+def test_profiles_and_the_heat_map_use_the_original_values():
+    w = cl.heat_map(pd.DataFrame({"x": [0, 10, 2], "kind": list("aba")}), k=2, standardize=True)
+    assert w.profile.to_numpy().tolist() == [[2, 1, "a"], [1, 10, "b"]]
+    assert w.scene.plate.panels["heat"].values.tolist() == [[0, 2, 10]]
+    w.operate("k", 1)
+    assert w.scene.plate.panels["means"].values.tolist() == [[4]]

@@ -1,0 +1,104 @@
+import json
+import re
+import subprocess
+import sys
+import venv
+
+import pytest
+
+from clusterlab.commands import check as readiness
+from clusterlab.commands import launch as cli
+from clusterlab.course.lessons import FIRST_LESSON, originals
+
+
+def test_edited_lessons_are_kept_and_missing_ones_restored(tmp_path, capsys):
+    cli.main([str(tmp_path / "my work"), "--no-launch"])
+    first, second, *_ = copies = sorted((tmp_path / "my work").iterdir())
+    assert [copy.read_bytes() for copy in copies] == [path.read_bytes() for path in originals()]
+    first.write_text("my answers")
+    second.unlink()
+    cli.main(["--no-launch", str(tmp_path / "my work")])
+    assert first.read_text() == "my answers"
+    assert second.exists()
+    assert f"(1 file copied). Kept your own {FIRST_LESSON}" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("words", "folder", "passed"),
+    [
+        ("", "clusterlab-lessons", ""),
+        ("--port 9000", "clusterlab-lessons", "--port 9000"),
+        ("--port=9000 work", "work", "--port=9000"),
+        ("--no-browser work --ip localhost", "work", "--no-browser --ip localhost"),
+    ],
+)
+def test_other_options_go_to_jupyterlab(words, folder, passed, tmp_path, monkeypatch):
+    launches = []
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(cli, "launch", lambda *arguments: launches.append(arguments))
+    cli.main(words.split())
+    assert launches == [(tmp_path / folder, tmp_path / folder, passed.split())]
+
+
+def test_a_fresh_copy_goes_beside_the_edited_one(tmp_path):
+    (mine := tmp_path / originals()[3].name).write_text("my answers")
+    for _ in range(2):
+        cli.main(["fresh", "3", str(tmp_path)])
+    assert mine.read_text() == "my answers"
+    assert [path.read_bytes() for path in tmp_path.glob("*fresh*")] == [
+        originals()[3].read_bytes()
+    ] * 2
+
+
+def test_check_passes_here(capsys):
+    cli.main(["check"])
+    assert "Ready" in capsys.readouterr().out
+
+
+def test_check_finds_a_kernel_without_clusterlab(tmp_path, monkeypatch, capsys):
+    (spec := tmp_path / "kernels/python3/kernel.json").parent.mkdir(parents=True)
+    spec.write_text(
+        json.dumps({"argv": [str(tmp_path / "gone"), "{connection_file}"], "display_name": "Old"})
+    )
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
+    with pytest.raises(SystemExit):
+        cli.main(["check"])
+    assert "ipykernel install" in capsys.readouterr().out
+
+
+def test_check_finds_missing_extensions(tmp_path, monkeypatch):
+    monkeypatch.setattr(readiness, "jupyter_path", lambda *parts: [str(tmp_path)])
+    assert "anywidget" in readiness.extensions()
+
+
+def test_the_static_course_needs_nothing_from_outside(tmp_path):
+    cli.main(["html", str(tmp_path / "site")])
+    pages = {path.name: path.read_text(encoding="utf-8") for path in (tmp_path / "site").iterdir()}
+    assert len(pages) == len(originals()) + 1
+    assert pages["index.html"].count("<li>") == len(originals())
+    for name, text in pages.items():
+        assert set(re.findall(r'(?:href|src)="(?!data:)([^"]*)', text)) <= set(pages)
+        assert "data:image/png" in text or name == "index.html"
+        assert "$$" not in text
+    assert "<msqrt>" in pages["01_distance.html"]
+
+
+def test_a_file_in_the_way_gets_one_clear_message(tmp_path):
+    (tmp_path / "taken").touch()
+    with pytest.raises(SystemExit, match=r"cannot put the lessons in .*taken"):
+        cli.main([str(tmp_path / "taken"), "--no-launch"])
+
+
+def test_check_looks_into_the_server_that_it_runs_in(tmp_path):
+    builder = venv.EnvBuilder()
+    builder.create(tmp_path / "bare")
+    server = tmp_path / "jupyter-lab"  # a stand-in, which only starts the check as a terminal would
+    check = "from clusterlab.commands.check import server; print(server())"
+    server.write_text(f"import subprocess; subprocess.run({[sys.executable, '-c', check]!r})")
+
+    def remedy(python):
+        return subprocess.run([python, server], capture_output=True, text=True, check=True).stdout
+
+    bare = builder.ensure_directories(tmp_path / "bare").env_exec_cmd
+    assert f'"{bare}" -m pip install anywidget' in remedy(bare)
+    assert remedy(sys.executable) == "\n"
