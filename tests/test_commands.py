@@ -3,6 +3,8 @@ import re
 import subprocess
 import sys
 import venv
+from types import SimpleNamespace
+from urllib.parse import unquote
 
 import pytest
 
@@ -102,3 +104,34 @@ def test_check_looks_into_the_server_that_it_runs_in(tmp_path):
     bare = builder.ensure_directories(tmp_path / "bare").env_exec_cmd
     assert f'"{bare}" -m pip install anywidget' in remedy(bare)
     assert remedy(sys.executable) == "\n"
+
+
+@pytest.mark.parametrize(
+    ("words", "root", "url"),
+    [
+        ("--notebook-dir other", "other", "clusterlab-lessons/"),
+        ("--notebook-dir=clusterlab-lessons", "clusterlab-lessons", ""),
+        ("work/a#1 --ServerApp.root_dir=work", "work", "a%231/"),
+    ],
+)
+def test_another_top_folder_still_opens_lesson_00(words, root, url, tmp_path, monkeypatch):
+    launches = []
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", launches.append)
+    cli.main(words.split())
+    assert launches == [
+        [
+            f"--ServerApp.root_dir={tmp_path / root}",
+            f"--LabApp.default_url=/lab/tree/{url}{FIRST_LESSON}",
+        ]
+    ]
+    assert (tmp_path / root / unquote(url) / FIRST_LESSON).exists()
+
+
+def test_check_sees_through_the_framework_python_of_macos(monkeypatch):
+    server = SimpleNamespace(
+        cmdline=lambda: ["/Library/Frameworks/Python", "/env/bin/jupyter-lab"],
+        environ=lambda: {"__PYVENV_LAUNCHER__": sys.executable},
+    )
+    monkeypatch.setattr("psutil.Process.parents", lambda self: [server])
+    assert readiness.server() == ""

@@ -33,4 +33,5 @@ def test_ci_runs_the_readme_test_command():
 def test_binder_pins_every_dependency():
     needed = tomllib.loads(read("pyproject.toml"))["project"]["dependencies"]
     pinned = {line.split("==")[0] for line in read("binder/requirements.txt").splitlines()}
+    assert "notebook" in pinned  # or the base image's would conflict with our JupyterLab
     assert {re.split("[>=]", requirement)[0] for requirement in needed} <= pinned

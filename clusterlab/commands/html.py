@@ -87,6 +87,8 @@ def _output(output: dict[str, Any]) -> str:
         return (
             f'<img src="data:image/png;base64,{data["image/png"].strip()}" alt="{escape(words)}">'
         )
+    if "text/markdown" in data:
+        return str(mistune.create_markdown(renderer=Renderer())(data["text/markdown"]))
     return data.get("text/html") or f"<pre>{escape(data['text/plain'])}</pre>"
 
 

@@ -109,8 +109,10 @@ def as_frame(table: Any) -> pd.DataFrame:
             )
     try:
         frame = table if isinstance(table, pd.DataFrame) else pd.DataFrame(table)
-    except OverflowError:
-        frame = pd.DataFrame(table, dtype=object)  # so that the cell can be named
+    except OverflowError:  # kept as objects, so that the cell can be named
+        frame = pd.DataFrame(
+            np.array(table, object) if isinstance(table, list) else table, dtype=object
+        )
     except (ValueError, TypeError) as error:
         raise InputError(
             "Expected a table of measurements with one row a specimen (a DataFrame, a 2-D array "
@@ -123,10 +125,11 @@ def as_frame(table: Any) -> pd.DataFrame:
     if frame.shape[1] == 0:
         raise InputError("The table has no columns of numbers. Add at least one measurement.")
     objects = bare(frame).select_dtypes(include=object, exclude=["string"])
-    several = ~objects.map(pd.api.types.is_scalar).to_numpy(bool)
+    cells = objects.to_numpy(object)
+    several = ~np.vectorize(pd.api.types.is_scalar, [bool])(cells)
     refuse_cells(objects, several, "is not a single value", "Give each value a column of its own.")
-    huge = objects.map(lambda cell: isinstance(cell, int) and abs(cell) > LARGEST_VALUE)
-    refuse_cells(objects, huge.to_numpy(bool), "is too large to compute with", "Use a larger unit.")
+    huge = np.vectorize(lambda cell: isinstance(cell, int) and abs(cell) > LARGEST_VALUE, [bool])
+    refuse_cells(objects, huge(cells), "is too large to compute with", "Use a larger unit.")
     return frame
 
 

@@ -27,6 +27,8 @@ SLIPS = {
     "p_value": ("<= observed", ">= observed", "looser"),
     "bray_curtis": ("np.abs(a - b)", "a - b", "cancel"),
     "rescue": ('decimal=","', 'decimal="."', "thousand"),
+    "midrange": (".min() + distances.max()", ".max() - distances.min()", "half the range"),
+    "relative": ("np.abs(a - b)", "(a - b)", "cancel"),
     "rank_rules": ("twenty, method", "twenty", "All seven are UPGMA's"),
 }
 

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
@@ -63,3 +64,21 @@ def test_wards_penguins(standardize, expected):
     match = cl.agreement(groups, penguins.species)
     assert round(match.adjusted_rand, 2) == expected
     assert match.table.sum().tolist() == [151, 68, 123]
+
+
+def test_named_groups_are_never_matched_by_position():
+    table = cl.datasets.trilobites()
+    groups = cl.linkage(table).cut(k=3)
+    with pytest.raises(cl.InputError, match="names do not match"):
+        cl.calinski_harabasz(table.reset_index(drop=True), groups.sort_values())
+    assert round(cl.calinski_harabasz(table, groups.reset_index(drop=True)), 2) == 36.73
+
+
+def test_a_stray_name_is_passed_over_or_named():
+    table = cl.datasets.trilobites()
+    groups = cl.linkage(table).cut(k=3)
+    more = pd.concat([groups[::-1], pd.Series({"Stray": 1})])
+    assert cl.agreement(groups, more).adjusted_rand == 1
+    assert (cl.explore(table, known=more).scene.plate.known.codes + 1).tolist() == groups.tolist()
+    with pytest.raises(cl.InputError, match="none for 'Stray'"):
+        cl.agreement(more, groups)

@@ -109,3 +109,12 @@ def test_a_large_table_and_its_history_take_a_few_tables_of_memory():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 4 * table.nbytes
+
+
+def test_the_determinant_of_shape_has_one_dimension_fewer():
+    fit = cl.kmeans(TWENTY, 3, "determinant", transform="shape")
+    ratios = fit.points.to_frame()
+    assert fit.value == pytest.approx(np.linalg.eigvalsh(scatter(ratios, fit.groups))[1:].prod())
+    two = ratios.iloc[:, :2]  # the third follows from these
+    within, total = (np.linalg.det(scatter(two, groups)) for groups in (fit.groups, [0] * 20))
+    assert fit.wilks_lambda == pytest.approx(within / total)

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sklearn.decomposition import PCA
 from sklearn.mixture import GaussianMixture
 
 import clusterlab as cl
@@ -41,3 +42,12 @@ def test_no_cloud_collapses_onto_a_point(extra):
 def test_refusals(table, cause):
     with pytest.raises(cl.InputError, match=cause):
         cl.mixture(table, 2)
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+def test_shape_is_fitted_on_one_dimension_fewer(standardize):
+    fit = cl.mixture(PENGUINS, 3, transform="shape", standardize=standardize)
+    flat = PCA(3).fit_transform(fit.points.values)
+    theirs = GaussianMixture(3, tol=1e-8, reg_covar=0, n_init=5, random_state=0).fit(flat)
+    assert fit.bic == pytest.approx(theirs.bic(flat), abs=0.05)
+    assert list(fit.centres) == list(PENGUINS)

@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -21,13 +22,30 @@ AWKWARD = (
     cl.datasets.five_trilobites().set_axis(NAMES).rename(columns={"body_length": "<i>len</i>"})
 )
 TWENTY, CORE = cl.datasets.trilobites(), cl.datasets.pollen_core()
+GRADED = pd.DataFrame(
+    {
+        "wear": pd.Categorical(
+            ["low", "high", "mid", "low", None, "high"], ["low", "mid", "high"], True
+        ),
+        "found": pd.to_datetime(
+            ["2020-01-01", "2020-01-02", "2024-01-01", "2023-06-01", "2021-01-01", None]
+        ),
+        "whole": [True, False, False, True, False, False],
+    }
+)
 CASES = [
     *((TWENTY, method, {"standardize": True}) for method in METHODS),
-    *(((TWENTY / 5).round(), method, {}) for method in METHODS if method != "divisive"),
+    *(((TWENTY / 5).round(), method, {}) for method in METHODS),
     *((CORE, "average", {"metric": metric}) for metric in METRICS),
     (TWENTY, "ward", {"transform": "shape"}),
     (TWENTY.assign(eyes=2), "complete", {"transform": "log", "standardize": True}),
     (pd.DataFrame(R["mixed"]["table"]), "average", {"metric": "gower"}),
+    (pd.DataFrame([(5, 1), (3, 5), (4, 4), (1, 1)]), "divisive", {}),
+    *(
+        (pd.DataFrame(np.random.default_rng(seed).integers(5, size=(12, 2))), "divisive", {})
+        for seed in range(10)
+    ),
+    (GRADED, "average", {"metric": "gower"}),
     (AWKWARD, "single", {}),
 ]
 ANALYSES = [
@@ -44,16 +62,19 @@ def test_the_python_gives_the_same_groups():
         assert list(scope["groups"].index) == list(map(str, analysis.table.index))
 
 
-def test_the_r_gives_the_same_groups(tmp_path):
+def groups_from_r(analyses, tmp_path):
     if not shutil.which("Rscript"):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(
             "this test needs R, with its cluster package"
         )
-    script = "".join(r_script(analysis) + 'cat("GROUPS", groups, "\\n")\n' for analysis in ANALYSES)
+    script = "".join(r_script(analysis) + 'cat("GROUPS", groups, "\\n")\n' for analysis in analyses)
     (tmp_path / "all.R").write_text(script, encoding="utf-8")
     output = subprocess.check_output(["Rscript", tmp_path / "all.R"], text=True, errors="replace")
-    found = [list(map(int, line.split())) for line in re.findall("GROUPS(.*)", output)]
-    assert found == [analysis.groups.tolist() for analysis in ANALYSES]
+    return [list(map(int, line.split())) for line in re.findall("GROUPS(.*)", output)]
+
+
+def test_the_r_gives_the_same_groups(tmp_path):
+    assert groups_from_r(ANALYSES, tmp_path) == [analysis.groups.tolist() for analysis in ANALYSES]
 
 
 @pytest.mark.filterwarnings("error:Glyph")

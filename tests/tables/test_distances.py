@@ -4,6 +4,7 @@ import tracemalloc
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial.distance import pdist
 
 import clusterlab as cl
 from clusterlab.tables import ordination
@@ -142,3 +143,61 @@ def test_the_quick_map_of_a_large_table_is_the_same_map():
     d = cl.distances(table, "manhattan")
     quick, _ = ordination.first_two_axes(d)
     np.testing.assert_allclose(quick, cl.pcoa(d).coordinates.iloc[:, :2], atol=1e-5)
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+def test_rounding_error_in_a_matrix_is_not_a_fault(dtype):
+    rows = np.random.default_rng(0).normal(size=(30, 7))
+    rows[1] = 3 * rows[0]
+    square = 1 - np.corrcoef(rows, dtype=dtype)
+    assert square.diagonal().any()
+    assert cl.Distances.from_square(square).condensed == pytest.approx(
+        pdist(rows, "correlation"), abs=1e-6
+    )
+    with pytest.raises(cl.InputError, match="looks like a matrix of distances"):
+        cl.linkage(square)
+    with pytest.raises(cl.InputError, match="similarities"):
+        cl.Distances.from_square(1 - square)
+
+
+@pytest.mark.parametrize(
+    "use", [cl.linkage, cl.explore, cl.assess, lambda table: cl.distances(table, "gower")]
+)
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        (
+            pd.DataFrame({"x": [1, 2, 4], "tags": [[1], [2, 3], [4]]}),
+            "row 0, column 'tags' is not a single",
+        ),
+        ([1, 10**400, 3], "row 1, column 0 is too large"),
+        ({"x": [1.5, 2, -(10**400)]}, "row 2, column 'x' is too large"),
+    ],
+)
+def test_cells_that_are_no_ordinary_number(use, table, cause):
+    with pytest.raises(cl.InputError, match=cause):
+        use(table)
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        cl.explore,
+        cl.heat_map,
+        cl.linkage,
+        lambda t: cl.distances(t, "gower"),
+        lambda t: cl.profile(t, [1, 1, 2, 2]),
+    ],
+)
+def test_a_wide_tables_attrs_are_not_copied_for_each_column(use):
+    class Counted:
+        copies = 0
+
+        def __deepcopy__(self, memo):
+            self.copies += 1
+            return self
+
+    table = pd.DataFrame(np.random.default_rng(0).random((4, 200))).add_prefix("v")
+    table.attrs["notes"] = counted = Counted()
+    use(table)
+    assert counted.copies < 40

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.cluster import hierarchy
 
 import clusterlab as cl
 from clusterlab.tables.metrics import METRICS
@@ -98,3 +99,28 @@ def test_profiles_and_the_heat_map_use_the_original_values():
     assert w.scene.plate.panels["heat"].values.tolist() == [[0, 2, 10]]
     w.operate("k", 1)
     assert w.scene.plate.panels["means"].values.tolist() == [[4]]
+
+
+@pytest.mark.parametrize(
+    ("column", "expected"),
+    [
+        (pd.Categorical(list("abc"), ordered=True), [0.5, 1, 0.5]),  # as R's daisy
+        (pd.Categorical(list("abc")), [1, 1, 1]),
+        (pd.to_datetime(["2020-01-01", "2020-01-02", "2024-01-01"]), [1 / 1461, 1, 1460 / 1461]),
+        (pd.to_datetime(["2020-01-01", "2020-01-02", "2020-01-05"]).date, [0.25, 1, 0.75]),
+        (pd.to_timedelta([1, 2, 5], "h"), [0.25, 1, 0.75]),
+        ([False, False, True], [0, 1, 1]),  # two falses match
+    ],
+)
+def test_gower_follows_an_order_where_there_is_one(column, expected):
+    table = pd.DataFrame({"x": [0, 1, 2], "other": column})
+    both = (np.array([0.5, 1, 0.5]) + expected) / 2
+    assert cl.distances(table, "gower").condensed == pytest.approx(both)
+    if expected != [1, 1, 1]:  # a widget takes labels that never repeat for names
+        assert cl.explore(table, metric="gower").distances.condensed == pytest.approx(both)
+
+
+def test_a_cores_exports_keep_its_levels_in_order():
+    tree = cl.coniss(CORE, metric="hellinger")
+    assert tree.to_hclust().order.tolist() == list(range(1, 25))
+    assert hierarchy.leaves_list(tree.to_scipy()).tolist() == list(range(24))

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from clusterlab.course.exercises import belief, fieldwork, partitions, trees
+from clusterlab.course.exercises import belief, fieldwork, inventions, partitions, trees
 
 CHECKS: dict[str, Callable[[Any], str]] = {
     **belief.CHECKS,
     **fieldwork.CHECKS,
+    **inventions.CHECKS,
     **trees.CHECKS,
     **partitions.CHECKS,
 }
