@@ -1,6 +1,9 @@
 """Writing files without harming any."""
 
+import os
+import shutil
 from pathlib import Path
+from uuid import uuid4
 
 
 def write_new(path: Path, content: bytes) -> bool:
@@ -12,7 +15,27 @@ def write_new(path: Path, content: bytes) -> bool:
     try:
         with file:
             file.write(content)
+            file.flush()
+            os.fsync(file.fileno())  # a full disk may not say so until now
     except BaseException:
         path.unlink()
         raise
     return True
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """If this fails, any file that was there is as it was."""
+    if path.exists() and not path.is_file():
+        path.write_bytes(content)  # a device such as /dev/stdout, which must not be replaced
+        return
+    path = path.resolve()  # through a link, so that it stays one
+    if write_new(path, content):
+        return
+    path.open("ab").close()  # renaming would get round a file's being read-only
+    draft = path.with_name(f".{uuid4().hex}.part")
+    try:
+        write_new(draft, content)
+        shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

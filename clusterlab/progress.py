@@ -24,3 +24,12 @@ def progress(task: str, total: int) -> Iterator[Tick]:
     with tqdm(desc=task, total=total, delay=1, leave=False, disable=silent) as bar:
         yield bar.update
         bar.total = bar.n  # work that ends early is not a failure, which a notebook paints red
+
+
+@contextmanager
+def heard_by(report: Callable[[str, float], None]) -> Iterator[None]:
+    token = listener.set(report)
+    try:
+        yield
+    finally:
+        listener.reset(token)

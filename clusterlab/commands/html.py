@@ -15,6 +15,7 @@ from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from clusterlab.course.lessons import originals
+from clusterlab.files import write_whole
 
 STYLE = """
 body { max-width: 56rem; margin: 2rem auto; padding: 0 1rem; font: 16px/1.55 system-ui, sans-serif; }
@@ -74,6 +75,8 @@ def _document(title: str, main: str) -> str:
 
 
 def _output(output: dict[str, Any]) -> str:
+    if "clusterlab_notice" in output.get("metadata", {}):
+        return "<p><i>A still picture of the widget:</i></p>"
     data = {
         kind: "".join(lines)
         for kind, lines in output.get("data", {"text/plain": output.get("text")}).items()
@@ -101,6 +104,7 @@ def main(arguments: list[str]) -> None:
         "--overwrite", action="store_true", help="replace pages that are already there"
     )
     options = parser.parse_args(arguments)
+    options.folder = options.folder.expanduser()
     pages = {options.folder / f"{lesson.stem}.html": page(lesson) for lesson in originals()}
     pages[options.folder / "index.html"] = contents()
     if not options.overwrite and (taken := next(filter(Path.exists, pages), None)):
@@ -108,7 +112,7 @@ def main(arguments: list[str]) -> None:
     try:
         options.folder.mkdir(parents=True, exist_ok=True)
         for path, text in pages.items():
-            path.write_text(text, encoding="utf-8")
+            write_whole(path, text.encode())
     except OSError as error:
         sys.exit(f"clusterlab: cannot write in {options.folder}: {error.strerror}.")
     print(f"Open {options.folder / 'index.html'}")

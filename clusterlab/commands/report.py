@@ -5,13 +5,13 @@ import sys
 from pathlib import Path
 
 from clusterlab.errors import Ambiguity, InputError, NotANumber
-from clusterlab.files import write_new
-from clusterlab.reading import gaps
+from clusterlab.reading import cells, gaps
 from clusterlab.reading.cells import read_grid
 from clusterlab.reading.selection import select
 from clusterlab.reading.table import table_from
 from clusterlab.report.analysis import Analysis
 from clusterlab.report.page import report
+from clusterlab.report.saving import checked_target, save
 from clusterlab.tables.distances import as_distances
 from clusterlab.tables.metrics import METRICS
 from clusterlab.tables.recipe import Recipe
@@ -52,19 +52,11 @@ def parser() -> argparse.ArgumentParser:
 
 def main(arguments: list[str]) -> None:
     options = parser().parse_args(arguments)
-    output = options.output
-    taken = f"{output} exists already. Choose another name, or add --overwrite."
     try:
-        if output.resolve() == options.file.resolve():
-            raise InputError("The report would replace your data. Choose another name for it.")
-        if output.exists() and not options.overwrite:
-            raise InputError(taken)
-        analysis = analyse(options)
-        page = report(analysis)
-        if options.overwrite:
-            output.write_bytes(page)
-        elif not write_new(output, page):
-            raise InputError(taken)
+        content, source = cells.load(options.file), options.file.expanduser()
+        output = checked_target(options.output, source, content, options.overwrite, "--overwrite")
+        analysis = analyse(options, content)
+        save(output, report(analysis), options.overwrite)
     except Ambiguity as question:
         answers = ["yes", "no"] if question.option == "header" else map(repr, question.answers)
         sys.exit(
@@ -74,13 +66,11 @@ def main(arguments: list[str]) -> None:
         sys.exit(f"clusterlab: {error.advice(f'--labels {error.column!r}')}")
     except InputError as error:
         sys.exit(f"clusterlab: {error}")
-    except OSError as error:
-        sys.exit(f"clusterlab: cannot write {output}: {error.strerror}.")
     print(*analysis.notes, analysis.verdict.account.heading, f"Wrote {output}", sep="\n")
 
 
-def analyse(options: argparse.Namespace) -> Analysis:
-    grid = read_grid(options.file, options.sheet, options.separator)
+def analyse(options: argparse.Namespace, content: bytes) -> Analysis:
+    grid = read_grid(content, options.sheet, options.separator)
     header = None if options.header is None else options.header == "yes"
     labels = [*options.labels, *([options.known] if options.known else [])]
     read = table_from(
@@ -119,4 +109,5 @@ def analyse(options: argparse.Namespace) -> Analysis:
         chosen.known,
         (*chosen.notes, chosen.settled),
         options.seed,
+        options.height,
     )

@@ -13,9 +13,8 @@ from clusterlab.arrays import Floats, Ints, frozen
 from clusterlab.errors import InputError, check_size, generator, whole_number
 from clusterlab.partitions.determinants import FLAT, whitening
 from clusterlab.partitions.restarts import MOST_VARIABLES, run
-from clusterlab.partitions.starts import checked_k, draw_seeds
+from clusterlab.partitions.starts import checked_k, draw_seeds, given_seeds
 from clusterlab.prose.partitions import MIXTURE_STEPS, of_mixture
-from clusterlab.tables.groups import numbered
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.transforms import standardized
@@ -73,7 +72,7 @@ class Mixture:
     @property
     def groups(self) -> pd.Series:
         """Each specimen's likeliest group."""
-        return numbered(self.steps[-1].memberships.argmax(axis=1), self.points.names)
+        return self.steps[-1].groups
 
     @property
     def probabilities(self) -> pd.DataFrame:
@@ -127,6 +126,20 @@ class MixtureStep:
         return softmax(clouds.log_densities(self.fit.points.values @ self.fit.axes), axis=1)
 
     @property
+    def labels(self) -> Ints:
+        """Each specimen's likeliest cloud, once there has been an E step."""
+        return self.memberships.argmax(axis=1) if self.index else np.full(len(self.fit.points), -1)
+
+    @property
+    def groups(self) -> pd.Series:
+        numbers = np.append(np.argsort(self.fit.order) + 1, 0)
+        return pd.Series(numbers[self.labels], self.fit.points.names, name="group")
+
+    @property
+    def seed_centres(self) -> Floats:
+        return self.clouds.means
+
+    @property
     def probabilities(self) -> pd.DataFrame:
         return pd.DataFrame(
             self.memberships[:, self.fit.order], self.fit.points.names, self.centres.index
@@ -147,13 +160,19 @@ def mixture(
     seed: int = 0,
     *,
     restarts: int = 10,
+    start: Any = None,
     standardize: bool = False,
     transform: str | None = None,
 ) -> Mixture:
-    """The likeliest of `restarts` fits of k Gaussian clouds, each with its own shape."""
+    """The likeliest of `restarts` fits of k Gaussian clouds, each with its own shape.
+
+    start: for one fit, k specimens' names or k centres.
+    """
     points = Recipe.of(None, standardize, transform).points(table)
     _check(points)
     k, starts = checked_k(points.values, k), []
+    if start is not None:
+        return best_fit(points, [given_seeds(points, k, start)])
     # Seeds are found on standardized values, so that the fit does not depend on the units.
     scaled = standardized(points)
     for restart in range(whole_number("restarts", restarts, 1, 1000)):

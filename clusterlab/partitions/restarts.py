@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from hashlib import blake2b
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from clusterlab.arrays import LESSON_SIZED, ROUNDING, Floats, frozen
 from clusterlab.core import kmeans as core
@@ -34,12 +34,13 @@ def kmeans(
     *,
     standardize: bool = False,
     transform: str | None = None,
+    accretion: bool = False,
 ) -> KMeans:
     """The best of `restarts` runs of k-means.
 
     criterion: "trace" (the sum of squares within groups), "determinant" or "wilks".
     start: "k-means++", "random", "specimens" or "accretion"; or, for one run, k specimens'
-    names or k centres.
+    names or k centres. With `accretion`, the groups grow from these as from start="accretion".
     """
     points = Recipe.of(None, standardize, transform).points(table)
     criterion, k = choose("criterion", criterion, CRITERIA), checked_k(points.values, k)
@@ -51,7 +52,7 @@ def kmeans(
         starts, start = [given_seeds(points, k, start)], "given"
     best, endings = None, dict[int, Outcome]()
     for seeds in starts:
-        fit = run(points, seeds, criterion, start == "accretion")
+        fit = run(points, seeds, criterion, accretion or start == "accretion")
         tally(endings, fit)
         if best is None or fit.value < best.value * (1 - ROUNDING):
             best = fit
@@ -99,12 +100,14 @@ def _steps(
         yield from lloyd(values, step.centres) if accretion else steps
 
 
-def tally(endings: dict[int, Outcome], fit: KMeans) -> int:
-    """Count this run with the others that found the same groups. Returns their key."""
-    groups = pd.factorize(fit.labels)[0]
+def ending_of(fit: KMeans) -> int:
+    """The same for all runs that found the same groups."""
+    return int.from_bytes(blake2b(fit.groups.to_numpy().tobytes(), digest_size=8).digest())
+
+
+def tally(endings: dict[int, Outcome], fit: KMeans) -> None:
     key, first = (
-        hash(groups.tobytes()),
-        Outcome(fit.value, tuple(np.bincount(groups).tolist()), fit.seeds),
+        ending_of(fit),
+        Outcome(fit.value, tuple(np.bincount(fit.groups)[1:].tolist()), fit.seeds),
     )
     endings[key] = replace(endings[key], runs=endings[key].runs + 1) if key in endings else first
-    return key

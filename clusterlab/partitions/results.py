@@ -56,6 +56,11 @@ class KMeans:
     def k(self) -> int:
         return int(self.labels.max()) + 1
 
+    @cached_property
+    def order(self) -> Ints:
+        """The seeds in the order of their group numbers."""
+        return pd.unique(self.labels)
+
     @property
     def groups(self) -> pd.Series:
         return numbered(self.labels, self.points.names)
@@ -137,13 +142,13 @@ class KMeansStep:
 
     @property
     def groups(self) -> pd.Series:
-        numbers = np.append(np.argsort(pd.unique(self.fit.labels)) + 1, 0)
+        numbers = np.append(np.argsort(self.fit.order) + 1, 0)
         return pd.Series(numbers[self.labels], self.fit.points.names, name="group")
 
     @property
     def centres(self) -> pd.DataFrame:
         numbers = pd.RangeIndex(1, self.fit.k + 1, name="group")
-        centres = self.seed_centres[pd.unique(self.fit.labels)]
+        centres = self.seed_centres[self.fit.order]
         return pd.DataFrame(centres, numbers, self.fit.points.variables)
 
     def __repr__(self) -> str:

@@ -33,6 +33,7 @@ class Grouping:
     numbers: Ints
     colours: Ints
     memberships: Floats | None = None  # each specimen's share in each group, where groups blend
+    blend: Sequence[int] = ()  # the group number of each column of those
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ class Marker:
     x: float
     y: float
     colour: int
-    label: str
+    number: int
     draggable: bool = False
 
 

@@ -1,5 +1,6 @@
 """The line of Python that repeats a result."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,24 +10,31 @@ if TYPE_CHECKING:
     from clusterlab.trees.methods import Method
 
 
-def call(method: "Method", table: str, recipe: "Recipe | None") -> str:
+Namer = Callable[[Any, str], str]  # what code should call an object, given its usual name
+
+
+def as_usual(value: Any, usual: str) -> str:
+    return usual
+
+
+def call(method: "Method", table: str, recipe: "Recipe", name: Namer = as_usual) -> str:
     if method.links:
-        return f"cl.linkage({table}, {literal(method.choice)}{arguments(recipe)})"
-    return f"cl.{method.name}({table}{arguments(recipe)})"
+        return f"cl.linkage({table}, {literal(method.choice, name)}{arguments(recipe, name)})"
+    return f"cl.{method.name}({table}{arguments(recipe, name)})"
 
 
-def arguments(recipe: "Recipe | None") -> str:
+def arguments(recipe: "Recipe", name: Namer = as_usual) -> str:
     """The options that differ from their defaults, as they would follow a first argument."""
-    options = recipe.keywords.items() if recipe else ()
-    return "".join(
-        f", {name}={literal(value)}" for name, value in options if value and value != "euclidean"
-    )
+    options = {
+        key: value for key, value in recipe.keywords.items() if value and value != "euclidean"
+    }
+    return "".join(f", {key}={literal(value, name)}" for key, value in options.items())
 
 
-def literal(value: Any) -> str:
+def literal(value: Any, name: Namer) -> str:
     if not callable(value):
         return repr(value).replace("'", '"')
-    name = getattr(value, "__name__", "")
-    if getattr(np, name, None) is value:
-        return f"np.{name}"
-    return name if name.isidentifier() else "your_function"
+    own = getattr(value, "__name__", "")
+    if getattr(np, own, None) is value:
+        return name(value, f"np.{own}")
+    return name(value, own if own.isidentifier() else "your_function")

@@ -3,7 +3,7 @@
 import math
 from typing import TYPE_CHECKING
 
-from clusterlab.prose.words import group_name, rounded
+from clusterlab.prose.words import count, decimals, group_name, rounded
 
 if TYPE_CHECKING:
     from clusterlab.trees.agglomerative import Update
@@ -38,12 +38,12 @@ def _at(step: "Step") -> str:
 
 def of_update(update: "Update") -> str:
     step, method = update.step, update.step.tree.made_by
-    show = f"{{:.{step.tree.distances.decimals}f}}".format
+    show = f"{{:.{update.places}f}}".format
     a, b, c = len(step.left), len(step.right), len(update.other)
     sizes = {"a": a, "b": b, "c": c, "a_b": a + b, "a_c": a + c, "b_c": b + c, "a_b_c": a + b + c}
     old = {"ac": show(update.from_left), "bc": show(update.from_right), "ab": show(step.height)}
     working = method.formula.format(**old, **sizes) or f"{method.name} of {(a + b) * c} distances"
-    return f"{working} = {show(update.distance)}"
+    return f"{working} = {update.distance:.{step.tree.distances.decimals}f}"
 
 
 def of_departure(departure: "Departure") -> str:
@@ -55,5 +55,27 @@ def of_departure(departure: "Departure") -> str:
 
 
 def of_zoning(step: "Step") -> str:
-    before = step.tree.heights[step.index - 1] if step.index else 0
-    return f"sum of squares: {before:.4g} + {step.height - before:.4g} = {step.height:.4g}"
+    places = decimals(step.height)
+    before = round(step.tree.heights[step.index - 1], places) if step.index else 0
+    added = round(step.height, places) - before
+    return f"sum of squares: {before:.{places}f} + {added:.{places}f} = {step.height:.{places}f}"
+
+
+def of_accidents(tree: "Tree") -> list[str]:
+    notes = []
+    if tied := int(tree.tied.sum()):
+        notes.append(f"{count(tied, 'tie')}: pairs were equally close, so row order decided.")
+    if inverted := len(tree.inversions):
+        notes.append(
+            f"{count(inverted, 'inversion')}: a merge moved a group's centre closer to "
+            "another, so the next merge is lower. A group needs all its merges below the line."
+        )
+    return notes
+
+
+def of_line(tree: "Tree", k: int, height: float, places: int | None) -> tuple[str, str]:
+    """Where the phenon line is and, if no line gives these groups, why."""
+    if places is not None:
+        return f"{count(k, 'group')} at height {height:.{places}f}", ""
+    cause = "An inversion" if len(tree) - k in tree.inversions else "A tie"
+    return count(k, "group"), f"{cause} chose these {k} groups: no level line gives {k}."

@@ -1,8 +1,11 @@
 """Putting numbers and names into sentences."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from numbers import Integral
+
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def decimals(largest: float) -> int:
@@ -28,9 +31,14 @@ def listing(items: Iterable[object], most: int = 6) -> str:
     return " and ".join([", ".join(words[:-1]), words[-1]] if len(words) > 1 else words)
 
 
+def printable(text: str) -> str:
+    """Control characters would break an SVG, and direction marks turn a whole sentence round."""
+    return UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else "�", text)
+
+
 def labels(names: Iterable[object]) -> list[str]:
     """Names for display. Row numbers get a #, or "0 + 1" would read as a sum."""
-    return [f"#{name}" if isinstance(name, Integral) else str(name) for name in names]
+    return [f"#{name}" if isinstance(name, Integral) else printable(str(name)) for name in names]
 
 
 def group_name(names: Sequence[object], most: int = 3) -> str:

@@ -28,6 +28,10 @@ class Selection:
         number = count(int(missing.to_numpy().sum()), "missing value")
         return f"The table has {number}, the first in row {row!r}, column {column!r}."
 
+    @property
+    def needs_gower(self) -> bool:
+        return bool(self.gaps) or text_columns(self.variables).all().item()
+
     def measured(self, mixed: bool) -> pd.DataFrame:
         """Only a metric for mixed tables can use text."""
         return self.variables if mixed else self.variables.loc[:, ~text_columns(self.variables)]

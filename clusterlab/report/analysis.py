@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -10,7 +11,11 @@ from clusterlab.evidence.agreement import adjusted_rand
 from clusterlab.evidence.verdict import Verdict, assess
 from clusterlab.prose.words import count, listing, rounded
 from clusterlab.tables.recipe import Recipe
+from clusterlab.trees import cuts
 from clusterlab.trees.tree import Tree
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True)
@@ -23,10 +28,18 @@ class Analysis:
     known: pd.Series | None = None
     notes: tuple[str, ...] = ()  # on reading the table, and on its gaps
     seed: int = 0
+    height: float | None = None  # of the phenon line, if somebody put it there
 
     @property
     def groups(self) -> pd.Series:
         return self.tree.cut(k=self.k)
+
+    def plot(self) -> "Figure":
+        """The tree, with its line where it was put."""
+        given = (
+            self.height is not None and cuts.k_at_height(self.tree.levels, self.height) == self.k
+        )
+        return self.tree.plot(height=self.height) if given else self.tree.plot(k=self.k)
 
     @property
     def recipe(self) -> Recipe:
@@ -76,17 +89,15 @@ class Analysis:
         ]
         return " ".join(sentences)
 
-    def memberships(self) -> bytes:
-        """CSV, marked as UTF-8 so that spreadsheets show every script."""
-        columns = [
-            pd.Series(self.table.index, name=self.table.index.name or "specimen"),
-            self.groups,
-        ]
-        columns += [] if self.known is None else [self.known]
-        frame = pd.concat([column.reset_index(drop=True) for column in columns], axis=1).astype(
-            object
-        )
-        return frame.map(_inert).rename(columns=_inert).to_csv(index=False).encode("utf-8-sig")
+
+def memberships(groups: pd.Series, known: pd.Series | None) -> bytes:
+    """CSV, marked as UTF-8 so that spreadsheets show every script."""
+    columns = [pd.Series(groups.index, name=groups.index.name or "specimen"), groups]
+    columns += [] if known is None else [known]
+    frame = pd.concat([column.reset_index(drop=True) for column in columns], axis=1).astype(object)
+    roles = zip(frame.columns, ["name", "", "known"], strict=False)
+    frame.columns = [f"{h} ({role})" if role and h == "group" else h for h, role in roles]
+    return frame.map(_inert).rename(columns=_inert).to_csv(index=False).encode("utf-8-sig")
 
 
 def _inert(cell: object) -> object:

@@ -44,7 +44,7 @@ def report(analysis: Analysis) -> bytes:
         verdict=analysis.verdict.account,
         figures={
             "verdict": _picture(analysis.verdict.plot()),
-            "tree": _picture(tree.plot(k=k)),
+            "tree": _picture(analysis.plot()),
             "checks": _picture(plate_figure(checks)),
             "heat": _picture(plate_figure(heat_plate(analysis.table, tree, k, None, None))),
         },

@@ -121,4 +121,6 @@ def _joined(items: Iterable[str]) -> str:
 
 
 def _r_text(text: object) -> str:
-    return json.dumps(str(text), ensure_ascii=False)
+    """R refuses direction marks unless they are escaped, and has no way to write a NUL."""
+    quoted = json.dumps(str(text).replace("\0", ""), ensure_ascii=False)
+    return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in quoted)

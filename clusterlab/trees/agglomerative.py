@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import squareform
 
 from clusterlab.arrays import LESSON_SIZED, ROUNDING, Floats
 from clusterlab.core import linkage
@@ -90,6 +91,20 @@ class Update:
     from_left: float
     from_right: float
     distance: float
+
+    @property
+    def places(self) -> int:
+        """Decimal places for the old distances, so that a calculator gets the new one as it is shown."""
+        step, method = self.step, self.step.tree.made_by
+        shown, power = step.tree.distances.decimals, 2 if method.squared else 1
+        sizes = np.array([len(step.left), len(step.right), len(self.other)])
+        for places in range(shown, shown + 9):
+            matrix = squareform(np.round([step.height, self.from_left, self.from_right], places))
+            merge = linkage.Merge([], sizes, matrix**power, 0, 1, False)
+            by_hand = method.rule(merge)[2] ** (1 / power) if method.rule else self.distance
+            if abs(by_hand - round(self.distance, shown)) <= 0.5000001 * 10.0**-shown:
+                break
+        return places
 
     @property
     def working(self) -> str:

@@ -5,11 +5,15 @@ the number of groups. `levels[m]` is the lowest line that keeps merge m.
 """
 
 from numbers import Real
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from clusterlab.arrays import ROUNDING, Floats
 from clusterlab.errors import InputError, choose
+
+if TYPE_CHECKING:
+    from clusterlab.trees.tree import Tree
 
 GAP_RULES = ("greatest_gap", "first_long_gap")
 HEADROOM = 1.08  # the top of the height axis, as a multiple of the last merge
@@ -47,3 +51,12 @@ def height_for_k(levels: Floats, k: int) -> float:
 def first_k(levels: Floats) -> int:
     """Where to start when nobody says: the greatest gap, if there is one."""
     return k_by_rule(levels, "greatest_gap") if levels[-1] > levels[0] else 1
+
+
+def places_for(tree: "Tree", k: int, height: float) -> int | None:
+    """The decimal places at which this height, as written, still gives k groups. None if no line does."""
+    fewest = max(0, tree.distances.decimals - 1)
+    for places in range(fewest, fewest + 13):
+        if k_at_height(tree.levels, float(f"{height:.{places}f}")) == k:
+            return places
+    return None

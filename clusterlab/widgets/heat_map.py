@@ -1,45 +1,36 @@
 """The heat map: what each group is made of."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
 from clusterlab.plots.layouts.heat import heat_plate
-from clusterlab.plots.panels import Plate
-from clusterlab.prose.words import rounded
 from clusterlab.tables.profiles import profile
 from clusterlab.widgets.explore import MOST_SPECIMENS
-from clusterlab.widgets.machinery.base import Scene
-from clusterlab.widgets.machinery.controls import number
-from clusterlab.widgets.machinery.phenon import PhenonWidget
+from clusterlab.widgets.machinery.scene import Scene
 from clusterlab.widgets.machinery.source import Source
+from clusterlab.widgets.machinery.tree_states import Cutting
+from clusterlab.widgets.machinery.widget import Widget
 
 
-class HeatMap(PhenonWidget):
-    follows_line = True
-
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class HeatMap(Cutting):
     @property
     def profile(self) -> pd.DataFrame:
-        return profile(self._source.frame, self.groups)
+        return profile(self.source.frame, self.groups)
 
-    def _compose(self) -> Scene:
-        frame = self._source.frame
-        self._grow_and_cut()
+    def scene(self) -> Scene:
         return Scene(
-            controls=[
-                self._linkage_menu(),
-                *self._measuring_controls(),
-                number("k", "Groups", self.k, 1, len(frame)),
-            ],
-            plate=heat_plate(frame, self.tree, self.k, self.cut_height, self._map),
-            status=f"cophenetic r = {rounded(self.tree.cophenetic_correlation)}",
-            explanation=self._tree_notes(),
+            controls=self.cut_controls(),
+            plate=heat_plate(
+                self.source.frame, self.tree, self.k, self.cut_height, self.measured.map
+            ),
+            line=self.line(reshapes=True),
+            status=self.fit_text,
+            explanation=self.tree_notes(),
             hint="Drag the phenon line. Point at a cell for its value.",
-            code=self._tree_code(),
         )
-
-    def _plate(self) -> Plate:
-        return heat_plate(self._source.frame, self.tree, self.k, self.cut_height, self._map)
 
 
 def heat_map(
@@ -50,9 +41,9 @@ def heat_map(
     standardize: bool = False,
     transform: str | None = None,
     k: int | None = None,
-) -> HeatMap:
+) -> Widget:
     """The table's own values in the order of its tree, with each group's means."""
-    source = Source(table, "The heat map", MOST_SPECIMENS)
-    return HeatMap(
-        source, method=method, metric=metric, standardize=standardize, transform=transform, k=k
+    state = HeatMap(source=Source(table, "The heat map", MOST_SPECIMENS))
+    return Widget(
+        state.set(method=method, metric=metric, standardize=standardize, transform=transform, k=k)
     )

@@ -1,8 +1,9 @@
 """The line-up: one real tree among five from tables with no groups."""
 
-from dataclasses import replace
-from string import ascii_uppercase
-from typing import Any
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
@@ -11,69 +12,89 @@ from clusterlab.errors import InputError, choose, generator
 from clusterlab.evidence import decoys
 from clusterlab.plots.layouts.trees import dendrogram
 from clusterlab.plots.panels import Plate
+from clusterlab.prose.python import Namer, arguments
 from clusterlab.prose.words import labels
 from clusterlab.tables.distances import distances
+from clusterlab.tables.observations import Observations
 from clusterlab.tables.recipe import Recipe
 from clusterlab.trees.methods import as_method, unordered
-from clusterlab.widgets.machinery.base import Scene, Widget, action, setting
-from clusterlab.widgets.machinery.controls import button
+from clusterlab.widgets.machinery.scene import Scene, button
 from clusterlab.widgets.machinery.source import Source
+from clusterlab.widgets.machinery.state import State, gesture
+from clusterlab.widgets.machinery.widget import Widget
 
 MOST_SPECIMENS = 1000
-LETTERS = ascii_uppercase[:6]
+LETTERS = "ABCDEF"
 
 
-class Lineup(Widget):
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Lineup(State):
     """`.answer` is the letter of the real tree."""
 
-    method = setting("average")
-    seed = setting(0)
-    guess = setting()
+    SETTINGS = ("method", "seed", "guess", "standardize", "transform")
 
-    def __init__(self, source: Source, recipe: Recipe, **settings: Any) -> None:
-        self._source, self._points = source, recipe.points(source.observations)
-        if len(self._points) < 5:
+    source: Source
+    method: Any = "average"
+    standardize: bool = False
+    transform: str | None = None
+    seed: int = 0
+    guess: str | None = None
+    tally: tuple[bool, ...] = ()  # whether each guess so far was right
+
+    @property
+    def recipe(self) -> Recipe:
+        return Recipe.of(None, self.standardize, self.transform)
+
+    @cached_property
+    def _suspects(self) -> tuple[list[Observations], str]:
+        random, points = generator(self.seed), self.recipe.points(self.source.observations)
+        if len(points) < 5:
             raise InputError("A line-up needs at least five specimens.")
-        super().__init__(**settings)
+        # Ties, or rows in order, would give the real one away.
+        real = random.permutation(decoys.dithered(points.values, random))
+        models = [decoys.by_variable(real), decoys.by_axis(real)]
+        tables = [models[i % 2](random) for i in range(len(LETTERS) - 1)]
+        tables.insert(place := int(random.integers(len(LETTERS))), real)
+        return [replace(points, values=frozen(table)) for table in tables], LETTERS[place]
 
-    def _compose(self) -> Scene:
-        self.guess = (
-            None if self.guess is None else choose("tree", self.guess, LETTERS.lower()).upper()
-        )
-        if self._changed("method", "seed"):
-            random = generator(self.seed)
-            # Ties, or rows in order, would give the real one away.
-            real = random.permutation(decoys.dithered(self._points.values, random))
-            models = [decoys.by_variable(real), decoys.by_axis(real)]
-            tables = [models[i % 2](random) for i in range(len(LETTERS) - 1)]
-            tables.insert(place := int(random.integers(len(LETTERS))), real)
-            points = (replace(self._points, values=frozen(table)) for table in tables)
-            self._trees = [as_method(self.method).build(distances(table)) for table in points]
-            self.answer, self.method = LETTERS[place], self._trees[0].method
-        panels = {}
-        for letter, tree in zip(LETTERS, self._trees, strict=True):
-            told = (
-                ""
-                if not self.guess
-                else ": the real table"
-                if letter == self.answer
-                else ": no groups"
+    @property
+    def answer(self) -> str:
+        return self._suspects[1]
+
+    def settled(self, old: Self, given: Collection[str]) -> Self:
+        guess, tally = self.guess if self.seed == old.seed else None, self.tally
+        if guess is not None and "guess" in given:
+            guess = choose("tree", guess, LETTERS.lower()).upper()
+            guess, tally = (
+                (old.guess, tally) if old.guess else (guess, (*tally, guess == self.answer))
             )
+        return replace(self, method=as_method(self.method).choice, guess=guess, tally=tally)
+
+    def python(self, name: Namer) -> str:
+        return f"cl.assess({self.source.expression(name)}{arguments(self.recipe)})  # the same game, with more decoys"
+
+    def scene(self) -> Scene:
+        panels, feedback, status = {}, "", "Which tree is from the real table?"
+        for letter, table in zip(LETTERS, self._suspects[0], strict=True):
+            told = ": the real table" if letter == self.answer else ": no groups"
+            tree = dendrogram(as_method(self.method).build(distances(table)))
             panels[letter] = replace(
-                dendrogram(tree), title=letter + told, anonymous=True, flags={}
+                tree, title=letter + told * bool(self.guess), anonymous=True, flags={}
             )
-        feedback = ""
-        if self.guess == self.answer:
-            feedback = "✓ That is the real one. A blind guess finds it one time in six, so try a new line-up."
-        elif self.guess:
+        if self.guess:
+            status = f"The real tree is {self.answer}"
             feedback = (
                 f"✗ {self.guess} was made with no groups in it. The real one is {self.answer}."
             )
+        if self.guess == self.answer:
+            feedback = "✓ That is the real one. A blind guess finds it one time in six, so try a new line-up."
+        if self.tally:
+            status += f" · {sum(self.tally)} of {len(self.tally)} right so far"
         return Scene(
             controls=[
                 *(button("guess", letter, letter, enabled=not self.guess) for letter in LETTERS),
                 button("another", "New line-up"),
-                self._menu("method", "Linkage", unordered()),
+                self.registry_menu("method", "Linkage", unordered()),
             ],
             plate=Plate(
                 panels=panels,
@@ -81,24 +102,22 @@ class Lineup(Widget):
                 widths=[1, 1, 1],
                 heights=[185, 185],
                 stacks=False,
-                names=labels(np.arange(len(self._points))),
+                names=labels(np.arange(len(self.source.names))),
             ),
-            status=f"The real tree is {self.answer}"
-            if self.guess
-            else "Which tree is from the real table?",
+            subject=str(self.seed),
+            status=status,
             feedback=feedback,
-            explanation=self._source.notes(),
+            explanation=self.source.notes(),
             hint="The other five are from simulated tables with the same spread and correlations, but no groups.",
-            code=f"cl.assess({self._source.expression()})  # the same game, with 198 decoys",
         )
 
-    @action
-    def another(self) -> None:
-        self._update(seed=self.seed + 1, guess=None)
+    @gesture
+    def another(self) -> Self:
+        return self.set(seed=self.seed + 1)
 
-    @action
-    def selected(self, panel: str, first: list[int], second: list[int]) -> None:
-        self.guess = self.guess or panel
+    @gesture
+    def select(self, panel: str, first: list[int], second: list[int]) -> Self:
+        return self.set(guess=panel)
 
 
 def lineup(
@@ -108,11 +127,7 @@ def lineup(
     standardize: bool = False,
     transform: str | None = None,
     seed: int = 0,
-) -> Lineup:
+) -> Widget:
     """Pick the table's tree from among five of similar tables that have no groups."""
-    return Lineup(
-        Source(table, "A line-up", MOST_SPECIMENS),
-        Recipe.of(None, standardize, transform),
-        method=method,
-        seed=seed,
-    )
+    state = Lineup(source=Source(table, "A line-up", MOST_SPECIMENS))
+    return Widget(state.set(method=method, standardize=standardize, transform=transform, seed=seed))

@@ -1,7 +1,7 @@
 """The distance view: one distance taken apart, variable by variable."""
 
 from collections.abc import Hashable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,25 +11,31 @@ from clusterlab.errors import InputError
 from clusterlab.plots.layouts.maps import specimen_scatter
 from clusterlab.plots.layouts.trees import lower_triangle
 from clusterlab.plots.panels import INK, Axis, Bars, Path, Plate, Scatter, titled
+from clusterlab.prose.python import Namer, arguments
 from clusterlab.prose.words import decimals
 from clusterlab.tables.metrics import as_shares
 from clusterlab.tables.observations import Observations
-from clusterlab.widgets.machinery.base import Scene
-from clusterlab.widgets.machinery.pairs import MOST_SPECIMENS, PairWidget
+from clusterlab.widgets.machinery.pairs import MOST_SPECIMENS, Pairing
+from clusterlab.widgets.machinery.scene import Scene
 from clusterlab.widgets.machinery.source import Source
+from clusterlab.widgets.machinery.tree_states import MEASURING
+from clusterlab.widgets.machinery.widget import Widget
 
 MOST_VARIABLES = 6  # shown singly; the rest are summed
 NO_SHARES = "This distance is not known to be a sum over the variables, so it has no shares."
-ROUNDED = "These are the values after scaling. They are shown rounded, so a calculator may differ in the last place."
+ROUNDED = "The numbers are shown rounded, so a calculator may differ in the last place."
 
 
-class DistanceView(PairWidget):
-    def _compose(self) -> Scene:
-        rows, d = self._find_pair(), self._measure()
-        self._keep(d)
-        self._keep_pair(rows)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class DistanceView(Pairing):
+    SETTINGS = (*MEASURING, "pair")
+
+    def python(self, name: Namer) -> str:
+        return f"cl.distances({self.table_code(name)}{arguments(self.recipe, name)})"
+
+    def scene(self) -> Scene:
+        rows, d, names, metric = self.rows, self.distances, self.source.names, self.recipe.metric
         assert d.points
-        names, metric = self._source.names, self._recipe.metric
         terms = totals = np.zeros(len(d.points.variables))
         if metric.terms:
             terms, totals = metric.terms(*d.points.values[list(rows)]), metric.total_terms(d.points)
@@ -37,7 +43,7 @@ class DistanceView(PairWidget):
         alone = [[row] for row in range(len(d))]
         matrix = lower_triangle("Distances", d.square(), names, alone, d)
         return Scene(
-            controls=self._measuring_controls(),
+            controls=self.measuring_controls(),
             plate=Plate(
                 panels={
                     "matrix": replace(matrix, ringed=[(max(rows) - 1, min(rows))]),
@@ -52,26 +58,22 @@ class DistanceView(PairWidget):
             ),
             status=f"{names[rows[0]]} to {names[rows[1]]}: {distance} {d.unit}".strip(),
             working=self._working(d.points, terms, distance) if metric.terms else [NO_SHARES],
-            explanation=[
-                *self._notes(),
-                *[ROUNDED] * bool((d.points.values.round(9) != d.points.values).any()),
-            ],
+            explanation=[*self.notes(), *[ROUNDED] * bool(metric.terms)],
             hint="Click a cell of the matrix to take that distance apart.",
-            code=f"cl.distances({self._source.expression(self.metric)}{self._options()})",
         )
 
     def _working(self, points: Observations, terms: Floats, distance: str) -> list[str]:
-        values = points.values[list(self._rows)]
+        values = points.values[list(self.rows)]
         show = f"{{:z.{decimals(np.nanmax(abs(points.values)))}f}}".format
         part = f"{{:.{max(decimals(terms.sum()), self.distances.decimals)}f}}".format
-        form = self._recipe.metric.formula
+        form = self.recipe.metric.formula
         lines = [
             f"{variable}: {form.format(show(a), f'({show(b)})' if b < 0 else show(b))} = {part(term)}"
             for variable, a, b, term in zip(points.variables, *values, terms, strict=True)
         ]
         if len(lines) > MOST_VARIABLES:
             lines[MOST_VARIABLES:] = [f"the others: {part(terms[MOST_VARIABLES:].sum())}"]
-        root = f", and √{part(terms.sum())} = {distance}" if self.distances.is_euclidean else ""
+        root = f", and √{part(terms.sum())} = {distance}" if self.recipe.metric.euclidean else ""
         return [*lines, f"sum = {part(terms.sum())}{root}"]
 
 
@@ -111,11 +113,10 @@ def measure(
     standardize: bool = False,
     transform: str | None = None,
     pair: tuple[Hashable, Hashable] | None = None,
-) -> DistanceView:
+) -> Widget:
     """See how a distance is made, and each variable's share in it."""
     source = Source(table, "The distance view", MOST_SPECIMENS)
     if source.given:
         raise InputError("Shares need the table of measurements, not their distances.")
-    return DistanceView(
-        source, metric=metric, standardize=standardize, transform=transform, pair=pair
-    )
+    state = DistanceView(source=source)
+    return Widget(state.set(metric=metric, standardize=standardize, transform=transform, pair=pair))

@@ -1,47 +1,61 @@
 """What chance alone can draw: a tree of random numbers."""
 
-from typing import Any
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from clusterlab.datasets.made_up import noise
-from clusterlab.plots.layouts.trees import dendrogram
+from clusterlab.plots.layouts.trees import dendrogram, tree_grouping
 from clusterlab.plots.panels import Plate
-from clusterlab.prose.words import rounded
-from clusterlab.trees.methods import unordered
-from clusterlab.widgets.machinery.base import Scene, action, setting
-from clusterlab.widgets.machinery.controls import button
-from clusterlab.widgets.machinery.phenon import PhenonWidget
+from clusterlab.trees.methods import Method, unordered
+from clusterlab.widgets.machinery.scene import Scene, button
 from clusterlab.widgets.machinery.source import Source
+from clusterlab.widgets.machinery.state import gesture
+from clusterlab.widgets.machinery.tree_states import Cutting
+from clusterlab.widgets.machinery.widget import Widget
 
 
-class RandomTree(PhenonWidget):
-    seed = setting(0)
-    _methods = staticmethod(unordered)
-    _data_settings = ("seed",)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class RandomTree(Cutting):
+    SETTINGS = (*Cutting.SETTINGS, "seed")
 
-    def _compose(self) -> Scene:
-        self._source = Source(
-            noise(20, 3, self.seed), "", 20, code=f"cl.datasets.noise(20, 3, seed={self.seed})"
-        )
-        self._grow_and_cut()
+    seed: int = 0
+
+    def methods(self) -> Mapping[str, Method]:
+        return unordered()
+
+    def settled(self, old: Self, given: Collection[str]) -> Self:
+        state = replace(self, source=_random_table(self.seed)) if "seed" in given else self
+        return super(RandomTree, state).settled(old, given)
+
+    def scene(self) -> Scene:
         return Scene(
-            controls=[button("another", "Another random table"), self._linkage_menu()],
+            controls=[button("another", "Another random table"), self.linkage_menu()],
             plate=Plate(
-                panels={"map": self._map, "tree": dendrogram(self.tree, self.k, self.cut_height)},
+                panels={
+                    "map": self.measured.map,
+                    "tree": dendrogram(self.tree, self.k, self.cut_height),
+                },
                 grid=[["map", "tree"]],
                 widths=[2, 3],
                 heights=[320],
-                names=self._source.names,
+                names=self.source.names,
+                grouping=tree_grouping(self.tree, self.k),
             ),
-            status=f"cophenetic r = {rounded(self.tree.cophenetic_correlation)}",
+            line=self.line(),
+            status=self.fit_text,
             hint="Both pictures show the same 20 × 3 random numbers.",
-            code=self._tree_code(),
         )
 
-    @action
-    def another(self) -> None:
-        self.seed += 1
+    @gesture
+    def another(self) -> Self:
+        return self.set(seed=self.seed + 1)
 
 
-def random_tree(method: Any = "single", seed: int = 0, k: int = 3) -> RandomTree:
+def _random_table(seed: int) -> Source:
+    return Source(noise(20, 3, seed), "", 20, code=f"cl.datasets.noise(20, 3, seed={seed})")
+
+
+def random_tree(method: Any = "single", seed: int = 0, k: int = 3) -> Widget:
     """A table of random numbers, as a map and as a dendrogram."""
-    return RandomTree(Source(noise(), "", 20), method=method, seed=seed, k=k)
+    return Widget(RandomTree(source=_random_table(seed), seed=seed).set(method=method, k=k))

@@ -1,74 +1,97 @@
 """Disturb a table a little, and see how much each linkage's tree changes."""
 
-from dataclasses import replace
-from typing import Any
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from clusterlab.arrays import Floats, Ints, frozen
+from clusterlab.arrays import frozen
 from clusterlab.errors import generator, whole_number
-from clusterlab.plots.layouts.maps import Plane, specimen_scatter
-from clusterlab.plots.layouts.trees import dendrogram
+from clusterlab.plots.layouts.maps import Plane, specimen_scatter, steadied
+from clusterlab.plots.layouts.trees import dendrogram, recoloured, tree_grouping
 from clusterlab.plots.panels import INK, NEUTRAL, Axis, Bars, Panel, Plate, titled
-from clusterlab.prose.words import labels
+from clusterlab.prose.python import Namer, call
+from clusterlab.prose.words import labels, listing
 from clusterlab.tables.distances import distances
-from clusterlab.tables.observations import Observations
+from clusterlab.tables.recipe import Recipe
 from clusterlab.trees.comparison import rotated, untangling
-from clusterlab.trees.methods import as_method, linkage, linkages
+from clusterlab.trees.methods import Method, as_method, linkages
 from clusterlab.trees.tree import Tree
-from clusterlab.widgets.machinery import sketch
-from clusterlab.widgets.machinery.base import Scene, Widget, action, setting
-from clusterlab.widgets.machinery.controls import button, menu, number
+from clusterlab.widgets.machinery.scene import NOTHING, Scene, button, number
+from clusterlab.widgets.machinery.sketch import Sketch
 from clusterlab.widgets.machinery.source import Source
+from clusterlab.widgets.machinery.state import State, gesture
+from clusterlab.widgets.machinery.widget import Widget
 
 MOST_SPECIMENS = 200
 
 
-class Shaker(Widget):
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Shaker(State):
     """`.table` is the table as shaken. `.changes` is the largest change in any pair's distance:
     as measured, and in each tree."""
 
-    method = setting("average")
-    noise = setting(5)  # percent of each variable's standard deviation
-    k = setting(3)
-    changes: pd.Series
+    SETTINGS = ("method", "noise", "k")
 
-    def __init__(self, source: Source, seed: int, **settings: Any) -> None:
-        self._source, self._original, self._random = source, source.observations, generator(seed)
-        self._shaken, self._rows = self._original, np.arange(len(self._original))
-        self._plane = Plane.through(self._original)
-        super().__init__(**settings)
+    source: Source
+    sketch: Sketch  # its keys are the specimens' original rows
+    method: Any = "average"
+    noise: int = 5  # percent of each variable's standard deviation
+    k: int = 3
+    seed: int = 0
+    draws: int = 0  # of random numbers, so far
 
     @property
     def table(self) -> pd.DataFrame:
-        return self._shaken.to_frame()
+        return self.sketch.table.to_frame()
 
-    def _compose(self) -> Scene:
-        self.method, k = (
-            as_method(self.method, linkages()).name,
-            whole_number("The number of groups", self.k, 1, len(self._rows)),
-        )
+    def settled(self, old: Self, given: Collection[str]) -> Self:
+        whole_number("The number of groups", self.k, 1, len(self.source.names))
         whole_number("The noise", self.noise, 1, 100)
-        before, after = distances(self._original), distances(self._shaken)
-        pairs = np.ix_(self._rows, self._rows)
-        changes = {"measured": abs(after.square() - before.square()[pairs]).max()}
-        trees: dict[str, Tree] = {}
-        for method in dict.fromkeys(["single", "complete", "average", self.method]):
-            old, trees[method] = linkage(before, method), linkage(after, method)
-            changes[method] = abs(
-                trees[method].cophenetic().square() - old.cophenetic().square()[pairs]
-            ).max()
-        self.changes = pd.Series(changes).round(10)
+        return replace(self, method=as_method(self.method, linkages()).choice)
+
+    @cached_property
+    def _trees(self) -> dict[str, tuple[Tree, Tree]]:
+        """Before and after. The chosen linkage is the last."""
+        before, after = self.source.measured(Recipe()), distances(self.sketch.table)
+        methods = [as_method(each) for each in ("single", "complete", "average", self.method)]
+        return {_label(m): (before.tree(m), m.build(after)) for m in methods}
+
+    @cached_property
+    def changes(self) -> pd.Series:
+        pairs = {"measured": [tree.distances for tree in self._trees["single"]]}
+        pairs |= {name: [tree.cophenetic() for tree in both] for name, both in self._trees.items()}
+        rows = np.ix_(self.sketch.keys, self.sketch.keys)
+        changes = {
+            name: abs(new.square() - old.square()[rows]).max() for name, (old, new) in pairs.items()
+        }
+        return pd.Series(changes).round(10)
+
+    def python(self, name: Namer) -> str:
+        return (
+            call(as_method(self.method), name(self.table, "widget.table"), Recipe(), name)
+            + f".cut(k={self.k})"
+        )
+
+    def scene(self) -> Scene:
+        trees, chosen, rows = (
+            self._trees,
+            _label(as_method(self.method)),
+            np.array(self.sketch.keys),
+        )
+        before, plane = trees["single"][0].distances, Plane.through(self.source.observations)
+        names = labels(self.sketch.table.names)
         texts = [f"{change:.{before.decimals}f}" for change in self.changes]
         points, original = (
-            self._plane.project(table.values) for table in (self._shaken, self._original)
+            plane.project(self.sketch.table.values),
+            plane.project(self.source.observations.values),
         )
-        specimens = replace(
-            specimen_scatter("Drag a specimen", points, self._plane.axes), tool="move"
-        )
+        specimens = replace(specimen_scatter("Drag a specimen", points, plane.axes), tool="move")
         panels: dict[str, Panel] = {
-            "map": sketch.steadied(specimens, original, points),
+            "map": steadied(specimens, original, points),
             "changes": Bars(
                 title="Largest change for any pair",
                 axis=Axis(titled("Change in distance", before.unit), 0, self.changes.max() or 1),
@@ -78,69 +101,76 @@ class Shaker(Widget):
                 colours=[INK] + [NEUTRAL] * len(trees),
             ),
         }
-        for name, tree in [("single", trees["single"]), ("other", trees[self.method])]:
-            # In the original order of the rows, so that only a real change shows.
-            panels[name] = dendrogram(rotated(tree, untangling(tree, self._rows)), k)
-        said = dict(zip(changes, texts, strict=True))
+        for name, (old, new) in [("single", trees["single"]), ("other", trees[chosen])]:
+            # In the original order and colours, so that only a real change shows.
+            new = rotated(new, untangling(new, rows))
+            panels[name] = recoloured(
+                dendrogram(new, self.k), tree_grouping(old, self.k).colours[rows]
+            )
+        said = dict(zip(self.changes.index, texts, strict=True))
+        order = [f"The rows are now in this order: {listing(names, 20)}."] * bool(
+            (np.diff(rows) < 0).any()
+        )
         return Scene(
             controls=[
                 button("add_noise", "Add noise"),
                 number("noise", "Noise (% of SD)", self.noise, 1, 100),
                 button("shuffle", "Shuffle the rows"),
                 button("reset", "Reset"),
-                menu(
-                    "method",
-                    "Linkage",
-                    self.method,
-                    {name: rule.title for name, rule in linkages().items()},
-                ),
-                number("k", "Groups", k, 1, len(self._rows)),
+                self.registry_menu("method", "Linkage", linkages()),
+                number("k", "Groups", self.k, 1, len(rows)),
             ],
             plate=Plate(
                 panels=panels,
                 grid=[["map", "changes"], ["single", "other"]],
                 widths=[1, 1],
                 heights=[190, 260],
-                names=labels(self._shaken.names),
+                names=names,
             ),
+            keys=self.sketch.keys,
             status=f"Largest change: {said['measured']} as measured, {said['single']} in the single tree, "
-            f"{said[self.method]} in the {self.method} tree",
-            explanation=self._source.notes(),
+            f"{said[chosen]} in the {chosen} tree",
+            explanation=[*order, *self.source.notes()],
             hint="Drag a point on the map. Keyboard: arrows choose one, Shift + arrows move it.",
-            code=f'cl.linkage(widget.table, "{self.method}")',
         )
 
-    def _show(self, table: Observations, rows: Ints) -> None:
-        self._shaken, self._rows = table, rows
-        self._update(_selected=[[], []])
+    @gesture
+    def select(self, panel: str, first: list[int], second: list[int]) -> Self:
+        return super().select(panel, *self.sketch.rows_of(first, second))
 
-    @action
-    def move_point(self, row: int, x: float, y: float) -> None:
-        point: Floats = self._plane.moved(self._shaken.values[row], x, y)
-        self._show(sketch.with_row_moved(self._shaken, row, point), self._rows)
+    @gesture
+    def move_point(self, key: int, x: float, y: float, relative: bool = False) -> Self:
+        plane = Plane.through(self.source.observations)
+        return replace(self, sketch=self.sketch.moved(key, plane, x, y, relative))
 
-    @action
-    def add_noise(self) -> None:
+    @gesture
+    def add_noise(self) -> Self:
         """Measure the original again, with fresh normal errors."""
-        table = self._original.take(self._rows)
-        errors = self._random.normal(
-            0, table.values.std(axis=0, ddof=1) * self.noise / 100, table.values.shape
-        )
-        self._show(replace(table, values=frozen(table.values + errors)), self._rows)
+        table = self.source.observations.take(list(self.sketch.keys))
+        spread = table.values.std(axis=0, ddof=1) * self.noise / 100
+        values = generator(self.seed, self.draws).normal(table.values, spread)
+        sketch = Sketch(replace(table, values=frozen(values)), self.sketch.keys)
+        return replace(self, sketch=sketch, draws=self.draws + 1)
 
-    @action
-    def shuffle(self) -> None:
-        order = self._random.permutation(len(self._rows))
-        self._show(self._shaken.take(order), self._rows[order])
+    @gesture
+    def shuffle(self) -> Self:
+        order = generator(self.seed, self.draws).permutation(len(self.sketch.keys))
+        sketch = Sketch(self.sketch.table.take(order), tuple(self.sketch.keys[i] for i in order))
+        return replace(self, sketch=sketch, draws=self.draws + 1, selected=NOTHING)
 
-    @action
-    def reset(self) -> None:
-        self._show(self._original, np.arange(len(self._rows)))
+    @gesture
+    def reset(self) -> Self:
+        return replace(self, sketch=Sketch.of(self.source.observations), selected=NOTHING)
+
+
+def _label(method: Method) -> str:
+    return f"your {method.name}" if method.function else method.name
 
 
 def shake(
     table: Any, method: Any = "average", *, k: int = 3, noise: int = 5, seed: int = 0
-) -> Shaker:
+) -> Widget:
     """Drag a specimen, add noise or shuffle the rows, and set single linkage against `method`."""
     source = Source(table, "Shaking a table", MOST_SPECIMENS)
-    return Shaker(source, seed, method=method, k=min(k, len(source.names)), noise=noise)
+    state = Shaker(source=source, sketch=Sketch.of(source.observations), seed=seed)
+    return Widget(state.set(method=method, k=min(k, len(source.names)), noise=noise))

@@ -1,28 +1,33 @@
 """The distortion view: what a pair's distance is, and what the tree says it is."""
 
 from collections.abc import Hashable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from clusterlab.plots.layouts.trees import cophenetic_scatter, dendrogram
 from clusterlab.plots.panels import Matrix, Plate, titled
+from clusterlab.prose.python import Namer
 from clusterlab.prose.words import rounded
-from clusterlab.widgets.machinery.base import Scene
-from clusterlab.widgets.machinery.foresight import ForeseeingWidget
-from clusterlab.widgets.machinery.measuring import TreeWidget
-from clusterlab.widgets.machinery.pairs import MOST_SPECIMENS, PairWidget
+from clusterlab.widgets.machinery.pairs import MOST_SPECIMENS, Pairing
+from clusterlab.widgets.machinery.scene import Scene
 from clusterlab.widgets.machinery.source import Source
+from clusterlab.widgets.machinery.tree_states import Growing
+from clusterlab.widgets.machinery.widget import Widget
 
 
-class DistortionView(TreeWidget, PairWidget, ForeseeingWidget):
-    _foreseen = ("method", "standardize")
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class DistortionView(Pairing, Growing):
+    SETTINGS = (*Growing.SETTINGS, "pair")
+    FORESEEN = ("method", "standardize")
 
-    def _compose(self) -> Scene:
-        rows, tree = self._find_pair(), self._grow()
-        self._keep_tree(tree)
-        self._keep_pair(rows)
-        d, implied, names = tree.distances, tree.cophenetic(), self._source.names
+    def python(self, name: Namer) -> str:
+        return f"{self.tree_code(name)}.cophenetic()"
+
+    def scene(self) -> Scene:
+        rows, tree = self.rows, self.tree
+        d, implied, names = tree.distances, tree.cophenetic(), self.source.names
         values = np.tril(d.square()) + np.triu(implied.square())
         top = float(values.max())
         np.fill_diagonal(values, np.nan)
@@ -41,7 +46,7 @@ class DistortionView(TreeWidget, PairWidget, ForeseeingWidget):
         )
         observed, says = (rounded(float(x.between(*rows)), d.decimals) for x in (d, implied))
         return Scene(
-            controls=[self._linkage_menu(), *self._measuring_controls()],
+            controls=self.tree_controls(),
             plate=Plate(
                 panels={
                     "matrix": matrix,
@@ -54,10 +59,9 @@ class DistortionView(TreeWidget, PairWidget, ForeseeingWidget):
                 names=names,
             ),
             status=f"{names[rows[0]]} to {names[rows[1]]}: observed {observed}, in the tree {says}"
-            f" · cophenetic r = {rounded(tree.cophenetic_correlation)}",
-            explanation=self._tree_notes(),
+            f" · {self.fit_text}",
+            explanation=self.tree_notes(),
             hint="Click a cell, a point, or two names in turn, to follow a pair.",
-            code=f"{self._tree_code()}.cophenetic()",
         )
 
 
@@ -69,13 +73,11 @@ def show_distortion(
     standardize: bool = False,
     transform: str | None = None,
     pair: tuple[Hashable, Hashable] | None = None,
-) -> DistortionView:
+) -> Widget:
     """Follow one pair through the matrix, the tree and the cophenetic scatter."""
-    return DistortionView(
-        Source(table, "The distortion view", MOST_SPECIMENS),
-        method=method,
-        metric=metric,
-        standardize=standardize,
-        transform=transform,
-        pair=pair,
+    state = DistortionView(source=Source(table, "The distortion view", MOST_SPECIMENS))
+    return Widget(
+        state.set(
+            method=method, metric=metric, standardize=standardize, transform=transform, pair=pair
+        )
     )

@@ -1,244 +1,191 @@
 """k-means and Gaussian mixtures, step by step, from seeds that can be dragged."""
 
-from dataclasses import replace
-from typing import Any
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from clusterlab.arrays import Floats
-from clusterlab.datasets.made_up import KINDS, simulated
+from clusterlab.arrays import Floats, frozen
 from clusterlab.errors import InputError, choose, generator, whole_number
 from clusterlab.partitions.mixture import Mixture, best_fit
 from clusterlab.partitions.restarts import run, tally
 from clusterlab.partitions.results import KMeans, Outcome
 from clusterlab.partitions.starts import STARTS, checked_k, draw_seeds, given_seeds
-from clusterlab.plots.layouts.maps import Plane
-from clusterlab.plots.layouts.runs import fitting_plate, restart_bars
+from clusterlab.plots.layouts.runs import run_plate
 from clusterlab.prose.partitions import CRITERIA
-from clusterlab.prose.python import arguments
+from clusterlab.prose.python import Namer, arguments
 from clusterlab.prose.words import significant
-from clusterlab.tables.observations import Observations
-from clusterlab.tables.recipe import Recipe
-from clusterlab.widgets.machinery import sketch
-from clusterlab.widgets.machinery.base import Scene, action, setting
-from clusterlab.widgets.machinery.controls import Control, button, menu, number, player, toggle
+from clusterlab.widgets.machinery.canvas import HINTS, MOST_DRAWN, Canvas
+from clusterlab.widgets.machinery.scene import Scene, button, menu, number, player
 from clusterlab.widgets.machinery.source import Source
-from clusterlab.widgets.machinery.stepping import SteppingWidget
+from clusterlab.widgets.machinery.state import Stepping, gesture
+from clusterlab.widgets.machinery.widget import Widget
 
-MOST_SPECIMENS = 2000
 MOST_GROUPS = 10
+ATTEMPTS = 20
 MODELS = {
     "trace": "k-means: trace",
     "determinant": "k-means: determinant",
     "wilks": "k-means: Wilks",
-}
-MODELS |= {"mixture": "Gaussian mixture"}
-TOOLS = {"select": "Inspect", "add": "Add points", "move": "Move points", "erase": "Erase points"}
-HINTS = {
-    "select": "Drag a seed (a numbered square) to start the run from somewhere else.",
-    "add": "Click to add a point. Keyboard: arrows move the cross, Enter adds.",
-    "move": "Drag a point. Keyboard: arrows choose one, Shift + arrows move it.",
-    "erase": "Click a point to erase it. Keyboard: arrows choose one, Enter erases.",
+    "mixture": "Gaussian mixture",
 }
 
 
-class Partitioner(SteppingWidget):
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Partitioner(Canvas, Stepping):
     """`.fit` is the whole run; `.groups` the step on screen; `.table` the points as edited."""
 
-    k = setting(3)
-    criterion = setting("trace")  # or "mixture"
-    start = setting("k-means++")
-    seed = setting(0)
-    standardize = setting(False)
-    transform = setting()
-    dataset = setting("table")
-    tool = setting("select")
-    # Settings too, so that an edit which is refused is rolled back like any other.
-    _seeds = setting()
-    _edits = setting({})
-    fit: KMeans | Mixture
+    SETTINGS = (*Canvas.SETTINGS, "k", "criterion", "start", "seed", "step")
 
-    def __init__(self, source: Source | None, **settings: Any) -> None:
-        self._sources = {"table": source} if source else {}
-        self._endings: dict[int, Outcome] = {}
-        super().__init__(**settings)
+    k: int = 3
+    criterion: str = "trace"
+    start: Any = "k-means++"
+    seed: int = 0
+    seeds: Floats | None = None
+    fit: KMeans | Mixture | None = None  # None while a drawing cannot be clustered
+    obstacle: str = ""  # and why it cannot
+    endings: Mapping[int, Outcome] = field(default_factory=dict)  # of the starts so far
 
     @property
-    def table(self) -> pd.DataFrame:
-        return self._observations().to_frame()
+    def last_step(self) -> int:
+        return len(self.fit.steps) - 1 if self.fit else 0
 
     @property
     def groups(self) -> pd.Series:
-        """Numbered by seed, as on screen; 0 for a specimen that is not yet placed."""
-        assert self.scene.plate.grouping
-        return pd.Series(
-            self.scene.plate.grouping.numbers, self.fit.points.names, name="group", copy=True
+        """0 for a specimen that is not yet placed."""
+        if self.fit is None:
+            return pd.Series(0, self.sketch.table.names, name="group")
+        return self.fit.steps[self.step].groups
+
+    def settled(self, old: Self, given: Collection[str]) -> Self:
+        k = whole_number("The number of groups", self.k, 1, MOST_GROUPS)
+        state = replace(
+            super().settled(old, given), k=k, criterion=choose("criterion", self.criterion, MODELS)
         )
-
-    def _observations(self) -> Observations:
-        return self._edits.get(self.dataset) or self._source().observations
-
-    def _source(self) -> Source:
-        self.dataset = choose("dataset", self.dataset, self._datasets())
-        if self.dataset not in self._sources:
-            self._sources[self.dataset] = Source(
-                simulated(self.dataset)[["x", "y"]], "", MOST_SPECIMENS
-            )
-        return self._sources[self.dataset]
-
-    def _datasets(self) -> dict[str, str]:
-        return ({"table": "The table"} if "table" in self._sources else {}) | {
-            kind: f"{title} (simulated)" for kind, title in KINDS.items()
-        }
-
-    def _compose(self) -> Scene:
-        self.tool, self.criterion = (
-            choose("tool", self.tool, TOOLS),
-            choose("criterion", self.criterion, MODELS),
-        )
-        source, fit, endings = self._source(), getattr(self, "fit", None), self._endings
-        recipe = Recipe.of(None, self.standardize, self.transform)
-        points = recipe.points(self._observations())
-        k = checked_k(points.values, whole_number("The number of groups", self.k, 1, MOST_GROUPS))
-        space = ("dataset", "standardize", "transform", "k")
-        given = not isinstance(self.start, str)
-        fresh = given or self._changed(*space, "start", "seed")
-        if given:
-            self._seeds, self.start = given_seeds(points, k, self.start).tolist(), "specimens"
-        elif fresh:
-            self.start = choose("start", self.start, STARTS)
-            self._seeds = draw_seeds(points.values, k, self.start, generator(self.seed, 0)).tolist()
-        if self._changed(*space, "criterion", "start", "_edits"):
-            endings = {}
-        if fit is None or fresh or self._changed("criterion", "_seeds", "_edits"):
+        if not {"step", "tool"}.issuperset(given):
             # Someone who is looking at the answer wants the new answer.
-            finished = (
-                fit is not None and self.step == self._last_step and not self._changed("step")
-            )
-            self.step = self.step if fit is None or self._changed("step") else -1 if finished else 0
-            fit = self._run(points, np.array(self._seeds))
-            if (fresh or not endings) and isinstance(fit, KMeans):
-                tally(endings, fit)
-        last = len(fit.steps) - 1
-        self.step = whole_number("step", self.step, -1, last) % (last + 1)
-        self.fit, self._last_step, self._endings = fit, last, endings
+            step = self.step if "step" in given else -1 if old.step == old.last_step else 0
+            state = replace(state._rerun(given), step=step)
+        step = whole_number("step", state.step, -1, state.last_step) if state.fit else 0
+        return replace(state, step=step % (state.last_step + 1))
 
-        original = recipe.points(source.observations)
-        self._plane = Plane.through(original)
-        self._editable = len(points.variables) == 2 and not (self.standardize or self.transform)
-        self.tool = self.tool if self._editable else "select"
-        plate = fitting_plate(fit, self.step, self._plane, np.array(self._seeds), self.tool)
-        panels: dict[str, Any] = dict(plate.panels)
-        shown = self._plane.project(np.vstack([points.values, self._seeds]))
-        panels["map"] = sketch.steadied(panels["map"], self._plane.project(original.values), shown)
-        if isinstance(fit, KMeans):
-            panels["restarts"] = restart_bars(self._ranked(), fit)
-        step = fit.steps[self.step]
-        measure = CRITERIA.get(self.criterion, "Log-likelihood")
-        score = "" if np.isnan(step.value) else f" · {measure} {significant(step.value)}"
-        return Scene(
-            controls=self._controls(),
-            plate=replace(plate, panels=panels),
-            status=f"{step}{score}{' · finished' if self.step == last else ''}",
-            explanation=[*source.notes(), *fit.notes],
-            hint=HINTS[self.tool],
-            code=self._code(source),
+    def _rerun(self, given: Collection[str]) -> Self:
+        start, seeds = self.start, self.seeds
+        # Seeds hold while points are edited, except on a canvas that the learner is filling.
+        fresh = not {"edits", "criterion", "seeds", "step"}.issuperset(given) or seeds is None
+        fresh |= (
+            "edits" in given and all(key < 0 for key in self.sketch.keys) and "seeds" not in given
         )
+        endings = dict(self.endings) if {"seed", "seeds", "step"}.issuperset(given) else {}
+        start = choose("start", start, STARTS) if isinstance(start, str) else "specimens"
+        try:
+            if len(self.sketch.keys) < max(self.k, 2) and self.edited:
+                raise InputError(f"Add at least {max(self.k, 2)} points, and the run will start.")
+            checked_k(self.points.values, self.k)
+            if not isinstance(self.start, str):
+                seeds, fit = self._run([given_seeds(self.points, self.k, self.start)], start)
+            elif fresh or seeds is None:
+                randoms = (generator(self.seed, attempt) for attempt in range(ATTEMPTS))
+                seeds, fit = self._run(
+                    (draw_seeds(self.points.values, self.k, start, r) for r in randoms), start
+                )
+            else:
+                seeds, fit = self._run([seeds], start)
+        except InputError as error:
+            if not self.edited:
+                raise
+            return replace(self, start=start, seeds=None, fit=None, obstacle=str(error), endings={})
+        if isinstance(fit, KMeans) and (fresh or not endings):
+            tally(endings, fit)
+        return replace(self, start=start, seeds=seeds, fit=fit, obstacle="", endings=endings)
 
-    def _run(self, points: Observations, seeds: Floats) -> KMeans | Mixture:
-        if self.criterion == "mixture":
-            return best_fit(points, [seeds])
-        return run(points, seeds, self.criterion, self.start == "accretion")
+    def _run(self, starts: Iterable[Floats], start: str) -> tuple[Floats, KMeans | Mixture]:
+        """From the first seeds that lead anywhere: from some, a run collapses."""
+        for seeds in starts:
+            try:
+                if self.criterion == "mixture":
+                    return seeds, best_fit(self.points, [seeds])
+                return seeds, run(self.points, seeds, self.criterion, start == "accretion")
+            except InputError as error:
+                failure = error
+        raise failure
 
-    def _ranked(self) -> list[Outcome]:
+    def _endings(self) -> dict[int, Outcome]:
         """A dragged start is not counted for good, but shows while it is on screen."""
         current: dict[int, Outcome] = {}
         if isinstance(self.fit, KMeans):
             tally(current, self.fit)
-        return sorted((current | self._endings).values(), key=lambda ending: ending.value)
+        return current | dict(self.endings)
 
-    def _controls(self) -> list[Control]:
-        editing = [
-            menu("tool", "Tool", self.tool, TOOLS),
-            button("undo_edits", "Undo my edits", enabled=self.dataset in self._edits),
-        ]
-        return [
-            *player(self.step, self._last_step),
-            button("finish", "To the end", enabled=self.step < self._last_step),
-            button("restart", "New seeds"),
-            button("restart", "Try 50 starts", 50, enabled=self.criterion != "mixture"),
-            number("k", "Groups", self.k, 1, MOST_GROUPS),
-            menu("criterion", "Criterion", self.criterion, MODELS),
-            menu("start", "Start", self.start, STARTS),
-            menu("dataset", "Data", self.dataset, self._datasets()),
-            *(editing if self._editable else []),
-            toggle("standardize", "Standardize", self.standardize),
-        ]
+    def python(self, name: Namer) -> str:
+        if self.fit is None or self.seeds is None:
+            return ""
+        options = f"start={self.seeds.tolist()}{arguments(self.recipe)}"
+        step = "" if self.step == self.last_step else f".steps[{self.step}]"
+        if self.criterion == "mixture":
+            return f"cl.mixture({self.table_code(name)}, {self.k}, {options}){step}.groups"
+        options += ", accretion=True" * (self.start == "accretion")
+        return f'cl.kmeans({self.table_code(name)}, {self.k}, "{self.criterion}", {options}){step}.groups'
 
-    def _code(self, source: Source) -> str:
-        table = (
-            source.expression() if self.dataset == "table" and not self._edits else "widget.table"
-        )
-        options = arguments(Recipe.of(None, self.standardize, self.transform))
-        if self.criterion == "mixture" or self.start == "accretion":
-            return "widget.fit  # this run; cl.kmeans and cl.mixture draw their own seeds"
-        seeds = [[float(f"{value:.10g}") for value in seed] for seed in self._seeds]
-        return f'cl.kmeans({table}, {self.k}, "{self.criterion}", start={seeds}{options})'
-
-    @action
-    def finish(self) -> None:
-        self.step = self._last_step
-
-    @action
-    def restart(self, starts: int = 1) -> None:
-        """Run from new seeds so many times, and show the run. After several, show the best."""
-        for seed in range(self.seed + 1, self.seed + starts if isinstance(self.fit, KMeans) else 0):
-            seeds = draw_seeds(self.fit.points.values, self.k, self.start, generator(seed, 0))
-            tally(
-                self._endings,
-                run(self.fit.points, seeds, self.criterion, self.start == "accretion"),
+    def scene(self) -> Scene:
+        plate, status = self.canvas(), self.obstacle
+        if self.fit and self.seeds is not None:
+            plate = run_plate(plate, self.fit, self.step, self.plane, self.seeds, self._endings())
+            step, measure = (
+                self.fit.steps[self.step],
+                CRITERIA.get(self.criterion, "Log-likelihood"),
             )
-        with self.hold_sync():
-            self._update(seed=self.seed + starts)
-            if starts > 1 and isinstance(self.fit, KMeans):
-                self.replay(0)
+            score = "" if np.isnan(step.value) else f" · {measure} {significant(step.value)}"
+            status = f"{step}{score}{' · finished' * (self.step == self.last_step)}"
+        return Scene(
+            controls=[
+                *player(self.step, self.last_step),
+                button("finish", "To the end", enabled=self.step < self.last_step),
+                button("restart", "New seeds", enabled=bool(self.fit)),
+                button("restart", "Try 50 starts", 50, enabled=isinstance(self.fit, KMeans)),
+                number("k", "Groups", self.k, 1, MOST_GROUPS),
+                menu("criterion", "Criterion", self.criterion, MODELS),
+                menu("start", "Start", self.start, STARTS),
+                *self.drawing_controls(),
+            ],
+            plate=plate,
+            subject=f"{self.dataset} {self.standardize} {self.transform} {self.k}",
+            keys=self.sketch.keys,
+            status=status,
+            explanation=[*self.source.notes(), *(self.fit.notes if self.fit else ())],
+            hint=HINTS[self.tool],
+        )
 
-    @action
-    def replay(self, rank: int) -> None:
-        """Show a run that ended at the outcome of this rank."""
-        self._update(_seeds=self._ranked()[rank].seeds.tolist(), step=-1)
+    @gesture
+    def finish(self) -> Self:
+        return self.set(step=-1)
 
-    @action
-    def move_marker(self, index: int, x: float, y: float) -> None:
-        seeds = np.array(self._seeds)
-        seeds[index] = self._plane.moved(seeds[index], x, y)
-        self._seeds = seeds.tolist()
+    @gesture
+    def restart(self, starts: int = 1) -> Self:
+        """Run from new seeds so many times, and show the run. After several, show the best."""
+        state = self
+        for _ in range(starts):
+            state = state.set(seed=state.seed + 1)
+        if starts == 1 or not state.endings:
+            return state
+        return state.replay(str(min(state.endings, key=lambda key: state.endings[key].value)))
 
-    @action
-    def add_point(self, x: float, y: float) -> None:
-        self._edit(sketch.with_row_added(self._observations(), np.array([x, y])))
+    @gesture
+    def replay(self, key: str) -> Self:
+        """Show a run that reached this ending."""
+        if int(key) not in self._endings():
+            raise InputError("That ending was from the runs before these.")
+        return self.set(seeds=self._endings()[int(key)].seeds, step=-1)
 
-    @action
-    def move_point(self, row: int, x: float, y: float) -> None:
-        self._edit(sketch.with_row_moved(self._observations(), row, np.array([x, y])))
-
-    @action
-    def selected(self, panel: str, first: list[int], second: list[int]) -> None:
-        if self.tool == "erase" and first:
-            self._edit(sketch.without_row(self._observations(), first[0]))
-        else:
-            super().selected(panel, first, second)
-
-    @action
-    def undo_edits(self) -> None:
-        others = {name: table for name, table in self._edits.items() if name != self.dataset}
-        self._update(_edits=others, _selected=[[], []])
-
-    def _edit(self, table: Observations) -> None:
-        if len(table) > MOST_SPECIMENS:
-            raise InputError(f"This widget takes at most {MOST_SPECIMENS:,} specimens.")
-        self._update(_edits={**self._edits, self.dataset: table}, _selected=[[], []])
+    @gesture
+    def move_marker(self, index: int, x: float, y: float) -> Self:
+        if self.seeds is None:
+            raise InputError(self.obstacle)
+        seeds = self.seeds.copy()
+        seeds[index] = self.plane.moved(seeds[index], x, y)
+        return self.set(seeds=frozen(seeds))
 
 
 def step_kmeans(
@@ -251,24 +198,22 @@ def step_kmeans(
     standardize: bool = False,
     transform: str | None = None,
     step: int = 0,
-) -> Partitioner:
-    """Watch k-means on a table, or on a simulated set named as in `datasets.simulated`.
+) -> Widget:
+    """Watch k-means on a table, or on a simulated set named as in `datasets.simulated`,
+    or on "empty" to draw your own points.
 
     `step=-1` starts at the end.
     """
-    return Partitioner(
-        None if isinstance(table, str) else Source(table, "This widget", MOST_SPECIMENS),
-        dataset=table if isinstance(table, str) else "table",
-        k=k,
-        criterion=criterion,
-        start=start,
-        seed=seed,
-        standardize=standardize,
-        transform=transform,
-        step=step,
-    )
+    own = None if isinstance(table, str) else Source(table, "This widget", MOST_DRAWN)
+    state = Partitioner(own_table=own)
+    options = {
+        "dataset": "table" if own else table,
+        "standardize": standardize,
+        "transform": transform,
+    }
+    return Widget(state.set(k=k, criterion=criterion, start=start, seed=seed, step=step, **options))
 
 
-def step_mixture(table: Any = "overlapping", k: int = 2, **options: Any) -> Partitioner:
+def step_mixture(table: Any = "overlapping", k: int = 2, **options: Any) -> Widget:
     """Watch EM fit a Gaussian mixture. The options are those of `step_kmeans`."""
     return step_kmeans(table, k, "mixture", **{"start": "k-means++", **options})

@@ -1,7 +1,8 @@
 """The merge stepper: matrix, points and growing tree, one merge at a time."""
 
-from collections.abc import Hashable
-from typing import Any
+from collections.abc import Collection, Hashable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 
@@ -9,79 +10,83 @@ from clusterlab.arrays import ROUNDING
 from clusterlab.errors import InputError, whole_number, yes_or_no
 from clusterlab.plots.layouts.stages import merge_stage, split_stage
 from clusterlab.prose import narration
+from clusterlab.prose.python import Namer
 from clusterlab.prose.words import count
 from clusterlab.tables.observations import position
-from clusterlab.trees.methods import unordered
-from clusterlab.widgets.machinery.base import Scene, action, setting
-from clusterlab.widgets.machinery.controls import player, toggle
-from clusterlab.widgets.machinery.measuring import TreeWidget
+from clusterlab.trees.methods import Method, unordered
+from clusterlab.widgets.machinery.scene import NOTHING, Scene, player, toggle
 from clusterlab.widgets.machinery.source import Source
-from clusterlab.widgets.machinery.stepping import SteppingWidget
+from clusterlab.widgets.machinery.state import Stepping, gesture
+from clusterlab.widgets.machinery.tree_states import Growing
+from clusterlab.widgets.machinery.widget import Widget
 
 MOST_SPECIMENS = 200
 
 
-class Stepper(TreeWidget, SteppingWidget):
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Stepper(Growing, Stepping):
     """`step` is the number of merges, or splits, made so far."""
 
-    predict = setting(False)
-    _feedback = ""
-    _methods = staticmethod(unordered)
+    SETTINGS = (*Growing.SETTINGS, "step", "predict")
 
-    def _compose(self) -> Scene:
-        tree = self._grow()
-        self._last_step = len(tree) - 1
-        self.step = whole_number("step", self.step, 0, self._last_step)
-        yes_or_no("predict", self.predict)
-        self._keep_tree(tree)
-        feedback, self._feedback, self._selected = self._feedback, "", [[], []]
-        done = self.step == self._last_step
-        splitting = tree.made_by.splits
-        stage = split_stage if splitting else merge_stage
-        plate = stage(tree, self.step, self._map, reveal=not self.predict)
-        explanation, working = (narration.after_split if splitting else narration.after_merge)(
-            tree, self.step
+    predict: bool = False
+
+    def methods(self) -> Mapping[str, Method]:
+        return unordered()
+
+    @property
+    def last_step(self) -> int:
+        return len(self.source.names) - 1
+
+    def settled(self, old: Self, given: Collection[str]) -> Self:
+        step, predict = (
+            whole_number("step", self.step, 0, self.last_step),
+            yes_or_no("predict", self.predict),
         )
-        latest = (
-            tree.steps[self.step - 1]
-            if self.step
-            else f"No {'splits' if splitting else 'merges'} yet"
+        return replace(super().settled(old, given), step=step, predict=predict, selected=NOTHING)
+
+    def python(self, name: Namer) -> str:
+        return self.tree_code(name) + (f".steps[{self.step - 1}]" if self.step else ".distances")
+
+    def scene(self) -> Scene:
+        tree, step, splits = self.tree, self.step, self.tree.made_by.splits
+        stage = split_stage if splits else merge_stage
+        explanation, working = (narration.after_split if splits else narration.after_merge)(
+            tree, step
         )
+        prompts = narration.SPLIT_PROMPTS if splits else narration.MERGE_PROMPTS
+        latest = tree.steps[step - 1] if step else f"No {'splits' if splits else 'merges'} yet"
         return Scene(
             controls=[
-                *player(self.step, self._last_step),
-                self._linkage_menu(),
+                *player(step, self.last_step),
+                self.linkage_menu(),
                 toggle("predict", "Let me pick", self.predict),
             ],
-            plate=plate,
-            status=f"{latest} · {count(self.step + 1 if splitting else len(tree) - self.step, 'group')}",
-            feedback=feedback,
-            explanation=[*explanation, *self._notes()],
+            plate=stage(tree, step, self.measured.map, reveal=not self.predict),
+            status=f"{latest} · {count(step + 1 if splits else len(tree) - step, 'group')}",
+            explanation=[*explanation, *self.notes()],
             working=working,
-            prompt=""
-            if done
-            else (narration.SPLIT_PROMPTS if splitting else narration.MERGE_PROMPTS)[self.predict],
+            prompt="" if step == self.last_step else prompts[self.predict],
             hint="Point at a cell, a specimen or a merge to find it in the other panels.",
-            code=self._tree_code() + (f".steps[{self.step - 1}]" if self.step else ".distances"),
         )
 
-    def pick(self, first: Hashable, second: Hashable) -> None:
+    @gesture
+    def pick(self, first: Hashable, second: Hashable) -> Self:
         """Propose that the groups holding these two specimens merge next."""
-        self._judge(position(self.tree.names, first), position(self.tree.names, second))
+        return self._judged(position(self.tree.names, first), position(self.tree.names, second))
 
-    @action
-    def selected(self, panel: str, first: list[int], second: list[int]) -> None:
-        if self.predict and panel == "matrix" and second and self.step < self._last_step:
-            self._judge(first[0], second[0])
-        else:
-            super().selected(panel, first, second)
+    @gesture
+    def select(self, panel: str, first: list[int], second: list[int]) -> Self:
+        if self.predict and panel == "matrix" and second:
+            return self._judged(first[0], second[0])
+        return super().select(panel, first, second)
 
-    def _judge(self, row: int, other: int) -> None:
-        if self.step == self._last_step:
+    def _judged(self, row: int, other: int) -> Self:
+        if self.step == self.last_step:
             raise InputError("The tree is complete. Go back to pick again.")
         judge = self._judge_split if self.tree.made_by.splits else self._judge_merge
-        self._feedback, right = judge(row, other)
-        self._update(step=self.step + right)
+        feedback, right = judge(row, other)
+        return replace(self.set(step=self.step + right), feedback=feedback)
 
     def _judge_split(self, row: int, other: int) -> tuple[str, bool]:
         if row == other or self.tree.cut(k=self.step + 1).iloc[[row, other]].nunique() > 1:
@@ -116,14 +121,16 @@ def step_through(
     transform: str | None = None,
     step: int = 0,
     predict: bool = False,
-) -> Stepper:
+) -> Widget:
     """Build a tree one merge at a time. With `predict`, you pick each merge yourself."""
-    return Stepper(
-        Source(table, "The stepper", MOST_SPECIMENS),
-        method=method,
-        metric=metric,
-        standardize=standardize,
-        transform=transform,
-        step=step,
-        predict=predict,
+    state = Stepper(source=Source(table, "The stepper", MOST_SPECIMENS))
+    return Widget(
+        state.set(
+            method=method,
+            metric=metric,
+            standardize=standardize,
+            transform=transform,
+            step=step,
+            predict=predict,
+        )
     )

@@ -30,7 +30,14 @@ SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "docmanager-extension/plugin": {"autosave": False},
 }
-expect.set_options(timeout=20_000)
+LATE = """import time
+from clusterlab.widgets.machinery.widget import Widget
+def late(*arguments, operate=Widget.operate, **options):
+    time.sleep(0.5)
+    operate(*arguments, **options)
+Widget.operate = late
+"""
+expect.set_options(timeout=int(os.environ.get("TMO", 20_000)))
 
 
 @contextmanager
@@ -79,7 +86,7 @@ class Lab:
     def __init__(self, server, browser, width=1366, height=768, **options):
         self.server, self.outside, self.errors, self.written = server, [], [], 0
         self.page = browser.new_page(viewport={"width": width, "height": height}, **options)
-        self.page.set_default_timeout(60_000)
+        self.page.set_default_timeout(int(os.environ.get("TMO", 60_000)))
         self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
         self.page.on("request", lambda request: self._note(request.url))
         self.page.on("websocket", lambda socket: self._note(socket.url))
@@ -119,6 +126,11 @@ class Lab:
         script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args); }"
         self.page.evaluate(script, [name, arguments])
 
+    def restart_kernel(self):
+        self.page.evaluate(
+            "async () => { await jupyterapp.shell.currentWidget.sessionContext.restartKernel(); }"
+        )
+
     def run_all(self):
         self.command("notebook:run-all-cells")
         failures = self.page.locator("[data-mime-type$='stderr'], [data-mime-type$='.error']")
@@ -140,6 +152,21 @@ class Lab:
         self.widgets.first.scroll_into_view_if_needed()
         self.widgets.first.locator("svg text").first.wait_for()
         return self.widgets.first
+
+    def slow(self, *cells):
+        """As `show`, with a kernel that takes half a second over every gesture, as on a busy Binder."""
+        return self.show(LATE + cells[0], *cells[1:])
+
+    def click(self, element, x=0.5, y=0.5, **options):
+        """With the mouse itself, so that nothing waits for the page to settle."""
+        box = element.bounding_box()
+        self.page.mouse.click(box["x"] + x * box["width"], box["y"] + y * box["height"], **options)
+
+    def choose(self, menu, text):
+        """Open a menu with the mouse and type the choice, which leaves it hovered and focused."""
+        menu.click()
+        self.page.keyboard.type(text)
+        self.page.keyboard.press("Enter")
 
     def python(self, expression):
         """The repr of an expression in the notebook's kernel, once it has caught up."""

@@ -31,7 +31,7 @@ CONTROLS = ":is(button, select, input, textarea, [tabindex='0']):visible"
 def gallery(tab):
     tab.open(tab.write("import clusterlab as cl", *WIDGETS, QUESTION))
     tab.run_all()
-    expect(tab.widgets).to_have_count(len(WIDGETS) + 3)
+    expect(tab.widgets).to_have_count(len(WIDGETS) + 1)
 
 
 @pytest.mark.parametrize("theme", ["Dark", "Light"])
@@ -83,6 +83,6 @@ def test_running_a_cell_again_lets_go_of_its_widget(lab):
     lab.show("cl.explore(cl.datasets.trilobites())")
     for _ in range(6):
         lab.run_all()
-    count = "sum(type(o).__name__ == 'Explorer' for o in __import__('gc').get_objects())"
+    count = "sum(type(o).__name__ == 'Source' for o in __import__('gc').get_objects())"
     assert int(lab.python(count)) <= 4  # IPython's _, __ and ___, and one not yet collected
     expect(lab.widgets.get_by_role("status")).to_contain_text("2 groups")

@@ -1,12 +1,13 @@
 from playwright.sync_api import expect
 
 BLOBS = "w = cl.step_kmeans('blobs', step=-1); w"
+NUMBER = "w.fit.order.tolist().index(0) + 1"  # of the first seed
 
 
 def test_seeds_move_by_mouse_and_keyboard(lab):
     widget = lab.show(BLOBS)
     seed, start = (
-        widget.get_by_role("button", name="Seed 1"),
+        widget.get_by_role("button", name=f"Seed {lab.python(NUMBER)}"),
         eval(lab.python("w.fit.seeds[0].tolist()")),
     )
     lab.drag(seed, right=-30)

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -53,7 +54,7 @@ def test_keyboard_switch_toggle_and_snap(lab):
     expect(status).to_contain_text("3 groups")
     widget.get_by_role("button", name="Python").click()
     expect(widget.locator("code")).to_have_text(
-        'cl.linkage(table, "average", standardize=True).cut(k=3)'
+        re.compile(r'cl.linkage\(table_1, "average", standardize=True\).cut\(k=3\)$')
     )
 
 

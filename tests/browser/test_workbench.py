@@ -18,7 +18,7 @@ def test_upload_drag_and_download(lab):
     lab.open(lab.write("import clusterlab as cl; cl.workbench()"))
     lab.run_all()
     upload(lab, "big.csv", b"1" * (8 * 2**20 + 1))
-    expect(lab.widgets.first.get_by_role("alert")).to_contain_text("over the 8 MB limit")
+    expect(lab.widgets.first.get_by_role("alert").first).to_contain_text("over the 8 MB limit")
     upload(lab, "fossils.csv", TWENTY.to_csv(sep=";", decimal=",").encode())
     line = lab.page.get_by_role("slider", name="Phenon line")
     lab.drag(line, down=90)
@@ -78,7 +78,7 @@ def test_pasting_and_answering_a_question(lab):
     lab.page.get_by_role("button", name="A comma is the decimal mark").click()
     expect(lab.widgets.first.locator("td")).to_contain_text(["<b>A</b>", "1.25"])
     lab.widgets.first.get_by_label("y", exact=True).uncheck()
-    expect(lab.widgets.first.get_by_role("status")).to_contain_text("1 measurement")
+    expect(lab.widgets.first.get_by_role("status").first).to_contain_text("1 measurement")
 
 
 def test_a_cores_line_is_dragged_sideways(lab):

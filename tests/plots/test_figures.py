@@ -1,3 +1,4 @@
+from itertools import combinations
 from xml.etree import ElementTree
 
 import numpy as np
@@ -39,7 +40,7 @@ def test_names_stay_text(widget):
 
 def test_a_saved_figure_has_the_line_where_it_was_dragged():
     w = cl.explore(cl.datasets.penguins(), known="species")
-    w.operate("move_line", 1, 1e4, 1)
+    w.operate("move_line", 1, 1e4)
     assert w.status in texts(w.figure())
     assert list(w.figure().axes[0].lines[0].get_ydata()) == [1e4, 1e4]
 
@@ -55,3 +56,32 @@ def test_a_name_that_no_font_has_is_never_drawn_as_boxes(monkeypatch):
     assert "三葉虫" in texts(figure)
     with pytest.raises(cl.InputError, match="Save as SVG"):
         render(figure, "png")
+
+
+def test_control_and_direction_characters_leave_a_valid_svg():
+    table = AWKWARD.set_axis(["a\x01b", "c\u202ed", "e\x00", "f\x0bg", "h"]).rename(
+        columns={"y": "y\x02"}
+    )
+    for figure in (
+        cl.linkage(table).plot(),
+        cl.heat_map(table).figure(),
+        cl.measure(table).figure(),
+    ):
+        assert {"a�b", "c�d"} <= texts(figure)
+
+
+def test_a_long_name_takes_no_room_from_the_tree():
+    inches = []
+    for name in ("e", "Pseudogygites latimarginatus, Whitby Formation 12b"):
+        figure = cl.linkage(AWKWARD.rename({"a & b": name})).plot(k=2)
+        figure.draw_without_rendering()
+        inches.append(figure.axes[0].bbox.height / figure.dpi)
+    assert inches[1] > 0.7 * inches[0]
+
+
+def test_flags_do_not_overlap():
+    figure = cl.linkage(np.arange(30) // 2, "single").plot()
+    figure.draw_without_rendering()
+    boxes = [text.get_window_extent() for text in figure.axes[0].texts]
+    assert boxes
+    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))

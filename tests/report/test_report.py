@@ -10,7 +10,7 @@ import pytest
 
 import clusterlab as cl
 from clusterlab.commands import launch as cli
-from clusterlab.report.analysis import Analysis
+from clusterlab.report.analysis import Analysis, memberships
 from clusterlab.report.scripts import python_script, r_script
 from clusterlab.tables.metrics import METRICS
 from clusterlab.trees.methods import METHODS
@@ -46,6 +46,7 @@ CASES = [
         for seed in range(10)
     ),
     (GRADED, "average", {"metric": "gower"}),
+    (AWKWARD.set_axis(["a\x01b", "c\u202ed", "e\x00", "f\ng", "\U0001f41a"]), "single", {}),
     (AWKWARD, "single", {}),
 ]
 ANALYSES = [
@@ -133,6 +134,6 @@ def test_bad_input_gets_one_line(arguments, cause, tmp_path):
 
 
 def test_memberships_run_no_formula_and_read_back_whole():
-    content = ANALYSES[-2].memberships()
+    content = memberships(ANALYSES[-2].groups, None)
     assert b"\n'=1+1," in content
     assert list(cl.read_table(content).index) == NAMES

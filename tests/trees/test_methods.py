@@ -98,7 +98,7 @@ def test_the_printed_arithmetic_is_true_and_gives_the_next_matrix(method):
         for update in step.arithmetic:
             working, answer = update.working.split(" = ")
             python = re.sub("[×−²√]", lambda m: SYMBOLS[m[0]], working)
-            assert eval(python) == pytest.approx(float(answer), abs=0.03)
+            assert eval(python) == pytest.approx(float(answer), abs=0.00501)
             assert update.distance in step.next_matrix.to_numpy()
 
 

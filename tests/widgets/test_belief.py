@@ -1,8 +1,10 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.cluster import hierarchy
 
 import clusterlab as cl
+from clusterlab.trees.tree import top_nodes
 
 TWENTY = cl.datasets.trilobites()
 
@@ -32,7 +34,7 @@ def test_shared_groups_by_hand():
 def test_rotating_moves_leaves_and_nothing_else():
     w = cl.compare(TWENTY)
     status, order = w.status, w.scene.plate.panels["right"].order.tolist()
-    w.operate("selected", "right", [row for row in range(20) if row != 18], [18])
+    w.operate("select", "right", [row for row in range(20) if row != 18], [18])
     assert w.scene.plate.panels["right"].order.tolist() == [18, *order[:-1]]
     assert w.status == status
     assert "joining height is 0:" in w.scene.feedback
@@ -84,5 +86,38 @@ def test_the_line_up_hides_the_real_tree_until_a_guess():
     w.operate("guess", w.answer)
     assert w.scene.feedback.startswith("✓")
     w.operate("another")
-    w.operate("selected", "A" if w.answer != "A" else "B", [], [])
+    w.operate("select", "A" if w.answer != "A" else "B", [], [])
     assert w.scene.feedback.startswith("✗")
+
+
+def test_the_line_up_keeps_a_tally_and_its_options():
+    w = cl.lineup(TWENTY, standardize=True)
+    w.operate("guess", w.answer)
+    w.operate("guess", w.answer)
+    w.operate("another")
+    w.operate("guess", "A" if w.answer != "A" else "B")
+    assert w.status.endswith("1 of 2 right so far")
+    assert "standardize=True" in w.code
+
+
+def test_shaking_keeps_colours_and_shows_the_order():
+    w = cl.shake(cl.datasets.simulated("blobs"), "complete")
+
+    def colours():
+        tree = w.scene.plate.panels["other"]
+        return pd.Series(
+            tree.colours[top_nodes(tree.children, tree.joined)[:75]], w.table.index
+        ).sort_index()
+
+    before = colours()
+    for name in ["add_noise", "shuffle"] * 4:
+        w.operate(name)
+        assert (colours() == before).mean() > 0.95
+    assert w.scene.explanation[0].startswith(
+        f"The rows are now in this order: {w.table.index[0]}, "
+    )
+
+
+def test_trees_that_differ_only_in_scaling_have_different_titles():
+    panels = cl.compare(TWENTY, "average", {"transform": "shape"}).scene.plate.panels
+    assert ("shape" in panels["left"].title, "shape" in panels["right"].title) == (False, True)

@@ -24,7 +24,7 @@ def test_height_and_k_follow_each_other():
 
 def test_a_drag_in_the_browser_reaches_python():
     w = cl.explore(TWENTY)
-    w.operate("move_line", 3, 20, 1)
+    w.operate("move_line", 3, 20)
     assert (w.cut_height, w.groups.max()) == (20, 3)
     w.method = "single"
     assert w.groups.max() == 3
@@ -32,7 +32,7 @@ def test_a_drag_in_the_browser_reaches_python():
 
 def test_a_late_drag_on_the_old_tree_keeps_its_number_of_groups():
     w = cl.explore(TWENTY, "single")
-    w.operate("move_line", 3, 20, 1)
+    w.operate("move_line", 3, 20)
     assert w.tree.cut(height=w.cut_height).max() == w.k == 3
 
 
@@ -86,7 +86,7 @@ def test_the_browser_can_call_only_actions():
 def test_a_tie_is_owned_up_to():
     w = cl.explore([0, 1, 10, 11], k=3)
     assert w.groups.max() == 3
-    assert w._line["note"] == "A tie chose these 3 groups: no level line gives 3."
+    assert w.scene.line.note == "A tie chose these 3 groups: no level line gives 3."
 
 
 def test_an_inversion_is_drawn_and_explained():
@@ -99,9 +99,9 @@ def test_an_inversion_is_drawn_and_explained():
 def test_groups_keep_their_colours_and_ten_can_be_told_apart():
     w = cl.explore([100 * i + j for i in range(10) for j in (0, 1)], k=1)
     for k in range(2, 11):
-        before = w._plate().grouping.colours
+        before = w.scene.plate.grouping.colours
         w.k = k
-        after = w._plate().grouping.colours
+        after = w.scene.plate.grouping.colours
         assert len(set(after % 10)) == k
         assert len(set(after[after != before])) == 1
 
@@ -147,3 +147,28 @@ def test_every_widget_copes_with_awkward_tables(table):
     assert len(cl.explore(table, "median", standardize=True).groups) == len(table)
     assert "1 group" in cl.step_through(table, "ward", step=len(table) - 1).status
     assert cl.measure(table).pair == cl.show_distortion(table).pair == (0, 1)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_height_on_screen_gives_the_groups_on_screen(method):
+    w = cl.explore(cl.datasets.simulated("blobs"), method)
+    for k in range(1, 40):
+        w.k = k
+        if not w.scene.line.note:
+            assert w.tree.cut(height=float(w.scene.line.text.split()[-1])).max() == k
+
+
+def test_an_inversion_is_not_blamed_on_a_tie():
+    w = cl.explore([(0, 0), (10, 0), (5, 9)], "centroid", k=2)
+    assert w.scene.line.note == "An inversion chose these 2 groups: no level line gives 2."
+
+
+def test_known_groups_chosen_from_the_menu_are_not_measured():
+    penguins = cl.datasets.penguins()[::5]
+    w = cl.explore(penguins, metric="gower")
+    w.operate("known", "species")
+    assert w.distances.condensed == pytest.approx(
+        cl.distances(penguins.iloc[:, 1:], "gower").condensed
+    )
+    w.operate("known", None)
+    assert w.distances.condensed == pytest.approx(cl.distances(penguins, "gower").condensed)

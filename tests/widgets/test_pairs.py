@@ -11,7 +11,7 @@ def shares(w, panel):
 
 def test_the_distance_view_takes_a_distance_apart():
     w = cl.measure(FIVE)
-    w.operate("selected", "matrix", [0], [2])
+    w.operate("select", "matrix", [0], [2])
     assert w.status == "Acaste to Phacops: 6.29 mm"
     assert w.scene.working[0] == "body_length: (23.14 − 27.23)² = 16.73"
     assert (shares(w, "pair"), shares(w, "all")) == ([42, 8, 49], [87, 8, 5])
@@ -28,7 +28,7 @@ def test_the_distance_view_takes_a_distance_apart():
 def test_the_distortion_view_follows_a_pair():
     w = cl.show_distortion(FIVE, "single", pair=("Acaste", "Trimerus"))
     assert "observed 71.39, in the tree 34.78" in w.status
-    w.operate("selected", "tree", [3], [])
+    w.operate("select", "tree", [3], [])
     assert w.selection == w.pair == ("Trimerus", "Rhenops")
     w.operate("method", "average")
     assert "observed 34.78, in the tree 58.08" in w.status

@@ -4,9 +4,13 @@ import pytest
 import clusterlab as cl
 from clusterlab.datasets.made_up import KINDS
 from clusterlab.partitions.starts import STARTS
-from tests.reference import same_partition
+from clusterlab.plots.panels import INK
 
 TWENTY = cl.datasets.trilobites()
+
+
+def replay(w, rank):
+    w.operate(*w.scene.plate.panels["restarts"].choices[rank])
 
 
 def test_stepping_through_a_run_on_a_projection():
@@ -18,14 +22,14 @@ def test_stepping_through_a_run_on_a_projection():
     assert (w.groups == 0).all()
     w.operate("finish")
     assert w.status.endswith("1426.1 · finished")
-    assert same_partition(w.groups, eval(w.code, {"cl": cl, "table": TWENTY}).groups)
+    assert w.groups.equals(eval(w.code, {"cl": cl, "table": TWENTY}))
 
 
 def test_a_dragged_seed_lands_under_the_pointer_and_the_answer_follows():
     w = cl.step_kmeans(TWENTY, step=-1)
     for seed, x in enumerate([-15, 10, 55]):
         w.operate("move_marker", seed, x, 1)
-    marker = w.scene.plate.panels["map"].markers[2]
+    marker = w.scene.plate.panels["map"].markers[4]
     assert (marker.x, marker.y) == pytest.approx((55, 1))
     assert w.status.endswith("1129.6 · finished")
 
@@ -35,10 +39,10 @@ def test_restarts_are_counted_and_can_be_replayed():
     w.operate("restart")
     w.operate("restart", 50)
     assert w.status.endswith("1129.6 · finished")
-    w.operate("replay", 1)
+    replay(w, 1)
     assert not w.status.endswith("1129.6 · finished")
     assert w.scene.plate.panels["restarts"].values.sum() == 52
-    w.operate("replay", 0)
+    replay(w, 0)
     assert w.status.endswith("1129.6 · finished")
     w.operate("criterion", "wilks")
     assert w.scene.plate.panels["restarts"].values.sum() == 1
@@ -51,7 +55,7 @@ def test_a_dragged_start_has_a_bar_only_while_it_is_on_screen():
         w.operate("move_marker", seed, *place)
     bars = w.scene.plate.panels["restarts"]
     assert bars.labels == [*best, f"{w.fit.value:.5g}"]
-    w.operate("replay", 0)
+    replay(w, 0)
     assert w.scene.plate.panels["restarts"].labels == best
 
 
@@ -59,7 +63,7 @@ def test_edits_can_be_undone():
     w = cl.step_kmeans("blobs")
     original = w.table
     w.operate("add_point", 0, 0)
-    w.operate("undo_edits")
+    w.operate("undo")
     assert w.table.equals(original)
 
 
@@ -77,7 +81,7 @@ def test_every_control(name, value):
     w = cl.step_kmeans(step=-1)
     w.operate(name, value)
     assert (w.problem, getattr(w, name)) == ("", value)
-    assert same_partition(w.groups, w.fit.groups)
+    assert w.groups.equals(w.fit.groups)
 
 
 def test_edits_survive_a_change_of_dataset_and_spare_the_original():
@@ -86,7 +90,7 @@ def test_edits_survive_a_change_of_dataset_and_spare_the_original():
     w.operate("add_point", 9, 9)
     w.operate("move_point", 0, -1, -2)
     w.operate("tool", "erase")
-    w.operate("selected", "map", [1], [])
+    w.operate("select", "map", [1], [])
     w.operate("dataset", "rings")
     w.operate("dataset", "table")
     assert list(w.table.index) == ["S1", "S3", "S4", "S5", "new 1"]
@@ -94,12 +98,66 @@ def test_edits_survive_a_change_of_dataset_and_spare_the_original():
     assert table.equals(cl.datasets.noise(5, 2))
 
 
-def test_an_edit_that_cannot_be_clustered_is_undone():
-    w = cl.step_kmeans(cl.datasets.noise(3, 2), 3)
+def test_drawing_from_an_empty_canvas_with_undo():
+    w = cl.step_kmeans("empty", 2)
+    assert (w.tool, len(w.table), w.status) == (
+        "add",
+        0,
+        "Add at least 2 points, and the run will start.",
+    )
+    for x in (0, 1, 5, 6):
+        w.operate("add_point", x, 0)
+    assert w.groups.tolist() == [1, 1, 2, 2]
+    for x in (3, 2, 0.5):  # one drag
+        w.operate("move_point", w.scene.keys[2], x, 0)
+    assert w.groups.tolist() == [1, 1, 1, 2]
+    w.operate("clear")
+    assert len(w.table) == 0
+    w.operate("undo")
+    w.operate("undo")
+    assert w.table.x.tolist() == [0, 1, 5, 6]
+
+
+def test_clicks_on_an_old_picture_land_on_what_was_clicked_or_nowhere():
+    w = cl.step_kmeans("rings")
     w.operate("tool", "erase")
-    w.operate("selected", "map", [0], [])
-    assert w.problem
-    assert len(w.table) == 3
+    old, before = w.scene, set(w.table.index)
+    for row in (29, 39, 49, 49):
+        w.operate("select", "map", [old.keys[row]], [], subject=old.subject)
+    assert before - set(w.table.index) == {"S30", "S40", "S50"}
+    w.operate("dataset", "blobs")
+    w.operate("select", "map", [old.keys[0]], [], subject=old.subject)
+    assert (len(w.table), "picture before" in w.problem) == (75, True)
+
+
+def test_new_seeds_get_past_a_draw_that_collapses():
+    w, seen = cl.step_mixture(k=3, start="random", seed=1), set()
+    for _ in range(40):
+        w.operate("restart")
+        assert w.problem == ""
+        seen.add(w.seeds.tobytes())
+    assert len(seen) == 40
+
+
+def test_the_screen_and_the_fit_have_one_numbering():
+    for seed in range(5):
+        w = cl.step_kmeans("long", 3, seed=seed, step=-1)
+        residuals = w.table.to_numpy() - w.fit.centres.loc[w.groups].to_numpy()
+        assert (residuals**2).sum() == pytest.approx(w.fit.value)
+        crosses = {
+            m.number: (m.x, m.y) for m in w.scene.plate.panels["map"].markers if not m.draggable
+        }
+        assert crosses == {
+            g: pytest.approx(tuple(centre)) for g, centre in w.fit.centres.iterrows()
+        }
+
+
+def test_the_ending_on_screen_always_has_a_dark_bar():
+    w = cl.step_kmeans(cl.datasets.noise(60), 6)
+    w.operate("restart", 50)
+    replay(w, -1)
+    bars = w.scene.plate.panels["restarts"]
+    assert (bars.labels[-1], bars.colours.count(INK), bars.colours[-1]) == ("worse", 1, INK)
 
 
 def test_a_mixture_shows_ellipses_and_memberships():

@@ -31,7 +31,7 @@ def test_picking_hides_the_answer_and_explains_each_try():
     assert w.scene.plate.panels["matrix"].ringed == [(1, 1)]
     w.operate("predict", True)
     assert w.scene.plate.panels["matrix"].ringed == []
-    w.operate("selected", "matrix", [0, 1, 2], [3])
+    w.operate("select", "matrix", [0, 1, 2], [3])
     assert w.step == 2
     assert "37.46 apart, but two other groups are closer" in w.scene.feedback
     w.pick("Trimerus", "Rhenops")

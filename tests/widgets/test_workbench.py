@@ -1,3 +1,5 @@
+import io
+
 import pandas as pd
 import pytest
 
@@ -9,18 +11,18 @@ PENGUINS = cl.datasets.penguins()[::6]
 
 
 def options(bench, name):
-    return dict(next(c for c in bench.intake.scene.controls if c.name == name).options)
+    return dict(next(c for c in bench.scene.above.controls if c.name == name).options)
 
 
 def test_a_bad_file_leaves_the_work_in_place():
     bench = cl.workbench()
-    bench.intake.operate("open_path", str(INPUTS / "clean.csv"))
-    bench.explorer.k = 3
-    explorer = bench.explorer
+    bench.operate("open_path", str(INPUTS / "clean.csv"))
+    bench.operate("k", 3)
+    state = bench.state
     for file, cause in [("typo.csv", "30.2mm"), ("distances-square.csv", "distances")]:
-        bench.intake.operate("upload", file, (INPUTS / file).read_bytes())
-        assert cause in bench.intake.problem
-        assert bench.explorer is explorer
+        bench.operate("upload", file, (INPUTS / file).read_bytes())
+        assert cause in bench.problem
+        assert bench.state is state
         assert bench.groups.tolist() == [1, 1, 2, 2, 3]
 
 
@@ -34,17 +36,17 @@ def test_a_bad_file_leaves_the_work_in_place():
 )
 def test_missing_values(choice, label, shape):
     bench = cl.workbench(INPUTS / "gaps.csv")
-    assert "choose what to do" in bench.intake.scene.prompt
+    assert "choose what to do" in bench.scene.above.prompt
     assert options(bench, "missing")[choice].startswith(label)
-    bench.intake.operate("missing", choice)
-    assert (bench.table.shape, bench.explorer.metric) == (shape, "euclidean")
-    bench.intake.operate("missing", "drop_columns")
-    assert "too little" in bench.intake.problem
+    bench.operate("missing", choice)
+    assert (bench.table.shape, bench.cut.metric) == (shape, "euclidean")
+    bench.operate("missing", "drop_columns")
+    assert "too little" in bench.problem
 
 
 def test_gaps_can_be_left_to_gower():
     bench = cl.workbench("name,x,y\nA,1,2\nB,,3\nC,5,9")
-    bench.intake.operate("missing", "leave")
+    bench.operate("missing", "leave")
     assert bench.tree.distances.recipe.metric.name == "gower"
 
 
@@ -53,36 +55,37 @@ def test_questions_are_answered_with_buttons(tmp_path):
         PENGUINS.to_excel(book, sheet_name="birds")
         cl.datasets.trilobites().to_excel(book, sheet_name="fossils")
     bench = cl.workbench(tmp_path / "two.xlsx")
-    assert bench.intake.scene.question.startswith("Which sheet?")
-    bench.intake.operate("answer", 1)
+    assert bench.scene.above.question.startswith("Which sheet?")
+    bench.operate("answer", "fossils")
     assert len(bench.table) == 20
-    bench.intake.operate("sheet", "birds")
+    bench.operate("sheet", "birds")
     assert len(bench.table) == len(PENGUINS)
 
 
 def test_choosing_columns_keeps_the_explorers_choices():
     bench = cl.workbench(PENGUINS.to_csv())
-    bench.explorer.method, bench.explorer.k = "ward", 3
-    bench.intake.operate("known", "species")
-    bench.intake.operate("variables", ["bill_length_mm", "bill_depth_mm"])
+    bench.operate("method", "ward")
+    bench.operate("k", 3)
+    bench.operate("known", "species")
+    bench.operate("variables", ["bill_length_mm", "bill_depth_mm"])
     assert bench.groups.tolist() == cl.linkage(PENGUINS.iloc[:, 1:3], "ward").cut(k=3).tolist()
-    bench.intake.operate("names", False)
+    bench.operate("names", False)
     assert bench.table.index[0] == "1"
 
 
 def test_transposing():
     bench = cl.workbench(cl.datasets.trilobites().T.to_csv())
-    bench.intake.operate("transpose", True)
+    bench.operate("transpose", True)
     assert bench.tree.cophenetic_correlation == pytest.approx(0.879, abs=1e-3)
 
 
 def test_every_view_and_export(tmp_path):
     bench = cl.workbench(PENGUINS.to_csv())
-    bench.intake.operate("known", "species")
+    bench.operate("known", "species")
     for view, words in [("kmeans", "finished"), ("verdict", "evidence"), ("heat", "cophenetic")]:
-        bench.toolbar.operate("view", view)
-        assert words in bench.children[-1].status
-    bench.view.k = 4
+        bench.operate("view", view)
+        assert words in bench.status
+    bench.operate("k", 4)
     assert "differ from those that the verdict found" in bench.analysis.comparison
     starts = {
         "html": b"<!doctype",
@@ -100,5 +103,93 @@ def test_every_view_and_export(tmp_path):
 
 def test_known_groups_are_chosen_in_one_place():
     bench = cl.workbench(cl.datasets.penguins().to_csv())
-    controls = [*bench.intake.scene.controls, *bench.explorer.scene.controls]
+    controls = [*bench.scene.above.controls, *bench.scene.controls]
     assert [control.label for control in controls].count("Known groups") == 1
+
+
+def download(bench, kind):
+    files = []
+    bench.send = lambda content, buffers: files.extend(buffers)
+    bench.operate("download", kind)
+    return files[0]
+
+
+def test_the_line_is_where_it_was_put_in_every_view_and_export():
+    bench = cl.workbench(cl.datasets.trilobites().to_csv())
+    bench.operate("move_line", k := int(bench.tree.cut(height=10.48).max()), 10.48)
+    for view in ("heat", "tree"):
+        bench.view = view
+        assert (bench.scene.plate.panels["tree"].line, bench.groups.max()) == (10.48, k)
+    assert list(bench.analysis.plot().axes[0].lines[0].get_ydata()) == [10.48, 10.48]
+    assert "phenon line (height 10.5)" in bench.analysis.methods
+
+
+@pytest.mark.parametrize(("view", "groups"), [("kmeans", 4), ("verdict", 2)])
+def test_the_csv_holds_the_groups_on_screen(view, groups):
+    bench = cl.workbench(PENGUINS.to_csv())
+    bench.operate("k", 3)
+    bench.view = view
+    bench.operate("k", 4)
+    saved = pd.read_csv(io.BytesIO(download(bench, "csv"))).group
+    assert (saved.max(), saved.tolist()) == (groups, bench.scene.plate.grouping.numbers.tolist())
+
+
+def test_other_views_take_the_same_choices_or_say_why_not():
+    bench = cl.workbench(cl.datasets.pollen_core().to_csv())
+    bench.operate("metric", "bray_curtis")
+    bench.operate("view", "kmeans")
+    assert (bench.view, "cannot use Bray-Curtis" in bench.problem) == ("tree", True)
+    bench.view = "verdict"
+    assert 'metric="bray_curtis"' in bench.code
+
+
+def test_choices_are_kept_while_gaps_are_left_to_gower():
+    bench = cl.workbench("name,x,y,z\nA,1,2,5\nB,,3,1\nC,5,9,2\nD,7,1,8\nE,2,2,3")
+    for gesture in [
+        ("missing", "leave"),
+        ("method", "single"),
+        ("k", 4),
+        ("variables", ["x", "y"]),
+    ]:
+        bench.operate(*gesture)
+    assert (bench.tree.method, bench.groups.max(), bench.cut.metric) == ("single", 4, "gower")
+
+
+@pytest.mark.parametrize("uploaded", [False, True])
+def test_the_source_is_never_replaced(uploaded, tmp_path):
+    (data := tmp_path / "d.csv").write_text(text := PENGUINS.to_csv())
+    (link := tmp_path / "link.csv").symlink_to(data)
+    bench = cl.workbench(None if uploaded else data)
+    if uploaded:
+        bench.operate("upload", "d.csv", data.read_bytes())
+    for path in (data, link):
+        with pytest.raises(cl.InputError, match="holds your data"):
+            bench.save(path, overwrite=True)
+    assert data.read_text() == text
+
+
+def test_a_file_is_replaced_whole_or_not_at_all(tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    bench = cl.workbench(PENGUINS.to_csv())
+    (old := tmp_path / "x.nwk").write_text("mine")
+    with pytest.raises(cl.InputError, match="no folder"):
+        bench.save("~/absent/x.nwk")
+    with monkeypatch.context() as patch:
+        patch.setattr("os.fsync", full)
+        with pytest.raises(cl.InputError, match="No space left"):
+            bench.save("~/x.nwk", overwrite=True)
+    assert (list(tmp_path.iterdir()), old.read_text()) == ([old], "mine")
+    bench.save("~/x.nwk", overwrite=True)
+    assert (list(tmp_path.iterdir()), old.read_text()) == ([old], bench.tree.to_newick())
+
+
+def test_known_groups_called_group_get_a_heading_of_their_own():
+    bench = cl.workbench(PENGUINS.rename(columns={"species": "group"}).to_csv())
+    bench.operate("known", "group")
+    assert (
+        download(bench, "csv").decode("utf-8-sig").splitlines()[0] == "penguin,group,group (known)"
+    )

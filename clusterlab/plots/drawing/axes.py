@@ -67,31 +67,21 @@ def draw_scatter(ax: Axes, scatter: Scatter, plate: Plate) -> None:
             linewidths=0.6,
         )
     for marker in scatter.markers:
-        if marker.draggable:
+        place, shade = (marker.x, marker.y), colour(marker.colour)
+        if marker.draggable:  # hollow, so that it hides nothing
+            ax.plot(*place, "s", ms=15, mfc="none", mec=shade, mew=1.5)
             ax.annotate(
-                str(marker.colour + 1),
-                (marker.x, marker.y),
-                ha="center",
-                va="center_baseline",
-                size=8,
+                str(marker.number), place, (9, 6), textcoords="offset points", size=8, weight="bold"
             )
-        edge = colour(marker.colour)
-        face = "white" if marker.draggable else edge
-        ax.plot(
-            marker.x,
-            marker.y,
-            "s" if marker.draggable else "X",
-            ms=11 if marker.draggable else 9,
-            mfc=face,
-            mec="black" if face == edge else edge,
-        )
+        else:
+            ax.plot(*place, "X", ms=9, mfc=shade, mec="black")
     ax.plot(*points[list(scatter.ringed)].T, "o", ms=11, mfc="none", mec="black")
     if known:
         legend = ax.legend(ax.collections, known.labels, fontsize=7, frameon=False)
         for handle in legend.legend_handles:
             assert handle
             handle.set(edgecolor="black", facecolor="none")
-    if grouping and specimens and grouping.numbers.max() <= 20:
+    if grouping and specimens and not scatter.markers and grouping.numbers.max() <= 20:
         for rows in members(grouping.numbers[first]):
             if number := grouping.numbers[first][rows[0]]:
                 peak, box = tuple(points[rows[points[rows, 1].argmax()]]), badge(colours[rows[0]])

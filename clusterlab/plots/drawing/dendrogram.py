@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import Bbox
 
 from clusterlab.plots.drawing.style import BADGE, badge, colour, label_columns, text_size
 from clusterlab.plots.panels import NEUTRAL, Dendrogram, Plate
@@ -33,6 +34,7 @@ def draw_dendrogram(ax: Axes, tree: Dendrogram, plate: Plate) -> None:
                 textcoords="offset points",
                 size=7,
                 bbox=CLEAR,
+                label="flag",
             )
     ax.add_collection(LineCollection(forks, colors=colours, linewidths=1.5 if n < 100 else 0.7))
     if tree.line is not None:
@@ -90,3 +92,13 @@ def _frame(ax: Axes, tree: Dendrogram, names: list[str], floor: float) -> None:
         ax.set(ylim=(n - 0.5, -0.5), xlim=(floor, top) if tree.root == "right" else (top, floor))
         ax.tick_params(labelleft=tree.root == "right", labelright=tree.root == "left")
         ax.set_yticks(range(len(names)), names, fontsize=size)
+
+
+def thin_flags(ax: Axes) -> None:
+    """Of flags that overlap, keep the highest. The figure must be laid out already."""
+    kept: list[Bbox] = []
+    for text in [text for text in reversed(ax.texts) if text.get_label() == "flag"]:
+        if text.get_window_extent().count_overlaps(kept):
+            text.remove()
+        else:
+            kept.append(text.get_window_extent())

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from io import BytesIO
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 from matplotlib import rc_context
@@ -14,10 +14,11 @@ from matplotlib.figure import Figure
 
 from clusterlab.errors import InputError
 from clusterlab.plots.drawing.axes import draw_panel, name_points
+from clusterlab.plots.drawing.dendrogram import thin_flags
 from clusterlab.plots.drawing.fonts import keep_text_literal, undrawable
 from clusterlab.plots.layouts.trees import dendrogram
-from clusterlab.plots.panels import Matrix, Plate, Scatter
-from clusterlab.prose.words import labels
+from clusterlab.plots.panels import Dendrogram, Matrix, Plate, Scatter
+from clusterlab.prose.words import labels, printable
 from clusterlab.trees.cuts import height_for_k
 from clusterlab.trees.tree import Tree
 
@@ -34,7 +35,13 @@ class NotebookFigure(Figure):
 
 
 def plate_figure(plate: Plate, width: float = 10, caption: str = "") -> Figure:
-    figure = NotebookFigure((width, sum(plate.heights) / 90 + 0.3), layout="constrained")
+    plate, caption = _printable(plate), printable(caption)
+    height = sum(plate.heights) / 90 + 0.3
+    # Long names get room of their own, and take none from the tree.
+    extra = 0.075 * max(0, max(map(len, plate.names), default=0) - 16)
+    roots = [panel.root for panel in plate.panels.values() if isinstance(panel, Dendrogram)]
+    size = width + extra * (len(roots) - roots.count("top")), height + extra * ("top" in roots)
+    figure = NotebookFigure(size, layout="constrained")
     grid = figure.add_gridspec(
         len(plate.heights),
         len(plate.widths),
@@ -57,9 +64,24 @@ def plate_figure(plate: Plate, width: float = 10, caption: str = "") -> Figure:
     return figure
 
 
+def _printable(part: Any) -> Any:
+    if isinstance(part, str):
+        return printable(part)
+    if isinstance(part, list):
+        return [_printable(each) for each in part]
+    if isinstance(part, dict):
+        return {key: _printable(each) for key, each in part.items()}
+    return (
+        replace(part, **_printable(vars(part))) if hasattr(part, "__dataclass_fields__") else part
+    )
+
+
 def _settle(figure: Figure, axes: dict[str, Axes], plate: Plate) -> None:
     """Place what depends on the finished layout."""
     for name, panel in plate.panels.items():
+        if isinstance(panel, Dendrogram) and len(panel.flags) > 1:
+            figure.draw_without_rendering()
+            thin_flags(axes[name])
         if isinstance(panel, Scatter) and panel.named:
             figure.draw_without_rendering()
             name_points(axes[name], panel, plate.names)
@@ -84,7 +106,7 @@ def tree_figure(
     if ax is None:
         width = max(6, 1 + len(tree) / 9) if len(tree) <= MOST_LABELS else 10
         return plate_figure(plate, width, tree.distances.description)
-    draw_panel(ax, panel, plate)
+    draw_panel(ax, _printable(panel), plate)
     keep_text_literal(ax)
     return cast(Figure, ax.figure)
 

@@ -1,7 +1,7 @@
 """Specimens as points on a plane."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,12 +19,12 @@ def specimen_scatter(title: str, points: Floats, axes: Sequence[str]) -> Scatter
     return Scatter(
         title=title,
         x=Axis.around(axes[0], points[:, 0]),
-        y=Axis.around(axes[1], points[:, 1]) if points[:, 1].any() else Axis(axes[1], 0, 0),
+        y=Axis.around(axes[1], points[:, 1]) if axes[1] else Axis(axes[1], 0, 0),
         points=points,
         first=np.arange(len(points)),
         named=len(points) <= MOST_NAMED,
         equal=True,
-        decimals=decimals(abs(points).max()),
+        decimals=decimals(abs(points).max(initial=0)),
     )
 
 
@@ -81,3 +81,17 @@ class Plane:
         angles = np.linspace(0, 2 * np.pi, 61)
         circle = np.column_stack([np.cos(angles), np.sin(angles)])
         return self.project(mean) + 2 * circle * np.sqrt(lengths.clip(0)) @ axes.T
+
+
+def steadied(scatter: Scatter, original: Floats | None, shown: Floats) -> Scatter:
+    """Axes that keep their middle, so that the map does not slide under the pointer."""
+
+    def axis(old: Axis, column: int) -> Axis:
+        base = old if original is None else Axis.around(old.title, original[:, column])
+        middle = (base.low + base.high) / 2
+        half = max(base.high - middle, float(abs(shown[:, column] - middle).max(initial=0)))
+        return Axis(old.title, middle - half, middle + half)
+
+    return replace(
+        scatter, x=axis(scatter.x, 0), y=axis(scatter.y, 1) if scatter.y.title else scatter.y
+    )

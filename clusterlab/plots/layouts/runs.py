@@ -1,18 +1,28 @@
 """k-means or a mixture, part-way through its run."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from clusterlab.arrays import Floats
 from clusterlab.partitions.mixture import Mixture
-from clusterlab.partitions.results import KMeans, Outcome
+from clusterlab.partitions.restarts import ending_of
+from clusterlab.partitions.results import KMeans, KMeansStep, Outcome
 from clusterlab.plots.layouts.charts import line_chart
-from clusterlab.plots.layouts.maps import Plane, specimen_scatter, spokes_of
-from clusterlab.plots.panels import INK, NEUTRAL, Axis, Bars, Grouping, Marker, Path, Plate
-from clusterlab.prose import words
+from clusterlab.plots.layouts.maps import Plane, spokes_of, steadied
+from clusterlab.plots.panels import (
+    INK,
+    NEUTRAL,
+    Axis,
+    Bars,
+    Grouping,
+    Marker,
+    Panel,
+    Path,
+    Plate,
+    Scatter,
+)
 from clusterlab.prose.partitions import CRITERIA
 from clusterlab.prose.words import count, significant
 
@@ -20,75 +30,67 @@ MOST_SPOKES = 30
 MOST_OUTCOMES = 7
 
 
-def fitting_plate(
-    fit: KMeans | Mixture, index: int, plane: Plane, seeds: Floats, tool: str
+def run_plate(
+    canvas: Plate,
+    fit: KMeans | Mixture,
+    index: int,
+    plane: Plane,
+    seeds: Floats,
+    endings: Mapping[int, Outcome],
 ) -> Plate:
-    points, memberships = plane.project(fit.points.values), None
-    if isinstance(fit, KMeans):
-        labels, centres, measure = (
-            fit.steps[index].labels,
-            fit.steps[index].seed_centres,
-            CRITERIA[fit.criterion],
-        )
+    """A group has the number that it ends with, and the colour of its seed."""
+    step, numbers, memberships = fit.steps[index], np.argsort(fit.order) + 1, None
+    points, starts = plane.project(fit.points.values), plane.project(seeds)
+    labels, ends = step.labels, plane.project(step.seed_centres)
+    if isinstance(step, KMeansStep):
+        measure = CRITERIA[step.fit.criterion]
         placed = np.unique(labels[labels >= 0]) if len(points) <= MOST_SPOKES else ()
-        paths = [spokes_of(points[labels == g], g, plane.project(centres[g])) for g in placed]
+        paths = [spokes_of(points[labels == g], g, ends[g]) for g in placed]
     else:
-        clouds, measure = fit.steps[index].clouds, "Log-likelihood"
-        memberships, centres = fit.steps[index].memberships if index else None, clouds.means
-        labels = (
-            np.full(len(points), NEUTRAL) if memberships is None else memberships.argmax(axis=1)
-        )
-        paths = [
-            Path(plane.ellipse(mean, clouds.covariances[g]), g) for g, mean in enumerate(centres)
-        ]
-    starts, ends = plane.project(seeds), plane.project(centres)
-    paths += [
-        Path(np.array(trail), g, dashed=True)
-        for g, trail in enumerate(zip(starts, ends, strict=True))
-    ]
-    markers = [Marker(x, y, g, f"Seed {g + 1}", draggable=True) for g, (x, y) in enumerate(starts)]
-    markers += [Marker(x, y, g, f"Centre {g + 1}") for g, (x, y) in enumerate(ends) if index]
-    values = np.array([step.value for step in fit.steps])
+        measure, memberships = "Log-likelihood", step.memberships if index else None
+        clouds = zip(step.clouds.means, step.clouds.covariances, strict=True)
+        paths = [Path(plane.ellipse(*cloud), g) for g, cloud in enumerate(clouds)]
+    markers = []
+    for g, (start, end) in enumerate(zip(starts, ends, strict=True)):
+        paths.append(Path(np.array([start, end]), g, dashed=True))
+        markers.append(Marker(start[0], start[1], g, numbers[g], draggable=True))
+        markers += [Marker(end[0], end[1], g, numbers[g])] * bool(index)
+    values, specimens = np.array([each.value for each in fit.steps]), canvas.panels["map"]
+    assert isinstance(specimens, Scatter)
     texts = [f"Step {i}: {significant(value)}" for i, value in enumerate(values)]
-    specimens = specimen_scatter(plane.title, points, plane.axes)
-    return Plate(
-        panels={
-            "map": replace(specimens, paths=paths, markers=markers, tool=tool),
-            "progress": line_chart(
-                f"{measure} so far",
-                ("Step", measure),
-                np.arange(len(values)),
-                values,
-                texts,
-                "step",
-                index,
-                index + 1,
-            ),
-        },
-        grid=[["map", "progress"], ["map", "restarts" if isinstance(fit, KMeans) else "progress"]],
-        widths=[3, 2],
-        heights=[185, 185],
-        names=words.labels(fit.points.names),
-        grouping=Grouping(labels + 1, labels, memberships),
+    steps, title = np.arange(len(values)), f"{measure} so far"
+    panels: dict[str, Panel] = {
+        "map": replace(steadied(specimens, None, starts), paths=paths, markers=markers),
+        "progress": line_chart(
+            title, ("Step", measure), steps, values, texts, "step", index, index + 1
+        ),
+    }
+    if isinstance(fit, KMeans):
+        panels["restarts"] = restart_bars(endings, ending_of(fit))
+    grouping = Grouping(step.groups.to_numpy(), labels, memberships, numbers.tolist())
+    return replace(
+        canvas,
+        panels=panels,
+        grid=[["map", "progress"], ["map", list(panels)[-1]]],
+        grouping=grouping,
     )
 
 
-def restart_bars(ranked: Sequence[Outcome], fit: KMeans) -> Bars:
-    """How often each outcome was reached. That of the run on screen is dark."""
-    shown, rest = ranked[:MOST_OUTCOMES], sum(ending.runs for ending in ranked[MOST_OUTCOMES:])
-    labels, runs = (
-        [significant(ending.value) for ending in shown],
-        [ending.runs for ending in shown],
+def restart_bars(endings: Mapping[int, Outcome], current: int) -> Bars:
+    """How often each ending was reached. The bar that holds the run on screen is dark."""
+    keys = sorted(endings, key=lambda key: endings[key].value)
+    bars = [[key] for key in keys[:MOST_OUTCOMES]] + [keys[MOST_OUTCOMES:]] * (
+        len(keys) > MOST_OUTCOMES
     )
-    colours = [INK if math.isclose(ending.value, fit.value) else NEUTRAL for ending in shown]
-    if rest:
-        labels, runs, colours = [*labels, "worse"], [*runs, rest], [*colours, NEUTRAL]
+    runs = [sum(endings[key].runs for key in bar) for bar in bars]
     return Bars(
         title=f"Where {count(sum(runs), 'start')} ended, best first",
-        axis=Axis("Starts (click a bar to see that ending)", 0, max(runs, default=1), whole=True),
-        labels=labels,
+        axis=Axis("Starts (click a bar to see that ending)", 0, max(runs), whole=True),
+        labels=[significant(endings[bar[0]].value) if len(bar) == 1 else "worse" for bar in bars],
         values=np.array(runs, float),
         texts=[str(number) for number in runs],
-        colours=colours,
-        choices=[("replay", rank) for rank in range(len(runs))],
+        colours=[INK if current in bar else NEUTRAL for bar in bars],
+        choices=[
+            ("replay", str(bar[0])) for bar in bars
+        ],  # JavaScript would round so long a number
     )

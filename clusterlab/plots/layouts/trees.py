@@ -1,8 +1,10 @@
 """Laying out trees and distances as panels."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from clusterlab.arrays import Floats, Ints
 from clusterlab.plots.panels import (
@@ -20,7 +22,7 @@ from clusterlab.tables.distances import Distances
 from clusterlab.tables.groups import numbered
 from clusterlab.trees.cophenetic import joining_merges
 from clusterlab.trees.cuts import HEADROOM
-from clusterlab.trees.tree import Tree
+from clusterlab.trees.tree import Tree, top_nodes
 
 MOST_PAIRS = 4000
 MOST_FLAGGED = 30  # specimens up to which there is room to mark ties and inversions
@@ -121,3 +123,15 @@ def lower_triangle(
         top=float(max(d.condensed.max(), np.nanmax(square))),
         decimals=d.decimals,
     )
+
+
+def recoloured(tree: Dendrogram, wanted: Ints) -> Dendrogram:
+    """With each group in the colour that most of its specimens had before, as far as that can be."""
+    from scipy.optimize import linear_sum_assignment  # slow to load, and seldom needed
+
+    nodes = top_nodes(tree.children, tree.joined)[: len(wanted)]
+    shared = pd.crosstab(nodes, wanted)
+    groups, matches = linear_sum_assignment(shared, maximize=True)
+    colours = tree.colours.copy()
+    colours[shared.index[groups]] = shared.columns[matches]
+    return replace(tree, colours=colours)

@@ -1,39 +1,42 @@
-"""Widgets that look closely at one pair of specimens."""
+"""States that look closely at one pair of specimens."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from clusterlab.errors import InputError
 from clusterlab.tables.observations import position
-from clusterlab.widgets.machinery.base import action, setting
-from clusterlab.widgets.machinery.measuring import MeasuringWidget
+from clusterlab.widgets.machinery.scene import Focus
+from clusterlab.widgets.machinery.state import gesture
+from clusterlab.widgets.machinery.tree_states import Measuring
 
 MOST_SPECIMENS = 200
 
 
-class PairWidget(MeasuringWidget):
-    pair = setting()
-    _rows = (0, 1)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Pairing(Measuring):
+    """The pair is what is selected."""
 
-    @action
-    def selected(self, panel: str, first: list[int], second: list[int]) -> None:
+    selected: Focus = ((0,), (1,))
+
+    @property
+    def rows(self) -> tuple[int, int]:
+        return self.selected[0][0], self.selected[1][0]
+
+    @property
+    def pair(self) -> tuple[Hashable, ...]:
+        return tuple(self.source.index[list(self.rows)].tolist())
+
+    def set(self, pair: Any = None, **given: Any) -> Self:
+        if pair is None:
+            return super().set(**given)
+        if not isinstance(pair, tuple | list) or len(pair) != 2 or pair[0] == pair[1]:
+            raise InputError(f"A pair is the names of two different specimens, not {pair!r}.")
+        first, second = (position(self.source.index, name) for name in pair)
+        return super().set(selected=([first], [second]), **given)
+
+    @gesture
+    def select(self, panel: str, first: list[int], second: list[int]) -> Self:
         """A pair is taken whole. One specimen is paired with the one chosen last."""
-        rows = (first[0], second[0]) if second else (self._rows[1], *first)
-        if len(set(rows)) == 2:
-            self._rows = rows[0], rows[1]
-        self._update(pair=self._names_of(self._rows))
-
-    def _names_of(self, rows: tuple[int, int]) -> tuple[object, ...]:
-        return tuple(self._source.index[list(rows)].tolist())
-
-    def _find_pair(self) -> tuple[int, int]:
-        if self.pair is None or self.pair == self._names_of(self._rows):
-            return self._rows
-        if (
-            not isinstance(self.pair, tuple | list)
-            or len(set(self.pair)) != 2
-            or len(self.pair) > 2
-        ):
-            raise InputError(f"A pair is the names of two different specimens, not {self.pair!r}.")
-        first, second = (position(self._source.index, name) for name in self.pair)
-        return first, second
-
-    def _keep_pair(self, rows: tuple[int, int]) -> None:
-        self._rows, self.pair, self._selected = rows, self._names_of(rows), [[row] for row in rows]
+        rows = (first[0], second[0]) if second else (self.rows[1], *first)
+        return replace(self, selected=([rows[0]], [rows[1]])) if len({*rows}) == 2 else self

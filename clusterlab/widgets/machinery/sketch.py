@@ -1,45 +1,47 @@
 """A table that the learner edits on the map. The table that they passed in is never touched."""
 
-from dataclasses import replace
+import itertools
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from clusterlab.arrays import Floats, frozen
+from clusterlab.arrays import frozen
 from clusterlab.errors import InputError
-from clusterlab.plots.panels import Axis, Scatter
+from clusterlab.plots.layouts.maps import Plane
 from clusterlab.tables.observations import Observations
 
 
-def with_row_moved(table: Observations, row: int, to: Floats) -> Observations:
-    values = table.values.copy()
-    values[row] = to
-    return replace(table, values=frozen(values))
+@dataclass(frozen=True, eq=False)
+class Sketch:
+    table: Observations
+    keys: tuple[int, ...]  # a specimen keeps its key while others come and go
+    added: int = 0
 
+    @classmethod
+    def of(cls, table: Observations) -> "Sketch":
+        return cls(table, tuple(range(len(table))))
 
-def with_row_added(table: Observations, point: Floats) -> Observations:
-    name = next(name for i in range(1, len(table) + 2) if (name := f"new {i}") not in table.names)
-    names = pd.Index([*table.names, name], name=table.names.name, tupleize_cols=False)
-    return replace(table, values=frozen(np.vstack([table.values, point])), names=names)
+    def rows_of(self, *groups: list[int]) -> list[list[int]]:
+        if not {key for keys in groups for key in keys} <= set(self.keys):
+            raise InputError("That point has been erased.")
+        return [[self.keys.index(key) for key in keys] for keys in groups]
 
+    def moved(self, key: int, plane: Plane, x: float, y: float, relative: bool) -> "Sketch":
+        [[row]], values = self.rows_of([key]), self.table.values.copy()
+        values[row] = plane.moved(values[row], *(plane.project(values[row]) * relative + (x, y)))
+        return replace(self, table=replace(self.table, values=frozen(values)))
 
-def without_row(table: Observations, row: int) -> Observations:
-    if len(table) <= 2:
-        raise InputError("Two specimens must stay. Add some before you erase more.")
-    return replace(
-        table, values=frozen(np.delete(table.values, row, 0)), names=table.names.delete(row)
-    )
+    def with_point(self, x: float, y: float) -> "Sketch":
+        old = self.table
+        added = next(i for i in itertools.count(self.added + 1) if f"new {i}" not in old.names)
+        names = pd.Index([*old.names, f"new {added}"], name=old.names.name, tupleize_cols=False)
+        table = replace(old, values=frozen(np.vstack([old.values, (x, y)])), names=names)
+        return Sketch(table, (*self.keys, -added), added)
 
-
-def steadied(scatter: Scatter, original: Floats, shown: Floats) -> Scatter:
-    """Axes that keep their middle, so that the map does not slide under the pointer."""
-
-    def axis(old: Axis, column: int) -> Axis:
-        base = Axis.around(old.title, original[:, column])
-        middle = (base.low + base.high) / 2
-        half = max(base.high - middle, float(abs(shown[:, column] - middle).max()))
-        return Axis(old.title, middle - half, middle + half)
-
-    return replace(
-        scatter, x=axis(scatter.x, 0), y=axis(scatter.y, 1) if scatter.y.title else scatter.y
-    )
+    def without(self, keys: Collection[int]) -> "Sketch":
+        rows = [row for row, key in enumerate(self.keys) if key not in keys]
+        return replace(
+            self, table=self.table.take(rows), keys=tuple(self.keys[row] for row in rows)
+        )

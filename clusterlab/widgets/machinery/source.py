@@ -1,4 +1,4 @@
-"""A widget's data: measurements, with any text columns kept aside as known groups."""
+"""A widget's data, and what has been worked out from it so far."""
 
 from functools import cached_property
 from typing import Any
@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from clusterlab.errors import InputError, check_size
-from clusterlab.plots.panels import Known
+from clusterlab.plots.layouts.maps import specimen_map
+from clusterlab.plots.panels import Known, Scatter
+from clusterlab.prose.python import Namer
 from clusterlab.prose.words import labels, listing
-from clusterlab.tables.distances import Distances
+from clusterlab.tables.distances import Distances, as_distances
 from clusterlab.tables.gower import ranked
 from clusterlab.tables.groups import matched
-from clusterlab.tables.metrics import as_metric
 from clusterlab.tables.observations import (
     Observations,
     as_frame,
@@ -20,86 +21,101 @@ from clusterlab.tables.observations import (
     bare,
     is_text,
     plain,
+    text_columns,
 )
-from clusterlab.widgets.machinery.controls import Control, menu
+from clusterlab.tables.recipe import Recipe
+from clusterlab.trees.methods import Method
+from clusterlab.trees.tree import Tree
 
 MOST_KNOWN = 12  # kinds that shapes can tell apart
 
 
-def known_name(known: Any) -> Any:
-    return str(known.name or "known") if isinstance(known, pd.Series) else known
+class Measured:
+    """One set of distances, with its map and its trees, each made when first asked for."""
+
+    def __init__(self, distances: Distances) -> None:
+        self.distances, self._trees = distances, dict[Method, Tree]()
+
+    @cached_property
+    def map(self) -> Scatter:
+        return specimen_map(self.distances)
+
+    def tree(self, method: Method) -> Tree:
+        if method not in self._trees:
+            self._trees[method] = method.build(self.distances)
+        return self._trees[method]
 
 
 class Source:
-    def __init__(
-        self, data: Any, what: str, limit: int, known: Any = None, code: str = "table"
-    ) -> None:
+    """Measurements or distances. Text columns are kept aside, as known groups."""
+
+    def __init__(self, data: Any, what: str, limit: int, known: Any = None, code: str = "") -> None:
         self.given, self._code = isinstance(data, Distances), code
-        self._data = data if isinstance(data, Distances | Observations) else as_frame(data).copy()
-        check_size(what, len(self._data), limit)
-        self.index = self._data.index if isinstance(self._data, pd.DataFrame) else self._data.names
+        self.data = data if isinstance(data, Distances | Observations) else as_frame(data).copy()
+        check_size(what, len(self.data), limit)
+        self.index = self.data.index if isinstance(self.data, pd.DataFrame) else self.data.names
         self.names = labels(self.index)
-        columns = list(bare(self._data).items()) if isinstance(self._data, pd.DataFrame) else []
-        self._text = {
-            plain(name): c
-            for name, c in columns
-            if (known is not None and name == known_name(known)) or is_text(c)
-        }
-        if isinstance(known, pd.Series):
-            self._text[known_name(known)] = matched(known, self.index)
-        self._known = known_name(known)
+        columns = bare(self.data).items() if isinstance(self.data, pd.DataFrame) else ()
+        self._text = {plain(n): c for n, c in columns if n == known_name(known) or is_text(c)}
+        apart = {known_name(known): matched(known, self.index)} if np.ndim(known) else {}
         self.groupings = {
             str(name): column
-            for name, column in self._text.items()
+            for name, column in (self._text | apart).items()
             if column.nunique(dropna=False) <= min(MOST_KNOWN, len(column) - 1)
         }
+        self._measured: dict[tuple[Recipe, tuple[Any, ...]], Measured] = {}
 
     @property
     def frame(self) -> pd.DataFrame:
-        if isinstance(self._data, Distances):
+        if isinstance(self.data, Distances):
             raise InputError("This needs the table of measurements, not their distances.")
-        return self._data.to_frame() if isinstance(self._data, Observations) else self._data
+        return self.data.to_frame() if isinstance(self.data, Observations) else self.data
 
     @cached_property
     def observations(self) -> Observations:
-        return (
-            self._data
-            if isinstance(self._data, Observations)
-            else as_observations(self._without(None))
-        )
+        return as_observations(self._without(self.aside()))
 
-    def measurable(self, metric: object) -> Any:
-        """What this metric measures. Only Gower's takes text and gaps."""
+    def aside(self, recipe: Recipe | None = None, known: str | None = None) -> tuple[Any, ...]:
+        """The columns not measured: all labels or, if the metric takes labels, those that can't count."""
+        if not (recipe and recipe.metric.mixed):
+            return tuple(self._text)
+        kinds = {n: c for n, c in self._text.items() if text_columns(ranked(c.to_frame()))[0]}
+        unique = [name for name, column in kinds.items() if column.dropna().is_unique]
+        return tuple(name for name in self._text if str(name) == known or name in unique)
+
+    def _without(self, columns: tuple[Any, ...]) -> Any:
+        if isinstance(self.data, Observations):
+            return self.data
+        return self.frame.loc[:, ~self.frame.columns.isin(columns)]
+
+    def measured(self, recipe: Recipe, known: str | None = None) -> Measured:
+        """The last few are kept, so that going back is quick."""
+        key = recipe, self.aside(recipe, known)
         if self.given:
-            return self._data
-        return self._without(metric) if as_metric(metric).mixed else self.observations
+            as_distances(self.data, recipe)  # which refuses another metric
+        found = self._measured.pop(key, None)
+        if found is None:
+            found = Measured(
+                as_distances(self.data if self.given else self._without(key[1]), recipe)
+            )
+        recent = list(self._measured.items())[-(3 if len(self.names) <= 1000 else 1) :]
+        self._measured = dict([*recent, (key, found)])
+        return found
 
-    def _aside(self, metric: object) -> list[Any]:
-        """Under Gower: the known groups, and text that never repeats."""
-        gower = as_metric(metric).mixed
-        return [
-            n
-            for n, c in self._text.items()
-            if not self.given and n in self.frame
-            if not gower
-            or n == self._known
-            or (c.dropna().is_unique and is_text(ranked(c.to_frame()).iloc[:, 0]))
-        ]
+    def expression(
+        self, name: Namer, recipe: Recipe | None = None, known: str | None = None
+    ) -> str:
+        table, aside = self._code or name(self.data, "table"), list(self.aside(recipe, known))
+        return f"{table}.drop(columns={aside!r})" if aside else table
 
-    def _without(self, metric: object) -> pd.DataFrame:
-        return self.frame.loc[:, ~np.array(self.frame.columns.isin(self._aside(metric)))]
-
-    def expression(self, metric: object = None) -> str:
-        """For the line of Python that a widget shows."""
-        aside = self._aside(metric)
-        return f"{self._code}.drop(columns={aside!r})" if aside else self._code
-
-    def notes(self, metric: object = None) -> list[str]:
-        aside = self._aside(metric)
-        used = [name for name in self._text if name not in aside]
-        return [f"Labels, so not measured: {listing(aside)}."] * bool(aside) + [
-            f"Gower's distance compares these labels too: {listing(used)}."
-        ] * bool(used)
+    def notes(self, recipe: Recipe | None = None, known: str | None = None) -> list[str]:
+        aside = self.aside(recipe, known)
+        notes = [f"Labels, so not measured: {listing(aside)}."] if aside else []
+        if recipe and (used := [name for name in self._text if name not in aside]):
+            notes.append(
+                f"{recipe.metric.title}'s distance compares these labels too: {listing(used)}."
+            )
+        return notes
 
     def known(self, name: str | None) -> Known | None:
         if name is None:
@@ -112,6 +128,7 @@ class Source:
         codes, kinds = pd.factorize(self.groupings[name], use_na_sentinel=False)
         return Known(["(blank)" if pd.isna(label) else str(label) for label in kinds], codes)
 
-    def known_menu(self, name: str | None) -> list[Control]:
-        options: dict[str | None, str] = {None: "None", **{c: c for c in self.groupings}}
-        return [menu("known", "Known groups", name, options)] if self.groupings else []
+
+def known_name(known: Any) -> Any:
+    """`known` is a column's name, or the labels themselves."""
+    return str(getattr(known, "name", None) or "known") if np.ndim(known) else known

@@ -6,7 +6,7 @@ import { buildIntake } from "./intake.js";
 const PLAY_INTERVAL = 1100;
 
 export class Controls {
-  /** @param {HTMLElement} parent @param {import("./intake.js").Outlet} outlet */
+  /** @param {HTMLElement} parent @param {Outlet} outlet */
   constructor(parent, outlet) {
     this.strip = html(parent, "div", { class: "cl-controls" });
     this.outlet = outlet;
@@ -28,21 +28,24 @@ export class Controls {
       const focused = document.activeElement?.getAttribute("aria-label");
       const inside = this.strip.contains(document.activeElement);
       this.strip.replaceChildren();
-      this.updates = controls.map((_, i) => this.build(() => this.controls[i]));
+      this.updates = controls.map((_, i) => this.build(() => this.current(i)));
       const inputs = [...this.strip.querySelectorAll("input, select, button")];
       const heir = inputs.find((input) => focused && input.getAttribute("aria-label") === focused) ?? inputs[0];
       if (inside && heir instanceof HTMLElement) heir.focus();
     }
+    this.update();
+  }
+
+  update() {
     for (const update of this.updates) update();
   }
 
-  /** Show a value that the browser knows before Python does.
-   * @param {string} name @param {unknown} value */
-  set(name, value) {
-    const index = this.controls.findIndex((control) => control.name === name);
-    if (index < 0) return;
-    this.controls[index].value = value;
-    this.updates[index]();
+  /** What a control should show: the learner's choice until Python has answered it.
+   * @param {number} index @returns {Control} */
+  current(index) {
+    const control = this.controls[index];
+    const value = control.kind === "button" ? undefined : this.outlet.chosen(control.name);
+    return value === undefined ? control : { ...control, value };
   }
 
   stop() {
@@ -79,12 +82,20 @@ export class Controls {
       input.onchange = () => this.send(name, input.checked);
       return () => void (input.checked = control().value);
     }
-    input.onchange = () => this.send(name, input.value === "" ? control().value : +input.value);
-    return () => {
+    let typing = false;
+    const update = () => {
       const { limits, value } = control();
-      assign(input, { min: limits[0], max: limits[1] }).value = value;
+      assign(input, { min: limits[0], max: limits[1] });
+      if (!typing) input.value = value;
       if (kind === "slider") say(caption, `${label} ${value} of ${limits[1]}`);
     };
+    input.oninput = () => void (typing = true);
+    input.onchange = input.onblur = () => {
+      if (typing && input.value !== "") this.send(name, +input.value);
+      typing = false;
+      update();
+    };
+    return update;
   }
 
   /** @param {() => Control} control */
@@ -98,12 +109,12 @@ export class Controls {
     };
     button.onclick = () => {
       const { kind, name, value, enabled } = control();
-      if (!enabled) return;
+      if (!enabled && !(kind === "button" && this.outlet.busy())) return; // an answer on its way may enable it
       if (kind === "button") return this.send(name, ...(value === null ? [] : [value]));
       if (this.timer) this.stop();
       else {
         this.send("forward");
-        this.timer = setInterval(() => this.send("forward"), PLAY_INTERVAL);
+        this.timer = setInterval(() => this.outlet.busy() || this.send("forward"), PLAY_INTERVAL);
       }
       update();
     };

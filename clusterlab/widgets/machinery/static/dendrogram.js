@@ -1,6 +1,6 @@
 // The dendrogram panel.
 
-import { NEUTRAL, assign, badge, groupName, refill, specimenMark, svg } from "./dom.js";
+import { NEUTRAL, assign, badge, groupName, refill, specimenMark, svg, textWidth } from "./dom.js";
 import { commonNode, groupNodes, groupingOf, parentsOf, rowsOf } from "./hierarchy.js";
 import { frameFor } from "./leaves.js";
 import { settle } from "./motion.js";
@@ -44,9 +44,13 @@ export function drawDendrogram(surface, tree, shared) {
   function placeBranches() {
     const merges = Array.from({ length: shown[1] - shown[0] }, (_, i) => shown[0] + i);
     forks = merges.map(fork);
-    refill(flags, merges.filter((merge) => tree.flags[merge]).map((merge) => {
-      const [x, y] = at(n + merge);
-      return ["text", { class: "cl-tick cl-halo", x: x + 3, y: y - 3 }, tree.flags[merge]];
+    /** @type {number[][]} */
+    const taken = [];
+    refill(flags, merges.filter((merge) => tree.flags[merge]).reverse().flatMap((merge) => {
+      const [[x, y], width] = [at(n + merge), textWidth(tree.flags[merge], 11)];
+      if (taken.some(([left, right, level]) => x < right + 2 && x + width > left - 2 && Math.abs(y - level) < 11)) return [];
+      taken.push([x, x + width, y]); // where flags would overlap, the highest is kept
+      return [["text", { class: "cl-tick cl-halo", x: x + 3, y: y - 3 }, tree.flags[merge]]];
     }));
     assign(dots, { d: tree.marked.map((merge) => `M${at(n + merge)}h0`).join("") });
   }

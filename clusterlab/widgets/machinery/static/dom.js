@@ -39,6 +39,13 @@ export function svg(parent, tag, attributes = {}, text = "") {
   return element;
 }
 
+/** Not `reset`, which Safari lacks before version 17.3. @param {CanvasRenderingContext2D} canvas */
+export function wipe(canvas) {
+  canvas.resetTransform();
+  canvas.globalAlpha = 1;
+  canvas.clearRect(0, 0, canvas.canvas.width, canvas.canvas.height);
+}
+
 /** Make a group hold these parts. Its old elements, which must be of the same kinds, are reused.
  * @param {Element} group @param {Part[]} parts */
 export function refill(group, parts) {
@@ -106,7 +113,8 @@ export function specimenMark({ plate, grouping }, row) {
   const known = plate.known?.labels[plate.known.codes[row]];
   const k = (grouping?.memberships?.length ?? 0) / plate.names.length;
   const shares = [...(grouping?.memberships?.subarray(row * k, row * k + k) ?? [])];
-  const blend = shares.map((share, group) => `${Math.round(100 * share)}% group ${group + 1}`);
+  const blend = shares.map((share, group) => [grouping?.blend?.[group] ?? 0, Math.round(100 * share)])
+    .sort(([a], [b]) => a - b).map(([number, percent]) => `${percent}% group ${number}`);
   const parts = [plate.names[row], blend.join(", ") || (number ? `group ${number}` : ""), known];
   return { focus: [[row], []], text: parts.filter(Boolean).join(" · ") };
 }

@@ -1,6 +1,6 @@
 // Changing a scatter by hand: dragging its markers, and adding or moving its points.
 
-import { assign, html, say, svg } from "./dom.js";
+import { assign, html, svg } from "./dom.js";
 
 const NUDGE = 10; // pixels for each press of an arrow key
 /** @type {Record<string, [number, number]>} */
@@ -34,8 +34,7 @@ export function drawMarkers(surface, scatter, shared, x, y, area) {
   }
   draggable.forEach((marker, i) => {
     const handle = (handles[i] ??= html(surface.box, "div", { class: "cl-handle", role: "button", tabindex: 0 }));
-    assign(handle, { "aria-label": `${marker.label}. Arrow keys move it.` });
-    say(handle, `${i + 1}`);
+    assign(handle, { "aria-label": `Seed ${marker.number}. Arrow keys move it.`, "data-number": marker.number });
     handle.style.borderColor = shared.colour(marker.colour);
     /** @param {number} px @param {number} py */
     const place = (px, py) => Object.assign(handle.style, { left: `${px}px`, top: `${py}px` });
@@ -45,8 +44,9 @@ export function drawMarkers(surface, scatter, shared, x, y, area) {
       place(px, py);
       shared.stream("move_marker", i, x.invert(px), y.invert(py));
     };
-    if (!shared.streaming) place(x(marker.x), y(marker.y));
+    if (!shared.awaits("move_marker")) place(x(marker.x), y(marker.y));
     handle.onpointerdown = (event) => handle.setPointerCapture(event.pointerId);
+    handle.onpointerenter = (event) => surface.svg.dispatchEvent(new PointerEvent("pointermove", event)); // name what is under it
     handle.onpointermove = (event) => handle.hasPointerCapture(event.pointerId) && move(...pointer(surface, event));
     handle.onkeydown = (event) => {
       if (!ARROWS[event.key]) return;
@@ -59,40 +59,42 @@ export function drawMarkers(surface, scatter, shared, x, y, area) {
 
 /** The gestures of the "add" and "move" tools.
  * @param {Surface} surface @param {Scatter} scatter @param {Shared} shared
- * @param {Scale} x @param {Scale} y @param {Area} area @returns {Tool | undefined} */
-export function toolFor(surface, scatter, shared, x, y, area) {
+ * @param {Scale} x @param {Scale} y @param {Area} area @returns {Record<string, Tool>} */
+export function toolsFor(surface, scatter, shared, x, y, area) {
   const { memory } = surface;
   /** @param {number} px @param {number} py */
   const values = (px, py) => {
     [px, py] = inside(area, px, py);
     return [x.invert(px), y.invert(py)];
   };
-  if (scatter.tool === "add") {
-    const cross = svg(surface.svg, "path", { class: "cl-ring cl-cross" });
-    /** @param {number} px @param {number} py */
-    const aim = (px, py) => {
-      [px, py] = memory.cross = inside(area, px, py);
-      assign(cross, { d: `M${px - 9},${py}h18m-9,-9v18` });
-    };
-    aim(...(memory.cross ?? [area.x + area.width / 2, area.y + area.height / 2]));
-    return {
+  const cross = svg(surface.svg, "path", { class: "cl-ring cl-cross" });
+  /** @param {number} px @param {number} py */
+  const aim = (px, py) => {
+    [px, py] = memory.cross = inside(area, px, py);
+    assign(cross, { d: `M${px - 9},${py}h18m-9,-9v18` });
+  };
+  const aimed = () => memory.cross ?? [area.x + area.width / 2, area.y + area.height / 2];
+  if (scatter.tool === "add") aim(...aimed());
+  surface.box.dataset.tool = scatter.tool;
+  return {
+    add: {
       click: (event) => shared.send("add_point", ...values(...pointer(surface, event))),
       press({ key }) {
-        const [px, py] = memory.cross ?? [0, 0];
+        const [px, py] = aimed();
         if (ARROWS[key]) aim(px + ARROWS[key][0] * NUDGE, py + ARROWS[key][1] * NUDGE);
         else if (key === "Enter") shared.send("add_point", ...values(px, py));
         return key in ARROWS || key === "Enter";
       },
-    };
-  }
-  if (scatter.tool !== "move") return undefined;
-  return {
-    drag: (index, event) => shared.stream("move_point", index, ...values(...pointer(surface, event))),
-    press({ key, shiftKey }, index) {
-      if (!shiftKey || !ARROWS[key] || index < 0) return false;
-      const [px, py] = [x(scatter.points[2 * index]), y(scatter.points[2 * index + 1])];
-      shared.stream("move_point", index, ...values(px + ARROWS[key][0] * NUDGE, py + ARROWS[key][1] * NUDGE));
-      return true;
+    },
+    move: {
+      drag: (key, event) => shared.stream("move_point", key, ...values(...pointer(surface, event))),
+      press({ key, shiftKey }, row) {
+        if (!shiftKey || !ARROWS[key] || row < 0) return false;
+        // By so much, not to a place: the point on screen may be several presses behind.
+        const [right, down] = ARROWS[key].map((way) => way * NUDGE);
+        shared.send("move_point", shared.keyOf(row), x.invert(right) - x.invert(0), y.invert(down) - y.invert(0), true);
+        return true;
+      },
     },
   };
 }

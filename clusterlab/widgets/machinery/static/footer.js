@@ -4,10 +4,17 @@ import { html } from "./dom.js";
 
 const MOST_LISTED = 400;
 
+/** @param {string} name @param {DataView<ArrayBuffer>} content */
+export function download(name, content) {
+  const href = URL.createObjectURL(new Blob([content]));
+  html(null, "a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 export class Footer {
   /** @param {HTMLElement} parent @param {Map<string, {title: HTMLElement, drawn: Drawn | null}>} stages
-   * @param {(kind: string) => void} save */
-  constructor(parent, stages, save) {
+   * @param {(kind: string) => void} save @param {() => void} opened */
+  constructor(parent, stages, save, opened) {
     this.stages = stages;
     const row = html(parent, "div", { class: "cl-footer" });
     this.detail = html(row, "div", { class: "cl-detail", "aria-live": "polite" });
@@ -18,6 +25,7 @@ export class Footer {
       button.onclick = () => {
         button.ariaExpanded = `${!drawer.toggleAttribute("hidden")}`;
         this.describe();
+        opened();
       };
     }
     for (const kind of ["svg", "png"]) {

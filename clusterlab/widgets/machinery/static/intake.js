@@ -2,8 +2,6 @@
 
 import { html } from "./dom.js";
 
-/** @typedef {{send: Shared["send"], refuse(message: string): void}} Outlet */
-
 /** Returns the function that brings the element up to date.
  * @param {HTMLElement} strip @param {() => Control} control @param {Outlet} outlet */
 export function buildIntake(strip, control, { send, refuse }) {

@@ -79,6 +79,11 @@ export function drawMatrix(surface, matrix) {
     marks: values.length,
     across: columns.length,
     mark(cell) {
+      if (cell >= values.length) { // a name at the edge, which stands for its specimens
+        const edge = cell - values.length;
+        const members = [...matrix.row_members, ...matrix.column_members][edge];
+        return members?.length ? { focus: [members, []], text: [...rows, ...columns][edge] } : null;
+      }
       if (Number.isNaN(values[cell])) return null;
       const [i, j] = [Math.floor(cell / columns.length), cell % columns.length];
       const meaning = matrix.meanings[j > i ? 1 : 0];
@@ -87,7 +92,10 @@ export function drawMatrix(surface, matrix) {
     },
     markAt(x, y) {
       const [i, j] = [Math.floor((y - top) / tall), Math.floor((x - left) / wide)];
-      return i >= 0 && i < rows.length && j >= 0 && j < columns.length ? i * columns.length + j : -1;
+      const column = slanted && y > bottom + 7 ? Math.floor((x + y - bottom - 7 - left) / wide) : j;
+      if (i >= rows.length) return headRoom && column >= 0 && column < columns.length ? values.length + rows.length + column : -1;
+      if (i < 0 || j >= columns.length) return -1;
+      return j < 0 ? values.length + i : i * columns.length + j;
     },
     light(focus) {
       const sides = focus.map((side) => new Set(side));

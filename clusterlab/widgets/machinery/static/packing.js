@@ -1,4 +1,4 @@
-// The browser's end of widgets/transport.py.
+// The browser's end of transport.py.
 
 /** @param {Packed} packed @returns {Scene} */
 export function decode({ json, arrays }) {

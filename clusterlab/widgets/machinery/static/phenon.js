@@ -4,10 +4,29 @@ import { assign, html, say } from "./dom.js";
 
 const THOUSANDS = new Intl.NumberFormat("en");
 
-/** @param {Line} line @param {Dendrogram} tree */
-export function lineText({ k, height }, { decimals }) {
-  const groups = `${THOUSANDS.format(k)} group${k === 1 ? "" : "s"}`;
-  return `${groups} at height ${height.toFixed(Math.max(0, decimals - 1))}`;
+/** Where a line may lie on this tree, as in trees/cuts.py. @param {Dendrogram} tree */
+export function gapsOf({ heights, axis, decimals }) {
+  let highest = 0;
+  const levels = heights.map((height) => (highest = Math.max(highest, height)));
+  const bounds = [0, ...levels, axis.high];
+  /** @param {number} height */
+  const groupsAt = (height) => levels.filter((level) => level > height * (1 + 1e-10)).length + 1;
+  return {
+    groupsAt,
+    /** @param {number} k */
+    middleOfGap: (k) => (bounds[levels.length + 1 - k] + bounds[levels.length + 2 - k]) / 2,
+    /** With enough places that cutting at the height as written gives the same groups. @param {number} height */
+    written(height) {
+      let places = Math.max(0, decimals - 1);
+      while (places < decimals + 11 && groupsAt(+height.toFixed(places)) !== groupsAt(height)) places++;
+      return height.toFixed(Math.min(places, 100));
+    },
+  };
+}
+
+/** @param {number} k @param {string} height */
+export function lineText(k, height) {
+  return `${THOUSANDS.format(k)} group${k === 1 ? "" : "s"} at height ${height}`;
 }
 
 /**
@@ -29,13 +48,7 @@ export function phenonLine({ box, memory }, tree, shared, { upright, first, v, x
   slider.ariaOrientation = upright ? "vertical" : "horizontal";
   slider.style.left = upright ? `${first}px` : "";
 
-  let highest = 0;
-  const levels = tree.heights.map((height) => (highest = Math.max(highest, height)));
-  const bounds = [0, ...levels, high];
-  /** @param {number} height */
-  const groupsAt = (height) => levels.filter((level) => level > height * (1 + 1e-10)).length + 1;
-  /** @param {number} k */
-  const middleOfGap = (k) => (bounds[levels.length + 1 - k] + bounds[levels.length + 2 - k]) / 2;
+  const { groupsAt, middleOfGap, written } = gapsOf(tree);
 
   /** @param {PointerEvent} event */
   const pointer = (event) => {
@@ -73,8 +86,8 @@ export function phenonLine({ box, memory }, tree, shared, { upright, first, v, x
     if (!shared.line) return;
     const height = Math.min(shared.line.height, high);
     slider.style.transform = `translate${upright ? "Y" : "X"}(${v(height)}px)`;
-    assign(slider, { "aria-valuenow": height, "aria-valuetext": lineText(shared.line, tree) });
-    const shown = shared.line.height.toFixed(Math.max(0, tree.decimals - 1));
+    assign(slider, { "aria-valuenow": height, "aria-valuetext": shared.line.text });
+    const shown = written(shared.line.height);
     say(grip, `${upright ? "↕" : "↔"} ${shown.length > 6 ? "cut" : shown}`);
   };
 }

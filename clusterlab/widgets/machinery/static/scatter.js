@@ -1,9 +1,9 @@
 // The scatter panel: specimens on a map, or pairs of specimens.
 
 import { axisRoom, levelAxis, scale, uprightAxis } from "./axes.js";
-import { INK, NEUTRAL, assign, badge, fitted, refill, specimenMark, svg } from "./dom.js";
+import { INK, NEUTRAL, assign, badge, fitted, refill, specimenMark, svg, wipe } from "./dom.js";
 import { dot, pies, stipple } from "./dots.js";
-import { drawMarkers, toolFor } from "./editing.js";
+import { drawMarkers, toolsFor } from "./editing.js";
 import { legendPlaces, nameThePoints } from "./labels.js";
 
 /** Widen one axis until a unit is as long across as up.
@@ -78,7 +78,7 @@ export function drawScatter(surface, scatter, shared) {
     const colours = colourIndices(scatter, grouping);
     const memberships = first && grouping?.memberships;
     if (stippled && !memberships) return stippled(colours);
-    canvas.reset();
+    wipe(canvas);
     canvas.lineWidth = 0.35;
     canvas.globalAlpha = count > 50 ? 0.8 : 1;
     if (memberships) pies(canvas, xs, ys, radius + 1.5, memberships, shared);
@@ -120,7 +120,7 @@ export function drawScatter(surface, scatter, shared) {
 
   return {
     marks: count,
-    tool: toolFor(surface, scatter, shared, x, y, plot),
+    tools: scatter.tool ? toolsFor(surface, scatter, shared, x, y, plot) : undefined,
     mark(i) {
       if (!first) return { focus: [[], []], text: scatter.texts[i], choice: scatter.choices[i] };
       if (!second) return specimenMark(shared, first[i]);
@@ -154,4 +154,3 @@ export function drawScatter(surface, scatter, shared) {
     follow,
   };
 }
-

@@ -2,7 +2,7 @@
 
 import { drawBars } from "./bars.js";
 import { drawDendrogram } from "./dendrogram.js";
-import { assign, html, svg } from "./dom.js";
+import { assign, html, svg, wipe } from "./dom.js";
 import { drawMatrix } from "./matrix.js";
 import { drawScatter } from "./scatter.js";
 
@@ -26,19 +26,29 @@ export class Stage {
     this.owed = null;
 
     const picture = this.surface.svg;
+    let dragged = 0;
     picture.onpointerdown = (event) => {
-      if (this.drawn?.tool?.drag && this.point(this.markUnder(event))) picture.setPointerCapture(event.pointerId);
+      if (!this.tool?.drag || !this.point(this.markUnder(event))) return;
+      dragged = shared.keyOf(this.current);
+      picture.setPointerCapture(event.pointerId);
     };
     picture.onpointermove = (event) => {
-      if (picture.hasPointerCapture(event.pointerId)) this.drawn?.tool?.drag?.(this.current, event);
+      if (picture.hasPointerCapture(event.pointerId)) this.tool?.drag?.(dragged, event);
       else this.point(this.markUnder(event));
     };
     picture.onpointerleave = box.onblur = () => this.point(-1);
     picture.onclick = (event) => {
-      if (this.drawn?.tool) this.drawn.tool.click?.(event);
+      if (event.detail > 1) return; // the first click of a double may have changed what is under it
+      if (this.tool) this.tool.click?.(event);
       else shared.select(name, this.point(this.markUnder(event)));
     };
     box.addEventListener("keydown", (event) => event.target === box && this.press(event));
+  }
+
+  /** A tool works from the moment it is chosen, before Python has answered. */
+  get tool() {
+    const panel = this.shared.plate.panels[this.name];
+    return panel.type === "Scatter" ? this.drawn?.tools?.[this.shared.chosen("tool") ?? panel.tool] : undefined;
   }
 
   /** Says whether to redraw. @param {DOMRectReadOnly=} size */
@@ -59,12 +69,21 @@ export class Stage {
     this.drawn = null;
     if (!surface.width) return; // not on screen yet
     surface.svg.replaceChildren();
-    surface.canvas.reset();
+    wipe(surface.canvas);
     if (panel.type === "Dendrogram") this.drawn = drawDendrogram(surface, panel, shared);
     else if (panel.type === "Scatter") this.drawn = drawScatter(surface, panel, shared);
     else if (panel.type === "Matrix") this.drawn = drawMatrix(surface, panel);
     else this.drawn = drawBars(surface, panel, shared);
-    surface.svg.style.touchAction = this.drawn.tool?.drag ? "none" : "";
+    surface.svg.style.touchAction = this.tool?.drag ? "none" : "";
+    if (this.current >= 0 && surface.box.matches(":focus-visible")) this.seek(Math.min(this.current, this.drawn.marks - 1), -1);
+  }
+
+  /** Point at the first mark from here on, in strides of `move`. @param {number} index @param {number} move */
+  seek(index, move) {
+    const marks = this.drawn?.marks ?? 0;
+    for (let tries = 0; tries < marks; tries++, index += move) {
+      if (this.point((index = (index + marks) % marks))) break;
+    }
   }
 
   /** The panel under the hand follows the phenon line first, and the others in the next frame.
@@ -88,7 +107,7 @@ export class Stage {
   /** @param {number} index */
   point(index) {
     const { drawn } = this;
-    const mark = drawn && index >= 0 && index < drawn.marks ? drawn.mark(index) : null;
+    const mark = drawn && index >= 0 && (index < drawn.marks || drawn.across) ? drawn.mark(index) : null;
     this.current = mark ? index : -1;
     this.surface.svg.style.cursor = mark ? "pointer" : "";
     this.shared.hover(mark);
@@ -98,17 +117,14 @@ export class Stage {
   /** @param {KeyboardEvent} event */
   press(event) {
     const { drawn } = this;
-    if (drawn?.tool?.press(event, this.current)) return event.preventDefault();
+    if (this.tool?.press(event, this.current)) return event.preventDefault();
     if (!drawn || event.shiftKey || event.ctrlKey || event.metaKey) return;
     const row = drawn.across ?? 1;
     const move = { ArrowRight: 1, ArrowLeft: -1, ArrowDown: row, ArrowUp: -row }[event.key];
     if (event.key === "Enter" || event.key === " ") {
-      this.shared.select(this.name, this.point(this.current));
+      if (!event.repeat) this.shared.select(this.name, this.point(this.current));
     } else if (move) {
-      let index = this.current < 0 || this.current >= drawn.marks ? 0 : this.current + move;
-      for (let tries = 0; tries < drawn.marks; tries++, index += move) {
-        if (this.point((index = (index + drawn.marks) % drawn.marks))) break;
-      }
+      this.seek(this.current < 0 || this.current >= drawn.marks ? 0 : this.current + move, move);
     } else return;
     event.preventDefault();
   }

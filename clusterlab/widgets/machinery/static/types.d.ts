@@ -1,12 +1,12 @@
-// What Python sends (plots/panels.py, widgets/base.py), and what the views share.
+// What Python sends (plots/panels.py, scene.py), and what the views share.
 // Arrays arrive flat: a table of m rows and 2 columns is 2m numbers.
 
 type Numbers = Float64Array;
 
 interface Axis { title: string; low: number; high: number; whole: boolean }
-interface Grouping { numbers: Numbers; colours: Numbers; memberships?: Numbers | null }
+interface Grouping { numbers: Numbers; colours: Numbers; memberships?: Numbers | null; blend?: number[] }
 interface Known { labels: string[]; codes: Numbers }
-interface Marker { x: number; y: number; colour: number; label: string; draggable: boolean }
+interface Marker { x: number; y: number; colour: number; number: number; draggable: boolean }
 interface Path { points: Numbers; colour: number; dashed: boolean; label: string; row: number }
 
 interface Dendrogram {
@@ -43,15 +43,13 @@ interface Control {
   limits: [number, number]; enabled: boolean;
 }
 interface Scene {
-  controls: Control[]; plate: Plate; status: string; code: string; explanation: string[];
+  controls: Control[]; plate: Plate; status: string; line: Line | null; selected: Focus;
+  above: Scene | null; subject: string; keys: number[]; explanation: string[];
   working: string[]; question: string; table: string[][]; prompt: string; feedback: string; hint: string;
 }
 
-/** The phenon line. Until there is one, k is absent. `moves` counts those made in the browser. */
-interface Line { k: number; height: number; note: string; moves: number }
+interface Line { k: number; height: number; text: string; note: string; reshapes: boolean }
 interface Packed { json: string; arrays: DataView }
-/** A scene, with the state that goes with it. */
-interface Showing { packed: Packed; line: Line | null; selected: Focus }
 /** Two sets of rows: a specimen is [[i], []], a pair [[i], [j]], a merge its two sides. */
 type Focus = [number[], number[]];
 /** Something that can be pointed at. */
@@ -69,13 +67,18 @@ interface Shared {
   send(name: string, ...values: unknown[]): void;
   /** Send as a drag goes on: only the latest, and only when Python has answered the last. */
   stream(name: string, ...values: unknown[]): void;
-  streaming: boolean;
+  awaits(name: string): boolean;
+  chosen(name: string): any;
+  keyOf(row: number): number;
 }
+
+/** What controls need of their widget. `chosen` is a value that Python has not yet confirmed. */
+interface Outlet { send: Shared["send"]; chosen: Shared["chosen"]; busy(): boolean; refuse(message: string): void }
 
 /** Gestures that replace a panel's usual ones. `press` says whether it used the key. */
 interface Tool {
   click?(event: MouseEvent): void;
-  drag?(index: number, event: MouseEvent): void;
+  drag?(key: number, event: MouseEvent): void;
   press(event: KeyboardEvent, index: number): boolean;
 }
 
@@ -89,7 +92,7 @@ interface Drawn {
   follow?(regrouped: boolean): void;
   /** Marks in a row, where Up and Down should move by rows. */
   across?: number;
-  tool?: Tool;
+  tools?: Record<string, Tool>;
 }
 
 /** An SVG element, described. */

@@ -1,37 +1,32 @@
 // The frame of every widget: it lays out a Scene from Python, and links the panels.
 
-import { Controls } from "./controls.js";
 import { html, say } from "./dom.js";
-import { download, showLines, showProgress, showTable } from "./extras.js";
-import { Footer } from "./footer.js";
+import { Footer, download } from "./footer.js";
 import { groupingOf } from "./hierarchy.js";
+import { Mail } from "./mail.js";
 import { alike, decode } from "./packing.js";
-import { lineText } from "./phenon.js";
-import { Previews } from "./previews.js";
+import { gapsOf, lineText } from "./phenon.js";
+import { Section } from "./section.js";
 import { Stage } from "./stage.js";
 
-const REPORT_DELAY = 60; // ms of stillness after which Python hears where the line is
-
-/** What Python last said. @param {Model} model @returns {Showing} */
-function showingOf(model) {
-  return { packed: model.get("_scene"), line: model.get("_line") ?? null, selected: model.get("_selected") };
-}
+const STILLNESS = 60; // ms after which Python hears where the line is
+/** @type {Record<string, string>} */
+const MOODS = {
+  overdue: "Waiting for Python, which may be busy with a cell. If the kernel was restarted, run the cells down to this one.",
+  gone: "Python has stopped or restarted. To use this again, run the cells down to this one, or choose Run → Run All Cells.",
+};
 
 /** @implements {Shared} */
 class View {
   /** @param {Model} model @param {HTMLElement} parent */
   constructor(model, parent) {
     this.model = model;
-    /** @type {Scene} */
-    this.scene = decode(model.get("_scene"));
-    /** @type {Packed | null} on screen, and not yet confirmed by Python */
-    this.previewed = null;
-    /** @type {Line | null} */
-    this.line = null;
-    /** @type {Grouping | null} */
-    this.grouping = null;
-    /** @type {Focus} */
-    this.selected = [[], []];
+    /** @type {Packed} on screen: Python's last scene, or a preview of its next */
+    this.packed = model.get("_scene");
+    this.scene = decode(this.packed);
+    this.line = this.scene.line;
+    this.grouping = this.plate.grouping;
+    this.selected = this.scene.selected;
     this.selectedText = "";
     /** @type {Mark | null} */
     this.hovered = null;
@@ -40,35 +35,25 @@ class View {
     /** @type {Map<number, string>} */
     this.palette = new Map();
     this.resizing = new ResizeObserver((entries) => this.resize(entries));
-    this.unreported = 0;
-    this.streaming = false;
-    /** @type {[string, ...unknown[]] | null} */
-    this.queued = null;
+    this.mail = new Mail(model, () => this.showMood(), () => this.ask());
 
     const root = (this.root = html(parent, "div", { class: "cl-widget" }));
-    this.question = html(root, "div", { class: "cl-problem", "aria-live": "assertive" });
-    this.controls = new Controls(root, {
+    /** @type {Outlet} */
+    const outlet = {
       send: (name, ...values) => this.send(name, ...values),
-      refuse: (message) => say(this.problem, message),
-    });
-    this.previews = new Previews(this.controls.strip, (ticket) => {
-      if (!model.get("_foresees")) return;
-      this.reportLine();
-      model.send({ name: "foresee", values: [ticket] });
-    });
-    this.problem = html(root, "div", { class: "cl-problem", role: "alert" });
-    this.progress = html(root, "label", { hidden: "" });
-    this.grid = html(root, "div", { class: "cl-plate" });
-    this.status = html(root, "div", { class: "cl-status", role: "status" });
-    this.table = html(root, "div", { class: "cl-table" });
-    const words = html(root, "div", { "aria-live": "polite" });
-    this.feedback = html(words, "div", { class: "cl-feedback" });
-    this.explanation = html(words, "div");
-    this.working = html(words, "div", { class: "cl-working" });
-    this.prompt = html(words, "div");
-    this.footer = new Footer(root, this.stages, (kind) => this.send("download_figure", kind));
+      chosen: (name) => this.chosen(name),
+      busy: () => this.mail.pending.size > 0,
+      refuse: (message) => say((this.above ?? this.main).problem, message),
+    };
+    this.above = this.scene.above && new Section(html(root, "div", { class: "cl-above" }), outlet);
+    this.main = new Section(root, outlet);
+    this.mood = html(null, "div", { class: "cl-mood", "aria-live": "polite" });
+    this.grid = html(null, "div", { class: "cl-plate" });
+    this.main.status.before(this.mood, this.grid);
+    this.footer = new Footer(root, this.stages, (kind) => this.send("download_figure", kind), () => this.ask());
+    for (const type of ["pointerenter", "focusin"]) this.main.controls.strip.addEventListener(type, () => this.ask());
     // The next click or key may go to another widget or cell, which must find Python up to date.
-    for (const type of ["pointerup", "focusout"]) root.addEventListener(type, () => this.reportLine());
+    for (const type of ["pointerup", "focusout"]) root.addEventListener(type, () => this.mail.flush());
     // JupyterLab would take plain keys as commands: "d d" typed at a menu deletes the cell.
     root.onkeydown = (event) => {
       const runs = event.key === "Enter" && event.shiftKey;
@@ -93,45 +78,84 @@ class View {
 
   /** @param {string} name @param {unknown[]} values */
   send(name, ...values) {
-    this.reportLine();
-    say(this.problem, "");
-    const buffers = values.filter((value) => value instanceof ArrayBuffer);
-    const preview = this.previews.find([name, ...values]);
-    this.previews.forget();
-    this.model.send({ name, values: values.slice(0, values.length - buffers.length) }, undefined, buffers);
-    if (!preview) return;
-    this.show(preview);
-    this.previewed = preview.packed;
+    if (this.mail.mood === "gone") return this.showMood();
+    const preview = this.mail.previews.get(JSON.stringify([name, ...values]));
+    this.mail.send({ name, values, subject: this.scene.subject });
+    this.complain("");
+    if (preview) this.show(preview);
   }
 
   /** @param {string} name @param {unknown[]} values */
   stream(name, ...values) {
-    if (this.streaming) this.queued = [name, ...values];
-    else this.send(name, ...values);
-    this.streaming = true;
+    if (this.mail.mood === "gone") return this.showMood();
+    this.mail.hold({ name, values, subject: this.scene.subject, target: values[0] }, 0);
+    this.complain("");
   }
 
-  answered() {
-    const { queued } = this;
-    [this.streaming, this.queued] = [false, null];
-    if (queued) this.stream(...queued);
+  /** @param {string} name */
+  awaits(name) {
+    return Boolean(this.mail.awaited(name));
   }
 
-  /** Show Python's answer, unless its preview is on screen already. */
+  /** @param {string} name @returns {any} */
+  chosen(name) {
+    const value = this.mail.mood === "overdue" ? undefined : this.mail.awaited(name)?.values[0];
+    return value === undefined && name === "k" ? this.line?.k : value;
+  }
+
+  /** @param {number} row */
+  keyOf(row) {
+    return this.scene.keys[row] ?? row;
+  }
+
+  ask() {
+    if (!this.footer.code.hidden) this.mail.ask("python");
+    if (this.main.controls.strip.matches(":hover, :focus-within")) this.mail.ask("preview");
+  }
+
+  /** Beside the control that was refused. It stays until the next gesture. @param {string} problem */
+  complain(problem, name = "") {
+    const upper = this.scene.above?.controls.some((control) => control.name === name);
+    say(this.main.problem, upper ? "" : problem);
+    if (this.above) say(this.above.problem, upper ? problem : "");
+    this.footer.code.classList.add("cl-stale");
+  }
+
+  showMood() {
+    const { mood } = this.mail;
+    say(this.mood, MOODS[mood] ?? "");
+    this.root.dataset.mood = mood;
+    if (mood === "gone") {
+      this.main.controls.stop();
+      this.show(this.model.get("_scene"));
+      say(this.footer.code, "");
+    }
+    for (const section of [this.above, this.main]) section?.controls.update();
+  }
+
   hear() {
-    const [showing, { previewed }] = [showingOf(this.model), this];
-    this.previewed = null;
-    this.previews.forget();
-    this.answered();
-    if (!(previewed && alike(previewed, showing.packed))) this.show(showing);
-    say(this.problem, this.model.get("problem"));
+    const { id, problem } = this.model.get("_answer");
+    const [packed, gesture] = [this.model.get("_scene"), this.mail.answered(id)];
+    const { line } = gesture?.name === "move_line" ? decode(packed) : this.scene;
+    // The browser drew a moved line itself, and may have shown a preview of anything else.
+    const drawn = gesture?.name === "move_line" && line?.height === gesture.values[1] && !line?.reshapes;
+    if (drawn && !problem) this.packed = packed;
+    else if (problem || gesture?.name === "select" || !alike(this.packed, packed)) this.show(packed, gesture?.name === "select");
+    if (problem || !gesture) this.complain(problem, gesture?.name);
+    for (const section of [this.above, this.main]) section?.controls.update();
+    say(this.mood, ""); // any progress bar
   }
 
-  /** @param {Showing} showing */
-  show({ packed, line, selected }) {
-    this.scene = decode(packed);
-    const { controls, plate, explanation, working, feedback, prompt } = this.scene;
-    this.controls.show(controls);
+  /** @param {Packed} packed @param {boolean} selecting whether it only answers a click */
+  show(packed, selecting = false) {
+    const text = selecting ? this.selectedText : "";
+    const [moved, { above, plate, line, selected }] = [this.line, (this.scene = decode((this.packed = packed)))];
+    [this.grouping, this.line, this.hovered, this.selectedText] = [plate.grouping, line, null, ""];
+    if (this.awaits("select") || this.selected.join("|") === selected.join("|")) this.selectedText = text;
+    else this.selected = selected;
+    if (above) this.above?.show(above);
+    this.main.show(this.scene);
+    if (moved && line && this.awaits("move_line")) this.placeLine(moved.k, moved.height);
     const { style } = this.grid;
     style.setProperty("--areas", plate.grid.map((row) => `"${row.join(" ")}"`).join(" "));
     style.setProperty("--widths", plate.widths.map((width) => `minmax(0, ${width}fr)`).join(" "));
@@ -147,17 +171,8 @@ class View {
       stage.element.style.setProperty("--height", `${height}px`);
       say(stage.title, plate.panels[name].title);
     }
-    say(this.feedback, feedback);
-    say(this.prompt, prompt);
-    say(this.question, this.scene.question);
-    showTable(this.table, this.scene.table);
     this.root.classList.toggle("cl-bare", !plate.grid.length);
     this.root.classList.toggle("cl-stacks", plate.stacks);
-    showLines(this.explanation, explanation);
-    showLines(this.working, working);
-    [this.grouping, this.hovered, this.selectedText] = [plate.grouping, null, ""];
-    this.selected = selected;
-    this.takeLine(this.outdates(line) ? this.line : line, true);
     this.draw([...this.stages.values()]);
   }
 
@@ -175,55 +190,32 @@ class View {
     this.light();
   }
 
-  /** @param {Line | null} line @param {boolean} regrouped */
-  takeLine(line, regrouped) {
-    const { status, code, plate } = this.scene;
-    const { tree } = plate.panels;
-    this.line = line;
-    if (!line || tree?.type !== "Dendrogram") {
-      say(this.status, status);
-      return say(this.footer.code, code);
-    }
-    say(this.status, `${lineText(line, tree)} · ${status}`);
-    say(this.feedback, line.note);
-    if (!regrouped) return;
-    this.grouping = groupingOf(tree, tree.order.length - line.k);
-    this.controls.set("k", line.k);
-    say(this.footer.code, `${code}.cut(k=${line.k})`);
+  /** On a tree that has since been replaced, k holds and the height gives way, as in Python.
+   * @param {number} k @param {number} height */
+  placeLine(k, height) {
+    const { tree } = this.plate.panels;
+    if (tree.type !== "Dendrogram" || !this.line) return;
+    const gaps = gapsOf(tree);
+    k = Math.min(k, tree.order.length);
+    if (gaps.groupsAt(height) !== k) height = gaps.middleOfGap(k);
+    if (k !== this.line.k) this.grouping = groupingOf(tree, tree.order.length - k);
+    this.line = { ...this.line, k, height, text: lineText(k, gaps.written(height)), note: "" };
+    this.main.headline(this.scene, this.line);
+    this.main.controls.update();
   }
 
   /** @param {number} k @param {number} height */
   moveLine(k, height) {
-    clearTimeout(this.unreported);
-    this.unreported = setTimeout(() => this.reportLine(), REPORT_DELAY);
-    this.followLine({ k, height, note: "", moves: (this.line?.moves ?? 0) + 1 });
-  }
-
-  /** Whether the line here has moved since Python placed this one. @param {Line | null} line */
-  outdates(line) {
-    return (this.line?.moves ?? 0) > (line?.moves ?? 0);
-  }
-
-  hearLine() {
-    const line = this.model.get("_line");
-    if (!this.outdates(line) && JSON.stringify(line) !== JSON.stringify(this.line)) this.followLine(line);
-  }
-
-  /** @param {Line} line */
-  followLine(line) {
-    const regrouped = line.k !== this.line?.k;
-    this.previews.forget();
-    this.takeLine(line, regrouped);
+    const regrouped = k !== this.line?.k;
+    if (this.mail.mood === "gone") return this.showMood();
+    this.mail.hold({ name: "move_line", values: [k, height], subject: this.scene.subject }, STILLNESS);
+    this.complain("");
+    this.placeLine(k, height);
     for (const stage of this.stages.values()) stage.follow(regrouped);
-    if (regrouped) this.footer.describe();
-  }
-
-  reportLine() {
-    if (!this.unreported || !this.line) return;
-    clearTimeout(this.unreported);
-    this.unreported = 0;
-    // Not as a trait: ipywidgets holds those back while the kernel is busy, and gestures overtake them.
-    this.model.send({ name: "move_line", values: [this.line.k, this.line.height, this.line.moves] });
+    if (!regrouped) return;
+    this.footer.describe();
+    this.selectedText = ""; // it may name a group
+    say(this.footer.detail, this.scene.hint);
   }
 
   /** @param {Mark | null} mark */
@@ -239,7 +231,7 @@ class View {
     if (mark?.choice) return this.send(...mark.choice);
     const again = JSON.stringify(mark?.focus) === JSON.stringify(this.selected);
     [this.selected, this.selectedText] = mark && !again ? [mark.focus, mark.text] : [[[], []], ""];
-    this.send("selected", panel, ...this.selected);
+    this.send("select", panel, ...(mark?.focus ?? [[], []]).map((rows) => rows.map((row) => this.keyOf(row))));
     this.light();
   }
 
@@ -253,27 +245,23 @@ class View {
 /** @param {{model: Model, el: HTMLElement, signal: AbortSignal}} context */
 function render({ model, el, signal }) {
   const view = new View(model, el);
-  let shown = model.get("_scene");
-  /** A scene and its line change together, and either may be announced first. */
-  const update = () => {
-    if (shown === model.get("_scene")) return false;
-    shown = model.get("_scene");
-    view.hear();
-    return true;
-  };
-  model.on("change:_scene", update);
-  model.on("change:_line", () => update() || view.hearLine());
-  model.on("change:_selected", () => {
-    view.selected = model.get("_selected");
-    if (!update()) view.light();
-  });
-  model.on("change:problem", () => say(view.problem, model.get("problem")));
+  const { mail } = view;
+  model.on("change:_answer", () => view.hear());
   model.on("msg:custom", (message, buffers) => {
-    if (message.kind === "refused") view.hear();
-    else if (message.kind === "previews") view.previews.receive(message, buffers);
-    else if (message.kind === "progress") showProgress(view.progress, message.task, message.share);
-    else download(message.name, buffers[0]);
+    if (message.kind === "download" && mail.pending.has(message.id)) download(message.name, buffers[0]);
+    if (message.kind === "progress") {
+      mail.wait();
+      const bar = html(null, "progress", { value: message.share, "aria-label": message.task });
+      view.mood.replaceChildren(`${message.task} (the ■ button above the notebook stops it) `, bar);
+    }
+    if (message.ask && mail.receive(message, buffers) && message.code) {
+      say(view.footer.code, message.code);
+      view.footer.code.classList.remove("cl-stale");
+    }
   });
+  // Jupyter marks our element when the kernel restarts.
+  const check = () => mail.feel(el.classList.contains("jupyter-widgets-disconnected") ? "gone" : "ready");
+  model.on("comm_live_update", () => queueMicrotask(check));
 
   const theming = new MutationObserver(() => {
     view.palette.clear();
@@ -283,9 +271,11 @@ function render({ model, el, signal }) {
   signal.addEventListener("abort", () => {
     view.resizing.disconnect();
     theming.disconnect();
-    view.controls.stop();
+    view.main.controls.stop();
+    mail.close();
   });
-  view.hear();
+  view.show(view.packed);
+  check();
 }
 
 export default { render };

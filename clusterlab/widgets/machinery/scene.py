@@ -1,8 +1,10 @@
-"""The strip of controls above a widget, as plain data."""
+"""What is on screen, as plain data."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
+
+from clusterlab.plots.panels import Plate
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,6 +16,45 @@ class Control:
     options: Sequence[tuple[Any, str]] = ()
     limits: tuple[float, float] = (0, 0)
     enabled: bool = True
+
+
+Focus = tuple[Sequence[int], Sequence[int]]  # a specimen is ([i], []), a pair or a merge two sides
+NOTHING: Focus = ((), ())
+NO_PLATE = Plate(panels={}, grid=[], widths=[], heights=[], names=[])
+
+
+@dataclass(frozen=True)
+class Line:
+    """The phenon line on the panel named "tree". The browser moves it without waiting for Python."""
+
+    k: int
+    height: float
+    text: str
+    note: str
+    reshapes: bool  # whether other panels need Python to follow a new k
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scene:
+    controls: Sequence[Control]
+    status: str
+    plate: Plate = NO_PLATE
+    line: Line | None = None
+    selected: Focus = NOTHING
+    above: "Scene | None" = None  # more controls and words, over these
+    subject: str = ""  # what the pictures are of. A click aimed at another subject is refused
+    keys: Sequence[int] = ()  # what gestures call each row's specimen, where rows can change
+    question: str = ""  # what the first buttons answer
+    table: Sequence[Sequence[str]] = ()  # headings, then rows
+    explanation: Sequence[str] = ()
+    working: Sequence[str] = ()  # lines of arithmetic
+    prompt: str = ""  # what happens next
+    feedback: str = ""  # the answer to what the learner just tried
+    hint: str = ""  # what to try, shown until something is pointed at
+
+    @property
+    def headline(self) -> str:
+        return f"{self.line.text} · {self.status}" if self.line else self.status
 
 
 def menu(name: str, label: str, value: Any, options: Mapping[Any, str]) -> Control:

@@ -1,0 +1,35 @@
+"""Saving an export, but never over the data that it came from."""
+
+from pathlib import Path
+from typing import Any
+
+from clusterlab.errors import InputError
+from clusterlab.files import write_new, write_whole
+
+
+def checked_target(
+    path: Any, source: Path | None, content: bytes, overwrite: bool, option: str
+) -> Path:
+    """An upload has no path, so the source is also known by its `content`."""
+    target = Path(path).expanduser()
+    if target.is_file():
+        by_path = source is not None and source.exists() and target.samefile(source)
+        if by_path or (target.stat().st_size == len(content) and target.read_bytes() == content):
+            raise InputError(
+                f"{target} holds your data, which is never replaced. Choose another name."
+            )
+        if not overwrite:
+            raise InputError(f"{target} exists already. Choose another name, or add {option}.")
+    elif not target.parent.is_dir():
+        raise InputError(f"There is no folder {target.parent}. Make it first, or choose another.")
+    return target
+
+
+def save(target: Path, content: bytes, overwrite: bool) -> None:
+    try:
+        if overwrite:
+            write_whole(target, content)
+        elif not write_new(target, content):
+            raise InputError(f"{target} exists already. Choose another name.")
+    except OSError as error:
+        raise InputError(f"Cannot write {target}: {error.strerror}. Nothing was changed.") from None

@@ -1,0 +1,96 @@
+"""A widget's place in its notebook: the cell that shows it, and the names that code there can use."""
+
+import gc
+import itertools
+import os
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from IPython.core.getipython import get_ipython
+from IPython.display import display
+
+import clusterlab
+from clusterlab.prose.python import Namer
+
+# A saved notebook keeps this but not the widget. A live widget below it hides it, and so does any
+# front end that is laid out otherwise. An untrusted notebook drops the style, and shows it.
+NOTICE = """<style>
+.cl-notice { display: none; }
+.jp-OutputArea .cl-notice { display: block; animation: cl-notice 2s; }
+.jp-OutputArea-child:has(.cl-notice):has(+ * .cl-widget) { display: none !important; }
+@keyframes cl-notice { from, to { visibility: hidden; } }
+</style><div class="cl-notice" style="padding:2px 10px;border-left:4px solid #d55e00"><b>Not running.</b>
+Run the cells down to this one, or choose <i>Run → Run All Cells</i>.</div>"""
+
+_made: dict[
+    str, tuple[int, list[Any]]
+] = {}  # for each cell: its latest run, and that run's widgets
+
+
+def display_with_notice(widget: Any) -> None:
+    display({"text/html": NOTICE}, metadata={"clusterlab_notice": True}, raw=True)
+    data, metadata = widget._repr_mimebundle_()
+    if os.environ.get("CLUSTERLAB_STILLS"):  # for the lessons as they are stored
+        from clusterlab.plots.drawing.figures import render
+
+        data = {"text/plain": repr(widget), "image/png": render(widget.figure(), "png", dpi=80)}
+        metadata = {"clusterlab_still": True}
+    display(data, metadata=metadata, raw=True)
+
+
+def code_for_notebook(python: Callable[[Namer], str]) -> str:
+    """In the notebook's own names. Whatever has no name there is given one."""
+    shell: Any = get_ipython()
+    variables = shell.user_ns if shell else {}
+    lines = [] if variables.get("cl") is clusterlab else ["import clusterlab as cl"]
+
+    def name(value: Any, usual: str) -> str:
+        if usual.startswith("np.") and variables.get("np") is np:
+            return usual
+        for known, held in variables.items():
+            if not known.startswith("_") and _same(held, value):
+                return known
+        stem = usual.rpartition(".")[2]
+        new = next(f"{stem}_{i}" for i in itertools.count(1) if f"{stem}_{i}" not in variables)
+        variables[new] = value.copy() if isinstance(value, pd.DataFrame) else value
+        lines.append(f"# {new} is from the widget, and lasts until the kernel restarts.")
+        return new
+
+    code = python(name)
+    return "\n".join([*lines, code]) if code else "# There is no result yet."
+
+
+def _same(held: Any, value: Any) -> bool:
+    if not isinstance(value, pd.DataFrame):
+        return held is value
+    tabular = isinstance(held, pd.DataFrame | pd.Series | np.ndarray)
+    return (
+        tabular and held.shape in (value.shape, (value.size,)) and value.equals(pd.DataFrame(held))
+    )
+
+
+def retire_with_cell(widget: Any) -> None:
+    """Close the widgets that this cell made last time. Jupyter would keep them for ever."""
+    shell: Any = get_ipython()
+    request = shell.kernel.get_parent() if hasattr(shell, "kernel") else {}
+    if request.get("msg_type") != "execute_request":
+        return
+    cell = request["metadata"].get("cellId") or request["content"]["code"]
+    run, widgets = _made.get(cell, (shell.execution_count, []))
+    if run != shell.execution_count:
+        _retire(widgets, shell)
+        widgets.clear()
+        gc.collect()  # widgets are full of cycles, and their arrays do not hurry the collector
+    _made[cell] = shell.execution_count, [*widgets, widget]
+
+
+def _retire(widgets: list[Any], shell: Any) -> None:
+    outputs = shell.user_ns.get("_oh", {})
+    for widget in widgets:
+        widget.close()
+        for number in [number for number, output in outputs.items() if output is widget]:
+            del outputs[number]
+            for names in (shell.user_ns, shell.user_ns_hidden):
+                names.pop(f"_{number}", None)

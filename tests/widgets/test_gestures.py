@@ -1,0 +1,224 @@
+"""Random gestures on every widget, sent as the browser sends them."""
+
+import copy
+from dataclasses import fields, replace
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+import traitlets
+
+import clusterlab as cl
+from clusterlab.trees.tree import top_nodes
+from clusterlab.widgets.machinery import notebook, transport
+from clusterlab.widgets.machinery.intake import Intake
+from clusterlab.widgets.machinery.source import Source
+from clusterlab.widgets.machinery.state import State
+from clusterlab.widgets.machinery.widget import Widget
+from tests.reference import same_partition
+
+TWENTY, FIVE = cl.datasets.trilobites(), cl.datasets.five_trilobites()
+PENGUINS = cl.datasets.penguins()[::12]
+GAPPY = PENGUINS.assign(bill_depth_mm=PENGUINS.bill_depth_mm.mask(np.arange(len(PENGUINS)) == 3))
+WIDGETS = {
+    "explore": (cl.explore, PENGUINS),
+    "explore ties": (cl.explore, pd.DataFrame({"x": [1, 2, 3, 4, 9, 10], "y": [1, 2, 1, 2, 1, 3]})),
+    "explore distances": (cl.explore, cl.distances(TWENTY, "manhattan")),
+    "heat_map": (cl.heat_map, cl.datasets.pollen_core()),
+    "how_many": (cl.how_many, TWENTY[:8]),
+    "how_many kmeans": (lambda table: cl.how_many(table, "kmeans"), TWENTY[:6]),
+    "step_through": (lambda table: cl.step_through(table, np.median, predict=True), FIVE),
+    "measure": (cl.measure, FIVE),
+    "show_distortion": (cl.show_distortion, FIVE),
+    "compare": (cl.compare, TWENTY),
+    "shake": (cl.shake, TWENTY[:9]),
+    "lineup": (cl.lineup, TWENTY),
+    "random_tree": (lambda table: cl.random_tree(), None),
+    "step_kmeans": (cl.step_kmeans, TWENTY.iloc[:, :2]),
+    "step_kmeans one variable": (cl.step_kmeans, TWENTY.iloc[:, :1]),
+    "step_kmeans empty": (lambda table: cl.step_kmeans("empty", 2), None),
+    "step_mixture": (cl.step_mixture, TWENTY),
+    "workbench": (lambda table: cl.workbench(table.to_csv()), PENGUINS),
+    "workbench gaps": (lambda table: cl.workbench(table.to_csv()), GAPPY),
+}
+SLOW = {("download", "html"), ("restart", 50)}
+
+
+def gestures(scene, random):
+    """One for each thing that a hand could do to this scene."""
+
+    def one(items):
+        return items[random.integers(len(items))]
+
+    found = []
+    for c in [*scene.controls, *(scene.above.controls if scene.above else ())]:
+        if c.kind == "menu":
+            found.append((c.name, one(c.options)[0]))
+        elif c.kind == "toggle":
+            found.append((c.name, not c.value))
+        elif c.kind in ("number", "slider"):
+            found.append((c.name, int(random.integers(c.limits[0] - 1, min(c.limits[1], 9) + 2))))
+        elif c.kind == "ticks":
+            found.append((c.name, [key for key, _ in c.options if random.random() < 0.7]))
+        elif c.kind == "button" and c.name != "download" and (c.name, c.value) not in SLOW:
+            found.append((c.name,) if c.value is None else (c.name, c.value))
+    keys = list(scene.keys or range(len(scene.plate.names)))
+    for name, panel in scene.plate.panels.items():
+        x, y = random.normal(0, 9, 2).tolist()
+        found += [one(panel.choices)] if getattr(panel, "choices", ()) else []
+        found += [("select", name, [one(keys)], one([[], [one(keys)]]))] if keys else []
+        found += [("move_marker", 0, x, y)] * bool(getattr(panel, "markers", ()))
+        found += [("add_point", x, y)] * (4 * (getattr(panel, "tool", "") == "add"))
+        found += (
+            [("move_point", one(keys), x, y)]
+            if keys and getattr(panel, "tool", "") == "move"
+            else []
+        )
+    if scene.line:
+        heights = np.maximum.accumulate(scene.plate.panels["tree"].heights)
+        height = float(random.uniform(0, heights[-1]))
+        found.append(("move_line", 1 + int((heights > height).sum()), height))
+    return found
+
+
+def afresh(value):
+    """The same state, with nothing remembered of what was worked out."""
+    if isinstance(value, Source):
+        value = copy.copy(value)
+        value._measured = {}
+    elif isinstance(value, State | Intake):
+        value = replace(
+            value, **{each.name: afresh(getattr(value, each.name)) for each in fields(value)}
+        )
+    elif isinstance(value, dict):
+        value = {key: afresh(each) for key, each in value.items()}
+    return value
+
+
+def check_code(w, table):
+    """The code runs, and gives the groups that are painted, with their numbers."""
+    scene, code = w.scene, w.code
+    if not code or (code.startswith("cl.assess") and not scene.above):
+        return
+    scope = {"cl": cl, "np": np, "widget": w, "table": w.table if scene.above else table}
+    if "left" in scene.plate.panels:
+        exec(code, scope)
+        for side in ("left", "right"):
+            assert scope[side].heights.tolist() == scene.plate.panels[side].heights.tolist()
+        return
+    result = eval(code, scope)
+    if "other" in scene.plate.panels:
+        tree = scene.plate.panels["other"]
+        assert same_partition(result, top_nodes(tree.children, tree.joined)[: len(result)])
+    elif isinstance(result, pd.Series):
+        assert result.equals(w.groups)
+        assert (
+            not (numbers := scene.plate.grouping.numbers).any()
+            or result.tolist() == numbers.tolist()
+        )
+    elif isinstance(result, cl.Distances):
+        assert len(result) == len(scene.plate.names)
+    else:
+        assert scene.status.startswith(repr(result))
+
+
+@pytest.mark.parametrize("name", WIDGETS)
+@pytest.mark.parametrize("seed", range(2))
+def test_every_gesture_is_answered_once_and_leaves_the_truth(name, seed, monkeypatch):
+    (make, table), random = WIDGETS[name], np.random.default_rng([seed, len(name)])
+    w, answers, outcomes, encode = make(table), [], set(), transport.encode
+    w.observe(lambda change: answers.append(change.new), "_answer")
+
+    def interrupted(scene):
+        raise KeyboardInterrupt
+
+    for number in range(30):
+        choices = gestures(w.scene, random)
+        (gesture, *values), before = choices[random.integers(len(choices))], w.state
+        monkeypatch.setattr(transport, "encode", interrupted if number % 7 == 6 else encode)
+        w._on_message(
+            w, {"id": number, "name": gesture, "values": values, "subject": w.scene.subject}, []
+        )
+        monkeypatch.setattr(transport, "encode", encode)
+
+        assert [answer["id"] for answer in answers] == list(range(number + 1))
+        assert w.state is before or not w.problem
+        outcomes.add(w.problem == "Stopped." or (bool(w.problem) and "refused"))
+        fresh = Widget(afresh(w.state))
+        assert w._scene == fresh._scene
+        fresh.close()
+        for control in w.scene.controls:
+            if (
+                control.name in w.state.SETTINGS
+                and control.kind != "button"
+                and control.value != "own"
+            ):
+                assert getattr(w, control.name) == control.value
+        check_code(w, table)
+    assert outcomes >= {False, True}
+
+
+def previews(w):
+    replies = []
+    w.send = lambda content, buffers=None: replies.append((content, buffers))
+    while not replies or "gesture" in replies[-1][0]:
+        w._on_message(w, {"ask": "preview", "index": len(replies), "ticket": 1}, [])
+    return {
+        tuple(c["gesture"]): {"json": c["json"], "arrays": b[0]} for c, b in replies if "json" in c
+    }
+
+
+@pytest.mark.parametrize(
+    "name", ["explore", "show_distortion", "step_through", "step_mixture", "workbench"]
+)
+def test_a_preview_is_what_the_gesture_gives_and_leaves_no_trace(name):
+    make, table = WIDGETS[name]
+    w, changes = make(table), []
+    w.operate("metric", "nonsense")
+    w.observe(changes.append)
+    found = previews(w)
+    assert (len(found) > 0, changes, w.problem != "") == (True, [], True)
+    for each, packed in found.items():
+        twin = make(table)
+        twin.operate(*each)
+        assert packed == twin._scene
+
+
+def test_refusals_and_huge_tables_are_not_foreseen():
+    found = previews(cl.explore(TWENTY, metric="manhattan"))
+    assert (("method", "single") in found, ("method", "ward") in found) == (True, False)
+    assert previews(cl.explore(np.arange(1501.0) ** 2)) == {}
+
+
+def test_a_fault_in_our_own_code_is_answered_too(monkeypatch):
+    w = cl.explore(TWENTY)
+    monkeypatch.setattr(transport, "encode", lambda scene: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        w.operate("method", "single", id=7)
+    assert (w._answer["id"], w.method, w.tree.method) == (7, "average", "average")
+
+
+def test_settings_are_traits_that_can_be_observed_and_linked():
+    first, second, heights = cl.explore(TWENTY), cl.heat_map(TWENTY), []
+    traitlets.link((first, "k"), (second, "k"))
+    first.observe(lambda change: heights.append(change.new), "cut_height")
+    second.k = 4
+    assert (first.groups.max(), heights) == (4, [first.cut_height])
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_the_python_button_uses_the_notebooks_own_names(named, monkeypatch):
+    def rule(distances):
+        return distances.max()
+
+    variables = (
+        {"table": FIVE, "fossils": TWENTY, "rule": rule, "cl": cl} if named else {"table": FIVE}
+    )
+    monkeypatch.setattr(notebook, "get_ipython", lambda: SimpleNamespace(user_ns=variables))
+    w = cl.explore(TWENTY, rule, k=4)
+    *start, last = notebook.code_for_notebook(w.state.python).split("\n")
+    exec("\n".join(start), variables)
+    assert eval(last, variables).equals(w.groups)
+    assert (last == "cl.linkage(fossils, rule).cut(k=4)") == named
+    assert variables["table"] is FIVE
