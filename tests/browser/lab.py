@@ -40,6 +40,12 @@ Widget.operate = late
 expect.set_options(timeout=int(os.environ.get("TMO", 20_000)))
 
 
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
 @contextmanager
 def serve(home: Path, command=(sys.executable, "-m", "clusterlab")):
     """Serve the lessons from home/lessons, with private settings. Yields the server's details."""
@@ -51,10 +57,7 @@ def serve(home: Path, command=(sys.executable, "-m", "clusterlab")):
         file = home / f"config/lab/user-settings/@jupyterlab/{plugin}.jupyterlab-settings"
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps(values))
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    options = ["--no-browser", "--allow-root", "--port", str(port)]
+    options = ["--no-browser", "--allow-root", "--port", str(free_port())]
     options += ["--LabApp.expose_app_in_browser=True", "--LabApp.extension_manager=readonly"]
     with (home / "log").open("w") as log:
         process = subprocess.Popen(

@@ -30,3 +30,11 @@ def test_run_all_makes_every_still_live(lab, lesson):
     stills = lesson.read_text(encoding="utf-8").count('"clusterlab_still": true')
     assert stills > 0
     expect(lab.widgets.filter(has=lab.page.locator("svg text"))).to_have_count(stills)
+
+
+def test_lesson_00s_status_line_is_on_a_laptop_screen_after_the_first_run(lab):
+    lab.open(FIRST_LESSON)
+    lab.page.locator(".jp-CodeCell .cm-content").first.click()
+    lab.page.keyboard.press("Shift+Enter")
+    expect(lab.widgets.get_by_role("status")).to_be_in_viewport(ratio=0.9)
+    expect(lab.widgets.get_by_label("Metric")).to_be_in_viewport()

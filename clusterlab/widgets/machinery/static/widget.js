@@ -50,6 +50,7 @@ class View {
     this.mood = html(null, "div", { class: "cl-mood", "aria-live": "polite" });
     this.grid = html(null, "div", { class: "cl-plate" });
     this.main.status.before(this.mood, this.grid);
+    this.grid.onpointerleave = () => this.main.problem.style.visibility && say(this.main.problem, "");
     this.footer = new Footer(root, this.stages, (kind) => this.send("download_figure", kind), () => this.ask());
     for (const type of ["pointerenter", "focusin"]) this.main.controls.strip.addEventListener(type, () => this.ask());
     // The next click or key may go to another widget or cell, which must find Python up to date.
@@ -116,7 +117,10 @@ class View {
   /** Beside the control that was refused. It stays until the next gesture. @param {string} problem */
   complain(problem, name = "") {
     const upper = this.scene.above?.controls.some((control) => control.name === name);
-    say(this.main.problem, upper ? "" : problem);
+    // Taking the words away would slide the pictures under the pointer, so they keep their room.
+    const faded = !problem && this.grid.matches(":hover");
+    this.main.problem.style.visibility = faded ? "hidden" : "";
+    if (!faded) say(this.main.problem, upper ? "" : problem);
     if (this.above) say(this.above.problem, upper ? problem : "");
     this.footer.code.classList.add("cl-stale");
   }
@@ -259,9 +263,7 @@ function render({ model, el, signal }) {
       view.footer.code.classList.remove("cl-stale");
     }
   });
-  // Jupyter marks our element when the kernel restarts.
-  const check = () => mail.feel(el.classList.contains("jupyter-widgets-disconnected") ? "gone" : "ready");
-  model.on("comm_live_update", () => queueMicrotask(check));
+  model.on("comm_live_update", () => mail.feel("gone")); // Jupyter's word that the kernel has restarted
 
   const theming = new MutationObserver(() => {
     view.palette.clear();
@@ -275,7 +277,13 @@ function render({ model, el, signal }) {
     mail.close();
   });
   view.show(view.packed);
-  check();
+  // A widget that appears half below the fold would hide its status line.
+  const arrival = new IntersectionObserver(([{ boundingClientRect: box, isIntersecting }]) => {
+    if (!box.height) return; // not in the page yet
+    arrival.disconnect();
+    if (isIntersecting && box.height < innerHeight - 130) view.main.status.scrollIntoView({ block: "nearest" });
+  }, { threshold: [0, 0.01] });
+  arrival.observe(view.root);
 }
 
 export default { render };

@@ -1,0 +1,84 @@
+"""Playwright cannot drive a stock Firefox, so this uses Mozilla's own driver."""
+
+import os
+import shutil
+from pathlib import Path
+
+import nbformat
+import pandas as pd
+import pytest
+from marionette_driver import By, Wait
+from marionette_driver.keys import Keys
+from marionette_driver.marionette import Marionette
+
+import clusterlab as cl
+from tests.browser.lab import free_port, serve
+
+FIREFOX = os.environ.get("FIREFOX") or shutil.which("firefox-esr") or shutil.which("firefox")
+TWENTY = cl.datasets.trilobites()
+RUN = """const done = arguments[0];
+jupyterapp.restored.then(async () => {
+    const panel = await jupyterapp.commands.execute("docmanager:open", { path: "bench.ipynb" });
+    await panel.sessionContext.ready;
+    await panel.sessionContext.session.kernel.info;
+    await jupyterapp.commands.execute("notebook:run-all-cells");
+    done();
+});"""
+
+
+@pytest.fixture
+def firefox(tmp_path):
+    if not FIREFOX:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(
+            "needs Firefox: install it, or set FIREFOX"
+        )
+    prefs = {
+        "browser.download.folderList": 2,
+        "browser.download.dir": str(tmp_path),
+        "network.proxy.type": 0,
+    }
+    prefs |= {"network.dns.forceResolve": "127.0.0.1"}  # nothing leaves this machine
+    browser = Marionette(
+        bin=FIREFOX, port=free_port(), headless=True, prefs=prefs, gecko_log=str(tmp_path / "gecko")
+    )
+    try:
+        browser.start_session()
+        browser.timeout.implicit = browser.timeout.script = 60
+        browser.set_window_rect(width=1366, height=1200)
+        yield browser
+    finally:
+        browser.cleanup()
+
+
+def test_upload_drag_switch_and_download(firefox, tmp_path):
+    def find(selector):
+        return firefox.find_element(By.CSS_SELECTOR, selector)
+
+    def status_says(words):
+        Wait(firefox, 30).until(lambda _: words in find(".cl-widget > .cl-status").text)
+
+    TWENTY.to_csv(data := tmp_path / "fossils.csv")
+    with serve(tmp_path) as server:
+        notebook = nbformat.v4.new_notebook(
+            cells=[nbformat.v4.new_code_cell("import clusterlab as cl; cl.workbench()")]
+        )
+        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+        nbformat.write(notebook, Path(server["root_dir"], "bench.ipynb"))
+        firefox.navigate(f"{server['url']}lab?token={server['token']}")
+        Wait(firefox, 60).until(
+            lambda _: firefox.execute_script("return !!window.jupyterapp", sandbox=None)
+        )
+        firefox.execute_async_script(RUN, sandbox=None)
+
+        find(".cl-widget input[type=file]").send_keys(str(data))
+        status_says("2 groups")
+        mouse = firefox.actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
+        mouse.pointer_move(0, 0, origin=find(".cl-line")).pointer_down()
+        mouse.pointer_move(0, 90, duration=200, origin="pointer").pointer_up().perform()
+        status_says("3 groups")
+        find("select[aria-label=Linkage]").send_keys(Keys.ARROW_UP)
+        status_says("r = 0.687")
+        firefox.find_element(By.XPATH, "//button[contains(., 'Groups (CSV)')]").click()
+        saved = tmp_path / "fossils-clusters.csv"
+        Wait(firefox, 30).until(lambda _: saved.exists() and saved.stat().st_size)
+    assert pd.read_csv(saved).group.tolist() == cl.linkage(TWENTY, "complete").cut(k=3).tolist()
