@@ -37,7 +37,7 @@ def late(*arguments, operate=Widget.operate, **options):
     operate(*arguments, **options)
 Widget.operate = late
 """
-expect.set_options(timeout=int(os.environ.get("TMO", 20_000)))
+expect.set_options(timeout=20_000)
 
 
 def free_port():
@@ -89,7 +89,7 @@ class Lab:
     def __init__(self, server, browser, width=1366, height=768, **options):
         self.server, self.outside, self.errors, self.written = server, [], [], 0
         self.page = browser.new_page(viewport={"width": width, "height": height}, **options)
-        self.page.set_default_timeout(int(os.environ.get("TMO", 60_000)))
+        self.page.set_default_timeout(60_000)
         self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
         self.page.on("request", lambda request: self._note(request.url))
         self.page.on("websocket", lambda socket: self._note(socket.url))
