@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from clusterlab.tables.ordination import pcoa as pcoa
     from clusterlab.tables.profiles import profile as profile
     from clusterlab.trees.methods import coniss as coniss
+    from clusterlab.trees.methods import density as density
     from clusterlab.trees.methods import divisive as divisive
     from clusterlab.trees.methods import linkage as linkage
     from clusterlab.trees.tree import Tree as Tree
@@ -55,7 +56,7 @@ _HOMES = {
     "tables.observations": ["Observations"],
     "tables.ordination": ["pcoa"],
     "tables.profiles": ["profile"],
-    "trees.methods": ["coniss", "divisive", "linkage"],
+    "trees.methods": ["coniss", "density", "divisive", "linkage"],
     "trees.tree": ["Tree"],
     "widgets.compare": ["compare"],
     "widgets.explore": ["explore"],

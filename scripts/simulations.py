@@ -61,6 +61,25 @@ def with_outlier(random: Generator, n: int) -> Floats:
     return table
 
 
+def community(random: Generator, n: int, species: int) -> Floats:
+    """Overdispersed counts of common and rare species, at sites that were sampled unequally."""
+    means = random.lognormal(1, 1.3, species) * random.lognormal(0, 0.3, (n, 1))
+    counts = random.negative_binomial(3, 3 / (3 + means))
+    counts[counts.sum(axis=1) == 0, 0] = 1
+    return counts.astype(float)
+
+
+def communities(random: Generator, sizes: list[int]) -> Floats:
+    """They share their species, but each has abundances of its own."""
+    species = int(random.integers(15, 40))
+    return np.vstack([community(random, n, species) for n in sizes])
+
+
+def apart(sd: float, corners: int = 2) -> Simulation:
+    centres = [(0.0, 0.0), (sd, 0.0), (sd / 2, sd * 0.75**0.5)]
+    return lambda r, n: groups(r, n, centres[:corners])
+
+
 STRUCTURELESS: dict[str, Simulation] = {
     "normal": lambda r, n: r.normal(size=(n, width(r))),
     "correlated": correlated,
@@ -76,11 +95,15 @@ STRUCTURELESS: dict[str, Simulation] = {
     "one outlier": with_outlier,
     "straight gradient": lambda r, n: turned(r, [r.random(n)], r.uniform(0.01, 0.1)),
     "more variables than specimens": lambda r, n: r.normal(size=(n, n + 20)),
+    "one community, Bray-Curtis": lambda r, n: communities(r, [n]),
+    "one community, Jaccard": lambda r, n: communities(r, [n]),
 }
 CURVED: dict[str, Simulation] = {
     "arc": arc,
     "parabola": parabola,
     "species along a gradient": coenocline,
+    "species along a gradient, Bray-Curtis": coenocline,
+    "species along a gradient, Hellinger": coenocline,
 }
 GROUPED: dict[str, Simulation] = {
     "two groups": lambda r, n: groups(r, n, [(0, 0), (5, 0)]),
@@ -89,3 +112,10 @@ GROUPED: dict[str, Simulation] = {
     "three groups in a triangle": lambda r, n: groups(r, n, [(0, 0), (5, 0), (2.5, 4.33)]),
     "three groups in a row": lambda r, n: groups(r, n, [(0, 0), (5, 0), (10, 0)]),
 }
+SMALL: dict[str, tuple[Simulation, int]] = {
+    "two groups 8 SD apart, among 20": (apart(8), 20),
+    "three groups 8 SD apart, among 30": (apart(8, 3), 30),
+    "two communities of 15 sites each, Bray-Curtis": (lambda r, n: communities(r, [15, 15]), 30),
+}
+METRICS = {kind: "bray_curtis" for kind in [*STRUCTURELESS, *CURVED, *SMALL] if "Bray" in kind}
+METRICS |= {"one community, Jaccard": "jaccard", "species along a gradient, Hellinger": "hellinger"}

@@ -16,7 +16,6 @@ from clusterlab.tables.distances import as_distances
 from clusterlab.tables.metrics import METRICS
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.transforms import TRANSFORMS
-from clusterlab.trees import cuts
 from clusterlab.trees.methods import METHODS, as_method
 
 
@@ -90,16 +89,15 @@ def analyse(options: argparse.Namespace, content: bytes) -> Analysis:
         )
     table = chosen.measured(recipe.metric.mixed)
     tree = as_method(options.method).build(as_distances(table, recipe))
-    if options.k is not None or options.height is not None:
-        k = int(tree.cut(options.k, height=options.height).max())
-        cut = (
-            "a number chosen by the analyst"
-            if options.height is None
-            else f"at height {options.height:g}"
-        )
-    else:
-        k = cuts.k_by_rule(tree.levels, options.rule) if options.rule else cuts.first_k(tree.levels)
-        cut = f"by the {(options.rule or 'greatest_gap').replace('_', '-')} rule"
+    k, height, rule = options.k, options.height, options.rule
+    if (k, height, rule) == (None, None, None):
+        height = tree.first_line()[1]
+    cut = f"by the {(rule or 'greatest_gap').replace('_', '-')} rule"
+    if options.height is not None:
+        cut = f"at height {height:g}"
+    elif k is not None:
+        cut = "a number chosen by the analyst"
+    k, height = tree.line(k, height, rule)
     return Analysis(
         options.file.name,
         table,
@@ -109,5 +107,5 @@ def analyse(options: argparse.Namespace, content: bytes) -> Analysis:
         chosen.known,
         (*chosen.notes, chosen.settled),
         options.seed,
-        options.height,
+        height,
     )

@@ -11,6 +11,7 @@ KINDS = {
     "long": "Long groups",
     "unequal": "Unequal groups",
     "rings": "Rings",
+    "strays": "Rings with strays",
     "overlapping": "Overlapping groups",
     "arc": "An arc",
 }
@@ -19,7 +20,7 @@ KINDS = {
 def simulated(kind: str, seed: int = 0) -> pd.DataFrame:
     """Points in a plane: x, y, and in `made_as` the group that each was drawn from.
 
-    kind: "blobs", "long", "unequal", "rings", "overlapping" or "arc".
+    kind: "blobs", "long", "unequal", "rings", "strays", "overlapping" or "arc".
     """
     random = generator(seed)
 
@@ -39,6 +40,18 @@ def simulated(kind: str, seed: int = 0) -> pd.DataFrame:
             groups = [cloud(80, (-1.5, 0), 1.7), cloud(10, (4.5, 0), 0.35)]
         case "rings":
             groups = [curve(25, 1.2, 1), curve(65, 4.5, 1)]
+        case "strays":  # fuller rings, with stepping stones between them and three points elsewhere
+            strays = [
+                (1.9, 0),
+                (2.4, 0),
+                (2.9, 0),
+                (3.4, 0),
+                (3.9, 0),
+                (-2.8, -0.6),
+                (-6, 4),
+                (6, -4.5),
+            ]
+            groups = [curve(45, 1.2, 1), curve(135, 4.5, 1), np.array(strays)]
         case "overlapping":
             groups = [cloud(70, (-1.5, 0), (2.2, 0.7)), cloud(50, (2, 0.5), (0.7, 2))]
         case _:

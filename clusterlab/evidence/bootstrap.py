@@ -1,6 +1,7 @@
 """The bootstrap: would another sample have given the same groups?"""
 
 from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -18,8 +19,7 @@ from clusterlab.prose.verdict import of_bootstrap
 from clusterlab.tables.distances import Distances, as_distances
 from clusterlab.tables.observations import Observations, as_frame, as_observations
 from clusterlab.tables.recipe import Recipe
-from clusterlab.trees import cuts
-from clusterlab.trees.methods import Method, as_method
+from clusterlab.trees.methods import Method, as_method, inclusive
 from clusterlab.trees.tree import Tree, clades, top_nodes
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 MOST_SPECIMENS = 1000
 SLACK = 0.1  # the share of a group that may differ: none, for a group of under ten
+SMALLEST_JUDGED = 6  # a few close specimens recur whenever they are drawn, even in noise
 LOYAL = 0.8  # a specimen wanders if it stays with its group less often than this
 
 Replicate = tuple[Ints, Ints]  # the rows drawn, and the children of their tree
@@ -38,7 +39,7 @@ class Bootstrap:
     k: int
     resample: str
     replicates: int
-    support: Floats  # for each merge, how often its group recurred; NaN for the last
+    support: Floats  # for each merge, how often its group recurred; NaN if it cannot be judged
     _loyalty: Floats
     notes: tuple[str, ...]
 
@@ -58,9 +59,9 @@ class Bootstrap:
 
     @property
     def group_support(self) -> pd.Series:
-        """How often each of the k groups recurred; for a lone specimen, how often it stood apart."""
+        """How often each of the k groups recurred; NaN if it cannot be judged."""
         nodes = pd.unique(self.tree.nodes_after(len(self.tree) - self.k))
-        values = np.concatenate([self._loyalty, self.support])[nodes]
+        values = np.concatenate([np.full(len(self.tree), np.nan), self.support])[nodes]
         return pd.Series(values, pd.RangeIndex(1, self.k + 1, name="group"), name="support")
 
     def plot(self) -> "Figure":
@@ -100,20 +101,32 @@ def bootstrap(
     replicates, random = whole_number("replicates", replicates, 1, 100_000), generator(seed)
     recipe = Recipe.of(metric, standardize, transform)
     data, _, notes = sampled(data, recipe, MOST_SPECIMENS, random)
-    tree = as_method(method).build(as_distances(data, recipe))
+    tree = as_method(method, inclusive()).build(as_distances(data, recipe))
     d, n = tree.distances, len(tree)
-    k = cuts.first_k(tree.levels) if k is None else k
+    k = tree.first_line()[0] if k is None else k
     groups = tree.cut(k=k).to_numpy() - 1
     if resample == "variables" and (d.points is None or len(d.points.variables) < 5):
         raise InputError(
             "Resampling variables needs a table with at least five. Resample specimens."
         )
+    if resample == "variables" and isinstance(data, Distances):
+        if d.recipe and (d.recipe.transform or d.recipe.metric.convert or d.recipe.metric.mixed):
+            raise InputError(
+                "Resampling variables needs the raw table. Pass it, with these distances' options."
+            )
+        data = d.points
     draw = by_specimens if resample == "specimens" else by_variables
     with progress("Bootstrap", replicates) as tick:
-        trees = draw(d, tree.made_by, replicates, random)
+        trees = draw(d, data, tree.made_by, replicates, random)
         support, loyalty = recurrence(
             clades(tree.children, np.eye(n, dtype=np.int16))[n:].T, groups, trees, SLACK, tick
         )
+    parents = np.argsort(tree.children.ravel())[n:] // 2
+    support[:-1][tree.heights[parents] == tree.heights[:-1]] = (
+        np.nan
+    )  # only a tie made these groups
+    if resample == "specimens":
+        support[np.minimum(tree.sizes[n:], n - tree.sizes[n:]) < SMALLEST_JUDGED] = np.nan
     return Bootstrap(
         tree, int(k), resample, replicates, frozen(support), frozen(loyalty), notes + d.notes
     )
@@ -136,26 +149,36 @@ def sampled(
 
 
 def by_specimens(
-    d: Distances, method: Method, replicates: int, random: np.random.Generator
+    d: Distances, table: Any, method: Method, replicates: int, random: np.random.Generator
 ) -> Iterator[Replicate]:
     """A specimen drawn twice counts once: its twin would pull a group together round it."""
     square = d.square()
     for _ in range(replicates):
-        rows = np.unique(random.integers(len(d), size=len(d)))
+        rows = _in_any_order(np.unique(random.integers(len(d), size=len(d))), method, random)
         if len(rows) > 1:
             yield rows, quick_tree(squareform(square[rows][:, rows], checks=False), method)
 
 
 def by_variables(
-    d: Distances, method: Method, replicates: int, random: np.random.Generator
+    d: Distances, table: Any, method: Method, replicates: int, random: np.random.Generator
 ) -> Iterator[Replicate]:
-    assert d.points
+    """Measured again from the raw columns, since proportions and correlations depend on them all."""
     assert d.recipe
-    p = len(d.points.variables)
+    p = table.shape[1] if isinstance(table, pd.DataFrame) else len(table.variables)
     for _ in range(replicates):
-        condensed = d.recipe.metric.between_rows(d.points.take(columns=random.integers(p, size=p)))
-        if np.isfinite(condensed).all():  # some metrics are undefined if a row is left empty
-            yield np.arange(len(d)), quick_tree(condensed, method)
+        rows, columns = _in_any_order(np.arange(len(d)), method, random), random.integers(p, size=p)
+        part = (
+            table.iloc[rows, columns]
+            if isinstance(table, pd.DataFrame)
+            else table.take(rows, columns)
+        )
+        with suppress(InputError):  # some metrics are undefined if a row is left empty
+            yield rows, quick_tree(as_distances(part, d.recipe).condensed, method)
+
+
+def _in_any_order(rows: Ints, method: Method, random: np.random.Generator) -> Ints:
+    """Or ties would fall the same way every time, and pass for support."""
+    return rows if method.in_order else random.permutation(rows)
 
 
 def quick_tree(condensed: Floats, method: Method) -> Ints:

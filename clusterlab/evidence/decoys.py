@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.optimize import isotonic_regression
 from scipy.special import ndtr, ndtri
 
-from clusterlab.arrays import Floats, Ints
+from clusterlab.arrays import Floats
 from clusterlab.tables.ordination import principal_axes
 
 Null = Callable[[np.random.Generator], Floats]
@@ -50,34 +50,6 @@ def by_axis(values: Floats) -> Null:
     scores, directions = principal_axes(values)
     shapes, centre = _peaked(scores), values.mean(axis=0)
     return lambda random: _quantiles(shapes, random.random(scores.shape)) @ directions + centre
-
-
-def dithered(values: Floats, random: np.random.Generator) -> Floats:
-    """Spread tied values over their cell: the gaps between counts or ratings are not valleys."""
-    widths = np.zeros_like(values)
-    for j, column in enumerate(values.T):
-        levels, level, repeats = np.unique(column, return_inverse=True, return_counts=True)
-        if len(levels) > 1:
-            gaps = np.diff(levels, prepend=-np.inf, append=np.inf)
-            widths[:, j] = (np.minimum(gaps[:-1], gaps[1:]) * (repeats > 1))[level]
-    spread = values + widths * random.uniform(-0.5, 0.5, values.shape)
-    for j, column in enumerate(values.T):
-        for side in (1, -1):
-            rows, reach = _piled_up(side * column)
-            spread[rows, j] -= side * random.uniform(0, reach, len(rows))
-    return spread
-
-
-def _piled_up(column: Floats) -> tuple[Ints, float]:
-    """The rows at a detection limit that the other values run right up to, and how far below it
-    they would reach if spread as thinly as the nearest of those."""
-    floor = column == column.min()
-    rest = column[~floor]
-    measured = len(np.unique(rest)) > max(10, len(rest) / 2) and (rest % 1).any()
-    if floor.mean() < 0.1 or not measured or rest.min() - column.min() > 0.1 * np.ptp(column):
-        return np.empty(0, np.intp), 0
-    spacing = (np.quantile(rest, 0.2) - column.min()) / (0.2 * len(rest))
-    return np.flatnonzero(floor), min(spacing * floor.sum(), 3 * np.ptp(column))
 
 
 def _peaked(values: Floats) -> Floats:

@@ -1,44 +1,41 @@
 """Which groups survive a change of linkage, of scaling and of sample."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 
-from clusterlab.arrays import Floats, Ints
-from clusterlab.evidence.bootstrap import by_specimens, quick_tree, recurrence, recurs
-from clusterlab.progress import Tick
+from clusterlab.arrays import Ints
+from clusterlab.evidence.bootstrap import quick_tree, recurs
+from clusterlab.evidence.valleys import Valley
 from clusterlab.tables.distances import Distances
 from clusterlab.trees.methods import METHODS
 
-REPLICATES = 100
-SLACK = 0.3  # the share of a group that may differ in a tree that still has it
+RESAMPLES = 200
+SLACK = 0.3  # the share of a group that may differ where it is still found
 OFTEN = 0.75
 
 
-@dataclass(frozen=True)
-class Stability:
-    table: pd.DataFrame  # a row a group: 1 or 0 for each change, and a share for "sample"
-    loyalty: Floats
-
-    @property
-    def lost(self) -> pd.DataFrame:
-        return self.table < OFTEN
-
-
 def stability(
-    d: Distances, rescaled: Distances | None, labels: Ints, random: np.random.Generator, tick: Tick
-) -> Stability:
+    d: Distances,
+    labels: Ints,
+    valleys: list[Valley],
+    rescaled: Ints | None,
+    random: np.random.Generator,
+) -> pd.DataFrame:
+    """A row a group: 1 or 0 for each change, and a share for "sample"."""
     belongs = (labels[:, None] == np.arange(labels.max() + 1)).astype(np.int16)
     names = (
         ["ward", "average", "complete"] if d.is_euclidean else ["average", "complete", "weighted"]
     )
-    methods = [METHODS[name] for name in names]
-    table = {
-        method.name: recurs(belongs, quick_tree(d.condensed, method), SLACK) for method in methods
-    }
-    if rescaled:
-        table["scaling"] = recurs(belongs, quick_tree(rescaled.condensed, methods[0]), SLACK)
-    trees = by_specimens(d, methods[0], REPLICATES, random)
-    table["sample"], loyalty = recurrence(belongs, labels, trees, SLACK, tick)
-    return Stability(pd.DataFrame(table, pd.RangeIndex(1, labels.max() + 2, name="group")), loyalty)
+    table = {name: recurs(belongs, quick_tree(d.condensed, METHODS[name]), SLACK) for name in names}
+    if rescaled is not None:
+        others = rescaled[:, None] == np.unique(rescaled)
+        differences = (belongs[:, :, None] != others[:, None]).sum(axis=0).min(axis=1)
+        table["scaling"] = 1.0 * (
+            differences <= SLACK * np.minimum(belongs.sum(0), (1 - belongs).sum(0))
+        )
+    table["sample"] = np.ones(belongs.shape[1])
+    for valley in valleys:
+        # In a resample, each window's count varies as a Poisson count does.
+        held = (valley.surplus(random.poisson(valley.counts, (RESAMPLES, 3)).T) > 0).mean()
+        table["sample"][[*valley.sides]] = table["sample"][[*valley.sides]].clip(max=held)
+    return pd.DataFrame(table, pd.RangeIndex(1, labels.max() + 2, name="group"))

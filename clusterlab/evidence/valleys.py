@@ -1,98 +1,172 @@
-"""Groups are crowds with a valley between them. Slices of a gradient have none."""
+"""Groups are crowds with a valley between them. docs/verdict.md explains the search."""
 
-from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
 from scipy.cluster import hierarchy
 from scipy.sparse import csgraph, csr_array
-from scipy.spatial.distance import cdist, pdist, squareform
-from scipy.special import bdtr
+from scipy.spatial.distance import pdist, squareform
+from scipy.special import xlogy
 
 from clusterlab.arrays import Floats, Ints
-from clusterlab.trees.tree import top_nodes
+from clusterlab.tables.ordination import principal_axes
 
-MOST_GROUPS = 8
-SMALLEST_GROUP = 5
-WINDOW = 0.4  # as a share of the distance between two centres
-CHANCE = 0.008  # a valley is this unlikely to be so empty by luck
-DEPTH = 0.22  # and holds at most this share of the lower peak, give or take counting error
-NEIGHBOURS = 6
-
-
-def separate_groups(values: Floats) -> Ints:
-    """The groups that valleys separate; all zeros if there are none.
-
-    The arms of a horseshoe have a valley between them too, so it must survive straightening.
-    """
-    straight = _most_groups(values)
-    unrolled = _most_groups(_unrolled(values)) if straight.any() else straight
-    return straight if straight.max() <= unrolled.max() else unrolled
+AXES = 12  # principal axes searched; later ones would only blur the distances
+DEPTH = 0.2  # a valley holds less than this share of the crowds beside it
+# Windows on the path from one crowd's core (at 0) to the other's (at 1).
+MIDDLES, WIDTHS = (
+    grid.ravel() for grid in np.meshgrid(np.linspace(0.25, 0.75, 21), [0.15, 0.25, 0.35, 0.5])
+)
+SHIFTS = np.array([[-0.15], [0], [0.15]])
 
 
-def deepest(values: Floats, ward: Floats) -> float:
-    """The log of the chance of the best valley that runs right across the table."""
-    best = 1.0
-    for _, chances, _ in _valleys(values, ward):
-        for via in range(len(chances)):  # a route is as open as its emptiest crossing
-            chances = np.maximum(chances, np.minimum(chances[:, [via]], chances[via]))
-        best = min(best, chances.min())
-    return float(np.log(max(best, 1e-300)))
+@dataclass(frozen=True)
+class Valley:
+    """Two crowds lined up, and three windows of one width: on each crowd, and between them."""
+
+    sides: tuple[int, int]
+    rows: Ints
+    positions: Floats
+    middles: Floats  # of the three windows, in order
+    width: float
+    counts: Floats
+    among: int  # specimens in the whole table
+    moat: bool = False  # lined up by distance from the other crowd, not along the path to it
+
+    def surplus(self, counts: Any = None) -> Floats:
+        """Evidence beyond what the deepest of many chance dips would show. Above 0, it is a valley."""
+        g2 = _evidence(*(self.counts if counts is None else counts))
+        # A moat's width is picked to be empty, which flatters it. More specimens give chance more tries.
+        return (
+            g2 * (0.55 if self.moat else 1)
+            + 1
+            - 3.2 * np.log(len(self.rows))
+            - 0.5 * np.log(self.among)
+        )
 
 
-def along(values: Floats, start: Floats, end: Floats) -> Floats:
-    """Positions on the line that runs from 0 at `start` to 1 at `end`."""
-    return (values - start) @ (end - start) / ((end - start) @ (end - start) or 1)
+def _evidence(left: Any, middle: Any, right: Any) -> Floats:
+    """G², the likelihood-ratio statistic, against the three windows being equally full."""
+    peak = 2 * left * right / np.maximum(left + right, 1)  # the harmonic mean favours the smaller
+    total = 2 * peak + middle
+    g2 = 2 * (xlogy(2 * peak, peak) + xlogy(middle, middle) - xlogy(total, total / 3))
+    return np.where(middle < np.minimum(DEPTH * peak, np.minimum(left, right) / 2), g2, 0)
 
 
-def _most_groups(values: Floats) -> Ints:
-    """Glue together pieces with no valley between them. The cut that leaves most groups wins."""
-    best = np.zeros(len(values), np.intp)
-    for pieces, chances, shallow in _valleys(values, hierarchy.linkage(pdist(values), "ward")):
-        groups = csgraph.connected_components((chances > CHANCE) | shallow)[1][pieces]
-        if groups.max() > best.max():
-            best = groups
-    return best
+def _best_windows(positions: Floats) -> tuple[Floats, float, Floats]:
+    """The middles, width and counts of the three windows that give most evidence of a valley."""
+    in_order = np.sort(positions)
+
+    def count(middles: Floats) -> Floats:
+        below, above = (in_order.searchsorted(middles + side * WIDTHS / 2) for side in (-1, 1))
+        return 1.0 * (above - below)
+
+    ends = np.minimum(SHIFTS, MIDDLES - WIDTHS), np.maximum(1 + SHIFTS, MIDDLES + WIDTHS)
+    left, right = (np.take_along_axis(end, count(end).argmax(axis=0)[None], 0)[0] for end in ends)
+    middles = np.array([left, MIDDLES, right])
+    counts = count(middles)
+    best = np.lexsort((counts[1] / counts[::2].min(axis=0).clip(1), -_evidence(*counts)))[0]
+    return middles[:, best], WIDTHS[best], counts[:, best]
 
 
-def _valleys(values: Floats, ward: Floats) -> Iterator[tuple[Ints, Floats, NDArray[np.bool_]]]:
-    """Cut Ward's tree into 2, 3, ... pieces. For each two, count specimens in windows on the
-    line between their centres: at either end, and halfway."""
-    for k, pieces in enumerate(_cuts(ward, min(MOST_GROUPS, len(values) // SMALLEST_GROUP)), 2):
-        for _ in range(3):  # Lloyd's steps tidy the borders, and tiny pieces dissolve
-            belongs = 1.0 * (np.arange(k)[:, None] == pieces)
-            sizes = belongs.sum(axis=1)
-            kept = sizes >= min(SMALLEST_GROUP, sizes.max())
-            centres = belongs[kept] @ values / sizes[kept, None]
-            squares = cdist(values, centres, "sqeuclidean")
-            pieces = squares.argmin(axis=1)
-        belongs = 1.0 * (np.arange(len(centres))[:, None] == pieces)
-        if len(centres) > 1 and belongs.any(axis=1).all():
-            apart = cdist(centres, centres, "sqeuclidean")[pieces].clip(1e-300)
-            positions = 0.5 - (squares - squares.min(axis=1, keepdims=True)) / (2 * apart)
-            ends, halves = (belongs @ (abs(positions - at) < WINDOW / 2) for at in (0, 0.5))
-            peak, middle = np.minimum(ends, ends.T), halves + halves.T
-            chances = bdtr(middle, (middle + peak).astype(int), 0.5)
-            yield pieces, chances, middle > DEPTH * peak + 0.9 * np.sqrt(peak)
+class Landscape:
+    """The specimens, and the paths that lead from neighbour to neighbour among them."""
+
+    def __init__(self, values: Floats) -> None:
+        self.values = principal_axes(values)[0][:, :AXES]
+        self.apart = squareform(pdist(self.values))
+        self.apart += 1e-9 * self.apart.max()  # to csgraph, 0 means no path
+        self.nearest = np.sort(self.apart, axis=1)[:, 1:]
+        near = self.apart <= self.nearest[:, [max(4, int(0.06 * len(values)) - 1)]]
+        near |= csgraph.minimum_spanning_tree(self.apart / self.apart.max() + 1).toarray() > 0
+        self.near = near | near.T
+        self.walked_squared = (
+            csgraph.shortest_path(csr_array(self.apart * near), directed=False) ** 2
+        )
+
+    def crowds(self) -> tuple[Ints, list[Valley]]:
+        """Each specimen's group, and the valleys between groups. With one group, the last dip tried.
+
+        Start from many small pieces. Glue two neighbours together unless a valley parts them,
+        taking the most crowded borders first, until only valleys are left.
+        """
+        ward = hierarchy.linkage(self.values, "ward")
+        pieces = hierarchy.fcluster(ward, min(60, len(self.values) // 4), "maxclust")
+        spacing, (first, second) = self.nearest[:, :4].mean(axis=1), np.nonzero(self.near)
+        order = np.argsort(self.apart[first, second] + (spacing[first] + spacing[second]) / 2)
+        first, second, tried, last = (
+            first[order],
+            second[order],
+            dict[tuple[int, int], Valley](),
+            [],
+        )
+        while True:
+            a, b = pieces[first], pieces[second]
+            for sides in dict.fromkeys(zip(a[a < b].tolist(), b[a < b].tolist(), strict=True)):
+                if sides not in tried:
+                    tried[sides] = self._between(pieces, sides)
+                if tried[sides].surplus() <= 0:
+                    last, pieces = [tried[sides]], np.where(pieces == sides[1], sides[0], pieces)
+                    tried = {
+                        pair: valley for pair, valley in tried.items() if not {*pair} & {*sides}
+                    }
+                    break
+            else:
+                return _parted(pieces, list(tried.values())) if tried else (0 * pieces, last)
+
+    def _between(self, pieces: Ints, sides: tuple[int, int]) -> Valley:
+        one, other = (np.flatnonzero(pieces == side) for side in sides)
+        path, moat = self._along_path(sides, one, other), self._across_moat(sides, one, other)
+        return moat if moat.surplus() > path.surplus().clip(0) else path
+
+    def _along_path(self, sides: tuple[int, int], one: Ints, other: Ints) -> Valley:
+        """Walked distances straighten a horseshoe, whose arms would otherwise look like two crowds."""
+        cores = []
+        for crowd in (one, other):
+            central = np.argsort(self.walked_squared[np.ix_(crowd, crowd)].sum(axis=1))
+            cores.append(crowd[central[: max(1, round(len(crowd) / 3))]])
+        # By Pythagoras, this difference grows steadily along the line from one core to the other.
+        lean = self.walked_squared[cores[0]].mean(axis=0) - self.walked_squared[cores[1]].mean(
+            axis=0
+        )
+        rows, start, end = np.append(one, other), lean[cores[0]].mean(), lean[cores[1]].mean()
+        positions = (lean[rows] - start) / (end - start or 1)
+        return Valley(sides, rows, positions, *_best_windows(positions), len(self.values))
+
+    def _across_moat(self, sides: tuple[int, int], one: Ints, other: Ints) -> Valley:
+        """An empty strip is evidence all along its shores, as between a ring and its core."""
+        rows, across = np.append(one, other), self.apart[np.ix_(one, other)]
+        width = max(across.min() - np.median(self.nearest[rows, 1]), 0)  # beyond the usual spacing
+        inland = [across.min(axis=axis) - across.min() for axis in (1, 0)]
+        counts = np.array([(inland[0] < width).sum(), 0, (inland[1] < width).sum()])
+        positions = np.append(-inland[0] - width / 2, inland[1] + width / 2)
+        return Valley(
+            sides,
+            rows,
+            positions,
+            np.array([-width, 0, width]),
+            width,
+            counts,
+            len(self.values),
+            moat=True,
+        )
+
+    def thinness(self) -> float:
+        """The share of the variation in walked distances that one line can hold."""
+        products = self.walked_squared - self.walked_squared.mean(axis=0)
+        products = -0.5 * (products - products.mean(axis=1, keepdims=True))
+        return float(np.linalg.eigvalsh(products)[-1] / products.trace())
 
 
-def _cuts(ward: Floats, most: int) -> list[Ints]:
-    """The tree cut into 2, 3, ... pieces, from one pass over it."""
-    n, children = len(ward) + 1, ward[:, :2].astype(np.intp)
-    nodes, cuts = top_nodes(children, n - most)[:n], []
-    for merge in range(n - most, n - 1):
-        cuts.append(np.unique(nodes).searchsorted(nodes))
-        nodes[(nodes == children[merge, 0]) | (nodes == children[merge, 1])] = n + merge
-    return cuts[::-1]
-
-
-def _unrolled(values: Floats) -> Floats:
-    """Isomap: principal coordinates of the distances walked from neighbour to neighbour."""
-    square = squareform(pdist(values))
-    square += 1e-9 * square.max()  # to csgraph, 0 means no path
-    near = square <= np.sort(square, axis=1)[:, [max(NEIGHBOURS, len(square) // 20)]]
-    paths = near | (csgraph.minimum_spanning_tree(square / square.max() + 1).toarray() > 0)
-    walked = csgraph.shortest_path(csr_array(square * paths), directed=False) ** 2
-    walked -= walked.mean(axis=0)
-    lengths, axes = np.linalg.eigh(-0.5 * (walked - walked.mean(axis=1, keepdims=True)))
-    return axes[:, -4:] * np.sqrt(lengths[-4:].clip(0))
+def _parted(pieces: Ints, valleys: list[Valley]) -> tuple[Ints, list[Valley]]:
+    """With the borders moved to the bottoms of the valleys, and the groups numbered from 0."""
+    labels = pieces.copy()
+    for valley in valleys:
+        side = np.where(valley.positions < valley.middles[1], *valley.sides)
+        crossed = side != pieces[valley.rows]
+        labels[valley.rows[crossed]] = side[crossed]
+    labels, old = pd.factorize(labels if len(set(labels)) == len(set(pieces)) else pieces)
+    new = {piece: number for number, piece in enumerate(old.tolist())}
+    return labels, [replace(v, sides=(new[v.sides[0]], new[v.sides[1]])) for v in valleys]

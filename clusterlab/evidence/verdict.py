@@ -1,99 +1,115 @@
 """`assess`: do a table's groups deserve belief?"""
 
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import cdist
 
 from clusterlab.arrays import Ints
-from clusterlab.errors import generator
-from clusterlab.evidence import weighing
-from clusterlab.evidence.bootstrap import LOYAL, sampled
-from clusterlab.evidence.indices import silhouette
-from clusterlab.evidence.stability import REPLICATES, Stability, stability
-from clusterlab.evidence.weighing import Evidence
-from clusterlab.progress import Tick, progress
+from clusterlab.errors import InputError, generator
+from clusterlab.evidence.bootstrap import sampled
+from clusterlab.evidence.ground import remote
+from clusterlab.evidence.stability import OFTEN, stability
+from clusterlab.evidence.survey import Survey, lengths
+from clusterlab.evidence.tightness import DECOYS
+from clusterlab.evidence.valleys import Valley
+from clusterlab.progress import progress
 from clusterlab.prose.account import Account
-from clusterlab.prose.verdict import both_ways, of_verdict
-from clusterlab.tables.distances import Distances, as_distances
-from clusterlab.tables.groups import means
+from clusterlab.prose.verdict import of_verdict
+from clusterlab.tables.distances import Distances
+from clusterlab.tables.metrics import as_shares
+from clusterlab.tables.observations import Observations
+from clusterlab.tables.ordination import principal_axes
 from clusterlab.tables.recipe import Recipe
-from clusterlab.trees.methods import linkage
+from clusterlab.tables.transforms import standardized
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MOST_SPECIMENS = 500
-FEWEST_TESTED = 10
-ENOUGH = 50  # with fewer specimens than this, even clear groups often go unseen
-ONE_AXIS = 0.8  # the share of the variance along one line that makes a straight gradient
+# For so many specimens or more: two equal round groups this many standard deviations apart were
+# found in most tables, and this many missed in most. From `python -m scripts.calibrate reach`.
+REACH = {10: (12, 6), 20: (7, 4), 40: (5, 3), 90: (5, 3), 300: (4, 3)}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Verdict:
-    """`kind` is "groups", "gradient", "none", "too_few" or "untested"."""
+    """`kind` is "groups", "gradient", "unclear", "none" or "too_few"."""
 
-    kind: str
-    distances: Distances  # of the specimens assessed, outliers included
-    kept: Ints  # the rows that are not outliers
-    labels: Ints  # of those rows
-    evidence: Evidence | None
-    survival: Stability | None = None
+    survey: Survey
+    _stability: pd.DataFrame
+    _groups: pd.Series  # for the whole table, even if it was sampled
+    both_scalings: bool = False
+    dominant: Hashable | None = None  # the variable that swamps the rest, if one does
+    size_dominates: bool = False
     notes: tuple[str, ...] = ()
-    island: tuple[Hashable, ...] = ()  # a clump that stands apart, too small to test
-    _everyone: pd.Series | None = None  # groups for the whole of a table that was sampled
+    numbering: tuple[int, ...] = ()  # of the groups, if not 1, 2, 3 and so on
 
     @property
-    def has_groups(self) -> bool | None:
-        """None if no test was possible for this kind of data."""
-        return None if self.kind == "untested" else self.kind == "groups"
+    def kind(self) -> str:
+        return self.survey.kind
+
+    @property
+    def has_groups(self) -> bool:
+        return self.kind == "groups"
 
     @property
     def p_value(self) -> float:
-        """The share of tables with no groups that look as clustered; NaN if untested."""
-        return self.evidence.p_value if self.evidence else np.nan
-
-    @property
-    def standardized(self) -> bool:
-        return bool(self.distances.recipe and self.distances.recipe.standardize)
+        """The share of tables with no groups that look as clustered; NaN with nothing to test."""
+        return self.survey.tightness.p_value if self.survey.tightness else np.nan
 
     @property
     def k(self) -> int:
-        return int(self.labels.max()) + 1
+        return int(self._groups.max())
 
-    @property
-    def numbers(self) -> Ints:
-        numbers = np.zeros(len(self.distances), np.intp)
-        numbers[self.kept] = self.labels + 1
-        return numbers
+    def number(self, label: Any) -> Any:
+        """The number of the group with this label. Label -1 is an outlier's."""
+        return np.array([*(self.numbering or range(1, self.k + 1)), 0])[label]
 
     @property
     def groups(self) -> pd.Series:
         """All 1 where there are no groups. Outliers get 0."""
-        if self._everyone is not None:
-            return self._everyone.copy()
-        return pd.Series(self.numbers, self.distances.names, name="group")
+        return pd.Series(self.number(self._groups - 1), self._groups.index, name="group")
 
     @property
     def outliers(self) -> tuple[Hashable, ...]:
-        return tuple(self.distances.names[self.numbers == 0].tolist())
+        return tuple(self._groups.index[self._groups == 0].tolist())
 
     @property
     def doubtful_rows(self) -> Ints:
-        return self.kept[self.survival.loyalty < LOYAL] if self.survival else self.kept[:0]
+        survey = self.survey
+        if not (self.has_groups and survey.landscape):
+            return survey.kept[:0]
+        neighbours = np.argsort(survey.landscape.apart, axis=1)[:, :4]
+        return survey.kept[np.ptp(survey.labels[neighbours], axis=1) > 0]
 
     @property
     def doubtful(self) -> tuple[Hashable, ...]:
-        """Specimens that often change group when the sample changes."""
-        return tuple(self.distances.names[self.doubtful_rows].tolist())
+        """Specimens on a border: one of their three nearest neighbours is in another group."""
+        return tuple(self.survey.distances.names[self.doubtful_rows].tolist())
 
     @property
     def stability(self) -> pd.DataFrame:
         """For each group: 1 if it survives a change and 0 if not; for "sample", how often."""
-        return self.survival.table.copy() if self.survival else pd.DataFrame()
+        return self._stability.rename(index=lambda group: int(self.number(group - 1)))
+
+    @property
+    def lost(self) -> pd.DataFrame:
+        return self.stability < OFTEN
+
+    @property
+    def valley(self) -> Valley | None:
+        """The weakest of those relied on; or, with no groups, the last dip that was tried."""
+        return min(self.survey.valleys, key=lambda valley: float(valley.surplus()), default=None)
+
+    @property
+    def reach(self) -> tuple[int, int, int] | None:
+        """A number of specimens up to this table's, and the separations usually found and missed."""
+        sizes = [n for n in REACH if n <= len(self.survey.distances)]
+        return (sizes[-1], *REACH[sizes[-1]]) if sizes else None
 
     def plot(self) -> "Figure":
         from clusterlab.plots.drawing.figures import plate_figure
@@ -124,84 +140,83 @@ def assess(
 
     Unless you say whether to `standardize`, it looks both ways.
     """
-    random, recipe = generator(seed), Recipe.of(metric, standardize or False, transform)
+    recipe, random = Recipe.of(metric, standardize or False, transform), generator(seed)
     sample, rows, notes = sampled(data, recipe, MOST_SPECIMENS, random)
     scalable = not isinstance(sample, Distances) and recipe.metric.scalable
-    views = [recipe]
-    if standardize is None and scalable:
-        views.insert(1 if sample.unit or transform else 0, replace(recipe, standardize=True))
-    work = len(views) * 2 * weighing.NULL_TABLES + REPLICATES
-    with progress("Weighing the evidence", work) as tick:
-        verdicts: list[Verdict] = []
-        for view in views:
-            verdicts.append(_judge(sample, view, random, tick))
-            if verdicts[-1].kind == "groups":
+    # Each scaling starts from the same random numbers, so asking for one repeats what it gave among two.
+    surveys = {recipe.standardize: Survey.of(sample, recipe, generator(seed, 1))}
+    if scalable:
+        with suppress(InputError):  # a metric may be undefined under the other scaling
+            rescaling = replace(recipe, standardize=not recipe.standardize)
+            surveys = {
+                rescaling.standardize: Survey.of(sample, rescaling, generator(seed, 1))
+            } | surveys
+    both = len(surveys) == 2 and standardize is None
+    candidates = (
+        sorted(surveys.values(), key=lambda s: -s.strength)
+        if both
+        else [surveys[recipe.standardize]]
+    )
+    tested = []
+    with progress("Weighing the evidence", 2 * DECOYS * len(candidates)) as tick:
+        for candidate in candidates:
+            tested.append(candidate.tested(generator(seed, 2), tick))
+            if tested[-1].kind == "groups":
                 break
-        verdict = verdicts[-1] if verdicts[-1].kind == "groups" else verdicts[0]
-        d, kept = verdict.distances, verdict.kept
-        if verdict.k > 1:
-            inliers, used = sample.take(kept), d.recipe if scalable and d.recipe else recipe
-            own, other = (
-                as_distances(inliers, used),
-                replace(used, standardize=not used.standardize),
-            )
-            rescaled = as_distances(inliers, other) if scalable else None
-            verdict = replace(
-                verdict, survival=stability(own, rescaled, verdict.labels, random, tick)
-            )
-    if len(verdicts) > 1 and verdict.evidence:
-        notes += (both_ways(verdict),)
-    if len(rows) < len(data) and verdict.evidence and not isinstance(data, Distances):
-        verdict = replace(verdict, _everyone=_extended(verdict, data, rows))
-    return replace(verdict, notes=notes + d.notes)
-
-
-def _judge(data: Any, recipe: Recipe, random: np.random.Generator, tick: Tick) -> Verdict:
-    d = as_distances(data, recipe)
-    kept = np.setdiff1d(
-        np.arange(len(d)),
-        weighing.outliers(d.square() ** (1 / max(d.recipe.metric.power if d.recipe else 1, 1))),
+    survey = min(
+        tested,
+        key=lambda each: ["groups", "gradient", "unclear", "none", "too_few"].index(each.kind),
     )
-    together = np.zeros(len(kept), np.intp)
-    if len(kept) < FEWEST_TESTED:
-        return Verdict("too_few", d, kept, together, None)
-    # Measured again, since an outlier inflates the standard deviations.
-    inliers = as_distances(data.take(kept), recipe)
-    if not inliers.condensed.any():
-        return Verdict("none", d, kept, together, None)
-    if not (inliers.points and inliers.recipe and inliers.recipe.metric.testable):
-        return Verdict("untested", d, kept, _candidates(inliers), None)
-    values = inliers.points.values
-    found = weighing.weigh(values, random, tick)
-    if found.has_groups:
-        return Verdict("groups", d, kept, pd.factorize(found.labels)[0], found)
-    if len(clump := weighing.island(inliers.square())):
-        return Verdict(
-            "too_few", d, kept, together, found, island=tuple(inliers.names[clump].tolist())
+
+    table = pd.DataFrame()
+    if survey.kind == "groups":
+        other = next(
+            (each for each in surveys.values() if each.distances is not survey.distances), None
         )
-    varying = values[:, np.ptp(values, axis=0) > 0]
-    spread = (
-        np.linalg.svd((varying - varying.mean(axis=0)) / varying.std(axis=0), compute_uv=False) ** 2
+        rescaled = None if other is None else _numbers(other)[survey.kept]
+        table = stability(survey.inliers, survey.labels, list(survey.valleys), rescaled, random)
+    verdict = Verdict(
+        survey, table, _everyone(survey, data, rows), both, notes=notes + survey.distances.notes
     )
-    straight = len(spread) > 1 and spread[0] >= ONE_AXIS * spread.sum()
-    kind = (
-        "too_few" if len(d) < ENOUGH else "gradient" if straight or found.has_structure else "none"
+    return _with_advice(verdict, sample) if scalable and not verdict.has_groups else verdict
+
+
+def _numbers(survey: Survey) -> Ints:
+    numbers = np.zeros(len(survey.distances), np.intp)
+    numbers[survey.kept] = survey.labels + 1
+    return numbers
+
+
+def _everyone(survey: Survey, data: Any, rows: Ints) -> pd.Series:
+    """A specimen outside the sample joins its nearest neighbour in it, unless it is an outlier."""
+    d, kept = survey.inliers, rows[survey.kept]
+    numbers = _numbers(survey) if survey.kind == "groups" else _numbers(survey).clip(max=1)
+    if len(rows) == len(data):
+        return pd.Series(numbers, survey.distances.names)
+    points = d.recipe.points(data, kept) if d.recipe and not isinstance(data, Distances) else None
+    everyone, outside = np.zeros(len(data), np.intp), np.setdiff1d(np.arange(len(data)), rows)
+    everyone[rows], square = numbers, lengths(d, d.square())
+    for block in np.array_split(outside, 1 + len(outside) // 2000):
+        if points and d.recipe:
+            apart = d.recipe.metric.across(points.values[block], points.values[kept])
+        else:
+            apart = data.between(block[:, None], kept)
+        apart = lengths(d, np.nan_to_num(apart, nan=np.inf))
+        everyone[block] = np.where(remote(apart, square), 0, everyone[kept][apart.argmin(axis=1)])
+    return pd.Series(everyone, (points or data).names)
+
+
+def _with_advice(verdict: Verdict, table: Observations) -> Verdict:
+    d = verdict.survey.inliers
+    if not (d.points and d.recipe and d.condensed.any()) or len(d.points.variables) < 2:
+        return verdict
+    shares = as_shares(d.points.values.var(axis=0))
+    swamped = shares.max() > 0.8 and not verdict.both_scalings
+    scores, directions = principal_axes(standardized(d.points).values)
+    together = abs(np.sign(directions[0]).sum()) == len(shares) > 2 and not d.recipe.transform
+    size = bool(together and as_shares(scores.var(axis=0))[0] > 0.8 and (table.values > 0).all())
+    return replace(
+        verdict,
+        dominant=d.points.variables[int(shares.argmax())] if swamped else None,
+        size_dominates=size,
     )
-    return Verdict(kind, d, kept, together, found)
-
-
-def _candidates(d: Distances) -> Ints:
-    """With no test to choose groups, take UPGMA's at the best silhouette."""
-    tree = linkage(d, "average")
-    cuts = [tree.cut(k=k) for k in range(2, min(len(d) // 3, 8) + 1)]
-    return max(cuts, key=lambda groups: silhouette(d, groups).mean()).to_numpy() - 1
-
-
-def _extended(verdict: Verdict, table: Any, rows: Ints) -> pd.Series:
-    """Specimens outside the sample join the group with the nearest centre."""
-    assert verdict.distances.recipe
-    points = verdict.distances.recipe.points(table)
-    centres = means(points.values[rows[verdict.kept]], verdict.labels, verdict.k)
-    numbers = cdist(points.values, centres).argmin(axis=1) + 1
-    numbers[rows] = verdict.numbers
-    return pd.Series(numbers, points.names, name="group")

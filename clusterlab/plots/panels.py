@@ -58,6 +58,7 @@ class Dendrogram:
     shown: tuple[int, int]  # the range of merges to draw
     joined: int  # how many merges make the groups
     line: float | None = None  # the height of the phenon line
+    cores: Floats | None = None  # for each specimen, the height below which it is in no group
     flags: Mapping[int, str] = field(default_factory=dict)  # a word beside some merges
     marked: Sequence[int] = ()  # merges with a dot on them
     root: str = "top"  # or "left" or "right", with the first leaf at the top
@@ -72,6 +73,7 @@ class Path:
     colour: int = NEUTRAL
     dashed: bool = False
     label: str = ""
+    label_at: tuple[float, float] | None = None  # it stands above this; by default, near the end
     row: int = -1  # the specimen that it is about
 
 

@@ -22,7 +22,12 @@ SPLIT_PROMPTS = [
 def after_merge(tree: "Tree", made: int) -> tuple[list[str], list[str]]:
     """The latest merge, in sentences and in sums."""
     if not made:
-        return ["Every specimen starts as a group of its own."], []
+        crowd = tree.made_by.neighbours
+        stretched = (
+            f"The distances are stretched: none is less than the radius that either specimen needs to "
+            f"gather {crowd}, counting itself."
+        )
+        return ["Every specimen starts as a group of its own.", *[stretched] * bool(crowd)], []
     step, rule = tree.steps[made - 1], tree.made_by
     sentences = []
     if step.tied:

@@ -8,6 +8,7 @@ import numpy as np
 if TYPE_CHECKING:
     from clusterlab.tables.recipe import Recipe
     from clusterlab.trees.methods import Method
+    from clusterlab.trees.tree import Tree
 
 
 Namer = Callable[[Any, str], str]  # what code should call an object, given its usual name
@@ -20,6 +21,7 @@ def as_usual(value: Any, usual: str) -> str:
 def call(method: "Method", table: str, recipe: "Recipe", name: Namer = as_usual) -> str:
     if method.links:
         return f"cl.linkage({table}, {literal(method.choice, name)}{arguments(recipe, name)})"
+    table += f", neighbours={method.neighbours}" * bool(method.neighbours)
     return f"cl.{method.name}({table}{arguments(recipe, name)})"
 
 
@@ -38,3 +40,8 @@ def literal(value: Any, name: Namer) -> str:
     if getattr(np, own, None) is value:
         return name(value, f"np.{own}")
     return name(value, own if own.isidentifier() else "your_function")
+
+
+def cutting(tree: "Tree", k: int, height: float) -> str:
+    """Who is left out of a density tree's groups depends on the height, and not only on k."""
+    return f".cut(height={float(height)!r})" if tree.made_by.neighbours else f".cut(k={k})"

@@ -75,7 +75,9 @@ def of_accidents(tree: "Tree") -> list[str]:
 
 def of_line(tree: "Tree", k: int, height: float, places: int | None) -> tuple[str, str]:
     """Where the phenon line is and, if no line gives these groups, why."""
+    loose = int((tree.groups_at(k, height) == 0).sum()) if tree.made_by.neighbours else 0
+    strays = f" and {loose:,} in no group" * bool(loose)
     if places is not None:
-        return f"{count(k, 'group')} at height {height:.{places}f}", ""
+        return f"{count(k, 'group')} at height {height:.{places}f}{strays}", ""
     cause = "An inversion" if len(tree) - k in tree.inversions else "A tie"
     return count(k, "group"), f"{cause} chose these {k} groups: no level line gives {k}."

@@ -2,8 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from clusterlab.prose.account import Account
 from clusterlab.prose.words import count, labels, listing
 
@@ -13,94 +11,87 @@ if TYPE_CHECKING:
 
 
 def of_verdict(verdict: "Verdict") -> Account:
-    heading, *lines = _finding(verdict) + _survival(verdict)
+    heading, *lines = _finding(verdict)
+    lines += _survival(verdict) if verdict.has_groups else _what_next(verdict)
     if outliers := verdict.outliers:
         what = "is an outlier, not a group" if len(outliers) == 1 else "are outliers, not groups"
         lines.append(
             f"{listing(labels(outliers))} {what}: far from the rest, and left out of the test."
         )
-    method = f"Based on: {verdict.distances.description}."
-    if verdict.evidence and not verdict.distances.is_euclidean:
-        method += " The test itself measures straight lines between the same points."
-    return Account(heading, [*lines, " ".join([method, *verdict.notes])])
-
-
-def both_ways(verdict: "Verdict") -> str:
-    if verdict.kind == "groups":
-        return f"They did not show {'without' if verdict.standardized else 'after'} standardizing."
-    return "Both raw and standardized values were tried."
+    method = [f"Based on: {verdict.survey.distances.description}.", *verdict.notes]
+    if verdict.both_scalings:
+        method.insert(1, "Both raw and standardized values were tried.")
+    return Account(heading, [*lines, " ".join(method)])
 
 
 def _finding(verdict: "Verdict") -> list[str]:
-    found, p = verdict.evidence, f"(p = {verdict.p_value:.2f})"
-    sizes = listing(np.bincount(verdict.labels), 8)
+    p, survey = f"(p = {verdict.p_value:.2f})", verdict.survey
     tighter = f"The specimens cluster more than in similar tables with no groups {p}"
-    ordinary = f"Similar tables with no groups often look this clustered {p}."
-    if found and found.p_value < 0.2:
-        ordinary = f"Similar tables with no groups sometimes look this clustered {p}."
-    if found and found.has_structure:
-        ordinary = f"{tighter}, but no valley between them is clear enough to confirm."
+    often = "sometimes" if verdict.p_value < 0.2 else "often"
+    ordinary = f"Similar tables with no groups {often} look this clustered {p}."
+    if survey.labels.any():
+        ordinary += " There is a dip between two parts of the table, but that alone is not enough."
     match verdict.kind:
         case "groups":
-            fragile = bool(verdict.survival and verdict.survival.lost["sample"].all())
+            sizes = verdict.groups.value_counts().loc[verdict.stability.index]
+            fragile = ", but they are fragile" * bool(verdict.lost["sample"].all())
             return [
-                f"There is evidence of {verdict.k} groups, of {sizes} specimens{', but they are fragile' * fragile}.",
+                f"There is evidence of {verdict.k} groups, of {listing(sizes, 8)} specimens{fragile}.",
                 f"{tighter}, and valleys divide them. Groups that touch are counted as one.",
             ]
         case "gradient":
-            shape = (
-                ""
-                if found and found.has_structure
-                else " Most of the variation lies along one line."
-            )
             return [
                 "This looks like a gradient, not groups.",
-                f"{ordinary}{shape} A tree would cut it into slices; groups that overlap heavily look the same.",
+                "The specimens lie along one narrow path, with no valley on it. A tree would cut it into slices.",
+            ]
+        case "unclear":
+            return [
+                "It is unclear whether there are groups.",
+                f"{tighter}, but no valley divides them. They may be groups that touch, or a curved gradient.",
             ]
         case "none":
-            why = ordinary if found else "The specimens are identical."
             return [
                 "There is no evidence of groups.",
-                f"{why} Faint or very small groups could still be missed.",
+                ordinary if survey.tightness else "The specimens are identical.",
             ]
-        case "too_few" if verdict.island:
-            return [
-                "There are too few specimens to tell.",
-                f"A clump of {len(verdict.island)} stands well apart: {listing(labels(verdict.island))}. It may "
-                f"be a group, but it is too small for the test to confirm {p}. More specimens would settle it.",
-            ]
-        case "too_few":
-            return [
-                "There are too few specimens to tell.",
-                f"{ordinary if found else 'No test was run.'} With {count(len(verdict.distances), 'specimen')}, "
-                "even real groups often go unseen, so this is no evidence against them.",
-            ]
-    source = "these distances came without their table"
-    if verdict.distances.recipe:
-        source = "no model of such data without groups fits this metric (for counts, try hellinger)"
+    why = ordinary if survey.tightness else "No test was run."
     return [
-        "Stability only: whether there are groups was not tested.",
-        f"A test needs tables like yours with no groups in them, and {source}. The best cut of a UPGMA "
-        f"tree gives {verdict.k} groups, of {sizes}; slices of a gradient can be just as stable.",
+        "There are too few specimens to tell.",
+        f"{why} With so few, that is no evidence against groups.",
     ]
 
 
+def _what_next(verdict: "Verdict") -> list[str]:
+    lines = []
+    if verdict.reach and verdict.survey.tightness:
+        lines.append(
+            "With {} specimens, two equal groups {} standard deviations apart are usually found, "
+            "and {} apart usually missed.".format(*verdict.reach)
+        )
+    if verdict.size_dominates:
+        lines.append(
+            "Size dominates: the variables all grow together. The shape transform may show more."
+        )
+    if verdict.dominant is not None:
+        lines.append(
+            f"{labels([verdict.dominant])[0]} swamps the other variables. Standardizing may show more."
+        )
+    return lines
+
+
 def _survival(verdict: "Verdict") -> list[str]:
-    if not verdict.survival:
-        return []
-    table, by_fate = verdict.survival.table, dict[str, list[object]]()
-    tried = listing(["linkage", *(["scaling"] if "scaling" in table else []), "sample"])
-    rescaled = "without standardizing" if verdict.standardized else "after standardizing"
-    changes = {"scaling": rescaled, "sample": "under resampling"}
-    for (group, row), lost_under in zip(
-        table.iterrows(), verdict.survival.lost.to_numpy(), strict=True
-    ):
-        lost = [
-            changes.get(str(change), f"under {change} linkage")
-            for change in table.columns[lost_under]
-        ]
-        fate = f"lost {listing(lost)}" if lost else f"found again after every change of {tried}"
-        by_fate.setdefault("a single specimen" if row.isna().all() else fate, []).append(group)
+    lost, by_fate, recipe = verdict.lost, dict[str, list[object]](), verdict.survey.distances.recipe
+    tried = listing(["linkage", *(["scaling"] if "scaling" in lost else []), "sample"])
+    rescaled = "without standardizing" if recipe and recipe.standardize else "after standardizing"
+    changes = {"scaling": rescaled, "sample": "in many resamples"}
+    for group, row in zip(lost.index, lost.to_numpy(), strict=True):
+        linkages = [name for name in lost.columns[row] if name not in changes]
+        ways = [f"under {listing(linkages)} linkage"] * bool(linkages)
+        ways += [changes[name] for name in lost.columns[row] if name in changes]
+        fate = (
+            f"lost {', and '.join(ways)}" if ways else f"found again after every change of {tried}"
+        )
+        by_fate.setdefault(fate, []).append(group)
     fates = [
         f"Groups {listing(groups, 8)} are {fate}."
         if len(groups) > 1
@@ -108,12 +99,10 @@ def _survival(verdict: "Verdict") -> list[str]:
         for fate, groups in by_fate.items()
     ]
     doubtful = listing(labels(verdict.doubtful))
-    doubt = (
-        f"Doubtful, since resampling often moves them: {doubtful}."
-        if doubtful
-        else "No specimen is doubtful."
-    )
-    return [" ".join(fates), doubt]
+    return [
+        " ".join(fates),
+        f"Doubtful, being on a border: {doubtful}." if doubtful else "No specimen is doubtful.",
+    ]
 
 
 def of_bootstrap(result: "Bootstrap") -> Account:
@@ -125,6 +114,10 @@ def of_bootstrap(result: "Bootstrap") -> Account:
     heading = (
         f"{result.tree.title}, {count(result.replicates, 'resample')} of the {result.resample}"
     )
-    found = f"Found again: {listing(groups, 8) or 'one group, trivially'}."
+    unjudged = result.group_support.index[result.group_support.isna()]
+    found = [f"Found again: {listing(groups, 8)}."] * bool(groups)
+    if len(unjudged):
+        which = f"group{'s' * (len(unjudged) > 1)} {listing(unjudged, 8)}"
+        found.append(f"No figure for {which}: too small, too nearly everyone, or made by a tie.")
     wander = f"These wander: {wanderers}." if wanderers else "No specimen wanders."
-    return Account(heading, [found, wander, *result.notes])
+    return Account(heading, [" ".join(found), wander, *result.notes])

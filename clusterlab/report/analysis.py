@@ -1,6 +1,7 @@
 """A finished analysis, with every choice that led to it."""
 
-from dataclasses import dataclass
+import itertools
+from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.metadata import version
 from typing import TYPE_CHECKING
@@ -11,7 +12,6 @@ from clusterlab.evidence.agreement import adjusted_rand
 from clusterlab.evidence.verdict import Verdict, assess
 from clusterlab.prose.words import count, listing, rounded
 from clusterlab.tables.recipe import Recipe
-from clusterlab.trees import cuts
 from clusterlab.trees.tree import Tree
 
 if TYPE_CHECKING:
@@ -32,14 +32,16 @@ class Analysis:
 
     @property
     def groups(self) -> pd.Series:
-        return self.tree.cut(k=self.k)
+        return self.tree.groups_at(self.k, self.line)
+
+    @property
+    def line(self) -> float:
+        return self.tree.height_for(self.k) if self.height is None else self.height
 
     def plot(self) -> "Figure":
         """The tree, with its line where it was put."""
-        given = (
-            self.height is not None and cuts.k_at_height(self.tree.levels, self.height) == self.k
-        )
-        return self.tree.plot(height=self.height) if given else self.tree.plot(k=self.k)
+        level = self.tree.k_at(self.line) == self.k  # not where a tie chose the groups
+        return self.tree.plot(height=self.line) if level else self.tree.plot(k=self.k)
 
     @property
     def recipe(self) -> Recipe:
@@ -48,9 +50,26 @@ class Analysis:
 
     @cached_property
     def verdict(self) -> Verdict:
-        options = self.recipe.keywords
-        options["standardize"] = self.recipe.standardize or None
-        return assess(self.table, self.seed, **options)
+        return assess(self.table, self.seed, **self.recipe.keywords)
+
+    @property
+    def verdict_beside_tree(self) -> Verdict:
+        """A number means one group throughout: those that the tree lacks follow on from its own."""
+        found, cut, spare = (
+            self.verdict.groups.to_numpy(),
+            self.groups.to_numpy(),
+            itertools.count(self.k + 1),
+        )
+        numbering = []
+        for group in range(1, self.verdict.k + 1):
+            number = int(cut[(found == group).argmax()])
+            same = number and ((found == group) == (cut == number))[found > 0].all()
+            numbering.append(number if same else next(spare))
+        return (
+            replace(self.verdict, numbering=tuple(numbering))
+            if self.verdict.has_groups
+            else self.verdict
+        )
 
     @property
     def comparison(self) -> str:
@@ -62,7 +81,7 @@ class Analysis:
             self.groups.to_numpy()[inside], self.verdict.groups.to_numpy()[inside]
         )
         if match == 1:
-            return "The groups cut from the tree are those that the verdict found, though perhaps numbered otherwise."
+            return "The groups cut from the tree are those that the verdict found."
         return f"The tree's groups differ from those that the verdict found (adjusted Rand index {match:.2f})."
 
     @property
@@ -72,6 +91,7 @@ class Analysis:
             f"replaced by {recipe.transform.in_words}" if recipe.transform else "not transformed"
         )
         scaled = "standardized to mean 0 and sample standard deviation 1"
+        crowd = f" with {tree.made_by.neighbours} neighbours" * bool(tree.made_by.neighbours)
         ties = int(tree.tied.sum())
         sentences = [
             f"We clustered {count(len(tree), 'specimen')} on {count(self.table.shape[1], 'variable')} "
@@ -80,7 +100,7 @@ class Analysis:
             f"Values were {transformed}, and variables were "
             f"{scaled if recipe.standardize else 'not standardized'}.",
             *tree.distances.notes,
-            f"The method was {tree.title} on {recipe.metric.title} distances "
+            f"The method was {tree.title}{crowd} on {recipe.metric.title} distances "
             f"(cophenetic correlation {rounded(tree.cophenetic_correlation)}).",
             *([f"Row order settled {count(ties, 'tie')}."] if ties else []),
             f"The tree was cut into {count(self.k, 'group')}, {self.cut}.",

@@ -32,7 +32,7 @@ def report(analysis: Analysis) -> bytes:
         widths=[1, 1],
         heights=[300],
         names=labels(tree.names),
-        grouping=tree_grouping(tree, k),
+        grouping=tree_grouping(tree, k, analysis.line),
     )
     match = None
     if known is not None and max(k, known.nunique()) <= MOST_TABULATED:
@@ -41,12 +41,14 @@ def report(analysis: Analysis) -> bytes:
     page = Environment(autoescape=True, undefined=StrictUndefined).from_string(template)
     return page.render(
         analysis=analysis,
-        verdict=analysis.verdict.account,
+        verdict=analysis.verdict_beside_tree.account,
         figures={
-            "verdict": _picture(analysis.verdict.plot()),
+            "verdict": _picture(analysis.verdict_beside_tree.plot()),
             "tree": _picture(analysis.plot()),
             "checks": _picture(plate_figure(checks)),
-            "heat": _picture(plate_figure(heat_plate(analysis.table, tree, k, None, None))),
+            "heat": _picture(
+                plate_figure(heat_plate(analysis.table, tree, k, analysis.line, None, live=False))
+            ),
         },
         profile=profile(analysis.table, groups)
         .astype(object)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clusterlab.prose.python import call
+from clusterlab.prose.python import call, cutting
 from clusterlab.report.analysis import Analysis
 from clusterlab.tables.gower import ranked
 from clusterlab.tables.observations import is_text
@@ -27,6 +27,12 @@ while (length(live <- sort(unique(groups))) > {k}) {{
   groups[groups == j] <- i
 }}
 groups <- match(groups, unique(groups))"""
+R_CROWDS = """# DBSCAN's core points, by single linkage on mutual reachability. The rest are 0.
+m <- as.matrix(d)
+radius <- {radius} * (1 + 1e-10)
+core <- apply(m, 1, sort)[{neighbours}, ]
+groups <- cutree(hclust(as.dist(pmax(m, outer(core, core, pmax))), "single"), h = radius)
+groups <- match(groups, unique(groups[core <= radius]), nomatch = 0)"""
 R_SPLITS = """# This is cluster::diana(d), written out so that ties go to the lowest rows.
 m <- as.matrix(d)
 groups <- rep(1, nrow(m))
@@ -57,7 +63,8 @@ def python_script(analysis: Analysis) -> str:
         *columns,
         f"}}, index=[{_joined(repr(str(name)) for name in table.index)}])"
         + (f".astype({labels})" if labels else ""),
-        f"\ngroups = {call(analysis.tree.made_by, 'table', analysis.recipe)}.cut(k={analysis.k})",
+        f"\ngroups = {call(analysis.tree.made_by, 'table', analysis.recipe)}"
+        + cutting(analysis.tree, analysis.k, analysis.line),
         "print(groups.to_string())",
     ]
     return "\n".join(lines) + "\n"
@@ -92,6 +99,8 @@ def r_script(analysis: Analysis) -> str:
 
 def _r_groups(analysis: Analysis) -> str:
     tree, method, k = analysis.tree, analysis.tree.made_by, analysis.k
+    if method.neighbours:
+        return R_CROWDS.format(neighbours=method.neighbours, radius=analysis.line)
     if method.splits:
         # diana's merge table is rebuilt from the heights, so it loses the order of level splits.
         if tree.tied.any() or not np.diff(tree.heights).all():

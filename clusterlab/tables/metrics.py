@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import cdist, pdist
 
 from clusterlab.arrays import Floats
 from clusterlab.errors import InputError, choose
@@ -28,13 +28,25 @@ class Metric:
     euclidean: bool = False  # the root of a sum of squares: straight lines between points
     scalable: bool = False  # may the variables be transformed or standardized first?
     mixed: bool = False  # does it take labels and gaps?
-    testable: bool = False  # do the null models of `assess` fit?
     power: int = 1  # of the variables' unit, in a distance; 0 if distances have no unit
 
     @property
     def choice(self) -> Any:
         """What to pass as `metric` to get this one."""
         return self.name if self in METRICS.values() else self.compute
+
+    @property
+    def sums_squares(self) -> bool:
+        return self.terms is _squares
+
+    def across(self, rows: Floats, others: Floats) -> Floats:
+        """From each of `rows` to each of `others`."""
+        if self.compute:
+            return cdist(rows, others, self.compute)
+        assert self.terms
+        return np.array([self.terms(row, others).sum(axis=1) for row in rows]) ** (
+            0.5 if self.euclidean else 1
+        )
 
     def between_rows(self, points: Observations) -> Floats:
         """Condensed distances. NaN for a pair that has nothing to compare."""
@@ -110,11 +122,11 @@ SQUARE, SHARE = "({} − {})²", "|{} − {}| / the total of both rows"
 # fmt: off
 METRICS = {metric.name: metric for metric in [
     Metric("euclidean", "Euclidean", "dist(x)",
-           _squares, SQUARE, "euclidean", euclidean=True, scalable=True, testable=True),
+           _squares, SQUARE, "euclidean", euclidean=True, scalable=True),
     Metric("sqeuclidean", "Squared Euclidean", "dist(x)^2",
-           _squares, SQUARE, "sqeuclidean", scalable=True, testable=True, power=2),
+           _squares, SQUARE, "sqeuclidean", scalable=True, power=2),
     Metric("manhattan", "Manhattan", 'dist(x, "manhattan")',
-           lambda a, b: abs(a - b), "|{} − {}|", "cityblock", scalable=True, testable=True),
+           lambda a, b: abs(a - b), "|{} − {}|", "cityblock", scalable=True),
     Metric("correlation", "Correlation", "as.dist(1 - cor(t(x)))",
            _squares, SQUARE, "sqeuclidean", profiles, scalable=True),
     Metric("bray_curtis", "Bray-Curtis", 'dist(x, "manhattan") / as.dist(outer(rowSums(x), rowSums(x), "+"))',
@@ -124,7 +136,7 @@ METRICS = {metric.name: metric for metric in [
     Metric("dice", "Dice", 'dist(x, "binary") / (2 - dist(x, "binary"))',
            _bray_curtis, SHARE, "braycurtis", presences),
     Metric("hellinger", "Hellinger", "dist(sqrt(x / rowSums(x)))",
-           _squares, SQUARE, "euclidean", root_proportions, euclidean=True, testable=True),
+           _squares, SQUARE, "euclidean", root_proportions, euclidean=True),
     Metric("gower", "Gower", 'cluster::daisy(x, "gower", warnType = FALSE)',
            _gower, "{} against {}, shared among the variables compared", mixed=True),
 ]}

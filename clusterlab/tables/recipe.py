@@ -42,13 +42,13 @@ class Recipe:
             "transform": transform,
         }
 
-    def points(self, table: Any) -> Observations:
-        """The table as the metric sees it."""
+    def points(self, table: Any, scaled_by: Any = slice(None)) -> Observations:
+        """The table as the metric sees it. Standardizing goes by the rows `scaled_by`."""
         if self.metric.mixed:
             return mixed_points(table)
         points = as_observations(table)
         if self.transform:
             points = self.transform.apply(points)
         if self.standardize:
-            points = standardized(points)
+            points = standardized(points, scaled_by)
         return self.metric.convert(points) if self.metric.convert else points

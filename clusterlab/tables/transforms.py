@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -41,12 +42,12 @@ def shape(table: Observations) -> Observations:
     return replace(table.holding(ratios.round(12), "log ratio"), constraints=1)
 
 
-def standardized(table: Observations) -> Observations:
+def standardized(table: Observations, rows: Any = slice(None)) -> Observations:
     """Each variable in standard deviations from its mean (the sample SD, as in R's scale)."""
-    values = table.values
+    values = table.values[rows]
     constant = np.ptp(values, axis=0) <= NOISE * abs(values).max(axis=0)
     spread = np.where(constant, np.inf, values.std(axis=0, ddof=1))
-    scores = (values - values.mean(axis=0)) / spread
+    scores = (table.values - values.mean(axis=0)) / spread
     note = (
         f"No variation in {listing(table.variables[constant], 20)}: it adds nothing to distances."
     )

@@ -48,15 +48,11 @@ def height_for_k(levels: Floats, k: int) -> float:
     return float(bounds[-k - 1] + bounds[-k]) / 2
 
 
-def first_k(levels: Floats) -> int:
-    """Where to start when nobody says: the greatest gap, if there is one."""
-    return k_by_rule(levels, "greatest_gap") if levels[-1] > levels[0] else 1
-
-
 def places_for(tree: "Tree", k: int, height: float) -> int | None:
     """The decimal places at which this height, as written, still gives k groups. None if no line does."""
-    fewest = max(0, tree.distances.decimals - 1)
+    fewest, kept = max(0, tree.distances.decimals - 1), tree.merges_kept(k, height)
     for places in range(fewest, fewest + 13):
-        if k_at_height(tree.levels, float(f"{height:.{places}f}")) == k:
+        written = float(f"{height:.{places}f}")
+        if tree.k_at(written) == k and tree.merges_kept(k, written) == kept:
             return places
     return None

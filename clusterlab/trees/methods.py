@@ -1,7 +1,7 @@
 """Every way to build a tree."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from clusterlab.arrays import Floats
@@ -12,6 +12,7 @@ from clusterlab.tables.own_functions import function_name
 from clusterlab.tables.recipe import Recipe
 from clusterlab.trees.agglomerative import by_own_rule, by_rule
 from clusterlab.trees.coniss import by_neighbours
+from clusterlab.trees.density import by_density
 from clusterlab.trees.divisive import by_splitting
 from clusterlab.trees.tree import Tree
 
@@ -33,6 +34,7 @@ class Method:
     squared: bool = False  # it is geometry, and works on squared Euclidean distances
     in_order: bool = False  # the order of the rows is part of the data
     splits: bool = False  # it works from the top down
+    neighbours: int = 0  # if any, how many make a crowd: specimens outside one are left out
     grow: Callable[[Distances, "Method"], Tree] = by_rule
     function: Callable[[Floats], Any] | None = None  # a learner's own rule
 
@@ -44,7 +46,7 @@ class Method:
     @property
     def links(self) -> bool:
         """Whether it merges the two closest groups, as `linkage` does."""
-        return not (self.in_order or self.splits)
+        return not (self.in_order or self.splits or self.neighbours)
 
     def build(self, d: Distances) -> Tree:
         if self.squared and not d.is_euclidean:
@@ -88,6 +90,8 @@ METHODS = {method.name: method for method in [
            "measured from the point halfway between the two old centres",
            "(ac + bc) / 2 - ab / 4", hclust="median", scipy="median", squared=True),
     Method("divisive", "Divisive (DIANA)", splits=True, grow=by_splitting),
+    Method("density", "Density (DBSCAN)", core.single, "min({ac}, {bc})",
+           "the smaller of the two old distances", neighbours=5, grow=by_density),
     Method("coniss", "CONISS", r=WARD_IN_R, squared=True, in_order=True, grow=by_neighbours),
 ]}
 # fmt: on
@@ -100,6 +104,11 @@ def linkages() -> dict[str, Method]:
 
 def unordered() -> dict[str, Method]:
     return {name: method for name, method in METHODS.items() if not method.in_order}
+
+
+def inclusive() -> dict[str, Method]:
+    """Those that give every specimen a group."""
+    return {name: method for name, method in METHODS.items() if not method.neighbours}
 
 
 def as_method(given: Any, among: Mapping[str, Method] = METHODS) -> Method:
@@ -140,3 +149,19 @@ def coniss(
 ) -> Tree:
     """Zone rows that are in stratigraphic order. A height is the total sum of squares within zones."""
     return METHODS["coniss"].build(as_distances(data, Recipe.of(metric, standardize, transform)))
+
+
+def density(
+    data: Any,
+    neighbours: int = 5,
+    *,
+    metric: Any = None,
+    standardize: bool = False,
+    transform: str | None = None,
+) -> Tree:
+    """A tree of crowds. Cut at a radius, it gives DBSCAN's groups of core points, and 0 for the rest.
+
+    neighbours: how many specimens, counting itself, a core point has within the radius.
+    """
+    method = replace(METHODS["density"], neighbours=neighbours)
+    return method.build(as_distances(data, Recipe.of(metric, standardize, transform)))

@@ -76,13 +76,40 @@ class Tree:
     ) -> pd.Series:
         """Each specimen's group. Give one of: the number of groups `k`, the `height` of the
         phenon line, or a `rule` ("greatest_gap" or "first_long_gap")."""
+        return self.groups_at(*self.line(k, height, rule))
+
+    def line(
+        self, k: int | None, height: float | None, rule: str | None = None
+    ) -> tuple[int, float]:
+        """The number of groups and the height, from whichever is given."""
         if sum(given is not None for given in (k, height, rule)) != 1:
             raise InputError("Give exactly one of k, height and rule, as in tree.cut(k=3).")
-        if height is not None:
-            k = cuts.k_at_height(self.levels, height)
-        if rule is not None:
-            k = cuts.k_by_rule(self.levels, rule)
-        k = whole_number("k, the number of groups,", k, 1, len(self))
+        if k is not None:
+            k = whole_number("k, the number of groups,", k, 1, len(self))
+            return k, self.height_for(k)
+        if height is None:
+            height = cuts.height_for_k(self.levels, cuts.k_by_rule(self.levels, str(rule)))
+        return self.k_at(height), float(min(height, 1e300))
+
+    # Where every specimen has a group, k alone decides a cut. A density tree overrides these.
+
+    def k_at(self, height: float) -> int:
+        return cuts.k_at_height(self.levels, height)
+
+    def height_for(self, k: int) -> float:
+        return cuts.height_for_k(self.levels, k)
+
+    def first_line(self) -> tuple[int, float]:
+        """Where to start when nobody says: the greatest gap, if there is one."""
+        return self.line(None, None, "greatest_gap") if np.ptp(self.levels) else self.line(1, None)
+
+    def nearest_k(self, k: int) -> int:
+        return min(k, len(self))
+
+    def merges_kept(self, k: int, height: float) -> int:
+        return len(self) - k
+
+    def groups_at(self, k: int, height: float) -> pd.Series:
         return numbered(self.nodes_after(len(self) - k), self.names)
 
     def cophenetic(self) -> Distances:

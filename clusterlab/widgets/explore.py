@@ -37,7 +37,7 @@ class Explorer(Cutting):
                 widths=[3, 2],
                 heights=[205, 195],
                 names=self.source.names,
-                grouping=tree_grouping(tree, self.k),
+                grouping=tree_grouping(tree, self.k, self.cut_height),
                 known=self.source.known(self.known),
             ),
             line=self.line(),
@@ -57,6 +57,7 @@ def explore(
     k: int | None = None,
     cut_height: float | None = None,
     known: Any = None,
+    neighbours: int = 5,
 ) -> Widget:
     """Explore a table, or Distances. `.tree` and `.groups` give what is on screen.
 
@@ -70,6 +71,7 @@ def explore(
     return Widget(
         state.set(
             method=method,
+            neighbours=neighbours,
             metric=metric,
             standardize=standardize,
             transform=transform,

@@ -1,6 +1,6 @@
 """How many groups? Three indices against k, beside the groups themselves."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, Self
@@ -18,6 +18,7 @@ from clusterlab.prose.python import Namer, arguments
 from clusterlab.prose.words import count, listing, rounded
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.metrics import METRICS
+from clusterlab.trees.methods import Method, inclusive
 from clusterlab.trees.tree import Tree
 from clusterlab.widgets.machinery.scene import Scene, number
 from clusterlab.widgets.machinery.source import Source
@@ -102,6 +103,9 @@ def _scored(
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class TreeScores(Cutting):
+    def methods(self) -> Mapping[str, Method]:
+        return inclusive()
+
     @property
     def scores(self) -> pd.DataFrame:
         return _curves(self.distances, self.tree)[0]

@@ -30,7 +30,7 @@ class RandomTree(Cutting):
 
     def scene(self) -> Scene:
         return Scene(
-            controls=[button("another", "Another random table"), self.linkage_menu()],
+            controls=[button("another", "Another random table"), *self.linkage_controls()],
             plate=Plate(
                 panels={
                     "map": self.measured.map,
@@ -40,7 +40,7 @@ class RandomTree(Cutting):
                 widths=[2, 3],
                 heights=[320],
                 names=self.source.names,
-                grouping=tree_grouping(self.tree, self.k),
+                grouping=tree_grouping(self.tree, self.k, self.cut_height),
             ),
             line=self.line(),
             status=self.fit_text,

@@ -59,7 +59,7 @@ class Stepper(Growing, Stepping):
         return Scene(
             controls=[
                 *player(step, self.last_step),
-                self.linkage_menu(),
+                *self.linkage_controls(),
                 toggle("predict", "Let me pick", self.predict),
             ],
             plate=stage(tree, step, self.measured.map, reveal=not self.predict),
@@ -121,12 +121,14 @@ def step_through(
     transform: str | None = None,
     step: int = 0,
     predict: bool = False,
+    neighbours: int = 5,
 ) -> Widget:
     """Build a tree one merge at a time. With `predict`, you pick each merge yourself."""
     state = Stepper(source=Source(table, "The stepper", MOST_SPECIMENS))
     return Widget(
         state.set(
             method=method,
+            neighbours=neighbours,
             metric=metric,
             standardize=standardize,
             transform=transform,

@@ -11,7 +11,7 @@ import pandas as pd
 from clusterlab.errors import Ambiguity, InputError, choose
 from clusterlab.plots.drawing.figures import render
 from clusterlab.plots.layouts.evidence import verdict_plate
-from clusterlab.prose.python import Namer, arguments, call
+from clusterlab.prose.python import Namer, arguments, call, cutting
 from clusterlab.reading import cells
 from clusterlab.report import saving
 from clusterlab.report.analysis import Analysis, memberships
@@ -59,7 +59,9 @@ class VerdictView(State):
         return self.analysis.verdict.groups
 
     def python(self, name: Namer) -> str:
-        return f"cl.assess({name(self.analysis.table, 'table')}{arguments(self.analysis.recipe)}).groups"
+        recipe = self.analysis.recipe
+        raw = ", standardize=False" * (recipe.metric.scalable and not recipe.standardize)
+        return f"cl.assess({name(self.analysis.table, 'table')}{arguments(recipe)}{raw}).groups"
 
     def scene(self) -> Scene:
         verdict = self.analysis.verdict
@@ -125,7 +127,10 @@ class Workbench(State):
 
     def python(self, name: Namer) -> str:
         if isinstance(self.active, Cutting):
-            return f"{call(self.tree.made_by, name(self.table, 'table'), self.active.recipe)}.cut(k={self.active.k})"
+            return (
+                f"{call(self.tree.made_by, name(self.table, 'table'), self.active.recipe)}"
+                + cutting(self.tree, self.active.k, self.active.cut_height)
+            )
         return self.active.python(name) if self.active else ""
 
     def scene(self) -> Scene:
@@ -197,7 +202,7 @@ class Workbench(State):
         source = Source(table, "The workbench", MOST_SPECIMENS, intake.known)
         kept = {name: getattr(old, name) for name in (*Growing.SETTINGS, "k")} if old else {}
         if old:
-            kept["k"] = min(old.k, len(table))
+            kept["k"] = None if old.tree.made_by.neighbours else min(old.k, len(table))
         if chosen.needs_gower:
             kept |= {"metric": "gower", "standardize": False, "transform": None}
             kept["method"] = old.method if old and not old.tree.made_by.squared else "average"
@@ -233,8 +238,7 @@ class Workbench(State):
             case "html":
                 return report(self.analysis)
             case "csv":
-                known = self.analysis.known
-                return memberships(self.groups, None if known is None else known[self.groups.index])
+                return memberships(self.groups, self.analysis.known)
             case "nwk":
                 return self.tree.to_newick().encode()
             case picture:

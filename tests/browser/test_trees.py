@@ -129,3 +129,16 @@ def test_the_scatters_follow_the_line(lab):
         line.press(key)
         expect(widget.locator("[data-panel=map] .cl-number")).to_have_text(list(groups))
         assert (pairs.evaluate("canvas => canvas.toDataURL()") == before) == (groups == "12")
+
+
+def test_the_radius_of_a_density_tree_is_dragged_without_python(lab):
+    widget = lab.slow("w = cl.explore(cl.datasets.simulated('strays'), 'density', k=2); w")
+    line, status = widget.get_by_role("slider"), widget.get_by_role("status")
+    for down in (25, -60):
+        lab.drag(line, down=down)
+        drawn, numbers = (
+            status.inner_text(),
+            widget.locator("[data-panel=tree] .cl-number").all_text_contents(),
+        )
+        assert lab.python("w.status") == repr(drawn)
+        assert set(map(int, numbers)) <= eval(lab.python("set(w.groups.tolist()) - {0}"))

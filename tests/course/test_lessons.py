@@ -29,6 +29,7 @@ SLIPS = {
     "rescue": ('decimal=","', 'decimal="."', "thousand"),
     "midrange": (".min() + distances.max()", ".max() - distances.min()", "half the range"),
     "relative": ("np.abs(a - b)", "(a - b)", "cancel"),
+    "core_distance": ("neighbours - 1", "neighbours", "one place too far"),
     "rank_rules": ("twenty, method", "twenty", "All seven are UPGMA's"),
 }
 

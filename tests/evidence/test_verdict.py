@@ -4,9 +4,11 @@ import pytest
 
 import clusterlab as cl
 from clusterlab.evidence import decoys
+from clusterlab.evidence.bootstrap import quick_tree
+from clusterlab.plots.layouts.evidence import verdict_plate
 from clusterlab.progress import listener
-from scripts.calibrate import claims
-from scripts.simulations import CURVED, GROUPED, STRUCTURELESS
+from scripts.calibrate import claims, strong_support
+from scripts.simulations import CURVED, GROUPED, SMALL, STRUCTURELESS
 
 TWENTY = cl.datasets.trilobites()
 
@@ -16,8 +18,9 @@ def simulated(kind):
 
 
 def test_a_small_calibration():
-    assert np.mean([claims(kind, n, 1) for kind in STRUCTURELESS for n in (20, 90)]) <= 0.1
-    assert np.mean([claims(kind, 90, 3) for kind in CURVED]) <= 0.2
+    assert np.mean([claims(kind, n, 1) for kind in STRUCTURELESS for n in (20, 90)]) <= 0.05
+    assert np.mean([claims(kind, 90, 3) for kind in CURVED]) <= 0.15
+    assert np.mean([claims(kind, n, 5) for kind, (_, n) in SMALL.items()]) >= 0.8
     assert np.mean([claims(kind, 90, 3) for kind in GROUPED if "quarter" not in kind]) >= 0.8
 
 
@@ -41,7 +44,7 @@ def test_trimerus_is_an_outlier_among_too_few():
     [
         (simulated("arc"), "a gradient, not groups"),
         (np.arange(60)[:, None] + cl.datasets.noise(60), "a gradient, not groups"),
-        (cl.datasets.noise(90), "no evidence of groups"),
+        (cl.datasets.noise(90, seed=1), "no evidence of groups"),
         (np.ones((30, 2)), "identical"),
         ([1, 2], "too few"),
         (simulated("blobs").assign(legs=2), "evidence of 3 groups"),
@@ -53,10 +56,66 @@ def test_each_answer_has_words_and_a_figure(table, words):
     assert verdict.plot().axes
 
 
-def test_a_small_distant_clump_is_named_and_not_called_a_gradient():
-    table = np.random.default_rng(0).normal(size=(65, 3)) + 20 * (np.arange(65) >= 60)[:, None]
-    verdict = cl.assess(table)
-    assert (verdict.kind, verdict.island) == ("too_few", (60, 61, 62, 63, 64))
+def test_a_small_distant_clump_is_a_group():
+    apart = np.arange(66) >= 60
+    verdict = cl.assess(np.random.default_rng(0).normal(size=(66, 3)) + 20 * apart[:, None])
+    assert verdict.groups.tolist() == (1 + apart).tolist()
+
+
+@pytest.mark.parametrize("kind", ["blobs", "long", "unequal", "rings"])
+def test_groups_of_any_shape_or_size_with_doubt_only_at_the_border(kind):
+    table = cl.datasets.simulated(kind)
+    verdict = cl.assess(table[["x", "y"]])
+    assert cl.agreement(verdict.groups, table.made_as).adjusted_rand > 0.85
+    assert len(verdict.doubtful) <= 3
+
+
+def test_twenty_groups_and_groups_within_groups():
+    random, truth = np.random.default_rng(0), np.arange(300) % 20
+    centres = np.column_stack([9 * (truth % 2) + 100 * (truth // 10), 9 * (truth % 10 // 2)])
+    verdict = cl.assess(centres + random.normal(size=(300, 2)))
+    assert (verdict.k, cl.agreement(verdict.groups, truth).adjusted_rand > 0.97) == (20, True)
+
+
+def test_two_measured_values_are_groups_but_yes_or_no_is_not():
+    noise = np.random.default_rng(0).normal(size=80)
+    kinds = [
+        cl.assess(np.column_stack([np.repeat(pair, 40), noise])).kind for pair in [(10, 50), (0, 1)]
+    ]
+    assert kinds == ["groups", "none"]
+
+
+def test_touching_groups_are_unclear_and_not_a_gradient():
+    random = np.random.default_rng(0)
+    centres = 3.6 * np.array([(0, 0), (1, 0), (0.5, 0.87)])[np.arange(300) % 3]
+    verdict = cl.assess(centres + random.normal(size=(300, 2)))
+    assert verdict.kind == "unclear"
+    assert "groups that touch" in str(verdict)
+
+
+def test_with_nothing_found_it_says_what_it_could_have_seen_and_what_to_try():
+    assert "With 20 specimens, two equal groups" in str(cl.assess(TWENTY))
+    assert "Size dominates" in str(cl.assess(TWENTY))
+    assert "Size dominates" not in str(cl.assess(TWENTY, transform="shape"))
+    assert "body_mass_g swamps" in str(
+        cl.assess(cl.datasets.penguins().iloc[::2, 1:], standardize=False)
+    )
+
+
+def test_units_do_not_change_the_verdict():
+    assert str(cl.assess(cl.read_table(TWENTY.to_csv()))) == str(cl.assess(TWENTY))
+
+
+def test_the_valley_drawn_is_the_one_counted():
+    verdict = cl.assess(simulated("blobs"))
+    valley, paths = verdict.valley, verdict_plate(verdict).panels["valley"].paths
+    for window, count in zip(paths[1:], valley.counts, strict=True):
+        left, right = window.points[[0, -1], 0]
+        assert (
+            int(window.label)
+            == count
+            == ((valley.positions >= left) & (valley.positions < right)).sum()
+        )
 
 
 def test_a_detection_limit_makes_no_groups():
@@ -64,18 +123,20 @@ def test_a_detection_limit_makes_no_groups():
     assert not any(cl.assess(table, transform="log").has_groups for table in tables)
 
 
-def test_bare_distances_get_stability_alone():
-    verdict = cl.assess(cl.Distances.from_square(cl.distances(simulated("blobs")).to_frame()))
-    assert verdict.has_groups is None
-    assert "without their table" in str(verdict)
-    assert verdict.stability["sample"].tolist() == [1, 1, 1]
+@pytest.mark.parametrize("metric", ["manhattan", "gower", lambda a, b: abs(a - b).max()])
+def test_any_metric_and_bare_distances_are_tested(metric):
+    for table, k in [(simulated("blobs"), 3), (cl.datasets.noise(75, 2), 1)]:
+        bare = cl.Distances.from_square(cl.distances(table, metric).to_frame())
+        assert cl.assess(table, metric=metric).k == cl.assess(bare).k == k
 
 
 def test_a_large_table_is_sampled_and_everyone_is_placed():
     table = (
         np.random.default_rng(0).normal(size=(20_000, 2)) + 12 * (np.arange(20_000) % 2)[:, None]
     )
+    table[7, 0] = 9999
     verdict = cl.assess(table)
+    assert verdict.outliers == (7,)
     assert "sample of 500 of the 20,000" in str(verdict)
     assert cl.agreement(verdict.groups, np.arange(20_000) % 2).adjusted_rand > 0.99
 
@@ -87,17 +148,52 @@ def test_unimodal_fills_a_valley_and_leaves_a_peak_alone():
 
 @pytest.mark.parametrize("method", ["average", "ward", "divisive"])
 def test_clear_groups_recur(method):
-    result = cl.bootstrap(simulated("blobs"), method, 30, k=3)
-    assert result.group_support.min() > 0.9
+    result = cl.bootstrap(simulated("blobs"), method, 100, k=3)
+    assert result.group_support.min() >= (0.85 if method == "divisive" else 0.95)
     assert result.wanderers == ()
 
 
-def test_support_by_hand():
+def test_support_by_hand(monkeypatch):
     # 0 and 2 pair up whenever both are drawn. 5 joins them unless 2 is left out and 9 is in.
-    result = cl.bootstrap(pd.Series([0, 2, 5, 9], list("abcd")), "single", 4000)
-    ways = {"abcd": 24, "abd": 36, "acd": 36, "bcd": 36}
+    table, ways = (
+        pd.Series([0, 2, 5, 9], list("abcd")),
+        {"abcd": 24, "abd": 36, "acd": 36, "bcd": 36},
+    )
+    assert np.isnan(cl.bootstrap(table, "single", 10).support).all()
+    monkeypatch.setattr("clusterlab.evidence.bootstrap.SMALLEST_JUDGED", 1)
+    result = cl.bootstrap(table, "single", 4000)
     assert result.support[0] == 1
     assert result.support[1] == pytest.approx(1 - ways["acd"] / sum(ways.values()), abs=0.03)
+
+
+def test_noise_seldom_gets_strong_support():
+    assert (
+        np.mean([strong_support(f"normal × {p}", n, 4) for n, p in [(20, 3), (20, 30), (60, 5)]])
+        <= 0.1
+    )
+
+
+@pytest.mark.parametrize("resample", ["specimens", "variables"])
+def test_breaking_ties_is_not_support(resample):
+    result = cl.bootstrap(np.ones((30, 6)), k=2, replicates=50, resample=resample)
+    assert np.isnan(result.support).all()
+    assert "%" not in str(result)
+    assert resample in result.plot().axes[0].get_title("left")
+
+
+@pytest.mark.parametrize(("metric", "most"), [("correlation", 2), ("hellinger", 2**0.5)])
+def test_variables_are_measured_again_from_the_raw_columns(metric, most, monkeypatch):
+    largest = []
+
+    def recorded(condensed, method):
+        largest.append(condensed.max())
+        return quick_tree(condensed, method)
+
+    monkeypatch.setattr("clusterlab.evidence.bootstrap.quick_tree", recorded)
+    cl.bootstrap(
+        cl.datasets.noise(12, 6) ** 6 + 0.01, replicates=200, metric=metric, resample="variables"
+    )
+    assert 0.8 * most < max(largest) <= most + 1e-9
 
 
 def test_resampling_variables():

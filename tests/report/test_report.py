@@ -50,8 +50,9 @@ CASES = [
     (AWKWARD, "single", {}),
 ]
 ANALYSES = [
-    Analysis("t", table, METHODS[method].build(cl.distances(table, **options)), k, "")
+    Analysis("t", table, tree, tree.nearest_k(k), "")
     for table, method, options in CASES
+    for tree in [METHODS[method].build(cl.distances(table, **options))]
     for k in (3, len(table) // 2)
 ]
 
@@ -137,3 +138,14 @@ def test_memberships_run_no_formula_and_read_back_whole():
     content = memberships(ANALYSES[-2].groups, None)
     assert b"\n'=1+1," in content
     assert list(cl.read_table(content).index) == NAMES
+
+
+def test_the_verdict_and_the_tree_give_one_account():
+    penguins = cl.datasets.penguins().iloc[::3, 1:]
+    raw = Analysis("t", penguins, cl.linkage(penguins), 2, "")
+    assert "not standardized" in raw.methods
+    assert "Based on: Euclidean distances." in str(raw.verdict)
+    scaled = Analysis("t", penguins, cl.linkage(penguins, "ward", standardize=True), 3, "")
+    found = scaled.verdict_beside_tree.groups
+    assert sorted(set(found)) == [3, 4]  # the Gentoos are the tree's group 3; the rest are new
+    assert (found == 3).equals(scaled.groups == 3)

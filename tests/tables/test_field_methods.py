@@ -49,7 +49,7 @@ def test_every_metric_works_wherever_one_is_chosen(metric):
         ).tree.distances.recipe.metric.name
         == metric
     )
-    assert (cl.assess(CORE, metric=metric).has_groups is None) != METRICS[metric].testable
+    assert 0 < cl.assess(CORE, metric=metric).p_value <= 1
 
 
 @pytest.mark.parametrize(

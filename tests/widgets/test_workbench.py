@@ -82,6 +82,7 @@ def test_transposing():
 def test_every_view_and_export(tmp_path):
     bench = cl.workbench(PENGUINS.to_csv())
     bench.operate("known", "species")
+    bench.operate("standardize", True)
     for view, words in [("kmeans", "finished"), ("verdict", "evidence"), ("heat", "cophenetic")]:
         bench.operate("view", view)
         assert words in bench.status
@@ -128,6 +129,7 @@ def test_the_line_is_where_it_was_put_in_every_view_and_export():
 def test_the_csv_holds_the_groups_on_screen(view, groups):
     bench = cl.workbench(PENGUINS.to_csv())
     bench.operate("k", 3)
+    bench.operate("standardize", True)
     bench.view = view
     bench.operate("k", 4)
     saved = pd.read_csv(io.BytesIO(download(bench, "csv"))).group

@@ -1,4 +1,4 @@
-"""Checks for lesson 12."""
+"""Checks for lessons 12 and 13."""
 
 from typing import Any
 
@@ -39,4 +39,23 @@ def relative(function: Any) -> str:
     )
 
 
-CHECKS = {"midrange": midrange, "relative": relative}
+def core_distance(function: Any) -> str:
+    distances = np.array([7.0, 0.0, 4.0, 9.0, 1.5, 2.0])
+    slips = [
+        (4, "That is one place too far, or from the unsorted array. Sort, and count from 0."),
+        (1.5, "That circle holds only two: the specimen itself, and one more."),
+        (
+            9,
+            "That is the largest distance, or one from the unsorted array. Sort, then count from 0.",
+        ),
+        ([0, 1.5, 2], "Those are the three nearest. Return only the last of them."),
+    ]
+    otherwise = "For [7, 0, 4, 9, 1.5, 2] and 3 neighbours the radius is 2, not {got}."
+    expect(function(distances, 3), 2, otherwise, slips)
+    expect(
+        function(distances, 5), 7, "With 5 neighbours the radius is 7, not {got}. Use `neighbours`."
+    )
+    return "Work that out for everyone, stretch the distances, and single linkage does the rest."
+
+
+CHECKS = {"core_distance": core_distance, "midrange": midrange, "relative": relative}

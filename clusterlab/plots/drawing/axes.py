@@ -39,7 +39,16 @@ def draw_scatter(ax: Axes, scatter: Scatter, plate: Plate) -> None:
     points, first, second, grouping = scatter.points, scatter.first, scatter.second, plate.grouping
     for path in scatter.paths:
         ax.plot(*path.points.T, "--" if path.dashed else "-", color=colour(path.colour), lw=1.2)
-        if path.label:
+        if path.label_at:
+            ax.annotate(
+                path.label,
+                path.label_at,
+                (0, 3),
+                textcoords="offset points",
+                ha="center",
+                weight="bold",
+            )
+        elif path.label:
             middle = tuple(0.2 * path.points[0] + 0.8 * path.points[-1])
             ax.annotate(path.label, middle, (3, -10), textcoords="offset points", size=8)
     colours = np.full(len(points), NEUTRAL)

@@ -7,6 +7,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
 
+from clusterlab.arrays import ROUNDING
 from clusterlab.plots.drawing.style import BADGE, badge, colour, label_columns, text_size
 from clusterlab.plots.panels import NEUTRAL, Dendrogram, Plate
 from clusterlab.trees.tree import top_nodes
@@ -45,7 +46,12 @@ def draw_dendrogram(ax: Axes, tree: Dendrogram, plate: Plate) -> None:
         ax.plot(*at(x[n + merge], y[n + merge]), "o", color=colour(0), ms=5)
 
     floor = 0.0
-    if coloured := [g for g in dict.fromkeys(group[:n]) if tree.colours[g] != NEUTRAL]:
+    placed = (
+        slice(None)
+        if tree.cores is None or tree.line is None
+        else tree.cores <= tree.line * (1 + ROUNDING)
+    )
+    if coloured := [g for g in dict.fromkeys(group[:n][placed]) if tree.colours[g] != NEUTRAL]:
         floor = -0.07 * top
     for number, g in enumerate(coloured, 1):
         first, size, index = tree.starts[g] - 0.45, tree.sizes[g] - 0.1, tree.colours[g]

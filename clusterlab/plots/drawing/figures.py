@@ -19,7 +19,6 @@ from clusterlab.plots.drawing.fonts import keep_text_literal, undrawable
 from clusterlab.plots.layouts.trees import dendrogram
 from clusterlab.plots.panels import Dendrogram, Matrix, Plate, Scatter
 from clusterlab.prose.words import labels, printable
-from clusterlab.trees.cuts import height_for_k
 from clusterlab.trees.tree import Tree
 
 MOST_LABELS = 150
@@ -96,8 +95,7 @@ def tree_figure(
     tree: Tree, k: int | None, height: float | None, rule: str | None, ax: Axes | None
 ) -> Figure:
     if (k, height, rule) != (None, None, None):
-        k = int(tree.cut(k, height=height, rule=rule).max())
-        height = height_for_k(tree.levels, k) if height is None else height
+        k, height = tree.line(k, height, rule)
     panel, names = dendrogram(tree, k, height), labels(tree.names)
     plate = Plate(panels={"tree": panel}, grid=[["tree"]], widths=[1], heights=[400], names=names)
     if ax is None and panel.root != "top":

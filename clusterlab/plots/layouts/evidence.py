@@ -5,13 +5,24 @@ from dataclasses import replace
 import numpy as np
 
 from clusterlab.evidence.bootstrap import Bootstrap
-from clusterlab.evidence.valleys import along
+from clusterlab.evidence.tightness import Tightness
+from clusterlab.evidence.valleys import Valley
 from clusterlab.evidence.verdict import Verdict
 from clusterlab.plots.layouts.maps import specimen_map
 from clusterlab.plots.layouts.trees import dendrogram, tree_grouping
-from clusterlab.plots.panels import FAINT, INK, Axis, Bars, Grouping, Panel, Path, Plate, Scatter
+from clusterlab.plots.panels import (
+    FAINT,
+    INK,
+    NEUTRAL,
+    Axis,
+    Bars,
+    Grouping,
+    Panel,
+    Path,
+    Plate,
+    Scatter,
+)
 from clusterlab.prose.words import labels
-from clusterlab.tables.groups import means
 from clusterlab.trees.cuts import height_for_k
 
 MOST_FLAGS = 12
@@ -21,12 +32,10 @@ MOST_BARS = 12
 def bootstrap_plate(result: Bootstrap) -> Plate:
     tree, names = result.tree, labels(result.tree.names)
     n, grouping = len(tree), tree_grouping(tree, result.k)
-    merges = [
-        m for m in range(0 if n <= 30 else n - MOST_FLAGS, n - 1) if not np.isnan(result.support[m])
-    ]
+    merges = np.flatnonzero(~np.isnan(result.support))[0 if n <= 30 else -MOST_FLAGS :].tolist()
     panel = replace(
         dendrogram(tree, result.k, height_for_k(tree.levels, result.k)),
-        title="How often each group recurs (%)",
+        title=f"How often each group recurs when {result.resample} are resampled (%)",
         flags={merge: f"{100 * result.support[merge]:.0f}" for merge in merges},
     )
     loyalty = 100 * result.loyalty.to_numpy()
@@ -44,35 +53,31 @@ def bootstrap_plate(result: Bootstrap) -> Plate:
 
 
 def verdict_plate(verdict: Verdict) -> Plate:
-    specimens, numbers = specimen_map(verdict.distances), verdict.numbers
-    ringed = [*verdict.doubtful_rows.tolist(), *np.flatnonzero(numbers == 0).tolist()]
+    survey = verdict.survey
+    group = np.full(len(survey.distances), -1)
+    group[survey.kept] = survey.labels * verdict.has_groups
+    ringed = [*verdict.doubtful_rows.tolist(), *np.flatnonzero(group < 0).tolist()]
     title = "Map (ringed: doubtful or outlying)" if ringed else "Map"
-    panels: dict[str, Panel] = {"map": replace(specimens, title=title, ringed=ringed)}
-    if verdict.evidence:
-        panels |= {"null": _against_null(verdict), "valley": _valley(verdict, specimens)}
-    elif verdict.survival:
-        shares = 100 * verdict.survival.table["sample"].to_numpy()
-        panels["bars"] = Bars(
-            title="Found again in resamples",
-            axis=Axis("%", 0, 115),
-            labels=[f"Group {group + 1}" for group in range(verdict.k)],
-            values=shares,
-            texts=["alone" if np.isnan(share) else f"{share:.0f}" for share in shares],
-            colours=list(range(verdict.k)),
-        )
+    panels: dict[str, Panel] = {
+        "map": replace(specimen_map(survey.distances), title=title, ringed=ringed)
+    }
+    if survey.tightness:
+        panels["null"] = _against_null(survey.tightness)
+    if verdict.valley:
+        panels["valley"] = _valley(verdict, verdict.valley)
+    numbers = verdict.number(group)
     return Plate(
         panels=panels,
         grid=[list(panels)],
-        widths=[4, 3, 3][: len(panels)],
+        widths=[4, 3, 4][: len(panels)],
         heights=[260],
-        names=labels(verdict.distances.names),
-        grouping=Grouping(numbers * (verdict.k > 1), numbers - 1),
+        names=labels(survey.distances.names),
+        grouping=Grouping(numbers * verdict.has_groups, numbers - 1),
     )
 
 
-def _against_null(verdict: Verdict) -> Scatter:
-    assert verdict.evidence
-    observed, expected = 100 * verdict.evidence.observed, 100 * verdict.evidence.expected[:19]
+def _against_null(tightness: Tightness) -> Scatter:
+    observed, expected = 100 * tightness.observed, 100 * tightness.expected[:19]
     ks = np.arange(2.0, len(observed) + 2)
     paths = [Path(np.column_stack([ks, shares]), FAINT) for shares in expected]
     return Scatter(
@@ -87,25 +92,29 @@ def _against_null(verdict: Verdict) -> Scatter:
     )
 
 
-def _valley(verdict: Verdict, specimens: Scatter) -> Scatter:
-    """A histogram along the line between the two closest groups, or else the map's first axis."""
-    assert verdict.distances.points
-    positions, title, axis = specimens.points[verdict.kept, 0], "Any valley?", specimens.x.title
-    if verdict.k > 1:
-        values = verdict.distances.points.values[verdict.kept]
-        centres = means(values, verdict.labels, verdict.k)
-        pairs = zip(*np.triu_indices(verdict.k, 1), strict=True)
-        a, b = min(
-            pairs, key=lambda pair: float(np.linalg.norm(centres[pair[0]] - centres[pair[1]]))
+def _valley(verdict: Verdict, valley: Valley) -> Scatter:
+    """The very line-up of specimens that was judged, with its three windows and their counts."""
+    low, high = valley.middles[[0, -1]] + np.array([-2, 2]) * valley.width
+    bins = np.arange(valley.middles[1] - 20.5 * valley.width, high + valley.width, valley.width)
+    bins = np.sort(np.append(bins, bins + valley.width / 2))
+    counts, edges = np.histogram(valley.positions, bins[(bins >= low) & (bins <= high)])
+    paths = [Path(np.column_stack([edges.repeat(2), [0, *counts.repeat(2), 0]]), INK)]
+    top = 1.15 * max(counts.max(), 1)
+    a, b = verdict.number(list(valley.sides)) if verdict.has_groups else (0, 0)
+    for middle, count, colour in zip(
+        valley.middles, valley.counts, [a - 1, NEUTRAL, b - 1], strict=True
+    ):
+        left, right = middle - valley.width / 2, middle + valley.width / 2
+        window = np.array([(left, 0), (left, top), (right, top), (right, 0)])
+        paths.append(
+            Path(window, int(colour), dashed=True, label=f"{count:.0f}", label_at=(middle, top))
         )
-        positions = along(values[np.isin(verdict.labels, [a, b])], centres[a], centres[b])
-        title, axis = "The valley", f"From group {a + 1} (at 0) to group {b + 1} (at 1)"
-    counts, edges = np.histogram(positions, round(1.5 * len(positions) ** 0.5))
-    outline = np.column_stack([edges.repeat(2), [0, *counts.repeat(2), 0]])
+    axis = f"From group {a} to group {b}" if verdict.has_groups else "From one part to the other"
+    title = "The weakest valley" if verdict.k > 2 else "The valley"
     return Scatter(
-        title=title,
-        x=Axis.around(axis, edges),
-        y=Axis("Specimens", 0, 1.1 * counts.max(), whole=True),
+        title=f"{title if verdict.has_groups else 'The last dip tried'}: specimens in 3 windows",
+        x=Axis.around(f"{axis}, {'across the gap' if valley.moat else 'along the path'}", edges),
+        y=Axis("Specimens", 0, 1.13 * top, whole=True),
         points=np.empty((0, 2)),
-        paths=[Path(outline, INK)],
+        paths=paths,
     )

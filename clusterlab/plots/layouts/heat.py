@@ -18,9 +18,14 @@ MARGIN = 130  # pixels for the variables' names
 
 
 def heat_plate(
-    table: pd.DataFrame, tree: Tree, k: int, line: float | None, specimens: Scatter | None
+    table: pd.DataFrame,
+    tree: Tree,
+    k: int,
+    line: float,
+    specimens: Scatter | None,
+    live: bool = True,
 ) -> Plate:
-    grouping, names = tree_grouping(tree, k), labels(tree.names)
+    grouping, names = tree_grouping(tree, k, line), labels(tree.names)
     numbers = bare(table).loc[:, ~text_columns(table)].astype(float)
     scores = (numbers - numbers.mean()) / numbers.std().replace(0, 1)
     contrast = scores.groupby(grouping.numbers).transform("mean").var().fillna(0).to_numpy()
@@ -37,7 +42,7 @@ def heat_plate(
         row_members=[[]] * len(shown),
         column_members=tree.order[:, None].tolist(),
         top=2.5,
-        margins=(MARGIN, 6 if line is None else 56),
+        margins=(MARGIN, 56 if live else 6),
     )
     means = replace(
         heat,
@@ -45,7 +50,7 @@ def heat_plate(
         rows=labels(numbers.columns),
         values=numbers.groupby(grouping.numbers).mean().to_numpy().T,
         shades=scores.groupby(grouping.numbers).mean().to_numpy().T,
-        columns=[f"Group {number + 1}" for number in range(k)],
+        columns=[f"Group {number}" if number else "None" for number in np.unique(grouping.numbers)],
         column_members=[rows.tolist() for rows in members(grouping.numbers)],
         margins=None,
     )

@@ -22,6 +22,7 @@ from clusterlab.tables.distances import Distances
 from clusterlab.tables.groups import numbered
 from clusterlab.trees.cophenetic import joining_merges
 from clusterlab.trees.cuts import HEADROOM
+from clusterlab.trees.density import DensityTree
 from clusterlab.trees.tree import Tree, top_nodes
 
 MOST_PAIRS = 4000
@@ -29,21 +30,27 @@ MOST_FLAGGED = 30  # specimens up to which there is room to mark ties and invers
 
 
 def height_title(tree: Tree, title: str) -> str:
+    title = "Radius" if tree.made_by.neighbours and title == "Height" else title
     return "Total sum of squares" if tree.made_by.in_order else titled(title, tree.distances.unit)
 
 
 def node_colours(tree: Tree) -> Ints:
     """At each split the larger part keeps its colour, so colours hold as the line moves."""
-    colours, sizes = [0] * (2 * len(tree) - 1), tree.sizes.tolist()
+    colours, sizes, used = [0] * (2 * len(tree) - 1), tree.sizes.tolist(), 0
     for split, (left, right) in enumerate(tree.children[::-1].tolist(), 1):
         larger, smaller = (left, right) if sizes[left] >= sizes[right] else (right, left)
-        colours[larger], colours[smaller] = colours[-split], split
+        used += (
+            sizes[smaller] > 1 or not tree.made_by.neighbours
+        )  # strays are grey, and need no colour
+        colours[larger], colours[smaller] = colours[-split], used
     return np.array(colours)
 
 
-def tree_grouping(tree: Tree, k: int) -> Grouping:
-    nodes = tree.nodes_after(len(tree) - k)
-    return Grouping(numbered(nodes, tree.names).to_numpy(), node_colours(tree)[nodes])
+def tree_grouping(tree: Tree, k: int, line: float | None = None) -> Grouping:
+    """With no line, k counts the branches, whether or not they are crowds."""
+    nodes = tree.nodes_after(len(tree) - k if line is None else tree.merges_kept(k, line))
+    numbers = (numbered(nodes, tree.names) if line is None else tree.groups_at(k, line)).to_numpy()
+    return Grouping(numbers, np.where(numbers, node_colours(tree)[nodes], NEUTRAL))
 
 
 def dendrogram(
@@ -69,7 +76,8 @@ def dendrogram(
         sizes=tree.sizes,
         colours=np.full(2 * n - 1, NEUTRAL) if k is None else node_colours(tree),
         shown=(0, n - 1),
-        joined=n - (k or 1),
+        joined=n - (k or 1) if k is None or line is None else tree.merges_kept(k, line),
+        cores=tree.cores if isinstance(tree, DensityTree) else None,
         line=None if line is None else min(line, 1e300),
         root="right" if tree.made_by.in_order else "top",  # as a core is drawn
         flags=flags if n <= MOST_FLAGGED else {},

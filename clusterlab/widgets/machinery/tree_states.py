@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 import pandas as pd
 
 from clusterlab.errors import whole_number
-from clusterlab.prose.python import Namer, call
+from clusterlab.prose.python import Namer, call, cutting
 from clusterlab.prose.trees import of_accidents, of_line
 from clusterlab.prose.words import rounded
 from clusterlab.tables.distances import Distances
@@ -16,6 +16,7 @@ from clusterlab.tables.metrics import METRICS, as_shares
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.transforms import TRANSFORMS
 from clusterlab.trees import cuts
+from clusterlab.trees.density import MOST_NEIGHBOURS
 from clusterlab.trees.methods import METHODS, Method, as_method
 from clusterlab.trees.tree import Tree
 from clusterlab.widgets.machinery.scene import Control, Line, Scene, menu, number, toggle
@@ -75,19 +76,28 @@ class Measuring(State):
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Growing(Measuring):
-    SETTINGS: ClassVar[tuple[str, ...]] = ("method", *MEASURING)
+    SETTINGS: ClassVar[tuple[str, ...]] = ("method", "neighbours", *MEASURING)
 
     method: Any = "average"
+    neighbours: int = 5  # for density
 
     def methods(self) -> Mapping[str, Method]:
         return METHODS
 
     @cached_property
     def tree(self) -> Tree:
-        return self.measured.tree(as_method(self.method, self.methods()))
+        method = as_method(self.method, self.methods())
+        return self.measured.tree(
+            replace(method, neighbours=self.neighbours) if method.neighbours else method
+        )
 
     def settled(self, old: Self, given: Collection[str]) -> Self:
-        state = replace(self, method=as_method(self.method, self.methods()).choice)
+        crowd = whole_number("The number of neighbours", self.neighbours, 1, MOST_NEIGHBOURS)
+        state = replace(
+            self,
+            neighbours=min(crowd, len(self.source.names)),
+            method=as_method(self.method, self.methods()).choice,
+        )
         return super(Growing, state).settled(old, given)
 
     def likely_gestures(self, scene: Scene) -> list[tuple[Any, ...]]:
@@ -96,11 +106,15 @@ class Growing(Measuring):
             each for each in super().likely_gestures(scene) if not (slow and "divisive" in each)
         ]
 
-    def linkage_menu(self) -> Control:
-        return self.registry_menu("method", "Linkage", self.methods())
+    def linkage_controls(self) -> list[Control]:
+        crowd = number("neighbours", "Neighbours", self.neighbours, 1, MOST_NEIGHBOURS)
+        return [
+            self.registry_menu("method", "Linkage", self.methods()),
+            *[crowd] * bool(self.tree.made_by.neighbours),
+        ]
 
     def tree_controls(self) -> list[Control]:
-        return [self.linkage_menu(), *self.measuring_controls()]
+        return [*self.linkage_controls(), *self.measuring_controls()]
 
     def tree_code(self, name: Namer) -> str:
         return call(self.tree.made_by, self.table_code(name), self.recipe, name)
@@ -133,21 +147,22 @@ class Cutting(Growing):
 
     def settled(self, old: Self, given: Collection[str]) -> Self:
         state = super().settled(old, given)
-        levels, k, height = state.tree.levels, self.k, self.cut_height
+        tree, k, height = state.tree, self.k, self.cut_height
         if height is not None and "cut_height" in given:
-            k = cuts.k_at_height(levels, height)
-        elif height is None or k != old.k or state.tree is not old.tree:
-            k = cuts.first_k(levels) if k is None else k
-            k = whole_number("The number of groups", k, 1, len(state.tree))
-            height = cuts.height_for_k(levels, k)
-        return replace(state, k=k, cut_height=float(min(height, 1e300)))
+            k, height = tree.line(None, height)
+        elif k is None:
+            k, height = tree.first_line()
+        elif height is None or k != old.k or tree is not old.tree:
+            k = k if "k" in given else tree.nearest_k(max(k, 1))
+            k, height = tree.line(whole_number("The number of groups", k, 1, len(tree)), None)
+        return replace(state, k=k, cut_height=height)
 
     @property
     def groups(self) -> pd.Series:
-        return self.tree.cut(k=self.k)
+        return self.tree.groups_at(self.k, self.cut_height)
 
     def python(self, name: Namer) -> str:
-        return f"{self.tree_code(name)}.cut(k={self.k})"
+        return self.tree_code(name) + cutting(self.tree, self.k, self.cut_height)
 
     def cut_controls(self) -> list[Control]:
         return [*self.tree_controls(), number("k", "Groups", self.k, 1, len(self.tree))]
@@ -160,10 +175,12 @@ class Cutting(Growing):
     @gesture
     def snap(self, rule: str) -> Self:
         """Put the line where "greatest_gap" or "first_long_gap" puts it."""
-        return self.set(k=cuts.k_by_rule(self.tree.levels, rule), cut_height=None)
+        return self.set(cut_height=self.tree.line(None, None, rule)[1])
 
     @gesture
     def move_line(self, k: int, height: float) -> Self:
-        if cuts.k_at_height(self.tree.levels, height) == k:
+        if self.tree.k_at(height) == k:
             return self.set(cut_height=height)
-        return self.set(k=min(k, len(self.tree)), cut_height=None)  # moved on a tree since replaced
+        return self.set(
+            k=self.tree.nearest_k(max(k, 1)), cut_height=None
+        )  # moved on a tree since replaced

@@ -1,7 +1,7 @@
 // The dendrogram panel.
 
 import { NEUTRAL, assign, badge, groupName, refill, specimenMark, svg, textWidth } from "./dom.js";
-import { commonNode, groupNodes, groupingOf, parentsOf, rowsOf } from "./hierarchy.js";
+import { commonNode, groupNodes, groupingOf, mergesKept, parentsOf, rowsOf } from "./hierarchy.js";
 import { frameFor } from "./leaves.js";
 import { settle } from "./motion.js";
 import { phenonLine } from "./phenon.js";
@@ -37,7 +37,7 @@ export function drawDendrogram(surface, tree, shared) {
     const [a, b] = [children[2 * merge], children[2 * merge + 1]];
     return `M${at(a)}L${at(a, n + merge)}L${at(b, n + merge)}L${at(b)}`;
   };
-  const joined = () => (tree.line !== null && shared.line ? n - shared.line.k : tree.joined);
+  const joined = () => (tree.line !== null && shared.line ? mergesKept(tree, shared.line) : tree.joined);
 
   /** @type {string[]} */
   let forks = [];
@@ -66,14 +66,14 @@ export function drawDendrogram(surface, tree, shared) {
 
   function drawBands() {
     const group = groupNodes(tree, joined());
-    const k = n - joined();
-    const { numbers } = groupingOf(tree, joined());
+    const k = shared.line?.k ?? n - joined();
+    const { numbers } = groupingOf(tree, joined(), shared.line?.height ?? Infinity);
     /** @type {[[string, string][], Part[]]} */
     const [lines, pills] = [[], []];
     let taken = -Infinity;
     for (let leaf = 0; leaf < n; leaf += tree.sizes[group[order[leaf]]]) {
       const node = group[order[leaf]];
-      if (tree.colours[node] === NEUTRAL) continue;
+      if (tree.colours[node] === NEUTRAL || !numbers[order[leaf]]) continue;
       const [colour, width] = [shared.colour(tree.colours[node]), tree.sizes[node] * slot];
       const [middle, length] = [frame.first + leaf * slot + width / 2, Math.max(width - 3, width / 2, 1)];
       const [from, to] = [-0.5, 0.5].map((half) => xy(middle + half * length, frame.band));

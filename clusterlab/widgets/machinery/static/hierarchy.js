@@ -1,5 +1,7 @@
 // Questions about a dendrogram's nodes. As in Python, merge m makes node n + m.
 
+import { NEUTRAL } from "./dom.js";
+
 /** The node that stands for each node's group, once so many merges are made.
  * @param {Dendrogram} tree @param {number} joined */
 export function groupNodes({ order, children }, joined) {
@@ -11,16 +13,26 @@ export function groupNodes({ order, children }, joined) {
   return group;
 }
 
+/** Whether a specimen is in no group with the line at this height.
+ * @param {Dendrogram} tree @param {number} row @param {number} height */
+export function isLoose({ cores }, row, height) {
+  return cores !== null && cores[row] > height * (1 + 1e-10);
+}
+
+/** How many merges a line keeps. Loose specimens are branches too, though not groups.
+ * @param {Dendrogram} tree @param {{k: number, height: number}} line */
+export function mergesKept(tree, { k, height }) {
+  return tree.order.length - k - (tree.cores?.filter((_, row) => isLoose(tree, row, height)).length ?? 0);
+}
+
 /** Groups numbered by first appearance, as Tree.cut numbers them.
- * @param {Dendrogram} tree @param {number} joined @returns {Grouping} */
-export function groupingOf(tree, joined) {
+ * @param {Dendrogram} tree @param {number} joined @param {number} height @returns {Grouping} */
+export function groupingOf(tree, joined, height) {
   const nodes = groupNodes(tree, joined).subarray(0, tree.order.length);
   const numberOf = new Int32Array(2 * nodes.length);
   let seen = 0;
-  return {
-    numbers: new Float64Array(nodes).map((node) => (numberOf[node] ||= ++seen)),
-    colours: new Float64Array(nodes).map((node) => tree.colours[node]),
-  };
+  const numbers = new Float64Array(nodes).map((node, row) => (isLoose(tree, row, height) ? 0 : (numberOf[node] ||= ++seen)));
+  return { numbers, colours: numbers.map((number, row) => (number ? tree.colours[nodes[row]] : NEUTRAL)) };
 }
 
 /** Each node's parent among the merges shown, or -1. @param {Dendrogram} tree */

@@ -1,32 +1,39 @@
 // The phenon line: a slider laid over the dendrogram. It never waits for Python.
 
 import { assign, html, say } from "./dom.js";
+import { isLoose } from "./hierarchy.js";
 
 const THOUSANDS = new Intl.NumberFormat("en");
 
 /** Where a line may lie on this tree, as in trees/cuts.py. @param {Dendrogram} tree */
-export function gapsOf({ heights, axis, decimals }) {
+export function gapsOf(tree) {
+  const { heights, axis, decimals } = tree;
   let highest = 0;
   const levels = heights.map((height) => (highest = Math.max(highest, height)));
   const bounds = [0, ...levels, axis.high];
   /** @param {number} height */
-  const groupsAt = (height) => levels.filter((level) => level > height * (1 + 1e-10)).length + 1;
+  const branchesAt = (height) => levels.filter((level) => level > height * (1 + 1e-10)).length + 1;
+  /** @param {number} height */
+  const looseAt = (height) => tree.cores?.filter((_, row) => isLoose(tree, row, height)).length ?? 0;
+  /** @param {number} height */
+  const groupsAt = (height) => branchesAt(height) - looseAt(height);
   return {
-    groupsAt,
+    branchesAt, looseAt, groupsAt,
     /** @param {number} k */
     middleOfGap: (k) => (bounds[levels.length + 1 - k] + bounds[levels.length + 2 - k]) / 2,
     /** With enough places that cutting at the height as written gives the same groups. @param {number} height */
     written(height) {
       let places = Math.max(0, decimals - 1);
-      while (places < decimals + 11 && groupsAt(+height.toFixed(places)) !== groupsAt(height)) places++;
+      while (places < decimals + 11 && [branchesAt, looseAt].some((at) => at(+height.toFixed(places)) !== at(height))) places++;
       return height.toFixed(Math.min(places, 100));
     },
   };
 }
 
-/** @param {number} k @param {string} height */
-export function lineText(k, height) {
-  return `${THOUSANDS.format(k)} group${k === 1 ? "" : "s"} at height ${height}`;
+/** @param {number} k @param {string} height @param {number} loose */
+export function lineText(k, height, loose) {
+  const strays = loose ? ` and ${THOUSANDS.format(loose)} in no group` : "";
+  return `${THOUSANDS.format(k)} group${k === 1 ? "" : "s"} at height ${height}${strays}`;
 }
 
 /**
@@ -48,7 +55,7 @@ export function phenonLine({ box, memory }, tree, shared, { upright, first, v, x
   slider.ariaOrientation = upright ? "vertical" : "horizontal";
   slider.style.left = upright ? `${first}px` : "";
 
-  const { groupsAt, middleOfGap, written } = gapsOf(tree);
+  const { branchesAt, groupsAt, middleOfGap, written } = gapsOf(tree);
 
   /** @param {PointerEvent} event */
   const pointer = (event) => {
@@ -68,7 +75,7 @@ export function phenonLine({ box, memory }, tree, shared, { upright, first, v, x
     shared.moveLine(groupsAt(height), height);
   };
   slider.onkeydown = (event) => {
-    const [now, n] = [shared.line?.k ?? 1, tree.order.length];
+    const [now, n] = [tree.cores ? branchesAt(shared.line?.height ?? 0) : (shared.line?.k ?? 1), tree.order.length];
     /** @type {Record<string, [number, number]>} the first k to try, and the way to search on */
     const moves = {
       ArrowUp: [now - 1, -1], ArrowRight: [now - 1, -1], End: [1, 1],
@@ -78,7 +85,7 @@ export function phenonLine({ box, memory }, tree, shared, { upright, first, v, x
     event.preventDefault();
     for (let [k, way] = moves[event.key]; k >= 1 && k <= n; k += way) {
       // Tied merges leave no gap to stop in.
-      if (groupsAt(middleOfGap(k)) === k) return shared.moveLine(k, middleOfGap(k));
+      if (branchesAt(middleOfGap(k)) === k) return shared.moveLine(groupsAt(middleOfGap(k)), middleOfGap(k));
     }
   };
 

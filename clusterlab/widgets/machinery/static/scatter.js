@@ -54,7 +54,8 @@ export function drawScatter(surface, scatter, shared) {
     const corners = [...path.points].map((value, i) => (i % 2 ? y(value) : x(value)));
     const look = { class: path.dashed ? "cl-path cl-dashed" : "cl-path" };
     const [px, py] = [0, 1].map((i) => 0.1 * corners[i] + 0.9 * corners[corners.length - 2 + i]);
-    if (path.label) svg(surface.svg, "text", { class: "cl-tick", x: px + 2, y: py + 13 }, path.label);
+    if (path.label_at) svg(surface.svg, "text", { class: "cl-number", x: x(path.label_at[0]), y: y(path.label_at[1]) - 4 }, path.label);
+    else if (path.label) svg(surface.svg, "text", { class: "cl-tick", x: px + 2, y: py + 13 }, path.label);
     return svg(clipped, "polyline", { ...look, points: `${corners}`, stroke: shared.colour(path.colour) });
   });
   const level = svg(clipped, "path", { class: "cl-path cl-level" });

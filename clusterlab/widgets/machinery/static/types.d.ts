@@ -7,12 +7,12 @@ interface Axis { title: string; low: number; high: number; whole: boolean }
 interface Grouping { numbers: Numbers; colours: Numbers; memberships?: Numbers | null; blend?: number[] }
 interface Known { labels: string[]; codes: Numbers }
 interface Marker { x: number; y: number; colour: number; number: number; draggable: boolean }
-interface Path { points: Numbers; colour: number; dashed: boolean; label: string; row: number }
+interface Path { points: Numbers; colour: number; dashed: boolean; label: string; label_at: [number, number] | null; row: number }
 
 interface Dendrogram {
   type: "Dendrogram"; title: string; axis: Axis; children: Numbers; heights: Numbers;
   order: Numbers; x: Numbers; starts: Numbers; sizes: Numbers; colours: Numbers;
-  shown: [number, number]; joined: number; line: number | null;
+  shown: [number, number]; joined: number; line: number | null; cores: Numbers | null;
   flags: Record<string, string>; decimals: number;
   root: "top" | "left" | "right"; marked: number[]; anonymous: boolean; margin: number;
 }

@@ -2,7 +2,7 @@
 
 import { html, say } from "./dom.js";
 import { Footer, download } from "./footer.js";
-import { groupingOf } from "./hierarchy.js";
+import { groupingOf, mergesKept } from "./hierarchy.js";
 import { Mail } from "./mail.js";
 import { alike, decode } from "./packing.js";
 import { gapsOf, lineText } from "./phenon.js";
@@ -201,16 +201,18 @@ class View {
     if (tree.type !== "Dendrogram" || !this.line) return;
     const gaps = gapsOf(tree);
     k = Math.min(k, tree.order.length);
-    if (gaps.groupsAt(height) !== k) height = gaps.middleOfGap(k);
-    if (k !== this.line.k) this.grouping = groupingOf(tree, tree.order.length - k);
-    this.line = { ...this.line, k, height, text: lineText(k, gaps.written(height)), note: "" };
+    if (tree.cores) k = gaps.groupsAt(height);
+    else if (gaps.groupsAt(height) !== k) height = gaps.middleOfGap((k ||= 1));
+    if (k !== this.line.k || tree.cores) this.grouping = groupingOf(tree, mergesKept(tree, { k, height }), height);
+    this.line = { ...this.line, k, height, text: lineText(k, gaps.written(height), gaps.looseAt(height)), note: "" };
     this.main.headline(this.scene, this.line);
     this.main.controls.update();
   }
 
   /** @param {number} k @param {number} height */
   moveLine(k, height) {
-    const regrouped = k !== this.line?.k;
+    const { tree } = this.plate.panels;
+    const regrouped = k !== this.line?.k || (tree.type === "Dendrogram" && tree.cores !== null);
     if (this.mail.mood === "gone") return this.showMood();
     this.mail.hold({ name: "move_line", values: [k, height], subject: this.scene.subject }, STILLNESS);
     this.complain("");
