@@ -3,12 +3,18 @@
 from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 from numbers import Integral
+from typing import Any, NamedTuple
 
 import numpy as np
 
 
 class InputError(ValueError):
     """Input that clusterlab cannot use. The message says why, and what to do."""
+
+    def __init__(self, problem: str, python: str = "") -> None:
+        """`python` is a remedy in code, which the workbench and the command leave out."""
+        self.problem = problem
+        super().__init__(f"{problem} {python}".strip())
 
 
 def choose(what: str, given: object, options: Collection[str]) -> str:
@@ -38,8 +44,8 @@ def yes_or_no(what: str, given: object) -> bool:
 def check_size(what: str, specimens: int, limit: int) -> None:
     if specimens > limit:
         raise InputError(
-            f"{what} takes at most {limit:,} specimens, and this table has {specimens:,}. "
-            f"Use a sample of the rows, such as table.sample({limit}, random_state=0)."
+            f"{what} takes at most {limit:,} specimens, and this table has {specimens:,}.",
+            f"Use a sample of the rows, such as table.sample({limit}, random_state=0).",
         )
 
 
@@ -47,22 +53,19 @@ def generator(seed: object, *stream: int) -> np.random.Generator:
     return np.random.default_rng([whole_number("seed", seed, 0, 2**63 - 1), *stream])
 
 
+class Remedy(NamedTuple):
+    label: str
+    option: str
+    value: Any
+
+
 class Ambiguity(InputError):
-    """Input that could be read in more than one way. One of `answers` for `option` settles it."""
+    """A file that a person could read in more than one way. Any of `remedies` settles it."""
 
-    def __init__(self, problem: str, option: str, answers: Sequence[object]) -> None:
-        self.problem, self.option, self.answers = problem, option, answers
-        super().__init__(
-            f"{problem} Say which with {' or '.join(f'{option}={a!r}' for a in answers[:4])}."
-        )
-
-
-class NotANumber(InputError):
-    """A cell that is either a slip or a sign that its column holds labels."""
-
-    def __init__(self, problem: str, column: str) -> None:
-        self.problem, self.column = problem, column
-        super().__init__(self.advice(f"labels=[{column!r}]"))
-
-    def advice(self, option: str) -> str:
-        return f"{self.problem} Correct that cell or, if the column holds labels, say {option}."
+    def __init__(
+        self, problem: str, remedies: Sequence[Remedy], cell: tuple[int, int] | None = None
+    ) -> None:
+        """`cell` is the line and the column that raised the doubt."""
+        self.remedies, self.cell = remedies, cell
+        options = " or ".join(f"{remedy.option}={remedy.value!r}" for remedy in remedies[:4])
+        super().__init__(problem, f"Say which with {options}.")

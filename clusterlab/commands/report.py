@@ -1,46 +1,75 @@
 """`clusterlab report FILE -o report.html`"""
 
 import argparse
+import re
+import shlex
 import sys
+from dataclasses import replace
 from pathlib import Path
 
-from clusterlab.errors import Ambiguity, InputError, NotANumber
-from clusterlab.reading import cells, gaps
-from clusterlab.reading.cells import read_grid
-from clusterlab.reading.selection import select
-from clusterlab.reading.table import table_from
+from clusterlab.errors import Ambiguity, InputError, Remedy
+from clusterlab.reading import gaps
+from clusterlab.reading.formats import load
+from clusterlab.reading.intake import FORMS, Intake
+from clusterlab.reading.numbers import is_numeric
+from clusterlab.reading.options import Options
+from clusterlab.reading.values import BELOW_LIMIT
 from clusterlab.report.analysis import Analysis
 from clusterlab.report.page import report
 from clusterlab.report.saving import checked_target, save
 from clusterlab.tables.distances import as_distances
-from clusterlab.tables.metrics import METRICS
+from clusterlab.tables.metrics import METRICS, as_metric
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.transforms import TRANSFORMS
 from clusterlab.trees.methods import METHODS, as_method
 
+COLUMNS = {
+    "variables": "measure these alone",
+    "keep": "measure these too",
+    "labels": "numbers to read as text",
+    "ignore": "leave these out",
+    "thousands": "where the file's decimal mark groups thousands",
+}
+
 
 def parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        "clusterlab report", description="Cluster a table, and write an HTML report."
+        "clusterlab report",
+        description="Cluster a table, and write an HTML report. With no metric, transform "
+        "or standardizing given, it chooses ones that suit the table.",
     )
     add = parser.add_argument
     add("file", type=Path)
     add("-o", "--output", type=Path, default=Path("report.html"))
     add("--overwrite", action="store_true", help="replace the output if it exists")
     add("--sheet")
-    add("--names", metavar="COLUMN", help="the column of specimens' names")
-    add("--variables", nargs="+", metavar="COLUMN", help="default: every measurement")
-    add("--labels", nargs="+", default=[], metavar="COLUMN", help="numbers to read as text")
-    add("--known", metavar="COLUMN", help="known groups, to compare with")
-    add("--transpose", action="store_true", help="the specimens are in columns")
-    add("--header", choices=["yes", "no"], help="whether the first row holds headings")
-    add("--decimal", choices=[".", ","])
+    add("--encoding", help="such as cp1250; default: a guess")
     add("--separator")
+    add("--form", choices=FORMS, help="what the file holds; default: judged by its cells")
+    add("--header", metavar="yes|no|LINE", help="whether there are headings, or their line")
+    add("--transpose", action="store_true", help="the specimens are in columns")
+    add(
+        "--long",
+        nargs="+",
+        metavar="COLUMN",
+        help="specimens, variables and values, with a row for each count; or no",
+    )
+    add("--names", metavar="COLUMN", help="the column of specimens' names, or no")
+    add("--known", metavar="COLUMN", help="known groups, to compare with")
+    for flag, meaning in COLUMNS.items():
+        add(f"--{flag}", nargs="+", default=[], metavar="COLUMN", help=meaning)
+    add("--keep-rows", nargs="+", default=[], metavar="ROW", help="by name, or as line:12")
+    add("--drop-rows", nargs="+", default=[], metavar="ROW")
+    add("--no-sort", dest="sort", action="store_false", help="leave a core's levels as they are")
+    add("--decimal", choices=[".", ","])
+    add("--below-limit", choices=BELOW_LIMIT, help="how to read cells such as <0.01")
+    add("--blanks", nargs="+", default=[], metavar="TEXT", help="texts that mean missing")
+    add("--sample", type=int, metavar="ROWS", help="use so many, drawn at random")
     add("--missing", default="leave", help=", ".join(gaps.CHOICES[1:]))
-    add("--method", "--linkage", default="average", help=", ".join(METHODS))
-    add("--metric", default="euclidean", help=", ".join(METRICS))
+    add("--method", "--linkage", help=", ".join(METHODS))
+    add("--metric", help=", ".join(METRICS))
     add("--transform", help=", ".join(TRANSFORMS))
-    add("--standardize", action="store_true")
+    add("--standardize", action=argparse.BooleanOptionalAction)
     add("--seed", type=int, default=0)
     cut = parser.add_mutually_exclusive_group().add_argument
     cut("-k", "--k", "--groups", type=int, help="the number of groups")
@@ -52,43 +81,84 @@ def parser() -> argparse.ArgumentParser:
 def main(arguments: list[str]) -> None:
     options = parser().parse_args(arguments)
     try:
-        content, source = cells.load(options.file), options.file.expanduser()
+        content, source = load(options.file), options.file.expanduser()
         output = checked_target(options.output, source, content, options.overwrite, "--overwrite")
         analysis = analyse(options, content)
         save(output, report(analysis), options.overwrite)
     except Ambiguity as question:
-        answers = ["yes", "no"] if question.option == "header" else map(repr, question.answers)
         sys.exit(
-            f"clusterlab: {question.problem} Say which with --{question.option} {' or '.join(answers)}."
+            f"clusterlab: {question.problem} Say which with {' or '.join(map(_flag, question.remedies[:4]))}."
         )
-    except NotANumber as error:
-        sys.exit(f"clusterlab: {error.advice(f'--labels {error.column!r}')}")
     except InputError as error:
-        sys.exit(f"clusterlab: {error}")
+        sys.exit(f"clusterlab: {error.problem}")
     print(*analysis.notes, analysis.verdict.account.heading, f"Wrote {output}", sep="\n")
 
 
-def analyse(options: argparse.Namespace, content: bytes) -> Analysis:
-    grid = read_grid(content, options.sheet, options.separator)
-    header = None if options.header is None else options.header == "yes"
-    labels = [*options.labels, *([options.known] if options.known else [])]
-    read = table_from(
-        grid,
-        options.names,
-        options.variables or (),
-        labels,
-        options.transpose,
-        header,
-        options.decimal,
+def _flag(remedy: Remedy) -> str:
+    values = remedy.value if isinstance(remedy.value, list | tuple) else [remedy.value]
+    words = []
+    for value in values:
+        if isinstance(value, bool):
+            words.append("yes" if value else "no")
+        else:
+            words.append(f"line:{value}" if isinstance(value, int) else value)
+    return f"--{remedy.option.replace('_', '-')} {shlex.join(words)}"
+
+
+def _intake(flags: argparse.Namespace, content: bytes) -> Intake:
+    given = {name: getattr(flags, name) for name in vars(Options())}
+    if flags.header:
+        line = int(flags.header) if flags.header.isdecimal() else flags.header
+        given["header"] = {"yes": True, "no": False}.get(flags.header, line)
+    given["names"] = False if flags.names == "no" else flags.names
+    given["long"] = False if flags.long == ["no"] else flags.long
+    given["keep"] = [*flags.keep, *flags.variables]
+    for name in ("keep_rows", "drop_rows"):
+        given[name] = [
+            int(row[5:]) if re.fullmatch(r"line:\d+", row) else row for row in given[name]
+        ]
+    intake = Intake(
+        flags.file.name,
+        content,
+        None,
+        Options(**given),
+        flags.form,
+        flags.known,
+        flags.missing,
+        flags.sample,
     )
-    recipe = Recipe.of(options.metric, options.standardize, options.transform)
-    chosen = select(read, options.variables, options.known, options.missing)
-    if chosen.gaps and not recipe.metric.mixed:
+    return _only(intake, flags.variables) if flags.variables else intake
+
+
+def _only(intake: Intake, variables: list[str]) -> Intake:
+    reading, keep = intake.reading, list(intake.options.keep)
+    for j, (heading, (role, _)) in enumerate(zip(reading.headings, reading.roles, strict=True)):
+        if heading in variables and not is_numeric(reading.cells(j)):
+            keep.remove(heading)
+            intake = intake.plus("labels", heading)
+        elif heading not in (*variables, intake.known) and role != "name":
+            intake = intake.plus("ignore", heading)
+    return replace(intake, options=replace(intake.options, keep=keep))
+
+
+def analyse(options: argparse.Namespace, content: bytes) -> Analysis:
+    intake = _intake(options, content)
+    choices = {
+        name: value
+        for name in ("method", "metric", "standardize", "transform")
+        if (value := getattr(options, name)) is not None
+    }
+    if intake.gaps and not as_metric(options.metric).mixed:
         raise InputError(
-            f"{chosen.gaps} Choose with --missing drop_rows, drop_columns, fill or zero, or use --metric gower."
+            f"{intake.gaps} Choose with --missing drop_rows, drop_columns, fill or zero, or use --metric gower."
         )
-    table = chosen.measured(recipe.metric.mixed)
-    tree = as_method(options.method).build(as_distances(table, recipe))
+    why = ""
+    if choices.keys() <= {"method"}:
+        suited, why = intake.suitable(as_method(options.method).squared if choices else None)
+        choices = suited | choices
+    method, recipe = as_method(choices.pop("method", "average")), Recipe.of(**choices)
+    table = intake.measured(recipe.metric.mixed)
+    tree = method.build(as_distances(table, recipe))
     k, height, rule = options.k, options.height, options.rule
     if (k, height, rule) == (None, None, None):
         height = tree.first_line()[1]
@@ -98,14 +168,7 @@ def analyse(options: argparse.Namespace, content: bytes) -> Analysis:
     elif k is not None:
         cut = "a number chosen by the analyst"
     k, height = tree.line(k, height, rule)
+    notes = (*intake.notes, *filter(None, [why]))
     return Analysis(
-        options.file.name,
-        table,
-        tree,
-        k,
-        cut,
-        chosen.known,
-        (*chosen.notes, chosen.settled),
-        options.seed,
-        height,
+        options.file.name, table, tree, k, cut, intake.known_groups, notes, options.seed, height
     )

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 MOST_SPECIMENS = 500
 # For so many specimens or more: two equal round groups this many standard deviations apart were
 # found in most tables, and this many missed in most. From `python -m scripts.calibrate reach`.
-REACH = {10: (12, 6), 20: (7, 4), 40: (5, 3), 90: (5, 3), 300: (4, 3)}
+REACH = {10: (12, 6), 20: (7, 5), 40: (6, 4), 90: (5, 3), 300: (5, 3)}
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -3,9 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from clusterlab.errors import InputError
+from clusterlab.errors import Ambiguity, InputError, Remedy
 from clusterlab.reading import numbers
-from clusterlab.reading.cells import Cell, File, as_text, read_grid
+from clusterlab.reading.cells import Cell, Grid, as_text
+from clusterlab.reading.formats import File, read_grid
+from clusterlab.reading.options import Options
 from clusterlab.reading.table import log
 from clusterlab.tables.distances import Distances
 
@@ -16,12 +18,45 @@ def read_distances(
     sheet: str | int | None = None,
     decimal: str | None = None,
     separator: str | None = None,
+    encoding: str | None = None,
 ) -> Distances:
     """Read distances from a file or pasted text. Names may head the rows, the columns or both."""
-    grid = read_grid(source, sheet, separator)
-    rows = list(grid.rows.values())
+    grid = read_grid(source, Options(sheet=sheet, separator=separator, encoding=encoding))
+    square, notes = square_from(grid, decimal)
+    for note in notes:
+        log.warning(note)
+    return Distances.from_square(square)
+
+
+def recognized(grid: Grid, decimal: str | None) -> Distances | None:
+    """The distances, if that is what an unknown file holds."""
+    if len(grid.rows) ** 2 > 8 * sum(map(len, grid.rows.values())):
+        return None  # too few cells even for a triangle
+    try:
+        square = square_from(grid, decimal)[0]
+    except InputError:
+        return None
+    if len(square) < 3:
+        return None
+    diagonal = square.to_numpy().diagonal()
+    if diagonal[0] > 0 and np.allclose(diagonal, diagonal[0]) and square.max().max() <= diagonal[0]:
+        remedies = [
+            Remedy(f"Use {diagonal[0]:g} minus each as a distance", "form", "similarities"),
+            Remedy("It is an ordinary table", "form", "table"),
+        ]
+        raise Ambiguity("This looks like a matrix of similarities.", remedies)
+    try:
+        return Distances.from_square(square)
+    except InputError:
+        return None
+
+
+def square_from(grid: Grid, decimal: str | None) -> tuple[pd.DataFrame, list[str]]:
+    rows, notes = list(grid.rows.values()), []
+    if (phylip := _phylip(rows)) is not None:
+        return phylip, []
     while len(rows) > 2 and _is_title(rows):
-        log.warning(f"Set aside above the matrix: {as_text(rows.pop(0)[0])}.")
+        notes.append(f"Set aside above the matrix: {as_text(rows.pop(0)[0])}.")
     if len(rows) < 2:
         raise InputError("There is no matrix here: it needs at least two rows.")
     headed = rows[0][0] == "" or (
@@ -46,10 +81,10 @@ def read_distances(
     everyone = list(dict.fromkeys([*columns, *names]))
     if len(set(names)) < len(names) or len(names) != len(cells) or len(everyone) > len(names) + 1:
         raise InputError(
-            "A distance matrix has the same names, once each, on its rows and its columns. "
-            "If this is a table of measurements, use read_table."
+            "A distance matrix has the same names, once each, on its rows and its columns.",
+            "If this is a table of measurements, use read_table.",
         )
-    mark = numbers.decimal_mark((cell for row in cells for cell in row), grid.separator, decimal)
+    mark = numbers.decimal_mark(cells, grid.separator, decimal)
     place = {name: i for i, name in enumerate(everyone)}
     square = np.full((len(everyone), len(everyone)), np.nan)
     for name, row in zip(names, cells, strict=True):
@@ -61,7 +96,35 @@ def read_distances(
                     f"Row {name!r}, column {column!r} holds {cell!r}, which is not a number."
                 )
             square[place[name], place[column]] = value
-    return Distances.from_square(pd.DataFrame(square, everyone, everyone))
+    return pd.DataFrame(square, everyone, everyone), notes
+
+
+def _phylip(rows: list[list[Cell]]) -> pd.DataFrame | None:
+    """The number of specimens, then for each a name, which may have spaces, and a row, which may wrap."""
+    lines = [" ".join(map(as_text, row)).split() for row in rows]
+    if not lines or not lines[0][0].isdecimal() or any(map(numbers.is_number, lines[0][1:])):
+        return None
+    n, records = int(lines[0][0]), list[list[str]]()
+    for line in lines[1:]:
+        if records and len(lines) > n + 1 and all(map(numbers.is_number, line)):
+            records[-1] += line
+        else:
+            records.append(line)
+    if len(records) != n or n < 2:
+        return None
+    places = np.arange(n)
+    for compare in (lambda a, b: a + b >= 0, np.less_equal, np.greater_equal, np.less, np.greater):
+        square, names = np.full((n, n), np.nan), []
+        for i, record in enumerate(records):
+            columns = places[compare(places, i)]
+            name, cells = record[: len(record) - len(columns)], record[len(record) - len(columns) :]
+            if len(record) <= len(columns) or not all(map(numbers.NUMBER["."].fullmatch, cells)):
+                break
+            square[i, columns] = [numbers.parse(cell, ".") for cell in cells]
+            names.append(" ".join(name))
+        if len(set(names)) == n and not np.nan_to_num(square.diagonal()).any():
+            return pd.DataFrame(square, names, names)
+    return None
 
 
 def _filled(row: list[Cell]) -> int:

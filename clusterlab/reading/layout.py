@@ -1,11 +1,14 @@
 """Finding the table in a grid: its header, and what stands above, below and within it."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
-from clusterlab.errors import Ambiguity, InputError
+from clusterlab.errors import Ambiguity, InputError, Remedy
 from clusterlab.prose.words import count, listing
 from clusterlab.reading.cells import Cell, Grid, as_text
+from clusterlab.reading.dialects import without_declarations
 from clusterlab.reading.numbers import is_missing, is_number, is_numeric, is_quantity
 
 UNIT = re.compile(r"[\[(]?([^\d\[\]()]{1,12}[23]?)[\])]?")
@@ -17,44 +20,56 @@ class Layout:
     units: list[str]
     rows: dict[int, list[Cell]]
     notes: list[str]
+    top: int = 0  # the line of headings
+    declared: Mapping[int, str] = field(default_factory=dict)  # roles that the file itself gives
 
     def transposed(self) -> "Layout":
+        """Columns of text describe the variables, so they do not become specimens."""
         columns = list(zip(self.header, *self.rows.values(), strict=True))
-        rows = {line: list(column) for line, column in enumerate(columns[1:], 2)}
-        header = ["", *map(as_text, columns[0][1:])]
-        return Layout(header, [""] * len(header), rows, self.notes)
+        about = [
+            j for j, column in enumerate(columns) if j and not is_numeric(column[1:], quick=True)
+        ]
+        about = about if len(about) < len(columns) - 1 else []
+        rows = {j + 1: list(column) for j, column in enumerate(columns) if j and j not in about}
+        header, names = ["", *map(as_text, columns[0][1:])], listing(self.header[j] for j in about)
+        notes = [f"Set aside, as describing the variables: {names}."] * bool(about)
+        return Layout(header, [""] * len(header), rows, self.notes + notes, self.top)
 
 
 Rows = dict[int, list[Cell]]
 
 
-def find_table(grid: Grid, header: bool | None) -> Layout:
+def find_table(grid: Grid, header: bool | int | None, kept: Collection[Any] = ()) -> Layout:
+    """`header` may be the line of headings. Lines in `kept` are never taken for units or headings."""
     if len(grid.rows) < 2:
         raise InputError("There is no table here: it needs a row of headings and rows of values.")
-    rows, notes = _squared(grid.rows), list[str]()
+    rows, declared, notes = without_declarations(_squared(grid.rows))
     lower = list(rows.values())[len(rows) // 3 :]  # clear of any titles
-    numeric = [j for j in range(len(lower[0])) if is_numeric(row[j] for row in lower)]
-    top = _heading_line(rows, numeric, header)
+    numeric = [j for j in range(len(lower[0])) if is_numeric((row[j] for row in lower), quick=True)]
+    if type(header) is int and header not in rows:
+        raise InputError(f"Line {header} is empty, so it cannot hold the headings.")
+    top = header if type(header) is int else _heading_line(rows, numeric, header)
     if titles := [line for line in rows if line < top]:
-        notes.append(f"Set aside above the table: {_quoted(rows, titles)}.")
+        notes.append(f"Set aside above the table: {quoted(rows, titles)}.")
     body = {line: row for line, row in rows.items() if line >= top}
     if header is False:
         headings = [f"v{j + 1}" for j in range(len(lower[0]))]
     else:
         headings = _aligned(list(map(as_text, body.pop(top))), grid, top, body)
-        headings = _take_subheadings(headings, body, numeric, notes)
-    units = _take_units(body, numeric, notes) or [""] * len(headings)
-    if remarks := [line for line, row in body.items() if _is_remark(row, headings)]:
-        notes.append(f"Set aside, as holding no values: {_quoted(rows, remarks)}.")
-    for line in remarks:
-        del body[line]
-    _check_lengths(grid, body, headings)
-    return Layout(headings, units, body, notes)
+    units = None
+    if next(iter(body), 0) not in kept:
+        headings = (
+            headings if header is False else _take_subheadings(headings, body, numeric, notes)
+        )
+        units = _take_units(body, numeric, notes)
+    if not body:
+        raise InputError("There are headings here, but no rows of values under them.")
+    return Layout(headings, units or [""] * len(headings), body, notes, top, declared)
 
 
-def _heading_line(rows: Rows, numeric: list[int], header: bool | None) -> int:
+def _heading_line(rows: Rows, numeric: list[int], header: bool | int | None) -> int:
     """The fullest row above the first row of values; or that row itself, if there is none."""
-    filled = {line: sum(cell != "" for cell in row) for line, row in rows.items()}
+    filled = {line: len(row) - row.count("") for line, row in rows.items()}
     usual, measured = (
         sorted(filled.values())[len(rows) * 3 // 4],
         [j for j in numeric if j] or numeric,
@@ -62,6 +77,8 @@ def _heading_line(rows: Rows, numeric: list[int], header: bool | None) -> int:
 
     def has_values(line: int) -> bool:
         cells = [rows[line][j] for j in measured if not is_missing(rows[line][j])]
+        if _is_comment(rows[line]):
+            return False
         return 0 < len(cells) <= 2 * sum(map(is_quantity, cells)) and filled[line] > 0.67 * usual
 
     def fullness(line: int) -> tuple[bool, int]:
@@ -78,8 +95,7 @@ def _heading_line(rows: Rows, numeric: list[int], header: bool | None) -> int:
         example = listing(map(as_text, rows[first]), 5)
         raise Ambiguity(
             f"Is line {first} ({example}) a row of headings? It holds numbers.",
-            "header",
-            [True, False],
+            [Remedy("Headings", "header", True), Remedy("Values", "header", False)],
         )
     return first
 
@@ -91,12 +107,14 @@ def _take_subheadings(
     if not body or len(set(headings[1:]) - {""}) == len(headings) - 1:
         return headings
     line, row = next(iter(body.items()))
-    if "" in row[1:] or not (row[0] == "" or (numeric and not any(map(is_number, row)))):
+    if "" in row[1:] or not (
+        row[0] in ("", headings[0]) or (numeric and not any(map(is_number, row)))
+    ):
         return headings
     joined, upper = [headings[0] or as_text(row[0])], ""
     for heading, cell in zip(headings[1:], body.pop(line)[1:], strict=True):
         upper = heading or upper
-        joined.append(f"{upper} {as_text(cell)}".strip())
+        joined.append(upper if cell == upper else f"{upper} {as_text(cell)}".strip())
     notes.append(f"Line {line} was read as a second row of headings.")
     return joined
 
@@ -111,17 +129,34 @@ def _take_units(body: Rows, numeric: list[int], notes: list[str]) -> list[str] |
 
 
 def _is_comment(row: list[Cell]) -> bool:
-    return as_text(row[0]).startswith(("# ", "//")) and not any(map(is_number, row))
+    return as_text(row[0]).startswith(("# ", "//"))
 
 
-def _is_remark(row: list[Cell], headings: list[str]) -> bool:
-    alone = len(row) > 1 and set(row[1:]) == {""} and not is_number(row[0])
-    dashes = row[0] in ("", "-") and all(map(is_missing, row))
-    return alone or dashes or _is_comment(row) or list(map(as_text, row)) == headings
+def is_remark(row: list[Cell], headings: list[str]) -> bool:
+    """A lone note, a rule of dashes, the headings again, or a comment."""
+    first = as_text(row[0])
+    if first in ("", "-") and all(map(is_missing, row)):
+        return True
+    if first == headings[0] and list(map(as_text, row)) == headings:
+        return True
+    if first.startswith(("# ", "//")) and not is_number(first[1:].strip()):
+        return True
+    return (
+        len(row) > 1
+        and row[1] == ""
+        and row.count("") == len(row) - 1
+        and first != ""
+        and not is_number(first)
+    )
 
 
 def _squared(rows: dict[int, list[Cell]]) -> dict[int, list[Cell]]:
     """All the same length, with no wholly empty column."""
+    width = max(map(len, rows.values()))
+    if all(len(row) == width for row in rows.values()) and any(
+        "" not in row for row in rows.values()
+    ):
+        return dict(rows)
     used = sorted({j for row in rows.values() for j, cell in enumerate(row) if cell != ""})
     if len(used) * len(rows) > 10 * sum(map(len, rows.values())) + 1000:
         raise InputError(
@@ -139,7 +174,7 @@ def _aligned(headings: list[str], grid: Grid, top: int, body: dict[int, list[Cel
     return headings
 
 
-def _check_lengths(grid: Grid, body: dict[int, list[Cell]], headings: list[str]) -> None:
+def check_lengths(grid: Grid, body: dict[int, list[Cell]], headings: list[str]) -> None:
     """In text, a stray or missing separator shifts every value after it."""
     if not grid.separator or not body:
         return
@@ -148,19 +183,25 @@ def _check_lengths(grid: Grid, body: dict[int, list[Cell]], headings: list[str])
         max(set(lengths), key=lengths.count),
         max(j for j, name in enumerate(["x", *headings]) if name),
     )
-    ends_in_numbers = is_numeric(row[named - 1] for row in body.values())  # remarks may be left off
+    if min(lengths) == max(lengths) == named:
+        return
+    ends_in_numbers = is_numeric(
+        (row[named - 1] for row in body.values()), quick=True
+    )  # remarks may be left off
     for (line, row), length in zip(body.items(), lengths, strict=True):
         extra = any(is_number(cell) for cell in row[named:]) and (
             grid.separator in ", " or length > usual
         )
         if extra or (length < min(usual, named) and ends_in_numbers):
-            raise InputError(
+            raise Ambiguity(
                 f"Line {line} has {count(len(grid.rows[line]), 'cell')}, but there are {named} headings. A "
                 f"value may be left out, or a name or number may hold the separator {grid.separator!r} without "
-                "quotation marks round it."
+                "quotation marks round it.",
+                [Remedy(f"Leave line {line} out", "drop_rows", [line])],
+                (line, 0),
             )
 
 
-def _quoted(rows: dict[int, list[Cell]], lines: list[int]) -> str:
+def quoted(rows: dict[int, list[Cell]], lines: list[int]) -> str:
     texts = (next(as_text(cell) for cell in rows[line] if cell != "")[:40] for line in lines)
     return listing(f"line {line} ({text})" for line, text in zip(lines, texts, strict=True))

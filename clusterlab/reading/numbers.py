@@ -1,11 +1,14 @@
 """Numbers as people type them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import islice
 
 import numpy as np
 
-from clusterlab.errors import Ambiguity, InputError
+from clusterlab.arrays import Floats
+from clusterlab.errors import Ambiguity, InputError, Remedy
 from clusterlab.reading.cells import Cell
 
 MISSING = {
@@ -27,6 +30,7 @@ MISSING = {
     "#n/a",
     "missing",
 }
+MARKS = {",": "comma", ".": "point"}
 SPACERS = " \u00a0\u202f\u2009'’"
 
 
@@ -41,6 +45,11 @@ NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 WITH_UNIT = re.compile(r"([$€£¥]?)\s*([-+−–]?[.,]?\d[\d.,]*)\s*([^\W\d_]{0,4}|[%‰°$€£]|°C)")
 
 
+ERROR = re.compile(r"#(?:[A-Z/0¡ ]+[!?]|NO RESULT =.*)|Err:\d+")  # as spreadsheets write them
+CODE = re.compile(r"\d+[a-fA-F]")
+LIMIT = re.compile(r"[<≤]\s*(.+)")
+
+
 def is_missing(cell: Cell) -> bool:
     return isinstance(cell, str) and cell.lower() in MISSING
 
@@ -50,14 +59,20 @@ def is_number(cell: Cell) -> bool:
 
 
 def is_quantity(cell: Cell) -> bool:
-    return is_number(cell) or bool(WITH_UNIT.fullmatch(str(cell).lstrip("<>~≤≥ ")))
+    """A number, or something that stands where one was meant to."""
+    if is_number(cell) or ERROR.fullmatch(text := str(cell)):
+        return True
+    return bool(WITH_UNIT.fullmatch(text.lstrip("<>~≤≥ "))) and not CODE.fullmatch(text)
 
 
-def is_numeric(cells: Iterable[Cell]) -> bool:
+def is_numeric(cells: Iterable[Cell], quick: bool = False) -> bool:
     """Whether a column was meant to hold numbers, slips and all."""
-    filled = [cell for cell in cells if not is_missing(cell)][:2000]
+    filled = list(islice((cell for cell in cells if not is_missing(cell)), 40 if quick else 400))
     quantities = sum(map(is_quantity, filled))  # and "+" is the botanist's trace
-    return bool(filled) and 2 * (quantities + filled.count("+") * bool(quantities)) >= len(filled)
+    quantities += filled.count("+") * bool(quantities)
+    return 2 * quantities > len(filled) or (
+        2 * quantities == len(filled) and any(map(is_number, filled))
+    )
 
 
 def without_unit(cells: list[Cell]) -> tuple[list[Cell], str]:
@@ -72,28 +87,47 @@ def without_unit(cells: list[Cell]) -> tuple[list[Cell], str]:
     return (bare, units.pop()) if len(units) == 1 else (cells, "")
 
 
-def decimal_mark(cells: Iterable[Cell], separator: str, given: str | None) -> str:
+def decimal_mark(columns: Iterable[Sequence[Cell]], separator: str, given: str | None) -> str:
     """The mark that the unambiguous cells use. If there are none, ask."""
     if given is not None:
         if given not in NUMBER:
-            raise InputError(f"decimal must be '.' or ',', not {given!r}.")
+            raise InputError(f"The decimal mark must be '.' or ',', not {given!r}.")
         return given
     votes, unsure = {".": 0, ",": 0}, dict[str, str]()
-    for cell in cells:
-        if isinstance(cell, str) and ("." in cell or "," in cell):
-            marks = [mark for mark, pattern in NUMBER.items() if pattern.fullmatch(cell)]
-            if len(marks) == 1:
-                votes[marks[0]] += 1
-            elif marks:
-                unsure.setdefault("," if "," in cell else ".", cell)
+    marked = (
+        c for cells in columns for c in cells if isinstance(c, str) and ("." in c or "," in c)
+    )
+    for cell in marked:
+        marks = [mark for mark, pattern in NUMBER.items() if pattern.fullmatch(cell.lstrip("<≤ "))]
+        if len(marks) == 1:
+            votes[marks[0]] += 1
+        elif marks:
+            unsure.setdefault("," if "," in cell else ".", cell)
+        if abs(votes["."] - votes[","]) > 1000:
+            break
     if any(votes.values()):
         return max(votes, key=lambda mark: votes[mark])
     # Semicolons come from countries where 1.234 is a thousand and more.
     if example := unsure.get(",") or (separator == ";" and unsure.get(".")):
-        raise Ambiguity(
-            f"Is the mark in {example} a decimal mark, or one for thousands?", "decimal", [",", "."]
-        )
+        remedies = [
+            Remedy(f"A {name} is the decimal mark", "decimal", mark) for mark, name in MARKS.items()
+        ]
+        raise Ambiguity(f"Is the mark in {example} a decimal mark, or one for thousands?", remedies)
     return "."
+
+
+def plain_numbers(cells: Sequence[Cell], mark: str) -> Floats | None:
+    """All at once, if every cell is a bare number or empty. Most columns are."""
+    if not isinstance(cells[0], str) and all(isinstance(cell, float) for cell in cells):
+        return np.array(cells)
+    with suppress(TypeError, ValueError):
+        text = "\n".join(cells)  # type: ignore[arg-type]
+        if not text.encode().translate(None, f"0123456789{mark}eE+-\n".encode()):
+            parts = cells if mark == "." else [str(cell).replace(mark, ".") for cell in cells]
+            if "\n\n" in f"\n{text}\n":
+                parts = [part or "nan" for part in parts]
+            return np.fromiter(map(float, parts), float)
+    return None
 
 
 def parse(cell: Cell, mark: str) -> float | None:

@@ -1,157 +1,152 @@
-"""Telling measurements from the other things that tables hold: names, labels and totals."""
+"""Telling measurements from the other numbers that tables hold, by their values."""
 
 import re
-from collections.abc import Callable, Collection
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
-import pandas as pd
 
 from clusterlab.arrays import Floats
+from clusterlab.reading.blocks import find_block, sum_columns
 from clusterlab.reading.cells import Cell, as_text
-from clusterlab.reading.numbers import is_number
-
-
-def _vocabulary(text: str) -> set[str]:
-    return set(text.split())
-
-
-IDENTIFIERS = _vocabulary(
-    "id no nr num number name code label key index row sample specimen individual site "
-    "station plot quadrat ring band museum field core catalog catalogue accession tag ref "
-    "genus taxon object case subject # "
+from clusterlab.reading.headings import (
+    IDENTIFIERS,
+    KINDS_OF,
+    LATITUDES,
+    LONGITUDES,
+    PLACES,
+    SEQUENCES,
+    TOTAL,
+    heading_words,
+    is_identifier,
 )
-CONTEXT = _vocabulary(
-    "depth top bottom time utm easting northing year yr age date month day level lat latitude "
-    "lon long longitude replicate group class sex "
-)
-UNITS = _vocabulary("in m cm mm ka ma bp cal ad ce dd ")
-TOTALS = re.compile(
-    r"\W*(grand |sub-? ?|row |column )?(totals?|totale|sums?|summe|gesamt|somme|suma|итого|合計|合计)\b\W*",
-    re.I,
-)
-SUMMARY = re.compile(
-    r"(mean|average|avg|median|minimum|maximum|frequency|richness|variance|range|count|mittelwert|moyenne|"
-    r"std|stdev|std?\.? ?dev\.?|standard (deviation|error))\W*",
-    re.IGNORECASE,
-)
-STATISTICS: dict[str, Callable[..., Any]] = {
-    "media": np.nanmean,
-    "min": np.nanmin,
-    "max": np.nanmax,
-    "sd|s.d.": lambda values, axis: np.nanstd(values, axis, ddof=1),
-    "se|s.e.|sem": lambda values, axis: (
-        np.nanstd(values, axis, ddof=1) / np.isfinite(values).sum(axis) ** 0.5
-    ),
-    "n": lambda values, axis: np.isfinite(values).sum(axis),
-}
+
+SUM, EMPTY = "it is a sum of other columns", "it is empty"
 
 
-def words(heading: str) -> set[str]:
-    plain = re.sub(r"[(\[].*", "", re.sub(r"([a-z])([A-Z])", r"\1 \2", heading))
-    return set(re.findall(r"[^\W_]+|#", plain.lower())) - UNITS
-
-
-def is_identifier(heading: str) -> bool:
-    return (
-        not heading
-        or "id" in words(heading)
-        or (bool(words(heading)) and words(heading) <= IDENTIFIERS)
-    )
-
-
-def counts_up(cells: list[Cell]) -> bool:
-    texts = [as_text(cell) for cell in cells]
-    return texts[0].isdecimal() and texts == [str(int(texts[0]) + row) for row in range(len(texts))]
-
-
-def name_column(header: list[str], columns: list[list[Cell]], numeric: list[bool]) -> int | None:
+def name_column(
+    header: list[str],
+    columns: list[Sequence[Cell]],
+    text: Collection[int],
+    doubted: Collection[int],
+) -> int | None:
     """The column that names the specimens, if any does."""
-    variety = [len(set(column) - {""}) / len(column) for column in columns]
     named = [j for j, heading in enumerate(header) if is_identifier(heading) and (heading or not j)]
-    text = [j for j in range(len(header)) if not numeric[j]]
+    named = [j for j in named if j in text or j in doubted or not j]
+    variety = {j: len(set(columns[j]) - {""}) / len(columns[j]) for j in {*named, *text, *doubted}}
+    distinct = [j for j in named if not _counts_up(columns[j])]
     choices = [
-        *(j for j in named if variety[j] == 1 and not counts_up(columns[j])),
+        *(j for j in distinct if variety[j] == 1),
         *(j for j in text if not j and variety[j] > 0.5),
-        *(j for j in named if variety[j] > 0.5 and not counts_up(columns[j])),
-        *(j for j in text if variety[j] == 1),
-        *(j for j in named if variety[j] == 1),
-        *(
-            j
-            for j in range(len(header))
-            if variety[j] == 1 and why_not_measured(header, j, columns[j])
-        ),
+        *(j for j in distinct if variety[j] > 0.5),
+        *(j for j in [*text, *named, *sorted(doubted)[:1]] if variety[j] == 1),
     ]
     return choices[0] if choices and len(header) > 1 else None
 
 
-def why_not_measured(header: list[str], j: int, cells: list[Cell]) -> str:
-    """Why a column of numbers looks like labels; "" if it looks like a measurement."""
-    heading = words(header[j])
-    if is_identifier(header[j]) and (header[j] or not j):
-        return "it looks like an identifier"
-    shell = (
-        heading == {"depth"}
-        and j
-        and any(words(other) & {"length", "width", "height"} for other in header)
+def _counts_up(cells: Sequence[Cell]) -> bool:
+    first = as_text(cells[0])
+    return first.isdecimal() and all(
+        as_text(cell) == str(int(first) + row) for row, cell in enumerate(cells)
     )
-    if heading and heading - IDENTIFIERS <= CONTEXT and not shell:
-        return "it says where, when or which, not what was measured"
-    if "utm" in heading or (
-        len(heading) > 1 and re.search(r"\b(sum|total)\W*$", header[j], re.IGNORECASE)
-    ):
-        return "it looks like a coordinate or a total"
-    if any(isinstance(cell, str) and re.fullmatch(r"0\d+", cell) for cell in cells):
+
+
+def in_order(column: Floats, share: float = 1) -> bool:
+    steps = np.diff(column[~np.isnan(column)])
+    return len(steps) > 1 and max((steps > 0).mean(), (steps < 0).mean()) >= share
+
+
+def not_measured(
+    header: list[str], columns: list[Sequence[Cell]], numbers: Mapping[int, Floats]
+) -> dict[int, str]:
+    """Why each doubted column of numbers is doubted."""
+    words = {word for heading in header for word in heading_words(heading)}
+    whys = {
+        j: why
+        for j, values in numbers.items()
+        if (why := _alone(header, j, columns[j], values, words))
+    }
+    rest = [j for j in numbers if j not in whys]
+    for j in rest[:-2]:  # among the opening descriptions, or a count of the columns after it
+        before_label = j + 1 not in rest or numbers[j][0] == len(rest) - rest.index(j) - 1
+        if np.ptp(numbers[j]) != 0 or not numbers[j][0] or not before_label or len(numbers[j]) < 3:
+            break
+        whys[j] = "it is the same in every row"
+    rest = [j for j in rest if j not in whys]
+    if len(rest) > 2:
+        values = np.column_stack([numbers[j] for j in rest])
+        whys |= {rest[i]: why for i, why in _together([header[j] for j in rest], values).items()}
+    return whys
+
+
+def _alone(
+    header: list[str], j: int, cells: Sequence[Cell], column: Floats, others: Collection[str]
+) -> str:
+    words, values = heading_words(header[j]), column[~np.isnan(column)]
+    if not len(values):
+        return ""
+    whole, n, low = (values == values.round()).all(), len(values), values.min()
+    if is_identifier(header[j]) and (header[j] or not j) and (whole or not j):
+        return "it looks like an identifier"
+    shell = words == {"depth"} and j and {"length", "width", "height"} & set(others)
+    if words & SEQUENCES and not shell and in_order(values, 1 if n < 8 else 0.8):
+        return "it runs in order down the table"
+    if _in_coordinate_pair(words, others) and abs(values).max() <= 360:
+        return "it is one of a pair of coordinates"
+    if words & {"utm", "easting", "northing"} and low > 1000:
+        return "it is a coordinate"
+    if not whole:
+        return ""
+    if words & {"year", "yr", "date"} and low > 1000:
+        return "it holds dates"
+    if words and words - IDENTIFIERS <= KINDS_OF and 0 <= low <= values.max() <= 366:
+        return "it holds codes for kinds"
+    if any(isinstance(cell, str) and re.fullmatch(r"0\d+", cell) for cell in cells[:200]):
         return "its leading zeros suggest a code"
-    if len(cells) >= 5 and len(header) > 2 and counts_up(cells) and all(map(is_number, cells)):
+    if n < 5 or low < 1 or len(header) < 3:
+        return ""
+    steps, gaps = np.diff(values), np.diff(np.sort(values))
+    if (steps == 1).all() or (not j and n >= 8 and np.ptp(steps) == 0 and steps[0]):
         return "it only counts the rows"
+    if low == 1 and n >= 6 and np.isin(steps, (0, 1)).all() and 2 < values[-1] <= n / 2:
+        return "it numbers runs of rows"
+    if (
+        low >= 1000
+        and gaps.all()
+        and (np.median(gaps) <= low / 5000 or words & {"no", "nr", "num", "number"})
+    ):
+        return "its large, unrepeated whole numbers look like serial numbers"
     return ""
 
 
-def summary_rows(labels: list[str], values: Floats) -> list[int]:
-    """A plain label or a row of sums is enough. A short label must fit its values: SD is also a state."""
-    rows = [row for row, label in enumerate(labels) if TOTALS.match(label)]
-    rows += [
-        row
-        for row, label in enumerate(labels)
-        if row >= max(len(labels) - 8, 2) and SUMMARY.fullmatch(label)
-    ]
-    if not values.size:
-        return rows
-    last = range(max(len(labels) - 8, 2), len(labels))
-    suspects = {
-        row: statistic
-        for row in last
-        for names, statistic in STATISTICS.items()
-        if labels[row].lower().strip(": ") in names.split("|")
-    }
-    rest = np.delete(values, [*rows, *suspects], axis=0)
-    if len(rest) > 1 and np.isfinite(rest).sum(axis=0).min() > 1:
-        rows += [
-            row
-            for row, statistic in suspects.items()
-            if rows or _matches(values[row], statistic(rest, axis=0), 0.02)
-        ]
-    unlabelled = len(labels) - 1 not in rows and len(labels) > 3 and values.shape[1] > 1
-    if unlabelled and _matches(values[-1], np.nansum(values[:-1], axis=0), 1e-3):
-        rows.append(len(labels) - 1)
-    return sorted(rows)
+def _in_coordinate_pair(words: Collection[str], others: Collection[str]) -> bool:
+    """Long alone is a length."""
+    if any(word in LATITUDES for word in words):
+        return any(word in others for word in LONGITUDES)
+    return any(word in LONGITUDES for word in words) and any(word in others for word in LATITUDES)
 
 
-def total_columns(table: pd.DataFrame, keep: Collection[str]) -> list[str]:
-    numbers = table.select_dtypes("number")
-    sums, checkable = numbers.sum(axis=1).to_numpy(), numbers.shape[1] > 2 and len(table) > 2
-    return [
-        str(name)
-        for name, column in numbers.items()
-        if name not in keep
-        and (
-            TOTALS.fullmatch(str(name))
-            or (checkable and _matches(column.to_numpy(), sums - column.to_numpy(), 1e-3))
+def _together(header: list[str], values: Floats) -> dict[int, str]:
+    filled = np.nan_to_num(values)
+    whys = dict.fromkeys(sum_columns(header, filled), SUM)
+    rest = np.array([i for i in range(len(header)) if i not in whys])
+    found = find_block([header[i] for i in rest], filled[:, rest]) if len(rest) > 3 else None
+    if not found:
+        return whys
+    kind, inside = found
+    block, outside = filled[:, rest[inside]], rest[~inside].tolist()
+    whole, spread = not (block % 1).any(), block.var(axis=0).sum()
+
+    def stands_apart(i: int) -> bool:
+        column = filled[:, i]
+        hinted = heading_words(header[i]) & (SEQUENCES | PLACES) or TOTAL.search(header[i])
+        uncountable = kind == "counts" and (column.min() < 0 or (whole and (column % 1).any()))
+        swamps = kind == "percentages" and column.var() > spread
+        return bool(
+            hinted or uncountable or swamps or (len(column) >= 8 and in_order(values[:, i]))
         )
-    ]
 
-
-def _matches(given: Floats, computed: Floats, tolerance: float) -> bool:
-    known = ~np.isnan(given)
-    return bool(given[known].any() and np.allclose(given[known], computed[known], tolerance, 0))
+    apart = list(filter(stands_apart, outside))
+    if apart and kind == "percentages":
+        # The block is a whole, so the other outsiders describe it too. A rare taxon has zeros.
+        apart += [i for i in outside if filled[:, i].all()]
+    return whys | dict.fromkeys(sorted(apart), f"it stands outside the block of {kind}")

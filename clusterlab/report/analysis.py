@@ -11,6 +11,7 @@ import pandas as pd
 from clusterlab.evidence.agreement import adjusted_rand
 from clusterlab.evidence.verdict import Verdict, assess
 from clusterlab.prose.words import count, listing, rounded
+from clusterlab.tables.distances import Distances
 from clusterlab.tables.recipe import Recipe
 from clusterlab.trees.tree import Tree
 
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Analysis:
     title: str
-    table: pd.DataFrame  # exactly what was measured
+    table: pd.DataFrame | Distances  # exactly what was measured
     tree: Tree
     k: int
     cut: str  # how k was chosen
@@ -45,12 +46,15 @@ class Analysis:
 
     @property
     def recipe(self) -> Recipe:
-        assert self.tree.distances.recipe
-        return self.tree.distances.recipe
+        return self.tree.distances.recipe or Recipe.of()
 
     @cached_property
     def verdict(self) -> Verdict:
-        return assess(self.table, self.seed, **self.recipe.keywords)
+        return assess(
+            self.table,
+            self.seed,
+            **({} if isinstance(self.table, Distances) else self.recipe.keywords),
+        )
 
     @property
     def verdict_beside_tree(self) -> Verdict:
@@ -94,13 +98,21 @@ class Analysis:
         crowd = f" with {tree.made_by.neighbours} neighbours" * bool(tree.made_by.neighbours)
         ties = int(tree.tied.sum())
         sentences = [
-            f"We clustered {count(len(tree), 'specimen')} on {count(self.table.shape[1], 'variable')} "
-            f"({listing(self.table.columns, 60)}).",
+            f"We clustered {count(len(tree), 'specimen')} from a given matrix.",
             *self.notes,
-            f"Values were {transformed}, and variables were "
-            f"{scaled if recipe.standardize else 'not standardized'}.",
+        ]
+        if isinstance(self.table, pd.DataFrame):
+            variables = (
+                f"{count(self.table.shape[1], 'variable')} ({listing(self.table.columns, 60)})"
+            )
+            sentences[0] = f"We clustered {count(len(tree), 'specimen')} on {variables}."
+            sentences.append(
+                f"Values were {transformed}, and variables were {scaled if recipe.standardize else 'not standardized'}."
+            )
+        metric = recipe.metric.title if tree.distances.recipe else "those"
+        sentences += [
             *tree.distances.notes,
-            f"The method was {tree.title}{crowd} on {recipe.metric.title} distances "
+            f"The method was {tree.title}{crowd} on {metric} distances "
             f"(cophenetic correlation {rounded(tree.cophenetic_correlation)}).",
             *([f"Row order settled {count(ties, 'tie')}."] if ties else []),
             f"The tree was cut into {count(self.k, 'group')}, {self.cut}.",

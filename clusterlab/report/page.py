@@ -3,6 +3,7 @@
 from base64 import b64encode
 from importlib.resources import files
 
+import pandas as pd
 from jinja2 import Environment, StrictUndefined
 from matplotlib.figure import Figure
 
@@ -34,7 +35,7 @@ def report(analysis: Analysis) -> bytes:
         names=labels(tree.names),
         grouping=tree_grouping(tree, k, analysis.line),
     )
-    match = None
+    match, table = None, analysis.table if isinstance(analysis.table, pd.DataFrame) else None
     if known is not None and max(k, known.nunique()) <= MOST_TABULATED:
         match = agreement(groups, known.astype(object).fillna("(blank)"))
     template = (files("clusterlab.report") / "page.html").read_text(encoding="utf-8")
@@ -46,13 +47,18 @@ def report(analysis: Analysis) -> bytes:
             "verdict": _picture(analysis.verdict_beside_tree.plot()),
             "tree": _picture(analysis.plot()),
             "checks": _picture(plate_figure(checks)),
-            "heat": _picture(
-                plate_figure(heat_plate(analysis.table, tree, k, analysis.line, None, live=False))
-            ),
-        },
-        profile=profile(analysis.table, groups)
-        .astype(object)
-        .T.to_html(float_format=significant, border=0),
+        }
+        | (
+            {}
+            if table is None
+            else {
+                "heat": _picture(
+                    plate_figure(heat_plate(table, tree, k, analysis.line, None, live=False))
+                )
+            }
+        ),
+        profile=table is not None
+        and profile(table, groups).astype(object).T.to_html(float_format=significant, border=0),
         match=match,
         members={number: labels(part.index) for number, part in groups.groupby(groups)},
         python=python_script(analysis),

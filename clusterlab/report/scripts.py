@@ -9,6 +9,7 @@ import pandas as pd
 
 from clusterlab.prose.python import call, cutting
 from clusterlab.report.analysis import Analysis
+from clusterlab.tables.distances import Distances
 from clusterlab.tables.gower import ranked
 from clusterlab.tables.observations import is_text
 
@@ -52,8 +53,16 @@ while (max(groups) < {k}) {{
 }}"""
 
 
+def _frame(analysis: Analysis) -> pd.DataFrame:
+    return (
+        analysis.table.to_frame()
+        if isinstance(analysis.table, Distances)
+        else ranked(analysis.table)
+    )
+
+
 def python_script(analysis: Analysis) -> str:
-    table = ranked(analysis.table)
+    table = _frame(analysis)
     columns = [
         f"    {str(name)!r}: [{_cells(column, repr, 'None')}]," for name, column in table.items()
     ]
@@ -63,6 +72,7 @@ def python_script(analysis: Analysis) -> str:
         *columns,
         f"}}, index=[{_joined(repr(str(name)) for name in table.index)}])"
         + (f".astype({labels})" if labels else ""),
+        *["table = cl.Distances.from_square(table)"] * isinstance(analysis.table, Distances),
         f"\ngroups = {call(analysis.tree.made_by, 'table', analysis.recipe)}"
         + cutting(analysis.tree, analysis.k, analysis.line),
         "print(groups.to_string())",
@@ -71,7 +81,7 @@ def python_script(analysis: Analysis) -> str:
 
 
 def r_script(analysis: Analysis) -> str:
-    table, recipe, method = ranked(analysis.table), analysis.recipe, analysis.tree.made_by
+    table, recipe, method = _frame(analysis), analysis.recipe, analysis.tree.made_by
     if method.function or not recipe.metric.r:
         name = method.name if method.function else recipe.metric.name
         return f"# There is no R for this analysis: {name} is a Python function.\n"
@@ -90,7 +100,7 @@ def r_script(analysis: Analysis) -> str:
             if recipe.standardize
             else []
         ),
-        f"d <- {recipe.metric.r}",
+        f"d <- {'as.dist(x)' if isinstance(analysis.table, Distances) else recipe.metric.r}",
         _r_groups(analysis),
         "print(data.frame(specimen = specimens, group = unname(groups)))",
     ]

@@ -17,7 +17,7 @@ from clusterlab.tables.observations import (
     Observations,
     as_frame,
     refuse_cells,
-    similarity_advice,
+    similarities,
     square_of,
 )
 from clusterlab.tables.recipe import Recipe
@@ -51,7 +51,7 @@ class Distances:
         square, slack = square_of(frame)
         diagonal = np.nan_to_num(square.diagonal())
         if diagonal[0] > 0 and np.allclose(diagonal, diagonal[0], atol=0):
-            raise InputError(f"This {similarity_advice(diagonal[0])}")
+            raise similarities(diagonal[0])
         refuse_cells(frame, np.diag(diagonal != 0), "is not 0", "A specimen is at 0 from itself.")
         np.fill_diagonal(square, 0)
         known = np.nan_to_num(square)

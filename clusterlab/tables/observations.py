@@ -37,12 +37,13 @@ class Observations:
         if (empty := np.isnan(values).all(axis=0)).any():
             name = plain(frame.columns[int(empty.argmax())])
             raise InputError(
-                f"Column {name!r} is empty. Leave it out with table.drop(columns={name!r})."
+                f"Column {name!r} is empty.", f"Leave it out with table.drop(columns={name!r})."
             )
         refuse_cells(
             frame,
             np.isnan(values),
             "is missing",
+            "Only Gower's distance can skip a gap.",
             "Drop such rows with table.dropna(), or fill the gaps with "
             "table.fillna(table.median(numeric_only=True)).",
         )
@@ -182,14 +183,15 @@ def numbers_of(frame: pd.DataFrame) -> Floats:
     return (frame.astype("Float64") if suspects else frame).to_numpy(float, True, np.nan)
 
 
-def refuse_cells(frame: pd.DataFrame, bad: Any, fault: str, remedy: str) -> None:
+def refuse_cells(frame: pd.DataFrame, bad: Any, fault: str, remedy: str, python: str = "") -> None:
     """If any cell is `bad`, name the first."""
     if bad.any():
         i, j = np.unravel_index(bad.argmax(), bad.shape)
         others = f" (as in {count(bad.sum() - 1, 'other cell')})" if bad.sum() > 1 else ""
         raise InputError(
             f"The value in row {plain(frame.index[i])!r}, column {plain(frame.columns[j])!r} "
-            f"{fault}{others}. {remedy}"
+            f"{fault}{others}. {remedy}",
+            python,
         )
 
 
@@ -219,17 +221,17 @@ def refuse_matrix(frame: pd.DataFrame) -> None:
     otherwise = "If its rows really are specimens, pass cl.Observations.from_table(table)."
     if not diagonal.any() and (lower.any() or upper.any()):
         raise InputError(
-            "This table looks like a matrix of distances. If it is, pass "
-            f"cl.Distances.from_square(table). {otherwise}"
+            "This table looks like a matrix of distances.",
+            f"If it is, pass cl.Distances.from_square(table). {otherwise}",
         )
     if np.allclose(diagonal, diagonal[0], atol=0) and diagonal[0] > min(lower.min(), upper.min()):
-        raise InputError(f"This table {similarity_advice(diagonal[0])} {otherwise}")
+        raise similarities(diagonal[0], otherwise)
 
 
-def similarity_advice(top: float) -> str:
-    return (
-        f"looks like a matrix of similarities, with {top:g} on its diagonal. Turn them into "
-        f"distances with cl.Distances.from_square({top:g} - table)."
+def similarities(top: float, otherwise: str = "") -> InputError:
+    return InputError(
+        f"This looks like a matrix of similarities, with {top:g} on its diagonal.",
+        f"Turn them into distances with cl.Distances.from_square({top:g} - table). {otherwise}",
     )
 
 

@@ -1,31 +1,42 @@
 """The workbench: a learner's own table, from file to report, with no code."""
 
 import os
-from collections.abc import Collection
-from dataclasses import dataclass, fields, replace
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
 
-from clusterlab.errors import Ambiguity, InputError, choose
+from clusterlab.errors import Ambiguity, InputError, Remedy, choose
 from clusterlab.plots.drawing.figures import render
 from clusterlab.plots.layouts.evidence import verdict_plate
 from clusterlab.prose.python import Namer, arguments, call, cutting
-from clusterlab.reading import cells
+from clusterlab.reading.formats import load
+from clusterlab.reading.intake import Intake
 from clusterlab.report import saving
 from clusterlab.report.analysis import Analysis, memberships
 from clusterlab.report.page import report
+from clusterlab.tables.distances import Distances
 from clusterlab.trees import cuts
 from clusterlab.trees.tree import Tree
 from clusterlab.widgets.explore import MOST_SPECIMENS, Explorer
 from clusterlab.widgets.heat_map import HeatMap
 from clusterlab.widgets.machinery.canvas import MOST_DRAWN
-from clusterlab.widgets.machinery.intake import CHOOSING, READING, Intake
 from clusterlab.widgets.machinery.scene import Control, Scene, button, menu, new_row
+from clusterlab.widgets.machinery.sheet import (
+    COLUMNS,
+    RESHAPING,
+    ROLES,
+    sheet_scene,
+    with_option,
+    with_role,
+    with_row,
+)
 from clusterlab.widgets.machinery.source import Source
 from clusterlab.widgets.machinery.state import Download, State, gesture
-from clusterlab.widgets.machinery.tree_states import Cutting, Growing
+from clusterlab.widgets.machinery.tree_states import MEASURING, Cutting, Growing
 from clusterlab.widgets.machinery.widget import Widget
 from clusterlab.widgets.step_kmeans import MOST_GROUPS, Partitioner
 
@@ -35,12 +46,6 @@ SOURCES = [
     Control(kind="paste", name="upload", label="or paste cells here", limits=(0, MOST_UPLOADED)),
     Control(kind="path", name="open_path", label="or type a path, then Enter"),
 ]
-ANSWERS = {
-    ",": "A comma is the decimal mark",
-    ".": "A point is the decimal mark",
-    True: "Headings",
-    False: "Values",
-}
 VIEWS = {"tree": "Explorer", "heat": "Heat map", "kmeans": "k-means", "verdict": "Verdict"}
 EXPORTS = {"html": "Report", "csv": "Groups (CSV)", "nwk": "Newick"}
 EXPORTS |= {kind: f"Tree ({kind.upper()})" for kind in ("svg", "pdf", "png")}
@@ -79,28 +84,42 @@ class Workbench(State):
     """`.table`, `.tree` and `.groups` give what is on screen, and `.save(path)` exports it."""
 
     SETTINGS = ("view",)
+    AIMED = (*State.AIMED, "answer")
 
     intake: Intake | None = None
-    asked: tuple[Ambiguity, Intake] | None = None  # about a file that is not yet taken in
+    trouble: InputError | None = None  # why that file cannot be clustered yet
+    before: "Workbench | None" = None  # the last work that stood, while there is trouble
+    page: tuple[int, int] = (0, 0)  # the first row and column on show
+    suited: Mapping[str, Any] = field(default_factory=dict)  # the choices that we started from
+    why: str = ""
     view: str = "tree"
     cut: Cutting | None = None  # the explorer or the heat map. Every view follows its choices
     other: Partitioner | VerdictView | None = None
 
     @property
     def active(self) -> Cutting | Partitioner | VerdictView | None:
-        return None if not self.intake or self.intake.undecided else self.other or self.cut
+        waiting = not self.intake or self.trouble or (self.intake.gaps and not self.intake.missing)
+        return None if waiting else self.other or self.cut
 
     def _ready(self) -> tuple[Intake, Cutting]:
         if not (self.active and self.intake and self.cut):
-            raise InputError("Load a table first, and decide about any missing values.")
+            raise InputError(
+                self.trouble.problem
+                if self.trouble
+                else "Load a table first, and decide about any missing values."
+            )
         return self.intake, self.cut
 
     @property
-    def table(self) -> pd.DataFrame:
+    def table(self) -> Any:
         """Exactly what is measured."""
         intake, cut = self._ready()
-        assert cut.distances.points
-        return intake.selection.variables[cut.distances.points.variables]
+        data = intake.data
+        return (
+            data
+            if isinstance(data, Distances) or not cut.distances.points
+            else data[cut.distances.points.variables]
+        )
 
     @property
     def tree(self) -> Tree:
@@ -113,16 +132,22 @@ class Workbench(State):
     @property
     def analysis(self) -> Analysis:
         intake, cut = self._ready()
-        chosen = intake.selection
         places, how = (
             cuts.places_for(cut.tree, cut.k, cut.cut_height),
             "a number chosen by the analyst",
         )
         if places is not None:
             how = f"where the analyst put the phenon line (height {cut.cut_height:.{places}f})"
-        notes = (*chosen.notes, chosen.settled)
         return Analysis(
-            intake.title, self.table, cut.tree, cut.k, how, chosen.known, notes, 0, cut.cut_height
+            intake.title,
+            self.table,
+            cut.tree,
+            cut.k,
+            how,
+            intake.known_groups,
+            intake.notes,
+            0,
+            cut.cut_height,
         )
 
     def python(self, name: Namer) -> str:
@@ -134,21 +159,24 @@ class Workbench(State):
         return self.active.python(name) if self.active else ""
 
     def scene(self) -> Scene:
-        top = (
-            self.intake.scene
-            if self.intake
-            else Scene(controls=[], status="No table yet. Upload, paste or give a path.")
+        top, controls = (
+            Scene(controls=[], status="No table yet. Upload, paste or give a path."),
+            list(SOURCES),
         )
-        controls = list(SOURCES)
-        if self.asked:
-            question, top = self.asked[0], replace(top, question=self.asked[0].problem)
-            labels = {
-                a: str(a) if question.option == "sheet" else ANSWERS[a] for a in question.answers
-            }
-            controls += [new_row(), *(button("answer", label, a) for a, label in labels.items())]
-        top = replace(top, controls=[*controls, *top.controls])
+        if self.intake:
+            shares = self.cut.measured.shares if self.active and self.cut else {}
+            top = sheet_scene(self.intake, self.trouble, self.page, shares)
+        if self.trouble:
+            remedies = enumerate(getattr(self.trouble, "remedies", ()))
+            controls += [new_row(), *(button("answer", remedy.label, i) for i, remedy in remedies)]
+            if self.before and self.before.intake:
+                controls.append(button("go_back", f"Back to {self.before.intake.title} as it was"))
+        elif self.active and self._choices() == self.suited:
+            top = replace(top, feedback=self.why)
+        question = self.trouble.problem if self.trouble else ""
+        top = replace(top, controls=[*controls, *top.controls], question=question)
         if not self.active:
-            return Scene(controls=[], status="", above=top)
+            return Scene(controls=[], status="", above=top, subject=question)
         scene, exports = self.active.whole_scene(), EXPORTS | RELABELLED.get(self.view, {})
         controls = [menu("view", "Show", self.view, VIEWS)]
         controls += [button("download", f"⤓ {label}", kind) for kind, label in exports.items()]
@@ -161,11 +189,17 @@ class Workbench(State):
         return self.active.likely_gestures(scene) if self.active else []
 
     def after(self, name: str, *values: Any) -> State | Download:
-        if self.intake and name in READING + CHOOSING:
+        try:
+            return self._after(name, *values)
+        except InputError as error:  # every remedy here is a control, so none is given in Python
+            raise InputError(error.problem) from None
+
+    def _after(self, name: str, *values: Any) -> State | Download:
+        if self.intake and (name in vars(self.intake.options) or name in ("form", "missing")):
             return self._taking(
-                self.intake.set(name, *values), self.cut if name in CHOOSING else None
+                with_option(self.intake, name, *values), keeping=name not in (*RESHAPING, "form")
             )
-        if not self.active or name in ("view", "upload", "open_path", "answer", "download"):
+        if not self.active or name == "view" or name in vars(Workbench):
             return super().after(name, *values)
         result: Any = self.active.after(name, *values)
         if isinstance(result, Download):
@@ -180,6 +214,8 @@ class Workbench(State):
         if view == "verdict":
             other = VerdictView(analysis=self.analysis)
         elif view == "kmeans":
+            if cut.source.given:
+                raise InputError("k-means needs the table of measurements, not their distances.")
             if cut.metric not in ("euclidean", "sqeuclidean"):
                 raise InputError(
                     "k-means works with straight lines to the means of groups, so it cannot use "
@@ -190,26 +226,79 @@ class Workbench(State):
             other = run.set(k=k, step=-1, standardize=cut.standardize, transform=cut.transform)
         return replace(self, view=view, cut=cut, other=other)
 
-    def _taking(self, intake: Intake, old: Cutting | None = None) -> Self:
-        """A file that cannot be read leaves the last one in place. `old` has choices to keep."""
+    def _choices(self) -> dict[str, Any]:
+        return {name: getattr(self.cut, name) for name in Growing.SETTINGS} if self.cut else {}
+
+    def _taking(self, intake: Intake, keeping: bool = False) -> Self:
+        """`keeping`: it is the same table, so the page and the learner's choices stay."""
+        state = replace(self, intake=intake, trouble=None, before=None, other=None, view="tree")
+        if not keeping:
+            state = replace(state, page=(0, 0), cut=None, suited={})
         try:
-            chosen = intake.selection
-        except Ambiguity as question:
-            return replace(self, asked=(question, intake))
-        if intake.undecided:
-            return replace(self, intake=intake, asked=None, cut=old, other=None, view="tree")
-        table = chosen.variables if chosen.known is None else chosen.variables.join(chosen.known)
-        source = Source(table, "The workbench", MOST_SPECIMENS, intake.known)
-        kept = {name: getattr(old, name) for name in (*Growing.SETTINGS, "k")} if old else {}
-        if old:
-            kept["k"] = None if old.tree.made_by.neighbours else min(old.k, len(table))
-        if chosen.needs_gower:
-            kept |= {"metric": "gower", "standardize": False, "transform": None}
-            kept["method"] = old.method if old and not old.tree.made_by.squared else "average"
-        elif old and self.intake and self.intake.selection.needs_gower and old.metric == "gower":
-            kept["metric"] = None  # it was the only choice then, not the learner's
-        cut = Explorer(source=source, known=intake.known).set(**kept)
-        return replace(self, intake=intake, asked=None, cut=cut, other=None, view="tree")
+            if len(intake.data) > MOST_SPECIMENS and not intake.distances:
+                remedy = Remedy(f"Use a random {MOST_SPECIMENS:,}", "sample", MOST_SPECIMENS)
+                limit = f"The workbench takes at most {MOST_SPECIMENS:,} specimens"
+                raise Ambiguity(f"{limit}, and this table has {len(intake.data):,}.", [remedy])
+            return state._analysed(intake) if intake.missing or not intake.gaps else state
+        except InputError as trouble:
+            cell = getattr(trouble, "cell", None)
+            page = (state.page[0], cell[1] // COLUMNS * COLUMNS) if cell else state.page
+            return replace(
+                state, trouble=trouble, page=page, before=self if self.active else self.before
+            )
+
+    def _analysed(self, intake: Intake) -> Self:
+        """Until the learner makes a choice of their own, ours follow the table."""
+        source = Source(intake.data, "The workbench", MOST_SPECIMENS, intake.known_groups)
+        start, (suited, why), own = (
+            Explorer(source=source, known=intake.known),
+            intake.suitable(),
+            self._choices(),
+        )
+        cut = start.set(**suited)
+        suited = {name: getattr(cut, name) for name in Growing.SETTINGS}
+        if self.cut and self.intake:
+            if own == self.suited:
+                own = suited
+            elif intake.needs_gower or own["metric"] == self.suited.get("metric") == "gower":
+                own |= {name: suited[name] for name in MEASURING}
+            for kept in (own, {**own, "method": "average"}):  # which may no longer be possible
+                with suppress(InputError):
+                    cut = start.set(**kept)
+                    cut = cut.set(k=cut.tree.nearest_k(self.cut.k))
+                    break
+        return replace(self, cut=cut, suited=suited, why=why)
+
+    def _file(self) -> Intake:
+        if not self.intake:
+            raise InputError("Load a table first.")
+        return self.intake
+
+    @gesture
+    def role(self, heading: str, role: str) -> Self:
+        return self._taking(
+            with_role(self._file(), heading, choose("role", role, ROLES)), keeping=True
+        )
+
+    @gesture
+    def row(self, line: int, wanted: bool) -> Self:
+        return self._taking(with_row(self._file(), line, wanted), keeping=True)
+
+    @gesture
+    def show_rows(self, first: int) -> Self:
+        return replace(self, page=(first, self.page[1]))
+
+    @gesture
+    def show_columns(self, first: int) -> Self:
+        return replace(self, page=(self.page[0], first))
+
+    @gesture
+    def reread(self) -> Self:
+        return self._taking(Intake(self._file().title, self._file().content, self._file().path))
+
+    @gesture
+    def go_back(self) -> "Workbench":
+        return self.before or self
 
     @gesture
     def upload(self, title: str, content: bytes) -> Self:
@@ -220,14 +309,18 @@ class Workbench(State):
         if not (typed := typed.strip().strip("\"'")):
             raise InputError("Type the path of a file, such as shells.csv.")
         return self._taking(
-            Intake(Path(typed).name, cells.load(typed), Path(typed).expanduser().resolve())
+            Intake(Path(typed).name, load(typed), Path(typed).expanduser().resolve())
         )
 
     @gesture
-    def answer(self, value: Any) -> Self:
-        if not self.asked or value not in self.asked[0].answers:
+    def answer(self, index: int) -> Self:
+        remedies = getattr(self.trouble, "remedies", ())
+        if index >= len(remedies):
             raise InputError("That question has been answered already.")
-        return self._taking(replace(self.asked[1], **{self.asked[0].option: value}))
+        _, option, value = remedies[index]
+        return self._taking(
+            with_option(self._file(), option, value), keeping=option not in RESHAPING
+        )
 
     @gesture
     def download(self, kind: str) -> Download:

@@ -76,9 +76,26 @@ def test_pasting_and_answering_a_question(lab):
         area.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
     }""")
     lab.page.get_by_role("button", name="A comma is the decimal mark").click()
-    expect(lab.widgets.first.locator("td")).to_contain_text(["<b>A</b>", "1.25"])
-    lab.widgets.first.get_by_label("y", exact=True).uncheck()
+    expect(lab.widgets.first.locator("td")).to_contain_text(["<b>A</b>", "1,250"])
+    lab.widgets.first.get_by_label("Role of y").select_option("ignored")
     expect(lab.widgets.first.get_by_role("status").first).to_contain_text("1 measurement")
+
+
+def test_a_refused_file_is_mended_with_quick_clicks_on_a_slow_kernel(lab):
+    lab.open(lab.write("import clusterlab as cl; bench = cl.workbench(); bench"))
+    lab.run_all()
+    upload(lab, "typo.csv", b"name,x,y,z\nA,1,2,7\nB,2,oops,5\nC,9,1,1\nD,8,3,4\nE,4,4,9")
+    bench = lab.widgets.first
+    expect(bench.locator(".cl-fault")).to_have_text("oops")
+    bench.get_by_role("button", name="Leave the row out").click()
+    expect(bench.get_by_label("Use line 3")).not_to_be_checked()
+    with lab.kernel_asleep(bench.get_by_role("slider", name="Phenon line")):
+        bench.get_by_label("Role of y").select_option("ignored")
+        bench.get_by_label("Use line 3").check()
+        bench.get_by_label("Use line 6").uncheck()
+    expect(bench.get_by_role("status").first).to_contain_text("4 specimens, 2 measurements")
+    expect(bench.get_by_label("Use line 3")).to_be_checked()
+    assert "ABCD" in lab.python("''.join(bench.table.index)")
 
 
 def test_a_cores_line_is_dragged_sideways(lab):

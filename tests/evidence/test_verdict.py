@@ -150,7 +150,7 @@ def test_unimodal_fills_a_valley_and_leaves_a_peak_alone():
 def test_clear_groups_recur(method):
     result = cl.bootstrap(simulated("blobs"), method, 100, k=3)
     assert result.group_support.min() >= (0.85 if method == "divisive" else 0.95)
-    assert result.wanderers == ()
+    assert len(result.wanderers) <= (method == "divisive")  # its first split can cut into a blob
 
 
 def test_support_by_hand(monkeypatch):

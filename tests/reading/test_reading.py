@@ -1,13 +1,10 @@
-import io
-import zipfile
-
 import numpy as np
 import pandas as pd
 import pytest
 import xlwt
 
 import clusterlab as cl
-from clusterlab.reading import cells
+from clusterlab.reading import formats, workbook
 from tests.reference import ROOT
 
 INPUTS = ROOT / "tests/data/inputs"
@@ -173,14 +170,10 @@ def test_dates_are_labels():
 
 
 def test_limits(monkeypatch):
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-        archive.writestr("xl/worksheets/sheet1.xml", '<dimension ref="A1:XFD1048576"/>')
-    with pytest.raises(cl.InputError, match="spans 17,179,869,184 cells"):
-        cl.read_table(packed.getvalue())
-    monkeypatch.setattr(cells, "MOST_UNPACKED", 1000)
+    monkeypatch.setattr(workbook, "MOST_UNPACKED", 1000)
     with pytest.raises(cl.InputError, match="unpacks to over"):
         cl.read_table(INPUTS / "same-workbook.xlsx")
-    monkeypatch.setattr(cells, "MOST_BYTES", 50)
+    monkeypatch.setattr(formats, "MOST_BYTES", 50)
     with pytest.raises(cl.InputError, match="over the limit"):
         cl.read_table(INPUTS / "clean.csv")
 

@@ -1,6 +1,7 @@
 import html
 import os
 import re
+import shlex
 import shutil
 import subprocess
 
@@ -10,6 +11,7 @@ import pytest
 
 import clusterlab as cl
 from clusterlab.commands import launch as cli
+from clusterlab.commands.report import analyse, parser
 from clusterlab.report.analysis import Analysis, memberships
 from clusterlab.report.scripts import python_script, r_script
 from clusterlab.tables.metrics import METRICS
@@ -149,3 +151,43 @@ def test_the_verdict_and_the_tree_give_one_account():
     found = scaled.verdict_beside_tree.groups
     assert sorted(set(found)) == [3, 4]  # the Gentoos are the tree's group 3; the rest are new
     assert (found == 3).equals(scaled.groups == 3)
+
+
+KINDS = ROOT / "tests/data/inputs/real-kinds"
+
+
+def analysed(file, *flags):
+    return analyse(parser().parse_args([str(file), *flags]), file.read_bytes())
+
+
+def test_the_command_starts_from_what_suits_the_table(tmp_path):
+    cl.datasets.penguins().to_csv(file := tmp_path / "penguins.csv")
+    assert analysed(file).recipe.standardize
+    assert analysed(file, "--method", "ward").recipe.standardize
+    assert not analysed(file, "--no-standardize").recipe.standardize
+    assert analysed(KINDS / "core_infill.csv").tree.method == "coniss"
+    assert analysed(KINDS / "core_depths.csv").recipe.metric.name == "bray_curtis"
+    assert analysed(KINDS / "core_depths.csv", "--method", "ward").recipe.metric.name == "hellinger"
+
+
+def test_the_command_takes_distances_and_tables_on_their_side():
+    assert analysed(KINDS / "square_dist_cli.csv").tree.heights.tolist() == [2, 3, 7]
+    assert analysed(KINDS / "qiime_taxonomy.tsv", "--transpose").table.shape == (3, 4)
+
+
+@pytest.mark.parametrize(
+    "file", ["long_format.csv", "detection_limits.csv", "error_cell.xlsx", "../similarities.csv"]
+)
+def test_the_first_flag_that_a_question_offers_answers_it(file, tmp_path):
+    words = [
+        "report",
+        str(KINDS / file),
+        "-o",
+        str(page := tmp_path / "r.html"),
+        "--missing",
+        "fill",
+    ]
+    with pytest.raises(SystemExit) as question:
+        cli.main(words)
+    cli.main(words + shlex.split(re.search(r"with (--.*?) or ", str(question.value))[1]))
+    assert page.exists()

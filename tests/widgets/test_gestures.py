@@ -10,9 +10,9 @@ import pytest
 import traitlets
 
 import clusterlab as cl
+from clusterlab.reading.intake import Intake
 from clusterlab.trees.tree import top_nodes
 from clusterlab.widgets.machinery import notebook, transport
-from clusterlab.widgets.machinery.intake import Intake
 from clusterlab.widgets.machinery.source import Source
 from clusterlab.widgets.machinery.state import State
 from clusterlab.widgets.machinery.widget import Widget
@@ -59,10 +59,13 @@ def gestures(scene, random):
             found.append((c.name, not c.value))
         elif c.kind in ("number", "slider"):
             found.append((c.name, int(random.integers(c.limits[0] - 1, min(c.limits[1], 9) + 2))))
-        elif c.kind == "ticks":
-            found.append((c.name, [key for key, _ in c.options if random.random() < 0.7]))
         elif c.kind == "button" and c.name != "download" and (c.name, c.value) not in SLOW:
             found.append((c.name,) if c.value is None else (c.name, c.value))
+    if sheet := scene.above and scene.above.sheet:
+        found += [("role", one(sheet.columns)["heading"], one(sheet.roles)[0]) for _ in range(3)]
+        found.append(("row", one(sheet.rows)["line"], bool(random.integers(2))))
+    if not scene.plate:
+        return found
     keys = list(scene.keys or range(len(scene.plate.names)))
     for name, panel in scene.plate.panels.items():
         x, y = random.normal(0, 9, 2).tolist()

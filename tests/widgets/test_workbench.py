@@ -1,5 +1,7 @@
 import io
+import re
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -14,16 +16,94 @@ def options(bench, name):
     return dict(next(c for c in bench.scene.above.controls if c.name == name).options)
 
 
-def test_a_bad_file_leaves_the_work_in_place():
-    bench = cl.workbench()
-    bench.operate("open_path", str(INPUTS / "clean.csv"))
+def test_a_refused_file_shows_its_cell_and_the_work_can_be_had_back():
+    bench = cl.workbench(INPUTS / "clean.csv")
     bench.operate("k", 3)
     state = bench.state
-    for file, cause in [("typo.csv", "30.2mm"), ("distances-square.csv", "distances")]:
-        bench.operate("upload", file, (INPUTS / file).read_bytes())
-        assert cause in bench.problem
-        assert bench.state is state
-        assert bench.groups.tolist() == [1, 1, 2, 2, 3]
+    for _ in range(2):
+        bench.operate("open_path", str(INPUTS / "typo.csv"))
+    above = bench.scene.above
+    (row,) = (row for row in above.sheet.rows if row["fault"] >= 0)
+    assert row["cells"][row["fault"]] == "30.2mm"
+    assert "30.2mm" in above.question
+    with pytest.raises(cl.InputError, match=r"30\.2mm"):
+        bench.save("never.csv")
+    bench.operate("go_back")
+    assert bench.state is state
+
+
+def press(bench, label):
+    (button,) = (c for c in bench.scene.above.controls if c.label.startswith(label))
+    bench.operate(button.name, button.value)
+
+
+@pytest.mark.parametrize(
+    ("file", "label", "shape"),
+    [
+        ("typo.csv", "Leave the row out", (4, 2)),
+        ("typo.csv", "Ignore the column", (5, 1)),
+        ("real-kinds/detection_limits.csv", "Use half", (4, 3)),
+        ("real-kinds/long_format.csv", "One specimen for each site", (4, 3)),
+    ],
+)
+def test_every_remedy_is_a_button(file, label, shape):
+    bench = cl.workbench(INPUTS / file)
+    press(bench, label)
+    assert bench.table.shape == shape
+
+
+@pytest.mark.parametrize("file", sorted(INPUTS.rglob("*.*")), ids=lambda file: file.name)
+def test_no_message_asks_for_python(file):
+    above = cl.workbench(file).scene.above
+    said = " ".join([above.question, above.prompt, *above.explanation])
+    assert not re.search(r"\w=[\w'\"\[(]|cl\.\w|read_table", said)
+
+
+def test_a_row_can_be_left_out_and_a_total_put_back():
+    bench = cl.workbench("name,x,y\nA,1,2\nB,2,4\nC,9,1\nTotal,12,7")
+    assert [row["line"] for row in bench.scene.above.sheet.rows if row["aside"]] == [5]
+    bench.operate("row", 5, True)
+    bench.operate("row", 2, False)
+    assert list(bench.table.index) == ["B", "C", "Total"]
+
+
+def shares(bench):
+    return {c["heading"]: c["share"] for c in bench.scene.above.sheet.columns if c["share"]}
+
+
+def test_penguins_start_standardized_and_the_shares_show_why():
+    bench = cl.workbench(PENGUINS.to_csv())
+    assert "units differ" in bench.scene.above.feedback
+    assert list(shares(bench).values()) == pytest.approx([0.25] * 4)
+    bench.operate("standardize", False)
+    variances = PENGUINS.iloc[:, 1:].var()
+    assert shares(bench) == pytest.approx((variances / variances.sum()).to_dict())
+    assert not bench.scene.above.feedback
+
+
+def test_counts_and_cores_start_with_what_suits_them():
+    core = cl.workbench(INPUTS / "real-kinds/core_infill.csv")
+    core.operate("k", 2)
+    assert (core.tree.method, core.groups.tolist()) == ("coniss", [1, 1, 1, 2, 2, 2])
+    counts = cl.workbench("pond,a,b,c\nA,0,4,9\nB,3,0,8\nC,7,1,0\nD,0,2,2")
+    assert counts.cut.metric == "bray_curtis"
+
+
+@pytest.mark.parametrize("view", ["tree", "heat", "verdict"])
+def test_a_distance_matrix(view):
+    bench = cl.workbench(INPUTS / "real-kinds/square_dist_cli.csv")
+    bench.operate("view", view)
+    assert bench.tree.heights.tolist() == [2, 3, 7]
+    assert download(bench, "html").startswith(b"<!doctype")
+
+
+def test_a_wide_table_is_shown_a_page_at_a_time():
+    table = pd.DataFrame(np.random.default_rng(0).random((12, 300))).add_prefix("v")
+    bench = cl.workbench(table.to_csv())
+    bench.operate("show_columns", 300)
+    bench.operate("role", last := table.columns[-1], "ignored")
+    assert bench.scene.above.sheet.columns[-1]["heading"] == last
+    assert (len(bench.scene.above.sheet.columns), bench.table.shape) == (1, (12, 299))
 
 
 @pytest.mark.parametrize(
@@ -41,7 +121,7 @@ def test_missing_values(choice, label, shape):
     bench.operate("missing", choice)
     assert (bench.table.shape, bench.cut.metric) == (shape, "euclidean")
     bench.operate("missing", "drop_columns")
-    assert "too little" in bench.problem
+    assert "too little" in bench.scene.above.question
 
 
 def test_gaps_can_be_left_to_gower():
@@ -56,7 +136,7 @@ def test_questions_are_answered_with_buttons(tmp_path):
         cl.datasets.trilobites().to_excel(book, sheet_name="fossils")
     bench = cl.workbench(tmp_path / "two.xlsx")
     assert bench.scene.above.question.startswith("Which sheet?")
-    bench.operate("answer", "fossils")
+    press(bench, "fossils")
     assert len(bench.table) == 20
     bench.operate("sheet", "birds")
     assert len(bench.table) == len(PENGUINS)
@@ -66,8 +146,10 @@ def test_choosing_columns_keeps_the_explorers_choices():
     bench = cl.workbench(PENGUINS.to_csv())
     bench.operate("method", "ward")
     bench.operate("k", 3)
-    bench.operate("known", "species")
-    bench.operate("variables", ["bill_length_mm", "bill_depth_mm"])
+    bench.operate("role", "species", "known")
+    bench.operate("standardize", False)
+    for heading in ("flipper_length_mm", "body_mass_g"):
+        bench.operate("role", heading, "ignored")
     assert bench.groups.tolist() == cl.linkage(PENGUINS.iloc[:, 1:3], "ward").cut(k=3).tolist()
     bench.operate("names", False)
     assert bench.table.index[0] == "1"
@@ -81,7 +163,7 @@ def test_transposing():
 
 def test_every_view_and_export(tmp_path):
     bench = cl.workbench(PENGUINS.to_csv())
-    bench.operate("known", "species")
+    bench.operate("role", "species", "known")
     bench.operate("standardize", True)
     for view, words in [("kmeans", "finished"), ("verdict", "evidence"), ("heat", "cophenetic")]:
         bench.operate("view", view)
@@ -105,7 +187,7 @@ def test_every_view_and_export(tmp_path):
 def test_known_groups_are_chosen_in_one_place():
     bench = cl.workbench(cl.datasets.penguins().to_csv())
     controls = [*bench.scene.above.controls, *bench.scene.controls]
-    assert [control.label for control in controls].count("Known groups") == 1
+    assert [control.label for control in controls].count("Known groups") == 0  # it is a role
 
 
 def download(bench, kind):
@@ -138,6 +220,7 @@ def test_the_csv_holds_the_groups_on_screen(view, groups):
 
 def test_other_views_take_the_same_choices_or_say_why_not():
     bench = cl.workbench(cl.datasets.pollen_core().to_csv())
+    bench.operate("method", "average")
     bench.operate("metric", "bray_curtis")
     bench.operate("view", "kmeans")
     assert (bench.view, "cannot use Bray-Curtis" in bench.problem) == ("tree", True)
@@ -151,7 +234,7 @@ def test_choices_are_kept_while_gaps_are_left_to_gower():
         ("missing", "leave"),
         ("method", "single"),
         ("k", 4),
-        ("variables", ["x", "y"]),
+        ("role", "z", "ignored"),
     ]:
         bench.operate(*gesture)
     assert (bench.tree.method, bench.groups.max(), bench.cut.metric) == ("single", 4, "gower")
@@ -191,7 +274,7 @@ def test_a_file_is_replaced_whole_or_not_at_all(tmp_path, monkeypatch):
 
 def test_known_groups_called_group_get_a_heading_of_their_own():
     bench = cl.workbench(PENGUINS.rename(columns={"species": "group"}).to_csv())
-    bench.operate("known", "group")
+    bench.operate("role", "group", "known")
     assert (
         download(bench, "csv").decode("utf-8-sig").splitlines()[0] == "penguin,group,group (known)"
     )

@@ -34,6 +34,17 @@ class Line:
     reshapes: bool  # whether other panels need Python to follow a new k
 
 
+@dataclass(frozen=True)
+class Sheet:
+    """Part of a file's cells, with a control for each column and each row."""
+
+    columns: Sequence[dict[str, Any]]  # heading, role (none if the table was not found), why, share
+    rows: Sequence[
+        dict[str, Any]
+    ]  # line, cells, why it is set aside, and the cell that is at fault
+    roles: Sequence[tuple[str, str]]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Scene:
     controls: Sequence[Control]
@@ -45,7 +56,7 @@ class Scene:
     subject: str = ""  # what the pictures are of. A click aimed at another subject is refused
     keys: Sequence[int] = ()  # what gestures call each row's specimen, where rows can change
     question: str = ""  # what the first buttons answer
-    table: Sequence[Sequence[str]] = ()  # headings, then rows
+    sheet: Sheet | None = None
     explanation: Sequence[str] = ()
     working: Sequence[str] = ()  # lines of arithmetic
     prompt: str = ""  # what happens next

@@ -14,6 +14,7 @@ from clusterlab.prose.words import labels, listing
 from clusterlab.tables.distances import Distances, as_distances
 from clusterlab.tables.gower import ranked
 from clusterlab.tables.groups import matched
+from clusterlab.tables.metrics import as_shares
 from clusterlab.tables.observations import (
     Observations,
     as_frame,
@@ -39,6 +40,19 @@ class Measured:
     @cached_property
     def map(self) -> Scatter:
         return specimen_map(self.distances)
+
+    @cached_property
+    def shares(self) -> dict[Any, float]:
+        """Each variable's part in the distances, judged from at most 200 specimens."""
+        points, recipe = self.distances.points, self.distances.recipe
+        if not (points and recipe and recipe.metric.terms):
+            return {}
+        terms = (
+            points.values.var(axis=0)
+            if recipe.metric.sums_squares
+            else recipe.metric.total_terms(points.take(slice(None, None, 1 + len(points) // 200)))
+        )
+        return dict(zip(points.variables, as_shares(np.nan_to_num(terms)).tolist(), strict=True))
 
     def tree(self, method: Method) -> Tree:
         if method not in self._trees:
@@ -122,8 +136,9 @@ class Source:
             return None
         if name not in self.groupings:
             raise InputError(
-                f"Known groups come from a text column with at most {MOST_KNOWN} kinds in it, and "
-                f"{name!r} is not one. This table has: {listing(self.groupings) or 'none'}."
+                f"Known groups come from labels that repeat, of at most {MOST_KNOWN} kinds, and "
+                f"{name!r} is not such a column.",
+                f"This table has: {listing(self.groupings) or 'none'}.",
             )
         codes, kinds = pd.factorize(self.groupings[name], use_na_sentinel=False)
         return Known(["(blank)" if pd.isna(label) else str(label) for label in kinds], codes)

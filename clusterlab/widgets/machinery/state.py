@@ -32,7 +32,7 @@ class Download:
 class State:
     SETTINGS: ClassVar[tuple[str, ...]] = ()  # the fields that controls and code may set
     FORESEEN: ClassVar[tuple[str, ...]] = ()  # the controls whose results are sent ahead
-    AIMED: ClassVar = ("select", "guess", "add_point", "move_point", "move_marker")
+    AIMED: ClassVar[tuple[str, ...]] = ("select", "guess", "add_point", "move_point", "move_marker")
 
     selected: Focus = NOTHING
     feedback: str = ""

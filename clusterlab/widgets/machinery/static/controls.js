@@ -61,7 +61,7 @@ export class Controls {
       return () => {};
     }
     if (kind === "button" || kind === "play") return this.button(control);
-    if (["upload", "paste", "path", "ticks"].includes(kind)) return buildIntake(this.strip, control, this.outlet);
+    if (["upload", "paste", "path"].includes(kind)) return buildIntake(this.strip, control, this.outlet);
     const wrapper = html(this.strip, "label", { class: `cl-${kind}` });
     const caption = html(wrapper, "span", {}, label);
     if (kind === "menu") {

@@ -1,4 +1,4 @@
-// Controls that bring a table in: a file, pasted cells, a path, and ticks for its columns.
+// Controls that bring a table in: a file, pasted cells or a path.
 
 import { html } from "./dom.js";
 
@@ -6,7 +6,6 @@ import { html } from "./dom.js";
  * @param {HTMLElement} strip @param {() => Control} control @param {Outlet} outlet */
 export function buildIntake(strip, control, { send, refuse }) {
   const { kind, name, label, limits } = control();
-  if (kind === "ticks") return checklist(strip, control, send);
   const wrapper = html(strip, "label", {}, label);
 
   /** Checked here, because Jupyter drops an oversized message and the connection with it.
@@ -37,25 +36,4 @@ export function buildIntake(strip, control, { send, refuse }) {
     input.onkeydown = (event) => void (event.key === "Enter" && !event.shiftKey && send(name, input.value));
   }
   return () => {};
-}
-
-/** @param {HTMLElement} strip @param {() => Control} control @param {Shared["send"]} send */
-function checklist(strip, control, send) {
-  const group = html(strip, "div", { class: "cl-ticks", role: "group", "aria-label": control().label });
-  /** @type {HTMLInputElement[]} */
-  let boxes = [];
-  let listed = "";
-  group.onchange = () => send(control().name, control().options.filter((_, i) => boxes[i].checked).map(([key]) => key));
-  return () => {
-    const { options, value, label } = control();
-    if (listed !== (listed = JSON.stringify(options))) {
-      group.replaceChildren(`${label}:`);
-      boxes = options.map(([, text]) => {
-        const box = html(null, "input", { type: "checkbox" });
-        html(group, "label", { class: "cl-toggle" }).append(box, text);
-        return box;
-      });
-    }
-    options.forEach(([key], i) => (boxes[i].checked = value.includes(key)));
-  };
 }

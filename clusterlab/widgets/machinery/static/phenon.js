@@ -62,6 +62,7 @@ export function phenonLine({ box, memory }, tree, shared, { upright, first, v, x
     const { left, top } = box.getBoundingClientRect();
     return xy(event.clientX - left, event.clientY - top)[1];
   };
+  const places = Math.min(100, Math.max(0, tree.decimals - 1, Math.ceil(2 - Math.log10(high))));
   let grabbed = 0;
   slider.onpointerdown = (event) => {
     slider.setPointerCapture(event.pointerId);
@@ -70,8 +71,7 @@ export function phenonLine({ box, memory }, tree, shared, { upright, first, v, x
   slider.onpointermove = (event) => {
     if (!slider.hasPointerCapture(event.pointerId)) return;
     const at = v.invert(pointer(event) - grabbed);
-    // Rounded as it is shown, so that cutting at the height on screen gives the groups on screen.
-    const height = Number(Math.min(Math.max(at, 0), high).toFixed(Math.max(0, tree.decimals - 1)));
+    const height = Number(Math.min(Math.max(at, 0), high).toFixed(places));
     shared.moveLine(groupsAt(height), height);
   };
   slider.onkeydown = (event) => {

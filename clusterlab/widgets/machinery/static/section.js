@@ -2,6 +2,7 @@
 
 import { Controls } from "./controls.js";
 import { html, say } from "./dom.js";
+import { SheetView } from "./sheet.js";
 
 export class Section {
   /** @param {HTMLElement} parent @param {Outlet} outlet */
@@ -10,13 +11,12 @@ export class Section {
     this.controls = new Controls(parent, outlet);
     this.problem = html(parent, "div", { class: "cl-problem", role: "alert" });
     this.status = html(parent, "div", { class: "cl-status", role: "status" });
-    this.table = html(parent, "div", { class: "cl-table" });
+    this.sheet = new SheetView(parent, outlet);
     const words = html(parent, "div", { "aria-live": "polite" });
     this.feedback = html(words, "div", { class: "cl-feedback" });
     this.explanation = html(words, "div");
     this.working = html(words, "div", { class: "cl-working" });
     this.prompt = html(words, "div");
-    this.tabulated = "";
   }
 
   /** @param {Scene} scene */
@@ -26,7 +26,7 @@ export class Section {
     say(this.prompt, scene.prompt);
     showLines(this.explanation, scene.explanation);
     showLines(this.working, scene.working);
-    if (this.tabulated !== (this.tabulated = JSON.stringify(scene.table))) showTable(this.table, scene.table);
+    this.sheet.show(scene.sheet);
     this.headline(scene, scene.line);
   }
 
@@ -41,15 +41,4 @@ export class Section {
 function showLines(parent, lines) {
   if (parent.textContent === lines.join("")) return;
   parent.replaceChildren(...lines.map((line) => html(null, "div", {}, line)));
-}
-
-/** @param {HTMLElement} parent @param {string[][]} rows headings first */
-function showTable(parent, rows) {
-  parent.replaceChildren();
-  if (!rows.length) return;
-  const table = html(parent, "table", { "aria-label": "The first rows, as read", tabindex: 0 });
-  rows.forEach((cells, i) => {
-    const row = html(table, "tr");
-    for (const cell of cells) html(row, i ? "td" : "th", {}, cell);
-  });
 }

@@ -42,10 +42,15 @@ interface Control {
   kind: string; name: string; label: string; value: any; options: [unknown, string][];
   limits: [number, number]; enabled: boolean;
 }
+interface Sheet {
+  columns: { heading: string; role: string; why: string; share: number | null }[];
+  rows: { line: number; cells: string[]; aside: string | null; fault: number }[];
+  roles: [string, string][];
+}
 interface Scene {
   controls: Control[]; plate: Plate; status: string; line: Line | null; selected: Focus;
   above: Scene | null; subject: string; keys: number[]; explanation: string[];
-  working: string[]; question: string; table: string[][]; prompt: string; feedback: string; hint: string;
+  working: string[]; question: string; sheet: Sheet | null; prompt: string; feedback: string; hint: string;
 }
 
 interface Line { k: number; height: number; text: string; note: string; reshapes: boolean }

@@ -116,7 +116,7 @@ class View {
 
   /** Beside the control that was refused. It stays until the next gesture. @param {string} problem */
   complain(problem, name = "") {
-    const upper = this.scene.above?.controls.some((control) => control.name === name);
+    const upper = ["role", "row"].includes(name) || this.scene.above?.controls.some((control) => control.name === name);
     // Taking the words away would slide the pictures under the pointer, so they keep their room.
     const faded = !problem && this.grid.matches(":hover");
     this.main.problem.style.visibility = faded ? "hidden" : "";
@@ -147,6 +147,7 @@ class View {
     else if (problem || gesture?.name === "select" || !alike(this.packed, packed)) this.show(packed, gesture?.name === "select");
     if (problem || !gesture) this.complain(problem, gesture?.name);
     for (const section of [this.above, this.main]) section?.controls.update();
+    this.above?.sheet.show(this.scene.above?.sheet ?? null);
     say(this.mood, ""); // any progress bar
   }
 

@@ -1,0 +1,141 @@
+"""A file and every choice about it, down to what is clustered. The workbench and the command share it."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clusterlab.errors import InputError, generator
+from clusterlab.prose.words import count
+from clusterlab.reading.assembly import assemble
+from clusterlab.reading.cells import Grid
+from clusterlab.reading.distance_matrix import recognized, square_from
+from clusterlab.reading.formats import read_grid
+from clusterlab.reading.gaps import settle
+from clusterlab.reading.options import Options
+from clusterlab.reading.stages import Reading
+from clusterlab.reading.suiting import suited_to
+from clusterlab.tables.distances import Distances
+from clusterlab.tables.observations import bare, text_columns
+
+FORMS = {
+    "table": "Specimens and variables",
+    "distances": "Distances",
+    "similarities": "Similarities",
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Intake:
+    title: str
+    content: bytes
+    path: Path | None = None
+    options: Options = field(default_factory=Options)
+    form: str | None = None  # one of FORMS; None to judge by the cells
+    known: str | None = None
+    missing: str | None = None
+    sample: int | None = None  # use so many rows, drawn at random
+
+    def plus(self, option: str, value: Any) -> "Intake":
+        if hasattr(self.options, option):
+            return replace(self, options=self.options.plus(option, value))
+        return replace(self, **{option: value})
+
+    @cached_property
+    def grid(self) -> Grid:
+        return read_grid(self.content, self.options)
+
+    @cached_property
+    def reading(self) -> Reading:
+        return Reading(self.grid, self.options.plus("labels", [self.known] if self.known else []))
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        return assemble(self.reading)
+
+    @cached_property
+    def distances(self) -> Distances | None:
+        """None if the file is a table of specimens and variables."""
+        if self.form == "table" or not self.grid.rows:
+            return None
+        if self.form is None:
+            return recognized(self.grid, self.options.decimal)
+        square = square_from(self.grid, self.options.decimal)[0]
+        if self.form == "similarities":
+            square = np.nan_to_num(square.to_numpy()[0, 0], nan=1) - square
+        return Distances.from_square(square)
+
+    @cached_property
+    def variables(self) -> pd.DataFrame:
+        """The measurements, and the labels that could count, with their gaps."""
+        table = self.table
+        unused = {*table.attrs["doubted"], self.known}
+        for name, column in bare(table).select_dtypes(exclude="number").items():
+            if column.dropna().is_unique and name not in self.options.labels:
+                unused.add(name)
+        if not (wanted := [name for name in table if name not in unused]):
+            raise InputError(
+                "There are no variables to cluster. Make at least one column a measurement."
+            )
+        if self.sample and self.sample < len(table):
+            table = table.iloc[np.sort(generator(0).choice(len(table), self.sample, replace=False))]
+        return table[wanted]
+
+    @cached_property
+    def _settled(self) -> tuple[pd.DataFrame, str]:
+        return settle(self.variables, self.missing or "leave")
+
+    @property
+    def data(self) -> pd.DataFrame | Distances:
+        return self.distances or self._settled[0]
+
+    @property
+    def known_groups(self) -> pd.Series | None:
+        if self.distances or not self.known:
+            return None
+        if self.known not in self.table:
+            raise InputError(
+                f"{self.known!r} is not among the columns read, so it cannot give the known groups."
+            )
+        return self.table[self.known].loc[self._settled[0].index]
+
+    @cached_property
+    def gaps(self) -> str:
+        """A sentence on the values still missing, if any are."""
+        numbers = (
+            pd.DataFrame() if self.distances else bare(self._settled[0]).select_dtypes("number")
+        )
+        if not len(cells := np.argwhere(numbers.isna().to_numpy())):
+            return ""
+        row, column = numbers.index[cells[0, 0]], numbers.columns[cells[0, 1]]
+        return f"The table has {count(len(cells), 'missing value')}, the first in row {row!r}, column {column!r}."
+
+    @property
+    def needs_gower(self) -> bool:
+        return not self.distances and bool(self.gaps or text_columns(self._settled[0]).all())
+
+    def measured(self, mixed: bool) -> pd.DataFrame | Distances:
+        """Only a metric for mixed tables can use text."""
+        data = self.data
+        return data if mixed or isinstance(data, Distances) else data.loc[:, ~text_columns(data)]
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        if self.distances:
+            return (f"Read as a matrix of {self.form or 'distances'}.",)
+        sampled = [f"A random sample of {self.sample:,} rows was used."] if self.sample else []
+        return (*self.table.attrs["notes"], *sampled, self._settled[1])
+
+    def suitable(self, straight: bool | None = None) -> tuple[dict[str, Any], str]:
+        """The method and recipe to start from, and why. If the method is chosen already, `straight`
+        says whether it needs straight-line distances."""
+        data = self.measured(mixed=False)
+        if isinstance(data, Distances):
+            return {}, ""
+        if self.needs_gower:
+            return {"metric": "gower"}, "Only Gower's distance can take labels and gaps."
+        core = self.reading.sequence is not None and self.options.sort and straight is None
+        return suited_to(data, core, bool(straight))

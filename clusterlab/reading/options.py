@@ -1,0 +1,37 @@
+"""Everything that a learner can say about how a file is to be read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """The keywords of `read_table`. None leaves a decision to the reader."""
+
+    sheet: str | int | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    header: bool | int | None = None
+    transpose: bool = False
+    decimal: str | None = None
+    thousands: Sequence[str] = ()
+    below_limit: str | None = None
+    blanks: Sequence[str] = ()
+    names: str | bool | None = None
+    keep: Sequence[str] = ()
+    labels: Sequence[str] = ()
+    ignore: Sequence[str] = ()
+    keep_rows: Sequence[str | int] = ()
+    drop_rows: Sequence[str | int] = ()
+    long: Sequence[str] | bool | None = None
+    sort: bool = True
+
+    def plus(self, option: str, value: Any) -> Self:
+        """A list grows; any other option is replaced."""
+        if option in LISTS:
+            value = (*getattr(self, option), *([value] if isinstance(value, str | int) else value))
+        return replace(self, **{option: value})
+
+
+LISTS = ("thousands", "blanks", "keep", "labels", "ignore", "keep_rows", "drop_rows")
