@@ -47,7 +47,7 @@ def sum_columns(header: list[str], values: Floats) -> list[int]:
     """Columns that add up all the others, or a run of them, in every row."""
     n, p = values.shape
     others, largest = values.sum(axis=1, keepdims=True) - values, values.max(axis=1)
-    of_all = np.isclose(values, others, 1e-3, 0).all(axis=0) & values.any(axis=0) & (n > 2)
+    of_all = (abs(values - others) <= 1e-3 * abs(others)).all(axis=0) & values.any(axis=0) & (n > 2)
     found = set(_sums_of_runs(values) if n > 3 and p <= MOST_SEARCHED else ())
     for j, heading in enumerate(header):
         hinted = TOTAL.search(heading)

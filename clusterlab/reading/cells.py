@@ -30,7 +30,7 @@ class Grid:
 def check_cells(cells: int) -> None:
     if cells > MOST_CELLS:
         raise InputError(
-            f"The table spans {cells:,} cells, and the limit is {MOST_CELLS:,}. "
+            f"The table spans {cells:,} cells or more, and the limit is {MOST_CELLS:,}. "
             "Copy the part that you need to a new file."
         )
 
@@ -71,7 +71,8 @@ def split_text(text: str, separator: str | None) -> Grid:
                     stripped.pop()
                 rows[line + 1], width = stripped, len(row)
             line, cells = start + reader.line_num, cells + len(row)
-            check_cells(cells)
+            if cells > MOST_CELLS:
+                break
     except csv.Error:
         cause = (
             "opens a quotation mark that is never closed"
@@ -79,6 +80,7 @@ def split_text(text: str, separator: str | None) -> Grid:
             else f"has a cell of over {csv.field_size_limit():,} characters"
         )
         raise InputError(f"Line {line + 1} {cause}.") from None
+    check_cells(cells)
     return Grid(rows, separator, quoted=text.lstrip().startswith('"'))
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from clusterlab.errors import Ambiguity, InputError, Remedy
@@ -69,6 +70,7 @@ def find_table(grid: Grid, header: bool | int | None, kept: Collection[Any] = ()
 
 def _heading_line(rows: Rows, numeric: list[int], header: bool | int | None) -> int:
     """The fullest row above the first row of values; or that row itself, if there is none."""
+    rows = dict(islice(rows.items(), 2000))  # headings are never further down
     filled = {line: len(row) - row.count("") for line, row in rows.items()}
     usual, measured = (
         sorted(filled.values())[len(rows) * 3 // 4],

@@ -175,7 +175,7 @@ class Reading:
         values = np.column_stack([np.full(len(lines), np.nan), *self._numbers[0].values()])
         tagged = self.worded[0] if self.worded and self.worded[0] < 3 else 0
         tags = [
-            as_text(tag or first)
+            str(tag or first)
             for tag, first in zip(self._columns[tagged], self._columns[0], strict=True)
         ]
         empty = np.flatnonzero(np.isnan(values).all(axis=1) & bool(self._numbers[0])).tolist()

@@ -48,6 +48,10 @@ def _rounding(row: Floats) -> Floats:
 
 def _is_plainly_a_summary(row: Floats, others: Floats) -> bool:
     """With no label to go by, the match has to be one that chance would seldom give a specimen."""
+    if np.isfinite(row[-1]) and np.isfinite(last := others[:, -1]).all() and len(last):
+        near = np.isclose(row[-1], [last.sum(), last.mean()], 2e-3, _rounding(row[-1:]))
+        if not near.any():
+            return False  # one column settles it for nearly every row
     row, others = _comparable(row, others, 2)
     if not len(row):
         return False

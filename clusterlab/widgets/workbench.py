@@ -168,9 +168,10 @@ class Workbench(State):
             top = sheet_scene(self.intake, self.trouble, self.page, shares)
         if self.trouble:
             remedies = enumerate(getattr(self.trouble, "remedies", ()))
-            controls += [new_row(), *(button("answer", remedy.label, i) for i, remedy in remedies)]
+            answers = [button("answer", remedy.label, i) for i, remedy in remedies]
             if self.before and self.before.intake:
-                controls.append(button("go_back", f"Back to {self.before.intake.title} as it was"))
+                answers.append(button("go_back", f"Back to {self.before.intake.title} as it was"))
+            controls = [*answers, new_row(), *controls]
         elif self.active and self._choices() == self.suited:
             top = replace(top, feedback=self.why)
         question = self.trouble.problem if self.trouble else ""

@@ -29,7 +29,7 @@ export class SheetView {
       column.menu.value = role;
       column.share.title = why;
       column.share.style.setProperty("--share", `${100 * (share ?? 0)}%`);
-      say(column.share, share === null ? "" : `${Math.round(100 * share)}% of distance`);
+      say(column.share, share === null ? "" : `${(100 * share).toFixed(share < 0.01 ? 1 : 0)}% of distance`);
       for (const cell of column.cells) cell.classList.toggle("cl-unused", role === "ignored");
     });
     for (const { line, aside } of sheet.rows) {
