@@ -1,5 +1,4 @@
 import json
-import re
 import subprocess
 import sys
 import venv
@@ -71,18 +70,6 @@ def test_check_finds_a_kernel_without_clusterlab(tmp_path, monkeypatch, capsys):
 def test_check_finds_missing_extensions(tmp_path, monkeypatch):
     monkeypatch.setattr(readiness, "jupyter_path", lambda *parts: [str(tmp_path)])
     assert "anywidget" in readiness.extensions()
-
-
-def test_the_static_course_needs_nothing_from_outside(tmp_path):
-    cli.main(["html", str(tmp_path / "site")])
-    pages = {path.name: path.read_text(encoding="utf-8") for path in (tmp_path / "site").iterdir()}
-    assert len(pages) == len(originals()) + 1
-    assert pages["index.html"].count("<li>") == len(originals())
-    for name, text in pages.items():
-        assert set(re.findall(r'(?:href|src)="(?!data:)([^"]*)', text)) <= set(pages)
-        assert "data:image/png" in text or name == "index.html"
-        assert "$$" not in text
-    assert "<msqrt>" in pages["01_distance.html"]
 
 
 def test_a_file_in_the_way_gets_one_clear_message(tmp_path):

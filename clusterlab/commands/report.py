@@ -15,13 +15,13 @@ from clusterlab.reading.numbers import is_numeric
 from clusterlab.reading.options import Options
 from clusterlab.reading.values import BELOW_LIMIT
 from clusterlab.report.analysis import Analysis
-from clusterlab.report.page import report
 from clusterlab.report.saving import checked_target, save
 from clusterlab.tables.distances import as_distances
 from clusterlab.tables.metrics import METRICS, as_metric
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.transforms import TRANSFORMS
 from clusterlab.trees.methods import METHODS, as_method
+from clusterlab.widgets.pages.live_report import live_report
 
 COLUMNS = {
     "variables": "measure these alone",
@@ -84,7 +84,7 @@ def main(arguments: list[str]) -> None:
         content, source = load(options.file), options.file.expanduser()
         output = checked_target(options.output, source, content, options.overwrite, "--overwrite")
         analysis = analyse(options, content)
-        save(output, report(analysis), options.overwrite)
+        save(output, live_report(analysis), options.overwrite)
     except Ambiguity as question:
         sys.exit(
             f"clusterlab: {question.problem} Say which with {' or '.join(map(_flag, question.remedies[:4]))}."

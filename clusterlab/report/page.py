@@ -21,7 +21,8 @@ from clusterlab.tables.profiles import profile
 MOST_TABULATED = 30  # groups, or kinds of known group
 
 
-def report(analysis: Analysis) -> bytes:
+def report(analysis: Analysis, live: str = "") -> bytes:
+    """`live` is HTML that stands in for the tree's pictures on a screen with scripts."""
     tree, k, groups, known = analysis.tree, analysis.k, analysis.groups, analysis.known
     panels: dict[str, Panel] = {
         "map": specimen_map(tree.distances),
@@ -42,6 +43,7 @@ def report(analysis: Analysis) -> bytes:
     page = Environment(autoescape=True, undefined=StrictUndefined).from_string(template)
     return page.render(
         analysis=analysis,
+        live=live,
         verdict=analysis.verdict_beside_tree.account,
         figures={
             "verdict": _picture(analysis.verdict_beside_tree.plot()),

@@ -15,7 +15,7 @@ from clusterlab.trees.comparison import rotated, shared_merges, tree_correlation
 from clusterlab.trees.tree import Tree
 from clusterlab.widgets.machinery.scene import NOTHING, Control, Scene, button, new_row
 from clusterlab.widgets.machinery.source import Source
-from clusterlab.widgets.machinery.state import State, gesture
+from clusterlab.widgets.machinery.state import Click, State, gesture
 from clusterlab.widgets.machinery.tree_states import Growing
 from clusterlab.widgets.machinery.widget import Widget
 
@@ -101,6 +101,14 @@ class Comparison(State):
 
     def _drawn(self, side: str) -> Tree:
         return rotated(self.sides[side].tree, self.rotations[side])
+
+    def clicks(self) -> list[Click]:
+        merges = []
+        for side, growing in self.sides.items():
+            for children in growing.tree.children:
+                first, second = sorted(growing.tree.rows_of(child).tolist() for child in children)
+                merges.append((side, first, second))
+        return merges
 
     @gesture
     def untangle(self) -> Self:

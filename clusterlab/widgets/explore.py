@@ -40,7 +40,7 @@ class Explorer(Cutting):
                 grouping=tree_grouping(tree, self.k, self.cut_height),
                 known=self.source.known(self.known),
             ),
-            line=self.line(),
+            line=self.phenon_line(),
             status=self.fit_text,
             explanation=self.tree_notes(),
             hint="Drag the phenon line. Point at a specimen, a merge or a pair; click to keep it lit.",

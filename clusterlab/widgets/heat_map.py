@@ -16,6 +16,8 @@ from clusterlab.widgets.machinery.widget import Widget
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class HeatMap(Cutting):
+    RESHAPES = True
+
     @property
     def profile(self) -> pd.DataFrame:
         return profile(self.source.frame, self.groups)
@@ -26,7 +28,7 @@ class HeatMap(Cutting):
             plate=heat_plate(
                 self.source.frame, self.tree, self.k, self.cut_height, self.measured.map
             ),
-            line=self.line(reshapes=True),
+            line=self.phenon_line(),
             status=self.fit_text,
             explanation=self.tree_notes(),
             hint="Drag the phenon line. Point at a cell for its value.",

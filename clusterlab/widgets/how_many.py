@@ -103,6 +103,8 @@ def _scored(
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class TreeScores(Cutting):
+    RESHAPES = True
+
     def methods(self) -> Mapping[str, Method]:
         return inclusive()
 
@@ -113,7 +115,7 @@ class TreeScores(Cutting):
     def scene(self) -> Scene:
         panel = dendrogram(self.tree, self.k, self.cut_height)
         scene = _scored(self, tree_grouping(self.tree, self.k), {"tree": panel})
-        return replace(scene, controls=self.cut_controls(), line=self.line(reshapes=True))
+        return replace(scene, controls=self.cut_controls(), line=self.phenon_line())
 
     def likely_gestures(self, scene: Scene) -> list[tuple[Any, ...]]:
         return []  # scoring every k is too slow to do on the off chance

@@ -21,7 +21,7 @@ from clusterlab.tables.recipe import Recipe
 from clusterlab.trees.methods import as_method, unordered
 from clusterlab.widgets.machinery.scene import Scene, button
 from clusterlab.widgets.machinery.source import Source
-from clusterlab.widgets.machinery.state import State, gesture
+from clusterlab.widgets.machinery.state import Click, State, gesture
 from clusterlab.widgets.machinery.widget import Widget
 
 MOST_SPECIMENS = 1000
@@ -111,6 +111,9 @@ class Lineup(State):
             explanation=self.source.notes(),
             hint="The other five are from simulated tables with the same spread and correlations, but no groups.",
         )
+
+    def clicks(self) -> list[Click]:
+        return [(letter, [], []) for letter in LETTERS]
 
     @gesture
     def another(self) -> Self:

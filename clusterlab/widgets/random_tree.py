@@ -42,7 +42,7 @@ class RandomTree(Cutting):
                 names=self.source.names,
                 grouping=tree_grouping(self.tree, self.k, self.cut_height),
             ),
-            line=self.line(),
+            line=self.phenon_line(),
             status=self.fit_text,
             hint="Both pictures show the same 20 × 3 random numbers.",
         )

@@ -2,9 +2,11 @@
 
 from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
 from clusterlab.arrays import ROUNDING
 from clusterlab.errors import InputError, whole_number, yes_or_no
@@ -16,7 +18,7 @@ from clusterlab.tables.observations import position
 from clusterlab.trees.methods import Method, unordered
 from clusterlab.widgets.machinery.scene import NOTHING, Scene, player, toggle
 from clusterlab.widgets.machinery.source import Source
-from clusterlab.widgets.machinery.state import Stepping, gesture
+from clusterlab.widgets.machinery.state import MOST_CLICKED, Click, Stepping, gesture
 from clusterlab.widgets.machinery.tree_states import Growing
 from clusterlab.widgets.machinery.widget import Widget
 
@@ -70,6 +72,17 @@ class Stepper(Growing, Stepping):
             hint="Point at a cell, a specimen or a merge to find it in the other panels.",
         )
 
+    def clicks(self) -> list[Click]:
+        if not self.predict:
+            return []
+        groups = self.tree.nodes_after(0 if self.tree.made_by.splits else self.step)
+        firsts = sorted(np.unique(groups, return_index=True)[1].tolist())
+        pairs = [("matrix", [i], [j]) for i, j in combinations(firsts[:MOST_CLICKED], 2)]
+        if self.step < self.last_step and not self.tree.made_by.splits:
+            right = sorted(self.tree.first_rows[self.tree.children[self.step]].tolist())
+            pairs.insert(0, ("matrix", right[:1], right[1:]))
+        return pairs
+
     @gesture
     def pick(self, first: Hashable, second: Hashable) -> Self:
         """Propose that the groups holding these two specimens merge next."""
@@ -98,7 +111,7 @@ class Stepper(Growing, Stepping):
         return narration.of_split_pick(apart, widest), widest
 
     def _judge_merge(self, row: int, other: int) -> tuple[str, bool]:
-        groups = self.tree.cut(k=len(self.tree) - self.step).to_numpy() - 1
+        groups = pd.factorize(self.tree.nodes_after(self.step))[0]
         i, j = sorted(groups[[row, other]])
         if i == j:
             raise InputError("Those two are in one group already. Pick from two different groups.")

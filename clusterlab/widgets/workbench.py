@@ -17,14 +17,13 @@ from clusterlab.reading.formats import load
 from clusterlab.reading.intake import Intake
 from clusterlab.report import saving
 from clusterlab.report.analysis import Analysis, memberships
-from clusterlab.report.page import report
 from clusterlab.tables.distances import Distances
 from clusterlab.trees import cuts
 from clusterlab.trees.tree import Tree
 from clusterlab.widgets.explore import MOST_SPECIMENS, Explorer
 from clusterlab.widgets.heat_map import HeatMap
 from clusterlab.widgets.machinery.canvas import MOST_DRAWN
-from clusterlab.widgets.machinery.scene import Control, Scene, button, menu, new_row
+from clusterlab.widgets.machinery.scene import Control, Line, Scene, button, menu, new_row
 from clusterlab.widgets.machinery.sheet import (
     COLUMNS,
     RESHAPING,
@@ -38,6 +37,7 @@ from clusterlab.widgets.machinery.source import Source
 from clusterlab.widgets.machinery.state import Download, State, gesture
 from clusterlab.widgets.machinery.tree_states import MEASURING, Cutting, Growing
 from clusterlab.widgets.machinery.widget import Widget
+from clusterlab.widgets.pages.live_report import live_report
 from clusterlab.widgets.step_kmeans import MOST_GROUPS, Partitioner
 
 MOST_UPLOADED = 8 * 2**20  # Jupyter drops the connection at 10 MiB
@@ -186,6 +186,9 @@ class Workbench(State):
             scene, controls=controls, above=top, subject=f"{self.view} {top.status} {scene.subject}"
         )
 
+    def phenon_line(self) -> Line | None:
+        return self.active.phenon_line() if self.active else None
+
     def likely_gestures(self, scene: Scene) -> list[tuple[Any, ...]]:
         return self.active.likely_gestures(scene) if self.active else []
 
@@ -330,7 +333,7 @@ class Workbench(State):
     def _export(self, kind: str) -> bytes:
         match choose("file ending", kind, EXPORTS):
             case "html":
-                return report(self.analysis)
+                return live_report(self.analysis)
             case "csv":
                 return memberships(self.groups, self.analysis.known)
             case "nwk":

@@ -82,3 +82,15 @@ def test_upload_drag_switch_and_download(firefox, tmp_path):
         saved = tmp_path / "fossils-clusters.csv"
         Wait(firefox, 30).until(lambda _: saved.exists() and saved.stat().st_size)
     assert pd.read_csv(saved).group.tolist() == cl.linkage(TWENTY, "complete").cut(k=3).tolist()
+
+
+def test_a_saved_page_from_a_file(firefox, tmp_path):
+    (page := tmp_path / "page.html").write_text(
+        cl.explore(TWENTY).to_html(seconds=1), encoding="utf-8"
+    )
+    firefox.navigate(page.as_uri())
+    status = firefox.find_element(By.CSS_SELECTOR, ".cl-status")
+    firefox.find_element(By.CSS_SELECTOR, ".cl-line").send_keys(Keys.ARROW_DOWN)
+    firefox.find_element(By.CSS_SELECTOR, "select[aria-label=Linkage]").send_keys(Keys.ARROW_UP)
+    Wait(firefox, 30).until(lambda _: status.text == cl.explore(TWENTY, "complete", k=3).status)
+    assert firefox.execute_script("return performance.getEntriesByType('resource').length") == 0

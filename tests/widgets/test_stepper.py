@@ -46,3 +46,10 @@ def test_either_side_of_a_tie_is_right():
     w.pick(2, 3)
     assert w.step == 1
     assert "ties for the smallest" in w.scene.feedback
+
+
+def test_merges_of_a_density_tree_can_be_picked():
+    stepper = cl.step_through([0, 1, 3, 7, 15], "density", neighbours=2, predict=True)
+    for first, second in [(0, 1), (0, 2), (0, 3), (0, 4)]:
+        stepper.operate("select", "matrix", [first], [second])
+    assert (stepper.step, stepper.problem) == (4, "")

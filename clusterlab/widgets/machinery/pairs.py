@@ -2,12 +2,13 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Any, Self
 
 from clusterlab.errors import InputError
 from clusterlab.tables.observations import position
 from clusterlab.widgets.machinery.scene import Focus
-from clusterlab.widgets.machinery.state import gesture
+from clusterlab.widgets.machinery.state import MOST_CLICKED, Click, gesture
 from clusterlab.widgets.machinery.tree_states import Measuring
 
 MOST_SPECIMENS = 200
@@ -34,6 +35,11 @@ class Pairing(Measuring):
             raise InputError(f"A pair is the names of two different specimens, not {pair!r}.")
         first, second = (position(self.source.index, name) for name in pair)
         return super().set(selected=([first], [second]), **given)
+
+    def clicks(self) -> list[Click]:
+        rows = range(len(self.source.names))
+        pairs = [("*", [i], [j]) for i, j in combinations(rows[:MOST_CLICKED], 2)]
+        return [*pairs, *(("*", [i], []) for i in rows)]
 
     @gesture
     def select(self, panel: str, first: list[int], second: list[int]) -> Self:

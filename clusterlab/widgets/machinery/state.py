@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 from clusterlab.errors import InputError, choose
 from clusterlab.prose.python import Namer
 from clusterlab.tables.own_functions import function_name
-from clusterlab.widgets.machinery.scene import NOTHING, Control, Focus, Scene, menu
+from clusterlab.widgets.machinery.scene import NOTHING, Control, Focus, Line, Scene, menu
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Click = tuple[str, list[int], list[int]]  # a panel, or "*" for any, and the rows clicked in it
+MOST_CLICKED = 40  # specimens whose pairs a page may record
 OWN = "own"  # in a menu, the learner's own function
 
 
@@ -72,6 +74,13 @@ class State:
         again = [first, second] == list(map(list, self.selected))
         return replace(self, selected=NOTHING if again else (first, second))
 
+    def clicks(self) -> list[Click]:
+        """Those that do more than light something up, for a page to record."""
+        return []
+
+    def phenon_line(self) -> Line | None:
+        return None
+
     def figure(self) -> "Figure":
         """What is on screen, as a matplotlib figure."""
         from clusterlab.plots.drawing.figures import plate_figure  # a live widget needs none
@@ -87,6 +96,16 @@ class State:
 
         kind = choose("file type", kind, ("svg", "png", "pdf"))
         return Download(f"{type(self).__name__.lower()}.{kind}", render(self.figure(), kind))
+
+    def to_html(self, **limits: float) -> str:
+        """One page that works with no Python. `seconds` and `kilobytes` bound what it records."""
+        from clusterlab.widgets.pages.embedding import whole_page
+
+        return whole_page(self, **limits)
+
+    @gesture
+    def download_page(self) -> Download:
+        return Download(f"{type(self).__name__.lower()}.html", self.to_html().encode())
 
     def likely_gestures(self, scene: Scene) -> list[tuple[Any, ...]]:
         gestures: list[tuple[Any, ...]] = []

@@ -14,7 +14,7 @@ LARGE = 4000
 IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)
 
 
-def script() -> str:
+def script(entry: str = "widget.js") -> str:
     """The JavaScript modules as one: anywidget loads from a blob, where imports cannot resolve."""
     modules: dict[str, str] = {}
 
@@ -25,7 +25,7 @@ def script() -> str:
                 add(imported)
         modules[name] = IMPORT.sub("", source)
 
-    add("widget.js")
+    add(entry)
     return "\n".join(modules.values())
 
 
@@ -40,27 +40,30 @@ def stylesheet() -> str:
 
 def encode(scene: Any) -> dict[str, Any]:
     """One JSON text and one buffer of arrays: every layer on the way would walk a nested dict."""
-    buffer = bytearray()
+    text, *arrays = pieces(scene)
+    return {"json": text.decode(), "arrays": b"".join(arrays)}
+
+
+def pieces(scene: Any) -> list[bytes]:
+    """The JSON, then each array. A recording stores a piece once, however many scenes share it."""
+    arrays: list[bytes] = []
 
     def plain(value: Any) -> Any:
         if isinstance(value, np.generic):
             return value.item()
         if not isinstance(value, np.ndarray):
             return {"type": type(value).__name__, **vars(value)}
-        # Whole numbers are rows or nodes. Large tables are only drawn, or shown to four figures.
-        kind = (
-            "i2"
-            if value.dtype.kind == "i"
-            else "f4"
-            if value.ndim == 2 and value.size > LARGE
-            else "f8"
-        )
-        kind = (
-            "f8" if kind == "f4" and not 1e-30 < np.nanmax(abs(value), initial=0) < 1e30 else kind
-        )
-        buffer.extend(bytes(-len(buffer) % 8))
-        start = len(buffer)
-        buffer.extend(value.astype("<" + kind).tobytes())
+        kind, start = _kind(value), sum(map(len, arrays))
+        content = value.astype("<" + kind).tobytes()
+        arrays.append(content + bytes(-len(content) % 8))
         return {"array": [kind, start, value.size]}
 
-    return {"json": json.dumps(scene, default=plain), "arrays": bytes(buffer)}
+    return [json.dumps(scene, default=plain).encode(), *arrays]
+
+
+def _kind(array: Any) -> str:
+    """Whole numbers are rows or nodes. Large tables are only drawn, or shown to four figures."""
+    if array.dtype.kind == "i":
+        return "i2"
+    large = array.ndim == 2 and array.size > LARGE
+    return "f4" if large and 1e-30 < np.nanmax(abs(array), initial=0) < 1e30 else "f8"

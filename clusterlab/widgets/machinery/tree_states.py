@@ -141,6 +141,7 @@ class Cutting(Growing):
 
     SETTINGS: ClassVar[tuple[str, ...]] = (*Growing.SETTINGS, "k", "cut_height")
     FORESEEN = ("method", "standardize")
+    RESHAPES: ClassVar[bool] = False  # whether other panels need Python to follow a new k
 
     k: Any = None
     cut_height: Any = None
@@ -167,10 +168,10 @@ class Cutting(Growing):
     def cut_controls(self) -> list[Control]:
         return [*self.tree_controls(), number("k", "Groups", self.k, 1, len(self.tree))]
 
-    def line(self, reshapes: bool = False) -> Line:
+    def phenon_line(self) -> Line:
         places = cuts.places_for(self.tree, self.k, self.cut_height)
         text, note = of_line(self.tree, self.k, self.cut_height, places)
-        return Line(self.k, self.cut_height, text, note, reshapes)
+        return Line(self.k, self.cut_height, text, note, self.RESHAPES)
 
     @gesture
     def snap(self, rule: str) -> Self:

@@ -72,6 +72,10 @@ export class Controls {
         if (`${[...menu.options].map(({ text }) => text)}` !== `${options.map(([, text]) => text)}`) {
           menu.replaceChildren(...options.map(([key, text]) => new Option(text, `${key}`)));
         }
+        options.forEach(([key], i) => {
+          const why = key === value ? "" : this.outlet.lacks(name, key);
+          Object.assign(menu.options[i], { disabled: Boolean(why), title: why });
+        });
         menu.selectedIndex = options.findIndex(([key]) => key === value);
       };
     }
@@ -80,7 +84,11 @@ export class Controls {
     if (kind === "toggle") {
       wrapper.append(caption);
       input.onchange = () => this.send(name, input.checked);
-      return () => void (input.checked = control().value);
+      return () => {
+        input.checked = control().value;
+        wrapper.title = this.outlet.lacks(name, !input.checked);
+        assign(input, { "aria-disabled": `${Boolean(wrapper.title)}` });
+      };
     }
     let typing = false;
     const update = () => {
@@ -102,7 +110,9 @@ export class Controls {
   button(control) {
     const button = html(this.strip, "button", { type: "button" });
     const update = () => {
-      const { kind, label, enabled } = control();
+      const { kind, name, label, value, enabled: possible } = control();
+      button.title = possible ? this.outlet.lacks(kind === "play" ? "forward" : name, ...(value === null ? [] : [value])) : "";
+      const enabled = possible && !button.title;
       if (kind === "play" && !enabled) this.stop();
       say(button, kind === "play" && this.timer ? "Pause" : label);
       assign(button, { "aria-disabled": `${!enabled}` }); // a disabled button would drop the focus

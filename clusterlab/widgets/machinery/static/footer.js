@@ -13,8 +13,8 @@ export function download(name, content) {
 
 export class Footer {
   /** @param {HTMLElement} parent @param {Map<string, {title: HTMLElement, drawn: Drawn | null}>} stages
-   * @param {(kind: string) => void} save @param {() => void} opened */
-  constructor(parent, stages, save, opened) {
+   * @param {Outlet} outlet @param {() => void} opened */
+  constructor(parent, stages, outlet, opened) {
     this.stages = stages;
     const row = html(parent, "div", { class: "cl-footer" });
     this.detail = html(row, "div", { class: "cl-detail", "aria-live": "polite" });
@@ -22,14 +22,18 @@ export class Footer {
     this.text = html(parent, "div", { class: "cl-text", hidden: "", tabindex: 0, role: "group", "aria-label": "The pictures, as text" });
     for (const [label, drawer] of Object.entries({ Python: this.code, "As text": this.text })) {
       const button = html(row, "button", { type: "button", "aria-expanded": "false" }, label);
+      button.hidden = drawer === this.code && Boolean(outlet.lacks("python"));
       button.onclick = () => {
         button.ariaExpanded = `${!drawer.toggleAttribute("hidden")}`;
         this.describe();
         opened();
       };
     }
-    for (const kind of ["svg", "png"]) {
-      html(row, "button", { type: "button" }, `Save ${kind.toUpperCase()}`).onclick = () => save(kind);
+    const saves = { SVG: ["download_figure", "svg"], PNG: ["download_figure", "png"], page: ["download_page"] };
+    for (const [what, [name, ...values]] of Object.entries(saves)) {
+      const button = html(row, "button", { type: "button" }, `Save ${what}`);
+      button.hidden = Boolean(outlet.lacks(name));
+      button.onclick = () => outlet.send(name, ...values);
     }
   }
 

@@ -15,5 +15,6 @@ export function decode({ json, arrays }) {
 /** @param {Packed} first @param {Packed} second */
 export function alike(first, second) {
   const [a, b] = [first, second].map(({ arrays }) => new Uint8Array(arrays.buffer, arrays.byteOffset, arrays.byteLength));
-  return first.json === second.json && a.length === b.length && a.every((byte, i) => byte === b[i]);
+  const kept = [first, second].map(({ line, selected }) => JSON.stringify([line, selected]));
+  return kept[0] === kept[1] && first.json === second.json && a.length === b.length && a.every((byte, i) => byte === b[i]);
 }

@@ -54,7 +54,8 @@ interface Scene {
 }
 
 interface Line { k: number; height: number; text: string; note: string; reshapes: boolean }
-interface Packed { json: string; arrays: DataView }
+/** A page keeps the line and the selection beside the recorded scene. */
+interface Packed { json: string; arrays: DataView; line?: Line; selected?: Focus }
 /** Two sets of rows: a specimen is [[i], []], a pair [[i], [j]], a merge its two sides. */
 type Focus = [number[], number[]];
 /** Something that can be pointed at. */
@@ -78,7 +79,7 @@ interface Shared {
 }
 
 /** What controls need of their widget. `chosen` is a value that Python has not yet confirmed. */
-interface Outlet { send: Shared["send"]; chosen: Shared["chosen"]; busy(): boolean; refuse(message: string): void }
+interface Outlet { send: Shared["send"]; chosen: Shared["chosen"]; busy(): boolean; lacks(...gesture: unknown[]): string; refuse(message: string): void }
 
 /** Gestures that replace a panel's usual ones. `press` says whether it used the key. */
 interface Tool {
@@ -113,6 +114,8 @@ interface Surface {
 
 interface Model {
   get(name: string): any;
+  /** Only on a page, which has no Python. */
+  lacks?(...gesture: unknown[]): string;
   send(content: unknown, callbacks?: unknown, buffers?: ArrayBuffer[]): void;
   on(event: string, listener: (...args: any[]) => void): void;
 }

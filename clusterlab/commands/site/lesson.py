@@ -1,0 +1,107 @@
+"""One lesson as the body of a page, with its widgets recorded."""
+
+import ast
+import io
+import json
+import re
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from clusterlab import progress
+from clusterlab.commands.site.markup import code_block, output, prose
+from clusterlab.widgets.machinery.widget import Widget
+from clusterlab.widgets.pages.embedding import embedded
+from clusterlab.widgets.pages.moves import Route
+
+EXERCISE = "This page cannot run your answer. Work it out, then open the solution."
+Cell = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str
+    title: str
+    body: str
+
+
+def cells_of(notebook: Path) -> list[Cell]:
+    cells = json.loads(notebook.read_text(encoding="utf-8"))["cells"]
+    return [cell | {"source": "".join(cell["source"])} for cell in cells]
+
+
+def widgets_of(cells: list[Cell]) -> dict[int, Widget]:
+    """Run the code as far as the last widget. Every other output is stored in the notebook."""
+    last = max((i for i, cell in enumerate(cells) if _shows_widget(cell)), default=-1)
+    names: dict[str, Any] = {}
+    widgets = {}
+    for i, cell in enumerate(cells[: last + 1]):
+        if cell["cell_type"] != "code":
+            continue
+        code = ast.parse(cell["source"])
+        shown = code.body.pop() if _shows_widget(cell) else None
+        with redirect_stdout(io.StringIO()):
+            exec(compile(code, "<lesson>", "exec"), names)
+            if shown:
+                widgets[i] = eval(ast.unparse(shown), names)
+    return widgets
+
+
+def _shows_widget(cell: Cell) -> bool:
+    return any("clusterlab_still" in each.get("metadata", {}) for each in cell.get("outputs", ()))
+
+
+def lesson_from(notebook: Path, seconds: float) -> Lesson:
+    cells, parts, predicting = cells_of(notebook), [], False
+    live = {}
+    with progress.heard_by(lambda task, share: None):
+        for i, widget in widgets_of(cells).items():
+            routes = map(_route, cells[i]["metadata"].get("routes", ()))
+            live[i] = embedded(widget.state, seconds, routes=routes)
+    for i, cell in enumerate(cells):
+        source = cell["source"]
+        if cell["cell_type"] == "markdown":
+            parts.append(prose(source))
+            predicting = predicting and not source.startswith("#")
+        elif "exercise" in cell["metadata"].get("tags", ()):
+            parts += [code_block(source), _note(EXERCISE)]
+        elif source.startswith("ask("):
+            parts += map(output, cell["outputs"])
+            predicting = True
+        else:
+            result = _result(cell, live.get(i))
+            if predicting and result:
+                result = f"<details><summary>Made your prediction? Show the result</summary>{result}</details>"
+                predicting = False
+            parts += [code_block(source), result]
+        if words := cell["metadata"].get("on_a_page"):  # for an instruction that needs Python
+            parts.append(_note(words))
+    title = cells[0]["source"].partition("\n")[0].strip("# ")
+    return Lesson(notebook.stem, title, "\n".join(parts))
+
+
+def _route(text: str) -> Route:
+    """As in 'standardize false, method "ward", forward'. Values are JSON."""
+    steps = (step.split() for step in text.split(","))
+    return [(name, *map(json.loads, values)) for name, *values in steps]
+
+
+def questions_in(notebook: Path) -> dict[str, str]:
+    """Each lesson's question, from the table of lessons in this one."""
+    text = "\n".join(cell["source"] for cell in cells_of(notebook))
+    return {
+        name: prose(asked) for name, asked in re.findall(r"\]\((\w+)\.ipynb\) \| (.+?) \|", text)
+    }
+
+
+def _result(cell: Cell, live: str | None) -> str:
+    stored = [
+        each for each in cell["outputs"] if "clusterlab_notice" not in each.get("metadata", {})
+    ]
+    html = "".join(map(output, stored))
+    return f"{live}<noscript>{html}</noscript>" if live else html
+
+
+def _note(words: str) -> str:
+    return f'<div class="note" role="note">{prose("**On this page:** " + words)}</div>'

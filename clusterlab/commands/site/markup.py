@@ -1,0 +1,58 @@
+"""A notebook's Markdown, code and stored outputs, as HTML."""
+
+import re
+from html import escape
+from typing import Any
+
+import mistune
+from latex2mathml.converter import convert
+from pygments import highlight
+from pygments.formatters.html import HtmlFormatter
+from pygments.lexers.python import PythonLexer
+
+
+class Renderer(mistune.HTMLRenderer):
+    def block_code(self, code: str, info: str | None = None) -> str:
+        return code_block(code)
+
+    def link(self, text: str, url: str, title: str | None = None) -> str:
+        return super().link(text, url.replace(".ipynb", ".html"), title)
+
+    def block_math(self, text: str) -> str:
+        return f'<div class="formula" tabindex="0">{convert(text, display="block")}</div>'
+
+    def inline_math(self, text: str) -> str:
+        return convert(text)
+
+
+def code_block(code: str) -> str:
+    coloured = highlight(code, PythonLexer(), HtmlFormatter(nowrap=True))
+    return f'<pre class="code" tabindex="0">{coloured}</pre>'
+
+
+def prose(source: str, trusted: bool = True) -> str:
+    markdown = mistune.create_markdown(
+        renderer=Renderer(escape=not trusted), plugins=["table", "math"]
+    )
+    return _scrollable(
+        str(markdown(re.sub(r"^\$\$(.+)\$\$$", r"$$\n\1\n$$", source, flags=re.MULTILINE)))
+    )
+
+
+def _scrollable(html: str) -> str:
+    """A table too wide for a phone scrolls, so keys must be able to reach it."""
+    return html.replace("<table", '<table tabindex="0"')
+
+
+def output(stored: dict[str, Any]) -> str:
+    kinds = stored.get("data", {"text/plain": stored.get("text")})
+    data = {kind: "".join(lines) for kind, lines in kinds.items()}
+    words = data.get("text/plain", "")
+    if "image/png" in data:
+        words = "The figure that the code above draws" if words[:1] in "<" else words
+        return (
+            f'<img src="data:image/png;base64,{data["image/png"].strip()}" alt="{escape(words)}">'
+        )
+    if "text/markdown" in data:
+        return prose(data["text/markdown"], trusted=False)
+    return _scrollable(data.get("text/html", "")) or f'<pre tabindex="0">{escape(words)}</pre>'

@@ -1,0 +1,23 @@
+// Brings a page's recordings to life.
+
+import { html } from "./dom.js";
+import { unpack } from "./player.js";
+import { mount } from "./widget.js";
+
+const night = matchMedia("(prefers-color-scheme: dark)");
+function followTheme() {
+  document.body.dataset.jpThemeLight = `${!(night.matches && "themed" in document.body.dataset)}`;
+}
+followTheme();
+night.addEventListener("change", followTheme);
+
+for (const el of document.querySelectorAll(".cl-recorded")) {
+  if (!(el instanceof HTMLElement)) continue;
+  const model = await unpack(el.dataset.recording ?? "");
+  delete el.dataset.recording;
+  mount({ model, el, signal: new AbortController().signal });
+  const note = html(el.querySelector(".cl-widget"), "div", { class: "cl-recorded-note" });
+  const dragging = el.querySelector(".cl-handle, [data-tool='move']") ? ", as does dragging seeds or points" : "";
+  html(note, "span", {}, `This plays recorded settings. What is greyed out needs Python${dragging}.`);
+  html(note, "button", { type: "button" }, "Start again").onclick = () => model.restart();
+}

@@ -1,0 +1,146 @@
+// Stands in for Python on a page: it answers gestures from a recording made by pages/recording.py.
+
+const UNRECORDED = "That was not recorded in this page. It needs Python: open the notebook in JupyterLab.";
+const DRAGS = ["move_marker", "move_point", "add_point"];
+
+/** @typedef {{parts: number[], edges: Record<number, number | string | Line>, picks: boolean}} Recorded */
+
+/** @param {string} base64 */
+export async function unpack(base64) {
+  const text = atob(base64);
+  const zipped = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) zipped[i] = text.charCodeAt(i);
+  const stream = new Blob([zipped]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return new Player(await new Response(stream).arrayBuffer());
+}
+
+/** @implements {Model} */
+export class Player {
+  /** @param {ArrayBuffer} buffer */
+  constructor(buffer) {
+    const end = buffer.byteLength - 4;
+    const length = new DataView(buffer).getUint32(end, true);
+    /** @type {{sizes: number[], gestures: string[], nodes: Recorded[]}} */
+    const { sizes, gestures, nodes } = JSON.parse(new TextDecoder().decode(new DataView(buffer, end - length, length)));
+    let offset = 0;
+    this.parts = sizes.map((size) => new Uint8Array(buffer, (offset += size) - size, size));
+    // Python and JavaScript spell numbers and letters differently in JSON.
+    this.gestures = new Map(gestures.map((gesture, i) => [JSON.stringify(JSON.parse(gesture)), i]));
+    this.nodes = nodes;
+    this.node = nodes[0];
+    this.scene = this.packedOf(this.node);
+    /** @type {{id: number | null, problem: string}} */
+    this.answer = { id: null, problem: "" };
+    this.heard = () => {};
+  }
+
+  /** @param {string} name */
+  get(name) {
+    return name === "_scene" ? this.scene : this.answer;
+  }
+
+  /** @param {string} event @param {() => void} listener */
+  on(event, listener) {
+    if (event === "change:_answer") this.heard = listener;
+  }
+
+  /** @param {any} message */
+  send({ ask, id, name, values }) {
+    if (ask) return;
+    queueMicrotask(() => {
+      this.answer = { id, problem: this.play(name, values) };
+      this.heard();
+    });
+  }
+
+  /** Why a gesture cannot be played from here, if it cannot. @param {unknown[]} gesture */
+  lacks(...gesture) {
+    return this.edge(gesture) === undefined ? UNRECORDED : "";
+  }
+
+  restart() {
+    this.scene = this.packedOf((this.node = this.nodes[0]));
+    this.answer = { id: null, problem: "" };
+    this.heard();
+  }
+
+  /** @param {unknown[]} gesture */
+  edge(gesture) {
+    return this.node.edges[this.gestures.get(JSON.stringify(gesture)) ?? -1];
+  }
+
+  /** @param {Recorded} node @returns {Packed} */
+  packedOf({ parts }) {
+    const [json, ...pieces] = parts.map((part) => this.parts[part]);
+    const arrays = new Uint8Array(pieces.reduce((size, piece) => size + piece.length, 0));
+    let start = 0;
+    for (const piece of pieces) {
+      arrays.set(piece, start);
+      start += piece.length;
+    }
+    return { json: new TextDecoder().decode(json), arrays: new DataView(arrays.buffer) };
+  }
+
+  /** The line, the tree and the selection as they were recorded. */
+  recorded() {
+    const { line, plate, selected } = JSON.parse(this.scene.json);
+    return { line, selected, dense: Boolean(plate.panels.tree?.cores), leaves: plate.names.length };
+  }
+
+  /** Returns the refusal, if there is one. @param {string} name @param {any[]} values */
+  play(name, values) {
+    if (DRAGS.includes(name)) return "Moving and adding points needs Python: open the notebook in JupyterLab.";
+    if (name === "select") return this.select(values[0], values[1], values[2]);
+    const { line, leaves } = this.recorded();
+    if (name === "move_line") return this.moveLine(values[0], values[1]);
+    if (name === "k" && line && values[0] >= 1 && values[0] <= leaves) return this.moveLine(values[0], NaN);
+    const [k, { selected }] = [(this.scene.line ?? line)?.k, this.scene];
+    const problem = this.follow([name, ...values]);
+    if (problem || name === "snap" || !k || !this.recorded().line) return problem;
+    this.moveLine(k, NaN); // on another tree k holds and the height gives way, as in Python
+    this.scene = { ...this.scene, selected };
+    return "";
+  }
+
+  /** @param {unknown[]} gesture */
+  follow(gesture) {
+    const edge = this.edge(gesture) ?? UNRECORDED;
+    if (typeof edge === "string") return edge;
+    this.scene = typeof edge === "number" ? this.packedOf((this.node = this.nodes[edge])) : { ...this.scene, line: edge };
+    return "";
+  }
+
+  /** @param {number} k @param {number} height NaN for wherever gives k groups */
+  moveLine(k, height) {
+    const { line, dense } = this.recorded();
+    const free = !line.reshapes && !(dense && Number.isNaN(height)); // the browser can draw any such line
+    const problem = free || k !== line.k ? this.follow(["k", k]) : "";
+    if (problem && !free) return problem;
+    const found = problem ? { ...line, k, height: NaN, note: "" } : (this.scene.line ?? this.recorded().line);
+    const exact = Number.isNaN(height) || (dense && line.reshapes);
+    this.scene = { ...this.scene, line: exact ? found : { ...found, k, height, note: dense ? "" : found.note } };
+    return "";
+  }
+
+  /** @param {string} panel @param {number[]} first @param {number[]} second */
+  select(panel, first, second) {
+    /** @param {number[][]} sides @returns {Focus} */
+    const tidy = (...sides) => {
+      const [a, b] = sides.map((rows) => rows.toSorted((x, y) => x - y));
+      return b[0] < a[0] ? [b, a] : [a, b];
+    };
+    const [a, b] = tidy(first, second);
+    const spellings = [[panel, a, b], [panel, a.slice(0, 1), b.slice(0, 1)], ["*", ...tidy(first.slice(0, 1), second.slice(0, 1))], [panel, [], []]];
+    const clicks = this.node.picks ? spellings.map((spelling) => ["select", ...spelling]) : [];
+    const click = clicks.find((each) => !this.lacks(...each));
+    if (click) return this.follow(click);
+    if (this.node.picks && second.length && (panel === "matrix" || clicks.some((each) => this.gestures.has(JSON.stringify(each))))) return UNRECORDED;
+    const { selected } = this.recorded();
+    if (selected[1].length) return first.length ? UNRECORDED : ""; // the words are about that pair
+    const again = JSON.stringify([first, second]) === JSON.stringify(this.scene.selected);
+    /** @type {Focus} */
+    const chosen = again ? [[], []] : [first, second];
+    this.scene = { ...this.scene, selected: chosen };
+    return "";
+  }
+}

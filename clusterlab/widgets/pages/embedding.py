@@ -1,0 +1,46 @@
+"""Recordings in HTML, with the script that plays them."""
+
+from base64 import b64encode
+from collections.abc import Iterable
+from html import escape
+
+from clusterlab.errors import InputError
+from clusterlab.widgets.machinery import transport
+from clusterlab.widgets.machinery.state import State
+from clusterlab.widgets.pages.moves import Route
+from clusterlab.widgets.pages.recording import KILOBYTES, SECONDS, Recording
+
+
+def player() -> str:
+    """Once in a page, after its recordings."""
+    script = transport.script("page.js")
+    return f'<style>{transport.stylesheet()}</style><script type="module">{script}</script>'
+
+
+def embedded(
+    state: State,
+    seconds: float = SECONDS,
+    kilobytes: float = KILOBYTES,
+    routes: Iterable[Route] = (),
+) -> str:
+    """Users' text is inside the packed recording, where no browser can take it for markup."""
+    if not seconds > 0 < kilobytes:
+        raise InputError("A recording needs more than 0 seconds and more than 0 kilobytes.")
+    if not state.scene().plate.panels:
+        raise InputError("There is no picture yet.")
+    packed = b64encode(Recording(state, seconds, kilobytes, routes).packed()).decode()
+    return f'<div class="cl-recorded" data-recording="{packed}"></div>'
+
+
+def whole_page(state: State, seconds: float = SECONDS, kilobytes: float = KILOBYTES) -> str:
+    recording, headline = embedded(state, seconds, kilobytes), escape(state.scene().headline)
+    return f"""<!doctype html>
+<html lang="en">
+<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark"><title>clusterlab</title>
+<body data-themed style="max-width: 1250px; margin: 8px auto; padding: 0 8px">
+<main>{recording}<noscript>{headline}. The picture needs JavaScript.</noscript></main>
+{player()}
+</body>
+</html>
+"""

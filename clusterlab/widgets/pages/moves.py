@@ -1,0 +1,78 @@
+"""The gestures that a recording tries from a state, and how far afield each one leads."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+
+from clusterlab.widgets.machinery.scene import Control, Scene
+from clusterlab.widgets.machinery.state import State
+from clusterlab.widgets.machinery.tree_states import MOST_DIVIDED_AHEAD, Cutting
+
+Gesture = tuple[Any, ...]
+Route = Sequence[Gesture]  # a gesture with no value stands for each that its control offers
+MOST_NUMBERS = 40  # of a number box or a slider, those nearest to its value
+LINE_GESTURES = ("k", "snap")
+# The recording spreads out from the opening state, cheapest route first.
+COSTS = dict.fromkeys(["forward", "back", "finish", "snap"], 0.05)
+COSTS |= {"step": 0.2, "guess": 0.1, "predict": 0.5, "k": 0.7, "another": 0.5}
+COSTS |= {"restart": 0.4, "criterion": 0.6, "dataset": 0.8, "view": 0.9}
+COSTS |= {"method": 1, "standardize": 0.15, "metric": 1.2, "transform": 1.2}
+
+
+def moves(state: State, scene: Scene) -> Iterator[tuple[float, Gesture]]:
+    for control in scene.controls:
+        if control.name == "k" and _browser_places_line(scene):
+            continue
+        cost = COSTS.get(control.name.removeprefix("left_").removeprefix("right_"), 1.1)
+        for values in _values(control):
+            if values == ("divisive",) and len(scene.plate.names) > MOST_DIVIDED_AHEAD:
+                continue
+            far = abs(values[0] - control.value) if control.kind == "number" else 0
+            yield cost + 0.1 * far, (control.name, *values)
+    for panel in scene.plate.panels.values():
+        for choice in getattr(panel, "choices", ()):
+            yield 0.8, tuple(choice)
+    clicks = state.clicks()
+    for place, click in enumerate(clicks):
+        # The first may be the right pick, which a game cannot go on without.
+        yield 0.1 if len(clicks) <= 15 or not place else 1.3, ("select", *click)
+
+
+def _browser_places_line(scene: Scene) -> bool:
+    """Python is needed for a density tree, and for the words on ties and inversions."""
+    dense = getattr(scene.plate.panels.get("tree"), "cores", None) is not None
+    return bool(scene.line and not (scene.line.reshapes or dense or scene.explanation))
+
+
+def _values(control: Control) -> list[tuple[Any, ...]]:
+    if not control.enabled or control.name == "download":
+        return []
+    match control.kind:
+        case "button":
+            return [() if control.value is None else (control.value,)]
+        case "toggle":
+            return [(not control.value,)]
+        case "menu":
+            return [(key,) for key, _ in control.options if key != control.value]
+        case "number" | "slider":
+            low, high = map(int, control.limits)
+            near = sorted(range(low, high + 1), key=lambda value: abs(value - control.value))
+            return [(value,) for value in near[:MOST_NUMBERS]]
+    return []
+
+
+def identity(value: Any) -> Any:
+    """Equal for states that are the same, wherever their phenon lines are."""
+    if isinstance(value, State):
+        skipped = ("k", "cut_height") if isinstance(value, Cutting) else ()
+        kept = [each.name for each in fields(value) if each.name not in skipped]
+        return type(value), *(identity(getattr(value, name)) for name in kept)
+    if isinstance(value, dict):
+        return tuple((key, identity(each)) for key, each in value.items())
+    if isinstance(value, tuple | list):
+        return tuple(map(identity, value))
+    if isinstance(value, np.ndarray):
+        return value.tobytes()
+    return value if isinstance(value, str | int | float | frozenset | None) else id(value)

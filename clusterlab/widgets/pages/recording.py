@@ -1,0 +1,163 @@
+"""Recording the scenes that a widget can reach, the most useful first."""
+
+import heapq
+import itertools
+import json
+import time
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from clusterlab import progress
+from clusterlab.errors import InputError
+from clusterlab.widgets.machinery import transport
+from clusterlab.widgets.machinery.scene import Scene
+from clusterlab.widgets.machinery.state import Download, State
+from clusterlab.widgets.pages.moves import LINE_GESTURES, Gesture, Route, identity, moves
+
+SECONDS = 5.0
+KILOBYTES = 800
+MOST_UNPACKED = 20 * 2**20  # which the page has to inflate before it can show anything
+GROWING = 0.7  # the share of the time spent on new scenes. The rest links those that there are
+
+
+@dataclass
+class Node:
+    state: State
+    scene: Scene
+    parts: tuple[int, ...]  # its JSON, then each of its arrays
+    # For each gesture: another node's number, a refusal's words, or where the phenon line goes.
+    edges: dict[int, Any]
+
+
+class Recording:
+    """It ends with the scene in hand when time or room runs out, and always has the first
+    scene and the `routes`."""
+
+    def __init__(
+        self,
+        state: State,
+        seconds: float = SECONDS,
+        kilobytes: float = KILOBYTES,
+        routes: Iterable[Route] = (),
+    ) -> None:
+        self.nodes: list[Node] = []
+        self.gestures: dict[str, int] = {}
+        self.parts: dict[bytes, int] = {}
+        self._known: dict[
+            Any, tuple[int, State]
+        ] = {}  # the state is held so that its ids stay its own
+        self._pictured: dict[tuple[int, ...], int] = {}
+        self._queue: list[tuple[float, int, int, Gesture]] = []
+        self._turn = itertools.count()
+        self._zip, self._zipped, self._unpacked = zlib.compressobj(), bytearray(), 0
+        self._add(state, 0)
+        for route in routes:
+            self._walk(route)
+        start, ticks = time.monotonic(), 0
+        with (
+            progress.progress("Recording", 20) as tick,
+            progress.heard_by(lambda task, share: None),
+        ):
+            while self._queue and (spent := (time.monotonic() - start) / seconds) < 1:
+                roomy = len(self._zipped) < 900 * kilobytes and self._unpacked < MOST_UNPACKED
+                cost, _, number, gesture = heapq.heappop(self._queue)
+                self._follow(number, gesture, cost, growing=roomy and spent < GROWING)
+                if spent * 20 > ticks + 1:
+                    ticks += 1
+                    tick()
+
+    def _walk(self, route: Route) -> None:
+        reached = {0}
+        for depth, (name, *values) in enumerate(route, 1):
+            onward = set()
+            for number in sorted(reached):
+                node = self.nodes[number]
+                for _, gesture in moves(node.state, node.scene):
+                    if list(gesture[: 1 + len(values)]) == [name, *values]:
+                        self._follow(number, gesture, 0.5 * depth, growing=True)
+                        edge = node.edges[self._number(gesture)]
+                        onward.add(edge if isinstance(edge, int) else number)
+            if not (reached := onward):
+                raise InputError(
+                    f"There is no {name} {values} at step {depth} of the route {route}."
+                )
+
+    def _follow(self, number: int, gesture: Gesture, cost: float, growing: bool) -> None:
+        node = self.nodes[number]
+        moves_line = (
+            gesture[0] in LINE_GESTURES and node.scene.line and not node.scene.line.reshapes
+        )
+        result: Any
+        try:
+            state = node.state.after(*gesture)
+            if isinstance(state, Download):
+                return
+            if moves_line:
+                result = vars(state.phenon_line() or node.scene.line)
+            elif (known := self._known.get(self._identity(state))) is not None:
+                result = known[0]
+            elif growing:
+                result = self._add(state, cost)
+                self._add_way_back(result, node, gesture[0])
+            else:
+                return
+        except InputError as refusal:
+            result = refusal.problem
+        node.edges[self._number(gesture)] = result
+
+    @staticmethod
+    def _identity(state: State) -> Any:
+        line = state.phenon_line()
+        return identity(state), line.k if line and line.reshapes else None
+
+    def _add(self, state: State, cost: float) -> int:
+        scene = replace(
+            state.whole_scene(), above=None
+        )  # a file's unused cells are nobody's business
+        parts = tuple(map(self._part, transport.pieces(scene)))
+        if parts not in self._pictured:
+            onward = list(moves(state, scene))
+            self._pictured[parts] = len(self.nodes)
+            for step, gesture in onward:
+                self._number(gesture)
+                self._plan(cost + step, len(self.nodes), gesture)
+            self.nodes.append(Node(state, scene, parts, {}))
+        self._known[self._identity(state)] = self._pictured[parts], state
+        return self._pictured[parts]
+
+    def _add_way_back(self, number: int, origin: Node, name: str) -> None:
+        """So that no recorded choice is a dead end."""
+        for control in origin.scene.controls:
+            if control.name == name and control.kind != "button":
+                self._plan(0, number, (name, control.value))
+
+    def _plan(self, cost: float, number: int, gesture: Gesture) -> None:
+        heapq.heappush(self._queue, (cost, next(self._turn), number, gesture))
+
+    def _number(self, gesture: Gesture) -> int:
+        return self.gestures.setdefault(_as_json(gesture), len(self.gestures))
+
+    def _part(self, content: bytes) -> int:
+        if content not in self.parts:
+            self.parts[content] = len(self.parts)
+            self._zipped += self._zip.compress(content) + self._zip.flush(zlib.Z_SYNC_FLUSH)
+            self._unpacked += len(content)
+        return self.parts[content]
+
+    def packed(self) -> bytes:
+        """Deflated: the parts end to end, an index in JSON, and the index's length in four bytes."""
+        nodes = [
+            {"parts": node.parts, "edges": node.edges, "picks": bool(node.state.clicks())}
+            for node in self.nodes
+        ]
+        sizes = [len(part) for part in self.parts]
+        index = _as_json({"sizes": sizes, "gestures": list(self.gestures), "nodes": nodes}).encode()
+        ending = self._zip.copy()
+        tail = ending.compress(index + len(index).to_bytes(4, "little")) + ending.flush()
+        return bytes(self._zipped) + tail
+
+
+def _as_json(value: Any) -> str:
+    return json.dumps(value, separators=(",", ":"), default=lambda number: number.item())

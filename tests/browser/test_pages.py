@@ -1,0 +1,155 @@
+"""Recorded pages, opened from files with no kernel."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+import clusterlab as cl
+from clusterlab.commands import launch as cli
+from clusterlab.course.lessons import originals
+from tests.browser.test_access import AXE, SERIOUS
+
+TWENTY, FIVE = cl.datasets.trilobites(), cl.datasets.five_trilobites()
+
+
+@pytest.fixture
+def page(tab):
+    page, faults = tab.page.context.browser.new_page(viewport={"width": 1100, "height": 900}), []
+    page.on(
+        "request", lambda r: r.url.startswith(("file:", "data:", "blob:")) or faults.append(r.url)
+    )
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    yield page
+    page.close()
+    assert faults == []
+
+
+@pytest.fixture
+def show(page, tmp_path):
+    def show(widget, seconds=2):
+        (file := tmp_path / "page.html").write_text(
+            widget.to_html(seconds=seconds), encoding="utf-8"
+        )
+        page.goto(file.as_uri())
+        return page.locator(".cl-status")
+
+    return show
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    cli.main(["html", str(folder := tmp_path_factory.mktemp("site")), "--seconds", "0.2"])
+    return folder
+
+
+@pytest.mark.parametrize("make", [cl.explore, cl.heat_map, cl.how_many])
+def test_the_line_and_the_menus_answer_as_python_does(make, show, page):
+    status, live = show(make(TWENTY, k=2), seconds=4), make(TWENTY, k=2)
+    page.get_by_role("slider", name="Phenon line").press("ArrowDown")
+    live.k = 3
+    expect(status).to_have_text(live.status)
+    page.get_by_label("Linkage", exact=True).select_option("complete")
+    live.method = "complete"
+    expect(status).to_have_text(live.status)
+    page.get_by_role("button", name="Start again").click()
+    expect(status).to_have_text(make(TWENTY, k=2).status)
+
+
+def test_a_refusal_is_played_back_with_the_control_put_right(show, page):
+    show(cl.explore(TWENTY, metric="manhattan"))
+    (menu := page.get_by_label("Linkage", exact=True)).select_option("ward")
+    expect(page.get_by_role("alert")).to_contain_text("straight-line")
+    expect(menu).to_have_value("average")
+
+
+def test_what_was_not_recorded_is_greyed_and_says_why(show, page):
+    status = show(cl.explore(TWENTY), seconds=1e-9)
+    expect(page.locator("option[value=single]")).to_be_disabled()
+    page.get_by_label("Standardize").click(force=True)
+    expect(page.get_by_role("alert")).to_contain_text("needs Python")
+    expect(page.get_by_label("Standardize")).not_to_be_checked()
+    expect(status).to_have_text(cl.explore(TWENTY).status)
+
+
+def test_picking_merges(show, page):
+    status = show(live := cl.step_through(FIVE, "single", predict=True))
+    matrix = page.locator(".cl-box[tabindex='0']").first
+    for _ in range(60):  # every cell in turn, right or wrong, until the tree is whole
+        if live.step == 4:
+            break
+        matrix.press("ArrowRight")
+        detail = page.locator(".cl-detail").inner_text()
+        names = sorted((name for name in FIVE.index if name in detail), key=detail.index)
+        matrix.press("Enter")
+        if len(names) > 1:
+            live.operate("pick", names[0], names[-1])
+        expect(status).to_have_text(live.status)
+    assert live.step > 0
+
+
+def test_the_line_up_and_the_k_means_stepper(show, page):
+    status = show(live := cl.lineup(TWENTY))
+    page.locator(".cl-box").nth(2).click()
+    live.guess = "C"
+    expect(status).to_have_text(live.status)
+    status = show(live := cl.step_kmeans("blobs", k=3))
+    for _ in range(3):
+        page.get_by_role("button", name=re.compile("^(Forward|Assign|Move|Next)")).click()
+        live.forward()
+        expect(status).to_have_text(live.status)
+    page.locator(".cl-handle").first.press("ArrowUp")
+    expect(page.get_by_role("alert")).to_contain_text("needs Python")
+
+
+def test_names_stay_text(show, page):
+    show(cl.explore(FIVE.rename(index={"Acaste": "</script><b>x"})), seconds=0.1)
+    page.get_by_role("button", name="As text").click()
+    expect(page.locator(".cl-text")).to_contain_text("</script><b>x")
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1100), ("dark", 390)])
+def test_every_page_of_the_course(scheme, width, site, page):
+    files = sorted(site.iterdir())
+    assert len(files) == len(originals()) + 1
+    page.emulate_media(color_scheme=scheme)
+    page.set_viewport_size({"width": width, "height": 800})
+    for file in files:
+        page.goto(file.as_uri())
+        expect(page.locator(".cl-widget")).to_have_count(page.locator(".cl-recorded").count())
+        links = page.eval_on_selector_all("a", "all => all.map((a) => a.getAttribute('href'))")
+        assert set(links) <= {each.name for each in files}
+        assert "$$" not in page.inner_text("main")
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, file.name
+        if AXE.exists():
+            page.evaluate(AXE.read_text(encoding="utf-8"))
+            assert page.evaluate(SERIOUS.replace(".cl-widget, .cl-question", "html")) == [], (
+                file.name
+            )
+
+
+def test_the_reports_tree_is_live_on_screen_and_still_in_print(page, tmp_path):
+    bench = cl.workbench(TWENTY.to_csv())
+    bench.operate("method", "ward")
+    bench.operate("k", 4)
+    bench.save(file := tmp_path / "report.html")
+    page.goto(file.as_uri())
+    expect(page.locator(".cl-status")).to_have_text(bench.status)
+    expect(still := page.get_by_alt_text("Dendrogram with")).to_be_hidden()
+    page.emulate_media(media="print")
+    expect(still).to_be_visible()
+    expect(page.locator(".cl-widget")).to_be_hidden()
+
+
+def test_the_button_saves_a_page_and_an_exported_notebook_has_its_controls_off(lab):
+    widget = lab.show("cl.explore(cl.datasets.five_trilobites())")
+    with lab.page.expect_download() as download:
+        widget.get_by_role("button", name="Save page").click()
+    assert "data-recording" in download.value.path().read_text(encoding="utf-8")
+    saved = lab.page.add_script_tag(content="{}", type="application/vnd.jupyter.widget-state+json")
+    try:
+        lab.run_all()
+        expect(lab.widgets.locator(".cl-mood")).to_contain_text("exported copy")
+        expect(lab.widgets.locator(".cl-controls")).to_have_attribute("inert", "")
+    finally:
+        saved.evaluate("script => script.remove()")
