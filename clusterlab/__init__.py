@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from clusterlab.evidence.indices import calinski_harabasz as calinski_harabasz
     from clusterlab.evidence.indices import dunn as dunn
     from clusterlab.evidence.indices import silhouette as silhouette
+    from clusterlab.evidence.permanova import permanova as permanova
     from clusterlab.evidence.verdict import assess as assess
     from clusterlab.partitions.mixture import mixture as mixture
     from clusterlab.partitions.restarts import kmeans as kmeans
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from clusterlab.tables.distances import distances as distances
     from clusterlab.tables.observations import Observations as Observations
     from clusterlab.tables.ordination import pcoa as pcoa
+    from clusterlab.tables.profiles import indicators as indicators
     from clusterlab.tables.profiles import profile as profile
     from clusterlab.trees.methods import coniss as coniss
     from clusterlab.trees.methods import density as density
@@ -39,6 +41,7 @@ if TYPE_CHECKING:
     from clusterlab.widgets.step_kmeans import step_kmeans as step_kmeans
     from clusterlab.widgets.step_kmeans import step_mixture as step_mixture
     from clusterlab.widgets.step_through import step_through as step_through
+    from clusterlab.widgets.stratigraphy import stratigraphy as stratigraphy
     from clusterlab.widgets.workbench import workbench as workbench
 
 # Each name loads on first use. A learner may have many kernels open, and should wait for none.
@@ -47,6 +50,7 @@ _HOMES = {
     "evidence.agreement": ["agreement"],
     "evidence.bootstrap": ["bootstrap"],
     "evidence.indices": ["calinski_harabasz", "dunn", "silhouette"],
+    "evidence.permanova": ["permanova"],
     "evidence.verdict": ["assess"],
     "partitions.mixture": ["mixture"],
     "partitions.restarts": ["kmeans"],
@@ -55,7 +59,7 @@ _HOMES = {
     "tables.distances": ["Distances", "distances"],
     "tables.observations": ["Observations"],
     "tables.ordination": ["pcoa"],
-    "tables.profiles": ["profile"],
+    "tables.profiles": ["indicators", "profile"],
     "trees.methods": ["coniss", "density", "divisive", "linkage"],
     "trees.tree": ["Tree"],
     "widgets.compare": ["compare"],
@@ -69,6 +73,7 @@ _HOMES = {
     "widgets.show_distortion": ["show_distortion"],
     "widgets.step_kmeans": ["step_kmeans", "step_mixture"],
     "widgets.step_through": ["step_through"],
+    "widgets.stratigraphy": ["stratigraphy"],
     "widgets.workbench": ["workbench"],
 }
 __all__ = ["datasets", *(name for names in _HOMES.values() for name in names)]

@@ -1,5 +1,6 @@
 """What all the arrays have in common."""
 
+import zlib
 from typing import Any, TypeVar
 
 import numpy as np
@@ -19,3 +20,9 @@ def frozen(array: AnyArray) -> AnyArray:
     """Results share their arrays, so nobody may write to them."""
     array.flags.writeable = False
     return array
+
+
+def fingerprint(values: Floats) -> str:
+    """A word for each of the first columns that vary. Tables that share a word share a column."""
+    columns = (column for column in values.T[:200] if (column != column[:1]).any())
+    return " ".join(f"{zlib.crc32(column.tobytes()):x}" for column in columns)

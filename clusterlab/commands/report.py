@@ -64,6 +64,7 @@ def parser() -> argparse.ArgumentParser:
     add("--decimal", choices=[".", ","])
     add("--below-limit", choices=BELOW_LIMIT, help="how to read cells such as <0.01")
     add("--blanks", nargs="+", default=[], metavar="TEXT", help="texts that mean missing")
+    add("--drop-rare", type=int, metavar="N", help="drop species found in fewer than N specimens")
     add("--sample", type=int, metavar="ROWS", help="use so many, drawn at random")
     add("--missing", default="leave", help=", ".join(gaps.CHOICES[1:]))
     add("--method", "--linkage", help=", ".join(METHODS))
@@ -74,7 +75,10 @@ def parser() -> argparse.ArgumentParser:
     cut = parser.add_mutually_exclusive_group().add_argument
     cut("-k", "--k", "--groups", type=int, help="the number of groups")
     cut("--height", type=float)
-    cut("--rule", help="greatest_gap (the default) or first_long_gap")
+    cut(
+        "--rule",
+        help="greatest_gap (the default), first_long_gap or broken_stick (that for CONISS)",
+    )
     return parser
 
 
@@ -91,7 +95,7 @@ def main(arguments: list[str]) -> None:
         )
     except InputError as error:
         sys.exit(f"clusterlab: {error.problem}")
-    print(*analysis.notes, analysis.verdict.account.heading, f"Wrote {output}", sep="\n")
+    print(analysis.verdict.account.heading, f"Wrote {output}", sep="\n")
 
 
 def _flag(remedy: Remedy) -> str:
@@ -125,6 +129,7 @@ def _intake(flags: argparse.Namespace, content: bytes) -> Intake:
         flags.form,
         flags.known,
         flags.missing,
+        flags.drop_rare,
         flags.sample,
     )
     return _only(intake, flags.variables) if flags.variables else intake
@@ -162,13 +167,21 @@ def analyse(options: argparse.Namespace, content: bytes) -> Analysis:
     k, height, rule = options.k, options.height, options.rule
     if (k, height, rule) == (None, None, None):
         height = tree.first_line()[1]
-    cut = f"by the {(rule or 'greatest_gap').replace('_', '-')} rule"
+    cut = f"by the {(rule or ('broken_stick' if method.in_order else 'greatest_gap')).replace('_', '-')} rule"
     if options.height is not None:
         cut = f"at height {height:g}"
     elif k is not None:
         cut = "a number chosen by the analyst"
     k, height = tree.line(k, height, rule)
-    notes = (*intake.notes, *filter(None, [why]))
+    print(*intake.notes, *filter(None, [why]), sep="\n")
     return Analysis(
-        options.file.name, table, tree, k, cut, intake.known_groups, notes, options.seed, height
+        options.file.name,
+        table,
+        tree,
+        k,
+        cut,
+        intake.known_groups,
+        intake.facts,
+        options.seed,
+        height,
     )

@@ -4,9 +4,17 @@ from importlib.resources import files
 
 import pandas as pd
 
-from clusterlab.datasets.made_up import noise, pollen_core, simulated
+from clusterlab.datasets.made_up import meadows, noise, pollen_core, simulated
 
-__all__ = ["five_trilobites", "noise", "penguins", "pollen_core", "simulated", "trilobites"]
+__all__ = [
+    "five_trilobites",
+    "meadows",
+    "noise",
+    "penguins",
+    "pollen_core",
+    "simulated",
+    "trilobites",
+]
 
 
 def trilobites() -> pd.DataFrame:

@@ -91,3 +91,28 @@ def pollen_core(seed: int = 0) -> pd.DataFrame:
 
 def _named(table: pd.DataFrame) -> pd.DataFrame:
     return table.set_axis(pd.Index([f"S{row + 1}" for row in range(len(table))], name="simulated"))
+
+
+def meadows(seed: int = 0) -> pd.DataFrame:
+    """Simulated counts of ten plants in 24 meadows, of which `grazing` says how each is managed."""
+    plants = [
+        "ryegrass",
+        "clover",
+        "daisy",
+        "plantain",
+        "buttercup",
+        "sorrel",
+        "knapweed",
+        "oat-grass",
+        "nettle",
+        "bramble",
+    ]
+    usual = {
+        "heavy": [90, 14, 6, 3, 2, 0.2, 0, 0, 0.3, 0],
+        "light": [70, 5, 0.4, 4, 8, 6, 5, 1, 0.2, 0],
+        "none": [55, 0.2, 0, 0.4, 1, 1, 0.6, 16, 7, 4],
+    }
+    random, grazing = generator(seed), np.repeat(list(usual), 8)
+    expected = np.array([usual[each] for each in grazing]) * random.gamma(3, 1 / 3, (24, 10))
+    names = pd.Index([f"M{row + 1}" for row in range(24)], name="meadow")
+    return pd.DataFrame(random.poisson(expected), names, plants).assign(grazing=grazing)

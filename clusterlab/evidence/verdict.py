@@ -20,6 +20,7 @@ from clusterlab.progress import progress
 from clusterlab.prose.account import Account
 from clusterlab.prose.verdict import of_verdict
 from clusterlab.tables.distances import Distances
+from clusterlab.tables.groups import found_in
 from clusterlab.tables.metrics import as_shares
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.ordination import principal_axes
@@ -72,7 +73,8 @@ class Verdict:
     @property
     def groups(self) -> pd.Series:
         """All 1 where there are no groups. Outliers get 0."""
-        return pd.Series(self.number(self._groups - 1), self._groups.index, name="group")
+        groups = pd.Series(self.number(self._groups - 1), self._groups.index, name="group")
+        return found_in(self.survey.distances.origin, groups)
 
     @property
     def outliers(self) -> tuple[Hashable, ...]:

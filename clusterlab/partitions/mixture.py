@@ -15,6 +15,8 @@ from clusterlab.partitions.determinants import FLAT, whitening
 from clusterlab.partitions.restarts import MOST_VARIABLES, run
 from clusterlab.partitions.starts import checked_k, draw_seeds, given_seeds
 from clusterlab.prose.partitions import MIXTURE_STEPS, of_mixture
+from clusterlab.tables.groups import found_in
+from clusterlab.tables.newcomers import placed
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.transforms import standardized
@@ -82,6 +84,12 @@ class Mixture:
     def centres(self) -> pd.DataFrame:
         return self.steps[-1].centres
 
+    def predict(self, new: Any) -> pd.Series:
+        """Each new specimen's likeliest group."""
+        points = placed(self.points, new)
+        logs = self.history[-1].seen_on(self.axes).log_densities(points.values @ self.axes)
+        return pd.Series(logs[:, self.order].argmax(axis=1) + 1, points.names, name="group")
+
     @property
     def covariances(self) -> Floats:
         return self.history[-1].covariances[self.order]
@@ -133,7 +141,8 @@ class MixtureStep:
     @property
     def groups(self) -> pd.Series:
         numbers = np.append(np.argsort(self.fit.order) + 1, 0)
-        return pd.Series(numbers[self.labels], self.fit.points.names, name="group")
+        groups = pd.Series(numbers[self.labels], self.fit.points.names, name="group")
+        return found_in(self.fit.points.origin, groups)
 
     @property
     def seed_centres(self) -> Floats:

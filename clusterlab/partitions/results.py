@@ -3,15 +3,24 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import cdist
 
 from clusterlab.arrays import Floats, Ints
 from clusterlab.core.kmeans import sum_of_squares
-from clusterlab.partitions.determinants import total_determinant, whitened, wilks_lambda
+from clusterlab.partitions.determinants import (
+    total_determinant,
+    whitened,
+    whitening,
+    wilks_lambda,
+    within,
+)
 from clusterlab.prose.partitions import of_kmeans, of_kmeans_step
-from clusterlab.tables.groups import means, numbered
+from clusterlab.tables.groups import found_in, means, numbered
+from clusterlab.tables.newcomers import placed
 from clusterlab.tables.observations import Observations
 
 
@@ -63,11 +72,22 @@ class KMeans:
 
     @property
     def groups(self) -> pd.Series:
-        return numbered(self.labels, self.points.names)
+        return found_in(self.points.origin, numbered(self.labels, self.points.names))
 
     @property
     def centres(self) -> pd.DataFrame:
         return self.steps[-1].centres
+
+    def predict(self, new: Any) -> pd.Series:
+        """The group of the nearest centre. Under a determinant, nearness allows for the groups' shape."""
+        points, centres = placed(self.points, new), self.centres.to_numpy()
+        axes = np.eye(centres.shape[1])
+        if self.criterion != "trace":
+            axes = whitening(self.points, "The determinant")
+            scatter = within(self.points.values @ axes, self.labels, self.k)
+            axes = axes @ np.linalg.inv(np.linalg.cholesky(scatter)).T
+        nearest = cdist(points.values @ axes, centres @ axes).argmin(axis=1)
+        return pd.Series(nearest + 1, points.names, name="group")
 
     @cached_property
     def value(self) -> float:
@@ -143,7 +163,8 @@ class KMeansStep:
     @property
     def groups(self) -> pd.Series:
         numbers = np.append(np.argsort(self.fit.order) + 1, 0)
-        return pd.Series(numbers[self.labels], self.fit.points.names, name="group")
+        groups = pd.Series(numbers[self.labels], self.fit.points.names, name="group")
+        return found_in(self.fit.points.origin, groups)
 
     @property
     def centres(self) -> pd.DataFrame:

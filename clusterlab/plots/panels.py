@@ -42,6 +42,18 @@ class Known:
 
     labels: Sequence[str]
     codes: Ints
+    coloured: bool = False  # in print, they may take the colours from the groups that were found
+
+
+@dataclass(frozen=True)
+class Diagram:
+    """Taxa against depth, beside a core's tree. Places down the core are in leaves, as in the tree."""
+
+    axis: Axis  # `low` is the first level's depth, and `high` the last's
+    taxa: Sequence[str]
+    percents: Floats  # a row for each taxon
+    limits: Sequence[float]  # the percentage that each taxon's column has room for
+    runs: Sequence[tuple[int, int]]  # of levels with no gap in the sampling
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,6 +75,7 @@ class Dendrogram:
     marked: Sequence[int] = ()  # merges with a dot on them
     root: str = "top"  # or "left" or "right", with the first leaf at the top
     anonymous: bool = False
+    diagram: Diagram | None = None
     margin: int = 0  # pixels before the first leaf, to line up with a matrix beneath
     decimals: int = 2
 
@@ -124,6 +137,7 @@ class Matrix:
     worked: Sequence[tuple[int, int]] = ()  # cells that the arithmetic uses or gives
     shades: Floats | None = None  # for a table of values, which its rows scale differently
     margins: tuple[int, int] | None = None  # pixels at each side, to line up with a tree above
+    key: Sequence[tuple[float, str]] = ()  # shades on the colour bar, and what they mean
     meanings: tuple[str, str] = ("distance", "distance")  # below and above the diagonal
     decimals: int = 2
 

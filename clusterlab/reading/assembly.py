@@ -53,8 +53,14 @@ def assemble(reading: Reading) -> pd.DataFrame:
     notes = decisions(reading, [line for line, name in zip(lines, given, strict=True) if not name])
     table.index = pd.Index(distinct(names, "names", notes), name=title)
     notes += suspicions(table)
+    attrs: dict[Any, Any] = {"units": units, "notes": notes, "doubted": doubted}
+    if (depth := reading.sequence) is not None:
+        attrs["depths"] = (
+            reading.headings[depth],
+            dict(zip(table.index, reading.values(depth).tolist(), strict=True)),
+        )
     table = _in_sequence(reading, table, notes)
-    table.attrs = {"units": units, "notes": notes, "doubted": doubted}
+    table.attrs = attrs
     return table
 
 

@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 
 from clusterlab.errors import InputError, generator
-from clusterlab.prose.words import count
+from clusterlab.prose.words import count, listing
 from clusterlab.reading.assembly import assemble
 from clusterlab.reading.cells import Grid
 from clusterlab.reading.distance_matrix import recognized, square_from
 from clusterlab.reading.formats import read_grid
 from clusterlab.reading.gaps import settle
+from clusterlab.reading.notes import Advice
 from clusterlab.reading.options import Options
 from clusterlab.reading.stages import Reading
 from clusterlab.reading.suiting import suited_to
@@ -37,6 +38,7 @@ class Intake:
     form: str | None = None  # one of FORMS; None to judge by the cells
     known: str | None = None
     missing: str | None = None
+    rare: int | None = None  # drop the species that fewer specimens than this have
     sample: int | None = None  # use so many rows, drawn at random
 
     def plus(self, option: str, value: Any) -> "Intake":
@@ -69,6 +71,17 @@ class Intake:
         return Distances.from_square(square)
 
     @cached_property
+    def rare_species(self) -> list[str]:
+        if not self.rare:
+            return []
+        counts = bare(self.table).select_dtypes("number")
+        if (counts < 0).any().any():
+            raise InputError(
+                "Rare species are dropped from counts, and this table has negative values."
+            )
+        return list(counts.columns[(counts > 0).sum() < self.rare])
+
+    @cached_property
     def variables(self) -> pd.DataFrame:
         """The measurements, and the labels that could count, with their gaps."""
         table = self.table
@@ -76,6 +89,7 @@ class Intake:
         for name, column in bare(table).select_dtypes(exclude="number").items():
             if column.dropna().is_unique and name not in self.options.labels:
                 unused.add(name)
+        unused |= set(self.rare_species)
         if not (wanted := [name for name in table if name not in unused]):
             raise InputError(
                 "There are no variables to cluster. Make at least one column a measurement."
@@ -127,7 +141,16 @@ class Intake:
         if self.distances:
             return (f"Read as a matrix of {self.form or 'distances'}.",)
         sampled = [f"A random sample of {self.sample:,} rows was used."] if self.sample else []
-        return (*self.table.attrs["notes"], *sampled, self._settled[1])
+        rare = [
+            f"We dropped {len(self.rare_species)} species found in fewer than {self.rare} specimens: "
+            f"{listing(self.rare_species, 60)}."
+        ] * bool(self.rare_species)
+        return (*self.table.attrs["notes"], *rare, *sampled, self._settled[1])
+
+    @property
+    def facts(self) -> tuple[str, ...]:
+        """The notes without their questions and advice, for a methods text."""
+        return tuple(note for note in self.notes if not isinstance(note, Advice))
 
     def suitable(self, straight: bool | None = None) -> tuple[dict[str, Any], str]:
         """The method and recipe to start from, and why. If the method is chosen already, `straight`

@@ -9,6 +9,10 @@ from clusterlab.reading.roles import EMPTY
 from clusterlab.reading.stages import Reading
 
 
+class Advice(str):
+    """A note that helps a learner to check the reading, and is no part of their methods."""
+
+
 def decisions(reading: Reading, unnamed: list[int]) -> list[str]:
     grid, layout, notes = reading.grid, reading.layout, []
     if len(grid.sheets) > 1:
@@ -16,8 +20,10 @@ def decisions(reading: Reading, unnamed: list[int]) -> list[str]:
     if grid.guessed:
         cells = (cell for row in grid.rows.values() for cell in row if not str(cell).isascii())
         notes.append(
-            f"The encoding was guessed to be {grid.guessed}, which gives {next(cells, '')!r}. "
-            "If that is wrong, choose another."
+            Advice(
+                f"The encoding was guessed to be {grid.guessed}, which gives {next(cells, '')!r}. "
+                "If that is wrong, choose another."
+            )
         )
     notes += layout.notes + reading.notes
     for why in dict.fromkeys(reading.aside.values()):
@@ -33,7 +39,9 @@ def decisions(reading: Reading, unnamed: list[int]) -> list[str]:
     for (role, why), headings in by_role.items():
         if role == "label":
             notes.append(
-                f"Read as text, which only Gower's distance can use: {listing(headings, 12)}."
+                Advice(
+                    f"Read as text, which only Gower's distance can use: {listing(headings, 12)}."
+                )
             )
         elif role == "name" and why:
             notes.append(f"{headings[0]!r} gives the names, and is not measured.")
@@ -65,4 +73,4 @@ def suspicions(table: pd.DataFrame) -> list[str]:
             notes.append(
                 f"{name!r} is measured, but is large, whole and never repeats. Is it a code?"
             )
-    return notes
+    return list(map(Advice, notes))

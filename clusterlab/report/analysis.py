@@ -4,14 +4,20 @@ import itertools
 from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.metadata import version
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
+from clusterlab.errors import InputError
 from clusterlab.evidence.agreement import adjusted_rand
+from clusterlab.evidence.permanova import Permanova, permanova
 from clusterlab.evidence.verdict import Verdict, assess
+from clusterlab.evidence.zones import Zones
+from clusterlab.plots.layouts.maps import MOST_KNOWN
 from clusterlab.prose.words import count, listing, rounded
 from clusterlab.tables.distances import Distances
+from clusterlab.tables.ordination import pcoa
 from clusterlab.tables.recipe import Recipe
 from clusterlab.trees.tree import Tree
 
@@ -40,16 +46,51 @@ class Analysis:
         return self.tree.height_for(self.k) if self.height is None else self.height
 
     def plot(self) -> "Figure":
-        """The tree, with its line where it was put."""
+        """The tree, with its line where it was put. A core's has its pollen diagram."""
+        from clusterlab.plots.drawing.figures import diagram_figure
+
+        if self.tree.made_by.in_order and (core := self.counts) is not None:
+            return diagram_figure(core, self.tree, self.k, self.line)
         level = self.tree.k_at(self.line) == self.k  # not where a tie chose the groups
-        return self.tree.plot(height=self.line) if level else self.tree.plot(k=self.k)
+        cut: dict[str, Any] = {"height": self.line} if level else {"k": self.k}
+        return self.tree.plot(**cut, known=self._drawn_known)
+
+    def plot_map(self) -> "Figure":
+        return pcoa(self.tree.distances).plot(self.groups, known=self._drawn_known)
+
+    @property
+    def _drawn_known(self) -> pd.Series | None:
+        few = self.known is not None and self.known.nunique(dropna=False) <= MOST_KNOWN
+        return self.known if few else None
+
+    @property
+    def counts(self) -> pd.DataFrame | None:
+        """The table, if it is being treated as counts or amounts."""
+        return (
+            self.table if self.recipe.for_counts and isinstance(self.table, pd.DataFrame) else None
+        )
+
+    @cached_property
+    def permanova(self) -> Permanova | None:
+        """Only ever of the known groups, among the specimens that have one."""
+        if self.known is None:
+            return None
+        rows = np.flatnonzero(self.known.notna())
+        try:
+            return permanova(
+                self.tree.distances.take(rows), list(self.known.iloc[rows]), seed=self.seed
+            )
+        except InputError:  # too many specimens, or no groups to compare
+            return None
 
     @property
     def recipe(self) -> Recipe:
         return self.tree.distances.recipe or Recipe.of()
 
     @cached_property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> Verdict | Zones:
+        if self.tree.made_by.in_order:
+            return Zones(self.tree)
         return assess(
             self.table,
             self.seed,
@@ -57,8 +98,10 @@ class Analysis:
         )
 
     @property
-    def verdict_beside_tree(self) -> Verdict:
+    def verdict_beside_tree(self) -> Verdict | Zones:
         """A number means one group throughout: those that the tree lacks follow on from its own."""
+        if isinstance(self.verdict, Zones):
+            return self.verdict
         found, cut, spare = (
             self.verdict.groups.to_numpy(),
             self.groups.to_numpy(),
@@ -78,6 +121,13 @@ class Analysis:
     @property
     def comparison(self) -> str:
         """The verdict finds groups of its own, which must not be taken for those of the cut."""
+        if isinstance(self.verdict, Zones):
+            same = self.k == self.verdict.k
+            return (
+                "The tree is cut into those zones."
+                if same
+                else f"The tree is cut into {self.k}, not {self.verdict.k}."
+            )
         if not self.verdict.has_groups:
             return "The verdict does not confirm the groups cut from the tree, so treat them as convenient slices."
         inside = self.verdict.groups.to_numpy() > 0
@@ -116,7 +166,10 @@ class Analysis:
             f"(cophenetic correlation {rounded(tree.cophenetic_correlation)}).",
             *([f"Row order settled {count(ties, 'tie')}."] if ties else []),
             f"The tree was cut into {count(self.k, 'group')}, {self.cut}.",
-            f"Evidence for groups was assessed apart from that cut, with seed {self.seed}.",
+            "Zones were counted against the broken stick."
+            if tree.made_by.in_order
+            else f"Evidence for groups was assessed apart from that cut, with seed {self.seed}.",
+            *["The known groups were tested by PERMANOVA."] * bool(self.permanova),
             f"The software was clusterlab {version('clusterlab')}.",
         ]
         return " ".join(sentences)

@@ -9,21 +9,51 @@ from matplotlib.figure import Figure
 
 from clusterlab.evidence.agreement import agreement
 from clusterlab.plots.drawing.figures import plate_figure, render
-from clusterlab.plots.layouts.heat import heat_plate
+from clusterlab.plots.layouts.cores import evidence_plate
+from clusterlab.plots.layouts.heat import heat_for_print
 from clusterlab.plots.layouts.maps import specimen_map
 from clusterlab.plots.layouts.trees import cophenetic_scatter, tree_grouping
 from clusterlab.plots.panels import Panel, Plate
 from clusterlab.prose.words import labels, significant
 from clusterlab.report.analysis import Analysis
 from clusterlab.report.scripts import python_script, r_script
-from clusterlab.tables.profiles import profile
+from clusterlab.tables.profiles import best_indicators, profile
 
 MOST_TABULATED = 30  # groups, or kinds of known group
 
 
 def report(analysis: Analysis, live: str = "") -> bytes:
     """`live` is HTML that stands in for the tree's pictures on a screen with scripts."""
-    tree, k, groups, known = analysis.tree, analysis.k, analysis.groups, analysis.known
+    k, groups, known = analysis.k, analysis.groups, analysis.known
+    match, means, indicators = None, None, []
+    if known is not None and max(k, known.nunique()) <= MOST_TABULATED:
+        match = agreement(groups, known.astype(object).fillna("(blank)"))
+    if isinstance(analysis.table, pd.DataFrame):
+        means = (
+            profile(analysis.table, groups)
+            .astype(object)
+            .T.to_html(float_format=significant, border=0)
+        )
+    if analysis.counts is not None and k > 1:
+        indicators = best_indicators(analysis.counts, groups, 5)
+    template = (files("clusterlab.report") / "page.html").read_text(encoding="utf-8")
+    page = Environment(autoescape=True, undefined=StrictUndefined).from_string(template)
+    return page.render(
+        analysis=analysis,
+        live=live,
+        verdict=analysis.verdict_beside_tree.account,
+        figures={name: _picture(figure) for name, figure in _figures(analysis).items()},
+        profile=means,
+        indicators=indicators,
+        match=match,
+        members={number: labels(part.index) for number, part in groups.groupby(groups)},
+        python=python_script(analysis),
+        r=r_script(analysis),
+    ).encode()
+
+
+def _figures(analysis: Analysis) -> dict[str, Figure]:
+    tree, k, line = analysis.tree, analysis.k, analysis.line
     panels: dict[str, Panel] = {
         "map": specimen_map(tree.distances),
         "pairs": cophenetic_scatter(tree),
@@ -34,38 +64,16 @@ def report(analysis: Analysis, live: str = "") -> bytes:
         widths=[1, 1],
         heights=[300],
         names=labels(tree.names),
-        grouping=tree_grouping(tree, k, analysis.line),
+        grouping=tree_grouping(tree, k, line),
     )
-    match, table = None, analysis.table if isinstance(analysis.table, pd.DataFrame) else None
-    if known is not None and max(k, known.nunique()) <= MOST_TABULATED:
-        match = agreement(groups, known.astype(object).fillna("(blank)"))
-    template = (files("clusterlab.report") / "page.html").read_text(encoding="utf-8")
-    page = Environment(autoescape=True, undefined=StrictUndefined).from_string(template)
-    return page.render(
-        analysis=analysis,
-        live=live,
-        verdict=analysis.verdict_beside_tree.account,
-        figures={
-            "verdict": _picture(analysis.verdict_beside_tree.plot()),
-            "tree": _picture(analysis.plot()),
-            "checks": _picture(plate_figure(checks)),
-        }
-        | (
-            {}
-            if table is None
-            else {
-                "heat": _picture(
-                    plate_figure(heat_plate(table, tree, k, analysis.line, None, live=False))
-                )
-            }
-        ),
-        profile=table is not None
-        and profile(table, groups).astype(object).T.to_html(float_format=significant, border=0),
-        match=match,
-        members={number: labels(part.index) for number, part in groups.groupby(groups)},
-        python=python_script(analysis),
-        r=r_script(analysis),
-    ).encode()
+    figures = {
+        "verdict": plate_figure(evidence_plate(analysis.verdict_beside_tree)),
+        "tree": analysis.plot(),
+        "checks": plate_figure(checks),
+    }
+    if isinstance(analysis.table, pd.DataFrame):
+        figures["heat"] = plate_figure(heat_for_print(analysis.table, tree, k, line), 8)
+    return figures
 
 
 def _picture(figure: Figure) -> str:

@@ -9,48 +9,54 @@ import pandas as pd
 
 from clusterlab.prose.python import call, cutting
 from clusterlab.report.analysis import Analysis
+from clusterlab.report.r_templates import (
+    R_CROWDS,
+    R_INDICATORS,
+    R_LOOP,
+    R_PREDICT,
+    R_SPLITS,
+    R_STICK,
+)
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.gower import ranked
 from clusterlab.tables.observations import is_text
 
-R_LOOP = """# {why}
-m <- as.matrix(d){power}
-size <- rep(1, nrow(m))
-groups <- seq_len(nrow(m))
-while (length(live <- sort(unique(groups))) > {k}) {{
-  open <- m[live, live]
-  open[{closed}] <- Inf
-  pair <- live[which(open <= min(open) * (1 + 1e-10), arr.ind = TRUE)[1, 2:1]]
-  i <- pair[1]; j <- pair[2]
-  a <- size[i]; b <- size[j]; c <- size; ac <- m[i, ]; bc <- m[j, ]; ab <- m[i, j]
-  m[i, ] <- m[, i] <- pmax({update}, 0)
-  size[i] <- a + b
-  groups[groups == j] <- i
-}}
-groups <- match(groups, unique(groups))"""
-R_CROWDS = """# DBSCAN's core points, by single linkage on mutual reachability. The rest are 0.
-m <- as.matrix(d)
-radius <- {radius} * (1 + 1e-10)
-core <- apply(m, 1, sort)[{neighbours}, ]
-groups <- cutree(hclust(as.dist(pmax(m, outer(core, core, pmax))), "single"), h = radius)
-groups <- match(groups, unique(groups[core <= radius]), nomatch = 0)"""
-R_SPLITS = """# This is cluster::diana(d), written out so that ties go to the lowest rows.
-m <- as.matrix(d)
-groups <- rep(1, nrow(m))
-while (max(groups) < {k}) {{
-  parts <- split(seq_along(groups), groups)
-  widths <- sapply(parts, function(rows) if (length(rows) > 1) signif(max(m[rows, rows]), 12) else -1)
-  rest <- parts[[which.max(widths)]]
-  gone <- NULL
-  while (length(rest) > 1) {{
-    pull <- rowSums(m[rest, rest]) / (length(rest) - 1) - rowSums(m[rest, gone, drop = FALSE]) / max(length(gone), 1)
-    if (length(gone) && max(pull) <= 1e-10 * max(widths)) break
-    gone <- c(gone, rest[pull >= max(pull) - 1e-10 * max(widths)][1])
-    rest <- setdiff(rest, gone)
-  }}
-  groups[gone] <- 0
-  groups <- match(groups, unique(groups))
-}}"""
+
+def python_sequels(analysis: Analysis) -> list[str]:
+    lines = []
+    if analysis.tree.made_by.in_order:
+        lines.append('zones = tree.cut(rule="broken_stick").max()\nprint("Zones:", zones)')
+    if analysis.counts is not None:
+        lines.append("indicators = cl.indicators(table, groups)\nprint(indicators.round(2))")
+    if analysis.known is not None and analysis.permanova:
+        lines += [
+            f"known = pd.Series([{_cells(analysis.known.astype('category'), repr, 'None')}])",
+            "tested = tree.distances.take(np.flatnonzero(known.notna()))",
+            f"test = cl.permanova(tested, list(known.dropna()), seed={analysis.seed})\nprint(test)",
+        ]
+    if isinstance(analysis.table, pd.DataFrame):
+        cut = cutting(analysis.tree, analysis.k, analysis.line).removeprefix(".cut(")
+        lines.append(f"\n\ndef place(new):\n    return tree.predict(new, {cut}")
+    return lines
+
+
+def r_sequels(analysis: Analysis) -> list[str]:
+    recipe, method = analysis.recipe, analysis.tree.made_by
+    lines = [R_STICK] * method.in_order + [R_INDICATORS] * (analysis.counts is not None)
+    if isinstance(analysis.table, pd.DataFrame) and not (recipe.metric.mixed or method.neighbours):
+        scaling = f"  x <- {recipe.transform.r}\n" if recipe.transform else ""
+        if recipe.standardize:
+            scaling += "  x <- scale(x, colMeans(x[old, , drop = FALSE]), apply(x[old, , drop = FALSE], 2, sd))\n"
+            scaling += "  x[!is.finite(x)] <- 0\n"
+        lines.append(R_PREDICT.format(scaling=scaling, metric=recipe.metric.r))
+    if analysis.known is not None and analysis.permanova:
+        lines += [
+            f"\nknown <- factor(c({_cells(analysis.known.astype('category'), _r_text, 'NA')}))",
+            "tested <- as.dist(as.matrix(d)[!is.na(known), !is.na(known)])",
+            "test <- vegan::adonis2(tested ~ known, data.frame(known = known[!is.na(known)]))",
+            "print(test)",
+        ]
+    return lines
 
 
 def _frame(analysis: Analysis) -> pd.DataFrame:
@@ -73,9 +79,10 @@ def python_script(analysis: Analysis) -> str:
         f"}}, index=[{_joined(repr(str(name)) for name in table.index)}])"
         + (f".astype({labels})" if labels else ""),
         *["table = cl.Distances.from_square(table)"] * isinstance(analysis.table, Distances),
-        f"\ngroups = {call(analysis.tree.made_by, 'table', analysis.recipe)}"
-        + cutting(analysis.tree, analysis.k, analysis.line),
+        f"\ntree = {call(analysis.tree.made_by, 'table', analysis.recipe)}",
+        f"groups = tree{cutting(analysis.tree, analysis.k, analysis.line)}",
         "print(groups.to_string())",
+        *python_sequels(analysis),
     ]
     return "\n".join(lines) + "\n"
 
@@ -93,7 +100,7 @@ def r_script(analysis: Analysis) -> str:
         "x <- data.frame(\n" + ",\n".join(columns) + "\n)",
         f"names(x) <- c({_joined(map(_r_text, table.columns))})",
         f"specimens <- c({_joined(map(_r_text, table.index))})\n",
-        *([] if recipe.metric.mixed else ["x <- as.matrix(x)"]),
+        *([] if recipe.metric.mixed else ["raw <- x <- as.matrix(x)"]),
         *([f"x <- {recipe.transform.r}"] if recipe.transform else []),
         *(
             ["x <- scale(x)\nx[is.nan(x)] <- 0  # a variable that does not vary"]
@@ -103,6 +110,7 @@ def r_script(analysis: Analysis) -> str:
         f"d <- {'as.dist(x)' if isinstance(analysis.table, Distances) else recipe.metric.r}",
         _r_groups(analysis),
         "print(data.frame(specimen = specimens, group = unname(groups)))",
+        *r_sequels(analysis),
     ]
     return "\n".join(lines) + "\n"
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import squareform
 
-from clusterlab.arrays import Floats, Ints, frozen
+from clusterlab.arrays import Floats, Ints, fingerprint, frozen
 from clusterlab.errors import InputError, check_size
 from clusterlab.prose.tables import of_distances, of_recipe
 from clusterlab.prose.words import decimals
@@ -131,6 +131,10 @@ class Distances:
             return ""
         return ["", self.points.unit, f"{self.points.unit}²"][self.recipe.metric.power]
 
+    @cached_property
+    def origin(self) -> str:
+        return self.points.origin if self.points else fingerprint(self.condensed[:100_000, None])
+
     @property
     def description(self) -> str:
         return of_recipe(self.recipe)
@@ -150,7 +154,8 @@ def distances(
     metric: "euclidean", "sqeuclidean", "manhattan" or "correlation"; for counts "bray_curtis",
     "jaccard", "dice" or "hellinger"; for numbers and labels with gaps, "gower"; or your own
     function of two rows.
-    transform: None, "log" or "shape". It is applied before standardizing.
+    transform: None, "log" or "shape"; for counts "sqrt", "log1p", "percent" or "root_percent". It is
+    applied before standardizing.
     """
     return as_distances(table, Recipe.of(metric, standardize, transform))
 

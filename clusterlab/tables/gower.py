@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clusterlab.arrays import frozen
+from clusterlab.arrays import fingerprint, frozen
 from clusterlab.tables.observations import (
     Observations,
     as_frame,
@@ -17,7 +17,7 @@ from clusterlab.tables.observations import (
 )
 
 
-def mixed_points(table: Any) -> Observations:
+def mixed_points(table: Any, scaled_by: Any = slice(None)) -> Observations:
     """Numbers as shares of their range, kinds as whole numbers, and gaps as NaN."""
     frame = ranked(table.to_frame() if isinstance(table, Observations) else as_frame(table))
     text = text_columns(frame)
@@ -26,11 +26,15 @@ def mixed_points(table: Any) -> Observations:
     values = np.empty(frame.shape)
     numbers = pd.DataFrame(numbers_of(frame.loc[:, ~text]))
     refuse_cells(frame.loc[:, ~text], np.isinf(numbers.to_numpy()), "is infinite", "Correct it.")
-    values[:, ~text] = (numbers - numbers.min()) / (numbers.max() - numbers.min()).replace(0, 1)
+    low, high = numbers.iloc[scaled_by].min(), numbers.iloc[scaled_by].max()
+    values[:, ~text] = (numbers - low) / (high - low).replace(0, 1)
     for j in np.flatnonzero(text).tolist():
         codes = pd.factorize(frame.iloc[:, j])[0]
         values[:, j] = np.where(codes < 0, np.nan, codes)
-    return Observations(frozen(values), frame.index.copy(), frame.columns.copy(), ("",) * len(text))
+    origin = fingerprint(np.column_stack([numbers, values[:, text]]))
+    return Observations(
+        frozen(values), frame.index.copy(), frame.columns.copy(), ("",) * len(text), origin=origin
+    )
 
 
 def ranked(frame: pd.DataFrame) -> pd.DataFrame:

@@ -15,6 +15,12 @@ def numbered(labels: Any, names: pd.Index) -> pd.Series:
     return pd.Series(pd.factorize(np.asarray(labels))[0] + 1, names.copy(), name="group")
 
 
+def found_in(origin: str, groups: pd.Series) -> pd.Series:
+    """Marked with their table's fingerprint, so that a test on that table can refuse them."""
+    groups.attrs["found_in"] = origin
+    return groups
+
+
 def members(labels: Ints) -> list[Ints]:
     """The rows of each group, in order of label."""
     order = np.argsort(labels, kind="stable")

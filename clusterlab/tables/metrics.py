@@ -36,6 +36,10 @@ class Metric:
         return self.name if self in METRICS.values() else self.compute
 
     @property
+    def for_counts(self) -> bool:
+        return self.convert in (counts, presences, root_proportions)
+
+    @property
     def sums_squares(self) -> bool:
         return self.terms is _squares
 

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from clusterlab.arrays import ROUNDING, Floats, frozen
+from clusterlab.arrays import ROUNDING, Floats, fingerprint, frozen
 from clusterlab.errors import InputError
 from clusterlab.prose.words import count
 
@@ -28,6 +28,8 @@ class Observations:
     units: tuple[str, ...]  # one for each variable; "" where unknown
     notes: tuple[str, ...] = ()  # what the learner should know about its scaling
     constraints: int = 0  # dimensions that a transform took away, as shape takes size
+    origin: str = ""  # the raw table's fingerprint
+    made_from: Any = None  # the Recipe and the raw table, by which to scale new specimens
 
     @classmethod
     def from_table(cls, table: Any) -> Self:
@@ -55,7 +57,13 @@ class Observations:
         refuse_cells(frame, tiny, "is too small to compute with", "Use a smaller unit.")
         known = frame.attrs.get("units", {})
         units = tuple(str(known.get(variable, "")) for variable in frame.columns)
-        return cls(frozen(values), frame.index.copy(), frame.columns.copy(), units)
+        return cls(
+            frozen(values),
+            frame.index.copy(),
+            frame.columns.copy(),
+            units,
+            origin=fingerprint(values),
+        )
 
     @property
     def unit(self) -> str:

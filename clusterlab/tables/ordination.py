@@ -1,7 +1,7 @@
 """Principal coordinates: a map on which distances are as nearly right as they can be."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,9 @@ from clusterlab.arrays import ROUNDING, Floats, frozen
 from clusterlab.prose.tables import of_ordination
 from clusterlab.tables.distances import Distances, as_distances
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 FULL_SPECTRUM = 400  # specimens up to which a map can afford every eigenvalue
 
 
@@ -19,6 +22,7 @@ class Ordination:
     _coordinates: Floats
     eigenvalues: Floats  # all n, largest first; negative ones mean that no map fits exactly
     names: pd.Index
+    of: str = ""  # which distances, for a figure's title
 
     @property
     def coordinates(self) -> pd.DataFrame:
@@ -38,6 +42,14 @@ class Ordination:
         sizes = abs(self.eigenvalues)
         return float(sizes[self.eigenvalues < 0].sum() / (sizes.sum() or 1))
 
+    def plot(
+        self, groups: Any = None, *, known: Any = None, size: tuple[float, float] | None = None
+    ) -> "Figure":
+        """The first two axes, coloured by `known` groups or else by `groups`. `size` is in inches."""
+        from clusterlab.plots.drawing.figures import map_figure
+
+        return map_figure(self, groups, known, size)
+
     def __repr__(self) -> str:
         return of_ordination(self)
 
@@ -54,7 +66,8 @@ def pcoa(data: Any) -> Ordination:
         coordinates = vectors * np.sqrt(abs(values))
     values[abs(values) <= ROUNDING * values[0]] = 0
     coordinates = coordinates[:, : (values > 0).sum()]
-    return Ordination(frozen(coordinates * _signs(coordinates)), frozen(values), d.names)
+    of = f" of {d.recipe.metric.title} distances" if d.recipe else ""
+    return Ordination(frozen(coordinates * _signs(coordinates)), frozen(values), d.names, of)
 
 
 def principal_axes(values: Floats) -> tuple[Floats, Floats]:

@@ -2,10 +2,12 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from clusterlab.prose.words import listing
 from clusterlab.tables.groups import aligned
-from clusterlab.tables.observations import as_frame, bare, is_text
+from clusterlab.tables.observations import as_frame, as_observations, bare, is_text, refuse_cells
 
 
 def profile(table: Any, groups: Any) -> pd.DataFrame:
@@ -15,6 +17,39 @@ def profile(table: Any, groups: Any) -> pd.DataFrame:
     summary = by_group.agg(_typical)
     summary.insert(0, "specimens", by_group.size(), allow_duplicates=True)
     return summary.rename_axis("group")
+
+
+def indicators(table: Any, groups: Any) -> pd.DataFrame:
+    """For each species, the group that it best marks, by Dufrêne and Legendre's indicator value.
+
+    specificity: its mean in that group, over the sum of its means in all the groups.
+    fidelity: the share of that group's specimens that have it. value: their product.
+    """
+    counts = as_observations(table)
+    frame = bare(counts.to_frame())
+    refuse_cells(
+        frame, counts.values < 0, "is negative", "Indicator values are for counts and amounts."
+    )
+    labels = aligned(groups, frame.index).to_numpy()
+    means, fidelity = frame.groupby(labels).mean(), (frame > 0).groupby(labels).mean().to_numpy()
+    specificity = (means / means.sum().replace(0, 1)).to_numpy()
+    best = (specificity * fidelity).argmax(axis=0), np.arange(frame.shape[1])
+    columns = {
+        "group": means.index[best[0]],
+        "specificity": specificity[best],
+        "fidelity": fidelity[best],
+    }
+    return pd.DataFrame(columns | {"value": specificity[best] * fidelity[best]}, frame.columns)
+
+
+def best_indicators(table: Any, groups: pd.Series, most: int = 3) -> list[str]:
+    """A sentence for each group."""
+    found = indicators(table, groups).sort_values("value", ascending=False, kind="stable")
+    sentences = []
+    for group, species in found[found.value > 0].groupby("group"):
+        best = [f"{name} ({value:.2f})" for name, value in species.value[:most].items()]
+        sentences += [f"Indicators of group {group}: {listing(best)}."] * bool(group)
+    return sentences
 
 
 def _typical(column: pd.Series) -> Any:

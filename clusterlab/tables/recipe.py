@@ -1,12 +1,13 @@
 """The choices that turn a table into points to measure between."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from clusterlab.errors import InputError, choose, yes_or_no
+from clusterlab.prose.words import listing
 from clusterlab.tables.gower import mixed_points
-from clusterlab.tables.metrics import METRICS, Metric, as_metric
-from clusterlab.tables.observations import Observations, as_observations
+from clusterlab.tables.metrics import METRICS, Metric, as_metric, counts
+from clusterlab.tables.observations import Observations, as_frame, as_observations
 from clusterlab.tables.transforms import TRANSFORMS, Transform, standardized
 
 
@@ -24,7 +25,13 @@ class Recipe:
         """From the public keywords."""
         chosen, standardize = as_metric(metric), yes_or_no("standardize", standardize)
         transform = TRANSFORMS.get(choose("transform", transform, ("none", *TRANSFORMS)))
-        if not chosen.scalable and (standardize or transform):
+        if chosen.convert is counts and (standardize or (transform and not transform.for_counts)):
+            allowed = [name for name, each in TRANSFORMS.items() if each.for_counts]
+            raise InputError(
+                f"{chosen.title} distance does its own scaling, and needs 0 to mean absent. It cannot "
+                f"be combined with standardizing, or with any transform but {listing(allowed)}."
+            )
+        if not (chosen.scalable or chosen.convert is counts) and (standardize or transform):
             raise InputError(
                 f"{chosen.title} distance does its own scaling, so it cannot be combined with "
                 "standardizing or a transform. Turn those off first."
@@ -42,11 +49,17 @@ class Recipe:
             "transform": transform,
         }
 
+    @property
+    def for_counts(self) -> bool:
+        return self.metric.for_counts or bool(self.transform and self.transform.for_counts)
+
     def points(self, table: Any, scaled_by: Any = slice(None)) -> Observations:
         """The table as the metric sees it. Standardizing goes by the rows `scaled_by`."""
         if self.metric.mixed:
-            return mixed_points(table)
+            frame = table.to_frame() if isinstance(table, Observations) else as_frame(table).copy()
+            return replace(mixed_points(table, scaled_by), made_from=(self, frame))
         points = as_observations(table)
+        points = replace(points, made_from=(self, points))
         if self.transform:
             points = self.transform.apply(points)
         if self.standardize:

@@ -15,7 +15,7 @@ from clusterlab.errors import InputError, choose
 if TYPE_CHECKING:
     from clusterlab.trees.tree import Tree
 
-GAP_RULES = ("greatest_gap", "first_long_gap")
+RULES = ("greatest_gap", "first_long_gap", "broken_stick")
 HEADROOM = 1.08  # the top of the height axis, as a multiple of the last merge
 
 
@@ -25,9 +25,22 @@ def k_at_height(levels: Floats, height: float) -> int:
     return 1 + int((levels > float(min(height, 1e300)) * (1 + ROUNDING)).sum())
 
 
-def k_by_rule(levels: Floats, rule: str) -> int:
-    """The greatest gap between merges, or the lowest gap that is at least half as long."""
-    rule = choose("gap rule", rule, GAP_RULES)
+def broken_stick(tree: "Tree") -> tuple[Floats, Floats]:
+    """What each split takes off the sum of squares, and what it would if the total were a stick
+    broken at random: the longest of n pieces is expected to be 1 + 1/2 + ... + 1/n times their mean."""
+    if not tree.made_by.in_order:
+        raise InputError("The broken stick counts the zones of a CONISS tree, and suits no other.")
+    totals, n = np.append(tree.heights[::-1], 0), len(tree.heights)
+    return -np.diff(totals), totals[0] / n * np.cumsum(1 / np.arange(n, 0, -1))[::-1]
+
+
+def k_by_rule(tree: "Tree", rule: str) -> int:
+    """The greatest gap between merges; the lowest gap that is at least half as long; or the zones
+    before the first split that does no better than the broken stick."""
+    if (rule := choose("gap rule", rule, RULES)) == "broken_stick":
+        reductions, stick = broken_stick(tree)
+        return 1 + int(np.append(reductions > stick * (1 + ROUNDING), False).argmin())
+    levels = tree.levels
     gaps = np.diff(levels)
     if not gaps.any():
         raise InputError(

@@ -13,6 +13,7 @@ from clusterlab.arrays import ROUNDING, Floats, Ints, frozen
 from clusterlab.errors import InputError, whole_number
 from clusterlab.prose.words import listing
 from clusterlab.tables.distances import Distances
+from clusterlab.tables.groups import found_in
 from clusterlab.trees import cuts
 from clusterlab.trees.agglomerative import by_rule
 from clusterlab.trees.tree import Tree
@@ -89,11 +90,8 @@ class DensityTree(Tree):
 
     def groups_at(self, k: int, height: float) -> pd.Series:
         nodes = self.nodes_after(self.merges_kept(k, height))
-        return pd.Series(
-            pd.factorize(np.where(self.loose(height), np.nan, nodes))[0] + 1,
-            self.names.copy(),
-            name="group",
-        )
+        numbers = pd.factorize(np.where(self.loose(height), np.nan, nodes))[0] + 1
+        return found_in(self.distances.origin, pd.Series(numbers, self.names.copy(), name="group"))
 
     def merges_kept(self, k: int, height: float) -> int:
         return len(self) - cuts.k_at_height(self.levels, height)

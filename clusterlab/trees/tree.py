@@ -17,8 +17,9 @@ from clusterlab.arrays import Floats, Ints, frozen
 from clusterlab.errors import InputError, whole_number
 from clusterlab.prose.trees import of_tree
 from clusterlab.tables.distances import Distances
-from clusterlab.tables.groups import members, numbered
+from clusterlab.tables.groups import found_in, members, numbered
 from clusterlab.trees import cophenetic, cuts, export
+from clusterlab.trees.placing import nearest_groups
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -75,8 +76,19 @@ class Tree:
         self, k: int | None = None, *, height: float | None = None, rule: str | None = None
     ) -> pd.Series:
         """Each specimen's group. Give one of: the number of groups `k`, the `height` of the
-        phenon line, or a `rule` ("greatest_gap" or "first_long_gap")."""
+        phenon line, or a `rule` ("greatest_gap", "first_long_gap" or, for CONISS, "broken_stick")."""
         return self.groups_at(*self.line(k, height, rule))
+
+    def predict(
+        self,
+        new: Any,
+        k: int | None = None,
+        *,
+        height: float | None = None,
+        rule: str | None = None,
+    ) -> pd.Series:
+        """Each new specimen takes the group of its nearest specimen in this cut."""
+        return nearest_groups(self, new, *self.line(k, height, rule))
 
     def line(
         self, k: int | None, height: float | None, rule: str | None = None
@@ -88,7 +100,7 @@ class Tree:
             k = whole_number("k, the number of groups,", k, 1, len(self))
             return k, self.height_for(k)
         if height is None:
-            height = cuts.height_for_k(self.levels, cuts.k_by_rule(self.levels, str(rule)))
+            height = cuts.height_for_k(self.levels, cuts.k_by_rule(self, str(rule)))
         return self.k_at(height), float(min(height, 1e300))
 
     # Where every specimen has a group, k alone decides a cut. A density tree overrides these.
@@ -100,8 +112,9 @@ class Tree:
         return cuts.height_for_k(self.levels, k)
 
     def first_line(self) -> tuple[int, float]:
-        """Where to start when nobody says: the greatest gap, if there is one."""
-        return self.line(None, None, "greatest_gap") if np.ptp(self.levels) else self.line(1, None)
+        """Where to start when nobody says: the broken stick, or else the greatest gap."""
+        rule = "broken_stick" if self.made_by.in_order else "greatest_gap"
+        return self.line(None, None, rule) if np.ptp(self.levels) else self.line(1, None)
 
     def nearest_k(self, k: int) -> int:
         return min(k, len(self))
@@ -110,7 +123,9 @@ class Tree:
         return len(self) - k
 
     def groups_at(self, k: int, height: float) -> pd.Series:
-        return numbered(self.nodes_after(len(self) - k), self.names)
+        return found_in(
+            self.distances.origin, numbered(self.nodes_after(len(self) - k), self.names)
+        )
 
     def cophenetic(self) -> Distances:
         """The distances that the tree implies: the height at which each pair first joins."""
@@ -141,13 +156,18 @@ class Tree:
         height: float | None = None,
         rule: str | None = None,
         ax: "Axes | None" = None,
+        known: Any = None,
+        size: tuple[float, float] | None = None,
     ) -> "Figure":
-        """The dendrogram, with groups and phenon line if given a cut. Save it with `savefig`."""
+        """The dendrogram, with groups and phenon line if given a cut. Save it with `savefig`.
+
+        `known` groups colour the leaves. `size` is the width and height in inches.
+        """
         from clusterlab.plots.drawing.figures import (
             tree_figure,  # matplotlib loads only if asked for
         )
 
-        return tree_figure(self, k, height, rule, ax)
+        return tree_figure(self, k, height, rule, ax, known, size)
 
     @cached_property
     def sizes(self) -> Ints:

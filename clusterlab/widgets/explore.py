@@ -6,7 +6,7 @@ from typing import Any
 from clusterlab.errors import InputError
 from clusterlab.plots.layouts.trees import cophenetic_scatter, dendrogram, tree_grouping
 from clusterlab.plots.panels import Plate
-from clusterlab.widgets.machinery.scene import Scene, button, menu
+from clusterlab.widgets.machinery.scene import Scene, menu
 from clusterlab.widgets.machinery.source import Source, known_name
 from clusterlab.widgets.machinery.tree_states import Cutting
 from clusterlab.widgets.machinery.widget import Widget
@@ -23,8 +23,7 @@ class Explorer(Cutting):
         return Scene(
             controls=[
                 *self.cut_controls(),
-                button("snap", "Greatest gap", "greatest_gap"),
-                button("snap", "First long gap", "first_long_gap"),
+                *self.rule_buttons(),
                 *[menu("known", "Known groups", self.known, kinds)] * (len(kinds) > 1),
             ],
             plate=Plate(

@@ -6,12 +6,14 @@ from typing import Any
 import pandas as pd
 
 from clusterlab.plots.layouts.heat import heat_plate
-from clusterlab.tables.profiles import profile
+from clusterlab.tables.profiles import best_indicators, profile
 from clusterlab.widgets.explore import MOST_SPECIMENS
 from clusterlab.widgets.machinery.scene import Scene
 from clusterlab.widgets.machinery.source import Source
 from clusterlab.widgets.machinery.tree_states import Cutting
 from clusterlab.widgets.machinery.widget import Widget
+
+MOST_DESCRIBED = 12  # groups
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -22,6 +24,11 @@ class HeatMap(Cutting):
     def profile(self) -> pd.DataFrame:
         return profile(self.source.frame, self.groups)
 
+    def _indicators(self) -> list[str]:
+        if not self.recipe.for_counts or not 1 < self.k <= MOST_DESCRIBED:
+            return []
+        return best_indicators(self.source.observations, self.groups)
+
     def scene(self) -> Scene:
         return Scene(
             controls=self.cut_controls(),
@@ -30,7 +37,7 @@ class HeatMap(Cutting):
             ),
             line=self.phenon_line(),
             status=self.fit_text,
-            explanation=self.tree_notes(),
+            explanation=[*self._indicators(), *self.tree_notes()],
             hint="Drag the phenon line. Point at a cell for its value.",
         )
 

@@ -11,14 +11,15 @@ import pandas as pd
 
 from clusterlab.errors import Ambiguity, InputError, Remedy, choose
 from clusterlab.plots.drawing.figures import render
-from clusterlab.plots.layouts.evidence import verdict_plate
-from clusterlab.prose.python import Namer, arguments, call, cutting
+from clusterlab.prose.python import Namer, call, cutting
 from clusterlab.reading.formats import load
 from clusterlab.reading.intake import Intake
+from clusterlab.reading.options import Options
 from clusterlab.report import saving
 from clusterlab.report.analysis import Analysis, memberships
 from clusterlab.tables.distances import Distances
 from clusterlab.trees import cuts
+from clusterlab.trees.placing import nearest_groups
 from clusterlab.trees.tree import Tree
 from clusterlab.widgets.explore import MOST_SPECIMENS, Explorer
 from clusterlab.widgets.heat_map import HeatMap
@@ -36,9 +37,11 @@ from clusterlab.widgets.machinery.sheet import (
 from clusterlab.widgets.machinery.source import Source
 from clusterlab.widgets.machinery.state import Download, State, gesture
 from clusterlab.widgets.machinery.tree_states import MEASURING, Cutting, Growing
+from clusterlab.widgets.machinery.verdict_view import VerdictView
 from clusterlab.widgets.machinery.widget import Widget
 from clusterlab.widgets.pages.live_report import live_report
 from clusterlab.widgets.step_kmeans import MOST_GROUPS, Partitioner
+from clusterlab.widgets.stratigraphy import Stratigraphy
 
 MOST_UPLOADED = 8 * 2**20  # Jupyter drops the connection at 10 MiB
 SOURCES = [
@@ -46,37 +49,22 @@ SOURCES = [
     Control(kind="paste", name="upload", label="or paste cells here", limits=(0, MOST_UPLOADED)),
     Control(kind="path", name="open_path", label="or type a path, then Enter"),
 ]
-VIEWS = {"tree": "Explorer", "heat": "Heat map", "kmeans": "k-means", "verdict": "Verdict"}
+VIEWS = {
+    "tree": "Explorer",
+    "heat": "Heat map",
+    "diagram": "Pollen diagram",
+    "kmeans": "k-means",
+    "verdict": "Verdict",
+}
 EXPORTS = {"html": "Report", "csv": "Groups (CSV)", "nwk": "Newick"}
 EXPORTS |= {kind: f"Tree ({kind.upper()})" for kind in ("svg", "pdf", "png")}
+PLACING = Control(
+    kind="upload", name="place", label="Place new specimens", limits=(0, MOST_UPLOADED)
+)
 RELABELLED = {  # where the groups on screen are not the tree's
     "kmeans": {"html": "Report on the tree", "csv": "k-means groups (CSV)"},
     "verdict": {"csv": "The verdict's groups (CSV)"},
 }
-
-
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class VerdictView(State):
-    analysis: Analysis
-
-    @property
-    def groups(self) -> pd.Series:
-        return self.analysis.verdict.groups
-
-    def python(self, name: Namer) -> str:
-        recipe = self.analysis.recipe
-        raw = ", standardize=False" * (recipe.metric.scalable and not recipe.standardize)
-        return f"cl.assess({name(self.analysis.table, 'table')}{arguments(recipe)}{raw}).groups"
-
-    def scene(self) -> Scene:
-        verdict = self.analysis.verdict
-        lines = [*verdict.account.lines, self.analysis.comparison]
-        return Scene(
-            controls=[],
-            plate=verdict_plate(verdict),
-            status=verdict.account.heading,
-            explanation=lines,
-        )
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -132,11 +120,11 @@ class Workbench(State):
     @property
     def analysis(self) -> Analysis:
         intake, cut = self._ready()
-        places, how = (
-            cuts.places_for(cut.tree, cut.k, cut.cut_height),
-            "a number chosen by the analyst",
-        )
-        if places is not None:
+        places = cuts.places_for(cut.tree, cut.k, cut.cut_height)
+        how = "a number chosen by the analyst"
+        if cut.tree.made_by.in_order and cut.k == cuts.k_by_rule(cut.tree, "broken_stick"):
+            how = "by the broken-stick rule"
+        elif places is not None:
             how = f"where the analyst put the phenon line (height {cut.cut_height:.{places}f})"
         return Analysis(
             intake.title,
@@ -145,7 +133,7 @@ class Workbench(State):
             cut.k,
             how,
             intake.known_groups,
-            intake.notes,
+            intake.facts,
             0,
             cut.cut_height,
         )
@@ -181,6 +169,7 @@ class Workbench(State):
         scene, exports = self.active.whole_scene(), EXPORTS | RELABELLED.get(self.view, {})
         controls = [menu("view", "Show", self.view, VIEWS)]
         controls += [button("download", f"⤓ {label}", kind) for kind, label in exports.items()]
+        controls += [button("download", "⤓ Map (PDF)", "map.pdf"), PLACING]
         controls += [new_row(), *(control for control in scene.controls if control.name != "known")]
         return replace(
             scene, controls=controls, above=top, subject=f"{self.view} {top.status} {scene.subject}"
@@ -199,7 +188,9 @@ class Workbench(State):
             raise InputError(error.problem) from None
 
     def _after(self, name: str, *values: Any) -> State | Download:
-        if self.intake and (name in vars(self.intake.options) or name in ("form", "missing")):
+        if self.intake and (
+            name in vars(self.intake.options) or name in ("form", "missing", "rare")
+        ):
             return self._taking(
                 with_option(self.intake, name, *values), keeping=name not in (*RESHAPING, "form")
             )
@@ -212,8 +203,12 @@ class Workbench(State):
 
     def settled(self, old: Self, given: Collection[str]) -> Self:
         view, cut = choose("view", self.view, VIEWS), self._ready()[1]
-        shown = HeatMap if view == "heat" else Explorer
+        shown = {"heat": HeatMap, "diagram": Stratigraphy}.get(view, Explorer)
         cut = shown(**{each.name: getattr(cut, each.name) for each in fields(Cutting)})
+        if view == "diagram" and not cut.tree.made_by.in_order:
+            raise InputError(
+                "A pollen diagram is for the levels of a core. Set Linkage to CONISS first."
+            )
         other: Partitioner | VerdictView | None = None
         if view == "verdict":
             other = VerdictView(analysis=self.analysis)
@@ -330,7 +325,29 @@ class Workbench(State):
     def download(self, kind: str) -> Download:
         return Download(f"{Path(self._ready()[0].title).stem}-clusters.{kind}", self._export(kind))
 
+    @gesture
+    def place(self, title: str, content: bytes) -> Download:
+        """The groups of the specimens in another file, which is read as this one was."""
+        cut, given = self._ready()[1], self._file().options
+        table = self.table
+        measured = [] if isinstance(table, Distances) else list(table.select_dtypes("number"))
+        options = Options(
+            transpose=given.transpose,
+            decimal=given.decimal,
+            below_limit=given.below_limit,
+            keep=measured,
+            sort=False,
+        )
+        new = Intake(title, content, options=options).table
+        if isinstance(self.other, Partitioner) and self.other.fit:
+            groups = self.other.fit.predict(new)
+        else:
+            groups = nearest_groups(cut.tree, new, cut.k, cut.cut_height)
+        return Download(f"{Path(title).stem}-placed.csv", memberships(groups, None))
+
     def _export(self, kind: str) -> bytes:
+        if kind == "map.pdf":
+            return render(self.analysis.plot_map(), "pdf")
         match choose("file ending", kind, EXPORTS):
             case "html":
                 return live_report(self.analysis)

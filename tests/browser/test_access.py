@@ -19,6 +19,7 @@ WIDGETS = [
     "cl.random_tree()",
     "cl.lineup(t)",
     "cl.heat_map(t)",
+    "cl.stratigraphy(cl.datasets.pollen_core())",
 ]
 QUESTION = "from clusterlab.course import ask; display(ask('same_data')); cl.workbench(t.to_csv())"
 SERIOUS = """async () => (await axe.run(".cl-widget, .cl-question")).violations

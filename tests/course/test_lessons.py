@@ -26,6 +26,7 @@ SLIPS = {
     "stable_pairs": ("first & second", "first | second", "either"),
     "p_value": ("<= observed", ">= observed", "looser"),
     "bray_curtis": ("np.abs(a - b)", "a - b", "cancel"),
+    "indicator_value": ("(inside > 0).mean()", "1", "specificity alone"),
     "rescue": ('decimal=","', 'decimal="."', "thousand"),
     "midrange": (".min() + distances.max()", ".max() - distances.min()", "half the range"),
     "relative": ("np.abs(a - b)", "(a - b)", "cancel"),

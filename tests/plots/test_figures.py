@@ -24,7 +24,7 @@ def test_the_dendrogram_has_its_heights_line_and_axis():
     assert [fork[1, 1] for fork in ax.collections[0].get_segments()] == list(tree.heights)
     assert list(ax.lines[0].get_ydata()) == [20, 20]
     assert [text.get_text() for text in ax.texts] == ["1", "2", "3"]
-    assert ax.get_ylabel() == "Height (mm)"
+    assert ax.get_ylabel() == "Height (Euclidean distance, mm)"
 
 
 def test_plotting_on_given_axes():

@@ -70,7 +70,7 @@ def test_body_length_carries_88_percent():
         ("shells.csv", {}, "Read the file first"),
         (np.ones((2, 2, 2)), {}, "ndarray is not one"),
         (TWENTY, {"metric": "euclidian"}, "Did you mean 'euclidean'"),
-        (TWENTY, {"transform": "sqrt"}, "log, shape"),
+        (TWENTY, {"transform": "rank"}, "log, shape"),
         (TWENTY, {"standardize": "no"}, "True or False"),
         ([1, 0], {"transform": "log"}, "row 1, column 0 is zero or negative"),
         ([1, 2], {"transform": "shape"}, "two or more"),

@@ -26,6 +26,7 @@ WIDGETS = {
     "explore ties": (cl.explore, pd.DataFrame({"x": [1, 2, 3, 4, 9, 10], "y": [1, 2, 1, 2, 1, 3]})),
     "explore distances": (cl.explore, cl.distances(TWENTY, "manhattan")),
     "heat_map": (cl.heat_map, cl.datasets.pollen_core()),
+    "stratigraphy": (cl.stratigraphy, cl.datasets.pollen_core()),
     "how_many": (cl.how_many, TWENTY[:8]),
     "how_many kmeans": (lambda table: cl.how_many(table, "kmeans"), TWENTY[:6]),
     "step_through": (lambda table: cl.step_through(table, np.median, predict=True), FIVE),

@@ -1,4 +1,4 @@
-"""Checks for lessons 10 and 11."""
+"""Checks for lessons 10, 11 and 14."""
 
 from typing import Any
 
@@ -37,4 +37,20 @@ def rescue(answer: Any) -> str:
     return "Only you could know that, which is why it asked."
 
 
-CHECKS = {"bray_curtis": bray_curtis, "rescue": rescue}
+def indicator_value(function: Any) -> str:
+    slips = [
+        (
+            0.75,
+            "That is the specificity alone. Multiply it by the share of `inside` that has the plant.",
+        ),
+        (0.5, "That is the fidelity alone. Multiply it by the specificity."),
+        (3 / 7, "Use each side's mean, not its sum, or the larger group would win."),
+    ]
+    otherwise = (
+        "For [4, 0, 8, 0] against [1, 1], the means are 3 and 1: expected 0.75 × 0.5, not {got}."
+    )
+    expect(function(np.array([4, 0, 8, 0]), np.array([1, 1])), 0.375, otherwise, slips)
+    return "A plant must be both typical of a group and reliable in it."
+
+
+CHECKS = {"bray_curtis": bray_curtis, "rescue": rescue, "indicator_value": indicator_value}

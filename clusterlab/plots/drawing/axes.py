@@ -12,12 +12,11 @@ from matplotlib.transforms import Bbox
 
 from clusterlab.plots.drawing.dendrogram import draw_dendrogram
 from clusterlab.plots.drawing.fonts import keep_text_literal
-from clusterlab.plots.drawing.style import BADGE, badge, colour, label_columns, text_size
+from clusterlab.plots.drawing.style import BADGE, MARKERS, badge, colour, label_columns, text_size
 from clusterlab.plots.palette import LIGHT
 from clusterlab.plots.panels import NEUTRAL, Bars, Dendrogram, Matrix, Panel, Plate, Scatter
 from clusterlab.tables.groups import members
 
-MARKERS = "o^sDvP"
 SHADES = LinearSegmentedColormap.from_list("shades", ["#f0b050", "white", "#74b0d8"])
 
 
@@ -58,6 +57,7 @@ def draw_scatter(ax: Axes, scatter: Scatter, plate: Plate) -> None:
     specimens = first is not None and second is None
     known = plate.known if specimens else None
     shapes = known.codes[first] if known else np.zeros(len(points), int)
+    colours = shapes if known and known.coloured else colours
     for rows in members(shapes) if len(points) else ():
         shape = shapes[rows[0]]
         shades: Any = [colour(index) for index in colours[rows]]
@@ -86,8 +86,9 @@ def draw_scatter(ax: Axes, scatter: Scatter, plate: Plate) -> None:
             ax.plot(*place, "X", ms=9, mfc=shade, mec="black")
     ax.plot(*points[list(scatter.ringed)].T, "o", ms=11, mfc="none", mec="black")
     if known:
-        legend = ax.legend(ax.collections, known.labels, fontsize=7, frameon=False)
-        for handle in legend.legend_handles:
+        beside: Any = {"loc": "upper left", "bbox_to_anchor": (1, 1)} if known.coloured else {}
+        legend = ax.legend(ax.collections, known.labels, fontsize=7, frameon=False, **beside)
+        for handle in () if known.coloured else legend.legend_handles:
             assert handle
             handle.set(edgecolor="black", facecolor="none")
     if grouping and specimens and not scatter.markers and grouping.numbers.max() <= 20:
@@ -127,6 +128,23 @@ def draw_matrix(ax: Axes, matrix: Matrix) -> None:
         aspect="auto",
         interpolation="nearest",
     )
+    if matrix.key:
+        shades, meanings = zip(*matrix.key, strict=True)
+        bar = ax.inset_axes((1.015, 0, 0.02, 1))
+        ramp = np.linspace(shades[0], shades[-1], 64)[:, None]
+        bar.imshow(
+            ramp,
+            SHADES,
+            vmin=-top,
+            vmax=top,
+            aspect="auto",
+            origin="lower",
+            extent=(0, 1, shades[0], shades[-1]),
+        )
+        bar.set_xticks([])
+        bar.set_yticks(shades, meanings, fontsize=7)
+        bar.yaxis.tick_right()
+        keep_text_literal(bar)
     if len(matrix.columns) <= 10:
         for (i, j), value in np.ndenumerate(matrix.values):
             if not np.isnan(value):
@@ -145,7 +163,7 @@ def draw_matrix(ax: Axes, matrix: Matrix) -> None:
     else:
         ax.set_xticks([])
     rows = matrix.rows if len(matrix.rows) <= 40 else []
-    ax.set_yticks(range(len(rows)), rows, fontsize=min(9, 200 / len(matrix.rows)))
+    ax.set_yticks(range(len(rows)), rows, fontsize=text_size(ax, len(matrix.rows), across=False))
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
 

@@ -1,5 +1,7 @@
 """Drawing a dendrogram with matplotlib, upright or on its side."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
@@ -8,7 +10,8 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
 
 from clusterlab.arrays import ROUNDING
-from clusterlab.plots.drawing.style import BADGE, badge, colour, label_columns, text_size
+from clusterlab.plots.drawing.diagram import draw_diagram
+from clusterlab.plots.drawing.style import BADGE, MARKERS, badge, colour, label_columns, text_size
 from clusterlab.plots.panels import NEUTRAL, Dendrogram, Plate
 from clusterlab.trees.tree import top_nodes
 
@@ -19,14 +22,16 @@ def draw_dendrogram(ax: Axes, tree: Dendrogram, plate: Plate) -> None:
     n, x, top, upright = len(tree.order), tree.x, tree.axis.high, tree.root == "top"
     y, group = np.concatenate([np.zeros(n), tree.heights]), top_nodes(tree.children, tree.joined)
 
-    def at(leaf: float, height: float) -> tuple[float, float]:
+    def at(leaf: Any, height: Any) -> tuple[Any, Any]:
         return (leaf, height) if upright else (height, leaf)
 
-    forks, colours = [], []
+    forks, colours, plain = [], [], bool(plate.known and plate.known.coloured)
     for merge in range(*tree.shown):
         (a, b), height = tree.children[merge], tree.heights[merge]
         forks.append([at(x[a], y[a]), at(x[a], height), at(x[b], height), at(x[b], y[b])])
-        colours.append(colour(tree.colours[group[n + merge]] if merge < tree.joined else NEUTRAL))
+        colours.append(
+            colour(tree.colours[group[n + merge]] if merge < tree.joined and not plain else NEUTRAL)
+        )
         if flag := tree.flags.get(merge):
             ax.annotate(
                 flag,
@@ -45,7 +50,8 @@ def draw_dendrogram(ax: Axes, tree: Dendrogram, plate: Plate) -> None:
     for merge in tree.marked:
         ax.plot(*at(x[n + merge], y[n + merge]), "o", color=colour(0), ms=5)
 
-    floor = 0.0
+    floor, places = 0.0, x[tree.order]
+    edges = np.concatenate([[-0.5], (places[1:] + places[:-1]) / 2, [n - 0.5]])
     placed = (
         slice(None)
         if tree.cores is None or tree.line is None
@@ -54,13 +60,35 @@ def draw_dendrogram(ax: Axes, tree: Dendrogram, plate: Plate) -> None:
     if coloured := [g for g in dict.fromkeys(group[:n][placed]) if tree.colours[g] != NEUTRAL]:
         floor = -0.07 * top
     for number, g in enumerate(coloured, 1):
-        first, size, index = tree.starts[g] - 0.45, tree.sizes[g] - 0.1, tree.colours[g]
+        first, index = edges[tree.starts[g]] + 0.05, NEUTRAL if plain else tree.colours[g]
+        size = edges[tree.starts[g] + tree.sizes[g]] - 0.05 - first
         ax.add_patch(Rectangle(at(first, floor), *at(size, 0.06 * top), color=colour(index), lw=0))
         if tree.shown[1] == n - 1 and (len(coloured) <= 20 or size > n / 50):
             ax.text(
                 *at(first + size / 2, floor + 0.03 * top), str(number), bbox=badge(index), **BADGE
             )
-    if known := plate.known:
+    if (known := plate.known) and known.coloured:
+        floor -= 0.05 * top
+        for code, label in enumerate(known.labels):
+            leaves = places[known.codes[tree.order] == code]
+            marks = at(leaves, np.full(len(leaves), floor + 0.02 * top))
+            ax.plot(
+                *marks,
+                MARKERS[code % len(MARKERS)],
+                color=colour(code),
+                ms=min(5, 1 + 200 / n),
+                mfc=colour(code) if code < len(MARKERS) else "none",
+                label=label,
+            )
+        ax.legend(
+            ax.lines[-len(known.labels) :],
+            known.labels,
+            fontsize=8,
+            frameon=False,
+            loc="upper left",
+            bbox_to_anchor=(1, 1),
+        )
+    elif known:
         for code, label in enumerate(known.labels):
             floor -= 0.05 * top
             leaves = np.flatnonzero(known.codes[tree.order] == code)
@@ -75,6 +103,8 @@ def draw_dendrogram(ax: Axes, tree: Dendrogram, plate: Plate) -> None:
                 rotation_mode="anchor",
             )
     _frame(ax, tree, [] if tree.anonymous else [plate.names[row] for row in tree.order], floor)
+    if tree.diagram:
+        draw_diagram(ax, tree, tree.diagram, floor, edges[np.unique(tree.starts[group[:n]])[1:]])
 
 
 def _frame(ax: Axes, tree: Dendrogram, names: list[str], floor: float) -> None:

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from io import BytesIO
+from numbers import Real
 from typing import Any, cast
 
 import numpy as np
+import pandas as pd
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -16,16 +18,26 @@ from clusterlab.errors import InputError
 from clusterlab.plots.drawing.axes import draw_panel, name_points
 from clusterlab.plots.drawing.dendrogram import thin_flags
 from clusterlab.plots.drawing.fonts import keep_text_literal, undrawable
-from clusterlab.plots.layouts.trees import dendrogram
+from clusterlab.plots.layouts.cores import diagram_plate
+from clusterlab.plots.layouts.maps import coloured_by, ordination_plate
+from clusterlab.plots.layouts.trees import dendrogram, for_print
 from clusterlab.plots.panels import Dendrogram, Matrix, Plate, Scatter
 from clusterlab.prose.words import labels, printable
+from clusterlab.tables.cores import depths_of
+from clusterlab.tables.ordination import Ordination
 from clusterlab.trees.tree import Tree
 
 MOST_LABELS = 150
+Size = tuple[float, float]
 
 
 class NotebookFigure(Figure):
     """Shows itself in a notebook without pyplot, which would keep every figure alive."""
+
+    def savefig(self, *arguments: Any, **options: Any) -> None:
+        """With TrueType fonts: journals refuse matplotlib's usual Type 3."""
+        with rc_context({"pdf.fonttype": 42, "ps.fonttype": 42}):
+            super().savefig(*arguments, **options)
 
     def _repr_mimebundle_(self, **options: object) -> dict[str, bytes | str]:
         if undrawable(self):  # the browser has more fonts
@@ -33,14 +45,17 @@ class NotebookFigure(Figure):
         return {"image/png": render(self, "png", dpi=100)}
 
 
-def plate_figure(plate: Plate, width: float = 10, caption: str = "") -> Figure:
+def plate_figure(
+    plate: Plate, width: float = 10, caption: str = "", size: Size | None = None
+) -> Figure:
+    """`size`, in inches, overrides the one that would suit the plate."""
     plate, caption = _printable(plate), printable(caption)
     height = sum(plate.heights) / 90 + 0.3
     # Long names get room of their own, and take none from the tree.
     extra = 0.075 * max(0, max(map(len, plate.names), default=0) - 16)
     roots = [panel.root for panel in plate.panels.values() if isinstance(panel, Dendrogram)]
-    size = width + extra * (len(roots) - roots.count("top")), height + extra * ("top" in roots)
-    figure = NotebookFigure(size, layout="constrained")
+    suited = width + extra * (len(roots) - roots.count("top")), height + extra * ("top" in roots)
+    figure = NotebookFigure(suited if size is None else _checked(size), layout="constrained")
     grid = figure.add_gridspec(
         len(plate.heights),
         len(plate.widths),
@@ -61,6 +76,15 @@ def plate_figure(plate: Plate, width: float = 10, caption: str = "") -> Figure:
     with _any_glyph():
         _settle(figure, axes, plate)
     return figure
+
+
+def _checked(size: Any) -> Size:
+    inches = np.array(size, object)
+    if inches.shape != (2,) or not all(
+        isinstance(each, Real) and 1 <= float(each) <= 50 for each in inches
+    ):
+        raise InputError(f"A size is a width and a height, from 1 to 50 inches, not {size!r}.")
+    return float(inches[0]), float(inches[1])
 
 
 def _printable(part: Any) -> Any:
@@ -92,21 +116,45 @@ def _settle(figure: Figure, axes: dict[str, Axes], plate: Plate) -> None:
 
 
 def tree_figure(
-    tree: Tree, k: int | None, height: float | None, rule: str | None, ax: Axes | None
+    tree: Tree,
+    k: int | None,
+    height: float | None,
+    rule: str | None,
+    ax: Axes | None,
+    known: Any = None,
+    size: Size | None = None,
 ) -> Figure:
     if (k, height, rule) != (None, None, None):
         k, height = tree.line(k, height, rule)
-    panel, names = dendrogram(tree, k, height), labels(tree.names)
-    plate = Plate(panels={"tree": panel}, grid=[["tree"]], widths=[1], heights=[400], names=names)
+    panel, d = for_print(dendrogram(tree, k, height), tree), tree.distances
+    plate = Plate(
+        panels={"tree": panel},
+        grid=[["tree"]],
+        widths=[1],
+        heights=[400],
+        names=labels(tree.names),
+        known=coloured_by(known, tree.names),
+    )
+    caption = d.description if d.recipe and (d.recipe.standardize or d.recipe.transform) else ""
     if ax is None and panel.root != "top":
         plate = replace(plate, heights=[min(max(400, 11 * len(tree)), 1600)])
-        return plate_figure(plate, 6, tree.distances.description)
+        return plate_figure(plate, 6, caption, size)
     if ax is None:
         width = max(6, 1 + len(tree) / 9) if len(tree) <= MOST_LABELS else 10
-        return plate_figure(plate, width, tree.distances.description)
-    draw_panel(ax, _printable(panel), plate)
+        return plate_figure(plate, width + (known is not None), caption, size)
+    draw_panel(ax, _printable(panel), _printable(plate))
     keep_text_literal(ax)
     return cast(Figure, ax.figure)
+
+
+def diagram_figure(core: pd.DataFrame, tree: Tree, k: int, line: float) -> Figure:
+    plate = diagram_plate(core, depths_of(core), tree, k, line)
+    panel = for_print(cast(Dendrogram, plate.panels["tree"]), tree)
+    return plate_figure(replace(plate, panels={"tree": panel}), 9)
+
+
+def map_figure(result: Ordination, groups: Any, known: Any, size: Size | None) -> Figure:
+    return plate_figure(ordination_plate(result, groups, known), 5.5, size=size)
 
 
 def render(figure: Figure, kind: str, dpi: int = 300) -> bytes:
@@ -116,7 +164,7 @@ def render(figure: Figure, kind: str, dpi: int = 300) -> bytes:
             f"No font on this machine can draw {text!r}. Save as SVG, or install a font that can."
         )
     file = BytesIO()
-    with rc_context({"svg.fonttype": "none", "pdf.fonttype": 42}), _any_glyph():
+    with rc_context({"svg.fonttype": "none"}), _any_glyph():
         figure.savefig(file, format=kind, dpi=dpi)
     return file.getvalue()
 

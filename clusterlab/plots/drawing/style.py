@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from clusterlab.plots.palette import LIGHT
 from clusterlab.plots.panels import FAINT, INK, NEUTRAL
 
+MARKERS = "o^sDvP"
 BADGE: dict[str, Any] = {"ha": "center", "va": "center", "fontsize": 8, "fontweight": "bold"}
 
 

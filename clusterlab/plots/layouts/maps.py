@@ -2,16 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from clusterlab.arrays import Floats
-from clusterlab.plots.panels import Axis, Path, Scatter, titled
-from clusterlab.prose.words import decimals
+from clusterlab.errors import InputError
+from clusterlab.plots.panels import Axis, Grouping, Known, Path, Plate, Scatter, titled
+from clusterlab.prose.words import decimals, labels
 from clusterlab.tables.distances import Distances
+from clusterlab.tables.groups import aligned, matched
 from clusterlab.tables.observations import Observations
-from clusterlab.tables.ordination import first_two_axes, principal_axes
+from clusterlab.tables.ordination import Ordination, first_two_axes, principal_axes
 
+MOST_KNOWN = 12  # kinds that shapes can tell apart
 MOST_NAMED = 10  # specimens up to which a map names its points
 
 
@@ -45,6 +50,39 @@ def specimen_map(d: Distances) -> Scatter:
     percents = [*(f"{share:.0%}" for share in shares), "", ""]
     axes = [titled(f"PCo {a + 1}", ", ".join(filter(None, [d.unit, percents[a]]))) for a in (0, 1)]
     return specimen_scatter("Map (principal coordinates)", points, axes)
+
+
+def coloured_by(known: Any, names: pd.Index) -> Known | None:
+    if known is None:
+        return None
+    codes, kinds = pd.factorize(matched(known, names), use_na_sentinel=False)
+    if len(kinds) > MOST_KNOWN:
+        raise InputError(
+            f"A figure can tell {MOST_KNOWN} known groups apart, and there are {len(kinds)}."
+        )
+    return Known(
+        ["(blank)" if pd.isna(kind) else str(kind) for kind in kinds], codes, coloured=True
+    )
+
+
+def ordination_plate(result: Ordination, groups: Any, known: Any) -> Plate:
+    points, shares = result.coordinates.to_numpy()[:, :2], [*result.shares, 0, 0]
+    points = np.pad(points, [(0, 0), (0, 2 - points.shape[1])])
+    axes = [f"PCo {axis + 1} ({shares[axis]:.0%})" for axis in (0, 1)]
+    grouping = None
+    if groups is not None and known is None:
+        numbers = aligned(groups, result.names).to_numpy()
+        numbers = numbers if numbers.dtype.kind in "iu" else pd.factorize(numbers)[0] + 1
+        grouping = Grouping(numbers, numbers - 1)
+    return Plate(
+        panels={"map": specimen_scatter(f"Principal coordinates{result.of}", points, axes)},
+        grid=[["map"]],
+        widths=[1],
+        heights=[360],
+        names=labels(result.names),
+        grouping=grouping,
+        known=coloured_by(known, result.names),
+    )
 
 
 @dataclass(frozen=True)

@@ -85,6 +85,17 @@ def dendrogram(
     )
 
 
+def for_print(panel: Dendrogram, tree: Tree) -> Dendrogram:
+    """With no menu beside it, the axis has to name the distance."""
+    recipe, unit = tree.distances.recipe, "" if tree.made_by.in_order else tree.distances.unit
+    distance = ", ".join(
+        filter(None, [f"{recipe.metric.title} distance" if recipe else "given distances", unit])
+    )
+    return replace(
+        panel, axis=replace(panel.axis, title=f"{panel.axis.title.partition(' (')[0]} ({distance})")
+    )
+
+
 def cophenetic_scatter(tree: Tree) -> Scatter:
     """Observed against implied distance. The points may be a sample; r never is."""
     n, d = len(tree), tree.distances

@@ -16,6 +16,7 @@ from clusterlab.reading.intake import FORMS, Intake
 from clusterlab.reading.numbers import MARKS
 from clusterlab.reading.options import Options
 from clusterlab.reading.values import BELOW_LIMIT
+from clusterlab.tables.observations import bare
 from clusterlab.widgets.machinery.scene import Control, Scene, Sheet, button, menu, new_row, toggle
 
 ROWS, COLUMNS = 30, 25  # on a page
@@ -160,12 +161,19 @@ def _roles(intake: Intake, trouble: InputError | None) -> list[tuple[str, str]]:
     for heading, (role, why) in zip(intake.reading.headings, intake.reading.roles, strict=True):
         if heading == intake.known:
             role = "known"
+        elif not trouble and heading in intake.rare_species:
+            role, why = "ignored", "it is rare"
         elif role == "label" and not (
             trouble or intake.options.long or heading in intake.variables
         ):
             role, why = "ignored", "it never repeats"
         roles.append((role, why))
     return roles
+
+
+def _has_absences(table: pd.DataFrame) -> bool:
+    values = bare(table).select_dtypes("number")
+    return bool(values.min().min() == 0)
 
 
 def _reading_controls(intake: Intake, grid: Grid | None, matrix: bool) -> list[Control]:
@@ -196,8 +204,13 @@ def _reading_controls(intake: Intake, grid: Grid | None, matrix: bool) -> list[C
             menu("header", "Headings", top, {None: "Automatic", False: "None", **lines})
         )
         offer("below_limit", "Below a limit", BELOW_LIMIT, given.below_limit)
+        if intake.rare or _attempt(lambda: _has_absences(intake.table), False):
+            fewer = {None: "Keep all"} | {n: f"Drop if in under {n}" for n in (2, 3, 4, 5, 10)}
+            controls.append(menu("rare", "Rare species", intake.rare, fewer))
         controls.append(toggle("transpose", "Specimens are in columns", given.transpose))
         if _attempt(lambda: intake.reading.sequence, None) is not None:
             controls.append(toggle("sort", "Keep in depth order", given.sort))
-    changed = given != Options() or any([intake.form, intake.known, intake.missing, intake.sample])
+    changed = given != Options() or any(
+        [intake.form, intake.known, intake.missing, intake.rare, intake.sample]
+    )
     return [*controls, button("reread", "Start again", enabled=changed)]

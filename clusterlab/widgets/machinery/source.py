@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from clusterlab.errors import InputError, check_size
-from clusterlab.plots.layouts.maps import specimen_map
+from clusterlab.plots.layouts.maps import MOST_KNOWN, specimen_map
 from clusterlab.plots.panels import Known, Scatter
 from clusterlab.prose.python import Namer
 from clusterlab.prose.words import labels, listing
@@ -27,8 +27,6 @@ from clusterlab.tables.observations import (
 from clusterlab.tables.recipe import Recipe
 from clusterlab.trees.methods import Method
 from clusterlab.trees.tree import Tree
-
-MOST_KNOWN = 12  # kinds that shapes can tell apart
 
 
 class Measured:

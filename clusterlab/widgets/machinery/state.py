@@ -81,14 +81,14 @@ class State:
     def phenon_line(self) -> Line | None:
         return None
 
-    def figure(self) -> "Figure":
-        """What is on screen, as a matplotlib figure."""
+    def figure(self, size: tuple[float, float] | None = None) -> "Figure":
+        """What is on screen, as a matplotlib figure. `size` is the width and height in inches."""
         from clusterlab.plots.drawing.figures import plate_figure  # a live widget needs none
 
         scene = self.scene()
         if not scene.plate.panels:
             raise InputError("There is no picture yet.")
-        return plate_figure(scene.plate, caption=scene.headline)
+        return plate_figure(scene.plate, caption=scene.headline, size=size)
 
     @gesture
     def download_figure(self, kind: str) -> Download:

@@ -19,7 +19,7 @@ from clusterlab.trees import cuts
 from clusterlab.trees.density import MOST_NEIGHBOURS
 from clusterlab.trees.methods import METHODS, Method, as_method
 from clusterlab.trees.tree import Tree
-from clusterlab.widgets.machinery.scene import Control, Line, Scene, menu, number, toggle
+from clusterlab.widgets.machinery.scene import Control, Line, Scene, button, menu, number, toggle
 from clusterlab.widgets.machinery.source import Measured, Source
 from clusterlab.widgets.machinery.state import State, gesture
 
@@ -55,7 +55,8 @@ class Measuring(State):
 
     def scaling_controls(self) -> list[Control]:
         transforms = {None: "None"} | {
-            name: name.replace("_", " ").capitalize() for name in TRANSFORMS
+            name: each.title or name.replace("_", " ").capitalize()
+            for name, each in TRANSFORMS.items()
         }
         return [
             menu("transform", "Transform", self.transform, transforms),
@@ -168,6 +169,12 @@ class Cutting(Growing):
     def cut_controls(self) -> list[Control]:
         return [*self.tree_controls(), number("k", "Groups", self.k, 1, len(self.tree))]
 
+    def rule_buttons(self) -> list[Control]:
+        rules = [
+            rule for rule in cuts.RULES if rule != "broken_stick" or self.tree.made_by.in_order
+        ]
+        return [button("snap", rule.replace("_", " ").capitalize(), rule) for rule in rules]
+
     def phenon_line(self) -> Line:
         places = cuts.places_for(self.tree, self.k, self.cut_height)
         text, note = of_line(self.tree, self.k, self.cut_height, places)
@@ -175,7 +182,7 @@ class Cutting(Growing):
 
     @gesture
     def snap(self, rule: str) -> Self:
-        """Put the line where "greatest_gap" or "first_long_gap" puts it."""
+        """Put the line where a rule of `Tree.cut` puts it."""
         return self.set(cut_height=self.tree.line(None, None, rule)[1])
 
     @gesture

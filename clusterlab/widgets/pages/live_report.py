@@ -6,6 +6,7 @@ from clusterlab.tables.distances import Distances
 from clusterlab.widgets.explore import MOST_SPECIMENS, Explorer
 from clusterlab.widgets.machinery.source import Source
 from clusterlab.widgets.pages.embedding import embedded, player
+from clusterlab.widgets.stratigraphy import Stratigraphy
 
 SECONDS = 1.5
 
@@ -15,7 +16,8 @@ def live_report(analysis: Analysis) -> bytes:
     if len(tree) > MOST_SPECIMENS:
         return report(analysis)
     choices = {} if isinstance(analysis.table, Distances) else analysis.recipe.keywords
-    state = Explorer(source=Source(analysis.table, "The report", MOST_SPECIMENS)).set(
+    shown = Stratigraphy if tree.made_by.in_order and analysis.counts is not None else Explorer
+    state = shown(source=Source(analysis.table, "The report", MOST_SPECIMENS)).set(
         method=tree.made_by.choice,
         neighbours=tree.made_by.neighbours or Explorer.neighbours,
         **choices,

@@ -1,5 +1,6 @@
 // The dendrogram panel.
 
+import { drawDiagram } from "./diagram.js";
 import { NEUTRAL, assign, badge, groupName, refill, specimenMark, svg, textWidth } from "./dom.js";
 import { commonNode, groupNodes, groupingOf, mergesKept, parentsOf, rowsOf } from "./hierarchy.js";
 import { frameFor } from "./leaves.js";
@@ -22,6 +23,8 @@ export function drawDendrogram(surface, tree, shared) {
   const n = order.length;
   const frame = frameFor(surface, tree, shared.plate);
   const { slot, u, v, xy } = frame;
+  const diagramEdge = tree.diagram ? drawDiagram(surface.svg, tree, tree.diagram, frame) : 0;
+  const borders = svg(surface.svg, "path", { class: "cl-level cl-dashed" });
   const glow = svg(surface.svg, "path", { class: "cl-glow" });
   const branches = svg(surface.svg, "g", { class: "cl-branches" });
   const dots = svg(surface.svg, "path", { class: "cl-dots", "stroke-width": Math.min(9, slot + 2) });
@@ -70,18 +73,22 @@ export function drawDendrogram(surface, tree, shared) {
     const { numbers } = groupingOf(tree, joined(), shared.line?.height ?? Infinity);
     /** @type {[[string, string][], Part[]]} */
     const [lines, pills] = [[], []];
-    let taken = -Infinity;
+    let [taken, across] = [-Infinity, ""];
+    /** Halfway to the leaf before. @param {number} leaf */
+    const before = (leaf) => u(leaf % n ? (tree.x[order[leaf - 1]] + tree.x[order[leaf]]) / 2 : leaf - 0.5);
     for (let leaf = 0; leaf < n; leaf += tree.sizes[group[order[leaf]]]) {
       const node = group[order[leaf]];
       if (tree.colours[node] === NEUTRAL || !numbers[order[leaf]]) continue;
-      const [colour, width] = [shared.colour(tree.colours[node]), tree.sizes[node] * slot];
-      const [middle, length] = [frame.first + leaf * slot + width / 2, Math.max(width - 3, width / 2, 1)];
+      const [colour, width] = [shared.colour(tree.colours[node]), before(leaf + tree.sizes[node]) - before(leaf)];
+      if (tree.diagram && leaf) across += `M${diagramEdge},${before(leaf)}H${frame.band}`;
+      const [middle, length] = [before(leaf) + width / 2, Math.max(width - 3, width / 2, 1)];
       const [from, to] = [-0.5, 0.5].map((half) => xy(middle + half * length, frame.band));
       lines.push([colour, `M${from}L${to}`]);
       if (shown[1] < n - 1 || (width < 16 && (k > 20 || middle < taken + 16))) continue;
       pills.push(...badge(...xy(middle, frame.band), numbers[order[leaf]], colour));
       taken = middle;
     }
+    assign(borders, { d: across });
     refill(bands, pathsByColour(lines));
     refill(badges, pills);
   }
@@ -128,6 +135,12 @@ export function drawDendrogram(surface, tree, shared) {
         // Names would give a line-up away. The last few heights say what the picture says.
         const text = `Merge ${index - n + 1} at ${tree.heights[index - n]?.toFixed(tree.decimals)}`;
         return index >= Math.max(n, 2 * n - 7) ? { focus: [[], []], text } : null;
+      }
+      if (index < n && tree.diagram) {
+        const { taxa, percents } = tree.diagram;
+        const mark = specimenMark(shared, order[index]);
+        const present = taxa.flatMap((taxon, t) => (percents[t * n + index] >= 0.5 ? [`${taxon} ${Math.round(percents[t * n + index])}%`] : []));
+        return { ...mark, text: `${mark.text} · ${present.join(", ")}` };
       }
       if (index < n) return specimenMark(shared, order[index]);
       const merge = index - n + shown[0];

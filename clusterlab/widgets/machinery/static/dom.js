@@ -1,4 +1,4 @@
-// Making elements. Text only ever goes in as text, so a name such as <b>x</b> stays a name.
+// Making elements. Text only ever goes in as text, so a name with markup in it stays a name.
 
 export const NEUTRAL = -1;
 export const INK = -2;

@@ -29,7 +29,7 @@ export class Footer {
         opened();
       };
     }
-    const saves = { SVG: ["download_figure", "svg"], PNG: ["download_figure", "png"], page: ["download_page"] };
+    const saves = { SVG: ["download_figure", "svg"], PNG: ["download_figure", "png"], PDF: ["download_figure", "pdf"], page: ["download_page"] };
     for (const [what, [name, ...values]] of Object.entries(saves)) {
       const button = html(row, "button", { type: "button" }, `Save ${what}`);
       button.hidden = Boolean(outlet.lacks(name));

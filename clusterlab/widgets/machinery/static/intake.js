@@ -4,7 +4,8 @@ import { html } from "./dom.js";
 
 /** Returns the function that brings the element up to date.
  * @param {HTMLElement} strip @param {() => Control} control @param {Outlet} outlet */
-export function buildIntake(strip, control, { send, refuse }) {
+export function buildIntake(strip, control, outlet) {
+  const { send, refuse } = outlet;
   const { kind, name, label, limits } = control();
   const wrapper = html(strip, "label", {}, label);
 
@@ -17,6 +18,7 @@ export function buildIntake(strip, control, { send, refuse }) {
         "JupyterLab's file browser, and type its name in the path box.",
     );
   }
+  if (outlet.lacks(name)) wrapper.style.display = "none";
   if (kind === "upload") {
     const input = html(wrapper, "input", { type: "file" });
     input.onchange = async () => {

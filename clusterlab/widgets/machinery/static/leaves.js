@@ -18,17 +18,17 @@ export function frameFor({ svg: picture, width, height }, tree, { names, known }
   const outward = tree.root === "right" ? -1 : 1;
   const knownRoom = known ? Math.min(90, widest(known.labels, 11)) + 8 : 0;
   const grip = tree.line === null ? 6 : upright ? 56 : 22;
-  const first = upright ? Math.max(tree.margin, axisRoom(tree.axis, height), axisRoom(tree.axis, height / 2), knownRoom) : grip;
+  const first = upright ? Math.max(tree.margin, axisRoom(tree.axis, height), axisRoom(tree.axis, height / 2), knownRoom) : tree.diagram ? 80 : grip;
   const last = upright ? width - grip : height - 35;
   const slot = (last - first) / n;
   const size = Math.min(12, slot);
   const level = upright && slot >= 12 && widest(names) + 6 <= slot;
   const slanted = upright && !level && !tree.margin && slot >= 17 && widest(names.slice(0, 60)) / 2 < first + slot / 2;
   const most = Math.max(95, (upright ? height : width) / 3.2);
-  const nameRoom = slot < 8 || tree.anonymous ? 0 : Math.min(widest(names, size), most);
+  const nameRoom = slot < 8 || tree.anonymous || tree.diagram ? 0 : Math.min(widest(names, size), most);
   const banded = tree.colours.some((colour) => colour !== NEUTRAL);
   const beyond = (banded ? BAND : 2) + (known?.labels.length ?? 0) * KNOWN_ROW;
-  const margin = beyond + (level && nameRoom ? size : nameRoom * (slanted ? Math.sin(SLANT) : 1) || (tree.anonymous ? 0 : 8)) + 12;
+  const margin = tree.diagram ? Math.min(0.8 * width, width - 110) : beyond + (level && nameRoom ? size : nameRoom * (slanted ? Math.sin(SLANT) : 1) || (tree.anonymous ? 0 : 8)) + 12;
   const far = upright ? height : width;
   const floor = outward > 0 ? far - margin : margin;
   const v = scale(tree.axis, floor, outward > 0 ? 10 : far - 10);
@@ -73,7 +73,10 @@ export function frameFor({ svg: picture, width, height }, tree, { names, known }
     leafAt(along, up) {
       const past = outward * (up - floor);
       const lean = slanted ? Math.max(0, past - beyond - 5) / Math.tan(SLANT) : 0;
-      return past > 1 ? Math.floor((along + lean - first) / slot) : null;
+      if (past <= 1) return null;
+      if (!tree.diagram) return Math.floor((along + lean - first) / slot);
+      const apart = tree.x.slice(0, n).map((place) => Math.abs(u(place) - along));
+      return apart.indexOf(Math.min(...apart));
     },
   };
 }

@@ -2,6 +2,21 @@
 
 import { assign, fitted, html, svg, textWidth, widest } from "./dom.js";
 
+/** The colour bar. @param {Element} picture @param {Matrix["key"]} key @param {(value: number) => number[]} shadeOf
+ * @param {number} x @param {number} top @param {number} bottom */
+function drawKey(picture, key, shadeOf, x, top, bottom) {
+  const [low, high, steps] = [key[0][0], key[key.length - 1][0], 20];
+  for (let step = 0; step < steps; step++) {
+    const [red, green, blue, alpha] = shadeOf(high - ((step + 0.5) / steps) * (high - low));
+    const height = (bottom - top) / steps;
+    svg(picture, "rect", { x, y: top + step * height, width: 7, height, fill: `rgb(${red} ${green} ${blue} / ${alpha / 255})` });
+  }
+  for (const [shade, meaning] of key) {
+    const y = top + 8 + ((high - shade) / (high - low)) * (bottom - top - 8);
+    svg(picture, "text", { class: "cl-tick", x: x + 9, y, style: "font-size:10px" }, meaning);
+  }
+}
+
 /** @param {Surface} surface @param {Matrix} matrix @returns {Drawn} */
 export function drawMatrix(surface, matrix) {
   const { values, rows, columns, shades, margins } = matrix;
@@ -23,16 +38,14 @@ export function drawMatrix(surface, matrix) {
     `M${left + j * wide + inset},${top + i * tall + inset}` +
     `h${wide - 2 * inset}v${tall - 2 * inset}h${2 * inset - wide}Z`;
 
+  /** Pale enough to read numbers on, where there is room for them. @param {number} value */
+  const shadeOf = (value) => [...(value < 0 ? [230, 130, 0] : [30, 130, 200]), 12 + (wide > 30 ? 120 : 240) * Math.min(1, Math.abs(value) / (matrix.top || 1))];
+
   if (values.length) {
     const image = new ImageData(columns.length, rows.length);
     (shades ?? values).forEach((value, cell) => {
       if (Number.isNaN(value)) return;
-      const strength = Math.min(1, Math.abs(value) / (matrix.top || 1));
-      const most = wide > 30 ? 120 : 240; // pale enough to read numbers on
-      image.data[4 * cell] = value < 0 ? 230 : 30;
-      image.data[4 * cell + 1] = 130;
-      image.data[4 * cell + 2] = value < 0 ? 0 : 200;
-      image.data[4 * cell + 3] = 12 + most * strength;
+      image.data.set(shadeOf(value), 4 * cell);
     });
     const pixels = html(null, "canvas", { width: columns.length, height: rows.length });
     pixels.getContext("2d")?.putImageData(image, 0, 0);
@@ -40,6 +53,8 @@ export function drawMatrix(surface, matrix) {
     surface.canvas.imageSmoothingEnabled = false;
     surface.canvas.drawImage(pixels, left, top, wide * columns.length, tall * rows.length);
   }
+
+  if (matrix.key.length) drawKey(surface.svg, matrix.key, shadeOf, left + wide * columns.length + 5, top, Math.min(bottom, top + 140));
 
   const glow = svg(surface.svg, "path", { class: "cl-cell-glow" });
   const size = Math.min(13, (12 * (wide - 5)) / textWidth(shades ? "0.000" : show(matrix.top)));

@@ -9,12 +9,14 @@ interface Known { labels: string[]; codes: Numbers }
 interface Marker { x: number; y: number; colour: number; number: number; draggable: boolean }
 interface Path { points: Numbers; colour: number; dashed: boolean; label: string; label_at: [number, number] | null; row: number }
 
+interface Diagram { axis: Axis; taxa: string[]; percents: Numbers; limits: number[]; runs: [number, number][] }
+
 interface Dendrogram {
   type: "Dendrogram"; title: string; axis: Axis; children: Numbers; heights: Numbers;
   order: Numbers; x: Numbers; starts: Numbers; sizes: Numbers; colours: Numbers;
   shown: [number, number]; joined: number; line: number | null; cores: Numbers | null;
   flags: Record<string, string>; decimals: number;
-  root: "top" | "left" | "right"; marked: number[]; anonymous: boolean; margin: number;
+  root: "top" | "left" | "right"; marked: number[]; anonymous: boolean; margin: number; diagram: Diagram | null;
 }
 interface Scatter {
   type: "Scatter"; title: string; x: Axis; y: Axis; points: Numbers;
@@ -24,7 +26,7 @@ interface Scatter {
 }
 interface Matrix {
   type: "Matrix"; title: string; values: Numbers; rows: string[]; columns: string[];
-  row_members: number[][]; column_members: number[][]; top: number;
+  key: [number, string][]; row_members: number[][]; column_members: number[][]; top: number;
   ringed: [number, number][]; worked: [number, number][]; shades: Numbers | null; margins: [number, number] | null; meanings: [string, string];
   decimals: number;
 }

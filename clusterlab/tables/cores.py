@@ -1,0 +1,40 @@
+"""Where the levels of a core lie."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clusterlab.errors import InputError
+from clusterlab.tables.groups import matched
+
+LEVEL = re.compile(r"(-?\d+(?:[.,]\d+)?)\s*([^\d\s].{0,9})?")
+
+
+def depths_of(core: pd.DataFrame, given: Any = None) -> pd.Series:
+    """Depths or ages, named for the axis: those given, those that were read with the table, or
+    those in its rows' names, such as "10 cm". Failing those, the levels are counted."""
+    if given is not None:
+        depths = pd.to_numeric(matched(given, core.index), errors="coerce").astype(float)
+        if not _in_order(depths.to_numpy(float)):
+            raise InputError(
+                "Depths must be numbers, one for each level, that rise or fall all the way down the table."
+            )
+        return depths.rename(str(depths.name or "Depth"))
+    title, known = core.attrs.get("depths", ("", {}))
+    if _in_order(read := np.array([known.get(name, np.nan) for name in core.index])):
+        return pd.Series(read, core.index, name=title)
+    parts = [LEVEL.fullmatch(str(name)) for name in core.index]
+    named = np.array([float(part[1].replace(",", ".")) if part else np.nan for part in parts])
+    if _in_order(named) and (np.diff(named) != 1).any() and parts[0]:
+        title = str(core.index.name or "Depth")
+        return pd.Series(
+            named, core.index, name=f"{title} ({parts[0][2]})" if parts[0][2] else title
+        )
+    return pd.Series(np.arange(1.0, len(core) + 1), core.index, name="Level")
+
+
+def _in_order(depths: Any) -> bool:
+    steps = np.diff(depths)
+    return bool(np.isfinite(depths).all() and ((steps > 0).all() or (steps < 0).all()))

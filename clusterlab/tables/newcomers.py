@@ -1,0 +1,51 @@
+"""New specimens, on the scale of a table that has been clustered already."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clusterlab.errors import InputError
+from clusterlab.prose.words import count, listing
+from clusterlab.tables.observations import Observations, bare
+
+
+def placed(points: Observations | None, new: Any) -> Observations:
+    """Columns are matched by name, if `new` has names. Others that it has are ignored."""
+    if points is None or points.made_from is None:
+        raise InputError("Placing new specimens needs the table of measurements, not distances.")
+    recipe, raw = points.made_from
+    old = bare(raw.to_frame() if isinstance(raw, Observations) else raw)
+    both = pd.concat([old, _matched(new, old.columns)])
+    table = both if recipe.metric.mixed else Observations.from_table(both)
+    return recipe.points(table, scaled_by=slice(len(old))).take(slice(len(old), None))
+
+
+def _matched(new: Any, variables: pd.Index) -> pd.DataFrame:
+    if isinstance(new, pd.Series) or (
+        isinstance(new, dict) and all(map(np.isscalar, new.values()))
+    ):
+        one_column = len(variables) == 1 and getattr(new, "name", None) == variables[0]
+        new = pd.DataFrame(new if one_column else [new])
+    if not isinstance(new, pd.DataFrame | dict):
+        cells = np.array(new, object)
+        cells = (
+            cells.reshape(-1, 1) if len(variables) == 1 and cells.ndim < 2 else np.atleast_2d(cells)
+        )
+        if cells.ndim != 2 or cells.shape[1] != len(variables):
+            raise InputError(
+                f"Give {count(len(variables), 'value')} for each new specimen: {listing(variables)}."
+            )
+        new = pd.DataFrame(cells, columns=variables).infer_objects()
+    frame = bare(pd.DataFrame(new))
+    if not len(frame):
+        raise InputError("There are no new specimens to place.")
+    if frame.columns.equals(variables):
+        return frame
+    if lacking := [name for name in variables if name not in frame]:
+        raise InputError(
+            f"The new specimens have no {listing(map(repr, lacking))}. They need every variable that was clustered."
+        )
+    if not (variables.is_unique and frame.columns.is_unique):
+        raise InputError("Some headings are repeated, so the columns must be in the same order.")
+    return frame[variables]

@@ -1,0 +1,39 @@
+"""The workbench's view of the evidence."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from clusterlab.plots.layouts.cores import evidence_plate
+from clusterlab.prose.python import Namer, arguments, call
+from clusterlab.report.analysis import Analysis
+from clusterlab.widgets.machinery.scene import Scene
+from clusterlab.widgets.machinery.state import State
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class VerdictView(State):
+    analysis: Analysis
+
+    @property
+    def groups(self) -> pd.Series:
+        return self.analysis.verdict.groups
+
+    def python(self, name: Namer) -> str:
+        recipe, method, table = (
+            self.analysis.recipe,
+            self.analysis.tree.made_by,
+            name(self.analysis.table, "table"),
+        )
+        if method.in_order:
+            return f'{call(method, table, recipe)}.cut(rule="broken_stick")'
+        raw = ", standardize=False" * (recipe.metric.scalable and not recipe.standardize)
+        return f"cl.assess({table}{arguments(recipe)}{raw}).groups"
+
+    def scene(self) -> Scene:
+        analysis = self.analysis
+        verdict, plate = analysis.verdict, evidence_plate(analysis.verdict)
+        lines = [*verdict.account.lines, analysis.comparison]
+        if analysis.permanova:
+            lines.append(f"Do the known groups differ? {analysis.permanova}")
+        return Scene(controls=[], plate=plate, status=verdict.account.heading, explanation=lines)
