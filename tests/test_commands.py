@@ -9,19 +9,19 @@ import pytest
 
 from clusterlab.commands import check as readiness
 from clusterlab.commands import launch as cli
-from clusterlab.course.lessons import FIRST_LESSON, originals
+from clusterlab.course.lessons import FIRST_LESSON, for_learner, originals
 
 
 def test_edited_lessons_are_kept_and_missing_ones_restored(tmp_path, capsys):
     cli.main([str(tmp_path / "my work"), "--no-launch"])
     first, second, *_ = copies = sorted((tmp_path / "my work").iterdir())
-    assert [copy.read_bytes() for copy in copies] == [path.read_bytes() for path in originals()]
+    assert [copy.read_bytes() for copy in copies] == list(map(for_learner, originals()))
     first.write_text("my answers")
     second.unlink()
     cli.main(["--no-launch", str(tmp_path / "my work")])
     assert first.read_text() == "my answers"
     assert second.exists()
-    assert f"(1 file copied). Kept your own {FIRST_LESSON}" in capsys.readouterr().out
+    assert "(1 file copied)" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_a_fresh_copy_goes_beside_the_edited_one(tmp_path):
         cli.main(["fresh", "3", str(tmp_path)])
     assert mine.read_text() == "my answers"
     assert [path.read_bytes() for path in tmp_path.glob("*fresh*")] == [
-        originals()[3].read_bytes()
+        for_learner(originals()[3])
     ] * 2
 
 

@@ -5,7 +5,7 @@ import itertools
 import sys
 from pathlib import Path
 
-from clusterlab.course.lessons import DEFAULT_FOLDER, originals
+from clusterlab.course.lessons import DEFAULT_FOLDER, for_learner, originals
 from clusterlab.files import write_new
 
 
@@ -34,7 +34,7 @@ def main(arguments: list[str]) -> None:
     )
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        name = next(name for name in names if write_new(folder / name, lesson.read_bytes()))
+        name = next(name for name in names if write_new(folder / name, for_learner(lesson)))
     except OSError as error:
         sys.exit(f"clusterlab: cannot write in {folder}: {error.strerror}.")
     print(f"A fresh copy is in {folder / name}.")

@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from clusterlab.course.lessons import DEFAULT_FOLDER, FIRST_LESSON, copy_lessons
 
-COMMANDS = ("check", "fresh", "html", "report")
+COMMANDS = ("check", "deal", "fresh", "html", "report")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

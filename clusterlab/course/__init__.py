@@ -1,7 +1,20 @@
-"""Questions and exercise checks for the lessons."""
+"""Questions, exercise checks and the mystery game, for our lessons and for a teacher's own."""
 
+from clusterlab.course.exercise import Exercise
 from clusterlab.course.feedback import check
+from clusterlab.course.game import Game, reveal
+from clusterlab.course.hints import Hint
 from clusterlab.course.listings import show_source
 from clusterlab.course.multiple_choice import Answer, Question, ask
 
-__all__ = ["Answer", "Question", "ask", "check", "show_source"]
+__all__ = [
+    "Answer",
+    "Exercise",
+    "Game",
+    "Hint",
+    "Question",
+    "ask",
+    "check",
+    "reveal",
+    "show_source",
+]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from clusterlab.course.exercise import Exercise
 from clusterlab.course.exercises import CHECKS
 from clusterlab.course.hints import Hint, Unanswered, answered
 from clusterlab.course.multiple_choice import RIGHT, WAITING, WRONG, callout
@@ -26,9 +27,11 @@ class Feedback:
         return callout(self.colour, self.heading, self.text)
 
 
-def check(name: str, answer: Any) -> Feedback:
-    """Try `answer` against the exercise of this name."""
-    examine = CHECKS[choose("exercise", name, CHECKS)]
+def check(name: str | Exercise, answer: Any) -> Feedback:
+    """Try `answer` against an Exercise, or against the course's exercise of this name."""
+    examine = (
+        name if isinstance(name, Exercise) else CHECKS[choose("exercise", name, CHECKS)]
+    ).examined
     try:
         return Feedback(RIGHT, "✓ Passed.", examine(answered(answer)))
     except Unanswered:
@@ -45,4 +48,9 @@ def check(name: str, answer: Any) -> Feedback:
             return check(name, ...)
         if "xor" in str(error) or "for ^" in str(error):
             return Feedback(WRONG, "✗ Not yet.", "In Python a square is x**2, not x^2.")
-        return Feedback(WRONG, "✗ Not yet.", f"It stopped with {type(error).__name__}: {error}")
+        advice = ""
+        if "cannot be interpreted as an integer" in str(error):
+            advice = " If you gave np.max or np.min two numbers, use max(a, b) or min(a, b)."
+        return Feedback(
+            WRONG, "✗ Not yet.", f"It stopped with {type(error).__name__}: {error}.{advice}"
+        )

@@ -21,6 +21,8 @@ def answered(value: Any) -> Any:
 
 
 def close(got: Any, expected: Any, tolerance: float = 1e-6) -> bool:
+    if isinstance(expected, str | set | frozenset):
+        return isinstance(got, str | set | frozenset) and got == expected
     try:
         numbers = np.asarray(got, float)
     except (TypeError, ValueError):
@@ -41,8 +43,15 @@ def expect(
     for result, hint in slips:
         if close(got, result, tolerance):
             raise Hint(hint)
+    raise Hint(otherwise.replace("{got}", _shown(got, expected)))
+
+
+def _shown(got: Any, expected: Any) -> str:
+    """With enough places to differ from the right answer. Anything long is described."""
     try:
-        shown = str(np.round(np.asarray(got, float), 3).tolist())
+        numbers = np.asarray(got, float)
     except (TypeError, ValueError):
-        shown = repr(got)
-    raise Hint(otherwise.replace("{got}", shown[:120]))
+        return repr(got) if len(repr(got)) <= 60 else f"a {type(got).__name__}"
+    if numbers.size > 12:
+        return f"{numbers.size:,} numbers"
+    return str(numbers.round(9 if close(numbers, expected, 1e-3) else 3).tolist())

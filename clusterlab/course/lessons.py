@@ -1,6 +1,10 @@
 """Putting the lessons where a learner can work on them."""
 
+import json
+import shlex
+import zlib
 from pathlib import Path
+from typing import Any
 
 from clusterlab.files import write_new
 from clusterlab.prose.words import count, listing
@@ -16,15 +20,48 @@ def originals() -> list[Path]:
     return sorted(folder.glob("*.ipynb"))
 
 
+def for_learner(lesson: Path) -> bytes:
+    """With no outputs, which would give the predictions away, and stamped with its edition."""
+    notebook = json.loads(lesson.read_bytes())
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code":
+            cell |= {"outputs": [], "execution_count": None}
+    notebook["metadata"]["clusterlab_edition"] = _edition(notebook)
+    return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n"
+
+
+def _edition(notebook: dict[str, Any]) -> str:
+    return f"{zlib.crc32(json.dumps([cell['source'] for cell in notebook['cells']]).encode()):08x}"
+
+
+def _is_outdated(copy: Path, lesson: Path) -> bool:
+    new = json.loads(lesson.read_bytes())
+    try:
+        old = json.loads(copy.read_bytes())
+        if edition := old["metadata"].get("clusterlab_edition"):
+            return edition != _edition(new)
+        # A copy with no stamp is judged by its text, since learners edit the code.
+        texts = {"".join(cell["source"]) for cell in old["cells"]}
+    except (OSError, ValueError, KeyError, TypeError):
+        return False
+    return any(
+        "".join(c["source"]) not in texts for c in new["cells"] if c["cell_type"] == "markdown"
+    )
+
+
 def copy_lessons(folder: Path) -> str:
     """Copy the lessons that `folder` lacks, and say what was done."""
     folder.mkdir(parents=True, exist_ok=True)
-    copied, edited = 0, []
+    copied, outdated = 0, []
     for lesson in originals():
-        content, target = lesson.read_bytes(), folder / lesson.name
-        if write_new(target, content):
+        if write_new(folder / lesson.name, for_learner(lesson)):
             copied += 1
-        elif not target.is_file() or target.read_bytes() != content:
-            edited.append(lesson.name)
-    kept = f" Kept your own {listing(edited)}." if edited else ""
-    return f"The lessons are in {folder} ({count(copied, 'file')} copied).{kept}"
+        elif _is_outdated(folder / lesson.name, lesson):
+            outdated.append(lesson.name[:2])
+    said = f"The lessons are in {folder} ({count(copied, 'file')} copied). Any of yours were kept."
+    if outdated:
+        said += f"\nThere is a newer version of {listing(outdated, 20)}."
+        said += (
+            f" To put one beside yours: clusterlab fresh {outdated[0]} {shlex.quote(str(folder))}"
+        )
+    return said

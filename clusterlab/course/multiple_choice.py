@@ -1,15 +1,32 @@
 """Multiple-choice questions. They are plain HTML, so they work with no kernel and no script."""
 
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from html import escape
 from importlib.resources import files
+from importlib.resources.abc import Traversable
+from os import PathLike
+from pathlib import Path
 from string import ascii_uppercase
 
+import mistune
+from latex2mathml.converter import convert
+
+from clusterlab.course.exercise import mistake
 from clusterlab.errors import InputError, choose
 
 RIGHT, WRONG, WAITING = "#009e73", "#d55e00", "#808080"
+
+
+class Formulas(mistune.HTMLRenderer):
+    """As MathML, which needs no script."""
+
+    def block_math(self, text: str) -> str:
+        return f'<div class="formula" tabindex="0">{convert(text, display="block")}</div>'
+
+    def inline_math(self, text: str) -> str:
+        return convert(text)
 
 
 @dataclass(frozen=True)
@@ -25,8 +42,10 @@ class Question:
     answers: Sequence[Answer]
 
     def __post_init__(self) -> None:
-        if sum(answer.right for answer in self.answers) != 1:
-            raise InputError(f"Mark exactly one answer right=True in {self.prompt!r}.")
+        if not any(answer.right for answer in self.answers):
+            raise mistake(f"mark at least one answer right=True in {self.prompt!r}.")
+        if len(self.answers) > len(ascii_uppercase):
+            raise mistake(f"{self.prompt!r} has more answers than there are letters.")
 
     def __repr__(self) -> str:
         options = (f"  {ascii_uppercase[i]}. {a.text}" for i, a in enumerate(self.answers))
@@ -36,41 +55,59 @@ class Question:
         options = "".join(
             '<details style="margin:6px 0;border:1px solid #888;border-radius:4px">'
             '<summary style="cursor:pointer;padding:4px 10px">'
-            f"{ascii_uppercase[i]}. {escape(answer.text)}</summary>"
+            f"{ascii_uppercase[i]}. {marked_up(answer.text)}</summary>"
             + (
-                callout(RIGHT, "✓ Right.", answer.why)
+                callout(RIGHT, "✓ Right.", answer.why, marked_up)
                 if answer.right
-                else callout(WRONG, "✗ Not this one.", answer.why)
+                else callout(WRONG, "✗ Not this one.", answer.why, marked_up)
             )
             + "</details>"
             for i, answer in enumerate(self.answers)
         )
-        prompt = f"<b>{escape(self.prompt)}</b> Choose one."
+        right = sum(answer.right for answer in self.answers)
+        prompt = f"<b>{marked_up(self.prompt)}</b> Choose {'one' if right == 1 else right}."
         return f'<div class="cl-question" style="max-width:52em">{prompt}{options}</div>'
 
 
-def callout(colour: str, heading: str, text: str) -> str:
+def marked_up(text: str) -> str:
+    """Markdown, with $formulas$. HTML stays text."""
+    html = str(mistune.create_markdown(renderer=Formulas(), plugins=["math"])(text)).strip()
+    return (
+        html[3:-4]
+        if html.count("<p>") == 1 and html.startswith("<p>") and html.endswith("</p>")
+        else html
+    )
+
+
+def callout(colour: str, heading: str, text: str, as_html: Callable[[str], str] = escape) -> str:
     style = f"margin:6px 10px;padding:2px 10px;max-width:50em;border-left:4px solid {colour}"
-    return f'<div style="{style}"><b>{heading}</b> {escape(text)}</div>'
+    return f'<div style="{style}"><b>{heading}</b> {as_html(text)}</div>'
 
 
-def bank() -> dict[str, Question]:
-    folder = files("clusterlab.course") / "questions"
-    questions = {}
-    for file in sorted(folder.iterdir(), key=str):
-        if not file.name.endswith(".toml"):
-            continue
-        place = file.name
-        try:
-            for name, entry in tomllib.loads(file.read_text(encoding="utf-8")).items():
-                place = f"{file.name}, question {name}"
-                questions[name] = Question(entry["prompt"], [Answer(**a) for a in entry["answers"]])
-        except (ValueError, KeyError, TypeError) as error:
-            raise InputError(f"A mistake in {place}: {error!r}") from error
+def questions_from(file: Traversable) -> dict[str, Question]:
+    questions, place = {}, file.name
+    try:
+        for name, entry in tomllib.loads(file.read_text(encoding="utf-8-sig")).items():
+            place = f"{file.name}, question {name}"
+            answers = [Answer(**answer) for answer in entry["answers"]]
+            if not any(answer.right for answer in answers):
+                raise ValueError("no answer has right = true")
+            questions[name] = Question(entry["prompt"], answers)
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        problem = f"it has no {error}" if isinstance(error, KeyError) else error
+        raise InputError(f"A mistake in {place}: {problem}") from None
     return questions
 
 
-def ask(name: str) -> Question:
-    """One of the course's questions. They are kept out of the notebook to hide the answers."""
-    questions = bank()
+def bank() -> dict[str, Question]:
+    questions: dict[str, Question] = {}
+    for file in sorted((files("clusterlab.course") / "questions").iterdir(), key=str):
+        if file.name.endswith(".toml"):
+            questions |= questions_from(file)
+    return questions
+
+
+def ask(name: str, file: str | PathLike[str] | None = None) -> Question:
+    """One of the course's questions, or of those in a TOML file. There they hide their answers."""
+    questions = bank() if file is None else questions_from(Path(file))
     return questions[choose("question", name, questions)]

@@ -5,10 +5,12 @@ from importlib.resources import files
 import pandas as pd
 
 from clusterlab.datasets.made_up import meadows, noise, pollen_core, simulated
+from clusterlab.datasets.mysteries import mystery
 
 __all__ = [
     "five_trilobites",
     "meadows",
+    "mystery",
     "noise",
     "penguins",
     "pollen_core",

@@ -10,11 +10,9 @@ from typing import Any, Self
 import pandas as pd
 
 from clusterlab.errors import Ambiguity, InputError, Remedy, choose
-from clusterlab.plots.drawing.figures import render
 from clusterlab.prose.python import Namer, call, cutting
 from clusterlab.reading.formats import load
 from clusterlab.reading.intake import Intake
-from clusterlab.reading.options import Options
 from clusterlab.report import saving
 from clusterlab.report.analysis import Analysis, memberships
 from clusterlab.tables.distances import Distances
@@ -24,6 +22,7 @@ from clusterlab.trees.tree import Tree
 from clusterlab.widgets.explore import MOST_SPECIMENS, Explorer
 from clusterlab.widgets.heat_map import HeatMap
 from clusterlab.widgets.machinery.canvas import MOST_DRAWN
+from clusterlab.widgets.machinery.exports import MOST_UPLOADED, export_controls, exported, newcomers
 from clusterlab.widgets.machinery.scene import Control, Line, Scene, button, menu, new_row
 from clusterlab.widgets.machinery.sheet import (
     COLUMNS,
@@ -39,11 +38,9 @@ from clusterlab.widgets.machinery.state import Download, State, gesture
 from clusterlab.widgets.machinery.tree_states import MEASURING, Cutting, Growing
 from clusterlab.widgets.machinery.verdict_view import VerdictView
 from clusterlab.widgets.machinery.widget import Widget
-from clusterlab.widgets.pages.live_report import live_report
 from clusterlab.widgets.step_kmeans import MOST_GROUPS, Partitioner
 from clusterlab.widgets.stratigraphy import Stratigraphy
 
-MOST_UPLOADED = 8 * 2**20  # Jupyter drops the connection at 10 MiB
 SOURCES = [
     Control(kind="upload", name="upload", label="Upload a file", limits=(0, MOST_UPLOADED)),
     Control(kind="paste", name="upload", label="or paste cells here", limits=(0, MOST_UPLOADED)),
@@ -55,15 +52,6 @@ VIEWS = {
     "diagram": "Pollen diagram",
     "kmeans": "k-means",
     "verdict": "Verdict",
-}
-EXPORTS = {"html": "Report", "csv": "Groups (CSV)", "nwk": "Newick"}
-EXPORTS |= {kind: f"Tree ({kind.upper()})" for kind in ("svg", "pdf", "png")}
-PLACING = Control(
-    kind="upload", name="place", label="Place new specimens", limits=(0, MOST_UPLOADED)
-)
-RELABELLED = {  # where the groups on screen are not the tree's
-    "kmeans": {"html": "Report on the tree", "csv": "k-means groups (CSV)"},
-    "verdict": {"csv": "The verdict's groups (CSV)"},
 }
 
 
@@ -166,10 +154,8 @@ class Workbench(State):
         top = replace(top, controls=[*controls, *top.controls], question=question)
         if not self.active:
             return Scene(controls=[], status="", above=top, subject=question)
-        scene, exports = self.active.whole_scene(), EXPORTS | RELABELLED.get(self.view, {})
-        controls = [menu("view", "Show", self.view, VIEWS)]
-        controls += [button("download", f"⤓ {label}", kind) for kind, label in exports.items()]
-        controls += [button("download", "⤓ Map (PDF)", "map.pdf"), PLACING]
+        scene = self.active.whole_scene()
+        controls = [menu("view", "Show", self.view, VIEWS), *export_controls(self.view)]
         controls += [new_row(), *(control for control in scene.controls if control.name != "known")]
         return replace(
             scene, controls=controls, above=top, subject=f"{self.view} {top.status} {scene.subject}"
@@ -323,40 +309,21 @@ class Workbench(State):
 
     @gesture
     def download(self, kind: str) -> Download:
-        return Download(f"{Path(self._ready()[0].title).stem}-clusters.{kind}", self._export(kind))
+        return Download(
+            f"{Path(self._ready()[0].title).stem}-clusters.{kind}",
+            exported(kind, self.analysis, self.groups),
+        )
 
     @gesture
     def place(self, title: str, content: bytes) -> Download:
         """The groups of the specimens in another file, which is read as this one was."""
-        cut, given = self._ready()[1], self._file().options
-        table = self.table
-        measured = [] if isinstance(table, Distances) else list(table.select_dtypes("number"))
-        options = Options(
-            transpose=given.transpose,
-            decimal=given.decimal,
-            below_limit=given.below_limit,
-            keep=measured,
-            sort=False,
-        )
-        new = Intake(title, content, options=options).table
+        intake, cut = self._ready()
+        new = newcomers(content, intake.options, self.table)
         if isinstance(self.other, Partitioner) and self.other.fit:
             groups = self.other.fit.predict(new)
         else:
             groups = nearest_groups(cut.tree, new, cut.k, cut.cut_height)
         return Download(f"{Path(title).stem}-placed.csv", memberships(groups, None))
-
-    def _export(self, kind: str) -> bytes:
-        if kind == "map.pdf":
-            return render(self.analysis.plot_map(), "pdf")
-        match choose("file ending", kind, EXPORTS):
-            case "html":
-                return live_report(self.analysis)
-            case "csv":
-                return memberships(self.groups, self.analysis.known)
-            case "nwk":
-                return self.tree.to_newick().encode()
-            case picture:
-                return render(self.analysis.plot(), picture)
 
     def save(self, path: str | os.PathLike[str], overwrite: bool = False) -> None:
         """Export to a file. Its ending says what: html, csv, nwk, svg, pdf or png."""
@@ -364,7 +331,7 @@ class Workbench(State):
         target = saving.checked_target(
             path, intake.path, intake.content, overwrite, "overwrite=True"
         )
-        saving.save(target, self._export(target.suffix[1:]), overwrite)
+        saving.save(target, exported(target.suffix[1:], self.analysis, self.groups), overwrite)
 
 
 def workbench(source: str | os.PathLike[str] | None = None) -> Widget:

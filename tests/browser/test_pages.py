@@ -153,3 +153,18 @@ def test_the_button_saves_a_page_and_an_exported_notebook_has_its_controls_off(l
         expect(lab.widgets.locator(".cl-controls")).to_have_attribute("inert", "")
     finally:
         saved.evaluate("script => script.remove()")
+
+
+def test_large_type_keeps_the_line_under_the_pointer(show, page):
+    show(cl.explore(TWENTY), seconds=0.1)
+    line, name = page.get_by_role("slider"), page.locator("text", has_text="Trimerus")
+    before = name.bounding_box()["height"]
+    page.get_by_role("button", name="Large type").click()
+    page.wait_for_timeout(300)
+    assert name.bounding_box()["height"] > 1.25 * before
+    line.hover()
+    y = line.bounding_box()["y"]
+    page.mouse.down()
+    page.mouse.move(300, y + 12 + 100, steps=4)
+    page.mouse.up()
+    assert line.bounding_box()["y"] - y == pytest.approx(100, abs=4)

@@ -27,6 +27,7 @@ SLIPS = {
     "p_value": ("<= observed", ">= observed", "looser"),
     "bray_curtis": ("np.abs(a - b)", "a - b", "cancel"),
     "indicator_value": ("(inside > 0).mean()", "1", "specificity alone"),
+    "spring_trap": ('.drop(columns="lot")', "", "no unit"),
     "rescue": ('decimal=","', 'decimal="."', "thousand"),
     "midrange": (".min() + distances.max()", ".max() - distances.min()", "half the range"),
     "relative": ("np.abs(a - b)", "(a - b)", "cancel"),

@@ -3,14 +3,21 @@
 import ast
 import io
 import json
+import os
 import re
+import sys
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+
 from clusterlab import progress
 from clusterlab.commands.site.markup import code_block, output, prose
+from clusterlab.errors import InputError
 from clusterlab.widgets.machinery.widget import Widget
 from clusterlab.widgets.pages.embedding import embedded
 from clusterlab.widgets.pages.moves import Route
@@ -31,20 +38,37 @@ def cells_of(notebook: Path) -> list[Cell]:
     return [cell | {"source": "".join(cell["source"])} for cell in cells]
 
 
+def executed(notebook: Path) -> list[Cell]:
+    """A teacher's notebook, run afresh and with a still for each widget. The file is not changed."""
+    try:
+        document = nbformat.read(notebook, 4)
+        environment = os.environ | {"CLUSTERLAB_STILLS": "1", "TQDM_DISABLE": "1"}
+        NotebookClient(document, kernel_name="python3", store_widget_state=False).execute(
+            env=environment
+        )
+    except CellExecutionError as error:
+        raise InputError(f"{notebook.name} stopped with {error.ename}: {error.evalue}") from None
+    except (ValueError, nbformat.ValidationError) as error:
+        raise InputError(f"{notebook.name} is not a notebook: {error}") from None
+    return json.loads(json.dumps(document["cells"]))
+
+
 def widgets_of(cells: list[Cell]) -> dict[int, Widget]:
     """Run the code as far as the last widget. Every other output is stored in the notebook."""
     last = max((i for i, cell in enumerate(cells) if _shows_widget(cell)), default=-1)
-    names: dict[str, Any] = {}
+    names: dict[str, Any] = {"display": lambda *shown: None}
     widgets = {}
     for i, cell in enumerate(cells[: last + 1]):
         if cell["cell_type"] != "code":
             continue
-        code = ast.parse(cell["source"])
-        shown = code.body.pop() if _shows_widget(cell) else None
+        code = ast.parse(re.sub(r"(?m)^[%!].*", "", cell["source"]))  # without IPython's magics
+        shown = (
+            code.body.pop() if _shows_widget(cell) and isinstance(code.body[-1], ast.Expr) else None
+        )
         with redirect_stdout(io.StringIO()):
             exec(compile(code, "<lesson>", "exec"), names)
-            if shown:
-                widgets[i] = eval(ast.unparse(shown), names)
+            if shown and isinstance(widget := eval(ast.unparse(shown), names), Widget):
+                widgets[i] = widget
     return widgets
 
 
@@ -52,8 +76,11 @@ def _shows_widget(cell: Cell) -> bool:
     return any("clusterlab_still" in each.get("metadata", {}) for each in cell.get("outputs", ()))
 
 
-def lesson_from(notebook: Path, seconds: float) -> Lesson:
-    cells, parts, predicting = cells_of(notebook), [], False
+def lesson_from(notebook: Path, seconds: float, run: bool) -> Lesson:
+    """In a process of its own, since it moves to the notebook's folder."""
+    os.chdir(notebook.parent)
+    sys.path.insert(0, str(notebook.parent))
+    cells, parts, predicting = executed(notebook) if run else cells_of(notebook), [], False
     live = {}
     with progress.heard_by(lambda task, share: None):
         for i, widget in widgets_of(cells).items():
@@ -64,9 +91,11 @@ def lesson_from(notebook: Path, seconds: float) -> Lesson:
         if cell["cell_type"] == "markdown":
             parts.append(prose(source))
             predicting = predicting and not source.startswith("#")
+        elif cell["cell_type"] != "code" or not source.strip():
+            continue
         elif "exercise" in cell["metadata"].get("tags", ()):
             parts += [code_block(source), _note(EXERCISE)]
-        elif source.startswith("ask("):
+        elif any('class="cl-question"' in str(each) for each in cell["outputs"]):
             parts += map(output, cell["outputs"])
             predicting = True
         else:
@@ -77,7 +106,9 @@ def lesson_from(notebook: Path, seconds: float) -> Lesson:
             parts += [code_block(source), result]
         if words := cell["metadata"].get("on_a_page"):  # for an instruction that needs Python
             parts.append(_note(words))
-    title = cells[0]["source"].partition("\n")[0].strip("# ")
+    prose_cells = (cell["source"] for cell in cells if cell["cell_type"] == "markdown")
+    heading = re.search(r"(?m)^# +(.+)", "\n".join(prose_cells))
+    title = heading[1] if heading else notebook.stem
     return Lesson(notebook.stem, title, "\n".join(parts))
 
 

@@ -1,28 +1,35 @@
 """A notebook's Markdown, code and stored outputs, as HTML."""
 
+import mimetypes
 import re
+from base64 import b64encode
 from html import escape
+from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import mistune
-from latex2mathml.converter import convert
+from mistune.util import striptags
 from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
+from clusterlab.course.multiple_choice import Formulas
 
-class Renderer(mistune.HTMLRenderer):
+
+class Renderer(Formulas):
     def block_code(self, code: str, info: str | None = None) -> str:
         return code_block(code)
 
     def link(self, text: str, url: str, title: str | None = None) -> str:
         return super().link(text, url.replace(".ipynb", ".html"), title)
 
-    def block_math(self, text: str) -> str:
-        return f'<div class="formula" tabindex="0">{convert(text, display="block")}</div>'
-
-    def inline_math(self, text: str) -> str:
-        return convert(text)
+    def image(self, text: str, url: str, title: str | None = None) -> str:
+        """A picture beside the notebook goes into the page."""
+        kind, file = mimetypes.guess_type(url)[0] or "", Path(unquote(url))
+        if not (kind.startswith("image/") and file.is_file()):
+            return super().image(text, url, title)
+        return f'<img src="data:{kind};base64,{b64encode(file.read_bytes()).decode()}" alt="{striptags(text)}">'
 
 
 def code_block(code: str) -> str:

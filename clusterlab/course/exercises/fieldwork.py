@@ -1,4 +1,4 @@
-"""Checks for lessons 10, 11 and 14."""
+"""Checks for lessons 10, 11, 14 and 15."""
 
 from typing import Any
 
@@ -53,4 +53,19 @@ def indicator_value(function: Any) -> str:
     return "A plant must be both typical of a group and reliable in it."
 
 
-CHECKS = {"bray_curtis": bray_curtis, "rescue": rescue, "indicator_value": indicator_value}
+def spring_trap(answer: Any) -> str:
+    if not isinstance(answer, pd.DataFrame):
+        raise Hint("Give the table without that column: trapped.drop(columns=...).")
+    if "lot" in answer:
+        raise Hint("It still has a column with no unit, whose numbers only name things.")
+    if answer.shape[1] != 5:
+        raise Hint(f"That has {answer.shape[1]} columns, and there are five measurements.")
+    return "Left in, its two runs of catalogue numbers would have passed for two groups."
+
+
+CHECKS = {
+    "spring_trap": spring_trap,
+    "bray_curtis": bray_curtis,
+    "rescue": rescue,
+    "indicator_value": indicator_value,
+}

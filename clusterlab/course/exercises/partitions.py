@@ -3,10 +3,11 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy.spatial.distance import cdist
 
 from clusterlab import agreement, datasets, kmeans
-from clusterlab.course.hints import expect
+from clusterlab.course.hints import Hint, expect
 
 
 def assign(function: Any) -> str:
@@ -38,6 +39,11 @@ def silhouette(function: Any) -> str:
 
 
 def species_match(answer: Any) -> str:
+    if isinstance(answer, pd.Series | pd.DataFrame):
+        given = "the groups" if isinstance(answer, pd.Series) else "a table"
+        raise Hint(
+            f"That is {given}. Give one number: the .adjusted_rand of cl.agreement(groups, species)."
+        )
     penguins = datasets.penguins()
     raw, scaled = (
         agreement(

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from clusterlab import datasets, distances, linkage
-from clusterlab.course.hints import Hint, answered, expect
+from clusterlab.course.exercise import Exercise
+from clusterlab.course.hints import Hint, answered, close, expect
 
 SEVEN = (
     "single",
@@ -22,11 +23,15 @@ SEVEN = (
 def first_cut(answer: Any) -> str:
     if not isinstance(answer, pd.Series):
         raise Hint("Give the groups themselves: what tree.cut(...) returns.")
+    if len(answer) != 20:
+        raise Hint(
+            f"That has {len(answer)} entries, not one for each of the 20 trilobites. Give what tree.cut(...) returns."
+        )
     if answer.nunique() != 4:
         raise Hint(f"That cut gives {answer.nunique()} groups. k is the number of groups: use k=4.")
     expected = linkage(datasets.trilobites()).cut(k=4)
     expect(answer, expected, "Four groups, but from another tree. Use the one built above.")
-    return "Type 4 in the explorer's Groups box to see the same cut."
+    return "To see the same cut in the explorer, choose Average, untick Standardize, and set Groups to 4."
 
 
 def euclidean(function: Any) -> str:
@@ -68,17 +73,16 @@ def standardize(function: Any) -> str:
     return "Every column now has mean 0 and standard deviation 1."
 
 
-def upgma_by_hand(answer: Any) -> str:
-    slips = [
+upgma_by_hand = Exercise(
+    (4 * 10 + 20) / 5,
+    [
         (15, "That is WPGMA, the plain mean. Count each distance once for every specimen."),
         (18, "The weights are the wrong way round: the 10 mm belongs to the group of four."),
         (60, "That is the total. Divide it by the five specimens."),
-    ]
-    otherwise = (
-        "{got} is not it. Multiply each old distance by its group's size, add, and divide by 5."
-    )
-    expect(answer, (4 * 10 + 20) / 5, otherwise, slips)
-    return "The four outvote the one. WPGMA would have said 15."
+    ],
+    "{got} is not it. Multiply each old distance by its group's size, add, and divide by 5.",
+    "The four outvote the one. WPGMA would have said 15.",
+)
 
 
 def merge_loop(function: Any) -> str:
@@ -111,7 +115,7 @@ def merge_loop(function: Any) -> str:
                 f"It stopped with {type(error).__name__}: {error}. The height is gap(a, b), and "
                 "the new group is one list holding the names of both."
             ) from error
-        expect(got, heights, otherwise, slips)
+        expect(got, heights, otherwise, slips, 6e-3)  # they may be rounded
     return "One loop, three linkages: min is single, max is complete, and the mean is UPGMA."
 
 
@@ -121,7 +125,7 @@ def greatest_gap(function: Any) -> str:
         k = len(heights) - gap
         slips = [
             *(
-                (gap + i, "Count from the top: the lower the gap, the more groups.")
+                (gap + i, "The lower the gap, the more groups: count from the top.")
                 for i in (0, 1, 2)
             ),
             (k - 1, "One too few. Undoing one merge leaves 2 groups, undoing two leaves 3."),
@@ -147,13 +151,18 @@ def rank_rules(answer: Any) -> str:
         (five, "Those are for the five genera. Use the table of twenty."),
         ([twenty[2]] * 7, "All seven are UPGMA's. Pass each method on to cl.linkage."),
     ]
+    values = [answered(answer[method]) for method in SEVEN]
+    if not close(values, slips[1][0], 1e-6) and close(values, [values[0]] * 7):
+        raise Hint(
+            "All seven are the same, so they come from one tree. Build a new one for each method."
+        )
     otherwise = "Each value should be cl.linkage(twenty, method).cophenetic_correlation."
-    expect([answered(answer[method]) for method in SEVEN], twenty, otherwise, slips, 6e-3)
+    expect(values, twenty, otherwise, slips, 6e-3)
     ranked = sorted(zip(twenty, SEVEN, strict=True), reverse=True)
     return "From best to worst: " + ", ".join(f"{name} {r:.3f}" for r, name in ranked) + "."
 
 
-CHECKS = {
+CHECKS: dict[str, Any] = {
     "first_cut": first_cut,
     "euclidean": euclidean,
     "standardize": standardize,

@@ -38,15 +38,15 @@ export function axisRoom(axis, pixels) {
 export function uprightAxis(parent, axis, y, left) {
   const [bottom, top] = [y(axis.low), y(axis.high)];
   let d = `M${left},${bottom}V${top}`;
-  for (const value of ticks(axis, bottom - top, 22)) {
+  for (const value of ticks(axis, Math.abs(bottom - top), 22)) {
     d += `M${left},${y(value)}h-4`;
     const place = { x: left - 6, y: y(value) + 4, "text-anchor": "end" };
     svg(parent, "text", { class: "cl-tick", ...place }, tickText(value));
   }
   svg(parent, "path", { class: "cl-axis", d });
-  const x = left - axisRoom(axis, bottom - top) + 13;
-  const transform = `translate(${x},${Math.max((top + bottom) / 2, Math.min(textWidth(axis.title), bottom - top + 44) / 2)}) rotate(-90)`;
-  svg(parent, "text", { transform, "text-anchor": "middle" }, fitted(axis.title, bottom - top + 44));
+  const x = left - axisRoom(axis, Math.abs(bottom - top)) + 13;
+  const transform = `translate(${x},${Math.max((top + bottom) / 2, Math.min(textWidth(axis.title), Math.abs(bottom - top) + 44) / 2)}) rotate(-90)`;
+  svg(parent, "text", { transform, "text-anchor": "middle" }, fitted(axis.title, Math.abs(bottom - top) + 44));
 }
 
 /** @param {Element} parent @param {Axis} axis @param {Scale} x @param {number} bottom */

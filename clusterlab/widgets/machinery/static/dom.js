@@ -118,3 +118,13 @@ export function specimenMark({ plate, grouping }, row) {
   const parts = [plate.names[row], blend.join(", ") || (number ? `group ${number}` : ""), known];
   return { focus: [[row], []], text: parts.filter(Boolean).join(" · ") };
 }
+
+
+
+/** Where the pointer is in a panel, in the panel's own pixels, which large type enlarges.
+ * @param {HTMLElement} box @param {MouseEvent} event @returns {[number, number]} */
+export function pointerIn(box, event) {
+  const { left, top } = box.getBoundingClientRect();
+  const zoom = box.currentCSSZoom ?? 1;
+  return [(event.clientX - left) / zoom, (event.clientY - top) / zoom];
+}

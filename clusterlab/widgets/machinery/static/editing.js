@@ -1,6 +1,6 @@
 // Changing a scatter by hand: dragging its markers, and adding or moving its points.
 
-import { assign, html, svg } from "./dom.js";
+import { assign, html, svg, pointerIn } from "./dom.js";
 
 const NUDGE = 10; // pixels for each press of an arrow key
 /** @type {Record<string, [number, number]>} */
@@ -16,8 +16,7 @@ function inside({ x, y, width, height }, px, py) {
 
 /** @param {Surface} surface @param {MouseEvent} event @returns {[number, number]} */
 function pointer({ box }, event) {
-  const { left, top } = box.getBoundingClientRect();
-  return [event.clientX - left, event.clientY - top];
+  return pointerIn(box, event);
 }
 
 /** Draggable markers are buttons that outlive the drawing, and so keep the focus and the pointer.

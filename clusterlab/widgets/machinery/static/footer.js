@@ -29,6 +29,8 @@ export class Footer {
         opened();
       };
     }
+    // For a projector, so it holds for every widget on the page.
+    html(row, "button", { type: "button" }, "Large type").onclick = () => document.body.classList.toggle("cl-large");
     const saves = { SVG: ["download_figure", "svg"], PNG: ["download_figure", "png"], PDF: ["download_figure", "pdf"], page: ["download_page"] };
     for (const [what, [name, ...values]] of Object.entries(saves)) {
       const button = html(row, "button", { type: "button" }, `Save ${what}`);

@@ -1,6 +1,6 @@
 // The phenon line: a slider laid over the dendrogram. It never waits for Python.
 
-import { assign, html, say } from "./dom.js";
+import { assign, html, say, pointerIn } from "./dom.js";
 import { isLoose } from "./hierarchy.js";
 
 const THOUSANDS = new Intl.NumberFormat("en");
@@ -59,8 +59,7 @@ export function phenonLine({ box, memory }, tree, shared, { upright, first, v, x
 
   /** @param {PointerEvent} event */
   const pointer = (event) => {
-    const { left, top } = box.getBoundingClientRect();
-    return xy(event.clientX - left, event.clientY - top)[1];
+    return xy(...pointerIn(box, event))[1];
   };
   const places = Math.min(100, Math.max(0, tree.decimals - 1, Math.ceil(2 - Math.log10(high))));
   let grabbed = 0;

@@ -2,7 +2,7 @@
 
 import { drawBars } from "./bars.js";
 import { drawDendrogram } from "./dendrogram.js";
-import { assign, html, svg, wipe } from "./dom.js";
+import { assign, html, svg, wipe, pointerIn } from "./dom.js";
 import { drawMatrix } from "./matrix.js";
 import { drawScatter } from "./scatter.js";
 
@@ -100,8 +100,7 @@ export class Stage {
 
   /** @param {MouseEvent} event */
   markUnder(event) {
-    const { left, top } = this.surface.box.getBoundingClientRect();
-    return this.drawn?.markAt(event.clientX - left, event.clientY - top) ?? -1;
+    return this.drawn?.markAt(...pointerIn(this.surface.box, event)) ?? -1;
   }
 
   /** @param {number} index */

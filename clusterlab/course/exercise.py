@@ -1,0 +1,74 @@
+"""A checked exercise, whether ours or a teacher's own."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any
+
+from clusterlab.course.hints import Hint, close, expect
+from clusterlab.errors import InputError
+
+
+def mistake(problem: str) -> InputError:
+    """With the place where the teacher wrote it: above this, __post_init__ and __init__."""
+    frame = inspect.stack(0)[3]
+    place = "this cell" if "ipykernel" in frame.filename else frame.filename
+    return InputError(f"A mistake in {place}, line {frame.lineno}: {problem}")
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """right: the answer. slips: pairs of a likely wrong answer and its hint.
+    otherwise: the hint for any other, in which {got} is the learner's result.
+    inputs: for a function, the arguments to try it on. `right` and the slips are then functions too.
+    examine: in place of all those, a function of the answer that returns praise or raises a Hint.
+    """
+
+    right: Any = None
+    slips: Sequence[tuple[Any, str]] = ()
+    otherwise: str = "Your answer gives {got}, which is not right."
+    praise: str = ""
+    inputs: Sequence[tuple[Any, ...]] = ()
+    tolerance: float = 1e-6
+    examine: Callable[[Any], str] | None = None
+
+    def __post_init__(self) -> None:
+        if (self.right is None) == (self.examine is None):
+            raise mistake("give an exercise either `right` or `examine`.")
+        if callable(self.right) != bool(self.inputs):
+            raise mistake(
+                "a function as `right` needs `inputs` to try it on, and `inputs` need a function."
+            )
+        if not all(isinstance(arguments, tuple) for arguments in self.inputs):
+            raise mistake("each of `inputs` is a tuple of arguments, such as (3,).")
+        for number, slip in enumerate(self.slips, 1):
+            if not (isinstance(slip, tuple | list) and len(slip) == 2 and isinstance(slip[1], str)):
+                raise mistake(f"slip {number} must be a wrong answer and its hint.")
+            if callable(slip[0]) != callable(self.right):
+                raise mistake(
+                    f"slip {number} must be of the same kind as `right`: a function, or a value."
+                )
+            pairs = zip(self._results(slip[0]), self._results(self.right), strict=True)
+            if all(close(wrong, right, self.tolerance) for wrong, right in pairs):
+                raise mistake(
+                    f"slip {number} gives the right answer, so its hint would never show."
+                )
+
+    def _results(self, answer: Any) -> list[Any]:
+        return [answer(*deepcopy(arguments)) for arguments in self.inputs] or [answer]
+
+    def examined(self, answer: Any) -> str:
+        """The praise, or else it raises a Hint."""
+        if self.examine:
+            return self.examine(answer)
+        if self.inputs and not callable(answer):
+            raise Hint("Give the function itself, with no brackets after its name.")
+        wrong = [(self._results(slip), hint) for slip, hint in self.slips]
+        results = self._results(answer)
+        for slip, hint in wrong:  # a hint is given only if it fits every input
+            if all(close(*pair, self.tolerance) for pair in zip(results, slip, strict=True)):
+                raise Hint(hint)
+        for got, right in zip(results, self._results(self.right), strict=True):
+            expect(got, right, self.otherwise, tolerance=self.tolerance)
+        return self.praise

@@ -1,0 +1,105 @@
+"""The mystery game: commit to an answer, and then see the truth."""
+
+import secrets
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from clusterlab.datasets.mysteries import Mystery, made
+from clusterlab.errors import InputError, choose
+from clusterlab.prose.account import Account
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+ANSWERS = ("groups", "gradient", "none", "unclear", "too_few")
+
+
+def evidence(mystery: Mystery) -> dict[str, Any]:
+    """What `assess` says of the true measurements, as they are and with size removed."""
+    from clusterlab.evidence.verdict import assess  # so that the other lessons need not load it
+
+    table = mystery.table[mystery.measured]
+    return {"the measurements": assess(table), "their shapes": assess(table, transform="shape")}
+
+
+def is_sound(answer: str, k: int | None, verdicts: list[Any]) -> bool:
+    """Whether the evidence supports an answer. A lucky guess is not sound."""
+    if found := [verdict.k for verdict in verdicts if verdict.has_groups]:
+        return answer == "groups" and k in found
+    return answer in [verdict.kind for verdict in verdicts]
+
+
+@dataclass(frozen=True, repr=False)
+class Revelation:
+    mystery: Mystery
+    account: Account
+
+    def plot(self) -> "Figure":
+        from clusterlab.tables.distances import distances
+        from clusterlab.tables.ordination import pcoa
+
+        transform = "shape" if self.mystery.plan == "hidden" else "log"
+        apart = distances(self.mystery.table[self.mystery.measured], transform=transform)
+        kinds = "made as group " + self.mystery.made_as.astype(str) if self.mystery.k > 1 else None
+        return replace(pcoa(apart), of=f", {transform} transform").plot(known=kinds, size=(6, 3.4))
+
+    def _ipython_display_(self) -> None:
+        self.account.display(self.plot())
+
+    def __repr__(self) -> str:
+        return str(self.account)
+
+
+def reveal(seed: int) -> Revelation:
+    """How `cl.datasets.mystery(seed)` was made, with a picture."""
+    mystery = made(seed)
+    return Revelation(mystery, Account(mystery.story, [mystery.trap] * bool(mystery.trap)))
+
+
+class Game:
+    """With no seed, every game is a new one."""
+
+    def __init__(self, seed: int | None = None) -> None:
+        self._seed = secrets.randbits(40) if seed is None else seed
+        self._dealt: Mystery | None = None
+        self.rounds: list[tuple[bool, bool]] = []  # whether each answer was true, and was sound
+
+    def deal(self) -> pd.DataFrame:
+        """The same table, until you commit to an answer."""
+        self._dealt = made(self._seed + len(self.rounds))
+        return self._dealt.table.copy()
+
+    def commit(self, answer: Any, k: int | None = None, *, because: str = "") -> Revelation | None:
+        """answer: "groups" (give k too), "gradient", "none", "unclear" or "too_few"."""
+        if answer is ...:
+            return None
+        if not (mystery := self._dealt):
+            raise InputError("This table has been answered. Run game.deal() for the next.")
+        if (answer := choose("answer", answer, ANSWERS)) == "groups" and k is None:
+            raise InputError('Say how many groups, as in game.commit("groups", 3, because="...").')
+        if not isinstance(because, str) or not because.strip(". "):
+            raise InputError('Give your reason, as because="...".')
+        verdicts = evidence(mystery)
+        true = answer == mystery.kind and (answer != "groups" or k == mystery.k)
+        sound = is_sound(answer, k, list(verdicts.values()))
+        self.rounds.append((true, sound))
+        self._dealt = None
+        lines = [mystery.trap] * bool(mystery.trap)
+        lines += [
+            f"On {what}, assess said: {each.account.heading}" for what, each in verdicts.items()
+        ]
+        said = f"{k} groups" if answer == "groups" else answer
+        matched = "That is how it was made" if true else "That is not how it was made"
+        support = "supports" if sound else "does not support"
+        lines += [
+            f"You said {said}, because: {because}",
+            f"{matched}. The evidence {support} it.",
+            repr(self),
+        ]
+        return Revelation(mystery, Account(mystery.story, lines))
+
+    def __repr__(self) -> str:
+        true, sound = (sum(each[i] for each in self.rounds) for i in (0, 1))
+        return f"Score: {sound} of {len(self.rounds)} sound, and {true} true."

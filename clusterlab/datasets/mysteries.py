@@ -1,0 +1,102 @@
+"""Field tables that keep a secret: they hold groups, a gradient or nothing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from clusterlab.arrays import Floats, Ints
+from clusterlab.errors import whole_number
+
+SUBJECTS = {
+    "shell": ["height", "width", "aperture", "spire", "lip"],
+    "beetle": ["elytron", "pronotum", "femur", "antenna", "mandible"],
+    "skull": ["length", "breadth", "palate", "orbit", "toothrow"],
+    "leaf": ["blade", "width", "stalk", "lobe", "tip"],
+}
+PLANS = {
+    "round": "{k} round groups",
+    "long": "{k} long groups, side by side",
+    "unequal": "{k} groups, of which one is much the largest",
+    "hidden": "{k} groups that differ in shape, hidden by a wide range of sizes",
+    "gradient": "one gradient, with no break in it",
+    "none": "one crowd, with no groups and no gradient",
+}
+CHANCES = [0.15, 0.1, 0.1, 0.15, 0.25, 0.25]
+
+
+@dataclass(frozen=True, eq=False)
+class Mystery:
+    table: pd.DataFrame  # as it is dealt
+    plan: str
+    made_as: pd.Series  # each specimen's group: 1 throughout if there are none
+    measured: list[str]
+    trap: str  # in a sentence, or "" for none
+
+    @property
+    def kind(self) -> str:
+        return self.plan if self.plan in ("gradient", "none") else "groups"
+
+    @property
+    def k(self) -> int:
+        return int(self.made_as.max())
+
+    @property
+    def story(self) -> str:
+        return f"It was made as {PLANS[self.plan].format(k=self.k)}."
+
+
+def mystery(seed: int) -> pd.DataFrame:
+    """A table of measurements that may or may not have groups. `clusterlab.course.reveal(seed)` tells."""
+    return made(seed).table
+
+
+def made(seed: int) -> Mystery:
+    random = np.random.default_rng(whole_number("seed", seed, 0, 2**63))
+    plan, subject = str(random.choice(list(PLANS), p=CHANCES)), str(random.choice(list(SUBJECTS)))
+    n, parts = int(random.choice([18, 30, 60, 80, 100, 120])), SUBJECTS[subject]
+    k = 1 if plan in ("gradient", "none") else int(random.integers(2, 4))
+    shares = [4, 1, 1][:k] if plan == "unequal" else [1] * k
+    groups = random.permutation(
+        np.searchsorted(np.cumsum(shares) / sum(shares), (np.arange(n) + 0.5) / n)
+    )
+    logs = 0.03 * _scatter(plan, groups, len(parts), random)
+    names = pd.Index([f"{subject[0].upper()}{row + 1}" for row in range(n)], name=subject)
+    values = random.uniform(12, 30, len(parts)) * np.exp(logs)
+    table = pd.DataFrame(values.round(2), names, [f"{part}_mm" for part in parts])
+    trap = _set_trap(table, random)
+    measured = [name for name in table.columns if name != "lot"]
+    return Mystery(table, plan, pd.Series(groups + 1, names, name="made as"), measured, trap)
+
+
+def _scatter(plan: str, groups: Ints, p: int, random: np.random.Generator) -> Floats:
+    """In standard deviations, on axes of which the first is size and the others are shape."""
+    n = len(groups)
+    scores = random.normal(size=(n, p))
+    if plan == "gradient":
+        scores[:, 1] = random.uniform(-16, 16, n)
+    elif plan != "none":
+        scores[np.arange(n), 1 + groups] += random.uniform(6, 8)
+        scores[:, 0] *= {"long": 3.5, "hidden": 25}.get(plan, 1)
+    axes = np.linalg.qr(np.column_stack([np.ones(p), random.normal(size=(p, p - 1))]))[0]
+    return scores @ axes.T
+
+
+def _set_trap(table: pd.DataFrame, random: np.random.Generator) -> str:
+    n, last = len(table), table.columns[-1]
+    match random.integers(5):
+        case 0:
+            table.insert(
+                1, "lot", random.choice([200, 5200], n) + random.choice(700, n, replace=False)
+            )
+            return "The column `lot` holds catalogue numbers, in two runs. It is no measurement."
+        case 1:
+            table[last.replace("_mm", "_µm")] = (1000 * table.pop(last)).round().astype(int)
+            return (
+                "The last column is in micrometres, so it swamps the rest unless they are scaled."
+            )
+        case 2:
+            row = table.index[int(random.integers(n))]
+            table.loc[row, last] = round(10 * table[last][row], 1)
+            return f"{row} has a slipped decimal point in {last}."
+    return ""

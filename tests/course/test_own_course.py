@@ -1,0 +1,184 @@
+"""A teacher's own exercises, questions, site, tables and homework."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import numpy as np
+import pandas as pd
+import pytest
+
+import clusterlab as cl
+from clusterlab.commands import launch as cli
+from clusterlab.course import Answer, Exercise, Game, Question, ask, check, reveal
+from clusterlab.datasets.mysteries import PLANS, made
+
+TWENTY, BIRDS = cl.datasets.trilobites(), cl.datasets.penguins()
+
+
+def test_an_exercise_on_a_function():
+    pairs = Exercise(
+        lambda n: n * (n - 1) / 2, [(lambda n: n * (n - 1), "Halve it.")], inputs=[(3,), (10,)]
+    )
+    assert check(pairs, lambda n: sum(range(n))).passed
+    assert check(pairs, lambda n: n * n - n).text == "Halve it."
+    assert "gives 6.0" in check(pairs, lambda n: 2 * n).text  # which fits the slip only at 3
+    assert "function itself" in check(pairs, 45).text
+    assert check(Exercise("ward"), "ward").passed
+
+
+def test_a_mistake_is_reported_with_its_place(tmp_path):
+    with pytest.raises(
+        cl.InputError, match=r"test_own_course.py, line \d+: slip 2 gives the right"
+    ):
+        Exercise(45, [(90, "Halve it."), (45, "No.")])
+    with pytest.raises(cl.InputError, match=r"test_own_course.py, line \d+: mark at least one"):
+        Question("Why?", [Answer("So.", "No.")])
+    (file := tmp_path / "mine.toml").write_text(
+        '[why]\nprompt = "Why?"\nanswers = [{text = "a", why = "b"}]'
+    )
+    with pytest.raises(cl.InputError, match=r"mine\.toml, question why: no answer has right"):
+        ask("why", file)
+
+
+def test_questions_take_markdown_formulas_and_several_answers():
+    answers = [Answer("$x^2$", "*Yes*", right=True), Answer("`x*x`", "Also", right=True)]
+    html = Question("Which?", answers)._repr_html_()
+    assert [part in html for part in ("<msup>", "<em>Yes", "<code>x*x", "Choose 2")] == [True] * 4
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "words"),
+    [
+        ("first_cut", cl.linkage(TWENTY).cut(k=4).value_counts(), "4 entries"),
+        (
+            "rank_rules",
+            dict.fromkeys(
+                ["single", "complete", "average", "weighted", "ward", "centroid", "median"], 0.883
+            ),
+            "one tree",
+        ),
+        ("silhouette", lambda own, other: np.max(np.mean(own), np.mean(other)), "use max(a, b)"),
+        ("species_match", BIRDS.species, "That is the groups"),
+        ("species_match", BIRDS, "That is a table"),
+        ("upgma_by_hand", 12.0001, "12.0001 is not"),
+    ],
+)
+def test_hints_are_true(name, answer, words):
+    assert words in check(name, answer).text
+
+
+def test_a_site_from_a_teachers_folder(tmp_path):
+    (folder := tmp_path / "Ecology 2").mkdir()
+    TWENTY.to_csv(folder / "ours.csv")
+    (folder / "mine.py").write_text("from clusterlab.course import Exercise\npairs = Exercise(45)")
+    code = [
+        "%pwd\nimport clusterlab as cl\nfrom mine import pairs",
+        "print(6 * 7)",
+        "cl.explore(cl.read_table('ours.csv'))",
+    ]
+    cells = [nbformat.v4.new_markdown_cell("# Week 1"), *map(nbformat.v4.new_code_cell, code)]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), folder / "week 1.ipynb")
+    cli.main(["html", str(site := tmp_path / "site"), "--lessons", str(folder), "--seconds", "0.1"])
+    page = (site / "week 1.html").read_text(encoding="utf-8")
+    assert ("data-recording=" in page, ">42" in page) == (True, True)
+    assert 'href="week%201.html"><b>Week 1' in (site / "index.html").read_text(encoding="utf-8")
+
+
+def test_copies_give_nothing_away_and_newer_versions_are_named(tmp_path, capsys):
+    cli.main([str(tmp_path), "--no-launch"])
+    notebooks = {path: nbformat.read(path, 4) for path in sorted(tmp_path.iterdir())}
+    assert not any(cell.get("outputs") for each in notebooks.values() for cell in each.cells)
+    edited, older, unstamped = list(notebooks)[1:4]
+    notebooks[edited].cells[0].source += " My notes."
+    notebooks[older].metadata.clusterlab_edition = "0"
+    del notebooks[unstamped].metadata["clusterlab_edition"], notebooks[unstamped].cells[0]
+    for path in (edited, older, unstamped):
+        nbformat.write(notebooks[path], path)
+    before = [path.read_bytes() for path in notebooks]
+    cli.main([str(tmp_path), "--no-launch"])
+    assert "newer version of 02 and 03." in capsys.readouterr().out
+    assert [path.read_bytes() for path in notebooks] == before
+
+
+def test_mysteries_are_as_they_say():
+    mysteries = [made(seed) for seed in range(60)]
+    assert {each.plan for each in mysteries} == set(PLANS)
+    for each in mysteries:
+        assert (each.table.attrs, each.table.min().min() > 0) == ({}, True)
+        assert (each.k > 1) == (each.kind == "groups")
+        if each.k > 1 and "slipped" not in each.trap:
+            shapes = cl.distances(each.table[each.measured], transform="shape")
+            assert (
+                cl.agreement(cl.linkage(shapes, "ward").cut(k=each.k), each.made_as).adjusted_rand
+                > 0.8
+            )
+    assert cl.datasets.mystery(7).equals(mysteries[7].table)
+    assert mysteries[7].story in repr(reveal(7))
+    assert reveal(7).plot().axes
+
+
+def test_a_lucky_guess_is_true_but_not_sound():
+    seed = next(s for s in range(999) if made(s).plan == "none" and len(made(s).table) == 18)
+    for answer, score in [("none", (True, False)), ("too_few", (False, True))]:
+        (game := Game(seed)).deal()
+        game.commit(answer, because="I looked")
+        assert game.rounds == [score]
+    with pytest.raises(cl.InputError, match="has been answered"):
+        game.commit("none", because="now I know")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("ana\nAna", "listed twice"), ("ana\n../up", "cannot name")]
+)
+def test_a_bad_class_list(text, cause, tmp_path):
+    (tmp_path / "class.txt").write_text(text)
+    with pytest.raises(SystemExit, match=cause):
+        cli.main(["deal", str(tmp_path / "class.txt"), str(tmp_path / "out")])
+    assert not (tmp_path / "out").exists()
+
+
+WRONG = {
+    "columns": "columns = list(table)[-2:]",
+    "scaling": "standardize, transform = True, None",
+    "share": "def share_within(values, groups):\n    return 1 / 101",
+    "conclusion": "conclusion, k = 'groups', 9",
+}
+
+
+def test_homework_from_dealing_to_marks(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)  # for alembic
+
+    def nbgrader(*words):
+        subprocess.run(
+            [sys.executable, "-m", "nbgrader", *words], cwd=course, check=True, capture_output=True
+        )
+
+    (tmp_path / "class.csv").write_text("id,name\nright,A\nwrong,B\nblank,C")
+    cli.main(words := ["deal", str(tmp_path / "class.csv"), str(course := tmp_path / "course")])
+    with pytest.raises(SystemExit, match="exists already"):
+        cli.main(words)
+    assert len({path.read_bytes() for path in course.glob("tables/*/table.csv")}) == 3
+    nbgrader("generate_assignment", "mystery")
+    released = (course / "release/mystery/mystery.ipynb").read_text(encoding="utf-8")
+    assert not any(words in released for words in ("np.unique", "is_sound", "One mark each"))
+    source = nbformat.read(course / "source/mystery/mystery.ipynb", 4)
+    right = {c.metadata.nbgrader.grade_id: c.source for c in source.cells if c.metadata}
+    for student, answers in {"right": right, "wrong": WRONG, "blank": {}}.items():
+        notebook = json.loads(released)
+        for cell in notebook["cells"]:
+            if (tags := cell["metadata"].get("nbgrader", {})).get("solution"):
+                cell["source"] = answers.get(tags["grade_id"], cell["source"])
+        folder = shutil.copytree(
+            course / "tables" / student, course / "submitted" / student / "mystery"
+        )
+        (folder / "mystery.ipynb").write_text(json.dumps(notebook))
+    nbgrader("autograde", "mystery")
+    nbgrader("export")
+    marks = pd.read_csv(course / "grades.csv", index_col="student_id")
+    assert marks.score.to_dict() == {"right": 10, "wrong": 2, "blank": 0}
+    assert set(marks.max_score) == {15}
