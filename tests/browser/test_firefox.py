@@ -86,7 +86,7 @@ def test_upload_drag_switch_and_download(firefox, tmp_path):
 
 def test_a_saved_page_from_a_file(firefox, tmp_path):
     (page := tmp_path / "page.html").write_text(
-        cl.explore(TWENTY).to_html(seconds=1), encoding="utf-8"
+        cl.explore(TWENTY).to_html(seconds=1e-9, routes=[[("method",)]]), encoding="utf-8"
     )
     firefox.navigate(page.as_uri())
     status = firefox.find_element(By.CSS_SELECTOR, ".cl-status")

@@ -27,9 +27,10 @@ def page(tab):
 
 @pytest.fixture
 def show(page, tmp_path):
-    def show(widget, seconds=2):
+    def show(widget, *route):
+        """Only the route is recorded, so that nothing depends on the machine's speed."""
         (file := tmp_path / "page.html").write_text(
-            widget.to_html(seconds=seconds), encoding="utf-8"
+            widget.to_html(seconds=1e-9, routes=[route]), encoding="utf-8"
         )
         page.goto(file.as_uri())
         return page.locator(".cl-status")
@@ -45,7 +46,10 @@ def site(tmp_path_factory):
 
 @pytest.mark.parametrize("make", [cl.explore, cl.heat_map, cl.how_many])
 def test_the_line_and_the_menus_answer_as_python_does(make, show, page):
-    status, live = show(make(TWENTY, k=2), seconds=4), make(TWENTY, k=2)
+    status, live = (
+        show(make(TWENTY, k=2), *[("k", 3)] * (make is not cl.explore), ("method",)),
+        make(TWENTY, k=2),
+    )
     page.get_by_role("slider", name="Phenon line").press("ArrowDown")
     live.k = 3
     expect(status).to_have_text(live.status)
@@ -57,14 +61,14 @@ def test_the_line_and_the_menus_answer_as_python_does(make, show, page):
 
 
 def test_a_refusal_is_played_back_with_the_control_put_right(show, page):
-    show(cl.explore(TWENTY, metric="manhattan"))
+    show(cl.explore(TWENTY, metric="manhattan"), ("method",))
     (menu := page.get_by_label("Linkage", exact=True)).select_option("ward")
     expect(page.get_by_role("alert")).to_contain_text("straight-line")
     expect(menu).to_have_value("average")
 
 
 def test_what_was_not_recorded_is_greyed_and_says_why(show, page):
-    status = show(cl.explore(TWENTY), seconds=1e-9)
+    status = show(cl.explore(TWENTY))
     expect(page.locator("option[value=single]")).to_be_disabled()
     page.get_by_label("Standardize").click(force=True)
     expect(page.get_by_role("alert")).to_contain_text("needs Python")
@@ -73,7 +77,7 @@ def test_what_was_not_recorded_is_greyed_and_says_why(show, page):
 
 
 def test_picking_merges(show, page):
-    status = show(live := cl.step_through(FIVE, "single", predict=True))
+    status = show(live := cl.step_through(FIVE, "single", predict=True), *[("select",)] * 8)
     matrix = page.locator(".cl-box[tabindex='0']").first
     for _ in range(60):  # every cell in turn, right or wrong, until the tree is whole
         if live.step == 4:
@@ -89,11 +93,11 @@ def test_picking_merges(show, page):
 
 
 def test_the_line_up_and_the_k_means_stepper(show, page):
-    status = show(live := cl.lineup(TWENTY))
+    status = show(live := cl.lineup(TWENTY), ("select",))
     page.locator(".cl-box").nth(2).click()
     live.guess = "C"
     expect(status).to_have_text(live.status)
-    status = show(live := cl.step_kmeans("blobs", k=3))
+    status = show(live := cl.step_kmeans("blobs", k=3), *[("forward",)] * 3)
     for _ in range(3):
         page.get_by_role("button", name=re.compile("^(Forward|Assign|Move|Next)")).click()
         live.forward()
@@ -103,7 +107,7 @@ def test_the_line_up_and_the_k_means_stepper(show, page):
 
 
 def test_names_stay_text(show, page):
-    show(cl.explore(FIVE.rename(index={"Acaste": "</script><b>x"})), seconds=0.1)
+    show(cl.explore(FIVE.rename(index={"Acaste": "</script><b>x"})))
     page.get_by_role("button", name="As text").click()
     expect(page.locator(".cl-text")).to_contain_text("</script><b>x")
 
@@ -156,7 +160,7 @@ def test_the_button_saves_a_page_and_an_exported_notebook_has_its_controls_off(l
 
 
 def test_large_type_keeps_the_line_under_the_pointer(show, page):
-    show(cl.explore(TWENTY), seconds=0.1)
+    show(cl.explore(TWENTY))
     line, name = page.get_by_role("slider"), page.locator("text", has_text="Trimerus")
     before = name.bounding_box()["height"]
     page.get_by_role("button", name="Large type").click()

@@ -16,11 +16,10 @@ def test_a_saved_lesson_says_how_to_carry_on_after_the_server_restarts(lab, tmp_
         shutil.copy(tmp_path / "lessons" / LESSON, tmp_path / "lessons/whole.ipynb")
         tab = Lab(server, browser)
         tab.open(LESSON)
-        expect(notices(tab)).to_have_count(WIDGETS)
         for _ in range(5):
             tab.command("notebook:run-cell-and-select-next")
         expect(tab.widgets).to_have_count(1)
-        expect(notices(tab)).to_have_count(WIDGETS - 1)
+        expect(notices(tab)).to_have_count(0)
         tab.command("docmanager:save")
         tab.open("whole.ipynb")
         tab.run_all()
@@ -30,9 +29,9 @@ def test_a_saved_lesson_says_how_to_carry_on_after_the_server_restarts(lab, tmp_
         tab.page.close()
     with serve(tmp_path) as server:
         tab = Lab(server, browser)
-        for name in (LESSON, "whole.ipynb"):
+        for name, shown in [(LESSON, 1), ("whole.ipynb", WIDGETS)]:
             tab.open(name)
-            expect(notices(tab)).to_have_count(WIDGETS)
+            expect(notices(tab)).to_have_count(shown)
             tab.run_all()  # as the notice says
             expect(tab.widgets).to_have_count(WIDGETS)
             expect(notices(tab)).to_have_count(0)

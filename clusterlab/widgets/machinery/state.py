@@ -97,7 +97,7 @@ class State:
         kind = choose("file type", kind, ("svg", "png", "pdf"))
         return Download(f"{type(self).__name__.lower()}.{kind}", render(self.figure(), kind))
 
-    def to_html(self, **limits: float) -> str:
+    def to_html(self, **limits: Any) -> str:
         """One page that works with no Python. `seconds` and `kilobytes` bound what it records."""
         from clusterlab.widgets.pages.embedding import whole_page
 

@@ -3,6 +3,7 @@
 from base64 import b64encode
 from collections.abc import Iterable
 from html import escape
+from typing import Any
 
 from clusterlab.errors import InputError
 from clusterlab.widgets.machinery import transport
@@ -32,8 +33,8 @@ def embedded(
     return f'<div class="cl-recorded" data-recording="{packed}"></div>'
 
 
-def whole_page(state: State, seconds: float = SECONDS, kilobytes: float = KILOBYTES) -> str:
-    recording, headline = embedded(state, seconds, kilobytes), escape(state.scene().headline)
+def whole_page(state: State, **limits: Any) -> str:
+    recording, headline = embedded(state, **limits), escape(state.scene().headline)
     return f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
