@@ -51,7 +51,11 @@ def _shown(got: Any, expected: Any) -> str:
     try:
         numbers = np.asarray(got, float)
     except (TypeError, ValueError):
-        return repr(got) if len(repr(got)) <= 60 else f"a {type(got).__name__}"
+        return (
+            repr(got)
+            if len(repr(got)) <= 60 and "\n" not in repr(got)
+            else f"a {type(got).__name__}"
+        )
     if numbers.size > 12:
         return f"{numbers.size:,} numbers"
     return str(numbers.round(9 if close(numbers, expected, 1e-3) else 3).tolist())

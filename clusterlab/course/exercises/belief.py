@@ -35,7 +35,7 @@ def p_value(function: Any) -> str:
             "That counts the looser decoys. Count those at least as tight: no larger than yours.",
         ),
         (2 / 9, "Count the real table too: add 1 above and below the line."),
-        (0.2, "A decoy that is exactly as tight counts too, and so does the real table."),
+        (0.2, "One too few. Count a decoy that is exactly as tight, and count the real table."),
     ]
     expect(
         function(0.3, decoys),

@@ -58,8 +58,8 @@ def spring_trap(answer: Any) -> str:
         raise Hint("Give the table without that column: trapped.drop(columns=...).")
     if "lot" in answer:
         raise Hint("It still has a column with no unit, whose numbers only name things.")
-    if answer.shape[1] != 5:
-        raise Hint(f"That has {answer.shape[1]} columns, and there are five measurements.")
+    if answer.shape[1] != 5 or not all(str(name).endswith("_mm") for name in answer):
+        raise Hint("Keep the five columns of `trapped` that are in millimetres, and nothing else.")
     return "Left in, its two runs of catalogue numbers would have passed for two groups."
 
 

@@ -62,6 +62,7 @@ def standardize(function: Any) -> str:
             table - table.mean() / table.std(),
             "Python divides first. Put brackets round the subtraction.",
         ),
+        (-centred / table.std(), "The signs are reversed. Subtract the mean from the table."),
         (centred / table.var(), "Divide by the standard deviation, not the variance."),
         (
             centred / table.std(ddof=0),
@@ -129,7 +130,7 @@ def greatest_gap(function: Any) -> str:
                 for i in (0, 1, 2)
             ),
             (k - 1, "One too few. Undoing one merge leaves 2 groups, undoing two leaves 3."),
-            (k + 1, "One too many. The merge at the bottom of the gap is kept."),
+            (k + 1, "One too many here. Only the merges above the greatest gap are undone."),
             (np.diff(heights).max(), "That is the gap's length. Return the number of groups."),
         ]
         otherwise = (
