@@ -15,8 +15,9 @@ def test_the_command_opens_lesson_00_behind_a_token(lab):
     expect(lab.page.get_by_role("heading", name="00 · Start here")).to_be_visible()
 
 
-def test_a_question_answers_before_anything_is_run(lab):
+def test_a_question_hides_its_reasons_until_an_answer_is_clicked(lab):
     lab.open(FIRST_LESSON)
+    lab.run_all()
     reason = lab.page.get_by_text("Each does its own arithmetic correctly")
     expect(reason).to_be_hidden()
     lab.page.get_by_text("One of the linkages has a bug").click()
