@@ -112,7 +112,7 @@ def _valley(verdict: Verdict, valley: Valley) -> Scatter:
     axis = f"From group {a} to group {b}" if verdict.has_groups else "From one part to the other"
     title = "The weakest valley" if verdict.k > 2 else "The valley"
     return Scatter(
-        title=f"{title if verdict.has_groups else 'The last dip tried'}: specimens in 3 windows",
+        title=f"{title if verdict.has_groups else 'The last dip tried'}, in 3 windows",
         x=Axis.around(f"{axis}, {'across the gap' if valley.moat else 'along the path'}", edges),
         y=Axis("Specimens", 0, 1.13 * top, whole=True),
         points=np.empty((0, 2)),
