@@ -6,13 +6,12 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from clusterlab.core import linkage
+from clusterlab.core.linkage import ROUNDING as ROUNDING
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 AnyArray = TypeVar("AnyArray", bound=NDArray[Any])
 
-ROUNDING = linkage.ROUNDING
 LESSON_SIZED = 400  # specimens up to which the plain loops in clusterlab.core do the work
 
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
 from typing import Any
 
 Tick = Callable[[], Any]
@@ -33,3 +34,6 @@ def heard_by(report: Callable[[str, float], None]) -> Iterator[None]:
         yield
     finally:
         listener.reset(token)
+
+
+silenced = partial(heard_by, lambda task, share: None)

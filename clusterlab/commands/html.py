@@ -29,7 +29,7 @@ def pages(notebooks: list[Path], seconds: float, course: str = "") -> dict[str, 
         lessons = list(pool.map(partial(lesson_from, seconds=seconds, run=bool(course)), notebooks))
     source = (files("clusterlab.commands.site") / "page.html").read_text(encoding="utf-8")
     page = Environment(autoescape=True).from_string(source, {"player": player(), "course": course})
-    with progress.heard_by(lambda task, share: None):
+    with progress.silenced():
         explorer = "" if course else embedded(explore(trilobites(), k=3).state, seconds)
     questions = {} if course else questions_in(originals()[0])
     result = {"index.html": page.render(lessons=lessons, questions=questions, explorer=explorer)}

@@ -8,7 +8,7 @@ import pandas as pd
 
 from clusterlab.datasets.mysteries import Mystery, made
 from clusterlab.errors import InputError, choose
-from clusterlab.prose.account import Account
+from clusterlab.prose.account import Account, Finding
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -32,7 +32,7 @@ def is_sound(answer: str, k: int | None, verdicts: list[Any]) -> bool:
 
 
 @dataclass(frozen=True, repr=False)
-class Revelation:
+class Revelation(Finding):
     mystery: Mystery
     account: Account
 
@@ -44,12 +44,6 @@ class Revelation:
         apart = distances(self.mystery.table[self.mystery.measured], transform=transform)
         kinds = "made as group " + self.mystery.made_as.astype(str) if self.mystery.k > 1 else None
         return replace(pcoa(apart), of=f", {transform} transform").plot(known=kinds, size=(6, 3.4))
-
-    def _ipython_display_(self) -> None:
-        self.account.display(self.plot())
-
-    def __repr__(self) -> str:
-        return str(self.account)
 
 
 def reveal(seed: int) -> Revelation:

@@ -1,5 +1,6 @@
 """How alike two groupings of the same specimens are."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -45,7 +46,7 @@ def adjusted_rand(a: Ints, b: Ints) -> float:
         return int(sizes @ (sizes - 1)) // 2
 
     in_a, in_b, in_both = pairs(a), pairs(b), pairs(a * (b.max() + 1) + b)
-    by_chance = in_a * in_b / pairs(0 * a)
-    return (
-        1.0 if in_a == in_b == in_both else (in_both - by_chance) / ((in_a + in_b) / 2 - by_chance)
-    )
+    if in_a == in_b == in_both:
+        return 1.0
+    by_chance = in_a * in_b / math.comb(len(a), 2)
+    return (in_both - by_chance) / ((in_a + in_b) / 2 - by_chance)

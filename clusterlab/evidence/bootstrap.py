@@ -14,7 +14,7 @@ from scipy.spatial.distance import squareform
 from clusterlab.arrays import Floats, Ints, frozen
 from clusterlab.errors import InputError, choose, generator, whole_number
 from clusterlab.progress import Tick, progress
-from clusterlab.prose.account import Account
+from clusterlab.prose.account import Account, Finding
 from clusterlab.prose.verdict import of_bootstrap
 from clusterlab.tables.distances import Distances, as_distances
 from clusterlab.tables.observations import Observations, as_frame, as_observations
@@ -34,7 +34,7 @@ Replicate = tuple[Ints, Ints]  # the rows drawn, and the children of their tree
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Bootstrap:
+class Bootstrap(Finding):
     tree: Tree
     k: int
     resample: str
@@ -74,12 +74,6 @@ class Bootstrap:
     def account(self) -> Account:
         return of_bootstrap(self)
 
-    def _ipython_display_(self) -> None:
-        self.account.display(self.plot())
-
-    def __repr__(self) -> str:
-        return str(self.account)
-
 
 def bootstrap(
     data: Any,
@@ -115,21 +109,19 @@ def bootstrap(
                 "Resampling variables needs the raw table. Pass it, with these distances' options."
             )
         data = d.points
-    draw = by_specimens if resample == "specimens" else by_variables
-    with progress("Bootstrap", replicates) as tick:
-        trees = draw(d, data, tree.made_by, replicates, random)
-        support, loyalty = recurrence(
-            clades(tree.children, np.eye(n, dtype=np.int16))[n:].T, groups, trees, SLACK, tick
-        )
-    parents = np.argsort(tree.children.ravel())[n:] // 2
-    support[:-1][tree.heights[parents] == tree.heights[:-1]] = (
-        np.nan
-    )  # only a tie made these groups
     if resample == "specimens":
-        support[np.minimum(tree.sizes[n:], n - tree.sizes[n:]) < SMALLEST_JUDGED] = np.nan
-    return Bootstrap(
-        tree, int(k), resample, replicates, frozen(support), frozen(loyalty), notes + d.notes
-    )
+        trees = by_specimens(d, tree.made_by, replicates, random)
+    else:
+        trees = by_variables(d, data, tree.made_by, replicates, random)
+    belongs = clades(tree.children, np.eye(n, dtype=np.int16))[n:].T
+    with progress("Bootstrap", replicates) as tick:
+        support, loyalty = recurrence(belongs, groups, trees, tick)
+    parents = np.argsort(tree.children.ravel())[n:] // 2
+    unjudged = np.append(tree.heights[parents] == tree.heights[:-1], False)  # only a tie made them
+    if resample == "specimens":
+        unjudged |= np.minimum(tree.sizes[n:], n - tree.sizes[n:]) < SMALLEST_JUDGED
+    support, loyalty = frozen(np.where(unjudged, np.nan, support)), frozen(loyalty)
+    return Bootstrap(tree, int(k), resample, replicates, support, loyalty, notes + d.notes)
 
 
 def sampled(
@@ -141,15 +133,12 @@ def sampled(
     if len(data) <= most:
         return data, np.arange(len(data)), ()
     rows = np.sort(random.choice(len(data), most, replace=False))
-    return (
-        data.take(rows),
-        rows,
-        (f"This rests on a random sample of {most:,} of the {len(data):,} specimens.",),
-    )
+    note = f"This rests on a random sample of {most:,} of the {len(data):,} specimens."
+    return data.take(rows), rows, (note,)
 
 
 def by_specimens(
-    d: Distances, table: Any, method: Method, replicates: int, random: np.random.Generator
+    d: Distances, method: Method, replicates: int, random: np.random.Generator
 ) -> Iterator[Replicate]:
     """A specimen drawn twice counts once: its twin would pull a group together round it."""
     square = d.square()
@@ -164,14 +153,10 @@ def by_variables(
 ) -> Iterator[Replicate]:
     """Measured again from the raw columns, since proportions and correlations depend on them all."""
     assert d.recipe
-    p = table.shape[1] if isinstance(table, pd.DataFrame) else len(table.variables)
+    mixed, p = isinstance(table, pd.DataFrame), table.values.shape[1]
     for _ in range(replicates):
         rows, columns = _in_any_order(np.arange(len(d)), method, random), random.integers(p, size=p)
-        part = (
-            table.iloc[rows, columns]
-            if isinstance(table, pd.DataFrame)
-            else table.take(rows, columns)
-        )
+        part = table.iloc[rows, columns] if mixed else table.take(rows, columns)
         with suppress(InputError):  # some metrics are undefined if a row is left empty
             yield rows, quick_tree(as_distances(part, d.recipe).condensed, method)
 
@@ -199,12 +184,12 @@ def recurs(belongs: Any, children: Ints, slack: float) -> Floats:
 
 
 def recurrence(
-    belongs: Any, groups: Ints, trees: Iterator[Replicate], slack: float, tick: Tick
+    belongs: Any, groups: Ints, trees: Iterator[Replicate], tick: Tick
 ) -> tuple[Floats, Floats]:
     """How often each column of `belongs` recurs, and each specimen stays in its one of `groups`."""
     found, stayed = np.zeros((2, belongs.shape[1])), np.zeros((2, len(groups)))
     for rows, children in trees:
-        result = recurs(belongs[rows], children, slack)
+        result = recurs(belongs[rows], children, SLACK)
         found += [result == 1, ~np.isnan(result)]
         stayed[0, rows] += _stays(groups[rows], children)
         stayed[1, rows] += 1

@@ -27,9 +27,7 @@ def remote(apart: Floats, square: Floats) -> NDArray[np.bool_]:
     """Whether each row of distances to the specimens of `square` is an outlier's: by its
     neighbours' standards, and by the whole table's."""
     neighbours = np.argsort(apart, axis=1, kind="stable")[:, :5]
-    reach = np.take_along_axis(apart, neighbours, 1)[
-        :, 1
-    ]  # to the second nearest, so a pair counts too
+    reach = apart[np.arange(len(apart)), neighbours[:, 1]]  # the second, so that a pair counts too
     local = np.median(np.sort(square, axis=1)[neighbours, 2], axis=1)
     return (reach > 2 * local) & (reach > 1.25 * np.median(squareform(square, checks=False)))
 
@@ -56,10 +54,9 @@ def _two_measurements(table: Observations) -> list[int]:
     columns = []
     for j, column in enumerate(table.values.T):
         if len(levels := np.unique(column)) == 2:
-            places = next(
-                (p for p in range(12) if np.allclose(levels.round(p), levels, 1e-9, 0)), 12
-            )
-            columns += [j] * bool(np.ptp(levels) > 2.5 * 10.0**-places)
+            exact = (p for p in range(12) if np.allclose(levels.round(p), levels, 1e-9, 0))
+            if np.ptp(levels) > 2.5 * 10.0 ** -next(exact, 12):
+                columns.append(j)
     return columns
 
 

@@ -9,6 +9,7 @@ from clusterlab.evidence.valleys import Valley
 from clusterlab.tables.distances import Distances
 from clusterlab.trees.methods import METHODS
 
+LINKAGES = ("average", "complete")
 RESAMPLES = 200
 SLACK = 0.3  # the share of a group that may differ where it is still found
 OFTEN = 0.75
@@ -23,16 +24,13 @@ def stability(
 ) -> pd.DataFrame:
     """A row a group: 1 or 0 for each change, and a share for "sample"."""
     belongs = (labels[:, None] == np.arange(labels.max() + 1)).astype(np.int16)
-    names = (
-        ["ward", "average", "complete"] if d.is_euclidean else ["average", "complete", "weighted"]
-    )
+    names = ["ward", *LINKAGES] if d.is_euclidean else [*LINKAGES, "weighted"]
     table = {name: recurs(belongs, quick_tree(d.condensed, METHODS[name]), SLACK) for name in names}
     if rescaled is not None:
         others = rescaled[:, None] == np.unique(rescaled)
         differences = (belongs[:, :, None] != others[:, None]).sum(axis=0).min(axis=1)
-        table["scaling"] = 1.0 * (
-            differences <= SLACK * np.minimum(belongs.sum(0), (1 - belongs).sum(0))
-        )
+        sizes = belongs.sum(axis=0)
+        table["scaling"] = 1.0 * (differences <= SLACK * np.minimum(sizes, len(labels) - sizes))
     table["sample"] = np.ones(belongs.shape[1])
     for valley in valleys:
         # In a resample, each window's count varies as a Poisson count does.

@@ -13,6 +13,7 @@ from clusterlab.evidence.tightness import Tightness, against_decoys
 from clusterlab.evidence.valleys import Landscape, Valley
 from clusterlab.progress import Tick
 from clusterlab.tables.distances import Distances, as_distances
+from clusterlab.tables.metrics import as_shares
 from clusterlab.tables.recipe import Recipe
 
 FEWEST_TESTED = 10
@@ -73,11 +74,7 @@ class Survey:
         """Any table is thin if one variable swamps the rest, or stands alone."""
         assert self.landscape
         points = self.inliers.points
-        if (
-            points
-            and np.nanvar(points.values, axis=0).max()
-            > 0.8 * np.nanvar(points.values, axis=0).sum()
-        ):
+        if points and as_shares(np.nanvar(points.values, axis=0)).max() > 0.8:
             return False
         return self.landscape.thinness() >= THIN
 

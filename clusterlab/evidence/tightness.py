@@ -37,11 +37,8 @@ def against_decoys(values: Floats, random: np.random.Generator, tick: Tick) -> T
         scores = (both - both.mean(axis=0)) / both.std(axis=0).clip(1e-12)
         scores[:, 0] *= 1.4  # or the dip would be outvoted by the many sums of squares
         scores = scores.min(axis=1)
-        results.append(
-            Tightness(
-                float((scores <= scores[0]).mean()), np.exp(observed[1:]), np.exp(both[1:, 1:])
-            )
-        )
+        p_value = float((scores <= scores[0]).mean())
+        results.append(Tightness(p_value, np.exp(observed[1:]), np.exp(both[1:, 1:])))
     return max(results, key=lambda result: result.p_value)
 
 
@@ -62,8 +59,6 @@ def _dip(values: Floats) -> float:
     offsets = np.linspace(0, 1, 30)[:, None] - (scores - low) / (high - low or 1)
     # The root of a count varies by the same amount whether the count is large or small.
     heights = np.sqrt(np.exp(-0.5 * (offsets / 0.1) ** 2).sum(axis=1))
-    from_left, from_right = (
-        np.maximum.accumulate(heights),
-        np.maximum.accumulate(heights[::-1])[::-1],
-    )
+    from_left = np.maximum.accumulate(heights)
+    from_right = np.maximum.accumulate(heights[::-1])[::-1]
     return float((np.minimum(from_left, from_right) - heights).max())

@@ -16,9 +16,8 @@ from clusterlab.tables.ordination import principal_axes
 AXES = 12  # principal axes searched; later ones would only blur the distances
 DEPTH = 0.2  # a valley holds less than this share of the crowds beside it
 # Windows on the path from one crowd's core (at 0) to the other's (at 1).
-MIDDLES, WIDTHS = (
-    grid.ravel() for grid in np.meshgrid(np.linspace(0.25, 0.75, 21), [0.15, 0.25, 0.35, 0.5])
-)
+MIDDLES = np.tile(np.linspace(0.25, 0.75, 21), 4)
+WIDTHS = np.repeat([0.15, 0.25, 0.35, 0.5], 21)
 SHIFTS = np.array([[-0.15], [0], [0.15]])
 
 
@@ -38,13 +37,9 @@ class Valley:
     def surplus(self, counts: Any = None) -> Floats:
         """Evidence beyond what the deepest of many chance dips would show. Above 0, it is a valley."""
         g2 = _evidence(*(self.counts if counts is None else counts))
-        # A moat's width is picked to be empty, which flatters it. More specimens give chance more tries.
-        return (
-            g2 * (0.55 if self.moat else 1)
-            + 1
-            - 3.2 * np.log(len(self.rows))
-            - 0.5 * np.log(self.among)
-        )
+        # More specimens give chance more tries. A moat's width is picked to be empty, which flatters it.
+        bar = 3.2 * np.log(len(self.rows)) + 0.5 * np.log(self.among) - 1
+        return g2 * (0.55 if self.moat else 1) - bar
 
 
 def _evidence(left: Any, middle: Any, right: Any) -> Floats:
@@ -81,10 +76,8 @@ class Landscape:
         self.nearest = np.sort(self.apart, axis=1)[:, 1:]
         near = self.apart <= self.nearest[:, [max(4, int(0.06 * len(values)) - 1)]]
         near |= csgraph.minimum_spanning_tree(self.apart / self.apart.max() + 1).toarray() > 0
-        self.near = near | near.T
-        self.walked_squared = (
-            csgraph.shortest_path(csr_array(self.apart * near), directed=False) ** 2
-        )
+        self.near, paths = near | near.T, csr_array(self.apart * near)
+        self.walked_squared = csgraph.shortest_path(paths, directed=False) ** 2
 
     def crowds(self) -> tuple[Ints, list[Valley]]:
         """Each specimen's group, and the valleys between groups. With one group, the last dip tried.
@@ -96,12 +89,8 @@ class Landscape:
         pieces = hierarchy.fcluster(ward, min(60, len(self.values) // 4), "maxclust")
         spacing, (first, second) = self.nearest[:, :4].mean(axis=1), np.nonzero(self.near)
         order = np.argsort(self.apart[first, second] + (spacing[first] + spacing[second]) / 2)
-        first, second, tried, last = (
-            first[order],
-            second[order],
-            dict[tuple[int, int], Valley](),
-            [],
-        )
+        first, second = first[order], second[order]
+        tried, last = dict[tuple[int, int], Valley](), []
         while True:
             a, b = pieces[first], pieces[second]
             for sides in dict.fromkeys(zip(a[a < b].tolist(), b[a < b].tolist(), strict=True)):
@@ -109,9 +98,7 @@ class Landscape:
                     tried[sides] = self._between(pieces, sides)
                 if tried[sides].surplus() <= 0:
                     last, pieces = [tried[sides]], np.where(pieces == sides[1], sides[0], pieces)
-                    tried = {
-                        pair: valley for pair, valley in tried.items() if not {*pair} & {*sides}
-                    }
+                    tried = {pair: each for pair, each in tried.items() if not {*pair} & {*sides}}
                     break
             else:
                 return _parted(pieces, list(tried.values())) if tried else (0 * pieces, last)
@@ -128,9 +115,8 @@ class Landscape:
             central = np.argsort(self.walked_squared[np.ix_(crowd, crowd)].sum(axis=1))
             cores.append(crowd[central[: max(1, round(len(crowd) / 3))]])
         # By Pythagoras, this difference grows steadily along the line from one core to the other.
-        lean = self.walked_squared[cores[0]].mean(axis=0) - self.walked_squared[cores[1]].mean(
-            axis=0
-        )
+        from_one, from_other = (self.walked_squared[core].mean(axis=0) for core in cores)
+        lean = from_one - from_other
         rows, start, end = np.append(one, other), lean[cores[0]].mean(), lean[cores[1]].mean()
         positions = (lean[rows] - start) / (end - start or 1)
         return Valley(sides, rows, positions, *_best_windows(positions), len(self.values))
@@ -142,16 +128,8 @@ class Landscape:
         inland = [across.min(axis=axis) - across.min() for axis in (1, 0)]
         counts = np.array([(inland[0] < width).sum(), 0, (inland[1] < width).sum()])
         positions = np.append(-inland[0] - width / 2, inland[1] + width / 2)
-        return Valley(
-            sides,
-            rows,
-            positions,
-            np.array([-width, 0, width]),
-            width,
-            counts,
-            len(self.values),
-            moat=True,
-        )
+        middles = np.array([-width, 0, width])
+        return Valley(sides, rows, positions, middles, width, counts, len(self.values), moat=True)
 
     def thinness(self) -> float:
         """The share of the variation in walked distances that one line can hold."""

@@ -17,7 +17,7 @@ from clusterlab.evidence.survey import Survey, lengths
 from clusterlab.evidence.tightness import DECOYS
 from clusterlab.evidence.valleys import Valley
 from clusterlab.progress import progress
-from clusterlab.prose.account import Account
+from clusterlab.prose.account import Account, Finding
 from clusterlab.prose.verdict import of_verdict
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.groups import found_in
@@ -30,6 +30,7 @@ from clusterlab.tables.transforms import standardized
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+KINDS = ("groups", "gradient", "unclear", "none", "too_few")  # from the most telling to the least
 MOST_SPECIMENS = 500
 # For so many specimens or more: two equal round groups this many standard deviations apart were
 # found in most tables, and this many missed in most. From `python -m scripts.calibrate reach`.
@@ -37,7 +38,7 @@ REACH = {10: (12, 6), 20: (7, 5), 40: (6, 4), 90: (5, 3), 300: (5, 3)}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Verdict:
+class Verdict(Finding):
     """`kind` is "groups", "gradient", "unclear", "none" or "too_few"."""
 
     survey: Survey
@@ -123,12 +124,6 @@ class Verdict:
     def account(self) -> Account:
         return of_verdict(self)
 
-    def _ipython_display_(self) -> None:
-        self.account.display(self.plot())
-
-    def __repr__(self) -> str:
-        return str(self.account)
-
 
 def assess(
     data: Any,
@@ -146,41 +141,31 @@ def assess(
     sample, rows, notes = sampled(data, recipe, MOST_SPECIMENS, random)
     scalable = not isinstance(sample, Distances) and recipe.metric.scalable
     # Each scaling starts from the same random numbers, so asking for one repeats what it gave among two.
-    surveys = {recipe.standardize: Survey.of(sample, recipe, generator(seed, 1))}
+    asked, other = Survey.of(sample, recipe, generator(seed, 1)), None
     if scalable:
         with suppress(InputError):  # a metric may be undefined under the other scaling
             rescaling = replace(recipe, standardize=not recipe.standardize)
-            surveys = {
-                rescaling.standardize: Survey.of(sample, rescaling, generator(seed, 1))
-            } | surveys
-    both = len(surveys) == 2 and standardize is None
-    candidates = (
-        sorted(surveys.values(), key=lambda s: -s.strength)
-        if both
-        else [surveys[recipe.standardize]]
-    )
+            other = Survey.of(sample, rescaling, generator(seed, 1))
+    candidates = [other, asked] if other and standardize is None else [asked]
+    survey, table = _most_telling(candidates, seed), pd.DataFrame()
+    if survey.kind == "groups":
+        other = other if survey.distances is asked.distances else asked
+        rescaled = _numbers(other)[survey.kept] if other else None
+        table = stability(survey.inliers, survey.labels, list(survey.valleys), rescaled, random)
+    groups, notes = _everyone(survey, data, rows), notes + survey.distances.notes
+    verdict = Verdict(survey, table, groups, both_scalings=len(candidates) == 2, notes=notes)
+    return _with_advice(verdict, sample) if scalable and not verdict.has_groups else verdict
+
+
+def _most_telling(candidates: list[Survey], seed: int) -> Survey:
+    """Test each against decoys, the strongest valleys first, until one shows groups."""
     tested = []
     with progress("Weighing the evidence", 2 * DECOYS * len(candidates)) as tick:
-        for candidate in candidates:
+        for candidate in sorted(candidates, key=lambda survey: -survey.strength):
             tested.append(candidate.tested(generator(seed, 2), tick))
             if tested[-1].kind == "groups":
                 break
-    survey = min(
-        tested,
-        key=lambda each: ["groups", "gradient", "unclear", "none", "too_few"].index(each.kind),
-    )
-
-    table = pd.DataFrame()
-    if survey.kind == "groups":
-        other = next(
-            (each for each in surveys.values() if each.distances is not survey.distances), None
-        )
-        rescaled = None if other is None else _numbers(other)[survey.kept]
-        table = stability(survey.inliers, survey.labels, list(survey.valleys), rescaled, random)
-    verdict = Verdict(
-        survey, table, _everyone(survey, data, rows), both, notes=notes + survey.distances.notes
-    )
-    return _with_advice(verdict, sample) if scalable and not verdict.has_groups else verdict
+    return min(tested, key=lambda survey: KINDS.index(survey.kind))
 
 
 def _numbers(survey: Survey) -> Ints:
@@ -217,8 +202,5 @@ def _with_advice(verdict: Verdict, table: Observations) -> Verdict:
     scores, directions = principal_axes(standardized(d.points).values)
     together = abs(np.sign(directions[0]).sum()) == len(shares) > 2 and not d.recipe.transform
     size = bool(together and as_shares(scores.var(axis=0))[0] > 0.8 and (table.values > 0).all())
-    return replace(
-        verdict,
-        dominant=d.points.variables[int(shares.argmax())] if swamped else None,
-        size_dominates=size,
-    )
+    dominant = d.points.variables[int(shares.argmax())] if swamped else None
+    return replace(verdict, dominant=dominant, size_dominates=size)

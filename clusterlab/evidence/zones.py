@@ -30,10 +30,6 @@ class Zones:
             why = f"Even the first split takes no more off the sum of squares {chance}."
             return Account("The broken stick finds no zones", [why])
         splits = count(self.k - 1, "split")
-        return Account(
-            f"The broken stick finds {self.k} zones",
-            [
-                f"With {splits}, each takes more off the sum of squares {chance}. The next does not.",
-                "A smooth trend passes this test too. Whether the changes were abrupt shows in the diagram.",
-            ],
-        )
+        why = f"With {splits}, each takes more off the sum of squares {chance}. The next does not."
+        caution = "A smooth trend passes this test too. Whether the changes were abrupt shows in the diagram."
+        return Account(f"The broken stick finds {self.k} zones", [why, caution])

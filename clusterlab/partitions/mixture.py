@@ -13,9 +13,9 @@ from clusterlab.arrays import Floats, Ints, frozen
 from clusterlab.errors import InputError, check_size, generator, whole_number
 from clusterlab.partitions.determinants import FLAT, whitening
 from clusterlab.partitions.restarts import MOST_VARIABLES, run
+from clusterlab.partitions.results import RunStep
 from clusterlab.partitions.starts import checked_k, draw_seeds, given_seeds
 from clusterlab.prose.partitions import MIXTURE_STEPS, of_mixture
-from clusterlab.tables.groups import found_in
 from clusterlab.tables.newcomers import placed
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.recipe import Recipe
@@ -40,11 +40,8 @@ class Clouds:
 
     def log_densities(self, values: Floats) -> Floats:
         """For each specimen and cloud, the log of weight times density."""
-        columns = []
-        for weight, mean, covariance in zip(
-            self.weights, self.means, self.covariances, strict=True
-        ):
-            root = np.linalg.cholesky(covariance)
+        columns, roots = [], np.linalg.cholesky(self.covariances)
+        for weight, mean, root in zip(self.weights, self.means, roots, strict=True):
             squares = (((values - mean) @ np.linalg.inv(root).T) ** 2).sum(axis=1)
             volume = np.log(root.diagonal()).sum() + len(mean) / 2 * np.log(2 * np.pi)
             columns.append(np.log(weight) - volume - squares / 2)
@@ -110,7 +107,7 @@ class Mixture:
 
 
 @dataclass(frozen=True, repr=False)
-class MixtureStep:
+class MixtureStep(RunStep):
     fit: Mixture
     index: int
 
@@ -139,25 +136,13 @@ class MixtureStep:
         return self.memberships.argmax(axis=1) if self.index else np.full(len(self.fit.points), -1)
 
     @property
-    def groups(self) -> pd.Series:
-        numbers = np.append(np.argsort(self.fit.order) + 1, 0)
-        groups = pd.Series(numbers[self.labels], self.fit.points.names, name="group")
-        return found_in(self.fit.points.origin, groups)
-
-    @property
     def seed_centres(self) -> Floats:
         return self.clouds.means
 
     @property
     def probabilities(self) -> pd.DataFrame:
-        return pd.DataFrame(
-            self.memberships[:, self.fit.order], self.fit.points.names, self.centres.index
-        )
-
-    @property
-    def centres(self) -> pd.DataFrame:
-        numbers = pd.RangeIndex(1, len(self.fit.order) + 1, name="group")
-        return pd.DataFrame(self.clouds.means[self.fit.order], numbers, self.fit.points.variables)
+        shares = self.memberships[:, self.fit.order]
+        return pd.DataFrame(shares, self.fit.points.names, self.centres.index)
 
     def __repr__(self) -> str:
         return MIXTURE_STEPS[self.kind]
@@ -220,7 +205,8 @@ def _em(points: Observations, seeds: Floats, shared: bool) -> Mixture | None:
         axes = np.linalg.eigh(total)[1][:, points.constraints :]
     start = np.diag(total.diagonal()) / k**2
     clouds: Clouds | None = Clouds(np.full(k, 1 / k), seeds.copy(), np.tile(start, (k, 1, 1)))
-    history, scores, notes = [], list[float](), [*points.notes] + [SHARED] * shared
+    history, scores = [], list[float]()
+    notes = (*points.notes, SHARED) if shared else points.notes
     while clouds:
         logs = clouds.seen_on(axes).log_densities(values @ axes)
         each = logsumexp(logs, axis=1, keepdims=True)
@@ -228,10 +214,8 @@ def _em(points: Observations, seeds: Floats, shared: bool) -> Mixture | None:
         scores.append(each.sum())
         settled = len(scores) > 1 and scores[-1] - scores[-2] < SETTLED * len(values)
         if settled or len(scores) > MOST_ROUNDS:
-            notes += [] if settled else [f"Stopped after {MOST_ROUNDS} rounds, before it settled."]
-            return Mixture(
-                points, axes, tuple(history), frozen(np.array(scores)), shared, tuple(notes)
-            )
+            notes += () if settled else (f"Stopped after {MOST_ROUNDS} rounds, before it settled.",)
+            return Mixture(points, axes, tuple(history), frozen(np.array(scores)), shared, notes)
         clouds = _maximize(values, np.exp(logs - each), total, axes, shared)
     return None
 
@@ -244,9 +228,8 @@ def _maximize(
     if sizes.min() < (1e-3 if shared else axes.shape[1] + 1):
         return None
     means = memberships.T @ values / sizes[:, None]
-    sums = np.array(
-        [(w * (values - m).T) @ (values - m) for w, m in zip(memberships.T, means, strict=True)]
-    )
+    offsets = (values - mean for mean in means)
+    sums = np.array([(w * each.T) @ each for w, each in zip(memberships.T, offsets, strict=True)])
     pooled = sums.sum(axis=0) / len(values)
 
     def thinness(covariance: Floats, against: Floats) -> float:

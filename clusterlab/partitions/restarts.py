@@ -72,13 +72,12 @@ def run(points: Observations, seeds: Floats, criterion: str, accretion: bool = F
         )
     white = None if criterion == "trace" else whitened(points, f"The {criterion} criterion")
     labels, changes = np.full(len(points), core.NO_GROUP), []
+    most_steps = MOST_STEPS + (len(points) if accretion else 0)
     for step in _steps(np.ascontiguousarray(points.values), seeds, white, accretion):
         rows = np.flatnonzero(step.groups != labels)
         labels = step.groups
         changes.append(Change(step.kind, rows, labels[rows], frozen(step.centres)))
-        if step.kind == "assign" and (
-            not len(rows) or len(changes) > MOST_STEPS + len(points) * accretion
-        ):
+        if step.kind == "assign" and (not len(rows) or len(changes) > most_steps):
             break
     return KMeans(points, criterion, tuple(changes), frozen(labels))
 
@@ -106,8 +105,7 @@ def ending_of(fit: KMeans) -> int:
 
 
 def tally(endings: dict[int, Outcome], fit: KMeans) -> None:
-    key, first = (
-        ending_of(fit),
-        Outcome(fit.value, tuple(np.bincount(fit.groups)[1:].tolist()), fit.seeds),
-    )
-    endings[key] = replace(endings[key], runs=endings[key].runs + 1) if key in endings else first
+    if (key := ending_of(fit)) in endings:
+        endings[key] = replace(endings[key], runs=endings[key].runs + 1)
+    else:
+        endings[key] = Outcome(fit.value, tuple(np.bincount(fit.groups)[1:].tolist()), fit.seeds)

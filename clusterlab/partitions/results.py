@@ -54,8 +54,9 @@ class KMeans:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        unsettled = self.criterion == "trace" and len(self.changes[-1].rows) > 0
-        return self.points.notes + ("It was stopped before it settled.",) * unsettled
+        if self.criterion == "trace" and len(self.changes[-1].rows):
+            return (*self.points.notes, "It was stopped before it settled.")
+        return self.points.notes
 
     @property
     def seeds(self) -> Floats:
@@ -124,10 +125,24 @@ class KMeans:
         return of_kmeans(self)
 
 
-@dataclass(frozen=True, repr=False)
-class KMeansStep:
-    """The state after one step. Groups have the numbers that they end with; 0 is none yet."""
+class RunStep:
+    """The state after one step of k-means or of a mixture. Its `labels` and `seed_centres` go by
+    the seeds. Its groups have the numbers that they end with, and 0 is none yet."""
 
+    @property
+    def groups(self: Any) -> pd.Series:
+        numbers = np.append(np.argsort(self.fit.order) + 1, 0)
+        groups = pd.Series(numbers[self.labels], self.fit.points.names, name="group")
+        return found_in(self.fit.points.origin, groups)
+
+    @property
+    def centres(self: Any) -> pd.DataFrame:
+        numbers = pd.RangeIndex(1, len(self.fit.order) + 1, name="group")
+        return pd.DataFrame(self.seed_centres[self.fit.order], numbers, self.fit.points.variables)
+
+
+@dataclass(frozen=True, repr=False)
+class KMeansStep(RunStep):
     fit: KMeans
     index: int
 
@@ -139,10 +154,10 @@ class KMeansStep:
     @cached_property
     def value(self) -> float:
         """The criterion; NaN until it is defined."""
-        defined = (
-            ("assign", "reseed", "move") if self.fit.criterion == "trace" else ("move", "exchange")
-        )
-        return self.fit.score(self.labels, self.seed_centres) if self.kind in defined else np.nan
+        scored = ("assign", "reseed") if self.fit.criterion == "trace" else ("exchange",)
+        if self.kind not in ("move", *scored):
+            return np.nan
+        return self.fit.score(self.labels, self.seed_centres)
 
     @property
     def moved(self) -> tuple[Hashable, ...]:
@@ -157,20 +172,7 @@ class KMeansStep:
 
     @property
     def seed_centres(self) -> Floats:
-        """The centres, in the order of their seeds."""
         return self.fit.changes[self.index].centres.copy()
-
-    @property
-    def groups(self) -> pd.Series:
-        numbers = np.append(np.argsort(self.fit.order) + 1, 0)
-        groups = pd.Series(numbers[self.labels], self.fit.points.names, name="group")
-        return found_in(self.fit.points.origin, groups)
-
-    @property
-    def centres(self) -> pd.DataFrame:
-        numbers = pd.RangeIndex(1, self.fit.k + 1, name="group")
-        centres = self.seed_centres[self.fit.order]
-        return pd.DataFrame(centres, numbers, self.fit.points.variables)
 
     def __repr__(self) -> str:
         return of_kmeans_step(self)

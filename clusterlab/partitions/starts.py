@@ -26,10 +26,8 @@ MOST_GROUPS = 100
 
 def checked_k(values: Floats, k: int) -> int:
     k = whole_number("k, the number of groups,", k, 1, min(len(values), MOST_GROUPS))
-    if (
-        len(np.unique(values[: 10 * k], axis=0)) < k
-        and (rows := len(np.unique(values, axis=0))) < k
-    ):
+    doubtful = len(np.unique(values[: 10 * k], axis=0)) < k  # a few rows nearly always settle it
+    if doubtful and (rows := len(np.unique(values, axis=0))) < k:
         raise InputError(
             f"The table has only {count(rows, 'distinct row')}, too few for {k} groups. Ask for fewer."
         )
@@ -40,9 +38,8 @@ def draw_seeds(values: Floats, k: int, start: str, random: np.random.Generator) 
     if start in ("random", "accretion"):
         return random.uniform(values.min(axis=0), values.max(axis=0), (k, values.shape[1]))
     if start == "k-means++":
-        return (spread_out_seeds if len(values) <= LESSON_SIZED else greedy_seeds)(
-            values, k, random
-        )
+        seeds = spread_out_seeds if len(values) <= LESSON_SIZED else greedy_seeds
+        return seeds(values, k, random)
     rows, unused = [int(random.integers(len(values)))], np.ones(len(values), bool)
     while len(rows) < k:
         unused &= (values != values[rows[-1]]).any(axis=1)  # a twin would be the same seed

@@ -165,10 +165,16 @@ class Plate:
     grid: Sequence[Sequence[str]]  # the panel in each cell; a panel may span cells
     widths: Sequence[float]
     heights: Sequence[int]  # in pixels
-    names: Sequence[str]
+    names: Sequence[str] = ()
     grouping: Grouping | None = None
     known: Known | None = None
     stacks: bool = True  # whether a narrow screen may put the panels one under another
+
+    @classmethod
+    def row(cls, panels: Mapping[str, Panel], height: int, **rest: Any) -> "Plate":
+        """Side by side, and equally wide unless given `widths`."""
+        rest.setdefault("widths", [1] * len(panels))
+        return cls(panels=panels, grid=[list(panels)], heights=[height], **rest)
 
 
 def titled(title: object, unit: str) -> str:

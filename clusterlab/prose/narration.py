@@ -9,6 +9,13 @@ if TYPE_CHECKING:
     from clusterlab.trees.tree import Step, Tree
 
 MOST_SUMS = 4
+TIED_MERGE = "That was a tie: another pair was as close, and the lower rows went first."
+TIED_SPLIT = "That was a tie: another choice was as good, and the lower row went first."
+INVERSION = "That is an inversion: an earlier merge moved a centre closer, so this one is lower."
+STRETCHED = (
+    "The distances are stretched: none is less than the radius that either specimen needs to "
+    "gather {}, counting itself."
+)
 MERGE_PROMPTS = [  # without and with the learner picking
     "Next to merge: the pair with the smallest distance, ringed in the current matrix.",
     "Your turn: which two groups merge next? Click their cell in the current matrix.",
@@ -21,27 +28,20 @@ SPLIT_PROMPTS = [
 
 def after_merge(tree: "Tree", made: int) -> tuple[list[str], list[str]]:
     """The latest merge, in sentences and in sums."""
+    method = tree.made_by
     if not made:
-        crowd = tree.made_by.neighbours
-        stretched = (
-            f"The distances are stretched: none is less than the radius that either specimen needs to "
-            f"gather {crowd}, counting itself."
-        )
-        return ["Every specimen starts as a group of its own.", *[stretched] * bool(crowd)], []
-    step, rule = tree.steps[made - 1], tree.made_by
-    sentences = []
-    if step.tied:
-        sentences.append(
-            "That was a tie: another pair was as close, and the lower rows went first."
-        )
+        sentences = ["Every specimen starts as a group of its own."]
+        if method.neighbours:
+            sentences.append(STRETCHED.format(method.neighbours))
+        return sentences, []
+    step = tree.steps[made - 1]
+    sentences = [TIED_MERGE] if step.tied else []
     if made - 1 in tree.inversions:
-        sentences.append(
-            "That is an inversion: an earlier merge moved a centre closer, so this one is lower."
-        )
+        sentences.append(INVERSION)
     updates = sorted(step.arithmetic, key=lambda update: update.distance)
     if not updates:
         return [*sentences, "One group is left, so the tree is complete."], []
-    sentences.append(f"Each distance from the new group (orange) is {rule.in_words}.")
+    sentences.append(f"Each distance from the new group (orange) is {method.in_words}.")
     return sentences, _first_few(updates)
 
 
@@ -49,11 +49,9 @@ def after_split(tree: "Tree", made: int) -> tuple[list[str], list[str]]:
     if not made:
         return ["All the specimens start in one group."], []
     step = tree.steps[made - 1]
-    tie = ["That was a tie: another choice was as good, and the lower row went first."] * step.tied
-    return [
-        *tie,
-        "One specimen leaves, and any that are nearer to the leavers follow.",
-    ], _first_few(step.arithmetic)
+    sentences = [TIED_SPLIT] if step.tied else []
+    sentences.append("One specimen leaves, and any that are nearer to the leavers follow.")
+    return sentences, _first_few(step.arithmetic)
 
 
 def of_split_pick(apart: str, widest: bool) -> str:

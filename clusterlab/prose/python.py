@@ -21,16 +21,15 @@ def as_usual(value: Any, usual: str) -> str:
 def call(method: "Method", table: str, recipe: "Recipe", name: Namer = as_usual) -> str:
     if method.links:
         return f"cl.linkage({table}, {literal(method.choice, name)}{arguments(recipe, name)})"
-    table += f", neighbours={method.neighbours}" * bool(method.neighbours)
+    if method.neighbours:
+        table += f", neighbours={method.neighbours}"
     return f"cl.{method.name}({table}{arguments(recipe, name)})"
 
 
 def arguments(recipe: "Recipe", name: Namer = as_usual) -> str:
     """The options that differ from their defaults, as they would follow a first argument."""
-    options = {
-        key: value for key, value in recipe.keywords.items() if value and value != "euclidean"
-    }
-    return "".join(f", {key}={literal(value, name)}" for key, value in options.items())
+    chosen = [(key, each) for key, each in recipe.keywords.items() if each and each != "euclidean"]
+    return "".join(f", {key}={literal(value, name)}" for key, value in chosen)
 
 
 def literal(value: Any, name: Namer) -> str:

@@ -22,9 +22,8 @@ def of_tree(tree: "Tree") -> str:
 
 
 def of_merge(step: "Step") -> str:
-    return (
-        f"Merge {step.number}: {group_name(step.left)} joins {group_name(step.right)} {_at(step)}"
-    )
+    sides = f"{group_name(step.left)} joins {group_name(step.right)}"
+    return f"Merge {step.number}: {sides} {_at(step)}"
 
 
 def of_split(step: "Step") -> str:
@@ -76,7 +75,7 @@ def of_accidents(tree: "Tree") -> list[str]:
 def of_line(tree: "Tree", k: int, height: float, places: int | None) -> tuple[str, str]:
     """Where the phenon line is and, if no line gives these groups, why."""
     loose = int((tree.groups_at(k, height) == 0).sum()) if tree.made_by.neighbours else 0
-    strays = f" and {loose:,} in no group" * bool(loose)
+    strays = f" and {loose:,} in no group" if loose else ""
     if places is not None:
         return f"{count(k, 'group')} at height {height:.{places}f}{strays}", ""
     cause = "An inversion" if len(tree) - k in tree.inversions else "A tie"

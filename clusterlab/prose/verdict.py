@@ -6,6 +6,8 @@ from clusterlab.prose.account import Account
 from clusterlab.prose.words import count, labels, listing
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from clusterlab.evidence.bootstrap import Bootstrap
     from clusterlab.evidence.verdict import Verdict
 
@@ -15,9 +17,8 @@ def of_verdict(verdict: "Verdict") -> Account:
     lines += _survival(verdict) if verdict.has_groups else _what_next(verdict)
     if outliers := verdict.outliers:
         what = "is an outlier, not a group" if len(outliers) == 1 else "are outliers, not groups"
-        lines.append(
-            f"{listing(labels(outliers))} {what}: far from the rest, and left out of the test."
-        )
+        who = listing(labels(outliers))
+        lines.append(f"{who} {what}: far from the rest, and left out of the test.")
     method = [f"Based on: {verdict.survey.distances.description}.", *verdict.notes]
     if verdict.both_scalings:
         method.insert(1, "Both raw and standardized values were tried.")
@@ -34,7 +35,7 @@ def _finding(verdict: "Verdict") -> list[str]:
     match verdict.kind:
         case "groups":
             sizes = verdict.groups.value_counts().loc[verdict.stability.index]
-            fragile = ", but they are fragile" * bool(verdict.lost["sample"].all())
+            fragile = ", but they are fragile" if verdict.lost["sample"].all() else ""
             return [
                 f"There is evidence of {verdict.k} groups, of {listing(sizes, 8)} specimens{fragile}.",
                 f"{tighter}, and valleys divide them. Groups that touch are counted as one.",
@@ -50,10 +51,8 @@ def _finding(verdict: "Verdict") -> list[str]:
                 f"{tighter}, but no valley divides them. They may be groups that touch, or a curved gradient.",
             ]
         case "none":
-            return [
-                "There is no evidence of groups.",
-                ordinary if survey.tightness else "The specimens are identical.",
-            ]
+            why = ordinary if survey.tightness else "The specimens are identical."
+            return ["There is no evidence of groups.", why]
     why = ordinary if survey.tightness else "No test was run."
     return [
         "There are too few specimens to tell.",
@@ -73,51 +72,50 @@ def _what_next(verdict: "Verdict") -> list[str]:
             "Size dominates: the variables all grow together. The shape transform may show more."
         )
     if verdict.dominant is not None:
-        lines.append(
-            f"{labels([verdict.dominant])[0]} swamps the other variables. Standardizing may show more."
-        )
+        [variable] = labels([verdict.dominant])
+        lines.append(f"{variable} swamps the other variables. Standardizing may show more.")
     return lines
 
 
 def _survival(verdict: "Verdict") -> list[str]:
-    lost, by_fate, recipe = verdict.lost, dict[str, list[object]](), verdict.survey.distances.recipe
-    tried = listing(["linkage", *(["scaling"] if "scaling" in lost else []), "sample"])
+    by_fate: dict[str, list[object]] = {}
+    for group, losses in verdict.lost.iterrows():
+        by_fate.setdefault(_fate(losses, verdict), []).append(group)
+    fates = []
+    for fate, groups in by_fate.items():
+        who = f"Groups {listing(groups, 8)} are" if len(groups) > 1 else f"Group {groups[0]} is"
+        fates.append(f"{who} {fate}.")
+    doubtful = listing(labels(verdict.doubtful))
+    doubt = f"Doubtful, being on a border: {doubtful}." if doubtful else "No specimen is doubtful."
+    return [" ".join(fates), doubt]
+
+
+def _fate(losses: "pd.Series", verdict: "Verdict") -> str:
+    """`losses` says, for each change, whether one group is lost by it."""
+    if not losses.any():
+        tried = "linkage, scaling and sample" if "scaling" in losses else "linkage and sample"
+        return f"found again after every change of {tried}"
+    recipe, lost = verdict.survey.distances.recipe, losses.index[losses]
     rescaled = "without standardizing" if recipe and recipe.standardize else "after standardizing"
     changes = {"scaling": rescaled, "sample": "in many resamples"}
-    for group, row in zip(lost.index, lost.to_numpy(), strict=True):
-        linkages = [name for name in lost.columns[row] if name not in changes]
-        ways = [f"under {listing(linkages)} linkage"] * bool(linkages)
-        ways += [changes[name] for name in lost.columns[row] if name in changes]
-        fate = (
-            f"lost {', and '.join(ways)}" if ways else f"found again after every change of {tried}"
-        )
-        by_fate.setdefault(fate, []).append(group)
-    fates = [
-        f"Groups {listing(groups, 8)} are {fate}."
-        if len(groups) > 1
-        else f"Group {groups[0]} is {fate}."
-        for fate, groups in by_fate.items()
-    ]
-    doubtful = listing(labels(verdict.doubtful))
-    return [
-        " ".join(fates),
-        f"Doubtful, being on a border: {doubtful}." if doubtful else "No specimen is doubtful.",
-    ]
+    ways = [changes[name] for name in lost if name in changes]
+    if linkages := [name.replace("ward", "Ward's") for name in lost if name not in changes]:
+        ways.insert(0, f"under {listing(linkages)} linkage")
+    return f"lost {', and '.join(ways)}"
 
 
 def of_bootstrap(result: "Bootstrap") -> Account:
-    sizes, wanderers = result.groups.value_counts().to_dict(), listing(labels(result.wanderers))
-    groups = [
+    sizes, support, found = result.groups.value_counts().to_dict(), result.group_support, []
+    judged = [
         f"group {group} ({count(sizes[group], 'specimen')}) in {share:.0%}"
-        for group, share in result.group_support.dropna().items()
+        for group, share in support.dropna().items()
     ]
-    heading = (
-        f"{result.tree.title}, {count(result.replicates, 'resample')} of the {result.resample}"
-    )
-    unjudged = result.group_support.index[result.group_support.isna()]
-    found = [f"Found again: {listing(groups, 8)}."] * bool(groups)
-    if len(unjudged):
-        which = f"group{'s' * (len(unjudged) > 1)} {listing(unjudged, 8)}"
+    if judged:
+        found.append(f"Found again: {listing(judged, 8)}.")
+    if len(unjudged := support.index[support.isna()]):
+        which = f"{'groups' if len(unjudged) > 1 else 'group'} {listing(unjudged, 8)}"
         found.append(f"No figure for {which}: too small, too nearly everyone, or made by a tie.")
+    wanderers = listing(labels(result.wanderers))
     wander = f"These wander: {wanderers}." if wanderers else "No specimen wanders."
-    return Account(heading, [" ".join(found), wander, *result.notes])
+    drawn = f"{count(result.replicates, 'resample')} of the {result.resample}"
+    return Account(f"{result.tree.title}, {drawn}", [" ".join(found), wander, *result.notes])

@@ -28,10 +28,8 @@ def depths_of(core: pd.DataFrame, given: Any = None) -> pd.Series:
     parts = [LEVEL.fullmatch(str(name)) for name in core.index]
     named = np.array([float(part[1].replace(",", ".")) if part else np.nan for part in parts])
     if _in_order(named) and (np.diff(named) != 1).any() and parts[0]:
-        title = str(core.index.name or "Depth")
-        return pd.Series(
-            named, core.index, name=f"{title} ({parts[0][2]})" if parts[0][2] else title
-        )
+        title, unit = str(core.index.name or "Depth"), parts[0][2]
+        return pd.Series(named, core.index, name=f"{title} ({unit})" if unit else title)
     return pd.Series(np.arange(1.0, len(core) + 1), core.index, name="Level")
 
 

@@ -61,12 +61,9 @@ class Distances:
         refuse_cells(frame, np.isnan(square), "is missing", "Every pair needs a distance.")
         refuse_cells(frame, square < 0, "is negative", "A distance is 0 or more.")
         refuse_cells(frame, square > LARGEST_VALUE, "is infinite or too large", "Correct it.")
-        refuse_cells(
-            frame,
-            ~np.isclose(square, square.T, rtol=1e-6, atol=slack),
-            "differs from its mirror image across the diagonal",
-            "The distance from A to B must equal that from B to A.",
-        )
+        uneven = ~np.isclose(square, square.T, rtol=1e-6, atol=slack)
+        remedy = "The distance from A to B must equal that from B to A."
+        refuse_cells(frame, uneven, "differs from its mirror image across the diagonal", remedy)
         return cls(frozen(squareform(square, checks=False)), frame.index.copy())
 
     def square(self) -> Floats:

@@ -32,9 +32,8 @@ def mixed_points(table: Any, scaled_by: Any = slice(None)) -> Observations:
         codes = pd.factorize(frame.iloc[:, j])[0]
         values[:, j] = np.where(codes < 0, np.nan, codes)
     origin = fingerprint(np.column_stack([numbers, values[:, text]]))
-    return Observations(
-        frozen(values), frame.index.copy(), frame.columns.copy(), ("",) * len(text), origin=origin
-    )
+    names, variables = frame.index.copy(), frame.columns.copy()
+    return Observations(frozen(values), names, variables, ("",) * len(text), origin=origin)
 
 
 def ranked(frame: pd.DataFrame) -> pd.DataFrame:
@@ -44,8 +43,7 @@ def ranked(frame: pd.DataFrame) -> pd.DataFrame:
         if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.ordered:
             frame.isetitem(j, column.cat.codes.where(column.notna()).to_numpy(float))
         elif (kind := pd.api.types.infer_dtype(column)).startswith(("date", "timedelta")):
-            times: Any = (
-                pd.to_datetime(column, utc=True) if "date" in kind else pd.to_timedelta(column)
-            )
+            times: Any
+            times = pd.to_datetime(column, utc=True) if "date" in kind else pd.to_timedelta(column)
             frame.isetitem(j, ((times - times.min()) / pd.Timedelta(days=1)).to_numpy(float))
     return frame

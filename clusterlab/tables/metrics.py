@@ -1,6 +1,6 @@
 """Ways to measure how far apart two specimens are."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,8 +8,8 @@ import numpy as np
 from scipy.spatial.distance import cdist, pdist
 
 from clusterlab.arrays import Floats
-from clusterlab.errors import InputError, choose
-from clusterlab.tables.observations import Observations, plain, refuse_cells
+from clusterlab.errors import choose
+from clusterlab.tables.observations import Observations
 from clusterlab.tables.own_functions import function_name, own_distances
 
 
@@ -48,35 +48,32 @@ class Metric:
         if self.compute:
             return cdist(rows, others, self.compute)
         assert self.terms
-        return np.array([self.terms(row, others).sum(axis=1) for row in rows]) ** (
-            0.5 if self.euclidean else 1
-        )
+        sums = np.array([self.terms(row, others).sum(axis=1) for row in rows])
+        return np.sqrt(sums) if self.euclidean else sums
 
     def between_rows(self, points: Observations) -> Floats:
         """Condensed distances. NaN for a pair that has nothing to compare."""
-        values = points.values
         if callable(self.compute):
             return own_distances(self.compute, points)
         if self.compute:
-            return pdist(values, self.compute)
-        assert self.terms
-        sums = [self.terms(row, values[i + 1 :]).sum(axis=1) for i, row in enumerate(values)]
-        return np.concatenate(sums) ** (0.5 if self.euclidean else 1)
+            return pdist(points.values, self.compute)
+        sums = np.concatenate([terms.sum(axis=1) for terms in self._pairs(points)])
+        return np.sqrt(sums) if self.euclidean else sums
 
     def total_terms(self, points: Observations) -> Floats:
         """What each variable adds, over every pair. For squares this follows the variances."""
+        return np.sum([terms.sum(axis=0) for terms in self._pairs(points)], axis=0)
+
+    def _pairs(self, points: Observations) -> Iterator[Floats]:
+        """The terms from each row to those after it."""
         assert self.terms
-        values = points.values
-        rows = [self.terms(row, values[i + 1 :]).sum(axis=0) for i, row in enumerate(values)]
-        return np.sum(rows, axis=0)
+        return (self.terms(row, points.values[i + 1 :]) for i, row in enumerate(points.values))
 
 
 def counts(table: Observations) -> Observations:
-    refuse_cells(
-        table.to_frame(), table.values < 0, "is negative", "This metric is for counts and amounts."
-    )
-    _refuse_rows(table, ~table.values.any(axis=1), "is all zeros, so it has nothing to compare")
-    return table.holding(table.values)
+    values = table.amounts("This metric is for")
+    table.refuse_rows(~values.any(axis=1), "is all zeros, so it has nothing to compare")
+    return table.holding(values)
 
 
 def presences(table: Observations) -> Observations:
@@ -91,16 +88,10 @@ def root_proportions(table: Observations) -> Observations:
 def profiles(table: Observations) -> Observations:
     """Rows centred and scaled so that the squared distance between two is 1 − r."""
     flat = np.ptp(table.values, axis=1) <= 1e-13 * abs(table.values).max(axis=1)
-    _refuse_rows(table, flat, "has one value throughout, so it has no correlation with any other")
+    table.refuse_rows(flat, "has one value throughout, so it has no correlation with any other")
     centred = table.values - table.values.mean(axis=1, keepdims=True)
-    return table.holding(
-        (centred / np.linalg.norm(centred, axis=1, keepdims=True) / np.sqrt(2)).round(14)
-    )
-
-
-def _refuse_rows(table: Observations, bad: Any, fault: str) -> None:
-    if bad.any():
-        raise InputError(f"Row {plain(table.names[int(bad.argmax())])!r} {fault}. Leave it out.")
+    lengths = np.linalg.norm(centred, axis=1, keepdims=True)
+    return table.holding((centred / lengths / np.sqrt(2)).round(14))
 
 
 def _squares(a: Floats, b: Floats) -> Floats:

@@ -22,16 +22,14 @@ def placed(points: Observations | None, new: Any) -> Observations:
 
 
 def _matched(new: Any, variables: pd.Index) -> pd.DataFrame:
-    if isinstance(new, pd.Series) or (
-        isinstance(new, dict) and all(map(np.isscalar, new.values()))
-    ):
+    one_row = isinstance(new, dict) and all(map(np.isscalar, new.values()))
+    if one_row or isinstance(new, pd.Series):
         one_column = len(variables) == 1 and getattr(new, "name", None) == variables[0]
         new = pd.DataFrame(new if one_column else [new])
     if not isinstance(new, pd.DataFrame | dict):
         cells = np.array(new, object)
-        cells = (
-            cells.reshape(-1, 1) if len(variables) == 1 and cells.ndim < 2 else np.atleast_2d(cells)
-        )
+        if cells.ndim < 2:
+            cells = cells.reshape((-1, 1) if len(variables) == 1 else (1, -1))
         if cells.ndim != 2 or cells.shape[1] != len(variables):
             raise InputError(
                 f"Give {count(len(variables), 'value')} for each new specimen: {listing(variables)}."

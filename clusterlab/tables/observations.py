@@ -16,6 +16,11 @@ from clusterlab.errors import InputError
 from clusterlab.prose.words import count
 
 LARGEST_VALUE = 1e70  # sums of fourth powers must not overflow
+TOO_LARGE = "is too large to compute with", "Use a larger unit."
+FILLING = (
+    "Drop such rows with table.dropna(), or fill the gaps with "
+    "table.fillna(table.median(numeric_only=True))."
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,35 +40,12 @@ class Observations:
     def from_table(cls, table: Any) -> Self:
         """Take `table` as observations, even if it looks like a distance matrix."""
         frame = as_frame(table)
-        values = numbers_of(frame)
-        if (empty := np.isnan(values).all(axis=0)).any():
-            name = plain(frame.columns[int(empty.argmax())])
-            raise InputError(
-                f"Column {name!r} is empty.", f"Leave it out with table.drop(columns={name!r})."
-            )
-        refuse_cells(
-            frame,
-            np.isnan(values),
-            "is missing",
-            "Only Gower's distance can skip a gap.",
-            "Drop such rows with table.dropna(), or fill the gaps with "
-            "table.fillna(table.median(numeric_only=True)).",
-        )
-        refuse_cells(frame, np.isinf(values), "is infinite", "Correct it, or drop the row.")
-        refuse_cells(
-            frame, abs(values) > LARGEST_VALUE, "is too large to compute with", "Use a larger unit."
-        )
-        tiny = (values != 0) & (abs(values).max(axis=0) < 1 / LARGEST_VALUE)
-        refuse_cells(frame, tiny, "is too small to compute with", "Use a smaller unit.")
+        values = frozen(numbers_of(frame))
+        _refuse_unusable(frame, values)
         known = frame.attrs.get("units", {})
         units = tuple(str(known.get(variable, "")) for variable in frame.columns)
-        return cls(
-            frozen(values),
-            frame.index.copy(),
-            frame.columns.copy(),
-            units,
-            origin=fingerprint(values),
-        )
+        names, variables = frame.index.copy(), frame.columns.copy()
+        return cls(values, names, variables, units, origin=fingerprint(values))
 
     @property
     def unit(self) -> str:
@@ -72,10 +54,9 @@ class Observations:
 
     def take(self, rows: Any = slice(None), columns: Any = slice(None)) -> Self:
         units = tuple(np.array(self.units, object)[columns])
-        values, names = frozen(self.values[rows][:, columns]), self.names[rows]
-        return replace(
-            self, values=values, names=names, variables=self.variables[columns], units=units
-        )
+        names, variables = self.names[rows], self.variables[columns]
+        values = frozen(self.values[rows][:, columns])
+        return replace(self, values=values, names=names, variables=variables, units=units)
 
     def holding(self, values: Floats, unit: str = "") -> Self:
         """The same specimens and variables, with other values."""
@@ -86,11 +67,33 @@ class Observations:
         frame.attrs["units"] = dict(zip(self.variables, self.units, strict=True))
         return frame
 
+    def refuse_rows(self, bad: Any, fault: str) -> None:
+        if bad.any():
+            raise InputError(f"Row {plain(self.names[int(bad.argmax())])!r} {fault}. Leave it out.")
+
+    def amounts(self, what: str) -> Floats:
+        """The values, if they could be counts."""
+        refuse_cells(self.to_frame(), self.values < 0, "is negative", f"{what} counts and amounts.")
+        return self.values
+
     def __len__(self) -> int:
         return len(self.names)
 
     def __repr__(self) -> str:
         return f"{count(len(self), 'specimen')}, {count(len(self.variables), 'variable')}"
+
+
+def _refuse_unusable(frame: pd.DataFrame, values: Floats) -> None:
+    gaps, sizes = np.isnan(values), abs(values)
+    if (empty := gaps.all(axis=0)).any():
+        name = plain(frame.columns[int(empty.argmax())])
+        remedy = f"Leave it out with table.drop(columns={name!r})."
+        raise InputError(f"Column {name!r} is empty.", remedy)
+    refuse_cells(frame, gaps, "is missing", "Only Gower's distance can skip a gap.", FILLING)
+    refuse_cells(frame, np.isinf(values), "is infinite", "Correct it, or drop the row.")
+    refuse_cells(frame, sizes > LARGEST_VALUE, *TOO_LARGE)
+    tiny = (values != 0) & (sizes.max(axis=0) < 1 / LARGEST_VALUE)
+    refuse_cells(frame, tiny, "is too small to compute with", "Use a smaller unit.")
 
 
 def as_observations(table: Any) -> Observations:
@@ -119,9 +122,8 @@ def as_frame(table: Any) -> pd.DataFrame:
     try:
         frame = table if isinstance(table, pd.DataFrame) else pd.DataFrame(table)
     except OverflowError:  # kept as objects, so that the cell can be named
-        frame = pd.DataFrame(
-            np.array(table, object) if isinstance(table, list) else table, dtype=object
-        )
+        rows = np.array(table, object) if isinstance(table, list) else table
+        frame = pd.DataFrame(rows, dtype=object)
     except (ValueError, TypeError) as error:
         raise InputError(
             "Expected a table of measurements with one row a specimen (a DataFrame, a 2-D array "
@@ -138,7 +140,7 @@ def as_frame(table: Any) -> pd.DataFrame:
     several = ~np.vectorize(pd.api.types.is_scalar, [bool])(cells)
     refuse_cells(objects, several, "is not a single value", "Give each value a column of its own.")
     huge = np.vectorize(lambda cell: isinstance(cell, int) and abs(cell) > LARGEST_VALUE, [bool])
-    refuse_cells(objects, huge(cells), "is too large to compute with", "Use a larger unit.")
+    refuse_cells(objects, huge(cells), *TOO_LARGE)
     return frame
 
 

@@ -46,9 +46,10 @@ class Ordination:
         self, groups: Any = None, *, known: Any = None, size: tuple[float, float] | None = None
     ) -> "Figure":
         """The first two axes, coloured by `known` groups or else by `groups`. `size` is in inches."""
-        from clusterlab.plots.drawing.figures import map_figure
+        from clusterlab.plots.drawing.figures import plate_figure
+        from clusterlab.plots.layouts.maps import ordination_plate
 
-        return map_figure(self, groups, known, size)
+        return plate_figure(ordination_plate(self, groups, known), 5.5, size=size)
 
     def __repr__(self) -> str:
         return of_ordination(self)

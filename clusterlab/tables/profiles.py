@@ -7,7 +7,7 @@ import pandas as pd
 
 from clusterlab.prose.words import listing
 from clusterlab.tables.groups import aligned
-from clusterlab.tables.observations import as_frame, as_observations, bare, is_text, refuse_cells
+from clusterlab.tables.observations import as_frame, as_observations, bare, is_text
 
 
 def profile(table: Any, groups: Any) -> pd.DataFrame:
@@ -26,29 +26,23 @@ def indicators(table: Any, groups: Any) -> pd.DataFrame:
     fidelity: the share of that group's specimens that have it. value: their product.
     """
     counts = as_observations(table)
-    frame = bare(counts.to_frame())
-    refuse_cells(
-        frame, counts.values < 0, "is negative", "Indicator values are for counts and amounts."
-    )
+    frame = pd.DataFrame(counts.amounts("Indicator values are for"), counts.names, counts.variables)
     labels = aligned(groups, frame.index).to_numpy()
     means, fidelity = frame.groupby(labels).mean(), (frame > 0).groupby(labels).mean().to_numpy()
     specificity = (means / means.sum().replace(0, 1)).to_numpy()
     best = (specificity * fidelity).argmax(axis=0), np.arange(frame.shape[1])
-    columns = {
-        "group": means.index[best[0]],
-        "specificity": specificity[best],
-        "fidelity": fidelity[best],
-    }
-    return pd.DataFrame(columns | {"value": specificity[best] * fidelity[best]}, frame.columns)
+    result = pd.DataFrame({"group": means.index[best[0]]}, frame.columns)
+    result["specificity"], result["fidelity"] = specificity[best], fidelity[best]
+    return result.assign(value=result.specificity * result.fidelity)
 
 
 def best_indicators(table: Any, groups: pd.Series, most: int = 3) -> list[str]:
     """A sentence for each group."""
     found = indicators(table, groups).sort_values("value", ascending=False, kind="stable")
     sentences = []
-    for group, species in found[found.value > 0].groupby("group"):
+    for group, species in found[(found.value > 0) & (found.group != 0)].groupby("group"):
         best = [f"{name} ({value:.2f})" for name, value in species.value[:most].items()]
-        sentences += [f"Indicators of group {group}: {listing(best)}."] * bool(group)
+        sentences.append(f"Indicators of group {group}: {listing(best)}.")
     return sentences
 
 

@@ -36,18 +36,13 @@ class Recipe:
                 f"{chosen.title} distance does its own scaling, so it cannot be combined with "
                 "standardizing or a transform. Turn those off first."
             )
-        return cls(
-            chosen, standardize, transform, metric is None and not (standardize or transform)
-        )
+        unasked = metric is None and not (standardize or transform)
+        return cls(chosen, standardize, transform, unasked)
 
     @property
     def keywords(self) -> dict[str, Any]:
-        transform = self.transform.name if self.transform else None
-        return {
-            "metric": self.metric.choice,
-            "standardize": self.standardize,
-            "transform": transform,
-        }
+        metric, transform = self.metric.choice, self.transform.name if self.transform else None
+        return {"metric": metric, "standardize": self.standardize, "transform": transform}
 
     @property
     def for_counts(self) -> bool:

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab.arrays import Floats
 from clusterlab.errors import InputError
 from clusterlab.prose.words import listing
-from clusterlab.tables.observations import Observations, plain, refuse_cells
+from clusterlab.tables.observations import Observations, refuse_cells
 
 NOISE = 1e-13  # what is left, relatively, when equal numbers are computed in two ways
+FOR_COUNTS = "This transform is for"
 
 
 @dataclass(frozen=True)
@@ -26,12 +26,8 @@ class Transform:
 
 def log(table: Observations) -> Observations:
     """Natural logarithms: equal ratios become equal differences."""
-    refuse_cells(
-        table.to_frame(),
-        table.values <= 0,
-        "is zero or negative, so it has no logarithm",
-        "Use no transform or, for counts, add 1 to the table first.",
-    )
+    fault = "is zero or negative, so it has no logarithm"
+    refuse_cells(table.to_frame(), table.values <= 0, fault, "For counts, use ln(1 + x): log1p.")
     return table.holding(np.log(table.values), "log")
 
 
@@ -45,29 +41,17 @@ def shape(table: Observations) -> Observations:
     return replace(table.holding(ratios.round(12), "log ratio"), constraints=1)
 
 
-def amounts(table: Observations) -> Floats:
-    refuse_cells(
-        table.to_frame(),
-        table.values < 0,
-        "is negative",
-        "This transform is for counts and amounts.",
-    )
-    return table.values
-
-
 def square_root(table: Observations) -> Observations:
-    return table.holding(np.sqrt(amounts(table)))
+    return table.holding(np.sqrt(table.amounts(FOR_COUNTS)))
 
 
 def log_plus_one(table: Observations) -> Observations:
-    return table.holding(np.log1p(amounts(table)))
+    return table.holding(np.log1p(table.amounts(FOR_COUNTS)))
 
 
 def percent(table: Observations) -> Observations:
-    totals = amounts(table).sum(axis=1, keepdims=True)
-    if not totals.all():
-        name = plain(table.names[int(totals.argmin())])
-        raise InputError(f"Row {name!r} is all zeros, so it has no percentages. Leave it out.")
+    totals = table.amounts(FOR_COUNTS).sum(axis=1, keepdims=True)
+    table.refuse_rows(totals == 0, "is all zeros, so it has no percentages")
     return replace(table.holding(100 * table.values / totals, "%"), constraints=1)
 
 
@@ -81,39 +65,21 @@ def standardized(table: Observations, rows: Any = slice(None)) -> Observations:
     constant = np.ptp(values, axis=0) <= NOISE * abs(values).max(axis=0)
     spread = np.where(constant, np.inf, values.std(axis=0, ddof=1))
     scores = (table.values - values.mean(axis=0)) / spread
-    note = (
-        f"No variation in {listing(table.variables[constant], 20)}: it adds nothing to distances."
-    )
-    return replace(table.holding(scores, "SD"), notes=(note,) if constant.any() else ())
+    flat = listing(table.variables[constant], 20)
+    notes = (f"No variation in {flat}: it adds nothing to distances.",) if constant.any() else ()
+    return replace(table.holding(scores, "SD"), notes=notes)
 
 
-TRANSFORMS = {
-    transform.name: transform
-    for transform in [
-        Transform("log", log, "their natural logarithms", r="log(x)"),
-        Transform(
-            "shape",
-            shape,
-            "their logarithms minus the specimen's mean logarithm",
-            r="log(x) - rowMeans(log(x))",
-        ),
-        Transform("sqrt", square_root, "their square roots", "sqrt(x)", "Square root", True),
-        Transform("log1p", log_plus_one, "ln(1 + value)", "log1p(x)", "Log (1 + x)", True),
-        Transform(
-            "percent",
-            percent,
-            "percentages of the specimen's total",
-            "100 * x / rowSums(x)",
-            "Percent",
-            True,
-        ),
-        Transform(
-            "root_percent",
-            root_percent,
-            "the square roots of their percentages of the specimen's total",
-            "sqrt(100 * x / rowSums(x))",
-            "Root of percent",
-            True,
-        ),
-    ]
-}
+# fmt: off
+TRANSFORMS = {transform.name: transform for transform in [
+    Transform("log", log, "their natural logarithms", "log(x)"),
+    Transform("shape", shape, "their logarithms minus the specimen's mean logarithm",
+              "log(x) - rowMeans(log(x))"),
+    Transform("sqrt", square_root, "their square roots", "sqrt(x)", "Square root", for_counts=True),
+    Transform("log1p", log_plus_one, "ln(1 + value)", "log1p(x)", "Log (1 + x)", for_counts=True),
+    Transform("percent", percent, "percentages of the specimen's total",
+              "100 * x / rowSums(x)", for_counts=True),
+    Transform("root_percent", root_percent, "the square roots of their percentages of the specimen's total",
+              "sqrt(100 * x / rowSums(x))", "Root of percent", for_counts=True),
+]}
+# fmt: on

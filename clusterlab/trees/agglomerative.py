@@ -134,9 +134,8 @@ class MergeStep(Step):
     def arithmetic(self) -> tuple[Update, ...]:
         """The sum that gives each new distance in `next_matrix`."""
         tree, groups = self.tree, self.tree.groups_after(self.index)
-        a, b = np.searchsorted(
-            [rows[0] for rows in groups], tree.first_rows[tree.children[self.index]]
-        )
+        merging = tree.first_rows[tree.children[self.index]]
+        a, b = np.searchsorted([rows[0] for rows in groups], merging)
         old, new = self._square(self.index), np.insert(self._square(self.index + 1)[a], b, 0)
         return tuple(
             Update(self, tree.names_of(rows), float(old[a, c]), float(old[b, c]), float(new[c]))

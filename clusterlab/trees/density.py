@@ -1,6 +1,6 @@
 """Single linkage that discounts sparse specimens. Its phenon line is DBSCAN's radius."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -18,22 +18,20 @@ from clusterlab.trees import cuts
 from clusterlab.trees.agglomerative import by_rule
 from clusterlab.trees.tree import Tree
 
-MOST_NEIGHBOURS = 100
-
 if TYPE_CHECKING:
     from clusterlab.trees.methods import Method
+
+MOST_NEIGHBOURS = 100
 
 
 def by_density(d: Distances, method: "Method") -> Tree:
     """Two specimens are no closer than either is to a crowd: their mutual reachability."""
-    neighbours, square = (
-        whole_number("neighbours", method.neighbours, 1, MOST_NEIGHBOURS),
-        d.square(),
-    )
+    neighbours = whole_number("neighbours", method.neighbours, 1, MOST_NEIGHBOURS)
     if neighbours > len(d):
         raise InputError(
             f"A crowd of {neighbours} needs as many specimens, and there are {len(d)}. Ask for fewer neighbours."
         )
+    square = d.square()
     cores = np.array([np.partition(row, neighbours - 1)[neighbours - 1] for row in square])
     np.maximum(square, cores, out=square)
     np.maximum(square, cores[:, None], out=square)
@@ -41,22 +39,15 @@ def by_density(d: Distances, method: "Method") -> Tree:
     del square
     tree = by_rule(reach, method)
     # Ties are the rule here, since a specimen reaches all its neighbours at once. They change no cut.
-    return DensityTree(
-        d,
-        method,
-        tree.children,
-        tree.heights,
-        np.zeros_like(tree.tied),
-        tree.step_at,
-        frozen(cores),
-    )
+    untied = np.zeros_like(tree.tied)
+    return DensityTree(d, method, tree.children, tree.heights, untied, tree.step_at, frozen(cores))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class DensityTree(Tree):
     """A specimen is in no group, number 0, until the line reaches its core distance."""
 
-    cores: Floats = field()
+    cores: Floats
 
     def k_at(self, height: float) -> int:
         return super().k_at(height) - int(self.loose(height).sum())

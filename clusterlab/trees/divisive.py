@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from heapq import heappop, heappush
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -30,10 +30,9 @@ def by_splitting(d: Distances, method: "Method") -> Tree:
         minus_diameter, _, rows, slot = heappop(waiting)
         slot[0], heights[fork] = n + fork, -minus_diameter
         moves = list(splinter(square[np.ix_(rows, rows)]))
-        tied[fork] = any(move[3] for move in moves) or bool(
-            waiting and waiting[0][0] == minus_diameter
-        )
-        leavers = np.isin(np.arange(len(rows)), [move[0] for move in moves])
+        as_wide = bool(waiting) and waiting[0][0] == minus_diameter
+        tied[fork] = as_wide or any(move.tied for move in moves)
+        leavers = np.isin(np.arange(len(rows)), [move.row for move in moves])
         for side, part in enumerate([rows[leavers == leavers[0]], rows[leavers != leavers[0]]]):
             children[fork, side] = part[0]
             if len(part) > 1:
@@ -42,9 +41,16 @@ def by_splitting(d: Distances, method: "Method") -> Tree:
     return Tree(d, method, children, heights, tied, Split)
 
 
-def splinter(square: Floats) -> Iterator[tuple[int, float, float, bool]]:
+class Move(NamedTuple):
+    row: int
+    from_rest: float  # its mean distance
+    from_leavers: float  # NaN for the first to leave
+    tied: bool
+
+
+def splinter(square: Floats) -> Iterator[Move]:
     """The most remote specimen leaves; then, one at a time, any that is nearer on average to
-    the leavers than to the rest. Yields its row, those two means, and whether it tied."""
+    the leavers than to the rest."""
     n, to_all = len(square), square.sum(axis=1)
     to_leavers, stays, slack = np.zeros(n), np.ones(n, bool), ROUNDING * square.max()
     for gone in range(n - 1):
@@ -53,12 +59,8 @@ def splinter(square: Floats) -> Iterator[tuple[int, float, float, bool]]:
         if gone and pull.max() <= slack:
             return
         row, *rivals = np.flatnonzero(pull >= pull.max() - slack)
-        yield (
-            int(row),
-            from_rest[row],
-            from_leavers[row] if gone else np.nan,
-            n > 2 and bool(rivals),
-        )
+        tied = n > 2 and bool(rivals)
+        yield Move(int(row), from_rest[row], from_leavers[row] if gone else np.nan, tied)
         stays[row] = False
         to_leavers += square[row]
 

@@ -90,9 +90,7 @@ class Tree:
         """Each new specimen takes the group of its nearest specimen in this cut."""
         return nearest_groups(self, new, *self.line(k, height, rule))
 
-    def line(
-        self, k: int | None, height: float | None, rule: str | None = None
-    ) -> tuple[int, float]:
+    def line(self, k: Any = None, height: Any = None, rule: Any = None) -> tuple[int, float]:
         """The number of groups and the height, from whichever is given."""
         if sum(given is not None for given in (k, height, rule)) != 1:
             raise InputError("Give exactly one of k, height and rule, as in tree.cut(k=3).")
@@ -100,7 +98,7 @@ class Tree:
             k = whole_number("k, the number of groups,", k, 1, len(self))
             return k, self.height_for(k)
         if height is None:
-            height = cuts.height_for_k(self.levels, cuts.k_by_rule(self, str(rule)))
+            height = cuts.height_for_k(self.levels, cuts.k_by_rule(self, rule))
         return self.k_at(height), float(min(height, 1e300))
 
     # Where every specimen has a group, k alone decides a cut. A density tree overrides these.
@@ -114,7 +112,7 @@ class Tree:
     def first_line(self) -> tuple[int, float]:
         """Where to start when nobody says: the broken stick, or else the greatest gap."""
         rule = "broken_stick" if self.made_by.in_order else "greatest_gap"
-        return self.line(None, None, rule) if np.ptp(self.levels) else self.line(1, None)
+        return self.line(rule=rule) if np.ptp(self.levels) else self.line(k=1)
 
     def nearest_k(self, k: int) -> int:
         return min(k, len(self))
@@ -123,9 +121,8 @@ class Tree:
         return len(self) - k
 
     def groups_at(self, k: int, height: float) -> pd.Series:
-        return found_in(
-            self.distances.origin, numbered(self.nodes_after(len(self) - k), self.names)
-        )
+        groups = numbered(self.nodes_after(len(self) - k), self.names)
+        return found_in(self.distances.origin, groups)
 
     def cophenetic(self) -> Distances:
         """The distances that the tree implies: the height at which each pair first joins."""
@@ -163,11 +160,11 @@ class Tree:
 
         `known` groups colour the leaves. `size` is the width and height in inches.
         """
-        from clusterlab.plots.drawing.figures import (
-            tree_figure,  # matplotlib loads only if asked for
-        )
+        from clusterlab.plots.drawing.figures import tree_figure
 
-        return tree_figure(self, k, height, rule, ax, known, size)
+        if (k, height, rule) != (None, None, None):
+            k, height = self.line(k, height, rule)
+        return tree_figure(self, k, height, ax, known, size)
 
     @cached_property
     def sizes(self) -> Ints:

@@ -82,7 +82,7 @@ def lesson_from(notebook: Path, seconds: float, run: bool) -> Lesson:
     sys.path.insert(0, str(notebook.parent))
     cells, parts, predicting = executed(notebook) if run else cells_of(notebook), [], False
     live = {}
-    with progress.heard_by(lambda task, share: None):
+    with progress.silenced():
         for i, widget in widgets_of(cells).items():
             routes = map(_route, cells[i]["metadata"].get("routes", ()))
             live[i] = embedded(widget.state, seconds, routes=routes)

@@ -10,9 +10,10 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
 
+from clusterlab.plots.drawing import style
 from clusterlab.plots.drawing.dendrogram import draw_dendrogram
 from clusterlab.plots.drawing.fonts import keep_text_literal
-from clusterlab.plots.drawing.style import BADGE, MARKERS, badge, colour, label_columns, text_size
+from clusterlab.plots.drawing.style import BESIDE, MARKERS, badge, colour, write
 from clusterlab.plots.palette import LIGHT
 from clusterlab.plots.panels import NEUTRAL, Bars, Dendrogram, Matrix, Panel, Plate, Scatter
 from clusterlab.tables.groups import members
@@ -35,70 +36,21 @@ def draw_panel(ax: Axes, panel: Panel, plate: Plate) -> None:
 
 
 def draw_scatter(ax: Axes, scatter: Scatter, plate: Plate) -> None:
-    points, first, second, grouping = scatter.points, scatter.first, scatter.second, plate.grouping
     for path in scatter.paths:
         ax.plot(*path.points.T, "--" if path.dashed else "-", color=colour(path.colour), lw=1.2)
         if path.label_at:
-            ax.annotate(
-                path.label,
-                path.label_at,
-                (0, 3),
-                textcoords="offset points",
-                ha="center",
-                weight="bold",
-            )
+            write(ax, path.label, path.label_at, (0, 3), ha="center", weight="bold")
         elif path.label:
-            middle = tuple(0.2 * path.points[0] + 0.8 * path.points[-1])
-            ax.annotate(path.label, middle, (3, -10), textcoords="offset points", size=8)
-    colours = np.full(len(points), NEUTRAL)
-    if grouping and first is not None:
-        together = second is None or grouping.numbers[first] == grouping.numbers[second]
-        colours = np.where(together, grouping.colours[first], NEUTRAL)
-    specimens = first is not None and second is None
-    known = plate.known if specimens else None
-    shapes = known.codes[first] if known else np.zeros(len(points), int)
-    colours = shapes if known and known.coloured else colours
-    for rows in members(shapes) if len(points) else ():
-        shape = shapes[rows[0]]
-        shades: Any = [colour(index) for index in colours[rows]]
-        if grouping and grouping.memberships is not None and specimens:
-            shades = grouping.memberships[rows] @ to_rgba_array(
-                LIGHT[: grouping.memberships.shape[1]]
-            )
-            shades = shades.clip(0, 1)
-        ax.scatter(
-            points[rows, 0],
-            points[rows, 1],
-            s=28 if len(points) <= 50 else 10 if len(points) <= 500 else 3,
-            marker=MARKERS[shape % len(MARKERS)],
-            facecolors=shades if shape < len(MARKERS) else "none",
-            edgecolors=shades,
-            linewidths=0.6,
-        )
+            write(ax, path.label, 0.2 * path.points[0] + 0.8 * path.points[-1], (3, -10), size=8)
+    _draw_points(ax, scatter, plate)
     for marker in scatter.markers:
         place, shade = (marker.x, marker.y), colour(marker.colour)
         if marker.draggable:  # hollow, so that it hides nothing
             ax.plot(*place, "s", ms=15, mfc="none", mec=shade, mew=1.5)
-            ax.annotate(
-                str(marker.number), place, (9, 6), textcoords="offset points", size=8, weight="bold"
-            )
+            write(ax, marker.number, place, (9, 6), size=8, weight="bold")
         else:
             ax.plot(*place, "X", ms=9, mfc=shade, mec="black")
-    ax.plot(*points[list(scatter.ringed)].T, "o", ms=11, mfc="none", mec="black")
-    if known:
-        beside: Any = {"loc": "upper left", "bbox_to_anchor": (1, 1)} if known.coloured else {}
-        legend = ax.legend(ax.collections, known.labels, fontsize=7, frameon=False, **beside)
-        for handle in () if known.coloured else legend.legend_handles:
-            assert handle
-            handle.set(edgecolor="black", facecolor="none")
-    if grouping and specimens and not scatter.markers and grouping.numbers.max() <= 20:
-        for rows in members(grouping.numbers[first]):
-            if number := grouping.numbers[first][rows[0]]:
-                peak, box = tuple(points[rows[points[rows, 1].argmax()]]), badge(colours[rows[0]])
-                offset = (0, -12 if scatter.named else 11)
-                ax.annotate(
-                    str(number), peak, offset, textcoords="offset points", bbox=box, **BADGE
-                )
+    ax.plot(*scatter.points[list(scatter.ringed)].T, "o", ms=11, mfc="none", mec="black")
     ax.set(xlabel=scatter.x.title, ylabel=scatter.y.title)
     if scatter.equal:
         ax.update_datalim([(scatter.x.low, scatter.y.low), (scatter.x.high, scatter.y.high)])
@@ -115,32 +67,51 @@ def draw_scatter(ax: Axes, scatter: Scatter, plate: Plate) -> None:
         ax.xaxis.set_major_locator(MaxNLocator(integer=True))
 
 
+def _draw_points(ax: Axes, scatter: Scatter, plate: Plate) -> None:
+    """Groups found are shown by colour and number, and known groups by shape."""
+    points, first, second, grouping = scatter.points, scatter.first, scatter.second, plate.grouping
+    colours = np.full(len(points), NEUTRAL)
+    if grouping and first is not None:
+        together = second is None or grouping.numbers[first] == grouping.numbers[second]
+        colours = np.where(together, grouping.colours[first], NEUTRAL)
+    specimens = first is not None and second is None
+    known = plate.known if specimens else None
+    shapes = known.codes[first] if known else np.zeros(len(points), int)
+    colours = shapes if known and known.coloured else colours
+    shades = to_rgba_array([colour(index) for index in colours])
+    if grouping and grouping.memberships is not None and specimens:
+        pure = to_rgba_array(LIGHT[: grouping.memberships.shape[1]])
+        shades = (grouping.memberships @ pure).clip(0, 1)
+    size = 28 if len(points) <= 50 else 10 if len(points) <= 500 else 3
+    for rows in members(shapes) if len(points) else ():
+        again, shape = divmod(shapes[rows[0]], len(MARKERS))
+        look: Any = {"facecolors": "none" if again else shades[rows], "edgecolors": shades[rows]}
+        ax.scatter(*points[rows].T, s=size, marker=MARKERS[shape], linewidths=0.6, **look)
+    if known:
+        place = BESIDE if known.coloured else {}
+        legend = ax.legend(ax.collections, known.labels, fontsize=7, frameon=False, **place)
+        for handle in () if known.coloured else filter(None, legend.legend_handles):
+            handle.set(edgecolor="black", facecolor="none")
+    if grouping and specimens and not scatter.markers and grouping.numbers.max() <= 20:
+        for rows in members(grouping.numbers):
+            if number := grouping.numbers[rows[0]]:
+                peak, up = points[rows[points[rows, 1].argmax()]], -12 if scatter.named else 11
+                write(ax, number, peak, (0, up), **badge(colours[rows[0]]))
+
+
 def draw_matrix(ax: Axes, matrix: Matrix) -> None:
     if not matrix.values.size:
         ax.set_axis_off()
         return
     top = matrix.top or 1
-    ax.imshow(
-        matrix.values if matrix.shades is None else matrix.shades,
-        SHADES,
-        vmin=-top,
-        vmax=top,
-        aspect="auto",
-        interpolation="nearest",
-    )
+    look: Any = {"cmap": SHADES, "vmin": -top, "vmax": top, "aspect": "auto"}
+    cells = matrix.values if matrix.shades is None else matrix.shades
+    ax.imshow(cells, interpolation="nearest", **look)
     if matrix.key:
         shades, meanings = zip(*matrix.key, strict=True)
         bar = ax.inset_axes((1.015, 0, 0.02, 1))
         ramp = np.linspace(shades[0], shades[-1], 64)[:, None]
-        bar.imshow(
-            ramp,
-            SHADES,
-            vmin=-top,
-            vmax=top,
-            aspect="auto",
-            origin="lower",
-            extent=(0, 1, shades[0], shades[-1]),
-        )
+        bar.imshow(ramp, origin="lower", extent=(0, 1, shades[0], shades[-1]), **look)
         bar.set_xticks([])
         bar.set_yticks(shades, meanings, fontsize=7)
         bar.yaxis.tick_right()
@@ -148,22 +119,21 @@ def draw_matrix(ax: Axes, matrix: Matrix) -> None:
     if len(matrix.columns) <= 10:
         for (i, j), value in np.ndenumerate(matrix.values):
             if not np.isnan(value):
-                text = (
-                    f"{value:.{matrix.decimals}f}"
-                    if matrix.shades is None
-                    else f"{float(f'{value:.3g}'):g}"
-                )
+                exact, rough = f"{value:.{matrix.decimals}f}", f"{float(f'{value:.3g}'):g}"
+                text = exact if matrix.shades is None else rough
                 ax.text(j, i, text, ha="center", va="center", size=8)
     for i, j in matrix.worked:
         ax.add_patch(Rectangle((j - 0.45, i - 0.45), 0.9, 0.9, fill=False, color=colour(1)))
     for i, j in matrix.ringed:
         ax.add_patch(Rectangle((j - 0.5, i - 0.5), 1, 1, fill=False, lw=1.5, clip_on=False))
-    if (size := text_size(ax, len(matrix.columns))) >= 4 and not matrix.margins:
-        label_columns(ax, matrix.columns, size)
+    if (size := style.text_size(ax, len(matrix.columns))) >= 4 and not matrix.margins:
+        style.label_columns(ax, matrix.columns, size)
     else:
         ax.set_xticks([])
     rows = matrix.rows if len(matrix.rows) <= 40 else []
-    ax.set_yticks(range(len(rows)), rows, fontsize=text_size(ax, len(matrix.rows), across=False))
+    ax.set_yticks(
+        range(len(rows)), rows, fontsize=style.text_size(ax, len(matrix.rows), across=False)
+    )
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
 
@@ -188,8 +158,7 @@ def name_points(ax: Axes, scatter: Scatter, names: Sequence[str]) -> None:
     places = [(0, 10, "center"), (0, -10, "center"), (6, 3, "left"), (3, -10, "left")]
     places += [(-6, 0, "right"), (0, 21, "center"), (0, -21, "center")]
     for name, point in zip(names, scatter.points, strict=True):
-        text = ax.annotate(name, tuple(point), (0, 0), textcoords="offset points", va="center")
-        text.set(fontsize=8, in_layout=False)
+        text = write(ax, name, point, (0, 0), va="center", fontsize=8, in_layout=False)
         keep_text_literal(text)
         for right, up, alignment in places:
             text.set(position=(right, up), horizontalalignment=alignment)

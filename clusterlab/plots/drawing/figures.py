@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import is_dataclass, replace
 from io import BytesIO
 from numbers import Real
 from typing import Any, cast
@@ -19,12 +19,11 @@ from clusterlab.plots.drawing.axes import draw_panel, name_points
 from clusterlab.plots.drawing.dendrogram import thin_flags
 from clusterlab.plots.drawing.fonts import keep_text_literal, undrawable
 from clusterlab.plots.layouts.cores import diagram_plate
-from clusterlab.plots.layouts.maps import coloured_by, ordination_plate
+from clusterlab.plots.layouts.maps import known_groups
 from clusterlab.plots.layouts.trees import dendrogram, for_print
 from clusterlab.plots.panels import Dendrogram, Matrix, Plate, Scatter
 from clusterlab.prose.words import labels, printable
 from clusterlab.tables.cores import depths_of
-from clusterlab.tables.ordination import Ordination
 from clusterlab.trees.tree import Tree
 
 MOST_LABELS = 150
@@ -56,12 +55,8 @@ def plate_figure(
     roots = [panel.root for panel in plate.panels.values() if isinstance(panel, Dendrogram)]
     suited = width + extra * (len(roots) - roots.count("top")), height + extra * ("top" in roots)
     figure = NotebookFigure(suited if size is None else _checked(size), layout="constrained")
-    grid = figure.add_gridspec(
-        len(plate.heights),
-        len(plate.widths),
-        width_ratios=plate.widths,
-        height_ratios=plate.heights,
-    )
+    shape = np.shape(plate.grid)
+    grid = figure.add_gridspec(*shape, width_ratios=plate.widths, height_ratios=plate.heights)
     axes = {}
     with rc_context({"font.size": 9}):
         for name, panel in plate.panels.items():
@@ -80,9 +75,7 @@ def plate_figure(
 
 def _checked(size: Any) -> Size:
     inches = np.array(size, object)
-    if inches.shape != (2,) or not all(
-        isinstance(each, Real) and 1 <= float(each) <= 50 for each in inches
-    ):
+    if inches.shape != (2,) or not all(isinstance(x, Real) and 1 <= float(x) <= 50 for x in inches):
         raise InputError(f"A size is a width and a height, from 1 to 50 inches, not {size!r}.")
     return float(inches[0]), float(inches[1])
 
@@ -94,9 +87,7 @@ def _printable(part: Any) -> Any:
         return [_printable(each) for each in part]
     if isinstance(part, dict):
         return {key: _printable(each) for key, each in part.items()}
-    return (
-        replace(part, **_printable(vars(part))) if hasattr(part, "__dataclass_fields__") else part
-    )
+    return replace(cast(Any, part), **_printable(vars(part))) if is_dataclass(part) else part
 
 
 def _settle(figure: Figure, axes: dict[str, Axes], plate: Plate) -> None:
@@ -116,45 +107,27 @@ def _settle(figure: Figure, axes: dict[str, Axes], plate: Plate) -> None:
 
 
 def tree_figure(
-    tree: Tree,
-    k: int | None,
-    height: float | None,
-    rule: str | None,
-    ax: Axes | None,
-    known: Any = None,
-    size: Size | None = None,
+    tree: Tree, k: int | None, height: float | None, ax: Axes | None, known: Any, size: Size | None
 ) -> Figure:
-    if (k, height, rule) != (None, None, None):
-        k, height = tree.line(k, height, rule)
     panel, d = for_print(dendrogram(tree, k, height), tree), tree.distances
-    plate = Plate(
-        panels={"tree": panel},
-        grid=[["tree"]],
-        widths=[1],
-        heights=[400],
-        names=labels(tree.names),
-        known=coloured_by(known, tree.names),
-    )
+    tall = 400 if panel.root == "top" else min(max(400, 11 * len(tree)), 1600)
+    known = known_groups(known, tree.names)
+    plate = Plate.row({"tree": panel}, tall, names=labels(tree.names), known=known)
+    if ax is not None:
+        draw_panel(ax, _printable(panel), _printable(plate))
+        keep_text_literal(ax)
+        return cast(Figure, ax.figure)
     caption = d.description if d.recipe and (d.recipe.standardize or d.recipe.transform) else ""
-    if ax is None and panel.root != "top":
-        plate = replace(plate, heights=[min(max(400, 11 * len(tree)), 1600)])
+    if panel.root != "top":
         return plate_figure(plate, 6, caption, size)
-    if ax is None:
-        width = max(6, 1 + len(tree) / 9) if len(tree) <= MOST_LABELS else 10
-        return plate_figure(plate, width + (known is not None), caption, size)
-    draw_panel(ax, _printable(panel), _printable(plate))
-    keep_text_literal(ax)
-    return cast(Figure, ax.figure)
+    width = max(6, 1 + len(tree) / 9) if len(tree) <= MOST_LABELS else 10
+    return plate_figure(plate, width + 1 if known else width, caption, size)
 
 
 def diagram_figure(core: pd.DataFrame, tree: Tree, k: int, line: float) -> Figure:
     plate = diagram_plate(core, depths_of(core), tree, k, line)
     panel = for_print(cast(Dendrogram, plate.panels["tree"]), tree)
     return plate_figure(replace(plate, panels={"tree": panel}), 9)
-
-
-def map_figure(result: Ordination, groups: Any, known: Any, size: Size | None) -> Figure:
-    return plate_figure(ordination_plate(result, groups, known), 5.5, size=size)
 
 
 def render(figure: Figure, kind: str, dpi: int = 300) -> bytes:

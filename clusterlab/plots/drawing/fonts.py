@@ -12,22 +12,15 @@ DEFAULT = "DejaVu Sans"
 @cache
 def family_with(character: str) -> str | None:
     fonts = font_manager.fontManager.ttflist
-    for font in sorted(
-        fonts, key=lambda font: (font.name != DEFAULT, font.weight != 400, font.name)
-    ):
-        if "Last Resort" not in font.name and font_manager.get_font(font.fname).get_char_index(
-            ord(character)
-        ):
+    for font in sorted(fonts, key=lambda f: (f.name != DEFAULT, f.weight != 400, f.name)):
+        stand_in = "Last Resort" in font.name  # it has a box for every character
+        if not stand_in and font_manager.get_font(font.fname).get_char_index(ord(character)):
             return font.name
     return None
 
 
 def unusual(text: Text) -> list[str]:
-    return [
-        character
-        for character in text.get_text()
-        if not character.isascii() and character.isprintable()
-    ]
+    return [each for each in text.get_text() if not each.isascii() and each.isprintable()]
 
 
 def keep_text_literal(drawing: Artist) -> None:
@@ -40,6 +33,5 @@ def keep_text_literal(drawing: Artist) -> None:
 
 def undrawable(drawing: Artist) -> str | None:
     """The first text that no installed font can draw."""
-    return next(
-        (t.get_text() for t in drawing.findobj(Text) if not all(map(family_with, unusual(t)))), None
-    )
+    lacking = (text for text in drawing.findobj(Text) if not all(map(family_with, unusual(text))))
+    return next((text.get_text() for text in lacking), None)

@@ -3,23 +3,38 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.text import Text
+from matplotlib.ticker import MaxNLocator
 
+from clusterlab.arrays import Floats
 from clusterlab.plots.palette import LIGHT
 from clusterlab.plots.panels import FAINT, INK, NEUTRAL
 
 MARKERS = "o^sDvP"
-BADGE: dict[str, Any] = {"ha": "center", "va": "center", "fontsize": 8, "fontweight": "bold"}
+BESIDE: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1)}  # for a legend
+GREYS = {NEUTRAL: "#707070", INK: "black", FAINT: "#c4c4c4"}
 
 
 def colour(index: int) -> str:
-    return {NEUTRAL: "#707070", INK: "black", FAINT: "#c4c4c4"}.get(
-        index, LIGHT[index % len(LIGHT)]
-    )
+    return GREYS.get(index, LIGHT[index % len(LIGHT)])
 
 
 def badge(index: int) -> dict[str, Any]:
-    return {"boxstyle": "round,pad=0.2", "facecolor": "white", "edgecolor": colour(index)}
+    """The style of a group's number."""
+    box = {"boxstyle": "round,pad=0.2", "facecolor": "white", "edgecolor": colour(index)}
+    return {"bbox": box, "ha": "center", "va": "center", "fontsize": 8, "fontweight": "bold"}
+
+
+def write(ax: Axes, text: object, at: Any, offset: tuple[int, int], **style: Any) -> Text:
+    """So many points to the right of a place in the data, and so many above it."""
+    return ax.annotate(str(text), tuple(at), offset, textcoords="offset points", **style)
+
+
+def round_numbers(low: float, high: float, most: int, **options: Any) -> Floats:
+    ticks = np.array(MaxNLocator(most, **options).tick_values(low, high))
+    return ticks[(low <= ticks) & (ticks <= high)]
 
 
 def text_size(ax: Axes, labels: int, across: bool = True) -> float:

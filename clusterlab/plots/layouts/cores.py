@@ -38,23 +38,14 @@ def diagram_plate(core: pd.DataFrame, depths: pd.Series, tree: Tree, k: int, lin
         (np.ceil(peaks[shown] / 10).clip(2) * 10 + 5).tolist(),
         list(pairwise(breaks)),
     )
-    part = f" (the {len(shown)} of {len(peaks)} taxa that rise highest)" * (len(shown) < len(peaks))
+    title = "Percentages"
+    if len(shown) < len(peaks):
+        title += f" (the {len(shown)} of {len(peaks)} taxa that rise highest)"
     panel = replace(
-        dendrogram(tree, k, line),
-        title=f"Percentages{part}",
-        x=np.array(x),
-        diagram=diagram,
-        flags={},
+        dendrogram(tree, k, line), title=title, x=np.array(x), diagram=diagram, flags={}
     )
-    return Plate(
-        panels={"tree": panel},
-        grid=[["tree"]],
-        widths=[1],
-        heights=[500],
-        names=labels(tree.names),
-        grouping=tree_grouping(tree, k, line),
-        stacks=False,
-    )
+    names, grouping = labels(tree.names), tree_grouping(tree, k, line)
+    return Plate.row({"tree": panel}, 500, names=names, grouping=grouping, stacks=False)
 
 
 def evidence_plate(verdict: Verdict | Zones) -> Plate:
@@ -76,4 +67,4 @@ def stick_plate(tree: Tree) -> Plate:
             for k, fall, chance in zip(zones, reductions, stick, strict=True)
         ],
     )
-    return Plate(panels={"stick": chart}, grid=[["stick"]], widths=[1], heights=[280], names=[])
+    return Plate.row({"stick": chart}, 280)

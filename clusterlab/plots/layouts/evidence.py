@@ -17,7 +17,6 @@ from clusterlab.plots.panels import (
     Axis,
     Bars,
     Grouping,
-    Panel,
     Path,
     Plate,
     Scatter,
@@ -48,8 +47,7 @@ def bootstrap_plate(result: Bootstrap) -> Plate:
         texts=[f"{share:.0f}" for share in loyalty[rows]],
         colours=grouping.colours[rows].tolist(),
     )
-    panels: dict[str, Panel] = {"tree": panel, "bars": bars}
-    return Plate(panels=panels, grid=[list(panels)], widths=[2, 1], heights=[420], names=names)
+    return Plate.row({"tree": panel, "bars": bars}, 420, widths=[2, 1], names=names)
 
 
 def verdict_plate(verdict: Verdict) -> Plate:
@@ -58,34 +56,25 @@ def verdict_plate(verdict: Verdict) -> Plate:
     group[survey.kept] = survey.labels * verdict.has_groups
     ringed = [*verdict.doubtful_rows.tolist(), *np.flatnonzero(group < 0).tolist()]
     title = "Map (ringed: doubtful or outlying)" if ringed else "Map"
-    panels: dict[str, Panel] = {
-        "map": replace(specimen_map(survey.distances), title=title, ringed=ringed)
-    }
+    panels = {"map": replace(specimen_map(survey.distances), title=title, ringed=ringed)}
     if survey.tightness:
         panels["null"] = _against_null(survey.tightness)
     if verdict.valley:
         panels["valley"] = _valley(verdict, verdict.valley)
-    numbers = verdict.number(group)
-    return Plate(
-        panels=panels,
-        grid=[list(panels)],
-        widths=[4, 3, 4][: len(panels)],
-        heights=[260],
-        names=labels(survey.distances.names),
-        grouping=Grouping(numbers * verdict.has_groups, numbers - 1),
-    )
+    numbers, names = verdict.number(group), labels(survey.distances.names)
+    grouping = Grouping(numbers * verdict.has_groups, numbers - 1)
+    return Plate.row(panels, 260, widths=[4, 3, 4][: len(panels)], names=names, grouping=grouping)
 
 
 def _against_null(tightness: Tightness) -> Scatter:
     observed, expected = 100 * tightness.observed, 100 * tightness.expected[:19]
     ks = np.arange(2.0, len(observed) + 2)
+    top = 1.05 * max(observed.max(), expected.max())
     paths = [Path(np.column_stack([ks, shares]), FAINT) for shares in expected]
     return Scatter(
         title="Yours, and 19 with no groups",
         x=Axis.around("Groups", ks, whole=True),
-        y=Axis(
-            "Variation left within groups (%)", 0, 1.05 * max(observed.max(), expected.max()) or 1
-        ),
+        y=Axis("Variation left within groups (%)", 0, top or 1),
         points=np.column_stack([ks, observed]),
         paths=[*paths, Path(np.column_stack([ks, observed]), INK)],
         texts=[f"{k:.0f} groups: {share:.0f}%" for k, share in zip(ks, observed, strict=True)],
@@ -101,14 +90,11 @@ def _valley(verdict: Verdict, valley: Valley) -> Scatter:
     paths = [Path(np.column_stack([edges.repeat(2), [0, *counts.repeat(2), 0]]), INK)]
     top = 1.15 * max(counts.max(), 1)
     a, b = verdict.number(list(valley.sides)) if verdict.has_groups else (0, 0)
-    for middle, count, colour in zip(
-        valley.middles, valley.counts, [a - 1, NEUTRAL, b - 1], strict=True
-    ):
+    colours = [int(a) - 1, NEUTRAL, int(b) - 1]
+    for middle, count, colour in zip(valley.middles, valley.counts, colours, strict=True):
         left, right = middle - valley.width / 2, middle + valley.width / 2
-        window = np.array([(left, 0), (left, top), (right, top), (right, 0)])
-        paths.append(
-            Path(window, int(colour), dashed=True, label=f"{count:.0f}", label_at=(middle, top))
-        )
+        box = np.array([(left, 0), (left, top), (right, top), (right, 0)])
+        paths.append(Path(box, colour, dashed=True, label=f"{count:.0f}", label_at=(middle, top)))
     axis = f"From group {a} to group {b}" if verdict.has_groups else "From one part to the other"
     title = "The weakest valley" if verdict.k > 2 else "The valley"
     return Scatter(

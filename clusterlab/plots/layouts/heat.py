@@ -24,11 +24,8 @@ MARGIN = 130  # pixels for the variables' names
 
 def heat_matrices(table: pd.DataFrame, tree: Tree, k: int, line: float) -> tuple[Matrix, Matrix]:
     """The values, with the specimens in the tree's order, and each group's means."""
-    groups, names, recipe = (
-        tree_grouping(tree, k, line).numbers,
-        labels(tree.names),
-        tree.distances.recipe,
-    )
+    groups, names = tree_grouping(tree, k, line).numbers, labels(tree.names)
+    recipe = tree.distances.recipe
     numbers = bare(table).loc[:, ~text_columns(table)].astype(float)
     counts = bool(recipe and recipe.for_counts)
     if counts:  # on one scale, by roots so that the rare still show
@@ -52,7 +49,7 @@ def heat_matrices(table: pd.DataFrame, tree: Tree, k: int, line: float) -> tuple
         title += f" of the {len(shown)} that best mark the groups, out of {len(worth)}"
     units = table.attrs.get("units", {})
     heat = Matrix(
-        title=title + " (blank: absent)" * counts,
+        title=f"{title} (blank: absent)" if counts else title,
         values=numbers.to_numpy()[tree.order].T,
         shades=scores.to_numpy()[tree.order].T,
         rows=[titled(name, units.get(name, "")) for name in numbers],
@@ -86,29 +83,18 @@ def _alike_together(scores: pd.DataFrame) -> Ints:
 
 def heat_for_print(table: pd.DataFrame, tree: Tree, k: int, line: float) -> Plate:
     """With no tree above it, the columns say which specimen and group they are."""
-    heat, groups = (
-        heat_matrices(table, tree, k, line)[0],
-        tree_grouping(tree, k, line).numbers[tree.order],
-    )
+    heat, _ = heat_matrices(table, tree, k, line)
+    groups = tree_grouping(tree, k, line).numbers[tree.order]
     columns = [f"{name} ({group})" for name, group in zip(heat.columns, groups, strict=True)]
-    return Plate(
-        panels={"heat": replace(heat, columns=columns, margins=None)},
-        grid=[["heat"]],
-        widths=[1],
-        heights=[130 + 13 * max(4, len(heat.rows))],
-        names=[],
-    )
+    heat = replace(heat, columns=columns, margins=None)
+    return Plate.row({"heat": heat}, 130 + 13 * max(4, len(heat.rows)))
 
 
 def heat_plate(table: pd.DataFrame, tree: Tree, k: int, line: float, specimens: Scatter) -> Plate:
     heat, means = heat_matrices(table, tree, k, line)
+    above = replace(dendrogram(tree, k, line), root="top", margin=MARGIN)
     return Plate(
-        panels={
-            "tree": replace(dendrogram(tree, k, line), root="top", margin=MARGIN),
-            "heat": heat,
-            "means": means,
-            "map": specimens,
-        },
+        panels={"tree": above, "heat": heat, "means": means, "map": specimens},
         grid=[["tree", "map"], ["heat", "means"]],
         widths=[2, 1],
         heights=[265, min(500, 75 + 15 * max(4, len(heat.rows)))],

@@ -52,7 +52,7 @@ def specimen_map(d: Distances) -> Scatter:
     return specimen_scatter("Map (principal coordinates)", points, axes)
 
 
-def coloured_by(known: Any, names: pd.Index) -> Known | None:
+def known_groups(known: Any, names: pd.Index, coloured: bool = True) -> Known | None:
     if known is None:
         return None
     codes, kinds = pd.factorize(matched(known, names), use_na_sentinel=False)
@@ -60,9 +60,7 @@ def coloured_by(known: Any, names: pd.Index) -> Known | None:
         raise InputError(
             f"A figure can tell {MOST_KNOWN} known groups apart, and there are {len(kinds)}."
         )
-    return Known(
-        ["(blank)" if pd.isna(kind) else str(kind) for kind in kinds], codes, coloured=True
-    )
+    return Known(["(blank)" if pd.isna(kind) else str(kind) for kind in kinds], codes, coloured)
 
 
 def ordination_plate(result: Ordination, groups: Any, known: Any) -> Plate:
@@ -74,15 +72,9 @@ def ordination_plate(result: Ordination, groups: Any, known: Any) -> Plate:
         numbers = aligned(groups, result.names).to_numpy()
         numbers = numbers if numbers.dtype.kind in "iu" else pd.factorize(numbers)[0] + 1
         grouping = Grouping(numbers, numbers - 1)
-    return Plate(
-        panels={"map": specimen_scatter(f"Principal coordinates{result.of}", points, axes)},
-        grid=[["map"]],
-        widths=[1],
-        heights=[360],
-        names=labels(result.names),
-        grouping=grouping,
-        known=coloured_by(known, result.names),
-    )
+    panel = specimen_scatter(f"Principal coordinates{result.of}", points, axes)
+    names, known = labels(result.names), known_groups(known, result.names)
+    return Plate.row({"map": panel}, 360, names=names, grouping=grouping, known=known)
 
 
 @dataclass(frozen=True)
@@ -130,6 +122,5 @@ def steadied(scatter: Scatter, original: Floats | None, shown: Floats) -> Scatte
         half = max(base.high - middle, float(abs(shown[:, column] - middle).max(initial=0)))
         return Axis(old.title, middle - half, middle + half)
 
-    return replace(
-        scatter, x=axis(scatter.x, 0), y=axis(scatter.y, 1) if scatter.y.title else scatter.y
-    )
+    y = axis(scatter.y, 1) if scatter.y.title else scatter.y
+    return replace(scatter, x=axis(scatter.x, 0), y=y)

@@ -58,30 +58,24 @@ def run_plate(
     values, specimens = np.array([each.value for each in fit.steps]), canvas.panels["map"]
     assert isinstance(specimens, Scatter)
     texts = [f"Step {i}: {significant(value)}" for i, value in enumerate(values)]
-    steps, title = np.arange(len(values)), f"{measure} so far"
+    steps, title, axes = np.arange(len(values)), f"{measure} so far", ("Step", measure)
     panels: dict[str, Panel] = {
         "map": replace(steadied(specimens, None, starts), paths=paths, markers=markers),
-        "progress": line_chart(
-            title, ("Step", measure), steps, values, texts, "step", index, index + 1
-        ),
+        "progress": line_chart(title, axes, steps, values, texts, "step", index, index + 1),
     }
     if isinstance(fit, KMeans):
         panels["restarts"] = restart_bars(endings, ending_of(fit))
     grouping = Grouping(step.groups.to_numpy(), labels, memberships, numbers.tolist())
-    return replace(
-        canvas,
-        panels=panels,
-        grid=[["map", "progress"], ["map", list(panels)[-1]]],
-        grouping=grouping,
-    )
+    grid = [["map", "progress"], ["map", list(panels)[-1]]]
+    return replace(canvas, panels=panels, grid=grid, grouping=grouping)
 
 
 def restart_bars(endings: Mapping[int, Outcome], current: int) -> Bars:
     """How often each ending was reached. The bar that holds the run on screen is dark."""
     keys = sorted(endings, key=lambda key: endings[key].value)
-    bars = [[key] for key in keys[:MOST_OUTCOMES]] + [keys[MOST_OUTCOMES:]] * (
-        len(keys) > MOST_OUTCOMES
-    )
+    bars = [[key] for key in keys[:MOST_OUTCOMES]]
+    if worse := keys[MOST_OUTCOMES:]:
+        bars.append(worse)
     runs = [sum(endings[key].runs for key in bar) for bar in bars]
     return Bars(
         title=f"Where {count(sum(runs), 'start')} ended, best first",
@@ -90,7 +84,5 @@ def restart_bars(endings: Mapping[int, Outcome], current: int) -> Bars:
         values=np.array(runs, float),
         texts=[str(number) for number in runs],
         colours=[INK if current in bar else NEUTRAL for bar in bars],
-        choices=[
-            ("replay", str(bar[0])) for bar in bars
-        ],  # JavaScript would round so long a number
+        choices=[("replay", str(bar[0])) for bar in bars],  # JavaScript would round a number
     )

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -28,54 +27,36 @@ def merge_stage(tree: Tree, made: int, specimens: Scatter, reveal: bool) -> Plat
     order = np.lexsort((tree.starts[:n], tree.first_rows[nodes]))
     colours = np.where(tree.sizes > 1, node_colours(tree), NEUTRAL)
     growing = replace(dendrogram(tree, n - made, order=order), shown=(0, made), colours=colours)
-    spokes = [
-        spokes_of(specimens.points[rows], colours[nodes[rows[0]]])
-        for rows in groups
-        if len(rows) > 1
-    ]
+    merged = [rows for rows in groups if len(rows) > 1]
+    spokes = [spokes_of(specimens.points[rows], colours[nodes[rows[0]]]) for rows in merged]
     panels |= {"map": replace(specimens, paths=spokes), "tree": growing}
-    return Plate(
-        panels=panels,
-        **_layout(n, "before" if made else "matrix"),
-        names=words.labels(tree.names),
-        grouping=Grouping(np.zeros(n, np.intp), colours[nodes]),
-    )
+    return _stage(tree, panels, Grouping(np.zeros(n, np.intp), colours[nodes]))
 
 
 def split_stage(tree: Tree, made: int, specimens: Scatter, reveal: bool) -> Plate:
     """After so many splits. The matrix keeps only the distances within groups."""
     n, d, grouping = len(tree), tree.distances, tree_grouping(tree, made + 1)
-    order, names = (
-        np.argsort(tree.starts[tree.nodes_after(n - 1 - made)], kind="stable"),
-        words.labels(tree.names),
-    )
+    order = np.argsort(tree.starts[tree.nodes_after(n - 1 - made)], kind="stable")
+    names, alone = words.labels(tree.names[order]), order[:, None].tolist()
     numbers = grouping.numbers[order]
     square = np.where(numbers[:, None] == numbers, d.between(order[:, None], order), np.nan)
-    matrix = lower_triangle(
-        "Distances within groups", square, [names[r] for r in order], order[:, None].tolist(), d
-    )
+    matrix = lower_triangle("Distances within groups", square, names, alone, d)
     if reveal and made < n - 1:
         next_group = np.isin(order[1:], tree.rows_of(2 * n - 2 - made))
         cell = np.nanargmax(np.where(next_group[:, None], matrix.values, np.nan))
         matrix = replace(matrix, ringed=[divmod(int(cell), n - 1)])
     growing = replace(dendrogram(tree, made + 1), shown=(n - 1 - made, n - 1))
-    return Plate(
-        panels={"matrix": matrix, "map": specimens, "tree": growing},
-        **_layout(n, "matrix"),
-        names=names,
-        grouping=grouping,
-    )
+    return _stage(tree, {"matrix": matrix, "map": specimens, "tree": growing}, grouping)
 
 
-def _layout(n: int, under_matrix: str) -> dict[str, Any]:
-    if n > MOST_COMPARED:
-        return {
-            "grid": [["matrix", "tree"], ["matrix", "map"]],
-            "widths": [1, 1],
-            "heights": [270, 135],
-        }
-    grid = [["matrix", "map", "tree"], [under_matrix, "map", "tree"]]
-    return {"grid": grid, "widths": [7, 5, 4], "heights": [150, 155]}
+def _stage(tree: Tree, panels: dict[str, Panel], grouping: Grouping) -> Plate:
+    under = "before" if "before" in panels else "matrix"
+    grid, widths, heights = [["matrix", "tree"], ["matrix", "map"]], [1, 1], [270, 135]
+    if len(tree) <= MOST_COMPARED:
+        grid = [["matrix", "map", "tree"], [under, "map", "tree"]]
+        widths, heights = [7, 5, 4], [150, 155]
+    plate = Plate(panels=panels, grid=grid, widths=widths, heights=heights)
+    return replace(plate, names=words.labels(tree.names), grouping=grouping)
 
 
 def _matrix(tree: Tree, made: int, title: str, worked: Iterable[int], reveal: bool) -> Matrix:
@@ -86,9 +67,8 @@ def _matrix(tree: Tree, made: int, title: str, worked: Iterable[int], reveal: bo
     groups = tree.groups_after(made)
     place = {int(rows[0]): index for index, rows in enumerate(groups)}
     square = (tree.steps[made - 1].next_matrix if made else tree.steps[0].matrix).to_numpy()
-    labels = [
-        words.group_name(tree.names_of(rows), most=2 if len(tree) <= 10 else 1) for rows in groups
-    ]
+    most = 2 if len(tree) <= 10 else 1
+    labels = [words.group_name(tree.names_of(rows), most) for rows in groups]
     matrix = lower_triangle(title, square, labels, [g.tolist() for g in groups], tree.distances)
 
     def cell(a: int, b: int) -> tuple[int, int]:

@@ -1,6 +1,5 @@
 """Laying out trees and distances as panels."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -29,9 +28,14 @@ MOST_PAIRS = 4000
 MOST_FLAGGED = 30  # specimens up to which there is room to mark ties and inversions
 
 
-def height_title(tree: Tree, title: str) -> str:
-    title = "Radius" if tree.made_by.neighbours and title == "Height" else title
-    return "Total sum of squares" if tree.made_by.in_order else titled(title, tree.distances.unit)
+def _height_name(tree: Tree, usual: str) -> str:
+    if tree.made_by.in_order:
+        return "Total sum of squares"
+    return "Radius" if tree.made_by.neighbours and usual == "Height" else usual
+
+
+def height_title(tree: Tree, usual: str) -> str:
+    return titled(_height_name(tree, usual), "" if tree.made_by.in_order else tree.distances.unit)
 
 
 def node_colours(tree: Tree) -> Ints:
@@ -39,9 +43,8 @@ def node_colours(tree: Tree) -> Ints:
     colours, sizes, used = [0] * (2 * len(tree) - 1), tree.sizes.tolist(), 0
     for split, (left, right) in enumerate(tree.children[::-1].tolist(), 1):
         larger, smaller = (left, right) if sizes[left] >= sizes[right] else (right, left)
-        used += (
-            sizes[smaller] > 1 or not tree.made_by.neighbours
-        )  # strays are grey, and need no colour
+        if sizes[smaller] > 1 or not tree.made_by.neighbours:  # strays are grey, and need no colour
+            used += 1
         colours[larger], colours[smaller] = colours[-split], used
     return np.array(colours)
 
@@ -88,12 +91,10 @@ def dendrogram(
 def for_print(panel: Dendrogram, tree: Tree) -> Dendrogram:
     """With no menu beside it, the axis has to name the distance."""
     recipe, unit = tree.distances.recipe, "" if tree.made_by.in_order else tree.distances.unit
-    distance = ", ".join(
-        filter(None, [f"{recipe.metric.title} distance" if recipe else "given distances", unit])
-    )
-    return replace(
-        panel, axis=replace(panel.axis, title=f"{panel.axis.title.partition(' (')[0]} ({distance})")
-    )
+    distance = f"{recipe.metric.title} distance" if recipe else "given distances"
+    details = f"{distance}, {unit}" if unit else distance
+    title = f"{_height_name(tree, 'Height')} ({details})"
+    return replace(panel, axis=replace(panel.axis, title=title))
 
 
 def cophenetic_scatter(tree: Tree) -> Scatter:
@@ -109,7 +110,7 @@ def cophenetic_scatter(tree: Tree) -> Scatter:
     second = pairs - row_starts[first] + first + 1
     observed, implied = d.condensed[pairs], tree.heights[joining_merges(tree, first, second)]
     right, top = float(observed.max()) * HEADROOM or 1, float(tree.levels[-1]) * HEADROOM or 1
-    end = min(right, top)
+    faithful = Path(min(right, top) * np.array([(0, 0), (1, 1)]), dashed=True, label="1:1")
     return Scatter(
         title=title,
         x=Axis(titled("Observed distance", d.unit), 0, right),
@@ -117,18 +118,13 @@ def cophenetic_scatter(tree: Tree) -> Scatter:
         points=np.column_stack([observed, implied]),
         first=first,
         second=second,
-        paths=[Path(np.array([(0, 0), (end, end)]), dashed=True, label="1:1")]
-        * (not tree.made_by.in_order),
+        paths=[] if tree.made_by.in_order else [faithful],
         decimals=d.decimals,
     )
 
 
 def lower_triangle(
-    title: str,
-    square: Floats,
-    labels: Sequence[str],
-    members: Sequence[Sequence[int]],
-    d: Distances,
+    title: str, square: Floats, labels: list[str], members: list[list[int]], d: Distances
 ) -> Matrix:
     """Each distance once. The first row and last column would be empty, so they are left out."""
     values = np.where(np.tri(len(square), k=-1, dtype=bool), square, np.nan)

@@ -149,7 +149,7 @@ class Widget(AnyWidget):
 
     def _on_message(self, widget: Any, message: dict[str, Any], buffers: Any) -> None:
         if "ask" in message:  # a question, which changes nothing
-            with suppress(KeyboardInterrupt), progress.heard_by(lambda task, share: None):
+            with suppress(KeyboardInterrupt), progress.silenced():
                 self._reply(message)
             return
         due = time.monotonic() + 1

@@ -56,10 +56,7 @@ class Recording:
         for route in routes:
             self._walk(route)
         start, ticks = time.monotonic(), 0
-        with (
-            progress.progress("Recording", 20) as tick,
-            progress.heard_by(lambda task, share: None),
-        ):
+        with progress.progress("Recording", 20) as tick, progress.silenced():
             while self._queue and (spent := (time.monotonic() - start) / seconds) < 1:
                 roomy = len(self._zipped) < 900 * kilobytes and self._unpacked < MOST_UNPACKED
                 cost, _, number, gesture = heapq.heappop(self._queue)
