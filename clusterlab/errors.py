@@ -11,6 +11,9 @@ import numpy as np
 class InputError(ValueError):
     """Input that clusterlab cannot use. The message says why, and what to do."""
 
+    remedies: Sequence["Remedy"] = ()
+    cell: tuple[int, int] | None = None
+
     def __init__(self, problem: str, python: str = "") -> None:
         """`python` is a remedy in code, which the workbench and the command leave out."""
         self.problem = problem
@@ -62,9 +65,7 @@ class Remedy(NamedTuple):
 class Ambiguity(InputError):
     """A file that a person could read in more than one way. Any of `remedies` settles it."""
 
-    def __init__(
-        self, problem: str, remedies: Sequence[Remedy], cell: tuple[int, int] | None = None
-    ) -> None:
+    def __init__(self, problem: str, *remedies: Remedy, cell: tuple[int, int] | None = None):
         """`cell` is the line and the column that raised the doubt."""
         self.remedies, self.cell = remedies, cell
         options = " or ".join(f"{remedy.option}={remedy.value!r}" for remedy in remedies[:4])

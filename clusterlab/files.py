@@ -2,8 +2,22 @@
 
 import os
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
+
+from clusterlab.errors import InputError
+
+
+@contextmanager
+def writing_in(folder: Path) -> Iterator[None]:
+    """Make the folder, and put any failure to write there into words."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot write in {folder}: {error.strerror}.") from None
 
 
 def write_new(path: Path, content: bytes) -> bool:

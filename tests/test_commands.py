@@ -74,7 +74,7 @@ def test_check_finds_missing_extensions(tmp_path, monkeypatch):
 
 def test_a_file_in_the_way_gets_one_clear_message(tmp_path):
     (tmp_path / "taken").touch()
-    with pytest.raises(SystemExit, match=r"cannot put the lessons in .*taken"):
+    with pytest.raises(SystemExit, match=r"Cannot write in .*taken"):
         cli.main([str(tmp_path / "taken"), "--no-launch"])
 
 

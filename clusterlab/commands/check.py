@@ -6,12 +6,14 @@ import sys
 from importlib import metadata
 from pathlib import Path
 
+import psutil
 from jupyter_client.manager import start_new_kernel
 from jupyter_core.paths import jupyter_path
 from packaging.requirements import Requirement
 
 PIP = f'"{sys.executable}" -m pip install'
 EXTENSIONS = {"anywidget": "anywidget", "@jupyter-widgets/jupyterlab-manager": "jupyterlab_widgets"}
+SERVERS = ("jupyter-lab", "jupyterlab", "jupyterhub-singleuser")
 TRIAL = "import clusterlab as cl; cl.explore(cl.datasets.trilobites())"
 
 
@@ -39,20 +41,18 @@ def kernel() -> str:
     except (OSError, RuntimeError, KeyError) as error:
         reply = {"status": "error", "evalue": str(error)}
     remedy = f'"{sys.executable}" -m ipykernel install --sys-prefix'
-    return (
-        ""
-        if reply["status"] == "ok"
-        else f"The python3 kernel cannot run a lesson ({reply['evalue']}). Run: {remedy}"
-    )
+    if reply["status"] == "ok":
+        return ""
+    return f"The python3 kernel cannot run a lesson ({reply['evalue']}). Run: {remedy}"
 
 
 def extensions() -> str:
-    folders = [Path(folder) for folder in jupyter_path("labextensions")]
-    absent = [
-        pip
-        for name, pip in EXTENSIONS.items()
-        if not any((f / name / "package.json").exists() for f in folders)
-    ]
+    absent = []
+    for name, package in EXTENSIONS.items():
+        if not any(
+            Path(each, name, "package.json").exists() for each in jupyter_path("labextensions")
+        ):
+            absent.append(package)
     if absent:
         return f"JupyterLab cannot find them. Run: {PIP} --force-reinstall --no-deps {' '.join(absent)}"
     return ""
@@ -60,28 +60,19 @@ def extensions() -> str:
 
 def server() -> str:
     """From inside a running JupyterLab, which may belong to another environment than its kernel."""
-    import psutil
-
     for process in psutil.Process().parents():
         try:
             words, environment = process.cmdline()[:3], process.environ()
         except psutil.Error:
             continue
-        if any(
-            Path(word).stem in ("jupyter-lab", "jupyterlab", "jupyterhub-singleuser")
-            for word in words[1:]
-        ):
+        if any(Path(word).stem in SERVERS for word in words[1:]):
             # On macOS the command line has the framework's Python, and this the environment's.
             python = environment.get("__PYVENV_LAUNCHER__", words[0])
-            trial = subprocess.run(
-                [python, "-c", "import anywidget, jupyterlab_widgets"], capture_output=True
-            )
+            trial = [python, "-c", "import anywidget, jupyterlab_widgets"]
+            if subprocess.run(trial, capture_output=True).returncode == 0:
+                return ""
             remedy = f'"{python}" -m pip install anywidget jupyterlab_widgets'
-            return (
-                f"It lacks the widget extensions. Run this, then restart it: {remedy}"
-                if trial.returncode
-                else ""
-            )
+            return f"It lacks the widget extensions. Run this, then restart it: {remedy}"
     return ""
 
 

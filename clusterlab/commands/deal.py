@@ -5,13 +5,12 @@ import csv
 import io
 import re
 import secrets
-import sys
 from importlib.resources import files
 from pathlib import Path
 
 from clusterlab.datasets.mysteries import made
 from clusterlab.errors import InputError
-from clusterlab.files import write_new
+from clusterlab.files import write_new, writing_in
 from clusterlab.reading.cells import as_text
 from clusterlab.reading.formats import read_grid
 from clusterlab.reading.options import Options
@@ -71,20 +70,12 @@ def main(arguments: list[str]) -> None:
     parser.add_argument("folder", nargs="?", type=Path, default=Path("clusterlab-class"))
     options = parser.parse_args(arguments)
     folder = options.folder.expanduser()
-    try:
-        students = students_in(options.class_list)
-        contents = {folder / name: each for name, each in course_files(students).items()}
-        if taken := next(filter(Path.exists, contents), None):
-            raise InputError(
-                f"{taken} exists already, and nothing was written. Choose a new folder."
-            )
-        for path, content in contents.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
+    students = students_in(options.class_list)
+    contents = {folder / name: each for name, each in course_files(students).items()}
+    if taken := next(filter(Path.exists, contents), None):
+        raise InputError(f"{taken} exists already, and nothing was written. Choose a new folder.")
+    for path, content in contents.items():
+        with writing_in(path.parent):
             write_new(path, content)
-    except InputError as error:
-        sys.exit(f"clusterlab: {error.problem}")
-    except OSError as error:
-        sys.exit(f"clusterlab: cannot write in {folder}: {error.strerror}.")
-    print(
-        f"Wrote {len(students)} tables in {folder / 'tables'}. Keep {folder / 'key.csv'} to yourself."
-    )
+    tables, key = folder / "tables", folder / "key.csv"
+    print(f"Wrote {len(students)} tables in {tables}. Keep {key} to yourself.")

@@ -2,11 +2,10 @@
 
 import argparse
 import itertools
-import sys
 from pathlib import Path
 
 from clusterlab.course.lessons import DEFAULT_FOLDER, for_learner, originals
-from clusterlab.files import write_new
+from clusterlab.files import write_new, writing_in
 
 
 def main(arguments: list[str]) -> None:
@@ -14,27 +13,16 @@ def main(arguments: list[str]) -> None:
         "clusterlab fresh", description="Put a fresh copy of a lesson beside your own."
     )
     parser.add_argument("lesson", help="its number, such as 03")
-    parser.add_argument(
-        "folder",
-        nargs="?",
-        type=Path,
-        help=f"default: here if it has lessons, else {DEFAULT_FOLDER}",
-    )
+    default = f"default: here if it has lessons, else {DEFAULT_FOLDER}"
+    parser.add_argument("folder", nargs="?", type=Path, help=default)
     options = parser.parse_args(arguments)
     lessons = {lesson.name[:2]: lesson for lesson in originals()}
     if not (lesson := lessons.get(Path(options.lesson).name[:2].zfill(2))):
-        parser.error(
-            f"there is no lesson {options.lesson}; they run from {min(lessons)} to {max(lessons)}"
-        )
-    folder = options.folder or Path(
-        "." if any(Path(path.name).exists() for path in originals()) else DEFAULT_FOLDER
-    )
-    names = itertools.chain(
-        [lesson.name], (f"{lesson.stem}_fresh{copy}.ipynb" for copy in itertools.count(1))
-    )
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        name = next(name for name in names if write_new(folder / name, for_learner(lesson)))
-    except OSError as error:
-        sys.exit(f"clusterlab: cannot write in {folder}: {error.strerror}.")
-    print(f"A fresh copy is in {folder / name}.")
+        parser.error(f"there is no lesson {options.lesson}; they run from 00 to {max(lessons)}")
+    here = any(Path(path.name).exists() for path in originals())
+    folder = options.folder or Path("." if here else DEFAULT_FOLDER)
+    copy, numbers = folder / lesson.name, itertools.count(1)
+    with writing_in(folder):
+        while not write_new(copy, for_learner(lesson)):
+            copy = folder / f"{lesson.stem}_fresh{next(numbers)}.ipynb"
+    print(f"A fresh copy is in {copy}.")

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from importlib.resources import files
@@ -16,7 +15,7 @@ from clusterlab.commands.site.lesson import lesson_from, questions_in
 from clusterlab.course.lessons import originals
 from clusterlab.datasets import trilobites
 from clusterlab.errors import InputError
-from clusterlab.files import write_whole
+from clusterlab.files import write_whole, writing_in
 from clusterlab.widgets.explore import explore
 from clusterlab.widgets.pages.embedding import embedded, player
 from clusterlab.widgets.pages.recording import SECONDS
@@ -56,17 +55,12 @@ def main(arguments: list[str]) -> None:
         own = options.lessons.expanduser().resolve()
         notebooks, course = sorted(own.glob("*.ipynb")), own.name or "Lessons"
         if not notebooks or own / "index.ipynb" in notebooks:
-            sys.exit(f"clusterlab: {own} needs some notebooks, and none may be called index.")
+            raise InputError(f"{own} needs some notebooks, and none may be called index.")
     paths = [folder / f"{name}.html" for name in ("index", *(each.stem for each in notebooks))]
     if not options.overwrite and (taken := next(filter(Path.exists, paths), None)):
-        sys.exit(f"clusterlab: {taken} exists already. Choose another folder, or add --overwrite.")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
+        raise InputError(f"{taken} exists already. Choose another folder, or add --overwrite.")
+    with writing_in(folder):
         print("Recording the widgets. This takes a minute or two.", flush=True)
         for name, text in pages(notebooks, options.seconds, course).items():
             write_whole(folder / name, text.encode())
-    except InputError as error:
-        sys.exit(f"clusterlab: {error}")
-    except OSError as error:
-        sys.exit(f"clusterlab: cannot write in {folder}: {error.strerror}.")
     print(f"Open {folder / 'index.html'}")

@@ -9,6 +9,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from clusterlab.course.lessons import DEFAULT_FOLDER, FIRST_LESSON, copy_lessons
+from clusterlab.errors import InputError
+from clusterlab.files import writing_in
 
 COMMANDS = ("check", "deal", "fresh", "html", "report")
 
@@ -17,8 +19,16 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # names may be beyond the terminal
     arguments = sys.argv[1:] if arguments is None else arguments
-    if arguments and arguments[0] in COMMANDS:
-        return import_module(f"clusterlab.commands.{arguments[0]}").main(list(arguments[1:]))
+    try:
+        if arguments and arguments[0] in COMMANDS:
+            import_module(f"clusterlab.commands.{arguments[0]}").main(list(arguments[1:]))
+        else:
+            start_course(arguments)
+    except InputError as error:
+        sys.exit(f"clusterlab: {error.problem}")
+
+
+def start_course(arguments: Sequence[str]) -> None:
     parser = argparse.ArgumentParser(
         prog="clusterlab",
         usage="clusterlab [FOLDER] [--no-launch] [JupyterLab options]",
@@ -39,11 +49,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     root = Path(options.root).expanduser().resolve() if options.root else folder
     if not folders and not folder.is_relative_to(root):
         folder = root / DEFAULT_FOLDER  # where JupyterLab can see it
-    try:
-        root.mkdir(parents=True, exist_ok=True)
+    with writing_in(root), writing_in(folder):
         print(copy_lessons(folder), flush=True)
-    except OSError as error:
-        sys.exit(f"clusterlab: cannot put the lessons in {folder}: {error.strerror}.")
     if not options.no_launch:
         launch(root, folder, lab_options)
 

@@ -3,7 +3,6 @@
 import argparse
 import re
 import shlex
-import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -48,12 +47,7 @@ def parser() -> argparse.ArgumentParser:
     add("--form", choices=FORMS, help="what the file holds; default: judged by its cells")
     add("--header", metavar="yes|no|LINE", help="whether there are headings, or their line")
     add("--transpose", action="store_true", help="the specimens are in columns")
-    add(
-        "--long",
-        nargs="+",
-        metavar="COLUMN",
-        help="specimens, variables and values, with a row for each count; or no",
-    )
+    add("--long", nargs="+", metavar="COLUMN", help="specimens, variables and values; or no")
     add("--names", metavar="COLUMN", help="the column of specimens' names, or no")
     add("--known", metavar="COLUMN", help="known groups, to compare with")
     for flag, meaning in COLUMNS.items():
@@ -64,7 +58,8 @@ def parser() -> argparse.ArgumentParser:
     add("--decimal", choices=[".", ","])
     add("--below-limit", choices=BELOW_LIMIT, help="how to read cells such as <0.01")
     add("--blanks", nargs="+", default=[], metavar="TEXT", help="texts that mean missing")
-    add("--drop-rare", type=int, metavar="N", help="drop species found in fewer than N specimens")
+    add("--no-missing-codes", dest="missing_codes", action="store_false", help="-99 is a number")
+    add("--drop-rare", dest="rare", type=int, metavar="N", help="species in under N specimens")
     add("--sample", type=int, metavar="ROWS", help="use so many, drawn at random")
     add("--missing", default="leave", help=", ".join(gaps.CHOICES[1:]))
     add("--method", "--linkage", help=", ".join(METHODS))
@@ -76,8 +71,7 @@ def parser() -> argparse.ArgumentParser:
     cut("-k", "--k", "--groups", type=int, help="the number of groups")
     cut("--height", type=float)
     cut(
-        "--rule",
-        help="greatest_gap (the default), first_long_gap or broken_stick (that for CONISS)",
+        "--rule", help="greatest_gap (default), first_long_gap or broken_stick (default for CONISS)"
     )
     return parser
 
@@ -85,16 +79,13 @@ def parser() -> argparse.ArgumentParser:
 def main(arguments: list[str]) -> None:
     options = parser().parse_args(arguments)
     try:
-        content, source = load(options.file), options.file.expanduser()
-        output = checked_target(options.output, source, content, options.overwrite, "--overwrite")
-        analysis = analyse(options, content)
-        save(output, live_report(analysis), options.overwrite)
+        intake = intake_from(options)
+        output = checked_target(options.output, intake, options.overwrite, "--overwrite")
+        analysis = analyse(intake, options)
     except Ambiguity as question:
-        sys.exit(
-            f"clusterlab: {question.problem} Say which with {' or '.join(map(_flag, question.remedies[:4]))}."
-        )
-    except InputError as error:
-        sys.exit(f"clusterlab: {error.problem}")
+        flags = " or ".join(map(_flag, question.remedies[:4]))
+        raise InputError(f"{question.problem} Say which with {flags}.") from None
+    save(output, live_report(analysis), options.overwrite)
     print(analysis.verdict.account.heading, f"Wrote {output}", sep="\n")
 
 
@@ -109,7 +100,7 @@ def _flag(remedy: Remedy) -> str:
     return f"--{remedy.option.replace('_', '-')} {shlex.join(words)}"
 
 
-def _intake(flags: argparse.Namespace, content: bytes) -> Intake:
+def intake_from(flags: argparse.Namespace) -> Intake:
     given = {name: getattr(flags, name) for name in vars(Options())}
     if flags.header:
         line = int(flags.header) if flags.header.isdecimal() else flags.header
@@ -118,20 +109,10 @@ def _intake(flags: argparse.Namespace, content: bytes) -> Intake:
     given["long"] = False if flags.long == ["no"] else flags.long
     given["keep"] = [*flags.keep, *flags.variables]
     for name in ("keep_rows", "drop_rows"):
-        given[name] = [
-            int(row[5:]) if re.fullmatch(r"line:\d+", row) else row for row in given[name]
-        ]
-    intake = Intake(
-        flags.file.name,
-        content,
-        None,
-        Options(**given),
-        flags.form,
-        flags.known,
-        flags.missing,
-        flags.drop_rare,
-        flags.sample,
-    )
+        given[name] = [int(x[5:]) if re.fullmatch(r"line:\d+", x) else x for x in given[name]]
+    rest = {name: getattr(flags, name) for name in ("form", "known", "missing", "rare", "sample")}
+    path = flags.file.expanduser()
+    intake = Intake(path.name, load(flags.file), path, Options(**given), **rest)
     return _only(intake, flags.variables) if flags.variables else intake
 
 
@@ -146,42 +127,28 @@ def _only(intake: Intake, variables: list[str]) -> Intake:
     return replace(intake, options=replace(intake.options, keep=keep))
 
 
-def analyse(options: argparse.Namespace, content: bytes) -> Analysis:
-    intake = _intake(options, content)
-    choices = {
-        name: value
-        for name in ("method", "metric", "standardize", "transform")
-        if (value := getattr(options, name)) is not None
+def analyse(intake: Intake, options: argparse.Namespace) -> Analysis:
+    given = {
+        name: getattr(options, name) for name in ("method", "metric", "standardize", "transform")
     }
+    choices, why = {name: value for name, value in given.items() if value is not None}, ""
     if intake.gaps and not as_metric(options.metric).mixed:
         raise InputError(
             f"{intake.gaps} Choose with --missing drop_rows, drop_columns, fill or zero, or use --metric gower."
         )
-    why = ""
     if choices.keys() <= {"method"}:
         suited, why = intake.suitable(as_method(options.method).squared if choices else None)
         choices = suited | choices
     method, recipe = as_method(choices.pop("method", "average")), Recipe.of(**choices)
-    table = intake.measured(recipe.metric.mixed)
-    tree = method.build(as_distances(table, recipe))
+    tree = method.build(as_distances(intake.measured(recipe.metric.mixed), recipe))
     k, height, rule = options.k, options.height, options.rule
-    if (k, height, rule) == (None, None, None):
-        height = tree.first_line()[1]
-    cut = f"by the {(rule or ('broken_stick' if method.in_order else 'greatest_gap')).replace('_', '-')} rule"
-    if options.height is not None:
-        cut = f"at height {height:g}"
-    elif k is not None:
+    if k is not None:
         cut = "a number chosen by the analyst"
+    elif height is not None:
+        cut = f"at height {height:g}"
+    else:
+        cut = f"by the {(rule or tree.usual_rule).replace('_', '-')} rule"
+        height = None if rule else tree.first_line()[1]
     k, height = tree.line(k, height, rule)
     print(*intake.notes, *filter(None, [why]), sep="\n")
-    return Analysis(
-        options.file.name,
-        table,
-        tree,
-        k,
-        cut,
-        intake.known_groups,
-        intake.facts,
-        options.seed,
-        height,
-    )
+    return Analysis.of(intake, tree, k, height, cut, options.seed)

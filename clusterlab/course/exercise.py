@@ -6,8 +6,11 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
-from clusterlab.course.hints import Hint, close, expect
+from clusterlab.course.hints import Hint, close, expect, shown
 from clusterlab.errors import InputError
+
+WRONG_ANSWER = "Your answer gives {got}, which is not right."
+WRONG_RESULT = "For {given} it should be {right}, but yours gives {got}."
 
 
 def mistake(problem: str) -> InputError:
@@ -20,14 +23,15 @@ def mistake(problem: str) -> InputError:
 @dataclass(frozen=True)
 class Exercise:
     """right: the answer. slips: pairs of a likely wrong answer and its hint.
-    otherwise: the hint for any other, in which {got} is the learner's result.
+    otherwise: the hint for any other. In it, {got} is the learner's result and, for a function,
+        {given} its arguments and {right} the right result.
     inputs: for a function, the arguments to try it on. `right` and the slips are then functions too.
     examine: in place of all those, a function of the answer that returns praise or raises a Hint.
     """
 
     right: Any = None
     slips: Sequence[tuple[Any, str]] = ()
-    otherwise: str = "Your answer gives {got}, which is not right."
+    otherwise: str = ""
     praise: str = ""
     inputs: Sequence[tuple[Any, ...]] = ()
     tolerance: float = 1e-6
@@ -37,23 +41,17 @@ class Exercise:
         if (self.right is None) == (self.examine is None):
             raise mistake("give an exercise either `right` or `examine`.")
         if callable(self.right) != bool(self.inputs):
-            raise mistake(
-                "a function as `right` needs `inputs` to try it on, and `inputs` need a function."
-            )
+            raise mistake("a function as `right` needs `inputs`, and `inputs` need a function.")
         if not all(isinstance(arguments, tuple) for arguments in self.inputs):
             raise mistake("each of `inputs` is a tuple of arguments, such as (3,).")
         for number, slip in enumerate(self.slips, 1):
             if not (isinstance(slip, tuple | list) and len(slip) == 2 and isinstance(slip[1], str)):
                 raise mistake(f"slip {number} must be a wrong answer and its hint.")
             if callable(slip[0]) != callable(self.right):
-                raise mistake(
-                    f"slip {number} must be of the same kind as `right`: a function, or a value."
-                )
+                raise mistake(f"slip {number} must be a function if `right` is, and only then.")
             pairs = zip(self._results(slip[0]), self._results(self.right), strict=True)
             if all(close(wrong, right, self.tolerance) for wrong, right in pairs):
-                raise mistake(
-                    f"slip {number} gives the right answer, so its hint would never show."
-                )
+                raise mistake(f"slip {number} gives the right answer, so its hint cannot show.")
 
     def _results(self, answer: Any) -> list[Any]:
         return [answer(*deepcopy(arguments)) for arguments in self.inputs] or [answer]
@@ -69,6 +67,10 @@ class Exercise:
         for slip, hint in wrong:  # a hint is given only if it fits every input
             if all(close(*pair, self.tolerance) for pair in zip(results, slip, strict=True)):
                 raise Hint(hint)
-        for got, right in zip(results, self._results(self.right), strict=True):
-            expect(got, right, self.otherwise, tolerance=self.tolerance)
+        otherwise = self.otherwise or (WRONG_RESULT if self.inputs else WRONG_ANSWER)
+        for given, got, right in zip(
+            self.inputs or [()], results, self._results(self.right), strict=True
+        ):
+            hint = otherwise.replace("{given}", " and ".join(map(shown, given)))
+            expect(got, right, hint.replace("{right}", shown(right)), tolerance=self.tolerance)
         return self.praise

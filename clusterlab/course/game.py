@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+import clusterlab as cl
 from clusterlab.datasets.mysteries import Mystery, made
 from clusterlab.errors import InputError, choose
 from clusterlab.prose.account import Account, Finding
@@ -13,15 +14,17 @@ from clusterlab.prose.account import Account, Finding
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+
 ANSWERS = ("groups", "gradient", "none", "unclear", "too_few")
 
 
 def evidence(mystery: Mystery) -> dict[str, Any]:
     """What `assess` says of the true measurements, as they are and with size removed."""
-    from clusterlab.evidence.verdict import assess  # so that the other lessons need not load it
-
     table = mystery.table[mystery.measured]
-    return {"the measurements": assess(table), "their shapes": assess(table, transform="shape")}
+    return {
+        "the measurements": cl.assess(table),
+        "their shapes": cl.assess(table, transform="shape"),
+    }
 
 
 def is_sound(answer: str, k: int | None, verdicts: list[Any]) -> bool:
@@ -37,19 +40,18 @@ class Revelation(Finding):
     account: Account
 
     def plot(self) -> "Figure":
-        from clusterlab.tables.distances import distances
-        from clusterlab.tables.ordination import pcoa
-
         transform = "shape" if self.mystery.plan == "hidden" else "log"
-        apart = distances(self.mystery.table[self.mystery.measured], transform=transform)
+        apart = cl.distances(self.mystery.table[self.mystery.measured], transform=transform)
         kinds = "made as group " + self.mystery.made_as.astype(str) if self.mystery.k > 1 else None
-        return replace(pcoa(apart), of=f", {transform} transform").plot(known=kinds, size=(6, 3.4))
+        return replace(cl.pcoa(apart), of=f", {transform} transform").plot(
+            known=kinds, size=(6, 3.4)
+        )
 
 
 def reveal(seed: int) -> Revelation:
     """How `cl.datasets.mystery(seed)` was made, with a picture."""
     mystery = made(seed)
-    return Revelation(mystery, Account(mystery.story, [mystery.trap] * bool(mystery.trap)))
+    return Revelation(mystery, Account(mystery.story, [mystery.trap] if mystery.trap else []))
 
 
 class Game:
@@ -80,18 +82,14 @@ class Game:
         sound = is_sound(answer, k, list(verdicts.values()))
         self.rounds.append((true, sound))
         self._dealt = None
-        lines = [mystery.trap] * bool(mystery.trap)
-        lines += [
-            f"On {what}, assess said: {each.account.heading}" for what, each in verdicts.items()
-        ]
-        said = f"{k} groups" if answer == "groups" else answer
+        lines = [mystery.trap] if mystery.trap else []
+        for what, verdict in verdicts.items():
+            lines.append(f"On {what}, assess said: {verdict.account.heading}")
+        said = f"{k} groups" if answer == "groups" else answer.replace("_", " ")
         matched = "That is how it was made" if true else "That is not how it was made"
         support = "supports" if sound else "does not support"
-        lines += [
-            f"You said {said}, because: {because}",
-            f"{matched}. The evidence {support} it.",
-            repr(self),
-        ]
+        lines.append(f"You said {said}, because: {because}")
+        lines += [f"{matched}. The evidence {support} it.", repr(self)]
         return Revelation(mystery, Account(mystery.story, lines))
 
     def __repr__(self) -> str:

@@ -1,5 +1,6 @@
 """What checks are written with."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -43,19 +44,17 @@ def expect(
     for result, hint in slips:
         if close(got, result, tolerance):
             raise Hint(hint)
-    raise Hint(otherwise.replace("{got}", _shown(got, expected)))
+    places = 9 if close(got, expected, 1e-3) else 3  # enough to differ from the right answer
+    raise Hint(otherwise.replace("{got}", shown(got, places)))
 
 
-def _shown(got: Any, expected: Any) -> str:
-    """With enough places to differ from the right answer. Anything long is described."""
+def shown(value: Any, places: int = 3) -> str:
+    """Anything long is described."""
     try:
-        numbers = np.asarray(got, float)
+        numbers = np.asarray(value, float)
     except (TypeError, ValueError):
-        return (
-            repr(got)
-            if len(repr(got)) <= 60 and "\n" not in repr(got)
-            else f"a {type(got).__name__}"
-        )
+        short = len(repr(value)) <= 60 and "\n" not in repr(value)
+        return repr(value) if short else f"a {type(value).__name__}"
     if numbers.size > 12:
         return f"{numbers.size:,} numbers"
-    return str(numbers.round(9 if close(numbers, expected, 1e-3) else 3).tolist())
+    return re.sub(r"\.0\b", "", str(numbers.round(places).tolist()))

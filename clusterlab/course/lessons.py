@@ -44,14 +44,12 @@ def _is_outdated(copy: Path, lesson: Path) -> bool:
         texts = {"".join(cell["source"]) for cell in old["cells"]}
     except (OSError, ValueError, KeyError, TypeError):
         return False
-    return any(
-        "".join(c["source"]) not in texts for c in new["cells"] if c["cell_type"] == "markdown"
-    )
+    prose = {"".join(cell["source"]) for cell in new["cells"] if cell["cell_type"] == "markdown"}
+    return not prose <= texts
 
 
 def copy_lessons(folder: Path) -> str:
     """Copy the lessons that `folder` lacks, and say what was done."""
-    folder.mkdir(parents=True, exist_ok=True)
     copied, outdated = 0, []
     for lesson in originals():
         if write_new(folder / lesson.name, for_learner(lesson)):
@@ -60,8 +58,7 @@ def copy_lessons(folder: Path) -> str:
             outdated.append(lesson.name[:2])
     said = f"The lessons are in {folder} ({count(copied, 'file')} copied). Any of yours were kept."
     if outdated:
+        command = f"clusterlab fresh {outdated[0]} {shlex.quote(str(folder))}"
         said += f"\nThere is a newer version of {listing(outdated, 20)}."
-        said += (
-            f" To put one beside yours: clusterlab fresh {outdated[0]} {shlex.quote(str(folder))}"
-        )
+        said += f" To put one beside yours: {command}"
     return said

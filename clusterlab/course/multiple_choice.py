@@ -1,9 +1,8 @@
 """Multiple-choice questions. They are plain HTML, so they work with no kernel and no script."""
 
 import tomllib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from html import escape
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from os import PathLike
@@ -52,18 +51,14 @@ class Question:
         return "\n".join([self.prompt, *options])
 
     def _repr_html_(self) -> str:
-        options = "".join(
-            '<details style="margin:6px 0;border:1px solid #888;border-radius:4px">'
-            '<summary style="cursor:pointer;padding:4px 10px">'
-            f"{ascii_uppercase[i]}. {marked_up(answer.text)}</summary>"
-            + (
-                callout(RIGHT, "✓ Right.", answer.why, marked_up)
-                if answer.right
-                else callout(WRONG, "✗ Not this one.", answer.why, marked_up)
+        options = ""
+        for letter, answer in zip(ascii_uppercase, self.answers, strict=False):
+            colour, heading = (RIGHT, "✓ Right.") if answer.right else (WRONG, "✗ Not this one.")
+            options += (
+                '<details style="margin:6px 0;border:1px solid #888;border-radius:4px">'
+                f'<summary style="cursor:pointer;padding:4px 10px">{letter}. {marked_up(answer.text)}'
+                f"</summary>{callout(colour, heading, marked_up(answer.why))}</details>"
             )
-            + "</details>"
-            for i, answer in enumerate(self.answers)
-        )
         right = sum(answer.right for answer in self.answers)
         prompt = f"<b>{marked_up(self.prompt)}</b> Choose {'one' if right == 1 else right}."
         return f'<div class="cl-question" style="max-width:52em">{prompt}{options}</div>'
@@ -72,16 +67,13 @@ class Question:
 def marked_up(text: str) -> str:
     """Markdown, with $formulas$. HTML stays text."""
     html = str(mistune.create_markdown(renderer=Formulas(), plugins=["math"])(text)).strip()
-    return (
-        html[3:-4]
-        if html.count("<p>") == 1 and html.startswith("<p>") and html.endswith("</p>")
-        else html
-    )
+    one_paragraph = html.count("<p>") == 1 and html.startswith("<p>") and html.endswith("</p>")
+    return html[3:-4] if one_paragraph else html
 
 
-def callout(colour: str, heading: str, text: str, as_html: Callable[[str], str] = escape) -> str:
+def callout(colour: str, heading: str, html: str) -> str:
     style = f"margin:6px 10px;padding:2px 10px;max-width:50em;border-left:4px solid {colour}"
-    return f'<div style="{style}"><b>{heading}</b> {as_html(text)}</div>'
+    return f'<div style="{style}"><b>{heading}</b> {html}</div>'
 
 
 def questions_from(file: Traversable) -> dict[str, Question]:

@@ -41,12 +41,7 @@ def simulated(kind: str, seed: int = 0) -> pd.DataFrame:
         case "rings":
             groups = [curve(25, 1.2, 1), curve(65, 4.5, 1)]
         case "strays":  # fuller rings, with stepping stones between them and three points elsewhere
-            strays = [
-                (1.9, 0),
-                (2.4, 0),
-                (2.9, 0),
-                (3.4, 0),
-                (3.9, 0),
+            strays = [(x, 0.0) for x in (1.9, 2.4, 2.9, 3.4, 3.9)] + [
                 (-2.8, -0.6),
                 (-6, 4),
                 (6, -4.5),
@@ -63,12 +58,9 @@ def simulated(kind: str, seed: int = 0) -> pd.DataFrame:
 
 def noise(specimens: int = 20, variables: int = 3, seed: int = 0) -> pd.DataFrame:
     """Independent uniform random numbers from 0 to 1: a table with no groups in it."""
-    shape = (
-        whole_number("specimens", specimens, 2, 200_000),
-        whole_number("variables", variables, 1, 100),
-    )
-    columns = [f"v{j + 1}" for j in range(variables)]
-    return _named(pd.DataFrame(generator(seed).random(shape).round(3), columns=columns))
+    n = whole_number("specimens", specimens, 2, 200_000)
+    columns = [f"v{j + 1}" for j in range(whole_number("variables", variables, 1, 100))]
+    return _named(pd.DataFrame(generator(seed).random((n, variables)).round(3), columns=columns))
 
 
 def pollen_core(seed: int = 0) -> pd.DataFrame:
@@ -95,18 +87,8 @@ def _named(table: pd.DataFrame) -> pd.DataFrame:
 
 def meadows(seed: int = 0) -> pd.DataFrame:
     """Simulated counts of ten plants in 24 meadows, of which `grazing` says how each is managed."""
-    plants = [
-        "ryegrass",
-        "clover",
-        "daisy",
-        "plantain",
-        "buttercup",
-        "sorrel",
-        "knapweed",
-        "oat-grass",
-        "nettle",
-        "bramble",
-    ]
+    plants = ["ryegrass", "clover", "daisy", "plantain", "buttercup"]
+    plants += ["sorrel", "knapweed", "oat-grass", "nettle", "bramble"]
     usual = {
         "heavy": [90, 14, 6, 3, 2, 0.2, 0, 0, 0.3, 0],
         "light": [70, 5, 0.4, 4, 8, 6, 5, 1, 0.2, 0],

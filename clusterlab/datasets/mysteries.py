@@ -57,9 +57,8 @@ def made(seed: int) -> Mystery:
     n, parts = int(random.choice([18, 30, 60, 80, 100, 120])), SUBJECTS[subject]
     k = 1 if plan in ("gradient", "none") else int(random.integers(2, 4))
     shares = [4, 1, 1][:k] if plan == "unequal" else [1] * k
-    groups = random.permutation(
-        np.searchsorted(np.cumsum(shares) / sum(shares), (np.arange(n) + 0.5) / n)
-    )
+    borders = np.cumsum(shares) / sum(shares)
+    groups = random.permutation(np.searchsorted(borders, (np.arange(n) + 0.5) / n))
     logs = 0.03 * _scatter(plan, groups, len(parts), random)
     names = pd.Index([f"{subject[0].upper()}{row + 1}" for row in range(n)], name=subject)
     values = random.uniform(12, 30, len(parts)) * np.exp(logs)
@@ -86,15 +85,12 @@ def _set_trap(table: pd.DataFrame, random: np.random.Generator) -> str:
     n, last = len(table), table.columns[-1]
     match random.integers(5):
         case 0:
-            table.insert(
-                1, "lot", random.choice([200, 5200], n) + random.choice(700, n, replace=False)
-            )
+            lots = random.choice([200, 5200], n) + random.choice(700, n, replace=False)
+            table.insert(1, "lot", lots)
             return "The column `lot` holds catalogue numbers, in two runs. It is no measurement."
         case 1:
             table[last.replace("_mm", "_µm")] = (1000 * table.pop(last)).round().astype(int)
-            return (
-                "The last column is in micrometres, so it swamps the rest unless they are scaled."
-            )
+            return "The last column is in micrometres, so it swamps the rest unless scaled."
         case 2:
             row = table.index[int(random.integers(n))]
             table.loc[row, last] = round(10 * table[last][row], 1)

@@ -41,6 +41,6 @@ def literal(value: Any, name: Namer) -> str:
     return name(value, own if own.isidentifier() else "your_function")
 
 
-def cutting(tree: "Tree", k: int, height: float) -> str:
+def cut_option(tree: "Tree", k: int, height: float) -> str:
     """Who is left out of a density tree's groups depends on the height, and not only on k."""
-    return f".cut(height={float(height)!r})" if tree.made_by.neighbours else f".cut(k={k})"
+    return f"height={float(height)!r}" if tree.made_by.neighbours else f"k={k}"

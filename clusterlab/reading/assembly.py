@@ -55,10 +55,8 @@ def assemble(reading: Reading) -> pd.DataFrame:
     notes += suspicions(table)
     attrs: dict[Any, Any] = {"units": units, "notes": notes, "doubted": doubted}
     if (depth := reading.sequence) is not None:
-        attrs["depths"] = (
-            reading.headings[depth],
-            dict(zip(table.index, reading.values(depth).tolist(), strict=True)),
-        )
+        levels = dict(zip(table.index, reading.values(depth).tolist(), strict=True))
+        attrs["depths"] = reading.headings[depth], levels
     table = _in_sequence(reading, table, notes)
     table.attrs = attrs
     return table
@@ -93,11 +91,9 @@ def _spread(
         specimen, variable, value = form
         raise Ambiguity(
             f"Does each row give one {value!r}, for one {variable!r} at one {specimen!r}?",
-            [
-                Remedy(f"One specimen for each {specimen}", "long", form),
-                Remedy(f"One for each {variable}", "long", (variable, specimen, value)),
-                Remedy("One for each row", "long", False),
-            ],
+            Remedy(f"One specimen for each {specimen}", "long", form),
+            Remedy(f"One for each {variable}", "long", (variable, specimen, value)),
+            Remedy("One for each row", "long", False),
         )
     return None
 

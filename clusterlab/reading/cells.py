@@ -12,14 +12,16 @@ MOST_CELLS = 3_000_000
 # In order of trust: a comma may be a decimal mark, and a space part of a name.
 SEPARATORS = "\t;|, "
 
+UNCLOSED = 'opens a quotation mark (") that is never closed'
 UNWORKED = "#NO RESULT ="  # starts a formula whose result was not saved
 
 Cell = str | float  # a float only where a workbook stores a number
+Rows = dict[int, list[Cell]]  # by their line in the file; blank ones are left out
 
 
 @dataclass(frozen=True)
 class Grid:
-    rows: dict[int, list[Cell]]  # by their line in the file; blank ones are left out
+    rows: Rows
     separator: str = ""  # none in a workbook
     quoted: bool = False
     sheet: str | None = None
@@ -49,9 +51,7 @@ def split_text(text: str, separator: str | None) -> Grid:
     separator = separator or _likeliest_separator(text.partition("\n")[2] if opening else text)
     if separator == " ":
         text = text.replace("\t", " ")
-    rows: dict[int, list[Cell]] = {
-        i: [each] for i, each in enumerate(comments.split("\n"), 1) if each
-    }
+    rows: Rows = {i: [each] for i, each in enumerate(comments.split("\n"), 1) if each}
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     line = start = comments.count("\n")
     cells, width, unclosed = 0, 2, text.count('"') % 2
@@ -62,9 +62,7 @@ def split_text(text: str, separator: str | None) -> Grid:
                 swallowed = [part for cell in row for part in cell.split("\n")[1:]]
                 like_rows = sum(part.count(separator) >= max(width - 1, 1) for part in swallowed)
                 if like_rows > (0 if unclosed or len(row) != width else 1):
-                    raise InputError(
-                        f'Line {line + 1} opens a quotation mark (") that is never closed.'
-                    )
+                    raise InputError(f"Line {line + 1} {UNCLOSED}.")
             stripped: list[Cell] = [*map(str.strip, row)]
             if any(stripped):
                 if separator == " " and not stripped[-1]:
@@ -74,23 +72,16 @@ def split_text(text: str, separator: str | None) -> Grid:
             if cells > MOST_CELLS:
                 break
     except csv.Error:
-        cause = (
-            "opens a quotation mark that is never closed"
-            if unclosed
-            else f"has a cell of over {csv.field_size_limit():,} characters"
-        )
-        raise InputError(f"Line {line + 1} {cause}.") from None
+        too_long = f"has a cell of over {csv.field_size_limit():,} characters"
+        raise InputError(f"Line {line + 1} {UNCLOSED if unclosed else too_long}.") from None
     check_cells(cells)
     return Grid(rows, separator, quoted=text.lstrip().startswith('"'))
 
 
 def _likeliest_separator(text: str) -> str:
     """The first that most lines have, outside quotation marks."""
-    lines = [
-        line.strip(" ")
-        for line in re.sub(r'"[^"]*"', "x", text[:100_000]).splitlines()
-        if line.strip()
-    ]
+    unquoted = re.sub(r'"[^"]*"', "x", text[:100_000])
+    lines = [line.strip(" ") for line in unquoted.splitlines() if line.strip()]
     found = Counter(mark for line in lines for mark in SEPARATORS if mark in line)
     most = max((found[mark] for mark in SEPARATORS[:-1]), default=0)
     enough = max(0.8 * most, 0.4 * len(lines))

@@ -40,11 +40,9 @@ def recognized(grid: Grid, decimal: str | None) -> Distances | None:
         return None
     diagonal = square.to_numpy().diagonal()
     if diagonal[0] > 0 and np.allclose(diagonal, diagonal[0]) and square.max().max() <= diagonal[0]:
-        remedies = [
-            Remedy(f"Use {diagonal[0]:g} minus each as a distance", "form", "similarities"),
-            Remedy("It is an ordinary table", "form", "table"),
-        ]
-        raise Ambiguity("This looks like a matrix of similarities.", remedies)
+        subtract = Remedy(f"Use {diagonal[0]:g} minus each as a distance", "form", "similarities")
+        ordinary = Remedy("It is an ordinary table", "form", "table")
+        raise Ambiguity("This looks like a matrix of similarities.", subtract, ordinary)
     try:
         return Distances.from_square(square)
     except InputError:
@@ -59,14 +57,10 @@ def square_from(grid: Grid, decimal: str | None) -> tuple[pd.DataFrame, list[str
         notes.append(f"Set aside above the matrix: {as_text(rows.pop(0)[0])}.")
     if len(rows) < 2:
         raise InputError("There is no matrix here: it needs at least two rows.")
-    headed = rows[0][0] == "" or (
-        _filled(rows[0]) > 1
-        and all(isinstance(c, str) and not numbers.is_number(c) for c in rows[0])
-    )
+    cornered = rows[0][0] == ""
+    headed = cornered or (_filled(rows[0]) > 1 and not any(map(numbers.is_number, rows[0])))
     body = rows[headed:]
-    named = (headed and rows[0][0] == "") or not all(
-        numbers.is_number(r[0]) or r[0] == "" for r in body
-    )
+    named = cornered or not all(numbers.is_number(row[0]) or row[0] == "" for row in body)
     cells = [row[named:] for row in body]
     names = [as_text(row[0]) for row in body] if named else []
     columns = [as_text(cell) for cell in rows[0] if cell != ""] if headed else []
@@ -133,8 +127,6 @@ def _filled(row: list[Cell]) -> int:
 
 def _is_title(rows: list[list[Cell]]) -> bool:
     """A lone cell, unless it starts a lower triangle, as the first name or distance does."""
-    starts_triangle = (
-        _filled(rows[1]) == 2 and numbers.is_number(rows[1][1]) and _filled(rows[2]) == 3
-    )
+    starts_triangle = list(map(_filled, rows[1:3])) == [2, 3] and numbers.is_number(rows[1][1])
     count = as_text(rows[0][0]) == str(len(rows) - 1) and not numbers.is_number(rows[1][0])
     return _filled(rows[0]) == 1 and rows[0][0] != "" and (count or not starts_triangle)

@@ -44,17 +44,14 @@ def read_grid(source: File, options: Options) -> Grid:
         if options.encoding:
             return split_text(content.decode(options.encoding), options.separator)
         # As Firefox reads a page from a Western site: a byte order mark, or else its best guess.
-        text, used = webencodings.decode(
-            content, chardetng_py.detect(content, allow_utf8=True, tld=b"uk"), "strict"
-        )
+        guess = chardetng_py.detect(content, allow_utf8=True, tld=b"uk")
+        text, used = webencodings.decode(content, guess, "strict")
     except (UnicodeError, LookupError):
+        problem = f"This is not text in {options.encoding or 'a known encoding'}."
         remedies = [Remedy(label, "encoding", name) for name, label in ENCODINGS.items()]
-        raise Ambiguity(
-            f"This is not text in {options.encoding or 'a known encoding'}.", remedies
-        ) from None
-    return replace(
-        split_text(text, options.separator), guessed="" if "utf" in used.name else used.name
-    )
+        raise Ambiguity(problem, *remedies) from None
+    grid = split_text(text, options.separator)
+    return grid if "utf" in used.name else replace(grid, guessed=used.name)
 
 
 def load(source: str | PathLike[str]) -> bytes:

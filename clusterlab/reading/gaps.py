@@ -22,36 +22,25 @@ def options(table: pd.DataFrame) -> dict[str, str]:
 
 def settle(table: pd.DataFrame, choice: str) -> tuple[pd.DataFrame, str]:
     """The table after the choice, and a sentence that says what was done."""
-    choice, numbers = (
-        choose("choice for missing values", choice, CHOICES),
-        table.select_dtypes("number"),
-    )
+    choice = choose("choice for missing values", choice, CHOICES)
+    numbers = table.select_dtypes("number")
     gaps = numbers.isna()
     missing = count(int(gaps.sum().sum()), "missing value")
     if not gaps.any().any():
         return table, "No values were missing."
-    if choice == "drop_rows":
-        result, said = (
-            table[~gaps.any(axis=1)],
-            f"Rows with missing values were dropped: {listing(table.index[gaps.any(axis=1)], 20)}.",
-        )
-    elif choice == "drop_columns":
-        gone = numbers.columns[gaps.any()]
-        result, said = (
-            table.drop(columns=gone),
-            f"Columns with missing values were dropped: {listing(gone, 20)}.",
-        )
-    elif choice == "fill":
-        result, said = (
-            table.fillna(numbers.median()),
-            f"Each column's median was filled in for {missing}.",
-        )
-    elif choice == "zero":
-        result, said = table.fillna(dict.fromkeys(numbers, 0)), f"Zero was filled in for {missing}."
-    else:
+    if choice == "leave":
         return table, f"Gower's distance skipped {missing}."
+    if choice == "fill":
+        return table.fillna(numbers.median()), f"Each column's median was filled in for {missing}."
+    if choice == "zero":
+        return table.fillna(dict.fromkeys(numbers, 0)), f"Zero was filled in for {missing}."
+    if choice == "drop_rows":
+        result, what, gone = table[~gaps.any(axis=1)], "Rows", table.index[gaps.any(axis=1)]
+    else:
+        gone = numbers.columns[gaps.any()]
+        result, what = table.drop(columns=gone), "Columns"
     if len(result) < 2 or not result.select_dtypes("number").shape[1]:
         raise InputError(
             "That would leave too little to cluster. Fill the gaps, or use Gower's distance."
         )
-    return result, said
+    return result, f"{what} with missing values were dropped: {listing(gone, 20)}."

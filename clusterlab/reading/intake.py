@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,8 @@ from clusterlab.reading.suiting import suited_to
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.observations import bare, text_columns
 
+RESHAPING = ("sheet", "encoding", "separator", "header", "transpose")
+ROLE_LISTS = {"measurement": "keep", "label": "labels", "ignored": "ignore"}
 FORMS = {
     "table": "Specimens and variables",
     "distances": "Distances",
@@ -41,10 +43,28 @@ class Intake:
     rare: int | None = None  # drop the species that fewer specimens than this have
     sample: int | None = None  # use so many rows, drawn at random
 
-    def plus(self, option: str, value: Any) -> "Intake":
+    def plus(self, option: str, value: Any) -> Self:
         if hasattr(self.options, option):
             return replace(self, options=self.options.plus(option, value))
         return replace(self, **{option: value})
+
+    def afresh(self, option: str, value: Any) -> Self:
+        """For an option in RESHAPING: the columns are others, so choices about the old ones go."""
+        kept = {
+            name: getattr(self.options, name) for name in (*RESHAPING, "decimal", "below_limit")
+        }
+        kept["header"] = None if option == "sheet" else kept["header"]
+        return replace(self, options=Options(**kept | {option: value}), known=None, missing=None)
+
+    def with_role(self, heading: str, role: str) -> Self:
+        options = self.options.moved(heading, ROLE_LISTS.values(), ROLE_LISTS.get(role))
+        names = heading if role == "name" else None if options.names == heading else options.names
+        known = heading if role == "known" else None if self.known == heading else self.known
+        return replace(self, options=replace(options, names=names), known=known)
+
+    def with_row(self, line: int, wanted: bool) -> Self:
+        into = "keep_rows" if wanted else "drop_rows"
+        return replace(self, options=self.options.moved(line, ["keep_rows", "drop_rows"], into))
 
     @cached_property
     def grid(self) -> Grid:
@@ -119,9 +139,9 @@ class Intake:
     @cached_property
     def gaps(self) -> str:
         """A sentence on the values still missing, if any are."""
-        numbers = (
-            pd.DataFrame() if self.distances else bare(self._settled[0]).select_dtypes("number")
-        )
+        if self.distances:
+            return ""
+        numbers = bare(self._settled[0]).select_dtypes("number")
         if not len(cells := np.argwhere(numbers.isna().to_numpy())):
             return ""
         row, column = numbers.index[cells[0, 0]], numbers.columns[cells[0, 1]]
@@ -140,12 +160,13 @@ class Intake:
     def notes(self) -> tuple[str, ...]:
         if self.distances:
             return (f"Read as a matrix of {self.form or 'distances'}.",)
-        sampled = [f"A random sample of {self.sample:,} rows was used."] if self.sample else []
-        rare = [
-            f"We dropped {len(self.rare_species)} species found in fewer than {self.rare} specimens: "
-            f"{listing(self.rare_species, 60)}."
-        ] * bool(self.rare_species)
-        return (*self.table.attrs["notes"], *rare, *sampled, self._settled[1])
+        notes = list(self.table.attrs["notes"])
+        if rare := self.rare_species:
+            which = f"{len(rare)} species found in fewer than {self.rare} specimens"
+            notes.append(f"We dropped {which}: {listing(rare, 60)}.")
+        if self.sample:
+            notes.append(f"A random sample of {self.sample:,} rows was used.")
+        return (*notes, self._settled[1])
 
     @property
     def facts(self) -> tuple[str, ...]:

@@ -17,9 +17,8 @@ def long_form(table: pd.DataFrame) -> tuple[str, str, str] | None:
     measured, labels = table.select_dtypes("number"), table.select_dtypes(exclude="number")
     if measured.shape[1] != 1 or len(table) < 5:
         return None
-    repeating = [
-        name for name in labels.columns[:12] if 1 < labels[name].nunique() <= 0.75 * len(table)
-    ]
+    kinds = labels.iloc[:, :12].nunique()
+    repeating = kinds.index[(kinds > 1) & (kinds <= 0.75 * len(table))]
     for specimens, variables in combinations(repeating, 2):
         if labels.duplicated([specimens, variables]).mean() <= 0.1:
             return specimens, variables, measured.columns[0]

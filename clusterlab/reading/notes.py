@@ -8,6 +8,8 @@ from clusterlab.reading.layout import quoted
 from clusterlab.reading.roles import EMPTY
 from clusterlab.reading.stages import Reading
 
+AS_TEXT = "Read as text, which only Gower's distance can use"
+
 
 class Advice(str):
     """A note that helps a learner to check the reading, and is no part of their methods."""
@@ -19,40 +21,27 @@ def decisions(reading: Reading, unnamed: list[int]) -> list[str]:
         notes.append(f"Read the sheet {grid.sheet!r}, of {listing(grid.sheets)}.")
     if grid.guessed:
         cells = (cell for row in grid.rows.values() for cell in row if not str(cell).isascii())
-        notes.append(
-            Advice(
-                f"The encoding was guessed to be {grid.guessed}, which gives {next(cells, '')!r}. "
-                "If that is wrong, choose another."
-            )
-        )
+        guess = f"The encoding was guessed to be {grid.guessed}, which gives {next(cells, '')!r}."
+        notes.append(Advice(f"{guess} If that is wrong, choose another."))
     notes += layout.notes + reading.notes
     for why in dict.fromkeys(reading.aside.values()):
-        notes.append(
-            f"Set aside, as {why}: {quoted(layout.rows, [n for n, each in reading.aside.items() if each == why])}."
-        )
+        lines = [line for line, reason in reading.aside.items() if reason == why]
+        notes.append(f"Set aside, as {why}: {quoted(layout.rows, lines)}.")
     by_role: dict[tuple[str, str], list[str]] = {}
-    for heading, given, (role, why) in zip(
-        reading.headings, layout.header, reading.roles, strict=True
-    ):
-        if given or why != EMPTY:
-            by_role.setdefault((role, why), []).append(heading)
+    for j, (role, why) in enumerate(reading.roles):
+        if layout.header[j] or why != EMPTY:
+            by_role.setdefault((role, why), []).append(reading.headings[j])
     for (role, why), headings in by_role.items():
         if role == "label":
-            notes.append(
-                Advice(
-                    f"Read as text, which only Gower's distance can use: {listing(headings, 12)}."
-                )
-            )
+            notes.append(Advice(f"{AS_TEXT}: {listing(headings, 12)}."))
         elif role == "name" and why:
             notes.append(f"{headings[0]!r} gives the names, and is not measured.")
         elif role == "ignored":
-            notes.append(
-                f"Not measured, as {why or 'you chose'}: {listing(map(repr, headings), 12)}."
-            )
+            which = listing(map(repr, headings), 12)
+            notes.append(f"Not measured, as {why or 'you chose'}: {which}.")
     if unnamed:
-        notes.append(
-            f"Kept as specimens, though they have no name: {listing(f'line {line}' for line in unnamed)}."
-        )
+        which = listing(f"line {line}" for line in unnamed)
+        notes.append(f"Kept as specimens, though they have no name: {which}.")
     if reading.options.names is None and all(role != "name" for role, _ in reading.roles):
         notes.append("No column names the specimens, so they are numbered.")
     return notes

@@ -11,26 +11,10 @@ from clusterlab.arrays import Floats
 from clusterlab.errors import Ambiguity, InputError, Remedy
 from clusterlab.reading.cells import Cell
 
-MISSING = {
-    "",
-    "na",
-    "n/a",
-    "n.a.",
-    "nan",
-    "null",
-    "none",
-    "nd",
-    "n.d.",
-    "?",
-    "-",
-    "--",
-    "–",
-    "—",
-    ".",
-    "#n/a",
-    "missing",
-}
-MARKS = {",": "comma", ".": "point"}
+MISSING = {"", "na", "n/a", "n.a.", "#n/a", "nan", "nd", "n.d.", "null", "none", "missing"}
+MISSING |= {"?", "-", "--", "–", "—", "."}
+COMMA = Remedy("A comma is the decimal mark", "decimal", ",")
+OTHER = {".": ",", ",": "."}  # whichever is not the decimal mark may group thousands
 SPACERS = " \u00a0\u202f\u2009'’"
 
 
@@ -41,7 +25,8 @@ def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
     )
 
 
-NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+NUMBER = {mark: _pattern(mark, other) for mark, other in OTHER.items()}
+PLAIN = {mark: str.maketrans(f"{mark}−–", ".--", SPACERS + other) for mark, other in OTHER.items()}
 WITH_UNIT = re.compile(r"([$€£¥]?)\s*([-+−–]?[.,]?\d[\d.,]*)\s*([^\W\d_]{0,4}|[%‰°$€£]|°C)")
 
 
@@ -70,9 +55,9 @@ def is_numeric(cells: Iterable[Cell], quick: bool = False) -> bool:
     filled = list(islice((cell for cell in cells if not is_missing(cell)), 40 if quick else 400))
     quantities = sum(map(is_quantity, filled))  # and "+" is the botanist's trace
     quantities += filled.count("+") * bool(quantities)
-    return 2 * quantities > len(filled) or (
-        2 * quantities == len(filled) and any(map(is_number, filled))
-    )
+    if 2 * quantities == len(filled):
+        return any(map(is_number, filled))
+    return 2 * quantities > len(filled)
 
 
 def without_unit(cells: list[Cell]) -> tuple[list[Cell], str]:
@@ -94,10 +79,8 @@ def decimal_mark(columns: Iterable[Sequence[Cell]], separator: str, given: str |
             raise InputError(f"The decimal mark must be '.' or ',', not {given!r}.")
         return given
     votes, unsure = {".": 0, ",": 0}, dict[str, str]()
-    marked = (
-        c for cells in columns for c in cells if isinstance(c, str) and ("." in c or "," in c)
-    )
-    for cell in marked:
+    texts = (cell for cells in columns for cell in cells if isinstance(cell, str))
+    for cell in (text for text in texts if "." in text or "," in text):
         marks = [mark for mark, pattern in NUMBER.items() if pattern.fullmatch(cell.lstrip("<≤ "))]
         if len(marks) == 1:
             votes[marks[0]] += 1
@@ -109,10 +92,8 @@ def decimal_mark(columns: Iterable[Sequence[Cell]], separator: str, given: str |
         return max(votes, key=lambda mark: votes[mark])
     # Semicolons come from countries where 1.234 is a thousand and more.
     if example := unsure.get(",") or (separator == ";" and unsure.get(".")):
-        remedies = [
-            Remedy(f"A {name} is the decimal mark", "decimal", mark) for mark, name in MARKS.items()
-        ]
-        raise Ambiguity(f"Is the mark in {example} a decimal mark, or one for thousands?", remedies)
+        question = f"Is the mark in {example} a decimal mark, or one for thousands?"
+        raise Ambiguity(question, COMMA, Remedy("A point is the decimal mark", "decimal", "."))
     return "."
 
 
@@ -136,10 +117,4 @@ def parse(cell: Cell, mark: str) -> float | None:
         return cell
     if not NUMBER[mark].fullmatch(cell):
         return np.nan if is_missing(cell) else None
-    return float(cell.translate(_PLAIN[mark]))
-
-
-_PLAIN = {
-    mark: str.maketrans(f"{mark}−–", ".--", SPACERS + other)
-    for mark, other in [(".", ","), (",", ".")]
-}
+    return float(cell.translate(PLAIN[mark]))

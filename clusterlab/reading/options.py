@@ -1,6 +1,6 @@
 """Everything that a learner can say about how a file is to be read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -18,6 +18,7 @@ class Options:
     thousands: Sequence[str] = ()
     below_limit: str | None = None
     blanks: Sequence[str] = ()
+    missing_codes: bool = True
     names: str | bool | None = None
     keep: Sequence[str] = ()
     labels: Sequence[str] = ()
@@ -32,6 +33,11 @@ class Options:
         if option in LISTS:
             value = (*getattr(self, option), *([value] if isinstance(value, str | int) else value))
         return replace(self, **{option: value})
+
+    def moved(self, item: str | int, out_of: Iterable[str], into: str | None) -> Self:
+        """With a column or a row taken off some lists, and perhaps put on one."""
+        lists: Any = {name: tuple(x for x in getattr(self, name) if x != item) for name in out_of}
+        return replace(self, **lists).plus(into, item) if into else replace(self, **lists)
 
 
 LISTS = ("thousands", "blanks", "keep", "labels", "ignore", "keep_rows", "drop_rows")

@@ -6,28 +6,16 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 
 from clusterlab.arrays import Floats
+from clusterlab.reading import headings as hints
 from clusterlab.reading.blocks import find_block, sum_columns
 from clusterlab.reading.cells import Cell, as_text
-from clusterlab.reading.headings import (
-    IDENTIFIERS,
-    KINDS_OF,
-    LATITUDES,
-    LONGITUDES,
-    PLACES,
-    SEQUENCES,
-    TOTAL,
-    heading_words,
-    is_identifier,
-)
+from clusterlab.reading.headings import heading_words, is_identifier
 
 SUM, EMPTY = "it is a sum of other columns", "it is empty"
 
 
 def name_column(
-    header: list[str],
-    columns: list[Sequence[Cell]],
-    text: Collection[int],
-    doubted: Collection[int],
+    header: list[str], columns: list[Sequence[Cell]], text: list[int], doubted: list[int]
 ) -> int | None:
     """The column that names the specimens, if any does."""
     named = [j for j, heading in enumerate(header) if is_identifier(heading) and (heading or not j)]
@@ -45,9 +33,9 @@ def name_column(
 
 def _counts_up(cells: Sequence[Cell]) -> bool:
     first = as_text(cells[0])
-    return first.isdecimal() and all(
-        as_text(cell) == str(int(first) + row) for row, cell in enumerate(cells)
-    )
+    if not first.isdecimal():
+        return False
+    return all(as_text(cell) == str(number) for number, cell in enumerate(cells, int(first)))
 
 
 def in_order(column: Floats, share: float = 1) -> bool:
@@ -60,11 +48,8 @@ def not_measured(
 ) -> dict[int, str]:
     """Why each doubted column of numbers is doubted."""
     words = {word for heading in header for word in heading_words(heading)}
-    whys = {
-        j: why
-        for j, values in numbers.items()
-        if (why := _alone(header, j, columns[j], values, words))
-    }
+    whys = {j: _alone(header, j, columns[j], values, words) for j, values in numbers.items()}
+    whys = {j: why for j, why in whys.items() if why}
     rest = [j for j in numbers if j not in whys]
     for j in rest[:-2]:  # among the opening descriptions, or a count of the columns after it
         before_label = j + 1 not in rest or numbers[j][0] == len(rest) - rest.index(j) - 1
@@ -88,7 +73,7 @@ def _alone(
     if is_identifier(header[j]) and (header[j] or not j) and (whole or not j):
         return "it looks like an identifier"
     shell = words == {"depth"} and j and {"length", "width", "height"} & set(others)
-    if words & SEQUENCES and not shell and in_order(values, 1 if n < 8 else 0.8):
+    if words & hints.SEQUENCES and not shell and in_order(values, 1 if n < 8 else 0.8):
         return "it runs in order down the table"
     if _in_coordinate_pair(words, others) and abs(values).max() <= 360:
         return "it is one of a pair of coordinates"
@@ -98,7 +83,7 @@ def _alone(
         return ""
     if words & {"year", "yr", "date"} and low > 1000:
         return "it holds dates"
-    if words and words - IDENTIFIERS <= KINDS_OF and 0 <= low <= values.max() <= 366:
+    if words and words - hints.IDENTIFIERS <= hints.KINDS_OF and 0 <= low <= values.max() <= 366:
         return "it holds codes for kinds"
     if any(isinstance(cell, str) and re.fullmatch(r"0\d+", cell) for cell in cells[:200]):
         return "its leading zeros suggest a code"
@@ -109,20 +94,19 @@ def _alone(
         return "it only counts the rows"
     if low == 1 and n >= 6 and np.isin(steps, (0, 1)).all() and 2 < values[-1] <= n / 2:
         return "it numbers runs of rows"
-    if (
-        low >= 1000
-        and gaps.all()
-        and (np.median(gaps) <= low / 5000 or words & {"no", "nr", "num", "number"})
-    ):
+    serial = np.median(gaps) <= low / 5000 or words & {"no", "nr", "num", "number"}
+    if serial and low >= 1000 and gaps.all():
         return "its large, unrepeated whole numbers look like serial numbers"
     return ""
 
 
 def _in_coordinate_pair(words: Collection[str], others: Collection[str]) -> bool:
     """Long alone is a length."""
-    if any(word in LATITUDES for word in words):
-        return any(word in others for word in LONGITUDES)
-    return any(word in LONGITUDES for word in words) and any(word in others for word in LATITUDES)
+    if any(word in hints.LATITUDES for word in words):
+        return any(word in others for word in hints.LONGITUDES)
+    return any(word in hints.LONGITUDES for word in words) and any(
+        word in others for word in hints.LATITUDES
+    )
 
 
 def _together(header: list[str], values: Floats) -> dict[int, str]:
@@ -138,12 +122,12 @@ def _together(header: list[str], values: Floats) -> dict[int, str]:
 
     def stands_apart(i: int) -> bool:
         column = filled[:, i]
-        hinted = heading_words(header[i]) & (SEQUENCES | PLACES) or TOTAL.search(header[i])
+        words = heading_words(header[i])
+        hinted = words & (hints.SEQUENCES | hints.PLACES) or hints.TOTAL.search(header[i])
         uncountable = kind == "counts" and (column.min() < 0 or (whole and (column % 1).any()))
         swamps = kind == "percentages" and column.var() > spread
-        return bool(
-            hinted or uncountable or swamps or (len(column) >= 8 and in_order(values[:, i]))
-        )
+        ordered = len(column) >= 8 and in_order(values[:, i])
+        return bool(hinted or uncountable or swamps or ordered)
 
     apart = list(filter(stands_apart, outside))
     if apart and kind == "percentages":

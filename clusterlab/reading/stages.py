@@ -10,7 +10,7 @@ from clusterlab.arrays import Floats, Ints
 from clusterlab.errors import InputError, choose, yes_or_no
 from clusterlab.prose.words import listing
 from clusterlab.reading import numbers, roles
-from clusterlab.reading.cells import Cell, Grid, as_text
+from clusterlab.reading.cells import Cell, Grid, Rows, as_text
 from clusterlab.reading.headings import heading_words, is_identifier
 from clusterlab.reading.layout import Layout, find_table, is_remark
 from clusterlab.reading.options import Options
@@ -34,54 +34,40 @@ class Reading:
 
     @cached_property
     def headings(self) -> list[str]:
-        headings = distinct(
-            [h or f"column {j + 1}" for j, h in enumerate(self.layout.header)],
-            "headings",
-            self.notes,
-        )
-        given = self.options
-        for name in [
-            *given.keep,
-            *given.labels,
-            *given.ignore,
-            *given.thousands,
-            *filter(None, [given.names]),
-        ]:
-            if name not in headings:
-                raise InputError(
-                    f"No column is headed {name!r}. The headings are {listing(headings, 20)}."
-                )
+        typed = [heading or f"column {j}" for j, heading in enumerate(self.layout.header, 1)]
+        headings, given = distinct(typed, "headings", self.notes), self.options
+        for name in [*given.keep, *given.labels, *given.ignore, *given.thousands, given.names]:
+            if name and name not in headings:
+                choices = listing(headings, 20)
+                raise InputError(f"No column is headed {name!r}. The headings are {choices}.")
         return headings
 
     def _among(self, chosen: Collection[str | int]) -> set[int]:
-        """The lines of the rows chosen by line or by name."""
+        """The lines of the rows chosen by line, or by name in the first column that has it."""
         rows, lines = self.layout.rows, {each for each in chosen if isinstance(each, int)}
         for name in set(chosen) - lines:
-            found = [line for line, row in rows.items() if str(name) in map(plain_text, row)]
-            first = min(
-                (list(map(plain_text, rows[line])).index(str(name)) for line in found), default=None
-            )
-            if first is None:
+            for j in range(len(self.layout.header)):
+                if found := {line for line, row in rows.items() if plain_text(row[j]) == name}:
+                    break
+            else:
                 raise InputError(f"No row is named {name!r}.")
-            lines |= {line for line in found if plain_text(rows[line][first]) == name}
+            lines |= found
         return lines
 
     @cached_property
     def _unread(self) -> dict[int, str]:
         """The rows that go before any number is read, and why."""
-        layout, kept = self.layout, self._among(self.options.keep_rows)
-        remarks = [
-            line
-            for line, row in layout.rows.items()
-            if is_remark(row, layout.header) and line not in kept
-        ]
-        dropped = self._among(self.options.drop_rows) & set(layout.rows)
-        return dict.fromkeys(remarks, "holding no values") | dict.fromkeys(
-            sorted(dropped), "you chose"
-        )
+        kept, dropped = self._among(self.options.keep_rows), self._among(self.options.drop_rows)
+        unread = {}
+        for line, row in self.layout.rows.items():
+            if line in dropped:
+                unread[line] = "you chose"
+            elif line not in kept and is_remark(row, self.layout.header):
+                unread[line] = "holding no values"
+        return unread
 
     @cached_property
-    def body(self) -> dict[int, list[Cell]]:
+    def body(self) -> Rows:
         body = {line: row for line, row in self.layout.rows.items() if line not in self._unread}
         if not body:
             raise InputError("There are headings here, but no rows of values under them.")
@@ -98,12 +84,8 @@ class Reading:
         for j, (heading, cells) in enumerate(zip(self.headings, self._columns, strict=True)):
             sample = cells[:: 1 + len(cells) // 20]
             numeric = all(map(numbers.is_number, sample)) or numbers.is_numeric(cells)
-            coded = (
-                numeric
-                and not j
-                and len(set(cells)) == len(cells)
-                and any(numbers.CODE.fullmatch(str(c)) for c in cells)
-            )
+            naming = j == 0 and len(set(cells)) == len(cells)
+            coded = naming and any(numbers.CODE.fullmatch(str(cell)) for cell in cells)
             declared = self.layout.declared.get(j, "measurement") != "measurement"
             told = heading in (*given.labels, *given.ignore, given.names)
             if told or (heading not in given.keep and (coded or declared or not numeric)):
@@ -112,19 +94,19 @@ class Reading:
 
     @cached_property
     def mark(self) -> str:
-        text, given = set(self.worded), self.options
-        skipped = text | {
-            j for j, heading in enumerate(self.layout.header[:1]) if is_identifier(heading)
+        given, skipped = self.options, set(self.worded)
+        if is_identifier(self.layout.header[0]):
+            skipped.add(0)
+        columns = {
+            heading: self._columns[j]
+            for j, heading in enumerate(self.headings)
+            if j not in skipped and heading not in given.thousands
         }
-        columns = {h: self._columns[j] for j, h in enumerate(self.headings) if j not in skipped}
-        cells = (
-            numbers.without_unit(list(c))[0] for h, c in columns.items() if h not in given.thousands
-        )
-        mark = numbers.decimal_mark(cells, self.grid.separator, given.decimal)
-        for heading in (
-            columns.keys() - given.thousands if mark == "," and not given.decimal else ()
-        ):
-            check_thousands(columns[heading], heading)
+        bare = (numbers.without_unit(list(cells))[0] for cells in columns.values())
+        mark = numbers.decimal_mark(bare, self.grid.separator, given.decimal)
+        if mark == "," and not given.decimal:
+            for heading, cells in columns.items():
+                check_thousands(cells, heading)
         return mark
 
     @cached_property
@@ -132,15 +114,12 @@ class Reading:
         """Each column of numbers, and its unit."""
         given, text, values, units = self.options, set(self.worded), {}, {}
         if given.below_limit is not None:
-            given = replace(
-                given,
-                below_limit=choose("way to read detection limits", given.below_limit, BELOW_LIMIT),
-            )
+            way = choose("way to read detection limits", given.below_limit, BELOW_LIMIT)
+            given = replace(given, below_limit=way)
         for j, heading in enumerate(self.headings):
             if j not in text:
-                values[j], unit = column_values(
-                    self._columns[j], heading, self.mark, given, self.notes
-                )
+                cells = self._columns[j]
+                values[j], unit = column_values(cells, heading, self.mark, given, self.notes)
                 units[j] = unit or self.layout.units[j]
         return values, units
 
@@ -162,11 +141,9 @@ class Reading:
         """The lines set aside, and why."""
         kept, found = self._among(self.options.keep_rows), dict(self._unread)
         for witness in self._witnesses:
-            found |= {
-                line: why
-                for line, why in witness._not_specimens.items()
-                if line in self.body and line not in kept
-            }
+            for line, why in witness._not_specimens.items():
+                if line in self.body and line not in kept:
+                    found[line] = why
         return found
 
     @cached_property
@@ -174,10 +151,7 @@ class Reading:
         lines = list(self.body)
         values = np.column_stack([np.full(len(lines), np.nan), *self._numbers[0].values()])
         tagged = self.worded[0] if self.worded and self.worded[0] < 3 else 0
-        tags = [
-            str(tag or first)
-            for tag, first in zip(self._columns[tagged], self._columns[0], strict=True)
-        ]
+        tags = [str(row[tagged] or row[0]) for row in self.body.values()]
         empty = np.flatnonzero(np.isnan(values).all(axis=1) & bool(self._numbers[0])).tolist()
         found = {lines[row]: "holding no values" for row in empty if not tags[row]}
         values[np.isinf(values)] = np.nan
@@ -201,11 +175,8 @@ class Reading:
         return self._numbers[1][j]
 
     def cells(self, j: int) -> Sequence[Cell]:
-        return (
-            self._columns[j]
-            if len(self._rows) == len(self.body)
-            else [self._columns[j][i] for i in self._rows]
-        )
+        column = self._columns[j]
+        return column if len(self._rows) == len(column) else [column[i] for i in self._rows]
 
     @cached_property
     def _doubts(self) -> dict[int, str]:
@@ -218,37 +189,37 @@ class Reading:
     @cached_property
     def roles(self) -> list[tuple[str, str]]:
         """For each column: "name", "measurement", "label" or "ignored", and why if we decided so."""
-        given, header, headings = self.options, self.layout.header, self.headings
-        columns = [self.cells(j) for j in range(len(header))]
-        doubted: dict[int, str] = {}
-        for witness in self._witnesses:
-            doubted |= {
-                j: why for j, why in witness._doubts.items() if headings[j] not in given.keep
-            }
-        result = [
-            ("ignored", doubted[j]) if j in doubted else ("measurement", "")
-            for j in range(len(header))
-        ]
+        given, headings = self.options, self.headings
+        doubted = {j: why for witness in self._witnesses for j, why in witness._doubts.items()}
+        doubted = {j: why for j, why in doubted.items() if headings[j] not in given.keep}
+        result = [("measurement", "")] * len(headings)
+        for j, why in doubted.items():
+            result[j] = "ignored", why
         for j in self.worded:
-            result[j] = (
-                ("ignored", "the file says so")
-                if self.layout.declared.get(j) == "ignored"
-                else ("label", "")
-            )
-            if all(map(numbers.is_missing, columns[j])):
-                result[j] = ("ignored", EMPTY)
-            elif headings[j] in (*given.ignore, *given.labels):
-                result[j] = ("ignored" if headings[j] in given.ignore else "label", "")
-        named = headings.index(given.names) if isinstance(given.names, str) else None
-        if given.names is None and len(self._rows):
-            spoken_for = {*given.keep, *given.labels, *given.ignore}
-            text = [j for j in self.worded if headings[j] not in spoken_for]
-            named = roles.name_column(
-                header, columns, text, [j for j in doubted if doubted[j] != SUM]
-            )
-        if named is not None and (given.names or headings[named] not in spoken_for):
-            result[named] = ("name", doubted.get(named, ""))
+            result[j] = self._role_of_text(j)
+        if (named := self._name_column(doubted)) is not None:
+            result[named] = "name", doubted.get(named, "")
         return result
+
+    def _role_of_text(self, j: int) -> tuple[str, str]:
+        if all(map(numbers.is_missing, self.cells(j))):
+            return "ignored", EMPTY
+        if self.headings[j] in self.options.ignore:
+            return "ignored", ""
+        if self.layout.declared.get(j) == "ignored" and self.headings[j] not in self.options.labels:
+            return "ignored", "the file says so"
+        return "label", ""
+
+    def _name_column(self, doubted: dict[int, str]) -> int | None:
+        given, headings = self.options, self.headings
+        if given.names is not None or not len(self._rows):
+            return headings.index(given.names) if isinstance(given.names, str) else None
+        spoken_for = {headings.index(name) for name in (*given.keep, *given.labels, *given.ignore)}
+        text = [j for j in self.worded if j not in spoken_for]
+        codes = [j for j, why in doubted.items() if why != SUM]
+        columns = [self.cells(j) for j in range(len(headings))]
+        named = roles.name_column(self.layout.header, columns, text, codes)
+        return None if named in spoken_for else named
 
     @cached_property
     def sequence(self) -> int | None:

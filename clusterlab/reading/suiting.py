@@ -15,9 +15,8 @@ def suited_to(table: pd.DataFrame, core: bool, straight: bool) -> tuple[dict[str
     values = table.to_numpy(float)
     if _are_abundances(list(table.columns), values, core):
         if straight:
-            return {
-                "metric": "hellinger"
-            }, "These look like counts, so the distance is Hellinger's."
+            why = "These look like counts, so the distance is Hellinger's."
+            return {"metric": "hellinger"}, why
         if core:
             why = "These look like counts down a core: CONISS on Hellinger distances keeps their order."
             return {"method": "coniss", "metric": "hellinger"}, why

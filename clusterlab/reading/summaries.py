@@ -13,19 +13,14 @@ LAST_ROWS = 8  # in which a summary may stand with no label that we know
 
 def summary_rows(labels: list[str], values: Floats) -> list[int]:
     n, places, found = len(labels), np.arange(len(labels)), list[int]()
-    hinted = [
-        row for row, label in enumerate(labels) if TOTAL.search(label) or SUMMARY.match(label)
-    ]
+    hinted = [row for row, text in enumerate(labels) if TOTAL.search(text) or SUMMARY.match(text)]
     for row in hinted if len(hinted) < MOST_HINTED else ():
         plain = ~np.isin(places, [*found, *(other for other in hinted if other >= row)])
         above = plain & (places < row)
         since = above & (places > max(found, default=-1))  # for a subtotal
-        called_total = bool(
-            TOTAL.fullmatch(re.sub(r"(?i)^(grand|sub|row|column)\W*|\W+$", "", labels[row]))
-        )
-        if any(
-            _is_statistic(values[row], values[rows], called_total) for rows in (above, since, plain)
-        ):
+        word = re.sub(r"(?i)^(grand|sub|row|column)\W*|\W+$", "", labels[row])
+        total = bool(TOTAL.fullmatch(word))
+        if any(_is_statistic(values[row], values[rows], total) for rows in (above, since, plain)):
             found.append(row)
     for row in range(max(n - LAST_ROWS, 3), n):
         earlier = [other for other in found if other < row]

@@ -28,6 +28,7 @@ def read_table(source: File, **options: Any) -> pd.DataFrame:
     keep_rows, drop_rows: rows to keep and to leave out, by name or by line number.
     decimal: "." or ",". thousands: columns in which that mark groups thousands instead.
     below_limit: "half", "zero" or "missing", for cells such as <0.01. blanks: texts that mean missing.
+    missing_codes: False reads -99, -999 and -9999 as numbers.
     long: the columns of specimens, variables and values in a table with a row for each count; or False.
     sort: False leaves a core's levels in the order of the file.
     """
@@ -41,9 +42,8 @@ def read_table(source: File, **options: Any) -> pd.DataFrame:
             f"To measure such a column after all, name it in keep, as in keep={doubted[:1]}."
         )
     if gaps := int(values.isna().to_numpy().sum()):
-        notes.append(
-            f"Missing: {count(gaps, 'value')}, in {listing(values.columns[values.isna().any()])}."
-        )
+        where = listing(values.columns[values.isna().any()])
+        notes.append(f"Missing: {count(gaps, 'value')}, in {where}.")
     for note in notes:
         log.warning(note)
     return table

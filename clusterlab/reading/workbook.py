@@ -9,17 +9,12 @@ from dataclasses import dataclass, field
 from typing import Any
 from xml.etree import ElementTree
 
-from python_calamine import (
-    CalamineError,
-    CalamineSheet,
-    CalamineWorkbook,
-    CellError,
-    SheetVisibleEnum,
-)
+import python_calamine as calamine
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError
 
 from clusterlab.errors import Ambiguity, InputError, Remedy
 from clusterlab.prose.words import listing
-from clusterlab.reading.cells import UNWORKED, Cell, Grid, check_cells
+from clusterlab.reading.cells import UNWORKED, Cell, Grid, Rows, check_cells
 
 MOST_UNPACKED = 200 * 2**20
 # A cell of an xlsx sheet that holds something, with its place and, if it has no result, its formula.
@@ -65,15 +60,12 @@ def _shape(book: CalamineWorkbook, name: str) -> tuple[int, int]:
 def _chosen(book: CalamineWorkbook, shapes: dict[str, tuple[int, int]], sheet: Any) -> str:
     if sheet is None:
         # A hidden sheet, or one of notes in a single column, is not a rival.
-        shown = [
-            each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible
-        ]
-        tables = [name for name in shapes if name in shown and min(shapes[name]) > 1] or list(
-            shapes
-        )
+        visible = calamine.SheetVisibleEnum.Visible
+        shown = [each.name for each in book.sheets_metadata if each.visible == visible]
+        tables = [name for name in shapes if name in shown and min(shapes[name]) > 1] or [*shapes]
         if len(tables) > 1:
             question = f"Which sheet? This workbook has {listing(map(repr, tables), 12)}."
-            raise Ambiguity(question, [Remedy(name, "sheet", name) for name in tables])
+            raise Ambiguity(question, *(Remedy(name, "sheet", name) for name in tables))
         sheet = tables[0] if tables else None
     elif isinstance(sheet, int) and 0 <= sheet < len(book.sheet_names):
         sheet = book.sheet_names[sheet]
@@ -84,12 +76,10 @@ def _chosen(book: CalamineWorkbook, shapes: dict[str, tuple[int, int]], sheet: A
     return sheet
 
 
-def _rows(sheet: CalamineSheet, survey: Survey) -> dict[int, list[Cell]]:
+def _rows(sheet: CalamineSheet, survey: Survey) -> Rows:
     top, left = sheet.start or (0, 0)
     cells: list[Any] = sheet.to_python(preserve_errors=True)
-    rows = {
-        i: list(map(_cell, row)) for i, row in enumerate(cells, top) if row.count("") < len(row)
-    }
+    rows = {i: [*map(_cell, row)] for i, row in enumerate(cells, top) if row.count("") < len(row)}
     for (i, j), (last, _) in sheet.merged_cell_ranges if survey.merged is None else survey.merged:
         if i in rows and 0 <= j - left < sheet.width:  # a merged label holds for each of its rows
             for below in range(i + 1, min(last + 1, top + sheet.height)):
@@ -115,14 +105,11 @@ def _surveys(archive: zipfile.ZipFile) -> dict[str, Survey]:
     if "content.xml" in archive.namelist():
         return _ods_surveys(archive.read("content.xml"))
     links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    parts = {
-        link.get("Id"): "xl/" + link.get("Target", "").lstrip("/").removeprefix("xl/")
-        for link in links
-    }
+    parts = {link.get("Id"): link.get("Target", "").lstrip("/") for link in links}
     surveys = {}
     for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet"):
         part = next(parts[value] for key, value in sheet.items() if key.endswith("}id"))
-        if cells := FILLED.findall(archive.read(part)):
+        if cells := FILLED.findall(archive.read("xl/" + part.removeprefix("xl/"))):
             columns = {letters: _column(letters) for letters in {cell[0] for cell in cells}}
             lines, places = [int(cell[1]) for cell in cells], columns.values()
             shape = max(lines) - min(lines) + 1, max(places) - min(places) + 1
@@ -142,9 +129,8 @@ def _ods_surveys(content: bytes) -> dict[str, Survey]:
         times = int(repeats[1]) if repeats else 1
         if kind == b"table" and (name := re.search(rb':name="([^"]*)"', attributes)):
             row, merged = 0, []
-            surveys[html.unescape(name[1].decode(errors="replace"))] = survey = Survey(
-                merged=merged
-            )
+            title = html.unescape(name[1].decode(errors="replace"))
+            surveys[title] = survey = Survey(merged=merged)
         elif kind == b"table-row":
             row, column = row + times, 0
         else:

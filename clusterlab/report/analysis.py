@@ -3,8 +3,7 @@
 import itertools
 from dataclasses import dataclass, replace
 from functools import cached_property
-from importlib.metadata import version
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -15,7 +14,8 @@ from clusterlab.evidence.permanova import Permanova, permanova
 from clusterlab.evidence.verdict import Verdict, assess
 from clusterlab.evidence.zones import Zones
 from clusterlab.plots.layouts.maps import MOST_KNOWN
-from clusterlab.prose.words import count, listing, rounded
+from clusterlab.reading.intake import Intake
+from clusterlab.report.templates import filled
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.ordination import pcoa
 from clusterlab.tables.recipe import Recipe
@@ -37,6 +37,15 @@ class Analysis:
     seed: int = 0
     height: float | None = None  # of the phenon line, if somebody put it there
 
+    @classmethod
+    def of(cls, intake: Intake, tree: Tree, k: int, height: float, cut: str, seed: int = 0) -> Self:
+        table, points = intake.data, tree.distances.points
+        if points and isinstance(table, pd.DataFrame):
+            table = table[points.variables]
+        return cls(
+            intake.title, table, tree, k, cut, intake.known_groups, intake.facts, seed, height
+        )
+
     @property
     def groups(self) -> pd.Series:
         return self.tree.groups_at(self.k, self.line)
@@ -45,14 +54,18 @@ class Analysis:
     def line(self) -> float:
         return self.tree.height_for(self.k) if self.height is None else self.height
 
+    @property
+    def level(self) -> bool:
+        """Whether the line gives the groups. It does not where a tie chose them."""
+        return self.tree.k_at(self.line) == self.k
+
     def plot(self) -> "Figure":
         """The tree, with its line where it was put. A core's has its pollen diagram."""
         from clusterlab.plots.drawing.figures import diagram_figure
 
         if self.tree.made_by.in_order and (core := self.counts) is not None:
             return diagram_figure(core, self.tree, self.k, self.line)
-        level = self.tree.k_at(self.line) == self.k  # not where a tie chose the groups
-        cut: dict[str, Any] = {"height": self.line} if level else {"k": self.k}
+        cut: dict[str, Any] = {"height": self.line} if self.level else {"k": self.k}
         return self.tree.plot(**cut, known=self._drawn_known)
 
     def plot_map(self) -> "Figure":
@@ -64,11 +77,19 @@ class Analysis:
         return self.known if few else None
 
     @property
+    def frame(self) -> pd.DataFrame | None:
+        """The table, unless it is of distances."""
+        return self.table if isinstance(self.table, pd.DataFrame) else None
+
+    @property
+    def choices(self) -> dict[str, Any]:
+        """The keywords that measure the table again."""
+        return {} if self.frame is None else self.recipe.keywords
+
+    @property
     def counts(self) -> pd.DataFrame | None:
         """The table, if it is being treated as counts or amounts."""
-        return (
-            self.table if self.recipe.for_counts and isinstance(self.table, pd.DataFrame) else None
-        )
+        return self.frame if self.recipe.for_counts else None
 
     @cached_property
     def permanova(self) -> Permanova | None:
@@ -77,9 +98,7 @@ class Analysis:
             return None
         rows = np.flatnonzero(self.known.notna())
         try:
-            return permanova(
-                self.tree.distances.take(rows), list(self.known.iloc[rows]), seed=self.seed
-            )
+            return permanova(self.tree.distances.take(rows), [*self.known.dropna()], seed=self.seed)
         except InputError:  # too many specimens, or no groups to compare
             return None
 
@@ -91,88 +110,38 @@ class Analysis:
     def verdict(self) -> Verdict | Zones:
         if self.tree.made_by.in_order:
             return Zones(self.tree)
-        return assess(
-            self.table,
-            self.seed,
-            **({} if isinstance(self.table, Distances) else self.recipe.keywords),
-        )
+        return assess(self.table, self.seed, **self.choices)
 
     @property
     def verdict_beside_tree(self) -> Verdict | Zones:
         """A number means one group throughout: those that the tree lacks follow on from its own."""
-        if isinstance(self.verdict, Zones):
+        if isinstance(self.verdict, Zones) or not self.verdict.has_groups:
             return self.verdict
-        found, cut, spare = (
-            self.verdict.groups.to_numpy(),
-            self.groups.to_numpy(),
-            itertools.count(self.k + 1),
-        )
-        numbering = []
+        found, cut = self.verdict.groups.to_numpy(), self.groups.to_numpy()
+        numbering, spare = [], itertools.count(self.k + 1)
         for group in range(1, self.verdict.k + 1):
             number = int(cut[(found == group).argmax()])
             same = number and ((found == group) == (cut == number))[found > 0].all()
             numbering.append(number if same else next(spare))
-        return (
-            replace(self.verdict, numbering=tuple(numbering))
-            if self.verdict.has_groups
-            else self.verdict
-        )
+        return replace(self.verdict, numbering=tuple(numbering))
 
     @property
     def comparison(self) -> str:
         """The verdict finds groups of its own, which must not be taken for those of the cut."""
         if isinstance(self.verdict, Zones):
-            same = self.k == self.verdict.k
-            return (
-                "The tree is cut into those zones."
-                if same
-                else f"The tree is cut into {self.k}, not {self.verdict.k}."
-            )
+            if self.k == self.verdict.k:
+                return "The tree is cut into those zones."
+            return f"The tree is cut into {self.k}, not {self.verdict.k}."
         if not self.verdict.has_groups:
             return "The verdict does not confirm the groups cut from the tree, so treat them as convenient slices."
-        inside = self.verdict.groups.to_numpy() > 0
-        match = adjusted_rand(
-            self.groups.to_numpy()[inside], self.verdict.groups.to_numpy()[inside]
-        )
-        if match == 1:
+        found, cut = self.verdict.groups.to_numpy(), self.groups.to_numpy()
+        if (match := adjusted_rand(cut[found > 0], found[found > 0])) == 1:
             return "The groups cut from the tree are those that the verdict found."
         return f"The tree's groups differ from those that the verdict found (adjusted Rand index {match:.2f})."
 
     @property
     def methods(self) -> str:
-        tree, recipe = self.tree, self.recipe
-        transformed = (
-            f"replaced by {recipe.transform.in_words}" if recipe.transform else "not transformed"
-        )
-        scaled = "standardized to mean 0 and sample standard deviation 1"
-        crowd = f" with {tree.made_by.neighbours} neighbours" * bool(tree.made_by.neighbours)
-        ties = int(tree.tied.sum())
-        sentences = [
-            f"We clustered {count(len(tree), 'specimen')} from a given matrix.",
-            *self.notes,
-        ]
-        if isinstance(self.table, pd.DataFrame):
-            variables = (
-                f"{count(self.table.shape[1], 'variable')} ({listing(self.table.columns, 60)})"
-            )
-            sentences[0] = f"We clustered {count(len(tree), 'specimen')} on {variables}."
-            sentences.append(
-                f"Values were {transformed}, and variables were {scaled if recipe.standardize else 'not standardized'}."
-            )
-        metric = recipe.metric.title if tree.distances.recipe else "those"
-        sentences += [
-            *tree.distances.notes,
-            f"The method was {tree.title}{crowd} on {metric} distances "
-            f"(cophenetic correlation {rounded(tree.cophenetic_correlation)}).",
-            *([f"Row order settled {count(ties, 'tie')}."] if ties else []),
-            f"The tree was cut into {count(self.k, 'group')}, {self.cut}.",
-            "Zones were counted against the broken stick."
-            if tree.made_by.in_order
-            else f"Evidence for groups was assessed apart from that cut, with seed {self.seed}.",
-            *["The known groups were tested by PERMANOVA."] * bool(self.permanova),
-            f"The software was clusterlab {version('clusterlab')}.",
-        ]
-        return " ".join(sentences)
+        return " ".join(filled("methods.jinja", analysis=self).split())
 
 
 def memberships(groups: pd.Series, known: pd.Series | None) -> bytes:

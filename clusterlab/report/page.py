@@ -1,10 +1,7 @@
 """The report: one HTML file that needs nothing else."""
 
 from base64 import b64encode
-from importlib.resources import files
 
-import pandas as pd
-from jinja2 import Environment, StrictUndefined
 from matplotlib.figure import Figure
 
 from clusterlab.evidence.agreement import agreement
@@ -13,10 +10,11 @@ from clusterlab.plots.layouts.cores import evidence_plate
 from clusterlab.plots.layouts.heat import heat_for_print
 from clusterlab.plots.layouts.maps import specimen_map
 from clusterlab.plots.layouts.trees import cophenetic_scatter, tree_grouping
-from clusterlab.plots.panels import Panel, Plate
+from clusterlab.plots.panels import Plate
 from clusterlab.prose.words import labels, significant
 from clusterlab.report.analysis import Analysis
 from clusterlab.report.scripts import python_script, r_script
+from clusterlab.report.templates import filled
 from clusterlab.tables.profiles import best_indicators, profile
 
 MOST_TABULATED = 30  # groups, or kinds of known group
@@ -28,17 +26,13 @@ def report(analysis: Analysis, live: str = "") -> bytes:
     match, means, indicators = None, None, []
     if known is not None and max(k, known.nunique()) <= MOST_TABULATED:
         match = agreement(groups, known.astype(object).fillna("(blank)"))
-    if isinstance(analysis.table, pd.DataFrame):
-        means = (
-            profile(analysis.table, groups)
-            .astype(object)
-            .T.to_html(float_format=significant, border=0)
-        )
+    if analysis.frame is not None:
+        summary = profile(analysis.frame, groups).astype(object).T
+        means = summary.to_html(float_format=significant, border=0)
     if analysis.counts is not None and k > 1:
         indicators = best_indicators(analysis.counts, groups, 5)
-    template = (files("clusterlab.report") / "page.html").read_text(encoding="utf-8")
-    page = Environment(autoescape=True, undefined=StrictUndefined).from_string(template)
-    return page.render(
+    return filled(
+        "page.html",
         analysis=analysis,
         live=live,
         verdict=analysis.verdict_beside_tree.account,
@@ -54,25 +48,15 @@ def report(analysis: Analysis, live: str = "") -> bytes:
 
 def _figures(analysis: Analysis) -> dict[str, Figure]:
     tree, k, line = analysis.tree, analysis.k, analysis.line
-    panels: dict[str, Panel] = {
-        "map": specimen_map(tree.distances),
-        "pairs": cophenetic_scatter(tree),
-    }
-    checks = Plate(
-        panels=panels,
-        grid=[list(panels)],
-        widths=[1, 1],
-        heights=[300],
-        names=labels(tree.names),
-        grouping=tree_grouping(tree, k, line),
-    )
+    panels = {"map": specimen_map(tree.distances), "pairs": cophenetic_scatter(tree)}
+    checks = Plate.row(panels, 300, names=labels(tree.names), grouping=tree_grouping(tree, k, line))
     figures = {
         "verdict": plate_figure(evidence_plate(analysis.verdict_beside_tree)),
         "tree": analysis.plot(),
         "checks": plate_figure(checks),
     }
-    if isinstance(analysis.table, pd.DataFrame):
-        figures["heat"] = plate_figure(heat_for_print(analysis.table, tree, k, line), 8)
+    if analysis.frame is not None:
+        figures["heat"] = plate_figure(heat_for_print(analysis.frame, tree, k, line), 8)
     return figures
 
 

@@ -5,13 +5,12 @@ from typing import Any
 
 from clusterlab.errors import InputError
 from clusterlab.files import write_new, write_whole
+from clusterlab.reading.intake import Intake
 
 
-def checked_target(
-    path: Any, source: Path | None, content: bytes, overwrite: bool, option: str
-) -> Path:
-    """An upload has no path, so the source is also known by its `content`."""
-    target = Path(path).expanduser()
+def checked_target(path: Any, intake: Intake, overwrite: bool, option: str) -> Path:
+    """An upload has no path, so the source is also known by its content."""
+    target, source, content = Path(path).expanduser(), intake.path, intake.content
     if target.is_file():
         by_path = source is not None and source.exists() and target.samefile(source)
         if by_path or (target.stat().st_size == len(content) and target.read_bytes() == content):

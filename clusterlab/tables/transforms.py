@@ -27,7 +27,8 @@ class Transform:
 def log(table: Observations) -> Observations:
     """Natural logarithms: equal ratios become equal differences."""
     fault = "is zero or negative, so it has no logarithm"
-    refuse_cells(table.to_frame(), table.values <= 0, fault, "For counts, use ln(1 + x): log1p.")
+    remedy = "Use no transform or, for counts, log1p: the logarithm of 1 + x."
+    refuse_cells(table.to_frame(), table.values <= 0, fault, remedy)
     return table.holding(np.log(table.values), "log")
 
 

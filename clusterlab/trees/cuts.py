@@ -15,7 +15,8 @@ from clusterlab.errors import InputError, choose
 if TYPE_CHECKING:
     from clusterlab.trees.tree import Tree
 
-RULES = ("greatest_gap", "first_long_gap", "broken_stick")
+GAP_RULES = ("greatest_gap", "first_long_gap")
+RULES = (*GAP_RULES, "broken_stick")
 HEADROOM = 1.08  # the top of the height axis, as a multiple of the last merge
 
 

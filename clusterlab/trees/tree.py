@@ -109,10 +109,13 @@ class Tree:
     def height_for(self, k: int) -> float:
         return cuts.height_for_k(self.levels, k)
 
+    @property
+    def usual_rule(self) -> str:
+        return "broken_stick" if self.made_by.in_order else "greatest_gap"
+
     def first_line(self) -> tuple[int, float]:
-        """Where to start when nobody says: the broken stick, or else the greatest gap."""
-        rule = "broken_stick" if self.made_by.in_order else "greatest_gap"
-        return self.line(rule=rule) if np.ptp(self.levels) else self.line(k=1)
+        """Where to start when nobody says."""
+        return self.line(rule=self.usual_rule) if np.ptp(self.levels) else self.line(k=1)
 
     def nearest_k(self, k: int) -> int:
         return min(k, len(self))

@@ -1,7 +1,7 @@
 """Two trees of the same specimens, face to face."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -10,7 +10,7 @@ from clusterlab.errors import InputError
 from clusterlab.plots.layouts.trees import dendrogram
 from clusterlab.plots.panels import Axis, Panel, Path, Plate, Scatter
 from clusterlab.prose.python import Namer
-from clusterlab.prose.words import rounded
+from clusterlab.prose.words import labels, rounded
 from clusterlab.trees.comparison import rotated, shared_merges, tree_correlation, untangling
 from clusterlab.trees.tree import Tree
 from clusterlab.widgets.machinery.scene import NOTHING, Control, Scene, button, new_row
@@ -23,7 +23,6 @@ MOST_SPECIMENS = 500
 SIDES = ("left", "right")
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Comparison(State):
     """`.left` and `.right` are the two trees."""
 
@@ -50,48 +49,30 @@ class Comparison(State):
 
     def scene(self) -> Scene:
         left, right = (self._drawn(side) for side in SIDES)
-        differ = left.distances.description != right.distances.description
-        titles = [
-            tree.title + f" · {tree.distances.description}" * differ for tree in (left, right)
-        ]
         n, shared = len(left), shared_merges(left, right)
-        places = np.column_stack([left.starts[:n], right.starts[:n]])
-        panels: dict[str, Panel] = {
-            "left": replace(dendrogram(left), title=titles[0], root="left", marked=shared),
-            "links": Scatter(
-                title="",
-                x=Axis("", 0, 1),
-                y=Axis("", n - 0.5, -0.5),
-                points=np.empty((0, 2)),
-                paths=[
-                    Path(np.column_stack([(0, 1), ends]), row=row)
-                    for row, ends in enumerate(places)
-                ],
-            ),
-            "right": replace(
-                dendrogram(right), title=titles[1], root="right", marked=shared_merges(right, left)
-            ),
+        differ = left.distances.description != right.distances.description
+
+        def half(tree: Tree, other: Tree, side: str) -> Panel:
+            title = f"{tree.title} · {tree.distances.description}" if differ else tree.title
+            marked = shared_merges(tree, other)
+            return replace(dendrogram(tree), title=title, root=side, marked=marked)
+
+        ends = np.column_stack([left.starts[:n], right.starts[:n]])
+        lines = [Path(np.column_stack([(0, 1), each]), row=row) for row, each in enumerate(ends)]
+        across, down = Axis("", 0, 1), Axis("", n - 0.5, -0.5)
+        panels = {
+            "left": half(left, right, "left"),
+            "links": Scatter(title="", x=across, y=down, points=np.empty((0, 2)), paths=lines),
+            "right": half(right, left, "right"),
         }
+        menus = [*self._controls("left"), new_row(), *self._controls("right")]
+        notes = [note for side in self.sides.values() for note in side.notes()]
         return Scene(
-            controls=[
-                *self._controls("left"),
-                new_row(),
-                *self._controls("right"),
-                button("untangle", "Untangle"),
-            ],
-            plate=Plate(
-                panels=panels,
-                grid=[list(panels)],
-                widths=[5, 1, 5],
-                heights=[385],
-                stacks=False,
-                names=self.sides["left"].source.names,
-            ),
+            controls=[*menus, button("untangle", "Untangle")],
+            plate=Plate.row(panels, 385, widths=[5, 1, 5], names=labels(left.names), stacks=False),
             status=f"{len(shared)} of {n - 2} groups are in both trees (dots) · "
             f"the trees' distances correlate at {rounded(tree_correlation(left, right))}",
-            explanation=[
-                *dict.fromkeys(note for side in self.sides.values() for note in side.notes())
-            ],
+            explanation=list(dict.fromkeys(notes)),
             hint="Click a merge to rotate it. Point at a name to follow it across.",
         )
 
@@ -125,9 +106,8 @@ class Comparison(State):
         merges = {m for m in range(len(tree) - 1) if tree.rows_of(len(tree) + m).tolist() == rows}
         if not merges:
             raise InputError("That merge was in the tree before this one. Try again.")
-        change = abs(
-            rotated(tree, merges).cophenetic().condensed - tree.cophenetic().condensed
-        ).max()
+        old, new = tree.cophenetic(), rotated(tree, merges).cophenetic()
+        change = abs(new.condensed - old.condensed).max()
         feedback = (
             f"Rotated. Some leaves have new neighbours, but the largest change in any "
             f"pair's joining height is {change:g}: it is the same tree."
@@ -145,8 +125,7 @@ def compare(table: Any, left: Any = "average", right: Any = "single") -> Widget:
             raise InputError(
                 f"Unknown option {unknown.pop()!r}. A tree takes: {', '.join(Growing.SETTINGS)}."
             )
-        settings |= {
-            f"{side}_{name}": value for name, value in {"method": "average", **options}.items()
-        }
+        settings[f"{side}_method"] = "average"
+        settings |= {f"{side}_{name}": value for name, value in options.items()}
     start = Growing(source=Source(table, "Comparing trees", MOST_SPECIMENS))
     return Widget(Comparison(sides=dict.fromkeys(SIDES, start)).set(**settings))

@@ -1,10 +1,9 @@
 """The explorer: a tree, its distortion and a map, all following the phenon line."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from clusterlab.errors import InputError
-from clusterlab.plots.layouts.trees import cophenetic_scatter, dendrogram, tree_grouping
+from clusterlab.plots.layouts.trees import cophenetic_scatter
 from clusterlab.plots.panels import Plate
 from clusterlab.widgets.machinery.scene import Scene, menu
 from clusterlab.widgets.machinery.source import Source, known_name
@@ -14,29 +13,23 @@ from clusterlab.widgets.machinery.widget import Widget
 MOST_SPECIMENS = 5000
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Explorer(Cutting):
     SETTINGS = (*Cutting.SETTINGS, "known")
 
     def scene(self) -> Scene:
-        tree, kinds = self.tree, {None: "None"} | {name: name for name in self.source.groupings}
+        controls = [*self.cut_controls(), *self.rule_buttons()]
+        if kinds := {name: name for name in self.source.groupings}:
+            controls.append(menu("known", "Known groups", self.known, {None: "None", **kinds}))
+        pairs = cophenetic_scatter(self.tree)
         return Scene(
-            controls=[
-                *self.cut_controls(),
-                *self.rule_buttons(),
-                *[menu("known", "Known groups", self.known, kinds)] * (len(kinds) > 1),
-            ],
+            controls=controls,
             plate=Plate(
-                panels={
-                    "tree": dendrogram(tree, self.k, self.cut_height),
-                    "pairs": cophenetic_scatter(tree),
-                    "map": self.measured.map,
-                },
+                panels={"tree": self.dendrogram, "pairs": pairs, "map": self.measured.map},
                 grid=[["tree", "pairs"], ["tree", "map"]],
                 widths=[3, 2],
                 heights=[205, 195],
                 names=self.source.names,
-                grouping=tree_grouping(tree, self.k, self.cut_height),
+                grouping=self.grouping,
                 known=self.source.known(self.known),
             ),
             line=self.phenon_line(),
@@ -67,14 +60,5 @@ def explore(
         raise InputError("Give k or cut_height, not both: each decides the other.")
     source, name = Source(table, "The explorer", MOST_SPECIMENS, known), known_name(known)
     state = Explorer(source=source, known=None if name is None else str(name))
-    return Widget(
-        state.set(
-            method=method,
-            neighbours=neighbours,
-            metric=metric,
-            standardize=standardize,
-            transform=transform,
-            k=k,
-            cut_height=cut_height,
-        )
-    )
+    options = {"metric": metric, "standardize": standardize, "transform": transform, "k": k}
+    return Widget(state.set(method=method, neighbours=neighbours, cut_height=cut_height, **options))

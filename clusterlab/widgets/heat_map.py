@@ -1,6 +1,5 @@
 """The heat map: what each group is made of."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
@@ -16,7 +15,6 @@ from clusterlab.widgets.machinery.widget import Widget
 MOST_DESCRIBED = 12  # groups
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class HeatMap(Cutting):
     RESHAPES = True
 
@@ -30,11 +28,10 @@ class HeatMap(Cutting):
         return best_indicators(self.source.observations, self.groups)
 
     def scene(self) -> Scene:
+        plate = heat_plate(self.source.frame, self.tree, self.k, self.cut_height, self.measured.map)
         return Scene(
             controls=self.cut_controls(),
-            plate=heat_plate(
-                self.source.frame, self.tree, self.k, self.cut_height, self.measured.map
-            ),
+            plate=plate,
             line=self.phenon_line(),
             status=self.fit_text,
             explanation=[*self._indicators(), *self.tree_notes()],
@@ -53,6 +50,5 @@ def heat_map(
 ) -> Widget:
     """The table's own values in the order of its tree, with each group's means."""
     state = HeatMap(source=Source(table, "The heat map", MOST_SPECIMENS))
-    return Widget(
-        state.set(method=method, metric=metric, standardize=standardize, transform=transform, k=k)
-    )
+    options = {"metric": metric, "standardize": standardize, "transform": transform}
+    return Widget(state.set(method=method, k=k, **options))

@@ -1,7 +1,7 @@
 """How many groups? Three indices against k, beside the groups themselves."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, Self
 
@@ -12,7 +12,6 @@ from clusterlab.errors import InputError, whole_number
 from clusterlab.evidence.indices import calinski_harabasz, dunn, silhouette
 from clusterlab.partitions.restarts import kmeans
 from clusterlab.plots.layouts.charts import line_chart, silhouette_profile
-from clusterlab.plots.layouts.trees import dendrogram, tree_grouping
 from clusterlab.plots.panels import Grouping, Panel, Plate
 from clusterlab.prose.python import Namer, arguments
 from clusterlab.prose.words import count, listing, rounded
@@ -60,31 +59,24 @@ def _curves(d: Distances, tree: Tree | None) -> tuple[pd.DataFrame, dict[int, pd
     return pd.DataFrame.from_dict(rows, "index", float, list(INDICES)).rename_axis("k"), groups
 
 
-def _scored(
-    state: "TreeScores | KMeansScores", grouping: Grouping, tree: dict[str, Panel]
-) -> Scene:
+def _scored(state: "TreeScores | KMeansScores", tree: dict[str, Panel]) -> Scene:
     """What does not depend on where the groups came from."""
     d, ks, names = state.distances, state.scores.index.to_numpy(), state.source.names
     now, notes = score(d, state.groups), state.notes()
     widths = np.empty(0) if np.isnan(now["Silhouette"]) else silhouette(d, state.groups).to_numpy()
-    panels = {
-        **tree,
-        "map": state.measured.map,
-        "profile": silhouette_profile(widths, grouping, names),
-    }
+    profile = silhouette_profile(widths, state.grouping, names)
+    panels = {**tree, "map": state.measured.map, "profile": profile}
     for i, (name, column) in enumerate(state.scores.items()):
         values = column.to_numpy()
-        best = f": best at {column.idxmax()}" if column.notna().any() else ""
+        title = f"{name}: best at {column.idxmax()}" if column.notna().any() else str(name)
         texts = [f"{name} for {k} groups: {rounded(value)}" for k, value in column.items()]
         panels[f"index{i}"] = line_chart(
-            f"{name}{best}", ("Groups", "Index"), ks, values, texts, "k", state.k
+            title, ("Groups", "Index"), ks, values, texts, "k", state.k
         )
-        if np.isinf(values).any():
-            notes.append(
-                f"{name} is infinite at k = {listing(ks[np.isinf(values)])}: no group has any spread."
-            )
-        if np.isnan(values).any():
-            notes.append(f"{name} is undefined at k = {listing(ks[np.isnan(values)])}.")
+        if where := listing(ks[np.isinf(values)]):
+            notes.append(f"{name} is infinite at k = {where}: no group has any spread.")
+        if where := listing(ks[np.isnan(values)]):
+            notes.append(f"{name} is undefined at k = {where}.")
     if state.k in (1, len(d)):
         notes.append(
             "The indices compare spread within groups and between them, so they need both."
@@ -95,13 +87,12 @@ def _scored(
         widths=[1, 1, 1],
         heights=[265, 150],
         names=names,
-        grouping=grouping,
+        grouping=state.grouping,
     )
     status = " · ".join(f"{name} {rounded(value, 2)}" for name, value in now.items())
     return Scene(controls=[], plate=plate, status=status, explanation=notes, hint=HINT)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class TreeScores(Cutting):
     RESHAPES = True
 
@@ -113,15 +104,13 @@ class TreeScores(Cutting):
         return _curves(self.distances, self.tree)[0]
 
     def scene(self) -> Scene:
-        panel = dendrogram(self.tree, self.k, self.cut_height)
-        scene = _scored(self, tree_grouping(self.tree, self.k), {"tree": panel})
+        scene = _scored(self, {"tree": self.dendrogram})
         return replace(scene, controls=self.cut_controls(), line=self.phenon_line())
 
     def likely_gestures(self, scene: Scene) -> list[tuple[Any, ...]]:
         return []  # scoring every k is too slow to do on the off chance
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class KMeansScores(Measuring):
     SETTINGS = (*MEASURING, "k")
 
@@ -139,24 +128,24 @@ class KMeansScores(Measuring):
         if self.source.given or self.recipe.metric != METRICS["euclidean"]:
             raise InputError("k-means needs a table of measurements, and Euclidean distances.")
         most = len(self.scores) + 1
-        k = whole_number(
-            "The number of groups", min(2, most) if self.k is None else self.k, 1, most
+        k = (
+            min(2, most)
+            if self.k is None
+            else whole_number("The number of groups", self.k, 1, most)
         )
         return replace(super().settled(old, given), k=k)
 
     def python(self, name: Namer) -> str:
         return f"cl.kmeans({self.table_code(name)}, {self.k}{arguments(self.recipe)}).groups"
 
+    @property
+    def grouping(self) -> Grouping:
+        return Grouping(self.groups.to_numpy(), self.groups.to_numpy() - 1)
+
     def scene(self) -> Scene:
-        numbers = self.groups.to_numpy()
-        scene = _scored(self, Grouping(numbers, numbers - 1), {})
-        controls = [
-            *self.scaling_controls(),
-            number("k", "Groups", self.k, 1, len(self.scores) + 1),
-        ]
-        return replace(
-            scene, controls=controls, status=f"k-means, {count(self.k, 'group')} · {scene.status}"
-        )
+        scene, box = _scored(self, {}), number("k", "Groups", self.k, 1, len(self.scores) + 1)
+        status = f"k-means, {count(self.k, 'group')} · {scene.status}"
+        return replace(scene, controls=[*self.scaling_controls(), box], status=status)
 
 
 def how_many(

@@ -1,7 +1,7 @@
 """The line-up: one real tree among five from tables with no groups."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -28,7 +28,6 @@ MOST_SPECIMENS = 1000
 LETTERS = "ABCDEF"
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Lineup(State):
     """`.answer` is the letter of the real tree."""
 
@@ -66,9 +65,8 @@ class Lineup(State):
         guess, tally = self.guess if self.seed == old.seed else None, self.tally
         if guess is not None and "guess" in given:
             guess = choose("tree", guess, LETTERS.lower()).upper()
-            guess, tally = (
-                (old.guess, tally) if old.guess else (guess, (*tally, guess == self.answer))
-            )
+            tally = tally if old.guess else (*tally, guess == self.answer)
+            guess = old.guess or guess  # there is no second guess
         return replace(self, method=as_method(self.method).choice, guess=guess, tally=tally)
 
     def python(self, name: Namer) -> str:
@@ -79,9 +77,8 @@ class Lineup(State):
         for letter, table in zip(LETTERS, self._suspects[0], strict=True):
             told = ": the real table" if letter == self.answer else ": no groups"
             tree = dendrogram(as_method(self.method).build(distances(table)))
-            panels[letter] = replace(
-                tree, title=letter + told * bool(self.guess), anonymous=True, flags={}
-            )
+            title = letter + told if self.guess else letter
+            panels[letter] = replace(tree, title=title, anonymous=True, flags={})
         if self.guess:
             status = f"The real tree is {self.answer}"
             feedback = (

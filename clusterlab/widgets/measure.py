@@ -1,7 +1,7 @@
 """The distance view: one distance taken apart, variable by variable."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -26,7 +26,6 @@ NO_SHARES = "This distance is not known to be a sum over the variables, so it ha
 ROUNDED = "The numbers are shown rounded, so a calculator may differ in the last place."
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class DistanceView(Pairing):
     SETTINGS = (*MEASURING, "pair")
 
@@ -58,7 +57,7 @@ class DistanceView(Pairing):
             ),
             status=f"{names[rows[0]]} to {names[rows[1]]}: {distance} {d.unit}".strip(),
             working=self._working(d.points, terms, distance) if metric.terms else [NO_SHARES],
-            explanation=[*self.notes(), *[ROUNDED] * bool(metric.terms)],
+            explanation=[*self.notes(), ROUNDED] if metric.terms else self.notes(),
             hint="Click a cell of the matrix to take that distance apart.",
         )
 

@@ -1,12 +1,11 @@
 """What chance alone can draw: a tree of random numbers."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Self
 
 from clusterlab.datasets.made_up import noise
-from clusterlab.plots.layouts.trees import dendrogram, tree_grouping
-from clusterlab.plots.panels import Plate
+from clusterlab.plots.panels import Panel, Plate
 from clusterlab.trees.methods import Method, unordered
 from clusterlab.widgets.machinery.scene import Scene, button
 from clusterlab.widgets.machinery.source import Source
@@ -15,7 +14,6 @@ from clusterlab.widgets.machinery.tree_states import Cutting
 from clusterlab.widgets.machinery.widget import Widget
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class RandomTree(Cutting):
     SETTINGS = (*Cutting.SETTINGS, "seed")
 
@@ -29,19 +27,11 @@ class RandomTree(Cutting):
         return super(RandomTree, state).settled(old, given)
 
     def scene(self) -> Scene:
+        panels: dict[str, Panel] = {"map": self.measured.map, "tree": self.dendrogram}
+        names = self.source.names
         return Scene(
             controls=[button("another", "Another random table"), *self.linkage_controls()],
-            plate=Plate(
-                panels={
-                    "map": self.measured.map,
-                    "tree": dendrogram(self.tree, self.k, self.cut_height),
-                },
-                grid=[["map", "tree"]],
-                widths=[2, 3],
-                heights=[320],
-                names=self.source.names,
-                grouping=tree_grouping(self.tree, self.k, self.cut_height),
-            ),
+            plate=Plate.row(panels, 320, widths=[2, 3], names=names, grouping=self.grouping),
             line=self.phenon_line(),
             status=self.fit_text,
             hint="Both pictures show the same 20 × 3 random numbers.",

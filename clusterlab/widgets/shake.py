@@ -1,7 +1,7 @@
 """Disturb a table a little, and see how much each linkage's tree changes."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -29,7 +29,6 @@ from clusterlab.widgets.machinery.widget import Widget
 MOST_SPECIMENS = 200
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Shaker(State):
     """`.table` is the table as shaken. `.changes` is the largest change in any pair's distance:
     as measured, and in each tree."""
@@ -65,30 +64,21 @@ class Shaker(State):
         pairs = {"measured": [tree.distances for tree in self._trees["single"]]}
         pairs |= {name: [tree.cophenetic() for tree in both] for name, both in self._trees.items()}
         rows = np.ix_(self.sketch.keys, self.sketch.keys)
-        changes = {
-            name: abs(new.square() - old.square()[rows]).max() for name, (old, new) in pairs.items()
-        }
-        return pd.Series(changes).round(10)
+        changes = [abs(new.square() - old.square()[rows]).max() for old, new in pairs.values()]
+        return pd.Series(changes, list(pairs)).round(10)
 
     def python(self, name: Namer) -> str:
-        return (
-            call(as_method(self.method), name(self.table, "widget.table"), Recipe(), name)
-            + f".cut(k={self.k})"
-        )
+        tree = call(as_method(self.method), name(self.table, "widget.table"), Recipe(), name)
+        return f"{tree}.cut(k={self.k})"
 
     def scene(self) -> Scene:
-        trees, chosen, rows = (
-            self._trees,
-            _label(as_method(self.method)),
-            np.array(self.sketch.keys),
-        )
+        trees, chosen = self._trees, _label(as_method(self.method))
+        rows = np.array(self.sketch.keys)
         before, plane = trees["single"][0].distances, Plane.through(self.source.observations)
         names = labels(self.sketch.table.names)
         texts = [f"{change:.{before.decimals}f}" for change in self.changes]
-        points, original = (
-            plane.project(self.sketch.table.values),
-            plane.project(self.source.observations.values),
-        )
+        points = plane.project(self.sketch.table.values)
+        original = plane.project(self.source.observations.values)
         specimens = replace(specimen_scatter("Drag a specimen", points, plane.axes), tool="move")
         panels: dict[str, Panel] = {
             "map": steadied(specimens, original, points),
@@ -104,13 +94,11 @@ class Shaker(State):
         for name, (old, new) in [("single", trees["single"]), ("other", trees[chosen])]:
             # In the original order and colours, so that only a real change shows.
             new = rotated(new, untangling(new, rows))
-            panels[name] = recoloured(
-                dendrogram(new, self.k), tree_grouping(old, self.k).colours[rows]
-            )
+            colours = tree_grouping(old, self.k).colours[rows]
+            panels[name] = recoloured(dendrogram(new, self.k), colours)
         said = dict(zip(self.changes.index, texts, strict=True))
-        order = [f"The rows are now in this order: {listing(names, 20)}."] * bool(
-            (np.diff(rows) < 0).any()
-        )
+        shuffled = (np.diff(rows) < 0).any()
+        order = [f"The rows are now in this order: {listing(names, 20)}."] if shuffled else []
         return Scene(
             controls=[
                 button("add_noise", "Add noise"),
@@ -155,8 +143,7 @@ class Shaker(State):
     @gesture
     def shuffle(self) -> Self:
         order = generator(self.seed, self.draws).permutation(len(self.sketch.keys))
-        sketch = Sketch(self.sketch.table.take(order), tuple(self.sketch.keys[i] for i in order))
-        return replace(self, sketch=sketch, draws=self.draws + 1, selected=NOTHING)
+        return replace(self, sketch=self.sketch.take(order), draws=self.draws + 1, selected=NOTHING)
 
     @gesture
     def reset(self) -> Self:

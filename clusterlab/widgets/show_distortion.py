@@ -1,13 +1,12 @@
 """The distortion view: what a pair's distance is, and what the tree says it is."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from clusterlab.plots.layouts.trees import cophenetic_scatter, dendrogram
-from clusterlab.plots.panels import Matrix, Plate, titled
+from clusterlab.plots.panels import Matrix, Panel, Plate, titled
 from clusterlab.prose.python import Namer
 from clusterlab.prose.words import rounded
 from clusterlab.widgets.machinery.pairs import MOST_SPECIMENS, Pairing
@@ -17,7 +16,6 @@ from clusterlab.widgets.machinery.tree_states import Growing
 from clusterlab.widgets.machinery.widget import Widget
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class DistortionView(Pairing, Growing):
     SETTINGS = (*Growing.SETTINGS, "pair")
     FORESEEN = ("method", "standardize")
@@ -45,19 +43,12 @@ class DistortionView(Pairing, Growing):
             decimals=d.decimals,
         )
         observed, says = (rounded(float(x.between(*rows)), d.decimals) for x in (d, implied))
+        panels: dict[str, Panel] = {"matrix": matrix, "tree": dendrogram(tree)}
+        panels["pairs"] = cophenetic_scatter(tree)
+        widths, height = ([7, 5, 5], 310) if len(d) <= 10 else ([6, 6, 4], 370)
         return Scene(
             controls=self.tree_controls(),
-            plate=Plate(
-                panels={
-                    "matrix": matrix,
-                    "tree": dendrogram(tree),
-                    "pairs": cophenetic_scatter(tree),
-                },
-                grid=[["matrix", "tree", "pairs"]],
-                widths=[7, 5, 5] if len(d) <= 10 else [6, 6, 4],
-                heights=[310 if len(d) <= 10 else 370],
-                names=names,
-            ),
+            plate=Plate.row(panels, height, widths=widths, names=names),
             status=f"{names[rows[0]]} to {names[rows[1]]}: observed {observed}, in the tree {says}"
             f" · {self.fit_text}",
             explanation=self.tree_notes(),
@@ -76,8 +67,5 @@ def show_distortion(
 ) -> Widget:
     """Follow one pair through the matrix, the tree and the cophenetic scatter."""
     state = DistortionView(source=Source(table, "The distortion view", MOST_SPECIMENS))
-    return Widget(
-        state.set(
-            method=method, metric=metric, standardize=standardize, transform=transform, pair=pair
-        )
-    )
+    options = {"metric": metric, "standardize": standardize, "transform": transform}
+    return Widget(state.set(method=method, pair=pair, **options))

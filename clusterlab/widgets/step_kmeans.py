@@ -1,7 +1,7 @@
 """k-means and Gaussian mixtures, step by step, from seeds that can be dragged."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -33,7 +33,6 @@ MODELS = {
 }
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Partitioner(Canvas, Stepping):
     """`.fit` is the whole run; `.groups` the step on screen; `.table` the points as edited."""
 
@@ -61,9 +60,8 @@ class Partitioner(Canvas, Stepping):
 
     def settled(self, old: Self, given: Collection[str]) -> Self:
         k = whole_number("The number of groups", self.k, 1, MOST_GROUPS)
-        state = replace(
-            super().settled(old, given), k=k, criterion=choose("criterion", self.criterion, MODELS)
-        )
+        criterion = choose("criterion", self.criterion, MODELS)
+        state = replace(super().settled(old, given), k=k, criterion=criterion)
         if not {"step", "tool"}.issuperset(given):
             # Someone who is looking at the answer wants the new answer.
             step = self.step if "step" in given else -1 if old.step == old.last_step else 0
@@ -72,34 +70,33 @@ class Partitioner(Canvas, Stepping):
         return replace(state, step=step % (state.last_step + 1))
 
     def _rerun(self, given: Collection[str]) -> Self:
-        start, seeds = self.start, self.seeds
-        # Seeds hold while points are edited, except on a canvas that the learner is filling.
-        fresh = not {"edits", "criterion", "seeds", "step"}.issuperset(given) or seeds is None
-        fresh |= (
-            "edits" in given and all(key < 0 for key in self.sketch.keys) and "seeds" not in given
-        )
+        start = choose("start", self.start, STARTS) if isinstance(self.start, str) else "specimens"
+        held = self._held_seeds(given)
         endings = dict(self.endings) if {"seed", "seeds", "step"}.issuperset(given) else {}
-        start = choose("start", start, STARTS) if isinstance(start, str) else "specimens"
         try:
             if len(self.sketch.keys) < max(self.k, 2) and self.edited:
                 raise InputError(f"Add at least {max(self.k, 2)} points, and the run will start.")
             checked_k(self.points.values, self.k)
-            if not isinstance(self.start, str):
-                seeds, fit = self._run([given_seeds(self.points, self.k, self.start)], start)
-            elif fresh or seeds is None:
-                randoms = (generator(self.seed, attempt) for attempt in range(ATTEMPTS))
-                seeds, fit = self._run(
-                    (draw_seeds(self.points.values, self.k, start, r) for r in randoms), start
-                )
-            else:
-                seeds, fit = self._run([seeds], start)
+            seeds, fit = self._run(self._new_seeds(start) if held is None else [held], start)
         except InputError as error:
             if not self.edited:
                 raise
             return replace(self, start=start, seeds=None, fit=None, obstacle=str(error), endings={})
-        if isinstance(fit, KMeans) and (fresh or not endings):
+        if isinstance(fit, KMeans) and (held is None or not endings):
             tally(endings, fit)
         return replace(self, start=start, seeds=seeds, fit=fit, obstacle="", endings=endings)
+
+    def _held_seeds(self, given: Collection[str]) -> Floats | None:
+        """Seeds hold while points are edited, except on a canvas that the learner is filling."""
+        filling = "edits" in given and all(key < 0 for key in self.sketch.keys)
+        hold = {"edits", "criterion", "seeds", "step"}.issuperset(given) and not filling
+        return self.seeds if hold else None
+
+    def _new_seeds(self, start: str) -> Iterable[Floats]:
+        if not isinstance(self.start, str):
+            return [given_seeds(self.points, self.k, self.start)]
+        randoms = (generator(self.seed, attempt) for attempt in range(ATTEMPTS))
+        return (draw_seeds(self.points.values, self.k, start, random) for random in randoms)
 
     def _run(self, starts: Iterable[Floats], start: str) -> tuple[Floats, KMeans | Mixture]:
         """From the first seeds that lead anywhere: from some, a run collapses."""
@@ -126,7 +123,7 @@ class Partitioner(Canvas, Stepping):
         step = "" if self.step == self.last_step else f".steps[{self.step}]"
         if self.criterion == "mixture":
             return f"cl.mixture({self.table_code(name)}, {self.k}, {options}){step}.groups"
-        options += ", accretion=True" * (self.start == "accretion")
+        options += ", accretion=True" if self.start == "accretion" else ""
         return f'cl.kmeans({self.table_code(name)}, {self.k}, "{self.criterion}", {options}){step}.groups'
 
     def scene(self) -> Scene:
@@ -138,7 +135,7 @@ class Partitioner(Canvas, Stepping):
                 CRITERIA.get(self.criterion, "Log-likelihood"),
             )
             score = "" if np.isnan(step.value) else f" · {measure} {significant(step.value)}"
-            status = f"{step}{score}{' · finished' * (self.step == self.last_step)}"
+            status = f"{step}{score}{' · finished' if self.step == self.last_step else ''}"
         return Scene(
             controls=[
                 *player(self.step, self.last_step),
@@ -205,12 +202,8 @@ def step_kmeans(
     `step=-1` starts at the end.
     """
     own = None if isinstance(table, str) else Source(table, "This widget", MOST_DRAWN)
-    state = Partitioner(own_table=own)
-    options = {
-        "dataset": "table" if own else table,
-        "standardize": standardize,
-        "transform": transform,
-    }
+    state, dataset = Partitioner(own_table=own), "table" if own else table
+    options = {"dataset": dataset, "standardize": standardize, "transform": transform}
     return Widget(state.set(k=k, criterion=criterion, start=start, seed=seed, step=step, **options))
 
 

@@ -1,7 +1,7 @@
 """The merge stepper: matrix, points and growing tree, one merge at a time."""
 
 from collections.abc import Collection, Hashable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations
 from typing import Any, Self
 
@@ -25,7 +25,6 @@ from clusterlab.widgets.machinery.widget import Widget
 MOST_SPECIMENS = 200
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Stepper(Growing, Stepping):
     """`step` is the number of merges, or splits, made so far."""
 
@@ -41,10 +40,8 @@ class Stepper(Growing, Stepping):
         return len(self.source.names) - 1
 
     def settled(self, old: Self, given: Collection[str]) -> Self:
-        step, predict = (
-            whole_number("step", self.step, 0, self.last_step),
-            yes_or_no("predict", self.predict),
-        )
+        step = whole_number("step", self.step, 0, self.last_step)
+        predict = yes_or_no("predict", self.predict)
         return replace(super().settled(old, given), step=step, predict=predict, selected=NOTHING)
 
     def python(self, name: Namer) -> str:
@@ -53,9 +50,8 @@ class Stepper(Growing, Stepping):
     def scene(self) -> Scene:
         tree, step, splits = self.tree, self.step, self.tree.made_by.splits
         stage = split_stage if splits else merge_stage
-        explanation, working = (narration.after_split if splits else narration.after_merge)(
-            tree, step
-        )
+        narrate = narration.after_split if splits else narration.after_merge
+        explanation, working = narrate(tree, step)
         prompts = narration.SPLIT_PROMPTS if splits else narration.MERGE_PROMPTS
         latest = tree.steps[step - 1] if step else f"No {'splits' if splits else 'merges'} yet"
         return Scene(
@@ -138,14 +134,5 @@ def step_through(
 ) -> Widget:
     """Build a tree one merge at a time. With `predict`, you pick each merge yourself."""
     state = Stepper(source=Source(table, "The stepper", MOST_SPECIMENS))
-    return Widget(
-        state.set(
-            method=method,
-            neighbours=neighbours,
-            metric=metric,
-            standardize=standardize,
-            transform=transform,
-            step=step,
-            predict=predict,
-        )
-    )
+    options = {"metric": metric, "standardize": standardize, "transform": transform, "step": step}
+    return Widget(state.set(method=method, neighbours=neighbours, predict=predict, **options))

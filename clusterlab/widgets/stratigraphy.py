@@ -1,7 +1,6 @@
 """The pollen diagram: taxa against depth, with zones that follow the phenon line."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -20,7 +19,6 @@ from clusterlab.widgets.machinery.widget import Widget
 MOST_LEVELS = 2000
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Stratigraphy(Cutting):
     depths: pd.Series | None = None  # None for those that the table itself gives
 
@@ -65,7 +63,6 @@ def stratigraphy(
         if depths not in frame:
             raise InputError(f"No column is headed {depths!r}.")
         frame, depths = frame.drop(columns=depths), frame[depths]
-    state = Stratigraphy(
-        source=Source(frame, "A pollen diagram", MOST_LEVELS), depths=depths_of(frame, depths)
-    )
+    source = Source(frame, "A pollen diagram", MOST_LEVELS)
+    state = Stratigraphy(source=source, depths=depths_of(frame, depths))
     return Widget(state.set(method="coniss", metric=metric, transform=transform, k=k))

@@ -26,7 +26,9 @@ def test_an_exercise_on_a_function():
     )
     assert check(pairs, lambda n: sum(range(n))).passed
     assert check(pairs, lambda n: n * n - n).text == "Halve it."
-    assert "gives 6.0" in check(pairs, lambda n: 2 * n).text  # which fits the slip only at 3
+    assert (
+        "For 3 it should be 3, but yours gives 6." in check(pairs, lambda n: 2 * n).text
+    )  # which fits the slip only at 3
     assert "function itself" in check(pairs, 45).text
     assert check(Exercise("ward"), "ward").passed
 

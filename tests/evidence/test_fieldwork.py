@@ -192,3 +192,12 @@ def test_the_workbench_does_it_with_no_code():
     assert core.scene.plate.panels["tree"].diagram.axis.high == 235
     core.view = "verdict"
     assert core.status == "The broken stick finds 2 zones"
+
+
+def test_r_leaves_a_new_stray_in_no_crowd(tmp_path):
+    tree = cl.density(rings := cl.datasets.simulated("strays")[["x", "y"]])
+    analysis = Analysis("t", rings, tree, 2, "", height=0.9)
+    groups_from_r([analysis], tmp_path)  # which skips if there is no R
+    ending = 'cat("FOUND", place(data.frame(x = c(0, 0, 9), y = c(1.2, 4.5, 9))))'
+    (tmp_path / "a.R").write_text(r_script(analysis) + ending, encoding="utf-8")
+    assert subprocess.check_output(["Rscript", tmp_path / "a.R"], text=True).endswith("FOUND 1 2 0")

@@ -11,7 +11,7 @@ import pytest
 
 import clusterlab as cl
 from clusterlab.commands import launch as cli
-from clusterlab.commands.report import analyse, parser
+from clusterlab.commands.report import analyse, intake_from, parser
 from clusterlab.report.analysis import Analysis, memberships
 from clusterlab.report.scripts import python_script, r_script
 from clusterlab.tables.metrics import METRICS
@@ -157,7 +157,8 @@ KINDS = ROOT / "tests/data/inputs/real-kinds"
 
 
 def analysed(file, *flags):
-    return analyse(parser().parse_args([str(file), *flags]), file.read_bytes())
+    options = parser().parse_args([str(file), *flags])
+    return analyse(intake_from(options), options)
 
 
 def test_the_command_starts_from_what_suits_the_table(tmp_path):

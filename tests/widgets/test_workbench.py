@@ -278,3 +278,25 @@ def test_known_groups_called_group_get_a_heading_of_their_own():
     assert (
         download(bench, "csv").decode("utf-8-sig").splitlines()[0] == "penguin,group,group (known)"
     )
+
+
+def test_a_row_of_units_is_on_view_and_can_be_put_back():
+    bench = cl.workbench("name,x,y\nA,mm,mm\nB,1,2\nC,2,5\nD,9,1")
+    first = bench.scene.above.sheet.rows[0]
+    assert (first["line"], first["aside"]) == (2, "units or headings")
+    bench.operate("row", 2, True)
+    assert "Row 'A' (line 2), column 'x' holds 'mm'" in bench.scene.above.question
+    bench.operate("row", 2, False)
+    assert bench.tree.distances.unit == "mm"
+
+
+def test_a_missing_code_stays_missing_until_its_own_box_is_unticked():
+    bench = cl.workbench("name,pH,y\nA,5,1\nB,-99,2\nC,7,4\nD,6,9")
+    bench.operate("missing", "fill")
+    bench.operate("role", "pH", "measurement")
+    assert bench.table.pH.tolist() == [5, 6, 7, 6]
+    bench.operate("place", "new.csv", b"name,pH,y\nE,-99,1\nF,5,9")
+    assert "row 'E', column 'pH' is missing" in bench.problem
+    assert "missing_codes" in [control.name for control in bench.scene.above.controls]
+    bench.operate("missing_codes", False)
+    assert bench.table.pH.tolist() == [5, -99, 7, 6]

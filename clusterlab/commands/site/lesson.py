@@ -43,9 +43,8 @@ def executed(notebook: Path) -> list[Cell]:
     try:
         document = nbformat.read(notebook, 4)
         environment = os.environ | {"CLUSTERLAB_STILLS": "1", "TQDM_DISABLE": "1"}
-        NotebookClient(document, kernel_name="python3", store_widget_state=False).execute(
-            env=environment
-        )
+        client = NotebookClient(document, kernel_name="python3", store_widget_state=False)
+        client.execute(env=environment)
     except CellExecutionError as error:
         raise InputError(f"{notebook.name} stopped with {error.ename}: {error.evalue}") from None
     except (ValueError, nbformat.ValidationError) as error:
@@ -62,9 +61,8 @@ def widgets_of(cells: list[Cell]) -> dict[int, Widget]:
         if cell["cell_type"] != "code":
             continue
         code = ast.parse(re.sub(r"(?m)^[%!].*", "", cell["source"]))  # without IPython's magics
-        shown = (
-            code.body.pop() if _shows_widget(cell) and isinstance(code.body[-1], ast.Expr) else None
-        )
+        ends_in_widget = _shows_widget(cell) and isinstance(code.body[-1], ast.Expr)
+        shown = code.body.pop() if ends_in_widget else None
         with redirect_stdout(io.StringIO()):
             exec(compile(code, "<lesson>", "exec"), names)
             if shown and isinstance(widget := eval(ast.unparse(shown), names), Widget):
@@ -121,15 +119,12 @@ def _route(text: str) -> Route:
 def questions_in(notebook: Path) -> dict[str, str]:
     """Each lesson's question, from the table of lessons in this one."""
     text = "\n".join(cell["source"] for cell in cells_of(notebook))
-    return {
-        name: prose(asked) for name, asked in re.findall(r"\]\((\w+)\.ipynb\) \| (.+?) \|", text)
-    }
+    rows = re.findall(r"\]\((\w+)\.ipynb\) \| (.+?) \|", text)
+    return {name: prose(asked) for name, asked in rows}
 
 
 def _result(cell: Cell, live: str | None) -> str:
-    stored = [
-        each for each in cell["outputs"] if "clusterlab_notice" not in each.get("metadata", {})
-    ]
+    stored = [out for out in cell["outputs"] if "clusterlab_notice" not in out.get("metadata", {})]
     html = "".join(map(output, stored))
     return f"{live}<noscript>{html}</noscript>" if live else html
 

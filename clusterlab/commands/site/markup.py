@@ -38,12 +38,9 @@ def code_block(code: str) -> str:
 
 
 def prose(source: str, trusted: bool = True) -> str:
-    markdown = mistune.create_markdown(
-        renderer=Renderer(escape=not trusted), plugins=["table", "math"]
-    )
-    return _scrollable(
-        str(markdown(re.sub(r"^\$\$(.+)\$\$$", r"$$\n\1\n$$", source, flags=re.MULTILINE)))
-    )
+    markdown = mistune.create_markdown(renderer=Renderer(not trusted), plugins=["table", "math"])
+    source = re.sub(r"(?m)^\$\$(.+)\$\$$", r"$$\n\1\n$$", source)  # as mistune wants a formula
+    return _scrollable(str(markdown(source)))
 
 
 def _scrollable(html: str) -> str:
@@ -57,9 +54,8 @@ def output(stored: dict[str, Any]) -> str:
     words = data.get("text/plain", "")
     if "image/png" in data:
         words = "The figure that the code above draws" if words[:1] in "<" else words
-        return (
-            f'<img src="data:image/png;base64,{data["image/png"].strip()}" alt="{escape(words)}">'
-        )
+        picture = data["image/png"].strip()
+        return f'<img src="data:image/png;base64,{picture}" alt="{escape(words)}">'
     if "text/markdown" in data:
         return prose(data["text/markdown"], trusted=False)
     return _scrollable(data.get("text/html", "")) or f'<pre tabindex="0">{escape(words)}</pre>'

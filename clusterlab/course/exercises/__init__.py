@@ -1,10 +1,5 @@
-"""The check for each exercise: it returns a word of praise, or raises a Hint."""
+"""The course's exercises. A slip is a wrong answer that learners are likely to give."""
 
-from clusterlab.course.exercise import Exercise
 from clusterlab.course.exercises import belief, fieldwork, inventions, partitions, trees
 
-CHECKS = {
-    name: each if isinstance(each, Exercise) else Exercise(examine=each)
-    for module in (belief, fieldwork, inventions, trees, partitions)
-    for name, each in module.CHECKS.items()
-}
+CHECKS = trees.CHECKS | partitions.CHECKS | belief.CHECKS | fieldwork.CHECKS | inventions.CHECKS

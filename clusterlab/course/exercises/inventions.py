@@ -1,61 +1,41 @@
 """Checks for lessons 12 and 13."""
 
-from typing import Any
-
 import numpy as np
 
-from clusterlab.course.hints import expect
+from clusterlab.course.exercise import Exercise
 
+BRACKETS = "Python divides first. Put brackets round the sum."
+RADII = np.array([7.0, 0.0, 4.0, 9.0, 1.5, 2.0])
 
-def midrange(function: Any) -> str:
-    for distances in ([2.0, 13.0, 3.0], [9.0, 1.0, 4.0, 2.0]):
-        low, high = min(distances), max(distances)
-        slips = [
-            (np.mean(distances), "That is the mean of them all: UPGMA. Use only the two extremes."),
-            (np.median(distances), "That is the median. Use only the two extremes."),
-            ((high - low) / 2, "That is half the range. Add the two extremes, then halve."),
-            (low + high, "That is their sum. Halve it."),
-            (low + high / 2, "Python divides first. Put brackets round the sum."),
-            (high + low / 2, "Python divides first. Put brackets round the sum."),
-        ]
-        otherwise = f"For {distances} it should be {(low + high) / 2:g}, but yours gives {{got}}."
-        expect(function(np.array(distances)), (low + high) / 2, otherwise, slips)
-    return "Now try it below, in place of np.median."
-
-
-def relative(function: Any) -> str:
-    a, b = np.array([30.0, 1.0, 4.0]), np.array([10.0, 4.0, 4.0])
-    terms = abs(a - b) / (a + b)
-    slips = [
-        (terms, "You have one number for each variable. Add them up."),
-        (((a - b) / (a + b)).sum(), "Differences of opposite sign cancel. Use np.abs on each."),
-        (abs(a - b).sum() / (a + b).sum(), "That is Bray-Curtis. Divide first, and then add up."),
-        (terms.mean(), "That is the mean of the fractions. It is a fair metric, but add them up."),
-    ]
-    otherwise = "For [30, 1, 4] and [10, 4, 4], expected 20/40 + 3/5 + 0/8 = 1.1, not {got}."
-    expect(function(a, b), terms.sum(), otherwise, slips)
-    return (
-        "This is known as the Canberra distance. Now try it below, in place of largest_difference."
-    )
-
-
-def core_distance(function: Any) -> str:
-    distances = np.array([7.0, 0.0, 4.0, 9.0, 1.5, 2.0])
-    slips = [
-        (4, "That is one place too far, or from the unsorted array. Sort, and count from 0."),
-        (1.5, "That circle holds only two: the specimen itself, and one more."),
-        (
-            9,
-            "That is the largest distance, or one from the unsorted array. Sort, then count from 0.",
-        ),
-        ([0, 1.5, 2], "Those are the three nearest. Return only the last of them."),
-    ]
-    otherwise = "For [7, 0, 4, 9, 1.5, 2] and 3 neighbours the radius is 2, not {got}."
-    expect(function(distances, 3), 2, otherwise, slips)
-    expect(
-        function(distances, 5), 7, "With 5 neighbours the radius is 7, not {got}. Use `neighbours`."
-    )
-    return "Work that out for everyone, stretch the distances, and single linkage does the rest."
-
-
-CHECKS = {"core_distance": core_distance, "midrange": midrange, "relative": relative}
+# fmt: off
+CHECKS = {
+    "midrange": Exercise(
+        lambda d: (min(d) + max(d)) / 2,
+        [(np.mean, "That is the mean of them all: UPGMA. Use only the two extremes."),
+         (np.median, "That is the median. Use only the two extremes."),
+         (lambda d: np.ptp(d) / 2, "That is half the range. Add the two extremes, then halve."),
+         (lambda d: min(d) + max(d), "That is their sum. Halve it."),
+         (lambda d: min(d) + max(d) / 2, BRACKETS),
+         (lambda d: max(d) + min(d) / 2, BRACKETS)],
+        inputs=[(np.array([2, 13, 3]),), (np.array([9, 1, 4, 2]),)],
+        praise="Now try it below, in place of np.median.",
+    ),
+    "relative": Exercise(
+        lambda a, b: sum(abs(a - b) / (a + b)),
+        [(lambda a, b: abs(a - b) / (a + b), "You have one number for each variable. Add them up."),
+         (lambda a, b: sum((a - b) / (a + b)), "Differences of opposite sign cancel. Use np.abs on each."),
+         (lambda a, b: sum(abs(a - b)) / sum(a + b), "That is Bray-Curtis. Divide first, and then add up."),
+         (lambda a, b: np.mean(abs(a - b) / (a + b)), "That is the mean of the fractions. Add them up instead.")],
+        inputs=[(np.array([30, 1, 4]), np.array([10, 4, 4]))],
+        praise="This is known as the Canberra distance. Now try it below, in place of largest_difference.",
+    ),
+    "core_distance": Exercise(
+        lambda d, n: np.sort(d)[n - 1],
+        [(lambda d, n: np.sort(d)[n], "That is one place too far. Positions count from 0."),
+         (lambda d, n: np.sort(d)[n - 2], "That circle holds one specimen too few."),
+         (lambda d, n: d[n - 1], "The distances are in any order. Sort them first."),
+         (lambda d, n: np.sort(d)[:n], "Those are all the nearest. Return only the last of them.")],
+        inputs=[(RADII, 3), (RADII, 5)],
+        praise="Work that out for everyone, stretch the distances, and single linkage does the rest.",
+    ),
+}

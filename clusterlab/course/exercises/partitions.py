@@ -1,5 +1,6 @@
 """Checks for lessons 06 to 08."""
 
+from statistics import mean
 from typing import Any
 
 import numpy as np
@@ -7,35 +8,8 @@ import pandas as pd
 from scipy.spatial.distance import cdist
 
 from clusterlab import agreement, datasets, kmeans
+from clusterlab.course.exercise import Exercise
 from clusterlab.course.hints import Hint, expect
-
-
-def assign(function: Any) -> str:
-    points = np.array([(0.0, 0), (1, 1), (8, 0), (4, 7), (9, 2)])
-    centres = np.array([(9.0, 1), (0, 1), (5, 6)])
-    apart = cdist(points, centres)
-    slips = [
-        (apart.argmax(axis=1), "That is the farthest centre. Use argmin."),
-        (apart.argmin(axis=0), "That is each centre's nearest point. Search along axis=1."),
-        (apart.min(axis=1), "Those are the distances. argmin gives the position of the smallest."),
-    ]
-    otherwise = "Expected one centre's position for each point, [1, 1, 0, 2, 0], but got {got}."
-    expect(function(points, centres), apart.argmin(axis=1), otherwise, slips)
-    return "Take each group's mean, repeat, and you have written k-means."
-
-
-def silhouette(function: Any) -> str:
-    for own, other in [([1.0, 3.0], [9.0, 11.0]), ([4.0, 6.0], [1.0, 2.0, 3.0])]:
-        a, b = np.mean(own), np.mean(other)
-        right, larger = (b - a) / max(a, b), "Divide by the larger of a and b, whichever that is."
-        slips = [
-            (-right, "The sign is reversed: it is b − a."),
-            ((b - a) / a, larger),
-            ((b - a) / b, larger),
-        ]
-        otherwise = f"With a = {a:g} and b = {b:g} it should be {right:g}, but yours is {{got}}."
-        expect(function(own, other), right, otherwise, slips)
-    return "It is negative when the other group is the nearer one."
 
 
 def species_match(answer: Any) -> str:
@@ -45,44 +19,44 @@ def species_match(answer: Any) -> str:
             f"That is {given}. Give one number: the .adjusted_rand of cl.agreement(groups, species)."
         )
     penguins = datasets.penguins()
-    raw, scaled = (
-        agreement(
-            kmeans(penguins.iloc[:, 1:], 3, standardize=option).groups, penguins.species
-        ).adjusted_rand
-        for option in (False, True)
-    )
-    slips = [
-        (
-            raw,
-            "That is for the raw table, in which body mass in grams swamps the rest. Standardize.",
-        )
-    ]
-    otherwise = (
-        "Got {got}. Compare cl.kmeans(measurements, 3, standardize=True).groups with the species."
-    )
+    fits = (kmeans(penguins.iloc[:, 1:], 3, standardize=option) for option in (False, True))
+    raw, scaled = (agreement(fit.groups, penguins.species).adjusted_rand for fit in fits)
+    slips = [(raw, "That is for the raw table, in which body mass swamps the rest. Standardize.")]
+    otherwise = "Got {got}. Compare the species with k-means' 3 groups of the standardized table."
     expect(getattr(answer, "adjusted_rand", answer), scaled, otherwise, slips, 0.02)
     return f"k-means reaches {scaled:.2f}, a little below Ward's tree."
 
 
-def e_step(function: Any) -> str:
-    weights, densities = np.array([0.75, 0.25]), np.array([0.1, 0.2])
-    slips = [
-        (weights * densities, "Nearly. Divide by the total, so that the shares add up to 1."),
-        (
-            densities / densities.sum(),
-            "The weights are missing: a bigger cloud has the bigger claim.",
-        ),
-    ]
-    otherwise = (
-        "For weights [0.75, 0.25] and densities [0.1, 0.2], expected [0.6, 0.4] but got {got}."
-    )
-    expect(function(weights, densities), [0.6, 0.4], otherwise, slips)
-    return "That is Bayes' rule, and it is all that the E step does."
+def _margin(own: list[float], other: list[float]) -> float:
+    return mean(other) - mean(own)
 
 
+LARGER = "Divide by the larger of a and b, whichever that is."
+# fmt: off
 CHECKS = {
-    "assign": assign,
-    "silhouette": silhouette,
-    "species_match": species_match,
-    "e_step": e_step,
+    "assign": Exercise(
+        lambda *both: cdist(*both).argmin(axis=1),
+        [(lambda *both: cdist(*both).argmax(axis=1), "That is the farthest centre. Use argmin."),
+         (lambda *both: cdist(*both).argmin(axis=0), "That is each centre's nearest point. Search along axis=1."),
+         (lambda *both: cdist(*both).min(axis=1), "Those are the distances. argmin gives the smallest's position.")],
+        "Expected one centre's position for each point, {right}, but got {got}.",
+        inputs=[(np.array([(0.0, 0), (1, 1), (8, 0), (4, 7), (9, 2)]), np.array([(9.0, 1), (0, 1), (5, 6)]))],
+        praise="Take each group's mean, repeat, and you have written k-means.",
+    ),
+    "silhouette": Exercise(
+        lambda own, other: _margin(own, other) / max(mean(own), mean(other)),
+        [(lambda own, other: _margin(other, own) / max(mean(own), mean(other)), "The sign is reversed: it is b − a."),
+         (lambda own, other: _margin(own, other) / mean(own), LARGER),
+         (lambda own, other: _margin(own, other) / mean(other), LARGER)],
+        inputs=[([1.0, 3.0], [9.0, 11.0]), ([4.0, 6.0], [1.0, 2.0, 3.0])],
+        praise="It is negative when the other group is the nearer one.",
+    ),
+    "species_match": Exercise(examine=species_match),
+    "e_step": Exercise(
+        lambda weights, densities: weights * densities / (weights @ densities),
+        [(np.multiply, "Nearly. Divide by the total, so that the shares add up to 1."),
+         (lambda _, each: each / sum(each), "The weights are missing: a bigger cloud has the bigger claim.")],
+        inputs=[(np.array([0.75, 0.25]), np.array([0.1, 0.2]))],
+        praise="That is Bayes' rule, and it is all that the E step does.",
+    ),
 }

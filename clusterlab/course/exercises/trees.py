@@ -9,81 +9,20 @@ from clusterlab import datasets, distances, linkage
 from clusterlab.course.exercise import Exercise
 from clusterlab.course.hints import Hint, answered, close, expect
 
-SEVEN = (
-    "single",
-    "complete",
-    "average",
-    "weighted",
-    "ward",
-    "centroid",
-    "median",
-)  # as in lesson 04
+SEVEN = ("single", "complete", "average", "weighted", "ward", "centroid", "median")  # lesson 04's
 
 
 def first_cut(answer: Any) -> str:
+    advice = "Give the groups themselves: what tree.cut(...) returns."
     if not isinstance(answer, pd.Series):
-        raise Hint("Give the groups themselves: what tree.cut(...) returns.")
+        raise Hint(advice)
     if len(answer) != 20:
-        raise Hint(
-            f"That has {len(answer)} entries, not one for each of the 20 trilobites. Give what tree.cut(...) returns."
-        )
+        raise Hint(f"That has {len(answer)} entries, and there are 20 trilobites. {advice}")
     if answer.nunique() != 4:
         raise Hint(f"That cut gives {answer.nunique()} groups. k is the number of groups: use k=4.")
     expected = linkage(datasets.trilobites()).cut(k=4)
     expect(answer, expected, "Four groups, but from another tree. Use the one built above.")
     return "To see the same cut in the explorer, choose Average, untick Standardize, and set Groups to 4."
-
-
-def euclidean(function: Any) -> str:
-    for a, b in [((1.0, 6.0), (4.0, 2.0)), ((5.0, 1.0, 2.0), (3.0, 4.0, 8.0))]:
-        gaps = np.subtract(a, b)
-        slips = [
-            (gaps @ gaps, "That is the squared distance. Take its square root."),
-            (
-                abs(gaps).sum(),
-                "That is the Manhattan distance. Add the squares, then take the root.",
-            ),
-            (abs(gaps), "You have one number for each variable. Sum the squares before the root."),
-            (abs(gaps.sum()), "Square each difference before adding, or opposite signs cancel."),
-        ]
-        right = np.linalg.norm(gaps)
-        otherwise = f"From {a} to {b} should be {right:g}, but yours gives {{got}}."
-        expect(function(np.array(a), np.array(b)), right, otherwise, slips)
-    return "That is the sum behind every cell of the matrix."
-
-
-def standardize(function: Any) -> str:
-    table = datasets.five_trilobites()
-    centred = table - table.mean()
-    slips = [
-        (centred, "The columns are centred. Now divide each by its standard deviation."),
-        (table / table.std(), "The spreads are right. Subtract each column's mean first."),
-        (
-            table - table.mean() / table.std(),
-            "Python divides first. Put brackets round the subtraction.",
-        ),
-        (-centred / table.std(), "The signs are reversed. Subtract the mean from the table."),
-        (centred / table.var(), "Divide by the standard deviation, not the variance."),
-        (
-            centred / table.std(ddof=0),
-            "Close: np.std divides by n, but the sample SD divides by n − 1. Use table.std().",
-        ),
-    ]
-    otherwise = "Each column should end with mean 0 and SD 1. Use table.mean() and table.std()."
-    expect(function(table.copy()), centred / table.std(), otherwise, slips)
-    return "Every column now has mean 0 and standard deviation 1."
-
-
-upgma_by_hand = Exercise(
-    (4 * 10 + 20) / 5,
-    [
-        (15, "That is WPGMA, the plain mean. Count each distance once for every specimen."),
-        (18, "The weights are the wrong way round: the 10 mm belongs to the group of four."),
-        (60, "That is the total. Divide it by the five specimens."),
-    ],
-    "{got} is not it. Multiply each old distance by its group's size, add, and divide by 5.",
-    "The four outvote the one. WPGMA would have said 15.",
-)
 
 
 def merge_loop(function: Any) -> str:
@@ -120,27 +59,6 @@ def merge_loop(function: Any) -> str:
     return "One loop, three linkages: min is single, max is complete, and the mean is UPGMA."
 
 
-def greatest_gap(function: Any) -> str:
-    for heights in ([1.0, 7.0, 8.0, 9.0, 11.0, 12.0], [1.0, 2.0, 8.0, 9.0], [1.0, 2.0, 3.0, 9.0]):
-        gap = int(np.diff(heights).argmax())
-        k = len(heights) - gap
-        slips = [
-            *(
-                (gap + i, "The lower the gap, the more groups: count from the top.")
-                for i in (0, 1, 2)
-            ),
-            (k - 1, "One too few. Undoing one merge leaves 2 groups, undoing two leaves 3."),
-            (k + 1, "One too many here. Only the merges above the greatest gap are undone."),
-            (np.diff(heights).max(), "That is the gap's length. Return the number of groups."),
-        ]
-        otherwise = (
-            f"For heights {heights} the answer is {k}, but yours is {{got}}. Count the merges "
-            "above the greatest gap, and add 1."
-        )
-        expect(function(np.array(heights)), k, otherwise, slips)
-    return 'That is what tree.cut(rule="greatest_gap") does.'
-
-
 def rank_rules(answer: Any) -> str:
     if not isinstance(answer, dict | pd.Series) or set(answer.keys()) != set(SEVEN):
         raise Hint("Give a dict with all seven methods as keys, such as {'single': 0.8, ...}.")
@@ -163,12 +81,54 @@ def rank_rules(answer: Any) -> str:
     return "From best to worst: " + ", ".join(f"{name} {r:.3f}" for r, name in ranked) + "."
 
 
-CHECKS: dict[str, Any] = {
-    "first_cut": first_cut,
-    "euclidean": euclidean,
-    "standardize": standardize,
-    "upgma_by_hand": upgma_by_hand,
-    "merge_loop": merge_loop,
-    "greatest_gap": greatest_gap,
-    "rank_rules": rank_rules,
+def _gap(heights: Any) -> int:
+    return int(np.diff(heights).argmax())
+
+
+FROM_TOP = "The lower the gap, the more groups: count from the top."
+# fmt: off
+CHECKS = {
+    "first_cut": Exercise(examine=first_cut),
+    "euclidean": Exercise(
+        lambda a, b: np.linalg.norm(a - b),
+        [(lambda a, b: sum((a - b) ** 2), "That is the squared distance. Take its square root."),
+         (lambda a, b: sum(abs(a - b)), "That is the Manhattan distance. Add the squares, then take the root."),
+         (lambda a, b: abs(a - b), "You have one number for each variable. Sum the squares before the root."),
+         (lambda a, b: abs(sum(a - b)), "Square each difference before adding, or opposite signs cancel.")],
+        inputs=[(np.array([1.0, 6]), np.array([4.0, 2])), (np.array([5.0, 1, 2]), np.array([3.0, 4, 8]))],
+        praise="That is the sum behind every cell of the matrix.",
+    ),
+    "standardize": Exercise(
+        lambda t: (t - t.mean()) / t.std(),
+        [(lambda t: t - t.mean(), "The columns are centred. Now divide each by its standard deviation."),
+         (lambda t: t / t.std(), "The spreads are right. Subtract each column's mean first."),
+         (lambda t: t - t.mean() / t.std(), "Python divides first. Put brackets round the subtraction."),
+         (lambda t: (t.mean() - t) / t.std(), "The signs are reversed. Subtract the mean from the table."),
+         (lambda t: (t - t.mean()) / t.var(), "Divide by the standard deviation, not the variance."),
+         (lambda t: (t - t.mean()) / t.std(ddof=0),
+          "Close: np.std divides by n, but the sample SD divides by n − 1. Use table.std().")],
+        "Each column should end with mean 0 and SD 1. Use table.mean() and table.std().",
+        inputs=[(datasets.five_trilobites(),)],
+        praise="Every column now has mean 0 and standard deviation 1.",
+    ),
+    "upgma_by_hand": Exercise(
+        (4 * 10 + 20) / 5,
+        [(15, "That is WPGMA, the plain mean. Count each distance once for every specimen."),
+         (18, "The weights are the wrong way round: the 10 mm belongs to the group of four."),
+         (60, "That is the total. Divide it by the five specimens.")],
+        "{got} is not it. Multiply each old distance by its group's size, add, and divide by 5.",
+        praise="The four outvote the one. WPGMA would have said 15.",
+    ),
+    "merge_loop": Exercise(examine=merge_loop),
+    "greatest_gap": Exercise(
+        lambda heights: len(heights) - _gap(heights),
+        [*((lambda heights, more=more: _gap(heights) + more, FROM_TOP) for more in (0, 1, 2)),
+         (lambda heights: len(heights) - _gap(heights) - 1, "One too few. Undoing one merge leaves 2 groups."),
+         (lambda heights: len(heights) - _gap(heights) + 1, "One too many. Only the merges above the gap are undone."),
+         (lambda heights: max(np.diff(heights)), "That is the gap's length. Return the number of groups.")],
+        "For {given} the answer is {right}, but yours is {got}. Count the merges above the greatest gap, and add 1.",
+        inputs=[(np.array(each),) for each in ([1.0, 7, 8, 9, 11, 12], [1.0, 2, 8, 9], [1.0, 2, 3, 9])],
+        praise='That is what tree.cut(rule="greatest_gap") does.',
+    ),
+    "rank_rules": Exercise(examine=rank_rules),
 }

@@ -78,7 +78,7 @@ def _draw_points(ax: Axes, scatter: Scatter, plate: Plate) -> None:
     known = plate.known if specimens else None
     shapes = known.codes[first] if known else np.zeros(len(points), int)
     colours = shapes if known and known.coloured else colours
-    shades = to_rgba_array([colour(index) for index in colours])
+    shades = to_rgba_array([colour(index) for index in colours.tolist()])
     if grouping and grouping.memberships is not None and specimens:
         pure = to_rgba_array(LIGHT[: grouping.memberships.shape[1]])
         shades = (grouping.memberships @ pure).clip(0, 1)
@@ -86,7 +86,7 @@ def _draw_points(ax: Axes, scatter: Scatter, plate: Plate) -> None:
     for rows in members(shapes) if len(points) else ():
         again, shape = divmod(shapes[rows[0]], len(MARKERS))
         look: Any = {"facecolors": "none" if again else shades[rows], "edgecolors": shades[rows]}
-        ax.scatter(*points[rows].T, s=size, marker=MARKERS[shape], linewidths=0.6, **look)
+        ax.scatter(points[rows, 0], points[rows, 1], size, marker=MARKERS[shape], lw=0.6, **look)
     if known:
         place = BESIDE if known.coloured else {}
         legend = ax.legend(ax.collections, known.labels, fontsize=7, frameon=False, **place)

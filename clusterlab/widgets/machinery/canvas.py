@@ -1,7 +1,7 @@
 """A state whose points can be chosen from a menu, and added, moved and erased with undo."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cache, cached_property
 from typing import ClassVar, Self
 
@@ -40,7 +40,6 @@ def _built_in(dataset: str) -> Source:
     return Source(simulated(dataset)[["x", "y"]], "", MOST_DRAWN, code=code)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Canvas(State):
     SETTINGS: ClassVar[tuple[str, ...]] = ("dataset", "tool", "standardize", "transform")
 
@@ -55,17 +54,13 @@ class Canvas(State):
 
     def _datasets(self) -> dict[str, str]:
         made = {kind: f"{title} (simulated)" for kind, title in KINDS.items()}
-        return (
-            ({"table": "The table"} if self.own_table else {}) | made | {EMPTY: "An empty canvas"}
-        )
+        own = {"table": "The table"} if self.own_table else {}
+        return own | made | {EMPTY: "An empty canvas"}
 
     @property
     def source(self) -> Source:
-        return (
-            self.own_table
-            if self.own_table and self.dataset == "table"
-            else _built_in(self.dataset)
-        )
+        own = self.own_table if self.dataset == "table" else None
+        return own or _built_in(self.dataset)
 
     @property
     def edited(self) -> bool:
@@ -103,9 +98,8 @@ class Canvas(State):
 
     @property
     def editable(self) -> bool:
-        return (
-            len(self.source.observations.variables) == 2 and self.recipe.unasked and not self.fixed
-        )
+        flat = len(self.source.observations.variables) == 2
+        return flat and self.recipe.unasked and not self.fixed
 
     def settled(self, old: Self, given: Collection[str]) -> Self:
         state = replace(self, dataset=choose("dataset", self.dataset, self._datasets()))
@@ -123,25 +117,23 @@ class Canvas(State):
         panel = replace(specimen_scatter(plane.title, points, plane.axes), tool=self.tool)
         panel = replace(panel, named=panel.named and self.dataset != EMPTY)
         panel = steadied(panel, plane.project(self._frame.values), points)
-        grid = [["map", "."], ["map", "."]]
-        names = labels(self.points.names)
+        grid, names = [["map", "."], ["map", "."]], labels(self.points.names)
         return Plate(
             panels={"map": panel}, grid=grid, widths=[3, 2], heights=[185, 185], names=names
         )
 
     def drawing_controls(self) -> list[Control]:
         history = bool(self.edits.get(self.dataset))
-        editing = [
-            menu("tool", "Tool", self.tool, TOOLS),
-            button("undo", "Undo", enabled=history),
-            button("clear", "Clear", enabled=bool(self.sketch.keys)),
-            button("restore", "Restore", enabled=history and self.dataset != EMPTY),
-        ]
-        return [
-            *[menu("dataset", "Data", self.dataset, self._datasets())] * (not self.fixed),
-            toggle("standardize", "Standardize", self.standardize),
-            *editing * self.editable,
-        ]
+        controls = [] if self.fixed else [menu("dataset", "Data", self.dataset, self._datasets())]
+        controls.append(toggle("standardize", "Standardize", self.standardize))
+        if self.editable:
+            controls += [
+                menu("tool", "Tool", self.tool, TOOLS),
+                button("undo", "Undo", enabled=history),
+                button("clear", "Clear", enabled=bool(self.sketch.keys)),
+                button("restore", "Restore", enabled=history and self.dataset != EMPTY),
+            ]
+        return controls
 
     def _with(self, sketch: Sketch, dragged: int | None = None) -> Self:
         if not self.editable:

@@ -8,15 +8,12 @@ from clusterlab.reading.intake import Intake
 from clusterlab.reading.options import Options
 from clusterlab.report.analysis import Analysis, memberships
 from clusterlab.tables.distances import Distances
-from clusterlab.widgets.machinery.scene import Control, button
+from clusterlab.widgets.machinery.scene import Control, button, upload
 from clusterlab.widgets.pages.live_report import live_report
 
-MOST_UPLOADED = 8 * 2**20  # Jupyter drops the connection at 10 MiB
 EXPORTS = {"html": "Report", "csv": "Groups (CSV)", "nwk": "Newick"}
 EXPORTS |= {kind: f"Tree ({kind.upper()})" for kind in ("svg", "pdf", "png")}
-PLACING = Control(
-    kind="upload", name="place", label="Place new specimens", limits=(0, MOST_UPLOADED)
-)
+HOW_TO_READ = ("transpose", "decimal", "below_limit", "blanks", "missing_codes")
 RELABELLED = {  # where the groups on screen are not the tree's
     "kmeans": {"html": "Report on the tree", "csv": "k-means groups (CSV)"},
     "verdict": {"csv": "The verdict's groups (CSV)"},
@@ -25,7 +22,8 @@ RELABELLED = {  # where the groups on screen are not the tree's
 
 def export_controls(view: str) -> list[Control]:
     exports = EXPORTS | RELABELLED.get(view, {}) | {"map.pdf": "Map (PDF)"}
-    return [*(button("download", f"⤓ {label}", kind) for kind, label in exports.items()), PLACING]
+    placing = upload("place", "Place new specimens")
+    return [*(button("download", f"⤓ {label}", kind) for kind, label in exports.items()), placing]
 
 
 def exported(kind: str, analysis: Analysis, groups: pd.Series) -> bytes:
@@ -46,11 +44,5 @@ def exported(kind: str, analysis: Analysis, groups: pd.Series) -> bytes:
 def newcomers(content: bytes, given: Options, table: pd.DataFrame | Distances) -> pd.DataFrame:
     """Another file, read as the first was."""
     measured = [] if isinstance(table, Distances) else list(table.select_dtypes("number").columns)
-    options = Options(
-        transpose=given.transpose,
-        decimal=given.decimal,
-        below_limit=given.below_limit,
-        keep=measured,
-        sort=False,
-    )
-    return Intake("", content, options=options).table
+    same = {name: getattr(given, name) for name in HOW_TO_READ}
+    return Intake("", content, options=Options(keep=measured, sort=False, **same)).table

@@ -24,9 +24,7 @@ NOTICE = """<style>
 </style><div class="cl-notice" style="padding:2px 10px;border-left:4px solid #d55e00"><b>Not running.</b>
 Run the cells down to this one, or choose <i>Run → Run All Cells</i>.</div>"""
 
-_made: dict[
-    str, tuple[int, list[Any]]
-] = {}  # for each cell: its latest run, and that run's widgets
+_made: dict[str, tuple[int, list[Any]]] = {}  # for each cell: its latest run, and its widgets
 
 
 def display_with_notice(widget: Any) -> None:
@@ -65,10 +63,9 @@ def code_for_notebook(python: Callable[[Namer], str]) -> str:
 def _same(held: Any, value: Any) -> bool:
     if not isinstance(value, pd.DataFrame):
         return held is value
-    tabular = isinstance(held, pd.DataFrame | pd.Series | np.ndarray)
-    return (
-        tabular and held.shape in (value.shape, (value.size,)) and value.equals(pd.DataFrame(held))
-    )
+    if not isinstance(held, pd.DataFrame | pd.Series | np.ndarray):
+        return False
+    return held.shape in (value.shape, (value.size,)) and value.equals(pd.DataFrame(held))
 
 
 def retire_with_cell(widget: Any) -> None:

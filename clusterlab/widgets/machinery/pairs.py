@@ -1,7 +1,7 @@
 """States that look closely at one pair of specimens."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations
 from typing import Any, Self
 
@@ -14,7 +14,6 @@ from clusterlab.widgets.machinery.tree_states import Measuring
 MOST_SPECIMENS = 200
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Pairing(Measuring):
     """The pair is what is selected."""
 

@@ -6,6 +6,8 @@ from typing import Any
 
 from clusterlab.plots.panels import Plate
 
+MOST_UPLOADED = 8 * 2**20  # Jupyter drops the connection at 10 MiB
+
 
 @dataclass(frozen=True, kw_only=True)
 class Control:
@@ -20,7 +22,7 @@ class Control:
 
 Focus = tuple[Sequence[int], Sequence[int]]  # a specimen is ([i], []), a pair or a merge two sides
 NOTHING: Focus = ((), ())
-NO_PLATE = Plate(panels={}, grid=[], widths=[], heights=[], names=[])
+NO_PLATE = Plate(panels={}, grid=[], widths=[], heights=[])
 
 
 @dataclass(frozen=True)
@@ -39,9 +41,7 @@ class Sheet:
     """Part of a file's cells, with a control for each column and each row."""
 
     columns: Sequence[dict[str, Any]]  # heading, role (none if the table was not found), why, share
-    rows: Sequence[
-        dict[str, Any]
-    ]  # line, cells, why it is set aside, and the cell that is at fault
+    rows: Sequence[dict[str, Any]]  # line, cells, why it is set aside, and the cell at fault
     roles: Sequence[tuple[str, str]]
 
 
@@ -84,15 +84,19 @@ def button(name: str, label: str, value: Any = None, enabled: bool = True) -> Co
     return Control(kind="button", name=name, label=label, value=value, enabled=enabled)
 
 
+def upload(name: str, label: str, kind: str = "upload") -> Control:
+    return Control(kind=kind, name=name, label=label, limits=(0, MOST_UPLOADED))
+
+
 def new_row() -> Control:
     return Control(kind="new_row", name="", label="")
 
 
-def player(step: int, last: int, forward: str = "Forward") -> list[Control]:
+def player(step: int, last: int) -> list[Control]:
     """Play is a timer in the browser that presses Forward."""
     return [
         button("back", "Back", enabled=step > 0),
-        button("forward", forward, enabled=step < last),
+        button("forward", "Forward", enabled=step < last),
         Control(kind="play", name="play", label="Play", enabled=step < last),
         Control(kind="slider", name="step", label="Step", value=step, limits=(0, last)),
     ]

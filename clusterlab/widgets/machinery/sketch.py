@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -42,6 +43,7 @@ class Sketch:
 
     def without(self, keys: Collection[int]) -> "Sketch":
         rows = [row for row, key in enumerate(self.keys) if key not in keys]
-        return replace(
-            self, table=self.table.take(rows), keys=tuple(self.keys[row] for row in rows)
-        )
+        return self.take(rows)
+
+    def take(self, rows: Any) -> "Sketch":
+        return Sketch(self.table.take(rows), tuple(self.keys[row] for row in rows), self.added)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from clusterlab.errors import InputError, check_size
-from clusterlab.plots.layouts.maps import MOST_KNOWN, specimen_map
+from clusterlab.plots.layouts.maps import MOST_KNOWN, known_groups, specimen_map
 from clusterlab.plots.panels import Known, Scatter
 from clusterlab.prose.python import Namer
 from clusterlab.prose.words import labels, listing
@@ -45,11 +45,9 @@ class Measured:
         points, recipe = self.distances.points, self.distances.recipe
         if not (points and recipe and recipe.metric.terms):
             return {}
-        terms = (
-            points.values.var(axis=0)
-            if recipe.metric.sums_squares
-            else recipe.metric.total_terms(points.take(slice(None, None, 1 + len(points) // 200)))
-        )
+        terms = points.values.var(axis=0)
+        if not recipe.metric.sums_squares:
+            terms = recipe.metric.total_terms(points.take(slice(0, None, 1 + len(points) // 200)))
         return dict(zip(points.variables, as_shares(np.nan_to_num(terms)).tolist(), strict=True))
 
     def tree(self, method: Method) -> Tree:
@@ -85,7 +83,7 @@ class Source:
 
     @cached_property
     def observations(self) -> Observations:
-        return as_observations(self._without(self.aside()))
+        return as_observations(self.frame if self.given else self._without(self.aside()))
 
     def aside(self, recipe: Recipe | None = None, known: str | None = None) -> tuple[Any, ...]:
         """The columns not measured: all labels or, if the metric takes labels, those that can't count."""
@@ -96,9 +94,9 @@ class Source:
         return tuple(name for name in self._text if str(name) == known or name in unique)
 
     def _without(self, columns: tuple[Any, ...]) -> Any:
-        if isinstance(self.data, Observations):
+        if not isinstance(self.data, pd.DataFrame):
             return self.data
-        return self.frame.loc[:, ~self.frame.columns.isin(columns)]
+        return self.data.loc[:, ~self.data.columns.isin(columns)]
 
     def measured(self, recipe: Recipe, known: str | None = None) -> Measured:
         """The last few are kept, so that going back is quick."""
@@ -107,9 +105,7 @@ class Source:
             as_distances(self.data, recipe)  # which refuses another metric
         found = self._measured.pop(key, None)
         if found is None:
-            found = Measured(
-                as_distances(self.data if self.given else self._without(key[1]), recipe)
-            )
+            found = Measured(as_distances(self._without(key[1]), recipe))
         recent = list(self._measured.items())[-(3 if len(self.names) <= 1000 else 1) :]
         self._measured = dict([*recent, (key, found)])
         return found
@@ -124,9 +120,8 @@ class Source:
         aside = self.aside(recipe, known)
         notes = [f"Labels, so not measured: {listing(aside)}."] if aside else []
         if recipe and (used := [name for name in self._text if name not in aside]):
-            notes.append(
-                f"{recipe.metric.title}'s distance compares these labels too: {listing(used)}."
-            )
+            metric = recipe.metric.title
+            notes.append(f"{metric}'s distance compares these labels too: {listing(used)}.")
         return notes
 
     def known(self, name: str | None) -> Known | None:
@@ -138,8 +133,7 @@ class Source:
                 f"{name!r} is not such a column.",
                 f"This table has: {listing(self.groupings) or 'none'}.",
             )
-        codes, kinds = pd.factorize(self.groupings[name], use_na_sentinel=False)
-        return Known(["(blank)" if pd.isna(label) else str(label) for label in kinds], codes)
+        return known_groups(self.groupings[name], self.index, coloured=False)
 
 
 def known_name(known: Any) -> Any:

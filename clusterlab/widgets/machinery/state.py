@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transform
 
 from clusterlab.errors import InputError, choose
 from clusterlab.prose.python import Namer
@@ -30,8 +30,15 @@ class Download:
     content: bytes
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class State:
+@dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(field,))
+class Frozen:
+    """Every subclass is a frozen dataclass, whose fields are given by keyword."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, kw_only=True, eq=False, repr=False)(cls)
+
+
+class State(Frozen):
     SETTINGS: ClassVar[tuple[str, ...]] = ()  # the fields that controls and code may set
     FORESEEN: ClassVar[tuple[str, ...]] = ()  # the controls whose results are sent ahead
     AIMED: ClassVar[tuple[str, ...]] = ("select", "guess", "add_point", "move_point", "move_marker")
@@ -110,17 +117,13 @@ class State:
     def likely_gestures(self, scene: Scene) -> list[tuple[Any, ...]]:
         gestures: list[tuple[Any, ...]] = []
         for control in scene.controls:
-            name = control.name
+            name, value = control.name, control.value
             if name not in self.FORESEEN or not control.enabled:
                 continue
             if control.kind == "menu":
-                gestures += [
-                    (name, key) for key, _ in control.options if key not in (control.value, OWN)
-                ]
+                gestures += [(name, key) for key, _ in control.options if key not in (value, OWN)]
             else:
-                gestures.insert(
-                    0, (name, not control.value) if control.kind == "toggle" else (name,)
-                )
+                gestures.insert(0, (name, not value) if control.kind == "toggle" else (name,))
         return gestures
 
     def registry_menu(self, name: str, label: str, entries: Mapping[str, Any]) -> Control:
@@ -130,7 +133,6 @@ class State:
         return menu(name, label, OWN if callable(value) else value, titles)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Stepping(State):
     FORESEEN = ("forward", "back")
 

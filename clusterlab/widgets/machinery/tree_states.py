@@ -1,14 +1,16 @@
 """States that measure distances, that also grow a tree from them, and that also cut it."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import pandas as pd
 
 from clusterlab.errors import whole_number
-from clusterlab.prose.python import Namer, call, cutting
+from clusterlab.plots.layouts.trees import dendrogram, tree_grouping
+from clusterlab.plots.panels import Dendrogram, Grouping
+from clusterlab.prose.python import Namer, call, cut_option
 from clusterlab.prose.trees import of_accidents, of_line
 from clusterlab.prose.words import rounded
 from clusterlab.tables.distances import Distances
@@ -27,7 +29,6 @@ MEASURING = ("metric", "standardize", "transform")
 MOST_DIVIDED_AHEAD = 300  # a divisive tree takes n³
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Measuring(State):
     SETTINGS: ClassVar[tuple[str, ...]] = MEASURING
 
@@ -54,12 +55,9 @@ class Measuring(State):
         return super(Measuring, state).settled(old, given)
 
     def scaling_controls(self) -> list[Control]:
-        transforms = {None: "None"} | {
-            name: each.title or name.replace("_", " ").capitalize()
-            for name, each in TRANSFORMS.items()
-        }
+        titles = {name: each.title or name.capitalize() for name, each in TRANSFORMS.items()}
         return [
-            menu("transform", "Transform", self.transform, transforms),
+            menu("transform", "Transform", self.transform, {None: "None", **titles}),
             toggle("standardize", "Standardize", self.standardize),
         ]
 
@@ -75,7 +73,6 @@ class Measuring(State):
         return [*self.source.notes(self.recipe, self.known), *self.distances.notes]
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Growing(Measuring):
     SETTINGS: ClassVar[tuple[str, ...]] = ("method", "neighbours", *MEASURING)
 
@@ -88,31 +85,25 @@ class Growing(Measuring):
     @cached_property
     def tree(self) -> Tree:
         method = as_method(self.method, self.methods())
-        return self.measured.tree(
-            replace(method, neighbours=self.neighbours) if method.neighbours else method
-        )
+        if method.neighbours:
+            method = replace(method, neighbours=self.neighbours)
+        return self.measured.tree(method)
 
     def settled(self, old: Self, given: Collection[str]) -> Self:
         crowd = whole_number("The number of neighbours", self.neighbours, 1, MOST_NEIGHBOURS)
-        state = replace(
-            self,
-            neighbours=min(crowd, len(self.source.names)),
-            method=as_method(self.method, self.methods()).choice,
-        )
+        method = as_method(self.method, self.methods()).choice
+        state = replace(self, method=method, neighbours=min(crowd, len(self.source.names)))
         return super(Growing, state).settled(old, given)
 
     def likely_gestures(self, scene: Scene) -> list[tuple[Any, ...]]:
-        slow = len(self.tree) > MOST_DIVIDED_AHEAD
-        return [
-            each for each in super().likely_gestures(scene) if not (slow and "divisive" in each)
-        ]
+        slow, gestures = len(self.tree) > MOST_DIVIDED_AHEAD, super().likely_gestures(scene)
+        return [each for each in gestures if not (slow and "divisive" in each)]
 
     def linkage_controls(self) -> list[Control]:
-        crowd = number("neighbours", "Neighbours", self.neighbours, 1, MOST_NEIGHBOURS)
-        return [
-            self.registry_menu("method", "Linkage", self.methods()),
-            *[crowd] * bool(self.tree.made_by.neighbours),
-        ]
+        controls = [self.registry_menu("method", "Linkage", self.methods())]
+        if self.tree.made_by.neighbours:
+            controls.append(number("neighbours", "Neighbours", self.neighbours, 1, MOST_NEIGHBOURS))
+        return controls
 
     def tree_controls(self) -> list[Control]:
         return [*self.linkage_controls(), *self.measuring_controls()]
@@ -136,7 +127,6 @@ class Growing(Measuring):
         return notes + of_accidents(self.tree)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Cutting(Growing):
     """A new height sets k. Otherwise k holds, and the line moves to give it."""
 
@@ -151,28 +141,34 @@ class Cutting(Growing):
         state = super().settled(old, given)
         tree, k, height = state.tree, self.k, self.cut_height
         if height is not None and "cut_height" in given:
-            k, height = tree.line(None, height)
+            k, height = tree.line(height=height)
         elif k is None:
             k, height = tree.first_line()
         elif height is None or k != old.k or tree is not old.tree:
             k = k if "k" in given else tree.nearest_k(max(k, 1))
-            k, height = tree.line(whole_number("The number of groups", k, 1, len(tree)), None)
+            k, height = tree.line(whole_number("The number of groups", k, 1, len(tree)))
         return replace(state, k=k, cut_height=height)
 
     @property
     def groups(self) -> pd.Series:
         return self.tree.groups_at(self.k, self.cut_height)
 
+    @property
+    def grouping(self) -> Grouping:
+        return tree_grouping(self.tree, self.k, self.cut_height)
+
+    @property
+    def dendrogram(self) -> Dendrogram:
+        return dendrogram(self.tree, self.k, self.cut_height)
+
     def python(self, name: Namer) -> str:
-        return self.tree_code(name) + cutting(self.tree, self.k, self.cut_height)
+        return f"{self.tree_code(name)}.cut({cut_option(self.tree, self.k, self.cut_height)})"
 
     def cut_controls(self) -> list[Control]:
         return [*self.tree_controls(), number("k", "Groups", self.k, 1, len(self.tree))]
 
     def rule_buttons(self) -> list[Control]:
-        rules = [
-            rule for rule in cuts.RULES if rule != "broken_stick" or self.tree.made_by.in_order
-        ]
+        rules = cuts.RULES if self.tree.made_by.in_order else cuts.GAP_RULES
         return [button("snap", rule.replace("_", " ").capitalize(), rule) for rule in rules]
 
     def phenon_line(self) -> Line:
@@ -183,12 +179,11 @@ class Cutting(Growing):
     @gesture
     def snap(self, rule: str) -> Self:
         """Put the line where a rule of `Tree.cut` puts it."""
-        return self.set(cut_height=self.tree.line(None, None, rule)[1])
+        return self.set(cut_height=self.tree.line(rule=rule)[1])
 
     @gesture
     def move_line(self, k: int, height: float) -> Self:
         if self.tree.k_at(height) == k:
             return self.set(cut_height=height)
-        return self.set(
-            k=self.tree.nearest_k(max(k, 1)), cut_height=None
-        )  # moved on a tree since replaced
+        # It was moved on a tree that has since been replaced.
+        return self.set(k=self.tree.nearest_k(max(k, 1)), cut_height=None)

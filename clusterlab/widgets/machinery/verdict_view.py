@@ -1,7 +1,5 @@
 """The workbench's view of the evidence."""
 
-from dataclasses import dataclass
-
 import pandas as pd
 
 from clusterlab.plots.layouts.cores import evidence_plate
@@ -11,7 +9,6 @@ from clusterlab.widgets.machinery.scene import Scene
 from clusterlab.widgets.machinery.state import State
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class VerdictView(State):
     analysis: Analysis
 
@@ -20,14 +17,11 @@ class VerdictView(State):
         return self.analysis.verdict.groups
 
     def python(self, name: Namer) -> str:
-        recipe, method, table = (
-            self.analysis.recipe,
-            self.analysis.tree.made_by,
-            name(self.analysis.table, "table"),
-        )
+        recipe, method = self.analysis.recipe, self.analysis.tree.made_by
+        table = name(self.analysis.table, "table")
         if method.in_order:
             return f'{call(method, table, recipe)}.cut(rule="broken_stick")'
-        raw = ", standardize=False" * (recipe.metric.scalable and not recipe.standardize)
+        raw = ", standardize=False" if recipe.metric.scalable and not recipe.standardize else ""
         return f"cl.assess({table}{arguments(recipe)}{raw}).groups"
 
     def scene(self) -> Scene:

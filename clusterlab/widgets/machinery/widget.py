@@ -55,10 +55,8 @@ class Widget(AnyWidget):
     _answer = traitlets.Dict().tag(sync=True)  # a gesture's id, and why it was refused if it was
 
     def __init__(self, state: State) -> None:
-        self._shown = Shown.of(state)
-        super().__init__(
-            _scene=self._shown.packed, _answer={"id": None, "problem": "", "serial": 0}
-        )
+        self._shown, unasked = Shown.of(state), {"id": None, "problem": "", "serial": 0}
+        super().__init__(_scene=self._shown.packed, _answer=unasked)
         self.add_traits(**{name: Setting() for name in state.SETTINGS})
         self.on_msg(self._on_message)
         retire_with_cell(self)
@@ -131,10 +129,8 @@ class Widget(AnyWidget):
     def _publish(self, id: Any, problem: str) -> None:
         serial = self._answer["serial"] + 1  # so that the browser hears even if nothing changed
         with self.hold_sync():
-            self._scene, self._answer = (
-                self._shown.packed,
-                {"id": id, "problem": problem, "serial": serial},
-            )
+            self._scene = self._shown.packed
+            self._answer = {"id": id, "problem": problem, "serial": serial}
 
     def operate(self, name: str, *values: Any, id: Any = None, subject: str | None = None) -> None:
         """Work a control as the browser does: a refusal is shown in the widget, not raised."""

@@ -45,9 +45,7 @@ class Recording:
         self.nodes: list[Node] = []
         self.gestures: dict[str, int] = {}
         self.parts: dict[bytes, int] = {}
-        self._known: dict[
-            Any, tuple[int, State]
-        ] = {}  # the state is held so that its ids stay its own
+        self._known: dict[Any, tuple[int, State]] = {}  # held, so that their ids stay their own
         self._pictured: dict[tuple[int, ...], int] = {}
         self._queue: list[tuple[float, int, int, Gesture]] = []
         self._turn = itertools.count()
@@ -83,16 +81,14 @@ class Recording:
 
     def _follow(self, number: int, gesture: Gesture, cost: float, growing: bool) -> None:
         node = self.nodes[number]
-        moves_line = (
-            gesture[0] in LINE_GESTURES and node.scene.line and not node.scene.line.reshapes
-        )
+        line = node.scene.line
         result: Any
         try:
             state = node.state.after(*gesture)
             if isinstance(state, Download):
                 return
-            if moves_line:
-                result = vars(state.phenon_line() or node.scene.line)
+            if gesture[0] in LINE_GESTURES and line and not line.reshapes:
+                result = vars(state.phenon_line() or line)
             elif (known := self._known.get(self._identity(state))) is not None:
                 result = known[0]
             elif growing:
@@ -110,9 +106,7 @@ class Recording:
         return identity(state), line.k if line and line.reshapes else None
 
     def _add(self, state: State, cost: float) -> int:
-        scene = replace(
-            state.whole_scene(), above=None
-        )  # a file's unused cells are nobody's business
+        scene = replace(state.whole_scene(), above=None)  # a file's unused cells stay private
         parts = tuple(map(self._part, transport.pieces(scene)))
         if parts not in self._pictured:
             onward = list(moves(state, scene))
