@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 from numbers import Integral
+from traceback import extract_tb
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +19,13 @@ class InputError(ValueError):
         """`python` is a remedy in code, which the workbench and the command leave out."""
         self.problem = problem
         super().__init__(f"{problem} {python}".strip())
+
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of a traceback, in which our own frames would bury the message."""
+        causes = (each for each in (self, self.__cause__) if each)
+        frames = [frame for each in causes for frame in extract_tb(each.__traceback__)]
+        own = [f"Line {f.lineno}: {f.line}" for f in frames if "ipykernel_" in f.filename]
+        return [*own, f"\x1b[31mInputError\x1b[0m: {self}"]
 
 
 def choose(what: str, given: object, options: Collection[str]) -> str:

@@ -35,3 +35,14 @@ def test_binder_pins_every_dependency():
     pinned = {line.split("==")[0] for line in read("binder/requirements.txt").splitlines()}
     assert "notebook" in pinned  # or the base image's would conflict with our JupyterLab
     assert {re.split("[>=]", requirement)[0] for requirement in needed} <= pinned
+
+
+def test_the_plans_cover_every_lesson_and_name_its_own_checks():
+    rows = re.findall(
+        r"^\| [\d:–]+ \| [a-zA-Z, ']*(\d\d)\b.*?\|(.*✓.*)", read("docs/teaching.md"), re.M
+    )
+    lessons = {path.name[:2]: read(path) for path in ROOT.glob("notebooks/*.ipynb")}
+    assert {number for number, _ in rows} == set(lessons)
+    for number, checks in rows:
+        for name in re.findall(r"`(\w+)`", checks):
+            assert f'(\\"{name}\\"' in lessons[number]

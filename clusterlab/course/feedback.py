@@ -51,4 +51,6 @@ def _explained(error: Exception) -> str:
     stopped = f"It stopped with {type(error).__name__}: {error}."
     if "cannot be interpreted as an integer" in str(error):
         return f"{stopped} If you gave np.max or np.min two numbers, use max(a, b) or min(a, b)."
+    if "method'" in str(error):
+        return f"{stopped} A method needs brackets after its name, as in .mean()."
     return stopped

@@ -67,10 +67,12 @@ class Game:
         self._dealt = made(self._seed + len(self.rounds))
         return self._dealt.table.copy()
 
-    def commit(self, answer: Any, k: int | None = None, *, because: str = "") -> Revelation | None:
+    def commit(
+        self, answer: Any, k: int | None = None, *, because: str = ""
+    ) -> Revelation | Account:
         """answer: "groups" (give k too), "gradient", "none", "unclear" or "too_few"."""
         if answer is ...:
-            return None
+            return Account("Not answered yet.", ["Replace each ... and run the cell again."])
         if not (mystery := self._dealt):
             raise InputError("This table has been answered. Run game.deal() for the next.")
         if (answer := choose("answer", answer, ANSWERS)) == "groups" and k is None:

@@ -138,6 +138,7 @@ class Matrix:
     shades: Floats | None = None  # for a table of values, which its rows scale differently
     margins: tuple[int, int] | None = None  # pixels at each side, to line up with a tree above
     key: Sequence[tuple[float, str]] = ()  # shades on the colour bar, and what they mean
+    sections: Sequence[tuple[int, int, str]] = ()  # in print: runs of columns, and their headings
     meanings: tuple[str, str] = ("distance", "distance")  # below and above the diagonal
     decimals: int = 2
 

@@ -5,8 +5,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from clusterlab.prose.words import labels
+
 if TYPE_CHECKING:
     from clusterlab.tables.distances import Distances
+    from clusterlab.tables.observations import Observations
     from clusterlab.tables.ordination import Ordination
     from clusterlab.tables.recipe import Recipe
 
@@ -35,3 +38,16 @@ def of_ordination(result: "Ordination") -> str:
     if result.negative_share:
         text += f" Negative eigenvalues, which no map can show: {result.negative_share:.1%}."
     return text
+
+
+def of_swamping(points: "Observations") -> list[str]:
+    """A note if one variable has nearly all the variance. Scaling is no cure for one wild value."""
+    squares = (points.values - points.values.mean(axis=0)) ** 2
+    j, total = int(squares.sum(axis=0).argmax()), squares.sum()
+    if squares[:, j].sum() <= 0.95 * total:
+        return []
+    said = f"{points.variables[j]} carries {squares[:, j].sum() / total:.0%} of the variance"
+    if len(points) >= 10 and squares[:, j].max() > 0.8 * total:
+        [name] = labels([points.names[int(squares[:, j].argmax())]])
+        return [f"{said}, most of it from {name} alone. Check that value."]
+    return [f"{said}. Standardize, if the rest should count."]

@@ -72,11 +72,11 @@ def of_accidents(tree: "Tree") -> list[str]:
     return notes
 
 
-def of_line(tree: "Tree", k: int, height: float, places: int | None) -> tuple[str, str]:
+def of_line(tree: "Tree", k: int, height: float, places: int | None, noun: str) -> tuple[str, str]:
     """Where the phenon line is and, if no line gives these groups, why."""
     loose = int((tree.groups_at(k, height) == 0).sum()) if tree.made_by.neighbours else 0
     strays = f" and {loose:,} in no group" if loose else ""
     if places is not None:
-        return f"{count(k, 'group')} at height {height:.{places}f}{strays}", ""
+        return f"{count(k, noun)} at height {height:.{places}f}{strays}", ""
     cause = "An inversion" if len(tree) - k in tree.inversions else "A tie"
-    return count(k, "group"), f"{cause} chose these {k} groups: no level line gives {k}."
+    return count(k, noun), f"{cause} chose these {k} {noun}s: no level line gives {k}."

@@ -79,7 +79,7 @@ def _what_next(verdict: "Verdict") -> list[str]:
 
 def _survival(verdict: "Verdict") -> list[str]:
     by_fate: dict[str, list[object]] = {}
-    for group, losses in verdict.lost.iterrows():
+    for group, losses in verdict.lost.sort_index().iterrows():
         by_fate.setdefault(_fate(losses, verdict), []).append(group)
     fates = []
     for fate, groups in by_fate.items():

@@ -66,13 +66,13 @@ class Analysis:
         if self.tree.made_by.in_order and (core := self.counts) is not None:
             return diagram_figure(core, self.tree, self.k, self.line)
         cut: dict[str, Any] = {"height": self.line} if self.level else {"k": self.k}
-        return self.tree.plot(**cut, known=self._drawn_known)
+        return self.tree.plot(**cut, known=self.drawn_known)
 
     def plot_map(self) -> "Figure":
-        return pcoa(self.tree.distances).plot(self.groups, known=self._drawn_known)
+        return pcoa(self.tree.distances).plot(self.groups, known=self.drawn_known)
 
     @property
-    def _drawn_known(self) -> pd.Series | None:
+    def drawn_known(self) -> pd.Series | None:
         few = self.known is not None and self.known.nunique(dropna=False) <= MOST_KNOWN
         return self.known if few else None
 
@@ -124,6 +124,14 @@ class Analysis:
             same = number and ((found == group) == (cut == number))[found > 0].all()
             numbering.append(number if same else next(spare))
         return replace(self.verdict, numbering=tuple(numbering))
+
+    @property
+    def new_groups(self) -> dict[int, list[int]]:
+        """The verdict's groups that the tree lacks, each with the tree's groups that it draws on."""
+        found, cut = self.verdict_beside_tree.groups.to_numpy(), self.groups.to_numpy()
+        if isinstance(self.verdict, Zones) or not self.verdict.has_groups:
+            return {}
+        return {new: sorted({*cut[found == new]}) for new in sorted({*found[found > self.k]})}
 
     @property
     def comparison(self) -> str:

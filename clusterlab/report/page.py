@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 
+import pandas as pd
 from matplotlib.figure import Figure
 
 from clusterlab.evidence.agreement import agreement
@@ -11,7 +12,7 @@ from clusterlab.plots.layouts.heat import heat_for_print
 from clusterlab.plots.layouts.maps import specimen_map
 from clusterlab.plots.layouts.trees import cophenetic_scatter, tree_grouping
 from clusterlab.plots.panels import Plate
-from clusterlab.prose.words import labels, significant
+from clusterlab.prose.words import decimals, labels, rounded, significant
 from clusterlab.report.analysis import Analysis
 from clusterlab.report.scripts import python_script, r_script
 from clusterlab.report.templates import filled
@@ -27,8 +28,7 @@ def report(analysis: Analysis, live: str = "") -> bytes:
     if known is not None and max(k, known.nunique()) <= MOST_TABULATED:
         match = agreement(groups, known.astype(object).fillna("(blank)"))
     if analysis.frame is not None:
-        summary = profile(analysis.frame, groups).astype(object).T
-        means = summary.to_html(float_format=significant, border=0)
+        means = profile(analysis.frame, groups).apply(_to_four_figures).T.to_html(border=0)
     if analysis.counts is not None and k > 1:
         indicators = best_indicators(analysis.counts, groups, 5)
     return filled(
@@ -44,6 +44,13 @@ def report(analysis: Analysis, live: str = "") -> bytes:
         python=python_script(analysis),
         r=r_script(analysis),
     ).encode()
+
+
+def _to_four_figures(means: pd.Series) -> pd.Series:
+    if means.dtype.kind != "f":
+        return means
+    places = decimals(means.abs().max())
+    return means.map(lambda mean: rounded(mean, places) if places < 9 else significant(mean))
 
 
 def _figures(analysis: Analysis) -> dict[str, Figure]:

@@ -85,7 +85,7 @@ class Shaker(State):
             "changes": Bars(
                 title="Largest change for any pair",
                 axis=Axis(titled("Change in distance", before.unit), 0, self.changes.max() or 1),
-                labels=["As measured", *(f"{method} tree" for method in trees)],
+                labels=["as measured", *(f"{method} tree" for method in trees)],
                 values=self.changes.to_numpy(),
                 texts=texts,
                 colours=[INK] + [NEUTRAL] * len(trees),
@@ -112,7 +112,7 @@ class Shaker(State):
                 panels=panels,
                 grid=[["map", "changes"], ["single", "other"]],
                 widths=[1, 1],
-                heights=[190, 260],
+                heights=[180, 310],
                 names=names,
             ),
             keys=self.sketch.keys,

@@ -25,6 +25,7 @@ from clusterlab.widgets.machinery.widget import Widget
 
 MOST_GROUPS = 10
 ATTEMPTS = 20
+STARTS_FOR_RESULTS = 10  # as cl.kmeans makes
 MODELS = {
     "trace": "k-means: trace",
     "determinant": "k-means: determinant",
@@ -66,6 +67,8 @@ class Partitioner(Canvas, Stepping):
             # Someone who is looking at the answer wants the new answer.
             step = self.step if "step" in given else -1 if old.step == old.last_step else 0
             state = replace(state._rerun(given), step=step)
+            if state.fixed and state.criterion == "trace" and not {"seed", "seeds"} & {*given}:
+                return state.restart(STARTS_FOR_RESULTS - 1)  # these groups may be exported
         step = whole_number("step", state.step, -1, state.last_step) if state.fit else 0
         return replace(state, step=step % (state.last_step + 1))
 
@@ -74,8 +77,10 @@ class Partitioner(Canvas, Stepping):
         held = self._held_seeds(given)
         endings = dict(self.endings) if {"seed", "seeds", "step"}.issuperset(given) else {}
         try:
-            if len(self.sketch.keys) < max(self.k, 2) and self.edited:
-                raise InputError(f"Add at least {max(self.k, 2)} points, and the run will start.")
+            # The other criteria need spread within the groups, in both directions.
+            fewest = max(self.k, 2) if self.criterion == "trace" else self.k + 3
+            if len(self.sketch.keys) < fewest and self.edited:
+                raise InputError(f"Add at least {fewest} points, and the run will start.")
             checked_k(self.points.values, self.k)
             seeds, fit = self._run(self._new_seeds(start) if held is None else [held], start)
         except InputError as error:

@@ -20,6 +20,8 @@ MOST_LEVELS = 2000
 
 
 class Stratigraphy(Cutting):
+    NOUN = "zone"
+
     depths: pd.Series | None = None  # None for those that the table itself gives
 
     def settled(self, old: Self, given: Collection[str]) -> Self:

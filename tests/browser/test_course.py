@@ -39,3 +39,13 @@ def test_lesson_00s_status_line_is_on_a_laptop_screen_after_the_first_run(lab):
     lab.page.keyboard.press("Shift+Enter")
     expect(lab.widgets.get_by_role("status")).to_be_in_viewport(ratio=0.9)
     expect(lab.widgets.get_by_label("Metric")).to_be_in_viewport()
+
+
+def test_a_refusal_shows_the_learners_lines_and_none_of_ours(lab):
+    code = "import clusterlab as cl\ndef mine(a, b):\n    return a[9]\ncl.distances([1, 2], mine)"
+    lab.open(lab.write(code))
+    lab.command("notebook:run-all-cells")
+    error = lab.page.locator(".jp-OutputArea-output:visible")
+    expect(error).to_contain_text("InputError: Your mine stopped at #0 and #1, with IndexError")
+    lines = ["Line 4: cl.distances([1, 2], mine)", "Line 3: return a[9]"]
+    assert error.inner_text().splitlines()[:-1] == lines

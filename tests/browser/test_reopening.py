@@ -32,6 +32,10 @@ def test_a_saved_lesson_says_how_to_carry_on_after_the_server_restarts(lab, tmp_
         for name, shown in [(LESSON, 1), ("whole.ipynb", WIDGETS)]:
             tab.open(name)
             expect(notices(tab)).to_have_count(shown)
+            errors = tab.page.locator(".jp-OutputArea").get_by_text("model not found")
+            if name == "whole.ipynb":  # which is trusted, so JupyterLab looks for its widgets
+                expect(errors).to_have_count(shown)
+            expect(errors.locator("visible=true")).to_have_count(0)
             tab.run_all()  # as the notice says
             expect(tab.widgets).to_have_count(WIDGETS)
             expect(notices(tab)).to_have_count(0)

@@ -102,3 +102,20 @@ def test_a_cores_line_is_dragged_sideways(lab):
     widget = lab.show("cl.explore(cl.datasets.pollen_core(), 'coniss', metric='hellinger', k=4)")
     lab.drag(widget.get_by_role("slider"), right=400)
     expect(widget.get_by_role("status")).to_contain_text("1 group at")
+
+
+def test_a_core_is_zoned_and_taken_away_with_real_clicks(lab):
+    core = "cl.datasets.pollen_core().assign(elm=[1] + [0] * 23).reset_index(drop=True)"
+    bench = lab.slow(
+        f"cl.workbench({core}.set_axis(range(5, 245, 10)).to_csv(index_label='depth'))"
+    )
+    lab.choose(bench.get_by_label("Rare species"), "Drop if in under 2")
+    lab.choose(bench.get_by_label("Show", exact=True), "Pollen")
+    expect(bench.get_by_role("status").first).to_contain_text("24 specimens, 6 measurements")
+    expect(bench.get_by_label("Zones")).to_be_visible()
+    bench.get_by_role("slider", name="Phenon line").press("End")
+    expect(bench.get_by_role("status").last).to_contain_text("1 zone at")
+    for name in ("Map (PDF)", "Save PDF"):
+        with lab.page.expect_download() as download:
+            bench.get_by_role("button", name=name).click()
+        assert download.value.path().read_bytes().startswith(b"%PDF")

@@ -67,6 +67,8 @@ def test_questions_take_markdown_formulas_and_several_answers():
         ("silhouette", lambda own, other: np.max(np.mean(own), np.mean(other)), "use max(a, b)"),
         ("species_match", BIRDS.species, "That is the groups"),
         ("species_match", BIRDS, "That is a table"),
+        ("core_distance", lambda d, n: np.sort(d)[-n], "it should be 2, but yours gives 4."),
+        ("standardize", lambda table: table - table.mean, "needs brackets"),
         ("upgma_by_hand", 12.0001, "12.0001 is not"),
     ],
 )

@@ -11,7 +11,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.neighbors import KNeighborsClassifier
 
 import clusterlab as cl
-from clusterlab.plots.layouts.heat import heat_matrices
+from clusterlab.plots.layouts.heat import heat_for_print, heat_matrices
 from clusterlab.report.analysis import Analysis
 from clusterlab.report.scripts import python_script, r_script
 from clusterlab.trees.cuts import broken_stick
@@ -201,3 +201,17 @@ def test_r_leaves_a_new_stray_in_no_crowd(tmp_path):
     ending = 'cat("FOUND", place(data.frame(x = c(0, 0, 9), y = c(1.2, 4.5, 9))))'
     (tmp_path / "a.R").write_text(r_script(analysis) + ending, encoding="utf-8")
     assert subprocess.check_output(["Rscript", tmp_path / "a.R"], text=True).endswith("FOUND 1 2 0")
+
+
+@pytest.mark.parametrize("width", [4, 5, 6.5, 8, 12])
+def test_short_names_do_not_touch_beside_a_legend(width):
+    figure = cl.linkage(COUNTS).plot(k=3, known=MEADOWS.grazing, size=(width, 3.2))
+    figure.draw_without_rendering()
+    boxes = [name.get_window_extent() for name in figure.axes[0].get_xticklabels()]
+    assert [box.count_overlaps(boxes) for box in boxes] == [1] * 24
+
+
+def test_a_printed_heat_map_rules_off_the_groups():
+    tree = cl.linkage(table := pd.DataFrame({"x": [0, 9, 1, 10, 2]}))
+    sections = heat_for_print(table, tree, 2, 5).panels["heat"].sections
+    assert sections == [(0, 3, "1"), (3, 5, "2")]

@@ -151,6 +151,7 @@ def test_the_verdict_and_the_tree_give_one_account():
     found = scaled.verdict_beside_tree.groups
     assert sorted(set(found)) == [3, 4]  # the Gentoos are the tree's group 3; the rest are new
     assert (found == 3).equals(scaled.groups == 3)
+    assert scaled.new_groups == {4: [1, 2]}
 
 
 KINDS = ROOT / "tests/data/inputs/real-kinds"

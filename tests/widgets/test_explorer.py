@@ -172,3 +172,10 @@ def test_known_groups_chosen_from_the_menu_are_not_measured():
     )
     w.operate("known", None)
     assert w.distances.condensed == pytest.approx(cl.distances(penguins, "gower").condensed)
+
+
+def test_one_wild_value_is_named_and_scaling_is_not_advised():
+    table = TWENTY.copy()
+    table.loc["Phacops", "glabella_width"] *= 100
+    [note] = cl.explore(table).scene.explanation
+    assert note.endswith("most of it from Phacops alone. Check that value.")

@@ -196,3 +196,13 @@ def test_stepping_through_splits():
     w.operate("predict", False)
     matrix = w.scene.plate.panels["matrix"]
     assert round(matrix.values[matrix.ringed[0]], 2) == 37.46
+
+
+@pytest.mark.parametrize("criterion", ["determinant", "mixture"])
+def test_a_canvas_asks_for_enough_points_whatever_the_criterion(criterion):
+    w = cl.step_kmeans("empty", 2, criterion)
+    for point in [(-5, 3), (-4, 2), (4, -1), (5, -2)]:
+        w.add_point(*point)
+        assert w.status == "Add at least 5 points, and the run will start."
+    w.add_point(-4, 4)
+    assert set(w.groups) == {1, 2}

@@ -300,3 +300,13 @@ def test_a_missing_code_stays_missing_until_its_own_box_is_unticked():
     assert "missing_codes" in [control.name for control in bench.scene.above.controls]
     bench.operate("missing_codes", False)
     assert bench.table.pH.tolist() == [5, -99, 7, 6]
+
+
+def test_k_means_shows_the_best_of_ten_starts_for_every_k():
+    bench = cl.workbench(cl.datasets.trilobites().to_csv())
+    bench.view = "kmeans"
+    for k in (3, 4, 5):
+        bench.operate("k", k)
+        run = bench.state.other
+        assert sum(ending.runs for ending in run.endings.values()) == 10
+        assert run.fit.value == pytest.approx(min(each.value for each in run.endings.values()))

@@ -15,7 +15,7 @@ def rescue(answer: Any) -> str:
     masses = np.array([1.25, 1.375, 3.125])
     heavy = "That makes each seed weigh over a thousand grams. Here the comma is the decimal mark."
     otherwise = "Expected masses of 1.25, 1.375 and 3.125, but got {got}."
-    expect(answer.iloc[:, 0], masses, otherwise, [(1000 * masses, heavy)])
+    expect(answer.iloc[:, -1], masses, otherwise, [(1000 * masses, heavy)])
     return "Only you could know that, which is why it asked."
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from clusterlab.course.exercise import Exercise
 
 BRACKETS = "Python divides first. Put brackets round the sum."
-RADII = np.array([7.0, 0.0, 4.0, 9.0, 1.5, 2.0])
+RADII = np.array([9.0, 0.0, 7.0, 4.0, 2.0, 1.5])
 
 # fmt: off
 CHECKS = {

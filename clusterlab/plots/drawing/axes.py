@@ -122,6 +122,10 @@ def draw_matrix(ax: Axes, matrix: Matrix) -> None:
                 exact, rough = f"{value:.{matrix.decimals}f}", f"{float(f'{value:.3g}'):g}"
                 text = exact if matrix.shades is None else rough
                 ax.text(j, i, text, ha="center", va="center", size=8)
+    for start, stop, heading in matrix.sections:
+        ax.vlines([start - 0.5, stop - 0.5], -0.5, len(matrix.rows) - 0.5, "black", lw=0.8)
+        write(ax, heading, ((start + stop - 1) / 2, -0.5), (0, 3), ha="center", weight="bold")
+        ax.set_title(matrix.title, loc="left", fontsize=10, fontweight="bold", pad=18)
     for i, j in matrix.worked:
         ax.add_patch(Rectangle((j - 0.45, i - 0.45), 0.9, 0.9, fill=False, color=colour(1)))
     for i, j in matrix.ringed:

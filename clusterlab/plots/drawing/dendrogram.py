@@ -58,8 +58,9 @@ def _draw_groups(ax: Axes, tree: Dendrogram, nodes: Ints, shades: Ints, edges: F
     groups = [node for node in dict.fromkeys(nodes) if tree.colours[node] != NEUTRAL]
     floor = -0.07 * top if groups else 0.0
     for number, node in enumerate(groups, 1):
-        first, shade = edges[tree.starts[node]] + 0.05, shades[node]
-        size = edges[tree.starts[node] + tree.sizes[node]] - 0.05 - first
+        start, stop = edges[tree.starts[node] + np.array([0, tree.sizes[node]])]
+        gap = min(max(0.05, n / 500), (stop - start) / 4)  # which parts strips of one colour
+        first, size, shade = start + gap, stop - start - 2 * gap, shades[node]
         ax.add_patch(Rectangle(at(first, floor), *at(size, 0.06 * top), color=colour(shade), lw=0))
         if tree.shown[1] == n - 1 and (len(groups) <= 20 or size > n / 50):
             ax.text(*at(first + size / 2, floor + 0.03 * top), str(number), **badge(shade))
@@ -69,20 +70,22 @@ def _draw_groups(ax: Axes, tree: Dendrogram, nodes: Ints, shades: Ints, edges: F
 def _draw_known(ax: Axes, tree: Dendrogram, known: Known, floor: float) -> float:
     """In colour, one row of marks; otherwise a row for each kind. Returns the new floor."""
     n, top, upright = len(tree.order), tree.axis.high, tree.root == "top"
+    size = min(5, 1 + 200 / n)
     for code, label in enumerate(known.labels):
         leaves = np.flatnonzero(known.codes[tree.order] == code)
         if known.coloured:
             again, shape = divmod(code, len(MARKERS))
             marks = _at(tree, tree.x[tree.order[leaves]], np.full(len(leaves), floor - 0.03 * top))
             look: Any = {"color": colour(code), "mfc": "none" if again else colour(code)}
-            ax.plot(*marks, MARKERS[shape], ms=min(5, 1 + 200 / n), **look)
+            ax.plot(*marks, MARKERS[shape], ms=size, **look)
         else:
             floor -= 0.05 * top
             (ax.bar if upright else ax.barh)(leaves, 0.035 * top, 0.9, floor, color="#444444")
             place, turn = ((-0.6, floor), 0) if upright else ((floor, n - 0.4), 90)
             ax.text(*place, f"{label} ", ha="right", size=7, rotation=turn, rotation_mode="anchor")
     if known.coloured:
-        ax.legend(ax.lines[-len(known.labels) :], known.labels, fontsize=8, frameon=False, **BESIDE)
+        kinds = ax.lines[-len(known.labels) :]
+        ax.legend(kinds, known.labels, fontsize=8, frameon=False, markerscale=5 / size, **BESIDE)
         floor -= 0.05 * top
     return floor
 

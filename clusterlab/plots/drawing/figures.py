@@ -18,6 +18,7 @@ from clusterlab.errors import InputError
 from clusterlab.plots.drawing.axes import draw_panel, name_points
 from clusterlab.plots.drawing.dendrogram import thin_flags
 from clusterlab.plots.drawing.fonts import keep_text_literal, undrawable
+from clusterlab.plots.drawing.style import fit_columns
 from clusterlab.plots.layouts.cores import diagram_plate
 from clusterlab.plots.layouts.maps import known_groups
 from clusterlab.plots.layouts.trees import dendrogram, for_print
@@ -92,7 +93,10 @@ def _printable(part: Any) -> Any:
 
 def _settle(figure: Figure, axes: dict[str, Axes], plate: Plate) -> None:
     """Place what depends on the finished layout."""
+    figure.draw_without_rendering()
     for name, panel in plate.panels.items():
+        if isinstance(panel, Matrix) or (isinstance(panel, Dendrogram) and panel.root == "top"):
+            fit_columns(axes[name])
         if isinstance(panel, Dendrogram) and len(panel.flags) > 1:
             figure.draw_without_rendering()
             thin_flags(axes[name])

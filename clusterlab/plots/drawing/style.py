@@ -42,6 +42,14 @@ def text_size(ax: Axes, labels: int, across: bool = True) -> float:
     return min(9, 0.8 * (ax.bbox.width if across else ax.bbox.height) * 72 / ax.figure.dpi / labels)
 
 
+def fit_columns(ax: Axes) -> None:
+    """Stand up names that would touch. The figure must be laid out already, legend and all."""
+    names = ax.get_xticklabels()
+    room = ax.bbox.width / max(len(names), 1)
+    if any(name.get_window_extent().width > 0.9 * room for name in names):
+        ax.tick_params("x", labelrotation=90, labelsize=text_size(ax, len(names)))
+
+
 def label_columns(ax: Axes, labels: Sequence[str], size: float) -> None:
     """Level if they fit, else upright."""
     letters = max(map(len, labels), default=0) * len(labels)

@@ -1,6 +1,7 @@
 """The table as a heat map under its tree, and each group's means beside it."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -82,11 +83,16 @@ def _alike_together(scores: pd.DataFrame) -> Ints:
 
 
 def heat_for_print(table: pd.DataFrame, tree: Tree, k: int, line: float) -> Plate:
-    """With no tree above it, the columns say which specimen and group they are."""
+    """With no tree above it, the groups are ruled off and numbered."""
     heat, _ = heat_matrices(table, tree, k, line)
     groups = tree_grouping(tree, k, line).numbers[tree.order]
-    columns = [f"{name} ({group})" for name, group in zip(heat.columns, groups, strict=True)]
-    heat = replace(heat, columns=columns, margins=None)
+    borders = [0, *(np.flatnonzero(np.diff(groups)) + 1).tolist(), len(tree)]
+    sections = [
+        (start, stop, str(groups[start]) if stop - start > len(tree) / 60 else "")
+        for start, stop in pairwise(borders)
+        if groups[start]
+    ]
+    heat = replace(heat, sections=sections, margins=None)
     return Plate.row({"heat": heat}, 130 + 13 * max(4, len(heat.rows)))
 
 

@@ -16,10 +16,12 @@ from clusterlab.prose.python import Namer
 
 # A saved notebook keeps this but not the widget. A live widget below it hides it, and so does any
 # front end that is laid out otherwise. An untrusted notebook drops the style, and shows it.
+# The last rule hides "model not found", which has nothing inside it but those words.
 NOTICE = """<style>
 .cl-notice { display: none; }
 .jp-OutputArea .cl-notice { display: block; animation: cl-notice 2s; }
 .jp-OutputArea-child:has(.cl-notice):has(+ * .cl-widget) { display: none !important; }
+.jp-OutputArea-child:has(.cl-notice) + * .jupyter-widgets:not(:has(*)) { display: none; }
 @keyframes cl-notice { from, to { visibility: hidden; } }
 </style><div class="cl-notice" style="padding:2px 10px;border-left:4px solid #d55e00"><b>Not running.</b>
 Run the cells down to this one, or choose <i>Run → Run All Cells</i>.</div>"""

@@ -102,7 +102,7 @@ class State(Frozen):
         from clusterlab.plots.drawing.figures import render
 
         kind = choose("file type", kind, ("svg", "png", "pdf"))
-        return Download(f"{type(self).__name__.lower()}.{kind}", render(self.figure(), kind))
+        return Download(f"clusterlab-figure.{kind}", render(self.figure(), kind))
 
     def to_html(self, **limits: Any) -> str:
         """One page that works with no Python. `seconds` and `kilobytes` bound what it records."""
@@ -112,7 +112,7 @@ class State(Frozen):
 
     @gesture
     def download_page(self) -> Download:
-        return Download(f"{type(self).__name__.lower()}.html", self.to_html().encode())
+        return Download("clusterlab-page.html", self.to_html().encode())
 
     def likely_gestures(self, scene: Scene) -> list[tuple[Any, ...]]:
         gestures: list[tuple[Any, ...]] = []

@@ -11,10 +11,11 @@ from clusterlab.errors import whole_number
 from clusterlab.plots.layouts.trees import dendrogram, tree_grouping
 from clusterlab.plots.panels import Dendrogram, Grouping
 from clusterlab.prose.python import Namer, call, cut_option
+from clusterlab.prose.tables import of_swamping
 from clusterlab.prose.trees import of_accidents, of_line
 from clusterlab.prose.words import rounded
 from clusterlab.tables.distances import Distances
-from clusterlab.tables.metrics import METRICS, as_shares
+from clusterlab.tables.metrics import METRICS
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.transforms import TRANSFORMS
 from clusterlab.trees import cuts
@@ -118,12 +119,7 @@ class Growing(Measuring):
     def tree_notes(self) -> list[str]:
         notes, points = self.notes(), self.distances.straight_between
         if points and self.recipe.metric.scalable and len(points.variables) > 1:
-            shares = as_shares(points.values.var(axis=0))
-            if shares.max() > 0.95:
-                name = points.variables[int(shares.argmax())]
-                notes.append(
-                    f"{name} carries {shares.max():.0%} of the variance. Standardize, if the rest should count."
-                )
+            notes += of_swamping(points)
         return notes + of_accidents(self.tree)
 
 
@@ -132,6 +128,7 @@ class Cutting(Growing):
 
     SETTINGS: ClassVar[tuple[str, ...]] = (*Growing.SETTINGS, "k", "cut_height")
     FORESEEN = ("method", "standardize")
+    NOUN: ClassVar[str] = "group"
     RESHAPES: ClassVar[bool] = False  # whether other panels need Python to follow a new k
 
     k: Any = None
@@ -173,7 +170,7 @@ class Cutting(Growing):
 
     def phenon_line(self) -> Line:
         places = cuts.places_for(self.tree, self.k, self.cut_height)
-        text, note = of_line(self.tree, self.k, self.cut_height, places)
+        text, note = of_line(self.tree, self.k, self.cut_height, places, self.NOUN)
         return Line(self.k, self.cut_height, text, note, self.RESHAPES)
 
     @gesture

@@ -30,10 +30,10 @@ export function gapsOf(tree) {
   };
 }
 
-/** @param {number} k @param {string} height @param {number} loose */
-export function lineText(k, height, loose) {
+/** @param {number} k @param {string} height @param {number} loose @param {string} noun */
+export function lineText(k, height, loose, noun) {
   const strays = loose ? ` and ${THOUSANDS.format(loose)} in no group` : "";
-  return `${THOUSANDS.format(k)} group${k === 1 ? "" : "s"} at height ${height}${strays}`;
+  return `${THOUSANDS.format(k)} ${noun}${k === 1 ? "" : "s"} at height ${height}${strays}`;
 }
 
 /**
