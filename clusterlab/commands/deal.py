@@ -16,7 +16,7 @@ from clusterlab.reading.formats import read_grid
 from clusterlab.reading.options import Options
 
 MOST_STUDENTS = 2000
-HEADING = re.compile(r"(student|user|login)?[ _]?(id|name|number)?s?", re.I)
+HEADING = re.compile(r"(?<![a-z])(student|user|login|candidate|(sur|user)?name|id|number)s?$", re.I)
 
 
 def students_in(file: Path) -> list[str]:
@@ -24,10 +24,8 @@ def students_in(file: Path) -> list[str]:
     grid = read_grid(file, Options())
     rows = [(line, [as_text(cell) for cell in row]) for line, row in grid.rows.items()]
     students: dict[str, str] = {}
-    for place, (line, cells) in enumerate(rows):
+    for line, cells in rows[_first_student([cells for _, cells in rows]) :]:
         name = " ".join(cells) if grid.separator == " " else cells[0]
-        if not place and HEADING.fullmatch(name):
-            continue
         if not re.fullmatch(r"\w([\w .@'-]{0,78}\w)?", name):
             raise InputError(f"Line {line}: {name!r} cannot name a folder. Use letters and digits.")
         if name.casefold() in students:
@@ -40,6 +38,18 @@ def students_in(file: Path) -> list[str]:
             f"A class has from 1 to {MOST_STUDENTS:,} students, and this list has {len(students):,}."
         )
     return list(students.values())
+
+
+def _first_student(rows: list[list[str]]) -> int:
+    """The place of the row after any title and headings."""
+    fullest = max((sum(map(bool, cells)) for cells in rows), default=0)
+    for place, cells in enumerate(rows[:5]):
+        if any(map(HEADING.search, cells)) and not re.search(r"\d", "".join(cells)):
+            return place + 1
+        if sum(map(bool, cells)) == fullest:  # no title, so no headings come after it
+            break
+    numbered = [bool(re.search(r"\d", cells[0])) for cells in rows]
+    return 1 if len(rows) > 3 and not numbered[0] and all(numbered[1:]) else 0
 
 
 def course_files(students: list[str]) -> dict[str, bytes]:
@@ -78,4 +88,5 @@ def main(arguments: list[str]) -> None:
         with writing_in(path.parent):
             write_new(path, content)
     tables, key = folder / "tables", folder / "key.csv"
-    print(f"Wrote {len(students)} tables in {tables}. Keep {key} to yourself.")
+    print(f"Wrote {len(students)} tables in {tables}, from {students[0]} to {students[-1]}.")
+    print(f"Keep {key} to yourself.")

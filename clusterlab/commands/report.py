@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from clusterlab.errors import Ambiguity, InputError, Remedy
+from clusterlab.prose.words import count
 from clusterlab.reading import gaps
 from clusterlab.reading.formats import load
 from clusterlab.reading.intake import FORMS, Intake
@@ -86,6 +87,9 @@ def main(arguments: list[str]) -> None:
         flags = " or ".join(map(_flag, question.remedies[:4]))
         raise InputError(f"{question.problem} Say which with {flags}.") from None
     save(output, live_report(analysis), options.overwrite)
+    print(
+        f"The tree was cut into {count(analysis.k, 'group')}, {analysis.cut}. To change that, use -k."
+    )
     print(analysis.verdict.account.heading, f"Wrote {output}", sep="\n")
 
 

@@ -26,6 +26,7 @@ class Exercise:
     otherwise: the hint for any other. In it, {got} is the learner's result and, for a function,
         {given} its arguments and {right} the right result.
     inputs: for a function, the arguments to try it on. `right` and the slips are then functions too.
+    tolerance: how far a number may be from the right one.
     examine: in place of all those, a function of the answer that returns praise or raises a Hint.
     """
 
@@ -68,6 +69,8 @@ class Exercise:
             if all(close(*pair, self.tolerance) for pair in zip(results, slip, strict=True)):
                 raise Hint(hint)
         otherwise = self.otherwise or (WRONG_RESULT if self.inputs else WRONG_ANSWER)
+        if isinstance(self.right, float) and close(answer, self.right, abs(self.right) / 200):
+            otherwise = f"{{got}} is close, but must be within {self.tolerance:g} of the answer."
         for given, got, right in zip(
             self.inputs or [()], results, self._results(self.right), strict=True
         ):

@@ -5,6 +5,11 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+import pandas as pd
+
+from clusterlab.arrays import Floats
+
+LISTS = (list, tuple, np.ndarray, pd.Series, pd.Index)
 
 
 class Hint(Exception):
@@ -22,13 +27,30 @@ def answered(value: Any) -> Any:
 
 
 def close(got: Any, expected: Any, tolerance: float = 1e-6) -> bool:
-    if isinstance(expected, str | set | frozenset):
-        return isinstance(got, str | set | frozenset) and got == expected
+    """Numbers to within the tolerance; names, and whatever else is no number, exactly."""
+    if isinstance(expected, dict):
+        same_keys = isinstance(got, dict | pd.Series) and set(got.keys()) == set(expected)
+        return same_keys and all(close(got[key], expected[key], tolerance) for key in expected)
+    if (wanted := _numbers(expected)) is not None:
+        given = _numbers(got)
+        return (
+            given is not None
+            and given.shape == wanted.shape
+            and np.allclose(given, wanted, 0, tolerance)
+        )
+    if isinstance(expected, LISTS) and isinstance(got, LISTS) and len(got) == len(expected):
+        return all(close(*pair, tolerance) for pair in zip(got, expected, strict=True))
+    if isinstance(expected, pd.DataFrame):
+        return expected.equals(got)
+    several = (*LISTS, pd.DataFrame)  # whose == would compare each item
+    return not (isinstance(got, several) or isinstance(expected, several)) and got == expected
+
+
+def _numbers(value: Any) -> Floats | None:
     try:
-        numbers = np.asarray(got, float)
+        return None if isinstance(value, str | None) else np.asarray(value, float)
     except (TypeError, ValueError):
-        return False
-    return numbers.shape == np.shape(expected) and np.allclose(numbers, expected, 0, tolerance)
+        return None
 
 
 def expect(
@@ -50,9 +72,7 @@ def expect(
 
 def shown(value: Any, places: int = 3) -> str:
     """Anything long is described."""
-    try:
-        numbers = np.asarray(value, float)
-    except (TypeError, ValueError):
+    if (numbers := _numbers(value)) is None:
         short = len(repr(value)) <= 60 and "\n" not in repr(value)
         return repr(value) if short else f"a {type(value).__name__}"
     if numbers.size > 12:

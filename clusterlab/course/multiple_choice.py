@@ -41,6 +41,8 @@ class Question:
     answers: Sequence[Answer]
 
     def __post_init__(self) -> None:
+        if not all(isinstance(answer, Answer) for answer in self.answers):
+            raise mistake(f'write each answer to {self.prompt!r} as Answer("its text", "why").')
         if not any(answer.right for answer in self.answers):
             raise mistake(f"mark at least one answer right=True in {self.prompt!r}.")
         if len(self.answers) > len(ascii_uppercase):
@@ -102,4 +104,6 @@ def bank() -> dict[str, Question]:
 def ask(name: str, file: str | PathLike[str] | None = None) -> Question:
     """One of the course's questions, or of those in a TOML file. There they hide their answers."""
     questions = bank() if file is None else questions_from(Path(file))
+    if file is None and name not in questions:
+        raise InputError(f"The course has no question {name!r}. For your own, give their file too.")
     return questions[choose("question", name, questions)]

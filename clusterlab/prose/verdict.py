@@ -64,7 +64,7 @@ def _what_next(verdict: "Verdict") -> list[str]:
     lines = []
     if verdict.reach and verdict.survey.tightness:
         lines.append(
-            "With {} specimens, two equal groups {} standard deviations apart are usually found, "
+            "In trials with {} specimens, two equal groups {} standard deviations apart are usually found, "
             "and {} apart usually missed.".format(*verdict.reach)
         )
     if verdict.size_dominates:

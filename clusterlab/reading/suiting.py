@@ -24,13 +24,25 @@ def suited_to(table: pd.DataFrame, core: bool, straight: bool) -> tuple[dict[str
             return {"metric": "jaccard"}, "These look like presences, so the distance is Jaccard's."
         why = "These look like counts or percentages, so the distance is Bray-Curtis."
         return {"metric": "bray_curtis"}, why
+    choices, why = _scaling(table, values)
+    if values.min() > 0 and (values.max(axis=0) > 1000 * values.min(axis=0)).any():
+        why += " Some values are over a thousand times others, so the log transform may suit them."
+    return choices, why
+
+
+def _scaling(table: pd.DataFrame, values: Floats) -> tuple[dict[str, Any], str]:
     stated, spreads = table.attrs.get("units", {}), values.std(axis=0)
     units = {stated.get(name) or unit_in(name) for name in table.columns}
     if len(units) > 1:
         return {"standardize": True}, "The variables' units differ, so they are standardized."
-    if units == {""} and spreads.max() > 10 * spreads.min(where=spreads > 0, initial=np.inf):
+    if units != {""}:
+        return {}, "The variables have one unit, so they are measured as they are."
+    if spreads.max() > 10 * spreads.min(where=spreads > 0, initial=np.inf):
         return {"standardize": True}, "Spreads differ over tenfold, so variables are standardized."
-    return {}, "The variables look comparable, so they are measured as they are."
+    return (
+        {},
+        "No units are named and the spreads are alike, so variables are measured as they are.",
+    )
 
 
 def _are_abundances(header: list[str], values: Floats, core: bool) -> bool:

@@ -58,7 +58,7 @@ def _figures(analysis: Analysis) -> dict[str, Figure]:
     panels = {"map": specimen_map(tree.distances), "pairs": cophenetic_scatter(tree)}
     checks = Plate.row(panels, 300, names=labels(tree.names), grouping=tree_grouping(tree, k, line))
     figures = {
-        "verdict": plate_figure(evidence_plate(analysis.verdict_beside_tree)),
+        "verdict": plate_figure(evidence_plate(analysis.verdict_beside_tree, checks.grouping)),
         "tree": analysis.plot(),
         "checks": plate_figure(checks),
     }

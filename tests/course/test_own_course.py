@@ -1,7 +1,9 @@
 """A teacher's own exercises, questions, site, tables and homework."""
 
+import itertools
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -14,7 +16,8 @@ import pytest
 
 import clusterlab as cl
 from clusterlab.commands import launch as cli
-from clusterlab.course import Answer, Exercise, Game, Question, ask, check, reveal
+from clusterlab.commands.deal import students_in
+from clusterlab.course import Answer, Exercise, Game, Question, ask, check, marking, reveal
 from clusterlab.datasets.mysteries import PLANS, made
 
 TWENTY, BIRDS = cl.datasets.trilobites(), cl.datasets.penguins()
@@ -33,6 +36,27 @@ def test_an_exercise_on_a_function():
     assert check(Exercise("ward"), "ward").passed
 
 
+@pytest.mark.parametrize(
+    ("right", "same", "other"),
+    [
+        (["Acaste", "Phacops"], TWENTY.loc[["Acaste", "Phacops"]].index, ["Phacops", "Acaste"]),
+        (("ward", 3), ["ward", 3.0000001], ("ward", 4)),
+        ({"single": 0.5}, pd.Series({"single": 0.5}), {"ward": 0.5}),
+        ({"a", "b"}, frozenset("ba"), ["a", "b"]),
+        ("ward", "ward", np.array(["ward", "ward"])),
+        (BIRDS, BIRDS.copy(), BIRDS[1:]),
+    ],
+)
+def test_answers_need_not_be_numbers(right, same, other):
+    assert check(Exercise(right), same).passed
+    assert check(Exercise(right), other).text.endswith("which is not right.")
+
+
+def test_a_rounded_answer_is_called_close():
+    assert "is close, but must be within 1e-06" in check(Exercise(31.9098), 31.91).text
+    assert check(Exercise(31.9098, tolerance=0.01), 31.91).passed
+
+
 def test_a_mistake_is_reported_with_its_place(tmp_path):
     with pytest.raises(
         cl.InputError, match=r"test_own_course.py, line \d+: slip 2 gives the right"
@@ -40,6 +64,8 @@ def test_a_mistake_is_reported_with_its_place(tmp_path):
         Exercise(45, [(90, "Halve it."), (45, "No.")])
     with pytest.raises(cl.InputError, match=r"test_own_course.py, line \d+: mark at least one"):
         Question("Why?", [Answer("So.", "No.")])
+    with pytest.raises(cl.InputError, match=r"line \d+: write each answer"):
+        Question("Why?", ["So.", "No."])
     (file := tmp_path / "mine.toml").write_text(
         '[why]\nprompt = "Why?"\nanswers = [{text = "a", why = "b"}]'
     )
@@ -69,7 +95,7 @@ def test_questions_take_markdown_formulas_and_several_answers():
         ("species_match", BIRDS, "That is a table"),
         ("core_distance", lambda d, n: np.sort(d)[-n], "it should be 2, but yours gives 4."),
         ("standardize", lambda table: table - table.mean, "needs brackets"),
-        ("upgma_by_hand", 12.0001, "12.0001 is not"),
+        ("upgma_by_hand", 12.0001, "12.0001 is close"),
     ],
 )
 def test_hints_are_true(name, answer, words):
@@ -83,13 +109,24 @@ def test_a_site_from_a_teachers_folder(tmp_path):
     code = [
         "%pwd\nimport clusterlab as cl\nfrom mine import pairs",
         "print(6 * 7)",
+        "from clusterlab.course import Exercise\nmine = Exercise(31415)",
+        "answer = ...\nanswer * 2",
         "cl.explore(cl.read_table('ours.csv'))",
     ]
-    cells = [nbformat.v4.new_markdown_cell("# Week 1"), *map(nbformat.v4.new_code_cell, code)]
+    (tmp_path / "key.csv").write_text("secret")
+    text = "# Week 1\n[data](ours.csv), [not ours](../key.csv)"
+    cells = [nbformat.v4.new_markdown_cell(text), *map(nbformat.v4.new_code_cell, code)]
+    words = ["html", str(site := tmp_path / "site"), "--lessons", str(folder), "--seconds", "0.1"]
     nbformat.write(nbformat.v4.new_notebook(cells=cells), folder / "week 1.ipynb")
-    cli.main(["html", str(site := tmp_path / "site"), "--lessons", str(folder), "--seconds", "0.1"])
+    with pytest.raises(SystemExit, match="stopped at cell 5, with TypeError"):
+        cli.main(words)
+    cells[4].metadata.tags = ["exercise"]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), folder / "week 1.ipynb")
+    cli.main(words)
     page = (site / "week 1.html").read_text(encoding="utf-8")
     assert ("data-recording=" in page, ">42" in page) == (True, True)
+    assert re.findall('download="(.*?)"', page.partition("</main>")[0]) == ["ours.csv"]
+    assert (">31415<" in page, "cannot run your answer" in page) == (False, True)
     assert 'href="week%201.html"><b>Week 1' in (site / "index.html").read_text(encoding="utf-8")
 
 
@@ -146,6 +183,34 @@ def test_a_bad_class_list(text, cause, tmp_path):
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.parametrize(
+    ("text", "students"),
+    [
+        ("Surname,First name,Student number\nAbe,Al,1\nBo,Bea,2", ["Abe", "Bo"]),
+        ("Matrikelnummer;Name;Vorname\n007;Müller;A\n012;Öz;B", ["007", "012"]),
+        ("Ecology 2,,\nSIS User ID,Name,Year\nab1,A,2\ncd2,C,2", ["ab1", "cd2"]),
+        ("Kandidaat\n101\n102\n103", ["101", "102", "103"]),
+        ("David\nSigrid\nstudent", ["David", "Sigrid", "student"]),
+        ("student 1\nstudent 2", ["student 1", "student 2"]),
+    ],
+)
+def test_titles_and_headings_are_no_students(text, students, tmp_path):
+    (tmp_path / "class.csv").write_text(text, encoding="utf-8")
+    assert students_in(tmp_path / "class.csv") == students
+
+
+def test_marks_go_by_the_table_as_the_student_mended_it(monkeypatch):
+    mystery = next(made(seed) for seed in range(99) if "micrometres" in made(seed).trap)
+    monkeypatch.setattr(marking, "students_mystery", lambda: mystery)
+    table, last = mystery.table.copy(), mystery.measured[-1]
+    assert not marking.scaling_is_fair(False, None, table)
+    table[last.replace("µm", "mm")] = table.pop(last) / 1000
+    assert marking.columns_are_right(list(table))
+    assert marking.scaling_is_fair(False, None, table)
+    assert not marking.scaling_is_fair(False, None, table.assign(lot=range(0, 99 * len(table), 99)))
+    assert not marking.columns_are_right([*table, "lot"])
+
+
 WRONG = {
     "columns": "columns = list(table)[-2:]",
     "scaling": "standardize, transform = True, None",
@@ -163,6 +228,8 @@ def test_homework_from_dealing_to_marks(tmp_path, monkeypatch):
         )
 
     (tmp_path / "class.csv").write_text("id,name\nright,A\nwrong,B\nblank,C")
+    seeds = itertools.count(1347)  # the wrong student's table has no groups
+    monkeypatch.setattr("secrets.randbits", lambda bits: next(seeds))
     cli.main(words := ["deal", str(tmp_path / "class.csv"), str(course := tmp_path / "course")])
     with pytest.raises(SystemExit, match="exists already"):
         cli.main(words)
@@ -177,9 +244,9 @@ def test_homework_from_dealing_to_marks(tmp_path, monkeypatch):
         for cell in notebook["cells"]:
             if (tags := cell["metadata"].get("nbgrader", {})).get("solution"):
                 cell["source"] = answers.get(tags["grade_id"], cell["source"])
-        folder = shutil.copytree(
-            course / "tables" / student, course / "submitted" / student / "mystery"
-        )
+        (folder := course / "submitted" / student / "mystery").mkdir(parents=True)
+        if student != "right":  # who forgets to hand theirs in
+            shutil.copy(course / "tables" / student / "table.csv", folder)
         (folder / "mystery.ipynb").write_text(json.dumps(notebook))
     nbgrader("autograde", "mystery")
     nbgrader("export")

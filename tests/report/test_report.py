@@ -12,6 +12,8 @@ import pytest
 import clusterlab as cl
 from clusterlab.commands import launch as cli
 from clusterlab.commands.report import analyse, intake_from, parser
+from clusterlab.plots.layouts.evidence import verdict_plate
+from clusterlab.plots.layouts.trees import tree_grouping
 from clusterlab.report.analysis import Analysis, memberships
 from clusterlab.report.scripts import python_script, r_script
 from clusterlab.tables.metrics import METRICS
@@ -193,3 +195,14 @@ def test_the_first_flag_that_a_question_offers_answers_it(file, tmp_path):
         cli.main(words)
     cli.main(words + shlex.split(re.search(r"with (--.*?) or ", str(question.value))[1]))
     assert page.exists()
+
+
+def test_a_group_has_one_colour_in_the_verdict_and_the_tree():
+    table = cl.datasets.simulated("blobs")[10:][["x", "y"]]
+    analysis = Analysis("t", table, cl.linkage(table), 3, "")
+    cut = tree_grouping(analysis.tree, 3)
+    assert (
+        cut.colours.tolist() != (cut.numbers - 1).tolist()
+    )  # as the verdict alone would have them
+    drawn = verdict_plate(analysis.verdict_beside_tree, cut).grouping
+    assert drawn.colours.tolist() == cut.colours.tolist()

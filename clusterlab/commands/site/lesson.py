@@ -6,7 +6,7 @@ import json
 import os
 import re
 import sys
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -22,7 +22,8 @@ from clusterlab.widgets.machinery.widget import Widget
 from clusterlab.widgets.pages.embedding import embedded
 from clusterlab.widgets.pages.moves import Route
 
-EXERCISE = "This page cannot run your answer. Work it out, then open the solution."
+EXERCISE = "This page cannot run your answer. Work it out, then open the solution, if there is one."
+STUBS = "If that cell is for learners to finish, give it the tag `exercise`."
 Cell = dict[str, Any]
 
 
@@ -40,13 +41,18 @@ def cells_of(notebook: Path) -> list[Cell]:
 
 def executed(notebook: Path) -> list[Cell]:
     """A teacher's notebook, run afresh and with a still for each widget. The file is not changed."""
+    started: list[int] = []
     try:
         document = nbformat.read(notebook, 4)
+        for cell in filter(_is_exercise, document.cells):  # a stub need not run
+            cell.metadata.tags.append("raises-exception")
         environment = os.environ | {"CLUSTERLAB_STILLS": "1", "TQDM_DISABLE": "1"}
         client = NotebookClient(document, kernel_name="python3", store_widget_state=False)
+        client.on_cell_execute = lambda cell, cell_index: started.append(cell_index)
         client.execute(env=environment)
     except CellExecutionError as error:
-        raise InputError(f"{notebook.name} stopped with {error.ename}: {error.evalue}") from None
+        place = f"{notebook.name} stopped at cell {started[-1] + 1}"
+        raise InputError(f"{place}, with {error.ename}: {error.evalue}. {STUBS}") from None
     except (ValueError, nbformat.ValidationError) as error:
         raise InputError(f"{notebook.name} is not a notebook: {error}") from None
     return json.loads(json.dumps(document["cells"]))
@@ -63,11 +69,16 @@ def widgets_of(cells: list[Cell]) -> dict[int, Widget]:
         code = ast.parse(re.sub(r"(?m)^[%!].*", "", cell["source"]))  # without IPython's magics
         ends_in_widget = _shows_widget(cell) and isinstance(code.body[-1], ast.Expr)
         shown = code.body.pop() if ends_in_widget else None
-        with redirect_stdout(io.StringIO()):
+        forgiven = [Exception] if _is_exercise(cell) else []
+        with redirect_stdout(io.StringIO()), suppress(*forgiven):
             exec(compile(code, "<lesson>", "exec"), names)
             if shown and isinstance(widget := eval(ast.unparse(shown), names), Widget):
                 widgets[i] = widget
     return widgets
+
+
+def _is_exercise(cell: Cell) -> bool:
+    return "exercise" in cell["metadata"].get("tags", ())
 
 
 def _shows_widget(cell: Cell) -> bool:
@@ -91,7 +102,9 @@ def lesson_from(notebook: Path, seconds: float, run: bool) -> Lesson:
             predicting = predicting and not source.startswith("#")
         elif cell["cell_type"] != "code" or not source.strip():
             continue
-        elif "exercise" in cell["metadata"].get("tags", ()):
+        elif "Exercise(" in source and not cell["outputs"]:
+            continue  # it holds the answer
+        elif _is_exercise(cell) or ("check(" in source and "Not answered" in str(cell["outputs"])):
             parts += [code_block(source), _note(EXERCISE)]
         elif any('class="cl-question"' in str(each) for each in cell["outputs"]):
             parts += map(output, cell["outputs"])

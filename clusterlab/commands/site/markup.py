@@ -1,6 +1,7 @@
 """A notebook's Markdown, code and stored outputs, as HTML."""
 
 import mimetypes
+import os
 import re
 from base64 import b64encode
 from html import escape
@@ -22,14 +23,26 @@ class Renderer(Formulas):
         return code_block(code)
 
     def link(self, text: str, url: str, title: str | None = None) -> str:
+        own = not (
+            self._escape or url.endswith((".ipynb", ".html"))
+        )  # outputs are not the author's
+        if own and (content := _embedded(url)):
+            return f'<a download="{escape(Path(unquote(url)).name)}" href="{content}">{text}</a>'
         return super().link(text, url.replace(".ipynb", ".html"), title)
 
     def image(self, text: str, url: str, title: str | None = None) -> str:
-        """A picture beside the notebook goes into the page."""
-        kind, file = mimetypes.guess_type(url)[0] or "", Path(unquote(url))
-        if not (kind.startswith("image/") and file.is_file()):
-            return super().image(text, url, title)
-        return f'<img src="data:{kind};base64,{b64encode(file.read_bytes()).decode()}" alt="{striptags(text)}">'
+        if (content := _embedded(url)).startswith("data:image/"):
+            return f'<img src="{content}" alt="{striptags(text)}">'
+        return super().image(text, url, title)
+
+
+def _embedded(url: str) -> str:
+    """A picture, or another file in the notebook's folder, goes into the page."""
+    kind, file = mimetypes.guess_type(url)[0] or "application/octet-stream", Path(unquote(url))
+    inside = kind.startswith("image/") or Path.cwd() in file.resolve().parents
+    if not (inside and os.path.isfile(file)):
+        return ""
+    return f"data:{kind};base64,{b64encode(file.read_bytes()).decode()}"
 
 
 def code_block(code: str) -> str:

@@ -10,7 +10,7 @@ from clusterlab.evidence.verdict import Verdict
 from clusterlab.evidence.zones import Zones
 from clusterlab.plots.layouts.evidence import verdict_plate
 from clusterlab.plots.layouts.trees import dendrogram, tree_grouping
-from clusterlab.plots.panels import INK, Axis, Diagram, Path, Plate, Scatter
+from clusterlab.plots.panels import INK, Axis, Diagram, Grouping, Path, Plate, Scatter
 from clusterlab.prose.words import labels
 from clusterlab.tables.observations import as_observations
 from clusterlab.tables.transforms import percent
@@ -48,8 +48,10 @@ def diagram_plate(core: pd.DataFrame, depths: pd.Series, tree: Tree, k: int, lin
     return Plate.row({"tree": panel}, 500, names=names, grouping=grouping, stacks=False)
 
 
-def evidence_plate(verdict: Verdict | Zones) -> Plate:
-    return stick_plate(verdict.tree) if isinstance(verdict, Zones) else verdict_plate(verdict)
+def evidence_plate(verdict: Verdict | Zones, beside: Grouping | None = None) -> Plate:
+    if isinstance(verdict, Zones):
+        return stick_plate(verdict.tree)
+    return verdict_plate(verdict, beside)
 
 
 def stick_plate(tree: Tree) -> Plate:

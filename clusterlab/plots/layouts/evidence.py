@@ -4,23 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from clusterlab.arrays import Ints
 from clusterlab.evidence.bootstrap import Bootstrap
 from clusterlab.evidence.tightness import Tightness
 from clusterlab.evidence.valleys import Valley
 from clusterlab.evidence.verdict import Verdict
 from clusterlab.plots.layouts.maps import specimen_map
 from clusterlab.plots.layouts.trees import dendrogram, tree_grouping
-from clusterlab.plots.panels import (
-    FAINT,
-    INK,
-    NEUTRAL,
-    Axis,
-    Bars,
-    Grouping,
-    Path,
-    Plate,
-    Scatter,
-)
+from clusterlab.plots.panels import FAINT, INK, Axis, Bars, Grouping, Path, Plate, Scatter
 from clusterlab.prose.words import labels
 from clusterlab.trees.cuts import height_for_k
 
@@ -50,7 +41,11 @@ def bootstrap_plate(result: Bootstrap) -> Plate:
     return Plate.row({"tree": panel, "bars": bars}, 420, widths=[2, 1], names=names)
 
 
-def verdict_plate(verdict: Verdict) -> Plate:
+def verdict_plate(verdict: Verdict, beside: Grouping | None = None) -> Plate:
+    """Groups that are also in the grouping `beside` take their colours from it."""
+    colours = np.arange(-1, len(verdict.groups) + verdict.k)  # for each group number
+    if beside and verdict.has_groups:
+        colours[beside.numbers] = beside.colours
     survey = verdict.survey
     group = np.full(len(survey.distances), -1)
     group[survey.kept] = survey.labels * verdict.has_groups
@@ -60,9 +55,9 @@ def verdict_plate(verdict: Verdict) -> Plate:
     if survey.tightness:
         panels["null"] = _against_null(survey.tightness)
     if verdict.valley:
-        panels["valley"] = _valley(verdict, verdict.valley)
+        panels["valley"] = _valley(verdict, verdict.valley, colours)
     numbers, names = verdict.number(group), labels(survey.distances.names)
-    grouping = Grouping(numbers * verdict.has_groups, numbers - 1)
+    grouping = Grouping(numbers * verdict.has_groups, colours[numbers])
     return Plate.row(panels, 260, widths=[4, 3, 4][: len(panels)], names=names, grouping=grouping)
 
 
@@ -81,7 +76,7 @@ def _against_null(tightness: Tightness) -> Scatter:
     )
 
 
-def _valley(verdict: Verdict, valley: Valley) -> Scatter:
+def _valley(verdict: Verdict, valley: Valley, by_number: Ints) -> Scatter:
     """The very line-up of specimens that was judged, with its three windows and their counts."""
     low, high = valley.middles[[0, -1]] + np.array([-2, 2]) * valley.width
     bins = np.arange(valley.middles[1] - 20.5 * valley.width, high + valley.width, valley.width)
@@ -90,7 +85,7 @@ def _valley(verdict: Verdict, valley: Valley) -> Scatter:
     paths = [Path(np.column_stack([edges.repeat(2), [0, *counts.repeat(2), 0]]), INK)]
     top = 1.15 * max(counts.max(), 1)
     a, b = verdict.number(list(valley.sides)) if verdict.has_groups else (0, 0)
-    colours = [int(a) - 1, NEUTRAL, int(b) - 1]
+    colours = by_number[[a, 0, b]].tolist()
     for middle, count, colour in zip(valley.middles, valley.counts, colours, strict=True):
         left, right = middle - valley.width / 2, middle + valley.width / 2
         box = np.array([(left, 0), (left, top), (right, top), (right, 0)])
