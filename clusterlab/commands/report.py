@@ -87,9 +87,8 @@ def main(arguments: list[str]) -> None:
         flags = " or ".join(map(_flag, question.remedies[:4]))
         raise InputError(f"{question.problem} Say which with {flags}.") from None
     save(output, live_report(analysis), options.overwrite)
-    print(
-        f"The tree was cut into {count(analysis.k, 'group')}, {analysis.cut}. To change that, use -k."
-    )
+    if options.k is None:
+        print(f"The tree was cut into {count(analysis.k, 'group')}, {analysis.cut}; -k overrules.")
     print(analysis.verdict.account.heading, f"Wrote {output}", sep="\n")
 
 

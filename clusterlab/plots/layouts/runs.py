@@ -54,7 +54,8 @@ def run_plate(
     for g, (start, end) in enumerate(zip(starts, ends, strict=True)):
         paths.append(Path(np.array([start, end]), g, dashed=True))
         markers.append(Marker(start[0], start[1], g, numbers[g], draggable=True))
-        markers += [Marker(end[0], end[1], g, numbers[g])] * bool(index)
+        if index:
+            markers.append(Marker(end[0], end[1], g, numbers[g]))
     values, specimens = np.array([each.value for each in fit.steps]), canvas.panels["map"]
     assert isinstance(specimens, Scatter)
     texts = [f"Step {i}: {significant(value)}" for i, value in enumerate(values)]
