@@ -69,7 +69,8 @@ class Exercise:
             if all(close(*pair, self.tolerance) for pair in zip(results, slip, strict=True)):
                 raise Hint(hint)
         otherwise = self.otherwise or (WRONG_RESULT if self.inputs else WRONG_ANSWER)
-        if isinstance(self.right, float) and close(answer, self.right, abs(self.right) / 200):
+        near = isinstance(self.right, float) and close(answer, self.right, abs(self.right) / 200)
+        if near and not self.otherwise:
             otherwise = f"{{got}} is close, but must be within {self.tolerance:g} of the answer."
         for given, got, right in zip(
             self.inputs or [()], results, self._results(self.right), strict=True

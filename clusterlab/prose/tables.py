@@ -9,8 +9,8 @@ from clusterlab.prose.words import labels
 
 if TYPE_CHECKING:
     from clusterlab.tables.distances import Distances
-    from clusterlab.tables.observations import Observations
     from clusterlab.tables.ordination import Ordination
+    from clusterlab.tables.profiles import Swamping
     from clusterlab.tables.recipe import Recipe
 
 SHOWN = 12  # rows and columns of a printed matrix
@@ -40,14 +40,10 @@ def of_ordination(result: "Ordination") -> str:
     return text
 
 
-def of_swamping(points: "Observations") -> list[str]:
-    """A note if one variable has nearly all the variance. Scaling is no cure for one wild value."""
-    squares = (points.values - points.values.mean(axis=0)) ** 2
-    j, total = int(squares.sum(axis=0).argmax()), squares.sum()
-    if squares[:, j].sum() <= 0.95 * total:
-        return []
-    said = f"{points.variables[j]} carries {squares[:, j].sum() / total:.0%} of the variance"
-    if len(points) >= 10 and squares[:, j].max() > 0.8 * total:
-        [name] = labels([points.names[int(squares[:, j].argmax())]])
-        return [f"{said}, most of it from {name} alone. Check that value."]
-    return [f"{said}. Standardize, if the rest should count."]
+def of_swamping(found: "Swamping") -> str:
+    said = f"{found.variable} carries {found.share:.0%} of the variance"
+    if found.specimen is None:
+        return f"{said}. Standardize, if the rest should count."
+    return (
+        f"{said}, most of it from specimen {labels([found.specimen])[0]} alone. Check that value."
+    )

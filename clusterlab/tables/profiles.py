@@ -1,13 +1,14 @@
-"""What makes a group a group."""
+"""What makes a group a group, and what drives a table."""
 
-from typing import Any
+from collections.abc import Hashable
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from clusterlab.prose.words import listing
 from clusterlab.tables.groups import aligned
-from clusterlab.tables.observations import as_frame, as_observations, bare, is_text
+from clusterlab.tables.observations import Observations, as_frame, as_observations, bare, is_text
 
 
 def profile(table: Any, groups: Any) -> pd.DataFrame:
@@ -48,3 +49,20 @@ def best_indicators(table: Any, groups: pd.Series, most: int = 3) -> list[str]:
 
 def _typical(column: pd.Series) -> Any:
     return next(iter(column.mode()), None) if is_text(column) else column.mean()
+
+
+class Swamping(NamedTuple):
+    variable: Hashable
+    share: float  # of the variance
+    specimen: Hashable | None  # if one wild value is the cause, which scaling would not cure
+
+
+def swamping(points: Observations) -> Swamping | None:
+    """The variable, or the one value, that has nearly all the variance."""
+    squares = (points.values - points.values.mean(axis=0)) ** 2
+    shares = squares / (squares.sum() or 1)
+    j = int(shares.sum(axis=0).argmax())
+    column = shares[:, j]
+    if len(points) >= 10 and column.max() > 0.8:
+        return Swamping(points.variables[j], column.sum(), points.names[int(column.argmax())])
+    return Swamping(points.variables[j], column.sum(), None) if column.sum() > 0.95 else None

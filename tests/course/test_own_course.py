@@ -95,7 +95,7 @@ def test_questions_take_markdown_formulas_and_several_answers():
         ("species_match", BIRDS, "That is a table"),
         ("core_distance", lambda d, n: np.sort(d)[-n], "it should be 2, but yours gives 4."),
         ("standardize", lambda table: table - table.mean, "needs brackets"),
-        ("upgma_by_hand", 12.0001, "12.0001 is close"),
+        ("upgma_by_hand", 12.0001, "12.0001 is not"),
     ],
 )
 def test_hints_are_true(name, answer, words):
@@ -110,7 +110,7 @@ def test_a_site_from_a_teachers_folder(tmp_path):
         "%pwd\nimport clusterlab as cl\nfrom mine import pairs",
         "print(6 * 7)",
         "from clusterlab.course import Exercise\nmine = Exercise(31415)",
-        "answer = ...\nanswer * 2",
+        "answer = ...\nanswer *",
         "cl.explore(cl.read_table('ours.csv'))",
     ]
     (tmp_path / "key.csv").write_text("secret")
@@ -118,7 +118,7 @@ def test_a_site_from_a_teachers_folder(tmp_path):
     cells = [nbformat.v4.new_markdown_cell(text), *map(nbformat.v4.new_code_cell, code)]
     words = ["html", str(site := tmp_path / "site"), "--lessons", str(folder), "--seconds", "0.1"]
     nbformat.write(nbformat.v4.new_notebook(cells=cells), folder / "week 1.ipynb")
-    with pytest.raises(SystemExit, match="stopped at cell 5, with TypeError"):
+    with pytest.raises(SystemExit, match="stopped at cell 5, with SyntaxError"):
         cli.main(words)
     cells[4].metadata.tags = ["exercise"]
     nbformat.write(nbformat.v4.new_notebook(cells=cells), folder / "week 1.ipynb")

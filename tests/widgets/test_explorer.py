@@ -174,8 +174,9 @@ def test_known_groups_chosen_from_the_menu_are_not_measured():
     assert w.distances.condensed == pytest.approx(cl.distances(penguins, "gower").condensed)
 
 
-def test_one_wild_value_is_named_and_scaling_is_not_advised():
+@pytest.mark.parametrize("factor", [30, 100])  # at 30 its variable has under 95% of the variance
+def test_one_wild_value_is_named_and_scaling_is_not_advised(factor):
     table = TWENTY.copy()
-    table.loc["Phacops", "glabella_width"] *= 100
+    table.loc["Phacops", "glabella_width"] *= factor
     [note] = cl.explore(table).scene.explanation
-    assert note.endswith("most of it from Phacops alone. Check that value.")
+    assert note.endswith("most of it from specimen Phacops alone. Check that value.")

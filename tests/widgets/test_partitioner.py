@@ -206,3 +206,5 @@ def test_a_canvas_asks_for_enough_points_whatever_the_criterion(criterion):
         assert w.status == "Add at least 5 points, and the run will start."
     w.add_point(-4, 4)
     assert set(w.groups) == {1, 2}
+    if criterion == "determinant":  # five points are too few to steady a mixture
+        assert w.groups.tolist() == [1, 1, 2, 2, 1]

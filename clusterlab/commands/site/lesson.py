@@ -66,11 +66,11 @@ def widgets_of(cells: list[Cell]) -> dict[int, Widget]:
     for i, cell in enumerate(cells[: last + 1]):
         if cell["cell_type"] != "code":
             continue
-        code = ast.parse(re.sub(r"(?m)^[%!].*", "", cell["source"]))  # without IPython's magics
-        ends_in_widget = _shows_widget(cell) and isinstance(code.body[-1], ast.Expr)
-        shown = code.body.pop() if ends_in_widget else None
         forgiven = [Exception] if _is_exercise(cell) else []
         with redirect_stdout(io.StringIO()), suppress(*forgiven):
+            code = ast.parse(re.sub(r"(?m)^[%!].*", "", cell["source"]))  # without IPython's magics
+            ends_in_widget = _shows_widget(cell) and isinstance(code.body[-1], ast.Expr)
+            shown = code.body.pop() if ends_in_widget else None
             exec(compile(code, "<lesson>", "exec"), names)
             if shown and isinstance(widget := eval(ast.unparse(shown), names), Widget):
                 widgets[i] = widget

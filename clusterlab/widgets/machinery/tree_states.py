@@ -16,6 +16,7 @@ from clusterlab.prose.trees import of_accidents, of_line
 from clusterlab.prose.words import rounded
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.metrics import METRICS
+from clusterlab.tables.profiles import swamping
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.transforms import TRANSFORMS
 from clusterlab.trees import cuts
@@ -118,8 +119,9 @@ class Growing(Measuring):
 
     def tree_notes(self) -> list[str]:
         notes, points = self.notes(), self.distances.straight_between
-        if points and self.recipe.metric.scalable and len(points.variables) > 1:
-            notes += of_swamping(points)
+        several = points and self.recipe.metric.scalable and len(points.variables) > 1
+        if points and several and (found := swamping(points)):
+            notes.append(of_swamping(found))
         return notes + of_accidents(self.tree)
 
 
