@@ -25,7 +25,8 @@ class Feedback:
         return f"{self.heading} {self.text}"
 
     def _repr_html_(self) -> str:
-        return callout(self.colour, self.heading, escape(self.text))
+        html = callout(self.colour, self.heading, escape(self.text))
+        return f'<div class="cl-unanswered">{html}</div>' if self.colour == WAITING else html
 
 
 def check(name: str | Exercise, answer: Any) -> Feedback:

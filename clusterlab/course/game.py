@@ -9,13 +9,11 @@ import pandas as pd
 import clusterlab as cl
 from clusterlab.datasets.mysteries import Mystery, made
 from clusterlab.errors import InputError, choose
+from clusterlab.evidence import KINDS
 from clusterlab.prose.account import Account, Finding
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-
-ANSWERS = ("groups", "gradient", "none", "unclear", "too_few")
 
 
 def evidence(mystery: Mystery) -> dict[str, Any]:
@@ -75,7 +73,7 @@ class Game:
             return Account("Not answered yet.", ["Replace each ... and run the cell again."])
         if not (mystery := self._dealt):
             raise InputError("This table has been answered. Run game.deal() for the next.")
-        if (answer := choose("answer", answer, ANSWERS)) == "groups" and k is None:
+        if (answer := choose("answer", answer, KINDS)) == "groups" and k is None:
             raise InputError('Say how many groups, as in game.commit("groups", 3, because="...").')
         if not isinstance(because, str) or not because.strip(". "):
             raise InputError('Give your reason, as because="...".')

@@ -40,7 +40,7 @@ def columns_are_right(columns: Any) -> bool:
 def scaling_is_fair(standardize: Any, transform: Any, table: Any = None) -> bool:
     """No variable may have nearly all the say, unless a slipped value gives it that.
 
-    `table` is what the student clustered; by default, the measurements that they were dealt.
+    `table` is what the student clustered. Homework that 0.1.0 dealt does not pass it.
     """
     mystery = students_mystery()
     table = mystery.table[mystery.measured] if table is None else table

@@ -8,6 +8,7 @@ import numpy as np
 from clusterlab.arrays import ROUNDING, Floats, Ints
 from clusterlab.errors import InputError, check_size, generator, whole_number
 from clusterlab.progress import progress
+from clusterlab.prose.verdict import of_permanova
 from clusterlab.tables.distances import as_distances
 from clusterlab.tables.groups import as_labels
 
@@ -23,10 +24,7 @@ class Permanova:
     permutations: int
 
     def __repr__(self) -> str:
-        return (
-            f"PERMANOVA: the {self.groups} groups account for {self.r_squared:.0%} of the variation "
-            f"(F = {self.f:.2f}, p = {self.p_value:.3g}, {self.permutations:,} permutations)."
-        )
+        return of_permanova(self)
 
 
 def permanova(data: Any, known: Any, permutations: int = 999, seed: int = 0) -> Permanova:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from clusterlab.arrays import Ints
 from clusterlab.errors import InputError, generator
+from clusterlab.evidence import KINDS
 from clusterlab.evidence.bootstrap import sampled
 from clusterlab.evidence.ground import remote
 from clusterlab.evidence.stability import OFTEN, stability
@@ -30,7 +31,6 @@ from clusterlab.tables.transforms import standardized
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-KINDS = ("groups", "gradient", "unclear", "none", "too_few")  # from the most telling to the least
 MOST_SPECIMENS = 500
 # For so many specimens or more: two equal round groups this many standard deviations apart were
 # found in most tables, and this many missed in most. From `python -m scripts.calibrate reach`.

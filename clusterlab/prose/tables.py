@@ -1,11 +1,11 @@
-"""Distances and their maps, in words."""
+"""Tables, their distances and their maps, in words."""
 
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from clusterlab.prose.words import labels
+from clusterlab.prose.words import labels, listing
 
 if TYPE_CHECKING:
     from clusterlab.tables.distances import Distances
@@ -47,3 +47,12 @@ def of_swamping(found: "Swamping") -> str:
     return (
         f"{said}, most of it from specimen {labels([found.specimen])[0]} alone. Check that value."
     )
+
+
+def of_indicators(found: pd.DataFrame, most: int = 3) -> list[str]:
+    """A sentence for each group, on its best."""
+    found, sentences = found.sort_values("value", ascending=False, kind="stable"), []
+    for group, species in found[(found.value > 0) & (found.group != 0)].groupby("group"):
+        best = [f"{name} ({value:.2f})" for name, value in species.value[:most].items()]
+        sentences.append(f"Indicators of group {group}: {listing(best)}.")
+    return sentences

@@ -1,4 +1,4 @@
-"""The verdict and the bootstrap, in plain words."""
+"""The verdict and the other evidence, in plain words."""
 
 from typing import TYPE_CHECKING
 
@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from clusterlab.evidence.bootstrap import Bootstrap
+    from clusterlab.evidence.permanova import Permanova
     from clusterlab.evidence.verdict import Verdict
 
 
@@ -119,3 +120,23 @@ def of_bootstrap(result: "Bootstrap") -> Account:
     wander = f"These wander: {wanderers}." if wanderers else "No specimen wanders."
     drawn = f"{count(result.replicates, 'resample')} of the {result.resample}"
     return Account(f"{result.tree.title}, {drawn}", [" ".join(found), wander, *result.notes])
+
+
+def of_zones(k: int) -> Account:
+    chance = "than if the total were a stick broken at random"
+    if k == 1:
+        why = f"Even the first split takes no more off the sum of squares {chance}."
+        return Account("The broken stick finds no zones", [why])
+    splits = count(k - 1, "split")
+    why = f"With {splits}, each takes more off the sum of squares {chance}. The next does not."
+    caution = (
+        "A smooth trend passes this test too. Whether the changes were abrupt shows in the diagram."
+    )
+    return Account(f"The broken stick finds {k} zones", [why, caution])
+
+
+def of_permanova(test: "Permanova") -> str:
+    return (
+        f"PERMANOVA: the {test.groups} groups account for {test.r_squared:.0%} of the variation "
+        f"(F = {test.f:.2f}, p = {test.p_value:.3g}, {test.permutations:,} permutations)."
+    )

@@ -12,11 +12,12 @@ from clusterlab.plots.layouts.heat import heat_for_print
 from clusterlab.plots.layouts.maps import specimen_map
 from clusterlab.plots.layouts.trees import cophenetic_scatter, tree_grouping
 from clusterlab.plots.panels import Plate
+from clusterlab.prose.tables import of_indicators
 from clusterlab.prose.words import decimals, labels, rounded, significant
 from clusterlab.report.analysis import Analysis
 from clusterlab.report.scripts import python_script, r_script
 from clusterlab.report.templates import filled
-from clusterlab.tables.profiles import best_indicators, profile
+from clusterlab.tables.profiles import indicators, profile
 
 MOST_TABULATED = 30  # groups, or kinds of known group
 
@@ -24,13 +25,13 @@ MOST_TABULATED = 30  # groups, or kinds of known group
 def report(analysis: Analysis, live: str = "") -> bytes:
     """`live` is HTML that stands in for the tree's pictures on a screen with scripts."""
     k, groups, known = analysis.k, analysis.groups, analysis.known
-    match, means, indicators = None, None, []
+    match, means, marks = None, None, []
     if known is not None and max(k, known.nunique()) <= MOST_TABULATED:
         match = agreement(groups, known.astype(object).fillna("(blank)"))
     if analysis.frame is not None:
         means = profile(analysis.frame, groups).apply(_to_four_figures).T.to_html(border=0)
     if analysis.counts is not None and k > 1:
-        indicators = best_indicators(analysis.counts, groups, 5)
+        marks = of_indicators(indicators(analysis.counts, groups), 5)
     return filled(
         "page.html",
         analysis=analysis,
@@ -38,7 +39,7 @@ def report(analysis: Analysis, live: str = "") -> bytes:
         verdict=analysis.verdict_beside_tree.account,
         figures={name: _picture(figure) for name, figure in _figures(analysis).items()},
         profile=means,
-        indicators=indicators,
+        indicators=marks,
         match=match,
         members={number: labels(part.index) for number, part in groups.groupby(groups)},
         python=python_script(analysis),

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from clusterlab.prose.words import listing
 from clusterlab.tables.groups import aligned
 from clusterlab.tables.observations import Observations, as_frame, as_observations, bare, is_text
 
@@ -35,16 +34,6 @@ def indicators(table: Any, groups: Any) -> pd.DataFrame:
     result = pd.DataFrame({"group": means.index[best[0]]}, frame.columns)
     result["specificity"], result["fidelity"] = specificity[best], fidelity[best]
     return result.assign(value=result.specificity * result.fidelity)
-
-
-def best_indicators(table: Any, groups: pd.Series, most: int = 3) -> list[str]:
-    """A sentence for each group."""
-    found = indicators(table, groups).sort_values("value", ascending=False, kind="stable")
-    sentences = []
-    for group, species in found[(found.value > 0) & (found.group != 0)].groupby("group"):
-        best = [f"{name} ({value:.2f})" for name, value in species.value[:most].items()]
-        sentences.append(f"Indicators of group {group}: {listing(best)}.")
-    return sentences
 
 
 def _typical(column: pd.Series) -> Any:

@@ -5,7 +5,8 @@ from typing import Any
 import pandas as pd
 
 from clusterlab.plots.layouts.heat import heat_plate
-from clusterlab.tables.profiles import best_indicators, profile
+from clusterlab.prose.tables import of_indicators
+from clusterlab.tables.profiles import indicators, profile
 from clusterlab.widgets.explore import MOST_SPECIMENS
 from clusterlab.widgets.machinery.scene import Scene
 from clusterlab.widgets.machinery.source import Source
@@ -25,7 +26,7 @@ class HeatMap(Cutting):
     def _indicators(self) -> list[str]:
         if not self.recipe.for_counts or not 1 < self.k <= MOST_DESCRIBED:
             return []
-        return best_indicators(self.source.observations, self.groups)
+        return of_indicators(indicators(self.source.observations, self.groups))
 
     def scene(self) -> Scene:
         plate = heat_plate(self.source.frame, self.tree, self.k, self.cut_height, self.measured.map)

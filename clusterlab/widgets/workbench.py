@@ -20,7 +20,7 @@ from clusterlab.widgets.explore import Explorer
 from clusterlab.widgets.heat_map import HeatMap
 from clusterlab.widgets.machinery.canvas import MOST_DRAWN
 from clusterlab.widgets.machinery.exports import export_controls, exported, newcomers
-from clusterlab.widgets.machinery.loading import OPTIONS, Loading
+from clusterlab.widgets.machinery.file_state import OPTIONS, Loading
 from clusterlab.widgets.machinery.scene import Line, Scene, menu, new_row
 from clusterlab.widgets.machinery.source import Source
 from clusterlab.widgets.machinery.state import Download, State, gesture

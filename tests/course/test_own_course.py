@@ -112,6 +112,7 @@ def test_a_site_from_a_teachers_folder(tmp_path):
         "from clusterlab.course import Exercise\nmine = Exercise(31415)",
         "answer = ...\nanswer *",
         "cl.explore(cl.read_table('ours.csv'))",
+        "from clusterlab.course import check\ncheck(pairs, ...)",
     ]
     (tmp_path / "key.csv").write_text("secret")
     text = "# Week 1\n[data](ours.csv), [not ours](../key.csv)"
@@ -126,7 +127,7 @@ def test_a_site_from_a_teachers_folder(tmp_path):
     page = (site / "week 1.html").read_text(encoding="utf-8")
     assert ("data-recording=" in page, ">42" in page) == (True, True)
     assert re.findall('download="(.*?)"', page.partition("</main>")[0]) == ["ours.csv"]
-    assert (">31415<" in page, "cannot run your answer" in page) == (False, True)
+    assert (">31415<" in page, page.count("cannot run your answer")) == (False, 2)
     assert 'href="week%201.html"><b>Week 1' in (site / "index.html").read_text(encoding="utf-8")
 
 

@@ -81,6 +81,10 @@ def _is_exercise(cell: Cell) -> bool:
     return "exercise" in cell["metadata"].get("tags", ())
 
 
+def _shows(cell: Cell, kind: str) -> bool:
+    return f'class="{kind}"' in str(cell["outputs"])
+
+
 def _shows_widget(cell: Cell) -> bool:
     return any("clusterlab_still" in each.get("metadata", {}) for each in cell.get("outputs", ()))
 
@@ -104,9 +108,9 @@ def lesson_from(notebook: Path, seconds: float, run: bool) -> Lesson:
             continue
         elif "Exercise(" in source and not cell["outputs"]:
             continue  # it holds the answer
-        elif _is_exercise(cell) or ("check(" in source and "Not answered" in str(cell["outputs"])):
+        elif _is_exercise(cell) or _shows(cell, "cl-unanswered"):
             parts += [code_block(source), _note(EXERCISE)]
-        elif any('class="cl-question"' in str(each) for each in cell["outputs"]):
+        elif _shows(cell, "cl-question"):
             parts += map(output, cell["outputs"])
             predicting = True
         else:

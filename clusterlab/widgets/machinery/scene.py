@@ -33,6 +33,7 @@ class Line:
     height: float
     text: str
     note: str
+    noun: str  # what the groups are called
     reshapes: bool  # whether other panels need Python to follow a new k
 
 

@@ -173,7 +173,7 @@ class Cutting(Growing):
     def phenon_line(self) -> Line:
         places = cuts.places_for(self.tree, self.k, self.cut_height)
         text, note = of_line(self.tree, self.k, self.cut_height, places, self.NOUN)
-        return Line(self.k, self.cut_height, text, note, self.RESHAPES)
+        return Line(self.k, self.cut_height, text, note, self.NOUN, self.RESHAPES)
 
     @gesture
     def snap(self, rule: str) -> Self:

@@ -119,8 +119,6 @@ export function specimenMark({ plate, grouping }, row) {
   return { focus: [[row], []], text: parts.filter(Boolean).join(" · ") };
 }
 
-
-
 /** Where the pointer is in a panel, in the panel's own pixels, which large type enlarges.
  * @param {HTMLElement} box @param {MouseEvent} event @returns {[number, number]} */
 export function pointerIn(box, event) {

@@ -14,11 +14,6 @@ function inside({ x, y, width, height }, px, py) {
   return [Math.min(Math.max(px, x), x + width), Math.min(Math.max(py, y), y + height)];
 }
 
-/** @param {Surface} surface @param {MouseEvent} event @returns {[number, number]} */
-function pointer({ box }, event) {
-  return pointerIn(box, event);
-}
-
 /** Draggable markers are buttons that outlive the drawing, and so keep the focus and the pointer.
  * @param {Surface} surface @param {Scatter} scatter @param {Shared} shared
  * @param {Scale} x @param {Scale} y @param {Area} area */
@@ -46,7 +41,7 @@ export function drawMarkers(surface, scatter, shared, x, y, area) {
     if (!shared.awaits("move_marker")) place(x(marker.x), y(marker.y));
     handle.onpointerdown = (event) => handle.setPointerCapture(event.pointerId);
     handle.onpointerenter = (event) => surface.svg.dispatchEvent(new PointerEvent("pointermove", event)); // name what is under it
-    handle.onpointermove = (event) => handle.hasPointerCapture(event.pointerId) && move(...pointer(surface, event));
+    handle.onpointermove = (event) => handle.hasPointerCapture(event.pointerId) && move(...pointerIn(surface.box, event));
     handle.onkeydown = (event) => {
       if (!ARROWS[event.key]) return;
       event.preventDefault();
@@ -77,7 +72,7 @@ export function toolsFor(surface, scatter, shared, x, y, area) {
   surface.box.dataset.tool = scatter.tool;
   return {
     add: {
-      click: (event) => shared.send("add_point", ...values(...pointer(surface, event))),
+      click: (event) => shared.send("add_point", ...values(...pointerIn(surface.box, event))),
       press({ key }) {
         const [px, py] = aimed();
         if (ARROWS[key]) aim(px + ARROWS[key][0] * NUDGE, py + ARROWS[key][1] * NUDGE);
@@ -86,7 +81,7 @@ export function toolsFor(surface, scatter, shared, x, y, area) {
       },
     },
     move: {
-      drag: (key, event) => shared.stream("move_point", key, ...values(...pointer(surface, event))),
+      drag: (key, event) => shared.stream("move_point", key, ...values(...pointerIn(surface.box, event))),
       press({ key, shiftKey }, row) {
         if (!shiftKey || !ARROWS[key] || row < 0) return false;
         // By so much, not to a place: the point on screen may be several presses behind.

@@ -55,7 +55,7 @@ interface Scene {
   working: string[]; question: string; sheet: Sheet | null; prompt: string; feedback: string; hint: string;
 }
 
-interface Line { k: number; height: number; text: string; note: string; reshapes: boolean }
+interface Line { k: number; height: number; text: string; note: string; noun: string; reshapes: boolean }
 /** A page keeps the line and the selection beside the recorded scene. */
 interface Packed { json: string; arrays: DataView; line?: Line; selected?: Focus }
 /** Two sets of rows: a specimen is [[i], []], a pair [[i], [j]], a merge its two sides. */

@@ -216,7 +216,7 @@ export class View {
     if (tree.cores) k = gaps.groupsAt(height);
     else if (Number.isNaN(height) || gaps.groupsAt(height) !== k) height = gaps.middleOfGap((k ||= 1));
     if (k !== this.line.k || tree.cores) this.grouping = groupingOf(tree, mergesKept(tree, { k, height }), height);
-    this.line = { ...this.line, k, height, text: lineText(k, gaps.written(height), gaps.looseAt(height), tree.diagram ? "zone" : "group"), note };
+    this.line = { ...this.line, k, height, text: lineText(k, gaps.written(height), gaps.looseAt(height), this.line.noun), note };
     this.main.headline(this.scene, this.line);
     this.main.controls.update();
   }
