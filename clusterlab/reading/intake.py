@@ -15,7 +15,7 @@ from clusterlab.reading.cells import Grid
 from clusterlab.reading.distance_matrix import recognized, square_from
 from clusterlab.reading.formats import read_grid
 from clusterlab.reading.gaps import settle
-from clusterlab.reading.notes import Advice
+from clusterlab.reading.notes import Advice, TextNote, text_note
 from clusterlab.reading.options import Options
 from clusterlab.reading.stages import Reading
 from clusterlab.reading.suiting import suited_to
@@ -122,6 +122,23 @@ class Intake:
     def _settled(self) -> tuple[pd.DataFrame, str]:
         return settle(self.variables, self.missing or "leave")
 
+    @cached_property
+    def dropped_columns(self) -> list[str]:
+        """Those that went because they have missing values."""
+        return list(self.variables.columns.difference(self._settled[0].columns, sort=False))
+
+    @cached_property
+    def dropped_lines(self) -> set[int]:
+        """Those that went because they have missing values. In a long table no line is a specimen."""
+        if self.missing != "drop_rows" or self.options.long:
+            return set()
+        reading = self.reading
+        gaps = np.zeros(len(reading.lines), bool)
+        for j, heading in enumerate(reading.headings):
+            if reading.roles[j][0] == "measurement" and heading in self.variables:
+                gaps |= np.isnan(reading.values(j))
+        return set(np.array(reading.lines)[gaps].tolist())
+
     @property
     def data(self) -> pd.DataFrame | Distances:
         return self.distances or self._settled[0]
@@ -160,7 +177,9 @@ class Intake:
     def notes(self) -> tuple[str, ...]:
         if self.distances:
             return (f"Read as a matrix of {self.form or 'distances'}.",)
-        notes = list(self.table.attrs["notes"])
+        notes = [note for note in self.table.attrs["notes"] if not isinstance(note, TextNote)]
+        if labels := list(self.variables.columns[text_columns(self.variables)]):
+            notes.append(text_note(labels))
         if rare := self.rare_species:
             which = f"{len(rare)} species found in fewer than {self.rare} specimens"
             notes.append(f"We dropped {which}: {listing(rare, 60)}.")

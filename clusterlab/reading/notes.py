@@ -8,11 +8,17 @@ from clusterlab.reading.layout import quoted
 from clusterlab.reading.roles import EMPTY
 from clusterlab.reading.stages import Reading
 
-AS_TEXT = "Read as text, which only Gower's distance can use"
-
 
 class Advice(str):
     """A note that helps a learner to check the reading, and is no part of their methods."""
+
+
+class TextNote(Advice):
+    """It names the columns of labels, which later choices can make fewer."""
+
+
+def text_note(headings: list[str]) -> TextNote:
+    return TextNote(f"Read as text, which only Gower's distance can use: {listing(headings, 12)}.")
 
 
 def decisions(reading: Reading, unnamed: list[int]) -> list[str]:
@@ -33,7 +39,7 @@ def decisions(reading: Reading, unnamed: list[int]) -> list[str]:
             by_role.setdefault((role, why), []).append(reading.headings[j])
     for (role, why), headings in by_role.items():
         if role == "label":
-            notes.append(Advice(f"{AS_TEXT}: {listing(headings, 12)}."))
+            notes.append(text_note(headings))
         elif role == "name" and why:
             notes.append(f"{headings[0]!r} gives the names, and is not measured.")
         elif role == "ignored":

@@ -124,6 +124,31 @@ def test_missing_values(choice, label, shape):
     assert "too little" in bench.scene.above.question
 
 
+def test_the_sheet_shows_what_was_dropped_and_which_control_brings_it_back():
+    bench = cl.workbench("site,oak,elm,ash,yew\nA,1,2,7,0\nB,2,,3,0\nC,5,9,1,4\nD,8,1,6,0")
+    bench.operate("missing", "drop_rows")
+    ticks = [(row["line"], not row["aside"]) for row in bench.scene.above.sheet.rows]
+    assert ticks == [(2, True), (3, False), (4, True), (5, True)]
+    bench.operate("row", 3, True)
+    assert "Missing values" in bench.problem
+    bench.operate("missing", "drop_columns")
+    bench.operate("rare", 2)
+    sheet = bench.scene.above.sheet
+    assert not any(row["aside"] for row in sheet.rows)
+    measured = [each["heading"] for each in sheet.columns if each["role"] == "measurement"]
+    assert measured == list(bench.table) == ["oak", "ash"]
+    for heading, control in [("elm", "Missing values"), ("yew", "Rare species")]:
+        bench.operate("role", heading, "measurement")
+        assert control in bench.problem
+
+
+def test_only_labels_that_could_count_are_offered_to_gower():
+    bench = cl.workbench("name,x,sex,site,remark\nA,1,f,N,wet\nB,2,m,N,torn\nC,9,f,S,old")
+    bench.operate("role", "site", "known")
+    (note,) = (note for note in bench.scene.above.explanation if "Gower" in note)
+    assert note.endswith("can use: sex.")
+
+
 def test_gaps_can_be_left_to_gower():
     bench = cl.workbench("name,x,y\nA,1,2\nB,,3\nC,5,9")
     bench.operate("missing", "leave")

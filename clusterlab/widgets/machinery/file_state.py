@@ -139,10 +139,17 @@ class Loading(State):
     @gesture
     def role(self, heading: str, role: str) -> Self:
         intake = self._file().with_role(heading, choose("role", role, ROLES))
+        if role == "measurement" and self.ready:
+            if heading in self._file().rare_species:
+                raise InputError(f"{heading!r} is rare. To use it, change Rare species.")
+            if heading in self._file().dropped_columns:
+                raise InputError(f"{heading!r} has gaps. To use it, change Missing values.")
         return self.taking(intake, keeping=True)
 
     @gesture
     def row(self, line: int, wanted: bool) -> Self:
+        if wanted and self.ready and line in self._file().dropped_lines:
+            raise InputError(f"Line {line} has gaps. To use it, change Missing values.")
         return self.taking(self._file().with_row(line, wanted), keeping=True)
 
     @gesture

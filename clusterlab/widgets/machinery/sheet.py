@@ -57,6 +57,10 @@ def sheet_scene(
         for heading, (role, why) in zip(headings, roles, strict=True)
     ]
     cells = _rows_on_page(rows, aside, (trouble and trouble.cell) or (0, -1), page)
+    if layout and not trouble:  # these stay in their places, as there can be pages of them
+        for row in cells:
+            if row["line"] in intake.dropped_lines:
+                row["aside"] = "it has missing values"
     sheet = Sheet(columns[page[1] :][:COLUMNS], cells, list(ROLES.items())) if rows else None
     controls = _reading_controls(intake, grid, matrix)
     controls += _pager("rows", ROWS, len(rows), page[0]) + _pager(
@@ -107,6 +111,8 @@ def _roles(intake: Intake, trouble: InputError | None) -> list[tuple[str, str]]:
             role = "known"
         elif not trouble and heading in intake.rare_species:
             role, why = "ignored", "it is rare"
+        elif not trouble and heading in intake.dropped_columns:
+            role, why = "ignored", "it has missing values"
         elif role == "label" and not (
             trouble or intake.options.long or heading in intake.variables
         ):
