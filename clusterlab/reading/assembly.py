@@ -23,15 +23,12 @@ NO_LABEL = ("", "NA", "N/A", "n/a", "NaN", "nan", "#N/A", "NULL", "?")
 
 def assemble(reading: Reading) -> pd.DataFrame:
     """Its `attrs` hold the notes, the units, and the columns that we doubted."""
-    layout, lines = reading.layout, reading.lines
+    layout = reading.layout
     if not reading.options.transpose and not layout.declared:
         check_lengths(reading.grid, reading.body, layout.header)
-    named = next((j for j, (role, _) in enumerate(reading.roles) if role == "name"), None)
-    if named is None:
-        given, title = [str(row + 1) for row in range(len(lines))], None
-    else:
-        given, title = list(map(plain_text, reading.cells(named))), layout.header[named] or None
-    names = [name or f"line {line}" for name, line in zip(given, lines, strict=True)]
+    named = reading.named
+    title = None if named is None else layout.header[named] or None
+    names, unnamed = _names(reading)
 
     columns: dict[str, Any] = {}
     units, doubted = {}, []
@@ -50,7 +47,7 @@ def assemble(reading: Reading) -> pd.DataFrame:
         table, said = spread
         table.attrs = {"units": {}, "notes": [*reading.notes, *layout.notes, said], "doubted": []}
         return table
-    notes = decisions(reading, [line for line, name in zip(lines, given, strict=True) if not name])
+    notes = decisions(reading, unnamed)
     table.index = pd.Index(distinct(names, "names", notes), name=title)
     notes += suspicions(table)
     attrs: dict[Any, Any] = {"units": units, "notes": notes, "doubted": doubted}
@@ -60,6 +57,21 @@ def assemble(reading: Reading) -> pd.DataFrame:
     table = _in_sequence(reading, table, notes)
     table.attrs = attrs
     return table
+
+
+def lines_by_name(reading: Reading) -> dict[str, int]:
+    """Where each specimen stands in the file, unless the table is a long one."""
+    return dict(zip(distinct(_names(reading)[0], "names", []), reading.lines, strict=True))
+
+
+def _names(reading: Reading) -> tuple[list[str], list[int]]:
+    """The specimens' names, and the lines of those that were given none."""
+    lines = reading.lines
+    if reading.named is None:
+        return [str(row + 1) for row in range(len(lines))], []
+    given = dict(zip(lines, map(plain_text, reading.cells(reading.named)), strict=True))
+    names = [name or f"line {line}" for line, name in given.items()]
+    return names, [line for line, name in given.items() if not name]
 
 
 def _measurements(reading: Reading, j: int, names: list[str]) -> Floats:

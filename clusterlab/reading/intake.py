@@ -10,7 +10,7 @@ import pandas as pd
 
 from clusterlab.errors import InputError, generator
 from clusterlab.prose.words import count, listing
-from clusterlab.reading.assembly import assemble
+from clusterlab.reading.assembly import assemble, lines_by_name
 from clusterlab.reading.cells import Grid
 from clusterlab.reading.distance_matrix import recognized, square_from
 from clusterlab.reading.formats import read_grid
@@ -130,14 +130,11 @@ class Intake:
     @cached_property
     def dropped_lines(self) -> set[int]:
         """Those that went because they have missing values. In a long table no line is a specimen."""
-        if self.missing != "drop_rows" or self.options.long:
+        dropped = self.variables.index.difference(self._settled[0].index)
+        if dropped.empty or self.options.long:
             return set()
-        reading = self.reading
-        gaps = np.zeros(len(reading.lines), bool)
-        for j, heading in enumerate(reading.headings):
-            if reading.roles[j][0] == "measurement" and heading in self.variables:
-                gaps |= np.isnan(reading.values(j))
-        return set(np.array(reading.lines)[gaps].tolist())
+        lines = lines_by_name(self.reading)
+        return {lines[name] for name in dropped}
 
     @property
     def data(self) -> pd.DataFrame | Distances:

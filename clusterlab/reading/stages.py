@@ -201,6 +201,11 @@ class Reading:
             result[named] = "name", doubted.get(named, "")
         return result
 
+    @property
+    def named(self) -> int | None:
+        """The column that gives the names."""
+        return next((j for j, (role, _) in enumerate(self.roles) if role == "name"), None)
+
     def _role_of_text(self, j: int) -> tuple[str, str]:
         if all(map(numbers.is_missing, self.cells(j))):
             return "ignored", EMPTY

@@ -142,6 +142,13 @@ def test_the_sheet_shows_what_was_dropped_and_which_control_brings_it_back():
         assert control in bench.problem
 
 
+def test_a_dropped_row_is_found_though_its_name_is_repeated_or_blank():
+    bench = cl.workbench("name,x,y\nA,1,2\nB,4,9\nA,,3\n,7,\nC,2,5\nD,9,1\nE,3,8")
+    bench.operate("role", "name", "name")
+    bench.operate("missing", "drop_rows")
+    assert [row["line"] for row in bench.scene.above.sheet.rows if row["aside"]] == [4, 5]
+
+
 def test_only_labels_that_could_count_are_offered_to_gower():
     bench = cl.workbench("name,x,sex,site,remark\nA,1,f,N,wet\nB,2,m,N,torn\nC,9,f,S,old")
     bench.operate("role", "site", "known")
