@@ -73,7 +73,7 @@ class Comparison(State):
             status=f"{len(shared)} of {n - 2} groups are in both trees (dots) · "
             f"the trees' distances correlate at {rounded(tree_correlation(left, right))}",
             explanation=list(dict.fromkeys(notes)),
-            hint="Click a merge to rotate it. Point at a name to follow it across.",
+            hint="Click a merge to rotate it. Point at a leaf to follow it across.",
         )
 
     def _controls(self, side: str) -> list[Control]:

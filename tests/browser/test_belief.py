@@ -11,6 +11,16 @@ def test_clicking_a_merge_rotates_it(lab):
     expect(widget).to_contain_text("it is the same tree")
 
 
+def test_the_lines_meet_their_leaves_when_one_title_wraps(lab):
+    long = "{'standardize': True, 'transform': 'log', 'metric': 'sqeuclidean'}"
+    widget = lab.show(f"cl.compare({TWENTY}, {long})")
+    left, links, right = (box.bounding_box() for box in widget.locator(".cl-box").all())
+    title = widget.locator(".cl-title").first.bounding_box()
+    assert title["height"] > 30  # so it has wrapped
+    assert left["y"] == links["y"] == right["y"]
+    assert left["height"] == links["height"] == right["height"]
+
+
 def test_dragging_a_specimen_shakes_the_trees(lab):
     widget = lab.show("cl.shake(pd.DataFrame({'x': [-9, 0, 2, 9], 'y': [-1, 0, 3, -3]}))")
     box = widget.locator("[data-panel=map] .cl-box")

@@ -173,9 +173,10 @@ export class View {
     if (moved && line && this.awaits("move_line")) this.placeLine(moved.k, moved.height);
     else if (packed.line) this.placeLine(packed.line.k, packed.line.height, packed.line.note);
     const { style } = this.grid;
-    style.setProperty("--areas", plate.grid.map((row) => `"${row.join(" ")}"`).join(" "));
+    // A row has a track for its titles and one for its pictures, which so stay level when a title wraps.
+    style.setProperty("--areas", plate.grid.map((row) => `"${row.join(" ")}" `.repeat(2)).join(""));
     style.setProperty("--widths", plate.widths.map((width) => `minmax(0, ${width}fr)`).join(" "));
-    style.setProperty("--heights", plate.heights.map((height) => `${height}px`).join(" "));
+    style.setProperty("--heights", plate.heights.map((height) => `auto calc(${height}px - 1.5em)`).join(" "));
     for (const [name, stage] of this.stages) {
       if (!(name in plate.panels) && this.stages.delete(name)) stage.element.remove();
     }
