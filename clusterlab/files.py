@@ -53,3 +53,15 @@ def write_whole(path: Path, content: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def save(target: Path, content: bytes, overwrite: bool) -> None:
+    try:
+        if overwrite:
+            write_whole(target, content)
+        elif not write_new(target, content):
+            raise InputError(
+                f"{target} exists already. Choose another name.", "Or pass overwrite=True."
+            )
+    except OSError as error:
+        raise InputError(f"Cannot write {target}: {error.strerror}. Nothing was changed.") from None

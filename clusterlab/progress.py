@@ -21,7 +21,8 @@ def progress(task: str, total: int) -> Iterator[Tick]:
         return
     from tqdm.auto import tqdm  # in a notebook this loads ipywidgets
 
-    silent = bool(os.environ.get("TQDM_DISABLE"))  # its notebook bar overlooks this setting
+    # Its notebook bar overlooks this setting. None shows a bar anywhere but in a file or a pipe.
+    silent = True if os.environ.get("TQDM_DISABLE") else None
     with tqdm(desc=task, total=total, delay=1, leave=False, disable=silent) as bar:
         yield bar.update
         bar.total = bar.n  # work that ends early is not a failure, which a notebook paints red

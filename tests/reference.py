@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 ROOT = Path(__file__).parent.parent
-R = json.loads((ROOT / "tests/data/r.json").read_text())
+R = json.loads((ROOT / "tests/data/r.json").read_text("utf-8"))
 METHODS = ["single", "complete", "average", "weighted", "ward", "centroid", "median"]
 R_TABLES = [(t, s) for t in ("five_trilobites", "trilobites") for s in ("raw", "standardized")]
 

@@ -10,6 +10,7 @@ import pytest
 from clusterlab.commands import check as readiness
 from clusterlab.commands import launch as cli
 from clusterlab.course.lessons import FIRST_LESSON, for_learner, originals
+from clusterlab.shell import command
 
 
 def test_edited_lessons_are_kept_and_missing_ones_restored(tmp_path, capsys):
@@ -19,7 +20,7 @@ def test_edited_lessons_are_kept_and_missing_ones_restored(tmp_path, capsys):
     first.write_text("my answers")
     second.unlink()
     cli.main(["--no-launch", str(tmp_path / "my work")])
-    assert first.read_text() == "my answers"
+    assert first.read_text("utf-8") == "my answers"
     assert second.exists()
     assert "(1 file copied)" in capsys.readouterr().out
 
@@ -45,7 +46,7 @@ def test_a_fresh_copy_goes_beside_the_edited_one(tmp_path):
     (mine := tmp_path / originals()[3].name).write_text("my answers")
     for _ in range(2):
         cli.main(["fresh", "3", str(tmp_path)])
-    assert mine.read_text() == "my answers"
+    assert mine.read_text("utf-8") == "my answers"
     assert [path.read_bytes() for path in tmp_path.glob("*fresh*")] == [
         for_learner(originals()[3])
     ] * 2
@@ -83,13 +84,15 @@ def test_check_looks_into_the_server_that_it_runs_in(tmp_path):
     builder.create(tmp_path / "bare")
     server = tmp_path / "jupyter-lab"  # a stand-in, which only starts the check as a terminal would
     check = "from clusterlab.commands.check import server; print(server())"
-    server.write_text(f"import subprocess; subprocess.run({[sys.executable, '-c', check]!r})")
+    server.write_text(f"import subprocess; subprocess.run({[sys.executable, '-c', check]!a})")
 
     def remedy(python):
-        return subprocess.run([python, server], capture_output=True, text=True, check=True).stdout
+        return subprocess.run(
+            [python, server], capture_output=True, encoding="utf-8", check=True
+        ).stdout
 
     bare = builder.ensure_directories(tmp_path / "bare").env_exec_cmd
-    assert f'"{bare}" -m pip install anywidget' in remedy(bare)
+    assert command(bare, "-m", "pip", "install", "anywidget", "jupyterlab_widgets") in remedy(bare)
     assert remedy(sys.executable) == "\n"
 
 

@@ -11,16 +11,22 @@ from jupyter_client.manager import start_new_kernel
 from jupyter_core.paths import jupyter_path
 from packaging.requirements import Requirement
 
-PIP = f'"{sys.executable}" -m pip install'
+from clusterlab.shell import command, own_command
+
 EXTENSIONS = {"anywidget": "anywidget", "@jupyter-widgets/jupyterlab-manager": "jupyterlab_widgets"}
 SERVERS = ("jupyter-lab", "jupyterlab", "jupyterhub-singleuser")
 TRIAL = "import clusterlab as cl; cl.explore(cl.datasets.trilobites())"
+SAME_ENVIRONMENT = f"import sys; assert sys.prefix == {sys.prefix!r}"
+
+
+def pip_install(*words: str, python: str = sys.executable) -> str:
+    return command(python, "-m", "pip", "install", *words)
 
 
 def versions() -> str:
     wanted = [Requirement(line) for line in metadata.requires("clusterlab") or ()]
-    unmet = [f'"{need}"' for need in wanted if not need.marker and not _installed(need)]
-    return f"Some are missing or too old. Run: {PIP} {' '.join(unmet)}" if unmet else ""
+    unmet = [str(need) for need in wanted if not need.marker and not _installed(need)]
+    return f"Some are missing or too old. Run: {pip_install(*unmet)}" if unmet else ""
 
 
 def _installed(need: Requirement) -> bool:
@@ -32,18 +38,34 @@ def _installed(need: Requirement) -> bool:
 
 def kernel() -> str:
     try:
-        manager, client = start_new_kernel(kernel_name="python3", stderr=subprocess.DEVNULL)
-        try:
-            reply = client.execute(TRIAL, silent=True, reply=True, timeout=120)["content"]
-        finally:
-            client.stop_channels()
-            manager.shutdown_kernel(now=True)
+        failure, elsewhere = _failures(TRIAL, SAME_ENVIRONMENT)
     except (OSError, RuntimeError, KeyError) as error:
-        reply = {"status": "error", "evalue": str(error)}
-    remedy = f'"{sys.executable}" -m ipykernel install --sys-prefix'
-    if reply["status"] == "ok":
+        failure = elsewhere = repr(error)
+    if not failure:
         return ""
-    return f"The python3 kernel cannot run a lesson ({reply['evalue']}). Run: {remedy}"
+    if elsewhere:
+        remedy = command(sys.executable, "-m", "ipykernel", "install", "--sys-prefix")
+        return f"The python3 kernel is not this Python, and fails ({failure}). Run: {remedy}"
+    remedy = pip_install("--upgrade", "anywidget", "ipywidgets", "traitlets")
+    return (
+        f"The kernel is the right one, but the explorer fails in it ({failure}). "
+        f"Install clusterlab in a new environment, or try: {remedy}"
+    )
+
+
+def _failures(*cells: str) -> list[str]:
+    """Run each in one new kernel. A cell that works gives an empty text."""
+    manager, client = start_new_kernel(kernel_name="python3", stderr=subprocess.DEVNULL)
+    try:
+        replies = [
+            client.execute(cell, silent=True, stop_on_error=False, reply=True, timeout=120)
+            for cell in cells
+        ]
+    finally:
+        client.stop_channels()
+        manager.shutdown_kernel(now=True)
+    outcomes = [reply["content"] for reply in replies]
+    return [f"{each['ename']}: {each['evalue']}" if "ename" in each else "" for each in outcomes]
 
 
 def extensions() -> str:
@@ -54,7 +76,8 @@ def extensions() -> str:
         ):
             absent.append(package)
     if absent:
-        return f"JupyterLab cannot find them. Run: {PIP} --force-reinstall --no-deps {' '.join(absent)}"
+        remedy = pip_install("--force-reinstall", "--no-deps", *absent)
+        return f"JupyterLab cannot find them. Run: {remedy}"
     return ""
 
 
@@ -71,7 +94,7 @@ def server() -> str:
             trial = [python, "-c", "import anywidget, jupyterlab_widgets"]
             if subprocess.run(trial, capture_output=True).returncode == 0:
                 return ""
-            remedy = f'"{python}" -m pip install anywidget jupyterlab_widgets'
+            remedy = pip_install("anywidget", "jupyterlab_widgets", python=python)
             return f"It lacks the widget extensions. Run this, then restart it: {remedy}"
     return ""
 
@@ -94,4 +117,4 @@ def main(arguments: list[str]) -> None:
         ready &= not remedy
     if not ready:
         sys.exit("Not ready. Make the fixes above, and check again.")
-    print("Ready. Start the course with: clusterlab")
+    print(f"Ready. Start the course with: {own_command()}")

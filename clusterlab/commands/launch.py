@@ -3,7 +3,7 @@
 import argparse
 import sys
 from collections.abc import Sequence
-from importlib import import_module
+from importlib import import_module, metadata
 from io import TextIOWrapper
 from pathlib import Path
 from urllib.parse import quote
@@ -12,7 +12,7 @@ from clusterlab.course.lessons import DEFAULT_FOLDER, FIRST_LESSON, copy_lessons
 from clusterlab.errors import InputError
 from clusterlab.files import writing_in
 
-COMMANDS = ("check", "deal", "fresh", "html", "report")
+COMMANDS = ("check", "colab", "deal", "fresh", "html", "report")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -29,6 +29,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 def start_course(arguments: Sequence[str]) -> None:
+    version = metadata.version("clusterlab")
     parser = argparse.ArgumentParser(
         prog="clusterlab",
         usage="clusterlab [FOLDER] [--no-launch] [JupyterLab options]",
@@ -38,6 +39,7 @@ def start_course(arguments: Sequence[str]) -> None:
         f"Other commands, each with its own --help: {', '.join(COMMANDS)}.",
         allow_abbrev=False,
     )
+    parser.add_argument("--version", action="version", version=f"clusterlab {version}")
     parser.add_argument("--no-launch", action="store_true", help="only copy the lessons")
     roots = ["--notebook-dir", "--ServerApp.root_dir", "--ServerApp.notebook_dir"]
     parser.add_argument(*roots, dest="root", help="JupyterLab's top folder, if not FOLDER itself")

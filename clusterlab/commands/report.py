@@ -2,11 +2,12 @@
 
 import argparse
 import re
-import shlex
 from dataclasses import replace
 from pathlib import Path
 
+from clusterlab import shell
 from clusterlab.errors import Ambiguity, InputError, Remedy
+from clusterlab.files import save
 from clusterlab.prose.words import count
 from clusterlab.reading import gaps
 from clusterlab.reading.formats import load
@@ -15,7 +16,7 @@ from clusterlab.reading.numbers import is_numeric
 from clusterlab.reading.options import Options
 from clusterlab.reading.values import BELOW_LIMIT
 from clusterlab.report.analysis import Analysis
-from clusterlab.report.saving import checked_target, save
+from clusterlab.report.saving import checked_target
 from clusterlab.tables.distances import as_distances
 from clusterlab.tables.metrics import METRICS, as_metric
 from clusterlab.tables.recipe import Recipe
@@ -100,7 +101,7 @@ def _flag(remedy: Remedy) -> str:
             words.append("yes" if value else "no")
         else:
             words.append(f"line:{value}" if isinstance(value, int) else value)
-    return f"--{remedy.option.replace('_', '-')} {shlex.join(words)}"
+    return shell.arguments("--" + remedy.option.replace("_", "-"), *words)
 
 
 def intake_from(flags: argparse.Namespace) -> Intake:

@@ -1,13 +1,13 @@
 """Putting the lessons where a learner can work on them."""
 
 import json
-import shlex
 import zlib
 from pathlib import Path
 from typing import Any
 
 from clusterlab.files import write_new
 from clusterlab.prose.words import count, listing
+from clusterlab.shell import own_command
 
 DEFAULT_FOLDER = "clusterlab-lessons"
 FIRST_LESSON = "00_start_here.ipynb"
@@ -58,7 +58,7 @@ def copy_lessons(folder: Path) -> str:
             outdated.append(lesson.name[:2])
     said = f"The lessons are in {folder} ({count(copied, 'file')} copied). Any of yours were kept."
     if outdated:
-        command = f"clusterlab fresh {outdated[0]} {shlex.quote(str(folder))}"
+        command = own_command("fresh", outdated[0], str(folder))
         said += f"\nThere is a newer version of {listing(outdated, 20)}."
         said += f" To put one beside yours: {command}"
     return said

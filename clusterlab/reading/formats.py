@@ -1,12 +1,13 @@
 """From a path, bytes or pasted text to a grid of cells."""
 
+import locale
 import re
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import TypeGuard
 
-import chardetng_py
-import webencodings
+from bs4.dammit import UnicodeDammit
 
 from clusterlab.errors import Ambiguity, InputError, Remedy
 from clusterlab.reading.cells import Grid, split_text
@@ -28,30 +29,57 @@ ENCODINGS = {
     "gb18030": "Chinese",
     "cp949": "Korean",
 }
+# Python turns the \n of "data\new.csv" into a line break, and the \t of "C:\temp" into a tab.
+ESCAPED_PATH = re.compile(
+    r"(?=.*[\a\b\f\n\r\t\v])([a-z]:[^,;]*|[^.,;]*)\.([ct]sv|txt|tab|dat|xlsx?|ods)", re.I | re.S
+)
+LONGEST_PATH = 260  # on Windows, where paths have backslashes
 File = str | PathLike[str] | bytes
 
 
 def read_grid(source: File, options: Options) -> Grid:
     """`source` is a path, a file's bytes, or text with line breaks in it."""
-    if isinstance(source, str) and re.search("[\r\n]", source):
+    if is_pasted(source):
         _check_bytes(len(source))
         return split_text(source, options.separator)
     content = source if isinstance(source, bytes) else load(source)
     _check_bytes(len(content))
     if content.startswith(WORKBOOKS):
         return read_workbook(content, options.sheet)
+    if options.encoding:
+        return split_text(_decoded_as(content, options.encoding), options.separator)
+    # A file was most often saved on the computer that reads it, so its code page is the best guess.
+    likely = ["utf-8", locale.getencoding(), "windows-1252"]
+    decoded = UnicodeDammit(content, user_encodings=likely)
+    if decoded.contains_replacement_characters and content:
+        raise _which_encoding("a known encoding")
+    grid = split_text(decoded.unicode_markup or "", options.separator)
+    used = decoded.original_encoding or ""
+    return grid if "utf" in used else replace(grid, guessed=used)
+
+
+def _decoded_as(content: bytes, encoding: str) -> str:
     try:
-        if options.encoding:
-            return split_text(content.decode(options.encoding), options.separator)
-        # As Firefox reads a page from a Western site: a byte order mark, or else its best guess.
-        guess = chardetng_py.detect(content, allow_utf8=True, tld=b"uk")
-        text, used = webencodings.decode(content, guess, "strict")
+        return content.decode(encoding)
     except (UnicodeError, LookupError):
-        problem = f"This is not text in {options.encoding or 'a known encoding'}."
-        remedies = [Remedy(label, "encoding", name) for name, label in ENCODINGS.items()]
-        raise Ambiguity(problem, *remedies) from None
-    grid = split_text(text, options.separator)
-    return grid if "utf" in used.name else replace(grid, guessed=used.name)
+        raise _which_encoding(encoding) from None
+
+
+def _which_encoding(tried: str) -> Ambiguity:
+    remedies = [Remedy(label, "encoding", name) for name, label in ENCODINGS.items()]
+    return Ambiguity(f"This is not text in {tried}.", *remedies)
+
+
+def is_pasted(source: object) -> TypeGuard[str]:
+    """Whether this is a table's own text, and not a path."""
+    if not isinstance(source, str):
+        return False
+    if len(source) <= LONGEST_PATH and ESCAPED_PATH.fullmatch(source):
+        raise InputError(
+            f"{source!r} looks like a path, but Python took a backslash in it for a line break or a tab.",
+            'Write it with forward slashes, "C:/temp/new.csv", or with an r in front, r"C:\\temp\\new.csv".',
+        )
+    return "\n" in source or "\r" in source
 
 
 def load(source: str | PathLike[str]) -> bytes:

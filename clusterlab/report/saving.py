@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 from clusterlab.errors import InputError
-from clusterlab.files import write_new, write_whole
 from clusterlab.reading.intake import Intake
 
 
@@ -22,13 +21,3 @@ def checked_target(path: Any, intake: Intake, overwrite: bool, option: str) -> P
     elif not target.parent.is_dir():
         raise InputError(f"There is no folder {target.parent}. Make it first, or choose another.")
     return target
-
-
-def save(target: Path, content: bytes, overwrite: bool) -> None:
-    try:
-        if overwrite:
-            write_whole(target, content)
-        elif not write_new(target, content):
-            raise InputError(f"{target} exists already. Choose another name.")
-    except OSError as error:
-        raise InputError(f"Cannot write {target}: {error.strerror}. Nothing was changed.") from None

@@ -9,7 +9,9 @@ from typing import Any, Self
 import pandas as pd
 
 from clusterlab.errors import InputError, choose
+from clusterlab.files import save
 from clusterlab.prose.python import Namer, call, cut_option
+from clusterlab.reading.formats import is_pasted
 from clusterlab.reading.intake import Intake
 from clusterlab.report import saving
 from clusterlab.report.analysis import Analysis, memberships
@@ -156,11 +158,11 @@ class Workbench(Loading):
         """Export to a file. Its ending says what: html, csv, nwk, svg, pdf or png."""
         intake = self.loaded()[0]
         target = saving.checked_target(path, intake, overwrite, "overwrite=True")
-        saving.save(target, exported(target.suffix[1:], self.analysis, self.groups), overwrite)
+        save(target, exported(target.suffix[1:], self.analysis, self.groups), overwrite)
 
 
 def workbench(source: str | os.PathLike[str] | None = None) -> Widget:
     """Load your own table, explore it, get a verdict and export. `source` is a path or pasted text."""
-    if isinstance(source, str) and "\n" in source:
+    if is_pasted(source):
         return Widget(Workbench().upload("pasted cells", source.encode()))
     return Widget(Workbench() if source is None else Workbench().open_path(os.fspath(source)))

@@ -37,7 +37,21 @@ def late(*arguments, operate=Widget.operate, **options):
     operate(*arguments, **options)
 Widget.operate = late
 """
+OPEN_AND_RUN = """const [path, done] = arguments;
+jupyterapp.restored.then(async () => {
+    const panel = await jupyterapp.commands.execute("docmanager:open", { path });
+    await panel.sessionContext.ready;
+    await panel.sessionContext.session.kernel.info;
+    await jupyterapp.commands.execute("notebook:run-all-cells");
+    done();
+});"""
 expect.set_options(timeout=20_000)
+
+
+def write_notebook(path, *cells):
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    nbformat.write(notebook, path)
 
 
 def free_port():
@@ -59,17 +73,17 @@ def serve(home: Path, command=(sys.executable, "-m", "clusterlab")):
         file.write_text(json.dumps(values))
     options = ["--no-browser", "--allow-root", "--port", str(free_port())]
     options += ["--LabApp.expose_app_in_browser=True", "--LabApp.extension_manager=readonly"]
-    with (home / "log").open("w") as log:
+    with (home / "log").open("wb") as log:
         process = subprocess.Popen(
             [*command, "lessons", *options], cwd=home, env=env, stdout=log, stderr=log
         )
     try:
         deadline = time.monotonic() + 90
-        while "is running at" not in (home / "log").read_text():
-            assert process.poll() is None, (home / "log").read_text()
-            assert time.monotonic() < deadline, (home / "log").read_text()
+        while "is running at" not in (home / "log").read_text("utf-8"):
+            assert process.poll() is None, (home / "log").read_text("utf-8")
+            assert time.monotonic() < deadline, (home / "log").read_text("utf-8")
             time.sleep(0.1)
-        yield json.loads(next(home.glob("runtime/jpserver-*.json")).read_text())
+        yield json.loads(next(home.glob("runtime/jpserver-*.json")).read_text("utf-8"))
     finally:
         process.terminate()
         process.wait(60)
@@ -142,9 +156,7 @@ class Lab:
     def write(self, *cells):
         self.written += 1
         name = f"scratch_{id(self)}_{self.written}.ipynb"
-        notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
-        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-        nbformat.write(notebook, Path(self.server["root_dir"], name))
+        write_notebook(Path(self.server["root_dir"], name), *cells)
         return name
 
     def show(self, *cells):

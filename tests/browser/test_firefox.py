@@ -4,7 +4,6 @@ import os
 import shutil
 from pathlib import Path
 
-import nbformat
 import pandas as pd
 import pytest
 from marionette_driver import By, Wait
@@ -12,18 +11,10 @@ from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 
 import clusterlab as cl
-from tests.browser.lab import free_port, serve
+from tests.browser.lab import OPEN_AND_RUN, free_port, serve, write_notebook
 
 FIREFOX = os.environ.get("FIREFOX") or shutil.which("firefox-esr") or shutil.which("firefox")
 TWENTY = cl.datasets.trilobites()
-RUN = """const done = arguments[0];
-jupyterapp.restored.then(async () => {
-    const panel = await jupyterapp.commands.execute("docmanager:open", { path: "bench.ipynb" });
-    await panel.sessionContext.ready;
-    await panel.sessionContext.session.kernel.info;
-    await jupyterapp.commands.execute("notebook:run-all-cells");
-    done();
-});"""
 
 
 @pytest.fixture
@@ -59,16 +50,14 @@ def test_upload_drag_switch_and_download(firefox, tmp_path):
 
     TWENTY.to_csv(data := tmp_path / "fossils.csv")
     with serve(tmp_path) as server:
-        notebook = nbformat.v4.new_notebook(
-            cells=[nbformat.v4.new_code_cell("import clusterlab as cl; cl.workbench()")]
+        write_notebook(
+            Path(server["root_dir"], "bench.ipynb"), "import clusterlab as cl; cl.workbench()"
         )
-        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-        nbformat.write(notebook, Path(server["root_dir"], "bench.ipynb"))
         firefox.navigate(f"{server['url']}lab?token={server['token']}")
         Wait(firefox, 60).until(
             lambda _: firefox.execute_script("return !!window.jupyterapp", sandbox=None)
         )
-        firefox.execute_async_script(RUN, sandbox=None)
+        firefox.execute_async_script(OPEN_AND_RUN, ["bench.ipynb"], sandbox=None)
 
         find(".cl-widget input[type=file]").send_keys(str(data))
         status_says("2 groups")

@@ -119,3 +119,22 @@ def test_a_core_is_zoned_and_taken_away_with_real_clicks(lab):
         with lab.page.expect_download() as download:
             bench.get_by_role("button", name=name).click()
         assert download.value.path().read_bytes().startswith(b"%PDF")
+
+
+def test_a_download_can_be_taken_over_as_vs_code_does(lab):
+    """It listens on the body for a click on a link to a blob, and then fetches the blob."""
+    _, button = line_and_download_button(lab)
+    lab.page.evaluate("""() => { window.saved = new Promise((save) => {
+        document.body.addEventListener("click", async function listen(event) {
+            const { href, download } = event.target;
+            if (!event.view || !href?.startsWith("blob:")) return;
+            event.preventDefault();
+            document.body.removeEventListener("click", listen);
+            save([download, await (await fetch(href)).text()]);
+        });
+        setTimeout(() => save(["never heard", ""]), 20000);
+    }); }""")
+    button.click()
+    name, text = lab.page.evaluate("saved")
+    assert name == "fossils-clusters.csv"
+    assert "Trimerus,2" in text

@@ -104,7 +104,7 @@ def test_a_crash_in_an_answer_is_a_hint():
 )
 def test_a_mistake_in_a_question_file_is_located(text, place, tmp_path, monkeypatch):
     (tmp_path / "questions").mkdir()
-    (tmp_path / "questions/12.toml").write_text(text)
+    (tmp_path / "questions/12.toml").write_text(text, "utf-8")
     monkeypatch.setattr("clusterlab.course.multiple_choice.files", lambda package: tmp_path)
     with pytest.raises(ValueError, match=place):
         bank()

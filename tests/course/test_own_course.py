@@ -178,7 +178,7 @@ def test_a_lucky_guess_is_true_but_not_sound():
     ("text", "cause"), [("ana\nAna", "listed twice"), ("ana\n../up", "cannot name")]
 )
 def test_a_bad_class_list(text, cause, tmp_path):
-    (tmp_path / "class.txt").write_text(text)
+    (tmp_path / "class.txt").write_text(text, "utf-8")
     with pytest.raises(SystemExit, match=cause):
         cli.main(["deal", str(tmp_path / "class.txt"), str(tmp_path / "out")])
     assert not (tmp_path / "out").exists()

@@ -99,7 +99,7 @@ def test_the_reports_python_and_r_agree_on_all_of_it(tmp_path):
         ending = """new <- read.csv("new.csv", check.names = FALSE)
             cat("\\nFOUND", test$F[1], test$R2[1], apply(indicators, 2, max), place(new), get0("zones"))"""
         (tmp_path / "a.R").write_text(r_script(analysis) + ending, encoding="utf-8")
-        said = subprocess.check_output(["Rscript", "a.R"], text=True, cwd=tmp_path)
+        said = subprocess.check_output(["Rscript", "a.R"], encoding="utf-8", cwd=tmp_path)
         expected = [
             ours["test"].f,
             ours["test"].r_squared,
@@ -200,7 +200,9 @@ def test_r_leaves_a_new_stray_in_no_crowd(tmp_path):
     groups_from_r([analysis], tmp_path)  # which skips if there is no R
     ending = 'cat("FOUND", place(data.frame(x = c(0, 0, 9), y = c(1.2, 4.5, 9))))'
     (tmp_path / "a.R").write_text(r_script(analysis) + ending, encoding="utf-8")
-    assert subprocess.check_output(["Rscript", tmp_path / "a.R"], text=True).endswith("FOUND 1 2 0")
+    assert subprocess.check_output(["Rscript", tmp_path / "a.R"], encoding="utf-8").endswith(
+        "FOUND 1 2 0"
+    )
 
 
 @pytest.mark.parametrize("width", [4, 5, 6.5, 8, 12])

@@ -182,7 +182,8 @@ def test_a_huge_cell_is_named_as_the_cause():
         ("cp932", "東京の池 京都の川 さくら"),
     ],
 )
-def test_encodings(encoding, names):
+def test_encodings(encoding, names, monkeypatch):
+    monkeypatch.setattr("locale.getencoding", lambda: encoding.replace("utf-16", "cp1252"))
     text = "name\tx\n" + "".join(f"{name}\t{i * i}.5\n" for i, name in enumerate(names.split()))
     table = cl.read_table(text.encode(encoding))
     assert list(table.index) == names.split()

@@ -75,7 +75,9 @@ def groups_from_r(analyses, tmp_path):
         )
     script = "".join(r_script(analysis) + 'cat("GROUPS", groups, "\\n")\n' for analysis in analyses)
     (tmp_path / "all.R").write_text(script, encoding="utf-8")
-    output = subprocess.check_output(["Rscript", tmp_path / "all.R"], text=True, errors="replace")
+    output = subprocess.check_output(
+        ["Rscript", tmp_path / "all.R"], encoding="utf-8", errors="replace"
+    )
     return [list(map(int, line.split())) for line in re.findall("GROUPS(.*)", output)]
 
 
@@ -116,7 +118,7 @@ def test_the_command_writes_one_whole_page(tmp_path):
     page.write_text("mine")
     with pytest.raises(SystemExit, match="--overwrite"):
         cli.main(arguments)
-    assert page.read_text() == "mine"
+    assert page.read_text("utf-8") == "mine"
 
 
 @pytest.mark.parametrize(

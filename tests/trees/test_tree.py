@@ -144,4 +144,6 @@ def test_the_core_loads_no_graphics():
         "import sys, clusterlab as cl; cl.linkage([0, 1, 3]).cut(k=2);"
         "print({'matplotlib', 'ipywidgets'} & set(sys.modules))"
     )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+    assert (
+        subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").strip() == "set()"
+    )

@@ -274,15 +274,15 @@ def test_choices_are_kept_while_gaps_are_left_to_gower():
 
 @pytest.mark.parametrize("uploaded", [False, True])
 def test_the_source_is_never_replaced(uploaded, tmp_path):
-    (data := tmp_path / "d.csv").write_text(text := PENGUINS.to_csv())
-    (link := tmp_path / "link.csv").symlink_to(data)
+    (data := tmp_path / "d.csv").write_bytes(text := PENGUINS.to_csv().encode())
+    (link := tmp_path / "link.csv").hardlink_to(data)  # Windows lets few people make the other kind
     bench = cl.workbench(None if uploaded else data)
     if uploaded:
         bench.operate("upload", "d.csv", data.read_bytes())
     for path in (data, link):
         with pytest.raises(cl.InputError, match="holds your data"):
             bench.save(path, overwrite=True)
-    assert data.read_text() == text
+    assert data.read_bytes() == text
 
 
 def test_a_file_is_replaced_whole_or_not_at_all(tmp_path, monkeypatch):
@@ -299,9 +299,9 @@ def test_a_file_is_replaced_whole_or_not_at_all(tmp_path, monkeypatch):
         patch.setattr("os.fsync", full)
         with pytest.raises(cl.InputError, match="No space left"):
             bench.save("~/x.nwk", overwrite=True)
-    assert (list(tmp_path.iterdir()), old.read_text()) == ([old], "mine")
+    assert (list(tmp_path.iterdir()), old.read_text("utf-8")) == ([old], "mine")
     bench.save("~/x.nwk", overwrite=True)
-    assert (list(tmp_path.iterdir()), old.read_text()) == ([old], bench.tree.to_newick())
+    assert (list(tmp_path.iterdir()), old.read_text("utf-8")) == ([old], bench.tree.to_newick())
 
 
 def test_known_groups_called_group_get_a_heading_of_their_own():

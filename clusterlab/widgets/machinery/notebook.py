@@ -76,13 +76,20 @@ def retire_with_cell(widget: Any) -> None:
     request = shell.kernel.get_parent() if hasattr(shell, "kernel") else {}
     if request.get("msg_type") != "execute_request":
         return
-    cell = request["metadata"].get("cellId") or request["content"]["code"]
+    cell = _cell_of(request)
     run, widgets = _made.get(cell, (shell.execution_count, []))
     if run != shell.execution_count:
         _retire(widgets, shell)
         widgets.clear()
         gc.collect()  # widgets are full of cycles, and their arrays do not hurry the collector
     _made[cell] = shell.execution_count, [*widgets, widget]
+
+
+def _cell_of(request: dict[str, Any]) -> str:
+    """JupyterLab and VS Code name the cell in one way, and Colab in another. Others do not."""
+    metadata = request["metadata"]
+    named = metadata.get("cellId") or metadata.get("colab", {}).get("cell_id")
+    return named or request["content"]["code"]
 
 
 def _retire(widgets: list[Any], shell: Any) -> None:

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
+from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transform
 
-from clusterlab.errors import InputError, choose
+from clusterlab.errors import InputError, choose, yes_or_no
+from clusterlab.files import save
 from clusterlab.prose.python import Namer
 from clusterlab.tables.own_functions import function_name
 from clusterlab.widgets.machinery.scene import NOTHING, Control, Focus, Line, Scene, menu
@@ -104,15 +107,29 @@ class State(Frozen):
         kind = choose("file type", kind, ("svg", "png", "pdf"))
         return Download(f"clusterlab-figure.{kind}", render(self.figure(), kind))
 
-    def to_html(self, **limits: Any) -> str:
-        """One page that works with no Python. `seconds` and `kilobytes` bound what it records."""
+    def to_html(
+        self,
+        path: str | PathLike[str] | None = None,
+        *,
+        title: str | None = None,
+        overwrite: bool = False,
+        **limits: Any,
+    ) -> str | None:
+        """One page that works with no Python: saved at `path`, or returned if there is none.
+
+        `seconds` and `kilobytes` bound what it records.
+        """
         from clusterlab.widgets.pages.embedding import whole_page
 
-        return whole_page(self, **limits)
+        page = whole_page(self, title, **limits)
+        if path is None:
+            return page
+        save(Path(path).expanduser(), page.encode(), yes_or_no("overwrite", overwrite))
+        return None
 
     @gesture
     def download_page(self) -> Download:
-        return Download("clusterlab-page.html", self.to_html().encode())
+        return Download("clusterlab-page.html", str(self.to_html()).encode())
 
     def likely_gestures(self, scene: Scene) -> list[tuple[Any, ...]]:
         gestures: list[tuple[Any, ...]] = []

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -25,7 +25,13 @@ from clusterlab.widgets.machinery.state import Download, State
 MOST_FORESEEN = 1500  # specimens; beyond this, one preview would hold up a real gesture
 
 
-class Setting(traitlets.TraitType[Any, Any]):
+if TYPE_CHECKING:
+    Trait = traitlets.TraitType[Any, Any]
+else:
+    Trait = traitlets.TraitType  # which cannot be subscripted in Colab's version
+
+
+class Setting(Trait):
     """A window onto the state, so that no second copy of a setting can fall out of step."""
 
     def get(self, widget: Any, cls: Any = None) -> Any:

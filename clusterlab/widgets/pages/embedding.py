@@ -1,5 +1,7 @@
 """Recordings in HTML, with the script that plays them."""
 
+import json
+import re
 from base64 import b64encode
 from collections.abc import Iterable
 from html import escape
@@ -11,10 +13,12 @@ from clusterlab.widgets.machinery.state import State
 from clusterlab.widgets.pages.moves import Route
 from clusterlab.widgets.pages.recording import KILOBYTES, SECONDS, Recording
 
+BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
+
 
 def player() -> str:
     """Once in a page, after its recordings."""
-    script = transport.script("page.js")
+    script = BEYOND_ASCII.sub(lambda text: json.dumps(text[0])[1:-1], transport.script("page.js"))
     return f'<style>{transport.stylesheet()}</style><script type="module">{script}</script>'
 
 
@@ -33,15 +37,17 @@ def embedded(
     return f'<div class="cl-recorded" data-recording="{packed}"></div>'
 
 
-def whole_page(state: State, **limits: Any) -> str:
+def whole_page(state: State, title: str | None, **limits: Any) -> str:
+    """In ASCII alone, so that it can be written in any encoding."""
     recording, headline = embedded(state, **limits), escape(state.scene().headline)
-    return f"""<!doctype html>
+    page = f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="color-scheme" content="light dark"><title>clusterlab</title>
+<meta name="color-scheme" content="light dark"><title>{escape(str(title)) if title else headline}</title>
 <body data-themed style="max-width: 1250px; margin: 8px auto; padding: 0 8px">
 <main>{recording}<noscript>{headline}. The picture needs JavaScript.</noscript></main>
 {player()}
 </body>
 </html>
 """
+    return page.encode("ascii", "xmlcharrefreplace").decode()

@@ -122,7 +122,10 @@ export function specimenMark({ plate, grouping }, row) {
 /** Where the pointer is in a panel, in the panel's own pixels, which large type enlarges.
  * @param {HTMLElement} box @param {MouseEvent} event @returns {[number, number]} */
 export function pointerIn(box, event) {
-  const { left, top } = box.getBoundingClientRect();
-  const zoom = box.currentCSSZoom ?? 1;
-  return [(event.clientX - left) / zoom, (event.clientY - top) / zoom];
+  const { left, top, width } = box.getBoundingClientRect();
+  const zoom = Number(getComputedStyle(box.closest(".cl-widget") ?? box).zoom) || 1;
+  // Chromium and Firefox give the box in the window's pixels, and Safari in the panel's own.
+  const inWindowPixels = width > (box.offsetWidth * (1 + zoom)) / 2;
+  const boxZoom = inWindowPixels ? zoom : 1;
+  return [event.clientX / zoom - left / boxZoom, event.clientY / zoom - top / boxZoom];
 }

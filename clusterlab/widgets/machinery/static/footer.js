@@ -7,7 +7,10 @@ const MOST_LISTED = 400;
 /** @param {string} name @param {DataView<ArrayBuffer>} content */
 export function download(name, content) {
   const href = URL.createObjectURL(new Blob([content]));
-  html(null, "a", { href, download: name }).click();
+  // VS Code saves the file itself, when it hears a click on a link that is in the page.
+  const link = html(document.body, "a", { href, download: name, hidden: "" });
+  link.click();
+  link.remove();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 

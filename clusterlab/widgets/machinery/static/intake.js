@@ -14,8 +14,8 @@ export function buildIntake(strip, control, outlet) {
   async function upload(title, content) {
     if (content.size <= limits[1]) return send(name, title, await content.arrayBuffer());
     refuse(
-      `${title} is over the ${limits[1] / 2 ** 20} MB limit for uploads. Drag the file into ` +
-        "JupyterLab's file browser, and type its name in the path box.",
+      `${title} is over the ${limits[1] / 2 ** 20} MB limit for uploads. Put the file ` +
+        "beside the notebook, with the file browser, and type its name in the path box.",
     );
   }
   if (outlet.lacks(name)) wrapper.style.display = "none";

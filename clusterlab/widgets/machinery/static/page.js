@@ -15,7 +15,7 @@ for (const el of document.querySelectorAll(".cl-recorded")) {
   if (!(el instanceof HTMLElement)) continue;
   const model = await unpack(el.dataset.recording ?? "");
   delete el.dataset.recording;
-  mount({ model, el, signal: new AbortController().signal });
+  mount({ model, el });
   const note = html(el.querySelector(".cl-widget"), "div", { class: "cl-recorded-note" });
   const dragging = el.querySelector(".cl-handle, [data-tool='move']") ? ", as does dragging seeds or points" : "";
   html(note, "span", {}, `This plays recorded settings. What is greyed out needs Python${dragging}.`);

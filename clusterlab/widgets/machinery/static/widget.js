@@ -4,8 +4,8 @@ import { html, say } from "./dom.js";
 import { download } from "./footer.js";
 import { View } from "./view.js";
 
-/** @param {{model: Model, el: HTMLElement, signal: AbortSignal}} context */
-export function mount({ model, el, signal }) {
+/** Returns what to do when the view is removed. @param {{model: Model, el: HTMLElement}} context */
+export function mount({ model, el }) {
   const view = new View(model, el);
   const { mail } = view;
   model.on("change:_answer", () => view.hear());
@@ -28,17 +28,22 @@ export function mount({ model, el, signal }) {
     view.draw([...view.stages.values()]);
   });
   theming.observe(document.body, { attributeFilter: ["data-jp-theme-light", "data-jp-theme-name"] });
-  signal.addEventListener("abort", () => {
+  view.show(view.packed);
+  // nbconvert draws a widget from its saved state, with nobody to answer it.
+  const exported = document.querySelector('script[type="application/vnd.jupyter.widget-state+json"]');
+  if (!model.lacks && exported) view.freeze();
+  if (!model.lacks && !exported) bringIntoView(view);
+
+  return () => {
     view.resizing.disconnect();
     theming.disconnect();
     view.main.controls.stop();
     mail.close();
-  });
-  view.show(view.packed);
-  if (model.lacks) return;
-  // nbconvert draws a widget from its saved state, with nobody to answer it.
-  if (document.querySelector('script[type="application/vnd.jupyter.widget-state+json"]')) return view.freeze();
-  // A widget that appears half below the fold would hide its status line.
+  };
+}
+
+/** A widget that appears half below the fold would hide its status line. @param {View} view */
+function bringIntoView(view) {
   const arrival = new IntersectionObserver(([{ boundingClientRect: box, isIntersecting }]) => {
     if (!box.height) return; // not in the page yet
     arrival.disconnect();
