@@ -66,7 +66,7 @@ def for_colab(lesson: Path, fork: Fork) -> bytes:
         if cell["cell_type"] == "markdown":
             text = "".join(cell["source"])
             cell["source"] = LINK_TO_LESSON.sub(lambda name: fork.link(name[0]), text)
-    install = {
+    install: dict[str, object] = {
         "id": "colab-install",
         "cell_type": "code",
         "metadata": {},

@@ -17,7 +17,7 @@ EXPLORER = "import clusterlab as cl; cl.explore(cl.datasets.trilobites())"
 # Where an element's middle is in the window. Under zoom, WebKit may give its box in other pixels.
 MIDDLE = """const { x, y, width, height } = arguments[0].getBoundingClientRect();
 const widget = document.querySelector(".cl-widget");
-const zoom = widget.parentElement.getBoundingClientRect().width / widget.getBoundingClientRect().width;
+const zoom = widget.parentElement.getBoundingClientRect().x / widget.getBoundingClientRect().x;
 return [(x + width / 2) * zoom, (y + height / 2) * zoom].map(Math.round);"""
 
 

@@ -25,7 +25,7 @@ def server(tmp_path_factory):
 def show(server):
     def widget(code):
         name = tab.write(f"import clusterlab as cl; {code}")
-        tab.page.goto(f"{server['url']}nbclassic/notebooks/{name}?token={server['token']}")
+        tab.page.goto(f"{server['url']}notebooks/{name}?token={server['token']}")
         tab.page.wait_for_function("window.Jupyter?.notebook?.kernel?.widget_manager")
         tab.page.evaluate("Jupyter.notebook.execute_all_cells()")
         tab.widgets.first.wait_for()
