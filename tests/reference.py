@@ -7,8 +7,12 @@ import numpy as np
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+import clusterlab as cl
+
 ROOT = Path(__file__).parent.parent
 R = json.loads((ROOT / "tests/data/r.json").read_text("utf-8"))
+# With their unit, so that the workbench measures them as they are.
+FOSSILS = cl.datasets.trilobites().add_suffix("_mm").to_csv()
 METHODS = ["single", "complete", "average", "weighted", "ward", "centroid", "median"]
 R_TABLES = [(t, s) for t in ("five_trilobites", "trilobites") for s in ("raw", "standardized")]
 

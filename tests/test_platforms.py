@@ -21,7 +21,7 @@ from clusterlab.widgets.machinery import notebook
 from tests.reference import ROOT
 
 POWERSHELL = shutil.which("pwsh") or shutil.which("powershell")
-WORDS = ["scipy>=1.14", "my work", r"C:\Users\O'Neil (2)\x", ",", "$5 d’or", "@a;b&c", "--k=3"]
+WORDS = ["scipy>=1.14", "my work", r"C:\Users\O'Neil (2)\x", ",", "$5 d'or", "@a;b&c", "--k=3"]
 FIVE = cl.datasets.five_trilobites()
 needs_powershell = pytest.mark.skipif(not POWERSHELL, reason="needs PowerShell")
 

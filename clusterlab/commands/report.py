@@ -12,6 +12,7 @@ from clusterlab.prose.words import count
 from clusterlab.reading import gaps
 from clusterlab.reading.formats import load
 from clusterlab.reading.intake import FORMS, Intake
+from clusterlab.reading.kinds import KINDS
 from clusterlab.reading.numbers import is_numeric
 from clusterlab.reading.options import Options
 from clusterlab.reading.values import BELOW_LIMIT
@@ -47,6 +48,9 @@ def parser() -> argparse.ArgumentParser:
     add("--encoding", help="such as cp1250; default: a guess")
     add("--separator")
     add("--form", choices=FORMS, help="what the file holds; default: judged by its cells")
+    add("--hidden", action="store_true", help="read what a workbook hides, too")
+    add("--kind", choices=KINDS, help="default: judged by its values")
+    add("--depth", metavar="COLUMN", help="the column that places a core's levels")
     add("--header", metavar="yes|no|LINE", help="whether there are headings, or their line")
     add("--transpose", action="store_true", help="the specimens are in columns")
     add("--long", nargs="+", metavar="COLUMN", help="specimens, variables and values; or no")
@@ -63,7 +67,7 @@ def parser() -> argparse.ArgumentParser:
     add("--no-missing-codes", dest="missing_codes", action="store_false", help="-99 is a number")
     add("--drop-rare", dest="rare", type=int, metavar="N", help="species in under N specimens")
     add("--sample", type=int, metavar="ROWS", help="use so many, drawn at random")
-    add("--missing", default="leave", help=", ".join(gaps.CHOICES[1:]))
+    add("--missing", help=", ".join(gaps.CHOICES))
     add("--method", "--linkage", help=", ".join(METHODS))
     add("--metric", help=", ".join(METRICS))
     add("--transform", help=", ".join(TRANSFORMS))
@@ -126,7 +130,7 @@ def _only(intake: Intake, variables: list[str]) -> Intake:
         if heading in variables and not is_numeric(reading.cells(j)):
             keep.remove(heading)
             intake = intake.plus("labels", heading)
-        elif heading not in (*variables, intake.known) and role != "name":
+        elif heading not in (*variables, intake.known) and role not in ("name", "depth"):
             intake = intake.plus("ignore", heading)
     return replace(intake, options=replace(intake.options, keep=keep))
 
@@ -136,10 +140,9 @@ def analyse(intake: Intake, options: argparse.Namespace) -> Analysis:
         name: getattr(options, name) for name in ("method", "metric", "standardize", "transform")
     }
     choices, why = {name: value for name, value in given.items() if value is not None}, ""
-    if intake.gaps and not as_metric(options.metric).mixed:
-        raise InputError(
-            f"{intake.gaps} Choose with --missing drop_rows, drop_columns, fill or zero, or use --metric gower."
-        )
+    if intake.gaps and not (intake.missing or as_metric(options.metric).mixed):
+        ways = gaps.options(intake.variables, intake.table.attrs["counts"])
+        raise InputError(f"{intake.gaps} Choose with --missing and one of: {', '.join(ways)}.")
     if choices.keys() <= {"method"}:
         suited, why = intake.suitable(as_method(options.method).squared if choices else None)
         choices = suited | choices

@@ -8,13 +8,15 @@ import pandas as pd
 
 from clusterlab.arrays import Floats
 from clusterlab.errors import Ambiguity, Remedy, yes_or_no
-from clusterlab.reading import roles
+from clusterlab.reading import doubts
 from clusterlab.reading.cells import Cell
-from clusterlab.reading.layout import check_lengths
-from clusterlab.reading.long_tables import long_form, spread_out
-from clusterlab.reading.notes import decisions, suspicions
-from clusterlab.reading.roles import EMPTY, SUM
-from clusterlab.reading.stages import Reading, distinct, plain_text
+from clusterlab.reading.columns import in_order
+from clusterlab.reading.layout import check_lengths, quoted
+from clusterlab.reading.long_tables import long_forms, long_question, meaning_of, spread_out
+from clusterlab.reading.notes import Advice, decisions
+from clusterlab.reading.proofs import SUM
+from clusterlab.reading.reading import EMPTY, Reading
+from clusterlab.reading.stages import distinct, plain_text
 from clusterlab.reading.values import refusal
 from clusterlab.tables.observations import is_text
 
@@ -22,41 +24,91 @@ NO_LABEL = ("", "NA", "N/A", "n/a", "NaN", "nan", "#N/A", "NULL", "?")
 
 
 def assemble(reading: Reading) -> pd.DataFrame:
-    """Its `attrs` hold the notes, the units, and the columns that we doubted."""
+    """Its `attrs` hold its kind, the notes, the units, and the columns that were set aside."""
     layout = reading.layout
     if not reading.options.transpose and not layout.declared:
         check_lengths(reading.grid, reading.body, layout.header)
-    named = reading.named
-    title = None if named is None else layout.header[named] or None
+    _ask_about_rows(reading)
     names, unnamed = _names(reading)
+    table, attrs = _with_roles(reading, names)
 
+    if (spread := _spread(reading, table)) is not None:
+        return spread
+    notes = decisions(reading, unnamed)
+    notes += _ask_about_columns(reading)
+    table.index = pd.Index(distinct(names, "names", notes), name=table.index.name)
+    if reading.depth is not None:
+        depths = _depths(reading, reading.depth, names)
+        attrs["depths"] = (
+            reading.headings[reading.depth],
+            dict(zip(table.index, depths.tolist(), strict=True)),
+        )
+        if yes_or_no("sort", reading.options.sort) and not in_order(depths):
+            notes.append(f"The rows were put in order of {reading.headings[reading.depth]!r}.")
+            table = table.iloc[depths.argsort()]
+    meaning = reading.meaning
+    table.attrs = attrs | {"kind": meaning.kind, "counts": meaning.abundances, "notes": notes}
+    return table
+
+
+def _with_roles(reading: Reading, names: list[str]) -> tuple[pd.DataFrame, dict[Any, Any]]:
     columns: dict[str, Any] = {}
-    units, doubted = {}, []
+    units, aside = {}, []
     for j, (heading, (role, why)) in enumerate(zip(reading.headings, reading.roles, strict=True)):
         if role == "measurement":
             columns[heading], units[heading] = _measurements(reading, j, names), reading.unit(j)
         elif role == "label":
             columns[heading] = _labels(reading.cells(j))
-        elif role == "ignored" and why not in ("", EMPTY):
-            doubted.append(heading)
+        elif j != reading.named and (role == "depth" or why not in ("", EMPTY)):
+            aside.append(heading)
             if why != SUM:  # a depth or a code may still be wanted beside the groups
                 columns[heading] = _labels(reading.cells(j)).astype("category")
-    table = pd.DataFrame(columns, pd.Index(names, name=title))
+    title = None if reading.named is None else reading.layout.header[reading.named] or None
+    return pd.DataFrame(columns, pd.Index(names, name=title)), {"units": units, "aside": aside}
 
-    if spread := _spread(reading, table, named):
-        table, said = spread
-        table.attrs = {"units": {}, "notes": [*reading.notes, *layout.notes, said], "doubted": []}
-        return table
-    notes = decisions(reading, unnamed)
-    table.index = pd.Index(distinct(names, "names", notes), name=title)
-    notes += suspicions(table)
-    attrs: dict[Any, Any] = {"units": units, "notes": notes, "doubted": doubted}
-    if (depth := reading.sequence) is not None:
-        levels = dict(zip(table.index, reading.values(depth).tolist(), strict=True))
-        attrs["depths"] = reading.headings[depth], levels
-    table = _in_sequence(reading, table, notes)
-    table.attrs = attrs
-    return table
+
+def _ask_about_rows(reading: Reading) -> None:
+    if lines := reading.doubted_lines:
+        first = quoted(reading.layout.rows, lines[:1])
+        raise Ambiguity(
+            f"From {first} on, the rows may be statistics of those above. Are they specimens?",
+            Remedy("Leave them out", "drop_rows", lines),
+            Remedy("They are specimens", "keep_rows", lines),
+            cell=(lines[0], 0),
+        )
+
+
+def _ask_about_columns(reading: Reading) -> list[str]:
+    """Doubts that would not change the answer come back as a note."""
+    variables, meaning, headings = reading.variables, reading.meaning, reading.headings
+    found = doubts.doubts_about(variables, meaning)
+    found = [each for each in found if headings[each.column.place] not in reading.options.keep]
+    if doubts.would_change_the_answer(found, variables, meaning):
+        raise doubts.question(found, headings, meaning)
+    return (
+        [Advice(f"Measured, though in doubt: {doubts.in_words(found, headings)}.")] if found else []
+    )
+
+
+def _depths(reading: Reading, j: int, names: list[str]) -> Floats:
+    depths, lines = _measurements(reading, j, names), np.array(reading.lines)
+    values, levels = np.unique(depths, return_counts=True)
+    if np.isnan(depths).any():
+        faulty = lines[np.isnan(depths)][:1].tolist()
+        problem = f"Line {faulty[0]} has no {reading.headings[j]!r}."
+    elif levels.max(initial=0) > 1:
+        shared = values[levels.argmax()]
+        faulty = lines[depths == shared][:2].tolist()
+        problem = f"Two levels, {quoted(reading.layout.rows, faulty)}, lie at {shared:g}."
+    else:
+        return depths
+    remedies = [Remedy(f"Leave line {line} out", "drop_rows", [line]) for line in faulty]
+    if reading.options.depth is None:
+        other_kind = "counts" if reading.meaning.abundances else "measurements"
+        remedies.append(Remedy("It is not one core", "kind", other_kind))
+    raise Ambiguity(
+        f"{problem} Each level of a core needs its own depth.", *remedies, cell=(faulty[-1], j)
+    )
 
 
 def lines_by_name(reading: Reading) -> dict[str, int]:
@@ -88,32 +140,22 @@ def _labels(cells: Sequence[Cell]) -> Any:
     return (labels if is_text(labels) else labels.astype("category")).array
 
 
-def _spread(
-    reading: Reading, table: pd.DataFrame, named: int | None
-) -> tuple[pd.DataFrame, str] | None:
-    long = reading.options.long
+def _spread(reading: Reading, table: pd.DataFrame) -> pd.DataFrame | None:
+    """The table with a row for each specimen, if it has a row for each count."""
+    long, named = reading.options.long, reading.named
     one_row_each = named in reading.worded and table.index.is_unique
     if long is False or (long is None and one_row_each):
         return None
     if named is not None:
         table = table.rename_axis(reading.headings[named]).reset_index()
-    if long is not None:
-        return spread_out(table, long_form(table) if long is True else long)
-    if form := long_form(table):
-        specimen, variable, value = form
-        raise Ambiguity(
-            f"Does each row give one {value!r}, for one {variable!r} at one {specimen!r}?",
-            Remedy(f"One specimen for each {specimen}", "long", form),
-            Remedy(f"One for each {variable}", "long", (variable, specimen, value)),
-            Remedy("One for each row", "long", False),
-        )
-    return None
-
-
-def _in_sequence(reading: Reading, table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    if reading.sequence is None or not yes_or_no("sort", reading.options.sort):
-        return table
-    if roles.in_order(levels := reading.values(reading.sequence)):
-        return table
-    notes.append(f"The rows were put in order of {reading.headings[reading.sequence]!r}.")
-    return table.iloc[np.argsort(levels)]
+    forms = long_forms(table)
+    if long is None and forms:
+        raise long_question(forms)
+    if long is None:
+        return None
+    wide, said = spread_out(table, next(iter(forms), ()) if long is True else long)
+    meaning = meaning_of(wide, reading.options.kind)
+    notes = [Advice(meaning.sentence), *reading.notes, *reading.layout.notes, said]
+    wide.attrs = {"units": {}, "aside": [], "notes": notes}
+    wide.attrs |= {"kind": meaning.kind, "counts": meaning.abundances}
+    return wide

@@ -27,6 +27,7 @@ class Grid:
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
     guessed: str = ""  # the encoding, if it had to be guessed
+    hidden: str = ""  # the rows and columns that the sheet hides, in words
 
 
 def check_cells(cells: int) -> None:
@@ -37,12 +38,19 @@ def check_cells(cells: int) -> None:
         )
 
 
+def not_a_table(what: str) -> InputError:
+    return InputError(
+        f"This is not a table: it looks like {what}. Tables are CSV, text, xlsx, xls or ods files. "
+        "If it shows a table, copy the cells into a spreadsheet and save that."
+    )
+
+
 def split_text(text: str, separator: str | None) -> Grid:
     if separator is not None and (not isinstance(separator, str) or len(separator) != 1):
         raise InputError(f"The separator must be one character, such as ';', not {separator!r}.")
     text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-    if "\0" in text or re.match(r"\s*(<[?!]|<html|<table|\{|%PDF)", text):
-        raise InputError("This file is not a table of text. Save it as CSV (UTF-8) or xlsx.")
+    if "\0" in text or re.match(r"\s*(<[?!]|<html|<table|\{)", text):
+        raise not_a_table("a web page, or some other kind of file")
     if hint := re.match(r'"?sep=(.)"?(?=\n)', text):  # Excel's way of saying it
         separator, text = separator or hint[1], text[hint.end() :]
     # Opening comments may hold anything. The last may be the headings, so it is split like a row.

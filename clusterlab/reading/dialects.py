@@ -1,4 +1,4 @@
-"""Orange and PAST say what each column is, in rows of their own."""
+"""Orange, PAST and mothur say what each column is."""
 
 from itertools import islice
 
@@ -9,6 +9,7 @@ ORANGE_TYPES |= dict.fromkeys(["d", "discrete", "s", "string", "t", "time"], "la
 ORANGE_FLAGS = {"": "", "class": "label", "c": "label"}
 ORANGE_FLAGS |= dict.fromkeys(["meta", "m", "ignore", "i", "weight", "w"], "ignored")
 PAST_LABELS = ("Group", "Nominal", "String")
+MOTHUR = {"label": "ignored", "Group": "label", "numOtus": "ignored"}
 
 
 def without_declarations(rows: Rows) -> tuple[Rows, dict[int, str], list[str]]:
@@ -17,6 +18,8 @@ def without_declarations(rows: Rows) -> tuple[Rows, dict[int, str], list[str]]:
     if len(lines) < 3:
         return rows, {}, []
     first, second, third = (rows[line] for line in lines)
+    if first[:3] == list(MOTHUR):
+        return rows, dict(enumerate(MOTHUR.values())), ["Read as a mothur file."]
     if first[0] == ":" and len(first) > 3:  # then each row starts with its colour and symbol
         roles = {j: "label" for j, kind in enumerate(first[2:]) if kind in PAST_LABELS}
         rest = {line: row[2:] for line, row in rows.items() if line != lines[0]}

@@ -1,5 +1,7 @@
 """Reading a matrix of distances: square, or either triangle, with or without its diagonal."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -8,8 +10,11 @@ from clusterlab.reading import numbers
 from clusterlab.reading.cells import Cell, Grid, as_text
 from clusterlab.reading.formats import File, read_grid
 from clusterlab.reading.options import Options
+from clusterlab.reading.stages import distinct
 from clusterlab.reading.table import log
 from clusterlab.tables.distances import Distances
+
+ORANGE_FLAG = re.compile(r"labell?ed|(row|col)_labels|a?symmetric|axis=\d")
 
 
 def read_distances(
@@ -50,7 +55,9 @@ def recognized(grid: Grid, decimal: str | None) -> Distances | None:
 
 
 def square_from(grid: Grid, decimal: str | None) -> tuple[pd.DataFrame, list[str]]:
-    rows, notes = list(grid.rows.values()), []
+    rows, notes = list(grid.rows.values()), list[str]()
+    if (orange := _orange(rows, notes)) is not None:
+        return orange, notes
     if (phylip := _phylip(rows)) is not None:
         return phylip, []
     while len(rows) > 2 and _is_title(rows):
@@ -91,6 +98,31 @@ def square_from(grid: Grid, decimal: str | None) -> tuple[pd.DataFrame, list[str
                 )
             square[place[name], place[column]] = value
     return pd.DataFrame(square, everyone, everyone), notes
+
+
+def _orange(rows: list[list[Cell]], notes: list[str]) -> pd.DataFrame | None:
+    """The number of specimens and some flags, perhaps a row of names, then a row for each."""
+    size, *flags = " ".join(map(as_text, rows[0])).split() if rows else [""]
+    if not (size.isdecimal() and flags and all(map(ORANGE_FLAG.fullmatch, flags))):
+        return None
+    headed = "col_labels" in flags
+    named = bool({"labelled", "labeled", "row_labels"} & set(flags))
+    body = rows[1 + headed :]
+    if len(body) != int(size):
+        raise InputError(
+            f"The first line promises {size} rows of distances, but there are {len(body)}."
+        )
+    numbered = [str(i + 1) for i in range(len(body))]
+    names = [row[0] for row in body] if named else rows[1] if headed else numbered
+    square = np.full((len(body), len(body)), np.nan)
+    for i, row in enumerate(body):
+        cells = row[named:][: len(body) if "asymmetric" in flags else i]
+        values = [numbers.parse(cell, ".") for cell in cells]
+        if None in values:
+            return None  # its names have spaces in them, and spaces between its cells
+        square[i, : len(values)] = values
+    labels = distinct(map(as_text, names), "names", notes)
+    return pd.DataFrame(square, labels, labels) if len(labels) == len(body) else None
 
 
 def _phylip(rows: list[list[Cell]]) -> pd.DataFrame | None:

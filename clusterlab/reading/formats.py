@@ -9,13 +9,23 @@ from typing import TypeGuard
 
 from bs4.dammit import UnicodeDammit
 
-from clusterlab.errors import Ambiguity, InputError, Remedy
-from clusterlab.reading.cells import Grid, split_text
+from clusterlab.errors import Ambiguity, InputError, Remedy, yes_or_no
+from clusterlab.reading.cells import Grid, not_a_table, split_text
 from clusterlab.reading.options import Options
 from clusterlab.reading.workbook import read_workbook
 
 MOST_BYTES = 50 * 2**20
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+NOT_TABLES = {  # by the bytes that they start with
+    b"%PDF": "a PDF",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"GIF8": "a picture",
+    b"II*\0": "a picture",
+    b"MM\0*": "a picture",
+    b"{\\rtf": "a Word document",
+    b"\x1f\x8b": "a compressed file",
+}
 ENCODINGS = {
     "utf-8": "UTF-8",
     "cp1252": "Western European",
@@ -45,15 +55,19 @@ def read_grid(source: File, options: Options) -> Grid:
     content = source if isinstance(source, bytes) else load(source)
     _check_bytes(len(content))
     if content.startswith(WORKBOOKS):
-        return read_workbook(content, options.sheet)
+        return read_workbook(content, options.sheet, yes_or_no("hidden", options.hidden))
+    for start, what in NOT_TABLES.items():
+        if content.startswith(start):
+            raise not_a_table(what)
     if options.encoding:
         return split_text(_decoded_as(content, options.encoding), options.separator)
     # A file was most often saved on the computer that reads it, so its code page is the best guess.
     likely = ["utf-8", locale.getencoding(), "windows-1252"]
     decoded = UnicodeDammit(content, user_encodings=likely)
-    if decoded.contains_replacement_characters and content:
+    text = decoded.unicode_markup or ""
+    if text and decoded.contains_replacement_characters and "\0" not in text:
         raise _which_encoding("a known encoding")
-    grid = split_text(decoded.unicode_markup or "", options.separator)
+    grid = split_text(text, options.separator)
     used = decoded.original_encoding or ""
     return grid if "utf" in used else replace(grid, guessed=used)
 

@@ -8,16 +8,17 @@ from clusterlab.prose.words import count, listing
 CHOICES = ("leave", "drop_rows", "drop_columns", "fill", "zero")
 
 
-def options(table: pd.DataFrame) -> dict[str, str]:
-    """Each choice, with what it would cost."""
+def options(table: pd.DataFrame, counts: bool) -> dict[str, str]:
+    """Each choice, with what it would cost. Among counts, a blank is most likely a 0."""
     gaps = table.select_dtypes("number").isna()
-    return {
+    zero = {"zero": f"Read {count(int(gaps.sum().sum()), 'blank')} as 0"}
+    others = {
         "leave": "Leave them, and use Gower's distance",
         "drop_rows": f"Drop {count(int(gaps.any(axis=1).sum()), 'row')}",
         "drop_columns": f"Drop {count(int(gaps.any().sum()), 'column')}",
         "fill": f"Fill {count(int(gaps.sum().sum()), 'cell')} with medians",
-        "zero": f"Read {count(int(gaps.sum().sum()), 'blank')} as 0 (counts)",
     }
+    return zero | others if counts else others | zero
 
 
 def settle(table: pd.DataFrame, choice: str) -> tuple[pd.DataFrame, str]:

@@ -1,4 +1,4 @@
-"""What a heading or a label hints at. The values have to bear it out."""
+"""What a heading hints at. The values have to bear it out."""
 
 import re
 from functools import lru_cache
@@ -9,22 +9,25 @@ def _vocabulary(text: str) -> frozenset[str]:
 
 
 IDENTIFIERS = _vocabulary(
-    "id no nr num number name code label key index row sample specimen individual site "
-    "station plot quadrat ring band museum field core catalog catalogue accession tag ref "
-    "genus taxon object case subject # "
+    "id name code label key row sample specimen individual subject site station plot quadrat "
+    "transect museum core catalog catalogue accession tag ref genus taxon #"
 )
-SEQUENCES = _vocabulary("depth top bottom level age time year yr date")
-KINDS_OF = _vocabulary("replicate group class sex month day")
-PLACES = _vocabulary("utm easting northing elevation altitude")
+NUMBERINGS = _vocabulary("no nr num number index ring band field object case")  # or measurements
+LABELS = _vocabulary("replicate group class sex gender month date")
+PERHAPS_LABELS = NUMBERINGS | {"species"}
+DEPTHS = _vocabulary("depth sample core top mid upper below surface sed sediment composite")
+AGES = _vocabulary("age level")
 LATITUDES = _vocabulary("lat lati latitude")
 LONGITUDES = _vocabulary("lon lng long longi longitude")
-FILLERS = _vocabulary("in m cm mm ka ma bp cal ad ce dd")
-TOTAL = re.compile(r"\b(?:sub)?(?:total[se]?|sum(?:s|me|a)?|gesamt|somme|итого|合計|合计)\b", re.I)
-SUMMARY = re.compile(
-    r"\W*(mean|media|average|avg|median|min(imum)?|max(imum)?|frequency|richness|variance|range|count|n|"
-    r"mittelwert|moyenne|s\.?[de]|sem|std|stdev|std?\.? ?dev|standard (deviation|error))\b",
-    re.I,
+GRID_REFERENCES = _vocabulary("utm easting northing")
+# What stands beside the taxa in a table of counts: about the place, the laboratory or an analysis.
+ABOUT_SAMPLE = _vocabulary(
+    "depth top bottom level age time year yr date elevation altitude thickness volume "
+    "spike tablet tablets added counted count total subtotal sum axis"
 )
+SPECIES = _vocabulary("species taxon taxa otu asv")
+VARIABLES = SPECIES | _vocabulary("variable parameter analyte")
+FILLERS = _vocabulary("in m cm mm ka ma bp cal ad ce dd")
 
 
 @lru_cache(maxsize=256)
@@ -33,9 +36,20 @@ def heading_words(heading: str) -> frozenset[str]:
     return frozenset(re.findall(r"[^\W_]+|#", plain.lower())) - FILLERS
 
 
-def is_identifier(heading: str) -> bool:
+def says_only(heading: str, vocabulary: frozenset[str]) -> bool:
     words = heading_words(heading)
-    return not heading or "id" in words or (bool(words) and words <= IDENTIFIERS)
+    return bool(words) and words <= vocabulary
+
+
+def is_identifier(heading: str) -> bool:
+    if not heading or "id" in heading_words(heading):
+        return True
+    return says_only(heading, IDENTIFIERS | NUMBERINGS)
+
+
+def is_depth(heading: str) -> bool:
+    """Plainly so: not a body's depth, nor the water's."""
+    return "depth" in heading_words(heading) and says_only(heading, DEPTHS)
 
 
 def unit_in(heading: str) -> str:

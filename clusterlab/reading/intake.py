@@ -17,12 +17,12 @@ from clusterlab.reading.formats import read_grid
 from clusterlab.reading.gaps import settle
 from clusterlab.reading.notes import Advice, TextNote, text_note
 from clusterlab.reading.options import Options
-from clusterlab.reading.stages import Reading
+from clusterlab.reading.reading import Reading
 from clusterlab.reading.suiting import suited_to
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.observations import bare, text_columns
 
-RESHAPING = ("sheet", "encoding", "separator", "header", "transpose")
+RESHAPING = ("sheet", "encoding", "separator", "header", "transpose", "hidden")
 ROLE_LISTS = {"measurement": "keep", "label": "labels", "ignored": "ignore"}
 FORMS = {
     "table": "Specimens and variables",
@@ -44,6 +44,8 @@ class Intake:
     sample: int | None = None  # use so many rows, drawn at random
 
     def plus(self, option: str, value: Any) -> Self:
+        if option == "kind" and value != "core":
+            return replace(self, options=replace(self.options, kind=value, depth=None))
         if hasattr(self.options, option):
             return replace(self, options=self.options.plus(option, value))
         return replace(self, **{option: value})
@@ -51,7 +53,8 @@ class Intake:
     def afresh(self, option: str, value: Any) -> Self:
         """For an option in RESHAPING: the columns are others, so choices about the old ones go."""
         kept = {
-            name: getattr(self.options, name) for name in (*RESHAPING, "decimal", "below_limit")
+            name: getattr(self.options, name)
+            for name in (*RESHAPING, "decimal", "below_limit", "kind")
         }
         kept["header"] = None if option == "sheet" else kept["header"]
         return replace(self, options=Options(**kept | {option: value}), known=None, missing=None)
@@ -60,7 +63,10 @@ class Intake:
         options = self.options.moved(heading, ROLE_LISTS.values(), ROLE_LISTS.get(role))
         names = heading if role == "name" else None if options.names == heading else options.names
         known = heading if role == "known" else None if self.known == heading else self.known
-        return replace(self, options=replace(options, names=names), known=known)
+        depth = heading if role == "depth" else None if options.depth == heading else options.depth
+        kind = None if role == "depth" else options.kind  # a depth makes it a core
+        options = replace(options, names=names, depth=depth, kind=kind)
+        return replace(self, options=options, known=known)
 
     def with_row(self, line: int, wanted: bool) -> Self:
         into = "keep_rows" if wanted else "drop_rows"
@@ -105,9 +111,11 @@ class Intake:
     def variables(self) -> pd.DataFrame:
         """The measurements, and the labels that could count, with their gaps."""
         table = self.table
-        unused = {*table.attrs["doubted"], self.known}
+        unused = {*table.attrs["aside"], self.known}
+        # Gaps that are left call for Gower's distance, but that is no reason to measure labels.
+        only_numbers = self.missing == "leave" and not text_columns(table).all()
         for name, column in bare(table).select_dtypes(exclude="number").items():
-            if column.dropna().is_unique and name not in self.options.labels:
+            if name not in self.options.labels and (only_numbers or column.dropna().is_unique):
                 unused.add(name)
         unused |= set(self.rare_species)
         if not (wanted := [name for name in table if name not in unused]):
@@ -197,5 +205,5 @@ class Intake:
             return {}, ""
         if self.needs_gower:
             return {"metric": "gower"}, "Only Gower's distance can take labels and gaps."
-        core = self.reading.sequence is not None and self.options.sort and straight is None
-        return suited_to(data, core, bool(straight))
+        zoned = self.table.attrs["kind"] == "core" and self.options.sort and straight is None
+        return suited_to(data, self.table.attrs["counts"], zoned, bool(straight))

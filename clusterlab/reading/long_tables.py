@@ -3,26 +3,77 @@
 from itertools import combinations
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from clusterlab.errors import InputError
+from clusterlab.errors import Ambiguity, InputError, Remedy, choose
 from clusterlab.prose.words import listing
 from clusterlab.reading.cells import as_text, check_cells
+from clusterlab.reading.columns import Column
+from clusterlab.reading.headings import SPECIES, VARIABLES, heading_words
+from clusterlab.reading.kinds import KINDS, Meaning, judge
 from clusterlab.reading.numbers import is_number
 from clusterlab.tables.observations import is_text
 
+Form = tuple[str, str, str]  # the columns of specimens, of variables and of values
+FEWEST_ROWS = 5
+MOST_LABELS = 12  # columns that are tried in pairs
+REPEATING = (
+    0.8  # a specimen or a variable is on several rows, so it has fewer kinds than this share
+)
+FEW_REPEATS = 0.1  # the share of rows that may give a pair again
+MOST_VALUES = 3  # such as a count, a cover and a biomass
 
-def long_form(table: pd.DataFrame) -> tuple[str, str, str] | None:
-    """The columns of specimens, variables and values, if two labels between them name each row."""
-    measured, labels = table.select_dtypes("number"), table.select_dtypes(exclude="number")
-    if measured.shape[1] != 1 or len(table) < 5:
-        return None
-    kinds = labels.iloc[:, :12].nunique()
-    repeating = kinds.index[(kinds > 1) & (kinds <= 0.75 * len(table))]
-    for specimens, variables in combinations(repeating, 2):
-        if labels.duplicated([specimens, variables]).mean() <= 0.1:
-            return specimens, variables, measured.columns[0]
-    return None
+
+def long_forms(table: pd.DataFrame) -> list[Form]:
+    """One for each column of values, if two labels between them name each row."""
+    values = table.select_dtypes("number").columns
+    if not 0 < len(values) <= MOST_VALUES or len(table) < FEWEST_ROWS:
+        return []
+    labels = table.select_dtypes(exclude="number").iloc[:, :MOST_LABELS]
+    kinds = labels.nunique()
+    repeating = kinds.index[(kinds > 1) & (kinds <= REPEATING * len(table))]
+    repeats = {pair: labels.duplicated(list(pair)).mean() for pair in combinations(repeating, 2)}
+
+    def names_variables(heading: str) -> bool:
+        return bool(heading_words(heading) & VARIABLES)
+
+    def merit(pair: tuple[str, str]) -> tuple[bool, float, int]:
+        """Sites and species are finer than regions and families."""
+        return any(map(names_variables, pair)), -repeats[pair], int(kinds[pair[0]] * kinds[pair[1]])
+
+    pairs = [pair for pair, share in repeats.items() if share <= FEW_REPEATS]
+    if not pairs:
+        return []
+    specimens, variables = sorted(max(pairs, key=merit), key=names_variables)
+    # Two measurements in a crossed experiment look the same, so then a heading must say so.
+    if len(values) > 1 and not names_variables(variables):
+        return []
+    return [(specimens, variables, value) for value in values]
+
+
+def long_question(forms: list[Form]) -> Ambiguity:
+    specimen, variable, value = forms[0]
+    which = {form: f", by {form[2]}" if len(forms) > 1 else "" for form in forms}
+    return Ambiguity(
+        f"Does each row give one {value!r}, for one {variable!r} at one {specimen!r}?",
+        *(
+            Remedy(f"One specimen for each {specimen}{by}", "long", form)
+            for form, by in which.items()
+        ),
+        Remedy(f"One for each {variable}", "long", (variable, specimen, value)),
+        Remedy("One for each row", "long", False),
+    )
+
+
+def meaning_of(wide: pd.DataFrame, kind: str | None) -> Meaning:
+    """Its headings were values in the file, so they hint at nothing."""
+    columns = [
+        Column(j, f"v{j}", "", (), values)
+        for j, values in enumerate(wide.to_numpy(float).T)
+        if not np.isnan(values).all()
+    ]
+    return judge(columns, None if kind is None else choose("kind of table", kind, KINDS), None)
 
 
 def spread_out(table: pd.DataFrame, columns: Any) -> tuple[pd.DataFrame, str]:
@@ -41,7 +92,8 @@ def spread_out(table: pd.DataFrame, columns: Any) -> tuple[pd.DataFrame, str]:
     pairs = table[values].groupby(keys)
     sums, sizes = pairs.sum(min_count=1), pairs.size()
     # A species that is not listed was not found. A measurement that is not listed is unknown.
-    counts = sums.min() >= 0 and not (sums % 1).any() and not all(map(is_number, keys[1].unique()))
+    whole = not (sums % 1).any() and not all(map(is_number, keys[1].unique()))
+    counts = sums.min() >= 0 and (whole or bool(heading_words(variables) & SPECIES))
     wide = sums.unstack(fill_value=0) if counts else sums.unstack()
     wide = wide.loc[keys[0].unique(), keys[1].unique()].rename_axis(columns=None)
     said = f"Spread out to a row for each {specimens!r} and a column for each {variables!r}"

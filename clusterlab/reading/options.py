@@ -19,6 +19,9 @@ class Options:
     below_limit: str | None = None
     blanks: Sequence[str] = ()
     missing_codes: bool = True
+    hidden: bool = False
+    kind: str | None = None
+    depth: str | None = None
     names: str | bool | None = None
     keep: Sequence[str] = ()
     labels: Sequence[str] = ()

@@ -1,74 +1,140 @@
-"""Finding rows that sum up other rows. A label alone is never enough: Somme is also a river."""
+"""Rows that sum up other rows. A name alone proves nothing: Max is a dog, and the Somme a river."""
 
 import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clusterlab.arrays import Floats
-from clusterlab.reading.headings import SUMMARY, TOTAL
+from clusterlab.reading.columns import rounding
 
-MOST_HINTED = 500  # so many such labels are names
-LAST_ROWS = 8  # in which a summary may stand with no label that we know
-
-
-def summary_rows(labels: list[str], values: Floats) -> list[int]:
-    n, places, found = len(labels), np.arange(len(labels)), list[int]()
-    hinted = [row for row, text in enumerate(labels) if TOTAL.search(text) or SUMMARY.match(text)]
-    for row in hinted if len(hinted) < MOST_HINTED else ():
-        plain = ~np.isin(places, [*found, *(other for other in hinted if other >= row)])
-        above = plain & (places < row)
-        since = above & (places > max(found, default=-1))  # for a subtotal
-        word = re.sub(r"(?i)^(grand|sub|row|column)\W*|\W+$", "", labels[row])
-        total = bool(TOTAL.fullmatch(word))
-        if any(_is_statistic(values[row], values[rows], total) for rows in (above, since, plain)):
-            found.append(row)
-    for row in range(max(n - LAST_ROWS, 3), n):
-        earlier = [other for other in found if other < row]
-        others = np.delete(values[:row], earlier, axis=0) if earlier else values[:row]
-        if row not in found and _is_plainly_a_summary(values[row], others):
-            found.append(row)
-    return sorted(found)
+BEYOND_CHANCE = 1e-4  # the odds of a specimen's matching so well
+FOOT = 12  # the last rows, where a block of statistics stands
+FEWEST_SUMMED = 3  # rows, for a summary with no label
+MOST_COMPARED = 200  # columns: so many settle it
+MOST_LABELLED = 500  # so many rows with a summary's word are named so
 
 
-def _comparable(row: Floats, others: Floats, fewest: int) -> tuple[Floats, Floats]:
-    usable = np.flatnonzero(~np.isnan(row) & (np.isfinite(others).sum(axis=0) >= fewest))[:200]
-    return (row, others) if len(usable) == len(row) else (row[usable], others[:, usable])
+def _recorded(rows: Floats) -> Floats:
+    return np.isfinite(rows).sum(axis=0)
 
 
-def _rounding(row: Floats) -> Floats:
-    """Half of the last decimal place of each value."""
-    exact = [abs(row.round(places) - row) <= 1e-12 * abs(row) for places in range(12)]
-    return 0.51 * 10.0 ** -np.argmax([*exact, np.ones(len(row), bool)], axis=0)
+def _deviations(rows: Floats) -> Floats:
+    """Of a population and of a sample, since spreadsheets offer both."""
+    spread = np.nanstd(rows, axis=0)
+    return np.array([spread, spread * np.sqrt(_recorded(rows) / (_recorded(rows) - 1).clip(1))])
 
 
-def _is_plainly_a_summary(row: Floats, others: Floats) -> bool:
-    """With no label to go by, the match has to be one that chance would seldom give a specimen."""
-    if np.isfinite(row[-1]) and np.isfinite(last := others[:, -1]).all() and len(last):
-        near = np.isclose(row[-1], [last.sum(), last.mean()], 2e-3, _rounding(row[-1:]))
-        if not near.any():
-            return False  # one column settles it for nearly every row
-    row, others = _comparable(row, others, 2)
-    if not len(row):
-        return False
-    total, rounding = np.nansum(others, axis=0), _rounding(row)
-    if np.allclose(row, total, 1e-3, 0) and len(row) > 1:
-        return bool(((others > 0).sum(axis=0) > 1).mean() > 0.5)
-    if (abs(row - total / np.isfinite(others).sum(axis=0)) > rounding).any() or not (row % 1).any():
-        return False
-    luck = np.minimum(2 * rounding / np.nanstd(others, axis=0, ddof=1).clip(1e-300), 1)
-    return bool(luck.prod() < 1e-4)
+TOTAL = "total[se]?|sum[msea]{0,2}|gesamt|итого|合計|合计"
+MEAN = "mean|media|average|avg|mittelwert|moyenne"
+STATISTICS: dict[str, Callable[[Floats], Any]] = {
+    TOTAL: partial(np.nansum, axis=0),
+    MEAN: partial(np.nanmean, axis=0),
+    "median": partial(np.nanmedian, axis=0),
+    "min(imum)?": partial(np.nanmin, axis=0),
+    "max(imum)?": partial(np.nanmax, axis=0),
+    "range": lambda rows: np.nanmax(rows, axis=0) - np.nanmin(rows, axis=0),
+    "n|count|frequency|richness": lambda rows: np.array([_recorded(rows), (rows > 0).sum(axis=0)]),
+    r"s\.?d|std|std?\.? ?dev|standard deviation": _deviations,
+    "variance": lambda rows: _deviations(rows) ** 2,
+    r"s\.?e|sem|standard error": lambda rows: _deviations(rows) / np.sqrt(_recorded(rows)),
+}
+# The whole name is one such word, as in "Grand total:" or "Mean (mm)".
+SUMMARY = re.compile(
+    rf"\W*(?:(?:grand|sub|column|overall)\W*)?({'|'.join(STATISTICS)})\W*(?:[(\[].*)?", re.I
+)
 
 
-def _is_statistic(row: Floats, others: Floats, called_total: bool) -> bool:
-    row, others = _comparable(row, others, 1)
+def summary_rows(names: Sequence[str], values: Floats) -> list[int]:
+    values = values[:, np.isfinite(values).any(axis=0)][:, :MOST_COMPARED]
+    if not values.size:
+        return []
+    found = _subtotals(values)
+    words = {row: word[1] for row, name in enumerate(names) if (word := SUMMARY.fullmatch(name))}
+    foot = range(max(len(names) - FOOT, FEWEST_SUMMED), len(names))
+    for row in sorted({*foot, *(words if len(words) < MOST_LABELLED else ())} - found):
+        earlier = [each for each in found if each < row]
+        above = np.delete(values[:row], earlier, axis=0) if earlier else values[:row]
+        if row in foot and _is_beyond_chance(values[row], above):
+            found.add(row)
+        elif row in words:
+            since = values[max(earlier, default=-1) + 1 : row]
+            others = np.delete(values, [*found, *(each for each in words if each >= row)], axis=0)
+            if any(_bears_out(words[row], values[row], rows) for rows in (above, since, others)):
+                found.add(row)
+    # A word that names a specimen on one row is no summary's label on another.
+    in_use = {word for row, word in words.items() if row not in found}
+    return sorted(row for row in found if words.get(row) not in in_use)
+
+
+def doubted_rows(names: Sequence[str], values: Floats, found: Sequence[int]) -> list[int]:
+    """A last row called Total that outdoes every other, or else the few rows under the last summary."""
+    last = len(names) - 1
+    if found and last - max(found) <= min(FOOT, min(found) - 1):
+        return [*range(max(found) + 1, len(names))]
+    word = SUMMARY.fullmatch(names[last])
+    if not word or not re.fullmatch(TOTAL, word[1], re.I):
+        return []
+    row, others = _comparable(values[last], np.delete(values, [*found, last], axis=0))
+    return [last] if len(row) and (row >= np.nanmax(others, axis=0)).all() else []
+
+
+def _comparable(row: Floats, others: Floats) -> tuple[Floats, Floats]:
+    usable = np.isfinite(row) & (_recorded(others) > 0)
+    return (row, others) if usable.all() else (row[usable], others[:, usable])
+
+
+def _matches(row: Floats, statistic: Floats) -> NDArray[np.bool_]:
+    """To the last place shown. A whole number is taken at its word, unless it is large."""
+    slack = np.minimum(1.01 * rounding(row), 0.05 * abs(row))
+    return abs(row - statistic) <= slack + 1e-9 * abs(row)
+
+
+def _bears_out(word: str, row: Floats, others: Floats) -> bool:
+    """In every column, since a dog called Max may be the tallest and the heaviest."""
+    row, others = _comparable(row, others)
     if not len(row) or len(others) < 2:
         return False
-    n, low, high = np.isfinite(others).sum(axis=0), np.nanmin(others, 0), np.nanmax(others, 0)
-    if called_total and (row >= high).all() and (row > high).any():
-        return True  # a total may include rows that the file lacks
-    total, spread = np.nansum(others, axis=0), np.nanstd(others, axis=0)
-    sd = spread * np.sqrt(n / (n - 1).clip(1))
-    statistics = [total, total / n, np.nanmedian(others, axis=0), low, high, high - low]
-    statistics += [n, (others > 0).sum(axis=0), spread, sd, sd**2, sd / n**0.5]
-    rounding = np.maximum(np.minimum(_rounding(row), 0.05 * abs(row)), 2e-3 * abs(row))
-    return any((abs(row - statistic) <= rounding).mean() > 0.66 for statistic in statistics)
+    statistic = next(way for words, way in STATISTICS.items() if re.fullmatch(words, word, re.I))
+    return bool(_matches(row, np.atleast_2d(statistic(others))).all(axis=1).any())
+
+
+def _is_beyond_chance(row: Floats, others: Floats) -> bool:
+    """Whether it is the others' total or mean in most columns, more exactly than luck would give."""
+    if len(others) < FEWEST_SUMMED:
+        return False
+    totals, counts = others.sum(axis=0), np.full(len(row), len(others))
+    if np.isnan(totals + row).any():  # only then, since it is slow
+        row, others = _comparable(row, others)
+        totals, counts = np.nansum(others, axis=0), _recorded(others)
+    is_total = _matches(row, totals)
+    # A whole number may be the mean by design, as in the middle of a series.
+    is_mean = _matches(row, totals / counts) & (row % 1).any()
+    if 2 * (is_total | is_mean).sum() <= len(row):
+        return False
+    luck = np.ones(len(row))
+    added = is_total & ((others > 0).sum(axis=0) > 1) & (row != 0)
+    luck[added] = 2 * rounding(row[added]) / abs(row[added])
+    spread = np.nanstd(others, axis=0)
+    averaged = is_mean & (spread > 0)
+    luck[averaged] = 2 * rounding(row[averaged]) / spread[averaged]
+    return bool(luck.clip(max=1).prod() < BEYOND_CHANCE)
+
+
+def _subtotals(values: Floats) -> set[int]:
+    """Rows that add up all those since the last such row."""
+    row_sums = np.nansum(values, axis=1)
+    running = np.append(0, row_sums.cumsum())
+    found: set[int] = set()
+    start = 0
+    while True:
+        likely = np.isclose(row_sums[start:], running[start:-1] - running[start], rtol=1e-6, atol=0)
+        rows = (start + np.flatnonzero(likely))[:FOOT].tolist()
+        row = next((row for row in rows if _is_beyond_chance(values[row], values[start:row])), None)
+        if row is None:
+            return found
+        found.add(row)
+        start = row + 1

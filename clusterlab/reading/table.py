@@ -9,8 +9,9 @@ from clusterlab.errors import choose
 from clusterlab.prose.words import count, listing
 from clusterlab.reading.assembly import assemble
 from clusterlab.reading.formats import File, read_grid
+from clusterlab.reading.notes import HiddenNote
 from clusterlab.reading.options import Options
-from clusterlab.reading.stages import Reading
+from clusterlab.reading.reading import Reading
 from clusterlab.tables.observations import bare
 
 log = logging.getLogger("clusterlab")
@@ -19,9 +20,12 @@ log = logging.getLogger("clusterlab")
 def read_table(source: File, **options: Any) -> pd.DataFrame:
     """Read CSV, TSV, text, xlsx, xls or ods, from a path or from pasted text.
 
-    Whatever is set aside is logged, and kept in `table.attrs["notes"]`. Options undo any decision:
+    Whatever is set aside is logged, and kept in `table.attrs["notes"]`. `table.attrs["kind"]`
+    is its kind. Options undo any decision:
 
     sheet, encoding, separator: how to get at the cells.
+    kind: "measurements", "counts" or "core". depth: the column that places a core's levels.
+    hidden: True reads the rows and columns that a workbook hides.
     header: False if there are no headings, or the number of their line. transpose: swap rows and columns.
     names: the column of specimens' names, or False for none.
     keep, labels, ignore: columns to measure, to read as text, and to leave out.
@@ -37,13 +41,17 @@ def read_table(source: File, **options: Any) -> pd.DataFrame:
         chosen = chosen.plus(choose("option", option, vars(chosen)), value)
     table = assemble(Reading(read_grid(source, chosen), chosen))
     notes, values = table.attrs["notes"], bare(table).select_dtypes("number")
-    if doubted := table.attrs["doubted"]:
+    if aside := table.attrs["aside"]:
         notes.append(
-            f"To measure such a column after all, name it in keep, as in keep={doubted[:1]}."
+            f"To measure such a column after all, name it in keep, as in keep={aside[:1]}."
         )
+    if HiddenNote in map(type, notes):
+        notes.append("To read what is hidden, pass hidden=True.")
     if gaps := int(values.isna().to_numpy().sum()):
         where = listing(values.columns[values.isna().any()])
         notes.append(f"Missing: {count(gaps, 'value')}, in {where}.")
+        if table.attrs["counts"]:
+            notes.append("If a blank means that none was found, read it as 0 with .fillna(0).")
     for note in notes:
         log.warning(note)
     return table

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from clusterlab.errors import InputError
+from clusterlab.errors import InputError, yes_or_no
 from clusterlab.reading.intake import Intake
 
 
@@ -16,7 +16,7 @@ def checked_target(path: Any, intake: Intake, overwrite: bool, option: str) -> P
             raise InputError(
                 f"{target} holds your data, which is never replaced. Choose another name."
             )
-        if not overwrite:
+        if not yes_or_no("overwrite", overwrite):
             raise InputError(f"{target} exists already. Choose another name, or add {option}.")
     elif not target.parent.is_dir():
         raise InputError(f"There is no folder {target.parent}. Make it first, or choose another.")

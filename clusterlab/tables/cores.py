@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 
 from clusterlab.errors import InputError
+from clusterlab.prose.words import listing
 from clusterlab.tables.groups import matched
+from clusterlab.tables.observations import plain
 
 LEVEL = re.compile(r"(-?\d+(?:[.,]\d+)?)\s*([^\d\s].{0,9})?")
 
@@ -17,10 +19,7 @@ def depths_of(core: pd.DataFrame, given: Any = None) -> pd.Series:
     those in its rows' names, such as "10 cm". Failing those, the levels are counted."""
     if given is not None:
         depths = pd.to_numeric(matched(given, core.index), errors="coerce").astype(float)
-        if not _in_order(depths.to_numpy(float)):
-            raise InputError(
-                "Depths must be numbers, one for each level, that rise or fall all the way down the table."
-            )
+        _check(depths)
         return depths.rename(str(depths.name or "Depth"))
     title, known = core.attrs.get("depths", ("", {}))
     if _in_order(read := np.array([known.get(name, np.nan) for name in core.index])):
@@ -31,6 +30,17 @@ def depths_of(core: pd.DataFrame, given: Any = None) -> pd.Series:
         title, unit = str(core.index.name or "Depth"), parts[0][2]
         return pd.Series(named, core.index, name=f"{title} ({unit})" if unit else title)
     return pd.Series(np.arange(1.0, len(core) + 1), core.index, name="Level")
+
+
+def _check(depths: pd.Series) -> None:
+    if depths.isna().any():
+        raise InputError(f"Level {plain(depths.isna().idxmax())!r} has no number for its depth.")
+    if depths.duplicated().any():
+        shared = depths[depths.duplicated()].iloc[0]
+        levels = listing(repr(plain(name)) for name in depths.index[depths == shared])
+        raise InputError(f"Levels {levels} lie at {shared:g}. Each needs its own depth.")
+    if not _in_order(depths.to_numpy(float)):
+        raise InputError("Depths must rise or fall all the way down the table. Sort the levels.")
 
 
 def _in_order(depths: Any) -> bool:

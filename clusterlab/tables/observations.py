@@ -1,5 +1,6 @@
 """The door: whatever a learner passes becomes a checked table of numbers, or is refused."""
 
+import itertools
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -119,6 +120,8 @@ def as_frame(table: Any) -> pd.DataFrame:
                 f"Row {row} has {count(lengths[row], 'value')}, but row 0 has {lengths[0]}. "
                 "Give every row one value for each variable."
             )
+    if isinstance(table, dict):
+        _refuse_unequal_columns(table)
     try:
         frame = table if isinstance(table, pd.DataFrame) else pd.DataFrame(table)
     except OverflowError:  # kept as objects, so that the cell can be named
@@ -142,6 +145,18 @@ def as_frame(table: Any) -> pd.DataFrame:
     huge = np.vectorize(lambda cell: isinstance(cell, int) and abs(cell) > LARGEST_VALUE, [bool])
     refuse_cells(objects, huge(cells), *TOO_LARGE)
     return frame
+
+
+def _refuse_unequal_columns(table: dict[Any, Any]) -> None:
+    columns = {
+        name: each for name, each in table.items() if isinstance(each, list | tuple | np.ndarray)
+    }
+    for (before, first), (name, second) in itertools.pairwise(columns.items()):
+        if len(first) != len(second):
+            raise InputError(
+                f"Column {name!r} has {count(len(second), 'value')}, but {before!r} has {len(first)}. "
+                "Give every column one value for each specimen."
+            )
 
 
 def bare(frame: pd.DataFrame) -> pd.DataFrame:

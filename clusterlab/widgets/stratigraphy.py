@@ -9,6 +9,8 @@ import pandas as pd
 from clusterlab.errors import InputError
 from clusterlab.evidence.zones import Zones
 from clusterlab.plots.layouts.cores import diagram_plate
+from clusterlab.reading.columns import in_order
+from clusterlab.reading.headings import AGES, is_depth, says_only
 from clusterlab.tables.cores import depths_of
 from clusterlab.tables.observations import as_frame
 from clusterlab.widgets.machinery.scene import Scene, number
@@ -47,6 +49,12 @@ class Stratigraphy(Cutting):
         )
 
 
+def _depth_column(core: pd.DataFrame) -> Any:
+    depths = [name for name in core if is_depth(str(name))]
+    ages = [name for name in core if says_only(str(name), AGES)]
+    return next(iter(depths + ages), None)
+
+
 def stratigraphy(
     core: Any,
     depths: Any = None,
@@ -58,12 +66,17 @@ def stratigraphy(
     """A core's pollen diagram and CONISS tree, cut by the broken stick unless you give `k`.
 
     `depths` is a column's name, or a depth or age for each level. By default they are those that
-    `read_table` found, or those in the rows' names.
+    `read_table` found, those in a column headed depth or age, or those in the rows' names.
     """
     frame = as_frame(core)
+    if depths is None and "depths" not in frame.attrs:
+        depths = _depth_column(frame)
     if depths is not None and not np.ndim(depths):
         if depths not in frame:
             raise InputError(f"No column is headed {depths!r}.")
+        levels = pd.to_numeric(frame[depths], errors="coerce").astype(float)
+        if not in_order(levels.to_numpy()):
+            frame = frame.iloc[levels.to_numpy().argsort()]
         frame, depths = frame.drop(columns=depths), frame[depths]
     source = Source(frame, "A pollen diagram", MOST_LEVELS)
     state = Stratigraphy(source=source, depths=depths_of(frame, depths))

@@ -99,8 +99,15 @@ class Workbench(Loading):
     def likely_gestures(self, scene: Scene) -> list[tuple[Any, ...]]:
         return self.active.likely_gestures(scene) if self.active else []
 
-    def taking(self, intake: Intake, keeping: bool = False) -> Self:
-        return replace(super().taking(intake, keeping), view="tree", other=None)
+    def taking(self, intake: Intake) -> Self:
+        state = super().taking(intake)
+        if not state.ready or self.view == "tree":
+            return state
+        try:
+            return state.set(view=self.view)
+        except InputError as refusal:
+            why = f"{state.why} {refusal.problem}".strip()
+            return replace(state, view="tree", other=None, why=why)
 
     def after(self, name: str, *values: Any) -> State | Download:
         """A gesture is about the file or the exports, or else it is for the view on show."""

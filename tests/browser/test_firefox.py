@@ -48,7 +48,7 @@ def test_upload_drag_switch_and_download(firefox, tmp_path):
     def status_says(words):
         Wait(firefox, 30).until(lambda _: words in find(".cl-widget > .cl-status").text)
 
-    TWENTY.to_csv(data := tmp_path / "fossils.csv")
+    TWENTY.add_suffix("_mm").to_csv(data := tmp_path / "fossils.csv")
     with serve(tmp_path) as server:
         write_notebook(
             Path(server["root_dir"], "bench.ipynb"), "import clusterlab as cl; cl.workbench()"

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 import clusterlab as cl
 
-TWENTY = cl.datasets.trilobites()
+TWENTY = cl.datasets.trilobites().add_suffix("_mm")
 
 
 def upload(lab, name, content):

@@ -9,8 +9,11 @@ from playwright.sync_api import expect
 
 import clusterlab as cl
 from tests.browser.lab import Lab, chromium, serve
+from tests.reference import FOSSILS
 
 TWENTY = cl.datasets.trilobites()
+READY = """window.Jupyter?.notebook?.kernel?.info_reply.status
+    && "jupyter.widget" in Jupyter.notebook.kernel.comm_manager.targets"""
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +29,7 @@ def show(server):
     def widget(code):
         name = tab.write(f"import clusterlab as cl; {code}")
         tab.page.goto(f"{server['url']}notebooks/{name}?token={server['token']}")
-        tab.page.wait_for_function("window.Jupyter?.notebook?.kernel?.widget_manager")
+        tab.page.wait_for_function(READY)
         tab.page.evaluate("Jupyter.notebook.execute_all_cells()")
         tab.widgets.first.wait_for()
         return tab, tab.widgets.first
@@ -42,18 +45,20 @@ def test_the_explorer(show):
     tab.drag(widget.get_by_role("slider"), down=90)
     widget.get_by_label("Linkage", exact=True).select_option("complete")
     expect(widget.get_by_role("status")).to_have_text(cl.explore(TWENTY, "complete", k=3).status)
+    panel = widget.locator("[data-panel=tree] .cl-box")
+    assert panel.locator("svg").bounding_box() == panel.bounding_box()
     expect(tab.page.get_by_text("Not running.")).to_be_hidden()
 
 
 def test_the_stepper(show):
     _, widget = show("cl.step_through(cl.datasets.five_trilobites())")
-    widget.get_by_role("button", name="Next").click()
+    widget.get_by_role("button", name="Forward").click()
     expect(widget.get_by_role("status")).to_contain_text("6.29")
 
 
 def test_the_workbench_takes_a_file_and_gives_one(show):
     tab, widget = show("cl.workbench()")
-    file = {"name": "fossils.csv", "mimeType": "text/csv", "buffer": TWENTY.to_csv().encode()}
+    file = {"name": "fossils.csv", "mimeType": "text/csv", "buffer": FOSSILS.encode()}
     widget.get_by_label("Upload a file").set_input_files(file)
     line = widget.get_by_role("slider", name="Phenon line")
     line.press("ArrowDown")

@@ -146,7 +146,7 @@ def test_the_diagram_has_true_depths_and_shows_a_gap():
     assert panel.x[:24] == pytest.approx(core.depth / 72 * 23)
     assert panel.diagram.runs == [(0, 12), (12, 24)]
     assert cl.stratigraphy(CORE).scene.plate.panels["tree"].diagram.axis.title == "depth (cm)"
-    with pytest.raises(cl.InputError, match="rise or fall"):
+    with pytest.raises(cl.InputError, match=r"'10 cm', '40 cm'.* lie at 1"):
         cl.stratigraphy(CORE, [1, 3, 2] * 8)
 
 

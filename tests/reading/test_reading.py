@@ -99,11 +99,8 @@ def test_other_numbers_do_not_slip_in(column):
 
 
 def test_depth_names_the_levels_of_a_core_but_measures_a_shell():
-    assert list(cl.read_table("Depth (cm),oak,pine\n5,1,2\n15,4,3\n20,9,9").index) == [
-        "5",
-        "15",
-        "20",
-    ]
+    core = cl.read_table("Depth (cm),oak,pine\n5,1,2\n10,4,3\n15,9,9\n20,2,7")
+    assert list(core.index) == ["5", "10", "15", "20"]
     assert "depth" in cl.read_table("name,length,depth\nA,5,2\nB,7,3").select_dtypes("number")
 
 

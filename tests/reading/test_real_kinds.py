@@ -72,7 +72,9 @@ def test_values_decide_under_headings_that_mean_nothing(seed):
     table.insert(0, "xx", random.uniform(1, 9, 30).cumsum().round(1))
     table.insert(0, "ww", 710_000 + random.choice(900, 30, replace=False))
     table.loc["vv"] = table.sum()
-    found = measured(cl.read_table(table.to_csv()))
+    with pytest.raises(cl.InputError, match="depth='xx'"):
+        cl.read_table(table.drop(columns="ww").to_csv())
+    found = measured(cl.read_table(table.to_csv(), depth="xx", ignore="ww"))
     assert (list(found.index), list(found)) == (list(taxa.index), list(taxa))
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import clusterlab as cl
-from tests.reference import ROOT
+from tests.reference import FOSSILS, ROOT
 
 INPUTS = ROOT / "tests/data/inputs"
 PENGUINS = cl.datasets.penguins()[::6]
@@ -19,7 +19,7 @@ def options(bench, name):
 def test_a_refused_file_shows_its_cell_and_the_work_can_be_had_back():
     bench = cl.workbench(INPUTS / "clean.csv")
     bench.operate("k", 3)
-    state = bench.state
+    groups = bench.groups
     for _ in range(2):
         bench.operate("open_path", str(INPUTS / "typo.csv"))
     above = bench.scene.above
@@ -29,7 +29,7 @@ def test_a_refused_file_shows_its_cell_and_the_work_can_be_had_back():
     with pytest.raises(cl.InputError, match=r"30\.2mm"):
         bench.save("never.csv")
     bench.operate("go_back")
-    assert bench.state is state
+    assert bench.groups.equals(groups)
 
 
 def press(bench, label):
@@ -188,7 +188,7 @@ def test_choosing_columns_keeps_the_explorers_choices():
 
 
 def test_transposing():
-    bench = cl.workbench(cl.datasets.trilobites().T.to_csv())
+    bench = cl.workbench(cl.datasets.trilobites().add_suffix("_mm").T.to_csv())
     bench.operate("transpose", True)
     assert bench.tree.cophenetic_correlation == pytest.approx(0.879, abs=1e-3)
 
@@ -230,7 +230,7 @@ def download(bench, kind):
 
 
 def test_the_line_is_where_it_was_put_in_every_view_and_export():
-    bench = cl.workbench(cl.datasets.trilobites().to_csv())
+    bench = cl.workbench(FOSSILS)
     bench.operate("move_line", k := int(bench.tree.cut(height=10.48).max()), 10.48)
     for view in ("heat", "tree"):
         bench.view = view
@@ -342,3 +342,33 @@ def test_k_means_shows_the_best_of_ten_starts_for_every_k():
         run = bench.state.other
         assert sum(ending.runs for ending in run.endings.values()) == 10
         assert run.fit.value == pytest.approx(min(each.value for each in run.endings.values()))
+
+
+@pytest.mark.parametrize("file", ["gaps.csv", "clean.csv", "typo.csv"])
+def test_no_upload_loses_finished_work(file):
+    bench = cl.workbench(FOSSILS)
+    bench.operate("method", "ward")
+    bench.operate("k", 4)
+    groups = bench.groups
+    for name in (file, "names-numeric.csv"):
+        bench.operate("upload", name, (INPUTS / name).read_bytes())
+    press(bench, "Back to pasted cells")
+    assert bench.groups.equals(groups)
+    press(bench, "Back to names-numeric.csv")
+    assert len(bench.groups) == 5
+
+
+def test_a_change_to_the_table_keeps_the_view_the_linkage_and_the_line():
+    bench = cl.workbench(FOSSILS)
+    for gesture in [("method", "ward"), ("move_line", 3, 50.0), ("view", "heat")]:
+        bench.operate(*gesture)
+    for gesture in [("row", 2, False), ("role", "glabella_width_mm", "ignored"), ("header", 1)]:
+        bench.operate(*gesture)
+        assert (bench.view, bench.tree.method, bench.cut.cut_height) == ("heat", "ward", 50)
+
+
+def test_a_choice_that_cannot_be_kept_is_said():
+    bench = cl.workbench("name,x,y,z\nA,1,2,5\nB,,3,1\nC,5,9,2\nD,7,1,8\nE,2,2,3")
+    for gesture in [("missing", "fill"), ("method", "ward"), ("missing", "leave")]:
+        bench.operate(*gesture)
+    assert "Linkage is now Average (UPGMA)" in bench.scene.above.feedback

@@ -13,7 +13,7 @@ from clusterlab.widgets.pages.live_report import live_report
 
 EXPORTS = {"html": "Report", "csv": "Groups (CSV)", "nwk": "Newick"}
 EXPORTS |= {kind: f"Tree ({kind.upper()})" for kind in ("svg", "pdf", "png")}
-HOW_TO_READ = ("transpose", "decimal", "below_limit", "blanks", "missing_codes")
+HOW_TO_READ = ("transpose", "decimal", "below_limit", "blanks", "missing_codes", "hidden")
 RELABELLED = {  # where the groups on screen are not the tree's
     "kmeans": {"html": "Report on the tree", "csv": "k-means groups (CSV)"},
     "verdict": {"csv": "The verdict's groups (CSV)"},
@@ -45,4 +45,4 @@ def newcomers(content: bytes, given: Options, table: pd.DataFrame | Distances) -
     """Another file, read as the first was."""
     measured = [] if isinstance(table, Distances) else list(table.select_dtypes("number").columns)
     same = {name: getattr(given, name) for name in HOW_TO_READ}
-    return Intake("", content, options=Options(keep=measured, sort=False, **same)).table
+    return Intake("", content, options=Options(keep=measured, kind="measurements", **same)).table

@@ -1,15 +1,16 @@
 """The first half of the workbench: from a file, through any questions about it, to a first tree."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import field, replace
 from pathlib import Path
 from typing import Any, Self
 
 from clusterlab.errors import Ambiguity, InputError, Remedy, choose
+from clusterlab.prose.words import listing, printable
 from clusterlab.reading.formats import load
 from clusterlab.reading.intake import RESHAPING, Intake
 from clusterlab.reading.options import Options
+from clusterlab.trees.methods import as_method
 from clusterlab.widgets.explore import MOST_SPECIMENS, Explorer
 from clusterlab.widgets.machinery.scene import Control, Scene, button, new_row, upload
 from clusterlab.widgets.machinery.sheet import COLUMNS, ROLES, sheet_scene
@@ -17,6 +18,7 @@ from clusterlab.widgets.machinery.source import Source
 from clusterlab.widgets.machinery.state import Download, State, gesture
 from clusterlab.widgets.machinery.tree_states import MEASURING, Cutting, Growing
 
+MOST_EARLIER = 5  # each holds its distances and its trees
 OPTIONS = (*vars(Options()), "form", "missing", "rare")  # the controls on how to read the file
 SOURCES = [
     upload("upload", "Upload a file"),
@@ -29,15 +31,34 @@ def _choices(cut: Cutting | None) -> dict[str, Any]:
     return {name: getattr(cut, name) for name in Growing.SETTINGS} if cut else {}
 
 
+def _changes(before: Mapping[str, Any], cut: Cutting) -> str:
+    """In the words of the controls."""
+    changed = [each for each in cut.tree_controls() if each.value != before[each.name]]
+    said = (
+        f"{each.label} is now {dict(each.options).get(each.value, 'on' if each.value else 'off')}"
+        for each in changed
+    )
+    return f"{listing(said)}." if changed else ""
+
+
+def _with_line_of(old: Cutting, new: Cutting) -> Cutting:
+    """At its old height if that still gives as many groups, and otherwise wherever does."""
+    if new.tree.k_at(old.cut_height) == old.k:
+        return new.set(cut_height=old.cut_height)
+    return new.set(k=new.tree.nearest_k(old.k))
+
+
 class Loading(State):
-    AIMED = (*State.AIMED, "answer")
+    AIMED = (*State.AIMED, "answer", "go_back")
 
     intake: Intake | None = None
     trouble: InputError | None = None  # why that file cannot be clustered yet
-    before: Any = None  # the last state that was ready, while there is trouble
+    earlier: tuple[Any, ...] = ()  # finished work that can be had back, the latest first
     page: tuple[int, int] = (0, 0)  # the first row and column on show
     suited: Mapping[str, Any] = field(default_factory=dict)  # the choices that we started from
-    why: str = ""
+    why: str = ""  # for those choices, or for a change to the learner's
+    explained: Mapping[str, Any] = field(default_factory=dict)  # the choices that `why` is about
+    kind: str = ""
     cut: Cutting | None = None
 
     @property
@@ -58,13 +79,15 @@ class Loading(State):
             return Scene(controls=SOURCES, status="No table yet. Upload, paste or give a path.")
         shares = self.cut.measured.shares if self.ready and self.cut else {}
         scene = sheet_scene(self.intake, self.trouble, self.page, shares)
-        controls = [*SOURCES, *scene.controls]
+        ways_back = [
+            button("go_back", f"Back to {printable(each.intake.title)} as it was", i)
+            for i, each in enumerate(self.earlier)
+        ]
+        controls = [*SOURCES, *ways_back, *scene.controls]
         if not self.trouble:
-            ours = self.ready and _choices(self.cut) == self.suited
-            return replace(scene, controls=controls, feedback=self.why if ours else "")
+            current = self.ready and _choices(self.cut) == self.explained
+            return replace(scene, controls=controls, feedback=self.why if current else "")
         answers = [button("answer", each.label, i) for i, each in enumerate(self.trouble.remedies)]
-        if self.before:
-            answers.append(button("go_back", f"Back to {self.before.intake.title} as it was"))
         controls = [*answers, new_row(), *controls]
         return replace(scene, controls=controls, question=self.trouble.problem)
 
@@ -75,43 +98,69 @@ class Loading(State):
 
     def choosing(self, option: str, value: Any) -> Self:
         if option in RESHAPING:
-            return self.taking(self._file().afresh(option, value))
-        return self.taking(self._file().plus(option, value), keeping=option != "form")
+            return replace(self, page=(0, 0)).taking(self._file().afresh(option, value))
+        return self.taking(self._file().plus(option, value))
 
-    def taking(self, intake: Intake, keeping: bool = False) -> Self:
-        """`keeping`: it is the same table, so the page and the learner's choices stay."""
-        state = replace(self, intake=intake, trouble=None, before=None)
-        if not keeping:
-            state = replace(state, page=(0, 0), cut=None, suited={})
+    def opening(self, intake: Intake) -> Self:
+        """Another table, with none of the choices that were made for this one."""
+        return type(self)(earlier=self._finished_work()).taking(intake)
+
+    def _finished_work(self) -> tuple[Any, ...]:
+        mine = [replace(self, earlier=())] if self.ready else []
+        return (*mine, *self.earlier)[:MOST_EARLIER]
+
+    def taking(self, intake: Intake) -> Self:
+        """The same file, read in another way. The learner's choices stay, if they still can."""
+        state = replace(self, intake=intake, trouble=None)
         try:
             if len(intake.data) > MOST_SPECIMENS and not intake.distances:
                 remedy = Remedy(f"Use a random {MOST_SPECIMENS:,}", "sample", MOST_SPECIMENS)
                 limit = f"The workbench takes at most {MOST_SPECIMENS:,} specimens"
                 raise Ambiguity(f"{limit}, and this table has {len(intake.data):,}.", remedy)
-            return state._analysed(intake) if state.ready else state
+            if state.ready:
+                return replace(state._analysed(intake), earlier=self._without_way_back())
         except InputError as trouble:
             row, column = state.page
             page = row, trouble.cell[1] // COLUMNS * COLUMNS if trouble.cell else column
-            before = self if self.ready else self.before
-            return replace(state, trouble=trouble, page=page, before=before)
+            state = replace(state, trouble=trouble, page=page)
+        return replace(state, earlier=self._finished_work())
+
+    def _without_way_back(self) -> tuple[Any, ...]:
+        """Once a question about this file is answered, the work from before it goes on here."""
+        return tuple(each for each in self.earlier if each.cut is not self.cut)
 
     def _analysed(self, intake: Intake) -> Self:
-        """Until the learner makes a choice of their own, ours follow the table."""
         source = Source(intake.data, "The workbench", MOST_SPECIMENS, intake.known_groups)
-        start, (suitable, why) = Explorer(source=source, known=intake.known), intake.suitable()
-        cut = start.set(**suitable)
-        suited, own = _choices(cut), _choices(self.cut)
-        if self.cut:
-            if own == self.suited:
-                own = suited
-            elif intake.needs_gower or own["metric"] == self.suited.get("metric") == "gower":
-                own |= {name: suited[name] for name in MEASURING}
-            for kept in (own, {**own, "method": "average"}):  # which may no longer be possible
-                with suppress(InputError):
-                    cut = start.set(**kept)
-                    cut = cut.set(k=cut.tree.nearest_k(self.cut.k))
-                    break
-        return replace(self, cut=cut, suited=suited, why=why)
+        start = Explorer(source=source, known=intake.known)
+        kind = "distances" if intake.distances else intake.table.attrs["kind"]
+        before = _choices(self.cut)
+        # A new kind brings its own start. Otherwise our choices follow the table, and theirs stay.
+        own = {name: value for name, value in before.items() if value != self.suited[name]}
+        own = own if kind == self.kind else {}
+        if own.keys() & set(MEASURING):  # these three make sense only together
+            own |= {name: before[name] for name in MEASURING}
+        straight = as_method(own["method"]).squared if "method" in own else None
+        suitable, why = intake.suitable(straight)
+        cut: Cutting = start.set(**intake.suitable()[0])
+        suited = _choices(cut) | suitable
+        linkage = {name: value for name, value in own.items() if name not in MEASURING}
+        measuring = {name: value for name, value in own.items() if name in MEASURING}
+        refusal = ""
+        for kept in (own, measuring, linkage):
+            try:
+                cut = start.set(**suitable | kept)
+                break
+            except InputError as error:
+                refusal = refusal or error.problem
+        if refusal:
+            why = f"{_changes(before, cut)} {refusal}"
+        elif self.cut and _choices(cut) != before:
+            why = f"{_changes(before, cut)} {why}"
+        elif measuring:
+            why = ""
+        if self.cut and kind == self.kind:
+            cut = _with_line_of(self.cut, cut)
+        return replace(self, cut=cut, suited=suited, why=why, explained=_choices(cut), kind=kind)
 
     def _file(self) -> Intake:
         if not self.intake:
@@ -120,14 +169,14 @@ class Loading(State):
 
     @gesture
     def upload(self, title: str, content: bytes) -> Self:
-        return self.taking(Intake(title, content))
+        return self.opening(Intake(title, content))
 
     @gesture
     def open_path(self, typed: str) -> Self:
         if not (typed := typed.strip().strip("\"'")):
             raise InputError("Type the path of a file, such as shells.csv.")
         path = Path(typed)
-        return self.taking(Intake(path.name, load(typed), path.expanduser().resolve()))
+        return self.opening(Intake(path.name, load(typed), path.expanduser().resolve()))
 
     @gesture
     def answer(self, index: int) -> Self:
@@ -144,13 +193,13 @@ class Loading(State):
                 raise InputError(f"{heading!r} is rare. To use it, change Rare species.")
             if heading in self._file().dropped_columns:
                 raise InputError(f"{heading!r} has gaps. To use it, change Missing values.")
-        return self.taking(intake, keeping=True)
+        return self.taking(intake)
 
     @gesture
     def row(self, line: int, wanted: bool) -> Self:
         if wanted and self.ready and line in self._file().dropped_lines:
             raise InputError(f"Line {line} has gaps. To use it, change Missing values.")
-        return self.taking(self._file().with_row(line, wanted), keeping=True)
+        return self.taking(self._file().with_row(line, wanted))
 
     @gesture
     def show_rows(self, first: int) -> Self:
@@ -162,8 +211,12 @@ class Loading(State):
 
     @gesture
     def reread(self) -> Self:
-        return self.taking(Intake(self._file().title, self._file().content, self._file().path))
+        return self.opening(Intake(self._file().title, self._file().content, self._file().path))
 
     @gesture
-    def go_back(self) -> Self:
-        return self.before or self
+    def go_back(self, index: int = 0) -> Self:
+        if index >= len(self.earlier):
+            raise InputError("There is no such earlier work.")
+        wanted = self.earlier[index]
+        others = tuple(each for each in self._finished_work() if each is not wanted)
+        return replace(wanted, earlier=others)

@@ -13,6 +13,7 @@ from clusterlab.reading import gaps
 from clusterlab.reading.cells import Grid, Rows, as_text
 from clusterlab.reading.formats import ENCODINGS
 from clusterlab.reading.intake import FORMS, Intake
+from clusterlab.reading.kinds import KINDS
 from clusterlab.reading.options import Options
 from clusterlab.reading.values import BELOW_LIMIT, CodeNote
 from clusterlab.tables.observations import bare
@@ -23,6 +24,7 @@ ROLES = {
     "name": "Name",
     "measurement": "Measurement",
     "label": "Label",
+    "depth": "Depth or age",
     "known": "Known groups",
     "ignored": "Ignored",
 }
@@ -70,7 +72,7 @@ def sheet_scene(
         return Scene(controls=controls, status=f"{title}: not read yet", sheet=sheet)
     data, notes, prompt = intake.measured(mixed=False), list(intake.notes), ""
     if not matrix and intake.variables.select_dtypes("number").isna().any().any():
-        choices = {None: "Choose…"} | gaps.options(intake.variables)
+        choices = {None: "Choose…"} | gaps.options(intake.variables, intake.table.attrs["counts"])
         controls.append(menu("missing", "Missing values", intake.missing, choices))
     if intake.gaps:
         notes[-1] = intake.gaps
@@ -116,7 +118,7 @@ def _roles(intake: Intake, trouble: InputError | None) -> list[tuple[str, str]]:
         elif role == "label" and not (
             trouble or intake.options.long or heading in intake.variables
         ):
-            role, why = "ignored", "it never repeats"
+            role, why = "ignored", "it is a label that was not asked for"
         roles.append((role, why))
     return roles
 
@@ -137,6 +139,10 @@ def _reading_controls(intake: Intake, grid: Grid | None, matrix: bool) -> list[C
     offer("decimal", "Decimal mark", {",": "Comma", ".": "Point"})
     offer("form", "The file holds", FORMS)
     if grid and not matrix:
+        kind = _attempt(lambda: intake.table.attrs["kind"], given.kind)
+        controls.append(
+            menu("kind", "Kind of table", kind, KINDS if kind else {None: "Automatic"} | KINDS)
+        )
         lines = {line: f"Line {line}" for line in islice(grid.rows, 60)}
         offer("header", "Headings", {False: "None", **lines})
         if given.header is True:
@@ -148,8 +154,10 @@ def _reading_controls(intake: Intake, grid: Grid | None, matrix: bool) -> list[C
         table = _attempt(lambda: bare(intake.table), pd.DataFrame())
         if intake.rare or table.select_dtypes("number").min().min() == 0:
             controls.append(menu("rare", "Rare species", intake.rare, RARE))
+        if grid.hidden:
+            controls.append(toggle("hidden", "Read what the sheet hides", given.hidden))
         controls.append(toggle("transpose", "Specimens are in columns", given.transpose))
-        if _attempt(lambda: intake.reading.sequence, None) is not None:
+        if _attempt(lambda: intake.reading.depth, None) is not None:
             controls.append(toggle("sort", "Keep in depth order", given.sort))
         if not given.missing_codes or CodeNote in map(type, intake.reading.notes):
             controls.append(

@@ -1,0 +1,288 @@
+"""What a table means: its kind, and which rows and columns count."""
+
+import io
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import clusterlab as cl
+from clusterlab.errors import Ambiguity
+from tests.reference import ROOT
+
+MEANINGS = ROOT / "tests/data/inputs/meanings"
+CORE = pd.read_csv(MEANINGS / "core_blank_for_zero.csv", index_col=0).fillna(0).astype(int)
+PERCENT = (100 * CORE.div(CORE.sum(axis=1), axis=0)).round(1)
+MEADOWS = cl.datasets.meadows().drop(columns="grazing")
+TWENTY = cl.datasets.trilobites()
+
+
+def measured(table):
+    return list(table.select_dtypes("number"))
+
+
+def notes(table):
+    return " ".join(table.attrs["notes"])
+
+
+def question(source, **options):
+    with pytest.raises(Ambiguity) as asked:
+        cl.read_table(source, **options)
+    return asked.value
+
+
+def answered(source, remedy=0):
+    _, option, value = question(source).remedies[remedy]
+    return cl.read_table(source, **{option: value})
+
+
+@pytest.mark.parametrize(
+    ("file", "kind", "shape"),
+    [
+        ("sites_n1.csv", "counts", (6, 3)),
+        ("dog_called_max.csv", "measurements", (5, 3)),
+        ("small_counts_last_row.csv", "counts", (4, 3)),
+        ("total_length.csv", "measurements", (10, 4)),
+        ("sorted_by_body_depth.csv", "measurements", (10, 3)),
+        ("whole_number_measurements.csv", "measurements", (12, 4)),
+        ("business_integers.csv", "measurements", (14, 6)),
+        ("dominant_first_species.csv", "counts", (14, 9)),
+        ("oxides_and_traces.csv", "measurements", (12, 8)),
+        ("core_with_spike.csv", "core", (12, 8)),
+        ("core_barren_level.csv", "core", (11, 8)),
+        ("core_brackets.csv", "core", (12, 8)),
+        ("hidden_row_and_column.xlsx", "measurements", (4, 2)),
+    ],
+)
+def test_kind_shape_and_start(file, kind, shape):
+    assert cl.read_table(MEANINGS / file).attrs["kind"] == kind
+    bench = cl.workbench(MEANINGS / file)
+    assert bench.table.shape == shape
+    assert bench.cut.standardize == (kind == "measurements")
+    assert (bench.tree.method == "coniss") == (kind == "core")
+
+
+def test_two_valued_columns_are_not_measured_in_silence():
+    table = cl.read_table(MEANINGS / "codes_beside_amounts.csv")
+    assert "'gender'" in notes(table)
+    assert "in doubt: 'channel'" in notes(table)
+    text = (MEANINGS / "codes_beside_amounts.csv").read_text("utf-8").replace("gender", "sesso")
+    assert "'channel' and 'sesso'" in str(question(text))
+    assert [len(measured(answered(text, remedy))) for remedy in (0, 1)] == [4, 6]
+
+
+NAMES = st.from_regex(
+    r"(N-[0-9]|(Total|Mean|Sum|Max|SD|n) [a-z]{2,5}|Max|Mean|Range|Somme|[A-Z][a-z]{3}[0-9])",
+    fullmatch=True,
+)
+
+
+@given(st.lists(NAMES, min_size=5, max_size=12, unique=True), st.integers(0, 999), st.booleans())
+def test_renaming_specimens_never_changes_which_are_kept(names, seed, counts):
+    random = np.random.default_rng(seed)
+    values = random.poisson(0.8 if counts else 30, (len(names), 4))
+    table = pd.DataFrame(values, [f"s{i}" for i in range(len(names))], list("abcd"))
+    statistics = {"Max": np.max, "Mean": np.mean, "Range": np.ptp, "Somme": np.sum}
+
+    def borne_out(row, name):
+        plain = [i for i, other in enumerate(names) if other not in statistics]
+        sets = [values[:row], values[plain]]
+        return name in statistics and any(
+            len(rows) and np.allclose(statistics[name](rows, axis=0), values[row], atol=0.51)
+            for rows in sets
+        )
+
+    def kept(labels):
+        renamed = table.set_axis(labels).rename_axis("site").to_csv()
+        found = cl.read_table(renamed, keep=list("abcd")).index
+        return [label in found for label in labels]
+
+    if not any(borne_out(row, name) for row, name in enumerate(names)):
+        assert kept(names) == kept(list(table.index))
+
+
+def test_a_word_that_names_specimens_is_no_summary_by_luck():
+    assert len(cl.read_table("present,week\ny,0\nn,9\ny,4\nn,3\ny,1\nn,8")) == 6
+
+
+def test_subtotals_go_by_their_values_whatever_they_are_called():
+    north, south = TWENTY[:10], TWENTY[10:]
+    sums = [part.sum().to_frame(name).T for name, part in [("Up", north), ("Down", south)]]
+    table = pd.concat([north, sums[0], south, sums[1], TWENTY.sum().to_frame("All").T])
+    assert list(cl.read_table(table.round(2).to_csv()).index) == list(TWENTY.index)
+
+
+def test_a_total_of_rows_that_the_file_lacks_is_asked_about():
+    text = TWENTY.to_csv() + "Total,9000,800,700\n"
+    assert "line 22 (Total)" in str(question(text))
+    assert [len(answered(text, remedy)) for remedy in (0, 1)] == [20, 21]
+
+
+@pytest.mark.parametrize("headings", [",body,glabella,width", "genus," + ",".join(TWENTY)])
+def test_a_block_of_statistics_with_headings_of_its_own(headings):
+    text = f"{TWENTY.to_csv()}\n{headings}\nAVE,30.1,8.2,7.7\nDEV,11,4.5,3.9\n"
+    assert "line 24 (AVE)" in str(question(text))
+    assert list(answered(text).index) == list(TWENTY.index)
+
+
+def test_evenly_spaced_and_nearly_constant_measurements_stay():
+    women = pd.DataFrame({"height": range(58, 73), "weight": 115 + np.arange(15) ** 1.4})
+    assert measured(cl.read_table(women.to_csv())) == ["height", "weight"]
+    glass = PERCENT.reset_index(drop=True).assign(RI=np.linspace(1.51, 1.53, 12) ** 1.1)
+    assert "RI" in measured(cl.read_table(glass[["RI", "Pinus", "Betula"]].to_csv()))
+
+
+def test_rounded_subtotals_among_percentages_and_a_score_after_them():
+    exact = 100 * CORE.div(CORE.sum(axis=1), axis=0)
+    table = exact.copy()
+    table.insert(4, "Woody", exact.iloc[:, :4].sum(axis=1))
+    table = table.round(1).assign(Score=np.linspace(0.2, 2, 12) ** 2 % 1.7)
+    assert "'Score'" in str(question(table.to_csv()))
+    assert measured(answered(table.to_csv())) == list(CORE)
+
+
+@pytest.mark.parametrize("table", [CORE, PERCENT * 0.9, PERCENT.drop(columns=["Salix", "Ulmus"])])
+def test_a_shuffled_core_is_put_in_order(table):
+    core = cl.read_table(table.sample(frac=1, random_state=1).to_csv())
+    assert (core.attrs["kind"], list(core.index)) == ("core", list(map(str, CORE.index)))
+
+
+def test_depth_is_a_role_for_any_column():
+    text = CORE.rename_axis("Tiefe").sample(frac=1, random_state=1).to_csv()
+    bench = cl.workbench(text)
+    bench.operate("role", "Tiefe", "depth")
+    assert (bench.tree.method, list(bench.table)) == ("coniss", list(CORE))
+    assert list(bench.table.index) == list(map(str, CORE.index))
+    bench.operate("kind", "measurements")
+    assert "Tiefe" in bench.table
+
+
+def test_two_levels_at_one_depth_are_named():
+    text = CORE.rename(index={40: 30}).to_csv()
+    assert "line 4 (30) and line 5 (30)" in str(question(text))
+    assert len(answered(text)) == 11
+
+
+def test_stratigraphy_finds_a_column_of_depths():
+    diagram = cl.stratigraphy(CORE.reset_index().sample(frac=1, random_state=1))
+    assert diagram.tree.heights == pytest.approx(cl.coniss(CORE, metric="hellinger").heights)
+
+
+def test_blanks_in_a_core_are_first_offered_as_zeros():
+    bench = cl.workbench(MEANINGS / "core_blank_for_zero.csv")
+    (menu,) = (each for each in bench.scene.above.controls if each.name == "missing")
+    assert menu.options[1][0] == "zero"
+    bench.operate("missing", "zero")
+    assert (bench.tree.method, bench.cut.metric) == ("coniss", "hellinger")
+
+
+def test_an_empty_site_is_named_left_out_and_can_be_brought_back():
+    bench = cl.workbench(MEADOWS.to_csv() + "Car park" + ",0" * 10)
+    assert "line 26 (Car park)" in " ".join(bench.scene.above.explanation)
+    assert (len(bench.table), bench.cut.metric) == (24, "bray_curtis")
+    bench.operate("row", 26, True)
+    assert (len(bench.table), bench.cut.transform) == (25, "sqrt")
+
+
+def test_birds_with_misleading_names_stay():
+    names = {"nettle": "Spike rush", "bramble": "Axis deer", "ryegrass": "Long-tailed tit"}
+    assert cl.read_table(MEADOWS.rename(columns=names).to_csv()).shape == MEADOWS.shape
+
+
+def test_leaving_a_gap_does_not_measure_the_labels():
+    bench = cl.workbench(MEANINGS / "one_gap_and_labels.csv")
+    bench.operate("missing", "leave")
+    assert list(bench.table) == ["skull", "tail", "foot"]
+    bench.operate("role", "sex", "label")
+    assert "sex" in bench.table
+
+
+@pytest.mark.parametrize("kind", ["measurements", "counts", "core"])
+def test_the_kind_can_be_chosen(kind):
+    assert cl.read_table(MEADOWS.to_csv(), kind=kind).attrs["kind"] == kind
+    bench = cl.workbench(MEADOWS.to_csv())
+    bench.operate("kind", kind)
+    starts = {"measurements": "euclidean", "counts": "bray_curtis", "core": "hellinger"}
+    assert bench.cut.metric == starts[kind]
+
+
+def test_what_a_workbook_hides_is_noted_and_can_be_had():
+    path = MEANINGS / "hidden_row_and_column.xlsx"
+    assert "1 row (line 4) and 1 column ('old length')" in notes(cl.read_table(path))
+    assert cl.read_table(path, hidden=True).shape == (5, 3)
+
+
+def test_so_in_ods():
+    TWENTY.to_excel(plain := io.BytesIO(), engine="odf")
+    columns = b'<table:table-column table:number-columns-repeated="2"/>'
+    columns += b'<table:table-column table:visibility="collapse"/>'
+    with zipfile.ZipFile(plain) as old, zipfile.ZipFile(hiding := io.BytesIO(), "w") as new:
+        for name in old.namelist():
+            first, *rows = old.read(name).split(b"<table:table-row")
+            if rows:
+                first += columns
+                rows[1] = b' table:visibility="filter"' + rows[1]
+            new.writestr(name, b"<table:table-row".join([first, *rows]))
+    table = cl.read_table(hiding.getvalue())
+    assert (table.index[0], list(table)) == ("Balizoma", ["body_length", "glabella_width"])
+
+
+def test_a_long_table_with_regions_families_and_cover():
+    rows = MEADOWS.rename_axis(columns="species").stack().rename("count").reset_index()
+    rows = rows[rows["count"] > 0].assign(cover=lambda rows: rows["count"] / 7)
+    rows.insert(0, "region", rows.meadow.str[-1].astype(int).mod(2).map({0: "East", 1: "West"}))
+    rows.insert(2, "family", rows.species.str[-2:])
+    for table in (rows, rows.drop(columns="cover")):
+        wide = answered(table.to_csv(index=False))
+        assert (wide.attrs["kind"], wide.to_dict()) == ("counts", MEADOWS.to_dict())
+    assert answered(rows.to_csv(index=False), 1).notna().all().all()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "3\tlabelled\nPiran\nPiran\t1\nNova vas\t2\t3",
+        "3 labelled\nA\t0.1\nB\t1\t0.1\nC\t2\t3\t0.1",
+        "3\taxis=1\tcol_labels\trow_labels\nA\tB\tC\nA\t0\nB\t1\t0\nC\t2\t3\t0",
+    ],
+)
+def test_orange_distances(text):
+    assert cl.read_distances(text).condensed.tolist() == [1, 2, 3]
+
+
+def zipped(name):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr(name, "<a/>")
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("content", "what"),
+    [
+        (b"%PDF-1.7\n\xe2\x81\x8d", "a PDF"),
+        (b"\x89PNG\r\n\x1a\n\0\0\x81", "a picture"),
+        (b"\xff\xd8\xff\xe0\0\x10JFIF\x81", "a picture"),
+        (zipped("word/document.xml"), "a Word document"),
+        (zipped("data.csv"), "a zip"),
+        (b"BM\x81\0\0\x8d", "some other kind of file"),
+    ],
+    ids=range(6),
+)
+def test_what_is_not_a_table(content, what):
+    with pytest.raises(cl.InputError, match=f"not a table: .*{what}.*CSV, text, xlsx"):
+        cl.read_table(content)
+
+
+def test_lists_of_unequal_length():
+    with pytest.raises(cl.InputError, match="'b' has 2 values, but 'a' has 3"):
+        cl.linkage({"a": [1, 2, 3], "b": [1, 2]})
+
+
+def test_overwrite_is_true_or_false(tmp_path):
+    (mine := tmp_path / "x.nwk").write_bytes(b"mine")
+    with pytest.raises(cl.InputError, match="True or False"):
+        cl.workbench(TWENTY.to_csv()).save(mine, overwrite="no")
+    assert mine.read_bytes() == b"mine"
