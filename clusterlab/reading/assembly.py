@@ -1,6 +1,7 @@
 """Putting a reading together as a DataFrame."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from clusterlab.errors import Ambiguity, Remedy, yes_or_no
 from clusterlab.reading import doubts
 from clusterlab.reading.cells import Cell
 from clusterlab.reading.columns import in_order
+from clusterlab.reading.headings import is_depth
 from clusterlab.reading.layout import check_lengths, quoted
 from clusterlab.reading.long_tables import long_forms, long_question, meaning_of, spread_out
 from clusterlab.reading.notes import Advice, decisions
@@ -69,9 +71,9 @@ def _with_roles(reading: Reading, names: list[str]) -> tuple[pd.DataFrame, dict[
 
 def _ask_about_rows(reading: Reading) -> None:
     if lines := reading.doubted_lines:
-        first = quoted(reading.layout.rows, lines[:1])
+        which = quoted(reading.layout.rows, lines)
         raise Ambiguity(
-            f"From {first} on, the rows may be statistics of those above. Are they specimens?",
+            f"These may be statistics of the rows above them: {which}. Are they specimens?",
             Remedy("Leave them out", "drop_rows", lines),
             Remedy("They are specimens", "keep_rows", lines),
             cell=(lines[0], 0),
@@ -148,13 +150,20 @@ def _spread(reading: Reading, table: pd.DataFrame) -> pd.DataFrame | None:
         return None
     if named is not None:
         table = table.rename_axis(reading.headings[named]).reset_index()
+    table = table.astype({name: "category" for name in table if is_depth(str(name))})
     forms = long_forms(table)
     if long is None and forms:
         raise long_question(forms)
     if long is None:
         return None
     wide, said = spread_out(table, next(iter(forms), ()) if long is True else long)
-    meaning = meaning_of(wide, reading.options.kind)
+    depths = pd.to_numeric(wide.index.to_series(), errors="coerce").to_numpy(float)
+    kind = reading.options.kind
+    if kind is None and is_depth(str(wide.index.name)) and np.isfinite(depths).all():
+        wide, kind = wide.iloc[depths.argsort()], "core"
+    meaning = meaning_of(wide, kind)
+    if kind != reading.options.kind:
+        meaning = replace(meaning, because=f"since {wide.index.name!r} gives each level its place")
     notes = [Advice(meaning.sentence), *reading.notes, *reading.layout.notes, said]
     wide.attrs = {"units": {}, "aside": [], "notes": notes}
     wide.attrs |= {"kind": meaning.kind, "counts": meaning.abundances}

@@ -15,7 +15,7 @@ from clusterlab.reading.proofs import FEWEST_FOR_A_PATTERN, are_serial
 
 LIKE_DEPTHS = "in order, like the depths of a core"
 MUCH_OF_THE_DISTANCE = 0.3  # a share that can decide the groups by itself
-FEWEST_TO_DOUBT = 8  # rows: among fewer, a column may take two values, or never be 0, by chance
+FEWEST_TO_DOUBT = 8  # rows: among fewer, a measurement may take two values by chance
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Doubt:
 
 def doubts_about(variables: Sequence[Column], meaning: Meaning) -> list[Doubt]:
     if meaning.abundances:
-        return _among_counts(variables, meaning.percentages)
+        return _among_counts(variables, meaning)
     found = [doubt for column in variables if (doubt := _among_measurements(column, meaning))]
     return found if len(found) < len(variables) else []  # all alike, so none is the odd one
 
@@ -53,10 +53,12 @@ def _runs_like_depths(column: Column) -> bool:
     return enough_rows and in_order(column.recorded) and column.never_repeats
 
 
-def _among_counts(variables: Sequence[Column], percentages: range) -> list[Doubt]:
+def _among_counts(variables: Sequence[Column], meaning: Meaning) -> list[Doubt]:
     """Only a column that is never absent is doubted: zeros are the mark of a taxon."""
     sometimes_absent = [each for each in variables if each.lowest == 0 or "" in each.cells]
     last_taxon = max((column.place for column in sometimes_absent), default=np.inf)
+    laboratory_follows = any(place > last_taxon for place in meaning.aside)
+    percentages = meaning.percentages
     counted = sum(column.whole for column in variables) >= MOST_TAXA * len(variables)
     found = []
     for column in variables:
@@ -70,10 +72,8 @@ def _among_counts(variables: Sequence[Column], percentages: range) -> list[Doubt
             found.append(Doubt(column, "outside the columns that add up to 100%", True))
         elif counted and not column.whole:
             found.append(Doubt(column, "fractions, among whole counts", True))
-        elif (
-            not percentages and column.place > last_taxon and len(column.values) >= FEWEST_TO_DOUBT
-        ):
-            found.append(Doubt(column, "never 0, and after the taxa that are"))
+        elif not percentages and column.place > last_taxon and laboratory_follows:
+            found.append(Doubt(column, "never 0, and among the notes after the taxa"))
     return found
 
 
@@ -101,12 +101,13 @@ def in_words(doubts: Sequence[Doubt], headings: Sequence[str]) -> str:
 def question(doubts: Sequence[Doubt], headings: Sequence[str], meaning: Meaning) -> Ambiguity:
     names = [headings[doubt.column.place] for doubt in doubts]
     them = "it" if len(names) == 1 else "them"
+    keeping = f"Count {them} with the taxa" if meaning.abundances else f"Measure {them}"
     remedies = [
         Remedy(f"Leave {them} out", "ignore", names),
-        Remedy(f"Measure {them}", "keep", names),
+        Remedy(keeping, "keep", names),
     ]
     if meaning.abundances:
-        remedies.append(Remedy("The table holds measurements", "kind", "measurements"))
+        remedies.append(Remedy("These are all measurements, not counts", "kind", "measurements"))
     if meaning.depth is None and _runs_like_depths(doubts[0].column):
         remedies.insert(0, Remedy("It is the depth down a core", "depth", names[0]))
     return Ambiguity(

@@ -13,7 +13,7 @@ IDENTIFIERS = _vocabulary(
     "transect museum core catalog catalogue accession tag ref genus taxon #"
 )
 NUMBERINGS = _vocabulary("no nr num number index ring band field object case")  # or measurements
-LABELS = _vocabulary("replicate group class sex gender month date")
+LABELS = _vocabulary("rep replicate group class sex gender month date")
 PERHAPS_LABELS = NUMBERINGS | {"species"}
 DEPTHS = _vocabulary("depth sample core top mid upper below surface sed sediment composite")
 AGES = _vocabulary("age level")
@@ -27,13 +27,15 @@ ABOUT_SAMPLE = _vocabulary(
 )
 SPECIES = _vocabulary("species taxon taxa otu asv")
 VARIABLES = SPECIES | _vocabulary("variable parameter analyte")
+DEPTH_ELSEWHERE = _vocabulary("profondeur tiefe profundidad profundidade profondità diepte глубина")
 FILLERS = _vocabulary("in m cm mm ka ma bp cal ad ce dd")
 
 
 @lru_cache(maxsize=256)
 def heading_words(heading: str) -> frozenset[str]:
     plain = re.sub(r"[(\[].*", "", re.sub(r"([a-z])([A-Z])", r"\1 \2", heading))
-    return frozenset(re.findall(r"[^\W_]+|#", plain.lower())) - FILLERS
+    words = re.findall(r"[^\W_]+|#", plain.lower())
+    return frozenset("depth" if word in DEPTH_ELSEWHERE else word for word in words) - FILLERS
 
 
 def says_only(heading: str, vocabulary: frozenset[str]) -> bool:

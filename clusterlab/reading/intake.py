@@ -1,5 +1,6 @@
 """A file and every choice about it, down to what is clustered. The workbench and the command share it."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -44,14 +45,16 @@ class Intake:
     sample: int | None = None  # use so many rows, drawn at random
 
     def plus(self, option: str, value: Any) -> Self:
-        if option == "kind" and value != "core":
-            return replace(self, options=replace(self.options, kind=value, depth=None))
         if hasattr(self.options, option):
             return replace(self, options=self.options.plus(option, value))
         return replace(self, **{option: value})
 
     def afresh(self, option: str, value: Any) -> Self:
-        """For an option in RESHAPING: the columns are others, so choices about the old ones go."""
+        """For an option in RESHAPING: if the columns become others, choices about the old ones go."""
+        with suppress(InputError):
+            same = self.plus(option, value)
+            if option != "sheet" and same.reading.headings == self.reading.headings:
+                return same
         kept = {
             name: getattr(self.options, name)
             for name in (*RESHAPING, "decimal", "below_limit", "kind")

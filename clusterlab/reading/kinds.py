@@ -20,6 +20,7 @@ FEWEST_TAXA = 3
 # Most species are absent somewhere. Measurements have a few columns with zeros, or a few zeros.
 MOST_TAXA = 0.75
 MANY_ABSENCES = 0.15  # of the cells in those columns
+FEW_EMPTY = 0.05  # the share of samples in which nothing may be found
 ABSENCES_IN_A_CORE = 0.1  # of all cells: a depth is evidence too, so less will do
 PERCENT_ROUNDING = 0.012  # how far rounded percentages may be from their whole
 MOST_OF_A_WHOLE = 0.8  # what is left of a pollen sum when the rare taxa are not listed
@@ -55,7 +56,7 @@ def judge(columns: Sequence[Column], kind: str | None, depth: int | None) -> Mea
     absences = _many_absences(taxa)
     described = len(taxa) < len(rest) or COORDINATE in aside.values()
     all_of_a_whole = bool(percentages) and all(column.place in percentages for column in taxa)
-    counts = absences or (all_of_a_whole and described)
+    counts = (absences and not _many_empty(taxa)) or (all_of_a_whole and described)
     core = likely_depth and _is_core(likely_depth, taxa, absences or bool(percentages))
 
     if kind:
@@ -71,7 +72,7 @@ def judge(columns: Sequence[Column], kind: str | None, depth: int | None) -> Mea
     if kind == "measurements":
         return Meaning(kind, because, aside)
     depth = likely_depth.place if likely_depth and kind == "core" else None
-    abundances = kind == "counts" or counts or bool(percentages) or _could_be_pollen(taxa)
+    abundances = kind == "counts" or absences or bool(percentages) or _could_be_pollen(taxa)
     if abundances and len(taxa) >= min(FEWEST_TAXA, len(rest) - (depth is not None)):
         aside |= {column.place: ABOUT_THE_SAMPLE for column in set(rest) - set(taxa)}
     aside = {place: why for place, why in aside.items() if place != depth}
@@ -131,6 +132,12 @@ def _many_absences(taxa: Sequence[Column]) -> bool:
     absent = np.array([_absences(each) if each.whole or not each.lowest else 0 for each in taxa])
     sometimes = absent[absent > 0] / len(taxa[0].values)
     return bool(len(sometimes) >= MOST_TAXA * len(taxa) and sometimes.mean() >= MANY_ABSENCES)
+
+
+def _many_empty(taxa: Sequence[Column]) -> bool:
+    """A site with nothing in it is rare. A patient with no symptoms is not."""
+    empty = (~side_by_side(taxa).any(axis=1)).sum()
+    return bool(empty > max(1, FEW_EMPTY * len(taxa[0].values)))
 
 
 def _like_pollen(taxa: Sequence[Column]) -> bool:

@@ -31,6 +31,8 @@ class Layout:
         about = [j for j in range(1, len(columns)) if not is_numeric(columns[j][1:], quick=True)]
         about = about if len(about) < len(columns) - 1 else []
         rows = {j + 1: list(column) for j, column in enumerate(columns) if j and j not in about}
+        if not rows:
+            raise InputError("On its side, this table has headings but no rows of values.")
         header, names = ["", *map(as_text, columns[0][1:])], listing(self.header[j] for j in about)
         notes = [f"Set aside, as describing the variables: {names}."] if about else []
         return Layout(header, [""] * len(header), rows, self.notes + notes, self.top)

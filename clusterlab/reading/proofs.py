@@ -19,8 +19,9 @@ COORDINATE = "it is a coordinate"
 SUM = "it is a sum of other columns"
 
 FEWEST_FOR_A_PATTERN = 5  # rows: 1, 2, 3, 4 could be a coincidence
-FOUR_FIGURES = 1000  # as years, grid references and serial numbers have
+FOUR_FIGURES = 1000  # as dates, grid references and serial numbers have
 SERIAL_SPAN = 0.01  # serial numbers differ by less than this share of their size
+SURVEY_YEARS = range(1800, 2100)
 FULL_CIRCLE = 360
 MOST_SEARCHED = 400  # columns, up to which every run of them is tried as a sum
 ROWS_SEARCHED = 50  # enough to find a sum, which is then checked on all
@@ -69,9 +70,9 @@ def label(column: Column) -> str:
         return ""
     if says_only(column.heading, hints.LABELS):
         return "it holds codes for labels"
-    if column.words & {"year", "yr", "date"} and column.lowest >= FOUR_FIGURES:
-        return "it holds dates" if "age" not in column.words else ""
-    return ""
+    dates = "date" in column.words and column.lowest >= FOUR_FIGURES
+    years = column.words & {"year", "yr"} and np.isin(column.recorded, SURVEY_YEARS).all()
+    return "it holds dates" if dates or years else ""
 
 
 def coordinates(columns: Sequence[Column]) -> list[int]:

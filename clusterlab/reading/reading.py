@@ -102,8 +102,6 @@ class Reading(Stages):
             return whole
         kind = None if given.kind is None else choose("kind of table", given.kind, KINDS)
         depth = None if given.depth is None else self.headings.index(given.depth)
-        if depth is not None and kind not in (None, "core"):
-            raise InputError(f"Only a core has a depth, and this table is to be read as {kind}.")
         meaning = judge([*self._judged.values()], kind, depth)
         return replace(meaning, aside=whole.aside | meaning.aside) if whole else meaning
 

@@ -15,6 +15,8 @@ from clusterlab.reading.options import Options
 from clusterlab.reading.summaries import FOOT
 from clusterlab.reading.values import BELOW_LIMIT, check_thousands, column_values
 
+TICKS: dict[Cell, Cell] = {"": 0.0, "x": 1.0, "X": 1.0, "+": 1.0, "✓": 1.0}  # for presences
+
 
 class Stages:
     """Each stage is worked out when first asked for, so those before a refusal can still be shown."""
@@ -41,7 +43,7 @@ class Stages:
             given.names,
             given.depth,
         ]:
-            if name and name not in headings:
+            if isinstance(name, str) and name not in headings:
                 choices = listing(headings, 20)
                 raise InputError(f"No column is headed {name!r}. The headings are {choices}.")
         return headings
@@ -76,7 +78,7 @@ class Stages:
     def second_headings(self) -> int | None:
         """The line of a row of words, near the foot, with a smaller table under it."""
         rows = self.layout.rows
-        first = next(iter(rows.values()))
+        first = next(iter(rows.values()), [])
         numeric = [j for j, cell in enumerate(first) if j and numbers.is_number(cell)]
         foot = list(rows)[max(len(rows) - FOOT - 1, (len(rows) + 1) // 2) : -1]
         for line in foot if len(numeric) > 1 else ():
@@ -94,7 +96,14 @@ class Stages:
 
     @cached_property
     def columns(self) -> list[Sequence[Cell]]:
-        return list(zip(*self.body.values(), strict=True))
+        columns: list[Sequence[Cell]] = list(zip(*self.body.values(), strict=True))
+        ticked = [j for j, cells in enumerate(columns) if set(cells[:20]) <= TICKS.keys()]
+        ticked = [j for j in ticked if {""} < set(columns[j]) | {""} <= TICKS.keys()]
+        if len(ticked) > len(columns) / 2:
+            self.notes.append("A cross or a tick was read as 1, and a blank as 0.")
+            for j in ticked:
+                columns[j] = [TICKS[cell] for cell in columns[j]]
+        return columns
 
     @cached_property
     def worded(self) -> list[int]:

@@ -14,6 +14,7 @@ from clusterlab.reading.columns import rounding
 BEYOND_CHANCE = 1e-4  # the odds of a specimen's matching so well
 FOOT = 12  # the last rows, where a block of statistics stands
 FEWEST_SUMMED = 3  # rows, for a summary with no label
+NEARLY = 0.2  # standard deviations
 MOST_COMPARED = 200  # columns: so many settle it
 MOST_LABELLED = 500  # so many rows with a summary's word are named so
 
@@ -46,6 +47,7 @@ STATISTICS: dict[str, Callable[[Floats], Any]] = {
 SUMMARY = re.compile(
     rf"\W*(?:(?:grand|sub|column|overall)\W*)?({'|'.join(STATISTICS)})\W*(?:[(\[].*)?", re.I
 )
+HINT = re.compile(rf"\b({TOTAL}|{MEAN})\b", re.I)
 
 
 def summary_rows(names: Sequence[str], values: Floats) -> list[int]:
@@ -71,15 +73,31 @@ def summary_rows(names: Sequence[str], values: Floats) -> list[int]:
 
 
 def doubted_rows(names: Sequence[str], values: Floats, found: Sequence[int]) -> list[int]:
-    """A last row called Total that outdoes every other, or else the few rows under the last summary."""
+    """Rows whose names and values both hint at a summary; or else the few under the last summary."""
+    hinted = {row: word[1] for row, name in enumerate(names) if (word := HINT.search(name))}
+    doubted, start = [], 0
+    for row in sorted({*found, *(hinted if len(hinted) < MOST_LABELLED else ())}):
+        if row not in found and _bears_out(hinted[row], values[row], values[start:row]):
+            doubted.append(row)  # such as "Mean A", under the rows of A
+        if row in found or row in doubted:
+            start = row + 1
     last = len(names) - 1
-    if found and last - max(found) <= min(FOOT, min(found) - 1):
+    if last in hinted and last >= start and SUMMARY.fullmatch(names[last]):
+        others = np.delete(values, [*found, *doubted, last], axis=0)
+        doubted += [last] if _is_out_of_date(hinted[last], values[last], others) else []
+    if not doubted and found and last - max(found) <= min(FOOT, min(found) - 1):
         return [*range(max(found) + 1, len(names))]
-    word = SUMMARY.fullmatch(names[last])
-    if not word or not re.fullmatch(TOTAL, word[1], re.I):
-        return []
-    row, others = _comparable(values[last], np.delete(values, [*found, last], axis=0))
-    return [last] if len(row) and (row >= np.nanmax(others, axis=0)).all() else []
+    return doubted
+
+
+def _is_out_of_date(word: str, row: Floats, others: Floats) -> bool:
+    """A total that outdoes every row, or a mean that is nearly right, may be of other rows too."""
+    row, others = _comparable(row, others)
+    if len(row) < 2:
+        return False
+    if re.fullmatch(TOTAL, word, re.I):
+        return bool((row > np.nanmax(others, axis=0)).all())
+    return bool((abs(row - np.nanmean(others, axis=0)) <= NEARLY * np.nanstd(others, axis=0)).all())
 
 
 def _comparable(row: Floats, others: Floats) -> tuple[Floats, Floats]:

@@ -151,13 +151,15 @@ def test_a_shuffled_core_is_put_in_order(table):
 
 
 def test_depth_is_a_role_for_any_column():
-    text = CORE.rename_axis("Tiefe").sample(frac=1, random_state=1).to_csv()
+    text = CORE.rename_axis("Djup").sample(frac=1, random_state=1).to_csv()
     bench = cl.workbench(text)
-    bench.operate("role", "Tiefe", "depth")
+    bench.operate("role", "Djup", "depth")
     assert (bench.tree.method, list(bench.table)) == ("coniss", list(CORE))
     assert list(bench.table.index) == list(map(str, CORE.index))
     bench.operate("kind", "measurements")
-    assert "Tiefe" in bench.table
+    assert "Djup" in bench.table
+    bench.operate("kind", "core")
+    assert "Djup" not in bench.table
 
 
 def test_two_levels_at_one_depth_are_named():
@@ -286,3 +288,52 @@ def test_overwrite_is_true_or_false(tmp_path):
     with pytest.raises(cl.InputError, match="True or False"):
         cl.workbench(TWENTY.to_csv()).save(mine, overwrite="no")
     assert mine.read_bytes() == b"mine"
+
+
+def test_patients_with_no_symptoms_are_not_empty_sites():
+    table = cl.read_table("patient,fever,cough,rash\nA,0,0,0\nB,1,0,1\nC,0,1,1\nD,1,1,0\nE,0,0,0")
+    assert (table.attrs["kind"], len(table)) == ("measurements", 5)
+
+
+def test_the_means_of_groups_are_asked_about():
+    rows = (
+        "A1,10.1,3.2 A2,12.3,4.4 A3,11.5,3.5 Mean-A,11.3,3.7 B1,20.2,7.1 B2,23,8.1 Mean-B,21.6,7.6"
+    )
+    text = "\n".join(["site,length,width", *rows.split()])
+    assert list(answered(text).index) == ["A1", "A2", "A3", "B1", "B2"]
+
+
+def test_rain_in_a_year_is_no_date():
+    text = "site,rain_mm_yr,heat\nA,1200,9.1\nB,2750,7.2\nC,1480,11.3"
+    assert measured(cl.read_table(text)) == ["rain_mm_yr", "heat"]
+
+
+def test_crosses_are_presences():
+    crosses = (MEADOWS > 2).map({True: "x", False: ""}.get)
+    assert cl.read_table(crosses.to_csv()).to_dict() == (MEADOWS > 2).to_dict()
+
+
+def test_the_order_of_the_taxa_does_not_matter():
+    assert cl.read_table(CORE[CORE.min().sort_values().index].to_csv()).shape == CORE.shape
+
+
+def test_a_core_with_a_row_for_each_count():
+    rows = CORE.rename_axis(columns="taxon").stack().rename("count").reset_index()
+    core = answered(rows[rows["count"] > 0].sample(frac=1, random_state=0).to_csv(index=False))
+    assert (core.attrs["kind"], core[list(CORE)].to_numpy().tolist()) == (
+        "core",
+        CORE.to_numpy().tolist(),
+    )
+
+
+def test_a_choice_that_leaves_the_columns_as_they_are_keeps_the_others():
+    bench = cl.workbench(TWENTY.to_csv())
+    for gesture in [("row", 2, False), ("role", "body_length", "ignored"), ("header", 1)]:
+        bench.operate(*gesture)
+    assert bench.table.shape == (19, 2)
+
+
+def test_one_column_on_its_side_is_refused():
+    bench = cl.workbench("x\n1\n5\n9")
+    bench.operate("transpose", True)
+    assert "no rows of values" in bench.scene.above.question
