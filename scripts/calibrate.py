@@ -1,5 +1,6 @@
-"""How often `assess` claims groups: python -m scripts.calibrate [claims | reach | bootstrap] [TABLES] [SERIES]
+"""How often `assess` claims groups: python -m scripts.calibrate WHAT [TABLES] [SERIES]
 
+WHAT is claims, reach, splits, cores or bootstrap.
 Each series is another set of seeds. Tune on one, and publish from one that has not been run before.
 """
 
@@ -15,10 +16,25 @@ import numpy as np
 
 import clusterlab as cl
 from clusterlab.arrays import Floats
-from scripts.simulations import CURVED, GROUPED, METRICS, SMALL, STRUCTURELESS, Simulation, apart
+from clusterlab.evidence.bootstrap import checked
+from clusterlab.evidence.nesting import Search
+from clusterlab.evidence.order import in_standard_order
+from clusterlab.evidence.verdict import Verdict
+from clusterlab.tables.recipe import Recipe
+from scripts.simulations import (
+    CORES,
+    CURVED,
+    GROUPED,
+    METRICS,
+    SMALL,
+    STRUCTURELESS,
+    Simulation,
+    apart,
+)
 
 KINDS = GROUPED | CURVED | STRUCTURELESS | {kind: make for kind, (make, _) in SMALL.items()}
 SIZES = (20, 90, 300)
+GROUP_SHAPES = ("normal", "correlated", "uniform", "skewed", "heavy-tailed", "straight gradient")
 
 
 def tables_of(make: Simulation, kind: str, n: int, tables: int, series: int) -> Iterator[Floats]:
@@ -31,9 +47,35 @@ def claims(kind: str | float, n: int, tables: int, series: int = 1) -> float:
     """The share of tables in which groups are claimed. A number is two groups so many SD apart."""
     make = KINDS[kind] if isinstance(kind, str) else apart(kind)
     made = tables_of(make, str(kind), n, tables, series)
-    return float(
-        np.mean([cl.assess(table, metric=METRICS.get(str(kind))).has_groups for table in made])
-    )
+    return float(np.mean([has_groups(table, METRICS.get(str(kind))) for table in made]))
+
+
+def has_groups(table: Floats, metric: str | None) -> bool:
+    """As `assess` would say, but without the decoys where there is no valley, as they are slow."""
+    recipe = Recipe.of(metric)
+    sample, _ = in_standard_order(checked(table, recipe), recipe)
+    search = Search.of(sample, recipe, either_scaling=True, seed=0)
+    valleys = any(look.k > 1 for look in search.both_ways(sample) if look)
+    return valleys and cl.assess(table, metric=metric).has_groups
+
+
+def splits(kind: str, n: int, tables: int, series: int = 1) -> float:
+    """The share of true groups that the second look splits, in tables of two such groups far apart."""
+    split = []
+    for table in tables_of(STRUCTURELESS[kind], kind, 2 * n, tables, series):
+        second = np.arange(2 * n) >= n
+        verdict = cl.assess(table + 20 * table.std(axis=0) * second[:, None])
+        if isinstance(verdict, Verdict) and verdict.has_groups:
+            split += [bool(part.parts) for part in verdict.division.parts]
+    return float(np.mean(split))
+
+
+def right_zones(kind: str, n: int, tables: int, series: int = 1) -> float:
+    """The share of cores that are given their true number of zones: 1 if they have none."""
+    make, zones = CORES[kind]
+    cores = tables_of(make, kind, n, tables, series)
+    found = [cl.assess(core, metric="hellinger", in_order=True).k for core in cores]
+    return float(np.mean(np.array(found) == zones))
 
 
 def strong_support(shape: str, n: int, tables: int, series: int = 1) -> float:
@@ -52,7 +94,12 @@ def main(what: str = "claims", tables: str = "50", series: str = "1") -> None:
         rows = dict.fromkeys([3, 4, 5, 6, 7, 8, 12], (10, 20, 40, 90, 300))
     elif what == "bootstrap":
         rows = {f"{kind} × {p}": (20, 60) for kind in ("uniform", "normal") for p in (3, 5, 30)}
-    measure = strong_support if what == "bootstrap" else claims
+    elif what == "splits":
+        rows = dict.fromkeys(GROUP_SHAPES, (30, 90))
+    elif what == "cores":
+        rows = dict.fromkeys(CORES, (20, 40, 80))
+    measures = {"bootstrap": strong_support, "splits": splits, "cores": right_zones}
+    measure = measures.get(what, claims)
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         jobs = {
             k: {n: pool.submit(measure, k, n, int(tables), int(series)) for n in ns}

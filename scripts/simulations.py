@@ -119,3 +119,53 @@ SMALL: dict[str, tuple[Simulation, int]] = {
 }
 METRICS = {kind: "bray_curtis" for kind in [*STRUCTURELESS, *CURVED, *SMALL] if "Bray" in kind}
 METRICS |= {"one community, Jaccard": "jaccard", "species along a gradient, Hellinger": "hellinger"}
+
+
+def counted(random: Generator, shares: Floats) -> Floats:
+    """Pollen counts of 100 to 500 grains, with more scatter than counting alone would give."""
+    steadiness = random.uniform(60, 400)
+    shares = shares / shares.sum(axis=1, keepdims=True)
+    levels = [random.dirichlet(steadiness * row + 0.01) for row in shares]
+    return np.array([random.multinomial(random.integers(100, 500), row) for row in levels], float)
+
+
+def floras(random: Generator, k: int) -> Floats:
+    return random.dirichlet(np.ones(random.integers(5, 20)), k)
+
+
+def zoned(k: int) -> Simulation:
+    def core(random: Generator, n: int) -> Floats:
+        levels = 3 + random.multinomial(n - 3 * k, random.dirichlet(np.full(k, 3)))
+        return counted(random, floras(random, k).repeat(levels, axis=0))
+
+    return core
+
+
+def blending(random: Generator, n: int) -> Floats:
+    """One flora gives way steadily to another."""
+    along = np.linspace(0, 1, n)
+    return counted(random, np.column_stack([along, 1 - along]) @ floras(random, 2))
+
+
+def succession(random: Generator, n: int) -> Floats:
+    """Each taxon rises to its own peak and falls again."""
+    peaks = random.uniform(-0.1, 1.1, random.integers(5, 20))
+    offsets = (np.linspace(0, 1, n)[:, None] - peaks) / random.uniform(0.15, 0.35)
+    return counted(random, np.exp(-0.5 * offsets**2) * random.lognormal(0, 0.7, len(peaks)))
+
+
+def drifting(random: Generator, n: int) -> Floats:
+    """Each taxon wanders at random, in small steps."""
+    start = np.log(floras(random, 1) + 0.01)
+    steps = random.normal(0, random.uniform(0.05, 0.2), (n, start.size))
+    return counted(random, np.exp(start + steps.cumsum(axis=0)))
+
+
+CORES: dict[str, tuple[Simulation, int]] = {  # each with its number of zones
+    "unchanging": (zoned(1), 1),
+    "one flora blends into another": (blending, 1),
+    "a smooth succession": (succession, 1),
+    "random drift": (drifting, 1),
+    "three zones": (zoned(3), 3),
+    "four zones": (zoned(4), 4),
+}

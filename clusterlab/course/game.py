@@ -15,6 +15,13 @@ from clusterlab.prose.account import Account, Finding
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+MEANINGS = {
+    "gradient": "a gradient",
+    "none": "that you found no separate groups",
+    "unclear": "that it is unclear",
+    "too_few": "that there are too few to tell",
+}
+
 
 def evidence(mystery: Mystery) -> dict[str, Any]:
     """What `assess` says of the true measurements, as they are and with size removed."""
@@ -27,8 +34,11 @@ def evidence(mystery: Mystery) -> dict[str, Any]:
 
 def is_sound(answer: str, k: int | None, verdicts: list[Any]) -> bool:
     """Whether the evidence supports an answer. A lucky guess is not sound."""
-    if found := [verdict.k for verdict in verdicts if verdict.has_groups]:
-        return answer == "groups" and k in found
+    if grouped := [verdict for verdict in verdicts if verdict.has_groups]:
+        # The main groups are as good an answer as those within them.
+        return answer == "groups" and any(
+            len(each.nesting) <= (k or 0) <= each.k for each in grouped
+        )
     return answer in [verdict.kind for verdict in verdicts]
 
 
@@ -85,7 +95,7 @@ class Game:
         lines = [mystery.trap] if mystery.trap else []
         for what, verdict in verdicts.items():
             lines.append(f"On {what}, assess said: {verdict.account.heading}")
-        said = f"{k} groups" if answer == "groups" else answer.replace("_", " ")
+        said = f"{k} groups" if answer == "groups" else MEANINGS[answer]
         matched = "That is how it was made" if true else "That is not how it was made"
         support = "supports" if sound else "does not support"
         lines.append(f"You said {said}, because: {because}")

@@ -9,7 +9,7 @@ import numpy as np
 
 from clusterlab.course.game import evidence, is_sound
 from clusterlab.datasets.mysteries import Mystery, made
-from clusterlab.evidence.survey import ENOUGH
+from clusterlab.evidence.look import ENOUGH
 from clusterlab.tables.recipe import Recipe
 
 

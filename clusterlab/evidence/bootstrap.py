@@ -124,12 +124,18 @@ def bootstrap(
     return Bootstrap(tree, int(k), resample, replicates, support, loyalty, notes + d.notes)
 
 
+def checked(data: Any, recipe: Recipe) -> Any:
+    """Distances, Observations or, for a metric that takes labels and gaps, a DataFrame."""
+    if isinstance(data, Distances | Observations):
+        return data
+    return as_frame(data) if recipe.metric.mixed else as_observations(data)
+
+
 def sampled(
     data: Any, recipe: Recipe, most: int, random: np.random.Generator
 ) -> tuple[Any, Ints, tuple[str, ...]]:
     """At most so many specimens, their rows, and a note if any were left out."""
-    if not isinstance(data, Distances | Observations):
-        data = as_frame(data) if recipe.metric.mixed else as_observations(data)
+    data = checked(data, recipe)
     if len(data) <= most:
         return data, np.arange(len(data)), ()
     rows = np.sort(random.choice(len(data), most, replace=False))

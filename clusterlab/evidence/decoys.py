@@ -12,6 +12,7 @@ from clusterlab.tables.ordination import principal_axes
 
 Null = Callable[[np.random.Generator], Floats]
 MODES_TRIED = 15
+FIXED = 1e-3  # of the greatest spread: no more than rounding leaves
 
 
 def unimodal(column: Floats) -> Floats:
@@ -37,12 +38,27 @@ def unimodal(column: Floats) -> Floats:
 
 def by_variable(values: Floats) -> Null:
     """Each variable has one peak; their skew, tails and rank correlations are kept."""
-    n, shapes = len(values), _peaked(values)
-    scores = ndtri(pd.DataFrame(values).rank().to_numpy() / (n + 1))
-    scores /= np.linalg.norm(scores, axis=0).clip(1e-12)
-    _, lengths, directions = np.linalg.svd(scores, full_matrices=False)
+    shapes = _peaked(values)
+    normal_scores = ndtri(pd.DataFrame(values).rank().to_numpy() / (len(values) + 1))
+    normal_scores /= np.linalg.norm(normal_scores, axis=0).clip(1e-12)
+    _, lengths, directions = np.linalg.svd(normal_scores, full_matrices=False)
     mixing = lengths[:, None] * directions
-    return lambda random: _quantiles(shapes, ndtr(random.normal(size=(n, len(mixing))) @ mixing))
+    centre, fixed = values.mean(axis=0), _fixed_directions(values)
+
+    def draw(random: np.random.Generator) -> Floats:
+        shares = ndtr(random.normal(size=(len(values), len(mixing))) @ mixing)
+        decoy = _quantiles(shapes, shares)
+        return decoy - (decoy - centre) @ fixed.T @ fixed
+
+    return draw
+
+
+def _fixed_directions(values: Floats) -> Floats:
+    """Proportions add up to 1, so there is a direction in which they never vary. Nor may a decoy."""
+    scores, directions = principal_axes(values)
+    spreads = scores.std(axis=0)
+    wide = values.shape[1] >= len(values)  # then it is only for want of specimens
+    return directions[(spreads < FIXED * spreads[0]) & (not wide)]
 
 
 def by_axis(values: Floats) -> Null:

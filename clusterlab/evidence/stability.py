@@ -1,39 +1,69 @@
 """Which groups survive a change of linkage, of scaling and of sample."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
-from clusterlab.arrays import Ints
+from clusterlab.arrays import Floats
+from clusterlab.errors import generator
 from clusterlab.evidence.bootstrap import quick_tree, recurs
-from clusterlab.evidence.valleys import Valley
-from clusterlab.tables.distances import Distances
+from clusterlab.evidence.look import Look
+from clusterlab.evidence.nesting import Division
 from clusterlab.trees.methods import METHODS
 
-LINKAGES = ("average", "complete")
 RESAMPLES = 200
 SLACK = 0.3  # the share of a group that may differ where it is still found
-OFTEN = 0.75
+OFTEN = 0.75  # a valley that holds in fewer resamples than this is fragile
 
 
-def stability(
-    d: Distances,
-    labels: Ints,
-    valleys: list[Valley],
-    rescaled: Ints | None,
-    random: np.random.Generator,
-) -> pd.DataFrame:
-    """A row a group: 1 or 0 for each change, and a share for "sample"."""
-    belongs = (labels[:, None] == np.arange(labels.max() + 1)).astype(np.int16)
-    names = ["ward", *LINKAGES] if d.is_euclidean else [*LINKAGES, "weighted"]
-    table = {name: recurs(belongs, quick_tree(d.condensed, METHODS[name]), SLACK) for name in names}
-    if rescaled is not None:
-        others = rescaled[:, None] == np.unique(rescaled)
-        differences = (belongs[:, :, None] != others[:, None]).sum(axis=0).min(axis=1)
-        sizes = belongs.sum(axis=0)
-        table["scaling"] = 1.0 * (differences <= SLACK * np.minimum(sizes, len(labels) - sizes))
-    table["sample"] = np.ones(belongs.shape[1])
-    for valley in valleys:
-        # In a resample, each window's count varies as a Poisson count does.
-        held = (valley.surplus(random.poisson(valley.counts, (RESAMPLES, 3)).T) > 0).mean()
-        table["sample"][[*valley.sides]] = table["sample"][[*valley.sides]].clip(max=held)
-    return pd.DataFrame(table, pd.RangeIndex(1, labels.max() + 2, name="group"))
+def stability(division: Division) -> pd.DataFrame:
+    """A row for each leaf: 1 or 0 for each change, and a share for "sample".
+
+    A group within a group is no firmer than the one that holds it.
+    """
+    assert division.look
+    outer = _of_crowds(division.look, division.other)
+    rows: list[Any] = []
+    for part, (_, firmness) in zip(division.parts, outer.iterrows(), strict=True):
+        inner = stability(part).reindex(columns=outer.columns) if part.parts else None
+        rows += (
+            [firmness] if inner is None else [np.fmin(firmness, row) for _, row in inner.iterrows()]
+        )
+    return pd.DataFrame(rows).reset_index(drop=True)
+
+
+def _of_crowds(look: Look, other: Look | None) -> pd.DataFrame:
+    d = look.inliers
+    belongs = (look.labels[:, None] == np.arange(look.k)).astype(np.int16)
+    linkages = (
+        ["ward", "average", "complete"] if d.is_euclidean else ["average", "complete", "weighted"]
+    )
+    table = {
+        name: recurs(belongs, quick_tree(d.condensed, METHODS[name]), SLACK) for name in linkages
+    }
+    if other:
+        table["scaling"] = _after_rescaling(look, other)
+    table["sample"] = _after_resampling(look)
+    return pd.DataFrame(table)
+
+
+def _after_rescaling(look: Look, other: Look) -> Floats:
+    labels = np.full(len(other.distances), -1)
+    labels[other.kept] = other.labels
+    theirs = labels[look.kept, None] == np.unique(labels)
+    ours = look.labels[:, None] == np.arange(look.k)
+    differences = (ours[:, :, None] != theirs[:, None]).sum(axis=0).min(axis=1)
+    sizes = ours.sum(axis=0)
+    return (differences <= SLACK * np.minimum(sizes, len(ours) - sizes)).astype(float)
+
+
+def _after_resampling(look: Look) -> Floats:
+    """How often each crowd's weakest valley holds. In a resample, a window's count is a Poisson count."""
+    random = generator(0)
+    shares = np.ones(look.k)
+    for valley in look.valleys:
+        counts = random.poisson(valley.counts, (RESAMPLES, 3)).T
+        held = (valley.surplus(counts) > 0).mean()
+        shares[[*valley.sides]] = shares[[*valley.sides]].clip(max=held)
+    return shares

@@ -1,64 +1,139 @@
-"""Does a table cluster more tightly than decoys: tables like it, with no groups in them?"""
+"""A Monte Carlo test: is a table more clustered than decoys, which are like it but have no groups?"""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist
+from scipy.special import bdtr, bdtrc
 
 from clusterlab.arrays import Floats
+from clusterlab.errors import generator
 from clusterlab.evidence import decoys
+from clusterlab.evidence.crowds import NeighbourGraph, strength
 from clusterlab.progress import Tick
 
-DECOYS = 99  # from each of the two models
-MOST_GROUPS = 20
+SIGNIFICANCE = 0.05
+DECOYS = 99  # from each null model, at first
+MOST_DECOYS = 999  # more are drawn while chance in the draw could still decide the test
+SETTLED = 0.01  # the risk of that which is accepted
+CLOSE = 1.6  # a p-value within this factor of the significance level is a close call
+
+SEARCHED = 0.1  # the share of decoys searched for valleys: no more, so tightness still counts
+
+MOST_GROUPS = 20  # into which Ward's tree is cut
+SMALLEST_GROUP = 3  # on average, in those cuts
+# Tight groups beat every decoy with ease, and a dip seldom does. So the dip gets most of the 5%.
+DIP_OUTWEIGHS = 4
+SMOOTHING = 0.08  # of the histogram's span: finer, and every sample would be full of dips
+SPAN = (0.05, 0.95)  # the quantiles between which a dip is sought
+BINS = 30
 
 
 @dataclass(frozen=True)
 class Tightness:
     p_value: float
     observed: Floats  # the share of the sum of squares left within 2, 3, ... groups
-    expected: Floats  # the same for each decoy of the model that came closer
+    expected: Floats  # the same for each decoy of the null model that came closer
 
     @property
     def beats_decoys(self) -> bool:
-        return self.p_value <= 0.05
+        return self.p_value <= SIGNIFICANCE
+
+    @property
+    def close(self) -> bool:
+        return is_close(self.p_value)
 
 
-def against_decoys(values: Floats, random: np.random.Generator, tick: Tick) -> Tightness:
-    observed, results = _statistics(values), []
-    for model in (decoys.by_variable, decoys.by_axis):
-        draw, tables = model(values), [observed]
-        for _ in range(DECOYS):
-            tables.append(_statistics(draw(random)))
+def is_close(p_value: float) -> bool:
+    return SIGNIFICANCE / CLOSE <= p_value <= SIGNIFICANCE * CLOSE
+
+
+def against_decoys(points: Floats, valleys: float, seed: int, tick: Tick) -> Tightness:
+    """The table must beat both null models, so the larger p-value counts. `valleys` is their strength."""
+    first = _against(decoys.by_axis(points), points, valleys, (seed, 0), MOST_DECOYS, tick)
+    most = MOST_DECOYS if first.beats_decoys or first.close else DECOYS
+    second = _against(decoys.by_variable(points), points, valleys, (seed, 1), most, tick)
+    return max(first, second, key=lambda result: result.p_value)
+
+
+def _against(
+    null: decoys.Null,
+    points: Floats,
+    valleys: float,
+    stream: tuple[int, int],
+    most: int,
+    tick: Tick,
+) -> Tightness:
+    def decoy(number: int) -> Floats:
+        return null(generator(*stream, number))
+
+    @cache
+    def has_weaker_valleys(number: int) -> bool:
+        return strength(*NeighbourGraph(decoy(number)).crowds()) < valleys
+
+    tables = [_statistics(points)]
+    for drawn in range(DECOYS, most + 1, DECOYS + 1):
+        while len(tables) <= drawn:
+            tables.append(_statistics(decoy(len(tables))))
             tick()
-        # Every table, real or not, is judged by the statistic that flatters it most.
-        both = np.array(tables)
-        scores = (both - both.mean(axis=0)) / both.std(axis=0).clip(1e-12)
-        scores[:, 0] *= 1.4  # or the dip would be outvoted by the many sums of squares
-        scores = scores.min(axis=1)
-        p_value = float((scores <= scores[0]).mean())
-        results.append(Tightness(p_value, np.exp(observed[1:]), np.exp(both[1:, 1:])))
-    return max(results, key=lambda result: result.p_value)
+        rivals = _as_clustered(np.array(tables))
+        # A decoy with weaker valleys, or none, is no rival after all.
+        searched = rivals[: round(SEARCHED * drawn)] if valleys else []
+        as_clustered = len(rivals) - sum(map(has_weaker_valleys, searched))
+        if _is_settled(as_clustered, drawn):
+            break
+    shares = np.exp(np.array(tables)[:, 1:])
+    return Tightness((as_clustered + 1) / (drawn + 1), shares[0], shares[1:])
 
 
-def _statistics(values: Floats) -> Floats:
-    """The lower, the more clustered: minus the dip, then the log share of the sum of squares that
-    Ward's tree leaves within 2, 3, ... groups."""
-    within = np.cumsum(hierarchy.linkage(pdist(values), "ward")[:, 2] ** 2)
-    shares = (within / (within[-1] or 1))[::-1][1 : min(MOST_GROUPS, len(values) // 3)]
-    return np.append(-_dip(values), np.log(shares.clip(1e-300)))
+def _is_settled(as_clustered: int, drawn: int) -> bool:
+    """Whether so few decoys, or so many, would be a surprise if p were just at the level."""
+    so_few = bdtr(as_clustered, drawn, SIGNIFICANCE)
+    so_many = bdtrc(as_clustered - 1, drawn, SIGNIFICANCE)
+    return bool(min(so_few, so_many) < SETTLED)
 
 
-def _dip(values: Floats) -> float:
+def _as_clustered(tables: Floats) -> list[int]:
+    """The decoys that do as well as table 0, best first. Each is judged by what flatters it most."""
+    dips = tables[:, 0]
+    within = tables[:, 1:]
+    tightest = ((within - within.mean(axis=0)) / within.std(axis=0).clip(1e-12)).min(axis=1)
+    # Being the tightest of all comes before having the deepest dip.
+    places = np.minimum(_beaten_by(-dips) + 0.5, DIP_OUTWEIGHS * _beaten_by(tightest))
+    best_first = np.argsort(places, kind="stable").tolist()
+    return [number for number in best_first if number and places[number] <= places[0]]
+
+
+def _beaten_by(scores: Floats) -> Floats:
+    """How many other tables score as low as each."""
+    return np.sort(scores).searchsorted(scores, side="right").astype(float) - 1
+
+
+def _statistics(points: Floats) -> Floats:
+    """The dip, then the log share of the sum of squares left within 2, 3, ... of Ward's groups."""
+    within = np.cumsum(hierarchy.linkage(pdist(points), "ward")[:, 2] ** 2)
+    shares = within[::-1] / (within[-1] or 1)
+    most_groups = min(MOST_GROUPS, len(points) // SMALLEST_GROUP)
+    return np.append(_dip(points), np.log(shares[1:most_groups].clip(1e-300)))
+
+
+def _dip(points: Floats) -> float:
     """How deep a pool would lie on the smoothed histogram of the first principal axis."""
-    centred, wide = values - values.mean(axis=0), values.shape[1] > len(values)
-    axis = np.linalg.eigh(centred @ centred.T if wide else centred.T @ centred)[1][:, -1]
-    scores = axis if wide else centred @ axis
-    low, high = np.quantile(scores, [0.05, 0.95])
-    offsets = np.linspace(0, 1, 30)[:, None] - (scores - low) / (high - low or 1)
-    # The root of a count varies by the same amount whether the count is large or small.
-    heights = np.sqrt(np.exp(-0.5 * (offsets / 0.1) ** 2).sum(axis=1))
-    from_left = np.maximum.accumulate(heights)
-    from_right = np.maximum.accumulate(heights[::-1])[::-1]
-    return float((np.minimum(from_left, from_right) - heights).max())
+    scores = _first_axis(points)
+    low, high = np.quantile(scores, SPAN)
+    offsets = np.linspace(0, 1, BINS)[:, None] - (scores - low) / (high - low or 1)
+    counts = np.exp(-0.5 * (offsets / SMOOTHING) ** 2).sum(axis=1)
+    heights = np.sqrt(counts)  # the root of a count varies as much whether it is large or small
+    left_bank = np.maximum.accumulate(heights)
+    right_bank = np.maximum.accumulate(heights[::-1])[::-1]
+    return float((np.minimum(left_bank, right_bank) - heights).max())
+
+
+def _first_axis(points: Floats) -> Floats:
+    """From the smaller of the two matrices of products, for speed."""
+    centred = points - points.mean(axis=0)
+    if points.shape[1] > len(points):
+        return np.linalg.eigh(centred @ centred.T)[1][:, -1]
+    return centred @ np.linalg.eigh(centred.T @ centred)[1][:, -1]

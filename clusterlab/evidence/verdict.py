@@ -1,26 +1,26 @@
 """`assess`: do a table's groups deserve belief?"""
 
 from collections.abc import Hashable
-from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from clusterlab.arrays import Ints
-from clusterlab.errors import InputError, generator
-from clusterlab.evidence import KINDS
-from clusterlab.evidence.bootstrap import sampled
-from clusterlab.evidence.ground import remote
+from clusterlab.errors import generator, yes_or_no
+from clusterlab.evidence.bootstrap import checked, sampled
+from clusterlab.evidence.look import SWAMPING, Look
+from clusterlab.evidence.nesting import Division, Search
+from clusterlab.evidence.order import in_standard_order
+from clusterlab.evidence.outliers import are_remote, as_lengths
 from clusterlab.evidence.stability import OFTEN, stability
-from clusterlab.evidence.survey import Survey, lengths
-from clusterlab.evidence.tightness import DECOYS
 from clusterlab.evidence.valleys import Valley
-from clusterlab.progress import progress
+from clusterlab.evidence.zones import Zones, zones_of
 from clusterlab.prose.account import Account, Finding
 from clusterlab.prose.verdict import of_verdict
-from clusterlab.tables.distances import Distances
+from clusterlab.tables.distances import Distances, as_distances
 from clusterlab.tables.groups import found_in
 from clusterlab.tables.metrics import as_shares
 from clusterlab.tables.observations import Observations
@@ -32,17 +32,23 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MOST_SPECIMENS = 500
+SAMPLING_SEED = 0  # fixed, so that another seed tests the same sample
+PLACED_AT_ONCE = 2000  # specimens outside the sample, to bound the memory
+BORDER_NEIGHBOURS = 3
 # For so many specimens or more: two equal round groups this many standard deviations apart were
 # found in most tables, and this many missed in most. From `python -m scripts.calibrate reach`.
 REACH = {10: (12, 6), 20: (7, 5), 40: (6, 4), 90: (5, 3), 300: (5, 3)}
+
+Nesting = tuple["int | Nesting", ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Verdict(Finding):
     """`kind` is "groups", "gradient", "unclear", "none" or "too_few"."""
 
-    survey: Survey
-    _stability: pd.DataFrame
+    table: Any  # checked, and in the learner's order
+    division: Division
+    sample_rows: Ints  # where each specimen of the sample stands in the table
     _groups: pd.Series  # for the whole table, even if it was sampled
     both_scalings: bool = False
     dominant: Hashable | None = None  # the variable that swamps the rest, if one does
@@ -51,8 +57,19 @@ class Verdict(Finding):
     numbering: tuple[int, ...] = ()  # of the groups, if not 1, 2, 3 and so on
 
     @property
+    def look(self) -> Look:
+        """The first, at the whole table."""
+        assert self.division.look
+        return self.division.look
+
+    @cached_property
+    def distances(self) -> Distances:
+        """Those that the first look went by, in the learner's order."""
+        return as_distances(self.table.take(np.sort(self.sample_rows)), self.look.distances.recipe)
+
+    @property
     def kind(self) -> str:
-        return self.survey.kind
+        return self.look.kind
 
     @property
     def has_groups(self) -> bool:
@@ -61,57 +78,87 @@ class Verdict(Finding):
     @property
     def p_value(self) -> float:
         """The share of tables with no groups that look as clustered; NaN with nothing to test."""
-        return self.survey.tightness.p_value if self.survey.tightness else np.nan
+        return self.look.tightness.p_value if self.look.tightness else np.nan
+
+    @property
+    def close(self) -> bool:
+        """Whether another seed could change the kind, or the number of groups."""
+        looks = (look for each in self.division.walk() for look in each.tested)
+        return any(look.tightness and look.tightness.close for look in looks)
 
     @property
     def k(self) -> int:
         return int(self._groups.max())
 
-    def number(self, label: Any) -> Any:
-        """The number of the group with this label. Label -1 is an outlier's."""
-        return np.array([*(self.numbering or range(1, self.k + 1)), 0])[label]
-
     @property
     def groups(self) -> pd.Series:
         """All 1 where there are no groups. Outliers get 0."""
-        groups = pd.Series(self.number(self._groups - 1), self._groups.index, name="group")
-        return found_in(self.survey.distances.origin, groups)
+        numbers = np.array([0, *(self.numbering or range(1, self.k + 1))])
+        groups = pd.Series(numbers[self._groups], self._groups.index, name="group")
+        return found_in(self.distances.origin, groups)
+
+    def numbers_in(self, division: Division) -> list[int]:
+        """Those of the groups that some of the specimens fall into."""
+        groups = self.groups.to_numpy()[self.sample_rows]
+        return [int(np.bincount(groups[leaf.rows]).argmax()) for leaf in division.leaves]
+
+    @property
+    def nesting(self) -> Nesting:
+        """Which groups lie within which, as in (1, (2, 3, 4))."""
+
+        def of(division: Division) -> Any:
+            if not division.parts:
+                return self.numbers_in(division)[0]
+            return tuple(
+                map(of, sorted(division.parts, key=lambda part: min(self.numbers_in(part))))
+            )
+
+        return of(self.division) if self.has_groups else (1,)
 
     @property
     def outliers(self) -> tuple[Hashable, ...]:
         return tuple(self._groups.index[self._groups == 0].tolist())
 
-    @property
+    @cached_property
     def doubtful_rows(self) -> Ints:
-        survey = self.survey
-        if not (self.has_groups and survey.landscape):
-            return survey.kept[:0]
-        neighbours = np.argsort(survey.landscape.apart, axis=1)[:, :4]
-        return survey.kept[np.ptp(survey.labels[neighbours], axis=1) > 0]
+        """In the sample."""
+        found = [np.empty(0, np.intp)]
+        for division in self.division.walk():
+            if division.parts and (look := division.look) and look.graph:
+                nearby = np.argsort(look.graph.apart, axis=1)[:, : 1 + BORDER_NEIGHBOURS]
+                found.append(division.rows[look.kept[np.ptp(look.labels[nearby], axis=1) > 0]])
+        return np.unique(np.concatenate(found))
 
     @property
     def doubtful(self) -> tuple[Hashable, ...]:
         """Specimens on a border: one of their three nearest neighbours is in another group."""
-        return tuple(self.survey.distances.names[self.doubtful_rows].tolist())
+        return tuple(self._groups.index[np.sort(self.sample_rows[self.doubtful_rows])].tolist())
+
+    @cached_property
+    def _stability(self) -> pd.DataFrame:
+        if not self.has_groups:
+            return pd.DataFrame()
+        numbers = pd.Index(self.numbers_in(self.division), name="group")
+        return stability(self.division).set_axis(numbers).sort_index()
 
     @property
     def stability(self) -> pd.DataFrame:
         """For each group: 1 if it survives a change and 0 if not; for "sample", how often."""
-        return self._stability.rename(index=lambda group: int(self.number(group - 1)))
+        return self._stability.copy()
 
     @property
     def lost(self) -> pd.DataFrame:
-        return self.stability < OFTEN
+        return self._stability < OFTEN
 
     @property
     def valley(self) -> Valley | None:
-        """The weakest of those relied on; or, with no groups, the last dip that was tried."""
-        return min(self.survey.valleys, key=lambda valley: float(valley.surplus()), default=None)
+        """The weakest of those in the first look; or, with no groups, the last dip that was tried."""
+        return self.look.weakest_valley
 
     @property
     def reach(self) -> tuple[int, int, int] | None:
         """A number of specimens up to this table's, and the separations usually found and missed."""
-        sizes = [n for n in REACH if n <= len(self.survey.distances)]
+        sizes = [n for n in REACH if n <= len(self.sample_rows)]
         return (sizes[-1], *REACH[sizes[-1]]) if sizes else None
 
     def plot(self) -> "Figure":
@@ -132,75 +179,80 @@ def assess(
     metric: Any = None,
     standardize: bool | None = None,
     transform: str | None = None,
-) -> Verdict:
+    in_order: bool = False,
+) -> Verdict | Zones:
     """Whether a table, or Distances, holds groups; how many; and how firm they are.
 
-    Unless you say whether to `standardize`, it looks both ways.
+    Unless you say whether to `standardize`, it looks both ways. With `in_order`, the rows are the
+    levels of a core, and it asks whether they change abruptly.
     """
-    recipe, random = Recipe.of(metric, standardize or False, transform), generator(seed)
-    sample, rows, notes = sampled(data, recipe, MOST_SPECIMENS, random)
-    scalable = not isinstance(sample, Distances) and recipe.metric.scalable
-    # Each scaling starts from the same random numbers, so asking for one repeats what it gave among two.
-    asked, other = Survey.of(sample, recipe, generator(seed, 1)), None
-    if scalable:
-        with suppress(InputError):  # a metric may be undefined under the other scaling
-            rescaling = replace(recipe, standardize=not recipe.standardize)
-            other = Survey.of(sample, rescaling, generator(seed, 1))
-    candidates = [other, asked] if other and standardize is None else [asked]
-    survey, table = _most_telling(candidates, seed), pd.DataFrame()
-    if survey.kind == "groups":
-        other = other if survey.distances is asked.distances else asked
-        rescaled = _numbers(other)[survey.kept] if other else None
-        table = stability(survey.inliers, survey.labels, list(survey.valleys), rescaled, random)
-    groups, notes = _everyone(survey, data, rows), notes + survey.distances.notes
-    verdict = Verdict(survey, table, groups, both_scalings=len(candidates) == 2, notes=notes)
-    return _with_advice(verdict, sample) if scalable and not verdict.has_groups else verdict
+    generator(seed)  # which refuses a bad one, even if no decoy is drawn
+    recipe = Recipe.of(metric, standardize or False, transform)
+    if yes_or_no("in_order", in_order):
+        return zones_of(data, recipe, seed)
+
+    given = checked(data, recipe)
+    table, order = in_standard_order(given, recipe)
+    sample, rows, notes = sampled(table, recipe, MOST_SPECIMENS, generator(SAMPLING_SEED))
+    division = Search.of(sample, recipe, standardize is None, seed).divide(np.arange(len(rows)))
+    assert division.look
+
+    labels = _everyone(division, table, rows)[np.argsort(order)]
+    names = given.index if isinstance(given, pd.DataFrame) else given.names
+    groups = pd.Series(_by_first_appearance(labels), names)
+    both = standardize is None and division.other is not None
+    verdict = Verdict(
+        given, division, order[rows], groups, both, notes=notes + division.look.distances.notes
+    )
+    advisable = isinstance(sample, Observations) and recipe.metric.scalable
+    return _with_advice(verdict, sample) if advisable and not verdict.has_groups else verdict
 
 
-def _most_telling(candidates: list[Survey], seed: int) -> Survey:
-    """Test each against decoys, the strongest valleys first, until one shows groups."""
-    tested = []
-    with progress("Weighing the evidence", 2 * DECOYS * len(candidates)) as tick:
-        for candidate in sorted(candidates, key=lambda survey: -survey.strength):
-            tested.append(candidate.tested(generator(seed, 2), tick))
-            if tested[-1].kind == "groups":
-                break
-    return min(tested, key=lambda survey: KINDS.index(survey.kind))
-
-
-def _numbers(survey: Survey) -> Ints:
-    numbers = np.zeros(len(survey.distances), np.intp)
-    numbers[survey.kept] = survey.labels + 1
+def _by_first_appearance(labels: Ints) -> Ints:
+    """From 1, with 0 for label -1."""
+    numbers = np.zeros_like(labels)
+    numbers[labels >= 0] = pd.factorize(labels[labels >= 0])[0] + 1
     return numbers
 
 
-def _everyone(survey: Survey, data: Any, rows: Ints) -> pd.Series:
-    """A specimen outside the sample joins its nearest neighbour in it, unless it is an outlier."""
-    d, kept = survey.inliers, rows[survey.kept]
-    numbers = _numbers(survey) if survey.kind == "groups" else _numbers(survey).clip(max=1)
-    if len(rows) == len(data):
-        return pd.Series(numbers, survey.distances.names)
-    points = d.recipe.points(data, kept) if d.recipe and not isinstance(data, Distances) else None
-    everyone, outside = np.zeros(len(data), np.intp), np.setdiff1d(np.arange(len(data)), rows)
-    everyone[rows], square = numbers, lengths(d, d.square())
-    for block in np.array_split(outside, 1 + len(outside) // 2000):
+def _everyone(division: Division, table: Any, rows: Ints) -> Ints:
+    """Each specimen's leaf, or -1. One outside the sample joins its nearest neighbour in it."""
+    look = division.look
+    assert look
+    labels = np.full(len(table), -1)
+    for label, leaf in enumerate(division.leaves):
+        labels[rows[leaf.rows if division.parts else look.kept]] = label
+
+    d, kept = look.inliers, rows[look.kept]
+    square = as_lengths(d, d.square())
+    # Jitter may have parted identical specimens, and only their order could say which went where.
+    labels[kept] = labels[kept][square.argmin(axis=1)]
+
+    outside = np.setdiff1d(np.arange(len(table)), rows)
+    if not len(outside):
+        return labels
+    points = None if isinstance(table, Distances) or not d.recipe else d.recipe.points(table, kept)
+    for block in np.array_split(outside, 1 + len(outside) // PLACED_AT_ONCE):
         if points and d.recipe:
             apart = d.recipe.metric.across(points.values[block], points.values[kept])
         else:
-            apart = data.between(block[:, None], kept)
-        apart = lengths(d, np.nan_to_num(apart, nan=np.inf))
-        everyone[block] = np.where(remote(apart, square), 0, everyone[kept][apart.argmin(axis=1)])
-    return pd.Series(everyone, (points or data).names)
+            apart = table.between(block[:, None], kept)
+        apart = as_lengths(d, np.nan_to_num(apart, nan=np.inf))
+        labels[block] = np.where(are_remote(apart, square), -1, labels[kept][apart.argmin(axis=1)])
+    return labels
 
 
 def _with_advice(verdict: Verdict, table: Observations) -> Verdict:
-    d = verdict.survey.inliers
+    """What may be hiding groups: one variable that swamps the rest, or size."""
+    d = verdict.look.inliers
     if not (d.points and d.recipe and d.condensed.any()) or len(d.points.variables) < 2:
         return verdict
     shares = as_shares(d.points.values.var(axis=0))
-    swamped = shares.max() > 0.8 and not verdict.both_scalings
-    scores, directions = principal_axes(standardized(d.points).values)
-    together = abs(np.sign(directions[0]).sum()) == len(shares) > 2 and not d.recipe.transform
-    size = bool(together and as_shares(scores.var(axis=0))[0] > 0.8 and (table.values > 0).all())
+    swamped = shares.max() > SWAMPING and not verdict.both_scalings
     dominant = d.points.variables[int(shares.argmax())] if swamped else None
-    return replace(verdict, dominant=dominant, size_dominates=size)
+
+    scores, directions = principal_axes(standardized(d.points).values)
+    grow_together = abs(np.sign(directions[0]).sum()) == len(shares) > 2
+    could_be_sizes = not d.recipe.transform and (table.values > 0).all()
+    size = grow_together and could_be_sizes and as_shares(scores.var(axis=0))[0] > SWAMPING
+    return replace(verdict, dominant=dominant, size_dominates=bool(size))

@@ -1,28 +1,182 @@
-"""How many zones a core has, by the broken stick."""
+"""Is the change down a core abrupt, gradual or absent?
 
+Any trend can be sliced into zones. A border is abrupt only if the levels on its two sides differ
+by much more than neighbouring levels usually do.
+"""
+
+from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
-from clusterlab.prose.account import Account
-from clusterlab.prose.verdict import of_zones
-from clusterlab.trees import cuts
-from clusterlab.trees.tree import Tree
+from clusterlab.arrays import ROUNDING, Floats, Ints
+from clusterlab.errors import check_size, generator
+from clusterlab.evidence.outliers import as_lengths
+from clusterlab.evidence.tightness import SIGNIFICANCE, is_close
+from clusterlab.prose.account import Account, Finding
+from clusterlab.prose.zones import of_zones
+from clusterlab.tables.distances import Distances, as_distances
+from clusterlab.tables.groups import found_in
+from clusterlab.tables.recipe import Recipe
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MOST_LEVELS = 2000
+FEWEST_LEVELS = 6  # fewer leave too few steps to say what a usual one is
+ABRUPT = 1.5  # times the usual change. Simulated smooth trends seldom reach it
+SHUFFLES = 999
+NEARBY = 3  # levels within which a core with any change in it is more alike than by chance
 
 
-@dataclass(frozen=True)
-class Zones:
-    tree: Tree
+@dataclass(frozen=True, eq=False, repr=False)
+class Zones(Finding):
+    """`kind` is "groups" for abrupt zones, "gradient" for gradual change, "none" or "too_few"."""
 
-    @cached_property
+    distances: Distances
+    p_value: float  # the share of shuffled cores whose nearby levels are as alike
+    jumps: (
+        Floats  # above each level, as a multiple of the usual change; NaN near an end or a border
+    )
+    tops: Ints  # the rows that start a new zone
+
+    @property
+    def kind(self) -> str:
+        if np.isnan(self.p_value):
+            return "too_few"
+        if len(self.tops):
+            return "groups"
+        return "gradient" if self.p_value <= SIGNIFICANCE else "none"
+
+    @property
+    def has_groups(self) -> bool:
+        return self.kind == "groups"
+
+    @property
+    def close(self) -> bool:
+        """Whether another seed could change the kind."""
+        return is_close(self.p_value)
+
+    @property
     def k(self) -> int:
-        return cuts.k_by_rule(self.tree, "broken_stick")
+        return len(self.tops) + 1
 
     @property
     def groups(self) -> pd.Series:
-        return self.tree.cut(k=self.k)
+        """The zones, from the first row on. All 1 where there are none."""
+        zones = 1 + _zones(self.tops, len(self.distances))
+        return found_in(self.distances.origin, pd.Series(zones, self.distances.names, name="group"))
+
+    @property
+    def borders(self) -> tuple[tuple[Hashable, Hashable], ...]:
+        """The levels on either side of each abrupt border."""
+        names = self.distances.names.tolist()
+        return tuple((names[top - 1], names[top]) for top in self.tops)
+
+    @property
+    def doubtful(self) -> tuple[Hashable, ...]:
+        """Levels beside a border that are more like their neighbour across it."""
+        last = len(self.distances) - 1
+        sides = [(top - 1, top, top - 2) for top in self.tops]
+        sides += [(top, top - 1, min(top + 1, last)) for top in self.tops]
+        between = self.distances.between
+        rows = [row for row, across, within in sides if between(row, across) < between(row, within)]
+        return tuple(self.distances.names[sorted(rows)].tolist())
+
+    @property
+    def outliers(self) -> tuple[Hashable, ...]:
+        """None: every level keeps its place in a zone."""
+        return ()
+
+    @property
+    def stability(self) -> pd.DataFrame:
+        """For each zone, the smaller of the jumps at its borders."""
+        jumps = pd.Series([np.nan, *self.jumps[self.tops], np.nan])
+        weakest = jumps.rolling(2, min_periods=1).min()[1:]
+        return pd.DataFrame({"jump": weakest}).rename_axis("group")
+
+    def plot(self) -> "Figure":
+        from clusterlab.plots.drawing.figures import plate_figure
+        from clusterlab.plots.layouts.cores import zones_plate
+
+        return plate_figure(zones_plate(self))
 
     @property
     def account(self) -> Account:
-        return of_zones(self.k)
+        return of_zones(self, ABRUPT)
+
+
+def zones_of(core: Any, recipe: Recipe, seed: int) -> Zones:
+    d = as_distances(core, recipe)
+    check_size("The verdict on a core", len(d), MOST_LEVELS)
+    no_tops = np.empty(0, np.intp)
+    if len(d) < FEWEST_LEVELS:
+        return Zones(d, np.nan, np.full(len(d), np.nan), no_tops)
+    squared = as_lengths(d, d.square()) ** 2
+    p_value = _against_shuffles(squared, generator(seed))
+    jumps, tops = _abrupt_borders(squared)
+    return Zones(d, p_value, jumps, tops if p_value <= SIGNIFICANCE else no_tops)
+
+
+def _against_shuffles(squared: Floats, random: np.random.Generator) -> float:
+    def nearby_differences(order: Ints) -> float:
+        lags = range(1, NEARBY + 1)
+        return sum(squared[order[lag:], order[:-lag]].sum() / lag for lag in lags)
+
+    observed = nearby_differences(np.arange(len(squared)))
+    shuffled = [nearby_differences(random.permutation(len(squared))) for _ in range(SHUFFLES)]
+    as_alike = (np.array(shuffled) <= observed * (1 + ROUNDING)).sum()
+    return float((as_alike + 1) / (SHUFFLES + 1))
+
+
+def _squared_jumps(squared: Floats) -> Floats:
+    """Above each level: the step there, times the step from one level further out on each side.
+
+    That is a dot product, in which scatter cancels. It is held to the lesser of the two steps, so
+    that one odd level makes no jump.
+    """
+    below = np.arange(2, len(squared) - 1)
+    above = below - 1
+    across = squared[below, above - 1] + squared[below + 1, above]
+    within = squared[below, below + 1] + squared[above, above - 1]
+    lesser_step = np.minimum(squared[below, above], squared[below + 1, above - 1])
+    jumps = np.clip((across - within) / 2, 0, lesser_step)
+    return np.pad(jumps, (2, 1), constant_values=np.nan)
+
+
+def _squared_usual_change(squared: Floats, tops: list[int]) -> float:
+    """Within zones: the scatter of one step, with what a steady trend adds to a jump."""
+    zones = _zones(np.sort(tops), len(squared))
+
+    def median_step(lag: int) -> float:
+        steps = squared.diagonal(lag)[zones[lag:] == zones[:-lag]]
+        return float(np.median(steps)) if len(steps) else 0.0
+
+    trend = max(median_step(2) - median_step(1), 0)
+    # Doubled, since change is seldom steady: a trend has its fast stretches.
+    return max(median_step(1) + 2 * trend, ROUNDING * squared.max()) or 1.0
+
+
+def _abrupt_borders(squared: Floats) -> tuple[Floats, Ints]:
+    """Take the greatest jump while it stands out from the change within the zones so far."""
+    jumps = _squared_jumps(squared)
+    untried = np.nan_to_num(jumps)
+    tops: list[int] = []
+    while True:
+        top = int(untried.argmax())
+        usual = _squared_usual_change(squared, [*tops, top])
+        if untried[top] <= ABRUPT**2 * usual:
+            break
+        tops.append(top)
+        # The steps beside it share its levels, so they only echo it.
+        untried[top - 1 : top + 2] = 0
+        jumps[[top - 1, top + 1]] = np.nan
+    if tops:  # so that every border that was taken stands above the bar, and no other
+        usual = min(usual, jumps[tops].min() / ABRUPT**2 / (1 + ROUNDING))
+    return np.sqrt(jumps / usual), np.sort(tops).astype(np.intp)
+
+
+def _zones(tops: Ints, levels: int) -> Ints:
+    return np.searchsorted(tops, np.arange(levels), side="right")

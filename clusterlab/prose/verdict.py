@@ -10,28 +10,35 @@ if TYPE_CHECKING:
 
     from clusterlab.evidence.bootstrap import Bootstrap
     from clusterlab.evidence.permanova import Permanova
-    from clusterlab.evidence.verdict import Verdict
+    from clusterlab.evidence.verdict import Nesting, Verdict
+
+CLOSE_CALL = "This is a close call: another seed, or a few more specimens, could turn it."
+
+
+def p_in_words(p_value: float) -> str:
+    return f"(p = {p_value:.2f})" if p_value >= 0.095 else f"(p = {p_value:.2g})"
 
 
 def of_verdict(verdict: "Verdict") -> Account:
     heading, *lines = _finding(verdict)
+    lines += [CLOSE_CALL] if verdict.close else []
     lines += _survival(verdict) if verdict.has_groups else _what_next(verdict)
     if outliers := verdict.outliers:
         what = "is an outlier, not a group" if len(outliers) == 1 else "are outliers, not groups"
         who = listing(labels(outliers))
         lines.append(f"{who} {what}: far from the rest, and left out of the test.")
-    method = [f"Based on: {verdict.survey.distances.description}.", *verdict.notes]
+    method = [f"Based on: {verdict.look.distances.description}.", *verdict.notes]
     if verdict.both_scalings:
         method.insert(1, "Both raw and standardized values were tried.")
     return Account(heading, [*lines, " ".join(method)])
 
 
 def _finding(verdict: "Verdict") -> list[str]:
-    p, survey = f"(p = {verdict.p_value:.2f})", verdict.survey
+    look, p = verdict.look, p_in_words(verdict.p_value)
     tighter = f"The specimens cluster more than in similar tables with no groups {p}"
     often = "sometimes" if verdict.p_value < 0.2 else "often"
     ordinary = f"Similar tables with no groups {often} look this clustered {p}."
-    if survey.labels.any():
+    if look.k > 1:
         ordinary += " There is a dip between two parts of the table, but that alone is not enough."
     match verdict.kind:
         case "groups":
@@ -40,30 +47,72 @@ def _finding(verdict: "Verdict") -> list[str]:
             return [
                 f"There is evidence of {verdict.k} groups, of {listing(sizes, 8)} specimens{fragile}.",
                 f"{tighter}, and valleys divide them. Groups that touch are counted as one.",
+                *_nesting(verdict.nesting),
             ]
         case "gradient":
             return [
-                "This looks like a gradient, not groups.",
-                "The specimens lie along one narrow path, with no valley on it. A tree would cut it into slices.",
+                "This looks like a gradient: no groups were found along it.",
+                "The specimens lie evenly along one narrow path, with no valley on it. "
+                "Groups that overlap could lie along it too, but a tree would only cut it into slices.",
             ]
         case "unclear":
             return [
                 "It is unclear whether there are groups.",
-                f"{tighter}, but no valley divides them. They may be groups that touch, or a curved gradient.",
+                _why_unclear(verdict, tighter, ordinary),
+            ]
+        case "none" if look.tightness:
+            return [
+                "No separate groups were found.",
+                f"{ordinary} Groups that overlap would not show.",
             ]
         case "none":
-            why = ordinary if survey.tightness else "The specimens are identical."
-            return ["There is no evidence of groups.", why]
-    why = ordinary if survey.tightness else "No test was run."
+            return ["No separate groups were found.", "The specimens are identical."]
+    why = ordinary if look.tightness else "No test was run."
     return [
         "There are too few specimens to tell.",
         f"{why} With so few, that is no evidence against groups.",
     ]
 
 
+def _why_unclear(verdict: "Verdict", tighter: str, ordinary: str) -> str:
+    look = verdict.look
+    if look.k > 1:
+        return ordinary
+    if look.tightness and look.tightness.beats_decoys:
+        return f"{tighter}, but no valley divides them. They may be groups that touch, or a curved gradient."
+    return (
+        "The specimens lie along one narrow path, and crowd into part of it, but no valley divides "
+        "them. They may be groups that touch, or a skewed gradient."
+    )
+
+
+def _nesting(nesting: "Nesting") -> list[str]:
+    """As in "2 groups, one of which holds 3", if a second look found any."""
+    inner = [part for part in nesting if not isinstance(part, int)]
+    if not inner:
+        return []
+    if len(inner) == 1:
+        holding = f"one of which holds {len(_flat(inner[0]))}"
+    else:
+        holding = f"{len(inner)} of which hold {listing(len(_flat(part)) for part in inner)}"
+    together = "; ".join(listing(_flat(part), 12) for part in inner)
+    return [
+        f"They nest: there are {len(nesting)} main groups, {holding}. "
+        f"A second look, at one main group on its own, parted these: {together}."
+    ]
+
+
+def _flat(nesting: "int | Nesting") -> list[int]:
+    return (
+        [nesting]
+        if isinstance(nesting, int)
+        else sorted(n for each in nesting for n in _flat(each))
+    )
+
+
 def _what_next(verdict: "Verdict") -> list[str]:
     lines = []
-    if verdict.reach and verdict.survey.tightness:
+    if verdict.reach and verdict.look.tightness:
         lines.append(
             "In trials with {} specimens, two equal groups {} standard deviations apart are usually found, "
             "and {} apart usually missed.".format(*verdict.reach)
@@ -96,7 +145,7 @@ def _fate(losses: "pd.Series", verdict: "Verdict") -> str:
     if not losses.any():
         tried = "linkage, scaling and sample" if "scaling" in losses else "linkage and sample"
         return f"found again after every change of {tried}"
-    recipe, lost = verdict.survey.distances.recipe, losses.index[losses]
+    recipe, lost = verdict.look.distances.recipe, losses.index[losses]
     rescaled = "without standardizing" if recipe and recipe.standardize else "after standardizing"
     changes = {"scaling": rescaled, "sample": "in many resamples"}
     ways = [changes[name] for name in lost if name in changes]
@@ -120,19 +169,6 @@ def of_bootstrap(result: "Bootstrap") -> Account:
     wander = f"These wander: {wanderers}." if wanderers else "No specimen wanders."
     drawn = f"{count(result.replicates, 'resample')} of the {result.resample}"
     return Account(f"{result.tree.title}, {drawn}", [" ".join(found), wander, *result.notes])
-
-
-def of_zones(k: int) -> Account:
-    chance = "than if the total were a stick broken at random"
-    if k == 1:
-        why = f"Even the first split takes no more off the sum of squares {chance}."
-        return Account("The broken stick finds no zones", [why])
-    splits = count(k - 1, "split")
-    why = f"With {splits}, each takes more off the sum of squares {chance}. The next does not."
-    caution = (
-        "A smooth trend passes this test too. Whether the changes were abrupt shows in the diagram."
-    )
-    return Account(f"The broken stick finds {k} zones", [why, caution])
 
 
 def of_permanova(test: "Permanova") -> str:

@@ -62,7 +62,8 @@ def _among_counts(variables: Sequence[Column], meaning: Meaning) -> list[Doubt]:
     counted = sum(column.whole for column in variables) >= MOST_TAXA * len(variables)
     found = []
     for column in variables:
-        if _runs_like_depths(column) and (column.place == 0 or evenly_spaced(column.distinct)):
+        placed_so = column.place not in percentages and _runs_like_depths(column)
+        if placed_so and (column.place == 0 or evenly_spaced(column.distinct)):
             found.append(Doubt(column, LIKE_DEPTHS, True))
         elif column.lowest < 0:
             found.append(Doubt(column, "negative, which no count is", True))

@@ -108,9 +108,7 @@ class Analysis:
 
     @cached_property
     def verdict(self) -> Verdict | Zones:
-        if self.tree.made_by.in_order:
-            return Zones(self.tree)
-        return assess(self.table, self.seed, **self.choices)
+        return assess(self.table, self.seed, **self.choices, in_order=self.tree.made_by.in_order)
 
     @property
     def verdict_beside_tree(self) -> Verdict | Zones:
@@ -136,10 +134,6 @@ class Analysis:
     @property
     def comparison(self) -> str:
         """The verdict finds groups of its own, which must not be taken for those of the cut."""
-        if isinstance(self.verdict, Zones):
-            if self.k == self.verdict.k:
-                return "The tree is cut into those zones."
-            return f"The tree is cut into {self.k}, not {self.verdict.k}."
         if not self.verdict.has_groups:
             return "The verdict does not confirm the groups cut from the tree, so treat them as convenient slices."
         found, cut = self.verdict.groups.to_numpy(), self.groups.to_numpy()

@@ -80,9 +80,10 @@ class Distances:
         at = len(self) * low - low * (low + 1) // 2 + high - low - 1
         return np.where(low == high, 0.0, self.condensed[np.where(low == high, 0, at)])
 
-    def take(self, rows: Ints) -> Self:
+    def take(self, rows: Ints, columns: Any = slice(None)) -> Self:
+        """`columns` can only put the variables in another order."""
         condensed = frozen(squareform(self.between(rows[:, None], rows), checks=False))
-        points = self.points.take(rows) if self.points else None
+        points = self.points.take(rows, columns) if self.points else None
         return replace(self, condensed=condensed, names=self.names[rows], points=points)
 
     def inner_products(self) -> Floats:

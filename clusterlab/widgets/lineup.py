@@ -10,7 +10,7 @@ import numpy as np
 from clusterlab.arrays import frozen
 from clusterlab.errors import InputError, choose, generator
 from clusterlab.evidence import decoys
-from clusterlab.evidence.ground import dithered
+from clusterlab.evidence.ties import jittered
 from clusterlab.plots.layouts.trees import dendrogram
 from clusterlab.plots.panels import Plate
 from clusterlab.prose.python import Namer, arguments
@@ -51,7 +51,7 @@ class Lineup(State):
         if len(points) < 5:
             raise InputError("A line-up needs at least five specimens.")
         # Ties, or rows in order, would give the real one away.
-        real = random.permutation(dithered(points.values, random))
+        real = random.permutation(jittered(points.values, (), random))
         models = [decoys.by_variable(real), decoys.by_axis(real)]
         tables = [models[i % 2](random) for i in range(len(LETTERS) - 1)]
         tables.insert(place := int(random.integers(len(LETTERS))), real)

@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from clusterlab.errors import InputError
-from clusterlab.evidence.zones import Zones
 from clusterlab.plots.layouts.cores import diagram_plate
+from clusterlab.prose.words import count
 from clusterlab.reading.columns import in_order
 from clusterlab.reading.headings import AGES, is_depth, says_only
 from clusterlab.tables.cores import depths_of
 from clusterlab.tables.observations import as_frame
+from clusterlab.trees.cuts import k_by_rule
 from clusterlab.widgets.machinery.scene import Scene, number
 from clusterlab.widgets.machinery.source import Source
 from clusterlab.widgets.machinery.tree_states import Cutting
@@ -43,7 +44,7 @@ class Stratigraphy(Cutting):
             ],
             plate=diagram_plate(core, depths, self.tree, self.k, self.cut_height),
             line=self.phenon_line(),
-            status=Zones(self.tree).account.heading.lower(),
+            status=f"the broken stick gives {count(k_by_rule(self.tree, 'broken_stick'), 'zone')}",
             explanation=self.notes(),
             hint="Drag the phenon line. Each thin bar is a level that was counted.",
         )

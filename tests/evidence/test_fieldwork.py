@@ -191,7 +191,7 @@ def test_the_workbench_does_it_with_no_code():
     core.view = "diagram"
     assert core.scene.plate.panels["tree"].diagram.axis.high == 235
     core.view = "verdict"
-    assert core.status == "The broken stick finds 2 zones"
+    assert core.status == "There is evidence of 4 zones, with abrupt borders."
 
 
 def test_r_leaves_a_new_stray_in_no_crowd(tmp_path):

@@ -1,14 +1,18 @@
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import clusterlab as cl
 from clusterlab.evidence import decoys
 from clusterlab.evidence.bootstrap import quick_tree
+from clusterlab.evidence.tightness import Tightness
 from clusterlab.plots.layouts.evidence import verdict_plate
 from clusterlab.progress import listener
-from scripts.calibrate import claims, strong_support
+from scripts.calibrate import GROUP_SHAPES, claims, splits, strong_support
 from scripts.simulations import CURVED, GROUPED, SMALL, STRUCTURELESS
+from tests.reference import same_partition
 
 TWENTY = cl.datasets.trilobites()
 
@@ -42,9 +46,9 @@ def test_trimerus_is_an_outlier_among_too_few():
 @pytest.mark.parametrize(
     ("table", "words"),
     [
-        (simulated("arc"), "a gradient, not groups"),
-        (np.arange(60)[:, None] + cl.datasets.noise(60), "a gradient, not groups"),
-        (cl.datasets.noise(90, seed=1), "no evidence of groups"),
+        (simulated("arc"), "looks like a gradient"),
+        (np.arange(60)[:, None] + cl.datasets.noise(60), "looks like a gradient"),
+        (cl.datasets.noise(90, seed=1), "No separate groups were found"),
         (np.ones((30, 2)), "identical"),
         ([1, 2], "too few"),
         (simulated("blobs").assign(legs=2), "evidence of 3 groups"),
@@ -77,6 +81,57 @@ def test_twenty_groups_and_groups_within_groups():
     assert (verdict.k, cl.agreement(verdict.groups, truth).adjusted_rand > 0.97) == (20, True)
 
 
+def test_a_second_look_parts_what_the_first_cannot_see():
+    random, truth = np.random.default_rng(0), np.arange(150) % 3
+    table = random.normal(size=(150, 14)) + 5 * np.outer(truth == 2, np.arange(14) < 4)
+    # The first group's spread takes all the leading axes, and so hides the gap between the others.
+    table[truth == 0] = 400 * table[truth == 0] + 2000
+    table[truth > 0, :4] /= 8
+    verdict = cl.assess(table)
+    assert (verdict.groups.tolist(), verdict.nesting) == ((truth + 1).tolist(), (1, (2, 3)))
+    assert "2 main groups, one of which holds 2" in str(verdict)
+    assert any("Within 2+3" in axes.get_title("left") for axes in verdict.plot().axes)
+
+
+def test_a_second_look_seldom_splits_one_group():
+    assert np.mean([splits(kind, 30, 3) for kind in GROUP_SHAPES]) <= 0.05
+
+
+@settings(max_examples=12)
+@given(st.integers(0, 999), st.sampled_from([None, "manhattan", "gower", "bray_curtis", "given"]))
+def test_order_never_matters(seed, metric):
+    random = np.random.default_rng(seed)
+    # Rounded, so that there are ties; and just far enough apart for a small change to tell.
+    values = 9 + random.normal(size=(36, 3)) + 3.5 * (np.arange(36) % 2)[:, None]
+    table = pd.DataFrame(values.round(seed % 2), columns=list("xyz")).add_prefix("s", axis=0)
+    shuffled = table.iloc[random.permutation(36), random.permutation(3)]
+
+    def verdict(data):
+        if metric == "given":
+            return cl.assess(cl.Distances.from_square(cl.distances(data).to_frame()))
+        return cl.assess(data, metric=metric)
+
+    first, second = verdict(table), verdict(shuffled)
+    assert (first.kind, first.p_value) == (second.kind, second.p_value)
+    assert same_partition(first.groups, second.groups[table.index])
+
+
+@pytest.mark.parametrize(
+    ("p_value", "said"), [(0.01, False), (0.04, True), (0.07, True), (0.3, False)]
+)
+def test_a_close_call_is_called_one(p_value, said, monkeypatch):
+    result = Tightness(p_value, np.ones(2), np.ones((19, 2)))
+    monkeypatch.setattr("clusterlab.evidence.look.against_decoys", lambda *given: result)
+    assert ("close call" in str(cl.assess(simulated("blobs")))) == said
+
+
+def test_a_crowded_stretch_of_a_path_is_not_called_a_gradient():
+    random = np.random.default_rng(0)
+    angles = np.append(random.uniform(0, 1.5, 160), random.uniform(1.5, 3, 40))
+    table = np.column_stack([np.cos(angles), np.sin(angles)]) + random.normal(0, 0.04, (200, 2))
+    assert cl.assess(table).kind in ("unclear", "groups")
+
+
 def test_two_measured_values_are_groups_but_yes_or_no_is_not():
     noise = np.random.default_rng(0).normal(size=80)
     kinds = [
@@ -106,16 +161,16 @@ def test_units_do_not_change_the_verdict():
     assert str(cl.assess(cl.read_table(TWENTY.to_csv()))) == str(cl.assess(TWENTY))
 
 
-def test_the_valley_drawn_is_the_one_counted():
-    verdict = cl.assess(simulated("blobs"))
+@pytest.mark.parametrize("kind", ["blobs", "rings", "arc"])
+def test_the_valley_drawn_is_the_one_counted(kind):
+    verdict = cl.assess(simulated(kind))
     valley, paths = verdict.valley, verdict_plate(verdict).panels["valley"].paths
     for window, count in zip(paths[1:], valley.counts, strict=True):
         left, right = window.points[[0, -1], 0]
-        assert (
-            int(window.label)
-            == count
-            == ((valley.positions >= left) & (valley.positions < right)).sum()
-        )
+        inside = (valley.positions >= left) & (valley.positions < right)
+        starts, heights = paths[0].points[1:-1:2].T  # of the bars
+        bars = heights[(starts > left - 1e-9) & (starts < right - 1e-9)]
+        assert int(window.label) == count == inside.sum() == bars.sum()
 
 
 def test_a_detection_limit_makes_no_groups():

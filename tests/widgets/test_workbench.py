@@ -239,7 +239,7 @@ def test_the_line_is_where_it_was_put_in_every_view_and_export():
     assert "phenon line (height 10.5)" in bench.analysis.methods
 
 
-@pytest.mark.parametrize(("view", "groups"), [("kmeans", 4), ("verdict", 2)])
+@pytest.mark.parametrize(("view", "groups"), [("kmeans", 4), ("verdict", 3)])
 def test_the_csv_holds_the_groups_on_screen(view, groups):
     bench = cl.workbench(PENGUINS.to_csv())
     bench.operate("k", 3)

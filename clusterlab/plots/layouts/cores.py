@@ -1,4 +1,4 @@
-"""The pollen diagram, and the broken stick."""
+"""The pollen diagram, and the jumps between levels."""
 
 from dataclasses import replace
 from itertools import pairwise
@@ -7,19 +7,18 @@ import numpy as np
 import pandas as pd
 
 from clusterlab.evidence.verdict import Verdict
-from clusterlab.evidence.zones import Zones
+from clusterlab.evidence.zones import ABRUPT, Zones
 from clusterlab.plots.layouts.evidence import verdict_plate
 from clusterlab.plots.layouts.trees import dendrogram, tree_grouping
-from clusterlab.plots.panels import INK, Axis, Diagram, Grouping, Path, Plate, Scatter
+from clusterlab.plots.panels import INK, NEUTRAL, Axis, Diagram, Grouping, Path, Plate, Scatter
 from clusterlab.prose.words import labels
 from clusterlab.tables.observations import as_observations
 from clusterlab.tables.transforms import percent
-from clusterlab.trees.cuts import broken_stick
 from clusterlab.trees.tree import Tree
 
 MOST_TAXA = 14
 GAP = 3  # a step between levels that is so many times the usual one is left blank
-MOST_SPLITS = 14
+MOST_NAMED = 8  # borders
 
 
 def diagram_plate(core: pd.DataFrame, depths: pd.Series, tree: Tree, k: int, line: float) -> Plate:
@@ -50,23 +49,30 @@ def diagram_plate(core: pd.DataFrame, depths: pd.Series, tree: Tree, k: int, lin
 
 def evidence_plate(verdict: Verdict | Zones, beside: Grouping | None = None) -> Plate:
     if isinstance(verdict, Zones):
-        return stick_plate(verdict.tree)
+        return zones_plate(verdict)
     return verdict_plate(verdict, beside)
 
 
-def stick_plate(tree: Tree) -> Plate:
-    reductions, stick = (values[:MOST_SPLITS] for values in broken_stick(tree))
-    zones = np.arange(2.0, len(stick) + 2)
-    points = np.column_stack([zones, reductions])
+def zones_plate(zones: Zones) -> Plate:
+    names = labels(zones.distances.names)
+    rows = np.flatnonzero(np.isfinite(zones.jumps))
+    # A jump lies between two levels, and levels are counted from 1.
+    points = np.column_stack([rows + 0.5, zones.jumps[rows]])
+    top = 1.2 * max(ABRUPT, zones.jumps[rows].max(initial=0))
+    bar = np.array([(1, ABRUPT), (len(names), ABRUPT)])
+    paths = [Path(points, NEUTRAL), Path(bar, 5, dashed=True)]
+    for row in zones.tops[:MOST_NAMED].tolist():
+        peak = (row + 0.5, float(zones.jumps[row]))
+        stem = np.array([(peak[0], 0), peak])
+        paths.append(
+            Path(stem, INK, label=f"above {names[row]}", label_at=(peak[0], peak[1] + 0.03 * top))
+        )
     chart = Scatter(
-        title="What each split gains, against the broken stick (dashed)",
-        x=Axis.around("Zones after the split", zones, whole=True),
-        y=Axis("Fall in the sum of squares", 0, 1.08 * float(max(*reductions, *stick)) or 1),
+        title="The jump between each two levels. Over the dashed line it is abrupt",
+        x=Axis.around("Level, from the first row", np.array([1.0, len(names)]), whole=True),
+        y=Axis("Times the usual change", 0, float(top)),
         points=points,
-        paths=[Path(points, INK), Path(np.column_stack([zones, stick]), 5, dashed=True)],
-        texts=[
-            f"{k:.0f} zones: a fall of {fall:.3g}, against {chance:.3g}"
-            for k, fall, chance in zip(zones, reductions, stick, strict=True)
-        ],
+        paths=paths,
+        texts=[f"{names[row - 1]} to {names[row]}: {zones.jumps[row]:.1f} times" for row in rows],
     )
-    return Plate.row({"stick": chart}, 280)
+    return Plate.row({"jumps": chart}, 280)

@@ -1,17 +1,19 @@
 """Panels for the bootstrap and the verdict."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
-from clusterlab.arrays import Ints
+from clusterlab.arrays import Floats, Ints
 from clusterlab.evidence.bootstrap import Bootstrap
+from clusterlab.evidence.nesting import Division
 from clusterlab.evidence.tightness import Tightness
 from clusterlab.evidence.valleys import Valley
 from clusterlab.evidence.verdict import Verdict
 from clusterlab.plots.layouts.maps import specimen_map
 from clusterlab.plots.layouts.trees import dendrogram, tree_grouping
-from clusterlab.plots.panels import FAINT, INK, Axis, Bars, Grouping, Path, Plate, Scatter
+from clusterlab.plots.panels import FAINT, INK, NEUTRAL, Axis, Bars, Grouping, Path, Plate, Scatter
 from clusterlab.prose.words import labels
 from clusterlab.trees.cuts import height_for_k
 
@@ -46,19 +48,33 @@ def verdict_plate(verdict: Verdict, beside: Grouping | None = None) -> Plate:
     colours = np.arange(-1, len(verdict.groups) + verdict.k)  # for each group number
     if beside and verdict.has_groups:
         colours[beside.numbers] = beside.colours
-    survey = verdict.survey
-    group = np.full(len(survey.distances), -1)
-    group[survey.kept] = survey.labels * verdict.has_groups
-    ringed = [*verdict.doubtful_rows.tolist(), *np.flatnonzero(group < 0).tolist()]
+    look = verdict.look
+    in_table_order = np.argsort(verdict.sample_rows)
+    numbers = verdict.groups.to_numpy()[verdict.sample_rows[in_table_order]]
+    doubtful = np.isin(in_table_order, verdict.doubtful_rows)
+    ringed = np.flatnonzero(doubtful | (numbers == 0)).tolist()
+    distances = verdict.distances
     title = "Map (ringed: doubtful or outlying)" if ringed else "Map"
-    panels = {"map": replace(specimen_map(survey.distances), title=title, ringed=ringed)}
-    if survey.tightness:
-        panels["null"] = _against_null(survey.tightness)
+    panels = {"map": replace(specimen_map(distances), title=title, ringed=ringed)}
+    if look.tightness:
+        panels["null"] = _against_null(look.tightness)
     if verdict.valley:
-        panels["valley"] = _valley(verdict, verdict.valley, colours)
-    numbers, names = verdict.number(group), labels(survey.distances.names)
+        panels["valley"] = _valley(verdict, verdict.division, colours)
     grouping = Grouping(numbers * verdict.has_groups, colours[numbers])
-    return Plate.row(panels, 260, widths=[4, 3, 4][: len(panels)], names=names, grouping=grouping)
+    plate = Plate.row(
+        panels,
+        260,
+        widths=[4, 3, 4][: len(panels)],
+        names=labels(distances.names),
+        grouping=grouping,
+    )
+
+    second_looks = [each for each in verdict.division.walk() if each.parts][1:]
+    inner = {f"inner{i}": _valley(verdict, each, colours) for i, each in enumerate(second_looks)}
+    names = [*inner, *["."] * (-len(inner) % len(panels))]
+    rows = [names[start : start + len(panels)] for start in range(0, len(names), len(panels))]
+    heights = [*plate.heights, *[200] * len(rows)]
+    return replace(plate, panels=panels | inner, grid=[*plate.grid, *rows], heights=heights)
 
 
 def _against_null(tightness: Tightness) -> Scatter:
@@ -76,26 +92,51 @@ def _against_null(tightness: Tightness) -> Scatter:
     )
 
 
-def _valley(verdict: Verdict, valley: Valley, by_number: Ints) -> Scatter:
-    """The very line-up of specimens that was judged, with its three windows and their counts."""
-    low, high = valley.middles[[0, -1]] + np.array([-2, 2]) * valley.width
-    bins = np.arange(valley.middles[1] - 20.5 * valley.width, high + valley.width, valley.width)
-    bins = np.sort(np.append(bins, bins + valley.width / 2))
-    counts, edges = np.histogram(valley.positions, bins[(bins >= low) & (bins <= high)])
+def _valley(verdict: Verdict, division: Division, by_number: Ints) -> Scatter:
+    """The weakest valley of one look: the very line-up that was judged, and its three windows."""
+    assert division.look
+    valley = division.look.weakest_valley
+    assert valley
+    edges = _bins(valley)
+    counts = np.histogram(valley.positions, edges)[0]
     paths = [Path(np.column_stack([edges.repeat(2), [0, *counts.repeat(2), 0]]), INK)]
     top = 1.15 * max(counts.max(), 1)
-    a, b = verdict.number(list(valley.sides)) if verdict.has_groups else (0, 0)
-    colours = by_number[[a, 0, b]].tolist()
-    for middle, count, colour in zip(valley.middles, valley.counts, colours, strict=True):
+
+    sides = [
+        sorted(verdict.numbers_in(division.parts[side])) for side in valley.sides if division.parts
+    ]
+    colours = [by_number[side[0]] if len(side) == 1 else NEUTRAL for side in sides] or [NEUTRAL] * 2
+    windows = zip(valley.middles, valley.counts, [colours[0], NEUTRAL, colours[1]], strict=True)
+    for middle, count, colour in windows:
         left, right = middle - valley.width / 2, middle + valley.width / 2
         box = np.array([(left, 0), (left, top), (right, top), (right, 0)])
-        paths.append(Path(box, colour, dashed=True, label=f"{count:.0f}", label_at=(middle, top)))
-    axis = f"From group {a} to group {b}" if verdict.has_groups else "From one part to the other"
-    title = "The weakest valley" if verdict.k > 2 else "The valley"
+        paths.append(
+            Path(box, int(colour), dashed=True, label=f"{count:.0f}", label_at=(middle, top))
+        )
+
+    axis = "From one part to the other"
+    title = "The last dip tried"
+    if sides:
+        axis = "From group {} to group {}".format(*("+".join(map(str, side)) for side in sides))
+        title = "The weakest valley" if len(division.parts) > 2 else "The valley"
+    if division is not verdict.division:
+        title = f"Within {'+'.join(map(str, sorted(verdict.numbers_in(division))))}"
     return Scatter(
-        title=f"{title if verdict.has_groups else 'The last dip tried'}, in 3 windows",
-        x=Axis.around(f"{axis}, {'across the gap' if valley.moat else 'along the path'}", edges),
+        title=f"{title}, in 3 windows",
+        x=Axis.around(f"{axis}, {'across the gap' if valley.strip else 'along the path'}", edges),
         y=Axis("Specimens", 0, 1.13 * top, whole=True),
         points=np.empty((0, 2)),
         paths=paths,
     )
+
+
+def _bins(valley: Valley) -> Floats:
+    """About half a window wide, and never across a window's edge, so that the bars add up to its count."""
+    half = valley.width / 2
+    borders = np.unique(np.add.outer(valley.middles, [-half, half]))
+    borders = np.array([borders[0] - 3 * half, *borders, borders[-1] + 3 * half])
+    stretches = [
+        np.linspace(start, stop, max(1, round((stop - start) / half)), endpoint=False)
+        for start, stop in pairwise(borders)
+    ]
+    return np.append(np.concatenate(stretches), borders[-1])

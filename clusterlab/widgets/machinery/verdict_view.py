@@ -3,7 +3,7 @@
 import pandas as pd
 
 from clusterlab.plots.layouts.cores import evidence_plate
-from clusterlab.prose.python import Namer, arguments, call
+from clusterlab.prose.python import Namer, arguments
 from clusterlab.report.analysis import Analysis
 from clusterlab.widgets.machinery.scene import Scene
 from clusterlab.widgets.machinery.state import State
@@ -20,7 +20,7 @@ class VerdictView(State):
         recipe, method = self.analysis.recipe, self.analysis.tree.made_by
         table = name(self.analysis.table, "table")
         if method.in_order:
-            return f'{call(method, table, recipe)}.cut(rule="broken_stick")'
+            return f"cl.assess({table}{arguments(recipe)}, in_order=True).groups"
         raw = ", standardize=False" if recipe.metric.scalable and not recipe.standardize else ""
         return f"cl.assess({table}{arguments(recipe)}{raw}).groups"
 

@@ -1,0 +1,109 @@
+"""One look at some specimens, under one scaling: their outliers, their valleys and their decoys."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import chdtrc
+
+from clusterlab.arrays import Floats, Ints
+from clusterlab.errors import generator
+from clusterlab.evidence.crowds import NeighbourGraph, strength
+from clusterlab.evidence.outliers import outliers
+from clusterlab.evidence.ties import jittered_points
+from clusterlab.evidence.tightness import Tightness, against_decoys
+from clusterlab.evidence.valleys import Valley
+from clusterlab.progress import Tick
+from clusterlab.tables.distances import Distances, as_distances
+from clusterlab.tables.metrics import as_shares
+from clusterlab.tables.recipe import Recipe
+
+FEWEST_TESTED = 10
+ENOUGH = 50  # with fewer specimens than this, even clear groups often go unseen
+THIN = 0.9  # the share of the variation along one path that may make a gradient
+SWAMPING = 0.8  # a variable with this share of the variance makes any table look thin
+# A gradient is evenly filled. Its middle is cut into stretches, whose counts are compared.
+MIDDLE = (0.05, 0.95)
+STRETCHES = 4
+UNEVEN = 2.5  # the fullest over the emptiest; a normal curve gives 1.9
+BEYOND_CHANCE = 0.01
+JITTER_SEED = 0  # the learner's seed draws only the decoys, so that it cannot move a valley
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    distances: Distances  # of the specimens looked at, outliers included
+    kept: Ints  # the rows that are not outliers
+    inliers: Distances
+    labels: Ints  # of those rows: the crowds that valleys part, whether or not they beat the decoys
+    valleys: Sequence[Valley] = ()
+    points: Floats | None = None  # None if there was nothing to test
+    graph: NeighbourGraph | None = None
+    tightness: Tightness | None = None
+
+    @classmethod
+    def at(cls, data: Any, recipe: Recipe, exact: Collection[int]) -> Self:
+        """`exact` are the columns whose ties are real."""
+        d = as_distances(data, recipe)
+        kept = np.setdiff1d(np.arange(len(d)), outliers(d))
+        # Measured again, since an outlier inflates the standard deviations.
+        inliers = d if len(kept) == len(d) else as_distances(data.take(kept), recipe)
+        if len(kept) < FEWEST_TESTED or not inliers.condensed.any():
+            return cls(d, kept, inliers, np.zeros_like(kept))
+        points = jittered_points(inliers, exact, generator(JITTER_SEED))
+        graph = NeighbourGraph(points)
+        labels, valleys = graph.crowds()
+        return cls(d, kept, inliers, labels, valleys, points, graph)
+
+    def tested(self, seed: int, tick: Tick) -> Self:
+        if self.points is None:
+            return self
+        return replace(self, tightness=against_decoys(self.points, self.strength, seed, tick))
+
+    @property
+    def k(self) -> int:
+        return int(self.labels.max()) + 1
+
+    @property
+    def weakest_valley(self) -> Valley | None:
+        return min(self.valleys, key=lambda valley: float(valley.surplus()), default=None)
+
+    @property
+    def strength(self) -> float:
+        return strength(self.labels, self.valleys)
+
+    @cached_property
+    def kind(self) -> str:
+        if not self.tightness:
+            return "too_few" if len(self.kept) < FEWEST_TESTED else "none"
+        if self.k > 1 and self.tightness.beats_decoys:
+            return "groups"
+        enough = len(self.distances) >= ENOUGH
+        if enough and self.k == 1 and self.path is not None:
+            return "gradient" if _evenly_filled(self.path) else "unclear"
+        if self.tightness.beats_decoys or (enough and self.k > 1):
+            return "unclear"
+        return "none" if enough else "too_few"
+
+    @property
+    def swamped(self) -> bool:
+        table = self.inliers.points
+        return bool(table and as_shares(np.nanvar(table.values, axis=0)).max() > SWAMPING)
+
+    @cached_property
+    def path(self) -> Floats | None:
+        """Each specimen's place, if they all lie along one narrow path."""
+        if not self.graph or self.swamped:
+            return None
+        places, share = self.graph.main_path()
+        return places if share >= THIN else None
+
+
+def _evenly_filled(places: Floats) -> bool:
+    low, high = np.quantile(places, MIDDLE)
+    counts = np.histogram(places, np.linspace(low, high, STRETCHES + 1))[0]
+    chi_squared = ((counts - counts.mean()) ** 2).sum() / counts.mean()
+    by_chance = chdtrc(STRETCHES - 1, chi_squared) > BEYOND_CHANCE
+    return bool(by_chance or counts.max() < UNEVEN * counts.min())

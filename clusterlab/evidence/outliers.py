@@ -1,0 +1,40 @@
+"""Specimens that are far from all others. They are named, and take no part in the search for groups."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial.distance import squareform
+
+from clusterlab.arrays import Floats, Ints
+from clusterlab.tables.distances import Distances
+
+FEWEST = 8  # specimens: fewer give no standard to judge by
+MOST_OUTLYING = 0.2  # where more than this share are far from the rest, the table is just sparse
+NEIGHBOURS = 5  # whose own spacing is the local standard
+TIMES_LOCAL = 2  # an outlier is further from its neighbours than so many times that spacing,
+TIMES_MEDIAN = 1.25  # and than so many times the table's median distance
+
+
+def outliers(d: Distances) -> Ints:
+    if len(d) < FEWEST:
+        return np.empty(0, np.intp)
+    square = as_lengths(d, d.square())
+    to_others = square + np.diag(np.full(len(d), np.inf))
+    far = are_remote(to_others, square)
+    return np.flatnonzero(far & (far.mean() <= MOST_OUTLYING))
+
+
+def are_remote(apart: Floats, square: Floats) -> NDArray[np.bool_]:
+    """`apart` has a row for each specimen to be judged, of its distances to those of `square`."""
+    neighbours = np.argsort(apart, axis=1, kind="stable")[:, :NEIGHBOURS]
+    # The second nearest, so that a remote pair are outliers too.
+    reach = apart[np.arange(len(apart)), neighbours[:, 1]]
+    usual_reach = np.sort(square, axis=1)[:, 2]
+    local = np.median(usual_reach[neighbours], axis=1)
+    overall = np.median(squareform(square, checks=False))
+    return (reach > TIMES_LOCAL * local) & (reach > TIMES_MEDIAN * overall)
+
+
+def as_lengths(d: Distances, distances: Floats) -> Floats:
+    """Squared distances would make every remote specimen look an outlier."""
+    squared = d.recipe and d.recipe.metric.sums_squares and not d.recipe.metric.euclidean
+    return np.sqrt(distances) if squared else distances
