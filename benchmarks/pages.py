@@ -5,6 +5,7 @@ import time
 from functools import partial
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 import numpy as np
 
@@ -38,11 +39,9 @@ def main() -> None:
             baseline.open(baseline.write(DATA.format(n=20) + BASELINE))
             baseline.run_all()
             baseline.page.locator(".widget-output img").scroll_into_view_if_needed()
-            table = {"np": np}
-            exec(DATA.format(n=20), table)
-            (saved := Path(home, "page.html")).write_text(
-                cl.explore(table["X"], k=4).to_html(), encoding="utf-8"
-            )
+            made: dict[str, Any] = {"np": np}
+            exec(DATA.format(n=20), made)
+            cl.explore(made["X"], k=4).to_html(saved := Path(home, "page.html"))
             page.goto(saved.as_uri())
             menus = (
                 page.get_by_label("Linkage", exact=True),

@@ -35,4 +35,4 @@ from .widgets.step_kmeans import step_kmeans as step_kmeans
 from .widgets.step_kmeans import step_mixture as step_mixture
 from .widgets.step_through import step_through as step_through
 from .widgets.stratigraphy import stratigraphy as stratigraphy
-from .widgets.workbench import workbench as workbench
+from .widgets.workbench.widget import workbench as workbench

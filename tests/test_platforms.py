@@ -17,7 +17,7 @@ import clusterlab as cl
 from clusterlab import progress, shell
 from clusterlab.commands import check
 from clusterlab.commands.launch import main
-from clusterlab.widgets.machinery import notebook
+from clusterlab.widgets.base import notebook
 from tests.reference import ROOT
 
 POWERSHELL = shutil.which("pwsh") or shutil.which("powershell")

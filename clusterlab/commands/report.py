@@ -4,11 +4,12 @@ import argparse
 import re
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from clusterlab import shell
-from clusterlab.errors import Ambiguity, InputError, Remedy
+from clusterlab.errors import Ambiguity, InputError, Remedy, choose
 from clusterlab.files import save
-from clusterlab.prose.words import count
+from clusterlab.partitions.methods import PARTITIONS, as_partition
 from clusterlab.reading import gaps
 from clusterlab.reading.formats import load
 from clusterlab.reading.intake import FORMS, Intake
@@ -16,13 +17,17 @@ from clusterlab.reading.kinds import KINDS
 from clusterlab.reading.numbers import is_numeric
 from clusterlab.reading.options import Options
 from clusterlab.reading.values import BELOW_LIMIT
-from clusterlab.report.analysis import Analysis
+from clusterlab.report.analysis import Analysis, as_measured
+from clusterlab.report.first_answer import FOUND, Answer, first_answer, of_choice, verdict_on
 from clusterlab.report.saving import checked_target
+from clusterlab.report.standing import of_outliers
 from clusterlab.tables.distances import as_distances
 from clusterlab.tables.metrics import METRICS, as_metric
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.transforms import TRANSFORMS
-from clusterlab.trees.methods import METHODS, as_method
+from clusterlab.trees.cuts import RULES
+from clusterlab.trees.methods import ALIASES, METHODS, Method, as_method
+from clusterlab.trees.tree import Tree
 from clusterlab.widgets.pages.live_report import live_report
 
 COLUMNS = {
@@ -37,8 +42,8 @@ COLUMNS = {
 def parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "clusterlab report",
-        description="Cluster a table, and write an HTML report. With no metric, transform "
-        "or standardizing given, it chooses ones that suit the table.",
+        description="Cluster a table, and write an HTML report. It gives the groups that the "
+        "verdict supports, or else convenient slices. Any choice can be made for it.",
     )
     add = parser.add_argument
     add("file", type=Path)
@@ -68,7 +73,7 @@ def parser() -> argparse.ArgumentParser:
     add("--drop-rare", dest="rare", type=int, metavar="N", help="species in under N specimens")
     add("--sample", type=int, metavar="ROWS", help="use so many, drawn at random")
     add("--missing", help=", ".join(gaps.CHOICES))
-    add("--method", "--linkage", help=", ".join(METHODS))
+    add("--method", "--linkage", help=", ".join([*METHODS, *PARTITIONS]))
     add("--metric", help=", ".join(METRICS))
     add("--transform", help=", ".join(TRANSFORMS))
     add("--standardize", action=argparse.BooleanOptionalAction)
@@ -76,9 +81,7 @@ def parser() -> argparse.ArgumentParser:
     cut = parser.add_mutually_exclusive_group().add_argument
     cut("-k", "--k", "--groups", type=int, help="the number of groups")
     cut("--height", type=float)
-    cut(
-        "--rule", help="greatest_gap (default), first_long_gap or broken_stick (default for CONISS)"
-    )
+    cut("--rule", help=", ".join(RULES))
     return parser
 
 
@@ -92,9 +95,10 @@ def main(arguments: list[str]) -> None:
         flags = " or ".join(map(_flag, question.remedies[:4]))
         raise InputError(f"{question.problem} Say which with {flags}.") from None
     save(output, live_report(analysis), options.overwrite)
-    if options.k is None:
-        print(f"The tree was cut into {count(analysis.k, 'group')}, {analysis.cut}; -k overrules.")
-    print(analysis.verdict.account.heading, f"Wrote {output}", sep="\n")
+    how = f"{analysis.grouping.words} {analysis.answer.chosen}".strip()
+    print(
+        how, analysis.standing.sentence, *of_outliers(analysis.verdict), f"Wrote {output}", sep="\n"
+    )
 
 
 def _flag(remedy: Remedy) -> str:
@@ -136,26 +140,41 @@ def _only(intake: Intake, variables: list[str]) -> Intake:
 
 
 def analyse(intake: Intake, options: argparse.Namespace) -> Analysis:
-    given = {
-        name: getattr(options, name) for name in ("method", "metric", "standardize", "transform")
-    }
-    choices, why = {name: value for name, value in given.items() if value is not None}, ""
+    partition = as_partition(options.method)
+    method = None if partition or not options.method else _linkage(options.method)
+    scaling = {name: getattr(options, name) for name in ("metric", "standardize", "transform")}
+    scaling = {name: value for name, value in scaling.items() if value is not None}
     if intake.gaps and not (intake.missing or as_metric(options.metric).mixed):
         ways = gaps.options(intake.variables, intake.table.attrs["counts"])
         raise InputError(f"{intake.gaps} Choose with --missing and one of: {', '.join(ways)}.")
-    if choices.keys() <= {"method"}:
-        suited, why = intake.suitable(as_method(options.method).squared if choices else None)
-        choices = suited | choices
-    method, recipe = as_method(choices.pop("method", "average")), Recipe.of(**choices)
-    tree = method.build(as_distances(intake.measured(recipe.metric.mixed), recipe))
-    k, height, rule = options.k, options.height, options.rule
-    if k is not None:
-        cut = "a number chosen by the analyst"
-    elif height is not None:
-        cut = f"at height {height:g}"
-    else:
-        cut = f"by the {(rule or tree.usual_rule).replace('_', '-')} rule"
-        height = None if rule else tree.first_line()[1]
-    k, height = tree.line(k, height, rule)
+
+    start, why = _start(intake, method, scaling)
     print(*intake.notes, *filter(None, [why]), sep="\n")
-    return Analysis.of(intake, tree, k, height, cut, options.seed)
+    verdict = None
+    if (options.k, options.height, options.rule) == (None, None, None):
+        either_scaling = not scaling and not options.method
+        verdict = verdict_on(as_measured(intake, start), start, options.seed, either_scaling)
+        answer = first_answer(start, verdict, any_tree=method is None)
+    else:
+        rule = options.rule and choose("rule", options.rule, RULES)
+        line = start.line(options.k, options.height, rule)
+        answer = Answer(start, *line, of_choice(rule, "group" if partition else start.family.noun))
+    if partition:
+        found = partition.group(answer.tree.distances, answer.k, options.seed)
+        answer = replace(answer, other=found, chosen=answer.chosen or FOUND.format(noun="group"))
+    return Analysis.of(intake, answer, verdict, options.seed)
+
+
+def _linkage(name: str) -> Method:
+    return as_method(choose("method", name, [*METHODS, *ALIASES, *PARTITIONS]))
+
+
+def _start(intake: Intake, method: Method | None, scaling: dict[str, Any]) -> tuple[Tree, str]:
+    """What was asked for, and otherwise what suits the table, with the reason."""
+    suited, why = intake.suitable(method.squared if method else None)
+    usual = as_method(suited.pop("method", "average"))
+    recipe = Recipe.of(**scaling or suited)
+    d = as_distances(intake.measured(recipe.metric.mixed), recipe)
+    if not method:
+        method = usual if d.is_euclidean else as_method("average")
+    return method.build(d), "" if scaling else why

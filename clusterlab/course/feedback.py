@@ -30,7 +30,26 @@ class Feedback:
 
 
 def check(name: str | Exercise, answer: Any) -> Feedback:
-    """Try `answer` against an Exercise, or against the course's exercise of this name."""
+    """Check your answer to an exercise, and get a hint if it is wrong. Lesson 01 starts them.
+
+    Parameters
+    ----------
+    name : str or Exercise
+        The name of one of the course's, or your own.
+    answer : object
+        A value or a function, as the exercise asks.
+
+    Returns
+    -------
+    Feedback
+        It shows itself. Its `.passed` is True or False.
+
+    Examples
+    --------
+    >>> from clusterlab.course import Exercise, check
+    >>> check(Exercise(5), 2 + 3).passed
+    True
+    """
     exercise = name if isinstance(name, Exercise) else CHECKS[choose("exercise", name, CHECKS)]
     try:
         return Feedback(RIGHT, "✓ Passed.", exercise.examined(answered(answer)))

@@ -57,7 +57,23 @@ class Revelation(Finding):
 
 
 def reveal(seed: int) -> Revelation:
-    """How `cl.datasets.mystery(seed)` was made, with a picture."""
+    """Tell how `cl.datasets.mystery(seed)` was made, with a picture. See lesson 15.
+
+    Parameters
+    ----------
+    seed : int
+        Which table.
+
+    Returns
+    -------
+    Revelation
+        It shows itself.
+
+    Examples
+    --------
+    >>> from clusterlab.course import reveal
+    >>> story = reveal(7)
+    """
     mystery = made(seed)
     return Revelation(mystery, Account(mystery.story, [mystery.trap] if mystery.trap else []))
 

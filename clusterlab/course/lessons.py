@@ -35,17 +35,12 @@ def _edition(notebook: dict[str, Any]) -> str:
 
 
 def _is_outdated(copy: Path, lesson: Path) -> bool:
-    new = json.loads(lesson.read_bytes())
     try:
         old = json.loads(copy.read_bytes())
-        if edition := old["metadata"].get("clusterlab_edition"):
-            return edition != _edition(new)
-        # A copy with no stamp is judged by its text, since learners edit the code.
-        texts = {"".join(cell["source"]) for cell in old["cells"]}
+        edition = old["metadata"].get("clusterlab_edition") or _edition(old)
     except (OSError, ValueError, KeyError, TypeError):
         return False
-    prose = {"".join(cell["source"]) for cell in new["cells"] if cell["cell_type"] == "markdown"}
-    return not prose <= texts
+    return edition != _edition(json.loads(lesson.read_bytes()))
 
 
 def copy_lessons(folder: Path) -> str:

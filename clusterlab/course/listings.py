@@ -17,5 +17,21 @@ class Listing:
 
 
 def show_source(*functions: Any) -> Listing:
-    """The source of these functions or classes, as it is installed."""
+    """Show source code as it is installed. Lesson 12 does.
+
+    Parameters
+    ----------
+    *functions : functions or classes
+
+    Returns
+    -------
+    Listing
+        It shows itself.
+
+    Examples
+    --------
+    >>> from clusterlab.course import show_source
+    >>> show_source(cl.dunn).code.splitlines()[1]
+    'def dunn('
+    """
     return Listing("\n\n".join(map(inspect.getsource, functions)))

@@ -37,13 +37,11 @@ def columns_are_right(columns: Any) -> bool:
     return parts(columns) == parts(students_mystery().measured)
 
 
-def scaling_is_fair(standardize: Any, transform: Any, table: Any = None) -> bool:
+def scaling_is_fair(standardize: Any, transform: Any, table: Any) -> bool:
     """No variable may have nearly all the say, unless a slipped value gives it that.
 
-    `table` is what the student clustered. Homework that 0.1.0 dealt does not pass it.
+    `table` is what the student clustered.
     """
-    mystery = students_mystery()
-    table = mystery.table[mystery.measured] if table is None else table
     values = Recipe.of(None, standardize, transform).points(table).values
     spreads = np.subtract(*np.percentile(values, [75, 25], axis=0)) ** 2
     return bool(spreads.max() < 0.99 * spreads.sum())

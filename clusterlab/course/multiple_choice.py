@@ -102,7 +102,24 @@ def bank() -> dict[str, Question]:
 
 
 def ask(name: str, file: str | PathLike[str] | None = None) -> Question:
-    """One of the course's questions, or of those in a TOML file. There they hide their answers."""
+    """Show a multiple-choice question. Lesson 00 starts them.
+
+    Parameters
+    ----------
+    name : str
+        Which question.
+    file : str or Path, optional
+        A TOML file of your own questions, in which they hide their answers.
+
+    Returns
+    -------
+    Question
+
+    Examples
+    --------
+    >>> from clusterlab.course import ask
+    >>> question = ask("id_column")
+    """
     questions = bank() if file is None else questions_from(Path(file))
     if file is None and name not in questions:
         raise InputError(f"The course has no question {name!r}. For your own, give their file too.")

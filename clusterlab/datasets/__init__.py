@@ -20,19 +20,52 @@ __all__ = [
 
 
 def trilobites() -> pd.DataFrame:
-    """Three lengths in mm of one specimen from each of 20 trilobite genera (MacLeod)."""
+    """Three lengths of one specimen from each of 20 trilobite genera (MacLeod). See lesson 05.
+
+    Returns
+    -------
+    DataFrame
+        In mm.
+
+    Examples
+    --------
+    >>> cl.datasets.trilobites().shape
+    (20, 3)
+    """
     table = _read("trilobites.csv").set_index("genus")
     table.attrs["units"] = dict.fromkeys(table.columns, "mm")
     return table
 
 
 def five_trilobites() -> pd.DataFrame:
-    """The five genera that MacLeod clusters by hand."""
+    """The five genera that MacLeod clusters by hand. See lesson 02.
+
+    Returns
+    -------
+    DataFrame
+        In mm.
+
+    Examples
+    --------
+    >>> cl.datasets.five_trilobites().shape
+    (5, 3)
+    """
     return trilobites().loc[["Acaste", "Cheirurus", "Phacops", "Rhenops", "Trimerus"]]
 
 
 def penguins() -> pd.DataFrame:
-    """Four measurements and the species of 342 Palmer penguins (Gorman, Williams and Fraser)."""
+    """Palmer penguins (Gorman, Williams and Fraser). See lesson 11.
+
+    Returns
+    -------
+    DataFrame
+        The species, and four measurements.
+
+    Examples
+    --------
+    >>> cl.datasets.penguins().shape
+    (342, 5)
+    """
     units = {
         "bill_length_mm": "mm",
         "bill_depth_mm": "mm",

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from clusterlab.arrays import Floats
+from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import choose, generator, whole_number
 
 KINDS = {
@@ -17,10 +18,25 @@ KINDS = {
 }
 
 
+@with_shared_help
 def simulated(kind: str, seed: int = 0) -> pd.DataFrame:
-    """Points in a plane: x, y, and in `made_as` the group that each was drawn from.
+    """Made-up points in a plane, whose groups are known. See lesson 06.
 
-    kind: "blobs", "long", "unequal", "rings", "strays", "overlapping" or "arc".
+    Parameters
+    ----------
+    kind : str
+        "blobs", "long", "unequal", "rings", "strays", "overlapping" or "arc".
+    $seed
+
+    Returns
+    -------
+    DataFrame
+        With x, y, and in `made_as` the group that each was drawn from.
+
+    Examples
+    --------
+    >>> cl.datasets.simulated("rings").made_as.nunique()
+    2
     """
     random = generator(seed)
 
@@ -56,15 +72,50 @@ def simulated(kind: str, seed: int = 0) -> pd.DataFrame:
     return _named(table)
 
 
+@with_shared_help
 def noise(specimens: int = 20, variables: int = 3, seed: int = 0) -> pd.DataFrame:
-    """Independent uniform random numbers from 0 to 1: a table with no groups in it."""
+    """Uniform random numbers from 0 to 1: a table with no groups in it. See lesson 09.
+
+    Parameters
+    ----------
+    specimens, variables : int
+        The numbers of rows and of columns.
+    $seed
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> cl.datasets.noise(30, 2).shape
+    (30, 2)
+    """
     n = whole_number("specimens", specimens, 2, 200_000)
     columns = [f"v{j + 1}" for j in range(whole_number("variables", variables, 1, 100))]
     return _named(pd.DataFrame(generator(seed).random((n, variables)).round(3), columns=columns))
 
 
+@with_shared_help
 def pollen_core(seed: int = 0) -> pd.DataFrame:
-    """Simulated pollen counts down a lake core, with a cold spell in the middle that resembles its base."""
+    """Made-up pollen counts down a lake core. See lesson 10.
+
+    A cold spell in the middle resembles its base.
+
+    Parameters
+    ----------
+    $seed
+
+    Returns
+    -------
+    DataFrame
+        A row for each level, from the top down.
+
+    Examples
+    --------
+    >>> cl.assess(cl.datasets.pollen_core(), metric="hellinger", in_order=True).k
+    4
+    """
     taxa = ["grass", "sedge", "birch", "pine", "hazel", "oak"]
     zones = [
         (7, [6, 3, 12, 10, 30, 39]),
@@ -85,8 +136,24 @@ def _named(table: pd.DataFrame) -> pd.DataFrame:
     return table.set_axis(pd.Index([f"S{row + 1}" for row in range(len(table))], name="simulated"))
 
 
+@with_shared_help
 def meadows(seed: int = 0) -> pd.DataFrame:
-    """Simulated counts of ten plants in 24 meadows, of which `grazing` says how each is managed."""
+    """Made-up counts of ten plants in 24 meadows. See lesson 14.
+
+    Parameters
+    ----------
+    $seed
+
+    Returns
+    -------
+    DataFrame
+        Its column `grazing` says how each is managed.
+
+    Examples
+    --------
+    >>> cl.datasets.meadows().shape
+    (24, 11)
+    """
     plants = ["ryegrass", "clover", "daisy", "plantain", "buttercup"]
     plants += ["sorrel", "knapweed", "oat-grass", "nettle", "bramble"]
     usual = {

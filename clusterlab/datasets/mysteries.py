@@ -47,7 +47,22 @@ class Mystery:
 
 
 def mystery(seed: int) -> pd.DataFrame:
-    """A table of measurements that may or may not have groups. `clusterlab.course.reveal(seed)` tells."""
+    """Made-up measurements that may or may not have groups. See lesson 15.
+
+    Parameters
+    ----------
+    seed : int
+        Which table. `clusterlab.course.reveal(seed)` tells how it was made.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> cl.datasets.mystery(7).equals(cl.datasets.mystery(7))
+    True
+    """
     return made(seed).table
 
 

@@ -9,11 +9,23 @@ import pandas as pd
 
 from clusterlab.arrays import Ints
 from clusterlab.errors import InputError
-from clusterlab.tables.groups import aligned
+from clusterlab.results import Result
+from clusterlab.tables.groups import aligned, as_series
+from clusterlab.tables.types import Groups
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Agreement:
+class Agreement(Result):
+    """How alike two groupings are, from `agreement`. Lesson 07 teaches it.
+
+    Attributes
+    ----------
+    table : DataFrame
+        How many specimens each two groups share.
+    adjusted_rand : float
+        1 for the same groups, and about 0 by chance.
+    """
+
     _table: pd.DataFrame
     adjusted_rand: float
 
@@ -26,8 +38,28 @@ class Agreement:
         return f"{self._table}\nAdjusted Rand index: {self.adjusted_rand:z.2f}"
 
 
-def agreement(first: Any, second: Any) -> Agreement:
-    """A cross-table, and the adjusted Rand index: 1 for the same groups, about 0 by chance."""
+def agreement(first: Groups, second: Groups) -> Agreement:
+    """Compare two groupings of the same specimens. Lesson 07 teaches it.
+
+    Parameters
+    ----------
+    first, second : Series, list or Grouping
+        A label for each specimen. Two Series are matched by name.
+
+    Returns
+    -------
+    Agreement
+        With a cross `.table`, and `.adjusted_rand`.
+
+    Examples
+    --------
+    >>> cl.agreement([1, 1, 2, 2], ["b", "b", "a", "a"]).adjusted_rand
+    1.0
+    """
+    return _agreement(as_series(first), as_series(second))
+
+
+def _agreement(first: Any, second: Any) -> Agreement:
     if np.ndim(first) != 1 or len(first) < 2:
         raise InputError(
             "Give two groupings, each a list or Series with a label for every specimen."

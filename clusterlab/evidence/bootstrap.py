@@ -12,13 +12,16 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import squareform
 
 from clusterlab.arrays import Floats, Ints, frozen
+from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose, generator, whole_number
 from clusterlab.progress import Tick, progress
 from clusterlab.prose.account import Account, Finding
 from clusterlab.prose.verdict import of_bootstrap
+from clusterlab.results import Result
 from clusterlab.tables.distances import Distances, as_distances
 from clusterlab.tables.observations import Observations, as_frame, as_observations
 from clusterlab.tables.recipe import Recipe
+from clusterlab.tables.types import Data, LinkageChoice, MetricChoice
 from clusterlab.trees.methods import Method, as_method, inclusive
 from clusterlab.trees.tree import Tree, clades, top_nodes
 
@@ -34,7 +37,28 @@ Replicate = tuple[Ints, Ints]  # the rows drawn, and the children of their tree
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Bootstrap(Finding):
+class Bootstrap(Finding, Result):
+    """How often a tree's groups recur, from `bootstrap`. Lesson 09 teaches it.
+
+    Attributes
+    ----------
+    tree : Tree
+    groups : Series
+    k, replicates : int
+    support : array
+        For each merge, how often its group recurred. NaN if it is too small to judge.
+    group_support : Series
+        The same, for each of the k groups.
+    loyalty : Series
+        How often each specimen stayed with its group.
+    wanderers : tuple
+        The names of those that stayed less than four times in five.
+
+    Methods
+    -------
+    plot()
+    """
+
     tree: Tree
     k: int
     resample: str
@@ -75,21 +99,48 @@ class Bootstrap(Finding):
         return of_bootstrap(self)
 
 
+@with_shared_help
 def bootstrap(
-    data: Any,
-    method: Any = "average",
+    data: Data,
+    method: LinkageChoice = "average",
     replicates: int = 1000,
     seed: int = 0,
     *,
     k: int | None = None,
     resample: str = "specimens",
-    metric: Any = None,
+    metric: MetricChoice = None,
     standardize: bool = False,
     transform: str | None = None,
 ) -> Bootstrap:
-    """Rebuild the tree from resampled "specimens" or "variables", and count what recurs.
+    """Build the tree again from many resamples, and count how often each group recurs.
 
-    Wandering is judged between `k` groups; by default, those at the greatest gap.
+    Lesson 09 teaches it. A group can recur and still be only a slice: `assess` tests that.
+
+    Parameters
+    ----------
+    $data
+    $linkage
+    replicates : int
+        The number of resamples.
+    $seed
+    k : int, optional
+        The number of groups between which wandering is judged. By default, the greatest gap's.
+    resample : str
+        "specimens" or "variables".
+    $metric
+    $standardize
+    $transform
+
+    Returns
+    -------
+    Bootstrap
+        Print it for the result in words.
+
+    Examples
+    --------
+    >>> blobs = cl.datasets.simulated("blobs")[["x", "y"]]
+    >>> cl.bootstrap(blobs, replicates=20, k=3).group_support.tolist()
+    [1.0, 1.0, 1.0]
     """
     resample = choose("thing to resample", resample, ("specimens", "variables"))
     replicates, random = whole_number("replicates", replicates, 1, 100_000), generator(seed)
@@ -108,6 +159,7 @@ def bootstrap(
             raise InputError(
                 "Resampling variables needs the raw table. Pass it, with these distances' options."
             )
+        assert d.points
         data = d.points
     if resample == "specimens":
         trees = by_specimens(d, tree.made_by, replicates, random)
@@ -169,7 +221,7 @@ def by_variables(
 
 def _in_any_order(rows: Ints, method: Method, random: np.random.Generator) -> Ints:
     """Or ties would fall the same way every time, and pass for support."""
-    return rows if method.in_order else random.permutation(rows)
+    return rows if method.family.keeps_order else random.permutation(rows)
 
 
 def quick_tree(condensed: Floats, method: Method) -> Ints:

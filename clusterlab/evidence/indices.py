@@ -1,30 +1,63 @@
 """Scores for a grouping. For all three, higher is better."""
 
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
 from clusterlab.arrays import Ints
+from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError
 from clusterlab.tables.distances import Distances, as_distances
-from clusterlab.tables.groups import as_labels, means, members
+from clusterlab.tables.groups import as_labels, in_a_group, means, members
+from clusterlab.tables.observations import Observations
 from clusterlab.tables.recipe import Recipe
+from clusterlab.tables.silhouettes import silhouette_widths
+from clusterlab.tables.types import Data, Groups, MetricChoice
+
+Specimens = TypeVar("Specimens", Distances, Observations)
 
 
+@with_shared_help
 def calinski_harabasz(
-    data: Any, groups: Any, *, standardize: bool = False, transform: str | None = None
+    data: Data,
+    groups: Groups,
+    *,
+    metric: MetricChoice = None,
+    standardize: bool = False,
+    transform: str | None = None,
 ) -> float:
-    """Variance between groups over variance within them. Infinite if no group has any spread."""
-    recipe = Recipe.of(None, standardize, transform)
-    if isinstance(data, Distances):
-        labels = _labels("Calinski-Harabasz", groups, data.names)
-        squares = as_distances(data, recipe).square() ** 2
+    """Score groups by the variance between them over that within them. Higher is better.
+
+    Lesson 07 teaches it. Specimens that clusterlab put in no group are left out.
+
+    Parameters
+    ----------
+    $data
+    $groups
+    $metric
+    $standardize
+    $transform
+
+    Returns
+    -------
+    float
+        Infinite if no group has any spread.
+
+    Examples
+    --------
+    >>> round(cl.calinski_harabasz([0, 1, 9, 10], [1, 1, 2, 2]))
+    162
+    """
+    recipe = Recipe.of(metric, standardize, transform)
+    if isinstance(data, Distances) or not recipe.metric.euclidean:
+        d, labels = _grouped("Calinski-Harabasz", as_distances(data, recipe), groups)
+        squares = d.square() ** 2
         total = squares.sum() / len(labels) / 2
         within = sum(squares[np.ix_(rows, rows)].sum() / len(rows) / 2 for rows in members(labels))
     else:
-        points = recipe.points(data)
-        labels, values = _labels("Calinski-Harabasz", groups, points.names), points.values
+        points, labels = _grouped("Calinski-Harabasz", recipe.points(data), groups)
+        values = points.values
         total = ((values - values[0]).var(axis=0) * len(values)).sum()
         # Measured from each group's first member, so that equal rows give exactly 0.
         values = values - values[np.unique(labels, return_index=True)[1]][labels]
@@ -33,38 +66,93 @@ def calinski_harabasz(
     return _ratio("Calinski-Harabasz", (total - within) / (k - 1), within / (n - k))
 
 
-def dunn(data: Any, groups: Any) -> float:
-    """The smallest distance between groups over the largest within one."""
-    d = as_distances(data)
-    labels = _labels("Dunn's index", groups, d.names)
+@with_shared_help
+def dunn(
+    data: Data,
+    groups: Groups,
+    *,
+    metric: MetricChoice = None,
+    standardize: bool = False,
+    transform: str | None = None,
+) -> float:
+    """Score groups by the smallest distance between two, over the largest within one.
+
+    Higher is better. Lesson 07 teaches it. Specimens that clusterlab put in no group are left out.
+
+    Parameters
+    ----------
+    $data
+    $groups
+    $metric
+    $standardize
+    $transform
+
+    Returns
+    -------
+    float
+        Infinite if no group has any spread.
+
+    Examples
+    --------
+    >>> cl.dunn([0, 1, 9, 10], [1, 1, 2, 2])
+    8.0
+    """
+    everyone = as_distances(data, Recipe.of(metric, standardize, transform))
+    d, labels = _grouped("Dunn's index", everyone, groups)
     together = np.concatenate([labels[row + 1 :] == label for row, label in enumerate(labels)])
     return _ratio("Dunn's index", d.condensed[~together].min(), d.condensed[together].max())
 
 
-def silhouette(data: Any, groups: Any) -> pd.Series:
-    """For each specimen, (b − a) / max(a, b): a is its mean distance to the rest of its group,
-    and b that to the nearest other group. A specimen on its own scores 0."""
-    d = as_distances(data)
-    labels = _labels("The silhouette", groups, d.names)
-    rows, sizes, square = np.arange(len(d)), np.bincount(labels), d.square()
-    sums = np.column_stack([square[group].sum(axis=0) for group in members(labels)])
-    a = sums[rows, labels] / (sizes[labels] - 1).clip(1)
-    sums[rows, labels] = np.inf
-    b = (sums / sizes).min(axis=1)
-    scored = (sizes[labels] > 1) & (a != b)
-    widths = np.divide(b - a, np.maximum(a, b), out=np.zeros(len(d)), where=scored)
-    return pd.Series(widths, d.names, name="silhouette")
+@with_shared_help
+def silhouette(
+    data: Data,
+    groups: Groups,
+    *,
+    metric: MetricChoice = None,
+    standardize: bool = False,
+    transform: str | None = None,
+) -> pd.Series:
+    """Score how much nearer each specimen is to its own group than to the next.
+
+    Lesson 07 teaches it.
+
+    Parameters
+    ----------
+    $data
+    $groups
+    $metric
+    $standardize
+    $transform
+
+    Returns
+    -------
+    Series
+        From −1 to 1, where higher is better. It is 0 for a specimen that is alone, and NaN for
+        one that clusterlab put in no group.
+
+    Examples
+    --------
+    >>> cl.silhouette([0, 1, 9, 10], [1, 1, 2, 2]).round(2).tolist()
+    [0.89, 0.88, 0.88, 0.89]
+    """
+    everyone = as_distances(data, Recipe.of(metric, standardize, transform))
+    d, labels = _grouped("The silhouette", everyone, groups)
+    widths = np.full(len(everyone), np.nan)
+    widths[in_a_group(groups, everyone.names)] = silhouette_widths(d.square(), labels)
+    return pd.Series(widths, everyone.names, name="silhouette")
 
 
-def _labels(index: str, groups: Any, names: pd.Index) -> Ints:
-    labels = as_labels(groups, names)
-    if labels.max() == 0:
+def _grouped(index: str, data: Specimens, groups: Groups) -> tuple[Specimens, Ints]:
+    """The specimens that are in a group, and their groups as 0, 1, 2 and so on."""
+    rows = np.flatnonzero(in_a_group(groups, data.names))
+    labels = pd.factorize(as_labels(groups, data.names)[rows])[0]
+    if labels.max(initial=0) == 0:
         raise InputError(
             f"{index} is undefined for one group: there is no other to compare it with."
         )
     if labels.max() == len(labels) - 1:
         raise InputError(f"{index} is undefined when every specimen is a group of its own.")
-    return labels
+    return data if len(rows) == len(data) else data.take(rows), labels
 
 
 def _ratio(index: str, between: float, within: float) -> float:

@@ -33,7 +33,7 @@ def in_standard_order(data: Any, recipe: Recipe) -> tuple[Any, Ints]:
     rows = _sorted(row_keys, frame.index)
     columns = _sorted(column_keys, frame.columns)
     measured_by = data.recipe if isinstance(data, Distances) else recipe
-    if measured_by and callable(measured_by.metric.choice):  # a learner's metric may go by position
+    if measured_by and measured_by.metric.own:  # a learner's metric may go by position
         columns = np.arange(len(columns))
 
     if isinstance(data, Distances):

@@ -1,59 +1,154 @@
 """PERMANOVA: do groups that were known beforehand differ by more than shuffled labels would?"""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+import pandas as pd
+from scipy.special import gammaln
 
 from clusterlab.arrays import ROUNDING, Floats, Ints
+from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, check_size, generator, whole_number
+from clusterlab.evidence.dispersion import Dispersion, dispersion
 from clusterlab.progress import progress
-from clusterlab.prose.verdict import of_permanova
-from clusterlab.tables.distances import as_distances
-from clusterlab.tables.groups import as_labels
+from clusterlab.prose.permanova import of_permanova
+from clusterlab.results import Result
+from clusterlab.tables.distances import Distances, as_distances
+from clusterlab.tables.groups import aligned, as_series
+from clusterlab.tables.recipe import Recipe
+from clusterlab.tables.types import Data, Groups, MetricChoice
 
 MOST_SPECIMENS = 2000
 
 
-@dataclass(frozen=True, repr=False)
-class Permanova:
+@dataclass(frozen=True, eq=False, repr=False)
+class Permanova(Result):
+    """Whether known groups differ. Print it for the result in words. `permanova` gives one.
+
+    Attributes
+    ----------
+    f, p_value : float
+    r_squared : float
+        The share of the sum of squares that lies between the groups.
+    dispersion : Dispersion
+        A test of equal spread, with its own `.f` and `.p_value`.
+    lowest_p : float
+        The lowest p that so many specimens and permutations allow.
+    groups, permutations : int
+        How many there were.
+    """
+
     f: float
-    r_squared: float  # the share of the sum of squares that lies between the groups
+    r_squared: float
     p_value: float
     groups: int
     permutations: int
+    dispersion: Dispersion
+    lowest_p: float
+    column: str  # the heading of the known groups, if they had one
 
     def __repr__(self) -> str:
         return of_permanova(self)
 
 
-def permanova(data: Any, known: Any, permutations: int = 999, seed: int = 0) -> Permanova:
-    """Test groups that owe nothing to these distances, as vegan's adonis2 does."""
-    d = as_distances(data)
+@with_shared_help
+def permanova(
+    data: Data,
+    known: Groups,
+    permutations: int = 999,
+    seed: int = 0,
+    *,
+    metric: MetricChoice = None,
+    standardize: bool = False,
+    transform: str | None = None,
+) -> Permanova:
+    """Test whether groups that were known beforehand, such as treatments, differ.
+
+    Lesson 14 teaches it. It equals vegan's `adonis2` with one factor, and comes with the test
+    of equal spread that `anova(betadisper(...))` gives there.
+
+    Parameters
+    ----------
+    $data
+    known : Series or list
+        A label for each specimen. They must owe nothing to `data`: clusters always pass.
+    permutations : int
+        How many times to shuffle the labels.
+    $seed
+    $metric
+    $standardize
+    $transform
+
+    Returns
+    -------
+    Permanova
+        With `.p_value`, `.r_squared` and `.dispersion`.
+
+    Examples
+    --------
+    >>> meadows = cl.datasets.meadows()
+    >>> counts = meadows.drop(columns="grazing")
+    >>> cl.permanova(counts, meadows.grazing, metric="bray_curtis").p_value
+    0.001
+    """
+    d = as_distances(data, Recipe.of(metric, standardize, transform))
     check_size("PERMANOVA", len(d), MOST_SPECIMENS)
-    if set(getattr(known, "attrs", {}).get("found_in", "").split()) & set(d.origin.split()):
+    series = _checked(known, d)
+    labels, kinds = pd.factorize(series)
+    n, k = len(d), len(kinds)
+    random = generator(seed)
+    permutations = whole_number("permutations", permutations, 1, 100_000)
+    if not 1 < k < n:
+        raise InputError("PERMANOVA needs two groups or more, and one with more than one specimen.")
+
+    squares = d.square() ** 2
+    if not (total := squares.sum() / (2 * n)):
+        raise InputError("The specimens are all the same, so there is nothing to test.")
+    within = _within(squares, labels)
+    as_tight = 0
+    with progress("PERMANOVA", permutations) as tick:
+        for _ in range(permutations):
+            as_tight += _within(squares, random.permutation(labels)) <= within * (1 + ROUNDING)
+            tick()
+
+    return Permanova(
+        f=float((total - within) / (k - 1) / (within / (n - k)) if within else np.inf),
+        r_squared=float(1 - within / total),
+        p_value=(1 + as_tight) / (1 + permutations),
+        groups=k,
+        permutations=permutations,
+        dispersion=dispersion(d, labels, pd.Index(kinds)),
+        lowest_p=max(_chance_of_same_groups(np.bincount(labels)), 1 / (1 + permutations)),
+        column="" if series.name is None else str(series.name),
+    )
+
+
+def _checked(known: Groups, d: Distances) -> pd.Series:
+    found_in = getattr(as_series(known), "attrs", {}).get("found_in", "")
+    if set(found_in.split()) & set(d.origin.split()):
         raise InputError(
             "These groups were made from this table, to be as different as they could be. Testing "
             "whether they differ is circular: groups cut from pure noise pass too. PERMANOVA is for "
             "groups that were known beforehand, such as treatments.",
             "To ask whether the table has groups, use cl.assess.",
         )
-    labels, n = as_labels(known, d.names), len(d)
-    k, random = int(labels.max()) + 1, generator(seed)
-    permutations = whole_number("permutations", permutations, 1, 100_000)
-    if not 1 < k < n:
-        raise InputError("PERMANOVA needs two groups or more, and one with more than one specimen.")
-    squares = d.square() ** 2
-    if not (total := squares.sum() / (2 * n)):
-        raise InputError("The specimens are all the same, so there is nothing to test.")
-    within, as_tight = _within(squares, labels), 0
-    with progress("PERMANOVA", permutations) as tick:
-        for _ in range(permutations):
-            as_tight += _within(squares, random.permutation(labels)) <= within * (1 + ROUNDING)
-            tick()
-    f = (total - within) / (k - 1) / (within / (n - k)) if within else np.inf
-    p_value = (1 + as_tight) / (1 + permutations)
-    return Permanova(float(f), float(1 - within / total), p_value, k, permutations)
+    series = aligned(known, d.names)
+    if _is_measurement(series):
+        raise InputError(
+            f"The known groups are {series.nunique():,} different numbers, so they look like a "
+            "measurement. PERMANOVA would take each value for a group, and ignore their order.",
+            'If they are labels, pass them with .astype("category").',
+        )
+    return series
+
+
+def _is_measurement(known: pd.Series) -> bool:
+    """Numbered plots and doses are each used several times. A measurement has values of its own."""
+    if isinstance(known.dtype, pd.CategoricalDtype):
+        return False
+    sizes = known.value_counts()
+    numbers = pd.to_numeric(known, errors="coerce").notna().all()
+    return bool(numbers and len(sizes) ** 2 > len(known) and sizes.min() == 1)
 
 
 def _within(squares: Floats, labels: Ints) -> float:
@@ -61,3 +156,10 @@ def _within(squares: Floats, labels: Ints) -> float:
     sizes = np.bincount(labels)
     belongs = np.eye(len(sizes))[labels]
     return float((((squares @ belongs) * belongs).sum(axis=0) / (2 * sizes)).sum())
+
+
+def _chance_of_same_groups(sizes: Ints) -> float:
+    """That a shuffle gives the groups back. Those of one size may swap their labels."""
+    of_each_size = np.bincount(sizes)[1:]
+    ways = gammaln(sizes + 1).sum() + gammaln(of_each_size + 1).sum()
+    return float(np.exp(ways - gammaln(sizes.sum() + 1)))

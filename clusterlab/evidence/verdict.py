@@ -2,13 +2,14 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from clusterlab.arrays import Ints
+from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import generator, yes_or_no
 from clusterlab.evidence.bootstrap import checked, sampled
 from clusterlab.evidence.look import SWAMPING, Look
@@ -19,14 +20,18 @@ from clusterlab.evidence.stability import OFTEN, stability
 from clusterlab.evidence.valleys import Valley
 from clusterlab.evidence.zones import Zones, zones_of
 from clusterlab.prose.account import Account, Finding
-from clusterlab.prose.verdict import of_verdict
+from clusterlab.prose.python import arguments
+from clusterlab.prose.verdict import of_verdict, of_verdict_method
 from clusterlab.tables.distances import Distances, as_distances
+from clusterlab.tables.grouping import Fit, Grouping
 from clusterlab.tables.groups import found_in
 from clusterlab.tables.metrics import as_shares
+from clusterlab.tables.nearest import by_nearest
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.ordination import principal_axes
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.transforms import standardized
+from clusterlab.tables.types import Data, MetricChoice, Size
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -43,8 +48,36 @@ Nesting = tuple["int | Nesting", ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Verdict(Finding):
-    """`kind` is "groups", "gradient", "unclear", "none" or "too_few"."""
+class Verdict(Finding, Fit):
+    """Whether a table has groups, from `assess`. Print it for the words. Lesson 09 teaches it.
+
+    Attributes
+    ----------
+    kind : str
+        "groups", "gradient", "unclear", "none" or "too_few".
+    has_groups : bool
+    k : int
+    groups : Series
+        All 1 if there are no groups. Outliers get 0.
+    nesting : tuple
+        Which groups lie within which, as in (1, (2, 3, 4)).
+    p_value : float
+        The share of tables with no groups that look as clustered.
+    close : bool
+        Whether another seed could change the verdict.
+    outliers, doubtful : tuple
+        The names of specimens that are far from the rest, and of those on a border.
+    stability : DataFrame
+        Whether each group survives a change of linkage, scaling or sample.
+    grouping : Grouping
+
+    Methods
+    -------
+    predict(new)
+        The group of each new specimen.
+    plot(size)
+        The map, the decoys and the valleys.
+    """
 
     table: Any  # checked, and in the learner's order
     division: Division
@@ -54,7 +87,7 @@ class Verdict(Finding):
     dominant: Hashable | None = None  # the variable that swamps the rest, if one does
     size_dominates: bool = False
     notes: tuple[str, ...] = ()
-    numbering: tuple[int, ...] = ()  # of the groups, if not 1, 2, 3 and so on
+    options: str = ""  # those that were given, as they would follow the table
 
     @property
     def look(self) -> Look:
@@ -93,9 +126,23 @@ class Verdict(Finding):
     @property
     def groups(self) -> pd.Series:
         """All 1 where there are no groups. Outliers get 0."""
-        numbers = np.array([0, *(self.numbering or range(1, self.k + 1))])
-        groups = pd.Series(numbers[self._groups], self._groups.index, name="group")
-        return found_in(self.distances.origin, groups)
+        return found_in(self.distances.origin, self._groups.rename("group").copy())
+
+    @cached_property
+    def grouping(self) -> Grouping:
+        recipe, numbers = self.look.distances.recipe, self._groups.to_numpy()
+        data: Distances | Observations = self.table
+        if recipe and not isinstance(data, Distances):
+            data = recipe.points(self.table)
+        return Grouping(
+            numbers=numbers,
+            data=data,
+            words=of_verdict_method(self),
+            python=f"cl.assess(table{self.options}).grouping",
+            place=partial(
+                by_nearest, data.points if isinstance(data, Distances) else data, numbers
+            ),
+        )
 
     def numbers_in(self, division: Division) -> list[int]:
         """Those of the groups that some of the specimens fall into."""
@@ -161,30 +208,54 @@ class Verdict(Finding):
         sizes = [n for n in REACH if n <= len(self.sample_rows)]
         return (sizes[-1], *REACH[sizes[-1]]) if sizes else None
 
-    def plot(self) -> "Figure":
+    def plot(self, *, size: Size | None = None) -> "Figure":  # type: ignore[override]
+        """The map, the decoys and the valleys. `size` is the width and the height, in inches."""
         from clusterlab.plots.drawing.figures import plate_figure
         from clusterlab.plots.layouts.evidence import verdict_plate
 
-        return plate_figure(verdict_plate(self))
+        return plate_figure(verdict_plate(self), size=size)
 
     @property
     def account(self) -> Account:
         return of_verdict(self)
 
 
+@with_shared_help
 def assess(
-    data: Any,
+    data: Data,
     seed: int = 0,
     *,
-    metric: Any = None,
+    metric: MetricChoice = None,
     standardize: bool | None = None,
     transform: str | None = None,
     in_order: bool = False,
 ) -> Verdict | Zones:
-    """Whether a table, or Distances, holds groups; how many; and how firm they are.
+    """Judge whether a table holds groups, how many, and how firm they are.
 
-    Unless you say whether to `standardize`, it looks both ways. With `in_order`, the rows are the
-    levels of a core, and it asks whether they change abruptly.
+    Lessons 09 and 13 teach it. It claims groups only if valleys divide them, and the table
+    clusters more than similar tables that have none.
+
+    Parameters
+    ----------
+    $data
+    $seed
+    $metric
+    standardize : bool, optional
+        By default it looks at the variables both as they are and standardized.
+    $transform
+    in_order : bool
+        Whether the rows are the levels of a core. It then asks whether they change abruptly.
+
+    Returns
+    -------
+    Verdict or Zones
+        Print it for the verdict in words.
+
+    Examples
+    --------
+    >>> verdict = cl.assess(cl.datasets.simulated("blobs")[["x", "y"]])
+    >>> verdict.kind, verdict.k
+    ('groups', 3)
     """
     generator(seed)  # which refuses a bad one, even if no decoy is drawn
     recipe = Recipe.of(metric, standardize or False, transform)
@@ -204,6 +275,10 @@ def assess(
     verdict = Verdict(
         given, division, order[rows], groups, both, notes=notes + division.look.distances.notes
     )
+    options = arguments(recipe) + ", standardize=False" * (
+        standardize is False and recipe.metric.scalable
+    )
+    verdict = replace(verdict, options=options + f", seed={seed}" * bool(seed))
     advisable = isinstance(sample, Observations) and recipe.metric.scalable
     return _with_advice(verdict, sample) if advisable and not verdict.has_groups else verdict
 

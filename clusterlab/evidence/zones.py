@@ -6,6 +6,7 @@ by much more than neighbouring levels usually do.
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -16,10 +17,15 @@ from clusterlab.errors import check_size, generator
 from clusterlab.evidence.outliers import as_lengths
 from clusterlab.evidence.tightness import SIGNIFICANCE, is_close
 from clusterlab.prose.account import Account, Finding
+from clusterlab.prose.python import arguments
+from clusterlab.prose.words import count
 from clusterlab.prose.zones import of_zones
 from clusterlab.tables.distances import Distances, as_distances
+from clusterlab.tables.grouping import Fit, Grouping
 from clusterlab.tables.groups import found_in
+from clusterlab.tables.nearest import by_nearest
 from clusterlab.tables.recipe import Recipe
+from clusterlab.tables.types import Size
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -32,14 +38,37 @@ NEARBY = 3  # levels within which a core with any change in it is more alike tha
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Zones(Finding):
-    """`kind` is "groups" for abrupt zones, "gradient" for gradual change, "none" or "too_few"."""
+class Zones(Finding, Fit):
+    """Whether a core changes abruptly, from `assess` with `in_order=True`. Lesson 10 teaches it.
+
+    Attributes
+    ----------
+    kind : str
+        "groups" for abrupt zones, "gradient" for gradual change, "none" or "too_few".
+    has_groups, close : bool
+        Whether there are zones, and whether another seed could change that.
+    k : int
+    groups : Series
+        Each level's zone.
+    borders : tuple
+        The two levels beside each abrupt border.
+    jumps : array
+        The change above each level, as a multiple of the usual one.
+    p_value : float
+        The share of shuffled cores whose nearby levels are as alike.
+    outliers, doubtful : tuple
+    stability : DataFrame
+    grouping : Grouping
+
+    Methods
+    -------
+    predict(new)
+    plot(size)
+    """
 
     distances: Distances
     p_value: float  # the share of shuffled cores whose nearby levels are as alike
-    jumps: (
-        Floats  # above each level, as a multiple of the usual change; NaN near an end or a border
-    )
+    jumps: Floats  # NaN near an end, or beside a border
     tops: Ints  # the rows that start a new zone
 
     @property
@@ -70,6 +99,18 @@ class Zones(Finding):
         return found_in(self.distances.origin, pd.Series(zones, self.distances.names, name="group"))
 
     @property
+    def grouping(self) -> Grouping:
+        numbers = self.groups.to_numpy()
+        return Grouping(
+            numbers=numbers,
+            data=self.distances,
+            words=f"The core was divided into {count(self.k, 'zone')} at its abrupt borders.",
+            python=f"cl.assess(table{arguments(self.distances.recipe)}, in_order=True).grouping",
+            place=partial(by_nearest, self.distances.points, numbers),
+            in_order=True,
+        )
+
+    @property
     def borders(self) -> tuple[tuple[Hashable, Hashable], ...]:
         """The levels on either side of each abrupt border."""
         names = self.distances.names.tolist()
@@ -97,11 +138,12 @@ class Zones(Finding):
         weakest = jumps.rolling(2, min_periods=1).min()[1:]
         return pd.DataFrame({"jump": weakest}).rename_axis("group")
 
-    def plot(self) -> "Figure":
+    def plot(self, *, size: Size | None = None) -> "Figure":  # type: ignore[override]
+        """The jump at each level. `size` is the width and the height, in inches."""
         from clusterlab.plots.drawing.figures import plate_figure
         from clusterlab.plots.layouts.cores import zones_plate
 
-        return plate_figure(zones_plate(self))
+        return plate_figure(zones_plate(self), size=size)
 
     @property
     def account(self) -> Account:

@@ -1,6 +1,6 @@
 """A Gaussian mixture, fitted by expectation and maximization (EM)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,21 +10,38 @@ from scipy.linalg import eigvalsh
 from scipy.special import logsumexp, softmax
 
 from clusterlab.arrays import Floats, Ints, frozen
+from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, check_size, generator, whole_number
 from clusterlab.partitions.determinants import FLAT, whitening
-from clusterlab.partitions.restarts import MOST_VARIABLES, run
+from clusterlab.partitions.restarts import MOST_VARIABLES, RESTARTS, run
 from clusterlab.partitions.results import RunStep
 from clusterlab.partitions.starts import checked_k, draw_seeds, given_seeds
-from clusterlab.prose.partitions import MIXTURE_STEPS, of_mixture
-from clusterlab.tables.newcomers import placed
+from clusterlab.prose.partitions import MIXTURE_STEPS, of_mixture, of_mixture_method
+from clusterlab.prose.python import arguments, changed_options
+from clusterlab.tables.distances import Distances
+from clusterlab.tables.grouping import Fit, Grouping, in_r
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.transforms import standardized
+from clusterlab.tables.types import Table
 
 MOST_SPECIMENS = 20_000
 MOST_ROUNDS = 500
 SETTLED = 1e-6  # the gain in log-likelihood per specimen at which EM stops
 SHARED = "With shapes of their own a group shrank onto too few specimens, so all share one shape."
+CLOUDS_IN_R = """# The clouds as they were fitted. Each specimen goes to its likeliest.
+axes <- {}
+weights <- {}
+centres <- {}
+shapes <- list({})
+likeliest <- function(y) {{
+  scores <- sapply(seq_along(weights), function(g) {{
+    spread <- determinant(shapes[[g]])$modulus
+    log(weights[g]) - (mahalanobis(y %*% axes, centres[g, ], shapes[[g]]) + spread) / 2
+  }})
+  max.col(matrix(scores, nrow(y)), "first")
+}}
+groups <- likeliest(x)"""
 
 
 @dataclass(frozen=True)
@@ -49,13 +66,39 @@ class Clouds:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Mixture:
+class Mixture(Fit):
+    """The likeliest fit of `mixture`. Lesson 08 teaches it.
+
+    Attributes
+    ----------
+    groups : Series
+        Each specimen's likeliest group.
+    probabilities : DataFrame
+        Each specimen's share in each group.
+    centres : DataFrame
+    covariances : array
+    log_likelihood, bic : float
+        A lower BIC is better.
+    shared : bool
+        Whether the clouds had to share one shape.
+    steps : tuple
+    grouping : Grouping
+
+    Methods
+    -------
+    predict(new)
+        The group of each new specimen.
+    plot(known, arrows, size)
+        The groups on a map.
+    """
+
     points: Observations
     axes: Floats  # of the space that the points fill, a column each
     history: tuple[Clouds, ...]
     log_likelihoods: Floats
     shared: bool  # one covariance matrix for all the groups
     notes: tuple[str, ...] = ()
+    options: str = ""  # those that were not the defaults, as they would follow k
 
     @cached_property
     def steps(self) -> tuple["MixtureStep", ...]:
@@ -81,11 +124,26 @@ class Mixture:
     def centres(self) -> pd.DataFrame:
         return self.steps[-1].centres
 
-    def predict(self, new: Any) -> pd.Series:
-        """Each new specimen's likeliest group."""
-        points = placed(self.points, new)
-        logs = self.history[-1].seen_on(self.axes).log_densities(points.values @ self.axes)
-        return pd.Series(logs[:, self.order].argmax(axis=1) + 1, points.names, name="group")
+    @property
+    def grouping(self) -> Grouping:
+        recipe = self.points.made_from[0]
+        clouds = self.history[-1].seen_on(self.axes)
+        parts = [self.axes, clouds.weights[self.order], clouds.means[self.order]]
+        shapes = ",\n  ".join(map(in_r, clouds.covariances[self.order]))
+        return Grouping(
+            numbers=self.groups.to_numpy(),
+            data=self.points,
+            words=of_mixture_method(self),
+            python=f"cl.mixture(table, {len(self.order)}{self.options}{arguments(recipe)}).grouping",
+            r=CLOUDS_IN_R.format(*map(in_r, parts), shapes),
+            place=self._place,
+            r_place="likeliest(y)",
+            sources=("dempster",),
+        )
+
+    def _place(self, new: Observations) -> Ints:
+        logs = self.history[-1].seen_on(self.axes).log_densities(new.values @ self.axes)
+        return 1 + logs[:, self.order].argmax(axis=1)
 
     @property
     def covariances(self) -> Floats:
@@ -131,7 +189,7 @@ class MixtureStep(RunStep):
         return softmax(clouds.log_densities(self.fit.points.values @ self.fit.axes), axis=1)
 
     @property
-    def labels(self) -> Ints:
+    def seed_labels(self) -> Ints:
         """Each specimen's likeliest cloud, once there has been an E step."""
         return self.memberships.argmax(axis=1) if self.index else np.full(len(self.fit.points), -1)
 
@@ -148,25 +206,59 @@ class MixtureStep(RunStep):
         return MIXTURE_STEPS[self.kind]
 
 
+@with_shared_help
 def mixture(
-    table: Any,
+    table: Table,
     k: int,
     seed: int = 0,
     *,
-    restarts: int = 10,
-    start: Any = None,
+    restarts: int = RESTARTS,
+    start: Table | None = None,
     standardize: bool = False,
     transform: str | None = None,
 ) -> Mixture:
-    """The likeliest of `restarts` fits of k Gaussian clouds, each with its own shape.
+    """Fit k bell-shaped clouds, which may overlap and may each have their own shape.
 
-    start: for one fit, k specimens' names or k centres.
+    Lesson 08 teaches it. It keeps the likeliest of several fits.
+
+    Parameters
+    ----------
+    $table
+    k : int
+        The number of clouds.
+    $seed
+    restarts : int
+        The number of fits.
+    start : list, optional
+        For one fit, k specimens' names or k centres.
+    $standardize
+    $transform
+
+    Returns
+    -------
+    Mixture
+        With `.groups`, `.probabilities` and `.plot()`.
+
+    Examples
+    --------
+    >>> blobs = cl.datasets.simulated("blobs")[["x", "y"]]
+    >>> cl.mixture(blobs, 3).bic < cl.mixture(blobs, 2).bic
+    True
     """
-    points = Recipe.of(None, standardize, transform).points(table)
+    return _best_of(Recipe.of(None, standardize, transform).points(table), k, seed, restarts, start)
+
+
+def mixture_grouping(d: Distances, k: int, seed: int) -> Grouping:
+    assert d.points
+    return _best_of(d.points, k, seed, RESTARTS, None).grouping
+
+
+def _best_of(points: Observations, k: int, seed: int, restarts: int, start: Any) -> Mixture:
     _check(points)
     k, starts = checked_k(points.values, k), []
     if start is not None:
-        return best_fit(points, [given_seeds(points, k, start)])
+        seeds = given_seeds(points, k, start)
+        return replace(best_fit(points, [seeds]), options=f", start={seeds.tolist()}")
     # Seeds are found on standardized values, so that the fit does not depend on the units.
     scaled = standardized(points)
     for restart in range(whole_number("restarts", restarts, 1, 1000)):
@@ -174,7 +266,8 @@ def mixture(
         if restart % 2 == 0:  # k-means gives a sound start, and bare seeds a varied one
             seeds = run(scaled, seeds, "trace").steps[-1].seed_centres
         starts.append(seeds * points.values.std(axis=0, ddof=1) + points.values.mean(axis=0))
-    return best_fit(points, starts)
+    options = changed_options(mixture, {"seed": seed, "restarts": restarts})
+    return replace(best_fit(points, starts), options=options)
 
 
 def best_fit(points: Observations, starts: list[Floats]) -> Mixture:

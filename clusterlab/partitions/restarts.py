@@ -9,47 +9,107 @@ import numpy as np
 
 from clusterlab.arrays import LESSON_SIZED, ROUNDING, Floats, frozen
 from clusterlab.core import kmeans as core
-from clusterlab.errors import InputError, check_size, choose, generator, whole_number
+from clusterlab.docstrings import with_shared_help
+from clusterlab.errors import InputError, check_size, choose, generator, whole_number, yes_or_no
 from clusterlab.partitions.determinants import exchange, whitened
 from clusterlab.partitions.fast_steps import kmeans_large
 from clusterlab.partitions.results import Change, KMeans, Outcome
 from clusterlab.partitions.starts import STARTS, accrete, checked_k, draw_seeds, given_seeds
 from clusterlab.prose.partitions import CRITERIA
+from clusterlab.prose.python import changed_options
+from clusterlab.tables.distances import Distances
+from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.recipe import Recipe
+from clusterlab.tables.types import Table
 
 MOST_SPECIMENS = 200_000
 MOST_SINGLY = 2000  # where specimens move or join one at a time
 MOST_VARIABLES = 50  # for the determinant
 MOST_STEPS = 4000
+RESTARTS = 10
 
 
+@with_shared_help
 def kmeans(
-    table: Any,
+    table: Table,
     k: int,
     criterion: str = "trace",
-    start: Any = "k-means++",
-    restarts: int = 10,
+    start: str | Table = "k-means++",
+    restarts: int = RESTARTS,
     seed: int = 0,
     *,
     standardize: bool = False,
     transform: str | None = None,
     accretion: bool = False,
 ) -> KMeans:
-    """The best of `restarts` runs of k-means.
+    """Divide specimens into k groups, each around its mean, with no tree.
 
-    criterion: "trace" (the sum of squares within groups), "determinant" or "wilks".
-    start: "k-means++", "random", "specimens" or "accretion"; or, for one run, k specimens'
-    names or k centres. With `accretion`, the groups grow from these as from start="accretion".
+    Lesson 06 teaches it. It keeps the best of several runs.
+
+    Parameters
+    ----------
+    $table
+    k : int
+        The number of groups.
+    criterion : str
+        What to make small: "trace" (the sum of squares within groups), or "determinant" or
+        "wilks", which allow for groups that are long.
+    start : str or list
+        "k-means++", "random", "specimens" or "accretion"; or, for one run, k specimens' names
+        or k centres.
+    restarts : int
+        The number of runs.
+    $seed
+    $standardize
+    $transform
+    accretion : bool
+        Whether to grow the groups from the given starts, one specimen at a time.
+
+    Returns
+    -------
+    KMeans
+        With `.groups`, `.centres` and `.plot()`.
+
+    Examples
+    --------
+    >>> fit = cl.kmeans([0, 1, 9, 10], 2)
+    >>> fit.groups.tolist(), fit.within_ss
+    ([1, 1, 2, 2], 1.0)
     """
     points = Recipe.of(None, standardize, transform).points(table)
+    return best_of(points, k, criterion, start, restarts, seed, yes_or_no("accretion", accretion))
+
+
+def kmeans_grouping(d: Distances, k: int, seed: int) -> Grouping:
+    assert d.points
+    return best_of(d.points, k, "trace", "k-means++", RESTARTS, seed, accretion=False).grouping
+
+
+def determinant_grouping(d: Distances, k: int, seed: int) -> Grouping:
+    assert d.points
+    return best_of(
+        d.points, k, "determinant", "k-means++", RESTARTS, seed, accretion=False
+    ).grouping
+
+
+def best_of(
+    points: Observations,
+    k: int,
+    criterion: str,
+    start: Any,
+    restarts: int,
+    seed: int,
+    accretion: bool,
+) -> KMeans:
     criterion, k = choose("criterion", criterion, CRITERIA), checked_k(points.values, k)
     restarts = whole_number("restarts", restarts, 1, 10_000)
     if isinstance(start, str):
         start = choose("start", start, STARTS)
         starts = [draw_seeds(points.values, k, start, generator(seed, r)) for r in range(restarts)]
     else:
-        starts, start = [given_seeds(points, k, start)], "given"
+        starts = [given_seeds(points, k, start)]
+        start = starts[0].tolist()
     best, endings = None, dict[int, Outcome]()
     for seeds in starts:
         fit = run(points, seeds, criterion, accretion or start == "accretion")
@@ -58,7 +118,14 @@ def kmeans(
             best = fit
     assert best
     ranked = tuple(sorted(endings.values(), key=lambda ending: ending.value))
-    return replace(best, endings=ranked)
+    given = {
+        "criterion": criterion,
+        "start": start,
+        "restarts": restarts,
+        "seed": seed,
+        "accretion": accretion,
+    }
+    return replace(best, endings=ranked, options=changed_options(kmeans, given))
 
 
 def run(points: Observations, seeds: Floats, criterion: str, accretion: bool = False) -> KMeans:

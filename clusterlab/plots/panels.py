@@ -1,6 +1,6 @@
 """The four panels from which every picture is made, as plain data.
 
-The browser (widgets/machinery/static) and matplotlib (drawing/) both draw from these.
+The browser (widgets/browser/static) and matplotlib (drawing/) both draw from these.
 """
 
 from collections.abc import Mapping, Sequence
@@ -27,7 +27,7 @@ class Axis:
 
 
 @dataclass(frozen=True)
-class Grouping:
+class Colouring:
     """Each specimen's group number (0 for none) and colour."""
 
     numbers: Ints
@@ -43,6 +43,7 @@ class Known:
     labels: Sequence[str]
     codes: Ints
     coloured: bool = False  # in print, they may take the colours from the groups that were found
+    title: str = ""  # of its legend
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,8 @@ class Dendrogram:
     root: str = "top"  # or "left" or "right", with the first leaf at the top
     anonymous: bool = False
     diagram: Diagram | None = None
+    strip: Colouring | None = None  # groups to show under the leaves, in place of the line's
+    leaves: tuple[int, int] | None = None  # in print: the range to draw, if not all
     margin: int = 0  # pixels before the first leaf, to line up with a matrix beneath
     decimals: int = 2
 
@@ -88,6 +91,7 @@ class Path:
     label: str = ""
     label_at: tuple[float, float] | None = None  # it stands above this; by default, near the end
     row: int = -1  # the specimen that it is about
+    arrow: bool = False  # with a head, and its label beyond that
 
 
 @dataclass(frozen=True)
@@ -167,7 +171,7 @@ class Plate:
     widths: Sequence[float]
     heights: Sequence[int]  # in pixels
     names: Sequence[str] = ()
-    grouping: Grouping | None = None
+    grouping: Colouring | None = None
     known: Known | None = None
     stacks: bool = True  # whether a narrow screen may put the panels one under another
 

@@ -36,6 +36,22 @@ def of_kmeans(fit: "KMeans") -> str:
     return "\n".join([text, *fit.notes])
 
 
+def of_kmeans_method(fit: "KMeans") -> str:
+    """For a methods paragraph."""
+    starts = sum(ending.runs for ending in fit.endings)
+    best = f", keeping the best of {starts} starts" if starts > 1 else ""
+    criterion = "" if fit.criterion == "trace" else " under the determinant criterion"
+    return f"The specimens were divided into {count(fit.k, 'group')} by k-means{criterion}{best}."
+
+
+def of_mixture_method(fit: "Mixture") -> str:
+    shapes = "one covariance matrix for all" if fit.shared else "a covariance matrix for each"
+    return (
+        f"A Gaussian mixture of {count(len(fit.order), 'component')}, with {shapes}, was fitted by "
+        "the EM algorithm, and each specimen was put in its likeliest."
+    )
+
+
 def of_kmeans_step(step: "KMeansStep") -> str:
     if step.kind == "assign" and not step.moved:
         return "Assign: nobody changed group"

@@ -49,6 +49,18 @@ def of_swamping(found: "Swamping") -> str:
     )
 
 
+def of_totals(core: pd.DataFrame) -> list[str]:
+    """Percentages that fall short of 100 are drawn larger than the file has them."""
+    totals = core.sum(axis=1)
+    low, high = round(totals.min()), round(totals.max())
+    if not 50 <= low < 100 or high > 100:
+        return []
+    span = f"{low}" if low == high else f"{low} to {high}"
+    return [
+        f"The rows add up to {span}. Each is drawn as a whole of 100%, so above the file's values."
+    ]
+
+
 def of_indicators(found: pd.DataFrame, most: int = 3) -> list[str]:
     """A sentence for each group, on its best."""
     found, sentences = found.sort_values("value", ascending=False, kind="stable"), []

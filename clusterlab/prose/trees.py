@@ -72,9 +72,19 @@ def of_accidents(tree: "Tree") -> list[str]:
     return notes
 
 
+def of_cut(tree: "Tree", k: int, height: float) -> str:
+    """For a methods paragraph."""
+    method = tree.title
+    if tree.made_by.neighbours:
+        method += f", with {tree.made_by.neighbours} neighbours and a radius of {height:.4g}"
+    ties = int(tree.tied.sum())
+    settled = f" The order of the rows settled {count(ties, 'tie')}." if ties else ""
+    return f"A tree was built by {method}, and cut into {count(k, tree.family.noun)}.{settled}"
+
+
 def of_line(tree: "Tree", k: int, height: float, places: int | None, noun: str) -> tuple[str, str]:
     """Where the phenon line is and, if no line gives these groups, why."""
-    loose = int((tree.groups_at(k, height) == 0).sum()) if tree.made_by.neighbours else 0
+    loose = int((tree.numbers_at(k, height) == 0).sum())
     strays = f" and {loose:,} in no group" if loose else ""
     if places is not None:
         return f"{count(k, noun)} at height {height:.{places}f}{strays}", ""

@@ -9,7 +9,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from clusterlab.evidence.bootstrap import Bootstrap
-    from clusterlab.evidence.permanova import Permanova
     from clusterlab.evidence.verdict import Nesting, Verdict
 
 CLOSE_CALL = "This is a close call: another seed, or a few more specimens, could turn it."
@@ -31,6 +30,14 @@ def of_verdict(verdict: "Verdict") -> Account:
     if verdict.both_scalings:
         method.insert(1, "Both raw and standardized values were tried.")
     return Account(heading, [*lines, " ".join(method)])
+
+
+def of_verdict_method(verdict: "Verdict") -> str:
+    """For a methods paragraph."""
+    if not verdict.has_groups:
+        return "No groups were found, so the specimens were left as one."
+    inside = ", sought again inside each group" if verdict.k > len(verdict.nesting) else ""
+    return f"The specimens were divided into {verdict.k} groups at the valleys in their density{inside}."
 
 
 def _finding(verdict: "Verdict") -> list[str]:
@@ -169,10 +176,3 @@ def of_bootstrap(result: "Bootstrap") -> Account:
     wander = f"These wander: {wanderers}." if wanderers else "No specimen wanders."
     drawn = f"{count(result.replicates, 'resample')} of the {result.resample}"
     return Account(f"{result.tree.title}, {drawn}", [" ".join(found), wander, *result.notes])
-
-
-def of_permanova(test: "Permanova") -> str:
-    return (
-        f"PERMANOVA: the {test.groups} groups account for {test.r_squared:.0%} of the variation "
-        f"(F = {test.f:.2f}, p = {test.p_value:.3g}, {test.permutations:,} permutations)."
-    )

@@ -15,7 +15,7 @@ from clusterlab.reading.columns import in_order
 from clusterlab.reading.headings import is_depth
 from clusterlab.reading.layout import check_lengths, quoted
 from clusterlab.reading.long_tables import long_forms, long_question, meaning_of, spread_out
-from clusterlab.reading.notes import Advice, decisions
+from clusterlab.reading.notes import decisions
 from clusterlab.reading.proofs import SUM
 from clusterlab.reading.reading import EMPTY, Reading
 from clusterlab.reading.stages import distinct, plain_text
@@ -87,9 +87,7 @@ def _ask_about_columns(reading: Reading) -> list[str]:
     found = [each for each in found if headings[each.column.place] not in reading.options.keep]
     if doubts.would_change_the_answer(found, variables, meaning):
         raise doubts.question(found, headings, meaning)
-    return (
-        [Advice(f"Measured, though in doubt: {doubts.in_words(found, headings)}.")] if found else []
-    )
+    return [f"Measured, though in doubt: {doubts.in_words(found, headings)}."] if found else []
 
 
 def _depths(reading: Reading, j: int, names: list[str]) -> Floats:
@@ -164,7 +162,7 @@ def _spread(reading: Reading, table: pd.DataFrame) -> pd.DataFrame | None:
     meaning = meaning_of(wide, kind)
     if kind != reading.options.kind:
         meaning = replace(meaning, because=f"since {wide.index.name!r} gives each level its place")
-    notes = [Advice(meaning.sentence), *reading.notes, *reading.layout.notes, said]
+    notes = [meaning.sentence, *reading.notes, *reading.layout.notes, said]
     wide.attrs = {"units": {}, "aside": [], "notes": notes}
     wide.attrs |= {"kind": meaning.kind, "counts": meaning.abundances}
     return wide

@@ -25,7 +25,28 @@ def read_distances(
     separator: str | None = None,
     encoding: str | None = None,
 ) -> Distances:
-    """Read distances from a file or pasted text. Names may head the rows, the columns or both."""
+    """Read a matrix of distances, whole or as one triangle. Lesson 11 is about your own files.
+
+    Parameters
+    ----------
+    source : str, Path or bytes
+        A file's path, or pasted text. Names may head the rows, the columns or both.
+    sheet : str or int, optional
+        In a workbook.
+    decimal : str, optional
+        "." or ",".
+    separator, encoding : str, optional
+        Such as ";" and "cp1250". By default they are worked out.
+
+    Returns
+    -------
+    Distances
+
+    Examples
+    --------
+    >>> cl.read_distances(",a,b,c\\na,0\\nb,1,0\\nc,3,2,0").condensed.tolist()
+    [1.0, 3.0, 2.0]
+    """
     grid = read_grid(source, Options(sheet=sheet, separator=separator, encoding=encoding))
     square, notes = square_from(grid, decimal)
     for note in notes:

@@ -16,7 +16,7 @@ from clusterlab.reading.cells import Grid
 from clusterlab.reading.distance_matrix import recognized, square_from
 from clusterlab.reading.formats import read_grid
 from clusterlab.reading.gaps import settle
-from clusterlab.reading.notes import Advice, TextNote, text_note
+from clusterlab.reading.notes import TextNote, text_note
 from clusterlab.reading.options import Options
 from clusterlab.reading.reading import Reading
 from clusterlab.reading.suiting import suited_to
@@ -195,18 +195,14 @@ class Intake:
             notes.append(f"A random sample of {self.sample:,} rows was used.")
         return (*notes, self._settled[1])
 
-    @property
-    def facts(self) -> tuple[str, ...]:
-        """The notes without their questions and advice, for a methods text."""
-        return tuple(note for note in self.notes if not isinstance(note, Advice))
-
     def suitable(self, straight: bool | None = None) -> tuple[dict[str, Any], str]:
         """The method and recipe to start from, and why. If the method is chosen already, `straight`
-        says whether it needs straight-line distances."""
+        says whether it needs straight-line distances. With no method among them, it is UPGMA."""
         data = self.measured(mixed=False)
         if isinstance(data, Distances):
             return {}, ""
         if self.needs_gower:
             return {"metric": "gower"}, "Only Gower's distance can take labels and gaps."
         zoned = self.table.attrs["kind"] == "core" and self.options.sort and straight is None
-        return suited_to(data, self.table.attrs["counts"], zoned, bool(straight))
+        choices, why = suited_to(data, self.table.attrs["counts"], zoned, straight is not False)
+        return {"method": "ward"} | choices, why

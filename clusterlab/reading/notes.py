@@ -5,11 +5,7 @@ from clusterlab.reading.layout import quoted
 from clusterlab.reading.reading import EMPTY, Reading
 
 
-class Advice(str):
-    """A note that helps a learner to check the reading, and is no part of their methods."""
-
-
-class TextNote(Advice):
+class TextNote(str):
     """It names the columns of labels, which later choices can make fewer."""
 
 
@@ -23,13 +19,13 @@ def text_note(headings: list[str]) -> TextNote:
 
 def decisions(reading: Reading, unnamed: list[int]) -> list[str]:
     grid, layout = reading.grid, reading.layout
-    notes: list[str] = [Advice(reading.meaning.sentence)]
+    notes: list[str] = [reading.meaning.sentence]
     if len(grid.sheets) > 1:
         notes.append(f"Read the sheet {grid.sheet!r}, of {listing(grid.sheets)}.")
     if grid.guessed:
         cells = (cell for row in grid.rows.values() for cell in row if not str(cell).isascii())
         guess = f"The encoding was guessed to be {grid.guessed}, which gives {next(cells, '')!r}."
-        notes.append(Advice(f"{guess} If that is wrong, choose another."))
+        notes.append(f"{guess} If that is wrong, choose another.")
     if grid.hidden and not reading.options.hidden:
         notes.append(HiddenNote(f"Left out, as the sheet hides them: {grid.hidden}."))
     notes += layout.notes + reading.notes

@@ -2,7 +2,36 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, Self, TypedDict
+
+Columns = str | Sequence[str]
+Rows = str | int | Sequence[str | int]
+
+
+class Keywords(TypedDict, total=False):
+    """Options, as `read_table` takes them: one name will do for a list."""
+
+    sheet: str | int | None
+    encoding: str | None
+    separator: str | None
+    header: bool | int | None
+    transpose: bool
+    decimal: str | None
+    thousands: Columns
+    below_limit: str | None
+    blanks: str | Sequence[str]
+    missing_codes: bool
+    hidden: bool
+    kind: str | None
+    depth: str | None
+    names: str | bool | None
+    keep: Columns
+    labels: Columns
+    ignore: Columns
+    keep_rows: Rows
+    drop_rows: Rows
+    long: Sequence[str] | bool | None
+    sort: bool
 
 
 @dataclass(frozen=True, kw_only=True)

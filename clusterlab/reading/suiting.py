@@ -16,7 +16,7 @@ def suited_to(table: pd.DataFrame, counts: bool, zoned: bool, straight: bool) ->
     """`zoned`: the levels are to keep their order. `straight`: the method needs straight lines."""
     values = table.to_numpy(float)
     if counts and values.min() >= 0:
-        choices, why = _for_counts(values, straight or zoned)
+        choices, why = _for_counts(values, straight)
     else:
         choices, why = _for_measurements(table, values)
     if zoned:

@@ -1,7 +1,7 @@
 """Reading a learner's table, and saying what was made of it."""
 
 import logging
-from typing import Any
+from typing import Unpack
 
 import pandas as pd
 
@@ -10,31 +10,67 @@ from clusterlab.prose.words import count, listing
 from clusterlab.reading.assembly import assemble
 from clusterlab.reading.formats import File, read_grid
 from clusterlab.reading.notes import HiddenNote
-from clusterlab.reading.options import Options
+from clusterlab.reading.options import Keywords, Options
 from clusterlab.reading.reading import Reading
 from clusterlab.tables.observations import bare
 
 log = logging.getLogger("clusterlab")
 
 
-def read_table(source: File, **options: Any) -> pd.DataFrame:
-    """Read CSV, TSV, text, xlsx, xls or ods, from a path or from pasted text.
+def read_table(source: File, **options: Unpack[Keywords]) -> pd.DataFrame:
+    """Read your own table from CSV, TSV, text, xlsx, xls or ods.
 
-    Whatever is set aside is logged, and kept in `table.attrs["notes"]`. `table.attrs["kind"]`
-    is its kind. Options undo any decision:
+    Lesson 11 teaches it. It says what it sets aside, and asks when it cannot be sure. The
+    options answer such a question, or undo any decision.
 
-    sheet, encoding, separator: how to get at the cells.
-    kind: "measurements", "counts" or "core". depth: the column that places a core's levels.
-    hidden: True reads the rows and columns that a workbook hides.
-    header: False if there are no headings, or the number of their line. transpose: swap rows and columns.
-    names: the column of specimens' names, or False for none.
-    keep, labels, ignore: columns to measure, to read as text, and to leave out.
-    keep_rows, drop_rows: rows to keep and to leave out, by name or by line number.
-    decimal: "." or ",". thousands: columns in which that mark groups thousands instead.
-    below_limit: "half", "zero" or "missing", for cells such as <0.01. blanks: texts that mean missing.
-    missing_codes: False reads -99, -999 and -9999 as numbers.
-    long: the columns of specimens, variables and values in a table with a row for each count; or False.
-    sort: False leaves a core's levels in the order of the file.
+    Parameters
+    ----------
+    source : str, Path or bytes
+        A file's path, or pasted text.
+    sheet : str or int
+        In a workbook.
+    encoding, separator : str
+        Such as "cp1250" and ";".
+    kind : str
+        "measurements", "counts" or "core".
+    depth : str
+        The column that places a core's levels.
+    sort : bool
+        False leaves a core's levels in the order of the file.
+    hidden : bool
+        True reads the rows and columns that a workbook hides.
+    header : bool or int
+        False if there are no headings, or the number of their line.
+    transpose : bool
+        True if the specimens are in columns.
+    names : str or False
+        The column of specimens' names.
+    keep, labels, ignore : list of str
+        Columns to measure, to read as text, and to leave out.
+    keep_rows, drop_rows : list
+        Rows to keep and to leave out, by name or by line number.
+    decimal : str
+        "." or ",".
+    thousands : list of str
+        Columns in which that mark groups thousands instead.
+    below_limit : str
+        "half", "zero" or "missing", for cells such as <0.01.
+    blanks : list of str
+        Texts that mean missing.
+    missing_codes : bool
+        False reads -99, -999 and -9999 as numbers.
+    long : list of str, or False
+        In a table with a row for each count, the columns of specimens, variables and values.
+
+    Returns
+    -------
+    DataFrame
+        Its `.attrs["kind"]` is its kind, and its `.attrs["notes"]` say what was decided.
+
+    Examples
+    --------
+    >>> cl.read_table("name;length\\nA;1,5\\nB;2,5\\nC;9").length.tolist()
+    [1.5, 2.5, 9.0]
     """
     chosen = Options()
     for option, value in options.items():

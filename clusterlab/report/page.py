@@ -6,45 +6,60 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from clusterlab.evidence.agreement import agreement
-from clusterlab.plots.drawing.figures import plate_figure, render
-from clusterlab.plots.layouts.cores import evidence_plate
-from clusterlab.plots.layouts.heat import heat_for_print
-from clusterlab.plots.layouts.maps import specimen_map
-from clusterlab.plots.layouts.trees import cophenetic_scatter, tree_grouping
-from clusterlab.plots.panels import Plate
-from clusterlab.prose.tables import of_indicators
+from clusterlab.plots.drawing.figures import render_as_laid_out
+from clusterlab.plots.drawing.style import colour
+from clusterlab.plots.layouts.printing import Paper
+from clusterlab.prose.account import Account
 from clusterlab.prose.words import decimals, labels, rounded, significant
+from clusterlab.report import figures
 from clusterlab.report.analysis import Analysis
+from clusterlab.report.methods import methods
 from clusterlab.report.scripts import python_script, r_script
+from clusterlab.report.standing import of_outliers
+from clusterlab.report.summary import doubtful, summaries
 from clusterlab.report.templates import filled
-from clusterlab.tables.profiles import indicators, profile
+from clusterlab.tables.profiles import profile
 
 MOST_TABULATED = 30  # groups, or kinds of known group
+PAPER = Paper("", 8, 10)  # inches: about the width of the text
 
 
-def report(analysis: Analysis, live: str = "") -> bytes:
-    """`live` is HTML that stands in for the tree's pictures on a screen with scripts."""
-    k, groups, known = analysis.k, analysis.groups, analysis.known
-    match, means, marks = None, None, []
-    if known is not None and max(k, known.nunique()) <= MOST_TABULATED:
+def report(analysis: Analysis, live: str = "", diagram: bool = False) -> bytes:
+    """`live` is HTML that stands in for the tree on a screen with scripts."""
+    groups, known = analysis.groups, analysis.known
+    few = analysis.grouping.k <= MOST_TABULATED
+    match, means = None, None
+    if known is not None and few and known.nunique() <= MOST_TABULATED:
         match = agreement(groups, known.astype(object).fillna("(blank)"))
     if analysis.frame is not None:
         means = profile(analysis.frame, groups).apply(_to_four_figures).T.to_html(border=0)
-    if analysis.counts is not None and k > 1:
-        marks = of_indicators(indicators(analysis.counts, groups), 5)
     return filled(
         "page.html",
         analysis=analysis,
         live=live,
-        verdict=analysis.verdict_beside_tree.account,
-        figures={name: _picture(figure) for name, figure in _figures(analysis).items()},
+        summaries=summaries(analysis) if few else [],
+        doubtful=doubtful(analysis),
+        outliers=of_outliers(analysis.verdict),
+        verdict=_evidence(analysis),
+        figures=_figures(analysis, diagram),
         profile=means,
-        indicators=marks,
         match=match,
         members={number: labels(part.index) for number, part in groups.groupby(groups)},
+        methods=methods(analysis),
         python=python_script(analysis),
         r=r_script(analysis),
+        colour=colour,
     ).encode()
+
+
+def _evidence(analysis: Analysis) -> Account:
+    """A group's number means one thing throughout, so a verdict on other groups gives none."""
+    account = analysis.verdict.account
+    if analysis.is_the_verdicts or not analysis.verdict.has_groups:
+        return account
+    return Account(
+        account.heading, ["They are not exactly those of this report.", account.lines[-1]]
+    )
 
 
 def _to_four_figures(means: pd.Series) -> pd.Series:
@@ -54,19 +69,15 @@ def _to_four_figures(means: pd.Series) -> pd.Series:
     return means.map(lambda mean: rounded(mean, places) if places < 9 else significant(mean))
 
 
-def _figures(analysis: Analysis) -> dict[str, Figure]:
-    tree, k, line = analysis.tree, analysis.k, analysis.line
-    panels = {"map": specimen_map(tree.distances), "pairs": cophenetic_scatter(tree)}
-    checks = Plate.row(panels, 300, names=labels(tree.names), grouping=tree_grouping(tree, k, line))
-    figures = {
-        "verdict": plate_figure(evidence_plate(analysis.verdict_beside_tree, checks.grouping)),
-        "tree": analysis.plot(),
-        "checks": plate_figure(checks),
+def _figures(analysis: Analysis, diagram: bool) -> dict[str, str]:
+    drawn = {
+        "separation": figures.separation_figure(analysis, PAPER.width),
+        "tree": figures.tree_figure(analysis, PAPER, diagram=diagram),
+        "evidence": figures.evidence_figure(analysis, PAPER.width),
+        "heat": None if analysis.frame is None else figures.heat_figure(analysis, PAPER.width),
     }
-    if analysis.frame is not None:
-        figures["heat"] = plate_figure(heat_for_print(analysis.frame, tree, k, line), 8)
-    return figures
+    return {name: _picture(figure) if figure else "" for name, figure in drawn.items()}
 
 
 def _picture(figure: Figure) -> str:
-    return "data:image/svg+xml;base64," + b64encode(render(figure, "svg")).decode()
+    return "data:image/svg+xml;base64," + b64encode(render_as_laid_out(figure, "svg")).decode()

@@ -10,6 +10,7 @@ from clusterlab.report.analysis import Analysis
 from clusterlab.report.templates import filled
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.gower import ranked
+from clusterlab.tables.grouping import in_r
 from clusterlab.tables.observations import is_text
 
 
@@ -18,10 +19,9 @@ def python_script(analysis: Analysis) -> str:
 
 
 def r_script(analysis: Analysis) -> str:
-    method, metric = analysis.tree.made_by, analysis.recipe.metric
-    if method.function or not metric.r:
-        name = method.name if method.function else metric.name
-        return f"# There is no R for this analysis: {name} is a Python function.\n"
+    metric = analysis.recipe.metric
+    if not metric.r:
+        return f"# There is no R for this analysis: {metric.name} is a Python function.\n"
     return _script("script.R.jinja", analysis, _r_text, "NA")
 
 
@@ -37,7 +37,7 @@ def _script(template: str, analysis: Analysis, quote: Callable[[Any], str], miss
     data = analysis.table
     table = data.to_frame() if isinstance(data, Distances) else ranked(data)
     labels = [name for name, column in table.items() if is_text(column)]
-    writers = {"quote": quote, "texts": texts, "cells": cells}
+    writers = {"quote": quote, "texts": texts, "cells": cells, "in_r": in_r}
     return filled(template, analysis=analysis, table=table, labels=labels, **writers)
 
 

@@ -9,9 +9,11 @@ import pandas as pd
 from scipy.spatial.distance import squareform
 
 from clusterlab.arrays import Floats, Ints, fingerprint, frozen
+from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, check_size
 from clusterlab.prose.tables import of_distances, of_recipe
 from clusterlab.prose.words import decimals
+from clusterlab.results import Result
 from clusterlab.tables.observations import (
     LARGEST_VALUE,
     Observations,
@@ -21,13 +23,43 @@ from clusterlab.tables.observations import (
     square_of,
 )
 from clusterlab.tables.recipe import Recipe
+from clusterlab.tables.types import MetricChoice, Table
 
 MOST_SPECIMENS = 10_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Distances:
-    """Distances, with the specimens' names and how they were measured."""
+class Distances(Result):
+    """The distance between every two specimens, from `distances` or `read_distances`.
+
+    Lesson 01 teaches them.
+
+    Attributes
+    ----------
+    names : Index
+    condensed : array
+        The upper triangle, row by row, as in SciPy.
+    description : str
+        How they were measured.
+    is_euclidean : bool
+        Whether points exist with these straight lines between them.
+
+    Methods
+    -------
+    to_frame()
+        A square DataFrame.
+    square()
+        A square array.
+    take(rows)
+        Those among some of the specimens, given by their positions.
+    from_square(matrix)
+        Make Distances from your own matrix.
+
+    Examples
+    --------
+    >>> cl.Distances.from_square([[0, 2], [2, 0]]).condensed.tolist()
+    [2.0]
+    """
 
     condensed: Floats  # the upper triangle, row by row, as in SciPy
     names: pd.Index
@@ -35,7 +67,7 @@ class Distances:
     points: Observations | None = None  # the table as the metric saw it
 
     @classmethod
-    def from_square(cls, matrix: Any) -> Self:
+    def from_square(cls, matrix: Table) -> Self:
         """Distances from a square matrix. One triangle may be left empty."""
         frame = as_frame(matrix)
         check_size("A distance matrix", len(frame), MOST_SPECIMENS)
@@ -144,16 +176,33 @@ class Distances:
         return of_distances(self)
 
 
+@with_shared_help
 def distances(
-    table: Any, metric: Any = "euclidean", standardize: bool = False, transform: str | None = None
+    table: Table,
+    metric: MetricChoice = "euclidean",
+    standardize: bool = False,
+    transform: str | None = None,
 ) -> Distances:
-    """Measure the distance between every two rows of `table`.
+    """Measure the distance between every two specimens.
 
-    metric: "euclidean", "sqeuclidean", "manhattan" or "correlation"; for counts "bray_curtis",
-    "jaccard", "dice" or "hellinger"; for numbers and labels with gaps, "gower"; or your own
-    function of two rows.
-    transform: None, "log" or "shape"; for counts "sqrt", "log1p", "percent" or "root_percent". It is
-    applied before standardizing.
+    Lessons 01 and 10 teach it.
+
+    Parameters
+    ----------
+    $table
+    $metric
+    $standardize
+    $transform
+
+    Returns
+    -------
+    Distances
+        Pass them to `linkage`, or see them with `.to_frame()`.
+
+    Examples
+    --------
+    >>> cl.distances([(0, 0), (3, 4)]).square().tolist()
+    [[0.0, 5.0], [5.0, 0.0]]
     """
     return as_distances(table, Recipe.of(metric, standardize, transform))
 
@@ -168,7 +217,12 @@ def as_distances(data: Any, recipe: Recipe | None = None) -> Distances:
             "These distances are already measured, so metric, standardize and transform cannot "
             "change them. Pass those options to cl.distances, or pass the table here."
         )
-    points = recipe.points(data)
+    return measured(recipe.points(data))
+
+
+def measured(points: Observations) -> Distances:
+    """Between points that a recipe has prepared."""
+    recipe = points.made_from[0]
     check_size("A distance matrix", len(points), MOST_SPECIMENS)
     d = Distances(frozen(recipe.metric.between_rows(points)), points.names, recipe, points)
     if not recipe.metric.euclidean and np.isnan(d.condensed).any():

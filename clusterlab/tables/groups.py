@@ -1,13 +1,16 @@
 """Groupings of specimens."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
 from clusterlab.arrays import Floats, Ints
 from clusterlab.errors import InputError
+from clusterlab.results import Result
 
 
 def numbered(labels: Any, names: pd.Index) -> pd.Series:
@@ -15,10 +18,24 @@ def numbered(labels: Any, names: pd.Index) -> pd.Series:
     return pd.Series(pd.factorize(np.asarray(labels))[0] + 1, names.copy(), name="group")
 
 
-def found_in(origin: str, groups: pd.Series) -> pd.Series:
-    """Marked with their table's fingerprint, so that a test on that table can refuse them."""
+def found_in(origin: str, groups: pd.Series, colours: Sequence[int] = ()) -> pd.Series:
+    """Marked as ours: with their table's fingerprint, so that a test on that table can refuse them,
+    and with any colours that they have had already."""
     groups.attrs["found_in"] = origin
+    if len(colours):
+        groups.attrs["colours"] = tuple(colours)
     return groups
+
+
+def as_series(groups: Any) -> Any:
+    """A Grouping's groups, or else the labels as they were given."""
+    return getattr(groups, "groups", groups) if isinstance(groups, Result) else groups
+
+
+def in_a_group(groups: Any, names: pd.Index) -> NDArray[np.bool_]:
+    """In our own groups, 0 is no group. In anybody else's labels it is a label like any other."""
+    ours = "found_in" in getattr(as_series(groups), "attrs", {})
+    return (aligned(groups, names) != 0).to_numpy() if ours else np.ones(len(names), bool)
 
 
 def members(labels: Ints) -> list[Ints]:
@@ -43,6 +60,7 @@ def aligned(groups: Any, names: pd.Index) -> pd.Series:
 
 def matched(groups: Any, names: pd.Index) -> pd.Series:
     """A label for each of `names`: by name if the labels have names, and otherwise by position."""
+    groups = as_series(groups)
     if isinstance(groups, pd.Series):
         if groups.index.equals(names):
             return groups

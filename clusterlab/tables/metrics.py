@@ -25,23 +25,22 @@ class Metric:
     formula: str = ""  # one such term, for a learner to follow
     compute: str | Callable[..., Any] = ""  # SciPy's name for it, or a function of two rows
     convert: Callable[[Observations], Observations] | None = None
-    euclidean: bool = False  # the root of a sum of squares: straight lines between points
-    scalable: bool = False  # may the variables be transformed or standardized first?
-    mixed: bool = False  # does it take labels and gaps?
+    sums_squares: bool = False  # of the differences between the points, once they are converted
+    euclidean: bool = False  # the root of that sum: straight lines between points
+    # What it allows:
+    scalable: bool = False  # any transform, and standardizing
+    count_transforms: bool = False  # only the transforms that keep 0 as absent
+    mixed: bool = False  # labels and gaps
+    for_counts: bool = False
+    as_transform: str | None = None  # one whose Euclidean distances are these, but for a factor
     power: int = 1  # of the variables' unit, in a distance; 0 if distances have no unit
+    own: bool = False  # a learner's function
+    sources: tuple[str, ...] = ()  # for a methods paragraph
 
     @property
     def choice(self) -> Any:
         """What to pass as `metric` to get this one."""
-        return self.name if self in METRICS.values() else self.compute
-
-    @property
-    def for_counts(self) -> bool:
-        return self.convert in (counts, presences, root_proportions)
-
-    @property
-    def sums_squares(self) -> bool:
-        return self.terms is _squares
+        return self.compute if self.own else self.name
 
     def across(self, rows: Floats, others: Floats) -> Floats:
         """From each of `rows` to each of `others`."""
@@ -98,6 +97,10 @@ def _squares(a: Floats, b: Floats) -> Floats:
     return (a - b) ** 2
 
 
+def _differences(a: Floats, b: Floats) -> Floats:
+    return abs(a - b)
+
+
 def _bray_curtis(a: Floats, b: Floats) -> Floats:
     return abs(a - b) / (a + b).sum(axis=-1, keepdims=True)
 
@@ -117,23 +120,24 @@ SQUARE, SHARE = "({} − {})²", "|{} − {}| / the total of both rows"
 # fmt: off
 METRICS = {metric.name: metric for metric in [
     Metric("euclidean", "Euclidean", "dist(x)",
-           _squares, SQUARE, "euclidean", euclidean=True, scalable=True),
+           _squares, SQUARE, "euclidean", sums_squares=True, euclidean=True, scalable=True),
     Metric("sqeuclidean", "Squared Euclidean", "dist(x)^2",
-           _squares, SQUARE, "sqeuclidean", scalable=True, power=2),
+           _squares, SQUARE, "sqeuclidean", sums_squares=True, scalable=True, power=2),
     Metric("manhattan", "Manhattan", 'dist(x, "manhattan")',
-           lambda a, b: abs(a - b), "|{} − {}|", "cityblock", scalable=True),
+           _differences, "|{} − {}|", "cityblock", scalable=True),
     Metric("correlation", "Correlation", "as.dist(1 - cor(t(x)))",
-           _squares, SQUARE, "sqeuclidean", profiles, scalable=True),
+           _squares, SQUARE, "sqeuclidean", profiles, sums_squares=True, scalable=True),
     Metric("bray_curtis", "Bray-Curtis", 'dist(x, "manhattan") / as.dist(outer(rowSums(x), rowSums(x), "+"))',
-           _bray_curtis, SHARE, "braycurtis", counts),
+           _bray_curtis, SHARE, "braycurtis", counts, count_transforms=True, for_counts=True),
     Metric("jaccard", "Jaccard", 'dist(x, "binary")',
-           _jaccard, "|{} − {}| / the number present in either", "jaccard", presences),
+           _jaccard, "|{} − {}| / the number present in either", "jaccard", presences, for_counts=True),
     Metric("dice", "Dice", 'dist(x, "binary") / (2 - dist(x, "binary"))',
-           _bray_curtis, SHARE, "braycurtis", presences),
+           _bray_curtis, SHARE, "braycurtis", presences, for_counts=True),
     Metric("hellinger", "Hellinger", "dist(sqrt(x / rowSums(x)))",
-           _squares, SQUARE, "euclidean", root_proportions, euclidean=True),
+           _squares, SQUARE, "euclidean", root_proportions, sums_squares=True, euclidean=True,
+           for_counts=True, as_transform="root_percent", sources=("legendre",)),
     Metric("gower", "Gower", 'cluster::daisy(x, "gower", warnType = FALSE)',
-           _gower, "{} against {}, shared among the variables compared", mixed=True),
+           _gower, "{} against {}, shared among the variables compared", mixed=True, sources=("gower",)),
 ]}
 # fmt: on
 
@@ -141,7 +145,7 @@ METRICS = {metric.name: metric for metric in [
 def as_metric(given: Any) -> Metric:
     if callable(given):
         name = function_name(given)
-        return Metric(name, f"Your {name}", compute=given, scalable=True, power=0)
+        return Metric(name, f"Your {name}", compute=given, scalable=True, power=0, own=True)
     return METRICS[choose("metric", "euclidean" if given is None else given, METRICS)]
 
 

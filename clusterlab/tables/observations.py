@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from clusterlab.arrays import ROUNDING, Floats, fingerprint, frozen
 from clusterlab.errors import InputError
 from clusterlab.prose.words import count
+from clusterlab.results import Result
 
 LARGEST_VALUE = 1e70  # sums of fourth powers must not overflow
 TOO_LARGE = "is too large to compute with", "Use a larger unit."
@@ -25,8 +26,29 @@ FILLING = (
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Observations:
-    """Finite measurements: one row a specimen, one column a variable."""
+class Observations(Result):
+    """A checked table of finite numbers. You seldom need one: every function takes a DataFrame.
+
+    Lesson 12 shows where it fits.
+
+    Attributes
+    ----------
+    values : array
+        With a row for each specimen and a column for each variable.
+    names, variables : Index
+    units : tuple
+
+    Methods
+    -------
+    from_table(table)
+        Take a table as observations, even if it looks like a matrix of distances.
+    to_frame()
+
+    Examples
+    --------
+    >>> cl.Observations.from_table([[0, 2], [2, 0]])
+    2 specimens, 2 variables
+    """
 
     values: Floats
     names: pd.Index

@@ -1,15 +1,21 @@
 """Principal coordinates: a map on which distances are as nearly right as they can be."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from scipy.sparse.linalg import eigsh
 
 from clusterlab.arrays import ROUNDING, Floats, frozen
+from clusterlab.docstrings import with_shared_help
+from clusterlab.errors import yes_or_no
 from clusterlab.prose.tables import of_ordination
-from clusterlab.tables.distances import Distances, as_distances
+from clusterlab.results import Result
+from clusterlab.tables.distances import Distances, as_distances, measured
+from clusterlab.tables.observations import Observations
+from clusterlab.tables.recipe import Recipe
+from clusterlab.tables.types import Data, Groups, Size
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -18,11 +24,30 @@ FULL_SPECTRUM = 400  # specimens up to which a map can afford every eigenvalue
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Ordination:
+class Ordination(Result):
+    """Principal coordinates, from `pcoa`. Lesson 14 teaches them.
+
+    Attributes
+    ----------
+    coordinates : DataFrame
+        A row for each specimen, and a column for each axis.
+    shares : array
+        Each axis's part of the variation.
+    eigenvalues : array
+    negative_share : float
+        The part that no map can show.
+
+    Methods
+    -------
+    plot(groups, known, arrows, size)
+        The first two axes.
+    """
+
     _coordinates: Floats
     eigenvalues: Floats  # all n, largest first; negative ones mean that no map fits exactly
     names: pd.Index
     of: str = ""  # which distances, for a figure's title
+    points: Observations | None = None  # the variables, for arrows
 
     @property
     def coordinates(self) -> pd.DataFrame:
@@ -42,33 +67,99 @@ class Ordination:
         sizes = abs(self.eigenvalues)
         return float(sizes[self.eigenvalues < 0].sum() / (sizes.sum() or 1))
 
+    @with_shared_help
     def plot(
-        self, groups: Any = None, *, known: Any = None, size: tuple[float, float] | None = None
+        self,
+        groups: Groups | None = None,
+        *,
+        known: Groups | None = None,
+        arrows: bool = False,
+        size: Size | None = None,
     ) -> "Figure":
-        """The first two axes, coloured by `known` groups or else by `groups`. `size` is in inches."""
+        """Draw the first two axes. Lesson 14 teaches it.
+
+        Parameters
+        ----------
+        groups : Series, list or Grouping, optional
+            To colour the specimens by.
+        $known
+        $arrows
+        $size
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            Save it with `savefig`.
+
+        Examples
+        --------
+        >>> table = cl.datasets.trilobites()
+        >>> cl.pcoa(table).plot(cl.linkage(table).cut(k=3), arrows=True).savefig("map.pdf")
+        """
         from clusterlab.plots.drawing.figures import plate_figure
         from clusterlab.plots.layouts.maps import ordination_plate
 
-        return plate_figure(ordination_plate(self, groups, known), 5.5, size=size)
+        return plate_figure(
+            ordination_plate(self, groups, known, yes_or_no("arrows", arrows)), 5.5, size=size
+        )
 
     def __repr__(self) -> str:
         return of_ordination(self)
 
 
-def pcoa(data: Any) -> Ordination:
-    """Principal coordinates of Distances, or of a table's Euclidean distances."""
+@with_shared_help
+def pcoa(data: Data) -> Ordination:
+    """Draw up a map on which the distances are as nearly right as they can be.
+
+    Lesson 14 teaches these principal coordinates. Of a table, they are its principal components.
+
+    Parameters
+    ----------
+    $data
+
+    Returns
+    -------
+    Ordination
+        With `.coordinates` and `.plot(groups)`.
+
+    Examples
+    --------
+    >>> cl.pcoa([(0, 0), (1, 1), (3, 3)]).shares.round(2).tolist()
+    [1.0]
+    """
     d = as_distances(data)
-    if points := d.straight_between:
-        coordinates, _ = principal_axes(points.values)
-        values = np.pad((coordinates**2).sum(axis=0), (0, len(d) - coordinates.shape[1]))
-    else:
-        values, vectors = np.linalg.eigh(d.inner_products())
-        values, vectors = values[::-1].copy(), vectors[:, ::-1]
-        coordinates = vectors * np.sqrt(abs(values))
+    if d.straight_between:
+        return _of_points(d.straight_between, d.recipe)
+    values, vectors = np.linalg.eigh(d.inner_products())
+    values, vectors = values[::-1].copy(), vectors[:, ::-1]
+    return _ordination(vectors * np.sqrt(abs(values)), values, d.names, d.recipe, d.points)
+
+
+def map_of(data: Distances | Observations) -> Ordination:
+    """Points with straight lines between them need no matrix of distances."""
+    if isinstance(data, Distances):
+        return pcoa(data)
+    recipe = data.made_from[0]
+    return _of_points(data, recipe) if recipe.metric.euclidean else pcoa(measured(data))
+
+
+def _of_points(points: Observations, recipe: Recipe | None) -> Ordination:
+    coordinates, _ = principal_axes(points.values)
+    values = np.pad((coordinates**2).sum(axis=0), (0, len(points) - coordinates.shape[1]))
+    return _ordination(coordinates, values, points.names, recipe, points)
+
+
+def _ordination(
+    coordinates: Floats,
+    values: Floats,
+    names: pd.Index,
+    recipe: Recipe | None,
+    points: Observations | None,
+) -> Ordination:
     values[abs(values) <= ROUNDING * values[0]] = 0
     coordinates = coordinates[:, : (values > 0).sum()]
-    of = f" of {d.recipe.metric.title} distances" if d.recipe else ""
-    return Ordination(frozen(coordinates * _signs(coordinates)), frozen(values), d.names, of)
+    of = f" of {recipe.metric.title} distances" if recipe else ""
+    return Ordination(frozen(coordinates * _signs(coordinates)), frozen(values), names, of, points)
 
 
 def principal_axes(values: Floats) -> tuple[Floats, Floats]:

@@ -6,12 +6,31 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from clusterlab.tables.groups import aligned
+from clusterlab.docstrings import with_shared_help
+from clusterlab.tables.groups import aligned, in_a_group
 from clusterlab.tables.observations import Observations, as_frame, as_observations, bare, is_text
+from clusterlab.tables.types import Groups, Table
 
 
-def profile(table: Any, groups: Any) -> pd.DataFrame:
-    """For each group: its size, the mean of each variable, and the commonest value of each label."""
+@with_shared_help
+def profile(table: Table, groups: Groups) -> pd.DataFrame:
+    """Describe each group by its size and its means. Lesson 11 uses it.
+
+    Parameters
+    ----------
+    $table
+    $groups
+
+    Returns
+    -------
+    DataFrame
+        A row for each group. For a column of text, it has the commonest value.
+
+    Examples
+    --------
+    >>> cl.profile({"length": [1, 3, 10]}, ["a", "a", "b"]).length.tolist()
+    [2.0, 10.0]
+    """
     frame = bare(as_frame(table))
     by_group = frame.groupby(aligned(groups, frame.index).to_numpy())
     summary = by_group.agg(_typical)
@@ -19,21 +38,48 @@ def profile(table: Any, groups: Any) -> pd.DataFrame:
     return summary.rename_axis("group")
 
 
-def indicators(table: Any, groups: Any) -> pd.DataFrame:
-    """For each species, the group that it best marks, by Dufrêne and Legendre's indicator value.
+@with_shared_help
+def indicators(table: Table, groups: Groups) -> pd.DataFrame:
+    """Find the group that each species best marks, by Dufrêne and Legendre's indicator value.
 
-    specificity: its mean in that group, over the sum of its means in all the groups.
-    fidelity: the share of that group's specimens that have it. value: their product.
+    Lesson 14 teaches it. There is no p-value, which for clusters would be circular.
+
+    Parameters
+    ----------
+    table : table
+        Counts, with a row for each sample and a column for each species.
+    $groups
+
+    Returns
+    -------
+    DataFrame
+        A row for each species. Its `specificity` is its mean in that `group`, over the sum of
+        its means in all. Its `fidelity` is the share of the group that has it. Its `value` is
+        their product.
+
+    Examples
+    --------
+    >>> cl.indicators({"oak": [4, 2, 0, 0], "elm": [0, 0, 5, 0]}, [1, 1, 2, 2]).value.tolist()
+    [1.0, 0.5]
     """
     counts = as_observations(table)
     frame = pd.DataFrame(counts.amounts("Indicator values are for"), counts.names, counts.variables)
-    labels = aligned(groups, frame.index).to_numpy()
+    grouped = in_a_group(groups, frame.index)
+    labels = aligned(groups, frame.index).to_numpy()[grouped]
+    frame = frame[grouped]
     means, fidelity = frame.groupby(labels).mean(), (frame > 0).groupby(labels).mean().to_numpy()
     specificity = (means / means.sum().replace(0, 1)).to_numpy()
     best = (specificity * fidelity).argmax(axis=0), np.arange(frame.shape[1])
     result = pd.DataFrame({"group": means.index[best[0]]}, frame.columns)
     result["specificity"], result["fidelity"] = specificity[best], fidelity[best]
     return result.assign(value=result.specificity * result.fidelity)
+
+
+def is_of_counts(table: pd.DataFrame) -> bool:
+    """Whether `read_table` took it for counts, and nothing that was done since has made it otherwise."""
+    return bool(
+        table.attrs.get("counts") and (bare(table).select_dtypes("number") >= 0).all(axis=None)
+    )
 
 
 def _typical(column: pd.Series) -> Any:

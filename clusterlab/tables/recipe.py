@@ -6,7 +6,7 @@ from typing import Any, Self
 from clusterlab.errors import InputError, choose, yes_or_no
 from clusterlab.prose.words import listing
 from clusterlab.tables.gower import mixed_points
-from clusterlab.tables.metrics import METRICS, Metric, as_metric, counts
+from clusterlab.tables.metrics import METRICS, Metric, as_metric
 from clusterlab.tables.observations import Observations, as_frame, as_observations
 from clusterlab.tables.transforms import TRANSFORMS, Transform, standardized
 
@@ -25,13 +25,13 @@ class Recipe:
         """From the public keywords."""
         chosen, standardize = as_metric(metric), yes_or_no("standardize", standardize)
         transform = TRANSFORMS.get(choose("transform", transform, ("none", *TRANSFORMS)))
-        if chosen.convert is counts and (standardize or (transform and not transform.for_counts)):
+        if chosen.count_transforms and (standardize or (transform and not transform.for_counts)):
             allowed = [name for name, each in TRANSFORMS.items() if each.for_counts]
             raise InputError(
                 f"{chosen.title} distance does its own scaling, and needs 0 to mean absent. It cannot "
                 f"be combined with standardizing, or with any transform but {listing(allowed)}."
             )
-        if not (chosen.scalable or chosen.convert is counts) and (standardize or transform):
+        if not (chosen.scalable or chosen.count_transforms) and (standardize or transform):
             raise InputError(
                 f"{chosen.title} distance does its own scaling, so it cannot be combined with "
                 "standardizing or a transform. Turn those off first."
@@ -47,6 +47,13 @@ class Recipe:
     @property
     def for_counts(self) -> bool:
         return self.metric.for_counts or bool(self.transform and self.transform.for_counts)
+
+    def as_euclidean(self) -> "Recipe | None":
+        """One for plain Euclidean distances that puts every pair in the same order, if any does."""
+        if self.metric.as_transform:
+            return Recipe.of(transform=self.metric.as_transform)
+        plain = self.metric.sums_squares and not self.metric.convert
+        return replace(self, metric=METRICS["euclidean"]) if plain else None
 
     def points(self, table: Any, scaled_by: Any = slice(None)) -> Observations:
         """The table as the metric sees it. Standardizing goes by the rows `scaled_by`."""

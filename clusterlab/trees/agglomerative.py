@@ -30,15 +30,21 @@ Merges = Callable[[], Iterator[linkage.Merge]]  # every call starts again from t
 
 
 def by_rule(d: Distances, method: "Method") -> Tree:
-    def merges() -> Iterator[linkage.Merge]:
-        assert method.rule
-        matrix = d.square()
-        if method.squared:
-            matrix *= matrix
-        search = linkage.agglomerate if len(d) <= LESSON_SIZED else agglomerate_large
-        return search(matrix, method.rule)
+    return recorded(d, method, partial(_merges_by_rule, d, method))
 
-    return recorded(d, method, merges)
+
+def _merges_by_rule(d: Distances, method: "Method") -> Iterator[linkage.Merge]:
+    assert method.rule
+    matrix = d.square()
+    if method.squared:
+        matrix *= matrix
+    return search(matrix, method.rule)
+
+
+def search(matrix: Floats, rule: linkage.Rule) -> Iterator[linkage.Merge]:
+    """By the core's own loop, unless that would be slow."""
+    loop = linkage.agglomerate if len(matrix) <= LESSON_SIZED else agglomerate_large
+    return loop(matrix, rule)
 
 
 def by_own_rule(d: Distances, method: "Method") -> Tree:
@@ -54,16 +60,22 @@ def by_own_rule(d: Distances, method: "Method") -> Tree:
         return checked_distance(method.choice, [square[one][:, other].ravel()], pair, slack)
 
     def rule(merge: linkage.Merge) -> Floats:
-        if len(merge.groups) not in answers:
-            answers[len(merge.groups)] = linkage.from_members(merge, between)
-            tick()
+        answers[len(merge.groups)] = linkage.from_members(merge, between)
+        tick()
         return answers[len(merge.groups)]
 
     with progress("Applying your rule", 2 * len(d)) as tick, np.errstate(all="ignore"):
         for i in range(len(d)):
             start[i, i + 1 :] = [between([i], [j]) for j in range(i + 1, len(d))]
             tick()
-        return recorded(d, method, lambda: linkage.agglomerate(start + start.T, rule))
+        start += start.T
+        for _ in linkage.agglomerate(start, rule):
+            pass
+    return recorded(d, method, partial(linkage.agglomerate, start, partial(_as_answered, answers)))
+
+
+def _as_answered(answers: dict[int, Floats], merge: linkage.Merge) -> Floats:
+    return answers[len(merge.groups)]
 
 
 def recorded(d: Distances, method: "Method", merges: Merges) -> Tree:

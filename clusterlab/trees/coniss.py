@@ -19,15 +19,17 @@ if TYPE_CHECKING:
     from clusterlab.trees.methods import Method
 
 
-def by_neighbours(d: Distances, method: "Method") -> Tree:
-    def merges() -> Iterator[Merge]:
-        zones = GroupMatrix(d.square() ** 2)
-        while len(rows := np.flatnonzero(zones.hidden == 0)) > 1:
-            costs = zones.cells[rows[:-1], rows[1:]]
-            best, *rivals = np.flatnonzero(costs <= costs.min() * (1 + ROUNDING))
-            yield (merge := zones.before(rows[best], rows[best + 1], tied=bool(rivals)))
-            zones.merge(merge, ward)
+def _merges_of_neighbours(d: Distances) -> Iterator[Merge]:
+    zones = GroupMatrix(d.square() ** 2)
+    while len(rows := np.flatnonzero(zones.hidden == 0)) > 1:
+        costs = zones.cells[rows[:-1], rows[1:]]
+        best, *rivals = np.flatnonzero(costs <= costs.min() * (1 + ROUNDING))
+        yield (merge := zones.before(rows[best], rows[best + 1], tied=bool(rivals)))
+        zones.merge(merge, ward)
 
+
+def by_neighbours(d: Distances, method: "Method") -> Tree:
+    merges = partial(_merges_of_neighbours, d)
     tree = recorded(d, method, merges)
     totals = np.cumsum(tree.heights**2 / 2)  # a merge adds half its squared Ward distance
     return replace(tree, heights=totals, step_at=partial(Zoning, merges=merges))

@@ -4,19 +4,27 @@ Every cut keeps the first so many merges and undoes the rest, so each function h
 the number of groups. `levels[m]` is the lowest line that keeps merge m.
 """
 
+from collections.abc import Callable
 from numbers import Real
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from clusterlab.arrays import ROUNDING, Floats
+from clusterlab.arrays import ROUNDING, Floats, Ints
 from clusterlab.errors import InputError, choose
+from clusterlab.tables.silhouettes import silhouette_widths
 
 if TYPE_CHECKING:
     from clusterlab.trees.tree import Tree
 
 GAP_RULES = ("greatest_gap", "first_long_gap")
-RULES = (*GAP_RULES, "broken_stick")
+RULES = {
+    "greatest_gap": "Greatest gap",
+    "first_long_gap": "First long gap",
+    "silhouette": "Best silhouette",
+    "broken_stick": "Broken stick",
+}
+MOST_SCORED = 10  # groups, among which the silhouette chooses
 HEADROOM = 1.08  # the top of the height axis, as a multiple of the last merge
 
 
@@ -29,16 +37,19 @@ def k_at_height(levels: Floats, height: float) -> int:
 def broken_stick(tree: "Tree") -> tuple[Floats, Floats]:
     """What each split takes off the sum of squares, and what it would if the total were a stick
     broken at random: the longest of n pieces is expected to be 1 + 1/2 + ... + 1/n times their mean."""
-    if not tree.made_by.in_order:
+    if "broken_stick" not in tree.family.rules:
         raise InputError("The broken stick counts the zones of a CONISS tree, and suits no other.")
     totals, n = np.append(tree.heights[::-1], 0), len(tree.heights)
     return -np.diff(totals), totals[0] / n * np.cumsum(1 / np.arange(n, 0, -1))[::-1]
 
 
 def k_by_rule(tree: "Tree", rule: str) -> int:
-    """The greatest gap between merges; the lowest gap that is at least half as long; or the zones
-    before the first split that does no better than the broken stick."""
-    if (rule := choose("gap rule", rule, RULES)) == "broken_stick":
+    """The greatest gap between merges; the lowest gap that is at least half as long; the best
+    mean silhouette; or the zones before the first split that does no better than the broken stick."""
+    rule = choose("rule", rule, RULES)
+    if rule == "silhouette":
+        return best_silhouette(tree)
+    if rule == "broken_stick":
         reductions, stick = broken_stick(tree)
         return 1 + int(np.append(reductions > stick * (1 + ROUNDING), False).argmin())
     levels = tree.levels
@@ -54,6 +65,20 @@ def k_by_rule(tree: "Tree", rule: str) -> int:
     else:
         gap = np.flatnonzero(gaps >= gaps.max() / 2 - slack)[0]
     return len(levels) - int(gap)
+
+
+def best_silhouette(tree: "Tree", allowed: Callable[[Ints], bool] = lambda numbers: True) -> int:
+    """The number of groups with the highest mean silhouette, among cuts that are `allowed`."""
+    if "silhouette" not in tree.family.rules:
+        raise InputError("The silhouette needs every specimen in a group. Use a gap rule.")
+    ks = range(2, min(MOST_SCORED, len(tree) - 1) + 1)
+    # Between tied merges there is no room for a line.
+    found = {k: tree.numbers_at(k, 0) for k in ks if tree.k_at(tree.height_for(k)) == k}
+    possible = [k for k, numbers in found.items() if allowed(numbers)]
+    if not possible:
+        raise InputError("No line cuts this tree into groups that a silhouette can score.")
+    square = tree.distances.square()
+    return max(possible, key=lambda k: silhouette_widths(square, found[k] - 1).mean())
 
 
 def height_for_k(levels: Floats, k: int) -> float:

@@ -1,21 +1,25 @@
 """Single linkage that discounts sparse specimens. Its phenon line is DBSCAN's radius."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.spatial.distance import squareform
 
 from clusterlab.arrays import ROUNDING, Floats, Ints, frozen
+from clusterlab.core.linkage import Merge, single
 from clusterlab.errors import InputError, whole_number
 from clusterlab.prose.words import listing
 from clusterlab.tables.distances import Distances
-from clusterlab.tables.groups import found_in
+from clusterlab.tables.grouping import Grouping
+from clusterlab.tables.nearest import distances_to
+from clusterlab.tables.observations import Observations
 from clusterlab.trees import cuts
-from clusterlab.trees.agglomerative import by_rule
+from clusterlab.trees.agglomerative import recorded, search
+from clusterlab.trees.in_r import PLACING_IN_CROWDS
 from clusterlab.trees.tree import Tree
 
 if TYPE_CHECKING:
@@ -31,21 +35,31 @@ def by_density(d: Distances, method: "Method") -> Tree:
         raise InputError(
             f"A crowd of {neighbours} needs as many specimens, and there are {len(d)}. Ask for fewer neighbours."
         )
-    square = d.square()
-    cores = np.array([np.partition(row, neighbours - 1)[neighbours - 1] for row in square])
-    np.maximum(square, cores, out=square)
-    np.maximum(square, cores[:, None], out=square)
-    reach = Distances(frozen(squareform(square, checks=False)), d.names)
-    del square
-    tree = by_rule(reach, method)
+    cores = np.array([np.partition(row, neighbours - 1)[neighbours - 1] for row in d.square()])
+    tree = recorded(d, method, partial(_merges_by_reach, d, cores))
     # Ties are the rule here, since a specimen reaches all its neighbours at once. They change no cut.
     untied = np.zeros_like(tree.tied)
     return DensityTree(d, method, tree.children, tree.heights, untied, tree.step_at, frozen(cores))
 
 
+def _merges_by_reach(d: Distances, cores: Floats) -> Iterator[Merge]:
+    """The stretched distances are made afresh each time, since they take as much room again."""
+    reach = d.square()
+    np.maximum(reach, cores, out=reach)
+    np.maximum(reach, cores[:, None], out=reach)
+    np.fill_diagonal(reach, 0)
+    return search(reach, single)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class DensityTree(Tree):
-    """A specimen is in no group, number 0, until the line reaches its core distance."""
+    """A tree of crowds, from `density`. Lesson 13 teaches it. It has all that a `Tree` has.
+
+    Attributes
+    ----------
+    cores : array
+        Each specimen's core distance. Until the line reaches that, it is in no group, number 0.
+    """
 
     cores: Floats
 
@@ -79,10 +93,27 @@ class DensityTree(Tree):
         placed = np.sort(self.cores).searchsorted(lines)
         return lines, np.array([self.k_at(line) for line in lines]), np.diff(bounds) * placed**2.0
 
-    def groups_at(self, k: int, height: float) -> pd.Series:
+    def numbers_at(self, k: int, height: float) -> Ints:
         nodes = self.nodes_after(self.merges_kept(k, height))
-        numbers = pd.factorize(np.where(self.loose(height), np.nan, nodes))[0] + 1
-        return found_in(self.distances.origin, pd.Series(numbers, self.names.copy(), name="group"))
+        return pd.factorize(np.where(self.loose(height), np.nan, nodes))[0] + 1
+
+    def grouping_at(self, k: int, height: float) -> Grouping:
+        grouping = super().grouping_at(k, height)
+        place = partial(self._place, grouping.numbers, height)
+        return replace(grouping, place=place, r_place=PLACING_IN_CROWDS)
+
+    def _place(self, numbers: Ints, height: float, new: Observations) -> Ints:
+        """As for the old specimens: it must be in a crowd itself, and within reach of a group."""
+        assert self.distances.points
+        placed = []
+        for apart in distances_to(self.distances.points, new):
+            within = apart <= height * (1 + ROUNDING)
+            itself = apart.min(axis=1) > 0  # unless it is one of the old, and counted already
+            crowded = within.sum(axis=1) + itself >= self.made_by.neighbours
+            nearest = np.where(numbers > 0, apart, np.inf).argmin(axis=1)
+            reached = within[np.arange(len(apart)), nearest]
+            placed.append(numbers[nearest] * (crowded & reached))
+        return np.concatenate(placed)
 
     def merges_kept(self, k: int, height: float) -> int:
         return len(self) - cuts.k_at_height(self.levels, height)

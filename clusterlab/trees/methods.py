@@ -6,14 +6,17 @@ from typing import Any
 
 from clusterlab.arrays import Floats
 from clusterlab.core import linkage as core
+from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose
 from clusterlab.tables.distances import Distances, as_distances
 from clusterlab.tables.own_functions import function_name
 from clusterlab.tables.recipe import Recipe
+from clusterlab.tables.types import Data, LinkageChoice, MetricChoice
 from clusterlab.trees.agglomerative import by_own_rule, by_rule
 from clusterlab.trees.coniss import by_neighbours
 from clusterlab.trees.density import by_density
 from clusterlab.trees.divisive import by_splitting
+from clusterlab.trees.families import DENSITY, DIVISIVE, LINKAGE, SEQUENCE, Family
 from clusterlab.trees.tree import Tree
 
 
@@ -32,9 +35,9 @@ class Method:
     hclust: str = ""  # its name in R, if it has one
     scipy: str = ""  # and in SciPy
     squared: bool = False  # it is geometry, and works on squared Euclidean distances
-    in_order: bool = False  # the order of the rows is part of the data
-    splits: bool = False  # it works from the top down
-    neighbours: int = 0  # if any, how many make a crowd: specimens outside one are left out
+    family: Family = LINKAGE
+    neighbours: int = 0  # for density: how many make a crowd
+    sources: tuple[str, ...] = ()
     grow: Callable[[Distances, "Method"], Tree] = by_rule
     function: Callable[[Floats], Any] | None = None  # a learner's own rule
 
@@ -42,11 +45,6 @@ class Method:
     def choice(self) -> Any:
         """What to pass as `method` to get this one."""
         return self.function or self.name
-
-    @property
-    def links(self) -> bool:
-        """Whether it merges the two closest groups, as `linkage` does."""
-        return not (self.in_order or self.splits or self.neighbours)
 
     def build(self, d: Distances) -> Tree:
         if self.squared and not d.is_euclidean:
@@ -72,7 +70,7 @@ METHODS = {method.name: method for method in [
     Method("average", "Average (UPGMA)", core.average,
            "({a} × {ac} + {b} × {bc}) / {a_b}",
            "the mean of the two old distances, counting each once for every specimen in its group",
-           "(a * ac + b * bc) / (a + b)", hclust="average", scipy="average"),
+           "(a * ac + b * bc) / (a + b)", hclust="average", scipy="average", sources=("sneath",)),
     Method("weighted", "Weighted (WPGMA)", core.weighted,
            "({ac} + {bc}) / 2",
            "the plain mean of the two old distances, whatever the sizes of the groups",
@@ -80,7 +78,7 @@ METHODS = {method.name: method for method in [
     Method("ward", "Ward", core.ward,
            "√(({a_c} × {ac}² + {b_c} × {bc}² − {c} × {ab}²) / {a_b_c})",
            "the root of twice what joining them would add to the sum of squares within groups",
-           WARD_IN_R, hclust="ward.D", scipy="ward", squared=True),
+           WARD_IN_R, hclust="ward.D", scipy="ward", squared=True, sources=("ward",)),
     Method("centroid", "Centroid", core.centroid,
            "√(({a} × {ac}² + {b} × {bc}²) / {a_b} − {a} × {b} × {ab}² / {a_b}²)",
            "the distance between the groups' centres of gravity",
@@ -89,26 +87,26 @@ METHODS = {method.name: method for method in [
            "√(({ac}² + {bc}²) / 2 − {ab}² / 4)",
            "measured from the point halfway between the two old centres",
            "(ac + bc) / 2 - ab / 4", hclust="median", scipy="median", squared=True),
-    Method("divisive", "Divisive (DIANA)", splits=True, grow=by_splitting),
+    Method("divisive", "Divisive (DIANA)", family=DIVISIVE, grow=by_splitting),
     Method("density", "Density (DBSCAN)", core.single, "min({ac}, {bc})",
-           "the smaller of the two old distances", neighbours=5, grow=by_density),
-    Method("coniss", "CONISS", r=WARD_IN_R, squared=True, in_order=True, grow=by_neighbours),
+           "the smaller of the two old distances", family=DENSITY, neighbours=5, grow=by_density),
+    Method("coniss", "CONISS", r=WARD_IN_R, squared=True, family=SEQUENCE, grow=by_neighbours),
 ]}
 # fmt: on
 ALIASES = {"upgma": "average", "wpgma": "weighted"}
 
 
 def linkages() -> dict[str, Method]:
-    return {name: method for name, method in METHODS.items() if method.links}
+    return {name: method for name, method in METHODS.items() if method.family == LINKAGE}
 
 
 def unordered() -> dict[str, Method]:
-    return {name: method for name, method in METHODS.items() if not method.in_order}
+    return {name: method for name, method in METHODS.items() if not method.family.keeps_order}
 
 
 def inclusive() -> dict[str, Method]:
     """Those that give every specimen a group."""
-    return {name: method for name, method in METHODS.items() if not method.neighbours}
+    return {name: method for name, method in METHODS.items() if method.family.places_everyone}
 
 
 def as_method(given: Any, among: Mapping[str, Method] = METHODS) -> Method:
@@ -120,48 +118,143 @@ def as_method(given: Any, among: Mapping[str, Method] = METHODS) -> Method:
     return among[ALIASES.get(name, name)]
 
 
+@with_shared_help
 def linkage(
-    data: Any,
-    method: str | Callable[[Floats], Any] = "average",
+    data: Data,
+    method: LinkageChoice = "average",
     *,
-    metric: Any = None,
+    metric: MetricChoice = None,
     standardize: bool = False,
     transform: str | None = None,
 ) -> Tree:
-    """Build a tree from a table (with the options of `distances`) or from Distances.
+    """Build a tree by joining the two nearest groups, again and again.
 
-    method: "single", "complete", "average" (UPGMA), "weighted" (WPGMA), "ward", "centroid"
-    or "median"; or your own function of the distances between two groups' members.
+    Lessons 02 and 03 teach it. Ward, centroid and median need Euclidean or Hellinger distances.
+
+    Parameters
+    ----------
+    $data
+    $linkage
+    $metric
+    $standardize
+    $transform
+
+    Returns
+    -------
+    Tree
+        Its `.cut(k=3)` gives groups, and its `.plot()` the dendrogram.
+
+    Examples
+    --------
+    >>> tree = cl.linkage([0, 1, 5], "single")
+    >>> tree.heights.tolist()
+    [1.0, 4.0]
+    >>> tree.cut(k=2).tolist()
+    [1, 1, 2]
     """
     chosen = as_method(method, linkages())
     return chosen.build(as_distances(data, Recipe.of(metric, standardize, transform)))
 
 
+@with_shared_help
 def divisive(
-    data: Any, *, metric: Any = None, standardize: bool = False, transform: str | None = None
-) -> Tree:
-    """Build a tree from the top down, as R's diana does. A height is a group's diameter."""
-    return METHODS["divisive"].build(as_distances(data, Recipe.of(metric, standardize, transform)))
-
-
-def coniss(
-    data: Any, *, metric: Any = None, standardize: bool = False, transform: str | None = None
-) -> Tree:
-    """Zone rows that are in stratigraphic order. A height is the total sum of squares within zones."""
-    return METHODS["coniss"].build(as_distances(data, Recipe.of(metric, standardize, transform)))
-
-
-def density(
-    data: Any,
-    neighbours: int = 5,
+    data: Data,
     *,
-    metric: Any = None,
+    metric: MetricChoice = None,
     standardize: bool = False,
     transform: str | None = None,
 ) -> Tree:
-    """A tree of crowds. Cut at a radius, it gives DBSCAN's groups of core points, and 0 for the rest.
+    """Build a tree from the top down, by splitting the widest group again and again.
 
-    neighbours: how many specimens, counting itself, a core point has within the radius.
+    Lesson 08 teaches it. It equals R's `diana`. A height is the diameter of the group that
+    splits, and `.steps` run from the first split to the last.
+
+    Parameters
+    ----------
+    $data
+    $metric
+    $standardize
+    $transform
+
+    Returns
+    -------
+    Tree
+        Its `.cut(k=3)` gives groups, and its `.plot()` the dendrogram.
+
+    Examples
+    --------
+    >>> cl.divisive([0, 1, 5]).steps[0].height
+    5.0
+    """
+    return METHODS["divisive"].build(as_distances(data, Recipe.of(metric, standardize, transform)))
+
+
+@with_shared_help
+def coniss(
+    data: Data,
+    *,
+    metric: MetricChoice = None,
+    standardize: bool = False,
+    transform: str | None = None,
+) -> Tree:
+    """Divide a core into zones: Ward's method, in which only neighbouring levels may merge.
+
+    Lesson 10 teaches it. A height is the total sum of squares within zones.
+
+    Parameters
+    ----------
+    data : table or Distances
+        With a row for each level, in order.
+    metric : str, optional
+        "euclidean" (the default) or, for counts, "hellinger".
+    $standardize
+    $transform
+
+    Returns
+    -------
+    Tree
+        Its `.cut(k=3)` gives groups, and its `.plot()` the dendrogram.
+
+    Examples
+    --------
+    >>> tree = cl.coniss(cl.datasets.pollen_core(), metric="hellinger")
+    >>> tree.cut(k=4).is_monotonic_increasing
+    True
+    """
+    return METHODS["coniss"].build(as_distances(data, Recipe.of(metric, standardize, transform)))
+
+
+@with_shared_help
+def density(
+    data: Data,
+    neighbours: int = 5,
+    *,
+    metric: MetricChoice = None,
+    standardize: bool = False,
+    transform: str | None = None,
+) -> Tree:
+    """Build a tree of crowds, which finds groups of any shape and leaves strays out.
+
+    Lesson 13 teaches it. Cut at a height, it gives DBSCAN's groups of core points for that
+    radius, and 0 for everyone else.
+
+    Parameters
+    ----------
+    $data
+    $neighbours
+    $metric
+    $standardize
+    $transform
+
+    Returns
+    -------
+    Tree
+        It also has `.cores`: the radius at which each specimen is first in a crowd.
+
+    Examples
+    --------
+    >>> cl.density([0, 1, 2, 50], neighbours=2).cut(height=1.5).tolist()
+    [1, 1, 1, 0]
     """
     method = replace(METHODS["density"], neighbours=neighbours)
     return method.build(as_distances(data, Recipe.of(metric, standardize, transform)))

@@ -5,8 +5,8 @@ come before their parents, so one loop up or down the merges does the work of a 
 """
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,23 +14,74 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from clusterlab.arrays import Floats, Ints, frozen
-from clusterlab.errors import InputError, whole_number
-from clusterlab.prose.trees import of_tree
+from clusterlab.docstrings import with_shared_help
+from clusterlab.errors import InputError, whole_number, yes_or_no
+from clusterlab.prose.python import call, cut_option
+from clusterlab.prose.trees import of_cut, of_tree
+from clusterlab.results import Result
 from clusterlab.tables.distances import Distances
-from clusterlab.tables.groups import found_in, members, numbered
+from clusterlab.tables.grouping import Grouping
+from clusterlab.tables.groups import found_in, members
+from clusterlab.tables.nearest import by_nearest
+from clusterlab.tables.types import Groups, Size, Table
 from clusterlab.trees import cophenetic, cuts, export
-from clusterlab.trees.placing import nearest_groups
+from clusterlab.trees.colours import node_colours
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+    from clusterlab.trees.families import Family
     from clusterlab.trees.methods import Method
+
+MOST_REGROWN = 200  # specimens up to which our own loops can grow a tree for each resample
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tree:
-    """A hierarchy of specimens. See `steps`, `cut`, `cophenetic` and `plot`."""
+class Tree(Result):
+    """A hierarchy of specimens, from `linkage`, `divisive`, `coniss` or `density`.
+
+    Lessons 02 to 04 teach it.
+
+    Attributes
+    ----------
+    steps : tuple
+        Each merge, with its `.left`, `.right`, `.height`, `.matrix` and `.arithmetic`.
+    heights : array
+        Those of the merges.
+    cophenetic_correlation : float
+        How faithful it is to the distances: 1 if it distorts none.
+    distances : Distances
+        Those that it was built from.
+    method : str or function
+    names : Index
+    order : array
+        The rows, from the first leaf to the last.
+    inversions : array
+        The merges that are lower than one that they contain.
+
+    Methods
+    -------
+    cut(k, height, rule)
+        Each specimen's group.
+    grouping(k, height, rule)
+        The same, with how it was made.
+    predict(new, k, height, rule)
+        The group of each new specimen.
+    plot(k, height, rule)
+        The dendrogram.
+    cophenetic()
+        The distances that the tree implies.
+    to_scipy()
+    to_hclust()
+    to_newick()
+        The tree, for other programs.
+
+    Examples
+    --------
+    >>> cl.linkage([0, 1, 5]).steps[0]
+    Merge 1: #0 joins #1 at 1.000
+    """
 
     distances: Distances
     made_by: "Method"
@@ -50,7 +101,11 @@ class Tree:
 
     @property
     def title(self) -> str:
-        return self.made_by.title + (" linkage" if self.made_by.links else "")
+        return self.made_by.title + (" linkage" if self.family.function == "linkage" else "")
+
+    @property
+    def family(self) -> "Family":
+        return self.made_by.family
 
     @property
     def names(self) -> pd.Index:
@@ -72,23 +127,80 @@ class Tree:
         """The merges that are lower than one that they contain."""
         return np.flatnonzero(self.heights < self.levels)
 
+    @with_shared_help
     def cut(
         self, k: int | None = None, *, height: float | None = None, rule: str | None = None
     ) -> pd.Series:
-        """Each specimen's group. Give one of: the number of groups `k`, the `height` of the
-        phenon line, or a `rule` ("greatest_gap", "first_long_gap" or, for CONISS, "broken_stick")."""
+        """Cut the tree into groups with a phenon line. Lesson 03 teaches it.
+
+        Parameters
+        ----------
+        $cut
+
+        Returns
+        -------
+        Series
+            Each specimen's group, numbered from 1.
+
+        Examples
+        --------
+        >>> tree = cl.linkage([0, 1, 5, 7], "ward")
+        >>> tree.cut(rule="silhouette").tolist()
+        [1, 1, 2, 2]
+        """
         return self.groups_at(*self.line(k, height, rule))
 
+    @with_shared_help
     def predict(
         self,
-        new: Any,
+        new: Table,
         k: int | None = None,
         *,
         height: float | None = None,
         rule: str | None = None,
     ) -> pd.Series:
-        """Each new specimen takes the group of its nearest specimen in this cut."""
-        return nearest_groups(self, new, *self.line(k, height, rule))
+        """Give each new specimen the group of its nearest old one. Lesson 14 teaches it.
+
+        Parameters
+        ----------
+        new : table
+            With the variables that were clustered, as they were measured. It is scaled for you.
+        $cut
+
+        Returns
+        -------
+        Series
+            A group for each row. In a density tree, 0 if it is not in a crowd.
+
+        Examples
+        --------
+        >>> tree = cl.linkage([0, 1, 5, 7], "ward")
+        >>> tree.predict([6, 0.5], k=2).tolist()
+        [2, 1]
+        """
+        return self.grouping(k, height=height, rule=rule).predict(new)
+
+    @with_shared_help
+    def grouping(
+        self, k: int | None = None, *, height: float | None = None, rule: str | None = None
+    ) -> Grouping:
+        """Cut the tree, and keep how that was done with the groups. Lesson 14 uses it.
+
+        Parameters
+        ----------
+        $cut
+
+        Returns
+        -------
+        Grouping
+
+        Examples
+        --------
+        >>> tree = cl.linkage([0, 1, 5, 7], "ward")
+        >>> tree.grouping(k=2).words
+        'A tree was built by Ward linkage, and cut into 2 groups.'
+        """
+        return self.grouping_at(*self.line(k, height, rule))
 
     def line(self, k: Any = None, height: Any = None, rule: Any = None) -> tuple[int, float]:
         """The number of groups and the height, from whichever is given."""
@@ -111,7 +223,7 @@ class Tree:
 
     @property
     def usual_rule(self) -> str:
-        return "broken_stick" if self.made_by.in_order else "greatest_gap"
+        return self.family.rules[0]
 
     def first_line(self) -> tuple[int, float]:
         """Where to start when nobody says."""
@@ -124,8 +236,39 @@ class Tree:
         return len(self) - k
 
     def groups_at(self, k: int, height: float) -> pd.Series:
-        groups = numbered(self.nodes_after(len(self) - k), self.names)
-        return found_in(self.distances.origin, groups)
+        groups = pd.Series(self.numbers_at(k, height), self.names.copy(), name="group")
+        return found_in(self.distances.origin, groups, self.colours_at(k, height))
+
+    def numbers_at(self, k: int, height: float) -> Ints:
+        return pd.factorize(self.nodes_after(len(self) - k))[0] + 1
+
+    def colours_at(self, k: int, height: float) -> list[int]:
+        """Those of groups 1, 2, 3 and so on."""
+        numbers, firsts = np.unique(self.numbers_at(k, height), return_index=True)
+        nodes = self.nodes_after(self.merges_kept(k, height))
+        return self.colours[nodes[firsts[numbers > 0]]].tolist()
+
+    @cached_property
+    def colours(self) -> Ints:
+        return frozen(node_colours(self))
+
+    def grouping_at(self, k: int, height: float) -> Grouping:
+        numbers = self.numbers_at(k, height)
+        quick = self.made_by.scipy or len(self) <= MOST_REGROWN
+        return Grouping(
+            numbers=numbers,
+            data=self.distances,
+            words=of_cut(self, k, height),
+            python=f"{call(self.made_by, 'table', self.distances.recipe)}.grouping({cut_option(self, k, height)})",
+            r=self.family.r(self, k, height),
+            place=partial(by_nearest, self.distances.points, numbers),
+            sources=(*self.family.sources, *self.made_by.sources),
+            colours=self.colours_at(k, height),
+            regroup=partial(quick_cut, self.made_by, k)
+            if quick and self.family.places_everyone
+            else None,
+            in_order=self.family.keeps_order,
+        )
 
     def cophenetic(self) -> Distances:
         """The distances that the tree implies: the height at which each pair first joins."""
@@ -149,6 +292,7 @@ class Tree:
         path from one specimen to another is as long as their cophenetic distance."""
         return export.to_newick(self)
 
+    @with_shared_help
     def plot(
         self,
         k: int | None = None,
@@ -156,18 +300,41 @@ class Tree:
         height: float | None = None,
         rule: str | None = None,
         ax: "Axes | None" = None,
-        known: Any = None,
-        size: tuple[float, float] | None = None,
+        known: Groups | None = None,
+        size: Size | None = None,
+        sideways: bool | None = None,
     ) -> "Figure":
-        """The dendrogram, with groups and phenon line if given a cut. Save it with `savefig`.
+        """Draw the dendrogram, with its groups if you give a cut. Lesson 14 teaches it.
 
-        `known` groups colour the leaves. `size` is the width and height in inches.
+        Parameters
+        ----------
+        $cut
+        ax : matplotlib Axes, optional
+            To draw in, in place of a new figure.
+        $known
+        $size
+        sideways : bool, optional
+            Whether it lies on its side, which gives long names more room.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            Save it with `savefig`. Names that would be under 7 pt are left off, and it says so.
+
+        Examples
+        --------
+        >>> tree = cl.linkage([0, 1, 5, 7], "ward")
+        >>> tree.plot(k=2, size=(3.3, 2.5), sideways=True).savefig("tree.pdf")
         """
         from clusterlab.plots.drawing.figures import tree_figure
+        from clusterlab.plots.layouts.trees import dendrogram, for_print
 
         if (k, height, rule) != (None, None, None):
             k, height = self.line(k, height, rule)
-        return tree_figure(self, k, height, ax, known, size)
+        panel = for_print(dendrogram(self, k, height), self)
+        if sideways is not None:
+            panel = replace(panel, root="right" if yes_or_no("sideways", sideways) else "top")
+        return tree_figure(self, panel, ax, known, size)
 
     @cached_property
     def sizes(self) -> Ints:
@@ -219,6 +386,17 @@ class Tree:
 
     def __repr__(self) -> str:
         return of_tree(self)
+
+
+def quick_cut(method: "Method", k: int, d: Distances) -> Ints:
+    """For a tree that nobody will step through, so that SciPy may build it."""
+    from scipy.cluster import hierarchy  # slow to load, and seldom needed
+
+    if method.scipy:
+        children = hierarchy.linkage(d.condensed, method.scipy)[:, :2].astype(np.intp)
+    else:
+        children = method.grow(d, method).children
+    return 1 + pd.factorize(top_nodes(children, max(len(d) - k, 0))[: len(d)])[0]
 
 
 def top_nodes(children: Ints, merges: int) -> Ints:

@@ -11,31 +11,37 @@ from clusterlab.plots.layouts.trees import dendrogram
 from clusterlab.plots.panels import Axis, Panel, Path, Plate, Scatter
 from clusterlab.prose.python import Namer
 from clusterlab.prose.words import labels, rounded
+from clusterlab.tables.types import Data, LinkageChoice, MetricChoice
 from clusterlab.trees.comparison import rotated, shared_merges, tree_correlation, untangling
 from clusterlab.trees.tree import Tree
-from clusterlab.widgets.machinery.scene import NOTHING, Control, Scene, button, new_row
-from clusterlab.widgets.machinery.source import Source
-from clusterlab.widgets.machinery.state import Click, State, gesture
-from clusterlab.widgets.machinery.tree_states import Growing
-from clusterlab.widgets.machinery.widget import Widget
+from clusterlab.widgets.base.scene import NOTHING, Control, Scene, button, new_row
+from clusterlab.widgets.base.setting import Setting
+from clusterlab.widgets.base.state import Click, State, gesture
+from clusterlab.widgets.base.widget import Widget
+from clusterlab.widgets.states.source import Source
+from clusterlab.widgets.states.tree_states import Growing
 
 MOST_SPECIMENS = 500
 SIDES = ("left", "right")
 
 
 class Comparison(State):
-    """`.left` and `.right` are the two trees."""
-
     SETTINGS = tuple(f"{side}_{name}" for side in SIDES for name in Growing.SETTINGS)
 
     sides: Mapping[str, Growing]
     rotations: Mapping[str, frozenset[int]] = field(default_factory=dict)
 
-    def __getattr__(self, name: str) -> Any:
+    @property
+    def left(self) -> Tree:
+        return self.sides["left"].tree
+
+    @property
+    def right(self) -> Tree:
+        return self.sides["right"].tree
+
+    def setting(self, name: str) -> Any:
         side, _, setting = name.partition("_")
-        if side not in SIDES:
-            raise AttributeError(name)
-        return getattr(self.sides[side], setting or "tree")
+        return self.sides[side].setting(setting)
 
     def set(self, **given: Any) -> Self:
         sides, rotations = dict(self.sides), dict(self.rotations)
@@ -95,7 +101,7 @@ class Comparison(State):
     def untangle(self) -> Self:
         """Rotate the right tree to follow the left, unless its order is the point."""
         places = self._drawn("left").starts[: len(self.left)]
-        turns = () if self.right.made_by.in_order else untangling(self.right, places)
+        turns = () if self.right.family.keeps_order else untangling(self.right, places)
         return replace(self, rotations={**self.rotations, "right": frozenset(turns)}, feedback="")
 
     @gesture
@@ -116,8 +122,70 @@ class Comparison(State):
         return replace(self, rotations=rotations, selected=NOTHING, feedback=feedback)
 
 
-def compare(table: Any, left: Any = "average", right: Any = "single") -> Widget:
-    """Two trees side by side. Each is a linkage's name, or a dict of the options of `linkage`."""
+class ComparisonWidget(Widget):
+    """Two trees of the same specimens, face to face. `compare` makes one.
+
+    Attributes
+    ----------
+    left_method, left_metric, left_standardize, left_transform, left_neighbours
+        The left tree's settings, as in `explore`. The right has `right_method` and so on.
+    left, right : Tree
+    """
+
+    left_method = Setting[LinkageChoice](help="The left tree's `method`.")
+    left_neighbours = Setting[int](help="The left tree's `neighbours`.")
+    left_metric = Setting[MetricChoice](help="The left tree's `metric`.")
+    left_standardize = Setting[bool](help="The left tree's `standardize`.")
+    left_transform = Setting[str | None](help="The left tree's `transform`.")
+    right_method = Setting[LinkageChoice](help="The right tree's `method`.")
+    right_neighbours = Setting[int](help="The right tree's `neighbours`.")
+    right_metric = Setting[MetricChoice](help="The right tree's `metric`.")
+    right_standardize = Setting[bool](help="The right tree's `standardize`.")
+    right_transform = Setting[str | None](help="The right tree's `transform`.")
+
+    @property
+    def left(self) -> Tree:
+        """The tree on the left."""
+        return self.state.left
+
+    @property
+    def right(self) -> Tree:
+        """The tree on the right."""
+        return self.state.right
+
+    def untangle(self) -> None:
+        """Rotate the right tree's merges so that its leaves follow the left's."""
+        self._do("untangle")
+
+
+def compare(
+    table: Data,
+    left: LinkageChoice | dict[str, Any] = "average",
+    right: LinkageChoice | dict[str, Any] = "single",
+) -> ComparisonWidget:
+    """Set two trees side by side, to see what a choice changes.
+
+    Lesson 05 teaches it.
+
+    Parameters
+    ----------
+    table : table or Distances
+        With a row for each specimen.
+    left, right : str, function or dict
+        A linkage, as in `linkage`; or a dict with any of "method", "metric", "standardize",
+        "transform" and "neighbours".
+
+    Returns
+    -------
+    ComparisonWidget
+        Its `.left` and `.right` are the two trees.
+
+    Examples
+    --------
+    >>> both = cl.compare(cl.datasets.trilobites(), "ward", {"standardize": True})
+    >>> both.left.method, both.right.method
+    ('ward', 'average')
+    """
     settings: dict[str, Any] = {}
     for side, given in zip(SIDES, (left, right), strict=True):
         options = given if isinstance(given, dict) else {"method": given}
@@ -128,4 +196,4 @@ def compare(table: Any, left: Any = "average", right: Any = "single") -> Widget:
         settings[f"{side}_method"] = "average"
         settings |= {f"{side}_{name}": value for name, value in options.items()}
     start = Growing(source=Source(table, "Comparing trees", MOST_SPECIMENS))
-    return Widget(Comparison(sides=dict.fromkeys(SIDES, start)).set(**settings))
+    return ComparisonWidget(Comparison(sides=dict.fromkeys(SIDES, start)).set(**settings))

@@ -1,14 +1,15 @@
 """The explorer: a tree, its distortion and a map, all following the phenon line."""
 
-from typing import Any
-
+from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError
 from clusterlab.plots.layouts.trees import cophenetic_scatter
 from clusterlab.plots.panels import Plate
-from clusterlab.widgets.machinery.scene import Scene, menu
-from clusterlab.widgets.machinery.source import Source, known_name
-from clusterlab.widgets.machinery.tree_states import Cutting
-from clusterlab.widgets.machinery.widget import Widget
+from clusterlab.tables.types import Data, Groups, LinkageChoice, MetricChoice
+from clusterlab.widgets.base.scene import Scene, menu
+from clusterlab.widgets.base.setting import Setting
+from clusterlab.widgets.base.tree_widgets import CutWidget
+from clusterlab.widgets.states.source import Source, known_name
+from clusterlab.widgets.states.tree_states import Cutting
 
 MOST_SPECIMENS = 5000
 
@@ -29,7 +30,7 @@ class Explorer(Cutting):
                 widths=[3, 2],
                 heights=[205, 195],
                 names=self.source.names,
-                grouping=self.grouping,
+                grouping=self.colouring,
                 known=self.source.known(self.known),
             ),
             line=self.phenon_line(),
@@ -39,26 +40,73 @@ class Explorer(Cutting):
         )
 
 
+class ExplorerWidget(CutWidget):
+    """A tree, its distortion and a map, all following the phenon line. `explore` makes one.
+
+    Attributes
+    ----------
+    method, neighbours, metric, standardize, transform, k, cut_height, known
+        The settings, as in `explore`. Assign to one, and the picture follows.
+    tree : Tree
+    groups : Series
+        Each specimen's group, as on screen.
+    """
+
+    known = Setting[str | None](help="The column whose known groups are shown.")
+
+
+@with_shared_help
 def explore(
-    table: Any,
-    method: Any = "average",
+    table: Data,
+    method: LinkageChoice = "average",
     *,
-    metric: Any = None,
+    metric: MetricChoice = None,
     standardize: bool = False,
     transform: str | None = None,
     k: int | None = None,
     cut_height: float | None = None,
-    known: Any = None,
+    known: str | Groups | None = None,
     neighbours: int = 5,
-) -> Widget:
-    """Explore a table, or Distances. `.tree` and `.groups` give what is on screen.
+) -> ExplorerWidget:
+    """Explore a tree: drag the phenon line, switch the linkage, and watch the groups change.
 
-    The phenon line starts at `k` groups, at `cut_height`, or else in the greatest gap.
-    `known` is a column's name, or a Series, such as species, to show beside the groups found.
+    Lessons 00 and 03 teach it.
+
+    Parameters
+    ----------
+    table : table or Distances
+        With a row for each specimen. Columns of text are not measured, unless by Gower.
+    method : str or function
+        A linkage, as in `linkage`; or "divisive", "density" or "coniss".
+    $metric
+    $standardize
+    $transform
+    k : int, optional
+        The number of groups to start with. By default the line is in the greatest gap.
+    cut_height : float, optional
+        The height of the line, in place of `k`.
+    known : str or Series, optional
+        A column's name, or labels such as species, to show beside the groups that are found.
+    $neighbours
+
+    Returns
+    -------
+    ExplorerWidget
+        Its `.tree` and `.groups` give what is on screen.
+
+    Examples
+    --------
+    >>> explorer = cl.explore(cl.datasets.trilobites(), "ward", k=3)
+    >>> explorer.k = 4
+    >>> explorer.groups.nunique()
+    4
     """
     if k is not None and cut_height is not None:
         raise InputError("Give k or cut_height, not both: each decides the other.")
-    source, name = Source(table, "The explorer", MOST_SPECIMENS, known), known_name(known)
+    source = Source(table, "The explorer", MOST_SPECIMENS, known)
+    name = known_name(known)
     state = Explorer(source=source, known=None if name is None else str(name))
     options = {"metric": metric, "standardize": standardize, "transform": transform, "k": k}
-    return Widget(state.set(method=method, neighbours=neighbours, cut_height=cut_height, **options))
+    return ExplorerWidget(
+        state.set(method=method, neighbours=neighbours, cut_height=cut_height, **options)
+    )

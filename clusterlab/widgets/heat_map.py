@@ -1,17 +1,17 @@
 """The heat map: what each group is made of."""
 
-from typing import Any
-
 import pandas as pd
 
-from clusterlab.plots.layouts.heat import heat_plate
+from clusterlab.docstrings import with_shared_help
+from clusterlab.plots.layouts.heat import heat_matrices, heat_plate
 from clusterlab.prose.tables import of_indicators
-from clusterlab.tables.profiles import indicators, profile
+from clusterlab.tables.profiles import indicators, is_of_counts, profile
+from clusterlab.tables.types import LinkageChoice, MetricChoice, Table
+from clusterlab.widgets.base.scene import Scene
+from clusterlab.widgets.base.tree_widgets import CutWidget
 from clusterlab.widgets.explore import MOST_SPECIMENS
-from clusterlab.widgets.machinery.scene import Scene
-from clusterlab.widgets.machinery.source import Source
-from clusterlab.widgets.machinery.tree_states import Cutting
-from clusterlab.widgets.machinery.widget import Widget
+from clusterlab.widgets.states.source import Source
+from clusterlab.widgets.states.tree_states import Cutting
 
 MOST_DESCRIBED = 12  # groups
 
@@ -20,19 +20,22 @@ class HeatMap(Cutting):
     RESHAPES = True
 
     @property
-    def profile(self) -> pd.DataFrame:
-        return profile(self.source.frame, self.groups)
+    def counts(self) -> bool:
+        """Whatever the metric, a table that was read as counts is drawn and described as such."""
+        return self.recipe.for_counts or is_of_counts(self.source.frame)
 
     def _indicators(self) -> list[str]:
-        if not self.recipe.for_counts or not 1 < self.k <= MOST_DESCRIBED:
+        if not self.counts or not 1 < self.grouping.k <= MOST_DESCRIBED:
             return []
         return of_indicators(indicators(self.source.observations, self.groups))
 
     def scene(self) -> Scene:
-        plate = heat_plate(self.source.frame, self.tree, self.k, self.cut_height, self.measured.map)
+        heat = heat_matrices(self.source.frame, self.tree, self.colouring, self.counts)
         return Scene(
             controls=self.cut_controls(),
-            plate=plate,
+            plate=heat_plate(
+                heat, self.dendrogram, self.measured.map, self.source.names, self.colouring
+            ),
             line=self.phenon_line(),
             status=self.fit_text,
             explanation=[*self._indicators(), *self.tree_notes()],
@@ -40,16 +43,62 @@ class HeatMap(Cutting):
         )
 
 
+class HeatMapWidget(CutWidget):
+    """A table's values in the order of its tree. `heat_map` makes one.
+
+    Attributes
+    ----------
+    method, neighbours, metric, standardize, transform, k, cut_height
+        The settings, as in `explore`. Assign to one, and the picture follows.
+    tree : Tree
+    groups : Series
+    profile : DataFrame
+        Each group's size and means.
+    """
+
+    @property
+    def profile(self) -> pd.DataFrame:
+        """Each group's size and means."""
+        return profile(self.state.source.frame, self.groups)
+
+
+@with_shared_help
 def heat_map(
-    table: Any,
-    method: Any = "average",
+    table: Table,
+    method: LinkageChoice = "average",
     *,
-    metric: Any = None,
+    metric: MetricChoice = None,
     standardize: bool = False,
     transform: str | None = None,
     k: int | None = None,
-) -> Widget:
-    """The table's own values in the order of its tree, with each group's means."""
+) -> HeatMapWidget:
+    """See what each group is made of: the table's own values, in the order of its tree.
+
+    Lesson 10 teaches it. At most 36 variables are shown, those that best mark the groups.
+    Counts get each group's indicator species too.
+
+    Parameters
+    ----------
+    $table
+    method : str or function
+        A linkage, as in `linkage`; or "divisive", "density" or "coniss".
+    $metric
+    $standardize
+    $transform
+    k : int, optional
+        The number of groups to start with. By default the line is in the greatest gap.
+
+    Returns
+    -------
+    HeatMapWidget
+        Its `.tree`, `.groups` and `.profile` give what is on screen.
+
+    Examples
+    --------
+    >>> heat = cl.heat_map(cl.datasets.trilobites(), k=3)
+    >>> int(heat.profile.specimens.sum())
+    20
+    """
     state = HeatMap(source=Source(table, "The heat map", MOST_SPECIMENS))
     options = {"metric": metric, "standardize": standardize, "transform": transform}
-    return Widget(state.set(method=method, k=k, **options))
+    return HeatMapWidget(state.set(method=method, k=k, **options))

@@ -8,21 +8,25 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from clusterlab.errors import InputError, whole_number
+from clusterlab.docstrings import with_shared_help
+from clusterlab.errors import InputError, choose, whole_number
 from clusterlab.evidence.indices import calinski_harabasz, dunn, silhouette
-from clusterlab.partitions.restarts import kmeans
+from clusterlab.partitions.methods import PARTITIONS, Partition, as_partition
 from clusterlab.plots.layouts.charts import line_chart, silhouette_profile
-from clusterlab.plots.panels import Grouping, Panel, Plate
-from clusterlab.prose.python import Namer, arguments
+from clusterlab.plots.layouts.maps import colouring_of
+from clusterlab.plots.panels import Colouring, Panel, Plate
+from clusterlab.prose.python import Namer, groups_code
 from clusterlab.prose.words import count, listing, rounded
 from clusterlab.tables.distances import Distances
-from clusterlab.tables.metrics import METRICS
+from clusterlab.tables.grouping import Grouping
+from clusterlab.tables.types import Data, LinkageChoice, MetricChoice
 from clusterlab.trees.methods import Method, inclusive
 from clusterlab.trees.tree import Tree
-from clusterlab.widgets.machinery.scene import Scene, number
-from clusterlab.widgets.machinery.source import Source
-from clusterlab.widgets.machinery.tree_states import MEASURING, Cutting, Measuring
-from clusterlab.widgets.machinery.widget import Widget
+from clusterlab.widgets.base.scene import Scene, number
+from clusterlab.widgets.base.setting import Setting
+from clusterlab.widgets.base.tree_widgets import CutWidget, MeasuringWidget
+from clusterlab.widgets.states.source import Source
+from clusterlab.widgets.states.tree_states import MEASURING, Cutting, Measuring
 
 MOST_SPECIMENS = 2000
 MOST_GROUPS = 10
@@ -46,25 +50,26 @@ def score(d: Distances, groups: pd.Series) -> dict[str, float]:
 
 
 @lru_cache(maxsize=2)
-def _curves(d: Distances, tree: Tree | None) -> tuple[pd.DataFrame, dict[int, pd.Series]]:
-    """The scores and the groups for each k: from the tree, or else from k-means."""
-    most = min(len(d) - 1, MOST_GROUPS)
-    if tree:
-        groups = {k: tree.cut(k) for k in range(1, most + 1)}
-    else:
-        assert d.points
-        most = min(most, len(np.unique(d.points.values, axis=0)))
-        groups = {k: kmeans(d.points, k).groups for k in range(1, most + 1)}
-    rows = {k: score(d, each) for k, each in groups.items() if k > 1}
-    return pd.DataFrame.from_dict(rows, "index", float, list(INDICES)).rename_axis("k"), groups
+def _curves(d: Distances, source: Tree | Partition) -> tuple[pd.DataFrame, dict[int, Grouping]]:
+    """The scores and the groups for each k."""
+    found = {}
+    for k in range(1, min(len(d) - 1, MOST_GROUPS) + 1):
+        try:
+            found[k] = source.grouping(k) if isinstance(source, Tree) else source.group(d, k)
+        except InputError:  # the table will not bear so many
+            if not found:
+                raise
+            break
+    rows = {k: score(d, each.groups) for k, each in found.items() if k > 1}
+    return pd.DataFrame.from_dict(rows, "index", float, list(INDICES)).rename_axis("k"), found
 
 
-def _scored(state: "TreeScores | KMeansScores", tree: dict[str, Panel]) -> Scene:
+def _scored(state: "TreeScores | PartitionScores", tree: dict[str, Panel]) -> Scene:
     """What does not depend on where the groups came from."""
     d, ks, names = state.distances, state.scores.index.to_numpy(), state.source.names
     now, notes = score(d, state.groups), state.notes()
     widths = np.empty(0) if np.isnan(now["Silhouette"]) else silhouette(d, state.groups).to_numpy()
-    profile = silhouette_profile(widths, state.grouping, names)
+    profile = silhouette_profile(widths, state.colouring, names)
     panels = {**tree, "map": state.measured.map, "profile": profile}
     for i, (name, column) in enumerate(state.scores.items()):
         values = column.to_numpy()
@@ -87,7 +92,7 @@ def _scored(state: "TreeScores | KMeansScores", tree: dict[str, Panel]) -> Scene
         widths=[1, 1, 1],
         heights=[265, 150],
         names=names,
-        grouping=state.grouping,
+        grouping=state.colouring,
     )
     status = " · ".join(f"{name} {rounded(value, 2)}" for name, value in now.items())
     return Scene(controls=[], plate=plate, status=status, explanation=notes, hint=HINT)
@@ -111,55 +116,129 @@ class TreeScores(Cutting):
         return []  # scoring every k is too slow to do on the off chance
 
 
-class KMeansScores(Measuring):
-    SETTINGS = (*MEASURING, "k")
+class PartitionScores(Measuring):
+    SETTINGS = (*MEASURING, "method", "k")
 
+    method: Any = None
     k: Any = None
 
     @property
-    def scores(self) -> pd.DataFrame:
-        return _curves(self.distances, None)[0]
+    def partition(self) -> Partition:
+        return PARTITIONS[self.method]
 
     @property
-    def groups(self) -> pd.Series:
-        return _curves(self.distances, None)[1][self.k]
-
-    def settled(self, old: Self, given: Collection[str]) -> Self:
-        if self.source.given or self.recipe.metric != METRICS["euclidean"]:
-            raise InputError("k-means needs a table of measurements, and Euclidean distances.")
-        most = len(self.scores) + 1
-        k = (
-            min(2, most)
-            if self.k is None
-            else whole_number("The number of groups", self.k, 1, most)
-        )
-        return replace(super().settled(old, given), k=k)
-
-    def python(self, name: Namer) -> str:
-        return f"cl.kmeans({self.table_code(name)}, {self.k}{arguments(self.recipe)}).groups"
+    def scores(self) -> pd.DataFrame:
+        return _curves(self.distances, self.partition)[0]
 
     @property
     def grouping(self) -> Grouping:
-        return Grouping(self.groups.to_numpy(), self.groups.to_numpy() - 1)
+        return _curves(self.distances, self.partition)[1][self.k]
+
+    @property
+    def groups(self) -> pd.Series:
+        return self.grouping.groups
+
+    @property
+    def colouring(self) -> Colouring:
+        return colouring_of(self.grouping, self.distances.names)
+
+    def settled(self, old: Self, given: Collection[str]) -> Self:
+        method = as_partition(self.method) or PARTITIONS[choose("method", self.method, PARTITIONS)]
+        state = replace(super().settled(old, given), method=method.name)
+        most = len(state.scores) + 1
+        k = min(2, most) if self.k is None else self.k
+        k = whole_number("The number of groups", k if "k" in given else min(k, most), 1, most)
+        return replace(state, k=k)
+
+    def python(self, name: Namer) -> str:
+        return groups_code(self.grouping.python, self.table_code(name))
 
     def scene(self) -> Scene:
-        scene, box = _scored(self, {}), number("k", "Groups", self.k, 1, len(self.scores) + 1)
-        status = f"k-means, {count(self.k, 'group')} · {scene.status}"
-        return replace(scene, controls=[*self.scaling_controls(), box], status=status)
+        scene = _scored(self, {})
+        controls = [
+            self.registry_menu("method", "Method", PARTITIONS),
+            *(self.scaling_controls() if self.partition.needs_means else self.measuring_controls()),
+            number("k", "Groups", self.k, 1, len(self.scores) + 1),
+        ]
+        status = f"{self.partition.title}, {count(self.k, 'group')} · {scene.status}"
+        return replace(scene, controls=controls, status=status)
 
 
+class ScoresWidget(MeasuringWidget):
+    """Three indices against the number of groups. `how_many` makes one.
+
+    Attributes
+    ----------
+    method, metric, standardize, transform, k
+        The settings, as in `how_many`. Assign to one, and the picture follows.
+    scores : DataFrame
+        A row for each number of groups, and a column for each index.
+    groups : Series
+        Each specimen's group, as on screen.
+    """
+
+    method = Setting[LinkageChoice](help="The linkage or the partition, as in `how_many`.")
+    k = Setting[int](help="The number of groups.")
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """A row for each number of groups, and a column for each index. Higher is better."""
+        return self.state.scores.copy()
+
+    @property
+    def groups(self) -> pd.Series:
+        """Each specimen's group, as on screen."""
+        return self.grouping.groups
+
+    @property
+    def grouping(self) -> Grouping:
+        """The groups on screen, with how they were made."""
+        return self.state.grouping
+
+
+class TreeScoresWidget(ScoresWidget, CutWidget):
+    pass
+
+
+@with_shared_help
 def how_many(
-    table: Any,
-    method: Any = "average",
+    table: Data,
+    method: LinkageChoice = "average",
     *,
-    metric: Any = None,
+    metric: MetricChoice = None,
     standardize: bool = False,
     transform: str | None = None,
     k: int | None = None,
-) -> Widget:
-    """Calinski-Harabasz, Dunn and silhouette against k, for a linkage or for "kmeans"."""
+) -> ScoresWidget:
+    """Score two to ten groups by Calinski-Harabasz, Dunn and the silhouette.
+
+    Lesson 07 teaches it. The best score says which cut is neatest, not that there are groups.
+
+    Parameters
+    ----------
+    table : table or Distances
+        With a row for each specimen.
+    method : str or function
+        A linkage, as in `linkage`; or a partition, such as "kmeans" or "mixture".
+    $metric
+    $standardize
+    $transform
+    k : int, optional
+        The number of groups to show at first.
+
+    Returns
+    -------
+    ScoresWidget
+        Its `.scores` are the curves, and its `.groups` those on screen.
+
+    Examples
+    --------
+    >>> blobs = cl.datasets.simulated("blobs")
+    >>> int(cl.how_many(blobs, "kmeans").scores.Silhouette.idxmax())
+    3
+    """
     source = Source(table, "This widget", MOST_SPECIMENS)
     options = {"metric": metric, "standardize": standardize, "transform": transform, "k": k}
-    if str(method).lower() in ("kmeans", "k-means"):
-        return Widget(KMeansScores(source=source).set(**options))
-    return Widget(TreeScores(source=source).set(method=method, **options))
+    if as_partition(method):
+        return ScoresWidget(PartitionScores(source=source).set(method=method, **options))
+    return TreeScoresWidget(TreeScores(source=source).set(method=method, **options))

@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from clusterlab.arrays import frozen
+from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose, generator
 from clusterlab.evidence import decoys
 from clusterlab.evidence.ties import jittered
@@ -18,19 +19,19 @@ from clusterlab.prose.words import labels
 from clusterlab.tables.distances import distances
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.recipe import Recipe
+from clusterlab.tables.types import LinkageChoice, Table
 from clusterlab.trees.methods import as_method, unordered
-from clusterlab.widgets.machinery.scene import Scene, button
-from clusterlab.widgets.machinery.source import Source
-from clusterlab.widgets.machinery.state import Click, State, gesture
-from clusterlab.widgets.machinery.widget import Widget
+from clusterlab.widgets.base.scene import Scene, button
+from clusterlab.widgets.base.setting import Setting
+from clusterlab.widgets.base.state import Click, State, gesture
+from clusterlab.widgets.base.widget import Widget
+from clusterlab.widgets.states.source import Source
 
 MOST_SPECIMENS = 1000
 LETTERS = "ABCDEF"
 
 
 class Lineup(State):
-    """`.answer` is the letter of the real tree."""
-
     SETTINGS = ("method", "seed", "guess", "standardize", "transform")
 
     source: Source
@@ -121,14 +122,61 @@ class Lineup(State):
         return self.set(guess=panel)
 
 
+class LineupWidget(Widget):
+    """One real tree among five from tables with no groups. `lineup` makes one.
+
+    Attributes
+    ----------
+    method, standardize, transform, seed, guess
+        The settings, as in `lineup`. Assign to one, and the picture follows.
+    answer : str
+        The letter of the real tree.
+    """
+
+    method = Setting[LinkageChoice](help="The linkage, as in `linkage`.")
+    standardize = Setting[bool](help="Whether every variable is given the same spread.")
+    transform = Setting[str | None](help="What is done to the values first, as in `distances`.")
+    seed = Setting[int](help="For the random numbers. Another gives a new line-up.")
+    guess = Setting[str | None](help="The letter that you picked.")
+
+    @property
+    def answer(self) -> str:
+        """The letter of the real tree."""
+        return self.state.answer
+
+
+@with_shared_help
 def lineup(
-    table: Any,
-    method: Any = "average",
+    table: Table,
+    method: LinkageChoice = "average",
     *,
     standardize: bool = False,
     transform: str | None = None,
     seed: int = 0,
-) -> Widget:
-    """Pick the table's tree from among five of similar tables that have no groups."""
+) -> LineupWidget:
+    """Try to pick your table's tree from among five of similar tables that have no groups.
+
+    Lesson 09 teaches it. If you cannot, the tree is no evidence of groups.
+
+    Parameters
+    ----------
+    $table
+    $linkage
+    $standardize
+    $transform
+    $seed
+
+    Returns
+    -------
+    LineupWidget
+
+    Examples
+    --------
+    >>> game = cl.lineup(cl.datasets.trilobites())
+    >>> game.answer in "ABCDEF"
+    True
+    """
     state = Lineup(source=Source(table, "A line-up", MOST_SPECIMENS))
-    return Widget(state.set(method=method, standardize=standardize, transform=transform, seed=seed))
+    return LineupWidget(
+        state.set(method=method, standardize=standardize, transform=transform, seed=seed)
+    )

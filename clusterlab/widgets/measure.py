@@ -2,11 +2,11 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from clusterlab.arrays import Floats
+from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError
 from clusterlab.plots.layouts.maps import specimen_scatter
 from clusterlab.plots.layouts.trees import lower_triangle
@@ -15,11 +15,13 @@ from clusterlab.prose.python import Namer, arguments
 from clusterlab.prose.words import decimals
 from clusterlab.tables.metrics import as_shares
 from clusterlab.tables.observations import Observations
-from clusterlab.widgets.machinery.pairs import MOST_SPECIMENS, Pairing
-from clusterlab.widgets.machinery.scene import Scene
-from clusterlab.widgets.machinery.source import Source
-from clusterlab.widgets.machinery.tree_states import MEASURING
-from clusterlab.widgets.machinery.widget import Widget
+from clusterlab.tables.types import MetricChoice, Table
+from clusterlab.widgets.base.scene import Scene
+from clusterlab.widgets.base.setting import Setting
+from clusterlab.widgets.base.tree_widgets import MeasuringWidget
+from clusterlab.widgets.states.pairs import MOST_SPECIMENS, Pairing
+from clusterlab.widgets.states.source import Source
+from clusterlab.widgets.states.tree_states import MEASURING
 
 MOST_VARIABLES = 6  # shown singly; the rest are summed
 NO_SHARES = "This distance is not known to be a sum over the variables, so it has no shares."
@@ -105,17 +107,55 @@ def _share_bars(title: str, points: Observations, terms: Floats) -> Bars:
     )
 
 
+class DistanceViewWidget(MeasuringWidget):
+    """One distance, taken apart variable by variable. `measure` makes one.
+
+    Attributes
+    ----------
+    metric, standardize, transform, pair
+        The settings, as in `measure`. Assign to one, and the picture follows.
+    distances : Distances
+    """
+
+    pair = Setting[tuple[Hashable, Hashable]](help="The names of the two specimens.")
+
+
+@with_shared_help
 def measure(
-    table: Any,
+    table: Table,
     *,
-    metric: str = "euclidean",
+    metric: MetricChoice = "euclidean",
     standardize: bool = False,
     transform: str | None = None,
     pair: tuple[Hashable, Hashable] | None = None,
-) -> Widget:
-    """See how a distance is made, and each variable's share in it."""
+) -> DistanceViewWidget:
+    """See how a distance is made, and each variable's share in it.
+
+    Lesson 01 teaches it.
+
+    Parameters
+    ----------
+    $table
+    $metric
+    $standardize
+    $transform
+    pair : (name, name), optional
+        The two specimens to start with. By default, the first two.
+
+    Returns
+    -------
+    DistanceViewWidget
+        Its `.distances` are those on screen.
+
+    Examples
+    --------
+    >>> cl.measure([(0, 0), (3, 4), (9, 9)]).status
+    '#0 to #1: 5.00'
+    """
     source = Source(table, "The distance view", MOST_SPECIMENS)
     if source.given:
         raise InputError("Shares need the table of measurements, not their distances.")
     state = DistanceView(source=source)
-    return Widget(state.set(metric=metric, standardize=standardize, transform=transform, pair=pair))
+    return DistanceViewWidget(
+        state.set(metric=metric, standardize=standardize, transform=transform, pair=pair)
+    )

@@ -2,16 +2,19 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
-from typing import Any, Self
+from typing import Self
 
 from clusterlab.datasets.made_up import noise
+from clusterlab.docstrings import with_shared_help
 from clusterlab.plots.panels import Panel, Plate
+from clusterlab.tables.types import LinkageChoice
 from clusterlab.trees.methods import Method, unordered
-from clusterlab.widgets.machinery.scene import Scene, button
-from clusterlab.widgets.machinery.source import Source
-from clusterlab.widgets.machinery.state import gesture
-from clusterlab.widgets.machinery.tree_states import Cutting
-from clusterlab.widgets.machinery.widget import Widget
+from clusterlab.widgets.base.scene import Scene, button
+from clusterlab.widgets.base.setting import Setting
+from clusterlab.widgets.base.state import gesture
+from clusterlab.widgets.base.tree_widgets import CutWidget
+from clusterlab.widgets.states.source import Source
+from clusterlab.widgets.states.tree_states import Cutting
 
 
 class RandomTree(Cutting):
@@ -31,7 +34,7 @@ class RandomTree(Cutting):
         names = self.source.names
         return Scene(
             controls=[button("another", "Another random table"), *self.linkage_controls()],
-            plate=Plate.row(panels, 320, widths=[2, 3], names=names, grouping=self.grouping),
+            plate=Plate.row(panels, 320, widths=[2, 3], names=names, grouping=self.colouring),
             line=self.phenon_line(),
             status=self.fit_text,
             hint="Both pictures show the same 20 × 3 random numbers.",
@@ -46,6 +49,41 @@ def _random_table(seed: int) -> Source:
     return Source(noise(20, 3, seed), "", 20, code=f"cl.datasets.noise(20, 3, seed={seed})")
 
 
-def random_tree(method: Any = "single", seed: int = 0, k: int = 3) -> Widget:
-    """A table of random numbers, as a map and as a dendrogram."""
-    return Widget(RandomTree(source=_random_table(seed), seed=seed).set(method=method, k=k))
+class RandomTreeWidget(CutWidget):
+    """A table of random numbers, as a map and as a tree. `random_tree` makes one.
+
+    Attributes
+    ----------
+    method, seed, k, cut_height
+        The settings, as in `random_tree`. Assign to one, and the picture follows.
+    tree : Tree
+    groups : Series
+    """
+
+    seed = Setting[int](help="For the random numbers. Another gives a new table.")
+
+
+@with_shared_help
+def random_tree(method: LinkageChoice = "single", seed: int = 0, k: int = 3) -> RandomTreeWidget:
+    """See what chance alone can draw: a tree of 20 rows of random numbers.
+
+    Lesson 09 teaches it.
+
+    Parameters
+    ----------
+    $linkage
+    $seed
+    k : int
+        The number of groups to start with.
+
+    Returns
+    -------
+    RandomTreeWidget
+
+    Examples
+    --------
+    >>> cl.random_tree("ward", k=3).groups.nunique()
+    3
+    """
+    state = RandomTree(source=_random_table(seed), seed=seed)
+    return RandomTreeWidget(state.set(method=method, k=k))

@@ -9,30 +9,30 @@ import numpy as np
 import pandas as pd
 
 from clusterlab.arrays import frozen
+from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import generator, whole_number
 from clusterlab.plots.layouts.maps import Plane, specimen_scatter, steadied
-from clusterlab.plots.layouts.trees import dendrogram, recoloured, tree_grouping
+from clusterlab.plots.layouts.trees import dendrogram, recoloured, tree_colouring
 from clusterlab.plots.panels import INK, NEUTRAL, Axis, Bars, Panel, Plate, titled
 from clusterlab.prose.python import Namer, call
 from clusterlab.prose.words import labels, listing
 from clusterlab.tables.distances import distances
 from clusterlab.tables.recipe import Recipe
+from clusterlab.tables.types import LinkageChoice, Table
 from clusterlab.trees.comparison import rotated, untangling
 from clusterlab.trees.methods import Method, as_method, linkages
 from clusterlab.trees.tree import Tree
-from clusterlab.widgets.machinery.scene import NOTHING, Scene, button, number
-from clusterlab.widgets.machinery.sketch import Sketch
-from clusterlab.widgets.machinery.source import Source
-from clusterlab.widgets.machinery.state import State, gesture
-from clusterlab.widgets.machinery.widget import Widget
+from clusterlab.widgets.base.scene import NOTHING, Scene, button, number
+from clusterlab.widgets.base.setting import Setting
+from clusterlab.widgets.base.state import State, gesture
+from clusterlab.widgets.base.widget import Widget
+from clusterlab.widgets.states.sketch import Sketch
+from clusterlab.widgets.states.source import Source
 
 MOST_SPECIMENS = 200
 
 
 class Shaker(State):
-    """`.table` is the table as shaken. `.changes` is the largest change in any pair's distance:
-    as measured, and in each tree."""
-
     SETTINGS = ("method", "noise", "k")
 
     source: Source
@@ -94,7 +94,7 @@ class Shaker(State):
         for name, (old, new) in [("single", trees["single"]), ("other", trees[chosen])]:
             # In the original order and colours, so that only a real change shows.
             new = rotated(new, untangling(new, rows))
-            colours = tree_grouping(old, self.k).colours[rows]
+            colours = tree_colouring(old, self.k).colours[rows]
             panels[name] = recoloured(dendrogram(new, self.k), colours)
         said = dict(zip(self.changes.index, texts, strict=True))
         shuffled = (np.diff(rows) < 0).any()
@@ -154,10 +154,76 @@ def _label(method: Method) -> str:
     return f"your {method.name}" if method.function else method.name
 
 
+class ShakerWidget(Widget):
+    """How far each tree moves when its table is disturbed. `shake` makes one.
+
+    Attributes
+    ----------
+    method, noise, k
+        The settings, as in `shake`. Assign to one, and the picture follows.
+    table : DataFrame
+        The table, as shaken.
+    changes : Series
+        The largest change in any pair's distance: as measured, and in each tree.
+    """
+
+    method = Setting[LinkageChoice](help="The linkage to set against single linkage.")
+    noise = Setting[int](help="As a percentage of each variable's standard deviation.")
+    k = Setting[int](help="The number of groups.")
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """The table, as shaken."""
+        return self.state.table
+
+    @property
+    def changes(self) -> pd.Series:
+        """The largest change in any pair's distance: as measured, and in each tree."""
+        return self.state.changes.copy()
+
+    def add_noise(self) -> None:
+        """Measure the original again, with fresh errors."""
+        self._do("add_noise")
+
+    def shuffle(self) -> None:
+        """Put the rows in another order."""
+        self._do("shuffle")
+
+    def reset(self) -> None:
+        """Go back to the original table."""
+        self._do("reset")
+
+
+@with_shared_help
 def shake(
-    table: Any, method: Any = "average", *, k: int = 3, noise: int = 5, seed: int = 0
-) -> Widget:
-    """Drag a specimen, add noise or shuffle the rows, and set single linkage against `method`."""
+    table: Table, method: LinkageChoice = "average", *, k: int = 3, noise: int = 5, seed: int = 0
+) -> ShakerWidget:
+    """Drag a specimen, add noise or shuffle the rows, and see how far each tree moves.
+
+    Lesson 05 teaches it. Single linkage is always shown, beside `method`.
+
+    Parameters
+    ----------
+    $table
+    $linkage
+    k : int
+        The number of groups to colour.
+    noise : int
+        From 1 to 100: a percentage of each variable's standard deviation.
+    $seed
+
+    Returns
+    -------
+    ShakerWidget
+        Its `.table` is the table as shaken, and its `.changes` the bars.
+
+    Examples
+    --------
+    >>> shaker = cl.shake(cl.datasets.trilobites())
+    >>> shaker.add_noise()
+    >>> bool(shaker.changes["single"] <= shaker.changes["measured"])
+    True
+    """
     source = Source(table, "Shaking a table", MOST_SPECIMENS)
     state = Shaker(source=source, sketch=Sketch.of(source.observations), seed=seed)
-    return Widget(state.set(method=method, k=min(k, len(source.names)), noise=noise))
+    return ShakerWidget(state.set(method=method, k=min(k, len(source.names)), noise=noise))

@@ -1,19 +1,21 @@
 """The distortion view: what a pair's distance is, and what the tree says it is."""
 
 from collections.abc import Hashable
-from typing import Any
 
 import numpy as np
 
+from clusterlab.docstrings import with_shared_help
 from clusterlab.plots.layouts.trees import cophenetic_scatter, dendrogram
 from clusterlab.plots.panels import Matrix, Panel, Plate, titled
 from clusterlab.prose.python import Namer
 from clusterlab.prose.words import rounded
-from clusterlab.widgets.machinery.pairs import MOST_SPECIMENS, Pairing
-from clusterlab.widgets.machinery.scene import Scene
-from clusterlab.widgets.machinery.source import Source
-from clusterlab.widgets.machinery.tree_states import Growing
-from clusterlab.widgets.machinery.widget import Widget
+from clusterlab.tables.types import Data, LinkageChoice, MetricChoice
+from clusterlab.widgets.base.scene import Scene
+from clusterlab.widgets.base.setting import Setting
+from clusterlab.widgets.base.tree_widgets import TreeWidget
+from clusterlab.widgets.states.pairs import MOST_SPECIMENS, Pairing
+from clusterlab.widgets.states.source import Source
+from clusterlab.widgets.states.tree_states import Growing
 
 
 class DistortionView(Pairing, Growing):
@@ -56,16 +58,55 @@ class DistortionView(Pairing, Growing):
         )
 
 
+class DistortionViewWidget(TreeWidget):
+    """A pair's distance, and what the tree says it is. `show_distortion` makes one.
+
+    Attributes
+    ----------
+    method, neighbours, metric, standardize, transform, pair
+        The settings, as in `show_distortion`. Assign to one, and the picture follows.
+    tree : Tree
+    """
+
+    pair = Setting[tuple[Hashable, Hashable]](help="The names of the two specimens.")
+
+
+@with_shared_help
 def show_distortion(
-    table: Any,
-    method: Any = "average",
+    table: Data,
+    method: LinkageChoice = "average",
     *,
-    metric: Any = None,
+    metric: MetricChoice = None,
     standardize: bool = False,
     transform: str | None = None,
     pair: tuple[Hashable, Hashable] | None = None,
-) -> Widget:
-    """Follow one pair through the matrix, the tree and the cophenetic scatter."""
+) -> DistortionViewWidget:
+    """See how a tree distorts a distance, by following one pair from the matrix into the tree.
+
+    Lesson 04 teaches it.
+
+    Parameters
+    ----------
+    table : table or Distances
+        With a row for each specimen.
+    $linkage
+    $metric
+    $standardize
+    $transform
+    pair : (name, name), optional
+        The two specimens to start with. By default, the first two.
+
+    Returns
+    -------
+    DistortionViewWidget
+        Its `.tree` is the one on screen.
+
+    Examples
+    --------
+    >>> view = cl.show_distortion([0, 1, 3], "single", pair=(0, 2))
+    >>> view.status.split(" · ")[0]
+    '#0 to #2: observed 3.000, in the tree 2.000'
+    """
     state = DistortionView(source=Source(table, "The distortion view", MOST_SPECIMENS))
     options = {"metric": metric, "standardize": standardize, "transform": transform}
-    return Widget(state.set(method=method, pair=pair, **options))
+    return DistortionViewWidget(state.set(method=method, pair=pair, **options))

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from clusterlab.arrays import Floats, frozen
+from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose, generator, whole_number
 from clusterlab.partitions.mixture import Mixture, best_fit
 from clusterlab.partitions.restarts import run, tally
@@ -17,15 +18,16 @@ from clusterlab.plots.layouts.runs import run_plate
 from clusterlab.prose.partitions import CRITERIA
 from clusterlab.prose.python import Namer, arguments
 from clusterlab.prose.words import significant
-from clusterlab.widgets.machinery.canvas import HINTS, MOST_DRAWN, Canvas
-from clusterlab.widgets.machinery.scene import Scene, button, menu, number, player
-from clusterlab.widgets.machinery.source import Source
-from clusterlab.widgets.machinery.state import Stepping, gesture
-from clusterlab.widgets.machinery.widget import Widget
+from clusterlab.tables.types import Table
+from clusterlab.widgets.base.scene import Scene, button, menu, number, player
+from clusterlab.widgets.base.setting import Setting
+from clusterlab.widgets.base.state import Stepping, gesture
+from clusterlab.widgets.base.widget import Widget
+from clusterlab.widgets.states.canvas import HINTS, MOST_DRAWN, Canvas
+from clusterlab.widgets.states.source import Source
 
 MOST_GROUPS = 10
 ATTEMPTS = 20
-STARTS_FOR_RESULTS = 10  # as cl.kmeans makes
 MODELS = {
     "trace": "k-means: trace",
     "determinant": "k-means: determinant",
@@ -35,8 +37,6 @@ MODELS = {
 
 
 class Partitioner(Canvas, Stepping):
-    """`.fit` is the whole run; `.groups` the step on screen; `.table` the points as edited."""
-
     SETTINGS = (*Canvas.SETTINGS, "k", "criterion", "start", "seed", "step")
 
     k: int = 3
@@ -67,8 +67,6 @@ class Partitioner(Canvas, Stepping):
             # Someone who is looking at the answer wants the new answer.
             step = self.step if "step" in given else -1 if old.step == old.last_step else 0
             state = replace(state._rerun(given), step=step)
-            if state.fixed and state.criterion == "trace" and not {"seed", "seeds"} & {*given}:
-                return state.restart(STARTS_FOR_RESULTS - 1)  # these groups may be exported
         step = whole_number("step", state.step, -1, state.last_step) if state.fit else 0
         return replace(state, step=step % (state.last_step + 1))
 
@@ -190,28 +188,162 @@ class Partitioner(Canvas, Stepping):
         return self.set(seeds=frozen(seeds))
 
 
+class PartitionerWidget(Widget):
+    """A run of k-means or of a mixture, step by step. `step_kmeans` makes one.
+
+    Attributes
+    ----------
+    dataset, standardize, transform, k, criterion, start, seed, step, tool
+        The settings, as in `step_kmeans`. Assign to one, and the picture follows.
+    fit : KMeans or Mixture
+        The whole run.
+    groups : Series
+        Each specimen's group at the step on screen.
+    table : DataFrame
+        The points, as you have edited them.
+    """
+
+    dataset = Setting[str](help='"table", "empty", or a name from `datasets.simulated`.')
+    standardize = Setting[bool](help="Whether every variable is given the same spread.")
+    transform = Setting[str | None](help="What is done to the values first, as in `distances`.")
+    k = Setting[int](help="The number of groups.")
+    criterion = Setting[str](help='"trace", "determinant", "wilks" or "mixture".')
+    start = Setting[str | Table](help="How the seeds are chosen, as in `kmeans`.")
+    seed = Setting[int](help="For the random numbers.")
+    step = Setting[int](help="The step on screen. Set it to -1 for the last.")
+    tool = Setting[str](help='What a click does: "select", "add", "move" or "erase".')
+
+    @property
+    def fit(self) -> KMeans | Mixture | None:
+        """The whole run. None while a drawing has too few points."""
+        return self.state.fit
+
+    @property
+    def groups(self) -> pd.Series:
+        """Each specimen's group at the step on screen, or 0 if it has none yet."""
+        return self.state.groups
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """The points, as you have edited them."""
+        return self.state.table
+
+    def forward(self) -> None:
+        """Take the next step."""
+        self._do("forward")
+
+    def back(self) -> None:
+        """Undo the last step."""
+        self._do("back")
+
+    def finish(self) -> None:
+        """Go to the end of the run."""
+        self._do("finish")
+
+    def restart(self, starts: int = 1) -> None:
+        """Run from new seeds so many times. After several, the best run is shown."""
+        self._do("restart", whole_number("starts", starts, 1, 10_000))
+
+    def add_point(self, x: float, y: float) -> None:
+        """Add a specimen, if there are two variables and they are not scaled."""
+        self._do("add_point", x, y)
+
+
+@with_shared_help
 def step_kmeans(
-    table: Any = "blobs",
+    table: str | Table = "blobs",
     k: int = 3,
     criterion: str = "trace",
-    start: Any = "specimens",
+    start: str | Table = "specimens",
     seed: int = 0,
     *,
     standardize: bool = False,
     transform: str | None = None,
     step: int = 0,
-) -> Widget:
-    """Watch k-means on a table, or on a simulated set named as in `datasets.simulated`,
-    or on "empty" to draw your own points.
+) -> PartitionerWidget:
+    """Watch k-means one step at a time, from seeds that you can drag.
 
-    `step=-1` starts at the end.
+    Lesson 06 teaches it. With two unscaled variables you can add, move and erase points.
+
+    Parameters
+    ----------
+    table : table or str
+        Your own; a name from `datasets.simulated`; or "empty", to draw the points yourself.
+    k : int
+        The number of groups, from 1 to 10.
+    criterion : str
+        "trace", "determinant" or "wilks", as in `kmeans`; or "mixture".
+    start : str or list
+        "specimens", "random", "k-means++" or "accretion"; or k specimens' names, or k centres.
+    $seed
+    $standardize
+    $transform
+    step : int
+        The step to show at first, or -1 for the last.
+
+    Returns
+    -------
+    PartitionerWidget
+        Its `.fit` is the whole run, and its `.groups` those of the step on screen.
+
+    Examples
+    --------
+    >>> run = cl.step_kmeans("blobs", k=3)
+    >>> run.finish()
+    >>> run.groups.nunique()
+    3
     """
     own = None if isinstance(table, str) else Source(table, "This widget", MOST_DRAWN)
-    state, dataset = Partitioner(own_table=own), "table" if own else table
-    options = {"dataset": dataset, "standardize": standardize, "transform": transform}
-    return Widget(state.set(k=k, criterion=criterion, start=start, seed=seed, step=step, **options))
+    options = {
+        "dataset": "table" if own else table,
+        "standardize": standardize,
+        "transform": transform,
+    }
+    state = Partitioner(own_table=own)
+    return PartitionerWidget(
+        state.set(k=k, criterion=criterion, start=start, seed=seed, step=step, **options)
+    )
 
 
-def step_mixture(table: Any = "overlapping", k: int = 2, **options: Any) -> Widget:
-    """Watch EM fit a Gaussian mixture. The options are those of `step_kmeans`."""
-    return step_kmeans(table, k, "mixture", **{"start": "k-means++", **options})
+@with_shared_help
+def step_mixture(
+    table: str | Table = "overlapping",
+    k: int = 2,
+    *,
+    start: str | Table = "k-means++",
+    seed: int = 0,
+    standardize: bool = False,
+    transform: str | None = None,
+    step: int = 0,
+) -> PartitionerWidget:
+    """Watch a Gaussian mixture being fitted, one step at a time.
+
+    Lesson 08 teaches it.
+
+    Parameters
+    ----------
+    table : table or str
+        Your own; a name from `datasets.simulated`; or "empty", to draw the points yourself.
+    k : int
+        The number of groups, from 1 to 10.
+    start : str or list
+        "k-means++", "specimens" or "random"; or k specimens' names, or k centres.
+    $seed
+    $standardize
+    $transform
+    step : int
+        The step to show at first, or -1 for the last.
+
+    Returns
+    -------
+    PartitionerWidget
+        Its `.fit` is the whole run, and its `.groups` those of the step on screen.
+
+    Examples
+    --------
+    >>> cl.step_mixture("overlapping", step=-1).fit.probabilities.shape[1]
+    2
+    """
+    return step_kmeans(
+        table, k, "mixture", start, seed, standardize=standardize, transform=transform, step=step
+    )

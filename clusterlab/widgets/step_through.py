@@ -3,24 +3,27 @@
 from collections.abc import Collection, Hashable, Mapping
 from dataclasses import replace
 from itertools import combinations
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from clusterlab.arrays import ROUNDING
+from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, whole_number, yes_or_no
 from clusterlab.plots.layouts.stages import merge_stage, split_stage
 from clusterlab.prose import narration
 from clusterlab.prose.python import Namer
 from clusterlab.prose.words import count
 from clusterlab.tables.observations import position
+from clusterlab.tables.types import Data, LinkageChoice, MetricChoice
 from clusterlab.trees.methods import Method, unordered
-from clusterlab.widgets.machinery.scene import NOTHING, Scene, player, toggle
-from clusterlab.widgets.machinery.source import Source
-from clusterlab.widgets.machinery.state import MOST_CLICKED, Click, Stepping, gesture
-from clusterlab.widgets.machinery.tree_states import Growing
-from clusterlab.widgets.machinery.widget import Widget
+from clusterlab.widgets.base.scene import NOTHING, Scene, player, toggle
+from clusterlab.widgets.base.setting import Setting
+from clusterlab.widgets.base.state import MOST_CLICKED, Click, Stepping, gesture
+from clusterlab.widgets.base.tree_widgets import TreeWidget
+from clusterlab.widgets.states.source import Source
+from clusterlab.widgets.states.tree_states import Growing
 
 MOST_SPECIMENS = 200
 
@@ -48,7 +51,7 @@ class Stepper(Growing, Stepping):
         return self.tree_code(name) + (f".steps[{self.step - 1}]" if self.step else ".distances")
 
     def scene(self) -> Scene:
-        tree, step, splits = self.tree, self.step, self.tree.made_by.splits
+        tree, step, splits = self.tree, self.step, self.tree.family.top_down
         stage = split_stage if splits else merge_stage
         narrate = narration.after_split if splits else narration.after_merge
         explanation, working = narrate(tree, step)
@@ -71,10 +74,10 @@ class Stepper(Growing, Stepping):
     def clicks(self) -> list[Click]:
         if not self.predict:
             return []
-        groups = self.tree.nodes_after(0 if self.tree.made_by.splits else self.step)
+        groups = self.tree.nodes_after(0 if self.tree.family.top_down else self.step)
         firsts = sorted(np.unique(groups, return_index=True)[1].tolist())
         pairs = [("matrix", [i], [j]) for i, j in combinations(firsts[:MOST_CLICKED], 2)]
-        if self.step < self.last_step and not self.tree.made_by.splits:
+        if self.step < self.last_step and not self.tree.family.top_down:
             right = sorted(self.tree.first_rows[self.tree.children[self.step]].tolist())
             pairs.insert(0, ("matrix", right[:1], right[1:]))
         return pairs
@@ -93,7 +96,7 @@ class Stepper(Growing, Stepping):
     def _judged(self, row: int, other: int) -> Self:
         if self.step == self.last_step:
             raise InputError("The tree is complete. Go back to pick again.")
-        judge = self._judge_split if self.tree.made_by.splits else self._judge_merge
+        judge = self._judge_split if self.tree.family.top_down else self._judge_merge
         feedback, right = judge(row, other)
         return replace(self.set(step=self.step + right), feedback=feedback)
 
@@ -121,18 +124,77 @@ class Stepper(Growing, Stepping):
         return narration.of_pick(step, pair, distance, right, as_close), as_close
 
 
+class StepperWidget(TreeWidget):
+    """A tree being built, one merge at a time. `step_through` makes one.
+
+    Attributes
+    ----------
+    method, neighbours, metric, standardize, transform, step, predict
+        The settings, as in `step_through`. Assign to one, and the picture follows.
+    tree : Tree
+        The finished tree.
+    """
+
+    step = Setting[int](help="The number of merges, or splits, made so far.")
+    predict = Setting[bool](help="Whether you pick each merge yourself.")
+
+    def forward(self) -> None:
+        """Make the next merge."""
+        self._do("forward")
+
+    def back(self) -> None:
+        """Undo the last merge."""
+        self._do("back")
+
+    def pick(self, first: Hashable, second: Hashable) -> None:
+        """Propose that the groups which hold these two specimens merge next."""
+        self._do("pick", first, second)
+
+
+@with_shared_help
 def step_through(
-    table: Any,
-    method: Any = "average",
+    table: Data,
+    method: LinkageChoice = "average",
     *,
-    metric: Any = None,
+    metric: MetricChoice = None,
     standardize: bool = False,
     transform: str | None = None,
     step: int = 0,
     predict: bool = False,
     neighbours: int = 5,
-) -> Widget:
-    """Build a tree one merge at a time. With `predict`, you pick each merge yourself."""
+) -> StepperWidget:
+    """Build a tree one merge at a time, with the arithmetic on show.
+
+    Lesson 02 teaches it.
+
+    Parameters
+    ----------
+    table : table or Distances
+        With a row for each specimen, and at most 200.
+    method : str or function
+        A linkage, as in `linkage`; or "divisive" or "density".
+    $metric
+    $standardize
+    $transform
+    step : int
+        The number of merges to start after.
+    predict : bool
+        Whether you pick each merge yourself, by a click on the matrix.
+    $neighbours
+
+    Returns
+    -------
+    StepperWidget
+
+    Examples
+    --------
+    >>> stepper = cl.step_through([0, 1, 3], "single")
+    >>> stepper.forward()
+    >>> stepper.status
+    'Merge 1: #0 joins #1 at 1.000 · 2 groups'
+    """
     state = Stepper(source=Source(table, "The stepper", MOST_SPECIMENS))
     options = {"metric": metric, "standardize": standardize, "transform": transform, "step": step}
-    return Widget(state.set(method=method, neighbours=neighbours, predict=predict, **options))
+    return StepperWidget(
+        state.set(method=method, neighbours=neighbours, predict=predict, **options)
+    )

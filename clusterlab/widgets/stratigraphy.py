@@ -6,30 +6,31 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError
 from clusterlab.plots.layouts.cores import diagram_plate
+from clusterlab.prose.tables import of_totals
 from clusterlab.prose.words import count
 from clusterlab.reading.columns import in_order
 from clusterlab.reading.headings import AGES, is_depth, says_only
 from clusterlab.tables.cores import depths_of
 from clusterlab.tables.observations import as_frame
+from clusterlab.tables.types import Groups, MetricChoice, Table
 from clusterlab.trees.cuts import k_by_rule
-from clusterlab.widgets.machinery.scene import Scene, number
-from clusterlab.widgets.machinery.source import Source
-from clusterlab.widgets.machinery.tree_states import Cutting
-from clusterlab.widgets.machinery.widget import Widget
+from clusterlab.widgets.base.scene import Scene, number
+from clusterlab.widgets.base.tree_widgets import CutWidget
+from clusterlab.widgets.states.source import Source
+from clusterlab.widgets.states.tree_states import Cutting
 
 MOST_LEVELS = 2000
 
 
 class Stratigraphy(Cutting):
-    NOUN = "zone"
-
     depths: pd.Series | None = None  # None for those that the table itself gives
 
     def settled(self, old: Self, given: Collection[str]) -> Self:
         state = super().settled(old, given)
-        if not state.tree.made_by.in_order:
+        if not state.tree.family.keeps_order:
             raise InputError("A pollen diagram keeps the levels in order. Set Linkage to CONISS.")
         return state
 
@@ -42,10 +43,10 @@ class Stratigraphy(Cutting):
                 number("k", "Zones", self.k, 1, len(self.tree)),
                 *self.rule_buttons(),
             ],
-            plate=diagram_plate(core, depths, self.tree, self.k, self.cut_height),
+            plate=diagram_plate(core, depths, self.dendrogram, self.colouring),
             line=self.phenon_line(),
             status=f"the broken stick gives {count(k_by_rule(self.tree, 'broken_stick'), 'zone')}",
-            explanation=self.notes(),
+            explanation=[*self.notes(), *of_totals(core)],
             hint="Drag the phenon line. Each thin bar is a level that was counted.",
         )
 
@@ -56,20 +57,62 @@ def _depth_column(core: pd.DataFrame) -> Any:
     return next(iter(depths + ages), None)
 
 
+class StratigraphyWidget(CutWidget):
+    """A pollen diagram, with zones that follow the phenon line. `stratigraphy` makes one.
+
+    Attributes
+    ----------
+    metric, standardize, transform, k, cut_height
+        The settings, as in `explore`. Assign to one, and the picture follows.
+    tree : Tree
+    groups : Series
+        Each level's zone, as on screen.
+    """
+
+
+@with_shared_help
 def stratigraphy(
-    core: Any,
-    depths: Any = None,
+    core: Table,
+    depths: str | Groups | None = None,
     *,
-    metric: Any = "hellinger",
+    metric: MetricChoice = "hellinger",
     transform: str | None = None,
     k: int | None = None,
-) -> Widget:
-    """A core's pollen diagram and CONISS tree, cut by the broken stick unless you give `k`.
+) -> StratigraphyWidget:
+    """Draw a core's pollen diagram beside its CONISS tree, and divide it into zones.
 
-    `depths` is a column's name, or a depth or age for each level. By default they are those that
-    `read_table` found, those in a column headed depth or age, or those in the rows' names.
+    Lesson 10 teaches it. The 14 taxa that rise highest are drawn, as percentages of the whole
+    row. Each level is a bar, and a step of over three times the usual one is left blank.
+
+    Parameters
+    ----------
+    core : table
+        With a row for each level, in order, and a column for each taxon.
+    depths : str or list, optional
+        A column's name, or a depth or age for each level. By default they are those that
+        `read_table` found, those in a column headed depth or age, or those in the rows' names.
+    metric : str
+        "hellinger" or "euclidean".
+    $transform
+    k : int, optional
+        The number of zones to start with. By default the broken stick decides.
+
+    Returns
+    -------
+    StratigraphyWidget
+        Its `.tree` and `.groups` give what is on screen.
+
+    Examples
+    --------
+    >>> cl.stratigraphy(cl.datasets.pollen_core(), k=4).groups.nunique()
+    4
     """
-    frame = as_frame(core)
+    frame, found = _with_depths_apart(as_frame(core), depths)
+    state = Stratigraphy(source=Source(frame, "A pollen diagram", MOST_LEVELS), depths=found)
+    return StratigraphyWidget(state.set(method="coniss", metric=metric, transform=transform, k=k))
+
+
+def _with_depths_apart(frame: pd.DataFrame, depths: Any) -> tuple[pd.DataFrame, pd.Series]:
     if depths is None and "depths" not in frame.attrs:
         depths = _depth_column(frame)
     if depths is not None and not np.ndim(depths):
@@ -79,6 +122,4 @@ def stratigraphy(
         if not in_order(levels.to_numpy()):
             frame = frame.iloc[levels.to_numpy().argsort()]
         frame, depths = frame.drop(columns=depths), frame[depths]
-    source = Source(frame, "A pollen diagram", MOST_LEVELS)
-    state = Stratigraphy(source=source, depths=depths_of(frame, depths))
-    return Widget(state.set(method="coniss", metric=metric, transform=transform, k=k))
+    return frame, depths_of(frame, depths)

@@ -31,7 +31,7 @@ SETTINGS = {
     "docmanager-extension/plugin": {"autosave": False},
 }
 LATE = """import time
-from clusterlab.widgets.machinery.widget import Widget
+from clusterlab.widgets.base.widget import Widget
 def late(*arguments, operate=Widget.operate, **options):
     time.sleep(0.5)
     operate(*arguments, **options)

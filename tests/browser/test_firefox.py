@@ -11,6 +11,7 @@ from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 
 import clusterlab as cl
+from clusterlab.widgets.pages.embedding import whole_page
 from tests.browser.lab import OPEN_AND_RUN, free_port, serve, write_notebook
 
 FIREFOX = os.environ.get("FIREFOX") or shutil.which("firefox-esr") or shutil.which("firefox")
@@ -75,7 +76,8 @@ def test_upload_drag_switch_and_download(firefox, tmp_path):
 
 def test_a_saved_page_from_a_file(firefox, tmp_path):
     (page := tmp_path / "page.html").write_text(
-        cl.explore(TWENTY).to_html(seconds=1e-9, routes=[[("method",)]]), encoding="utf-8"
+        whole_page(cl.explore(TWENTY).state, None, seconds=1e-9, routes=[[("method",)]]),
+        encoding="utf-8",
     )
     firefox.navigate(page.as_uri())
     status = firefox.find_element(By.CSS_SELECTOR, ".cl-status")

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 import clusterlab as cl
 from clusterlab.commands import launch as cli
 from clusterlab.course.lessons import originals
+from clusterlab.widgets.pages.embedding import whole_page
 from tests.browser.test_access import AXE, SERIOUS
 
 TWENTY, FIVE = cl.datasets.trilobites(), cl.datasets.five_trilobites()
@@ -30,7 +31,7 @@ def show(page, tmp_path):
     def show(widget, *route):
         """Only the route is recorded, so that nothing depends on the machine's speed."""
         (file := tmp_path / "page.html").write_text(
-            widget.to_html(seconds=1e-9, routes=[route]), encoding="utf-8"
+            whole_page(widget.state, None, seconds=1e-9, routes=[route]), encoding="utf-8"
         )
         page.goto(file.as_uri())
         return page.locator(".cl-status")

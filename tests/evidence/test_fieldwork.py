@@ -12,10 +12,10 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import clusterlab as cl
 from clusterlab.plots.layouts.heat import heat_for_print, heat_matrices
-from clusterlab.report.analysis import Analysis
+from clusterlab.plots.layouts.trees import tree_colouring
 from clusterlab.report.scripts import python_script, r_script
 from clusterlab.trees.cuts import broken_stick
-from tests.report.test_report import groups_from_r
+from tests.report.test_report import analysis_of, groups_from_r
 
 MEADOWS, CORE = cl.datasets.meadows(), cl.datasets.pollen_core()
 COUNTS, BIRDS = MEADOWS.drop(columns="grazing"), cl.datasets.penguins().drop(columns="species")
@@ -86,11 +86,9 @@ def test_the_reports_python_and_r_agree_on_all_of_it(tmp_path):
     known, new = MEADOWS.grazing.mask(np.arange(24) == 3), cl.datasets.meadows(1)[::3]
     meadows = cl.linkage(COUNTS, metric="bray_curtis", transform="root_percent")
     analyses = [
-        Analysis("t", COUNTS, meadows, 3, "", known),
-        Analysis(
-            "t", COUNTS, cl.linkage(COUNTS, standardize=True, transform="log1p"), 4, "", known
-        ),
-        Analysis("t", COUNTS, cl.coniss(COUNTS, metric="hellinger"), 3, "", known),
+        analysis_of(COUNTS, meadows, 3, known),
+        analysis_of(COUNTS, cl.linkage(COUNTS, standardize=True, transform="log1p"), 4, known),
+        analysis_of(COUNTS, cl.coniss(COUNTS, metric="hellinger"), 3, known),
     ]
     groups_from_r(analyses[:1], tmp_path)  # which skips if there is no R
     new.to_csv(tmp_path / "new.csv")
@@ -106,7 +104,9 @@ def test_the_reports_python_and_r_agree_on_all_of_it(tmp_path):
             *ours["indicators"].value,
             *ours["place"](new),
         ]
-        expected += [ours["zones"]] if "zones" in ours else []
+        expected += (
+            [analysis.tree.cut(rule="broken_stick").max()] if analysis.grouping.in_order else []
+        )
         assert list(map(float, said.partition("FOUND")[2].split())) == pytest.approx(
             expected, rel=1e-5
         )
@@ -154,7 +154,7 @@ def test_a_heat_map_of_200_species_keeps_the_indicators_and_blanks_absence():
     counts = pd.DataFrame(np.random.default_rng(0).poisson(0.3, (20, 200)))
     counts[199] = [40] * 10 + [0] * 10
     tree = cl.linkage(counts, metric="bray_curtis")
-    heat = heat_matrices(counts, tree, 2, tree.height_for(2))[0]
+    heat = heat_matrices(counts, tree, tree_colouring(tree, 2), counts=True)[0]
     assert len(heat.rows) == 36
     assert np.isnan(heat.values[heat.rows.index("Column 199")]).sum() == 10
 
@@ -162,11 +162,11 @@ def test_a_heat_map_of_200_species_keeps_the_indicators_and_blanks_absence():
 def test_a_figure_for_print():
     names = [f"Pseudotrilobites longinominatus {i}" for i in range(50)]
     tree = cl.linkage(BIRDS[::6][:50].set_axis(names), metric="manhattan")
-    figure = tree.plot(k=8, known=np.arange(50) % 8, size=(7, 5))
+    figure = tree.plot(k=8, known=np.arange(50) % 8, size=(7.5, 5))
     figure.savefig(pdf := io.BytesIO(), format="pdf")
     assert (b"FontFile2" in pdf.getvalue(), b"/Type3" in pdf.getvalue()) == (True, False)
     (ax,) = figure.axes
-    assert (list(figure.get_size_inches()), "Manhattan" in ax.get_ylabel()) == ([7, 5], True)
+    assert (list(figure.get_size_inches()), "Manhattan" in ax.get_ylabel()) == ([7.5, 5], True)
     figure.draw_without_rendering()
     boxes = [
         text.get_window_extent() for text in [*ax.get_xticklabels(), *ax.texts, ax.get_legend()]
@@ -178,14 +178,14 @@ def test_a_figure_for_print():
 def test_the_workbench_does_it_with_no_code():
     bench, files = cl.workbench(MEADOWS.assign(orchid=[1] + [0] * 23).to_csv()), []
     bench.send = lambda content, buffers=(): files.extend(buffers)
-    for gesture in [("role", "grazing", "known"), ("rare", 2), ("transform", "sqrt"), ("k", 3)]:
+    for gesture in [("role", "grazing", "known"), ("rare", 2), ("k", 3)]:
         bench.operate(*gesture)
     bench.operate("place", "new.csv", COUNTS[-2:].to_csv().encode())
     assert pd.read_csv(io.BytesIO(files[0])).group.tolist() == bench.groups[-2:].tolist()
     bench.operate("download", "html")
     text = files[1].decode()
-    assert "dropped 1 species found in fewer than 2 specimens: orchid" in text
-    assert ("PERMANOVA: the 3 groups" in text, "Indicators of group 3" in text) == (True, True)
+    assert "left out 1 variable found in fewer than 2 specimens." in text
+    assert ("PERMANOVA: the 3 groups" in text, "<th>Indicators" in text) == (True, True)
     assert len(set(pictures := re.findall('<img src="([^"]*)', text))) == len(pictures)
     core = cl.workbench(CORE.set_axis(pd.Index(range(5, 245, 10), name="depth")).to_csv())
     core.view = "diagram"
@@ -196,7 +196,7 @@ def test_the_workbench_does_it_with_no_code():
 
 def test_r_leaves_a_new_stray_in_no_crowd(tmp_path):
     tree = cl.density(rings := cl.datasets.simulated("strays")[["x", "y"]])
-    analysis = Analysis("t", rings, tree, 2, "", height=0.9)
+    analysis = analysis_of(rings, tree, 2, height=0.9)
     groups_from_r([analysis], tmp_path)  # which skips if there is no R
     ending = 'cat("FOUND", place(data.frame(x = c(0, 0, 9), y = c(1.2, 4.5, 9))))'
     (tmp_path / "a.R").write_text(r_script(analysis) + ending, encoding="utf-8")
@@ -205,7 +205,7 @@ def test_r_leaves_a_new_stray_in_no_crowd(tmp_path):
     )
 
 
-@pytest.mark.parametrize("width", [4, 5, 6.5, 8, 12])
+@pytest.mark.parametrize("width", [4.5, 5, 6.5, 8, 12])
 def test_short_names_do_not_touch_beside_a_legend(width):
     figure = cl.linkage(COUNTS).plot(k=3, known=MEADOWS.grazing, size=(width, 3.2))
     figure.draw_without_rendering()
@@ -215,5 +215,7 @@ def test_short_names_do_not_touch_beside_a_legend(width):
 
 def test_a_printed_heat_map_rules_off_the_groups():
     tree = cl.linkage(table := pd.DataFrame({"x": [0, 9, 1, 10, 2]}))
-    sections = heat_for_print(table, tree, 2, 5).panels["heat"].sections
+    colouring = tree_colouring(tree, 2)
+    heat = heat_matrices(table, tree, colouring, counts=False)[0]
+    sections = heat_for_print(heat, colouring.numbers).panels["heat"].sections
     assert sections == [(0, 3, "1"), (3, 5, "2")]

@@ -61,7 +61,7 @@ def test_kind_shape_and_start(file, kind, shape):
     assert cl.read_table(MEANINGS / file).attrs["kind"] == kind
     bench = cl.workbench(MEANINGS / file)
     assert bench.table.shape == shape
-    assert bench.cut.standardize == (kind == "measurements")
+    assert bench.standardize == (kind == "measurements")
     assert (bench.tree.method == "coniss") == (kind == "core")
 
 
@@ -178,15 +178,15 @@ def test_blanks_in_a_core_are_first_offered_as_zeros():
     (menu,) = (each for each in bench.scene.above.controls if each.name == "missing")
     assert menu.options[1][0] == "zero"
     bench.operate("missing", "zero")
-    assert (bench.tree.method, bench.cut.metric) == ("coniss", "hellinger")
+    assert (bench.tree.method, bench.metric) == ("coniss", "hellinger")
 
 
 def test_an_empty_site_is_named_left_out_and_can_be_brought_back():
     bench = cl.workbench(MEADOWS.to_csv() + "Car park" + ",0" * 10)
     assert "line 26 (Car park)" in " ".join(bench.scene.above.explanation)
-    assert (len(bench.table), bench.cut.metric) == (24, "bray_curtis")
+    assert (len(bench.table), bench.metric) == (24, "hellinger")
     bench.operate("row", 26, True)
-    assert (len(bench.table), bench.cut.transform) == (25, "sqrt")
+    assert (len(bench.table), bench.transform) == (25, "sqrt")
 
 
 def test_birds_with_misleading_names_stay():
@@ -207,8 +207,8 @@ def test_the_kind_can_be_chosen(kind):
     assert cl.read_table(MEADOWS.to_csv(), kind=kind).attrs["kind"] == kind
     bench = cl.workbench(MEADOWS.to_csv())
     bench.operate("kind", kind)
-    starts = {"measurements": "euclidean", "counts": "bray_curtis", "core": "hellinger"}
-    assert bench.cut.metric == starts[kind]
+    starts = {"measurements": "euclidean", "counts": "hellinger", "core": "hellinger"}
+    assert bench.metric == starts[kind]
 
 
 def test_what_a_workbook_hides_is_noted_and_can_be_had():

@@ -1,22 +1,38 @@
 """One new entry in a registry must be enough."""
 
 import html
+from functools import partial
 
 import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
 import clusterlab as cl
-from clusterlab.report.analysis import Analysis
+from clusterlab.partitions.methods import PARTITIONS, Partition
 from clusterlab.report.page import report
 from clusterlab.report.scripts import python_script
+from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.metrics import METRICS, Metric
+from clusterlab.tables.nearest import by_nearest
 from clusterlab.tables.transforms import TRANSFORMS, Transform
 from clusterlab.trees.methods import METHODS, Method
-from tests.report.test_report import groups_from_r
+from tests.report.test_report import analysed, analysis_of, groups_from_r
 
 TWENTY = cl.datasets.trilobites()
 OPTIONS = {"metric": "canberra", "transform": "cube_root"}
+
+
+def nearest_founder(d, k, seed):
+    """The first k specimens each found a group."""
+    numbers = 1 + d.square()[:k].argmin(axis=0)
+    return Grouping(
+        numbers=numbers,
+        data=d,
+        words=f"The first {k} specimens founded the groups.",
+        python=f"founded(table, {k}).grouping",
+        r=f"groups <- apply(m[, 1:{k}], 1, which.min)",
+        place=partial(by_nearest, d.points, numbers),
+    )
 
 
 def flexible(merge):
@@ -49,7 +65,14 @@ def new_entries(monkeypatch):
         "a blend",
         "0.625 * (ac + bc) - 0.25 * ab",
     )
-    for registry, entry in [(METRICS, metric), (TRANSFORMS, transform), (METHODS, method)]:
+    partition = Partition("founders", "Founders", nearest_founder)
+    entries = [
+        (METRICS, metric),
+        (TRANSFORMS, transform),
+        (METHODS, method),
+        (PARTITIONS, partition),
+    ]
+    for registry, entry in entries:
         monkeypatch.setitem(registry, entry.name, entry)
 
 
@@ -107,13 +130,27 @@ def test_the_bootstrap():
 
 
 def test_the_report_with_its_python_and_r(tmp_path):
-    analysis = Analysis("t", TWENTY, cl.linkage(TWENTY, "flexible", **OPTIONS), 5, "")
+    analysis = analysis_of(TWENTY, cl.linkage(TWENTY, "flexible", **OPTIONS), 5)
     page = html.unescape(report(analysis).decode())
     assert "their cube roots" in page
-    assert "Flexible linkage on Canberra distances" in page
+    assert "measured by Canberra distance. A tree was built by Flexible linkage" in page
     exec(python_script(analysis), scope := {})
     assert (
         groups_from_r([analysis], tmp_path)
         == [scope["groups"].tolist()]
         == [analysis.groups.tolist()]
     )
+
+
+def test_a_partition_is_in_the_workbench_how_many_the_command_and_the_report(tmp_path):
+    expected = nearest_founder(cl.distances(TWENTY, "manhattan"), 4, 0).numbers.tolist()
+    TWENTY.to_csv(file := tmp_path / "t.csv")
+    bench = cl.workbench(file)
+    (menu,) = (each for each in bench.scene.controls if each.name == "groups_from")
+    assert ("founders", "Founders") in menu.options
+    bench.set(metric="manhattan", standardize=False, k=4, groups_from="founders")
+    scores = cl.how_many(TWENTY, "founders", metric="manhattan", k=4)
+    analysis = analysed(file, "--method", "founders", "--metric", "manhattan", "-k", "4")
+    assert [each.groups.tolist() for each in (bench, scores, analysis)] == [expected] * 3
+    assert "The first 4 specimens founded the groups." in report(analysis).decode()
+    assert groups_from_r([analysis], tmp_path) == [expected]

@@ -13,8 +13,12 @@ import clusterlab as cl
 from clusterlab.commands import launch as cli
 from clusterlab.commands.report import analyse, intake_from, parser
 from clusterlab.plots.layouts.evidence import verdict_plate
-from clusterlab.plots.layouts.trees import tree_grouping
-from clusterlab.report.analysis import Analysis, memberships
+from clusterlab.plots.layouts.trees import tree_colouring
+from clusterlab.report.analysis import Analysis
+from clusterlab.report.first_answer import Answer
+from clusterlab.report.memberships import memberships
+from clusterlab.report.methods import methods
+from clusterlab.report.page import report
 from clusterlab.report.scripts import python_script, r_script
 from clusterlab.tables.metrics import METRICS
 from clusterlab.trees.methods import METHODS
@@ -53,8 +57,14 @@ CASES = [
     (AWKWARD.set_axis(["a\x01b", "c\u202ed", "e\x00", "f\ng", "\U0001f41a"]), "single", {}),
     (AWKWARD, "single", {}),
 ]
+
+
+def analysis_of(table, tree, k, known=None, height=None):
+    return Analysis("t", table, Answer(tree, k, height or tree.height_for(k), ""), known)
+
+
 ANALYSES = [
-    Analysis("t", table, tree, tree.nearest_k(k), "")
+    analysis_of(table, tree, tree.nearest_k(k))
     for table, method, options in CASES
     for tree in [METHODS[method].build(cl.distances(table, **options))]
     for k in (3, len(table) // 2)
@@ -68,11 +78,15 @@ def test_the_python_gives_the_same_groups():
         assert list(scope["groups"].index) == list(map(str, analysis.table.index))
 
 
-def groups_from_r(analyses, tmp_path):
+def need_r():
     if not shutil.which("Rscript"):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(
             "this test needs R, with its cluster package"
         )
+
+
+def groups_from_r(analyses, tmp_path):
+    need_r()
     script = "".join(r_script(analysis) + 'cat("GROUPS", groups, "\\n")\n' for analysis in analyses)
     (tmp_path / "all.R").write_text(script, encoding="utf-8")
     output = subprocess.check_output(
@@ -106,7 +120,7 @@ def test_the_command_writes_one_whole_page(tmp_path):
         "too few specimens",
         "natural logarithms",
         "not standardized",
-        "UPGMA",
+        "Ward linkage",
         "3 groups",
     ]:
         assert words in html.unescape(text)
@@ -114,7 +128,7 @@ def test_the_command_writes_one_whole_page(tmp_path):
         html.unescape(re.search(r'<pre id="python".*?>(.*?)</pre>', text, re.DOTALL)[1]),
         scope := {},
     )
-    assert scope["groups"].equals(cl.linkage(AWKWARD, transform="log").cut(k=3))
+    assert scope["groups"].equals(cl.linkage(AWKWARD, "ward", transform="log").cut(k=3))
     page.write_text("mine")
     with pytest.raises(SystemExit, match="--overwrite"):
         cli.main(arguments)
@@ -148,14 +162,12 @@ def test_memberships_run_no_formula_and_read_back_whole():
 
 def test_the_verdict_and_the_tree_give_one_account():
     penguins = cl.datasets.penguins().iloc[::3, 1:]
-    raw = Analysis("t", penguins, cl.linkage(penguins), 2, "")
-    assert "not standardized" in raw.methods
+    raw = analysis_of(penguins, cl.linkage(penguins), 2)
+    assert "not standardized" in methods(raw).paragraph
     assert "Based on: Euclidean distances." in str(raw.verdict)
-    scaled = Analysis("t", penguins, cl.linkage(penguins, "ward", standardize=True), 3, "")
-    found = scaled.verdict_beside_tree.groups
-    assert sorted(set(found)) == [3, 4]  # the Gentoos are the tree's group 3; the rest are new
-    assert (found == 3).equals(scaled.groups == 3)
-    assert scaled.new_groups == {4: [1, 2]}
+    scaled = analysis_of(penguins, cl.linkage(penguins, "ward", standardize=True), 3)
+    assert "the verdict supports another division, into 2 groups" in scaled.standing.sentence
+    assert "Groups 1 and 2 are" not in report(scaled).decode()  # which would be other groups
 
 
 KINDS = ROOT / "tests/data/inputs/real-kinds"
@@ -167,13 +179,15 @@ def analysed(file, *flags):
 
 
 def test_the_command_starts_from_what_suits_the_table(tmp_path):
-    cl.datasets.penguins().to_csv(file := tmp_path / "penguins.csv")
+    cl.datasets.penguins()[::6].to_csv(file := tmp_path / "penguins.csv")
     assert analysed(file).recipe.standardize
     assert analysed(file, "--method", "ward").recipe.standardize
     assert not analysed(file, "--no-standardize").recipe.standardize
     assert analysed(KINDS / "core_infill.csv").tree.method == "coniss"
-    assert analysed(KINDS / "core_depths.csv").recipe.metric.name == "bray_curtis"
-    assert analysed(KINDS / "core_depths.csv", "--method", "ward").recipe.metric.name == "hellinger"
+    counts = KINDS / "core_depths.csv"
+    assert analysed(counts).recipe.metric.name == "hellinger"
+    assert analysed(counts, "--method", "average").recipe.metric.name == "bray_curtis"
+    assert analysed(counts, "--metric", "bray_curtis").tree.method == "average"
 
 
 def test_the_command_takes_distances_and_tables_on_their_side():
@@ -201,10 +215,10 @@ def test_the_first_flag_that_a_question_offers_answers_it(file, tmp_path):
 
 def test_a_group_has_one_colour_in_the_verdict_and_the_tree():
     table = cl.datasets.simulated("blobs")[10:][["x", "y"]]
-    analysis = Analysis("t", table, cl.linkage(table), 3, "")
-    cut = tree_grouping(analysis.tree, 3)
+    analysis = analysis_of(table, cl.linkage(table), 3)
+    cut = tree_colouring(analysis.tree, 3)
     assert (
         cut.colours.tolist() != (cut.numbers - 1).tolist()
     )  # as the verdict alone would have them
-    drawn = verdict_plate(analysis.verdict_beside_tree, cut).grouping
+    drawn = verdict_plate(analysis.verdict, cut).grouping
     assert drawn.colours.tolist() == cut.colours.tolist()

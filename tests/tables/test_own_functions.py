@@ -4,9 +4,9 @@ from hypothesis import given
 from scipy.spatial.distance import pdist
 
 import clusterlab as cl
-from clusterlab.report.analysis import Analysis
 from clusterlab.report.scripts import r_script
 from tests.reference import tied_tables
+from tests.report.test_report import analysis_of
 
 FIVE, TWENTY = cl.datasets.five_trilobites(), cl.datasets.trilobites()
 
@@ -119,5 +119,5 @@ def test_comparing_resampling_and_what_cannot_apply():
     own, ours = (cl.bootstrap(TWENTY, method, 20) for method in (np.mean, "average"))
     np.testing.assert_array_equal(own.support, ours.support)
     assert "no shares" in cl.measure(FIVE, metric=largest).scene.working[0]
-    analysis = Analysis("t", FIVE, cl.linkage(FIVE, np.median), 2, "")
-    assert r_script(analysis).startswith("# There is no R")
+    analysis = analysis_of(FIVE, cl.linkage(FIVE, np.median), 2)
+    assert r_script(analysis).count("# R has no such method") == 1

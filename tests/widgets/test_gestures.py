@@ -12,10 +12,11 @@ import traitlets
 import clusterlab as cl
 from clusterlab.reading.intake import Intake
 from clusterlab.trees.tree import top_nodes
-from clusterlab.widgets.machinery import notebook, transport
-from clusterlab.widgets.machinery.source import Source
-from clusterlab.widgets.machinery.state import State
-from clusterlab.widgets.machinery.widget import Widget
+from clusterlab.widgets.base import notebook
+from clusterlab.widgets.base.state import State
+from clusterlab.widgets.base.widget import Widget
+from clusterlab.widgets.browser import transport
+from clusterlab.widgets.states.source import Source
 from tests.reference import same_partition
 
 TWENTY, FIVE = cl.datasets.trilobites(), cl.datasets.five_trilobites()
@@ -132,6 +133,7 @@ def check_code(w, table):
 def test_every_gesture_is_answered_once_and_leaves_the_truth(name, seed, monkeypatch):
     (make, table), random = WIDGETS[name], np.random.default_rng([seed, len(name)])
     w, answers, outcomes, encode = make(table), [], set(), transport.encode
+    w.change(lambda state: state.complete())  # as the browser asks at once
     w.observe(lambda change: answers.append(change.new), "_answer")
 
     def interrupted(scene):
@@ -148,6 +150,9 @@ def test_every_gesture_is_answered_once_and_leaves_the_truth(name, seed, monkeyp
 
         assert [answer["id"] for answer in answers] == list(range(number + 1))
         assert w.state is before or not w.problem
+        if w.scene.pending:
+            w.operate("complete")
+            answers.pop()
         outcomes.add(w.problem == "Stopped." or (bool(w.problem) and "refused"))
         fresh = Widget(afresh(w.state))
         assert w._scene == fresh._scene
@@ -179,6 +184,7 @@ def previews(w):
 def test_a_preview_is_what_the_gesture_gives_and_leaves_no_trace(name):
     make, table = WIDGETS[name]
     w, changes = make(table), []
+    w.change(lambda state: state.complete())
     w.operate("metric", "nonsense")
     w.observe(changes.append)
     found = previews(w)

@@ -135,7 +135,7 @@ def test_new_seeds_get_past_a_draw_that_collapses():
     for _ in range(40):
         w.operate("restart")
         assert w.problem == ""
-        seen.add(w.seeds.tobytes())
+        seen.add(w.state.seeds.tobytes())
     assert len(seen) == 40
 
 

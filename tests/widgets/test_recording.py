@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import clusterlab as cl
-from clusterlab.widgets.machinery import transport
+from clusterlab.widgets.browser import transport
 from clusterlab.widgets.pages.recording import Recording
 from tests.widgets.test_gestures import FIVE, TWENTY, WIDGETS
 

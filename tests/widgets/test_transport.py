@@ -1,6 +1,6 @@
 import re
 
-from clusterlab.widgets.machinery import transport
+from clusterlab.widgets.browser import transport
 
 
 def test_the_joined_modules_have_no_imports_and_no_clashing_names():

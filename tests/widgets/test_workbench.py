@@ -86,7 +86,7 @@ def test_counts_and_cores_start_with_what_suits_them():
     core.operate("k", 2)
     assert (core.tree.method, core.groups.tolist()) == ("coniss", [1, 1, 1, 2, 2, 2])
     counts = cl.workbench("pond,a,b,c\nA,0,4,9\nB,3,0,8\nC,7,1,0\nD,0,2,2")
-    assert counts.cut.metric == "bray_curtis"
+    assert (counts.metric, counts.method) == ("hellinger", "ward")
 
 
 @pytest.mark.parametrize("view", ["tree", "heat", "verdict"])
@@ -119,7 +119,7 @@ def test_missing_values(choice, label, shape):
     assert "choose what to do" in bench.scene.above.prompt
     assert options(bench, "missing")[choice].startswith(label)
     bench.operate("missing", choice)
-    assert (bench.table.shape, bench.cut.metric) == (shape, "euclidean")
+    assert (bench.table.shape, bench.metric) == (shape, "euclidean")
     bench.operate("missing", "drop_columns")
     assert "too little" in bench.scene.above.question
 
@@ -190,6 +190,7 @@ def test_choosing_columns_keeps_the_explorers_choices():
 def test_transposing():
     bench = cl.workbench(cl.datasets.trilobites().add_suffix("_mm").T.to_csv())
     bench.operate("transpose", True)
+    bench.method = "average"
     assert bench.tree.cophenetic_correlation == pytest.approx(0.879, abs=1e-3)
 
 
@@ -197,11 +198,11 @@ def test_every_view_and_export(tmp_path):
     bench = cl.workbench(PENGUINS.to_csv())
     bench.operate("role", "species", "known")
     bench.operate("standardize", True)
-    for view, words in [("kmeans", "finished"), ("verdict", "evidence"), ("heat", "cophenetic")]:
+    for view, words in [("verdict", "evidence"), ("heat", "cophenetic")]:
         bench.operate("view", view)
         assert words in bench.status
     bench.operate("k", 4)
-    assert "differ from those that the verdict found" in bench.analysis.comparison
+    assert "the verdict supports another division" in bench.scene.feedback
     starts = {
         "html": b"<!doctype",
         "csv": b"\xef\xbb\xbfpenguin,group,species",
@@ -235,27 +236,24 @@ def test_the_line_is_where_it_was_put_in_every_view_and_export():
     for view in ("heat", "tree"):
         bench.view = view
         assert (bench.scene.plate.panels["tree"].line, bench.groups.max()) == (10.48, k)
-    assert list(bench.analysis.plot().axes[0].lines[0].get_ydata()) == [10.48, 10.48]
-    assert "phenon line (height 10.5)" in bench.analysis.methods
+    assert bench.state.analysis.dendrogram.line == 10.48
 
 
-@pytest.mark.parametrize(("view", "groups"), [("kmeans", 4), ("verdict", 3)])
-def test_the_csv_holds_the_groups_on_screen(view, groups):
+def test_the_verdicts_view_has_its_own_groups_and_gives_the_learners_back():
     bench = cl.workbench(PENGUINS.to_csv())
-    bench.operate("k", 3)
-    bench.operate("standardize", True)
-    bench.view = view
-    bench.operate("k", 4)
+    bench.set(k=6, view="verdict")
     saved = pd.read_csv(io.BytesIO(download(bench, "csv"))).group
-    assert (saved.max(), saved.tolist()) == (groups, bench.scene.plate.grouping.numbers.tolist())
+    assert (saved.max(), saved.tolist()) == (3, bench.scene.plate.grouping.numbers.tolist())
+    bench.view = "tree"
+    assert bench.groups.max() == 6
 
 
 def test_other_views_take_the_same_choices_or_say_why_not():
     bench = cl.workbench(cl.datasets.pollen_core().to_csv())
     bench.operate("method", "average")
     bench.operate("metric", "bray_curtis")
-    bench.operate("view", "kmeans")
-    assert (bench.view, "cannot use Bray-Curtis" in bench.problem) == ("tree", True)
+    bench.operate("groups_from", "kmeans")
+    assert (bench.groups_from, "cannot use Bray-Curtis" in bench.problem) == ("line", True)
     bench.view = "verdict"
     assert 'metric="bray_curtis"' in bench.code
 
@@ -269,7 +267,7 @@ def test_choices_are_kept_while_gaps_are_left_to_gower():
         ("role", "z", "ignored"),
     ]:
         bench.operate(*gesture)
-    assert (bench.tree.method, bench.groups.max(), bench.cut.metric) == ("single", 4, "gower")
+    assert (bench.tree.method, bench.groups.max(), bench.metric) == ("single", 4, "gower")
 
 
 @pytest.mark.parametrize("uploaded", [False, True])
@@ -327,21 +325,21 @@ def test_a_missing_code_stays_missing_until_its_own_box_is_unticked():
     bench.operate("missing", "fill")
     bench.operate("role", "pH", "measurement")
     assert bench.table.pH.tolist() == [5, 6, 7, 6]
-    bench.operate("place", "new.csv", b"name,pH,y\nE,-99,1\nF,5,9")
-    assert "row 'E', column 'pH' is missing" in bench.problem
+    bench.operate("k", 4)
+    bench.operate("place", "new.csv", b"name,pH,y\nE,-99,2\nF,5,1")
+    assert "Group 1: F. Group 2: E." in bench.scene.explanation[0]
     assert "missing_codes" in [control.name for control in bench.scene.above.controls]
     bench.operate("missing_codes", False)
     assert bench.table.pH.tolist() == [5, -99, 7, 6]
 
 
-def test_k_means_shows_the_best_of_ten_starts_for_every_k():
-    bench = cl.workbench(cl.datasets.trilobites().to_csv())
-    bench.view = "kmeans"
+def test_k_means_follows_the_number_of_groups():
+    table = cl.datasets.trilobites()
+    bench = cl.workbench(table.to_csv())
+    bench.method = "kmeans"
     for k in (3, 4, 5):
-        bench.operate("k", k)
-        run = bench.state.other
-        assert sum(ending.runs for ending in run.endings.values()) == 10
-        assert run.fit.value == pytest.approx(min(each.value for each in run.endings.values()))
+        bench.k = k
+        assert bench.groups.equals(cl.kmeans(table, k, standardize=bench.standardize).groups)
 
 
 @pytest.mark.parametrize("file", ["gaps.csv", "clean.csv", "typo.csv"])
@@ -364,11 +362,11 @@ def test_a_change_to_the_table_keeps_the_view_the_linkage_and_the_line():
         bench.operate(*gesture)
     for gesture in [("row", 2, False), ("role", "glabella_width_mm", "ignored"), ("header", 1)]:
         bench.operate(*gesture)
-        assert (bench.view, bench.tree.method, bench.cut.cut_height) == ("heat", "ward", 50)
+        assert (bench.view, bench.tree.method, bench.cut_height) == ("heat", "ward", 50)
 
 
 def test_a_choice_that_cannot_be_kept_is_said():
     bench = cl.workbench("name,x,y,z\nA,1,2,5\nB,,3,1\nC,5,9,2\nD,7,1,8\nE,2,2,3")
-    for gesture in [("missing", "fill"), ("method", "ward"), ("missing", "leave")]:
+    for gesture in [("missing", "fill"), ("method", "centroid"), ("missing", "leave")]:
         bench.operate(*gesture)
     assert "Linkage is now Average (UPGMA)" in bench.scene.above.feedback

@@ -18,7 +18,7 @@ from nbclient.exceptions import CellExecutionError
 from clusterlab import progress
 from clusterlab.commands.site.markup import code_block, output, prose
 from clusterlab.errors import InputError
-from clusterlab.widgets.machinery.widget import Widget
+from clusterlab.widgets.base.widget import Widget
 from clusterlab.widgets.pages.embedding import embedded
 from clusterlab.widgets.pages.moves import Route
 

@@ -7,17 +7,22 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_rgba_array
 from matplotlib.patches import Rectangle
+from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
 
+from clusterlab.arrays import Floats
 from clusterlab.plots.drawing import style
-from clusterlab.plots.drawing.dendrogram import draw_dendrogram
+from clusterlab.plots.drawing.dendrogram import CLEAR, draw_dendrogram
 from clusterlab.plots.drawing.fonts import keep_text_literal
-from clusterlab.plots.drawing.style import BESIDE, MARKERS, badge, colour, write
+from clusterlab.plots.drawing.style import LEGEND, MARKERS, SMALLEST, badge, colour, write
 from clusterlab.plots.palette import LIGHT
 from clusterlab.plots.panels import NEUTRAL, Bars, Dendrogram, Matrix, Panel, Plate, Scatter
 from clusterlab.tables.groups import members
 
+Place = tuple[int, int, str]  # points to the right, points up, and how the text is aligned there
+AROUND_A_POINT = [(0, 10, "center"), (0, -10, "center"), (6, 3, "left"), (3, -10, "left")]
+AROUND_A_POINT += [(-6, 0, "right"), (0, 21, "center"), (0, -21, "center")]
 SHADES = LinearSegmentedColormap.from_list("shades", ["#f0b050", "white", "#74b0d8"])
 
 
@@ -37,6 +42,18 @@ def draw_panel(ax: Axes, panel: Panel, plate: Plate) -> None:
 
 def draw_scatter(ax: Axes, scatter: Scatter, plate: Plate) -> None:
     for path in scatter.paths:
+        if path.arrow:
+            head = {
+                "arrowstyle": "->",
+                "color": colour(path.colour),
+                "lw": 0.9,
+                "shrinkA": 0,
+                "shrinkB": 0,
+            }
+            ax.annotate(
+                "", tuple(path.points[1]), tuple(path.points[0]), arrowprops=head, label="arrow"
+            )
+            continue
         ax.plot(*path.points.T, "--" if path.dashed else "-", color=colour(path.colour), lw=1.2)
         if path.label_at:
             write(ax, path.label, path.label_at, (0, 3), ha="center", weight="bold")
@@ -60,7 +77,7 @@ def draw_scatter(ax: Axes, scatter: Scatter, plate: Plate) -> None:
     if not scatter.x.title:  # unseen, but taking the room that keeps it level with its neighbours
         ax.spines[:].set_visible(False)
         ax.tick_params(colors="none")
-        ax.set(xlabel=" ", title=" ", yticks=[], xticks=[0.5])
+        ax.set(xlabel=" ", title="", yticks=[], xticks=[0.5])
     if scatter.y.whole:
         ax.yaxis.set_major_locator(MaxNLocator(integer=True))
     if scatter.x.whole:
@@ -88,8 +105,10 @@ def _draw_points(ax: Axes, scatter: Scatter, plate: Plate) -> None:
         look: Any = {"facecolors": "none" if again else shades[rows], "edgecolors": shades[rows]}
         ax.scatter(points[rows, 0], points[rows, 1], size, marker=MARKERS[shape], lw=0.6, **look)
     if known:
-        place = BESIDE if known.coloured else {}
-        legend = ax.legend(ax.collections, known.labels, fontsize=7, frameon=False, **place)
+        per_entry = (3 + style.LETTER_WIDTH * max(map(len, known.labels)) + 2) * 8 / 72  # inches
+        columns = max(1, int(ax.figure.bbox.width / ax.figure.dpi / per_entry))
+        place: Any = {"loc": "outside lower left", "ncols": columns, **LEGEND}
+        legend = ax.figure.legend(ax.collections, known.labels, title=known.title, **place)
         for handle in () if known.coloured else filter(None, legend.legend_handles):
             handle.set(edgecolor="black", facecolor="none")
     if grouping and specimens and not scatter.markers and grouping.numbers.max() <= 20:
@@ -113,7 +132,7 @@ def draw_matrix(ax: Axes, matrix: Matrix) -> None:
         ramp = np.linspace(shades[0], shades[-1], 64)[:, None]
         bar.imshow(ramp, origin="lower", extent=(0, 1, shades[0], shades[-1]), **look)
         bar.set_xticks([])
-        bar.set_yticks(shades, meanings, fontsize=7)
+        bar.set_yticks(shades, meanings, fontsize=SMALLEST)
         bar.yaxis.tick_right()
         keep_text_literal(bar)
     if len(matrix.columns) <= 10:
@@ -125,29 +144,34 @@ def draw_matrix(ax: Axes, matrix: Matrix) -> None:
     for start, stop, heading in matrix.sections:
         ax.vlines([start - 0.5, stop - 0.5], -0.5, len(matrix.rows) - 0.5, "black", lw=0.8)
         write(ax, heading, ((start + stop - 1) / 2, -0.5), (0, 3), ha="center", weight="bold")
-        ax.set_title(matrix.title, loc="left", fontsize=10, fontweight="bold", pad=18)
     for i, j in matrix.worked:
         ax.add_patch(Rectangle((j - 0.45, i - 0.45), 0.9, 0.9, fill=False, color=colour(1)))
     for i, j in matrix.ringed:
         ax.add_patch(Rectangle((j - 0.5, i - 0.5), 1, 1, fill=False, lw=1.5, clip_on=False))
-    if (size := style.text_size(ax, len(matrix.columns))) >= 4 and not matrix.margins:
-        style.label_columns(ax, matrix.columns, size)
-    else:
-        ax.set_xticks([])
-    rows = matrix.rows if len(matrix.rows) <= 40 else []
-    ax.set_yticks(
-        range(len(rows)), rows, fontsize=style.text_size(ax, len(matrix.rows), across=False)
-    )
+    ax.set(xticks=[], yticks=[])
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
+
+
+def name_rows_and_columns(ax: Axes, matrix: Matrix) -> None:
+    """The figure must be laid out already."""
+    style.fit_names(ax, ax.yaxis, range(len(matrix.rows)), matrix.rows)
+    if not matrix.margins:  # the tree above has them
+        style.fit_names(ax, ax.xaxis, range(len(matrix.columns)), matrix.columns)
 
 
 def draw_bars(ax: Axes, bars: Bars) -> None:
     rows, few = range(len(bars.values)), len(bars.values) <= 25
     shades = [colour(index) for index in bars.colours]
-    drawn = ax.barh(rows, np.nan_to_num(bars.values), 0.75 if few else 1, color=shades)
+    values = np.nan_to_num(bars.values)
     if few:
-        ax.bar_label(drawn, bars.texts, padding=3, fontsize=8)
+        ax.bar_label(ax.barh(rows, values, 0.75, color=shades), bars.texts, padding=3, fontsize=8)
+    else:  # one shape for each colour, since a patch for each bar is slow
+        for shade in dict.fromkeys(shades):
+            own = np.where(np.array(shades) == shade, values, 0)
+            ax.stairs(
+                own, np.arange(len(own) + 1) - 0.5, orientation="horizontal", fill=True, color=shade
+            )
     ax.set_yticks(rows if few else [], bars.labels if few else [])
     ax.set(xlim=(bars.axis.low, bars.axis.high), xlabel=bars.axis.title)
     ax.set_ylim(max(len(rows), 4 if bars.choices else 1) - 0.5, -0.5)  # a lone bar is not a block
@@ -156,16 +180,37 @@ def draw_bars(ax: Axes, bars: Bars) -> None:
 
 
 def name_points(ax: Axes, scatter: Scatter, names: Sequence[str]) -> None:
-    """Give each name the first place that is clear. The figure must be laid out already."""
-    taken = [Bbox([xy - 4, xy + 4]) for xy in ax.transData.transform(scatter.points)]
-    taken += [text.get_window_extent() for text in ax.texts]
-    places = [(0, 10, "center"), (0, -10, "center"), (6, 3, "left"), (3, -10, "left")]
-    places += [(-6, 0, "right"), (0, 21, "center"), (0, -21, "center")]
-    for name, point in zip(names, scatter.points, strict=True):
-        text = write(ax, name, point, (0, 0), va="center", fontsize=8, in_layout=False)
-        keep_text_literal(text)
-        for right, up, alignment in places:
-            text.set(position=(right, up), horizontalalignment=alignment)
-            if not text.get_window_extent().count_overlaps(taken):
-                break
-        taken.append(text.get_window_extent())
+    """Name the arrows and, if they are few, the specimens. The figure must be laid out already."""
+    taken = [text.get_window_extent() for text in ax.texts if text.get_text()]
+    for path in scatter.paths:
+        if path.arrow:
+            right, up = np.where(path.points[1] >= path.points[0], 1, -1).tolist()
+            side = "left" if right > 0 else "right"
+            sides = side, "center", "right" if right > 0 else "left"
+            places = [
+                (3 * right, up * (5 + 10 * line), each)
+                for line in (0, 1, -1, 2, -2, 3)
+                for each in sides
+            ]
+            _name(ax, path.label, path.points[1], places, taken).set(bbox=CLEAR, style="italic")
+    if scatter.named:
+        taken += [Bbox([xy - 4, xy + 4]) for xy in ax.transData.transform(scatter.points)]
+        for name, point in zip(names, scatter.points, strict=True):
+            _name(ax, name, point, AROUND_A_POINT, taken)
+
+
+def _name(ax: Axes, name: str, point: Floats, places: Sequence[Place], taken: list[Bbox]) -> Text:
+    """In the first place that is clear and within the frame, or else the least crowded."""
+    text = write(ax, name, point, (0, 0), va="center", fontsize=8, in_layout=False)
+    keep_text_literal(text)
+
+    def crowding(place: Place) -> int:
+        text.set(position=place[:2], horizontalalignment=place[2])
+        box = text.get_window_extent()
+        outside = box.x0 < ax.bbox.x0 or box.x1 > ax.figure.bbox.x1
+        return box.count_overlaps(taken) + 2 * outside
+
+    clear = next((place for place in places if not crowding(place)), None)
+    crowding(clear or min(places, key=crowding))
+    taken.append(text.get_window_extent())
+    return text

@@ -1,9 +1,12 @@
 """Drawing a dendrogram with matplotlib, upright or on its side."""
 
+from collections.abc import Sequence
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.patches import Rectangle
@@ -12,10 +15,11 @@ from matplotlib.transforms import Bbox
 from clusterlab.arrays import ROUNDING, Floats, Ints
 from clusterlab.plots.drawing import style
 from clusterlab.plots.drawing.diagram import draw_diagram
-from clusterlab.plots.drawing.style import BESIDE, MARKERS, badge, colour, write
-from clusterlab.plots.panels import NEUTRAL, Dendrogram, Known, Plate
+from clusterlab.plots.drawing.style import BESIDE, LEGEND, MARKERS, SMALLEST, badge, colour, write
+from clusterlab.plots.panels import NEUTRAL, Colouring, Dendrogram, Known, Plate
 from clusterlab.trees.tree import top_nodes
 
+MOST_NUMBERED = 20  # groups, of which even the narrowest gets its number
 CLEAR = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.3}
 
 
@@ -27,9 +31,12 @@ def draw_dendrogram(ax: Axes, tree: Dendrogram, plate: Plate) -> None:
     for merge in range(*tree.shown):
         (a, b), height = tree.children[merge], tree.heights[merge]
         forks.append([at(x[a], y[a]), at(x[a], height), at(x[b], height), at(x[b], y[b])])
-        colours.append(colour(shades[group[n + merge]] if merge < tree.joined else NEUTRAL))
+        of_group = shades[group[n + merge]] if merge < tree.joined else NEUTRAL
+        colours.append(colour(shades[n + merge] if tree.strip else of_group))
         if flag := tree.flags.get(merge):
-            write(ax, flag, at(x[n + merge], height), (2, 2), size=7, bbox=CLEAR, label="flag")
+            write(
+                ax, flag, at(x[n + merge], height), (2, 2), size=SMALLEST, bbox=CLEAR, label="flag"
+            )
     ax.add_collection(LineCollection(forks, colors=colours, linewidths=1.5 if n < 100 else 0.7))
     if tree.line is not None:
         draw_line = ax.axhline if tree.root == "top" else ax.axvline
@@ -38,32 +45,51 @@ def draw_dendrogram(ax: Axes, tree: Dendrogram, plate: Plate) -> None:
         ax.plot(*at(x[n + merge], y[n + merge]), "o", color=colour(0), ms=5)
     places = x[tree.order]
     edges = np.concatenate([[-0.5], (places[1:] + places[:-1]) / 2, [n - 0.5]])
-    floor = _draw_groups(ax, tree, group[:n], shades, edges)
+    groups = tree.strip or _cut_by_line(tree, group[:n])
+    floor = _draw_groups(ax, tree, groups, edges, grey=bool(known and known.coloured))
     if known:
         floor = _draw_known(ax, tree, known, floor)
-    _frame(ax, tree, [] if tree.anonymous else [plate.names[row] for row in tree.order], floor)
+    _frame(ax, tree, floor)
     if tree.diagram:
-        draw_diagram(ax, tree, tree.diagram, floor, edges[np.unique(tree.starts[group[:n]])[1:]])
+        draw_diagram(
+            ax, tree, tree.diagram, floor, edges[1:-1][np.diff(groups.numbers[tree.order]) != 0]
+        )
 
 
 def _at(tree: Dendrogram, leaf: Any, height: Any) -> tuple[Any, Any]:
     return (leaf, height) if tree.root == "top" else (height, leaf)
 
 
-def _draw_groups(ax: Axes, tree: Dendrogram, nodes: Ints, shades: Ints, edges: Floats) -> float:
-    """A numbered strip under each group's leaves. Returns how far down the drawing now reaches."""
-    n, top, at = len(nodes), tree.axis.high, partial(_at, tree)
+def _cut_by_line(tree: Dendrogram, nodes: Ints) -> Colouring:
+    grouped = tree.colours[nodes] != NEUTRAL
     if tree.cores is not None and tree.line is not None:
-        nodes = nodes[tree.cores <= tree.line * (1 + ROUNDING)]
-    groups = [node for node in dict.fromkeys(nodes) if tree.colours[node] != NEUTRAL]
-    floor = -0.07 * top if groups else 0.0
-    for number, node in enumerate(groups, 1):
-        start, stop = edges[tree.starts[node] + np.array([0, tree.sizes[node]])]
+        grouped &= tree.cores <= tree.line * (1 + ROUNDING)
+    numbers = np.zeros(len(nodes), np.intp)
+    numbers[grouped] = 1 + pd.factorize(nodes[grouped])[0]
+    return Colouring(numbers, tree.colours[nodes])
+
+
+def _draw_groups(ax: Axes, tree: Dendrogram, groups: Colouring, edges: Floats, grey: bool) -> float:
+    """A numbered strip under each group's leaves. Returns how far down the drawing now reaches."""
+    top, at = tree.axis.high, partial(_at, tree)
+    first, last = tree.leaves or (0, len(tree.order))
+    n, numbers = last - first, groups.numbers[tree.order]
+    floor = -0.07 * top if numbers.any() else 0.0
+    borders = [first, *(first + 1 + np.flatnonzero(np.diff(numbers[first:last]))), last]
+    finished = tree.shown[1] == len(tree.order) - 1
+    few = len(borders) <= MOST_NUMBERED + 1 and not tree.strip
+    for begin, end in pairwise(borders):
+        if not numbers[begin]:
+            continue
+        start, stop = edges[begin], edges[end]
         gap = min(max(0.05, n / 500), (stop - start) / 4)  # which parts strips of one colour
-        first, size, shade = start + gap, stop - start - 2 * gap, shades[node]
-        ax.add_patch(Rectangle(at(first, floor), *at(size, 0.06 * top), color=colour(shade), lw=0))
-        if tree.shown[1] == n - 1 and (len(groups) <= 20 or size > n / 50):
-            ax.text(*at(first + size / 2, floor + 0.03 * top), str(number), **badge(shade))
+        shade = NEUTRAL if grey else groups.colours[tree.order[begin]]
+        extent = at(stop - start - 2 * gap, 0.06 * top)
+        ax.add_patch(Rectangle(at(start + gap, floor), *extent, color=colour(shade), lw=0))
+        if finished and (few or stop - start > n / 30):
+            ax.text(
+                *at((start + stop) / 2, floor + 0.03 * top), str(numbers[begin]), **badge(shade)
+            )
     return floor
 
 
@@ -79,36 +105,49 @@ def _draw_known(ax: Axes, tree: Dendrogram, known: Known, floor: float) -> float
             look: Any = {"color": colour(code), "mfc": "none" if again else colour(code)}
             ax.plot(*marks, MARKERS[shape], ms=size, **look)
         else:
-            floor -= 0.05 * top
+            floor -= (0.05 if upright else 0.07) * top
             (ax.bar if upright else ax.barh)(leaves, 0.035 * top, 0.9, floor, color="#444444")
-            place, turn = ((-0.6, floor), 0) if upright else ((floor, n - 0.4), 90)
+            place, turn = (
+                ((-0.6, floor), 0) if upright else ((floor, (tree.leaves or (0, n))[1] - 0.4), 90)
+            )
             ax.text(*place, f"{label} ", ha="right", size=7, rotation=turn, rotation_mode="anchor")
     if known.coloured:
         kinds = ax.lines[-len(known.labels) :]
-        ax.legend(kinds, known.labels, fontsize=8, frameon=False, markerscale=5 / size, **BESIDE)
+        ax.legend(kinds, known.labels, title=known.title, markerscale=5 / size, **LEGEND, **BESIDE)
         floor -= 0.05 * top
     return floor
 
 
-def _frame(ax: Axes, tree: Dendrogram, names: list[str], floor: float) -> None:
+def _frame(ax: Axes, tree: Dendrogram, floor: float) -> None:
     n, top, upright = len(tree.order), tree.axis.high, tree.root == "top"
     heights, leaves = (ax.yaxis, ax.xaxis) if upright else (ax.xaxis, ax.yaxis)
-    heights.set_ticks(style.round_numbers(0, top, 8, steps=[1, 2, 5]))
+    heights.set_ticks(style.round_numbers(0, top, 8 if upright else 5, steps=[1, 2, 5]))
     heights.set_label_text(tree.axis.title)
     leaves.set_tick_params(length=0)
     ax.spines["left" if upright else "bottom"].set_bounds(0, top)
     ax.spines["bottom" if upright else "left"].set_visible(False)
-    size = style.text_size(ax, n, across=upright)
-    if size < 4:
-        names = []
-        leaves.set_label_text("" if tree.anonymous else f"{n:,} specimens")
+    leaves.set_ticks([])
+    first, last = tree.leaves or (0, n)
     if upright:
-        ax.set(xlim=(-0.6, n - 0.4), ylim=(floor, top))
-        style.label_columns(ax, names, size)
+        ax.set(xlim=(first - 0.6, last - 0.4), ylim=(floor, top))
     else:
-        ax.set(ylim=(n - 0.5, -0.5), xlim=(floor, top) if tree.root == "right" else (top, floor))
+        ax.set(
+            ylim=(last - 0.5, first - 0.5),
+            xlim=(floor, top) if tree.root == "right" else (top, floor),
+        )
         ax.tick_params(labelleft=tree.root == "right", labelright=tree.root == "left")
-        ax.set_yticks(range(len(names)), names, fontsize=size)
+
+
+def name_leaves(ax: Axes, tree: Dendrogram, names: Sequence[str]) -> None:
+    """Or say why not. The figure must be laid out already."""
+    if tree.anonymous or tree.diagram:
+        return
+    leaves = range(*tree.leaves or (0, len(tree.order)))
+    axis = ax.xaxis if tree.root == "top" else ax.yaxis
+    if not style.fit_names(ax, axis, leaves, [names[tree.order[leaf]] for leaf in leaves]):
+        axis.set_label_text(f"{len(tree.order):,} specimens, too many to name at this size", size=8)
+        if tree.root == "top":
+            style.wrap(axis.label, ax.bbox.width / ax.figure.dpi)
 
 
 def thin_flags(ax: Axes) -> None:

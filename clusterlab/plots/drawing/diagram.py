@@ -3,7 +3,7 @@
 from matplotlib.axes import Axes
 
 from clusterlab.arrays import Floats
-from clusterlab.plots.drawing.style import colour, round_numbers, write
+from clusterlab.plots.drawing.style import SMALLEST, colour, round_numbers, write
 from clusterlab.plots.panels import FAINT, Dendrogram, Diagram
 
 ROOM = 4.5  # for the taxa, as a multiple of the tree's
@@ -15,7 +15,7 @@ def draw_diagram(
     n, top, depth = len(tree.order), tree.axis.high, diagram.axis
     y, edge = tree.x[:n], floor - (ROOM + 0.05) * top
     left, unit = edge, ROOM * top / sum(diagram.limits)
-    ticks = [(tick, f"{tick:g}") for tick in round_numbers(0, top, 2)]
+    ticks = [(tick, f"{tick:g}") for tick in round_numbers(0, top, 2)[-1:]]
     for taxon, percents, limit in zip(diagram.taxa, diagram.percents, diagram.limits, strict=True):
         right = left + unit * percents
         for start, stop in diagram.runs:
@@ -23,14 +23,18 @@ def draw_diagram(
         ax.hlines(y, left, right, "black", lw=0.5)
         ax.axvline(left, color="black", lw=0.6)
         write(ax, taxon, (left, -0.5), (5, 3), rotation=55, rotation_mode="anchor", size=8)
-        ticks += [(left + unit * each, str(each or "")) for each in range(0, int(limit) - 10, 20)]
+        tens = range(10, int(limit), 10)
+        ticks += [(left + unit * each, str(each) if each == tens[-1] else "") for each in tens]
         left += unit * limit
     ax.hlines(borders, edge, floor, "black", lw=0.8, linestyles="--")
-    ax.set_xticks([place for place, _ in ticks], [text for _, text in ticks], fontsize=7)
+    ax.set_xticks([place for place, _ in ticks], [text for _, text in ticks], fontsize=SMALLEST)
     depths = round_numbers(min(depth.low, depth.high), max(depth.low, depth.high), 8)
     places = (depths - depth.low) / (depth.high - depth.low) * (n - 1)
     ax.set_yticks(places, [f"{each:g}" for each in depths], fontsize=8)
     ax.tick_params(axis="y", length=3)
-    ax.set(xlim=(edge, top), ylabel=depth.title, xlabel=ax.get_title("left"))
+    ax.set(
+        xlim=(edge, top), ylabel=depth.title, xlabel=f"{ax.get_title('left')}. Ticks are 10% apart"
+    )
     ax.set_title("", loc="left")
-    write(ax, tree.axis.title.replace(" (", "\n("), (top / 2, -0.5), (0, 4), ha="center", size=7)
+    height = tree.axis.title.partition(" (")[0].replace(" of ", "\nof ")
+    write(ax, height, (top, -0.5), (0, 4), ha="right", rotation=90, size=SMALLEST)

@@ -9,25 +9,23 @@ from numbers import Real
 from typing import Any, cast
 
 import numpy as np
-import pandas as pd
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from clusterlab.errors import InputError
-from clusterlab.plots.drawing.axes import draw_panel, name_points
-from clusterlab.plots.drawing.dendrogram import thin_flags
+from clusterlab.plots.drawing.axes import draw_panel, name_points, name_rows_and_columns
+from clusterlab.plots.drawing.dendrogram import name_leaves, thin_flags
 from clusterlab.plots.drawing.fonts import keep_text_literal, undrawable
-from clusterlab.plots.drawing.style import fit_columns
-from clusterlab.plots.layouts.cores import diagram_plate
+from clusterlab.plots.drawing.style import wrap
 from clusterlab.plots.layouts.maps import known_groups
-from clusterlab.plots.layouts.trees import dendrogram, for_print
+from clusterlab.plots.layouts.printing import FRAME, NAME_PITCH
 from clusterlab.plots.panels import Dendrogram, Matrix, Plate, Scatter
 from clusterlab.prose.words import labels, printable
-from clusterlab.tables.cores import depths_of
 from clusterlab.trees.tree import Tree
 
 MOST_LABELS = 150
+NARROWEST_PANEL = 1.7  # inches, on average, with its labels
 Size = tuple[float, float]
 
 
@@ -56,6 +54,8 @@ def plate_figure(
     roots = [panel.root for panel in plate.panels.values() if isinstance(panel, Dendrogram)]
     suited = width + extra * (len(roots) - roots.count("top")), height + extra * ("top" in roots)
     figure = NotebookFigure(suited if size is None else _checked(size), layout="constrained")
+    if figure.get_figwidth() < NARROWEST_PANEL * len(plate.widths) and plate.stacks:
+        plate = _stacked(plate)
     shape = np.shape(plate.grid)
     grid = figure.add_gridspec(*shape, width_ratios=plate.widths, height_ratios=plate.heights)
     axes = {}
@@ -67,11 +67,35 @@ def plate_figure(
             axes[name] = figure.add_subfigure(cells).add_subplot()
             draw_panel(axes[name], panel, plate)
     if caption:
-        figure.supxlabel(caption, fontsize=9, x=0.01, ha="left")
+        figure.supxlabel(caption, fontsize=8, x=0.01, ha="left")
+    _wrap_texts(figure, axes)
     keep_text_literal(figure)
     with _any_glyph():
         _settle(figure, axes, plate)
     return figure
+
+
+def _stacked(plate: Plate) -> Plate:
+    """One panel under another, each as tall as it was."""
+    spans = [(np.array(plate.grid) == name).any(axis=1) for name in plate.panels]
+    heights = [int(np.array(plate.heights)[rows].sum()) for rows in spans]
+    return replace(plate, grid=[[name] for name in plate.panels], widths=[1], heights=heights)
+
+
+def width_for_names(plate: Plate, least: float = 10) -> float:
+    """Inches enough to name the leaves of any upright tree, unless they are very many."""
+    widths = [least]
+    for name, panel in plate.panels.items():
+        if (
+            isinstance(panel, Dendrogram)
+            and panel.root == "top"
+            and len(panel.order) <= MOST_LABELS
+            and not panel.anonymous
+        ):
+            columns = (np.array(plate.grid) == name).any(axis=0)
+            share = np.array(plate.widths)[columns].sum() / sum(plate.widths)
+            widths.append((NAME_PITCH * len(panel.order) + FRAME + panel.margin / 90) / share)
+    return max(widths)
 
 
 def _checked(size: Any) -> Size:
@@ -91,47 +115,66 @@ def _printable(part: Any) -> Any:
     return replace(cast(Any, part), **_printable(vars(part))) if is_dataclass(part) else part
 
 
+def _wrap_texts(figure: Figure, axes: dict[str, Axes]) -> None:
+    """Each within its own panel, however narrow the figure."""
+    for ax in axes.values():
+        width, height = np.divide(ax.figure.bbox.size, figure.dpi)
+        # At the panel's edge: above the axes, a title would start to the right of the tick labels.
+        ax.figure.suptitle(ax.get_title("left"), x=0.02, ha="left", fontsize=10, fontweight="bold")
+        ax.set_title("", loc="left")
+        wrap(ax.figure.texts[-1], width)
+        wrap(ax.xaxis.label, width - 0.5)
+        wrap(ax.yaxis.label, height - 0.8)
+    for caption in figure.texts:
+        wrap(caption, figure.get_figwidth())
+
+
 def _settle(figure: Figure, axes: dict[str, Axes], plate: Plate) -> None:
-    """Place what depends on the finished layout."""
-    figure.draw_without_rendering()
+    """Add what depends on the room that there is."""
+    layout = figure.get_layout_engine()
+    assert layout
+    layout.execute(figure)
     for name, panel in plate.panels.items():
-        if isinstance(panel, Matrix) or (isinstance(panel, Dendrogram) and panel.root == "top"):
-            fit_columns(axes[name])
-        if isinstance(panel, Dendrogram) and len(panel.flags) > 1:
-            figure.draw_without_rendering()
+        if isinstance(panel, Dendrogram):
+            name_leaves(axes[name], panel, plate.names)
+        if isinstance(panel, Matrix):
+            name_rows_and_columns(axes[name], panel)
+    if any(isinstance(panel, Dendrogram | Matrix) for panel in plate.panels.values()):
+        layout.execute(figure)
+    for name, panel in plate.panels.items():
+        axes[name].apply_aspect()
+        if isinstance(panel, Dendrogram):
             thin_flags(axes[name])
-        if isinstance(panel, Scatter) and panel.named:
-            figure.draw_without_rendering()
+        if isinstance(panel, Scatter):
             name_points(axes[name], panel, plate.names)
     if any(isinstance(panel, Matrix) and panel.margins for panel in plate.panels.values()):
-        figure.draw_without_rendering()
         figure.set_layout_engine("none")
         above, below = axes["tree"].get_position(), axes["heat"].get_position()
         axes["tree"].set_position((below.x0, above.y0, below.width, above.height))
 
 
 def tree_figure(
-    tree: Tree, k: int | None, height: float | None, ax: Axes | None, known: Any, size: Size | None
+    tree: Tree, panel: Dendrogram, ax: Axes | None, known: Any, size: Size | None
 ) -> Figure:
-    panel, d = for_print(dendrogram(tree, k, height), tree), tree.distances
-    tall = 400 if panel.root == "top" else min(max(400, 11 * len(tree)), 1600)
+    d, names = tree.distances, labels(tree.names)
     known = known_groups(known, tree.names)
-    plate = Plate.row({"tree": panel}, tall, names=labels(tree.names), known=known)
+    along = NAME_PITCH * 1.1 * len(tree) + FRAME if len(tree) <= MOST_LABELS else 0  # inches
+    tall = 400 if panel.root == "top" else max(400, int(90 * along))
+    plate = Plate.row({"tree": panel}, tall, names=names, known=known)
     if ax is not None:
         draw_panel(ax, _printable(panel), _printable(plate))
+        name_leaves(ax, panel, names)
         keep_text_literal(ax)
         return cast(Figure, ax.figure)
     caption = d.description if d.recipe and (d.recipe.standardize or d.recipe.transform) else ""
-    if panel.root != "top":
-        return plate_figure(plate, 6, caption, size)
-    width = max(6, 1 + len(tree) / 9) if len(tree) <= MOST_LABELS else 10
+    width = max(6, along or 10) if panel.root == "top" else 6
     return plate_figure(plate, width + 1 if known else width, caption, size)
 
 
-def diagram_figure(core: pd.DataFrame, tree: Tree, k: int, line: float) -> Figure:
-    plate = diagram_plate(core, depths_of(core), tree, k, line)
-    panel = for_print(cast(Dendrogram, plate.panels["tree"]), tree)
-    return plate_figure(replace(plate, panels={"tree": panel}), 9)
+def render_as_laid_out(figure: Figure, kind: str) -> bytes:
+    """For one that nobody has altered since it was made. A second layout would double the time."""
+    figure.set_layout_engine(None)
+    return render(figure, kind)
 
 
 def render(figure: Figure, kind: str, dpi: int = 300) -> bytes:

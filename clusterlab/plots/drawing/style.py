@@ -1,19 +1,26 @@
 """What the matplotlib drawings share."""
 
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 
 from clusterlab.arrays import Floats
+from clusterlab.plots.drawing.fonts import keep_text_literal
 from clusterlab.plots.palette import LIGHT
 from clusterlab.plots.panels import FAINT, INK, NEUTRAL
 
+SMALLEST = 7  # points: journals refuse smaller lettering
+LARGEST_NAME = 9
+LETTER_WIDTH = 0.6  # of its height, in a line of ordinary text
 MARKERS = "o^sDvP"
 BESIDE: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1)}  # for a legend
+LEGEND: dict[str, Any] = {"fontsize": 8, "title_fontsize": 8, "frameon": False, "alignment": "left"}
 GREYS = {NEUTRAL: "#707070", INK: "black", FAINT: "#c4c4c4"}
 
 
@@ -37,21 +44,24 @@ def round_numbers(low: float, high: float, most: int, **options: Any) -> Floats:
     return ticks[(low <= ticks) & (ticks <= high)]
 
 
-def text_size(ax: Axes, labels: int, across: bool = True) -> float:
-    """The font size at which so many labels fit side by side, or one above another."""
-    return min(9, 0.8 * (ax.bbox.width if across else ax.bbox.height) * 72 / ax.figure.dpi / labels)
+def fit_names(ax: Axes, axis: Axis, places: Sequence[float], names: Sequence[str]) -> bool:
+    """Name the places along an axis, if there is room. The figure must be laid out already."""
+    across = axis is ax.xaxis
+    length = (ax.bbox.width if across else ax.bbox.height) * 72 / ax.figure.dpi
+    pitch = length / max(len(names), 1)
+    if pitch < SMALLEST:
+        axis.set_ticks([])
+        return False
+    size = float(np.clip(0.8 * pitch, SMALLEST, LARGEST_NAME))
+    level = not across or LETTER_WIDTH * size * max(map(len, names), default=0) < pitch
+    axis.set_ticks(places, names, fontsize=size, rotation=0 if level else 90)
+    for label in axis.get_ticklabels():
+        keep_text_literal(label)
+    return True
 
 
-def fit_columns(ax: Axes) -> None:
-    """Stand up names that would touch. The figure must be laid out already, legend and all."""
-    names = ax.get_xticklabels()
-    room = ax.bbox.width / max(len(names), 1)
-    if any(name.get_window_extent().width > 0.9 * room for name in names):
-        ax.tick_params("x", labelrotation=90, labelsize=text_size(ax, len(names)))
-
-
-def label_columns(ax: Axes, labels: Sequence[str], size: float) -> None:
-    """Level if they fit, else upright."""
-    letters = max(map(len, labels), default=0) * len(labels)
-    level = 0.5 * size * letters < ax.bbox.width * 72 / ax.figure.dpi
-    ax.set_xticks(range(len(labels)), labels, rotation=0 if level else 90, fontsize=size - level)
+def wrap(text: Text, inches: float) -> None:
+    """Break its lines so that it is no wider than this."""
+    letters = inches * 72 / (LETTER_WIDTH * float(text.get_fontsize()))
+    bolder = 1.1 if text.get_fontweight() == "bold" else 1
+    text.set_text(textwrap.fill(text.get_text(), max(int(letters / bolder), 8)))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from clusterlab.arrays import Floats, Ints
-from clusterlab.plots.panels import INK, Axis, Bars, Grouping, Path, Scatter
+from clusterlab.plots.panels import INK, Axis, Bars, Colouring, Path, Scatter
 
 
 def line_chart(
@@ -35,11 +35,12 @@ def line_chart(
     )
 
 
-def silhouette_profile(widths: Floats, grouping: Grouping, names: Sequence[str]) -> Bars:
+def silhouette_profile(widths: Floats, grouping: Colouring, names: Sequence[str]) -> Bars:
     rows = np.lexsort((-widths, grouping.numbers)) if len(widths) else np.empty(0, np.intp)
+    rows = rows[np.isfinite(widths[rows])]  # a specimen in no group has none
     return Bars(
         title="Each specimen's silhouette" if len(rows) else "Silhouettes: undefined",
-        axis=Axis("Silhouette", min(0, float(widths.min(initial=0))), 1),
+        axis=Axis("Silhouette", min(0, float(widths[rows].min(initial=0))), 1),
         labels=[f"{names[row]} ({grouping.numbers[row]})" for row in rows.tolist()],
         values=widths[rows],
         texts=[f"{width:z.2f}" for width in widths[rows]],

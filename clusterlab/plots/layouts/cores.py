@@ -6,23 +6,32 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from clusterlab.evidence.verdict import Verdict
 from clusterlab.evidence.zones import ABRUPT, Zones
-from clusterlab.plots.layouts.evidence import verdict_plate
-from clusterlab.plots.layouts.trees import dendrogram, tree_grouping
-from clusterlab.plots.panels import INK, NEUTRAL, Axis, Diagram, Grouping, Path, Plate, Scatter
+from clusterlab.plots.panels import (
+    INK,
+    NEUTRAL,
+    Axis,
+    Colouring,
+    Dendrogram,
+    Diagram,
+    Path,
+    Plate,
+    Scatter,
+)
 from clusterlab.prose.words import labels
 from clusterlab.tables.observations import as_observations
 from clusterlab.tables.transforms import percent
-from clusterlab.trees.tree import Tree
 
 MOST_TAXA = 14
 GAP = 3  # a step between levels that is so many times the usual one is left blank
 MOST_NAMED = 8  # borders
 
 
-def diagram_plate(core: pd.DataFrame, depths: pd.Series, tree: Tree, k: int, line: float) -> Plate:
-    percents, levels, n = percent(as_observations(core)).values, depths.to_numpy(), len(tree)
+def diagram_plate(
+    core: pd.DataFrame, depths: pd.Series, tree: Dendrogram, colouring: Colouring
+) -> Plate:
+    percents = percent(as_observations(core)).values
+    levels, n = depths.to_numpy(), len(core)
     peaks = percents.max(axis=0)
     shown = np.sort(np.argsort(-peaks, kind="stable")[:MOST_TAXA])
     x = ((levels - levels[0]) / (levels[-1] - levels[0]) * (n - 1)).tolist()
@@ -37,20 +46,13 @@ def diagram_plate(core: pd.DataFrame, depths: pd.Series, tree: Tree, k: int, lin
         (np.ceil(peaks[shown] / 10).clip(2) * 10 + 5).tolist(),
         list(pairwise(breaks)),
     )
-    title = "Percentages"
+    title = "Percent of each level's total"
     if len(shown) < len(peaks):
         title += f" (the {len(shown)} of {len(peaks)} taxa that rise highest)"
-    panel = replace(
-        dendrogram(tree, k, line), title=title, x=np.array(x), diagram=diagram, flags={}
+    panel = replace(tree, title=title, x=np.array(x), diagram=diagram, flags={})
+    return Plate.row(
+        {"tree": panel}, 500, names=labels(core.index), grouping=colouring, stacks=False
     )
-    names, grouping = labels(tree.names), tree_grouping(tree, k, line)
-    return Plate.row({"tree": panel}, 500, names=names, grouping=grouping, stacks=False)
-
-
-def evidence_plate(verdict: Verdict | Zones, beside: Grouping | None = None) -> Plate:
-    if isinstance(verdict, Zones):
-        return zones_plate(verdict)
-    return verdict_plate(verdict, beside)
 
 
 def zones_plate(zones: Zones) -> Plate:

@@ -12,8 +12,8 @@ from clusterlab.evidence.tightness import Tightness
 from clusterlab.evidence.valleys import Valley
 from clusterlab.evidence.verdict import Verdict
 from clusterlab.plots.layouts.maps import specimen_map
-from clusterlab.plots.layouts.trees import dendrogram, tree_grouping
-from clusterlab.plots.panels import FAINT, INK, NEUTRAL, Axis, Bars, Grouping, Path, Plate, Scatter
+from clusterlab.plots.layouts.trees import dendrogram, tree_colouring
+from clusterlab.plots.panels import FAINT, INK, NEUTRAL, Axis, Bars, Colouring, Path, Plate, Scatter
 from clusterlab.prose.words import labels
 from clusterlab.trees.cuts import height_for_k
 
@@ -23,7 +23,7 @@ MOST_BARS = 12
 
 def bootstrap_plate(result: Bootstrap) -> Plate:
     tree, names = result.tree, labels(result.tree.names)
-    n, grouping = len(tree), tree_grouping(tree, result.k)
+    n, grouping = len(tree), tree_colouring(tree, result.k)
     merges = np.flatnonzero(~np.isnan(result.support))[0 if n <= 30 else -MOST_FLAGS :].tolist()
     panel = replace(
         dendrogram(tree, result.k, height_for_k(tree.levels, result.k)),
@@ -43,7 +43,7 @@ def bootstrap_plate(result: Bootstrap) -> Plate:
     return Plate.row({"tree": panel, "bars": bars}, 420, widths=[2, 1], names=names)
 
 
-def verdict_plate(verdict: Verdict, beside: Grouping | None = None) -> Plate:
+def verdict_plate(verdict: Verdict, beside: Colouring | None = None) -> Plate:
     """Groups that are also in the grouping `beside` take their colours from it."""
     colours = np.arange(-1, len(verdict.groups) + verdict.k)  # for each group number
     if beside and verdict.has_groups:
@@ -60,7 +60,7 @@ def verdict_plate(verdict: Verdict, beside: Grouping | None = None) -> Plate:
         panels["null"] = _against_null(look.tightness)
     if verdict.valley:
         panels["valley"] = _valley(verdict, verdict.division, colours)
-    grouping = Grouping(numbers * verdict.has_groups, colours[numbers])
+    grouping = Colouring(numbers * verdict.has_groups, colours[numbers])
     plate = Plate.row(
         panels,
         260,

@@ -1,15 +1,17 @@
 """The table as a heat map under its tree, and each group's means beside it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.spatial.distance import pdist
 
 from clusterlab.arrays import Ints
-from clusterlab.plots.layouts.trees import dendrogram, tree_grouping
-from clusterlab.plots.panels import Matrix, Plate, Scatter, titled
+from clusterlab.plots.panels import Colouring, Dendrogram, Matrix, Plate, Scatter, titled
 from clusterlab.prose.words import labels
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.groups import members
@@ -20,19 +22,22 @@ from clusterlab.trees.tree import Tree
 
 MOST_VARIABLES = 36
 TOP = 2.5  # the darkest shade
+STEEPNESS = 4  # above a quarter of the usual amount, shades go by ratios
 MARGIN = 130  # pixels for the variables' names
 
 
-def heat_matrices(table: pd.DataFrame, tree: Tree, k: int, line: float) -> tuple[Matrix, Matrix]:
+def heat_matrices(
+    table: pd.DataFrame, tree: Tree, colouring: Colouring, counts: bool
+) -> tuple[Matrix, Matrix]:
     """The values, with the specimens in the tree's order, and each group's means."""
-    groups, names = tree_grouping(tree, k, line).numbers, labels(tree.names)
-    recipe = tree.distances.recipe
+    groups, names = colouring.numbers, labels(tree.names)
     numbers = bare(table).loc[:, ~text_columns(table)].astype(float)
-    counts = bool(recipe and recipe.for_counts)
-    if counts:  # on one scale, by roots so that the rare still show
+    if counts:  # on one scale, by logarithms, so that one great count does not blank the rest
         most = numbers.max().max()
-        scores, worth = TOP * (numbers / most) ** 0.5, indicators(numbers, groups).value
-        key, title = [(0, "0"), (TOP / 2, f"{most / 4:.3g}"), (TOP, f"{most:.3g}")], "Amounts"
+        unit = float(np.nanmedian(numbers.where(numbers > 0)))
+        shade = partial(_shade_of_amount, unit=unit, most=most)
+        scores, worth = shade(numbers), indicators(numbers, groups).value
+        key, title = [(float(shade(each)), f"{each:.3g}") for each in (0, unit, most)], "Amounts"
     else:
         scores = (numbers - numbers.mean()) / numbers.std().replace(0, 1)
         worth = scores.groupby(groups).transform("mean").var().fillna(0)
@@ -42,7 +47,7 @@ def heat_matrices(table: pd.DataFrame, tree: Tree, k: int, line: float) -> tuple
     numbers, scores = numbers.iloc[:, shown], scores.iloc[:, shown]
     means, mean_scores = numbers.groupby(groups).mean(), scores.groupby(groups).mean()
     if counts:
-        mean_scores = TOP * (means / most) ** 0.5
+        mean_scores = shade(means)
         numbers, scores, means, mean_scores = (
             each.where(each > 0) for each in (numbers, scores, means, mean_scores)
         )
@@ -74,6 +79,11 @@ def heat_matrices(table: pd.DataFrame, tree: Tree, k: int, line: float) -> tuple
     )
 
 
+def _shade_of_amount(amount: Any, unit: float, most: float) -> Any:
+    """`unit` is a usual amount, which gets a shade that can be seen."""
+    return TOP * np.log1p(STEEPNESS * amount / unit) / np.log1p(STEEPNESS * most / unit)
+
+
 def _alike_together(scores: pd.DataFrame) -> Ints:
     """The variables in the order of their own tree: UPGMA on how alike their ups and downs are."""
     if scores.shape[1] < 3:
@@ -82,28 +92,43 @@ def _alike_together(scores: pd.DataFrame) -> Ints:
     return linkage(Distances(pdist(shapes), pd.RangeIndex(len(shapes)))).order
 
 
-def heat_for_print(table: pd.DataFrame, tree: Tree, k: int, line: float) -> Plate:
-    """With no tree above it, the groups are ruled off and numbered."""
-    heat, _ = heat_matrices(table, tree, k, line)
-    groups = tree_grouping(tree, k, line).numbers[tree.order]
-    borders = [0, *(np.flatnonzero(np.diff(groups)) + 1).tolist(), len(tree)]
+def heat_for_print(heat: Matrix, groups: Ints) -> Plate:
+    """With no tree above it, each group's specimens are put together, ruled off and numbered."""
+    in_tree_order = groups[np.ravel(heat.column_members)]
+    columns = np.argsort(in_tree_order, kind="stable")
+    groups = in_tree_order[columns]
+    borders = [0, *(np.flatnonzero(np.diff(groups)) + 1).tolist(), len(groups)]
     sections = [
-        (start, stop, str(groups[start]) if stop - start > len(tree) / 60 else "")
+        (start, stop, str(groups[start]) if stop - start > len(groups) / 60 else "")
         for start, stop in pairwise(borders)
         if groups[start]
     ]
-    heat = replace(heat, sections=sections, margins=None)
+    assert heat.shades is not None
+    heat = replace(
+        heat,
+        values=heat.values[:, columns],
+        shades=heat.shades[:, columns],
+        columns=[heat.columns[column] for column in columns],
+        sections=sections,
+        margins=None,
+    )
     return Plate.row({"heat": heat}, 130 + 13 * max(4, len(heat.rows)))
 
 
-def heat_plate(table: pd.DataFrame, tree: Tree, k: int, line: float, specimens: Scatter) -> Plate:
-    heat, means = heat_matrices(table, tree, k, line)
-    above = replace(dendrogram(tree, k, line), root="top", margin=MARGIN)
+def heat_plate(
+    matrices: tuple[Matrix, Matrix],
+    tree: Dendrogram,
+    specimens: Scatter,
+    names: Sequence[str],
+    colouring: Colouring,
+) -> Plate:
+    heat, means = matrices
+    above = replace(tree, root="top", margin=MARGIN)
     return Plate(
         panels={"tree": above, "heat": heat, "means": means, "map": specimens},
         grid=[["tree", "map"], ["heat", "means"]],
         widths=[2, 1],
         heights=[265, min(500, 75 + 15 * max(4, len(heat.rows)))],
-        names=labels(tree.names),
-        grouping=tree_grouping(tree, k, line),
+        names=names,
+        grouping=colouring,
     )

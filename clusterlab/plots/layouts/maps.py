@@ -9,14 +9,27 @@ import pandas as pd
 
 from clusterlab.arrays import Floats
 from clusterlab.errors import InputError
-from clusterlab.plots.panels import Axis, Grouping, Known, Path, Plate, Scatter, titled
+from clusterlab.plots.panels import (
+    INK,
+    NEUTRAL,
+    Axis,
+    Colouring,
+    Known,
+    Path,
+    Plate,
+    Scatter,
+    titled,
+)
 from clusterlab.prose.words import decimals, labels
 from clusterlab.tables.distances import Distances
-from clusterlab.tables.groups import aligned, matched
-from clusterlab.tables.observations import Observations
+from clusterlab.tables.gower import ranked
+from clusterlab.tables.groups import aligned, as_series, matched
+from clusterlab.tables.observations import Observations, text_columns
 from clusterlab.tables.ordination import Ordination, first_two_axes, principal_axes
 
 MOST_KNOWN = 12  # kinds that shapes can tell apart
+MOST_ARROWS = 8  # more would hide the specimens
+ARROW_REACH = 0.75  # of the way to the furthest specimen
 MOST_NAMED = 10  # specimens up to which a map names its points
 
 
@@ -55,26 +68,69 @@ def specimen_map(d: Distances) -> Scatter:
 def known_groups(known: Any, names: pd.Index, coloured: bool = True) -> Known | None:
     if known is None:
         return None
-    codes, kinds = pd.factorize(matched(known, names), use_na_sentinel=False)
+    known = matched(known, names)
+    codes, kinds = pd.factorize(known, use_na_sentinel=False)
     if len(kinds) > MOST_KNOWN:
         raise InputError(
             f"A figure can tell {MOST_KNOWN} known groups apart, and there are {len(kinds)}."
         )
-    return Known(["(blank)" if pd.isna(kind) else str(kind) for kind in kinds], codes, coloured)
+    texts = ["(blank)" if pd.isna(kind) else str(kind) for kind in kinds]
+    return Known(texts, codes, coloured, str(known.name or "Known groups"))
 
 
-def ordination_plate(result: Ordination, groups: Any, known: Any) -> Plate:
+def colouring_of(groups: Any, names: pd.Index) -> Colouring:
+    """Our own groups keep their numbers, and any colours that they have had already."""
+    series = aligned(groups, names)
+    numbers = series.to_numpy()
+    if "found_in" not in getattr(as_series(groups), "attrs", {}) or numbers.dtype.kind not in "iu":
+        from_one = (
+            numbers.dtype.kind in "iu" and numbers.min() >= 0 and numbers.max() <= len(numbers)
+        )
+        numbers = numbers if from_one else pd.factorize(numbers)[0] + 1
+    colours = list(series.attrs.get("colours", ()))
+    colours += range(len(colours), numbers.max())
+    return Colouring(numbers, np.array([NEUTRAL, *colours])[numbers])
+
+
+def ordination_plate(result: Ordination, groups: Any, known: Any, arrows: bool = False) -> Plate:
     points, shares = result.coordinates.to_numpy()[:, :2], [*result.shares, 0, 0]
     points = np.pad(points, [(0, 0), (0, 2 - points.shape[1])])
     axes = [f"PCo {axis + 1} ({shares[axis]:.0%})" for axis in (0, 1)]
-    grouping = None
-    if groups is not None and known is None:
-        numbers = aligned(groups, result.names).to_numpy()
-        numbers = numbers if numbers.dtype.kind in "iu" else pd.factorize(numbers)[0] + 1
-        grouping = Grouping(numbers, numbers - 1)
     panel = specimen_scatter(f"Principal coordinates{result.of}", points, axes)
-    names, known = labels(result.names), known_groups(known, result.names)
-    return Plate.row({"map": panel}, 360, names=names, grouping=grouping, known=known)
+    if arrows:
+        panel = with_arrows(panel, result.points)
+    colouring = None if groups is None else colouring_of(groups, result.names)
+    shapes = known_groups(known, result.names, coloured=groups is None)
+    return Plate.row(
+        {"map": panel}, 360, names=labels(result.names), grouping=colouring, known=shapes
+    )
+
+
+def with_arrows(panel: Scatter, points: Observations | None) -> Scatter:
+    """Each points the way that its variable rises fastest. It is long if the map shows it well."""
+    if points is None:
+        raise InputError("Arrows need the table of measurements, not their distances.")
+    variables = pd.DataFrame(points.values)
+    raw = points.made_from[1] if points.made_from else None
+    if isinstance(raw, pd.DataFrame):  # a kind, such as a colour, does not rise in any direction
+        variables = variables.loc[:, ~text_columns(ranked(raw))]
+    scores = ((variables - variables.mean()) / variables.std().replace(0, 1)).fillna(0)
+    centre = panel.points.mean(axis=0)
+    slopes = np.linalg.lstsq(panel.points - centre, scores.to_numpy(), rcond=None)[0]
+    fits = ((panel.points - centre) @ slopes).std(axis=0, ddof=1)  # each variable's correlation
+    directions = slopes / np.linalg.norm(slopes, axis=0).clip(1e-300)
+    reach = ARROW_REACH * np.linalg.norm(panel.points - centre, axis=1).max()
+
+    best = [j for j in np.argsort(-fits, kind="stable")[:MOST_ARROWS] if fits[j] > 0]
+    tips = centre + reach * (directions * fits).T[best]
+    names = labels(points.variables[variables.columns[best]])
+    arrows = [
+        Path(np.array([centre, tip]), INK, label=name, arrow=True)
+        for tip, name in zip(tips, names, strict=True)
+    ]
+    shown = np.vstack([panel.points, tips])
+    x, y = Axis.around(panel.x.title, shown[:, 0]), Axis.around(panel.y.title, shown[:, 1])
+    return replace(panel, paths=arrows, x=x, y=y)
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from clusterlab.plots.panels import (
     NEUTRAL,
     Axis,
     Bars,
-    Grouping,
+    Colouring,
     Marker,
     Panel,
     Path,
@@ -41,7 +41,7 @@ def run_plate(
     """A group has the number that it ends with, and the colour of its seed."""
     step, numbers, memberships = fit.steps[index], np.argsort(fit.order) + 1, None
     points, starts = plane.project(fit.points.values), plane.project(seeds)
-    labels, ends = step.labels, plane.project(step.seed_centres)
+    labels, ends = step.seed_labels, plane.project(step.seed_centres)
     if isinstance(step, KMeansStep):
         measure = CRITERIA[step.fit.criterion]
         placed = np.unique(labels[labels >= 0]) if len(points) <= MOST_SPOKES else ()
@@ -66,7 +66,7 @@ def run_plate(
     }
     if isinstance(fit, KMeans):
         panels["restarts"] = restart_bars(endings, ending_of(fit))
-    grouping = Grouping(step.groups.to_numpy(), labels, memberships, numbers.tolist())
+    grouping = Colouring(step.groups.to_numpy(), labels, memberships, numbers.tolist())
     grid = [["map", "progress"], ["map", list(panels)[-1]]]
     return replace(canvas, panels=panels, grid=grid, grouping=grouping)
 

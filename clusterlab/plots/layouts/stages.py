@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from clusterlab.plots.layouts.maps import spokes_of
-from clusterlab.plots.layouts.trees import dendrogram, lower_triangle, node_colours, tree_grouping
-from clusterlab.plots.panels import NEUTRAL, Grouping, Matrix, Panel, Plate, Scatter
+from clusterlab.plots.layouts.trees import dendrogram, lower_triangle, tree_colouring
+from clusterlab.plots.panels import NEUTRAL, Colouring, Matrix, Panel, Plate, Scatter
 from clusterlab.prose import words
 from clusterlab.trees.tree import Tree
 
@@ -25,17 +25,17 @@ def merge_stage(tree: Tree, made: int, specimens: Scatter, reveal: bool) -> Plat
 
     # Leaves move together only as they merge: the final order would give the answers away.
     order = np.lexsort((tree.starts[:n], tree.first_rows[nodes]))
-    colours = np.where(tree.sizes > 1, node_colours(tree), NEUTRAL)
+    colours = np.where(tree.sizes > 1, tree.colours, NEUTRAL)
     growing = replace(dendrogram(tree, n - made, order=order), shown=(0, made), colours=colours)
     merged = [rows for rows in groups if len(rows) > 1]
     spokes = [spokes_of(specimens.points[rows], colours[nodes[rows[0]]]) for rows in merged]
     panels |= {"map": replace(specimens, paths=spokes), "tree": growing}
-    return _stage(tree, panels, Grouping(np.zeros(n, np.intp), colours[nodes]))
+    return _stage(tree, panels, Colouring(np.zeros(n, np.intp), colours[nodes]))
 
 
 def split_stage(tree: Tree, made: int, specimens: Scatter, reveal: bool) -> Plate:
     """After so many splits. The matrix keeps only the distances within groups."""
-    n, d, grouping = len(tree), tree.distances, tree_grouping(tree, made + 1)
+    n, d, grouping = len(tree), tree.distances, tree_colouring(tree, made + 1)
     order = np.argsort(tree.starts[tree.nodes_after(n - 1 - made)], kind="stable")
     names, alone = words.labels(tree.names[order]), order[:, None].tolist()
     numbers = grouping.numbers[order]
@@ -49,7 +49,7 @@ def split_stage(tree: Tree, made: int, specimens: Scatter, reveal: bool) -> Plat
     return _stage(tree, {"matrix": matrix, "map": specimens, "tree": growing}, grouping)
 
 
-def _stage(tree: Tree, panels: dict[str, Panel], grouping: Grouping) -> Plate:
+def _stage(tree: Tree, panels: dict[str, Panel], grouping: Colouring) -> Plate:
     under = "before" if "before" in panels else "matrix"
     grid, widths, heights = [["matrix", "tree"], ["matrix", "map"]], [1, 1], [270, 135]
     if len(tree) <= MOST_COMPARED:

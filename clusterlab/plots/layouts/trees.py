@@ -9,8 +9,8 @@ from clusterlab.arrays import Floats, Ints
 from clusterlab.plots.panels import (
     NEUTRAL,
     Axis,
+    Colouring,
     Dendrogram,
-    Grouping,
     Matrix,
     Path,
     Scatter,
@@ -18,7 +18,6 @@ from clusterlab.plots.panels import (
 )
 from clusterlab.prose.words import rounded
 from clusterlab.tables.distances import Distances
-from clusterlab.tables.groups import numbered
 from clusterlab.trees.cophenetic import joining_merges
 from clusterlab.trees.cuts import HEADROOM
 from clusterlab.trees.density import DensityTree
@@ -28,32 +27,15 @@ MOST_PAIRS = 4000
 MOST_FLAGGED = 30  # specimens up to which there is room to mark ties and inversions
 
 
-def _height_name(tree: Tree, usual: str) -> str:
-    if tree.made_by.in_order:
-        return "Total sum of squares"
-    return "Radius" if tree.made_by.neighbours and usual == "Height" else usual
+def _unit(tree: Tree) -> str:
+    return tree.distances.unit if tree.family.height_is_distance else ""
 
 
-def height_title(tree: Tree, usual: str) -> str:
-    return titled(_height_name(tree, usual), "" if tree.made_by.in_order else tree.distances.unit)
-
-
-def node_colours(tree: Tree) -> Ints:
-    """At each split the larger part keeps its colour, so colours hold as the line moves."""
-    colours, sizes, used = [0] * (2 * len(tree) - 1), tree.sizes.tolist(), 0
-    for split, (left, right) in enumerate(tree.children[::-1].tolist(), 1):
-        larger, smaller = (left, right) if sizes[left] >= sizes[right] else (right, left)
-        if sizes[smaller] > 1 or not tree.made_by.neighbours:  # strays are grey, and need no colour
-            used += 1
-        colours[larger], colours[smaller] = colours[-split], used
-    return np.array(colours)
-
-
-def tree_grouping(tree: Tree, k: int, line: float | None = None) -> Grouping:
+def tree_colouring(tree: Tree, k: int, line: float | None = None) -> Colouring:
     """With no line, k counts the branches, whether or not they are crowds."""
     nodes = tree.nodes_after(len(tree) - k if line is None else tree.merges_kept(k, line))
-    numbers = (numbered(nodes, tree.names) if line is None else tree.groups_at(k, line)).to_numpy()
-    return Grouping(numbers, np.where(numbers, node_colours(tree)[nodes], NEUTRAL))
+    numbers = pd.factorize(nodes)[0] + 1 if line is None else tree.numbers_at(k, line)
+    return Colouring(numbers, np.where(numbers, tree.colours[nodes], NEUTRAL))
 
 
 def dendrogram(
@@ -70,30 +52,40 @@ def dendrogram(
     flags |= dict.fromkeys(tree.inversions.tolist(), "inversion")
     return Dendrogram(
         title=tree.title,
-        axis=Axis(height_title(tree, "Height"), 0, float(tree.levels[-1]) * HEADROOM or 1),
+        axis=Axis(
+            titled(tree.family.height, _unit(tree)), 0, float(tree.levels[-1]) * HEADROOM or 1
+        ),
         children=tree.children,
         heights=tree.heights,
         order=order,
         x=np.array(x),
         starts=np.array(starts),
         sizes=tree.sizes,
-        colours=np.full(2 * n - 1, NEUTRAL) if k is None else node_colours(tree),
+        colours=np.full(2 * n - 1, NEUTRAL) if k is None else tree.colours,
         shown=(0, n - 1),
         joined=n - (k or 1) if k is None or line is None else tree.merges_kept(k, line),
         cores=tree.cores if isinstance(tree, DensityTree) else None,
         line=None if line is None else min(line, 1e300),
-        root="right" if tree.made_by.in_order else "top",  # as a core is drawn
+        root=tree.family.root,
         flags=flags if n <= MOST_FLAGGED else {},
         decimals=tree.distances.decimals,
     )
 
 
+def with_strip(panel: Dendrogram, groups: Colouring) -> Dendrogram:
+    """With groups that were found in another way. A branch is coloured if it lies within one."""
+    colours = groups.colours.tolist()
+    for left, right in panel.children.tolist():
+        colours.append(colours[left] if colours[left] == colours[right] else NEUTRAL)
+    return replace(panel, strip=groups, colours=np.array(colours))
+
+
 def for_print(panel: Dendrogram, tree: Tree) -> Dendrogram:
     """With no menu beside it, the axis has to name the distance."""
-    recipe, unit = tree.distances.recipe, "" if tree.made_by.in_order else tree.distances.unit
+    recipe, unit = tree.distances.recipe, _unit(tree)
     distance = f"{recipe.metric.title} distance" if recipe else "given distances"
     details = f"{distance}, {unit}" if unit else distance
-    title = f"{_height_name(tree, 'Height')} ({details})"
+    title = f"{tree.family.height} ({details})"
     return replace(panel, axis=replace(panel.axis, title=title))
 
 
@@ -110,15 +102,16 @@ def cophenetic_scatter(tree: Tree) -> Scatter:
     second = pairs - row_starts[first] + first + 1
     observed, implied = d.condensed[pairs], tree.heights[joining_merges(tree, first, second)]
     right, top = float(observed.max()) * HEADROOM or 1, float(tree.levels[-1]) * HEADROOM or 1
+    comparable = tree.family.height_is_distance
     faithful = Path(min(right, top) * np.array([(0, 0), (1, 1)]), dashed=True, label="1:1")
     return Scatter(
         title=title,
         x=Axis(titled("Observed distance", d.unit), 0, right),
-        y=Axis(height_title(tree, "In the tree"), 0, top),
+        y=Axis(titled("In the tree" if comparable else tree.family.height, _unit(tree)), 0, top),
         points=np.column_stack([observed, implied]),
         first=first,
         second=second,
-        paths=[] if tree.made_by.in_order else [faithful],
+        paths=[faithful] if comparable else [],
         decimals=d.decimals,
     )
 

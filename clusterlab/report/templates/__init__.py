@@ -1,10 +1,8 @@
-"""The report's page, its methods text, and its Python and R, as Jinja templates."""
-
-from importlib.metadata import version
+"""The report's page, and its Python and R, as Jinja templates."""
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
-from clusterlab.prose import python, words
+from clusterlab.prose import words
 
 _TEMPLATES = Environment(
     loader=PackageLoader("clusterlab.report"),
@@ -13,7 +11,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     keep_trailing_newline=True,
 )
-_TEMPLATES.globals |= {"words": words, "code": python, "version": version}
+_TEMPLATES.globals |= {"words": words}
 
 
 def filled(name: str, **values: object) -> str:

@@ -8,8 +8,8 @@ from html import escape
 from typing import Any
 
 from clusterlab.errors import InputError
-from clusterlab.widgets.machinery import transport
-from clusterlab.widgets.machinery.state import State
+from clusterlab.widgets.base.state import State
+from clusterlab.widgets.browser import transport
 from clusterlab.widgets.pages.moves import Route
 from clusterlab.widgets.pages.recording import KILOBYTES, SECONDS, Recording
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab.widgets.machinery.scene import Control, Scene
-from clusterlab.widgets.machinery.state import State
-from clusterlab.widgets.machinery.tree_states import MOST_DIVIDED_AHEAD, Cutting
+from clusterlab.widgets.base.scene import Control, Scene
+from clusterlab.widgets.base.state import State
+from clusterlab.widgets.states.tree_states import MOST_DIVIDED_AHEAD, Cutting
 
 Gesture = tuple[Any, ...]
 Route = Sequence[Gesture]  # a gesture with no value stands for each that its control offers
@@ -47,7 +47,7 @@ def _browser_places_line(scene: Scene) -> bool:
 
 
 def _values(control: Control) -> list[tuple[Any, ...]]:
-    if not control.enabled or control.name == "download":
+    if not control.enabled or control.name in ("download", "printed_at", "tree_lies"):
         return []
     match control.kind:
         case "button":
@@ -66,7 +66,7 @@ def _values(control: Control) -> list[tuple[Any, ...]]:
 def identity(value: Any) -> Any:
     """Equal for states that are the same, wherever their phenon lines are."""
     if isinstance(value, State):
-        skipped = ("k", "cut_height") if isinstance(value, Cutting) else ()
+        skipped = ("k", "cut_height", "asked", "rule") if isinstance(value, Cutting) else ()
         kept = [each.name for each in fields(value) if each.name not in skipped]
         return type(value), *(identity(getattr(value, name)) for name in kept)
     if isinstance(value, dict):

@@ -11,9 +11,9 @@ from typing import Any
 
 from clusterlab import progress
 from clusterlab.errors import InputError
-from clusterlab.widgets.machinery import transport
-from clusterlab.widgets.machinery.scene import Scene
-from clusterlab.widgets.machinery.state import Download, State
+from clusterlab.widgets.base.scene import Scene
+from clusterlab.widgets.base.state import Download, State
+from clusterlab.widgets.browser import transport
 from clusterlab.widgets.pages.moves import LINE_GESTURES, Gesture, Route, identity, moves
 
 SECONDS = 5.0

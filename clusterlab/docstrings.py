@@ -1,0 +1,54 @@
+"""The help for parameters that many functions share, so that each is explained once."""
+
+from collections.abc import Callable
+from string import Template
+from typing import Any, TypeVar
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+PARAMETERS = {
+    "table": """table : table
+    A DataFrame or an array, with a row for each specimen and a column for each variable.""",
+    "data": """data : table or Distances
+    A table has a row for each specimen and a column for each variable.""",
+    "groups": """groups : Series, list or Grouping
+    A label for each specimen. A Series is matched by name.""",
+    "linkage": """method : str or function
+    "single", "complete", "average" (UPGMA), "weighted" (WPGMA), "ward", "centroid" or
+    "median"; or your own function of the distances between two groups' members.""",
+    "metric": """metric : str or function, optional
+    "euclidean" (the default), "sqeuclidean", "manhattan" or "correlation"; for counts,
+    "bray_curtis", "jaccard", "dice" or "hellinger"; for numbers and labels with gaps, "gower";
+    or your own function of two rows.""",
+    "standardize": """standardize : bool
+    Whether to give every variable a mean of 0 and a standard deviation of 1.""",
+    "transform": """transform : str, optional
+    "log" or "shape"; for counts, "sqrt", "log1p", "percent" or "root_percent".
+    It is applied before standardizing.""",
+    "neighbours": """neighbours : int
+    For a density tree: how many specimens make a crowd, counting the one at its centre.""",
+    "seed": """seed : int
+    For the random numbers. The same seed gives the same result.""",
+    "cut": """k : int, optional
+    The number of groups. Give only one of `k`, `height` and `rule`.
+height : float, optional
+    That of the phenon line.
+rule : str, optional
+    "greatest_gap", "first_long_gap", "silhouette" or, for CONISS, "broken_stick".""",
+    "known": """known : Series or list, optional
+    Groups that were known beforehand, such as species, to show beside those that were found.""",
+    "arrows": """arrows : bool
+    Whether to show the variables as arrows.""",
+    "size": """size : (float, float), optional
+    The width and the height, in inches.""",
+}
+
+
+def with_shared_help(function: Function) -> Function:
+    """Fill in each line of its docstring that is a name from PARAMETERS, such as `$metric`."""
+    lines = []
+    for line in (function.__doc__ or "").split("\n"):
+        indent = line.removesuffix(line.lstrip())
+        lines.append(Template(line).substitute(PARAMETERS).replace("\n", "\n" + indent))
+    function.__doc__ = "\n".join(lines)
+    return function

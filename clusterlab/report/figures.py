@@ -1,0 +1,86 @@
+"""An analysis's figures, at the size at which they will be printed."""
+
+from dataclasses import replace
+
+from matplotlib.figure import Figure
+
+from clusterlab.evidence.zones import Zones
+from clusterlab.plots.drawing.figures import plate_figure
+from clusterlab.plots.layouts.charts import silhouette_profile
+from clusterlab.plots.layouts.cores import diagram_plate, zones_plate
+from clusterlab.plots.layouts.evidence import verdict_plate
+from clusterlab.plots.layouts.heat import heat_for_print, heat_matrices
+from clusterlab.plots.layouts.maps import specimen_map, with_arrows
+from clusterlab.plots.layouts.printing import Paper, tree_on_paper
+from clusterlab.plots.panels import Panel, Plate, Scatter
+from clusterlab.prose.tables import of_totals
+from clusterlab.prose.words import labels
+from clusterlab.report.analysis import Analysis
+from clusterlab.tables.cores import depths_of
+
+DIAGRAM_HEIGHT = 6.0  # inches, if the paper has them
+MAP_SHAPE = 0.8  # height over width
+
+
+def has_diagram(analysis: Analysis) -> bool:
+    return analysis.tree.family.keeps_order and analysis.counts is not None
+
+
+def tree_figure(
+    analysis: Analysis, paper: Paper, lie: str = "auto", diagram: bool = False
+) -> Figure:
+    """With `diagram`, a core's tree stands beside its pollen diagram."""
+    core, names = analysis.frame, labels(analysis.tree.names)
+    caption = analysis.tree.distances.description
+    if analysis.answer.other:
+        caption += ". The colours are groups that were found apart from this tree."
+    if diagram and core is not None:
+        plate = diagram_plate(core, depths_of(core), analysis.dendrogram, analysis.colouring)
+        size = paper.width, min(paper.height, DIAGRAM_HEIGHT)
+        return plate_figure(plate, caption=" ".join(of_totals(core)), size=size)
+    plate, size = tree_on_paper(analysis.dendrogram, names, analysis.shapes, paper, lie)
+    return plate_figure(plate, caption=caption, size=size)
+
+
+def map_figure(analysis: Analysis, paper: Paper, arrows: bool) -> Figure:
+    plate = _plate(analysis, {"map": _map(analysis, arrows)})
+    size = paper.width, min(paper.height, MAP_SHAPE * paper.width + 0.6)
+    return plate_figure(plate, caption=analysis.tree.distances.description, size=size)
+
+
+def separation_figure(analysis: Analysis, width: float) -> Figure:
+    """The map, beside each specimen's silhouette."""
+    panels: dict[str, Panel] = {"map": _map(analysis, arrows=analysis.frame is not None)}
+    if analysis.silhouettes is not None:
+        widths, names = analysis.silhouettes.to_numpy(), labels(analysis.tree.names)
+        panels["silhouettes"] = silhouette_profile(widths, analysis.colouring, names)
+    return plate_figure(replace(_plate(analysis, panels), widths=[3, 2][: len(panels)]), width)
+
+
+def heat_figure(analysis: Analysis, width: float) -> Figure:
+    assert analysis.frame is not None
+    counts = analysis.counts is not None
+    heat, _ = heat_matrices(analysis.frame, analysis.tree, analysis.colouring, counts)
+    return plate_figure(heat_for_print(heat, analysis.grouping.numbers), width)
+
+
+def evidence_figure(analysis: Analysis, width: float) -> Figure | None:
+    """None if it would show other groups than the report's."""
+    verdict = analysis.verdict
+    if isinstance(verdict, Zones):
+        return plate_figure(zones_plate(verdict), width)
+    if verdict.has_groups and not analysis.is_the_verdicts:
+        return None
+    plate = verdict_plate(verdict, analysis.colouring)
+    evidence = {name: plate.panels[name] for name in ("null", "valley") if name in plate.panels}
+    return plate_figure(Plate.row(evidence, 240), width) if evidence else None
+
+
+def _map(analysis: Analysis, arrows: bool) -> Scatter:
+    d = analysis.tree.distances
+    return with_arrows(specimen_map(d), d.points) if arrows else specimen_map(d)
+
+
+def _plate(analysis: Analysis, panels: dict[str, Panel]) -> Plate:
+    names = labels(analysis.tree.names)
+    return Plate.row(panels, 340, names=names, grouping=analysis.colouring, known=analysis.shapes)

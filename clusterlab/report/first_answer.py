@@ -1,0 +1,147 @@
+"""The groups to open on: those that the verdict supports, or else convenient slices.
+
+Only the verdict says that there are groups, and it is asked once. The trees are tried for the
+picture alone, so trying several cannot raise the rate of false claims.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from clusterlab.arrays import Ints
+from clusterlab.errors import InputError
+from clusterlab.evidence.verdict import Verdict, assess
+from clusterlab.evidence.zones import Zones
+from clusterlab.tables.distances import Distances, as_distances
+from clusterlab.tables.grouping import Grouping
+from clusterlab.trees import cuts
+from clusterlab.trees.methods import METHODS, Method
+from clusterlab.trees.tree import Tree, quick_cut
+
+LARGEST_SLICE = 0.9  # of the specimens. More is one lump, with a few strays cut off it
+FOR_ANY_SHAPE = ("average", "single")  # Ward's groups are round, and the verdict's need not be
+
+FOUND = "The number of {noun}s was that which a test for {noun}s found."
+BY_SILHOUETTE = (
+    "The number of {noun}s was that with the highest mean silhouette, up to ten, among cuts that "
+    "left no more than nine tenths of the specimens together."
+)
+
+
+@dataclass(frozen=True)
+class Answer:
+    tree: Tree
+    k: int
+    height: float
+    chosen: str  # how the number of groups was, for a methods paragraph
+    other: Grouping | None = None  # the groups, if no line across the tree gives them
+    in_short: str = ""  # how it was chosen, for the screen
+
+    @property
+    def grouping(self) -> Grouping:
+        return self.other or self.tree.grouping_at(self.k, self.height)
+
+
+def verdict_on(
+    table: pd.DataFrame | Distances, tree: Tree, seed: int = 0, either_scaling: bool = False
+) -> Verdict | Zones:
+    """By the tree's own distances, unless it may try the variables both raw and standardized."""
+    recipe, in_order = tree.distances.recipe, tree.family.keeps_order
+    choices = recipe.keywords if recipe else {}
+    if either_scaling and not in_order:
+        choices["standardize"] = None
+    return assess(table, seed, **choices, in_order=in_order)
+
+
+def are_the_verdicts(numbers: Ints, verdict: Verdict | Zones) -> bool:
+    """The same groups with the same numbers, wherever the outliers are put."""
+    found = verdict.groups.to_numpy()
+    same = (numbers == found)[found > 0].all() and numbers.max() == verdict.k
+    return bool(verdict.has_groups and same)
+
+
+def first_answer(start: Tree, verdict: Verdict | Zones, any_tree: bool = True) -> Answer:
+    """`start` suits the kind of table. With `any_tree` another may replace it, or none give the groups."""
+    if verdict.has_groups:
+        chosen = FOUND.format(noun=start.family.noun)
+        for tree in _showing(verdict, start, any_tree):
+            with suppress(InputError):  # a density tree may have no such cut
+                k, height = tree.line(verdict.k)
+                if are_the_verdicts(tree.numbers_at(k, height), verdict):
+                    return Answer(
+                        tree, k, height, chosen, in_short="The phenon line is where it gives them."
+                    )
+        if any_tree:
+            d = _as_judged(verdict, start)
+            tree = start if d is start.distances else start.made_by.build(d)
+            return Answer(tree, *tree.line(verdict.k), "", verdict.grouping)
+    return _slices(start, verdict.groups.to_numpy() > 0, any_tree)
+
+
+def _as_judged(verdict: Verdict | Zones, start: Tree) -> Distances:
+    """Every specimen's distances, on the scaling that the verdict went by."""
+    recipe, points = verdict.distances.recipe, start.distances.points
+    if recipe == start.distances.recipe or not points:
+        return start.distances
+    return as_distances(points.made_from[1], recipe)
+
+
+def _showing(verdict: Verdict | Zones, start: Tree, any_tree: bool) -> Iterator[Tree]:
+    """Trees that may show the verdict's groups, the likeliest first."""
+    yield start
+    if not any_tree or start.family.keeps_order:
+        return
+    methods = dict.fromkeys([start.made_by, *(METHODS[name] for name in FOR_ANY_SHAPE)])
+    for d in dict.fromkeys([start.distances, _as_judged(verdict, start)]):
+        for method in methods:
+            if are_the_verdicts(quick_cut(method, verdict.k, d), verdict):
+                yield method.build(d)
+
+
+def _slices(start: Tree, inliers: NDArray[np.bool_], any_tree: bool) -> Answer:
+    def is_balanced(numbers: Ints) -> bool:
+        sizes = np.bincount(numbers[inliers])
+        return bool(sizes.max() <= LARGEST_SLICE * sizes.sum() and sizes.sum() - sizes.max() > 1)
+
+    usual = _by_rule(start)
+    if start.family.keeps_order and usual.k > 1:
+        return usual
+    for tree in _for_slicing(start, any_tree):
+        with suppress(InputError):
+            k = cuts.best_silhouette(tree, is_balanced)
+            chosen = BY_SILHOUETTE.format(noun=tree.family.noun)
+            in_short = (
+                "The phenon line is at the best silhouette, of cuts that leave more than one lump."
+            )
+            return Answer(tree, *tree.line(k), chosen, in_short=in_short)
+    return usual
+
+
+def _for_slicing(start: Tree, any_tree: bool) -> Iterator[Tree]:
+    yield start
+    if any_tree and not start.family.keeps_order:
+        evener: Method = METHODS["ward" if start.distances.is_euclidean else "complete"]
+        yield evener.build(start.distances)
+
+
+def _by_rule(tree: Tree) -> Answer:
+    k, height = tree.first_line()
+    chosen = of_choice(tree.usual_rule if k > 1 else "none", tree.family.noun)
+    return Answer(tree, k, height, chosen, in_short=chosen)
+
+
+def of_choice(rule: str | None, noun: str) -> str:
+    """How the number of groups was chosen, for a methods paragraph."""
+    how = {
+        None: "was chosen by the analyst",
+        "none": "was one, since no division stood out",
+        "greatest_gap": "was set by the greatest gap between the heights of merges",
+        "first_long_gap": "was set by the lowest gap between merges that was half the greatest or more",
+        "silhouette": "was that with the highest mean silhouette, up to ten",
+        "broken_stick": "was set by comparison with a broken-stick model",
+    }
+    return f"The number of {noun}s {how[rule]}."

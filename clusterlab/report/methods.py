@@ -1,0 +1,125 @@
+"""The methods paragraph, in words that could be pasted into a thesis."""
+
+from importlib.metadata import version
+from typing import NamedTuple
+
+import numpy as np
+
+from clusterlab.evidence.support import RESAMPLES
+from clusterlab.evidence.zones import ABRUPT, SHUFFLES, Zones
+from clusterlab.prose.sources import Citing
+from clusterlab.prose.verdict import p_in_words
+from clusterlab.prose.words import count, labels, listing, rounded
+from clusterlab.report.analysis import Analysis
+
+MOST_NAMED = 20  # variables
+
+
+class Methods(NamedTuple):
+    paragraph: str
+    references: list[str]
+
+
+def methods(analysis: Analysis) -> Methods:
+    cite = Citing()
+    sentences = [
+        *_data(analysis, cite),
+        *_grouping(analysis, cite),
+        *_test(analysis),
+        *_description(analysis, cite),
+        f"The software was clusterlab {version('clusterlab')}, with random seed {analysis.seed}.",
+    ]
+    return Methods(" ".join(filter(None, sentences)), cite.references)
+
+
+def _data(analysis: Analysis, cite: Citing) -> list[str]:
+    table, recipe = analysis.frame, analysis.recipe
+    specimens = count(len(analysis.tree), "level" if analysis.grouping.in_order else "specimen")
+    if table is None:
+        return [f"We analysed a matrix of distances between {specimens}.", *analysis.facts]
+    named = (
+        f" ({listing(labels(table.columns), MOST_NAMED)})" if table.shape[1] <= MOST_NAMED else ""
+    )
+    changed = f"replaced by {recipe.transform.in_words}" if recipe.transform else "not transformed"
+    scaled = "standardized to a mean of 0 and a standard deviation of 1"
+    scaling = f"Values were {changed}, and variables were {scaled if recipe.standardize else 'not standardized'}."
+    return [
+        f"We analysed {specimens} described by {count(table.shape[1], 'variable')}{named}.",
+        *analysis.facts,
+        scaling if recipe.metric.scalable or recipe.transform else "",
+        cite(
+            f"Dissimilarity was measured by {recipe.metric.title} distance.", recipe.metric.sources
+        ),
+    ]
+
+
+def _grouping(analysis: Analysis, cite: Citing) -> list[str]:
+    tree, answer = analysis.tree, analysis.answer
+    fit = f"cophenetic correlation was {rounded(tree.cophenetic_correlation, 2)}"
+    if answer.other:
+        about_tree = f"A tree by {tree.title}, whose {fit}, was drawn for display only."
+    else:
+        about_tree = f"The tree's {fit}." if tree.family.height_is_distance else ""
+    return [
+        cite(analysis.grouping.words, analysis.grouping.sources),
+        cite(answer.chosen, ["bennett"] * ("broken-stick" in answer.chosen)),
+        about_tree,
+    ]
+
+
+def _test(analysis: Analysis) -> list[str]:
+    verdict = analysis.verdict
+    if np.isnan(verdict.p_value):
+        return ["No test for groups could be run."]
+    outcome = f"found {count(verdict.k, analysis.noun)}" if verdict.has_groups else "found none"
+    if verdict.has_groups and not analysis.standing.supported:
+        outcome += ", which are not those reported here"
+    if isinstance(verdict, Zones):
+        return [
+            f"To test for zones, the likeness of nearby levels was compared with that in {SHUFFLES} "
+            f"shuffled sequences {p_in_words(verdict.p_value)}.",
+            f"A border was accepted only where the change across it exceeded {ABRUPT:g} times the "
+            f"usual change between levels; this {outcome}.",
+        ]
+    tightness = verdict.look.tightness
+    assert tightness
+    sampled = len(verdict.sample_rows) < len(analysis.tree)
+    tested = f"a random {len(verdict.sample_rows)} specimens" if sampled else "the table"
+    both = ", raw and standardized," if verdict.both_scalings else ""
+    outliers = (
+        f", after setting aside {count(len(verdict.outliers), 'outlier')}"
+        if verdict.outliers
+        else ""
+    )
+    return [
+        f"To test for groups, the clustering of {tested}{both} was compared with that of simulated "
+        f"tables with the same spread and correlations but no groups {p_in_words(verdict.p_value)}{outliers}.",
+        "Groups were accepted only if the table clustered more than these, and a valley in the "
+        f"density of specimens divided them; this {outcome}.",
+    ]
+
+
+def _description(analysis: Analysis, cite: Citing) -> list[str]:
+    said = []
+    if analysis.silhouettes is not None:
+        mean = rounded(analysis.silhouettes.mean(), 2)
+        said.append(cite(f"The mean silhouette width was {mean}.", ["rousseeuw"]))
+    if np.isfinite(analysis.support).any():
+        stability = (
+            f"The stability of each {analysis.noun} was its mean Jaccard similarity to the closest "
+            f"in {RESAMPLES} bootstrap samples."
+        )
+        said.append(cite(stability, ["hennig"]))
+    if analysis.counts is not None and analysis.grouping.k > 1:
+        said.append(
+            cite(f"Each {analysis.noun} was characterized by indicator values.", ["dufrene"])
+        )
+    if test := analysis.permanova:
+        compared = f"Groups known beforehand were compared by PERMANOVA with {test.permutations} permutations."
+        said.append(cite(compared, ["anderson"]))
+        said.append(
+            cite(
+                "Their spreads were compared by distances to spatial medians.", ["anderson_spread"]
+            )
+        )
+    return said

@@ -1,0 +1,64 @@
+"""Whether some groups are supported, or are convenient slices: the verdict's bearing on them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from clusterlab.arrays import Ints
+from clusterlab.evidence.agreement import adjusted_rand
+from clusterlab.evidence.verdict import Verdict
+from clusterlab.evidence.zones import Zones
+from clusterlab.prose.words import count, labels, listing
+
+NEARLY = 0.9  # an adjusted Rand index at which two groupings differ only along their borders
+
+WHY_NOT = {
+    "gradient": "the change is gradual, with no break in it",
+    "unclear": "it is unclear whether there are groups",
+    "none": "no separate groups were found",
+    "too_few": "there are too few specimens to tell whether there are groups",
+}
+
+
+class Standing(NamedTuple):
+    supported: bool
+    sentence: str
+
+
+def standing(numbers: Ints, verdict: Verdict | Zones) -> Standing:
+    k = int(numbers.max())
+    noun = "zone" if isinstance(verdict, Zones) else "group"
+    slices = (
+        f"These are {k} convenient slices, not supported {noun}s"
+        if k > 1
+        else "Nothing is divided here"
+    )
+    if not verdict.has_groups:
+        return Standing(False, f"{slices}: {WHY_NOT[verdict.kind]}.")
+
+    found = verdict.groups.to_numpy()
+    ours, theirs = numbers[found > 0], found[found > 0]
+    match = adjusted_rand(ours, theirs)
+    supported = f"These are {k} supported {noun}s"
+    if match == 1 and k == verdict.k:
+        why = (
+            "their borders are abrupt"
+            if noun == "zone"
+            else "valleys divide them, and they beat tables with no groups"
+        )
+        return Standing(True, f"{supported}: {why}.")
+    if match >= NEARLY and k == verdict.k:
+        return Standing(
+            True, f"{supported}: they differ from the verdict's in only a few specimens."
+        )
+    whole = all(np.ptp(ours[theirs == number]) == 0 for number in range(1, verdict.k + 1))
+    if whole and 1 < k == len(set(ours)) and ours.all():
+        return Standing(True, f"{supported}, which the verdict divides further, into {verdict.k}.")
+    return Standing(
+        False, f"{slices}: the verdict supports another division, into {count(verdict.k, noun)}."
+    )
+
+
+def of_outliers(verdict: Verdict | Zones) -> list[str]:
+    far = labels(verdict.outliers)
+    return [f"Far from the rest, so worth checking: {listing(far, 12)}."] if far else []

@@ -1,0 +1,172 @@
+"""The one kind of result: whatever the method, it ends in a grouping."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from clusterlab.arrays import Floats, Ints, frozen
+from clusterlab.docstrings import with_shared_help
+from clusterlab.prose.words import count, listing
+from clusterlab.results import Result
+from clusterlab.tables.distances import Distances, measured
+from clusterlab.tables.groups import found_in
+from clusterlab.tables.newcomers import placed
+from clusterlab.tables.observations import Observations
+from clusterlab.tables.types import Groups, Size, Table
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+NEAREST_SPECIMEN_IN_R = "groups[apply(apart, 1, which.min)]"
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Grouping(Result):
+    """Who is in which group, how that was decided, and where a new specimen would go.
+
+    Every method gives one: `tree.grouping(k=3)`, or `.grouping` of k-means, a mixture, k-medoids,
+    a verdict or a widget. It can be passed wherever `groups` are taken. Lesson 14 uses one.
+
+    Attributes
+    ----------
+    groups : Series
+        Each specimen's group, numbered from 1 by first appearance. 0 is no group.
+    k : int
+        The number of groups.
+    distances : Distances
+        Those between the specimens, as the method saw them.
+    words, python, r : str
+        How it was made: in a sentence; as an expression in `table`; and as R that sets `groups`.
+
+    Methods
+    -------
+    predict(new)
+        The group of each new specimen.
+    plot(known=None, arrows=False, size=None)
+        The groups on a map.
+
+    Examples
+    --------
+    >>> found = cl.linkage(cl.datasets.trilobites()).grouping(k=3)
+    >>> found.python
+    'cl.linkage(table, "average").grouping(k=3)'
+    """
+
+    numbers: Ints
+    data: Distances | Observations  # points, if there may be too many for a matrix of distances
+    words: str
+    python: str
+    place: Callable[[Observations], Ints]  # given new specimens on the scale of the old
+    # R is given `x`, the scaled table, and its distances as `d` and as the matrix `m`.
+    # Without any, the report's R lists the groups as they are.
+    r: str = ""
+    # To place new specimens it is given their rows `y`, and `apart`, their distances to the old.
+    r_place: str = NEAREST_SPECIMEN_IN_R
+    sources: Sequence[str] = ()  # for a methods paragraph: keys of prose.sources.SOURCES
+    colours: Sequence[int] = ()  # for each group, if not the first, the second and so on
+    in_order: bool = False  # whether they are zones, which keep the rows in order
+    regroup: Callable[[Distances], Ints] | None = None  # the same method, for a resample
+
+    def __post_init__(self) -> None:
+        frozen(self.numbers)
+
+    @property
+    def groups(self) -> pd.Series:
+        groups = pd.Series(self.numbers, self.data.names.copy(), name="group", copy=True)
+        return found_in(self.data.origin, groups, self.colours)
+
+    @property
+    def k(self) -> int:
+        return int(self.numbers.max())
+
+    @property
+    def points(self) -> Observations | None:
+        return self.data.points if isinstance(self.data, Distances) else self.data
+
+    @cached_property
+    def distances(self) -> Distances:
+        return self.data if isinstance(self.data, Distances) else measured(self.data)
+
+    def predict(self, new: Table) -> pd.Series:
+        """The group of each new specimen.
+
+        Parameters
+        ----------
+        new : table
+            With the variables that were clustered, as they were measured. It is scaled for you.
+
+        Returns
+        -------
+        Series
+            A group for each row, or 0 for none.
+        """
+        points = placed(self.points, new)
+        return pd.Series(self.place(points), points.names, name="group")
+
+    @with_shared_help
+    def plot(
+        self, *, known: Groups | None = None, arrows: bool = False, size: Size | None = None
+    ) -> "Figure":
+        """Draw the groups on a map of principal coordinates.
+
+        Parameters
+        ----------
+        $known
+        $arrows
+        $size
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+        """
+        from clusterlab.tables.ordination import map_of
+
+        return map_of(self.data).plot(self, known=known, arrows=arrows, size=size)
+
+    def __repr__(self) -> str:
+        sizes = np.bincount(self.numbers, minlength=2)
+        strays = f", and {sizes[0]:,} in no group" if sizes[0] else ""
+        return f"{count(self.k, 'group')} of {listing(sizes[1:], 12)}{strays}. {self.words}"
+
+
+class Fit(Result):
+    """What the result of any method can do, by way of its grouping.
+
+    Attributes
+    ----------
+    grouping : Grouping
+        The groups, with how they were made.
+
+    Methods
+    -------
+    predict(new)
+        The group of each new specimen.
+    plot(known=None, arrows=False, size=None)
+        A figure of the result.
+    """
+
+    @property
+    def grouping(self) -> Grouping:
+        raise NotImplementedError
+
+    def predict(self, new: Table) -> pd.Series:
+        """The group of each row of `new`, a table with the variables that were clustered."""
+        return self.grouping.predict(new)
+
+    def plot(
+        self, *, known: Groups | None = None, arrows: bool = False, size: Size | None = None
+    ) -> "Figure":
+        """The groups on a map, with any `known` groups as shapes and the variables as `arrows`."""
+        return self.grouping.plot(known=known, arrows=arrows, size=size)
+
+
+def in_r(values: Floats | Ints) -> str:
+    """A vector, or a matrix with the same rows. In short lines, since R's console cuts long ones."""
+    numbers = [repr(value) for value in values.ravel().tolist()]
+    lines = (", ".join(numbers[start : start + 10]) for start in range(0, len(numbers), 10))
+    vector = "c(" + ",\n    ".join(lines) + ")"
+    return vector if values.ndim == 1 else f"matrix({vector}, {len(values)}, byrow = TRUE)"

@@ -1,0 +1,20 @@
+"""Silhouettes: how much nearer each specimen is to its own group than to the next."""
+
+import numpy as np
+
+from clusterlab.arrays import Floats, Ints
+from clusterlab.tables.groups import members
+
+
+def silhouette_widths(square: Floats, labels: Ints) -> Floats:
+    """`labels` run from 0, with none unused."""
+    rows = np.arange(len(labels))
+    sizes = np.bincount(labels)
+    sums = np.column_stack([square[group].sum(axis=0) for group in members(labels)])
+    to_own = sums[rows, labels] / (sizes[labels] - 1).clip(1)
+    sums[rows, labels] = np.inf
+    to_next = (sums / sizes).min(axis=1)
+    scored = (sizes[labels] > 1) & (to_own != to_next)
+    return np.divide(
+        to_next - to_own, np.maximum(to_own, to_next), out=np.zeros(len(rows)), where=scored
+    )

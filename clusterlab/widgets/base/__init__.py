@@ -1,0 +1,1 @@
+"""What every widget is: an immutable state, its scene, and the class that shows it."""

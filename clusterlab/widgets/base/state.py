@@ -1,0 +1,163 @@
+"""One immutable value holds all that a widget shows. A gesture leads from one to the next."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transform
+
+from clusterlab.errors import InputError, choose
+from clusterlab.prose.python import Namer
+from clusterlab.tables.own_functions import function_name
+from clusterlab.widgets.base.scene import NOTHING, Control, Focus, Line, Scene, menu
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Click = tuple[str, list[int], list[int]]  # a panel, or "*" for any, and the rows clicked in it
+MOST_CLICKED = 40  # specimens whose pairs a page may record
+OWN = "own"  # in a menu, the learner's own function
+
+
+def gesture(method: Function) -> Function:
+    """Let the browser call this method. It returns the next state or a Download, or refuses."""
+    method.is_gesture = True  # type: ignore[attr-defined]
+    return method
+
+
+@dataclass(frozen=True)
+class Download:
+    name: str
+    content: bytes
+    then: "State | None" = None  # what to show once it has been sent
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(field,))
+class Frozen:
+    """Every subclass is a frozen dataclass, whose fields are given by keyword."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, kw_only=True, eq=False, repr=False)(cls)
+
+
+class State(Frozen):
+    SETTINGS: ClassVar[tuple[str, ...]] = ()  # the fields that controls and code may set
+    FORESEEN: ClassVar[tuple[str, ...]] = ()  # the controls whose results are sent ahead
+    AIMED: ClassVar[tuple[str, ...]] = ("select", "guess", "add_point", "move_point", "move_marker")
+
+    selected: Focus = NOTHING
+    feedback: str = ""
+    own: Mapping[str, Any] = field(default_factory=dict)  # functions stay on offer in their menus
+
+    def scene(self) -> Scene:
+        raise NotImplementedError
+
+    def whole_scene(self) -> Scene:
+        scene = self.scene()
+        selected = self.selected if scene.selected == NOTHING else scene.selected
+        return replace(scene, selected=selected, feedback=scene.feedback or self.feedback)
+
+    def python(self, name: Namer) -> str:
+        """Code that gives what is on screen."""
+        raise NotImplementedError
+
+    @property
+    def pending(self) -> bool:
+        """Whether slow work remains, which waits so that a first picture need not."""
+        return False
+
+    def complete(self) -> Self:
+        """With that work done."""
+        return self
+
+    def setting(self, name: str) -> Any:
+        return getattr(self, name)
+
+    def set(self, **given: Any) -> Self:
+        own = {**self.own, **{name: value for name, value in given.items() if callable(value)}}
+        given |= {name: own[name] for name in own if given.get(name) == OWN}
+        return replace(self, **given, own=own, feedback="").settled(self, given.keys())
+
+    def settled(self, old: Self, given: Collection[str]) -> Self:
+        """With the settings just `given` checked and spelt out, and the others made to agree."""
+        return self
+
+    def after(self, name: str, *values: Any) -> "State | Download":
+        if name in self.SETTINGS:
+            return self.set(**{name: values[0]})
+        if not hasattr(getattr(type(self), name, None), "is_gesture"):
+            raise InputError("That control is no longer part of this view.")
+        return getattr(self, name)(*values)
+
+    @gesture
+    def select(self, panel: str, first: list[int], second: list[int]) -> Self:
+        """Selecting the same thing again lets go."""
+        again = [first, second] == list(map(list, self.selected))
+        return replace(self, selected=NOTHING if again else (first, second))
+
+    def clicks(self) -> list[Click]:
+        """Those that do more than light something up, for a page to record."""
+        return []
+
+    def phenon_line(self) -> Line | None:
+        return None
+
+    def figure(self, size: tuple[float, float] | None = None) -> "Figure":
+        """What is on screen, as a matplotlib figure. `size` is the width and height in inches."""
+        from clusterlab.plots.drawing.figures import (  # a live widget needs none
+            plate_figure,
+            width_for_names,
+        )
+
+        scene = self.scene()
+        if not scene.plate.panels:
+            raise InputError("There is no picture yet.")
+        return plate_figure(scene.plate, width_for_names(scene.plate), scene.headline, size)
+
+    @gesture
+    def download_figure(self, kind: str) -> Download:
+        from clusterlab.plots.drawing.figures import render
+
+        kind = choose("file type", kind, ("svg", "png", "pdf"))
+        return Download(f"clusterlab-figure.{kind}", render(self.figure(), kind))
+
+    @gesture
+    def download_page(self) -> Download:
+        from clusterlab.widgets.pages.embedding import whole_page  # which is built on states
+
+        return Download("clusterlab-page.html", whole_page(self, None).encode())
+
+    def likely_gestures(self, scene: Scene) -> list[tuple[Any, ...]]:
+        gestures: list[tuple[Any, ...]] = []
+        for control in scene.controls:
+            name, value = control.name, control.value
+            if name not in self.FORESEEN or not control.enabled:
+                continue
+            if control.kind == "menu":
+                gestures += [(name, key) for key, _ in control.options if key not in (value, OWN)]
+            else:
+                gestures.insert(0, (name, not value) if control.kind == "toggle" else (name,))
+        return gestures
+
+    def registry_menu(self, name: str, label: str, entries: Mapping[str, Any]) -> Control:
+        titles, value = {key: entry.title for key, entry in entries.items()}, getattr(self, name)
+        if name in self.own:
+            titles[OWN] = f"Your {function_name(self.own[name])}"
+        return menu(name, label, OWN if callable(value) else value, titles)
+
+
+class Stepping(State):
+    FORESEEN = ("forward", "back")
+
+    step: int = 0
+
+    @property
+    def last_step(self) -> int:
+        raise NotImplementedError
+
+    @gesture
+    def forward(self) -> Self:
+        return self.set(step=min(self.step + 1, self.last_step))
+
+    @gesture
+    def back(self) -> Self:
+        return self.set(step=max(self.step - 1, 0))

@@ -1,0 +1,258 @@
+"""What every widget does: it holds a state, shows its scene, and answers each gesture once."""
+
+import time
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+import traitlets
+from anywidget import AnyWidget
+
+from clusterlab import progress
+from clusterlab.docstrings import with_shared_help
+from clusterlab.errors import InputError, choose, yes_or_no
+from clusterlab.files import save
+from clusterlab.prose.python import as_usual
+from clusterlab.tables.types import Size
+from clusterlab.widgets.base.notebook import (
+    code_for_notebook,
+    display_with_notice,
+    retire_with_cell,
+)
+from clusterlab.widgets.base.scene import Scene
+from clusterlab.widgets.base.setting import Setting
+from clusterlab.widgets.base.state import Download, State
+from clusterlab.widgets.browser import transport
+from clusterlab.widgets.pages.embedding import whole_page
+from clusterlab.widgets.pages.recording import KILOBYTES, SECONDS
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MOST_FORESEEN = 1500  # specimens; beyond this, one preview would hold up a real gesture
+PLUMBING = ("change", "operate", "scene", "settled_state", "state")  # not offered for completion
+
+
+class Shown(NamedTuple):
+    state: State
+    scene: Scene
+    packed: dict[str, Any]
+
+    @classmethod
+    def of(cls, state: State) -> "Shown":
+        scene = state.whole_scene()
+        return cls(state, scene, transport.encode(scene))
+
+
+class Widget(AnyWidget):
+    """An interactive picture. Assign to a setting, as in `widget.k = 3`, and the picture follows.
+
+    Every widget has `status`, `code`, `selection`, `set`, `figure` and `to_html`.
+    """
+
+    _esm = transport.script()
+    _css = transport.stylesheet()
+    _scene = traitlets.Dict().tag(sync=True)
+    _answer = traitlets.Dict().tag(sync=True)  # a gesture's id, and why it was refused if it was
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        # anywidget gives each widget a subclass of its own, which would have no help.
+        cls.__doc__ = cls.__doc__ or cls.__mro__[1].__doc__
+
+    def __init__(self, state: State) -> None:
+        self._shown = Shown.of(state)
+        unasked = {"id": None, "problem": "", "serial": 0}
+        super().__init__(_scene=self._shown.packed, _answer=unasked)
+        self.on_msg(self._on_message)
+        retire_with_cell(self)
+
+    @property
+    def status(self) -> str:
+        """The line of text above the pictures."""
+        return self.settled_state.scene().headline
+
+    @property
+    def problem(self) -> str:
+        """Why the last change was refused, if it was."""
+        return self._answer["problem"]
+
+    @property
+    def code(self) -> str:
+        """The Python that gives what is on screen, with your data as `table`."""
+        return self.settled_state.python(as_usual)
+
+    @property
+    def selection(self) -> tuple[Hashable, ...]:
+        """The names of the selected specimens."""
+        return tuple(self.scene.plate.names[row] for side in self.scene.selected for row in side)
+
+    def set(self, **settings: Any) -> None:
+        """Change several settings at once, as in `widget.set(method="ward", k=3)`."""
+        known = {choose("setting", name, self._settings()): settings[name] for name in settings}
+        self.change(lambda state: state.set(**known))
+
+    @with_shared_help
+    def figure(self, size: Size | None = None) -> "Figure":
+        """What is on screen, as a matplotlib figure. Save it with `savefig`.
+
+        Parameters
+        ----------
+        $size
+        """
+        return self.settled_state.figure(size)
+
+    def to_html(
+        self,
+        path: str | PathLike[str] | None = None,
+        *,
+        title: str | None = None,
+        overwrite: bool = False,
+        seconds: float = SECONDS,
+        kilobytes: float = KILOBYTES,
+    ) -> str | None:
+        """One web page, on which the widget works with no Python.
+
+        Parameters
+        ----------
+        path : str or Path, optional
+            Where to save it. With none, its text is returned.
+        title : str, optional
+            For the browser's tab.
+        overwrite : bool
+            Whether to replace a file that is there already.
+        seconds, kilobytes : float
+            Bounds on what is recorded. Choices beyond them are greyed out.
+        """
+        page = whole_page(self.settled_state, title, seconds=seconds, kilobytes=kilobytes)
+        if path is None:
+            return page
+        save(Path(path).expanduser(), page.encode(), yes_or_no("overwrite", overwrite))
+        return None
+
+    @property
+    def state(self) -> Any:
+        return self._shown.state
+
+    @property
+    def scene(self) -> Scene:
+        return self._shown.scene
+
+    @property
+    def settled_state(self) -> Any:
+        """Code must not see the picture that stands in while a slow result is worked out."""
+        if self.state.pending:
+            self.change(lambda state: state.complete())
+        return self.state
+
+    @classmethod
+    def _settings(cls) -> list[str]:
+        return [name for name, trait in cls.class_traits().items() if isinstance(trait, Setting)]
+
+    def __dir__(self) -> list[str]:
+        ours = [vars(each) for each in type(self).__mro__ if issubclass(each, Widget)]
+        names = {name for each in ours for name in each if not name.startswith("_")}
+        return sorted(names - {*PLUMBING} | {"observe"})
+
+    if not TYPE_CHECKING:  # or mypy would let any name be assigned
+
+        def __setattr__(self, name, value):
+            """A misspelt setting would otherwise become a new attribute, and do nothing."""
+            if not (name.startswith("_") or hasattr(type(self), name) or name in vars(self)):
+                self.set(**{name: value})
+            else:
+                super().__setattr__(name, value)
+
+    def _do(self, gesture: str, *values: Any) -> None:
+        self.change(lambda state: state.after(gesture, *values))
+
+    def change(self, step: Callable[[State], State | Download], id: Any = None) -> None:
+        """All or nothing, and answered either way. A refusal is raised as well as shown."""
+        before, problem = self.state, ""
+        try:
+            result = step(before)
+            if isinstance(result, Download):
+                self.send({"kind": "download", "id": id, "name": result.name}, [result.content])
+                self._shown = Shown.of(result.then) if result.then else self._shown
+            else:
+                self._shown = Shown.of(result)
+        except InputError as error:
+            problem = str(error)
+            raise
+        except BaseException as error:
+            stopped = isinstance(error, KeyboardInterrupt)
+            problem = "Stopped." if stopped else f"That failed, and nothing changed: {error!r}"
+            raise
+        finally:
+            try:
+                self._publish(id, problem)
+            except KeyboardInterrupt:  # too late to stop, and the browser must still hear
+                self._publish(id, problem)
+                self.send_state(["_scene", "_answer"])
+        for name in self._settings():
+            old, new = before.setting(name), self.state.setting(name)
+            if not np.array_equal(old, new):
+                self._notify_trait(name, old, new)
+
+    def _publish(self, id: Any, problem: str) -> None:
+        serial = self._answer["serial"] + 1  # so that the browser hears even if nothing changed
+        with self.hold_sync():
+            self._scene = self._shown.packed
+            self._answer = {"id": id, "problem": problem, "serial": serial}
+
+    def operate(self, name: str, *values: Any, id: Any = None, subject: str | None = None) -> None:
+        """Work a control as the browser does: a refusal is shown in the widget, not raised."""
+
+        def step(state: State) -> State | Download:
+            if name in state.AIMED and subject not in (None, self.scene.subject):
+                raise InputError("That was aimed at the picture before this one. Try again.")
+            return state.after(name, *values)
+
+        with suppress(InputError, KeyboardInterrupt):
+            self.change(step, id)
+
+    def _on_message(self, widget: Any, message: dict[str, Any], buffers: Any) -> None:
+        if "ask" in message:  # a question, which changes nothing
+            with suppress(KeyboardInterrupt), progress.silenced():
+                self._reply(message)
+            return
+        due = time.monotonic() + 1
+
+        def show_progress(task: str, share: float) -> None:
+            nonlocal due
+            if time.monotonic() > due:
+                due = time.monotonic() + 0.3
+                self.send({"kind": "progress", "task": task, "share": share})
+
+        with progress.heard_by(show_progress):
+            values = [*message["values"], *map(bytes, buffers or ())]
+            self.operate(message["name"], *values, id=message["id"], subject=message["subject"])
+
+    def _reply(self, question: dict[str, Any]) -> None:
+        reply, buffers = dict(question), []
+        if question["ask"] == "python":
+            reply["code"] = code_for_notebook(self.state.python)
+        elif len(self.scene.plate.names) <= MOST_FORESEEN:
+            # One preview a message, so that a real gesture never waits for more than one.
+            for likely in self.state.likely_gestures(self.scene)[question["index"] :][:1]:
+                reply["gesture"] = likely
+                with suppress(InputError):  # a refusal can wait for the real thing
+                    packed = Shown.of(self.state.after(*likely)).packed
+                    reply["json"], buffers = packed["json"], [packed["arrays"]]
+        self.send(reply, buffers)
+
+    def close(self) -> None:
+        """Take it off the page, and free its memory."""
+        if self.comm:
+            self.layout.close()  # a widget of its own, which would otherwise stay registered
+        super().close()
+
+    def __repr__(self) -> str:
+        name = type(self).__name__.removesuffix("Widget")
+        return f"{name}: {(self.scene.above or self.scene).headline}"
+
+    def _ipython_display_(self) -> None:
+        display_with_notice(self)

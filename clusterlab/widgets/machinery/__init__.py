@@ -1,1 +1,0 @@
-"""What the widgets share, and the browser's half of them."""

@@ -1,0 +1,174 @@
+"""A state whose points can be chosen from a menu, and added, moved and erased with undo."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import field, replace
+from functools import cache, cached_property
+from typing import ClassVar, Self
+
+import pandas as pd
+
+from clusterlab.datasets.made_up import KINDS, simulated
+from clusterlab.errors import InputError, check_size, choose
+from clusterlab.plots.layouts.maps import Plane, specimen_scatter, steadied
+from clusterlab.plots.panels import Plate
+from clusterlab.prose.python import Namer
+from clusterlab.prose.words import labels
+from clusterlab.tables.observations import Observations
+from clusterlab.tables.recipe import Recipe
+from clusterlab.widgets.base.scene import NOTHING, Control, button, menu, toggle
+from clusterlab.widgets.base.state import State, gesture
+from clusterlab.widgets.states.sketch import Sketch
+from clusterlab.widgets.states.source import Source
+
+MOST_DRAWN = 2000
+MOST_UNDONE = 100
+EMPTY = "empty"
+TOOLS = {"select": "Inspect", "add": "Add points", "move": "Move points", "erase": "Erase points"}
+HINTS = {
+    "select": "Drag a seed (a numbered square) to start the run from somewhere else.",
+    "add": "Click to add a point. Keyboard: arrows move the cross, Enter adds.",
+    "move": "Drag a point. Keyboard: arrows choose one, Shift + arrows move it.",
+    "erase": "Click a point to erase it. Keyboard: arrows choose one, Enter erases.",
+}
+
+
+@cache
+def _built_in(dataset: str) -> Source:
+    if dataset == EMPTY:  # two corners, which set the map's scale and are never shown
+        return Source(pd.DataFrame({"x": [-7, 7], "y": [-5, 5]}), "", MOST_DRAWN)
+    code = f'cl.datasets.simulated("{dataset}")[["x", "y"]]'
+    return Source(simulated(dataset)[["x", "y"]], "", MOST_DRAWN, code=code)
+
+
+class Canvas(State):
+    SETTINGS: ClassVar[tuple[str, ...]] = ("dataset", "tool", "standardize", "transform")
+
+    own_table: Source | None
+    dataset: str = "table"
+    tool: str = "select"
+    standardize: bool = False
+    transform: str | None = None
+    edits: Mapping[str, tuple[Sketch, ...]] = field(default_factory=dict)  # each dataset's history
+    dragged: int | None = None  # the point moved last, whose moves are undone as one
+
+    def _datasets(self) -> dict[str, str]:
+        made = {kind: f"{title} (simulated)" for kind, title in KINDS.items()}
+        own = {"table": "The table"} if self.own_table else {}
+        return own | made | {EMPTY: "An empty canvas"}
+
+    @property
+    def source(self) -> Source:
+        own = self.own_table if self.dataset == "table" else None
+        return own or _built_in(self.dataset)
+
+    @property
+    def edited(self) -> bool:
+        return self.dataset == EMPTY or bool(self.edits.get(self.dataset))
+
+    @cached_property
+    def sketch(self) -> Sketch:
+        if history := self.edits.get(self.dataset):
+            return history[-1]
+        whole = Sketch.of(self.source.observations)
+        return whole.without(whole.keys) if self.dataset == EMPTY else whole
+
+    @property
+    def table(self) -> pd.DataFrame:
+        return self.sketch.table.to_frame()
+
+    @property
+    def recipe(self) -> Recipe:
+        return Recipe.of(None, self.standardize, self.transform)
+
+    @cached_property
+    def points(self) -> Observations:
+        if len(self.sketch.keys) < 2 and not self.recipe.unasked:
+            raise InputError("Add some points before you scale them.")
+        return self.recipe.points(self.sketch.table)
+
+    @cached_property
+    def _frame(self) -> Observations:
+        """What the map is fitted to: the points before any edits, so that it holds still."""
+        return self.source.observations if self.recipe.unasked else self.points
+
+    @property
+    def plane(self) -> Plane:
+        return Plane.through(self._frame)
+
+    @property
+    def editable(self) -> bool:
+        flat = len(self.source.observations.variables) == 2
+        return flat and self.recipe.unasked
+
+    def settled(self, old: Self, given: Collection[str]) -> Self:
+        state = replace(self, dataset=choose("dataset", self.dataset, self._datasets()))
+        tool = choose("tool", self.tool, TOOLS)
+        if state.dataset == EMPTY and "dataset" in given:
+            state, tool = replace(state, standardize=False, transform=None), "add"
+        selected = self.selected if {"step", "tool"}.issuperset(given) else NOTHING
+        return replace(state, tool=tool if state.editable else "select", selected=selected)
+
+    def table_code(self, name: Namer) -> str:
+        return name(self.table, "widget.table") if self.edited else self.source.expression(name)
+
+    def canvas(self) -> Plate:
+        plane, points = self.plane, self.plane.project(self.points.values)
+        panel = replace(specimen_scatter(plane.title, points, plane.axes), tool=self.tool)
+        panel = replace(panel, named=panel.named and self.dataset != EMPTY)
+        panel = steadied(panel, plane.project(self._frame.values), points)
+        grid, names = [["map", "."], ["map", "."]], labels(self.points.names)
+        return Plate(
+            panels={"map": panel}, grid=grid, widths=[3, 2], heights=[185, 185], names=names
+        )
+
+    def drawing_controls(self) -> list[Control]:
+        history = bool(self.edits.get(self.dataset))
+        controls = [menu("dataset", "Data", self.dataset, self._datasets())]
+        controls.append(toggle("standardize", "Standardize", self.standardize))
+        if self.editable:
+            controls += [
+                menu("tool", "Tool", self.tool, TOOLS),
+                button("undo", "Undo", enabled=history),
+                button("clear", "Clear", enabled=bool(self.sketch.keys)),
+                button("restore", "Restore", enabled=history and self.dataset != EMPTY),
+            ]
+        return controls
+
+    def _with(self, sketch: Sketch, dragged: int | None = None) -> Self:
+        if not self.editable:
+            raise InputError("Points can be edited only if there are two variables, unscaled.")
+        check_size("This widget", len(sketch.keys), MOST_DRAWN)
+        history = self.edits.get(self.dataset, ())[-MOST_UNDONE:]
+        history = history[:-1] if dragged is not None and dragged == self.dragged else history
+        return self._remembering((*history, sketch), dragged)
+
+    def _remembering(self, history: tuple[Sketch, ...], dragged: int | None = None) -> Self:
+        return replace(self, dragged=dragged).set(edits={**self.edits, self.dataset: history})
+
+    @gesture
+    def add_point(self, x: float, y: float) -> Self:
+        return self._with(self.sketch.with_point(x, y))
+
+    @gesture
+    def move_point(self, key: int, x: float, y: float, relative: bool = False) -> Self:
+        return self._with(self.sketch.moved(key, self.plane, x, y, relative), dragged=key)
+
+    @gesture
+    def select(self, panel: str, first: list[int], second: list[int]) -> Self:
+        rows = self.sketch.rows_of(first, second)
+        if self.tool == "erase" and first:
+            return self._with(self.sketch.without(first))
+        return super().select(panel, *rows)
+
+    @gesture
+    def undo(self) -> Self:
+        return self._remembering(self.edits.get(self.dataset, ())[:-1])
+
+    @gesture
+    def clear(self) -> Self:
+        return self._with(self.sketch.without(self.sketch.keys)).set(tool="add")
+
+    @gesture
+    def restore(self) -> Self:
+        """Go back to the original points. This too can be undone."""
+        return self._with(Sketch.of(self.source.observations))

@@ -1,0 +1,47 @@
+"""States that look closely at one pair of specimens."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from itertools import combinations
+from typing import Any, Self
+
+from clusterlab.errors import InputError
+from clusterlab.tables.observations import position
+from clusterlab.widgets.base.scene import Focus
+from clusterlab.widgets.base.state import MOST_CLICKED, Click, gesture
+from clusterlab.widgets.states.tree_states import Measuring
+
+MOST_SPECIMENS = 200
+
+
+class Pairing(Measuring):
+    """The pair is what is selected."""
+
+    selected: Focus = ((0,), (1,))
+
+    @property
+    def rows(self) -> tuple[int, int]:
+        return self.selected[0][0], self.selected[1][0]
+
+    @property
+    def pair(self) -> tuple[Hashable, ...]:
+        return tuple(self.source.index[list(self.rows)].tolist())
+
+    def set(self, pair: Any = None, **given: Any) -> Self:
+        if pair is None:
+            return super().set(**given)
+        if not isinstance(pair, tuple | list) or len(pair) != 2 or pair[0] == pair[1]:
+            raise InputError(f"A pair is the names of two different specimens, not {pair!r}.")
+        first, second = (position(self.source.index, name) for name in pair)
+        return super().set(selected=([first], [second]), **given)
+
+    def clicks(self) -> list[Click]:
+        rows = range(len(self.source.names))
+        pairs = [("*", [i], [j]) for i, j in combinations(rows[:MOST_CLICKED], 2)]
+        return [*pairs, *(("*", [i], []) for i in rows)]
+
+    @gesture
+    def select(self, panel: str, first: list[int], second: list[int]) -> Self:
+        """A pair is taken whole. One specimen is paired with the one chosen last."""
+        rows = (first[0], second[0]) if second else (self.rows[1], *first)
+        return replace(self, selected=([rows[0]], [rows[1]])) if len({*rows}) == 2 else self

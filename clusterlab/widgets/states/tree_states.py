@@ -1,0 +1,217 @@
+"""States that measure distances, that also grow a tree from them, and that also cut it."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+import pandas as pd
+
+from clusterlab.errors import choose, whole_number
+from clusterlab.plots.layouts.maps import colouring_of
+from clusterlab.plots.layouts.trees import dendrogram, tree_colouring, with_strip
+from clusterlab.plots.panels import Colouring, Dendrogram
+from clusterlab.prose.python import Namer, call, cut_option
+from clusterlab.prose.tables import of_swamping
+from clusterlab.prose.trees import of_accidents, of_line
+from clusterlab.prose.words import count, rounded
+from clusterlab.tables.distances import Distances
+from clusterlab.tables.grouping import Grouping
+from clusterlab.tables.metrics import METRICS
+from clusterlab.tables.profiles import swamping
+from clusterlab.tables.recipe import Recipe
+from clusterlab.tables.transforms import TRANSFORMS
+from clusterlab.trees import cuts
+from clusterlab.trees.density import MOST_NEIGHBOURS
+from clusterlab.trees.methods import METHODS, Method, as_method
+from clusterlab.trees.tree import Tree
+from clusterlab.widgets.base.scene import Control, Line, Scene, button, menu, number, toggle
+from clusterlab.widgets.base.state import State, gesture
+from clusterlab.widgets.states.source import Measured, Source
+
+MEASURING = ("metric", "standardize", "transform")
+MOST_DIVIDED_AHEAD = 300  # a divisive tree takes n³
+
+
+class Measuring(State):
+    SETTINGS: ClassVar[tuple[str, ...]] = MEASURING
+
+    source: Source
+    metric: Any = None
+    standardize: bool = False
+    transform: str | None = None
+    known: str | None = None
+
+    @cached_property
+    def recipe(self) -> Recipe:
+        return Recipe.of(self.metric, self.standardize, self.transform)
+
+    @cached_property
+    def measured(self) -> Measured:
+        return self.source.measured(self.recipe, self.known)
+
+    @property
+    def distances(self) -> Distances:
+        return self.measured.distances
+
+    def settled(self, old: Self, given: Collection[str]) -> Self:
+        state = self if self.source.given else replace(self, **self.recipe.keywords)
+        return super(Measuring, state).settled(old, given)
+
+    def scaling_controls(self) -> list[Control]:
+        titles = {name: each.title or name.capitalize() for name, each in TRANSFORMS.items()}
+        return [
+            menu("transform", "Transform", self.transform, {None: "None", **titles}),
+            toggle("standardize", "Standardize", self.standardize),
+        ]
+
+    def measuring_controls(self) -> list[Control]:
+        if self.source.given:
+            return []
+        return [self.registry_menu("metric", "Metric", METRICS), *self.scaling_controls()]
+
+    def table_code(self, name: Namer) -> str:
+        return self.source.expression(name, self.recipe, self.known)
+
+    def notes(self) -> list[str]:
+        return [*self.source.notes(self.recipe, self.known), *self.distances.notes]
+
+
+class Growing(Measuring):
+    SETTINGS: ClassVar[tuple[str, ...]] = ("method", "neighbours", *MEASURING)
+
+    method: Any = "average"
+    neighbours: int = 5  # for density
+
+    def methods(self) -> Mapping[str, Method]:
+        return METHODS
+
+    @cached_property
+    def tree(self) -> Tree:
+        method = as_method(self.method, self.methods())
+        if method.neighbours:
+            method = replace(method, neighbours=self.neighbours)
+        return self.measured.tree(method)
+
+    def settled(self, old: Self, given: Collection[str]) -> Self:
+        crowd = whole_number("The number of neighbours", self.neighbours, 1, MOST_NEIGHBOURS)
+        method = as_method(self.method, self.methods()).choice
+        state = replace(self, method=method, neighbours=min(crowd, len(self.source.names)))
+        return super(Growing, state).settled(old, given)
+
+    def likely_gestures(self, scene: Scene) -> list[tuple[Any, ...]]:
+        slow, gestures = len(self.tree) > MOST_DIVIDED_AHEAD, super().likely_gestures(scene)
+        return [each for each in gestures if not (slow and "divisive" in each)]
+
+    def linkage_controls(self) -> list[Control]:
+        controls = [self.registry_menu("method", "Linkage", self.methods())]
+        if self.tree.made_by.neighbours:
+            controls.append(number("neighbours", "Neighbours", self.neighbours, 1, MOST_NEIGHBOURS))
+        return controls
+
+    def tree_controls(self) -> list[Control]:
+        return [*self.linkage_controls(), *self.measuring_controls()]
+
+    def tree_code(self, name: Namer) -> str:
+        return call(self.tree.made_by, self.table_code(name), self.recipe, name)
+
+    @property
+    def fit_text(self) -> str:
+        return f"cophenetic r = {rounded(self.tree.cophenetic_correlation)}"
+
+    def tree_notes(self) -> list[str]:
+        notes, points = self.notes(), self.distances.straight_between
+        several = points and self.recipe.metric.scalable and len(points.variables) > 1
+        if points and several and (found := swamping(points)):
+            notes.append(of_swamping(found))
+        return notes + of_accidents(self.tree)
+
+
+class Cutting(Growing):
+    """A new height sets k. Otherwise k holds, and the line moves to give it."""
+
+    SETTINGS: ClassVar[tuple[str, ...]] = (*Growing.SETTINGS, "k", "cut_height")
+    FORESEEN = ("method", "standardize")
+    RESHAPES: ClassVar[bool] = False  # whether other panels need Python to follow a new k
+
+    k: Any = None
+    cut_height: Any = None
+    asked: int = 1  # the k that was wanted. A density tree may lack it, and the next tree have it
+    rule: str | None = None  # which put the line where it is, if one did
+    other: Grouping | None = None  # groups to show in place of those that the line cuts
+
+    def settled(self, old: Self, given: Collection[str]) -> Self:
+        state = super().settled(old, given)
+        tree = state.tree
+        if "cut_height" in given and self.cut_height is not None:
+            return state._with_line(*tree.line(height=self.cut_height))
+        if self.k is None:
+            return state._with_line(*tree.first_line())
+        if "k" in given:
+            k = whole_number("The number of groups", self.k, 1, len(tree))
+            unmoved = k == old.k and tree is old.tree and self.cut_height is not None
+            return state if unmoved else state._with_line(*tree.line(k))
+        if tree is old.tree and self.cut_height is not None:
+            return state
+        return replace(state._with_line(*tree.line(tree.nearest_k(self.asked))), asked=self.asked)
+
+    def showing(self, tree: Tree, k: int, height: float) -> Self:
+        """With the settings that give this tree of its table, and this line."""
+        recipe = tree.distances.recipe
+        settings = recipe.keywords if recipe and not self.source.given else {}
+        neighbours = tree.made_by.neighbours or self.neighbours
+        return self.set(method=tree.method, neighbours=neighbours, **settings)._with_line(k, height)
+
+    def _with_line(self, k: int, height: float) -> Self:
+        return replace(self, k=k, cut_height=height, asked=max(k, 1), rule=None, other=None)
+
+    @cached_property
+    def grouping(self) -> Grouping:
+        return self.other or self.tree.grouping_at(self.k, self.cut_height)
+
+    @property
+    def groups(self) -> pd.Series:
+        return self.grouping.groups
+
+    @property
+    def colouring(self) -> Colouring:
+        if self.other:
+            return colouring_of(self.other, self.tree.names)
+        return tree_colouring(self.tree, self.k, self.cut_height)
+
+    @property
+    def dendrogram(self) -> Dendrogram:
+        panel = dendrogram(self.tree, self.k, self.cut_height)
+        return with_strip(panel, self.colouring) if self.other else panel
+
+    def python(self, name: Namer) -> str:
+        return f"{self.tree_code(name)}.cut({cut_option(self.tree, self.k, self.cut_height)})"
+
+    def cut_controls(self) -> list[Control]:
+        return [*self.tree_controls(), number("k", "Groups", self.k, 1, len(self.tree))]
+
+    def rule_buttons(self) -> list[Control]:
+        rules = [rule for rule in cuts.RULES if rule in self.tree.family.rules]
+        return [button("snap", cuts.RULES[rule], rule) for rule in rules]
+
+    def phenon_line(self) -> Line:
+        places = cuts.places_for(self.tree, self.k, self.cut_height)
+        noun = self.tree.family.noun
+        if self.other:
+            text = f"{count(self.other.k, 'group')}, found apart from the tree"
+            return Line(self.k, self.cut_height, text, "", noun, reshapes=True)
+        text, note = of_line(self.tree, self.k, self.cut_height, places, noun)
+        return Line(self.k, self.cut_height, text, note, noun, self.RESHAPES)
+
+    @gesture
+    def snap(self, rule: str) -> Self:
+        """Put the line where a rule of `Tree.cut` puts it."""
+        rule = choose("rule", rule, cuts.RULES)
+        return replace(self.set(cut_height=self.tree.line(rule=rule)[1]), rule=rule)
+
+    @gesture
+    def move_line(self, k: int, height: float) -> Self:
+        if self.tree.k_at(height) == k:
+            return self.set(cut_height=height)
+        # It was moved on a tree that has since been replaced.
+        return self.set(k=self.tree.nearest_k(max(k, 1)), cut_height=None)

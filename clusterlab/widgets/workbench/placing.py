@@ -1,0 +1,61 @@
+"""Placing the specimens of a second file, which is read as the first was."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from clusterlab.errors import InputError
+from clusterlab.prose.words import labels, listing, printable
+from clusterlab.reading.intake import Intake
+from clusterlab.reading.options import Options
+from clusterlab.report.analysis import Analysis
+from clusterlab.tables.newcomers import of_unseen
+from clusterlab.tables.observations import bare
+
+HOW_TO_READ = ("transpose", "decimal", "below_limit", "blanks", "missing_codes", "hidden", "long")
+MOST_NAMED = 12  # in each group, on screen. The download has them all
+
+
+def read_like(main: Intake, title: str, content: bytes) -> Intake:
+    same = {name: getattr(main.options, name) for name in HOW_TO_READ}
+    return Intake(title, content, options=Options(kind="measurements", **same), form="table")
+
+
+def placed(new: Intake, main: Intake, analysis: Analysis) -> tuple[pd.Series, list[str]]:
+    """Their groups, and that in words."""
+    if analysis.frame is None:
+        raise InputError("Placing new specimens needs the table of measurements, not distances.")
+    table = _like(analysis, main, new)
+    said = [] if analysis.counts is None else of_unseen(table, analysis.counts.columns)
+    groups = analysis.grouping.predict(table[table.columns.intersection(analysis.frame.columns)])
+    lines = []
+    for number, part in groups.groupby(groups):
+        group = f"{analysis.noun.capitalize()} {number}" if number else "No group"
+        lines.append(f"{group}: {listing(labels(part.index), MOST_NAMED)}.")
+    return groups, [f"Placed from {printable(new.title)}. {' '.join(lines)}", *said]
+
+
+def _like(analysis: Analysis, main: Intake, new: Intake) -> pd.DataFrame:
+    assert analysis.frame is not None
+    old = bare(analysis.frame).select_dtypes("number")
+    # What was measured there is measured here, whatever it may look like in so few rows.
+    keep = [heading for heading in new.reading.headings if heading in old]
+    table = bare(replace(new, options=replace(new.options, keep=keep)).table)
+    table = table.drop(
+        columns=[
+            each for each in main.reading.headings if each in table and each not in analysis.frame
+        ]
+    )
+    if analysis.counts is not None:
+        # A list of what was found leaves out, or leaves blank, what was not.
+        absent = (
+            dict.fromkeys(old.columns.difference(table.columns), 0)
+            if old.columns.isin(table.columns).any()
+            else {}
+        )
+        table = table.assign(**absent)
+    if main.missing == "fill":
+        return table.fillna(old.median())
+    if main.missing == "zero" or analysis.counts is not None:
+        return table.fillna(dict.fromkeys(old, 0))
+    return table

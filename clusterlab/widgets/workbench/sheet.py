@@ -1,0 +1,167 @@
+"""The top of the workbench: the file as it was read, with a control for every decision."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+import pandas as pd
+
+from clusterlab.errors import InputError
+from clusterlab.prose.words import count, printable
+from clusterlab.reading import gaps
+from clusterlab.reading.cells import Grid, Rows, as_text
+from clusterlab.reading.formats import ENCODINGS
+from clusterlab.reading.intake import FORMS, Intake
+from clusterlab.reading.kinds import KINDS
+from clusterlab.reading.options import Options
+from clusterlab.reading.values import BELOW_LIMIT, CodeNote
+from clusterlab.tables.observations import bare
+from clusterlab.widgets.base.scene import Control, Scene, Sheet, button, menu, new_row, toggle
+
+ROWS, COLUMNS = 30, 25  # on a page
+ROLES = {
+    "name": "Name",
+    "measurement": "Measurement",
+    "label": "Label",
+    "depth": "Depth or age",
+    "known": "Known groups",
+    "ignored": "Ignored",
+}
+SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", " ": "Space", "|": "Bar"}
+RARE = {None: "Keep all"} | {n: f"Drop if in under {n}" for n in (2, 3, 4, 5, 10)}
+
+
+def _attempt(stage: Callable[[], Any], otherwise: Any) -> Any:
+    """A file that is refused still shows as much as was made of it."""
+    try:
+        return stage()
+    except InputError:
+        return otherwise
+
+
+def sheet_scene(
+    intake: Intake, trouble: InputError | None, page: tuple[int, int], shares: Mapping[Any, float]
+) -> Scene:
+    grid, title = _attempt(lambda: intake.grid, None), printable(intake.title)
+    matrix = bool(grid and _attempt(lambda: intake.distances, intake.form))
+    layout = _attempt(lambda: intake.reading.layout, None) if grid and not matrix else None
+    rows = layout.labelling | layout.rows if layout else grid.rows if grid else {}
+    width = max(map(len, rows.values()), default=0)
+    headings, roles, aside = [""] * width, [("", "")] * width, None
+    if layout:
+        headings = _attempt(lambda: intake.reading.headings, headings)
+        roles = _attempt(lambda: _roles(intake, trouble), roles)
+        aside = dict.fromkeys(layout.labelling, "units or headings")
+        aside |= _attempt(lambda: intake.reading.aside, {})
+    columns = [
+        {"heading": heading, "role": role, "why": why, "share": shares.get(heading)}
+        for heading, (role, why) in zip(headings, roles, strict=True)
+    ]
+    cells = _rows_on_page(rows, aside, (trouble and trouble.cell) or (0, -1), page)
+    if layout and not trouble:  # these stay in their places, as there can be pages of them
+        for row in cells:
+            if row["line"] in intake.dropped_lines:
+                row["aside"] = "it has missing values"
+    sheet = Sheet(columns[page[1] :][:COLUMNS], cells, list(ROLES.items())) if rows else None
+    controls = _reading_controls(intake, grid, matrix)
+    controls += _pager("rows", ROWS, len(rows), page[0]) + _pager(
+        "columns", COLUMNS, width, page[1]
+    )
+    if trouble:
+        return Scene(controls=controls, status=f"{title}: not read yet", sheet=sheet)
+    data, notes, prompt = intake.measured(mixed=False), list(intake.notes), ""
+    if not matrix and intake.variables.select_dtypes("number").isna().any().any():
+        choices = {None: "Choose…"} | gaps.options(intake.variables, intake.table.attrs["counts"])
+        controls.append(menu("missing", "Missing values", intake.missing, choices))
+    if intake.gaps:
+        notes[-1] = intake.gaps
+        prompt = "" if intake.missing else "To go on, choose what to do under Missing values."
+    if len(shares) > 1 and shares[top := max(shares, key=shares.__getitem__)] > 0.5:
+        notes.append(f"{top} makes up {shares[top]:.0%} of the distances.")
+    used = count(data.shape[1], "measurement") if isinstance(data, pd.DataFrame) else "as distances"
+    status = f"{title}: {count(len(data), 'specimen')}, {used}"
+    return Scene(controls=controls, status=status, explanation=notes, prompt=prompt, sheet=sheet)
+
+
+def _rows_on_page(
+    rows: Rows, aside: dict[int, str] | None, fault: tuple[int, int], page: tuple[int, int]
+) -> list[dict[str, Any]]:
+    """The row at fault comes first, then those set aside. With no table found, none can be."""
+    lines = [*filter(rows.get, fault[:1]), *list(aside or ())[:ROWS], *list(rows)[page[0] :][:ROWS]]
+    return [
+        {
+            "line": line,
+            "cells": [printable(as_text(cell))[:40] for cell in rows[line][page[1] :][:COLUMNS]],
+            "aside": None if aside is None else aside.get(line, ""),
+            "fault": fault[1] - page[1] if line == fault[0] else -1,
+        }
+        for line in dict.fromkeys(lines)
+    ]
+
+
+def _pager(what: str, size: int, total: int, start: int) -> list[Control]:
+    firsts = range(0, total, size)[:400]
+    pages = {first: f"{first + 1:,} to {min(first + size, total):,}" for first in firsts}
+    return [menu(f"show_{what}", f"Showing {what}", start, pages)] if len(pages) > 1 else []
+
+
+def _roles(intake: Intake, trouble: InputError | None) -> list[tuple[str, str]]:
+    roles = []
+    for heading, (role, why) in zip(intake.reading.headings, intake.reading.roles, strict=True):
+        if heading == intake.known:
+            role = "known"
+        elif not trouble and heading in intake.rare_species:
+            role, why = "ignored", "it is rare"
+        elif not trouble and heading in intake.dropped_columns:
+            role, why = "ignored", "it has missing values"
+        elif role == "label" and not (
+            trouble or intake.options.long or heading in intake.variables
+        ):
+            role, why = "ignored", "it is a label that was not asked for"
+        roles.append((role, why))
+    return roles
+
+
+def _reading_controls(intake: Intake, grid: Grid | None, matrix: bool) -> list[Control]:
+    given, controls = intake.options, [new_row()]
+
+    def offer(option: str, label: str, choices: Mapping[Any, str]) -> None:
+        value = getattr(given if hasattr(given, option) else intake, option)
+        controls.append(menu(option, label, value, {None: "Automatic", **choices}))
+
+    if grid and len(grid.sheets) > 1:
+        offer("sheet", "Sheet", {name: name for name in grid.sheets})
+    if given.encoding or (grid and grid.guessed):
+        offer("encoding", "Encoding", ENCODINGS)
+    if not grid or grid.separator:
+        offer("separator", "Separator", SEPARATORS)
+    offer("decimal", "Decimal mark", {",": "Comma", ".": "Point"})
+    offer("form", "The file holds", FORMS)
+    if grid and not matrix:
+        kind = _attempt(lambda: intake.table.attrs["kind"], given.kind)
+        controls.append(
+            menu("kind", "Kind of table", kind, KINDS if kind else {None: "Automatic"} | KINDS)
+        )
+        lines = {line: f"Line {line}" for line in islice(grid.rows, 60)}
+        offer("header", "Headings", {False: "None", **lines})
+        if given.header is True:
+            controls[-1] = replace(
+                controls[-1], value=_attempt(lambda: intake.reading.layout.top, None)
+            )
+        if given.below_limit:
+            offer("below_limit", "Below a limit", BELOW_LIMIT)
+        table = _attempt(lambda: bare(intake.table), pd.DataFrame())
+        if intake.rare or table.select_dtypes("number").min().min() == 0:
+            controls.append(menu("rare", "Rare species", intake.rare, RARE))
+        if grid.hidden:
+            controls.append(toggle("hidden", "Read what the sheet hides", given.hidden))
+        controls.append(toggle("transpose", "Specimens are in columns", given.transpose))
+        if _attempt(lambda: intake.reading.depth, None) is not None:
+            controls.append(toggle("sort", "Keep in depth order", given.sort))
+        if not given.missing_codes or CodeNote in map(type, intake.reading.notes):
+            controls.append(
+                toggle("missing_codes", "−99 and the like are missing", given.missing_codes)
+            )
+    chosen = [intake.form, intake.known, intake.missing, intake.rare, intake.sample]
+    return [*controls, button("reread", "Start again", enabled=given != Options() or any(chosen))]

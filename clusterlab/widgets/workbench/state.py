@@ -1,0 +1,216 @@
+"""The whole workbench: a file, its groups, a view of them, and the exports."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from clusterlab.errors import Ambiguity, InputError, choose, yes_or_no
+from clusterlab.partitions.methods import as_partition
+from clusterlab.plots.layouts.maps import with_arrows
+from clusterlab.plots.layouts.printing import LIES, PAPERS, of_unfitting
+from clusterlab.plots.panels import Plate, Scatter
+from clusterlab.prose.python import Namer, groups_code
+from clusterlab.reading.intake import Intake
+from clusterlab.report.first_answer import are_the_verdicts
+from clusterlab.report.memberships import memberships
+from clusterlab.widgets.base.scene import (
+    Control,
+    Line,
+    Scene,
+    button,
+    menu,
+    new_row,
+    toggle,
+    upload,
+)
+from clusterlab.widgets.base.state import Download, State, gesture
+from clusterlab.widgets.states.tree_states import Cutting
+from clusterlab.widgets.workbench.answering import VERDICT, Answering, sources_of_groups
+from clusterlab.widgets.workbench.exports import EXPORTS, Look, exported
+from clusterlab.widgets.workbench.loading import OPTIONS, Loading
+from clusterlab.widgets.workbench.placing import placed, read_like
+from clusterlab.widgets.workbench.views import VIEWS, seen_as, verdict_scene
+
+ABOUT_THE_CUT = ("snap", "move_line", "select")  # gestures, besides its settings
+
+
+class Workbench(Answering):
+    SETTINGS = ("view", "groups_from", "arrows", "printed_at", "tree_lies", *Cutting.SETTINGS)
+
+    view: str = "tree"
+    arrows: bool = False
+    printed_at: str = "page"
+    tree_lies: str = "auto"
+    placing: tuple[Intake, Ambiguity] | None = None  # a file of new specimens, and a question on it
+    placed: tuple[str, ...] = ()  # where they went, until the next change
+
+    @cached_property
+    def shown(self) -> Answering:
+        """The verdict's view has its own groups, and gives the learner's back afterwards."""
+        verdict = self.verdict if self.view == "verdict" else None
+        if (
+            verdict
+            and verdict.has_groups
+            and not are_the_verdicts(self.loaded()[1].grouping.numbers, verdict)
+        ):
+            return self.grouped_by(VERDICT)
+        return self
+
+    @property
+    def look(self) -> Look:
+        return Look(self.printed_at, self.tree_lies, self.arrows, diagram=self.view == "diagram")
+
+    def setting(self, name: str) -> Any:
+        if name in Cutting.SETTINGS:
+            return getattr(self.cut, name, None)
+        return super().setting(name)
+
+    def python(self, name: Namer) -> str:
+        if not self.ready:
+            return ""
+        return groups_code(self.shown.loaded()[1].grouping.python, name(self.table, "table"))
+
+    def scene(self) -> Scene:
+        top = self.file_scene()
+        if not (self.ready and self.cut):
+            return Scene(controls=[], status="", above=top, subject=top.question)
+        scene = (
+            verdict_scene(self.shown.analysis) if self.view == "verdict" else self.cut.whole_scene()
+        )
+        standing, *how = self.shown.account()
+        unfitting = of_unfitting(self.cut.source.names, PAPERS[self.printed_at], self.tree_lies)
+        return replace(
+            scene,
+            above=top,
+            controls=self._controls(scene),
+            plate=self._with_arrows(scene.plate),
+            line=self.phenon_line(),
+            question=self.placing[1].problem if self.placing else "",
+            feedback=standing,
+            explanation=[
+                *self.placed,
+                *how * (self.view != "verdict"),
+                *scene.explanation,
+                *unfitting,
+            ],
+            subject=f"{self.view} {top.status}",
+            pending=self.pending,
+        )
+
+    def _controls(self, scene: Scene) -> list[Control]:
+        remedies = self.placing[1].remedies if self.placing else ()
+        answers = [button("answer_on_placing", each.label, i) for i, each in enumerate(remedies)]
+        papers = {name: paper.title for name, paper in PAPERS.items()}
+        grouping = [menu("groups_from", "Groups from", self.groups_from, sources_of_groups())]
+        arrows = [toggle("arrows", "Arrows", self.arrows)] if self._has_arrows(scene.plate) else []
+        return [
+            *(*answers, new_row()) * bool(answers),
+            *(button("download", f"⤓ {label}", kind) for kind, label in EXPORTS.items()),
+            upload("place", "Place new specimens"),
+            menu("printed_at", "Printed width", self.printed_at, papers),
+            menu("tree_lies", "Printed tree", self.tree_lies, LIES),
+            new_row(),
+            menu("view", "Show", self.view, VIEWS),
+            *grouping * (self.view != "verdict"),
+            *(control for control in scene.controls if control.name != "known"),
+            *arrows,
+            *[button("complete", "Find the best groups")] * self.pending,
+        ]
+
+    def _has_arrows(self, plate: Plate) -> bool:
+        return (
+            self.view != "verdict" and "map" in plate.panels and not self.loaded()[1].source.given
+        )
+
+    def _with_arrows(self, plate: Plate) -> Plate:
+        if not (self.arrows and self._has_arrows(plate)):
+            return plate
+        specimens = plate.panels["map"]
+        assert isinstance(specimens, Scatter)
+        pointed = with_arrows(specimens, self.loaded()[1].distances.points)
+        return replace(plate, panels={**plate.panels, "map": pointed})
+
+    def phenon_line(self) -> Line | None:
+        if not (self.ready and self.cut) or self.view == "verdict":
+            return None
+        # What is said of the groups depends on where the line is.
+        return replace(self.cut.phenon_line(), reshapes=True)
+
+    def likely_gestures(self, scene: Scene) -> list[tuple[Any, ...]]:
+        quick = self.ready and not self.pending and self.groups_from in ("line", VERDICT)
+        return self.cut.likely_gestures(scene) if self.cut and quick else []
+
+    def taking(self, intake: Intake) -> Self:
+        state = replace(super().taking(intake), placed=(), placing=None)
+        if not state.ready:
+            return state
+        try:
+            return state._in_view(self.view)
+        except InputError as refusal:
+            return replace(state._in_view("tree"), why=f"{state.why} {refusal.problem}".strip())
+
+    def after(self, name: str, *values: Any) -> State | Download:
+        try:
+            if name in OPTIONS or name in vars(Loading):
+                return super().after(name, *values)
+            if self.pending:
+                return self.complete().after(name, *values)
+            if name in ABOUT_THE_CUT:
+                cut: Any = self.loaded()[1].after(name, *values)
+                return replace(self, placed=()).with_cut(cut)
+            return super().after(name, *values)
+        except InputError as error:  # every remedy here is a control, so none is given in Python
+            raise InputError(error.problem) from None
+
+    def set(self, **given: Any) -> Self:
+        if partition := as_partition(given.get("method")):  # as the command takes it
+            given = {name: value for name, value in given.items() if name != "method"}
+            given["groups_from"] = partition.name
+        state = replace(self.complete(), placed=())
+        if of_cut := {name: given.pop(name) for name in Cutting.SETTINGS if name in given}:
+            state = state.with_settings(of_cut)
+        if "groups_from" in given:
+            state = replace(state.grouped_by(given.pop("groups_from")), chosen=True)
+        return super(Workbench, state).set(**given)
+
+    def settled(self, old: Self, given: Collection[str]) -> Self:
+        state = replace(
+            self,
+            arrows=yes_or_no("arrows", self.arrows),
+            printed_at=choose("printed width", self.printed_at, PAPERS),
+            tree_lies=choose("way for the tree to lie", self.tree_lies, LIES),
+        )
+        return state._in_view(choose("view", self.view, VIEWS))
+
+    def _in_view(self, view: str) -> Self:
+        state = self.complete().judged() if view == "verdict" else self
+        return replace(state, view=view, cut=seen_as(view, state.loaded()[1]))
+
+    def export(self, kind: str) -> bytes:
+        return exported(kind, self.shown.analysis, self.look)
+
+    @gesture
+    def download(self, kind: str) -> Download:
+        return Download(f"{Path(self.loaded()[0].title).stem}-clusters.{kind}", self.export(kind))
+
+    @gesture
+    def place(self, title: str, content: bytes) -> Self | Download:
+        return self._placing(read_like(self.loaded()[0], title, content))
+
+    @gesture
+    def answer_on_placing(self, index: int) -> Self | Download:
+        if not self.placing or index >= len(self.placing[1].remedies):
+            raise InputError("That question has been answered already.")
+        new, question = self.placing
+        _, option, value = question.remedies[index]
+        return self._placing(new.plus(option, value))
+
+    def _placing(self, new: Intake) -> Self | Download:
+        try:
+            groups, said = placed(new, self.loaded()[0], self.shown.analysis)
+        except Ambiguity as question:
+            return replace(self, placing=(new, question), placed=())
+        shown = replace(self, placing=None, placed=tuple(said))
+        return Download(f"{Path(new.title).stem}-placed.csv", memberships(groups, None), shown)
