@@ -7,12 +7,14 @@ from .evidence.indices import dunn as dunn
 from .evidence.indices import silhouette as silhouette
 from .evidence.permanova import permanova as permanova
 from .evidence.verdict import assess as assess
+from .partitions.methods import partition as partition
 from .partitions.mixture import mixture as mixture
 from .partitions.restarts import kmeans as kmeans
 from .reading.distance_matrix import read_distances as read_distances
 from .reading.table import read_table as read_table
 from .tables.distances import Distances as Distances
 from .tables.distances import distances as distances
+from .tables.grouping import Grouping as Grouping
 from .tables.observations import Observations as Observations
 from .tables.ordination import pcoa as pcoa
 from .tables.profiles import indicators as indicators

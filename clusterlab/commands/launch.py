@@ -1,11 +1,13 @@
 """The `clusterlab` command."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module, metadata
 from io import TextIOWrapper
 from pathlib import Path
+from types import ModuleType
 from urllib.parse import quote
 
 from clusterlab.course.lessons import DEFAULT_FOLDER, FIRST_LESSON, copy_lessons
@@ -21,11 +23,21 @@ def main(arguments: Sequence[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         if arguments and arguments[0] in COMMANDS:
-            import_module(f"clusterlab.commands.{arguments[0]}").main(list(arguments[1:]))
+            _loaded(arguments[0]).main(list(arguments[1:]))
         else:
             start_course(arguments)
     except InputError as error:
         sys.exit(f"clusterlab: {error.problem}")
+
+
+def _loaded(command: str) -> ModuleType:
+    """Modules are never garbage, and searching them for it takes a fifth of a short command's time."""
+    gc.disable()
+    try:
+        return import_module(f"clusterlab.commands.{command}")
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def start_course(arguments: Sequence[str]) -> None:

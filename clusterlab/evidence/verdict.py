@@ -42,7 +42,7 @@ PLACED_AT_ONCE = 2000  # specimens outside the sample, to bound the memory
 BORDER_NEIGHBOURS = 3
 # For so many specimens or more: two equal round groups this many standard deviations apart were
 # found in most tables, and this many missed in most. From `python -m scripts.calibrate reach`.
-REACH = {10: (12, 6), 20: (7, 5), 40: (6, 4), 90: (5, 3), 300: (5, 3)}
+REACH = {10: (8, 5), 20: (7, 5), 40: (6, 4), 90: (5, 3), 300: (5, 3)}
 
 Nesting = tuple["int | Nesting", ...]
 

@@ -54,7 +54,7 @@ def literal(value: Any, name: Namer) -> str:
 def groups_code(grouping: str, table: str) -> str:
     """From a grouping's expression, one for its groups alone, with `table` under another name."""
     code = grouping.replace("(table", f"({table}", 1).replace(".grouping(", ".cut(")
-    return code.removesuffix("grouping") + "groups" if code.endswith(".grouping") else code
+    return code if ".cut(" in code else code.removesuffix(".grouping") + ".groups"
 
 
 def cut_option(tree: "Tree", k: int, height: float) -> str:

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from clusterlab.evidence.zones import Zones
 from clusterlab.plots.drawing.figures import plate_figure
 from clusterlab.plots.layouts.charts import silhouette_profile
-from clusterlab.plots.layouts.cores import diagram_plate, zones_plate
+from clusterlab.plots.layouts.cores import MOST_TAXA, diagram_plate, zones_plate
 from clusterlab.plots.layouts.evidence import verdict_plate
 from clusterlab.plots.layouts.heat import heat_for_print, heat_matrices
 from clusterlab.plots.layouts.maps import specimen_map, with_arrows
@@ -19,6 +19,7 @@ from clusterlab.report.analysis import Analysis
 from clusterlab.tables.cores import depths_of
 
 DIAGRAM_HEIGHT = 6.0  # inches, if the paper has them
+TAXA_AN_INCH = 2.1  # more, and their names and scales would touch
 MAP_SHAPE = 0.8  # height over width
 
 
@@ -35,7 +36,8 @@ def tree_figure(
     if analysis.answer.other:
         caption += ". The colours are groups that were found apart from this tree."
     if diagram and core is not None:
-        plate = diagram_plate(core, depths_of(core), analysis.dendrogram, analysis.colouring)
+        taxa = min(MOST_TAXA, int(TAXA_AN_INCH * paper.width))
+        plate = diagram_plate(core, depths_of(core), analysis.dendrogram, analysis.colouring, taxa)
         size = paper.width, min(paper.height, DIAGRAM_HEIGHT)
         return plate_figure(plate, caption=" ".join(of_totals(core)), size=size)
     plate, size = tree_on_paper(analysis.dendrogram, names, analysis.shapes, paper, lie)

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from clusterlab.arrays import Ints
 from clusterlab.errors import InputError
+from clusterlab.evidence.indices import silhouette
 from clusterlab.evidence.verdict import Verdict, assess
 from clusterlab.evidence.zones import Zones
 from clusterlab.tables.distances import Distances, as_distances
@@ -23,12 +24,17 @@ from clusterlab.trees.methods import METHODS, Method
 from clusterlab.trees.tree import Tree, quick_cut
 
 LARGEST_SLICE = 0.9  # of the specimens. More is one lump, with a few strays cut off it
+LUMP = 0.6  # of the specimens. A group with more, which no tree cuts out, is usually several
 FOR_ANY_SHAPE = ("average", "single")  # Ward's groups are round, and the verdict's need not be
 
 FOUND = "The number of {noun}s was that which a test for {noun}s found."
 BY_SILHOUETTE = (
     "The number of {noun}s was that with the highest mean silhouette, up to ten, among cuts that "
     "left no more than nine tenths of the specimens together."
+)
+FINER = (
+    "The number of groups was that with the highest mean silhouette, up to ten, and no fewer than "
+    "a test for groups found."
 )
 
 
@@ -73,12 +79,17 @@ def first_answer(start: Tree, verdict: Verdict | Zones, any_tree: bool = True) -
                 k, height = tree.line(verdict.k)
                 if are_the_verdicts(tree.numbers_at(k, height), verdict):
                     return Answer(
-                        tree, k, height, chosen, in_short="The phenon line is where it gives them."
+                        tree,
+                        k,
+                        height,
+                        chosen,
+                        in_short="The verdict found them, and this line cuts them out.",
                     )
         if any_tree:
             d = _as_judged(verdict, start)
             tree = start if d is start.distances else start.made_by.build(d)
-            return Answer(tree, *tree.line(verdict.k), "", verdict.grouping)
+            own = Answer(tree, *tree.line(verdict.k), "", verdict.grouping)
+            return _finer(tree, verdict) or own
     return _slices(start, verdict.groups.to_numpy() > 0, any_tree)
 
 
@@ -100,6 +111,27 @@ def _showing(verdict: Verdict | Zones, start: Tree, any_tree: bool) -> Iterator[
         for method in methods:
             if are_the_verdicts(quick_cut(method, verdict.k, d), verdict):
                 yield method.build(d)
+
+
+def _finer(tree: Tree, verdict: Verdict | Zones) -> Answer | None:
+    """The verdict counts groups that touch as one. If that leaves a lump, a finer cut says more."""
+    found = verdict.groups.to_numpy()
+    if tree.family.keeps_order or np.bincount(found).max() <= LUMP * len(found):
+        return None
+    try:
+        k = cuts.best_silhouette(tree, lambda numbers: numbers.max() >= verdict.k)
+    except InputError:
+        return None
+    ours, theirs = (silhouette(tree.distances, each) for each in (tree.cut(k), verdict.groups))
+    wraps_round = (
+        theirs.groupby(found).mean().min() < 0
+    )  # as a ring does, which any cut would slice
+    if k == verdict.k or ours.mean() <= theirs.mean() or wraps_round:
+        return None
+    in_short = (
+        "The phenon line is at the best silhouette. For the verdict's groups, see Groups from."
+    )
+    return Answer(tree, *tree.line(k), FINER, in_short=in_short)
 
 
 def _slices(start: Tree, inliers: NDArray[np.bool_], any_tree: bool) -> Answer:

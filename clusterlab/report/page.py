@@ -21,7 +21,7 @@ from clusterlab.report.templates import filled
 from clusterlab.tables.profiles import profile
 
 MOST_TABULATED = 30  # groups, or kinds of known group
-PAPER = Paper("", 8, 10)  # inches: about the width of the text
+PAPER = Paper("", 8, 6)  # inches: about the width of the text, and most of a screen
 
 
 def report(analysis: Analysis, live: str = "", diagram: bool = False) -> bytes:

@@ -54,8 +54,10 @@ def standing(numbers: Ints, verdict: Verdict | Zones) -> Standing:
     whole = all(np.ptp(ours[theirs == number]) == 0 for number in range(1, verdict.k + 1))
     if whole and 1 < k == len(set(ours)) and ours.all():
         return Standing(True, f"{supported}, which the verdict divides further, into {verdict.k}.")
+    if k > verdict.k:
+        return Standing(False, f"{slices}: the evidence is for only {count(verdict.k, noun)}.")
     return Standing(
-        False, f"{slices}: the verdict supports another division, into {count(verdict.k, noun)}."
+        False, f"{slices}: the evidence is for another division, into {count(verdict.k, noun)}."
     )
 
 

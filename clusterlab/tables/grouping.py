@@ -59,8 +59,8 @@ class Grouping(Result):
     numbers: Ints
     data: Distances | Observations  # points, if there may be too many for a matrix of distances
     words: str
-    python: str
     place: Callable[[Observations], Ints]  # given new specimens on the scale of the old
+    python: str = ""  # `Partition` fills it in, if a method has no function of its own
     # R is given `x`, the scaled table, and its distances as `d` and as the matrix `m`.
     # Without any, the report's R lists the groups as they are.
     r: str = ""

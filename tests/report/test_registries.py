@@ -29,7 +29,6 @@ def nearest_founder(d, k, seed):
         numbers=numbers,
         data=d,
         words=f"The first {k} specimens founded the groups.",
-        python=f"founded(table, {k}).grouping",
         r=f"groups <- apply(m[, 1:{k}], 1, which.min)",
         place=partial(by_nearest, d.points, numbers),
     )
@@ -154,3 +153,4 @@ def test_a_partition_is_in_the_workbench_how_many_the_command_and_the_report(tmp
     assert [each.groups.tolist() for each in (bench, scores, analysis)] == [expected] * 3
     assert "The first 4 specimens founded the groups." in report(analysis).decode()
     assert groups_from_r([analysis], tmp_path) == [expected]
+    assert eval(bench.code, {"cl": cl, "table": TWENTY}).tolist() == expected

@@ -166,7 +166,7 @@ def test_the_verdict_and_the_tree_give_one_account():
     assert "not standardized" in methods(raw).paragraph
     assert "Based on: Euclidean distances." in str(raw.verdict)
     scaled = analysis_of(penguins, cl.linkage(penguins, "ward", standardize=True), 3)
-    assert "the verdict supports another division, into 2 groups" in scaled.standing.sentence
+    assert "the evidence is for only 2 groups" in scaled.standing.sentence
     assert "Groups 1 and 2 are" not in report(scaled).decode()  # which would be other groups
 
 

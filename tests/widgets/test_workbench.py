@@ -202,7 +202,7 @@ def test_every_view_and_export(tmp_path):
         bench.operate("view", view)
         assert words in bench.status
     bench.operate("k", 4)
-    assert "the verdict supports another division" in bench.scene.feedback
+    assert "the evidence is for only 3 groups" in bench.scene.feedback
     starts = {
         "html": b"<!doctype",
         "csv": b"\xef\xbb\xbfpenguin,group,species",

@@ -28,12 +28,16 @@ MOST_NAMED = 8  # borders
 
 
 def diagram_plate(
-    core: pd.DataFrame, depths: pd.Series, tree: Dendrogram, colouring: Colouring
+    core: pd.DataFrame,
+    depths: pd.Series,
+    tree: Dendrogram,
+    colouring: Colouring,
+    most_taxa: int = MOST_TAXA,
 ) -> Plate:
     percents = percent(as_observations(core)).values
     levels, n = depths.to_numpy(), len(core)
     peaks = percents.max(axis=0)
-    shown = np.sort(np.argsort(-peaks, kind="stable")[:MOST_TAXA])
+    shown = np.sort(np.argsort(-peaks, kind="stable")[:most_taxa])
     x = ((levels - levels[0]) / (levels[-1] - levels[0]) * (n - 1)).tolist()
     steps = np.diff(x)
     breaks = [0, *(np.flatnonzero(steps > GAP * np.median(steps)) + 1).tolist(), n]

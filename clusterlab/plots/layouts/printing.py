@@ -17,6 +17,7 @@ LONGEST_NAME = 30  # letters; the middle of a longer name gives way to the tree
 FRAME = 1.0  # taken by a title, an axis and a caption
 LEAST_TREE = 1.5  # from the leaves to the root
 UPRIGHT_HEIGHT = 3.2  # before the names
+KNOWN_ROW = 0.25  # for each kind of known group under the leaves
 
 
 class Paper(NamedTuple):
@@ -75,7 +76,11 @@ def tree_on_paper(
 
     if lie == "upright":
         panels = {"tree": replace(tree, root="top")}
-        height = UPRIGHT_HEIGHT + named * _name_length(names)
+        height = (
+            UPRIGHT_HEIGHT
+            + named * _name_length(names)
+            + KNOWN_ROW * len(known.labels if known else ())
+        )
     else:
         parts = _columns_needed(names, paper) if named else 1
         ends = np.linspace(0, len(names), parts + 1).round().astype(int).tolist()
