@@ -28,7 +28,7 @@ class InputError(ValueError):
         return [*own, f"\x1b[31mInputError\x1b[0m: {self}"]
 
 
-def choose(what: str, given: object, options: Collection[str]) -> str:
+def choose(what: str, given: object, options: Collection[str], python: str = "") -> str:
     """The option that `given` names, in any letter case."""
     name = str(given).strip().lower().replace(" ", "_").replace("-", "_")
     for option in options:
@@ -36,7 +36,7 @@ def choose(what: str, given: object, options: Collection[str]) -> str:
             return option
     close = get_close_matches(name, list(options), n=1)
     guess = f" Did you mean {close[0]!r}?" if close else ""
-    raise InputError(f"Unknown {what} {given!r}.{guess} Choose from: {', '.join(options)}.")
+    raise InputError(f"Unknown {what} {given!r}.{guess} Choose from: {', '.join(options)}.", python)
 
 
 def whole_number(what: str, given: object, low: int, high: int) -> int:

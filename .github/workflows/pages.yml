@@ -15,7 +15,9 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - run: pip install . && clusterlab html site
+      - run: pip install . && clusterlab html site --branch "$GITHUB_REF_NAME" ${PUBLIC:+--repository "$PUBLIC"}
+        env:
+          PUBLIC: ${{ !github.event.repository.private && github.repository || '' }}
       - uses: actions/upload-pages-artifact@v5
         with:
           path: site

@@ -1,5 +1,6 @@
 """Checking an exercise: a pass, or a hint. Never an exception, so that Run All goes on."""
 
+import re
 from dataclasses import dataclass
 from html import escape
 from typing import Any
@@ -9,6 +10,20 @@ from clusterlab.course.exercises import CHECKS
 from clusterlab.course.hints import Hint, Unanswered, answered
 from clusterlab.course.multiple_choice import RIGHT, WAITING, WRONG, callout
 from clusterlab.errors import choose
+
+CLASSES = {
+    RIGHT: "cl-passed",
+    WRONG: "cl-hint",
+    WAITING: "cl-unanswered",
+}  # by which a site knows them
+# What Python says of a beginner's slip, and what would help.
+EXPLANATIONS = {
+    r"\bbitwise_xor\b|\brxor\b|for \^:": "In Python a square is x**2, not x^2.",
+    r"cannot be interpreted as an integer": "If you gave np.max or np.min two numbers, use max(a, b) or min(a, b).",
+    r"'(method|builtin_function_or_method)'": "A method needs brackets after its name, as in .mean().",
+    r"'NoneType' object is not subscriptable": "x.sort() sorts in place, and gives back nothing. Use np.sort(x).",
+    r"truth value of an? \w+ .*is ambiguous": "`and`, `or` and `if` take one value. For arrays, use & and |.",
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,7 +41,7 @@ class Feedback:
 
     def _repr_html_(self) -> str:
         html = callout(self.colour, self.heading, escape(self.text))
-        return f'<div class="cl-unanswered">{html}</div>' if self.colour == WAITING else html
+        return f'<div class="{CLASSES[self.colour]}">{html}</div>'
 
 
 def check(name: str | Exercise, answer: Any) -> Feedback:
@@ -54,23 +69,18 @@ def check(name: str | Exercise, answer: Any) -> Feedback:
     try:
         return Feedback(RIGHT, "✓ Passed.", exercise.examined(answered(answer)))
     except Unanswered:
-        reminder = " The function must return its result." if callable(answer) else ""
-        advice = f"Replace each ... with your code, and run the cell again.{reminder}"
+        advice = "Replace each ... with your code, and run the cell again."
         return Feedback(WAITING, "Not answered yet.", advice)
     except Hint as hint:
         return Feedback(WRONG, "✗ Not yet.", str(hint))
     except Exception as error:  # the learner's own code may raise anything
-        if "ellipsis" in str(error):
+        if "'ellipsis'" in str(error) or str(error) == "Ellipsis":
             return check(name, ...)
         return Feedback(WRONG, "✗ Not yet.", _explained(error))
 
 
 def _explained(error: Exception) -> str:
-    if "xor" in str(error) or "for ^" in str(error):
-        return "In Python a square is x**2, not x^2."
-    stopped = f"It stopped with {type(error).__name__}: {error}."
-    if "cannot be interpreted as an integer" in str(error):
-        return f"{stopped} If you gave np.max or np.min two numbers, use max(a, b) or min(a, b)."
-    if "method'" in str(error):
-        return f"{stopped} A method needs brackets after its name, as in .mean()."
-    return stopped
+    helpful = [words for pattern, words in EXPLANATIONS.items() if re.search(pattern, str(error))]
+    return " ".join(
+        [f"It stopped with {type(error).__name__}: {str(error).rstrip('.')}.", *helpful[:1]]
+    )

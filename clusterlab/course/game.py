@@ -4,11 +4,12 @@ import secrets
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 import clusterlab as cl
 from clusterlab.datasets.mysteries import Mystery, made
-from clusterlab.errors import InputError, choose
+from clusterlab.errors import InputError, choose, whole_number
 from clusterlab.evidence import KINDS
 from clusterlab.prose.account import Account, Finding
 
@@ -21,25 +22,38 @@ MEANINGS = {
     "unclear": "that it is unclear",
     "too_few": "that there are too few to tell",
 }
+JUDGEMENTS = {
+    "sound": "Your answer is sound.",
+    "lucky": "Your answer was lucky: so few specimens could not show that.",
+    "unsound": "Your answer is unsound: the evidence does not support it.",
+}
+MOST_CLAIMED = 20  # groups
 
 
 def evidence(mystery: Mystery) -> dict[str, Any]:
-    """What `assess` says of the true measurements, as they are and with size removed."""
-    table = mystery.table[mystery.measured]
+    """What `assess` says of the table with any trap taken out, as they are and with size removed."""
     return {
-        "the measurements": cl.assess(table),
-        "their shapes": cl.assess(table, transform="shape"),
+        "the measurements": cl.assess(mystery.mended),
+        "their shapes": cl.assess(mystery.mended, transform="shape"),
     }
 
 
-def is_sound(answer: str, k: int | None, verdicts: list[Any]) -> bool:
-    """Whether the evidence supports an answer. A lucky guess is not sound."""
+def is_supported(answer: str, k: int | None, verdicts: list[Any]) -> bool:
     if grouped := [verdict for verdict in verdicts if verdict.has_groups]:
         # The main groups are as good an answer as those within them.
         return answer == "groups" and any(
             len(each.nesting) <= (k or 0) <= each.k for each in grouped
         )
     return answer in [verdict.kind for verdict in verdicts]
+
+
+def judged(mystery: Mystery, answer: str, k: int | None, verdicts: list[Any]) -> tuple[bool, str]:
+    """Whether the answer is true; and "sound", "lucky" or "unsound". The truth is never unsound."""
+    true = answer == mystery.kind and (answer != "groups" or k == mystery.k)
+    if is_supported(answer, k, verdicts):
+        return true, "sound"
+    too_few = all(verdict.kind == "too_few" for verdict in verdicts)
+    return true, "unsound" if not true else "lucky" if too_few else "sound"
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,10 +63,18 @@ class Revelation(Finding):
 
     def plot(self) -> "Figure":
         transform = "shape" if self.mystery.plan == "hidden" else "log"
-        apart = cl.distances(self.mystery.table[self.mystery.measured], transform=transform)
-        kinds = "made as group " + self.mystery.made_as.astype(str) if self.mystery.k > 1 else None
-        return replace(cl.pcoa(apart), of=f", {transform} transform").plot(
-            known=kinds, size=(6, 3.4)
+        apart = cl.distances(self.mystery.mended, transform=transform)
+        kinds = "group " + self.mystery.made_as.astype(str) if self.mystery.k > 1 else None
+        if slipped := self.mystery.slipped:
+            kinds = pd.Series("the rest", apart.names) if kinds is None else kinds
+            kinds = kinds.mask(kinds.index == slipped, f"{slipped}, once mended")
+        # In this order, so that the legend is too.
+        rows = np.argsort(
+            self.mystery.made_as.mask(apart.names == slipped, np.inf).to_numpy(), kind="stable"
+        )
+        ordination = replace(cl.pcoa(apart.take(rows)), of=f", {transform} transform")
+        return ordination.plot(
+            known=None if kinds is None else kinds.rename("Made as"), size=(6, 4)
         )
 
 
@@ -79,7 +101,19 @@ def reveal(seed: int) -> Revelation:
 
 
 class Game:
-    """With no seed, every game is a new one."""
+    """Mystery tables, one round at a time. Lesson 15 plays it.
+
+    Parameters
+    ----------
+    seed : int, optional
+        With none, every game is a new one.
+
+    Examples
+    --------
+    >>> game = Game(258)
+    >>> table = game.deal()
+    >>> truth = game.commit("groups", 3, because="the map has clumps")
+    """
 
     def __init__(self, seed: int | None = None) -> None:
         self._seed = secrets.randbits(40) if seed is None else seed
@@ -91,33 +125,42 @@ class Game:
         self._dealt = made(self._seed + len(self.rounds))
         return self._dealt.table.copy()
 
-    def commit(
-        self, answer: Any, k: int | None = None, *, because: str = ""
-    ) -> Revelation | Account:
-        """answer: "groups" (give k too), "gradient", "none", "unclear" or "too_few"."""
-        if answer is ...:
+    def commit(self, answer: Any, k: Any = None, *, because: str = "") -> Revelation | Account:
+        """Answer "groups" (and give k), "gradient", "none", "unclear" or "too_few", with a reason.
+
+        An answer that cannot be understood is refused, and costs nothing.
+        """
+        if answer is ... or k is ...:
             return Account("Not answered yet.", ["Replace each ... and run the cell again."])
         if not (mystery := self._dealt):
             raise InputError("This table has been answered. Run game.deal() for the next.")
-        if (answer := choose("answer", answer, KINDS)) == "groups" and k is None:
-            raise InputError('Say how many groups, as in game.commit("groups", 3, because="...").')
+        answer = choose("answer", answer, KINDS)
+        k = _number_claimed(k) if answer == "groups" else None
         if not isinstance(because, str) or not because.strip(". "):
             raise InputError('Give your reason, as because="...".')
+
         verdicts = evidence(mystery)
-        true = answer == mystery.kind and (answer != "groups" or k == mystery.k)
-        sound = is_sound(answer, k, list(verdicts.values()))
-        self.rounds.append((true, sound))
+        true, judgement = judged(mystery, answer, k, list(verdicts.values()))
+        self.rounds.append((true, judgement == "sound"))
         self._dealt = None
-        lines = [mystery.trap] if mystery.trap else []
+        lines = [f"{mystery.trap} That is mended in what follows."] if mystery.trap else []
         for what, verdict in verdicts.items():
             lines.append(f"On {what}, assess said: {verdict.account.heading}")
         said = f"{k} groups" if answer == "groups" else MEANINGS[answer]
-        matched = "That is how it was made" if true else "That is not how it was made"
-        support = "supports" if sound else "does not support"
+        matched = "is" if true else "is not"
         lines.append(f"You said {said}, because: {because}")
-        lines += [f"{matched}. The evidence {support} it.", repr(self)]
+        lines += [f"That {matched} how the table was made. {JUDGEMENTS[judgement]}", repr(self)]
         return Revelation(mystery, Account(mystery.story, lines))
 
     def __repr__(self) -> str:
         true, sound = (sum(each[i] for each in self.rounds) for i in (0, 1))
         return f"Score: {sound} of {len(self.rounds)} sound, and {true} true."
+
+
+def _number_claimed(k: Any) -> int:
+    if k is None:
+        raise InputError('Say how many groups, as in game.commit("groups", 3, because="...").')
+    typed = str(k).strip().removesuffix(".0")
+    return whole_number(
+        "The number of groups", int(typed) if typed.isdecimal() else k, 2, MOST_CLAIMED
+    )

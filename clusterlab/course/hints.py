@@ -10,6 +10,10 @@ import pandas as pd
 from clusterlab.arrays import Floats
 
 LISTS = (list, tuple, np.ndarray, pd.Series, pd.Index)
+NOTHING_BACK = (
+    "That gives None. A function must end with `return`, since `print` only shows a value. "
+    "And methods such as .sort() and .append() give nothing back."
+)
 
 
 class Hint(Exception):
@@ -21,8 +25,10 @@ class Unanswered(Exception):
 
 
 def answered(value: Any) -> Any:
-    if value is None or value is ...:
+    if value is ...:
         raise Unanswered
+    if value is None:
+        raise Hint(NOTHING_BACK)
     return value
 
 

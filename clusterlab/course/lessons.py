@@ -14,10 +14,17 @@ FIRST_LESSON = "00_start_here.ipynb"
 
 
 def originals() -> list[Path]:
+    return sorted(_folder("lessons", "notebooks").glob("*.ipynb"))
+
+
+def handouts() -> list[Path]:
+    return [_folder("handouts", "docs") / name for name in ("glossary.md", "worksheet.md")]
+
+
+def _folder(in_a_wheel: str, in_a_clone: str) -> Path:
+    """A wheel carries it inside the package; a clone has it beside."""
     package = Path(__file__).parent.parent
-    # A wheel carries the notebooks inside the package; a checkout has them beside it.
-    folder = package / "lessons" if (package / "lessons").is_dir() else package.parent / "notebooks"
-    return sorted(folder.glob("*.ipynb"))
+    return package / in_a_wheel if (package / in_a_wheel).is_dir() else package.parent / in_a_clone
 
 
 def for_learner(lesson: Path) -> bytes:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from clusterlab.course.game import evidence, is_sound
+from clusterlab.course.game import evidence, is_supported
 from clusterlab.datasets.mysteries import Mystery, made
 from clusterlab.evidence.look import ENOUGH
 from clusterlab.tables.recipe import Recipe
@@ -57,4 +57,4 @@ def conclusion_is_sound(conclusion: str, k: int | None) -> bool:
     mystery = students_mystery()
     if conclusion == mystery.kind == "gradient" and len(mystery.table) >= ENOUGH:
         return True  # plain on the map, even where it is too broad for assess
-    return is_sound(conclusion, k, list(evidence(mystery).values()))
+    return is_supported(conclusion, k, list(evidence(mystery).values()))

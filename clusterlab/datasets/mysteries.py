@@ -32,6 +32,8 @@ class Mystery:
     made_as: pd.Series  # each specimen's group: 1 throughout if there are none
     measured: list[str]
     trap: str  # in a sentence, or "" for none
+    mended: pd.DataFrame  # as it was before the trap was set
+    slipped: str = ""  # the specimen whose decimal point slipped, if one did
 
     @property
     def kind(self) -> str:
@@ -43,7 +45,7 @@ class Mystery:
 
     @property
     def story(self) -> str:
-        return f"It was made as {PLANS[self.plan].format(k=self.k)}."
+        return f"The table was made as {PLANS[self.plan].format(k=self.k)}."
 
 
 def mystery(seed: int) -> pd.DataFrame:
@@ -78,9 +80,13 @@ def made(seed: int) -> Mystery:
     names = pd.Index([f"{subject[0].upper()}{row + 1}" for row in range(n)], name=subject)
     values = random.uniform(12, 30, len(parts)) * np.exp(logs)
     table = pd.DataFrame(values.round(2), names, [f"{part}_mm" for part in parts])
+    mended = table.copy()
     trap = _set_trap(table, random)
+    slipped = next((name for name in names if trap.startswith(f"{name} ")), "")
     measured = [name for name in table.columns if name != "lot"]
-    return Mystery(table, plan, pd.Series(groups + 1, names, name="made as"), measured, trap)
+    return Mystery(
+        table, plan, pd.Series(groups + 1, names, name="made as"), measured, trap, mended, slipped
+    )
 
 
 def _scatter(plan: str, groups: Ints, p: int, random: np.random.Generator) -> Floats:
@@ -102,7 +108,9 @@ def _set_trap(table: pd.DataFrame, random: np.random.Generator) -> str:
         case 0:
             lots = random.choice([200, 5200], n) + random.choice(700, n, replace=False)
             table.insert(1, "lot", lots)
-            return "The column `lot` holds catalogue numbers, in two runs. It is no measurement."
+            return (
+                "The column headed lot holds catalogue numbers, in two runs. It is no measurement."
+            )
         case 1:
             table[last.replace("_mm", "_µm")] = (1000 * table.pop(last)).round().astype(int)
             return "The last column is in micrometres, so it swamps the rest unless scaled."

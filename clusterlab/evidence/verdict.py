@@ -26,7 +26,7 @@ from clusterlab.tables.distances import Distances, as_distances
 from clusterlab.tables.grouping import Fit, Grouping
 from clusterlab.tables.groups import found_in
 from clusterlab.tables.metrics import as_shares
-from clusterlab.tables.nearest import by_nearest
+from clusterlab.tables.nearest import BY_NEAREST_IN_R, by_nearest
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.ordination import principal_axes
 from clusterlab.tables.recipe import Recipe
@@ -139,6 +139,7 @@ class Verdict(Finding, Fit):
             data=data,
             words=of_verdict_method(self),
             python=f"cl.assess(table{self.options}).grouping",
+            r_place=BY_NEAREST_IN_R,
             place=partial(
                 by_nearest, data.points if isinstance(data, Distances) else data, numbers
             ),

@@ -23,7 +23,7 @@ from clusterlab.prose.zones import of_zones
 from clusterlab.tables.distances import Distances, as_distances
 from clusterlab.tables.grouping import Fit, Grouping
 from clusterlab.tables.groups import found_in
-from clusterlab.tables.nearest import by_nearest
+from clusterlab.tables.nearest import BY_NEAREST_IN_R, by_nearest
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.types import Size
 
@@ -107,6 +107,7 @@ class Zones(Finding, Fit):
             words=f"The core was divided into {count(self.k, 'zone')} at its abrupt borders.",
             python=f"cl.assess(table{arguments(self.distances.recipe)}, in_order=True).grouping",
             place=partial(by_nearest, self.distances.points, numbers),
+            r_place=BY_NEAREST_IN_R,
             in_order=True,
         )
 

@@ -21,8 +21,6 @@ from clusterlab.tables.types import Groups, Size, Table
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-NEAREST_SPECIMEN_IN_R = "groups[apply(apart, 1, which.min)]"
-
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Grouping(Result):
@@ -65,7 +63,7 @@ class Grouping(Result):
     # Without any, the report's R lists the groups as they are.
     r: str = ""
     # To place new specimens it is given their rows `y`, and `apart`, their distances to the old.
-    r_place: str = NEAREST_SPECIMEN_IN_R
+    r_place: str = ""
     sources: Sequence[str] = ()  # for a methods paragraph: keys of prose.sources.SOURCES
     colours: Sequence[int] = ()  # for each group, if not the first, the second and so on
     in_order: bool = False  # whether they are zones, which keep the rows in order

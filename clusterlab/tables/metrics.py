@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist, pdist
 from clusterlab.arrays import Floats
 from clusterlab.errors import choose
 from clusterlab.tables.observations import Observations
-from clusterlab.tables.own_functions import function_name, own_distances
+from clusterlab.tables.own_functions import NO_QUOTES, function_name, own_distances
 
 
 @dataclass(frozen=True)
@@ -146,7 +146,7 @@ def as_metric(given: Any) -> Metric:
     if callable(given):
         name = function_name(given)
         return Metric(name, f"Your {name}", compute=given, scalable=True, power=0, own=True)
-    return METRICS[choose("metric", "euclidean" if given is None else given, METRICS)]
+    return METRICS[choose("metric", "euclidean" if given is None else given, METRICS, NO_QUOTES)]
 
 
 def as_shares(terms: Floats) -> Floats:

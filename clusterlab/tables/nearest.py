@@ -9,6 +9,7 @@ from clusterlab.errors import InputError
 from clusterlab.tables.observations import Observations
 
 AT_ONCE = 500  # new specimens, so that their distances fit in memory
+BY_NEAREST_IN_R = "groups[apply(apart, 1, which.min)]"
 
 
 def distances_to(old: Observations, new: Observations) -> Iterator[Floats]:
@@ -26,3 +27,9 @@ def by_nearest(old: Observations | None, numbers: Ints, new: Observations) -> In
     """Each takes the number of the nearest old specimen, even if that is 0."""
     assert old
     return np.concatenate([numbers[apart.argmin(axis=1)] for apart in distances_to(old, new)])
+
+
+def by_nearest_centre(old: Observations | None, centres: Ints, new: Observations) -> Ints:
+    """`centres` has the row of one old specimen for each group, in the order of their numbers."""
+    assert old
+    return by_nearest(old.take(centres), np.arange(1, len(centres) + 1), new)

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 from scipy.spatial.distance import squareform
@@ -13,7 +14,27 @@ from clusterlab.progress import progress
 from clusterlab.prose.words import labels
 from clusterlab.tables.observations import LARGEST_VALUE, Observations
 
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+
 MOST_SPECIMENS = 500  # either kind of function is called about n² times
+NO_QUOTES = "A function of your own is passed with no quotes round its name."
+TWO_KINDS = (
+    "A linkage rule takes one array of distances, and is passed as method=. "
+    "A metric takes two rows, and is passed as metric=."
+)
+
+
+def taking_method(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """The menu says Linkage, and the keyword is `method`, as in R and SciPy. Say so."""
+
+    @wraps(function)
+    def checked(*arguments: Parameters.args, **keywords: Parameters.kwargs) -> Result:
+        if "linkage" in keywords:
+            raise InputError("The keyword for the linkage is method=, not linkage=.")
+        return function(*arguments, **keywords)
+
+    return checked
 
 
 def function_name(function: Callable[..., Any]) -> str:
@@ -29,9 +50,9 @@ def checked_distance(
     try:
         result = function(*arguments)
     except Exception as error:  # the learner's own code may raise anything
-        raise InputError(
-            f"Your {function_name(function)} stopped at {pair()}, with {type(error).__name__}: {error}"
-        ) from error
+        stopped = f"Your {function_name(function)} stopped at {pair()}, with {type(error).__name__}: {error}"
+        mixed_up = isinstance(error, TypeError) and "positional argument" in str(error)
+        raise InputError(f"{stopped}. {TWO_KINDS}" if mixed_up else stopped) from error
     if isinstance(result, np.ndarray | np.generic) and result.size == 1:
         result = result.item()
     if isinstance(result, int | float) and -slack <= result <= LARGEST_VALUE:

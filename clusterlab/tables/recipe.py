@@ -26,10 +26,12 @@ class Recipe:
         chosen, standardize = as_metric(metric), yes_or_no("standardize", standardize)
         transform = TRANSFORMS.get(choose("transform", transform, ("none", *TRANSFORMS)))
         if chosen.count_transforms and (standardize or (transform and not transform.for_counts)):
-            allowed = [name for name, each in TRANSFORMS.items() if each.for_counts]
+            allowed = [each for each in TRANSFORMS.values() if each.for_counts]
+            titles = listing(each.title or each.name.capitalize() for each in allowed)
             raise InputError(
                 f"{chosen.title} distance does its own scaling, and needs 0 to mean absent. It cannot "
-                f"be combined with standardizing, or with any transform but {listing(allowed)}."
+                f"be combined with standardizing, or with any transform but {titles}.",
+                f"In code, those are {listing(repr(each.name) for each in allowed)}.",
             )
         if not (chosen.scalable or chosen.count_transforms) and (standardize or transform):
             raise InputError(

@@ -114,7 +114,8 @@ class Update:
             matrix = squareform(np.round([step.height, self.from_left, self.from_right], places))
             merge = linkage.Merge([], sizes, matrix**power, 0, 1, False)
             by_hand = method.rule(merge)[2] ** (1 / power) if method.rule else self.distance
-            if abs(by_hand - round(self.distance, shown)) <= 0.5000001 * 10.0**-shown:
+            # By hand, a half rounds up.
+            if round(by_hand * (1 + 1e-12), shown) == round(self.distance, shown):
                 break
         return places
 

@@ -12,13 +12,21 @@ if TYPE_CHECKING:
 
 def node_colours(tree: "Tree") -> Ints:
     """At each split the larger part keeps its colour, so colours hold as the line moves."""
-    sizes = tree.sizes.tolist()
-    colours = [0] * (2 * len(tree) - 1)
-    used = 0
-    for split, (left, right) in enumerate(tree.children[::-1].tolist(), 1):
-        larger, smaller = (left, right) if sizes[left] >= sizes[right] else (right, left)
-        # A specimen that leaves a crowd is grey, and needs no colour.
-        used += sizes[smaller] > 1 or tree.family.places_everyone
-        colours[larger] = colours[-split]
-        colours[smaller] = used
+    sizes, floors = tree.sizes.tolist(), tree.floors.tolist()
+    sides = [(a, b) if sizes[a] >= sizes[b] else (b, a) for a, b in tree.children.tolist()]
+    for larger, _ in sides:  # a colour lasts as long as the leaf that its larger parts lead to
+        floors.append(floors[larger])
+
+    colours = [0] * len(sizes)
+    ends = [floors[-1]]  # for each colour, the height below which its group is no more
+    for merge in reversed(range(len(sides))):
+        larger, smaller = sides[merge]
+        colours[larger] = colours[len(tree) + merge]
+        height = tree.levels[merge]
+        if tree.family.places_everyone:
+            colours[smaller] = len(sides) - merge
+        elif floors[smaller] < height:  # otherwise it is never a group, and stays grey
+            free = next((colour for colour, end in enumerate(ends) if end >= height), len(ends))
+            ends[free : free + 1] = [floors[smaller]]
+            colours[smaller] = free
     return np.array(colours)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from clusterlab.arrays import ROUNDING, Floats, Ints, frozen
 from clusterlab.core.linkage import Merge, single
-from clusterlab.errors import InputError, whole_number
+from clusterlab.errors import InputError, choose, whole_number
 from clusterlab.prose.words import listing
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping
@@ -62,6 +62,32 @@ class DensityTree(Tree):
     """
 
     cores: Floats
+
+    @property
+    def floors(self) -> Floats:
+        return self.cores
+
+    def height_by(self, rule: str) -> float:
+        """The longest gaps lie under the last strays, with one group. So only those with more count."""
+        rule = choose("rule for a density tree", rule, self.family.rules)
+        lines, counts, merits = self._gaps
+        if counts.max() < 2:
+            raise InputError("No radius gives two groups, so no gap rule can place the line.")
+        merits = np.where(counts > 1, merits, 0)
+        enough = merits.max() / (1 if rule == "greatest_gap" else 2)
+        return float(lines[np.flatnonzero(merits >= enough)[0]])
+
+    def radii_for(self, height: float) -> tuple[float, float]:
+        """The range of radii around this one that gives as many groups."""
+        bounds = np.append(np.unique([0, *self.levels, *self.cores]), np.inf)
+        counts = self._gaps[1]
+        here = int(bounds.searchsorted(height * (1 + ROUNDING), side="right")) - 1
+        others = np.flatnonzero(counts != counts[here])
+        below, above = (
+            others[others < here].max(initial=-1),
+            others[others > here].min(initial=len(counts)),
+        )
+        return float(bounds[below + 1]), float(bounds[above])
 
     def k_at(self, height: float) -> int:
         return super().k_at(height) - int(self.loose(height).sum())

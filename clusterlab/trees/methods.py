@@ -9,7 +9,7 @@ from clusterlab.core import linkage as core
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose
 from clusterlab.tables.distances import Distances, as_distances
-from clusterlab.tables.own_functions import function_name
+from clusterlab.tables.own_functions import NO_QUOTES, function_name, taking_method
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.types import Data, LinkageChoice, MetricChoice
 from clusterlab.trees.agglomerative import by_own_rule, by_rule
@@ -114,10 +114,11 @@ def as_method(given: Any, among: Mapping[str, Method] = METHODS) -> Method:
         name = function_name(given)
         words = f"what your {name} makes of all the distances between the two groups' members"
         return Method(name, f"Your {name}", in_words=words, grow=by_own_rule, function=given)
-    name = choose("linkage", given, [*among, *ALIASES])
+    name = choose("linkage", given, [*among, *ALIASES], NO_QUOTES)
     return among[ALIASES.get(name, name)]
 
 
+@taking_method
 @with_shared_help
 def linkage(
     data: Data,

@@ -22,7 +22,7 @@ from clusterlab.results import Result
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.groups import found_in, members
-from clusterlab.tables.nearest import by_nearest
+from clusterlab.tables.nearest import BY_NEAREST_IN_R, by_nearest
 from clusterlab.tables.types import Groups, Size, Table
 from clusterlab.trees import cophenetic, cuts, export
 from clusterlab.trees.colours import node_colours
@@ -210,13 +210,21 @@ class Tree(Result):
             k = whole_number("k, the number of groups,", k, 1, len(self))
             return k, self.height_for(k)
         if height is None:
-            height = cuts.height_for_k(self.levels, cuts.k_by_rule(self, rule))
+            height = self.height_by(rule)
         return self.k_at(height), float(min(height, 1e300))
 
     # Where every specimen has a group, k alone decides a cut. A density tree overrides these.
 
+    @property
+    def floors(self) -> Floats:
+        """For each specimen, the height below which it is in no group."""
+        return np.zeros(len(self))
+
     def k_at(self, height: float) -> int:
         return cuts.k_at_height(self.levels, height)
+
+    def height_by(self, rule: str) -> float:
+        return cuts.height_for_k(self.levels, cuts.k_by_rule(self, rule))
 
     def height_for(self, k: int) -> float:
         return cuts.height_for_k(self.levels, k)
@@ -262,6 +270,7 @@ class Tree(Result):
             python=f"{call(self.made_by, 'table', self.distances.recipe)}.grouping({cut_option(self, k, height)})",
             r=self.family.r(self, k, height),
             place=partial(by_nearest, self.distances.points, numbers),
+            r_place=BY_NEAREST_IN_R,
             sources=(*self.family.sources, *self.made_by.sources),
             colours=self.colours_at(k, height),
             regroup=partial(quick_cut, self.made_by, k)

@@ -4,7 +4,10 @@ from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError
 from clusterlab.plots.layouts.trees import cophenetic_scatter
 from clusterlab.plots.panels import Plate
+from clusterlab.prose.words import rounded
+from clusterlab.tables.own_functions import taking_method
 from clusterlab.tables.types import Data, Groups, LinkageChoice, MetricChoice
+from clusterlab.trees.density import DensityTree
 from clusterlab.widgets.base.scene import Scene, menu
 from clusterlab.widgets.base.setting import Setting
 from clusterlab.widgets.base.tree_widgets import CutWidget
@@ -35,8 +38,19 @@ class Explorer(Cutting):
             ),
             line=self.phenon_line(),
             status=self.fit_text,
-            explanation=self.tree_notes(),
+            explanation=[*self._radii(), *self.tree_notes()],
             hint="Drag the phenon line. Point at a specimen, a merge or a pair; click to keep it lit.",
+        )
+
+    def _radii(self) -> list[str]:
+        """For the best cut with each number of groups, so that it holds wherever the line is."""
+        tree = self.tree
+        if not isinstance(tree, DensityTree):
+            return []
+        k, height = tree.first_line()
+        low, high = (rounded(each, 2) for each in tree.radii_for(height))
+        return (
+            [f"The steadiest cut has {k} groups, for radii from {low} to {high}."] if k > 1 else []
         )
 
 
@@ -55,6 +69,7 @@ class ExplorerWidget(CutWidget):
     known = Setting[str | None](help="The column whose known groups are shown.")
 
 
+@taking_method
 @with_shared_help
 def explore(
     table: Data,

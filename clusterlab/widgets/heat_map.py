@@ -5,6 +5,7 @@ import pandas as pd
 from clusterlab.docstrings import with_shared_help
 from clusterlab.plots.layouts.heat import heat_matrices, heat_plate
 from clusterlab.prose.tables import of_indicators
+from clusterlab.tables.own_functions import taking_method
 from clusterlab.tables.profiles import indicators, is_of_counts, profile
 from clusterlab.tables.types import LinkageChoice, MetricChoice, Table
 from clusterlab.widgets.base.scene import Scene
@@ -62,6 +63,7 @@ class HeatMapWidget(CutWidget):
         return profile(self.state.source.frame, self.groups)
 
 
+@taking_method
 @with_shared_help
 def heat_map(
     table: Table,

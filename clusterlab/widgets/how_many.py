@@ -19,6 +19,7 @@ from clusterlab.prose.python import Namer, groups_code
 from clusterlab.prose.words import count, listing, rounded
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping
+from clusterlab.tables.own_functions import taking_method
 from clusterlab.tables.types import Data, LinkageChoice, MetricChoice
 from clusterlab.trees.methods import Method, inclusive
 from clusterlab.trees.tree import Tree
@@ -200,6 +201,7 @@ class TreeScoresWidget(ScoresWidget, CutWidget):
     pass
 
 
+@taking_method
 @with_shared_help
 def how_many(
     table: Data,

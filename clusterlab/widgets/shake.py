@@ -79,7 +79,7 @@ class Shaker(State):
         texts = [f"{change:.{before.decimals}f}" for change in self.changes]
         points = plane.project(self.sketch.table.values)
         original = plane.project(self.source.observations.values)
-        specimens = replace(specimen_scatter("Drag a specimen", points, plane.axes), tool="move")
+        specimens = replace(specimen_scatter("The specimens", points, plane.axes), tool="move")
         panels: dict[str, Panel] = {
             "map": steadied(specimens, original, points),
             "changes": Bars(

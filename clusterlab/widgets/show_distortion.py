@@ -9,6 +9,7 @@ from clusterlab.plots.layouts.trees import cophenetic_scatter, dendrogram
 from clusterlab.plots.panels import Matrix, Panel, Plate, titled
 from clusterlab.prose.python import Namer
 from clusterlab.prose.words import rounded
+from clusterlab.tables.own_functions import taking_method
 from clusterlab.tables.types import Data, LinkageChoice, MetricChoice
 from clusterlab.widgets.base.scene import Scene
 from clusterlab.widgets.base.setting import Setting
@@ -71,6 +72,7 @@ class DistortionViewWidget(TreeWidget):
     pair = Setting[tuple[Hashable, Hashable]](help="The names of the two specimens.")
 
 
+@taking_method
 @with_shared_help
 def show_distortion(
     table: Data,

@@ -16,6 +16,7 @@ from clusterlab.prose import narration
 from clusterlab.prose.python import Namer
 from clusterlab.prose.words import count
 from clusterlab.tables.observations import position
+from clusterlab.tables.own_functions import taking_method
 from clusterlab.tables.types import Data, LinkageChoice, MetricChoice
 from clusterlab.trees.methods import Method, unordered
 from clusterlab.widgets.base.scene import NOTHING, Scene, player, toggle
@@ -80,7 +81,7 @@ class Stepper(Growing, Stepping):
         if self.step < self.last_step and not self.tree.family.top_down:
             right = sorted(self.tree.first_rows[self.tree.children[self.step]].tolist())
             pairs.insert(0, ("matrix", right[:1], right[1:]))
-        return pairs
+        return [*pairs, ("before", [], [])]
 
     @gesture
     def pick(self, first: Hashable, second: Hashable) -> Self:
@@ -91,6 +92,8 @@ class Stepper(Growing, Stepping):
     def select(self, panel: str, first: list[int], second: list[int]) -> Self:
         if self.predict and panel == "matrix" and second:
             return self._judged(first[0], second[0])
+        if self.predict and panel == "before":
+            raise InputError("That is the matrix as it was. Pick from Current distances, above it.")
         return super().select(panel, first, second)
 
     def _judged(self, row: int, other: int) -> Self:
@@ -151,6 +154,7 @@ class StepperWidget(TreeWidget):
         self._do("pick", first, second)
 
 
+@taking_method
 @with_shared_help
 def step_through(
     table: Data,

@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from clusterlab.commands import launch
 from tests.browser.lab import CHROMIUM, Lab, chromium, serve
 
 
@@ -22,3 +23,24 @@ def lab(tab):
     assert tab.outside == []
     # Our script is loaded from a blob. JupyterLab's own errors are not ours to judge.
     assert [error for error in tab.errors if "blob:" in error] == []
+
+
+@pytest.fixture
+def page(tab):
+    page, faults = tab.page.context.browser.new_page(viewport={"width": 1100, "height": 900}), []
+    page.on(
+        "request", lambda r: r.url.startswith(("file:", "data:", "blob:")) or faults.append(r.url)
+    )
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    yield page
+    page.close()
+    assert faults == []
+
+
+@pytest.fixture(scope="package")
+def site(tmp_path_factory):
+    """With little but the lessons' own steps recorded, so that those must be enough."""
+    folder = tmp_path_factory.mktemp("site")
+    launch.main(["html", str(folder), "--seconds", "0.05", "--repository", "someone/clusterlab"])
+    return folder

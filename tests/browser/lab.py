@@ -105,6 +105,12 @@ class Lab:
         self.page = browser.new_page(viewport={"width": width, "height": height}, **options)
         self.page.set_default_timeout(60_000)
         self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
+        self.page.on(
+            "console",
+            lambda said: (
+                said.type == "error" and self.errors.append(f"{said.text} {said.location}")
+            ),
+        )
         self.page.on("request", lambda request: self._note(request.url))
         self.page.on("websocket", lambda socket: self._note(socket.url))
         self.widgets = self.page.locator(".cl-widget:visible")

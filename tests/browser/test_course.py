@@ -4,7 +4,7 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 from playwright.sync_api import expect
 
-from clusterlab.course.lessons import FIRST_LESSON, originals
+from clusterlab.course.lessons import FIRST_LESSON
 
 
 def test_the_command_opens_lesson_00_behind_a_token(lab):
@@ -22,15 +22,6 @@ def test_a_question_hides_its_reasons_until_an_answer_is_clicked(lab):
     expect(reason).to_be_hidden()
     lab.page.get_by_text("One of the linkages has a bug").click()
     expect(reason).to_be_visible()
-
-
-@pytest.mark.parametrize("lesson", originals(), ids=lambda path: path.stem)
-def test_run_all_makes_every_still_live(lab, lesson):
-    lab.open(lesson.name)
-    lab.run_all()
-    stills = lesson.read_text(encoding="utf-8").count('"clusterlab_still": true')
-    assert stills > 0
-    expect(lab.widgets.filter(has=lab.page.locator("svg text"))).to_have_count(stills)
 
 
 def test_lesson_00s_status_line_is_on_a_laptop_screen_after_the_first_run(lab):

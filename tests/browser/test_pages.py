@@ -6,24 +6,14 @@ import pytest
 from playwright.sync_api import expect
 
 import clusterlab as cl
-from clusterlab.commands import launch as cli
 from clusterlab.course.lessons import originals
 from clusterlab.widgets.pages.embedding import whole_page
 from tests.browser.test_access import AXE, SERIOUS
 
 TWENTY, FIVE = cl.datasets.trilobites(), cl.datasets.five_trilobites()
-
-
-@pytest.fixture
-def page(tab):
-    page, faults = tab.page.context.browser.new_page(viewport={"width": 1100, "height": 900}), []
-    page.on(
-        "request", lambda r: r.url.startswith(("file:", "data:", "blob:")) or faults.append(r.url)
-    )
-    page.on("pageerror", lambda error: faults.append(str(error)))
-    yield page
-    page.close()
-    assert faults == []
+ALL_CUED = """() => [...document.querySelectorAll("body *")].every((each) =>
+    each.scrollWidth <= each.clientWidth + 2 || getComputedStyle(each).overflowX !== "auto"
+    || each.previousElementSibling?.matches(".cl-cue:not([hidden])"))"""
 
 
 @pytest.fixture
@@ -37,12 +27,6 @@ def show(page, tmp_path):
         return page.locator(".cl-status")
 
     return show
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    cli.main(["html", str(folder := tmp_path_factory.mktemp("site")), "--seconds", "0.2"])
-    return folder
 
 
 @pytest.mark.parametrize("make", [cl.explore, cl.heat_map, cl.how_many])
@@ -103,8 +87,18 @@ def test_the_line_up_and_the_k_means_stepper(show, page):
         page.get_by_role("button", name=re.compile("^(Forward|Assign|Move|Next)")).click()
         live.forward()
         expect(status).to_have_text(live.status)
-    page.locator(".cl-handle").first.press("ArrowUp")
-    expect(page.get_by_role("alert")).to_contain_text("needs Python")
+    expect(page.locator(".cl-handle").first).to_have_attribute("inert", "")
+    expect(page.get_by_label("Tool")).to_have_count(0)
+    expect(page.get_by_label("Groups")).to_be_disabled()
+
+
+@pytest.mark.parametrize("typed", ["2.5", "0", "99"])
+def test_a_number_that_cannot_be_gets_its_reason(typed, show, page):
+    status = show(cl.explore(TWENTY, k=3))
+    page.get_by_label("Groups").fill(typed)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_have_text("Groups must be a whole number from 1 to 20.")
+    expect(status).to_contain_text("3 groups")
 
 
 def test_names_stay_text(show, page):
@@ -116,14 +110,24 @@ def test_names_stay_text(show, page):
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1100), ("dark", 390)])
 def test_every_page_of_the_course(scheme, width, site, page):
     files = sorted(site.iterdir())
-    assert len(files) == len(originals()) + 1
+    assert len(files) == len(originals()) + 3
     page.emulate_media(color_scheme=scheme)
     page.set_viewport_size({"width": width, "height": 800})
     for file in files:
         page.goto(file.as_uri())
         expect(page.locator(".cl-widget")).to_have_count(page.locator(".cl-recorded").count())
         links = page.eval_on_selector_all("a", "all => all.map((a) => a.getAttribute('href'))")
-        assert set(links) <= {each.name for each in files}
+        inside = {link for link in links if not link.startswith(("https:", "data:", "#python"))}
+        assert {"glossary.html", "worksheet.html"} <= inside <= {each.name for each in files}
+        assert (
+            sum(link.startswith(("https://colab", "https://mybinder", "data:")) for link in links)
+            == 3
+        )
+        page.evaluate(
+            "document.querySelectorAll('main > details').forEach((each) => (each.open = true))"
+        )
+        page.wait_for_function(ALL_CUED)
+        assert "press Shift + Enter" not in page.inner_text("main")
         assert "$$" not in page.inner_text("main")
         assert page.evaluate("document.documentElement.scrollWidth") <= width, file.name
         if AXE.exists():

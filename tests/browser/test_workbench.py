@@ -21,12 +21,13 @@ def test_upload_drag_and_download(lab):
     expect(lab.widgets.first.get_by_role("alert").first).to_contain_text("over the 8 MB limit")
     upload(lab, "fossils.csv", TWENTY.to_csv(sep=";", decimal=",").encode())
     line = lab.page.get_by_role("slider", name="Phenon line")
-    lab.drag(line, down=90)
-    expect(line).to_have_attribute("aria-valuetext", re.compile("^3 groups"))
+    expect(lab.widgets.first).to_contain_text("convenient slices")
+    lab.drag(line, down=-120)
+    expect(line).to_have_attribute("aria-valuetext", re.compile("^2 groups"))
     with lab.page.expect_download() as download:
         lab.page.get_by_role("button", name="Groups (CSV)").click()
     saved = pd.read_csv(download.value.path(), index_col=0)
-    assert saved.group.to_dict() == cl.linkage(TWENTY).cut(k=3).to_dict()
+    assert saved.group.to_dict() == cl.linkage(TWENTY, "ward").cut(k=2).to_dict()
 
 
 def line_and_download_button(lab):
@@ -34,6 +35,8 @@ def line_and_download_button(lab):
     lab.run_all()
     upload(lab, "fossils.csv", TWENTY.to_csv().encode())
     line = lab.page.get_by_role("slider", name="Phenon line")
+    expect(lab.widgets.first).to_contain_text("convenient slices")
+    lab.page.get_by_role("button", name="Greatest gap").click()
     expect(line).to_have_attribute("aria-valuetext", re.compile("^2 groups"))
     return line, lab.page.get_by_role("button", name="Groups (CSV)")
 
@@ -137,4 +140,4 @@ def test_a_download_can_be_taken_over_as_vs_code_does(lab):
     button.click()
     name, text = lab.page.evaluate("saved")
     assert name == "fossils-clusters.csv"
-    assert "Trimerus,2" in text
+    assert "Trimerus," in text

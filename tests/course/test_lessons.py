@@ -77,6 +77,14 @@ def test_stored_executed_and_readable_without_a_kernel(lesson):
     assert set(re.findall(r"\]\((\w+\.ipynb)\)", text)) <= set(LESSONS)
 
 
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_words_that_a_page_replaces_are_still_there(lesson):
+    for cell in LESSONS[lesson].cells:
+        assert [
+            old for old in cell.metadata.get("instead_on_a_page", {}) if old not in cell.source
+        ] == []
+
+
 def test_every_question_and_check_is_used_once():
     assert sorted(re.findall(r'\bask\("(\w+)"', CODE)) == sorted(bank())
     assert sorted(re.findall(r'\bcheck\("(\w+)"', CODE)) == sorted(CHECKS)

@@ -17,9 +17,12 @@ import pytest
 import clusterlab as cl
 from clusterlab.commands import launch as cli
 from clusterlab.commands.deal import students_in
+from clusterlab.commands.site.answers import without_answers
 from clusterlab.course import Answer, Exercise, Game, Question, ask, check, marking, reveal
+from clusterlab.course.exercises import CHECKS
 from clusterlab.datasets.mysteries import PLANS, made
 
+FIVE = cl.datasets.five_trilobites()
 TWENTY, BIRDS = cl.datasets.trilobites(), cl.datasets.penguins()
 
 
@@ -95,11 +98,54 @@ def test_questions_take_markdown_formulas_and_several_answers():
         ("species_match", BIRDS, "That is a table"),
         ("core_distance", lambda d, n: np.sort(d)[-n], "it should be 2, but yours gives 4."),
         ("standardize", lambda table: table - table.mean, "needs brackets"),
+        ("standardize", lambda table: (FIVE - FIVE.mean()) / FIVE.std(), "Whatever `table`"),
+        ("euclidean", lambda a, b: print(a - b), "`print` only shows"),
+        ("core_distance", lambda d, n: d.sort()[n - 1], "Use np.sort(x)"),
+        ("euclidean", lambda a, b: (a > 0 and b > 0).sum(), "use & and |"),
+        ("euclidean", lambda a, b: (a - b) ^ 2, "x**2"),
+        ("species_match", cl.kmeans(TWENTY, 3), "That is the groups"),
         ("upgma_by_hand", 12.0001, "12.0001 is not"),
     ],
 )
 def test_hints_are_true(name, answer, words):
     assert words in check(name, answer).text
+
+
+def test_a_hint_does_not_match_inside_a_word():
+    assert "x**2" not in check("euclidean", lambda a, b: eval("luxor")).text
+
+
+def test_every_function_is_tried_on_more_than_one_input():
+    assert [name for name, each in CHECKS.items() if len(each.inputs) == 1] == []
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda: cl.explore(FIVE, linkage=np.median), "method=, not linkage="),
+        (
+            lambda: cl.explore(FIVE, metric=lambda distances: distances.max()),
+            "is passed as method=",
+        ),
+        (lambda: cl.explore(FIVE, "midrange"), "no quotes"),
+    ],
+)
+def test_a_rule_passed_in_the_wrong_way_gets_help(call, words):
+    with pytest.raises(cl.InputError, match=words):
+        call()
+
+
+def test_a_page_shows_no_answer():
+    cells = [
+        "from clusterlab.course import Exercise as E\nsecret = 2718\ndef right(n):\n    return secret * n",
+        "%time 1\nshown = 7\nmine = E(\n    right, inputs=[(shown,)])\nprint(shown)",
+        "def f(n):\n    ### BEGIN SOLUTION\n    return 3141\n    ### END SOLUTION\ncheck(mine, f)",
+    ]
+    assert without_answers(cells) == [
+        "from clusterlab.course import Exercise as E",
+        "%time 1\nshown = 7\nprint(shown)",
+        "def f(n):\n    ...\ncheck(mine, f)",
+    ]
 
 
 def test_a_site_from_a_teachers_folder(tmp_path):
@@ -108,11 +154,12 @@ def test_a_site_from_a_teachers_folder(tmp_path):
     (folder / "mine.py").write_text("from clusterlab.course import Exercise\npairs = Exercise(45)")
     code = [
         "%pwd\nimport clusterlab as cl\nfrom mine import pairs",
-        "print(6 * 7)",
+        "%%time\nprint(6 * 7, file=open('ran', 'a'))\nprint(6 * 7)",
         "from clusterlab.course import Exercise\nmine = Exercise(31415)",
         "answer = ...\nanswer *",
-        "cl.explore(cl.read_table('ours.csv'))",
+        "t = cl.read_table('ours.csv').rename(index={'Acaste': '\\U00013000'})\ndisplay(cl.explore(t))",
         "from clusterlab.course import check\ncheck(pairs, ...)",
+        "check(pairs, 40 + 5)",
     ]
     (tmp_path / "key.csv").write_text("secret")
     text = "# Week 1\n[data](ours.csv), [not ours](../key.csv)"
@@ -123,10 +170,13 @@ def test_a_site_from_a_teachers_folder(tmp_path):
         cli.main(words)
     cells[4].metadata.tags = ["exercise"]
     nbformat.write(nbformat.v4.new_notebook(cells=cells), folder / "week 1.ipynb")
+    (folder / "ran").unlink()
     cli.main(words)
+    assert (folder / "ran").read_text() == "42\n"
     page = (site / "week 1.html").read_text(encoding="utf-8")
     assert ("data-recording=" in page, ">42" in page) == (True, True)
     assert re.findall('download="(.*?)"', page.partition("</main>")[0]) == ["ours.csv"]
+    assert (">40<" in page, "holds the answer" in page) == (False, True)
     assert (">31415<" in page, page.count("cannot run your answer")) == (False, 2)
     assert 'href="week%201.html"><b>Week 1' in (site / "index.html").read_text(encoding="utf-8")
 
@@ -172,6 +222,24 @@ def test_a_lucky_guess_is_true_but_not_sound():
         assert game.rounds == [score]
     with pytest.raises(cl.InputError, match="has been answered"):
         game.commit("none", because="now I know")
+
+
+def test_a_typing_slip_costs_no_round():
+    (game := Game(258)).deal()
+    assert game.commit("groups", ..., because="clumps").heading == "Not answered yet."
+    with pytest.raises(cl.InputError, match="whole number"):
+        game.commit("groups", "a few", because="clumps")
+    game.commit("groups", "3", because="clumps")
+    assert game.rounds == [(True, True)]
+
+
+@pytest.mark.parametrize("seed", [1515, 2064])
+def test_the_truth_is_judged_on_the_mended_table_and_is_never_unsound(seed):
+    (game := Game(seed)).deal()
+    told = game.commit(made(seed).kind, made(seed).k, because="I looked")
+    assert ("unsound" in str(told), "`" in str(told)) == (False, False)
+    assert made(seed).mended.max(axis=None) < 100
+    assert told.plot().axes
 
 
 @pytest.mark.parametrize(

@@ -63,3 +63,22 @@ def test_the_stepper_shows_the_stretched_distances():
     w = cl.step_through([0, 1, 3, 7], "density", neighbours=3)
     assert w.tree.steps[0].matrix.iloc[0].tolist() == [0, 3, 3, 7]
     assert "stretched" in w.scene.explanation[1]
+
+
+@pytest.mark.parametrize("neighbours", [1, 2, 5])
+@pytest.mark.parametrize(
+    "table", [cl.datasets.trilobites(), cl.datasets.simulated("strays")[["x", "y"]]]
+)
+def test_no_two_of_a_few_groups_share_a_colour(table, neighbours):
+    tree = cl.density(table, neighbours)
+    for height in np.unique(tree.heights)[-30:]:
+        colours = tree.colours_at(*tree.line(height=height))
+        assert len(colours) > 10 or len({colour % 10 for colour in colours}) == len(colours)
+
+
+def test_the_number_that_was_asked_for_returns_after_density():
+    explorer = cl.explore(cl.datasets.trilobites(), k=3)
+    explorer.method = "density"
+    assert explorer.k != 3
+    explorer.method = "single"
+    assert explorer.k == 3

@@ -1,13 +1,13 @@
 import json
 import re
 import zlib
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import clusterlab as cl
 from clusterlab.widgets.browser import transport
+from clusterlab.widgets.pages.moves import for_a_page
 from clusterlab.widgets.pages.recording import Recording
 from tests.widgets.test_gestures import FIVE, TWENTY, WIDGETS
 
@@ -44,7 +44,7 @@ def test_a_recorded_route_shows_what_the_live_widget_does(name):
                     live.operate("k", line["k"])  # the page keeps the line apart
                 if line and line["height"] != live.scene.line.height:
                     live.operate("move_line", line["k"], line["height"])
-                packed = transport.encode(replace(live.scene, above=None))
+                packed = transport.encode(for_a_page(live.scene))
                 assert (json.loads(packed["json"]), packed["arrays"]) == (
                     json.loads(text),
                     b"".join(arrays),
@@ -69,3 +69,10 @@ def test_a_workbenchs_page_leaves_out_what_was_ignored():
     bench = cl.workbench(FIVE.assign(owner=[f"secret {i}" for i in range(5)]).to_csv())
     bench.operate("role", "owner", "ignored")
     assert b"secret" not in zlib.decompress(Recording(bench.state, seconds=0.3).packed())
+
+
+def test_a_slow_computer_records_the_same_page(monkeypatch):
+    first = cl.explore(TWENTY).to_html(seconds=0.2)
+    clock = iter(range(0, 10**9, 100))
+    monkeypatch.setattr("time.monotonic", lambda: next(clock))
+    assert cl.explore(TWENTY).to_html(seconds=0.2) == first

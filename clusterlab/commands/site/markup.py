@@ -3,7 +3,7 @@
 import mimetypes
 import os
 import re
-from base64 import b64encode
+from base64 import b64decode, b64encode
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,8 @@ from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from clusterlab.course.multiple_choice import Formulas
+
+LEGIBLE = 0.8  # of a figure's own size
 
 
 class Renderer(Formulas):
@@ -61,14 +63,26 @@ def _scrollable(html: str) -> str:
     return html.replace("<table", '<table tabindex="0"')
 
 
+def _image(data: dict[str, str], description: str) -> str:
+    """It shrinks only so far as its lettering can still be read, and then scrolls."""
+    if "image/png" not in data:
+        picture = b64encode(data["image/svg+xml"].encode()).decode()
+        return f'<img src="data:image/svg+xml;base64,{picture}" alt="{description}">'
+    picture = data["image/png"].strip()
+    width = int.from_bytes(b64decode(picture[:32])[16:20])  # where a PNG's header keeps it
+    least = f"min-width: {round(LEGIBLE * width)}px"
+    return f'<img src="data:image/png;base64,{picture}" alt="{description}" style="{least}">'
+
+
 def output(stored: dict[str, Any]) -> str:
-    kinds = stored.get("data", {"text/plain": stored.get("text")})
+    kinds = stored.get("data", {"text/plain": stored.get("text", "")})
     data = {kind: "".join(lines) for kind, lines in kinds.items()}
     words = data.get("text/plain", "")
-    if "image/png" in data:
+    if "image/png" in data or "image/svg+xml" in data:
         words = "The figure that the code above draws" if words[:1] in "<" else words
-        picture = data["image/png"].strip()
-        return f'<img src="data:image/png;base64,{picture}" alt="{escape(words)}">'
+        return f'<div class="picture" tabindex="0">{_image(data, escape(words))}</div>'
+    if stored.get("output_type") == "error":
+        words = f"{stored['ename']}: {stored['evalue']}"
     if "text/markdown" in data:
         return prose(data["text/markdown"], trusted=False)
     return _scrollable(data.get("text/html", "")) or f'<pre tabindex="0">{escape(words)}</pre>'

@@ -17,6 +17,10 @@ def stable_pairs(answer: Any) -> str:
     trees = (linkage(datasets.trilobites(), standardize=option) for option in (False, True))
     first, second = ({frozenset(step.left + step.right) for step in tree.steps} for tree in trees)
     slips = [(first | second, "Those are the groups in either tree. For those in both, use &.")]
+    slips += [(second, "That is all of `second`, which is what `and` gives. For sets, use &.")]
+    slips += [
+        (first, "That is all of `first`. Standardize the second tree, and join the two with &.")
+    ]
     otherwise = "Compare the raw UPGMA tree with the standardized one, and keep what is in both."
     expect(answer, first & second, otherwise, slips)
     return f"Besides the whole table, {len(answer) - 1} of the 18 groups survive standardizing."
@@ -26,13 +30,16 @@ def stable_pairs(answer: Any) -> str:
 CHECKS = {
     "stable_pairs": Exercise(examine=stable_pairs),
     "p_value": Exercise(
-        lambda yours, decoys: (sum(decoys <= yours) + 1) / 10,
-        [(lambda yours, decoys: (sum(decoys >= yours) + 1) / 10,
+        lambda yours, decoys: (sum(decoys <= yours) + 1) / (len(decoys) + 1),
+        [(lambda yours, decoys: (sum(decoys >= yours) + 1) / (len(decoys) + 1),
           "That counts the looser decoys. Count those at least as tight: no larger than yours."),
-         (lambda yours, decoys: sum(decoys <= yours) / 9, "Count the real table too: add 1 above and below the line."),
-         (lambda yours, decoys: sum(decoys <= yours) / 10, "Yours is as tight as itself: add 1 above the line."),
-         (lambda yours, decoys: (sum(decoys < yours) + 1) / 10, "Count a decoy that is exactly as tight: use <=.")],
-        inputs=[(0.3, DECOYS), (0.1, DECOYS)],
-        praise="With 99 decoys the smallest possible p is 0.01, which is why you never see less here.",
+         (lambda yours, decoys: sum(decoys <= yours) / len(decoys),
+          "Count the real table too: add 1 above and below the line."),
+         (lambda yours, decoys: sum(decoys <= yours) / (len(decoys) + 1),
+          "Yours is as tight as itself: add 1 above the line."),
+         (lambda yours, decoys: (sum(decoys < yours) + 1) / (len(decoys) + 1),
+          "Count a decoy that is exactly as tight: use <=.")],
+        inputs=[(0.3, DECOYS), (0.1, DECOYS), (0.5, DECOYS[:4])],
+        praise="With 99 decoys the smallest possible p is 0.01.",
     ),
 }

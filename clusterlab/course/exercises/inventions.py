@@ -26,7 +26,7 @@ CHECKS = {
          (lambda a, b: sum((a - b) / (a + b)), "Differences of opposite sign cancel. Use np.abs on each."),
          (lambda a, b: sum(abs(a - b)) / sum(a + b), "That is Bray-Curtis. Divide first, and then add up."),
          (lambda a, b: np.mean(abs(a - b) / (a + b)), "That is the mean of the fractions. Add them up instead.")],
-        inputs=[(np.array([30, 1, 4]), np.array([10, 4, 4]))],
+        inputs=[(np.array([30, 1, 4]), np.array([10, 4, 4])), (np.array([1, 9]), np.array([3, 1]))],
         praise="This is known as the Canberra distance. Now try it below, in place of largest_difference.",
     ),
     "core_distance": Exercise(
@@ -35,7 +35,7 @@ CHECKS = {
          (lambda d, n: np.sort(d)[n - 2], "That circle holds one specimen too few."),
          (lambda d, n: d[n - 1], "The distances are in any order. Sort them first."),
          (lambda d, n: np.sort(d)[:n], "Those are all the nearest. Return only the last of them.")],
-        inputs=[(RADII, 3), (RADII, 5)],
+        inputs=[(RADII, 3), (RADII, 5), (np.array([3.0, 0, 8, 1]), 2)],
         praise="Work that out for everyone, stretch the distances, and single linkage does the rest.",
     ),
 }

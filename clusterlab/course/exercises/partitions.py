@@ -10,13 +10,14 @@ from scipy.spatial.distance import cdist
 from clusterlab import agreement, datasets, kmeans
 from clusterlab.course.exercise import Exercise
 from clusterlab.course.hints import Hint, expect
+from clusterlab.tables.grouping import Fit
 
 
 def species_match(answer: Any) -> str:
-    if isinstance(answer, pd.Series | pd.DataFrame):
-        given = "the groups" if isinstance(answer, pd.Series) else "a table"
+    if isinstance(answer, pd.Series | pd.DataFrame | Fit):
+        given = "a table" if isinstance(answer, pd.DataFrame) else "the groups"
         raise Hint(
-            f"That is {given}. Give one number: the .adjusted_rand of cl.agreement(groups, species)."
+            f'That is {given}. Give all that cl.agreement(fit.groups, penguins["species"]) returns.'
         )
     penguins = datasets.penguins()
     fits = (kmeans(penguins.iloc[:, 1:], 3, standardize=option) for option in (False, True))
@@ -40,7 +41,8 @@ CHECKS = {
          (lambda *both: cdist(*both).argmin(axis=0), "That is each centre's nearest point. Search along axis=1."),
          (lambda *both: cdist(*both).min(axis=1), "Those are the distances. argmin gives the smallest's position.")],
         "Expected one centre's position for each point, {right}, but got {got}.",
-        inputs=[(np.array([(0.0, 0), (1, 1), (8, 0), (4, 7), (9, 2)]), np.array([(9.0, 1), (0, 1), (5, 6)]))],
+        inputs=[(np.array([(0.0, 0), (1, 1), (8, 0), (4, 7), (9, 2)]), np.array([(9.0, 1), (0, 1), (5, 6)])),
+                (np.array([(7.0, 7), (0, 1), (6, 8)]), np.array([(0.0, 0), (8, 8)]))],
         praise="Take each group's mean, repeat, and you have written k-means.",
     ),
     "silhouette": Exercise(
@@ -56,7 +58,7 @@ CHECKS = {
         lambda weights, densities: weights * densities / (weights @ densities),
         [(np.multiply, "Nearly. Divide by the total, so that the shares add up to 1."),
          (lambda _, each: each / sum(each), "The weights are missing: a bigger cloud has the bigger claim.")],
-        inputs=[(np.array([0.75, 0.25]), np.array([0.1, 0.2]))],
+        inputs=[(np.array([0.75, 0.25]), np.array([0.1, 0.2])), (np.array([0.2, 0.3, 0.5]), np.array([1, 4, 2.0]))],
         praise="That is Bayes' rule, and it is all that the E step does.",
     ),
 }

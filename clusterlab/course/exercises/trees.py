@@ -49,7 +49,7 @@ def merge_loop(function: Any) -> str:
         try:
             got = [answered(height) for height in answered(function(d.to_frame(), counted))]
         except (KeyError, ValueError, TypeError) as error:
-            if "ellipsis" in str(error):
+            if "'ellipsis'" in str(error):
                 raise
             raise Hint(
                 f"It stopped with {type(error).__name__}: {error}. The height is gap(a, b), and "
@@ -107,8 +107,8 @@ CHECKS = {
          (lambda t: (t - t.mean()) / t.var(), "Divide by the standard deviation, not the variance."),
          (lambda t: (t - t.mean()) / t.std(ddof=0),
           "Close: np.std divides by n, but the sample SD divides by n − 1. Use table.std().")],
-        "Each column should end with mean 0 and SD 1. Use table.mean() and table.std().",
-        inputs=[(datasets.five_trilobites(),)],
+        "Whatever `table` is given, each column should end with mean 0 and SD 1. Use table.mean() and table.std().",
+        inputs=[(datasets.five_trilobites(),), (datasets.noise(4, 2),)],
         praise="Every column now has mean 0 and standard deviation 1.",
     ),
     "upgma_by_hand": Exercise(

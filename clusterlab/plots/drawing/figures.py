@@ -38,9 +38,12 @@ class NotebookFigure(Figure):
             super().savefig(*arguments, **options)
 
     def _repr_mimebundle_(self, **options: object) -> dict[str, bytes | str]:
+        return self.as_picture(dpi=100)
+
+    def as_picture(self, dpi: int) -> dict[str, bytes | str]:
         if undrawable(self):  # the browser has more fonts
             return {"image/svg+xml": render(self, "svg").decode()}
-        return {"image/png": render(self, "png", dpi=100)}
+        return {"image/png": render(self, "png", dpi)}
 
 
 def plate_figure(

@@ -2,6 +2,7 @@
 
 import gc
 import itertools
+import json
 import os
 from collections.abc import Callable
 from typing import Any
@@ -13,6 +14,7 @@ from IPython.display import display
 
 import clusterlab
 from clusterlab.prose.python import Namer
+from clusterlab.widgets.pages.embedding import embedded
 
 # A saved notebook keeps this but not the widget. A live widget below it hides it, and so does any
 # front end that is laid out otherwise. An untrusted notebook drops the style, and shows it.
@@ -26,6 +28,8 @@ NOTICE = """<style>
 </style><div class="cl-notice" style="padding:2px 10px;border-left:4px solid #d55e00"><b>Not running.</b>
 Run the cells down to this one, or choose <i>Run → Run All Cells</i>.</div>"""
 
+RECORDING = "text/vnd.clusterlab.recording"  # the kind of output that holds one
+
 _made: dict[str, tuple[int, list[Any]]] = {}  # for each cell: its latest run, and its widgets
 
 
@@ -33,11 +37,25 @@ def display_with_notice(widget: Any) -> None:
     display({"text/html": NOTICE}, metadata={"clusterlab_notice": True}, raw=True)
     data, metadata = widget._repr_mimebundle_()
     if os.environ.get("CLUSTERLAB_STILLS"):  # for the lessons as they are stored
-        from clusterlab.plots.drawing.figures import render
-
-        data = {"text/plain": repr(widget), "image/png": render(widget.figure(), "png", dpi=80)}
+        data = {"text/plain": repr(widget), **_still(widget)}
         metadata = {"clusterlab_still": True}
+    if plan := os.environ.get("CLUSTERLAB_RECORDING"):  # for a site
+        data[RECORDING] = _recording(widget, **json.loads(plan))
     display(data, metadata=metadata, raw=True)
+
+
+def _still(widget: Any) -> dict[str, Any]:
+    if not widget.settled_state.scene().plate.panels:
+        return {}
+    return widget.figure().as_picture(dpi=80)
+
+
+def _recording(widget: Any, seconds: float, routes: list[Any]) -> str:
+    """`routes` has a list for each cell, in the order in which they are run."""
+    if not widget.settled_state.scene().plate.panels:
+        return ""
+    shell: Any = get_ipython()
+    return embedded(widget.state, seconds, routes=routes[shell.displayhook.prompt_count - 1])
 
 
 def code_for_notebook(python: Callable[[Namer], str]) -> str:

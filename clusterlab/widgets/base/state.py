@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Click = tuple[str, list[int], list[int]]  # a panel, or "*" for any, and the rows clicked in it
+Click = tuple[str, list[int], list[int]]  # a panel, and the rows clicked in it
+ANY_PANEL = "*"
 MOST_CLICKED = 40  # specimens whose pairs a page may record
 OWN = "own"  # in a menu, the learner's own function
 
@@ -42,6 +43,7 @@ class Frozen:
 class State(Frozen):
     SETTINGS: ClassVar[tuple[str, ...]] = ()  # the fields that controls and code may set
     FORESEEN: ClassVar[tuple[str, ...]] = ()  # the controls whose results are sent ahead
+    RESHAPES: ClassVar[bool] = False  # whether other panels need Python to follow a phenon line
     AIMED: ClassVar[tuple[str, ...]] = ("select", "guess", "add_point", "move_point", "move_marker")
 
     selected: Focus = NOTHING

@@ -180,7 +180,7 @@ class Widget(AnyWidget):
             else:
                 self._shown = Shown.of(result)
         except InputError as error:
-            problem = str(error)
+            problem = error.problem
             raise
         except BaseException as error:
             stopped = isinstance(error, KeyboardInterrupt)

@@ -1,24 +1,48 @@
 """The gestures that a recording tries from a state, and how far afield each one leads."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
 
+from clusterlab.plots.panels import Scatter
 from clusterlab.widgets.base.scene import Control, Scene
 from clusterlab.widgets.base.state import State
+from clusterlab.widgets.pages.steps import NEEDS_PYTHON
 from clusterlab.widgets.states.tree_states import MOST_DIVIDED_AHEAD, Cutting
 
 Gesture = tuple[Any, ...]
 Route = Sequence[Gesture]  # a gesture with no value stands for each that its control offers
-MOST_NUMBERS = 40  # of a number box or a slider, those nearest to its value
+MOST_NUMBERS = {"number": 12, "slider": 120}  # those nearest to its value
 LINE_GESTURES = ("k", "snap")
 # The recording spreads out from the opening state, cheapest route first.
 COSTS = dict.fromkeys(["forward", "back", "finish", "snap"], 0.05)
 COSTS |= {"step": 0.2, "guess": 0.1, "predict": 0.5, "k": 0.7, "another": 0.5}
 COSTS |= {"restart": 0.4, "criterion": 0.6, "dataset": 0.8, "view": 0.9}
 COSTS |= {"method": 1, "standardize": 0.15, "metric": 1.2, "transform": 1.2}
+
+
+def for_a_page(scene: Scene) -> Scene:
+    """Without what could not work there, and without a file's cells, which may be private."""
+    controls = [
+        replace(control, options=[each for each in control.options if each[0] != "empty"])
+        for control in scene.controls
+        if control.name not in NEEDS_PYTHON
+    ]
+    edited = {
+        name: panel
+        for name, panel in scene.plate.panels.items()
+        if isinstance(panel, Scatter) and panel.tool
+    }
+    panels = {
+        **scene.plate.panels,
+        **{name: replace(panel, tool="") for name, panel in edited.items()},
+    }
+    hint = "Point at a specimen for its name." if edited else scene.hint
+    return replace(
+        scene, above=None, controls=controls, plate=replace(scene.plate, panels=panels), hint=hint
+    )
 
 
 def moves(state: State, scene: Scene) -> Iterator[tuple[float, Gesture]]:
@@ -47,7 +71,7 @@ def _browser_places_line(scene: Scene) -> bool:
 
 
 def _values(control: Control) -> list[tuple[Any, ...]]:
-    if not control.enabled or control.name in ("download", "printed_at", "tree_lies"):
+    if not control.enabled:
         return []
     match control.kind:
         case "button":
@@ -59,7 +83,7 @@ def _values(control: Control) -> list[tuple[Any, ...]]:
         case "number" | "slider":
             low, high = map(int, control.limits)
             near = sorted(range(low, high + 1), key=lambda value: abs(value - control.value))
-            return [(value,) for value in near[:MOST_NUMBERS]]
+            return [(value,) for value in near[: MOST_NUMBERS[control.kind]]]
     return []
 
 

@@ -3,23 +3,36 @@
 import heapq
 import itertools
 import json
-import time
 import zlib
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from clusterlab import progress
 from clusterlab.errors import InputError
 from clusterlab.widgets.base.scene import Scene
-from clusterlab.widgets.base.state import Download, State
+from clusterlab.widgets.base.state import ANY_PANEL, Download, State
 from clusterlab.widgets.browser import transport
-from clusterlab.widgets.pages.moves import LINE_GESTURES, Gesture, Route, identity, moves
+from clusterlab.widgets.pages.moves import (
+    LINE_GESTURES,
+    Gesture,
+    Route,
+    for_a_page,
+    identity,
+    moves,
+)
 
 SECONDS = 5.0
 KILOBYTES = 800
 MOST_UNPACKED = 20 * 2**20  # which the page has to inflate before it can show anything
-GROWING = 0.7  # the share of the time spent on new scenes. The rest links those that there are
+GROWING = 0.7  # the share of the tries spent on new scenes. The rest link those that there are
+STEPPING = ("forward", "back", "finish", "step")  # these work nothing out, so all are linked
+
+
+def tries_in(seconds: float, specimens: int) -> int:
+    """About as many as a laptop makes in that time. A count, so that every computer records the same."""
+    milliseconds = 6 + specimens / 15 + (specimens / 80) ** 2
+    return int(min(1000 * seconds / milliseconds, 10**6))
 
 
 @dataclass
@@ -32,8 +45,7 @@ class Node:
 
 
 class Recording:
-    """It ends with the scene in hand when time or room runs out, and always has the first
-    scene and the `routes`."""
+    """It always has the first scene and the `routes`, and spreads out from those while it may."""
 
     def __init__(
         self,
@@ -49,38 +61,64 @@ class Recording:
         self._pictured: dict[tuple[int, ...], int] = {}
         self._queue: list[tuple[float, int, int, Gesture]] = []
         self._turn = itertools.count()
-        self._zip, self._zipped, self._unpacked = zlib.compressobj(), bytearray(), 0
+        self._zip = zlib.compressobj()
+        self._zipped = bytearray()
+        self._unpacked = 0
+
         self._add(state, 0)
-        for route in routes:
-            self._walk(route)
-        start, ticks = time.monotonic(), 0
-        with progress.progress("Recording", 20) as tick, progress.silenced():
-            while self._queue and (spent := (time.monotonic() - start) / seconds) < 1:
-                roomy = len(self._zipped) < 900 * kilobytes and self._unpacked < MOST_UNPACKED
-                cost, _, number, gesture = heapq.heappop(self._queue)
-                self._follow(number, gesture, cost, growing=roomy and spent < GROWING)
-                if spent * 20 > ticks + 1:
-                    ticks += 1
-                    tick()
+        with progress.silenced():
+            for route in routes:
+                self._walk(route)
+        self._spread(tries_in(seconds, len(self.nodes[0].scene.plate.names)), kilobytes)
+        self._link_steps()
 
     def _walk(self, route: Route) -> None:
+        """Each step from wherever the one before may have led, and from the start, as if it were skipped to."""
         reached = {0}
-        for depth, (name, *values) in enumerate(route, 1):
-            onward = set()
-            for number in sorted(reached):
-                node = self.nodes[number]
-                for _, gesture in moves(node.state, node.scene):
-                    if list(gesture[: 1 + len(values)]) == [name, *values]:
-                        self._follow(number, gesture, 0.5 * depth, growing=True)
-                        edge = node.edges[self._number(gesture)]
-                        onward.add(edge if isinstance(edge, int) else number)
-            if not (reached := onward):
-                raise InputError(
-                    f"There is no {name} {values} at step {depth} of the route {route}."
-                )
+        for depth, step in enumerate(map(tuple, route), 1):
+            self._take(0, step, 0.5 * depth)
+            reached = {
+                end for start in sorted(reached) for end in self._take(start, step, 0.5 * depth)
+            }
+            if not reached:
+                raise InputError(f"There is no {list(step)} at step {depth} of the route {route}.")
+
+    def _take(self, number: int, step: Gesture, cost: float) -> set[int]:
+        """Where it leads. A step that has no values stands for each that its control offers."""
+        node, ends = self.nodes[number], set()
+        for _, gesture in moves(node.state, node.scene):
+            if all(
+                part in (wanted, ANY_PANEL) for part, wanted in zip(gesture, step, strict=False)
+            ) and len(gesture) >= len(step):
+                self._follow(number, gesture, cost, growing=True)
+                edge = node.edges[self._number(gesture)]
+                ends.add(edge if isinstance(edge, int) else number)
+        # Setting a control to what it shows already leads nowhere, and nor does a line that is free.
+        stays = any(each.name == step[0] and each.kind != "button" for each in node.scene.controls)
+        shown = any((each.name, each.value) == step for each in node.scene.controls)
+        return ends | {number} if stays and (len(step) == 1 or shown or not ends) else ends
+
+    def _spread(self, tries: int, kilobytes: float) -> None:
+        with progress.progress("Recording", tries) as tick, progress.silenced():
+            for tried in range(tries):
+                if not self._queue:
+                    break
+                roomy = len(self._zipped) < 900 * kilobytes and self._unpacked < MOST_UNPACKED
+                cost, _, number, gesture = heapq.heappop(self._queue)
+                self._follow(number, gesture, cost, growing=roomy and tried < GROWING * tries)
+                tick()
+
+    def _link_steps(self) -> None:
+        for number, node in enumerate(self.nodes):
+            cheap = (*STEPPING, "k") if node.scene.line and node.state.RESHAPES else STEPPING
+            for _, gesture in moves(node.state, node.scene):
+                if gesture[0] in cheap:
+                    self._follow(number, gesture, 0, growing=False)
 
     def _follow(self, number: int, gesture: Gesture, cost: float, growing: bool) -> None:
         node = self.nodes[number]
+        if self._number(gesture) in node.edges:
+            return
         line = node.scene.line
         result: Any
         try:
@@ -106,7 +144,7 @@ class Recording:
         return identity(state), line.k if line and line.reshapes else None
 
     def _add(self, state: State, cost: float) -> int:
-        scene = replace(state.whole_scene(), above=None)  # a file's unused cells stay private
+        scene = for_a_page(state.whole_scene())
         parts = tuple(map(self._part, transport.pieces(scene)))
         if parts not in self._pictured:
             onward = list(moves(state, scene))

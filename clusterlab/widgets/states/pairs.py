@@ -8,7 +8,7 @@ from typing import Any, Self
 from clusterlab.errors import InputError
 from clusterlab.tables.observations import position
 from clusterlab.widgets.base.scene import Focus
-from clusterlab.widgets.base.state import MOST_CLICKED, Click, gesture
+from clusterlab.widgets.base.state import ANY_PANEL, MOST_CLICKED, Click, gesture
 from clusterlab.widgets.states.tree_states import Measuring
 
 MOST_SPECIMENS = 200
@@ -37,8 +37,8 @@ class Pairing(Measuring):
 
     def clicks(self) -> list[Click]:
         rows = range(len(self.source.names))
-        pairs = [("*", [i], [j]) for i, j in combinations(rows[:MOST_CLICKED], 2)]
-        return [*pairs, *(("*", [i], []) for i in rows)]
+        pairs = [(ANY_PANEL, [i], [j]) for i, j in combinations(rows[:MOST_CLICKED], 2)]
+        return [*pairs, *((ANY_PANEL, [i], []) for i in rows)]
 
     @gesture
     def select(self, panel: str, first: list[int], second: list[int]) -> Self:

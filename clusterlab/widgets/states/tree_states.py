@@ -132,7 +132,6 @@ class Cutting(Growing):
 
     SETTINGS: ClassVar[tuple[str, ...]] = (*Growing.SETTINGS, "k", "cut_height")
     FORESEEN = ("method", "standardize")
-    RESHAPES: ClassVar[bool] = False  # whether other panels need Python to follow a new k
 
     k: Any = None
     cut_height: Any = None

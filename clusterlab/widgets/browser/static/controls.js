@@ -66,7 +66,14 @@ export class Controls {
     const caption = html(wrapper, "span", {}, label);
     if (kind === "menu") {
       const menu = html(wrapper, "select", { "aria-label": label });
-      menu.onchange = () => this.send(name, control().options[menu.selectedIndex][0]);
+      let tried = -1;
+      menu.onchange = () => this.send(name, control().options[(tried = menu.selectedIndex)][0]);
+      // A refused choice is put back, so the same arrow would only ever try it again.
+      menu.onkeydown = ({ key }) => {
+        const way = { ArrowDown: 1, ArrowUp: -1 }[key] ?? 0;
+        if (tried >= 0 && way * (tried - menu.selectedIndex) > 0 && menu.options[tried + way]) menu.selectedIndex = tried;
+      };
+      menu.onblur = () => void (tried = -1);
       return () => {
         const { options, value } = control();
         if (`${[...menu.options].map(({ text }) => text)}` !== `${options.map(([, text]) => text)}`) {
@@ -93,17 +100,33 @@ export class Controls {
     let typing = false;
     const update = () => {
       const { limits, value } = control();
-      assign(input, { min: limits[0], max: limits[1] });
+      const [min, max] = this.reach(control());
+      assign(input, { min, max });
+      input.disabled = kind === "slider" ? min > limits[0] || max < limits[1] : min === max && limits[0] < limits[1];
+      if (kind === "slider") assign(input, { min: limits[0], max: limits[1] });
       if (!typing) input.value = value;
       if (kind === "slider") say(caption, `${label} ${value} of ${limits[1]}`);
     };
     input.oninput = () => void (typing = true);
     input.onchange = input.onblur = () => {
-      if (typing && input.value !== "") this.send(name, +input.value);
+      const [low, high] = control().limits;
+      const allowed = Number.isInteger(+input.value) && +input.value >= low && +input.value <= high;
+      if (typing && input.value !== "" && allowed) this.send(name, +input.value);
+      else if (typing && input.value !== "") this.outlet.refuse(`${label} must be a whole number from ${low} to ${high}.`, name);
       typing = false;
       update();
     };
     return update;
+  }
+
+  /** The numbers on either side of its value that a page has recorded: with Python, all of them.
+   * @param {Control} control */
+  reach({ name, value, limits: [low, high] }) {
+    if (!this.outlet.lacks("python")) return [low, high];
+    let [min, max] = [value, value];
+    while (min > low && !this.outlet.lacks(name, min - 1)) min--;
+    while (max < high && !this.outlet.lacks(name, max + 1)) max++;
+    return [min, max];
   }
 
   /** @param {() => Control} control */

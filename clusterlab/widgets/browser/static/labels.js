@@ -18,6 +18,7 @@ export function legendPlaces(labels, width) {
  * @param {Surface} surface @param {string[]} names @param {Numbers} xs @param {Numbers} ys
  * @param {number} left @param {number} bottom @param {boolean} badged */
 export function nameThePoints(surface, names, xs, ys, left, bottom, badged) {
+  if (!names.length) return; // an empty canvas
   const texts = names.map((name) => fitted(name, 100));
   const choices = texts.map((text, i) => {
     const [x, y, width] = [xs[i], ys[i], textWidth(text)];

@@ -3,6 +3,7 @@
 
 const SLOW = 200; // ms without an answer before the picture is marked as out of date
 const OVERDUE = 3000; // and before the controls go back to what the picture shows
+const PAINTING = 40; // ms in which the kernel would compete with a frame
 const REST = 120; // ms without a gesture before asking: the kernel's work would delay a frame
 
 /** @typedef {{name: string, values: unknown[], subject: string, target?: unknown}} Gesture */
@@ -24,11 +25,14 @@ export class Mail {
     this.previews = new Map();
     /** @type {Map<string, number>} each open question's ticket. Any change makes them all void */
     this.tickets = new Map();
-    this.timers = { hold: 0, mood: 0, rest: 0 };
+    this.timers = { hold: 0, mood: 0, rest: 0, paint: 0 };
+    /** @type {(() => void) | null} */
+    this.unposted = null;
   }
 
-  /** Returns the gesture's id. @param {Gesture} gesture */
-  send(gesture) {
+  /** Returns the gesture's id. With its result `onScreen` already, it waits for that frame to be painted.
+   * @param {Gesture} gesture */
+  send(gesture, onScreen = false) {
     this.flush();
     this.forget();
     const id = Math.random(); // views of one model share their mail
@@ -36,7 +40,9 @@ export class Mail {
     const buffers = values.filter((value) => value instanceof ArrayBuffer);
     this.pending.set(id, gesture);
     if (this.pending.size === 1) this.wait();
-    this.post({ id, name, subject, values: values.slice(0, values.length - buffers.length) }, buffers);
+    this.unposted = () => this.post({ id, name, subject, values: values.slice(0, values.length - buffers.length) }, buffers);
+    if (onScreen) this.timers.paint = setTimeout(() => this.postAtOnce(), PAINTING);
+    else this.postAtOnce();
     return id;
   }
 
@@ -51,7 +57,15 @@ export class Mail {
     if (!stillness && !this.pending.size) this.flush();
   }
 
+  postAtOnce() {
+    const { unposted } = this;
+    clearTimeout(this.timers.paint);
+    this.unposted = null;
+    unposted?.();
+  }
+
   flush() {
+    this.postAtOnce();
     const { held } = this;
     clearTimeout(this.timers.hold);
     [this.held, this.timers.hold] = [null, 0];

@@ -1,5 +1,6 @@
 // Brings a page's recordings to life.
 
+import { cueWhatScrolls } from "./cues.js";
 import { html } from "./dom.js";
 import { unpack } from "./player.js";
 import { mount } from "./widget.js";
@@ -17,7 +18,7 @@ for (const el of document.querySelectorAll(".cl-recorded")) {
   delete el.dataset.recording;
   mount({ model, el });
   const note = html(el.querySelector(".cl-widget"), "div", { class: "cl-recorded-note" });
-  const dragging = el.querySelector(".cl-handle, [data-tool='move']") ? ", as does dragging seeds or points" : "";
-  html(note, "span", {}, `This plays recorded settings. What is greyed out needs Python${dragging}.`);
+  html(note, "span", {}, `This plays recorded settings. What is greyed out needs Python.`);
   html(note, "button", { type: "button" }, "Start again").onclick = () => model.restart();
 }
+cueWhatScrolls();

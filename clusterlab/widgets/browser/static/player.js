@@ -1,7 +1,6 @@
 // Stands in for Python on a page: it answers gestures from a recording made by pages/recording.py.
 
 const UNRECORDED = "That was not recorded in this page. It needs Python: open the notebook in JupyterLab.";
-const DRAGS = ["move_marker", "move_point", "add_point"];
 
 /** @typedef {{parts: number[], edges: Record<number, number | string | Line>, picks: boolean}} Recorded */
 
@@ -32,6 +31,10 @@ export class Player {
     /** @type {{id: number | null, problem: string}} */
     this.answer = { id: null, problem: "" };
     this.heard = () => {};
+    /** @type {number | undefined} the number of groups that was wanted, which a density tree may lack */
+    this.asked = undefined;
+    /** @type {{json: string, scene: any}} */
+    this.parsed = { json: "", scene: null };
   }
 
   /** @param {string} name */
@@ -55,12 +58,15 @@ export class Player {
 
   /** Why a gesture cannot be played from here, if it cannot. @param {unknown[]} gesture */
   lacks(...gesture) {
-    return this.edge(gesture) === undefined ? UNRECORDED : "";
+    const { line, dense } = gesture[0] === "k" ? this.recorded() : {};
+    const drawable = line && !dense && (!line.reshapes || gesture[1] === line.k); // with no edge
+    return drawable || this.edge(gesture) !== undefined ? "" : UNRECORDED;
   }
 
   restart() {
     this.scene = this.packedOf((this.node = this.nodes[0]));
     this.answer = { id: null, problem: "" };
+    this.asked = undefined;
     this.heard();
   }
 
@@ -83,20 +89,22 @@ export class Player {
 
   /** The line, the tree and the selection as they were recorded. */
   recorded() {
-    const { line, plate, selected } = JSON.parse(this.scene.json);
-    return { line, selected, dense: Boolean(plate.panels.tree?.cores), leaves: plate.names.length };
+    if (this.parsed.json !== this.scene.json) this.parsed = { json: this.scene.json, scene: JSON.parse(this.scene.json) };
+    const { line, plate, selected } = this.parsed.scene;
+    return { line, selected, dense: Boolean(plate.panels.tree?.cores) };
   }
 
   /** Returns the refusal, if there is one. @param {string} name @param {any[]} values */
   play(name, values) {
-    if (DRAGS.includes(name)) return "Moving and adding points needs Python: open the notebook in JupyterLab.";
     if (name === "select") return this.select(values[0], values[1], values[2]);
-    const { line, leaves } = this.recorded();
+    const { line } = this.recorded();
+    if (["move_line", "k", "snap"].includes(name)) this.asked = undefined;
     if (name === "move_line") return this.moveLine(values[0], values[1]);
-    if (name === "k" && line && values[0] >= 1 && values[0] <= leaves) return this.moveLine(values[0], NaN);
-    const [k, { selected }] = [(this.scene.line ?? line)?.k, this.scene];
+    if (name === "k" && line) return this.moveLine(values[0], NaN);
+    const [k, { selected }] = [this.asked ?? (this.scene.line ?? line)?.k, this.scene];
     const problem = this.follow([name, ...values]);
     if (problem || name === "snap" || !k || !this.recorded().line) return problem;
+    this.asked = k;
     this.moveLine(k, NaN); // on another tree k holds and the height gives way, as in Python
     this.scene = { ...this.scene, selected };
     return "";

@@ -70,6 +70,8 @@ interface Shared {
   plate: Plate;
   line: Line | null;
   grouping: Grouping | null;
+  /** On a page, which has no Python. */
+  recorded: boolean;
   colour(index: number): string;
   hover(mark: Mark | null): void;
   select(panel: string, mark: Mark | null): void;
@@ -83,7 +85,7 @@ interface Shared {
 }
 
 /** What controls need of their widget. `chosen` is a value that Python has not yet confirmed. */
-interface Outlet { send: Shared["send"]; chosen: Shared["chosen"]; busy(): boolean; lacks(...gesture: unknown[]): string; refuse(message: string): void }
+interface Outlet { send: Shared["send"]; chosen: Shared["chosen"]; busy(): boolean; lacks(...gesture: unknown[]): string; refuse(message: string, control?: string): void }
 
 /** Gestures that replace a panel's usual ones. `press` says whether it used the key. */
 interface Tool {

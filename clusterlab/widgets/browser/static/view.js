@@ -10,6 +10,7 @@ import { Section } from "./section.js";
 import { Stage } from "./stage.js";
 
 const STILLNESS = 60; // ms after which Python hears where the line is
+const ROOMY = 620; // pixels for panels that must stay side by side; a narrower screen scrolls
 /** @type {Record<string, string>} */
 const MOODS = {
   overdue: "Waiting for Python, which may be busy with a cell. If the kernel was restarted, run the cells down to this one.",
@@ -17,11 +18,19 @@ const MOODS = {
 };
 const EXPORTED = "This is an exported copy, so its controls are off. In the notebook, Save page gives a copy that works.";
 
+/** Give the keyboard back to the notebook. @param {HTMLElement} root */
+function leave(root) {
+  const outside = root.closest(".jp-Cell, .cell");
+  if (outside instanceof HTMLElement) outside.focus({ preventScroll: true });
+  else if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+}
+
 /** @implements {Shared} */
 export class View {
   /** @param {Model} model @param {HTMLElement} parent */
   constructor(model, parent) {
     this.model = model;
+    this.recorded = Boolean(model.lacks);
     /** @type {Packed} on screen: Python's last scene, or a preview of its next */
     this.packed = model.get("_scene");
     this.scene = decode(this.packed);
@@ -30,6 +39,7 @@ export class View {
     this.selected = this.scene.selected;
     this.selectedText = "";
     this.unfinished = "";
+    this.hurried = false; // whether the first panel is to reach the screen a frame before the others
     /** @type {Mark | null} */
     this.hovered = null;
     /** @type {Map<string, Stage>} */
@@ -39,14 +49,14 @@ export class View {
     this.resizing = new ResizeObserver((entries) => this.resize(entries));
     this.mail = new Mail(model, () => this.showMood(), () => this.ask());
 
-    const root = (this.root = html(parent, "div", { class: "cl-widget" }));
+    const root = (this.root = html(parent, "div", { class: "cl-widget", "aria-busy": "false" }));
     /** @type {Outlet} */
     const outlet = {
       send: (name, ...values) => this.send(name, ...values),
       chosen: (name) => this.chosen(name),
       busy: () => this.mail.pending.size > 0,
       lacks: (...gesture) => model.lacks?.(...gesture) ?? "",
-      refuse: (message) => say((this.above ?? this.main).problem, message),
+      refuse: (message, name) => (name ? this.complain(message, name) : say((this.above ?? this.main).problem, message)),
     };
     this.above = this.scene.above && new Section(html(root, "div", { class: "cl-above" }), outlet);
     this.main = new Section(root, outlet);
@@ -60,6 +70,7 @@ export class View {
     for (const type of ["pointerup", "focusout"]) root.addEventListener(type, () => this.mail.flush());
     // JupyterLab would take plain keys as commands: "d d" typed at a menu deletes the cell.
     root.onkeydown = (event) => {
+      if (event.key === "Escape") leave(root);
       const runs = event.key === "Enter" && event.shiftKey;
       if (!(runs || event.ctrlKey || event.metaKey || event.key === "Escape")) event.stopPropagation();
     };
@@ -84,9 +95,11 @@ export class View {
   send(name, ...values) {
     if (this.mail.mood === "gone") return this.showMood();
     const preview = this.mail.previews.get(JSON.stringify([name, ...values]));
-    this.mail.send({ name, values, subject: this.scene.subject });
+    this.mail.send({ name, values, subject: this.scene.subject }, Boolean(preview));
     this.complain("");
+    this.hurried = true;
     if (preview) this.show(preview);
+    this.hurried = false;
   }
 
   /** @param {string} name @param {unknown[]} values */
@@ -126,6 +139,11 @@ export class View {
     if (!faded) say(this.main.problem, upper ? "" : problem);
     if (this.above) say(this.above.problem, upper ? problem : "");
     this.footer.code.classList.add("cl-stale");
+    this.sayIfBusy();
+  }
+
+  sayIfBusy() {
+    this.root.setAttribute("aria-busy", `${Boolean(this.mail.pending.size || this.mail.held)}`);
   }
 
   showMood() {
@@ -159,6 +177,7 @@ export class View {
     for (const section of [this.above, this.main]) section?.controls.update();
     this.above?.sheet.show(this.scene.above?.sheet ?? null);
     say(this.mood, ""); // any progress bar
+    this.sayIfBusy();
   }
 
   /** @param {Packed} packed @param {boolean} selecting whether it only answers a click */
@@ -177,6 +196,8 @@ export class View {
     // A row has a track for its titles and one for its pictures, which so stay level when a title wraps.
     style.setProperty("--areas", plate.grid.map((row) => `"${row.join(" ")}" `.repeat(2)).join(""));
     style.setProperty("--widths", plate.widths.map((width) => `minmax(0, ${width}fr)`).join(" "));
+    const total = plate.widths.reduce((sum, width) => sum + width, 0);
+    style.setProperty("--roomy", plate.widths.map((width) => `minmax(${(ROOMY * width) / total}px, ${width}fr)`).join(" "));
     style.setProperty("--heights", plate.heights.map((height) => `auto calc(${height}px - 1.5em)`).join(" "));
     for (const [name, stage] of this.stages) {
       if (!(name in plate.panels) && this.stages.delete(name)) stage.element.remove();
@@ -191,7 +212,11 @@ export class View {
     }
     this.root.classList.toggle("cl-bare", !plate.grid.length);
     this.root.classList.toggle("cl-stacks", plate.stacks);
-    this.draw([...this.stages.values()]);
+    const stages = [...this.stages.values()];
+    const later = this.hurried && line ? stages.splice(1) : [];
+    this.draw(stages);
+    for (const stage of later) stage.drawn = null;
+    if (later.length) requestAnimationFrame(() => setTimeout(() => this.draw(later.filter(({ name, drawn }) => !drawn && name in this.plate.panels))));
     this.askForTheRest();
   }
 
@@ -236,6 +261,8 @@ export class View {
     const { tree } = this.plate.panels;
     const regrouped = k !== this.line?.k || (tree.type === "Dendrogram" && tree.cores !== null);
     if (this.mail.mood === "gone") return this.showMood();
+    const beyond = k !== this.line?.k && this.line?.reshapes && this.model.lacks?.("k", k);
+    if (beyond) return this.complain(beyond); // on a page, the line stops where the recording does
     this.mail.hold({ name: "move_line", values: [k, height], subject: this.scene.subject }, STILLNESS);
     this.complain("");
     this.placeLine(k, height);

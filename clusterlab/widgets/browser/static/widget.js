@@ -42,12 +42,15 @@ export function mount({ model, el }) {
   };
 }
 
-/** A widget that appears half below the fold would hide its status line. @param {View} view */
+/** A widget that appears partly out of the window would hide its status line or its controls. @param {View} view */
 function bringIntoView(view) {
   const arrival = new IntersectionObserver(([{ boundingClientRect: box, isIntersecting }]) => {
     if (!box.height) return; // not in the page yet
     arrival.disconnect();
-    if (isIntersecting && box.height < innerHeight - 130) view.main.status.scrollIntoView({ block: "nearest" });
+    if (!isIntersecting) return;
+    if (box.height < innerHeight - 130) view.main.status.scrollIntoView({ block: "nearest" });
+    // The cell below has the focus, so the widget may have grown upwards, out of the window.
+    (view.above ?? view.main).controls.strip.scrollIntoView({ block: "nearest" });
   }, { threshold: [0, 0.01] });
   arrival.observe(view.root);
 }

@@ -1,0 +1,52 @@
+"""Running a notebook once, in a kernel of its own, which records each widget as it is shown."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+
+from clusterlab.errors import InputError
+from clusterlab.widgets.pages.steps import routes_in
+
+STUBS = "If that cell is for learners to finish, give it the tag `exercise`."
+Cell = dict[str, Any]
+
+
+def has_tag(cell: Cell, tag: str) -> bool:
+    return tag in cell["metadata"].get("tags", ())
+
+
+def executed(notebook: Path, seconds: float) -> list[Cell]:
+    """Its cells, with fresh outputs. The file is not changed."""
+    started: list[int] = []
+    try:
+        document = nbformat.read(notebook, 4)
+    except (ValueError, nbformat.ValidationError) as error:
+        raise InputError(f"{notebook.name} is not a notebook: {error}") from None
+    for cell in document.cells:
+        if has_tag(cell, "exercise"):  # a stub need not run
+            cell.metadata.tags.append("raises-exception")
+
+    # In the order of their execution counts, by which the kernel knows them.
+    code = [cell for cell in document.cells if cell.cell_type == "code" and cell.source.strip()]
+    plan = {"seconds": seconds, "routes": [routes_in(cell.metadata) for cell in code]}
+    ours = {"CLUSTERLAB_STILLS": "1", "CLUSTERLAB_RECORDING": json.dumps(plan), "TQDM_DISABLE": "1"}
+    one_thread = {"OPENBLAS_NUM_THREADS": "1"}  # other notebooks have the other processors
+    client = NotebookClient(document, kernel_name="python3", store_widget_state=False)
+    client.extra_arguments = ["--log-level=ERROR"]
+    client.on_cell_execute = lambda cell, cell_index: started.append(cell_index)
+    try:
+        client.execute(env=os.environ | ours | one_thread, cwd=str(notebook.parent))
+    except CellExecutionError:
+        # The error itself knows nothing of a failure to display, but the cell's outputs do.
+        error = next(
+            out for out in document.cells[started[-1]].outputs if out.output_type == "error"
+        )
+        place = f"{notebook.name} stopped at cell {started[-1] + 1}"
+        cause = error.evalue or error.traceback[-1]
+        raise InputError(f"{place}, with {error.ename}: {cause}. {STUBS}") from None
+    return json.loads(json.dumps(document.cells))
