@@ -7,6 +7,7 @@ from .evidence.indices import dunn as dunn
 from .evidence.indices import silhouette as silhouette
 from .evidence.permanova import permanova as permanova
 from .evidence.verdict import assess as assess
+from .partitions.medoids import kmedoids as kmedoids
 from .partitions.methods import partition as partition
 from .partitions.mixture import mixture as mixture
 from .partitions.restarts import kmeans as kmeans
@@ -30,11 +31,13 @@ from .widgets.heat_map import heat_map as heat_map
 from .widgets.how_many import how_many as how_many
 from .widgets.lineup import lineup as lineup
 from .widgets.measure import measure as measure
+from .widgets.multiverse import multiverse as multiverse
 from .widgets.random_tree import random_tree as random_tree
 from .widgets.shake import shake as shake
 from .widgets.show_distortion import show_distortion as show_distortion
 from .widgets.step_kmeans import step_kmeans as step_kmeans
 from .widgets.step_kmeans import step_mixture as step_mixture
+from .widgets.step_kmedoids import step_kmedoids as step_kmedoids
 from .widgets.step_through import step_through as step_through
 from .widgets.stratigraphy import stratigraphy as stratigraphy
 from .widgets.workbench.widget import workbench as workbench

@@ -33,6 +33,7 @@ RESULTS = [
     cl.density(TABLE),
     cl.kmeans(TABLE, 2),
     cl.mixture(TABLE, 2),
+    cl.kmedoids(TABLE, 2),
     cl.pcoa(TABLE),
     cl.assess(TABLE),
     cl.assess(TABLE, in_order=True),
@@ -85,6 +86,7 @@ def test_the_help_lists_every_allowed_value():
 WIDGETS = [cl.explore, cl.heat_map, cl.how_many, cl.measure, cl.show_distortion, cl.step_through]
 WIDGETS += [cl.compare, cl.lineup, cl.shake, cl.step_kmeans, lambda table: cl.random_tree()]
 WIDGETS += [lambda table: cl.how_many(table, "kmeans"), lambda table: cl.workbench(table.to_csv())]
+WIDGETS += [cl.step_kmedoids, cl.multiverse]
 WIDGETS += [lambda table: cl.stratigraphy(cl.datasets.pollen_core())]
 
 

@@ -41,7 +41,7 @@ class Feedback:
 
     def _repr_html_(self) -> str:
         html = callout(self.colour, self.heading, escape(self.text))
-        return f'<div class="{CLASSES[self.colour]}">{html}</div>'
+        return f'<div class="{CLASSES.get(self.colour, "")}">{html}</div>'
 
 
 def check(name: str | Exercise, answer: Any) -> Feedback:

@@ -4,10 +4,11 @@ from importlib.resources import files
 
 import pandas as pd
 
-from clusterlab.datasets.made_up import meadows, noise, pollen_core, simulated
+from clusterlab.datasets.made_up import beetles, meadows, noise, pollen_core, simulated
 from clusterlab.datasets.mysteries import mystery
 
 __all__ = [
+    "beetles",
     "five_trilobites",
     "meadows",
     "mystery",

@@ -165,3 +165,32 @@ def meadows(seed: int = 0) -> pd.DataFrame:
     expected = np.array([usual[each] for each in grazing]) * random.gamma(3, 1 / 3, (24, 10))
     names = pd.Index([f"M{row + 1}" for row in range(24)], name="meadow")
     return pd.DataFrame(random.poisson(expected), names, plants).assign(grazing=grazing)
+
+
+@with_shared_help
+def beetles(seed: int = 0) -> pd.DataFrame:
+    """Fifteen made-up beetles, described by numbers and by labels. See lesson 16.
+
+    Parameters
+    ----------
+    $seed
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> cl.datasets.beetles().shape
+    (15, 4)
+    """
+    random = generator(seed)
+    kinds = [(9, 0, "green", "meadow"), (14, 2, "black", "forest"), (19, 1, "bronze", "dune")]
+    rows = []
+    for length, horns, colour, habitat in kinds * 5:
+        odd = kinds[random.integers(len(kinds))]
+        row = [round(random.normal(length, 2), 1), horns, colour, habitat]
+        unusual = random.integers(1, 6)  # some beetles have one trait of another kind's
+        rows.append([odd[j] if j == unusual else value for j, value in enumerate(row)])
+    names = pd.Index([f"B{number}" for number in range(1, len(rows) + 1)], name="beetle")
+    return pd.DataFrame(rows, names, ["length_mm", "horns", "colour", "habitat"])

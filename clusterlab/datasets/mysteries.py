@@ -68,10 +68,12 @@ def mystery(seed: int) -> pd.DataFrame:
     return made(seed).table
 
 
-def made(seed: int) -> Mystery:
+def made(seed: int, specimens: int | None = None) -> Mystery:
+    """Keys that teachers hold depend on what each seed gives, so the draws must not change."""
     random = np.random.default_rng(whole_number("seed", seed, 0, 2**63))
     plan, subject = str(random.choice(list(PLANS), p=CHANCES)), str(random.choice(list(SUBJECTS)))
     n, parts = int(random.choice([18, 30, 60, 80, 100, 120])), SUBJECTS[subject]
+    n = specimens or n
     k = 1 if plan in ("gradient", "none") else int(random.integers(2, 4))
     shares = [4, 1, 1][:k] if plan == "unequal" else [1] * k
     borders = np.cumsum(shares) / sum(shares)

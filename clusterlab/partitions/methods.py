@@ -7,6 +7,7 @@ from functools import partial
 from clusterlab.arrays import Ints
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose, whole_number
+from clusterlab.partitions.medoids import kmedoids_grouping
 from clusterlab.partitions.mixture import mixture_grouping
 from clusterlab.partitions.restarts import determinant_grouping, kmeans_grouping
 from clusterlab.prose.python import arguments
@@ -54,6 +55,7 @@ PARTITIONS = {
     partition.name: partition
     for partition in [
         Partition("kmeans", "k-means", kmeans_grouping, needs_means=True),
+        Partition("kmedoids", "k-medoids", kmedoids_grouping),
         Partition(
             "determinant",
             "k-means by the determinant",
@@ -93,7 +95,7 @@ def partition(
     ----------
     $data
     method : str
-        "kmeans", "determinant" (k-means by that criterion) or "mixture".
+        "kmeans", "kmedoids", "determinant" (k-means by that criterion) or "mixture".
     k : int
         The number of groups.
     $seed

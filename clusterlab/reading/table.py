@@ -5,7 +5,7 @@ from typing import Unpack
 
 import pandas as pd
 
-from clusterlab.errors import choose
+from clusterlab.errors import InputError, choose
 from clusterlab.prose.words import count, listing
 from clusterlab.reading.assembly import assemble
 from clusterlab.reading.formats import File, read_grid
@@ -14,6 +14,7 @@ from clusterlab.reading.options import Keywords, Options
 from clusterlab.reading.reading import Reading
 from clusterlab.tables.observations import bare
 
+JUDGED_BY = 200  # rows
 log = logging.getLogger("clusterlab")
 
 
@@ -91,3 +92,15 @@ def read_table(source: File, **options: Unpack[Keywords]) -> pd.DataFrame:
     for note in notes:
         log.warning(note)
     return table
+
+
+def kind_of(table: pd.DataFrame) -> str:
+    """As it was read or, if it came from no file, as it would be."""
+    if "kind" in table.attrs:
+        return table.attrs["kind"]
+    try:
+        cells = bare(table).head(JUDGED_BY).to_csv(index=False).encode()
+        judged = Reading(read_grid(cells, Options()), Options(header=True)).meaning
+        return "counts" if judged.kind == "counts" else "measurements"
+    except InputError:
+        return "measurements"

@@ -13,6 +13,7 @@ from clusterlab.prose.account import Account
 from clusterlab.prose.words import decimals, labels, rounded, significant
 from clusterlab.report import figures
 from clusterlab.report.analysis import Analysis
+from clusterlab.report.dependence import of_dependence
 from clusterlab.report.methods import methods
 from clusterlab.report.scripts import python_script, r_script
 from clusterlab.report.standing import of_outliers
@@ -39,6 +40,7 @@ def report(analysis: Analysis, live: str = "", diagram: bool = False) -> bytes:
         live=live,
         summaries=summaries(analysis) if few else [],
         doubtful=doubtful(analysis),
+        dependence=of_dependence(analysis),
         outliers=of_outliers(analysis.verdict),
         verdict=_evidence(analysis),
         figures=_figures(analysis, diagram),

@@ -221,7 +221,7 @@ def how_many(
     table : table or Distances
         With a row for each specimen.
     method : str or function
-        A linkage, as in `linkage`; or a partition, such as "kmeans" or "mixture".
+        A linkage, as in `linkage`; or a partition, such as "kmeans", "kmedoids" or "mixture".
     $metric
     $standardize
     $transform

@@ -13,6 +13,7 @@ LABELS = {
     "right_transform": r"^Transform \(right\)$",
     "k": "^(Groups|Zones)$",
     "dataset": "^Data$",
+    "click": "^A click on",
     "view": "^Show$",
     "groups_from": "^Groups from$",
 }
@@ -22,10 +23,11 @@ BUTTONS = {
     ("restart", 50): "Try 50 starts",
     ("another",): "^(Another random table|New line-up)$",
     ("shuffle",): "Shuffle the rows",
+    ("usual",): "Usual groups",
     ("guess",): "^B$",
     ("snap", "silhouette"): "Best silhouette",
 }
-MOST_MARKS = 120  # to point at, in search of one
+MOST_MARKS = 400  # to point at, in search of one
 MOST_KEYED = 4  # gaps that the line is moved by keys. For more, the number is typed
 
 
@@ -55,7 +57,9 @@ class Learner:
 
     def _do(self, step):
         name, *values = step.gesture
-        control = self.widget.get_by_label(re.compile(LABELS.get(name, f"^{name}$"), re.I))
+        control = self.widget.get_by_label(
+            re.compile(LABELS.get(name, f"^{name.removeprefix('use_')}$"), re.I)
+        )
         if name in ("select", "replay", "analysis"):
             self._point_at(
                 values[0] if name == "select" else {"replay": "restarts"}.get(name, "analyses"),
@@ -124,7 +128,7 @@ class Learner:
         for _ in range(MOST_MARKS):
             self.page.keyboard.press("ArrowRight")
             seen.add(text := self.widget.locator(".cl-detail").inner_text())
-            if words in text:
+            if re.search(re.escape(words) + r"(?!\d)", text):
                 return self.page.keyboard.press("Enter")
         raise AssertionError(f"{words!r} is not in {panel}, which has {seen}")
 

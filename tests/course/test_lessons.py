@@ -32,6 +32,8 @@ SLIPS = {
     "midrange": (".min() + distances.max()", ".max() - distances.min()", "half the range"),
     "relative": ("np.abs(a - b)", "(a - b)", "cancel"),
     "core_distance": ("neighbours - 1", "neighbours", "one place too far"),
+    "medoid": (".argmin()", ".argmax()", "most remote"),
+    "together": ("np.mean", "np.sum", "Give the share"),
     "rank_rules": ("twenty, method", "twenty", "All seven are UPGMA's"),
 }
 
@@ -74,6 +76,7 @@ def test_stored_executed_and_readable_without_a_kernel(lesson):
     text = nbformat.writes(notebook)
     assert "vnd.jupyter.widget" not in text
     assert "image/png" in text
+    assert 1 <= notebook.cells[-1].source.partition("## Read next")[2].count("\n- ") <= 3
     assert set(re.findall(r"\]\((\w+\.ipynb)\)", text)) <= set(LESSONS)
 
 

@@ -1,13 +1,6 @@
-"""A teacher's own exercises, questions, site, tables and homework."""
+"""A teacher's own exercises, questions, site and tables."""
 
-import itertools
-import json
-import os
 import re
-import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import nbformat
 import numpy as np
@@ -16,9 +9,8 @@ import pytest
 
 import clusterlab as cl
 from clusterlab.commands import launch as cli
-from clusterlab.commands.deal import students_in
 from clusterlab.commands.site.answers import without_answers
-from clusterlab.course import Answer, Exercise, Game, Question, ask, check, marking, reveal
+from clusterlab.course import Answer, Exercise, Game, Question, ask, check, reveal
 from clusterlab.course.exercises import CHECKS
 from clusterlab.datasets.mysteries import PLANS, made
 
@@ -240,85 +232,3 @@ def test_the_truth_is_judged_on_the_mended_table_and_is_never_unsound(seed):
     assert ("unsound" in str(told), "`" in str(told)) == (False, False)
     assert made(seed).mended.max(axis=None) < 100
     assert told.plot().axes
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"), [("ana\nAna", "listed twice"), ("ana\n../up", "cannot name")]
-)
-def test_a_bad_class_list(text, cause, tmp_path):
-    (tmp_path / "class.txt").write_text(text, "utf-8")
-    with pytest.raises(SystemExit, match=cause):
-        cli.main(["deal", str(tmp_path / "class.txt"), str(tmp_path / "out")])
-    assert not (tmp_path / "out").exists()
-
-
-@pytest.mark.parametrize(
-    ("text", "students"),
-    [
-        ("Surname,First name,Student number\nAbe,Al,1\nBo,Bea,2", ["Abe", "Bo"]),
-        ("Matrikelnummer;Name;Vorname\n007;Müller;A\n012;Öz;B", ["007", "012"]),
-        ("Ecology 2,,\nSIS User ID,Name,Year\nab1,A,2\ncd2,C,2", ["ab1", "cd2"]),
-        ("Kandidaat\n101\n102\n103", ["101", "102", "103"]),
-        ("David\nSigrid\nstudent", ["David", "Sigrid", "student"]),
-        ("student 1\nstudent 2", ["student 1", "student 2"]),
-    ],
-)
-def test_titles_and_headings_are_no_students(text, students, tmp_path):
-    (tmp_path / "class.csv").write_text(text, encoding="utf-8")
-    assert students_in(tmp_path / "class.csv") == students
-
-
-def test_marks_go_by_the_table_as_the_student_mended_it(monkeypatch):
-    mystery = next(made(seed) for seed in range(99) if "micrometres" in made(seed).trap)
-    monkeypatch.setattr(marking, "students_mystery", lambda: mystery)
-    table, last = mystery.table.copy(), mystery.measured[-1]
-    assert not marking.scaling_is_fair(False, None, table)
-    table[last.replace("µm", "mm")] = table.pop(last) / 1000
-    assert marking.columns_are_right(list(table))
-    assert marking.scaling_is_fair(False, None, table)
-    assert not marking.scaling_is_fair(False, None, table.assign(lot=range(0, 99 * len(table), 99)))
-    assert not marking.columns_are_right([*table, "lot"])
-
-
-WRONG = {
-    "columns": "columns = list(table)[-2:]",
-    "scaling": "standardize, transform = True, None",
-    "share": "def share_within(values, groups):\n    return 1 / 101",
-    "conclusion": "conclusion, k = 'groups', 9",
-}
-
-
-def test_homework_from_dealing_to_marks(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)  # for alembic
-
-    def nbgrader(*words):
-        subprocess.run(
-            [sys.executable, "-m", "nbgrader", *words], cwd=course, check=True, capture_output=True
-        )
-
-    (tmp_path / "class.csv").write_text("id,name\nright,A\nwrong,B\nblank,C")
-    seeds = itertools.count(1347)  # the wrong student's table has no groups
-    monkeypatch.setattr("secrets.randbits", lambda bits: next(seeds))
-    cli.main(words := ["deal", str(tmp_path / "class.csv"), str(course := tmp_path / "course")])
-    with pytest.raises(SystemExit, match="exists already"):
-        cli.main(words)
-    assert len({path.read_bytes() for path in course.glob("tables/*/table.csv")}) == 3
-    nbgrader("generate_assignment", "mystery")
-    released = (course / "release/mystery/mystery.ipynb").read_text(encoding="utf-8")
-    assert not any(words in released for words in ("np.unique", "is_sound", "One mark each"))
-    source = nbformat.read(course / "source/mystery/mystery.ipynb", 4)
-    right = {c.metadata.nbgrader.grade_id: c.source for c in source.cells if c.metadata}
-    for student, answers in {"right": right, "wrong": WRONG, "blank": {}}.items():
-        notebook = json.loads(released)
-        for cell in notebook["cells"]:
-            if (tags := cell["metadata"].get("nbgrader", {})).get("solution"):
-                cell["source"] = answers.get(tags["grade_id"], cell["source"])
-        (folder := course / "submitted" / student / "mystery").mkdir(parents=True)
-        if student != "right":  # who forgets to hand theirs in
-            shutil.copy(course / "tables" / student / "table.csv", folder)
-        (folder / "mystery.ipynb").write_text(json.dumps(notebook))
-    nbgrader("autograde", "mystery")
-    nbgrader("export")
-    marks = pd.read_csv(course / "grades.csv", index_col="student_id")
-    assert marks.score.to_dict() == {"right": 10, "wrong": 2, "blank": 0}
-    assert set(marks.max_score) == {15}

@@ -66,7 +66,7 @@ def test_the_silhouette_rule_agrees_with_scikit_learn():
     assert tree.cut(rule="silhouette").equals(tree.cut(best))
 
 
-@pytest.mark.parametrize("source", ["line", "verdict", "kmeans", "mixture"])
+@pytest.mark.parametrize("source", ["line", "verdict", "kmeans", "kmedoids", "mixture"])
 def test_one_set_of_groups(source, tmp_path):
     bench = cl.workbench(PENGUINS.to_csv())
     bench.operate("role", "species", "known")
@@ -97,7 +97,7 @@ def test_a_cut_keeps_its_colours_on_the_map():
     assert (set(map(tuple, dots)), tuple(dots[tree.order[0]])) == (strips, first_leaf)
 
 
-@pytest.mark.parametrize("method", ["kmeans", "mixture"])
+@pytest.mark.parametrize("method", ["kmeans", "kmedoids", "mixture"])
 def test_the_command_takes_a_partition(method, tmp_path):
     PENGUINS.to_csv(file := tmp_path / "p.csv")
     expected = getattr(cl, method)(PENGUINS.iloc[:, 1:], 4, standardize=True).groups

@@ -41,6 +41,12 @@ WIDGETS = {
     "step_kmeans one variable": (cl.step_kmeans, TWENTY.iloc[:, :1]),
     "step_kmeans empty": (lambda table: cl.step_kmeans("empty", 2), None),
     "step_mixture": (cl.step_mixture, TWENTY),
+    "step_kmedoids": (
+        lambda table: cl.step_kmedoids(table, metric="gower", click="predict"),
+        PENGUINS,
+    ),
+    "step_kmedoids flat": (lambda table: cl.step_kmedoids(table, click="move"), TWENTY.iloc[:, :2]),
+    "multiverse": (cl.multiverse, TWENTY[:9]),
     "workbench": (lambda table: cl.workbench(table.to_csv()), PENGUINS),
     "workbench gaps": (lambda table: cl.workbench(table.to_csv()), GAPPY),
 }

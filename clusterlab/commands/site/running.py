@@ -43,10 +43,10 @@ def executed(notebook: Path, seconds: float) -> list[Cell]:
         client.execute(env=os.environ | ours | one_thread, cwd=str(notebook.parent))
     except CellExecutionError:
         # The error itself knows nothing of a failure to display, but the cell's outputs do.
-        error = next(
+        failure = next(
             out for out in document.cells[started[-1]].outputs if out.output_type == "error"
         )
         place = f"{notebook.name} stopped at cell {started[-1] + 1}"
-        cause = error.evalue or error.traceback[-1]
-        raise InputError(f"{place}, with {error.ename}: {cause}. {STUBS}") from None
+        cause = failure.evalue or failure.traceback[-1]
+        raise InputError(f"{place}, with {failure.ename}: {cause}. {STUBS}") from None
     return json.loads(json.dumps(document.cells))

@@ -1,5 +1,12 @@
 """The course's exercises. A slip is a wrong answer that learners are likely to give."""
 
-from clusterlab.course.exercises import belief, fieldwork, inventions, partitions, trees
+from clusterlab.course.exercises import belief, choices, fieldwork, inventions, partitions, trees
 
-CHECKS = trees.CHECKS | partitions.CHECKS | belief.CHECKS | fieldwork.CHECKS | inventions.CHECKS
+CHECKS = (
+    trees.CHECKS
+    | partitions.CHECKS
+    | belief.CHECKS
+    | fieldwork.CHECKS
+    | inventions.CHECKS
+    | choices.CHECKS
+)

@@ -20,6 +20,8 @@ from clusterlab.plots.palette import LIGHT
 from clusterlab.plots.panels import NEUTRAL, Bars, Dendrogram, Matrix, Panel, Plate, Scatter
 from clusterlab.tables.groups import members
 
+MOST_LABELLED = 25  # bars
+MOST_CHOICES = 60  # whose panel is made tall enough for their labels
 Place = tuple[int, int, str]  # points to the right, points up, and how the text is aligned there
 AROUND_A_POINT = [(0, 10, "center"), (0, -10, "center"), (6, 3, "left"), (3, -10, "left")]
 AROUND_A_POINT += [(-6, 0, "right"), (0, 21, "center"), (0, -21, "center")]
@@ -161,7 +163,10 @@ def name_rows_and_columns(ax: Axes, matrix: Matrix) -> None:
 
 
 def draw_bars(ax: Axes, bars: Bars) -> None:
-    rows, few = range(len(bars.values)), len(bars.values) <= 25
+    rows, few = (
+        range(len(bars.values)),
+        len(bars.values) <= (MOST_CHOICES if bars.choices else MOST_LABELLED),
+    )
     shades = [colour(index) for index in bars.colours]
     values = np.nan_to_num(bars.values)
     if few:

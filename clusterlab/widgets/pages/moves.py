@@ -9,7 +9,7 @@ import numpy as np
 from clusterlab.plots.panels import Scatter
 from clusterlab.widgets.base.scene import Control, Scene
 from clusterlab.widgets.base.state import State
-from clusterlab.widgets.pages.steps import NEEDS_PYTHON
+from clusterlab.widgets.pages.steps import ALSO_NEEDS_PYTHON, NEEDS_PYTHON
 from clusterlab.widgets.states.tree_states import MOST_DIVIDED_AHEAD, Cutting
 
 Gesture = tuple[Any, ...]
@@ -26,7 +26,12 @@ COSTS |= {"method": 1, "standardize": 0.15, "metric": 1.2, "transform": 1.2}
 def for_a_page(scene: Scene) -> Scene:
     """Without what could not work there, and without a file's cells, which may be private."""
     controls = [
-        replace(control, options=[each for each in control.options if each[0] != "empty"])
+        replace(
+            control,
+            options=[
+                each for each in control.options if (control.name, each[0]) not in ALSO_NEEDS_PYTHON
+            ],
+        )
         for control in scene.controls
         if control.name not in NEEDS_PYTHON
     ]

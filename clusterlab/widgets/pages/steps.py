@@ -31,6 +31,7 @@ NEEDS_PYTHON = {
     "printed_at",
     "tree_lies",
 }
+ALSO_NEEDS_PYTHON = {("dataset", "empty"), ("click", "move")}
 
 
 class Step(NamedTuple):
@@ -55,7 +56,7 @@ class Step(NamedTuple):
 
     @property
     def needs_python(self) -> bool:
-        return self.gesture[0] in NEEDS_PYTHON or self.gesture == ("dataset", "empty")
+        return self.gesture[0] in NEEDS_PYTHON or self.gesture in ALSO_NEEDS_PYTHON
 
 
 def routes_in(metadata: dict[str, Any]) -> list[list[tuple[Any, ...]]]:

@@ -10,7 +10,7 @@ export function drawBars(surface, bars, shared) {
   const tall = Math.min((bottom - top - 2) / values.length, 30);
   const roomy = tall >= 9;
   const size = Math.min(12, tall + 1);
-  const left = roomy ? Math.min(widest(labels, size), surface.width / 2.4) + 8 : 14;
+  const left = roomy ? Math.min(widest(labels, size), surface.width / (bars.choices.length > 8 ? 1.7 : 2.4)) + 8 : 14;
   const x = scale(bars.axis, left, surface.width - (roomy ? widest(texts, size) + 6 : 12));
   levelAxis(surface.svg, bars.axis, x, bottom);
 

@@ -1,0 +1,32 @@
+"""Checks for lessons 16 and 17."""
+
+import numpy as np
+
+from clusterlab.course.exercise import Exercise
+
+
+def _apart(*places: float) -> tuple[np.ndarray]:
+    return (abs(np.subtract.outer(places, places)),)
+
+
+# fmt: off
+CHECKS = {
+    "medoid": Exercise(
+        lambda d: d.sum(axis=1).argmin(),
+        [(lambda d: d.sum(axis=1).argmax(), "That is the most remote specimen. Use argmin."),
+         (lambda d: d.sum(axis=1).min(), "That is the medoid's total distance. argmin gives its position."),
+         (lambda d: d.sum(axis=1), "Those are the totals. Return the position of the smallest."),
+         (lambda d: d.argmin(), "That finds a 0 on the diagonal. Add up each row first.")],
+        inputs=[_apart(0, 1, 2, 3, 20), _apart(9, 5, 0), _apart(30, 1, 2, 8, 4)],
+        praise="No mean was needed, so it works for any distances.",
+    ),
+    "together": Exercise(
+        lambda first, second: np.mean(first == second),
+        [(lambda first, second: np.sum(first == second), "That is how many analyses. Give the share."),
+         (lambda first, second: np.mean(first != second), "That is how often they are apart."),
+         (lambda first, second: first == second, "That says it for each analysis. Take the mean.")],
+        inputs=[(np.array([1, 1, 2, 3]), np.array([1, 1, 2, 1])),
+                (np.array([2, 1, 1, 1, 3]), np.array([2, 2, 3, 2, 1]))],
+        praise="Do that for every pair, and you have the matrix.",
+    ),
+}

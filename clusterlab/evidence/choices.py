@@ -1,0 +1,104 @@
+"""The analyses that could be defended for a table: every scaling, metric and method that suits it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple
+
+import pandas as pd
+
+from clusterlab.arrays import Ints
+from clusterlab.errors import InputError
+from clusterlab.partitions.methods import PARTITIONS, Partition
+from clusterlab.prose.python import call
+from clusterlab.reading.headings import unit_in
+from clusterlab.tables.distances import Distances, as_distances
+from clusterlab.tables.observations import bare, text_columns
+from clusterlab.tables.recipe import Recipe
+from clusterlab.trees.methods import METHODS, Method
+from clusterlab.trees.tree import quick_cut
+
+SCALINGS: dict[str, dict[str, object]] = {
+    "raw": {},
+    "standardized": {"standardize": True},
+    "log": {"transform": "log"},
+    "shape": {"transform": "shape"},
+    "root": {"transform": "sqrt"},
+    "log(1 + x)": {"transform": "log1p"},
+}
+LINKAGES = ("single", "complete", "average", "ward")  # the others are seldom defended in print
+FEWEST_FOR_SHAPE = 3  # variables
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """One whole analysis."""
+
+    scaling: str
+    distances: Distances
+    method: Method | Partition
+
+    @property
+    def names(self) -> tuple[str, str, str]:
+        recipe = self.distances.recipe
+        return (
+            self.scaling,
+            recipe.metric.title if recipe else "given",
+            self.method.title.partition(" (")[0],
+        )
+
+    def run(self, k: int, exactly: bool) -> "Outcome":
+        """If not `exactly`, SciPy builds the tree: sooner, though a tie may fall another way."""
+        d, method = self.distances, self.method
+        if isinstance(method, Partition):
+            grouping = method.group(d, k)
+            return Outcome(self, grouping.numbers, grouping.python)
+        numbers = method.build(d).numbers_at(k, 0) if exactly else quick_cut(method, k, d)
+        return Outcome(self, numbers, f"{call(method, 'table', d.recipe)}.grouping(k={k})")
+
+
+class Outcome(NamedTuple):
+    choice: Choice
+    numbers: Ints
+    python: str
+
+
+def defensible(data: pd.DataFrame | Distances, kind: str) -> Iterator[Choice]:
+    """`kind` is "measurements", "counts", or "core" for either in order."""
+    methods: list[Method | Partition] = [METHODS[name] for name in LINKAGES]
+    methods += [each for each in PARTITIONS.values() if each.resampled]
+    for (scaling, d), method in product(
+        _measured(data, kind), [METHODS["coniss"]] if kind == "core" else methods
+    ):
+        if isinstance(method, Method):
+            suits = not method.squared or d.is_euclidean
+        else:
+            suits = not method.needs_means or d.straight_between is not None
+        if suits:
+            yield Choice(scaling, d, method)
+
+
+def _measured(data: pd.DataFrame | Distances, kind: str) -> Iterator[tuple[str, Distances]]:
+    if isinstance(data, Distances):
+        yield "raw", data
+        return
+    for scaling, metric in _ways_to_measure(data, kind):
+        with suppress(InputError):  # as for the log of 0, or the proportions of an empty sample
+            yield scaling, as_distances(data, Recipe.of(metric, **SCALINGS[scaling]))
+
+
+def _ways_to_measure(table: pd.DataFrame, kind: str) -> list[tuple[str, str]]:
+    if text_columns(table).any() or bare(table).isna().any(axis=None):
+        return [("raw", "gower")]
+    if kind == "counts":
+        by_amount = [(scaling, "bray_curtis") for scaling in ("raw", "root", "log(1 + x)")]
+        return [*by_amount, ("raw", "hellinger"), ("raw", "jaccard")]
+    if kind == "core" and table.attrs.get("counts", True):
+        return [("raw", "hellinger"), ("root", "euclidean"), ("log(1 + x)", "euclidean")]
+
+    stated = table.attrs.get("units", {})
+    one_unit = len({stated.get(name) or unit_in(str(name)) for name in table.columns}) == 1
+    scalings = ["raw"] * one_unit + ["standardized", "log"]
+    scalings += ["shape"] * (one_unit and table.shape[1] >= FEWEST_FOR_SHAPE)
+    return list(product(scalings, ["euclidean", "manhattan"]))

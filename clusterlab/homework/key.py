@@ -1,0 +1,64 @@
+"""The teacher's key: each student's questions, and the answers that were accepted when they were dealt."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from clusterlab.errors import InputError
+
+FILE = "key.json"
+FORMAT = 3
+WRITTEN_MARKS = 5
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    marks: int
+    prompt: str
+    accepted: list[Any]  # one for each sound route. With none, it is marked by hand
+    tolerance: float = 0  # for numbers
+    slips: list[Any] = field(default_factory=list)  # pairs of a likely wrong answer and its cause
+
+
+@dataclass(frozen=True)
+class Student:
+    row: list[str]  # their ID, then their names
+    file: str  # a name that is theirs alone, and that every system allows
+    ticket: str  # which their notebook holds
+    story: str
+    map: list[Any]  # for each specimen: x, y, and the group that it was made in
+    tasks: list[Task]
+
+    @property
+    def id(self) -> str:
+        return self.row[0]
+
+
+@dataclass(frozen=True)
+class Key:
+    headings: list[str]  # of the IDs and the names
+    students: list[Student]
+    format: int = FORMAT
+
+    def as_json(self) -> bytes:
+        return json.dumps(asdict(self), ensure_ascii=False).encode()
+
+
+def key_in(course: Path) -> Key:
+    try:
+        stored = json.loads((course / FILE).read_bytes())
+        if stored["format"] > FORMAT:
+            raise InputError(f"{course / FILE} is from a newer clusterlab. Upgrade to mark it.")
+        students = [
+            Student(**each | {"tasks": [Task(**task) for task in each["tasks"]]})
+            for each in stored["students"]
+        ]
+        return Key(stored["headings"], students, stored["format"])
+    except InputError:
+        raise
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(
+            f"{course / FILE} is not a key that `clusterlab deal` wrote: {error}"
+        ) from None

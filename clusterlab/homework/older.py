@@ -1,0 +1,97 @@
+"""Homework that 0.2.0 dealt: a key.csv of seeds, and one notebook for all, whose answers are assignments."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from clusterlab.datasets.mysteries import made
+from clusterlab.errors import InputError
+from clusterlab.homework.dealing import file_names, map_of, supported, truth_of
+from clusterlab.homework.key import Key, Student, Task
+from clusterlab.homework.typed import Unread
+from clusterlab.progress import progress
+from clusterlab.reading.cells import as_text
+from clusterlab.reading.formats import read_grid
+from clusterlab.reading.options import Options
+
+FILE = "key.csv"
+FORMAT = 2
+
+
+def key_from(course: Path) -> Key:
+    """It holds no answers, so they are worked out now."""
+    headings, *rows = (
+        [as_text(cell) for cell in row] for row in read_grid(course / FILE, Options()).rows.values()
+    )
+    try:
+        key = (
+            pd.DataFrame(rows)
+            .iloc[:, : len(headings)]
+            .set_axis(headings[: max(map(len, rows))], axis=1)
+        )
+        ids, seeds = list(key["student"]), [int(seed.removeprefix("s")) for seed in key["seed"]]
+    except (KeyError, ValueError):
+        raise InputError(
+            f"{course / FILE} needs its columns headed student and seed, as they were dealt."
+        ) from None
+    students = []
+    with progress("Working out the answers", len(ids)) as tick:
+        for own_id, file, seed in zip(ids, file_names(ids), seeds, strict=True):
+            students.append(_student(own_id, file, seed))
+            tick()
+    return Key(["student"], students, FORMAT)
+
+
+def _student(own_id: str, file: str, seed: int) -> Student:
+    mystery = made(seed)
+    conclusions = supported(mystery.mended)
+    if conclusions != ["too few"]:
+        conclusions = sorted({*conclusions, truth_of(mystery)})
+    tasks = [
+        Task("columns", 2, "Which columns are measurements?", [mystery.measured]),
+        Task(
+            "scaling",
+            2,
+            "Under what scaling does no variable have all the say?",
+            ["standardized or transformed"],
+        ),
+        Task("share_within", 3, "Write the share of the variation that is within groups.", []),
+        Task("conclusion", 3, "What does the evidence support?", conclusions),
+    ]
+    return Student([own_id], file, "", f"{mystery.story} {mystery.trap}", map_of(mystery), tasks)
+
+
+def as_answers(assigned: dict[str, Any]) -> dict[str, Any]:
+    """That notebook had two names for the scaling, and two for the conclusion."""
+    answers: dict[str, Any] = {
+        name: assigned[name]
+        for name in ("columns", "share_within", "conclusion")
+        if name in assigned
+    }
+    if "standardize" in assigned:
+        pair = assigned["standardize"], assigned.get("transform")
+        scaled = pair[0] is True or pair[1] in ("log", "shape")
+        unread = next((each for each in pair if isinstance(each, Unread)), None)
+        answers["scaling"] = "standardized or transformed" if scaled else unread or pair
+    if answers.get("conclusion") == "groups":
+        k = assigned.get("k")
+        answers["conclusion"] = k if isinstance(k, Unread) else f"{k!s:.9} groups"
+    return answers
+
+
+def _as_parts(headings: Any) -> list[str]:
+    """By the part measured, since a student may have changed a unit."""
+    if not isinstance(headings, list | tuple):
+        raise InputError("It should be a list of headings.")
+    return sorted(re.findall("[a-z]*", str(heading).lower())[0] for heading in headings)
+
+
+def _as_scaling(scaling: Any) -> str:
+    if not isinstance(scaling, str):
+        raise InputError("Raw values are fair only if the table has one unit, or was mended.")
+    return scaling
+
+
+FORMS = {"columns": _as_parts, "scaling": _as_scaling, "share_within": str}

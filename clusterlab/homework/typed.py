@@ -1,0 +1,139 @@
+"""Answers as they were typed. They are read from the text of a cell, which is never run."""
+
+import ast
+import re
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+from IPython.core.getipython import get_ipython
+
+from clusterlab.course.feedback import Feedback
+from clusterlab.course.multiple_choice import WAITING, WRONG
+from clusterlab.errors import InputError, choose
+from clusterlab.evidence import KINDS
+
+LONGEST_CELL = 20_000  # characters. Python's parser is not safe from much more
+MAGIC = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)
+ANSWERING = re.compile(r"\banswer\(\s*(\w+)\s*=")
+RECEIVED = "#0072b2"  # not the green of a right answer
+
+
+@dataclass(frozen=True)
+class Unread:
+    """Code, where a value should have been typed."""
+
+    text: str
+
+
+def typed_in(cell: str, assigned: bool = False) -> dict[str, Any]:
+    """What `answer(name=value)` gives in this cell or, if `assigned`, what `name = value` does."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            code = ast.parse(MAGIC.sub(r"\1pass", cell) if len(cell) <= LONGEST_CELL else "?")
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        pattern = r"(?m)^(\w+)[\w, ]*=" if assigned else ANSWERING
+        return dict.fromkeys(re.findall(pattern, cell[:LONGEST_CELL]), Unread(cell[:LONGEST_CELL]))
+    pairs = _assignments(code) if assigned else _answers(code)
+    return {name: _value(node, cell) for name, node in pairs}
+
+
+def _answers(code: ast.Module) -> list[tuple[str, ast.AST]]:
+    calls = [
+        each
+        for each in ast.walk(code)
+        if isinstance(each, ast.Call) and getattr(each.func, "id", "") == "answer"
+    ]
+    return [(each.arg, each.value) for call in calls for each in call.keywords if each.arg]
+
+
+def _assignments(code: ast.Module) -> list[tuple[str, ast.AST]]:
+    pairs: list[tuple[Any, ast.AST]] = []
+    for statement in code.body:
+        if isinstance(statement, ast.FunctionDef):
+            pairs.append((ast.Name(statement.name), statement))
+        elif isinstance(statement, ast.Assign):
+            target, value = statement.targets[0], statement.value
+            names = getattr(target, "elts", [target])
+            spread = isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple)
+            values = getattr(value, "elts", []) if spread else [value] * len(names)
+            pairs += zip(names, values, strict=False)
+    return [(target.id, value) for target, value in pairs if isinstance(target, ast.Name)]
+
+
+def _value(node: Any, cell: str) -> Any:
+    try:
+        return ast.literal_eval(node)
+    except (ValueError, TypeError, RecursionError, MemoryError):
+        return Unread(cell)
+
+
+def as_name(value: Any) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise InputError('Type one name, in quotes, such as "B12".')
+    return value.strip().casefold()
+
+
+def as_number(value: Any) -> float:
+    typed = (
+        re.fullmatch(r"\s*(-?\d{0,15}[.,]?\d{1,30})\s*(mm)?\s*", value)
+        if isinstance(value, str)
+        else None
+    )
+    if typed:
+        return float(typed[1].replace(",", "."))
+    if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < 1e15:
+        raise InputError("Type one number, with a point for its decimals, such as 12.34.")
+    return float(value)
+
+
+def as_conclusion(value: Any) -> str:
+    """Such as "gradient" or "3 groups"."""
+    words = as_name(value).replace("_", " ")
+    if found := re.fullmatch(r"(\d{1,3}) *groups?|groups?,? *(\d{1,3})", words):
+        return f"{int(found[1] or found[2])} groups"
+    others = [kind.replace("_", " ") for kind in KINDS if kind != "groups"]
+    if words not in others:
+        raise InputError(
+            f'Type one of {", ".join(map(repr, others))}, or a number of groups, such as "4 groups".'
+        )
+    return words
+
+
+FORMS = {
+    "not_measured": as_name,
+    "slipped": as_name,
+    "height": as_number,
+    "correlation": as_number,
+    "nearest": as_name,
+    "group_size": as_number,
+    "conclusion": as_conclusion,
+}
+
+
+def answer(**given: Any) -> Feedback:
+    """Hand in one typed value, as in `answer(height=12.34)`.
+
+    It says whether that can be marked, and never whether it is right. What counts is the text
+    of the cell when you save the notebook.
+    """
+    shell: Any = get_ipython()
+    typed = typed_in(shell.user_ns["In"][-1]) if shell else {}
+    try:
+        if len(given) != 1:
+            raise InputError("Give one answer in each cell, as in answer(height=12.34).")
+        [(name, value)] = given.items()
+        if value is ...:
+            return Feedback(WAITING, "Not answered yet.", "Replace the ... with your answer.")
+        if name not in FORMS:
+            choose("question", f"{name}?", FORMS)  # which refuses it
+        if isinstance(typed.get(name), Unread):
+            raise InputError(
+                f"Your code will not be run, so type its result in its place: {value!s:.60}"
+            )
+        FORMS[name](value)
+    except InputError as error:
+        return Feedback(WRONG, "This cannot be marked.", error.problem)
+    return Feedback(
+        RECEIVED, "This can be marked.", "That does not say whether it is right. Remember to save."
+    )

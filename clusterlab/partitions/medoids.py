@@ -1,0 +1,212 @@
+"""k-medoids, for any distances."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+import pandas as pd
+
+from clusterlab.arrays import Ints
+from clusterlab.core import kmedoids as core
+from clusterlab.docstrings import with_shared_help
+from clusterlab.errors import InputError, check_size, whole_number
+from clusterlab.progress import progress
+from clusterlab.prose.python import arguments
+from clusterlab.prose.words import count, labels, listing, significant
+from clusterlab.tables.distances import Distances, as_distances
+from clusterlab.tables.grouping import Fit, Grouping, in_r
+from clusterlab.tables.groups import found_in
+from clusterlab.tables.nearest import by_nearest_centre
+from clusterlab.tables.observations import position
+from clusterlab.tables.recipe import Recipe
+from clusterlab.tables.types import Data, MetricChoice
+
+MOST_SPECIMENS = 5000
+MOST_GROUPS = 100
+PAM_IN_R = """# cluster::pam(d, {k}) finds these medoids, unless a tie falls another way.
+medoids <- {medoids}
+groups <- apply(m[, medoids, drop = FALSE], 1, function(row) order(row, medoids)[1])
+groups[medoids] <- seq_along(medoids)"""
+NEAREST_MEDOID_IN_R = "apply(apart[, medoids, drop = FALSE], 1, which.min)"
+
+
+@dataclass(frozen=True, repr=False)
+class MedoidStep:
+    """One step of k-medoids, with its `kind`, `medoids`, `groups` and `cost`."""
+
+    distances: Distances
+    kind: str
+    rows: tuple[int, ...]  # of the medoids. One that is swapped in takes the place of the old
+    before: tuple[int, ...]
+    cost: float
+
+    @cached_property
+    def places(self) -> Ints:
+        """For each specimen, the place in `rows` of its nearest medoid. Of equals, the lowest row."""
+        by_row = np.argsort(self.rows)
+        apart = self.distances.between(np.sort(self.rows)[:, None], np.arange(len(self.distances)))
+        places = by_row[apart.argmin(axis=0)]
+        places[list(self.rows)] = range(len(self.rows))  # even if another medoid is its twin
+        return places
+
+    @property
+    def centres(self) -> Ints:
+        """The medoids' rows, in the order of their groups' numbers."""
+        return np.array(self.rows)[pd.unique(self.places)]
+
+    @property
+    def medoids(self) -> tuple[Hashable, ...]:
+        return tuple(self.distances.names[self.centres].tolist())
+
+    @property
+    def groups(self) -> pd.Series:
+        groups = pd.Series(
+            1 + pd.factorize(self.places)[0], self.distances.names.copy(), name="group"
+        )
+        return found_in(self.distances.origin, groups, pd.unique(self.places).tolist())
+
+    def __repr__(self) -> str:
+        names = self.distances.names
+        new = listing(labels(names[[row for row in self.rows if row not in self.before]]))
+        old = listing(labels(names[[row for row in self.before if row not in self.rows]]))
+        said = {
+            "start": f"Start: {new}",
+            "build": f"Build: {new} is added",
+            "swap": f"Swap: {new} replaces {old}",
+        }
+        return said[self.kind]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class KMedoids(Fit):
+    """Groups round real specimens, from `kmedoids`. Lesson 16 teaches it.
+
+    Attributes
+    ----------
+    groups : Series
+    k : int
+    medoids : tuple
+        The name of the specimen at the centre of group 1, of group 2, and so on.
+    cost : float
+        The mean distance from a specimen to its medoid.
+    steps : tuple
+        Each with its `.kind`, `.medoids`, `.groups` and `.cost`.
+    grouping : Grouping
+
+    Methods
+    -------
+    predict(new)
+        The group of each new specimen: that of its nearest medoid.
+    plot(known, arrows, size)
+        The groups on a map.
+    """
+
+    steps: tuple[MedoidStep, ...]
+
+    @property
+    def groups(self) -> pd.Series:
+        return self.steps[-1].groups
+
+    @property
+    def medoids(self) -> tuple[Hashable, ...]:
+        return self.steps[-1].medoids
+
+    @property
+    def cost(self) -> float:
+        return self.steps[-1].cost
+
+    @property
+    def k(self) -> int:
+        return len(self.medoids)
+
+    @property
+    def grouping(self) -> Grouping:
+        first, last = self.steps[0], self.steps[-1]
+        d = last.distances
+        start = f", start={d.names[list(first.rows)].tolist()!r}" if first.kind == "start" else ""
+        return Grouping(
+            numbers=last.groups.to_numpy(),
+            data=d,
+            words=f"The specimens were divided into {count(self.k, 'group')} by partitioning around medoids. "
+            f"The medoids were {listing(labels(self.medoids), 20)}.",
+            python=f"cl.kmedoids(table, {self.k}{start}{arguments(d.recipe)}).grouping",
+            place=partial(by_nearest_centre, d.points, last.centres),
+            r=PAM_IN_R.format(k=self.k, medoids=in_r(last.centres + 1)),
+            r_place=NEAREST_MEDOID_IN_R,
+            sources=("kaufman",),
+            colours=pd.unique(last.places).tolist(),
+        )
+
+    def __repr__(self) -> str:
+        sizes = listing(np.bincount(self.groups)[1:])
+        around = listing(labels(self.medoids))
+        return f"k-medoids: {count(self.k, 'group')} of {sizes}, round {around} · cost {significant(self.cost)}"
+
+
+@with_shared_help
+def kmedoids(
+    data: Data,
+    k: int,
+    *,
+    start: Sequence[Hashable] | None = None,
+    metric: MetricChoice = None,
+    standardize: bool = False,
+    transform: str | None = None,
+) -> KMedoids:
+    """Divide specimens into k groups, each round a real specimen: its medoid.
+
+    Lesson 16 teaches it. It needs no means, so it suits any metric, Gower and Bray-Curtis too.
+    The medoids and the cost are those of R's `pam`.
+
+    Parameters
+    ----------
+    $data
+    k : int
+        The number of groups.
+    start : list, optional
+        The names of up to k specimens to begin from. By default they are built up one by one.
+    $metric
+    $standardize
+    $transform
+
+    Returns
+    -------
+    KMedoids
+        With `.groups`, `.medoids` and `.cost`.
+
+    Examples
+    --------
+    >>> fit = cl.kmedoids([0, 1, 2, 10, 11, 30], 2)
+    >>> fit.groups.tolist(), fit.medoids
+    ([1, 1, 1, 1, 1, 2], (2, 5))
+    """
+    recipe = Recipe.of(metric, standardize, transform)
+    if isinstance(data, pd.DataFrame | np.ndarray):  # before any matrix is made
+        check_size("k-medoids", len(data), MOST_SPECIMENS)
+    d = as_distances(data, recipe)
+    return around_medoids(d, k, rows_named(d, () if start is None else start))
+
+
+def kmedoids_grouping(d: Distances, k: int, seed: int) -> Grouping:
+    return around_medoids(d, k, []).grouping
+
+
+def rows_named(d: Distances, names: Sequence[Hashable]) -> list[int]:
+    if isinstance(names, str) or not isinstance(names, Iterable):
+        raise InputError(f"Give the medoids to start from as a list of names, not {names!r}.")
+    return [position(d.names, name) for name in names]
+
+
+def around_medoids(d: Distances, k: int, start: list[int]) -> KMedoids:
+    check_size("k-medoids", len(d), MOST_SPECIMENS)
+    k = whole_number("k, the number of groups,", k, 1, min(len(d), MOST_GROUPS))
+    if len(start) > k or len(set(start)) < len(start):
+        raise InputError(f"Start from at most {count(k, 'medoid')}, and name none twice.")
+    steps: list[MedoidStep] = []
+    with progress("Finding medoids", 3 * k) as tick:  # there are seldom over two swaps for each
+        for step in core.kmedoids(d.square(), k, start):
+            before = steps[-1].rows if steps else ()
+            steps.append(MedoidStep(d, step.kind, tuple(step.medoids), before, step.cost))
+            tick()
+    return KMedoids(tuple(steps))

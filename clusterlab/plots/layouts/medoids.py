@@ -1,0 +1,39 @@
+"""k-medoids, part-way through its run."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from clusterlab.partitions.medoids import MedoidStep
+from clusterlab.plots.layouts.maps import spokes_of
+from clusterlab.plots.panels import INK, NEUTRAL, Axis, Bars, Marker, Scatter
+from clusterlab.prose.words import significant
+
+MOST_SPOKES = 120  # specimens
+
+
+def medoid_map(specimens: Scatter, step: MedoidStep, means: bool) -> Scatter:
+    """Each medoid is ringed, with a spoke to each of its group. With `means`, those are crosses."""
+    points, paths, markers = specimens.points, [], []
+    for place, medoid in enumerate(step.rows):
+        own = points[step.places == place]
+        if len(points) <= MOST_SPOKES:
+            paths.append(spokes_of(own, place, points[medoid]))
+        if means:
+            x, y = own.mean(axis=0)
+            markers.append(Marker(x, y, place, int(step.groups.iloc[medoid])))
+    title = "Rings are medoids, and crosses are means" if means else "Map: the rings are medoids"
+    return replace(specimens, title=title, paths=paths, markers=markers, ringed=step.rows)
+
+
+def cost_bars(costs: Mapping[str, float]) -> Bars:
+    values = np.array(list(costs.values()))
+    return Bars(
+        title="The cost, before and after",
+        axis=Axis("Mean distance to a medoid", 0, float(values.max(initial=0)) or 1),
+        labels=list(costs),
+        values=values,
+        texts=[significant(value) for value in values],
+        colours=[INK if label == "now" else NEUTRAL for label in costs],
+    )

@@ -1,0 +1,44 @@
+"""One sentence on how far a report's groups depend on the choices that were made."""
+
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+
+from clusterlab.errors import InputError
+from clusterlab.evidence.agreement import adjusted_rand
+from clusterlab.evidence.choices import defensible
+from clusterlab.evidence.consensus import FACTORS, MOST_SPECIMENS, Consensus
+from clusterlab.report.analysis import Analysis
+from clusterlab.report.standing import NEARLY
+
+MOST_GROUPS = 10
+
+
+def of_dependence(analysis: Analysis) -> str:
+    """Nothing, if there are too many specimens or groups, or nothing else to choose."""
+    ours, k = analysis.grouping.numbers, analysis.grouping.k
+    if len(ours) > MOST_SPECIMENS or not 1 < k <= min(MOST_GROUPS, len(ours) - 1):
+        return ""
+    kind = (
+        "core"
+        if analysis.grouping.in_order
+        else "measurements"
+        if analysis.counts is None
+        else "counts"
+    )
+    found = {}
+    for choice in defensible(analysis.table, kind):
+        with suppress(InputError):
+            found[choice.names] = choice.run(k, exactly=False).numbers
+    if len(found) < 2:
+        return ""
+
+    alike = sum(adjusted_rand(ours[ours > 0], each[ours > 0]) >= NEARLY for each in found.values())
+    choices = pd.DataFrame(list(found), columns=FACTORS)
+    effects = Consensus(choices, np.array(list(found.values())), analysis.tree.names, k).effects
+    most = f", and the choice of {effects.index[0]} matters most" if effects.any() else ""
+    return (
+        f"Of {len(found)} defensible ways to make {k} {analysis.noun}s, {alike} give these or nearly{most} "
+        "(though agreement among methods is no evidence that they are real)."
+    )

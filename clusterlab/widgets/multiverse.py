@@ -1,0 +1,294 @@
+"""Every defensible analysis of one table, at once."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from clusterlab.arrays import LESSON_SIZED
+from clusterlab.docstrings import with_shared_help
+from clusterlab.errors import InputError, choose, whole_number
+from clusterlab.evidence.choices import Choice, Outcome, defensible
+from clusterlab.evidence.consensus import FACTORS, MOST_SPECIMENS, Consensus
+from clusterlab.plots.layouts.maps import colouring_of, specimen_map
+from clusterlab.plots.layouts.multiverse import (
+    analysis_bars,
+    effect_bars,
+    together_matrix,
+    wanderer_bars,
+)
+from clusterlab.plots.layouts.trees import dendrogram, with_strip
+from clusterlab.plots.panels import Panel, Plate
+from clusterlab.progress import progress
+from clusterlab.prose.python import Namer, as_usual, groups_code
+from clusterlab.prose.words import count
+from clusterlab.reading.kinds import KINDS
+from clusterlab.reading.table import kind_of
+from clusterlab.tables.groups import found_in
+from clusterlab.tables.observations import bare, text_columns
+from clusterlab.tables.recipe import Recipe
+from clusterlab.tables.types import Data
+from clusterlab.trees.methods import Method
+from clusterlab.widgets.base.scene import Control, Scene, button, new_row, number, toggle
+from clusterlab.widgets.base.setting import Setting
+from clusterlab.widgets.base.state import Download, State, gesture
+from clusterlab.widgets.base.widget import Widget
+from clusterlab.widgets.states.source import Source
+
+MOST_GROUPS = 10
+BAR = 12  # pixels for each analysis
+NO_EVIDENCE = (
+    "Agreement among analyses is no evidence of groups: they can all slice a gradient, or noise, in "
+    "the same place. For evidence, use cl.assess."
+)
+
+
+def _key(name: str) -> str:
+    return re.sub(r"\W", "", name.lower())
+
+
+@lru_cache(maxsize=2)
+def _run(choices: tuple[Choice, ...], k: int) -> dict[str, Outcome]:
+    found = {}
+    with progress("Trying every analysis", len(choices)) as tick:
+        for choice in choices:
+            with suppress(InputError):  # too few different specimens for this method
+                found[", ".join(choice.names)] = choice.run(
+                    k, exactly=len(choice.distances) <= LESSON_SIZED
+                )
+            tick()
+    return found
+
+
+class Multiverse(State):
+    SETTINGS = ("k", "without", "analysis")
+
+    source: Source
+    kind: str
+    choices: tuple[Choice, ...]
+    k: int = 3
+    without: tuple[str, ...] = ()  # the scalings, metrics and methods that are ticked off
+    analysis: str | None = None  # the one on show
+
+    @cached_property
+    def options(self) -> list[list[str]]:
+        """For each factor."""
+        return [
+            list(dict.fromkeys(each)) for each in zip(*(c.names for c in self.choices), strict=True)
+        ]
+
+    @cached_property
+    def found(self) -> Mapping[str, Outcome]:
+        everything = _run(self.choices, self.k)
+        return {
+            title: each
+            for title, each in everything.items()
+            if not {*each.choice.names} & {*self.without}
+        }
+
+    @cached_property
+    def consensus(self) -> Consensus:
+        choices = pd.DataFrame([each.choice.names for each in self.found.values()], columns=FACTORS)
+        numbers = np.array([each.numbers for each in self.found.values()])
+        return Consensus(choices, numbers, self.source.index, self.k)
+
+    @cached_property
+    def groups(self) -> pd.Series:
+        numbers = self.consensus.groups
+        if self.analysis:
+            numbers = self.found[self.analysis].choice.run(self.k, exactly=True).numbers
+        groups = pd.Series(numbers, self.source.index.copy(), name="group", copy=True)
+        return found_in(self.choices[0].distances.origin, groups)
+
+    def settled(self, old: Self, given: Collection[str]) -> Self:
+        k = whole_number(
+            "The number of groups", self.k, 2, min(MOST_GROUPS, len(self.source.names) - 1)
+        )
+        known = {_key(name): name for names in self.options for name in names}
+        typed = [self.without] if isinstance(self.without, str) else self.without
+        without = {known[choose("choice", _key(str(name)), known)] for name in typed}
+        state = replace(self, k=k, without=tuple(sorted(without)))
+        if len(state.found) < 2:
+            raise InputError(
+                f"That leaves {len(state.found)} of the analyses, so there is nothing to compare."
+            )
+        if self.analysis is None or self.analysis in state.found:
+            return state
+        if "analysis" in given:
+            raise InputError(f"There is no analysis {self.analysis!r}.", "`.analyses` lists them.")
+        return replace(state, analysis=None)
+
+    def after(self, name: str, *values: Any) -> State | Download:
+        """Each choice has a tick of its own."""
+        ticked = {f"use_{_key(each)}": each for names in self.options for each in names}
+        if name not in ticked:
+            return super().after(name, *values)
+        others = [each for each in self.without if each != ticked[name]]
+        return self.set(without=others if values[0] else [*others, ticked[name]])
+
+    @gesture
+    def usual(self) -> Self:
+        return self.set(analysis=None)
+
+    def python(self, name: Namer) -> str:
+        if self.analysis:
+            choice, _, python = self.found[self.analysis]
+            return groups_code(python, self.source.expression(name, choice.distances.recipe))
+        table = name(self.source.data, "table")
+        without = f", without={list(self.without)!r}" * bool(self.without)
+        return f'cl.multiverse({table}, k={self.k}, kind="{self.kind}"{without}).groups'
+
+    def scene(self) -> Scene:
+        consensus, names = self.consensus, self.source.names
+        panels: dict[str, Panel] = {
+            "together": together_matrix(consensus, names),
+            "effects": effect_bars(consensus),
+            "wanderers": wanderer_bars(consensus, names),
+            "analyses": analysis_bars(consensus, list(self.found), self.analysis),
+            "shown": self._shown(),
+        }
+        effects = consensus.effects
+        most = f" · the {effects.index[0]} matters most" if effects.any() else ""
+        return Scene(
+            controls=self._controls(),
+            plate=Plate(
+                panels=panels,
+                grid=[
+                    ["together", "effects"],
+                    ["together", "wanderers"],
+                    ["analyses", "shown"],
+                    ["analyses", "."],
+                ],
+                widths=[4, 3],
+                heights=[140, 190, 290, max(1, 60 + BAR * len(self.found) - 290)],
+                names=names,
+                grouping=colouring_of(self.groups, self.source.index),
+            ),
+            status=f"{len(self.found)} analyses give {count(consensus.answers, 'different answer')}{most}",
+            working=[self.python(as_usual)] if self.analysis else [],
+            explanation=[NO_EVIDENCE, *self.source.notes(self.choices[0].distances.recipe)],
+            hint="Point at a cell, or click a bar among the analyses.",
+        )
+
+    def _controls(self) -> list[Control]:
+        most = min(MOST_GROUPS, len(self.source.names) - 1)
+        controls = [
+            number("k", "Groups", self.k, 2, most),
+            button("usual", "Usual groups", enabled=bool(self.analysis)),
+        ]
+        for factor, names in zip(FACTORS, self.options, strict=True):
+            ticks = [toggle(f"use_{_key(name)}", name, name not in self.without) for name in names]
+            controls += [new_row()] * (factor == "method") + ticks if len(names) > 1 else []
+        return controls
+
+    def _shown(self) -> Panel:
+        if not self.analysis:
+            return replace(specimen_map(self.choices[0].distances), title="The usual groups")
+        choice = self.found[self.analysis].choice
+        if isinstance(choice.method, Method):
+            tree = dendrogram(choice.method.build(choice.distances))
+            shown = with_strip(tree, colouring_of(self.groups, self.source.index))
+            return replace(shown, title=self.analysis, flags={})
+        return replace(specimen_map(choice.distances), title=self.analysis)
+
+
+class MultiverseWidget(Widget):
+    """Every defensible analysis of one table. `multiverse` makes one.
+
+    Attributes
+    ----------
+    k, without, analysis
+        The settings. Assign to one, and the picture follows.
+    analyses : DataFrame
+        A row for each, with its choices, its agreement with the usual groups, and its Python.
+    together : DataFrame
+        For each two specimens, the share of the analyses that put them in one group.
+    groups : Series
+        The usual groups or, if one has been clicked, that analysis's.
+    """
+
+    k = Setting[int](help="The number of groups that every analysis makes.")
+    without = Setting[Sequence[str]](help="The scalings, metrics and methods that are ticked off.")
+    analysis = Setting[str | None](help="The one on show, as named in `.analyses`, or None.")
+
+    @property
+    def analyses(self) -> pd.DataFrame:
+        """A row for each, with its choices, its agreement with the usual groups, and its Python."""
+        state = self.state
+        codes = [
+            groups_code(python, state.source.expression(as_usual, choice.distances.recipe))
+            for choice, _, python in state.found.values()
+        ]
+        table = state.consensus.choices.assign(agreement=state.consensus.agreements, python=codes)
+        return table.set_axis(pd.Index(list(state.found), name="analysis"))
+
+    @property
+    def together(self) -> pd.DataFrame:
+        """For each two specimens, the share of the analyses that put them in one group."""
+        names = self.state.source.index
+        return pd.DataFrame(self.state.consensus.together, names, names, copy=True)
+
+    @property
+    def groups(self) -> pd.Series:
+        """The usual groups or, if one has been clicked, that analysis's."""
+        return self.state.groups.copy()
+
+
+@with_shared_help
+def multiverse(
+    table: Data, k: int = 3, *, kind: str | None = None, without: Sequence[str] = ()
+) -> MultiverseWidget:
+    """Run every defensible analysis of a table, and see how far the groups depend on the choices.
+
+    Lesson 17 teaches it. Agreement among analyses is no evidence of groups: `assess` tests that.
+
+    Parameters
+    ----------
+    table : table or Distances
+        With a row for each specimen, and at most 1,000. Columns of text are left out, unless
+        there are gaps or no numbers, which call for Gower's distance.
+    k : int
+        The number of groups, from 2 to 10.
+    kind : str, optional
+        "measurements", "counts" or "core". By default it is judged as `read_table` would.
+    without : list of str
+        Choices to tick off, such as ["single", "shape"].
+
+    Returns
+    -------
+    MultiverseWidget
+        With `.analyses`, `.together` and `.groups`.
+
+    Examples
+    --------
+    >>> every = cl.multiverse(cl.datasets.trilobites(), k=3)
+    >>> every.analyses.scaling.unique().tolist()
+    ['raw', 'standardized', 'log', 'shape']
+    """
+    source = Source(table, "The multiverse", MOST_SPECIMENS)
+    if len(source.names) < 3:
+        raise InputError("With under three specimens, every analysis gives the same groups.")
+    data: Any = source.data
+    if not source.given:
+        numbers = source.frame.loc[:, ~text_columns(source.frame)]
+        needs_gower = numbers.empty or bare(numbers).isna().any(axis=None)
+        data = (
+            source.frame.drop(columns=list(source.aside(Recipe.of("gower"))))
+            if needs_gower
+            else numbers
+        )
+        kind = kind or kind_of(data)
+    kind = choose("kind of table", kind or "measurements", KINDS)
+    choices = tuple(defensible(data, kind))
+    if len(choices) < 2:
+        raise InputError(
+            "Only one analysis suits this table, so there is nothing to choose between."
+        )
+    return MultiverseWidget(
+        Multiverse(source=source, kind=kind, choices=choices).set(k=k, without=without)
+    )

@@ -1,0 +1,298 @@
+"""k-medoids step by step, from medoids that the learner may choose."""
+
+from collections.abc import Collection, Hashable, Sequence
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from clusterlab.core import kmedoids as core
+from clusterlab.docstrings import with_shared_help
+from clusterlab.errors import InputError, choose, whole_number
+from clusterlab.partitions.medoids import KMedoids, MedoidStep, around_medoids, rows_named
+from clusterlab.plots.layouts.charts import line_chart
+from clusterlab.plots.layouts.maps import Plane, colouring_of, steadied
+from clusterlab.plots.layouts.medoids import cost_bars, medoid_map
+from clusterlab.plots.panels import Panel, Plate, Scatter
+from clusterlab.prose.python import Namer, groups_code
+from clusterlab.prose.words import significant
+from clusterlab.tables.recipe import Recipe
+from clusterlab.tables.types import Data, MetricChoice
+from clusterlab.widgets.base.scene import NOTHING, Scene, button, menu, number, player
+from clusterlab.widgets.base.setting import Setting
+from clusterlab.widgets.base.state import MOST_CLICKED, Click, Stepping, gesture
+from clusterlab.widgets.base.tree_widgets import MeasuringWidget
+from clusterlab.widgets.states.sketch import Sketch
+from clusterlab.widgets.states.source import Source
+from clusterlab.widgets.states.tree_states import MEASURING, Measuring
+
+MOST_SPECIMENS = 500
+MOST_GROUPS = 10
+CLICKS = {
+    "inspect": "Lights it up",
+    "choose": "Makes it a medoid",
+    "predict": "Predicts the next step",
+    "move": "Drags it",
+}
+HINTS = {
+    "inspect": "Point at a specimen for its name.",
+    "choose": "Click a specimen to start from it. Once there are enough, the oldest choice gives way.",
+    "predict": "Click the specimen that you think becomes a medoid next.",
+    "move": "Drag a specimen. Keyboard: arrows choose one, Shift + arrows move it.",
+}
+
+
+class Medoids(Measuring, Stepping):
+    SETTINGS = (*MEASURING, "k", "start", "step", "click")
+
+    original: Source  # before any specimen was dragged
+    dragged: bool = False
+    k: int = 3
+    start: tuple[Hashable, ...] = ()
+    click: str = "inspect"
+    fit: Any = None
+    guessed: float | None = None  # the cost after the learner's own swap
+
+    @property
+    def last_step(self) -> int:
+        return len(self.fit.steps) - 1
+
+    @property
+    def now(self) -> MedoidStep:
+        return self.fit.steps[self.step]
+
+    @property
+    def movable(self) -> bool:
+        """Only where the map is the table itself."""
+        points = self.distances.straight_between
+        return bool(
+            points
+            and len(points.variables) == 2
+            and not self.source.given
+            and self.recipe == Recipe()
+        )
+
+    def settled(self, old: Self, given: Collection[str]) -> Self:
+        state = replace(super().settled(old, given), guessed=None, selected=NOTHING)
+        click = choose("use of a click", self.click, CLICKS)
+        state = replace(state, click=click if click != "move" or state.movable else "inspect")
+        if self.fit is None or not {"step", "click"}.issuperset(given):
+            state = state._rerun(given, at_end=bool(old.fit and old.step == old.last_step))
+        step = whole_number("step", state.step, -1, state.last_step)
+        return replace(state, step=step % (state.last_step + 1))
+
+    def _rerun(self, given: Collection[str], at_end: bool) -> Self:
+        k = whole_number("The number of groups", self.k, 1, min(MOST_GROUPS, len(self.distances)))
+        rows = rows_named(self.distances, () if self.start is None else self.start)
+        rows = rows if "start" in given else rows[-k:]
+        # Someone who is looking at the answer wants the new answer.
+        step = self.step if "step" in given else -1 if at_end and "start" not in given else 0
+        start = tuple(self.distances.names[rows].tolist())
+        return replace(self, fit=around_medoids(self.distances, k, rows), start=start, step=step)
+
+    def python(self, name: Namer) -> str:
+        table = name(self.source.frame, "widget.table") if self.dragged else self.table_code(name)
+        code = groups_code(self.fit.grouping.python, table)
+        return (
+            code
+            if self.step == self.last_step
+            else f"{code.removesuffix('groups')}steps[{self.step}].groups"
+        )
+
+    def scene(self) -> Scene:
+        now, steps = self.now, self.fit.steps
+        costs = np.array([step.cost for step in steps])
+        texts = [f"Step {i}: {significant(cost)}" for i, cost in enumerate(costs)]
+        compared = {"before": steps[self.step - 1].cost} if self.step else {}
+        compared |= {"now": now.cost} | (
+            {} if self.guessed is None else {"after yours": self.guessed}
+        )
+        clicks = {name: title for name, title in CLICKS.items() if name != "move" or self.movable}
+        panels: dict[str, Panel] = {
+            "map": self._map(),
+            "progress": line_chart(
+                "Cost so far",
+                ("Step", "Cost"),
+                np.arange(len(steps)),
+                costs,
+                texts,
+                "step",
+                self.step,
+                self.step + 1,
+            ),
+            "costs": cost_bars(compared),
+        }
+        return Scene(
+            controls=[
+                *player(self.step, self.last_step),
+                button("finish", "To the end", enabled=self.step < self.last_step),
+                number("k", "Groups", self.k, 1, min(MOST_GROUPS, len(self.distances))),
+                menu("click", "A click on a specimen", self.click, clicks),
+                button("reset", "Reset", enabled=bool(self.start) or self.dragged),
+                *self.measuring_controls(),
+            ],
+            plate=Plate(
+                panels=panels,
+                grid=[["map", "progress"], ["map", "costs"]],
+                widths=[3, 2],
+                heights=[200, 150],
+                names=self.source.names,
+                grouping=colouring_of(now.groups, self.distances.names),
+            ),
+            status=f"{now} · cost {significant(now.cost)}{' · finished' * (self.step == self.last_step)}",
+            explanation=[
+                f"Medoids: {', '.join(self.source.names[row] for row in now.centres)}.",
+                *self.notes(),
+            ],
+            hint=HINTS[self.click],
+        )
+
+    def _map(self) -> Scatter:
+        specimens = self.measured.map
+        if self.movable:
+            specimens = steadied(specimens, self.original.observations.values, specimens.points)
+        specimens = replace(specimens, tool="move" if self.click == "move" else "")
+        return medoid_map(specimens, self.now, means=self.distances.straight_between is not None)
+
+    def clicks(self) -> list[Click]:
+        rows = range(min(len(self.distances), MOST_CLICKED))
+        return [("map", [row], []) for row in rows] if self.click in ("choose", "predict") else []
+
+    @gesture
+    def select(self, panel: str, first: list[int], second: list[int]) -> Self:
+        if panel != "map" or not first or self.click not in ("choose", "predict"):
+            return super().select(panel, first, second)
+        if self.click == "predict":
+            return self._judged(first[0])
+        name = self.distances.names.tolist()[first[0]]
+        others = [each for each in self.start if each != name]
+        return self.set(start=[*others, name][-self.k :])
+
+    def _judged(self, row: int) -> Self:
+        medoids, name, square = list(self.now.rows), self.source.names[row], self.distances.square()
+        if row in medoids:
+            raise InputError(f"{name} is a medoid already. Pick another specimen.")
+        if len(medoids) < self.k:
+            cost, move = core.costs_of_adding(square, medoids)[row], f"Adding {name}"
+        else:
+            costs = core.costs_of_swapping(square, medoids)[:, row]
+            cost, move = (
+                costs.min(),
+                f"{name} in place of {self.source.names[medoids[costs.argmin()]]}",
+            )
+        change = f"{move} takes the cost from {significant(self.now.cost)} to {significant(cost)}."
+        if self.step < self.last_step and np.isclose(
+            cost, self.fit.steps[self.step + 1].cost, atol=0
+        ):
+            return replace(
+                self.set(step=self.step + 1), feedback=f"✓ {change} No step does better."
+            )
+        verdict = (
+            "That helps, but another helps more." if cost < self.now.cost else "That is no help."
+        )
+        verdict += " No swap is: the run has finished." * (self.step == self.last_step)
+        return replace(self, guessed=float(cost), feedback=f"✗ {change} {verdict}")
+
+    @gesture
+    def finish(self) -> Self:
+        return self.set(step=-1)
+
+    @gesture
+    def reset(self) -> Self:
+        return self.set(source=self.original, dragged=False, start=())
+
+    @gesture
+    def move_point(self, key: int, x: float, y: float, relative: bool = False) -> Self:
+        if not self.movable:
+            raise InputError("Specimens can be dragged only if there are two variables, unscaled.")
+        points = self.source.observations
+        moved = Sketch.of(points).moved(key, Plane.through(points), x, y, relative)
+        return self.set(
+            source=Source(moved.table.to_frame(), "This widget", MOST_SPECIMENS), dragged=True
+        )
+
+
+class MedoidsWidget(MeasuringWidget):
+    """A run of k-medoids, step by step. `step_kmedoids` makes one.
+
+    Attributes
+    ----------
+    metric, standardize, transform, k, start, step, click
+        The settings, as in `step_kmedoids`. Assign to one, and the picture follows.
+    fit : KMedoids
+        The whole run.
+    groups : Series
+        Each specimen's group at the step on screen.
+    table : DataFrame
+        With any specimens that you have dragged.
+    """
+
+    k = Setting[int](help="The number of groups.")
+    start = Setting[Sequence[Hashable]](help="The names of the medoids to begin from.")
+    step = Setting[int](help="The step on screen. Set it to -1 for the last.")
+    click = Setting[str](help='What a click does: "inspect", "choose", "predict" or "move".')
+
+    @property
+    def fit(self) -> KMedoids:
+        """The whole run."""
+        return self.state.fit
+
+    @property
+    def groups(self) -> pd.Series:
+        """Each specimen's group at the step on screen."""
+        return self.state.now.groups
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """The table, with any specimens that you have dragged."""
+        return self.state.source.frame.copy()
+
+
+@with_shared_help
+def step_kmedoids(
+    table: Data,
+    k: int = 3,
+    *,
+    start: Sequence[Hashable] | None = None,
+    click: str = "inspect",
+    step: int = 0,
+    metric: MetricChoice = None,
+    standardize: bool = False,
+    transform: str | None = None,
+) -> MedoidsWidget:
+    """Watch k-medoids one step at a time. Choose the medoids yourself, or predict each swap.
+
+    Lesson 16 teaches it.
+
+    Parameters
+    ----------
+    table : table or Distances
+        With a row for each specimen, and at most 500.
+    k : int
+        The number of groups, from 1 to 10.
+    start : list, optional
+        The names of up to k specimens to begin from.
+    click : str
+        What a click on a specimen does: "inspect", "choose" or "predict"; or, with two
+        unscaled variables, "move".
+    step : int
+        The step to show at first, or -1 for the last.
+    $metric
+    $standardize
+    $transform
+
+    Returns
+    -------
+    MedoidsWidget
+        Its `.fit` is the whole run, and its `.groups` those of the step on screen.
+
+    Examples
+    --------
+    >>> cl.step_kmedoids(cl.datasets.trilobites(), 3, step=-1).groups.nunique()
+    3
+    """
+    source = Source(table, "This widget", MOST_SPECIMENS)
+    options = {"metric": metric, "standardize": standardize, "transform": transform}
+    state = Medoids(source=source, original=source)
+    return MedoidsWidget(state.set(k=k, start=start, click=click, step=step, **options))

@@ -1,0 +1,269 @@
+"""Homework, from a class list to marks."""
+
+import csv
+import itertools
+import json
+import re
+import shutil
+import zipfile
+
+import nbformat
+import pandas as pd
+import pytest
+from IPython.core.interactiveshell import InteractiveShell
+
+import clusterlab as cl
+from clusterlab.commands import launch as cli
+from clusterlab.datasets.mysteries import made
+from clusterlab.homework import inbox
+from clusterlab.homework.dealing import file_names
+from clusterlab.homework.roster import roster_in
+from tests.reference import ROOT
+
+CLASS = "First name,Surname,ID number\nAna,O’Neil,0071\nБорис,Иванов,0072\n=Cy,<b>X</b>,0073\nDee,Wu,0074"
+IDS = ["0071", "0072", "0073", "0074"]
+OLD = ROOT / "tests/data/homework-0.2.0"
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("jsmith\najones2\nbkhan3\ncdiaz4", [["jsmith"], ["ajones2"], ["bkhan3"], ["cdiaz4"]]),
+        (
+            "Surname,First name,Student number\nAbe,Al,1\nAbe,Bea,2",
+            [["1", "Abe", "Al"], ["2", "Abe", "Bea"]],
+        ),
+        (
+            "Matrikelnummer;Name;Vorname\n007;Müller;A\n012;Öz;B",
+            [["007", "Müller", "A"], ["012", "Öz", "B"]],
+        ),
+        ("Ecology 2,,\nSIS User ID,Name,Year\nab1,A,2\ncd2,C,2", [["ab1", "A"], ["cd2", "C"]]),
+        ("Kandidaat\n101\n102\n103", [["101"], ["102"], ["103"]]),
+        ("姓名,学号\n王芳,2021001\n李明,2021002", [["2021001", "王芳"], ["2021002", "李明"]]),
+        ("Όνομα,Μητρώο\nΆννα,4401\nΝίκος,4402", [["4401", "Άννα"], ["4402", "Νίκος"]]),
+        (
+            'Student,ID,Quiz (12)\n    Points Possible,,10\n"Wu, Dee",501,7\n"Abe, Al",502,9',
+            [["501", "Wu, Dee"], ["502", "Abe, Al"]],
+        ),
+        ("First name,Last name\nAl,Abe\nAl,Bo", [["Al Abe", "Al", "Abe"], ["Al Bo", "Al", "Bo"]]),
+        ("Al,Abe,al@x.org\nAl,Bo,bo@x.org", [["al@x.org", "Al", "Abe"], ["bo@x.org", "Al", "Bo"]]),
+        ("David\nSigrid\nCON", [["David"], ["Sigrid"], ["CON"]]),
+        ("student 1\nstudent 2", [["student 1"], ["student 2"]]),
+    ],
+)
+def test_class_lists(text, rows, tmp_path):
+    (file := tmp_path / "class.csv").write_text(text, encoding="utf-8")
+    assert roster_in(file).rows == rows
+
+
+def test_the_ids_can_be_named_and_must_be_unique(tmp_path):
+    (file := tmp_path / "class.csv").write_text("seat,group\nA,x\nB,X", encoding="utf-8")
+    assert [row[0] for row in roster_in(file, "seat").rows] == ["A", "B"]
+    with pytest.raises(cl.InputError, match="Line 3: X is listed twice"):
+        roster_in(file, "group")
+    assert file_names(["CON", "a/b", "A\\B"]) == ["homework_CON", "homework_a_b", "homework_A_B_"]
+
+
+@pytest.fixture(scope="module")
+def dealt(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dealt")
+    (folder / "class.csv").write_text(CLASS, encoding="utf-8")
+    with pytest.MonkeyPatch.context() as patch:
+        seeds = itertools.count(40)
+        patch.setattr("secrets.randbits", lambda bits: next(seeds))
+        cli.main(["deal", str(folder / "class.csv"), str(folder / "course")])
+    return folder / "course"
+
+
+@pytest.fixture
+def course(dealt, tmp_path):
+    (tmp_path / "inbox").mkdir()
+    return shutil.copytree(dealt, tmp_path / "course")
+
+
+def notebook_of(course, student):
+    return nbformat.read(course / f"notebooks/homework_{student}.ipynb", 4)
+
+
+def solved(notebook, mending=False):
+    """From the notebook alone, as a student would."""
+    exec(notebook.cells[1].source, names := {})
+    table, text = names["table"], "\n".join(cell.source for cell in notebook.cells[2:])
+    (label,) = (name for name in table if not name.endswith("_mm"))
+    table = table.drop(columns=label)
+    slipped, column = (table / table.median()).stack().idxmax()
+    if mending:
+        table.loc[slipped, column] /= 10
+    else:
+        table = table.drop(slipped)
+    linkage = re.search(r"use (\w+)", text)[1].lower()
+    one, other = re.search(r"nearest to (\w+)", text)[1], re.search(r"group of (\w+)", text)[1]
+    groups = cl.linkage(table, "ward", transform="shape").cut(k=6)
+    verdicts = [cl.assess(table), cl.assess(table, transform="shape")]
+    best = next((each for each in verdicts if each.has_groups), verdicts[0])
+    return {
+        "not_measured": label,
+        "slipped": slipped,
+        "height": round(float(cl.linkage(table).heights[-1]), 2),
+        "correlation": round(
+            cl.linkage(table, linkage, standardize=True).cophenetic_correlation, 3
+        ),
+        "nearest": cl.distances(table, transform="shape").to_frame()[one].nsmallest(2).index[1],
+        "group_size": int((groups == groups[other]).sum()),
+        "conclusion": f"{best.k} groups" if best.has_groups else best.kind,
+    }
+
+
+def hand_in(course, name, notebook, answers, written="I looked."):
+    for cell in notebook.cells:
+        if (found := re.fullmatch(r"answer\((\w+)=.*\)", cell.source)) and found[1] in answers:
+            cell.source = f"answer({found[1]}={answers[found[1]]!r})"
+    notebook.cells[-1].source = written
+    (path := course.parent / "inbox" / name).parent.mkdir(exist_ok=True)
+    nbformat.write(notebook, path)
+
+
+def marked(course, source=None):
+    cli.main(["mark", str(course), str(source or course.parent / "inbox")])
+    return pd.read_csv(course / "marks.csv", index_col=0, dtype={"ID number": str, "notes": str})
+
+
+def test_both_sound_routes_get_full_marks_and_borrowed_answers_do_not(course):
+    answers = solved(notebook_of(course, IDS[0]))
+    hand_in(course, "a.ipynb", notebook_of(course, IDS[0]), answers)
+    hand_in(course, "b.txt", notebook_of(course, IDS[1]), solved(notebook_of(course, IDS[1]), True))
+    hand_in(course, "c.ipynb", notebook_of(course, IDS[2]), answers)
+    marks = marked(course)
+    assert marks.total[IDS[:2]].tolist() == [10, 10]
+    assert marks.total[IDS[2]] <= 3
+    assert (marks.total[IDS[3]], marks.notes[IDS[3]]) == (0, "Nothing was handed in.")
+    assert marks["First name"].tolist() == ["Ana", "Борис", "'=Cy", "Dee"]
+
+
+def test_no_code_is_run_and_text_stays_text(course, tmp_path):
+    notebook = notebook_of(course, IDS[2])
+    notebook.cells.insert(2, nbformat.v4.new_code_cell(f"open({str(tmp_path / 'ran')!r}, 'w')"))
+    for cell in notebook.cells:
+        cell.source = cell.source.replace("answer(height=...)", "answer(height=tree.heights[-1])")
+    hand_in(
+        course,
+        "<img src=x>.ipynb".replace("<", "(").replace(">", ")"),
+        notebook,
+        {"slipped": "<script>"},
+        "<script>",
+    )
+    marks = marked(course)
+    assert not (tmp_path / "ran").exists()
+    assert "To mark by hand: height, written." in marks.notes[IDS[2]]
+    for page in (course / "teacher.html", course / f"feedback/homework_{IDS[2]}.html"):
+        text = page.read_text("utf-8")
+        assert ("<script>" in text, "<b>X" in text, "tree.heights[-1]" in text) == (
+            False,
+            False,
+            True,
+        )
+
+
+def test_each_bad_submission_affects_its_student_alone(course, tmp_path, monkeypatch):
+    monkeypatch.setattr(inbox, "MOST_BYTES", 100_000)
+    first = notebook_of(course, IDS[0])
+    hand_in(course, "one.ipynb", first, solved(first))
+    good, blank = (
+        (tmp_path / "inbox/one.ipynb").read_bytes(),
+        nbformat.writes(notebook_of(course, IDS[0])),
+    )
+    with zipfile.ZipFile(archive := tmp_path / "all.zip", "w", zipfile.ZIP_DEFLATED) as files:
+        files.writestr("../../Ana_1_file/one.ipynb", good)
+        files.writestr("Ana_1_file/z blank.ipynb", blank)
+        files.writestr("Борис Иванов_2_file/mine.ipynb", good)
+        files.writestr("x.ipynb", nbformat.writes(notebook_of(course, IDS[2]))[:-300])
+        files.writestr("y.ipynb", nbformat.writes(notebook_of(course, IDS[3])) + " " * 10**6)
+        files.writestr("notes.pdf", b"%PDF")
+    marks = marked(course, archive)
+    assert marks.total.tolist() == [10, 0, 0, 0]
+    causes = ["2 notebooks", "dealt to 0071", "cut short", "it is over"]
+    assert [cause in note for cause, note in zip(causes, marks.notes, strict=True)] == [True] * 4
+    assert "notes.pdf" in (course / "teacher.html").read_text("utf-8")
+    assert not list(tmp_path.parent.glob("Ana_1_file"))
+
+
+def test_the_teachers_marks_outlast_a_spreadsheet_and_further_runs(course):
+    hand_in(course, "a.ipynb", notebook_of(course, IDS[0]), {})
+    edited = marked(course).rename(index=int)[::-1].assign(comment="well done")
+    edited.loc[71, ["written", "height"]] = 3.5, 1
+    edited.to_csv(course / "marks.csv", sep=";", decimal=",", quoting=csv.QUOTE_MINIMAL)
+    second = notebook_of(course, IDS[1])
+    hand_in(course, "late.ipynb", second, solved(second))
+    for _ in range(2):
+        marks = marked(course)
+        assert (marks.total.tolist(), marks.comment[IDS[0]]) == ([4.5, 10, 0, 0], "well done")
+    assert "4.5 of 15" in (course / f"feedback/homework_{IDS[0]}.html").read_text("utf-8")
+    marks.assign(written="good").to_csv(course / "marks.csv")
+    before = (course / "marks.csv").read_bytes()
+    with pytest.raises(SystemExit, match="not a mark from 0 to 5"):
+        marked(course)
+    assert (course / "marks.csv").read_bytes() == before
+
+
+def test_a_common_slip_is_named_and_the_key_outlasts_a_change_to_assess(course, monkeypatch):
+    notebook = notebook_of(course, IDS[0])
+    exec(notebook.cells[1].source, names := {})
+    height = round(float(cl.linkage(names["table"].filter(like="_mm")).heights[-1]), 2)
+    hand_in(course, "a.ipynb", notebook, solved(notebook) | {"height": height})
+    monkeypatch.setattr(cl, "assess", None)
+    assert marked(course).total[IDS[0]] == 8
+    assert "the slipped value was left in" in (course / "teacher.html").read_text("utf-8")
+
+
+def test_a_notebook_holds_no_answer_and_nothing_is_dealt_over(course, tmp_path):
+    text = (course / f"notebooks/homework_{IDS[0]}.ipynb").read_text("utf-8")
+    student = json.loads((course / "key.json").read_bytes())["students"][0]
+    assert (student["ticket"] in text, "was made as" in text) == (True, False)
+    (tmp_path / "class.csv").write_text("ana", encoding="utf-8")
+    with pytest.raises(SystemExit, match="exists already"):
+        cli.main(["deal", str(tmp_path / "class.csv"), str(course)])
+
+
+@pytest.mark.parametrize(
+    ("cell", "said"),
+    [
+        ("answer(height=...)", "Not answered yet"),
+        ("answer(height=12.5)", "can be marked"),
+        ("answer(height='12,5 mm')", "can be marked"),
+        ("x = 12.5\nanswer(height=x)", "type its result in its place: 12.5"),
+        ("answer(nearest=12)", "in quotes"),
+        ("answer(conclusion='groups')", "a number of groups"),
+        ("answer(heigth=1)", "Did you mean 'height'"),
+    ],
+)
+def test_the_notebook_says_at_once_what_cannot_be_marked(cell, said, monkeypatch, tmp_path):
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
+    shell = InteractiveShell.instance()
+    try:
+        code = f"from clusterlab.homework import answer\n{cell}"
+        assert said in repr(shell.run_cell(code, store_history=True).result)
+    finally:
+        InteractiveShell.clear_instance()
+
+
+def test_a_key_from_0_2_0_still_opens(tmp_path):
+    course = shutil.copytree(OLD, tmp_path / "course")
+    table = pd.read_csv(course / "tables/ana/table.csv", index_col=0)
+    assert table.equals(made(1348).table)
+    cells = {
+        "ana": [
+            f"columns = {made(1348).measured}",
+            "standardize, transform = True, None",
+            "def share_within(values, groups):\n    return 0",
+            "conclusion, k = 'none', None",
+        ],
+        "bo": ["columns = list(table)", "conclusion, k = 'groups', 9"],
+    }
+    for student, code in cells.items():
+        (folder := course / "submitted" / student / "mystery").mkdir(parents=True)
+        notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, code)))
+        nbformat.write(notebook, folder / "mystery.ipynb")
+    marks = marked(course, course / "submitted")
+    assert marks.total.to_dict() == {"ana": 7, "bo": 0}
+    assert ("share_within" in marks.notes["ana"], "columns" in marks.notes["bo"]) == (True, True)
+    assert (course / "key.csv").read_bytes() == (OLD / "key.csv").read_bytes()

@@ -1,0 +1,71 @@
+import itertools
+import subprocess
+
+import numpy as np
+import pytest
+
+import clusterlab as cl
+from clusterlab.core import kmedoids as core
+from tests.report.test_report import need_r
+
+MEADOWS = cl.datasets.meadows().drop(columns="grazing")
+CASES = [
+    (d, k)
+    for d in [
+        cl.distances(cl.datasets.trilobites()),
+        cl.distances(cl.datasets.beetles(), "gower"),
+        cl.distances(MEADOWS, "bray_curtis"),
+        cl.distances(cl.datasets.penguins().iloc[::2, 1:], "manhattan", standardize=True),
+        cl.distances(
+            np.random.default_rng(0).integers(6, size=(30, 2)), "manhattan"
+        ),  # full of ties
+    ]
+    for k in (1, 2, 3, 5)
+]
+
+
+def test_medoids_costs_and_groups_equal_pams(tmp_path):
+    need_r()
+    script = "".join(
+        f'fit <- cluster::pam(as.dist(as.matrix(read.table("{i}"))), {k})\n'
+        'cat(format(fit$objective[2], digits = 15), fit$id.med, fit$clustering, "\\n")\n'
+        for i, (_, k) in enumerate(CASES)
+    )
+    for i, (d, _) in enumerate(CASES):
+        np.savetxt(tmp_path / str(i), d.square())
+    (tmp_path / "a.R").write_text(script, encoding="utf-8")
+    said = subprocess.check_output(["Rscript", "a.R"], cwd=tmp_path, encoding="utf-8")
+    for (d, k), line in zip(CASES, said.splitlines(), strict=True):
+        cost, *numbers = map(float, line.split())
+        fit = cl.kmedoids(d, k)
+        assert fit.cost == pytest.approx(cost)
+        assert [d.names.get_loc(name) + 1 for name in fit.medoids] == numbers[:k]
+        assert fit.groups.tolist() == numbers[k:]
+
+
+def test_the_cost_of_each_swap_is_what_making_it_gives():
+    square, medoids = cl.distances(cl.datasets.noise(12, 2)).square(), [7, 2, 5]
+    costs = core.costs_of_swapping(square, medoids)
+    for place, newcomer in itertools.product(range(3), set(range(12)) - set(medoids)):
+        swapped = [newcomer if i == place else row for i, row in enumerate(medoids)]
+        assert costs[place, newcomer] == pytest.approx(core.cost(square, swapped))
+
+
+def test_twins_each_keep_a_group_and_bad_starts_are_refused():
+    assert cl.kmedoids([1, 1, 1], 3).groups.tolist() == [1, 2, 3]
+    with pytest.raises(cl.InputError, match="none twice"):
+        cl.kmedoids([0, 1, 5], 2, start=[0, 0])
+    with pytest.raises(cl.InputError, match="at most 5,000"):
+        cl.kmedoids(np.arange(5001.0), 2)
+
+
+def test_a_new_specimen_goes_to_the_nearest_medoid_not_the_nearest_specimen():
+    fit = cl.kmedoids([0, 1, 2, 3, 4, 9, 9.1, 9.2], 2)
+    assert fit.predict([6.2]).tolist() == [2]
+
+
+def test_a_dragged_stray_moves_the_mean_and_not_the_medoid():
+    widget = cl.step_kmedoids([(0, 0), (1, 0), (0.4, 0.1), (0, 1), (3, 0)], 1)
+    widget.operate("move_point", 4, 30, 0)
+    (mean,) = widget.scene.plate.panels["map"].markers
+    assert (widget.fit.medoids, mean.x) == ((2,), pytest.approx(31.4 / 5))
