@@ -7,6 +7,7 @@ from clusterlab.arrays import Floats
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import choose, generator, whole_number
 
+ODD_LABELS = 0.4  # the share of beetles' labels that are drawn at random
 KINDS = {
     "blobs": "Round groups",
     "long": "Long groups",
@@ -168,8 +169,10 @@ def meadows(seed: int = 0) -> pd.DataFrame:
 
 
 @with_shared_help
-def beetles(seed: int = 0) -> pd.DataFrame:
+def beetles(seed: int = 187) -> pd.DataFrame:
     """Fifteen made-up beetles, described by numbers and by labels. See lesson 16.
+
+    The usual seed is one for which no beetle hides another on the map.
 
     Parameters
     ----------
@@ -185,12 +188,17 @@ def beetles(seed: int = 0) -> pd.DataFrame:
     (15, 4)
     """
     random = generator(seed)
-    kinds = [(9, 0, "green", "meadow"), (14, 2, "black", "forest"), (19, 1, "bronze", "dune")]
-    rows = []
-    for length, horns, colour, habitat in kinds * 5:
-        odd = kinds[random.integers(len(kinds))]
-        row = [round(random.normal(length, 2), 1), horns, colour, habitat]
-        unusual = random.integers(1, 6)  # some beetles have one trait of another kind's
-        rows.append([odd[j] if j == unusual else value for j, value in enumerate(row)])
-    names = pd.Index([f"B{number}" for number in range(1, len(rows) + 1)], name="beetle")
-    return pd.DataFrame(rows, names, ["length_mm", "horns", "colour", "habitat"])
+    kind = np.arange(15) % 3
+    names = pd.Index([f"B{number}" for number in range(1, len(kind) + 1)], name="beetle")
+
+    def usually(*labels: str) -> list[str]:
+        odd = random.random(len(kind)) < ODD_LABELS
+        return [labels[each] for each in np.where(odd, random.integers(3, size=len(kind)), kind)]
+
+    columns = {
+        "length_mm": random.normal(np.array([11, 14, 18])[kind], 2.5).round(1),
+        "antenna_mm": random.normal(np.array([6, 10, 6])[kind], 1.8).round(1),
+        "colour": usually("green", "black", "bronze"),
+        "habitat": usually("meadow", "forest", "dune"),
+    }
+    return pd.DataFrame(columns, names)

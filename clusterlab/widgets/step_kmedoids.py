@@ -16,7 +16,6 @@ from clusterlab.plots.layouts.maps import Plane, colouring_of, steadied
 from clusterlab.plots.layouts.medoids import cost_bars, medoid_map
 from clusterlab.plots.panels import Panel, Plate, Scatter
 from clusterlab.prose.python import Namer, groups_code
-from clusterlab.prose.words import significant
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.types import Data, MetricChoice
 from clusterlab.widgets.base.scene import NOTHING, Scene, button, menu, number, player
@@ -28,6 +27,7 @@ from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.states.tree_states import MEASURING, Measuring
 
 MOST_SPECIMENS = 500
+MOST_NAMED = 20  # the learner must find them by name
 MOST_GROUPS = 10
 CLICKS = {
     "inspect": "Lights it up",
@@ -103,7 +103,7 @@ class Medoids(Measuring, Stepping):
     def scene(self) -> Scene:
         now, steps = self.now, self.fit.steps
         costs = np.array([step.cost for step in steps])
-        texts = [f"Step {i}: {significant(cost)}" for i, cost in enumerate(costs)]
+        texts = [f"Step {i}: {self._written(cost)}" for i, cost in enumerate(costs)]
         compared = {"before": steps[self.step - 1].cost} if self.step else {}
         compared |= {"now": now.cost} | (
             {} if self.guessed is None else {"after yours": self.guessed}
@@ -121,7 +121,7 @@ class Medoids(Measuring, Stepping):
                 self.step,
                 self.step + 1,
             ),
-            "costs": cost_bars(compared),
+            "costs": cost_bars(compared, self.distances.decimals),
         }
         return Scene(
             controls=[
@@ -140,7 +140,7 @@ class Medoids(Measuring, Stepping):
                 names=self.source.names,
                 grouping=colouring_of(now.groups, self.distances.names),
             ),
-            status=f"{now} · cost {significant(now.cost)}{' · finished' * (self.step == self.last_step)}",
+            status=f"{now} · cost {self._written(now.cost)}{' · finished' * (self.step == self.last_step)}",
             explanation=[
                 f"Medoids: {', '.join(self.source.names[row] for row in now.centres)}.",
                 *self.notes(),
@@ -148,11 +148,18 @@ class Medoids(Measuring, Stepping):
             hint=HINTS[self.click],
         )
 
+    def _written(self, cost: float) -> str:
+        return f"{cost:.{self.distances.decimals}f}"
+
     def _map(self) -> Scatter:
         specimens = self.measured.map
         if self.movable:
             specimens = steadied(specimens, self.original.observations.values, specimens.points)
-        specimens = replace(specimens, tool="move" if self.click == "move" else "")
+        specimens = replace(
+            specimens,
+            tool="move" if self.click == "move" else "",
+            named=len(self.distances) <= MOST_NAMED,
+        )
         return medoid_map(specimens, self.now, means=self.distances.straight_between is not None)
 
     def clicks(self) -> list[Click]:
@@ -181,7 +188,9 @@ class Medoids(Measuring, Stepping):
                 costs.min(),
                 f"{name} in place of {self.source.names[medoids[costs.argmin()]]}",
             )
-        change = f"{move} takes the cost from {significant(self.now.cost)} to {significant(cost)}."
+        change = (
+            f"{move} takes the cost from {self._written(self.now.cost)} to {self._written(cost)}."
+        )
         if self.step < self.last_step and np.isclose(
             cost, self.fit.steps[self.step + 1].cost, atol=0
         ):

@@ -8,7 +8,6 @@ import numpy as np
 from clusterlab.partitions.medoids import MedoidStep
 from clusterlab.plots.layouts.maps import spokes_of
 from clusterlab.plots.panels import INK, NEUTRAL, Axis, Bars, Marker, Scatter
-from clusterlab.prose.words import significant
 
 MOST_SPOKES = 120  # specimens
 
@@ -27,13 +26,13 @@ def medoid_map(specimens: Scatter, step: MedoidStep, means: bool) -> Scatter:
     return replace(specimens, title=title, paths=paths, markers=markers, ringed=step.rows)
 
 
-def cost_bars(costs: Mapping[str, float]) -> Bars:
+def cost_bars(costs: Mapping[str, float], decimals: int) -> Bars:
     values = np.array(list(costs.values()))
     return Bars(
         title="The cost, before and after",
         axis=Axis("Mean distance to a medoid", 0, float(values.max(initial=0)) or 1),
         labels=list(costs),
         values=values,
-        texts=[significant(value) for value in values],
+        texts=[f"{value:.{decimals}f}" for value in values],
         colours=[INK if label == "now" else NEUTRAL for label in costs],
     )

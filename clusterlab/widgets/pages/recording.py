@@ -96,6 +96,9 @@ class Recording:
         # Setting a control to what it shows already leads nowhere, and nor does a line that is free.
         stays = any(each.name == step[0] and each.kind != "button" for each in node.scene.controls)
         shown = any((each.name, each.value) == step for each in node.scene.controls)
+        stays = stays or (
+            step[0] == "select" and not ends
+        )  # nor a click that only lights something up
         return ends | {number} if stays and (len(step) == 1 or shown or not ends) else ends
 
     def _spread(self, tries: int, kilobytes: float) -> None:
