@@ -64,7 +64,7 @@ def test_upload_drag_switch_and_download(firefox, tmp_path):
         status_says("3 groups")
         mouse = firefox.actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
         mouse.pointer_move(0, 0, origin=find(".cl-line")).pointer_down()
-        mouse.pointer_move(0, -120, duration=200, origin="pointer").pointer_up().perform()
+        mouse.pointer_move(0, -80, duration=200, origin="pointer").pointer_up().perform()
         status_says("2 groups")
         find("select[aria-label=Linkage]").send_keys(Keys.ARROW_UP)
         status_says(f"r = {cl.linkage(TWENTY, 'weighted').cophenetic_correlation:.3f}")

@@ -83,7 +83,7 @@ def test_every_drag_of_a_seed_is_answered_with_one_variable(lab):
     lab.drag(first, right=30)
     lab.drag(second, right=30)
     expect(widget).to_have_attribute("data-mood", "ready")
-    assert lab.python("(w.seeds[:, 0] > [1.3, 6.3]).tolist()") == "[True, True]"
+    assert lab.python("(w.state.seeds[:, 0] > [1.3, 6.3]).tolist()") == "[True, True]"
 
 
 def test_a_double_click_is_one_answer_and_the_keyboard_keeps_its_place(lab):

@@ -144,7 +144,7 @@ def test_the_reports_tree_is_live_on_screen_and_still_in_print(page, tmp_path):
     bench.save(file := tmp_path / "report.html")
     page.goto(file.as_uri())
     expect(page.locator(".cl-status")).to_have_text(bench.status)
-    expect(still := page.get_by_alt_text("Dendrogram with")).to_be_hidden()
+    expect(still := page.get_by_alt_text("Dendrogram")).to_be_hidden()
     page.emulate_media(media="print")
     expect(still).to_be_visible()
     expect(page.locator(".cl-widget")).to_be_hidden()

@@ -22,7 +22,7 @@ def test_upload_drag_and_download(lab):
     upload(lab, "fossils.csv", TWENTY.to_csv(sep=";", decimal=",").encode())
     line = lab.page.get_by_role("slider", name="Phenon line")
     expect(lab.widgets.first).to_contain_text("convenient slices")
-    lab.drag(line, down=-120)
+    lab.drag(line, down=-80)
     expect(line).to_have_attribute("aria-valuetext", re.compile("^2 groups"))
     with lab.page.expect_download() as download:
         lab.page.get_by_role("button", name="Groups (CSV)").click()
@@ -36,7 +36,7 @@ def line_and_download_button(lab):
     upload(lab, "fossils.csv", TWENTY.to_csv().encode())
     line = lab.page.get_by_role("slider", name="Phenon line")
     expect(lab.widgets.first).to_contain_text("convenient slices")
-    lab.page.get_by_role("button", name="Greatest gap").click()
+    line.press("ArrowUp")
     expect(line).to_have_attribute("aria-valuetext", re.compile("^2 groups"))
     return line, lab.page.get_by_role("button", name="Groups (CSV)")
 
@@ -104,7 +104,7 @@ def test_a_refused_file_is_mended_with_quick_clicks_on_a_slow_kernel(lab):
 def test_a_cores_line_is_dragged_sideways(lab):
     widget = lab.show("cl.explore(cl.datasets.pollen_core(), 'coniss', metric='hellinger', k=4)")
     lab.drag(widget.get_by_role("slider"), right=400)
-    expect(widget.get_by_role("status")).to_contain_text("1 group at")
+    expect(widget.get_by_role("status")).to_contain_text("1 zone at")
 
 
 def test_a_core_is_zoned_and_taken_away_with_real_clicks(lab):

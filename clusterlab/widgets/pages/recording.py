@@ -80,8 +80,16 @@ class Recording:
             reached = {
                 end for start in sorted(reached) for end in self._take(start, step, 0.5 * depth)
             }
+            for start in sorted(reached) if len(step) == 1 else ():
+                self._go_round(start, step[0], 0.5 * depth)
             if not reached:
                 raise InputError(f"There is no {list(step)} at step {depth} of the route {route}.")
+
+    def _go_round(self, number: int, name: str, cost: float) -> None:
+        """A learner tries a menu's choices one after another, with no return to the first."""
+        controls = self.nodes[number].scene.controls
+        if any((each.name, each.kind) == (name, "menu") for each in controls):
+            self._take(number, (name,), cost)
 
     def _take(self, number: int, step: Gesture, cost: float) -> set[int]:
         """Where it leads. A step that has no values stands for each that its control offers."""
