@@ -122,7 +122,9 @@ export class Player {
   moveLine(k, height) {
     const { line, dense } = this.recorded();
     const free = !line.reshapes && !(dense && Number.isNaN(height)); // the browser can draw any such line
-    const problem = free || k !== line.k ? this.follow(["k", k]) : "";
+    const asRecorded = !free && k === line.k;
+    if (asRecorded) this.scene = { ...this.scene, line };
+    const problem = asRecorded ? "" : this.follow(["k", k]);
     if (problem && !free) return problem;
     const found = problem ? { ...line, k, height: NaN, note: "" } : (this.scene.line ?? this.recorded().line);
     const exact = Number.isNaN(height) || (dense && line.reshapes);
