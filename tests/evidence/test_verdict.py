@@ -90,7 +90,7 @@ def test_a_second_look_parts_what_the_first_cannot_see():
     verdict = cl.assess(table)
     assert (verdict.groups.tolist(), verdict.nesting) == ((truth + 1).tolist(), (1, (2, 3)))
     assert "2 main groups, one of which holds 2" in str(verdict)
-    assert any("Within 2+3" in axes.get_title("left") for axes in verdict.plot().axes)
+    assert any("Within 2+3" in axes.figure.get_suptitle() for axes in verdict.plot().axes)
 
 
 def test_a_second_look_seldom_splits_one_group():
@@ -233,7 +233,7 @@ def test_breaking_ties_is_not_support(resample):
     result = cl.bootstrap(np.ones((30, 6)), k=2, replicates=50, resample=resample)
     assert np.isnan(result.support).all()
     assert "%" not in str(result)
-    assert resample in result.plot().axes[0].get_title("left")
+    assert resample in result.plot().axes[0].figure.get_suptitle()
 
 
 @pytest.mark.parametrize(("metric", "most"), [("correlation", 2), ("hellinger", 2**0.5)])
