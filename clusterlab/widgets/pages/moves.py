@@ -69,6 +69,14 @@ def moves(state: State, scene: Scene) -> Iterator[tuple[float, Gesture]]:
         yield 0.1 if len(clicks) <= 15 or not place else 1.3, ("select", *click)
 
 
+def numbers_on_the_way(scene: Scene, step: Gesture) -> Iterator[Gesture]:
+    """From a box's number to the one that a step types: on a page, a box offers an unbroken run."""
+    for box in scene.controls:
+        if (box.name, box.kind) == (step[0], "number") and len(step) > 1:
+            low, high = sorted((box.value, step[1]))
+            yield from ((box.name, number) for number in range(low, high + 1))
+
+
 def _browser_places_line(scene: Scene) -> bool:
     """Python is needed for a density tree, and for the words on ties and inversions."""
     dense = getattr(scene.plate.panels.get("tree"), "cores", None) is not None

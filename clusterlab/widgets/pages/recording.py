@@ -20,6 +20,7 @@ from clusterlab.widgets.pages.moves import (
     for_a_page,
     identity,
     moves,
+    numbers_on_the_way,
 )
 
 SECONDS = 5.0
@@ -94,7 +95,12 @@ class Recording:
     def _take(self, number: int, step: Gesture, cost: float) -> set[int]:
         """Where it leads. A step that has no values stands for each that its control offers."""
         node, ends = self.nodes[number], set()
-        for _, gesture in moves(node.state, node.scene):
+        offered = [gesture for _, gesture in moves(node.state, node.scene)]
+        if any(gesture[0] == step[0] for gesture in offered):
+            for passed in numbers_on_the_way(node.scene, step):
+                self._follow(number, passed, cost, growing=True)
+                offered.append(passed)
+        for gesture in offered:
             if all(
                 part in (wanted, ANY_PANEL) for part, wanted in zip(gesture, step, strict=False)
             ) and len(gesture) >= len(step):
