@@ -7,7 +7,11 @@ from clusterlab.reading.headings import is_identifier
 
 
 def name_column(
-    header: list[str], columns: list[Sequence[Cell]], text: list[int], codes: list[int]
+    header: list[str],
+    columns: list[Sequence[Cell]],
+    text: list[int],
+    codes: list[int],
+    spoken_for: set[int],
 ) -> int | None:
     """The column that names the specimens, if any does. `codes` are identifiers and depths."""
     named = [j for j, heading in enumerate(header) if is_identifier(heading) and (heading or not j)]
@@ -20,7 +24,8 @@ def name_column(
         *(j for j in distinct if variety[j] > 0.5),
         *(j for j in [*text, *named, *sorted(codes)[:1]] if variety[j] == 1),
     ]
-    return choices[0] if choices and len(header) > 1 else None
+    free = [j for j in choices if j not in spoken_for]
+    return free[0] if free and len(header) > 1 else None
 
 
 def _counts_up(cells: Sequence[Cell]) -> bool:

@@ -187,8 +187,7 @@ class Reading(Stages):
         codes = [j for j, why in self.meaning.aside.items() if why == IDENTIFIER]
         codes += [] if self.depth is None else [self.depth]
         columns = [_taken(column, rows) for column in self.columns]
-        named = name_column(self.layout.header, columns, text, codes)
-        return None if named in spoken_for else named
+        return name_column(self.layout.header, columns, text, codes, spoken_for)
 
 
 def _taken(cells: Sequence[Cell], rows: Ints) -> Sequence[Cell]:

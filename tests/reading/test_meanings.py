@@ -337,3 +337,10 @@ def test_one_column_on_its_side_is_refused():
     bench = cl.workbench("x\n1\n5\n9")
     bench.operate("transpose", True)
     assert "no rows of values" in bench.scene.above.question
+
+
+@pytest.mark.parametrize("role", ["keep", "ignore"])
+def test_the_names_pass_to_the_next_column_when_the_first_choice_is_given_another_role(role):
+    text = "leaf,accession,x,y\nL1,5636,1.5,2.5\nL2,355,2.5,3.1\nL3,447,4.5,1.2\nL4,5682,3.3,2.2"
+    table = cl.read_table(text, **{role: ["accession"]})
+    assert table.index.tolist() == ["L1", "L2", "L3", "L4"]

@@ -62,7 +62,9 @@ def analysis_bars(consensus: Consensus, titles: Sequence[str], chosen: str | Non
     agreements = consensus.agreements[ranked]
     return Bars(
         title="Every analysis: click one to see it",
-        axis=Axis("Agreement with the usual groups", min(0, float(agreements.min())), 1),
+        axis=Axis(
+            "Agreement with the usual groups (0 is chance)", min(0, float(agreements.min())), 1
+        ),
         labels=[titles[row] for row in ranked],
         values=agreements,
         texts=[f"{agreement:z.2f}" for agreement in agreements],
