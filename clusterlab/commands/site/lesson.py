@@ -11,6 +11,7 @@ from clusterlab.commands.site.running import Cell, executed, has_tag
 from clusterlab.widgets.base.notebook import RECORDING
 
 EXERCISE = "This page cannot run your answer. Work it out, then open the solution, if there is one."
+FOLD = "<details><summary>Made your prediction? Show the result</summary>"
 SOLVED = "An exercise is left out here, since its cell holds the answer."
 
 
@@ -29,11 +30,12 @@ def lesson_from(notebook: Path, seconds: float) -> Lesson:
     for cell, shown in zip(code, without_answers([cell["source"] for cell in code]), strict=True):
         cell["source"] = shown
 
-    parts, predicting = [], False
+    parts: list[str] = []
+    predicting = False
     for cell in cells:
         source = cell["source"]
         if cell["cell_type"] == "markdown":
-            parts.append(prose(_true_of_a_page(cell)))
+            _add_prose(parts, prose(_true_of_a_page(cell)))
             predicting = predicting and not source.startswith("#")
         elif cell["cell_type"] != "code" or not source or has_tag(cell, "solution"):
             continue
@@ -47,13 +49,22 @@ def lesson_from(notebook: Path, seconds: float) -> Lesson:
         else:
             result = _result(cell)
             if predicting and result:
-                result = f"<details><summary>Made your prediction? Show the result</summary>{result}</details>"
+                result = f"{FOLD}{result}</details>"
                 predicting = False
             parts += [code_block(source), result]
         if words := cell["metadata"].get("on_a_page"):  # for an instruction that needs Python
             parts.append(_note(words))
     text = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "markdown")
     return Lesson(notebook.stem, _title(text, notebook), "\n".join(parts))
+
+
+def _add_prose(parts: list[str], text: str) -> None:
+    """The words on a folded result would give it away, so they join it, up to the next heading."""
+    if parts and parts[-1].startswith(FOLD):
+        comment = re.split(r"<h[1-6]", text)[0]
+        parts[-1] = f"{parts[-1].removesuffix('</details>')}{comment}</details>"
+        text = text.removeprefix(comment)
+    parts.append(text)
 
 
 def handout_from(file: Path) -> Lesson:
