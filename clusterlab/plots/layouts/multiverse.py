@@ -61,10 +61,8 @@ def analysis_bars(consensus: Consensus, titles: Sequence[str], chosen: str | Non
     ranked = np.argsort(-consensus.agreements.round(9), kind="stable").tolist()
     agreements = consensus.agreements[ranked]
     return Bars(
-        title="Every analysis: click one to see it",
-        axis=Axis(
-            "Agreement with the usual groups (0 is chance)", min(0, float(agreements.min())), 1
-        ),
+        title="Every analysis, by its agreement with the usual groups: click one",
+        axis=Axis("0 is chance", min(0, float(agreements.min())), 1),
         labels=[titles[row] for row in ranked],
         values=agreements,
         texts=[f"{agreement:z.2f}" for agreement in agreements],
