@@ -143,7 +143,8 @@ class Matrix:
     margins: tuple[int, int] | None = None  # pixels at each side, to line up with a tree above
     key: Sequence[tuple[float, str]] = ()  # shades on the colour bar, and what they mean
     sections: Sequence[tuple[int, int, str]] = ()  # in print: runs of columns, and their headings
-    meanings: tuple[str, str] = ("distance", "distance")  # below and above the diagonal
+    # The words for a cell below the diagonal, and for one above. Its value goes in the braces.
+    meanings: tuple[str, str] = ("distance {}", "distance {}")
     decimals: int = 2
 
 

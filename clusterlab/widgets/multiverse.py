@@ -34,7 +34,7 @@ from clusterlab.tables.observations import bare, text_columns
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.types import Data
 from clusterlab.trees.methods import Method
-from clusterlab.widgets.base.scene import Control, Scene, button, new_row, number, toggle
+from clusterlab.widgets.base.scene import Control, Scene, button, heading, new_row, number, toggle
 from clusterlab.widgets.base.setting import Setting
 from clusterlab.widgets.base.state import Download, State, gesture
 from clusterlab.widgets.base.widget import Widget
@@ -183,7 +183,8 @@ class Multiverse(State):
         ]
         for factor, names in zip(FACTORS, self.options, strict=True):
             ticks = [toggle(f"use_{_key(name)}", name, name not in self.without) for name in names]
-            controls += [new_row()] * (factor == "method") + ticks if len(names) > 1 else []
+            if len(ticks) > 1:
+                controls += [new_row(), heading(factor.capitalize()), *ticks]
         return controls
 
     def _shown(self) -> Panel:

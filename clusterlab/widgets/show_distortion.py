@@ -42,7 +42,7 @@ class DistortionView(Pairing, Growing):
             column_members=alone,
             top=top,
             ringed=[rows, rows[::-1]],
-            meanings=("observed", "in the tree"),
+            meanings=("observed {}", "in the tree {}"),
             decimals=d.decimals,
         )
         observed, says = (rounded(float(x.between(*rows)), d.decimals) for x in (d, implied))

@@ -63,3 +63,28 @@ def test_choosing_k_moves_the_line_and_the_line_moves_the_scores(lab):
     expect(line).to_have_attribute("aria-valuetext", "2 groups at height 43.5")
     line.press("ArrowDown")
     expect(widget.get_by_role("status")).to_contain_text("Silhouette 0.51")
+
+
+def test_a_click_on_a_name_counts_for_its_specimen(lab):
+    widget = lab.show(
+        "cl.step_kmedoids(cl.datasets.beetles(), 3, metric='gower', start=['B1', 'B4', 'B7'], click='choose')"
+    )
+    lab.click(widget.locator("svg").get_by_text("B8", exact=True))  # on a leader, far from its point
+    expect(widget.get_by_role("status")).to_contain_text("Start: B4, B7 and B8")
+
+
+def test_words_go_to_the_pointer_only_while_the_foot_is_out_of_view(lab):
+    widget = lab.show("cl.multiverse(cl.datasets.trilobites())")
+    tip = widget.locator(".cl-tip:visible")
+    widget.get_by_label("Groups", exact=True).scroll_into_view_if_needed()
+    matrix = widget.locator("[data-panel=together] .cl-box")
+    matrix.press("ArrowRight")
+    matrix.press("ArrowRight")
+    words = "Sphaerexochus to Acaste: together in 100% of the analyses"
+    expect(tip).to_have_attribute("data-words", words)
+    expect(tip).to_be_in_viewport()
+
+    widget.locator(".cl-detail").scroll_into_view_if_needed()
+    widget.locator("[data-panel=analyses] .cl-box").hover()
+    expect(widget.locator(".cl-detail")).to_contain_text(": 0.")
+    expect(tip).to_have_count(0)

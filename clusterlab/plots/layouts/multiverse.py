@@ -9,6 +9,7 @@ from clusterlab.plots.panels import FAINT, INK, NEUTRAL, Axis, Bars, Matrix
 
 MOST_SIDE = 80  # rows of the matrix. Beyond that, neighbours in its order share one
 MOST_WANDERERS = 6
+TOGETHER = "together in {}% of the analyses"
 
 
 def together_matrix(consensus: Consensus, names: Sequence[str]) -> Matrix:
@@ -25,7 +26,7 @@ def together_matrix(consensus: Consensus, names: Sequence[str]) -> Matrix:
         row_members=members,
         column_members=members,
         top=100,
-        meanings=("percent together,", "percent together,"),
+        meanings=(TOGETHER, TOGETHER),
         decimals=0,
     )
 

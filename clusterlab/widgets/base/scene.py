@@ -94,6 +94,11 @@ def new_row() -> Control:
     return Control(kind="new_row", name="", label="")
 
 
+def heading(label: str) -> Control:
+    """For the controls that follow it."""
+    return Control(kind="heading", name="", label=label)
+
+
 def player(step: int, last: int) -> list[Control]:
     """Play is a timer in the browser that presses Forward."""
     return [

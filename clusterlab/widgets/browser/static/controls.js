@@ -56,8 +56,8 @@ export class Controls {
   /** Returns the function that brings the element up to date. @param {() => Control} control */
   build(control) {
     const { kind, name, label } = control();
-    if (kind === "new_row") {
-      html(this.strip, "div", { class: "cl-new_row" });
+    if (kind === "new_row" || kind === "heading") {
+      html(this.strip, "div", { class: `cl-${kind}` }, label);
       return () => {};
     }
     if (kind === "button" || kind === "play") return this.button(control);

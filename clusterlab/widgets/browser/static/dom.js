@@ -89,14 +89,14 @@ export function fitted(text, room, size = 12) {
   return short;
 }
 
-/** A group's number on a pill ringed in its colour.
+/** A group's number on a tag edged in its colour. It has corners, since a ring marks a specimen.
  * @param {number} x @param {number} y @param {number} number @param {string} colour
  * @returns {Part[]} */
 export function badge(x, y, number, colour) {
   const width = 9 + 7 * `${number}`.length;
-  const pill = { x: x - width / 2, y: y - 8, width, height: 16, rx: 8 };
+  const tag = { x: x - width / 2, y: y - 8, width, height: 16, rx: 3 };
   return [
-    ["rect", { class: "cl-badge", stroke: colour, ...pill }],
+    ["rect", { class: "cl-badge", stroke: colour, ...tag }],
     ["text", { class: "cl-number", x, y: y + 4 }, `${number}`],
   ];
 }

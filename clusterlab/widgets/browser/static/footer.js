@@ -21,6 +21,9 @@ export class Footer {
     this.stages = stages;
     const row = html(parent, "div", { class: "cl-footer" });
     this.detail = html(row, "div", { class: "cl-detail", "aria-live": "polite" });
+    this.inView = true;
+    this.sighting = new IntersectionObserver((entries) => void (this.inView = entries[entries.length - 1].intersectionRatio > 0.5), { threshold: 0.5 });
+    this.sighting.observe(this.detail);
     this.code = html(parent, "code", { hidden: "" });
     this.text = html(parent, "div", { class: "cl-text", hidden: "", tabindex: 0, role: "group", "aria-label": "The pictures, as text" });
     for (const [label, drawer] of Object.entries({ Python: this.code, "As text": this.text })) {

@@ -14,11 +14,11 @@ export function legendPlaces(labels, width) {
   });
 }
 
-/** Put each name where it covers no point, no badge and no other name.
+/** Put each name where it covers no point, no badge and no other name. Returns the box of each that has one.
  * @param {Surface} surface @param {string[]} names @param {Numbers} xs @param {Numbers} ys
  * @param {number} left @param {number} bottom @param {boolean} badged */
 export function nameThePoints(surface, names, xs, ys, left, bottom, badged) {
-  if (!names.length) return; // an empty canvas
+  if (!names.length) return []; // an empty canvas
   const texts = names.map((name) => fitted(name, 100));
   const choices = texts.map((text, i) => {
     const [x, y, width] = [xs[i], ys[i], textWidth(text)];
@@ -55,4 +55,5 @@ export function nameThePoints(surface, names, xs, ys, left, bottom, badged) {
     if (Math.abs(edge - ys[i]) > 10) surface.svg.prepend(svg(surface.svg, "path", leader));
     svg(surface.svg, "text", { class: "cl-halo", x: box[0], y: box[3] - 2 }, texts[i]);
   });
+  return best.boxes;
 }

@@ -101,8 +101,9 @@ export function drawMatrix(surface, matrix) {
       }
       if (Number.isNaN(values[cell])) return null;
       const [i, j] = [Math.floor(cell / columns.length), cell % columns.length];
-      const meaning = matrix.meanings[j > i ? 1 : 0];
-      const text = `${columns[j]}${shades ? `, ${rows[i]}:` : ` to ${rows[i]}: ${meaning}`} ${show(values[cell])}`;
+      const value = show(values[cell]);
+      const meaning = matrix.meanings[j > i ? 1 : 0].replace("{}", value);
+      const text = shades ? `${columns[j]}, ${rows[i]}: ${value}` : `${columns[j]} to ${rows[i]}: ${meaning}`;
       return { focus: [matrix.column_members[j], matrix.row_members[i]], text };
     },
     markAt(x, y) {

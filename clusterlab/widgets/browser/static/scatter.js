@@ -73,7 +73,7 @@ export function drawScatter(surface, scatter, shared) {
     indices.map((i) => `M${xs[i] + r},${ys[i]}a${r},${r} 0 1 0 0,0.01`).join("");
   svg(surface.svg, "path", { class: "cl-current", d: circles(scatter.ringed, radius + 3) });
   const badged = Boolean(shared.grouping?.numbers.some(Boolean));
-  if (scatter.named) nameThePoints(surface, names, xs, ys, left, bottom, badged);
+  const nameBoxes = scatter.named ? nameThePoints(surface, names, xs, ys, left, bottom, badged) : [];
 
   const stippled = radius < 2 && !known ? stipple(surface.canvas, xs, ys, shared) : null;
   function paint() {
@@ -135,6 +135,8 @@ export function drawScatter(surface, scatter, shared) {
       return { focus: [[first[i]], [second[i]]], text };
     },
     markAt(px, py) {
+      const named = nameBoxes.findIndex((box) => box && px >= box[0] && px <= box[2] && py >= box[1] && py <= box[3]);
+      if (named >= 0) return named;
       const curve = scatter.choices.length > 0; // anywhere above or below its point will do
       let [found, nearest] = [-1, curve ? 30 : 14];
       for (let i = 0; i < count; i++) {

@@ -5,6 +5,7 @@ import { drawDendrogram } from "./dendrogram.js";
 import { assign, html, svg, wipe, pointerIn } from "./dom.js";
 import { drawMatrix } from "./matrix.js";
 import { drawScatter } from "./scatter.js";
+import { Tip } from "./tip.js";
 
 export class Stage {
   /** @param {HTMLElement} parent @param {string} name @param {Shared} shared */
@@ -19,6 +20,7 @@ export class Stage {
     if (!canvas) throw new Error("This browser cannot draw on a canvas.");
     /** @type {Surface} */
     this.surface = { box, canvas, svg: svg(box, "svg", { role: "img" }), width: 0, height: 0, memory: {} };
+    this.tip = new Tip(this.surface);
     /** @type {Drawn | null} */
     this.drawn = null;
     this.current = -1;
@@ -28,19 +30,19 @@ export class Stage {
     const picture = this.surface.svg;
     let dragged = 0;
     picture.onpointerdown = (event) => {
-      if (!this.tool?.drag || !this.point(this.markUnder(event))) return;
+      if (!this.tool?.drag || !this.pointWith(event)) return;
       dragged = shared.keyOf(this.current);
       picture.setPointerCapture(event.pointerId);
     };
     picture.onpointermove = (event) => {
       if (picture.hasPointerCapture(event.pointerId)) this.tool?.drag?.(dragged, event);
-      else this.point(this.markUnder(event));
+      else this.pointWith(event);
     };
     picture.onpointerleave = box.onblur = () => this.point(-1);
     picture.onclick = (event) => {
       if (event.detail > 1) return; // the first click of a double may have changed what is under it
       if (this.tool) this.tool.click?.(event);
-      else shared.select(name, this.point(this.markUnder(event)));
+      else shared.select(name, this.pointWith(event));
     };
     box.addEventListener("keydown", (event) => event.target === box && this.press(event));
   }
@@ -99,16 +101,18 @@ export class Stage {
   }
 
   /** @param {MouseEvent} event */
-  markUnder(event) {
-    return this.drawn?.markAt(...pointerIn(this.surface.box, event)) ?? -1;
+  pointWith(event) {
+    const pointer = pointerIn(this.surface.box, event);
+    return this.point(this.drawn?.markAt(...pointer) ?? -1, pointer);
   }
 
-  /** @param {number} index */
-  point(index) {
+  /** @param {number} index @param {[number, number]=} pointer */
+  point(index, pointer) {
     const { drawn } = this;
     const mark = drawn && index >= 0 && (index < drawn.marks || drawn.across) ? drawn.mark(index) : null;
     this.current = mark ? index : -1;
     this.surface.svg.style.cursor = mark ? "pointer" : "";
+    this.tip.show(mark?.text ?? "", pointer);
     this.shared.hover(mark);
     return mark;
   }

@@ -293,6 +293,8 @@ export class View {
   light() {
     const focus = this.hovered?.focus[0].length ? this.hovered.focus : this.selected;
     for (const stage of this.stages.values()) stage.drawn?.light(focus);
-    say(this.footer.detail, this.hovered?.text || this.selectedText || this.scene.hint);
+    const pointedAt = this.hovered?.text || this.selectedText;
+    say(this.footer.detail, pointedAt || this.scene.hint);
+    this.grid.classList.toggle("cl-tipped", Boolean(pointedAt) && !this.footer.inView);
   }
 }

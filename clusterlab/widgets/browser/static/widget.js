@@ -36,6 +36,7 @@ export function mount({ model, el }) {
 
   return () => {
     view.resizing.disconnect();
+    view.footer.sighting.disconnect();
     theming.disconnect();
     view.main.controls.stop();
     mail.close();
