@@ -1,9 +1,15 @@
-// Moving branches from where they were to where they belong.
+// Frames: moving branches from where they were to where they belong, and putting work off.
 
 import { commonNode, parentsOf, rowsOf } from "./hierarchy.js";
 
 const DURATION = 350;
 const MOST_MOVING = 100; // leaves; beyond this the eye cannot follow anyway
+
+/** In the frame after the one that is now being made, which so reaches the screen sooner.
+ * @param {() => void} work */
+export function aFrameLater(work) {
+  requestAnimationFrame(() => requestAnimationFrame(work));
+}
 
 /**
  * Call `place` with the nodes' positions and heights, frame by frame.

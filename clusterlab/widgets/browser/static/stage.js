@@ -4,6 +4,7 @@ import { drawBars } from "./bars.js";
 import { drawDendrogram } from "./dendrogram.js";
 import { assign, html, svg, wipe, pointerIn } from "./dom.js";
 import { drawMatrix } from "./matrix.js";
+import { aFrameLater } from "./motion.js";
 import { drawScatter } from "./scatter.js";
 import { Tip } from "./tip.js";
 
@@ -94,10 +95,10 @@ export class Stage {
     if (this.surface.memory.slider) return this.drawn?.follow?.(regrouped);
     if (this.owed) return void (this.owed.regrouped ||= regrouped);
     const owed = (this.owed = { regrouped });
-    requestAnimationFrame(() => requestAnimationFrame(() => {
+    aFrameLater(() => {
       this.owed = null;
       this.drawn?.follow?.(owed.regrouped);
-    }));
+    });
   }
 
   /** @param {MouseEvent} event */

@@ -4,6 +4,7 @@ import { html, say } from "./dom.js";
 import { Footer } from "./footer.js";
 import { groupingOf, mergesKept } from "./hierarchy.js";
 import { Mail } from "./mail.js";
+import { aFrameLater } from "./motion.js";
 import { alike, decode } from "./packing.js";
 import { gapsOf, lineText } from "./phenon.js";
 import { Section } from "./section.js";
@@ -216,7 +217,7 @@ export class View {
     const later = this.hurried && line ? stages.splice(1) : [];
     this.draw(stages);
     for (const stage of later) stage.drawn = null;
-    if (later.length) requestAnimationFrame(() => setTimeout(() => this.draw(later.filter(({ name, drawn }) => !drawn && name in this.plate.panels))));
+    if (later.length) aFrameLater(() => this.draw(later.filter(({ name, drawn }) => !drawn && name in this.plate.panels)));
     this.askForTheRest();
   }
 
