@@ -48,9 +48,8 @@ class Learner:
             self._wait()
         if step.shows:
             expect(self.widget, str(step)).to_contain_text(step.shows)
-        assert "needs Python" not in " ".join(self.widget.get_by_role("alert").all_inner_texts()), (
-            step
-        )
+        alerts = " ".join(self.widget.get_by_role("alert").all_inner_texts())
+        assert not re.search("needs Python|no recording", alerts), step
 
     def _wait(self):
         expect(self.widget).to_have_attribute("aria-busy", "false")

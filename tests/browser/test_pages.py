@@ -61,6 +61,45 @@ def test_what_was_not_recorded_is_greyed_and_says_why(show, page):
     expect(status).to_have_text(cl.explore(TWENTY).status)
 
 
+def test_a_combination_that_was_not_recorded_gives_way_to_the_nearest(show, page):
+    status = show(cl.explore(TWENTY, k=3), ("method", "ward"), ("standardize", True))
+    page.get_by_label("Standardize").check()
+    page.get_by_label("Linkage", exact=True).select_option("ward")  # recorded, by another way
+    expect(status).to_have_text(cl.explore(TWENTY, "ward", standardize=True, k=3).status)
+    expect(page.get_by_role("alert")).to_be_empty()
+
+    show(cl.explore(TWENTY, k=3), ("metric", "manhattan"), ("method", "single"), ("transform",))
+    page.get_by_label("Transform").select_option("log")
+    page.get_by_label("Metric").select_option("manhattan")
+    expect(page.get_by_role("alert")).to_contain_text("nearest that it has. Transform is now None.")
+    expect(status).to_have_text(cl.explore(TWENTY, metric="manhattan", k=3).status)
+
+
+@pytest.mark.parametrize("make", [cl.measure, cl.show_distortion])
+def test_any_pair_can_follow_any_other(make, show, page):
+    status = show(make(FIVE), ("select",))
+    matrix = page.locator("[data-panel=matrix]")
+
+    def click(words):
+        box = matrix.get_by_text(words, exact=True).first.bounding_box()
+        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+    for distance in ["6.29", "7.21", "13.32", "71.39", "6.29"]:
+        click(distance)
+        expect(status).to_contain_text(distance)
+    click("Trimerus")
+    click("Cheirurus")
+    expect(status).to_contain_text("Cheirurus to Trimerus")
+
+
+def test_a_button_whose_recording_has_run_out_says_what_to_do(show, page):
+    show(cl.shake(FIVE), ("add_noise",))
+    (button := page.get_by_role("button", name="Add noise")).click()
+    expect(button).to_have_attribute("aria-disabled", "true")
+    button.click(force=True)
+    expect(page.get_by_role("alert")).to_contain_text("Press Start again")
+
+
 def test_picking_merges(show, page):
     status = show(live := cl.step_through(FIVE, "single", predict=True), *[("select",)] * 8)
     matrix = page.locator(".cl-box[tabindex='0']").first

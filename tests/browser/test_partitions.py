@@ -69,7 +69,9 @@ def test_a_click_on_a_name_counts_for_its_specimen(lab):
     widget = lab.show(
         "cl.step_kmedoids(cl.datasets.beetles(), 3, metric='gower', start=['B1', 'B4', 'B7'], click='choose')"
     )
-    lab.click(widget.locator("svg").get_by_text("B8", exact=True))  # on a leader, far from its point
+    lab.click(
+        widget.locator("svg").get_by_text("B8", exact=True)
+    )  # on a leader, far from its point
     expect(widget.get_by_role("status")).to_contain_text("Start: B4, B7 and B8")
 
 

@@ -1,6 +1,6 @@
 """The gestures that a recording tries from a state, and how far afield each one leads."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
@@ -16,6 +16,8 @@ Gesture = tuple[Any, ...]
 Route = Sequence[Gesture]  # a gesture with no value stands for each that its control offers
 MOST_NUMBERS = {"number": 12, "slider": 120}  # those nearest to its value
 LINE_GESTURES = ("k", "snap")
+OF_THE_LINE = ("k", "cut_height", "asked", "rule")  # fields of a state
+SETTING_KINDS = ("menu", "toggle", "number")
 # The recording spreads out from the opening state, cheapest route first.
 COSTS = dict.fromkeys(["forward", "back", "finish", "snap"], 0.05)
 COSTS |= {"step": 0.2, "guess": 0.1, "predict": 0.5, "k": 0.7, "another": 0.5}
@@ -70,7 +72,7 @@ def moves(state: State, scene: Scene) -> Iterator[tuple[float, Gesture]]:
 
 
 def numbers_on_the_way(scene: Scene, step: Gesture) -> Iterator[Gesture]:
-    """From a box's number to the one that a step types: on a page, a box offers an unbroken run."""
+    """From a box's number to the one that a step types: its arrows pass through each."""
     for box in scene.controls:
         if (box.name, box.kind) == (step[0], "number") and len(step) > 1:
             low, high = sorted((box.value, step[1]))
@@ -100,16 +102,25 @@ def _values(control: Control) -> list[tuple[Any, ...]]:
     return []
 
 
-def identity(value: Any) -> Any:
-    """Equal for states that are the same, wherever their phenon lines are."""
+def settings_of(scene: Scene) -> dict[str, Any]:
+    """What the menus, ticks and boxes show. The phenon line is no setting: a page keeps it apart."""
+    return {
+        each.name: each.value
+        for each in scene.controls
+        if each.kind in SETTING_KINDS and not (each.name == "k" and scene.line)
+    }
+
+
+def identity(value: Any, but_for: Collection[str] = ()) -> Any:
+    """Equal for states that are the same, but for those fields and wherever their phenon lines are."""
     if isinstance(value, State):
-        skipped = ("k", "cut_height", "asked", "rule") if isinstance(value, Cutting) else ()
+        skipped = {*but_for, *(OF_THE_LINE if isinstance(value, Cutting) else ())}
         kept = [each.name for each in fields(value) if each.name not in skipped]
-        return type(value), *(identity(getattr(value, name)) for name in kept)
+        return type(value), *(identity(getattr(value, name), but_for) for name in kept)
     if isinstance(value, dict):
-        return tuple((key, identity(each)) for key, each in value.items())
+        return tuple((key, identity(each, but_for)) for key, each in value.items())
     if isinstance(value, tuple | list):
-        return tuple(map(identity, value))
+        return tuple(identity(each, but_for) for each in value)
     if isinstance(value, np.ndarray):
         return value.tobytes()
     return value if isinstance(value, str | int | float | frozenset | None) else id(value)

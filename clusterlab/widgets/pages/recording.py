@@ -21,6 +21,7 @@ from clusterlab.widgets.pages.moves import (
     identity,
     moves,
     numbers_on_the_way,
+    settings_of,
 )
 
 SECONDS = 5.0
@@ -28,6 +29,7 @@ KILOBYTES = 800
 MOST_UNPACKED = 20 * 2**20  # which the page has to inflate before it can show anything
 GROWING = 0.7  # the share of the tries spent on new scenes. The rest link those that there are
 STEPPING = ("forward", "back", "finish", "step")  # these work nothing out, so all are linked
+LEFT_BY_A_CLICK = ("selected", "feedback")  # fields that make no difference to the next gesture
 
 
 def tries_in(seconds: float, specimens: int) -> int:
@@ -43,6 +45,9 @@ class Node:
     parts: tuple[int, ...]  # its JSON, then each of its arrays
     # For each gesture: another node's number, a refusal's words, or where the phenon line goes.
     edges: dict[int, Any]
+    settings: dict[str, Any]  # by which a page finds the nearest scene to one that it lacks
+    unseen: int  # the same for states that differ only in those, and in what was clicked
+    kin: int  # the first node that differs only in what was clicked. Its edges serve this one too
 
 
 class Recording:
@@ -60,6 +65,8 @@ class Recording:
         self.parts: dict[bytes, int] = {}
         self._known: dict[Any, tuple[int, State]] = {}  # held, so that their ids stay their own
         self._pictured: dict[tuple[int, ...], int] = {}
+        self._unseen: dict[Any, int] = {}
+        self._kin: dict[Any, int] = {}
         self._queue: list[tuple[float, int, int, Gesture]] = []
         self._turn = itertools.count()
         self._zip = zlib.compressobj()
@@ -164,14 +171,22 @@ class Recording:
         scene = for_a_page(state.whole_scene())
         parts = tuple(map(self._part, transport.pieces(scene)))
         if parts not in self._pictured:
-            onward = list(moves(state, scene))
-            self._pictured[parts] = len(self.nodes)
-            for step, gesture in onward:
+            number = self._pictured[parts] = len(self.nodes)
+            self.nodes.append(node := self._node(state, scene, parts))
+            for step, gesture in moves(state, scene) if node.kin == number else ():
                 self._number(gesture)
-                self._plan(cost + step, len(self.nodes), gesture)
-            self.nodes.append(Node(state, scene, parts, {}))
+                self._plan(cost + step, number, gesture)
         self._known[self._identity(state)] = self._pictured[parts], state
         return self._pictured[parts]
+
+    def _node(self, state: State, scene: Scene, parts: tuple[int, ...]) -> Node:
+        settings = settings_of(scene)
+        fields = [name.removeprefix("left_").removeprefix("right_") for name in settings]
+        hidden = identity(state, but_for=[*fields, *LEFT_BY_A_CLICK])
+        unseen = self._unseen.setdefault(hidden, len(self._unseen))
+        k = scene.line.k if scene.line and scene.line.reshapes else None
+        kin = self._kin.setdefault((unseen, _as_json(settings), k), len(self.nodes))
+        return Node(state, scene, parts, {}, settings, unseen, kin)
 
     def _add_way_back(self, number: int, origin: Node, name: str) -> None:
         """So that no recorded choice is a dead end."""
@@ -195,7 +210,14 @@ class Recording:
     def packed(self) -> bytes:
         """Deflated: the parts end to end, an index in JSON, and the index's length in four bytes."""
         nodes = [
-            {"parts": node.parts, "edges": node.edges, "picks": bool(node.state.clicks())}
+            {
+                "parts": node.parts,
+                "edges": node.edges,
+                "picks": bool(node.state.clicks()),
+                "settings": node.settings,
+                "unseen": node.unseen,
+                "kin": node.kin,
+            }
             for node in self.nodes
         ]
         sizes = [len(part) for part in self.parts]

@@ -36,9 +36,8 @@ class Pairing(Measuring):
         return super().set(selected=([first], [second]), **given)
 
     def clicks(self) -> list[Click]:
-        rows = range(len(self.source.names))
-        pairs = [(ANY_PANEL, [i], [j]) for i, j in combinations(rows[:MOST_CLICKED], 2)]
-        return [*pairs, *((ANY_PANEL, [i], []) for i in rows)]
+        rows = range(min(len(self.source.names), MOST_CLICKED))
+        return [(ANY_PANEL, [i], [j]) for i, j in combinations(rows, 2)]
 
     @gesture
     def select(self, panel: str, first: list[int], second: list[int]) -> Self:

@@ -100,9 +100,10 @@ export class Controls {
     let typing = false;
     const update = () => {
       const { limits, value } = control();
-      const [min, max] = this.reach(control());
+      const { min, max, whole } = this.reach(control());
       assign(input, { min, max });
-      input.disabled = kind === "slider" ? min > limits[0] || max < limits[1] : min === max && limits[0] < limits[1];
+      input.disabled = kind === "slider" ? !whole : min === max && limits[0] < limits[1];
+      wrapper.title = input.disabled ? this.outlet.lacks("python") : "";
       if (kind === "slider") assign(input, { min: limits[0], max: limits[1] });
       if (!typing) input.value = value;
       if (kind === "slider") say(caption, `${label} ${value} of ${limits[1]}`);
@@ -119,14 +120,12 @@ export class Controls {
     return update;
   }
 
-  /** The numbers on either side of its value that a page has recorded: with Python, all of them.
-   * @param {Control} control */
+  /** The numbers that a page has recorded: with Python, all of them. @param {Control} control */
   reach({ name, value, limits: [low, high] }) {
-    if (!this.outlet.lacks("python")) return [low, high];
-    let [min, max] = [value, value];
-    while (min > low && !this.outlet.lacks(name, min - 1)) min--;
-    while (max < high && !this.outlet.lacks(name, max + 1)) max++;
-    return [min, max];
+    if (!this.outlet.lacks("python")) return { min: low, max: high, whole: true };
+    const numbers = Array.from({ length: high - low + 1 }, (_, i) => low + i);
+    const recorded = numbers.filter((number) => number === value || !this.outlet.lacks(name, number));
+    return { min: Math.min(...recorded), max: Math.max(...recorded), whole: recorded.length === numbers.length };
   }
 
   /** @param {() => Control} control */
@@ -142,6 +141,7 @@ export class Controls {
     };
     button.onclick = () => {
       const { kind, name, value, enabled } = control();
+      if (button.title) return this.outlet.refuse(button.title, name); // a page says why it is grey
       if (!enabled && !(kind === "button" && this.outlet.busy())) return; // an answer on its way may enable it
       if (kind === "button") return this.send(name, ...(value === null ? [] : [value]));
       if (this.timer) this.stop();

@@ -18,7 +18,7 @@ for (const el of document.querySelectorAll(".cl-recorded")) {
   delete el.dataset.recording;
   mount({ model, el });
   const note = html(el.querySelector(".cl-widget"), "div", { class: "cl-recorded-note" });
-  html(note, "span", {}, `This plays recorded settings. If one is greyed out, start again. If it stays grey, it needs Python.`);
+  html(note, "span", {}, `This plays recorded settings. What is greyed out was not recorded from here.`);
   html(note, "button", { type: "button" }, "Start again").onclick = () => model.restart();
 }
 cueWhatScrolls();

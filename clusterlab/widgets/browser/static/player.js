@@ -1,8 +1,9 @@
 // Stands in for Python on a page: it answers gestures from a recording made by pages/recording.py.
 
-const UNRECORDED = "That was not recorded in this page. It needs Python: open the notebook in JupyterLab.";
+import { Catalogue, standInWords } from "./nearest.js";
 
-/** @typedef {{parts: number[], edges: Record<number, number | string | Line>, picks: boolean}} Recorded */
+const NOT_FROM_HERE = "This page has no recording of that from here. Press Start again, and try it from there.";
+const UNRECORDED = "That was not recorded in this page. It needs Python: open the notebook in JupyterLab.";
 
 /** @param {string} base64 */
 export async function unpack(base64) {
@@ -26,6 +27,7 @@ export class Player {
     // Python and JavaScript spell numbers and letters differently in JSON.
     this.gestures = new Map(gestures.map((gesture, i) => [JSON.stringify(JSON.parse(gesture)), i]));
     this.nodes = nodes;
+    this.catalogue = new Catalogue(nodes);
     this.node = nodes[0];
     this.scene = this.packedOf(this.node);
     /** @type {{id: number | null, problem: string}} */
@@ -60,7 +62,12 @@ export class Player {
   lacks(...gesture) {
     const { line, dense } = gesture[0] === "k" ? this.recorded() : {};
     const drawable = line && !dense && (!line.reshapes || gesture[1] === line.k); // with no edge
-    return drawable || this.edge(gesture) !== undefined ? "" : UNRECORDED;
+    return drawable || this.edge(gesture) !== undefined || this.catalogue.has(gesture) ? "" : this.excuse(gesture);
+  }
+
+  /** @param {unknown[]} gesture */
+  excuse(gesture) {
+    return this.edge(gesture, this.nodes[0]) === undefined ? UNRECORDED : NOT_FROM_HERE;
   }
 
   restart() {
@@ -71,8 +78,9 @@ export class Player {
   }
 
   /** @param {unknown[]} gesture */
-  edge(gesture) {
-    return this.node.edges[this.gestures.get(JSON.stringify(gesture)) ?? -1];
+  edge(gesture, node = this.node) {
+    const number = this.gestures.get(JSON.stringify(gesture)) ?? -1;
+    return node.edges[number] ?? this.nodes[node.kin].edges[number];
   }
 
   /** @param {Recorded} node @returns {Packed} */
@@ -94,7 +102,14 @@ export class Player {
     return { line, selected, dense: Boolean(plate.panels.tree?.cores) };
   }
 
-  /** Returns the refusal, if there is one. @param {string} name @param {any[]} values */
+  /** As they are on screen. @returns {Control[]} */
+  controls() {
+    const { line } = this.recorded();
+    const k = (this.scene.line ?? line)?.k;
+    return this.parsed.scene.controls.map((/** @type {Control} */ each) => (each.name === "k" && k ? { ...each, value: k } : each));
+  }
+
+  /** Returns the refusal, or the words on a stand-in, if there are any. @param {string} name @param {any[]} values */
   play(name, values) {
     if (name === "select") return this.select(values[0], values[1], values[2]);
     const { line } = this.recorded();
@@ -102,17 +117,22 @@ export class Player {
     if (name === "move_line") return this.moveLine(values[0], values[1]);
     if (name === "k" && line) return this.moveLine(values[0], NaN);
     const [k, { selected }] = [this.asked ?? (this.scene.line ?? line)?.k, this.scene];
-    const problem = this.follow([name, ...values]);
-    if (problem || name === "snap" || !k || !this.recorded().line) return problem;
-    this.asked = k;
-    this.moveLine(k, NaN); // on another tree k holds and the height gives way, as in Python
-    this.scene = { ...this.scene, selected };
-    return "";
+    const [gesture, before] = [[name, ...values], this.controls()];
+    const standIn = this.edge(gesture) === undefined && this.catalogue.has(gesture) ? this.catalogue.nearest(this.node, gesture) : null;
+    if (standIn) this.scene = this.packedOf((this.node = standIn.node));
+    const problem = standIn ? "" : this.follow(gesture);
+    if (problem) return problem;
+    if (name !== "snap" && k && this.recorded().line) {
+      this.asked = k;
+      this.moveLine(k, NaN); // on another tree k holds and the height gives way, as in Python
+      this.scene = { ...this.scene, selected };
+    }
+    return standIn && !standIn.exact ? standInWords(name, before, this.controls()) : "";
   }
 
   /** @param {unknown[]} gesture */
   follow(gesture) {
-    const edge = this.edge(gesture) ?? UNRECORDED;
+    const edge = this.edge(gesture) ?? this.excuse(gesture);
     if (typeof edge === "string") return edge;
     this.scene = typeof edge === "number" ? this.packedOf((this.node = this.nodes[edge])) : { ...this.scene, line: edge };
     return "";
@@ -134,23 +154,36 @@ export class Player {
 
   /** @param {string} panel @param {number[]} first @param {number[]} second */
   select(panel, first, second) {
-    /** @param {number[][]} sides @returns {Focus} */
-    const tidy = (...sides) => {
-      const [a, b] = sides.map((rows) => rows.toSorted((x, y) => x - y));
-      return b[0] < a[0] ? [b, a] : [a, b];
-    };
-    const [a, b] = tidy(first, second);
-    const spellings = [[panel, a, b], [panel, a.slice(0, 1), b.slice(0, 1)], ["*", ...tidy(first.slice(0, 1), second.slice(0, 1))], [panel, [], []]];
+    const { selected } = this.recorded();
+    if (selected[1].length) return this.pair(this.scene.selected ?? selected, first, second);
+    const [a, b] = inOrder(first, second);
+    const spellings = [[panel, a, b], [panel, a.slice(0, 1), b.slice(0, 1)], [panel, [], []]];
     const clicks = this.node.picks ? spellings.map((spelling) => ["select", ...spelling]) : [];
     const click = clicks.find((each) => !this.lacks(...each));
     if (click) return this.follow(click);
-    if (this.node.picks && second.length && (panel === "matrix" || clicks.some((each) => this.gestures.has(JSON.stringify(each))))) return UNRECORDED;
-    const { selected } = this.recorded();
-    if (selected[1].length) return first.length ? UNRECORDED : ""; // the words are about that pair
+    const known = clicks.find((each) => this.gestures.has(JSON.stringify(each)));
+    if (known || (clicks.length && second.length && panel === "matrix")) return this.excuse(known ?? clicks[0]);
     const again = JSON.stringify([first, second]) === JSON.stringify(this.scene.selected);
     /** @type {Focus} */
     const chosen = again ? [[], []] : [first, second];
     this.scene = { ...this.scene, selected: chosen };
     return "";
   }
+
+  /** In a widget that is about a pair. As in Python, one specimen is paired with the one chosen last.
+   * @param {Focus} old @param {number[]} first @param {number[]} second */
+  pair(old, first, second) {
+    /** @type {Focus} */
+    const pair = second.length ? [first.slice(0, 1), second.slice(0, 1)] : [old[1], first];
+    if (pair[1].length !== 1 || pair[0][0] === pair[1][0]) return "";
+    const problem = this.follow(["select", "*", ...inOrder(...pair)]);
+    if (!problem) this.scene = { ...this.scene, selected: pair };
+    return problem;
+  }
+}
+
+/** A click's two sides, as a recording spells them. @param {number[][]} sides @returns {Focus} */
+function inOrder(...sides) {
+  const [a, b] = sides.map((rows) => rows.toSorted((x, y) => x - y));
+  return b[0] < a[0] ? [b, a] : [a, b];
 }

@@ -60,6 +60,11 @@ interface Scene {
 interface Line { k: number; height: number; text: string; note: string; noun: string; reshapes: boolean }
 /** A page keeps the line and the selection beside the recorded scene. */
 interface Packed { json: string; arrays: DataView; line?: Line; selected?: Focus }
+/** A scene of a recording, as `Node` in pages/recording.py describes it. */
+interface Recorded {
+  parts: number[]; edges: Record<number, number | string | Line>; picks: boolean;
+  settings: Record<string, unknown>; unseen: number; kin: number;
+}
 /** Two sets of rows: a specimen is [[i], []], a pair [[i], [j]], a merge its two sides. */
 type Focus = [number[], number[]];
 /** Something that can be pointed at. */
