@@ -11,7 +11,7 @@ from typing import Any
 from tests.browser.lab import Lab, chromium, serve
 
 EVENTS = 12
-HOLD = 50  # ms that a finger stays on a key
+HOLD = 50  # ms that a finger stays on a key, or on the mouse button
 REST = 200  # ms before and after each input
 DATA = """import numpy as np
 rng = np.random.default_rng(0)
@@ -65,7 +65,7 @@ KEYS = ["ArrowLeft", "ArrowLeft", "ArrowRight", "ArrowRight"]
 GESTURES: dict[str, Callable[[Any, int], object]] = {
     "moving the phenon line": lambda line, i: line.page.keyboard.press(KEYS[i % 4], delay=HOLD),
     "switching linkage": lambda menu, i: menu.select_option(METHODS[i % 4]),
-    "toggling standardization": lambda toggle, i: toggle.click(),
+    "toggling standardization": lambda toggle, i: toggle.click(delay=HOLD),
 }
 STEPPERS = {"a merge step": "cl.step_through(X, step=2)", "a k-means step": "cl.step_kmeans(X, 4)"}
 

@@ -23,7 +23,7 @@ from clusterlab.files import write_whole, writing_in
 from clusterlab.widgets.explore import explore
 from clusterlab.widgets.pages.embedding import embedded, player
 
-SECONDS = 1.5  # for each widget, beyond its lesson's steps. The course then stays within 25 MB
+SECONDS = 3.0  # for each widget, beyond its lesson's steps. The course then stays within 25 MB
 MOST_WORKERS = 4
 REPOSITORY = re.compile(r"[\w.-]+/[\w.-]+")
 

@@ -44,6 +44,11 @@ class Feedback:
         return f'<div class="{CLASSES.get(self.colour, "")}">{html}</div>'
 
 
+UNANSWERED = Feedback(
+    WAITING, "Not answered yet.", "Replace each ... with your code, and run the cell again."
+)
+
+
 def check(name: str | Exercise, answer: Any) -> Feedback:
     """Check your answer to an exercise, and get a hint if it is wrong. Lesson 01 starts them.
 
@@ -69,13 +74,12 @@ def check(name: str | Exercise, answer: Any) -> Feedback:
     try:
         return Feedback(RIGHT, "✓ Passed.", exercise.examined(answered(answer)))
     except Unanswered:
-        advice = "Replace each ... with your code, and run the cell again."
-        return Feedback(WAITING, "Not answered yet.", advice)
+        return UNANSWERED
     except Hint as hint:
         return Feedback(WRONG, "✗ Not yet.", str(hint))
     except Exception as error:  # the learner's own code may raise anything
         if "'ellipsis'" in str(error) or str(error) == "Ellipsis":
-            return check(name, ...)
+            return UNANSWERED
         return Feedback(WRONG, "✗ Not yet.", _explained(error))
 
 

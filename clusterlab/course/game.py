@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 import clusterlab as cl
+from clusterlab.course.feedback import UNANSWERED, Feedback
 from clusterlab.datasets.mysteries import Mystery, made
 from clusterlab.errors import InputError, choose, whole_number
 from clusterlab.evidence import KINDS
@@ -125,13 +126,13 @@ class Game:
         self._dealt = made(self._seed + len(self.rounds))
         return self._dealt.table.copy()
 
-    def commit(self, answer: Any, k: Any = None, *, because: str = "") -> Revelation | Account:
+    def commit(self, answer: Any, k: Any = None, *, because: str = "") -> Revelation | Feedback:
         """Answer "groups" (and give k), "gradient", "none", "unclear" or "too_few", with a reason.
 
         An answer that cannot be understood is refused, and costs nothing.
         """
         if answer is ... or k is ...:
-            return Account("Not answered yet.", ["Replace each ... and run the cell again."])
+            return UNANSWERED
         if not (mystery := self._dealt):
             raise InputError("This table has been answered. Run game.deal() for the next.")
         answer = choose("answer", answer, KINDS)

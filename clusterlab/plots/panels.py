@@ -42,7 +42,7 @@ class Known:
 
     labels: Sequence[str]
     codes: Ints
-    coloured: bool = False  # in print, they may take the colours from the groups that were found
+    coloured: bool = False  # in print: marks with a legend, in colour if no groups were found
     title: str = ""  # of its legend
 
 

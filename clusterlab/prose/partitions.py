@@ -22,7 +22,7 @@ KMEANS_STEPS = {
     "reseed": "Reseed: a group was empty, so its centre jumped to {}",
     "move": "Move: each centre went to the mean of its group",
     "exchange": "Exchange: {} changed group",
-    "found": "Found: each seed took its nearest specimen",
+    "found": "Founding: each seed took its nearest specimen",
     "join": "Join: {} joined a group",
 }
 

@@ -43,7 +43,9 @@ def of_ordination(result: "Ordination") -> str:
 def of_swamping(found: "Swamping") -> str:
     said = f"{found.variable} carries {found.share:.0%} of the variance"
     if found.specimen is None:
-        return f"{said}. Standardize, if the rest should count."
+        return (
+            f"{said}. If it is no measurement, leave it out. Standardize, if the rest should count."
+        )
     return (
         f"{said}, most of it from specimen {labels([found.specimen])[0]} alone. Check that value."
     )

@@ -3,12 +3,16 @@
 import math
 from typing import TYPE_CHECKING
 
-from clusterlab.prose.words import count, decimals, group_name, rounded
+import numpy as np
+
+from clusterlab.prose.words import count, decimals, group_name, listing, rounded
 
 if TYPE_CHECKING:
     from clusterlab.trees.agglomerative import Update
     from clusterlab.trees.divisive import Departure
     from clusterlab.trees.tree import Step, Tree
+
+MOST_LISTED = 6  # distances in one line of working
 
 
 def of_tree(tree: "Tree") -> str:
@@ -27,8 +31,8 @@ def of_merge(step: "Step") -> str:
 
 
 def of_split(step: "Step") -> str:
-    sides = f"{group_name(step.left)} and {group_name(step.right)}"
-    return f"Split {step.number}: between {sides}, {_at(step)}"
+    sides = f"{group_name(step.left)} parts from {group_name(step.right)}"
+    return f"Split {step.number}: {sides} {_at(step)}"
 
 
 def _at(step: "Step") -> str:
@@ -41,8 +45,21 @@ def of_update(update: "Update") -> str:
     a, b, c = len(step.left), len(step.right), len(update.other)
     sizes = {"a": a, "b": b, "c": c, "a_b": a + b, "a_c": a + c, "b_c": b + c, "a_b_c": a + b + c}
     old = {"ac": show(update.from_left), "bc": show(update.from_right), "ab": show(step.height)}
-    working = method.formula.format(**old, **sizes) or f"{method.name} of {(a + b) * c} distances"
+    working = (
+        method.formula.format(**old, **sizes) or f"{method.name} of {_between_members(update)}"
+    )
     return f"{working} = {update.distance:.{step.tree.distances.decimals}f}"
+
+
+def _between_members(update: "Update") -> str:
+    """The distances that a learner's own rule was given, if they are few enough to check."""
+    step, d = update.step, update.step.tree.distances
+    inside = np.flatnonzero(d.names.isin(step.left + step.right))
+    outside = np.flatnonzero(d.names.isin(update.other))
+    if len(inside) * len(outside) > MOST_LISTED:
+        return f"{len(inside) * len(outside)} distances"
+    distances = sorted(d.between(inside[:, None], outside).flat)
+    return listing([f"{each:.{d.decimals}f}" for each in distances], MOST_LISTED)
 
 
 def of_departure(departure: "Departure") -> str:

@@ -13,6 +13,10 @@ if TYPE_CHECKING:
 
 CLOSE_CALL = "This is a close call: another seed, or a few more specimens, could turn it."
 
+UNSCORED = (
+    "A score means nothing for a very small group, one of nearly everyone, or one made by a tie."
+)
+
 
 def p_in_words(p_value: float) -> str:
     return f"(p = {p_value:.2f})" if p_value >= 0.095 else f"(p = {p_value:.2g})"
@@ -171,7 +175,7 @@ def of_bootstrap(result: "Bootstrap") -> Account:
         found.append(f"Found again: {listing(judged, 8)}.")
     if len(unjudged := support.index[support.isna()]):
         which = f"{'groups' if len(unjudged) > 1 else 'group'} {listing(unjudged, 8)}"
-        found.append(f"No figure for {which}: too small, too nearly everyone, or made by a tie.")
+        found.append(f"Not scored: {which}. {UNSCORED}")
     wanderers = listing(labels(result.wanderers))
     wander = f"These wander: {wanderers}." if wanderers else "No specimen wanders."
     drawn = f"{count(result.replicates, 'resample')} of the {result.resample}"

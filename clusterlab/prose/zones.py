@@ -34,7 +34,7 @@ def _finding(zones: "Zones", bar: float) -> list[str]:
     if zones.kind == "gradient":
         return [
             "The change down the core is gradual.",
-            f"{ordered}, but no abrupt border was found. {would_show} would have been.",
+            f"{ordered}, but no abrupt border was found. {would_show} would count as one.",
             "It may still be sliced into zones, for convenience.",
         ]
     borders = "; ".join("between {} and {}".format(*labels(pair)) for pair in zones.borders)

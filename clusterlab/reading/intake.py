@@ -111,16 +111,22 @@ class Intake:
         return list(counts.columns[(counts > 0).sum() < self.rare])
 
     @cached_property
+    def _labels_left_out(self) -> list[Any]:
+        table = self.table
+        # Gaps that are left call for Gower's distance, but that is no reason to measure labels.
+        only_numbers = self.missing == "leave" and not text_columns(table).all()
+        spoken_for = {*table.attrs["aside"], self.known, *self.options.labels}
+        return [
+            name
+            for name, column in bare(table).select_dtypes(exclude="number").items()
+            if name not in spoken_for and (only_numbers or column.dropna().is_unique)
+        ]
+
+    @cached_property
     def variables(self) -> pd.DataFrame:
         """The measurements, and the labels that could count, with their gaps."""
         table = self.table
-        unused = {*table.attrs["aside"], self.known}
-        # Gaps that are left call for Gower's distance, but that is no reason to measure labels.
-        only_numbers = self.missing == "leave" and not text_columns(table).all()
-        for name, column in bare(table).select_dtypes(exclude="number").items():
-            if name not in self.options.labels and (only_numbers or column.dropna().is_unique):
-                unused.add(name)
-        unused |= set(self.rare_species)
+        unused = {*table.attrs["aside"], self.known, *self._labels_left_out, *self.rare_species}
         if not (wanted := [name for name in table if name not in unused]):
             raise InputError(
                 "There are no variables to cluster. Make at least one column a measurement."
@@ -170,7 +176,9 @@ class Intake:
         if not len(cells := np.argwhere(numbers.isna().to_numpy())):
             return ""
         row, column = numbers.index[cells[0, 0]], numbers.columns[cells[0, 1]]
-        return f"The table has {count(len(cells), 'missing value')}, the first in row {row!r}, column {column!r}."
+        line = "" if self.options.long else f" (line {lines_by_name(self.reading)[row]})"
+        first = f"row {row!r}{line}, column {column!r}"
+        return f"The table has {count(len(cells), 'missing value')}, the first in {first}."
 
     @property
     def needs_gower(self) -> bool:
@@ -188,6 +196,10 @@ class Intake:
         notes = [note for note in self.table.attrs["notes"] if not isinstance(note, TextNote)]
         if labels := list(self.variables.columns[text_columns(self.variables)]):
             notes.append(text_note(labels))
+        if left_out := self._labels_left_out:
+            notes.append(
+                f"Text that is not used, unless you make it a label: {listing(left_out, 12)}."
+            )
         if rare := self.rare_species:
             which = f"{len(rare)} species found in fewer than {self.rare} specimens"
             notes.append(f"We dropped {which}: {listing(rare, 60)}.")
@@ -202,7 +214,8 @@ class Intake:
         if isinstance(data, Distances):
             return {}, ""
         if self.needs_gower:
-            return {"metric": "gower"}, "Only Gower's distance can take labels and gaps."
+            needing = "gaps" if self.gaps else "labels"
+            return {"metric": "gower"}, f"Only Gower's distance can take {needing}."
         zoned = self.table.attrs["kind"] == "core" and self.options.sort and straight is None
         choices, why = suited_to(data, self.table.attrs["counts"], zoned, straight is not False)
         return {"method": "ward"} | choices, why

@@ -60,16 +60,23 @@ def is_numeric(cells: Iterable[Cell], quick: bool = False) -> bool:
     return 2 * quantities > len(filled)
 
 
-def without_unit(cells: list[Cell]) -> tuple[list[Cell], str]:
-    """If every value ends in the same unit, as in 12 mm or 5%, the numbers and that unit."""
+def without_unit(cells: list[Cell], headed: str = "") -> tuple[list[Cell], str]:
+    """If every value has the same unit, as in 12 mm or 5%, the numbers and that unit.
+
+    A bare number has the unit that its column is `headed` with.
+    """
     units, bare = set(), list(cells)
     for row, cell in enumerate(cells):
-        if not is_missing(cell):
-            if not (match := WITH_UNIT.fullmatch(str(cell))) or not (match[1] or match[3]):
-                return cells, ""
-            units.add(match[1] + match[3])
+        if is_missing(cell):
+            continue
+        match = WITH_UNIT.fullmatch(str(cell))
+        if not match or not (match[1] or match[3] or headed):
+            return cells, ""
+        units.add(match[1] + match[3] or headed)
+        if match[1] or match[3]:
             bare[row] = match[2]
-    return (bare, units.pop()) if len(units) == 1 else (cells, "")
+    typed_once = len(units) == 1 and bare != cells
+    return (bare, units.pop()) if typed_once else (cells, "")
 
 
 def decimal_mark(columns: Iterable[Sequence[Cell]], separator: str, given: str | None) -> str:

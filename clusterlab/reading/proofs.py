@@ -46,7 +46,7 @@ def identifier(column: Column) -> str:
         return ""
     only_a_numbering = says_only(column.heading, hints.NUMBERINGS)
     headed_so = column.heading and is_identifier(column.heading) and not only_a_numbering
-    numbered = column.words & hints.NUMBERINGS and are_serial(column)
+    numbered = column.words & hints.NUMBERINGS and (are_serial(column) or _counts_up(column))
     zero_padded = any(re.fullmatch(r"0\d+", str(cell)) for cell in column.cells[:ROWS_SEARCHED])
     return IDENTIFIER if headed_so or numbered or zero_padded else ""
 
@@ -59,10 +59,12 @@ def are_serial(column: Column) -> bool:
 
 
 def row_numbers(column: Column) -> str:
-    rows = len(column.values)
-    if rows < FEWEST_FOR_A_PATTERN or column.values[0] not in (0, 1):
-        return ""
-    return IDENTIFIER if (np.diff(column.values) == 1).all() else ""
+    return IDENTIFIER if column.values[0] in (0, 1) and _counts_up(column) else ""
+
+
+def _counts_up(column: Column) -> bool:
+    enough_rows = len(column.values) >= FEWEST_FOR_A_PATTERN
+    return enough_rows and bool((np.diff(column.values) == 1).all())
 
 
 def label(column: Column) -> str:

@@ -9,6 +9,7 @@ from clusterlab.arrays import Floats
 from clusterlab.errors import Ambiguity, Remedy, yes_or_no
 from clusterlab.reading import numbers
 from clusterlab.reading.cells import UNWORKED, Cell, as_text
+from clusterlab.reading.headings import unit_in
 from clusterlab.reading.options import Options
 
 NO_VALUE = (-99, -999, -9999)
@@ -28,7 +29,7 @@ def column_values(
     values, unit = None if options.blanks else numbers.plain_numbers(cells, mark), ""
     if values is None:
         blanked = ["" if as_text(cell) in options.blanks else cell for cell in cells]
-        cells, unit = numbers.without_unit(blanked)
+        cells, unit = numbers.without_unit(blanked, unit_in(heading))
         values = np.array([_value(cell, mark, options.below_limit) for cell in cells])
         for cell in cells:
             grouped = isinstance(cell, str) and numbers.OTHER[mark] in cell

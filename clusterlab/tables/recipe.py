@@ -24,6 +24,8 @@ class Recipe:
     def of(cls, metric: Any = None, standardize: Any = False, transform: Any = None) -> Self:
         """From the public keywords."""
         chosen, standardize = as_metric(metric), yes_or_no("standardize", standardize)
+        if str(transform).lower().startswith("standard"):
+            raise InputError("Standardizing is an option of its own.", "Write standardize=True.")
         transform = TRANSFORMS.get(choose("transform", transform, ("none", *TRANSFORMS)))
         if chosen.count_transforms and (standardize or (transform and not transform.for_counts)):
             allowed = [each for each in TRANSFORMS.values() if each.for_counts]

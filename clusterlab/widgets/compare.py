@@ -76,8 +76,8 @@ class Comparison(State):
         return Scene(
             controls=[*menus, button("untangle", "Untangle")],
             plate=Plate.row(panels, 385, widths=[5, 1, 5], names=labels(left.names), stacks=False),
-            status=f"{len(shared)} of {n - 2} groups are in both trees (dots) · "
-            f"the trees' distances correlate at {rounded(tree_correlation(left, right))}",
+            status=f"The trees share {len(shared)} of {n - 2} groups (dots) · "
+            f"their distances correlate at {rounded(tree_correlation(left, right))}",
             explanation=list(dict.fromkeys(notes)),
             hint="Click a merge to rotate it. Point at a leaf to follow it across.",
         )

@@ -50,7 +50,9 @@ class Explorer(Cutting):
         k, height = tree.first_line()
         low, high = (rounded(each, 2) for each in tree.radii_for(height))
         return (
-            [f"The steadiest cut has {k} groups, for radii from {low} to {high}."] if k > 1 else []
+            [f"The steadiest cut has {k} groups: it holds for any radius from {low} to {high}."]
+            if k > 1
+            else []
         )
 
 

@@ -83,7 +83,7 @@ def _triangle(points: Observations, rows: tuple[int, int], totals: Floats, walke
     shown = np.sort(np.argsort(-totals.round(9), kind="stable")[:2])
     plane = np.column_stack([np.nan_to_num(points.values[:, shown]), np.zeros(len(points))])[:, :2]
     axes = [*(titled(points.variables[j], points.units[j]) for j in shown), ""]
-    title = f"2 of the {len(totals)} variables" if len(totals) > 2 else "The specimens"
+    title = f"Only 2 of the {len(totals)} variables" if len(totals) > 2 else "The specimens"
     a, b = plane[list(rows)]
     legs = Path(np.array([a, (b[0], a[1]), b]), INK, dashed=True)
     paths = [replace(legs, dashed=False)] if walked else [legs, Path(np.array([a, b]), INK)]

@@ -92,9 +92,9 @@ class Shaker(State):
             ),
         }
         for name, (old, new) in [("single", trees["single"]), ("other", trees[chosen])]:
-            # In the original order and colours, so that only a real change shows.
+            # In the original order, and coloured by the original numbers: only a real change shows.
             new = rotated(new, untangling(new, rows))
-            colours = tree_colouring(old, self.k).colours[rows]
+            colours = tree_colouring(old, self.k).numbers[rows] - 1
             panels[name] = recoloured(dendrogram(new, self.k), colours)
         said = dict(zip(self.changes.index, texts, strict=True))
         shuffled = (np.diff(rows) < 0).any()

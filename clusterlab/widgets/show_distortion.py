@@ -55,7 +55,7 @@ class DistortionView(Pairing, Growing):
             status=f"{names[rows[0]]} to {names[rows[1]]}: observed {observed}, in the tree {says}"
             f" · {self.fit_text}",
             explanation=self.tree_notes(),
-            hint="Click a cell, a point, or two names in turn, to follow a pair.",
+            hint="Click a cell or a point to follow its pair. A name is paired with the one chosen last.",
         )
 
 

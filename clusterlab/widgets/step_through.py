@@ -69,7 +69,7 @@ class Stepper(Growing, Stepping):
             explanation=[*explanation, *self.notes()],
             working=working,
             prompt="" if step == self.last_step else prompts[self.predict],
-            hint="Point at a cell, a specimen or a merge to find it in the other panels.",
+            hint="Point at a cell, a specimen or a fork in the tree to find it in the other panels.",
         )
 
     def clicks(self) -> list[Click]:

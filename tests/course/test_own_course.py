@@ -96,6 +96,19 @@ def test_questions_take_markdown_formulas_and_several_answers():
         ("euclidean", lambda a, b: (a > 0 and b > 0).sum(), "use & and |"),
         ("euclidean", lambda a, b: (a - b) ^ 2, "x**2"),
         ("species_match", cl.kmeans(TWENTY, 3), "That is the groups"),
+        (
+            "silhouette",
+            lambda a, b: np.mean(b) - np.mean(a) / max(np.mean(a), np.mean(b)),
+            "brackets",
+        ),
+        ("e_step", lambda weights, each: weights * each / len(each), "not by how many"),
+        ("bray_curtis", lambda a, b: np.sum(abs(a - b) / (a + b)), "two sums first"),
+        (
+            "indicator_value",
+            lambda a, b: a.mean() / (a.mean() + b.mean()) * sum(a > 0),
+            "not a count",
+        ),
+        ("merge_loop", lambda d, rule: [d.iloc[:1, :2]] * 4, "one number"),
         ("upgma_by_hand", 12.0001, "12.0001 is not"),
     ],
 )

@@ -85,3 +85,27 @@ def test_flags_do_not_overlap():
     boxes = [text.get_window_extent() for text in figure.axes[0].texts]
     assert boxes
     assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+
+
+def test_a_colour_means_the_same_on_the_tree_and_on_the_map():
+    meadows = cl.datasets.meadows()
+    d = cl.distances(meadows.drop(columns="grazing"), "bray_curtis", transform="sqrt")
+    tree = cl.linkage(d)
+    figures = [
+        tree.plot(k=3, known=meadows.grazing),
+        cl.pcoa(d).plot(tree.cut(k=3), known=meadows.grazing, arrows=True, size=(5, 4.5)),
+    ]
+    on_tree, on_map = (
+        {
+            text.get_text(): text.get_bbox_patch().get_edgecolor()
+            for text in each.axes[0].texts
+            if text.get_text().isdigit()
+        }
+        for each in figures
+    )
+    assert (on_tree, len(set(on_tree.values()))) == (on_map, 3)
+
+    ax = figures[1].axes[0]
+    points = ax.transData.transform(np.vstack([each.get_offsets() for each in ax.collections]))
+    names = [text for text in ax.texts if text.get_text() in meadows]
+    assert [name.get_window_extent().count_contains(points) for name in names] == [0] * 8

@@ -344,3 +344,32 @@ def test_the_names_pass_to_the_next_column_when_the_first_choice_is_given_anothe
     text = "leaf,accession,x,y\nL1,5636,1.5,2.5\nL2,355,2.5,3.1\nL3,447,4.5,1.2\nL4,5682,3.3,2.2"
     table = cl.read_table(text, **{role: ["accession"]})
     assert table.index.tolist() == ["L1", "L2", "L3", "L4"]
+
+
+def snails(numbers, heading="Snail no."):
+    return TWENTY.set_axis(pd.Index(numbers, name=heading)).to_csv()
+
+
+def test_a_numbering_need_not_start_at_one():
+    table = cl.read_table(snails(range(101, 121)))
+    assert (table.index[0], measured(table)) == ("101", list(TWENTY))
+    with_a_gap = cl.read_table(snails([*range(101, 110), *range(111, 122)]))
+    assert "'Snail no.' (like serial numbers)" in notes(with_a_gap)
+    assert "Height" in measured(cl.read_table(snails(range(58, 78), "Height")))
+
+
+def test_a_cell_may_repeat_its_headings_unit():
+    text = "name,height (mm),mass (g)\nA,12.1 mm,3\nB,11.5,4\nC,13,5\n"
+    assert cl.read_table(text).iloc[:, 0].tolist() == [12.1, 11.5, 13]
+    with pytest.raises(Ambiguity, match=r"12\.1 cm"):
+        cl.read_table(text.replace("12.1 mm", "12.1 cm"))
+
+
+def test_labels_that_gower_leaves_out_are_named_and_a_gap_has_its_line():
+    table = TWENTY.assign(site=["wood", "field"] * 10)
+    table.iloc[3, 0] = np.nan
+    bench = cl.workbench("A title\n" + table.to_csv())
+    bench.operate("missing", "leave")
+    said = " ".join(bench.scene.above.explanation)
+    assert "unless you make it a label: site." in said
+    assert "row 'Ceraurus' (line 6)" in said

@@ -28,7 +28,9 @@ def test_a_rule_gives_the_linkage_that_it_defines(rule, name, table):
 def test_np_median_is_not_mistaken_for_median_linkage():
     tree = cl.linkage(FIVE, np.median)
     assert tree.heights.round(2).tolist() == [6.29, 10.27, 32.19, 63.07]
-    assert repr(tree.steps[1].arithmetic[0]) == "to Rhenops: median of 3 distances = 32.19"
+    assert (
+        repr(tree.steps[1].arithmetic[0]) == "to Rhenops: median of 26.08, 32.19 and 37.46 = 32.19"
+    )
     assert cl.linkage(FIVE, np.median, metric="manhattan").method is np.median
 
 
@@ -113,9 +115,9 @@ def test_widgets_offer_them_by_name_and_can_return_to_them(widget):
 
 
 def test_comparing_resampling_and_what_cannot_apply():
-    assert cl.compare(TWENTY, np.mean, "average").status.startswith("18 of 18")
+    assert cl.compare(TWENTY, np.mean, "average").status.startswith("The trees share 18 of 18")
     stepper = cl.step_through(FIVE, np.median, metric=largest, step=2)
-    assert stepper.scene.working[0] == "to Rhenops: median of 3 distances = 28.71"
+    assert stepper.scene.working[0] == "to Rhenops: median of 24.20, 28.71 and 32.80 = 28.71"
     own, ours = (cl.bootstrap(TWENTY, method, 20) for method in (np.mean, "average"))
     np.testing.assert_array_equal(own.support, ours.support)
     assert "no shares" in cl.measure(FIVE, metric=largest).scene.working[0]

@@ -192,7 +192,7 @@ def test_stepping_through_splits():
     w.pick("Rhenops", "Trimerus")
     assert w.step == 0
     w.pick("Acaste", "Trimerus")
-    assert w.status == "Split 1: between Acaste + 3 more and Trimerus, at 71.39 · 2 groups"
+    assert w.status == "Split 1: Acaste + 3 more parts from Trimerus at 71.39 · 2 groups"
     w.operate("predict", False)
     matrix = w.scene.plate.panels["matrix"]
     assert round(matrix.values[matrix.ringed[0]], 2) == 37.46
@@ -208,3 +208,9 @@ def test_a_canvas_asks_for_enough_points_whatever_the_criterion(criterion):
     assert set(w.groups) == {1, 2}
     if criterion == "determinant":  # five points are too few to steady a mixture
         assert w.groups.tolist() == [1, 1, 2, 2, 1]
+
+
+@pytest.mark.parametrize("corner", [(-6.5, 5), (-6, 4.5), (-5.5, 4.8)])
+def test_the_lessons_way_to_a_reseed(corner):
+    w = cl.step_kmeans("blobs", k=3, start=[(-4.5, -1.2), corner, (2, 0.9)])
+    assert any(str(step).startswith("Reseed") for step in w.fit.steps)

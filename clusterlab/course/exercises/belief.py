@@ -23,7 +23,11 @@ def stable_pairs(answer: Any) -> str:
     ]
     otherwise = "Compare the raw UPGMA tree with the standardized one, and keep what is in both."
     expect(answer, first & second, otherwise, slips)
-    return f"Besides the whole table, {len(answer) - 1} of the 18 groups survive standardizing."
+    *survivors, _everyone = sorted(map(sorted, answer), key=lambda names: (len(names), names))
+    which = "; ".join(
+        " + ".join(names) if len(names) < 5 else f"one of {len(names)}" for names in survivors
+    )
+    return f"Besides the whole table, {len(survivors)} of the 18 groups survive standardizing: {which}."
 
 
 # fmt: off

@@ -17,7 +17,7 @@ def species_match(answer: Any) -> str:
     if isinstance(answer, pd.Series | pd.DataFrame | Fit):
         given = "a table" if isinstance(answer, pd.DataFrame) else "the groups"
         raise Hint(
-            f'That is {given}. Give all that cl.agreement(fit.groups, penguins["species"]) returns.'
+            f'That is {given}. `match` should be cl.agreement(your groups, penguins["species"]).'
         )
     penguins = datasets.penguins()
     fits = (kmeans(penguins.iloc[:, 1:], 3, standardize=option) for option in (False, True))
@@ -25,13 +25,17 @@ def species_match(answer: Any) -> str:
     slips = [(raw, "That is for the raw table, in which body mass swamps the rest. Standardize.")]
     otherwise = "Got {got}. Compare the species with k-means' 3 groups of the standardized table."
     expect(getattr(answer, "adjusted_rand", answer), scaled, otherwise, slips, 0.02)
-    return f"k-means reaches {scaled:.2f}, a little below Ward's tree."
+    return (
+        f"k-means reaches {scaled:.2f}, a little below Ward's tree. "
+        "Run `match` in a cell of its own to see which species it mixes."
+    )
 
 
 def _margin(own: list[float], other: list[float]) -> float:
     return mean(other) - mean(own)
 
 
+BRACKETS = "Python divides first. Put brackets round the subtraction."
 LARGER = "Divide by the larger of a and b, whichever that is."
 # fmt: off
 CHECKS = {
@@ -48,6 +52,7 @@ CHECKS = {
     "silhouette": Exercise(
         lambda own, other: _margin(own, other) / max(mean(own), mean(other)),
         [(lambda own, other: _margin(other, own) / max(mean(own), mean(other)), "The sign is reversed: it is b − a."),
+         (lambda own, other: mean(other) - mean(own) / max(mean(own), mean(other)), BRACKETS),
          (lambda own, other: _margin(own, other) / mean(own), LARGER),
          (lambda own, other: _margin(own, other) / mean(other), LARGER)],
         inputs=[([1.0, 3.0], [9.0, 11.0]), ([4.0, 6.0], [1.0, 2.0, 3.0])],
@@ -57,8 +62,10 @@ CHECKS = {
     "e_step": Exercise(
         lambda weights, densities: weights * densities / (weights @ densities),
         [(np.multiply, "Nearly. Divide by the total, so that the shares add up to 1."),
+         (lambda weights, densities: weights * densities / len(weights),
+          "Divide by the scores' sum, not by how many there are."),
          (lambda _, each: each / sum(each), "The weights are missing: a bigger cloud has the bigger claim.")],
         inputs=[(np.array([0.75, 0.25]), np.array([0.1, 0.2])), (np.array([0.2, 0.3, 0.5]), np.array([1, 4, 2.0]))],
-        praise="That is Bayes' rule, and it is all that the E step does.",
+        praise="That is all that the E step does. Statisticians know it as Bayes' rule.",
     ),
 }

@@ -52,9 +52,11 @@ def merge_loop(function: Any) -> str:
             if "'ellipsis'" in str(error):
                 raise
             raise Hint(
-                f"It stopped with {type(error).__name__}: {error}. The height is gap(a, b), and "
-                "the new group is one list holding the names of both."
+                f"It stopped with a {type(error).__name__}. The height is gap(a, b), and the new "
+                "group is one list holding the names of both, with no other list round it."
             ) from error
+        if any(np.ndim(height) for height in got):
+            raise Hint("Each height must be one number. gap(a, b) gives it.")
         expect(got, heights, otherwise, slips, 6e-3)  # they may be rounded
     return "One loop, three linkages: min is single, max is complete, and the mean is UPGMA."
 

@@ -22,6 +22,7 @@ from clusterlab.tables.groups import members
 
 MOST_LABELLED = 25  # bars
 MOST_CHOICES = 60  # whose panel is made tall enough for their labels
+POINT_RADIUS = 4  # pixels
 Place = tuple[int, int, str]  # points to the right, points up, and how the text is aligned there
 AROUND_A_POINT = [(0, 10, "center"), (0, -10, "center"), (6, 3, "left"), (3, -10, "left")]
 AROUND_A_POINT += [(-6, 0, "right"), (0, 21, "center"), (0, -21, "center")]
@@ -187,6 +188,7 @@ def draw_bars(ax: Axes, bars: Bars) -> None:
 def name_points(ax: Axes, scatter: Scatter, names: Sequence[str]) -> None:
     """Name the arrows and, if they are few, the specimens. The figure must be laid out already."""
     taken = [text.get_window_extent() for text in ax.texts if text.get_text()]
+    drawn = ax.transData.transform(scatter.points)
     for path in scatter.paths:
         if path.arrow:
             right, up = np.where(path.points[1] >= path.points[0], 1, -1).tolist()
@@ -197,23 +199,30 @@ def name_points(ax: Axes, scatter: Scatter, names: Sequence[str]) -> None:
                 for line in (0, 1, -1, 2, -2, 3)
                 for each in sides
             ]
-            _name(ax, path.label, path.points[1], places, taken).set(bbox=CLEAR, style="italic")
+            _name(ax, path.label, path.points[1], places, taken, drawn).set(
+                bbox=CLEAR, style="italic"
+            )
     if scatter.named:
-        taken += [Bbox([xy - 4, xy + 4]) for xy in ax.transData.transform(scatter.points)]
         for name, point in zip(names, scatter.points, strict=True):
-            _name(ax, name, point, AROUND_A_POINT, taken)
+            _name(ax, name, point, AROUND_A_POINT, taken, drawn)
 
 
-def _name(ax: Axes, name: str, point: Floats, places: Sequence[Place], taken: list[Bbox]) -> Text:
-    """In the first place that is clear and within the frame, or else the least crowded."""
+def _name(
+    ax: Axes, name: str, point: Floats, places: Sequence[Place], taken: list[Bbox], drawn: Floats
+) -> Text:
+    """In the first place that is clear and within the frame, or else the least crowded.
+
+    It is better to hide some of the points that are `drawn` than any other words.
+    """
     text = write(ax, name, point, (0, 0), va="center", fontsize=8, in_layout=False)
     keep_text_literal(text)
 
-    def crowding(place: Place) -> int:
+    def crowding(place: Place) -> float:
         text.set(position=place[:2], horizontalalignment=place[2])
         box = text.get_window_extent()
         outside = box.x0 < ax.bbox.x0 or box.x1 > ax.figure.bbox.x1
-        return box.count_overlaps(taken) + 2 * outside
+        hidden = box.padded(POINT_RADIUS).count_contains(drawn) / len(drawn)
+        return box.count_overlaps(taken) + 2 * outside + hidden
 
     clear = next((place for place in places if not crowding(place)), None)
     crowding(clear or min(places, key=crowding))

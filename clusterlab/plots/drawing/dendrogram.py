@@ -16,7 +16,7 @@ from clusterlab.arrays import ROUNDING, Floats, Ints
 from clusterlab.plots.drawing import style
 from clusterlab.plots.drawing.diagram import draw_diagram
 from clusterlab.plots.drawing.style import BESIDE, LEGEND, MARKERS, SMALLEST, badge, colour, write
-from clusterlab.plots.panels import NEUTRAL, Colouring, Dendrogram, Known, Plate
+from clusterlab.plots.panels import INK, NEUTRAL, Colouring, Dendrogram, Known, Plate
 from clusterlab.trees.tree import top_nodes
 
 MOST_NUMBERED = 20  # groups, of which even the narrowest gets its number
@@ -26,13 +26,12 @@ CLEAR = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.3}
 def draw_dendrogram(ax: Axes, tree: Dendrogram, plate: Plate) -> None:
     n, x, known = len(tree.order), tree.x, plate.known
     y, group = np.concatenate([np.zeros(n), tree.heights]), top_nodes(tree.children, tree.joined)
-    shades = np.full_like(tree.colours, NEUTRAL) if known and known.coloured else tree.colours
     forks, colours, at = [], [], partial(_at, tree)
     for merge in range(*tree.shown):
         (a, b), height = tree.children[merge], tree.heights[merge]
         forks.append([at(x[a], y[a]), at(x[a], height), at(x[b], height), at(x[b], y[b])])
-        of_group = shades[group[n + merge]] if merge < tree.joined else NEUTRAL
-        colours.append(colour(shades[n + merge] if tree.strip else of_group))
+        of_group = tree.colours[group[n + merge]] if merge < tree.joined else NEUTRAL
+        colours.append(colour(tree.colours[n + merge] if tree.strip else of_group))
         if flag := tree.flags.get(merge):
             write(
                 ax, flag, at(x[n + merge], height), (2, 2), size=SMALLEST, bbox=CLEAR, label="flag"
@@ -46,7 +45,7 @@ def draw_dendrogram(ax: Axes, tree: Dendrogram, plate: Plate) -> None:
     places = x[tree.order]
     edges = np.concatenate([[-0.5], (places[1:] + places[:-1]) / 2, [n - 0.5]])
     groups = tree.strip or _cut_by_line(tree, group[:n])
-    floor = _draw_groups(ax, tree, groups, edges, grey=bool(known and known.coloured))
+    floor = _draw_groups(ax, tree, groups, edges)
     if known:
         floor = _draw_known(ax, tree, known, floor)
     _frame(ax, tree, floor)
@@ -69,7 +68,7 @@ def _cut_by_line(tree: Dendrogram, nodes: Ints) -> Colouring:
     return Colouring(numbers, tree.colours[nodes])
 
 
-def _draw_groups(ax: Axes, tree: Dendrogram, groups: Colouring, edges: Floats, grey: bool) -> float:
+def _draw_groups(ax: Axes, tree: Dendrogram, groups: Colouring, edges: Floats) -> float:
     """A numbered strip under each group's leaves. Returns how far down the drawing now reaches."""
     top, at = tree.axis.high, partial(_at, tree)
     first, last = tree.leaves or (0, len(tree.order))
@@ -83,7 +82,7 @@ def _draw_groups(ax: Axes, tree: Dendrogram, groups: Colouring, edges: Floats, g
             continue
         start, stop = edges[begin], edges[end]
         gap = min(max(0.05, n / 500), (stop - start) / 4)  # which parts strips of one colour
-        shade = NEUTRAL if grey else groups.colours[tree.order[begin]]
+        shade = groups.colours[tree.order[begin]]
         extent = at(stop - start - 2 * gap, 0.06 * top)
         ax.add_patch(Rectangle(at(start + gap, floor), *extent, color=colour(shade), lw=0))
         if finished and (few or stop - start > n / 30):
@@ -94,7 +93,10 @@ def _draw_groups(ax: Axes, tree: Dendrogram, groups: Colouring, edges: Floats, g
 
 
 def _draw_known(ax: Axes, tree: Dendrogram, known: Known, floor: float) -> float:
-    """In colour, one row of marks; otherwise a row for each kind. Returns the new floor."""
+    """One row of marks, or a row for each kind. Returns the new floor.
+
+    As on a map, colours are kept for the groups that were found, if there are any.
+    """
     n, top, upright = len(tree.order), tree.axis.high, tree.root == "top"
     size = min(5, 1 + 200 / n)
     for code, label in enumerate(known.labels):
@@ -102,7 +104,8 @@ def _draw_known(ax: Axes, tree: Dendrogram, known: Known, floor: float) -> float
         if known.coloured:
             again, shape = divmod(code, len(MARKERS))
             marks = _at(tree, tree.x[tree.order[leaves]], np.full(len(leaves), floor - 0.03 * top))
-            look: Any = {"color": colour(code), "mfc": "none" if again else colour(code)}
+            shade = colour(code if (tree.colours == NEUTRAL).all() else INK)
+            look: Any = {"color": shade, "mfc": "none" if again else shade}
             ax.plot(*marks, MARKERS[shape], ms=size, **look)
         else:
             floor -= (0.05 if upright else 0.07) * top

@@ -170,7 +170,8 @@ def tree_figure(
         keep_text_literal(ax)
         return cast(Figure, ax.figure)
     caption = d.description if d.recipe and (d.recipe.standardize or d.recipe.transform) else ""
-    width = max(6, along or 10) if panel.root == "top" else 6
+    least = min(6, 2 + len(tree) / 2)  # so that a tree of a few leaves fits a phone
+    width = max(least, along or 10) if panel.root == "top" else 6
     return plate_figure(plate, width + 1 if known else width, caption, size)
 
 

@@ -131,4 +131,5 @@ def heat_plate(
         heights=[265, min(500, 75 + 15 * max(4, len(heat.rows)))],
         names=names,
         grouping=colouring,
+        stacks=False,  # at a phone's width, the margins would leave no room for names
     )

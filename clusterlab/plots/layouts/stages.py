@@ -20,7 +20,8 @@ def merge_stage(tree: Tree, made: int, specimens: Scatter, reveal: bool) -> Plat
     new = tree.first_rows[n + made - 1 : n + made] if made else ()
     panels: dict[str, Panel] = {"matrix": _matrix(tree, made, "Current distances", new, reveal)}
     if made and n <= MOST_COMPARED:
-        old = tree.first_rows[tree.children[made - 1]]
+        # A learner's own rule goes back to the specimens, and uses no cell of the old matrix.
+        old = () if tree.made_by.function else tree.first_rows[tree.children[made - 1]]
         panels["before"] = _matrix(tree, made - 1, f"Before merge {made}", old, reveal=False)
 
     # Leaves move together only as they merge: the final order would give the answers away.

@@ -197,7 +197,7 @@ class Cutting(Growing):
         places = cuts.places_for(self.tree, self.k, self.cut_height)
         noun = self.tree.family.noun
         if self.other:
-            text = f"{count(self.other.k, 'zone' if self.other.in_order else 'group')}, found apart from the tree"
+            text = f"{count(self.other.k, 'zone' if self.other.in_order else 'group')}, not cut from this tree"
             return Line(self.k, self.cut_height, text, "", noun, reshapes=True)
         text, note = of_line(self.tree, self.k, self.cut_height, places, noun)
         return Line(self.k, self.cut_height, text, note, noun, self.RESHAPES)

@@ -152,7 +152,8 @@ def _reading_controls(intake: Intake, grid: Grid | None, matrix: bool) -> list[C
         if given.below_limit:
             offer("below_limit", "Below a limit", BELOW_LIMIT)
         table = _attempt(lambda: bare(intake.table), pd.DataFrame())
-        if intake.rare or table.select_dtypes("number").min().min() == 0:
+        has_absences = table.select_dtypes("number").min().min() == 0
+        if intake.rare or (has_absences and kind != "measurements"):
             controls.append(menu("rare", "Rare species", intake.rare, RARE))
         if grid.hidden:
             controls.append(toggle("hidden", "Read what the sheet hides", given.hidden))

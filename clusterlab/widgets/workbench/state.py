@@ -83,7 +83,7 @@ class Workbench(Answering):
         unfitting = of_unfitting(self.cut.source.names, PAPERS[self.printed_at], self.tree_lies)
         return replace(
             scene,
-            above=top,
+            above=replace(top, explanation=[*top.explanation, *unfitting]),  # beside the exports
             controls=self._controls(scene),
             plate=self._with_arrows(scene.plate),
             line=self.phenon_line(),
@@ -93,7 +93,6 @@ class Workbench(Answering):
                 *self.placed,
                 *how * (self.view != "verdict"),
                 *scene.explanation,
-                *unfitting,
             ],
             subject=f"{self.view} {top.status}",
             pending=self.pending,

@@ -15,7 +15,7 @@ export function arrowHead([x0, y0, x1, y1]) {
   return [...barb(BARB_ANGLE), x1, y1, ...barb(-BARB_ANGLE)];
 }
 
-/** Each name goes beyond its arrow's head, or on the nearest line of text that is free.
+/** Each name goes beyond its arrow's head, or on the nearest line of text that is free. Returns their places.
  * @param {Surface} surface @param {{label: string, from: number[], to: number[]}[]} arrows
  * @param {{x: number, y: number, width: number, height: number}} plot */
 export function nameTheArrows(surface, arrows, plot) {
@@ -36,4 +36,5 @@ export function nameTheArrows(surface, arrows, plot) {
     taken.push({ left, right, y });
     svg(surface.svg, "text", { class: "cl-tick cl-halo", x: left, y }, text);
   }
+  return taken;
 }

@@ -71,13 +71,13 @@ export function drawMatrix(surface, matrix) {
   const ringed = matrix.ringed.map(([i, j]) => outline(i, j, wide < 12 ? -2 : 1)).join("");
   svg(surface.svg, "path", { class: "cl-ring", "stroke-width": 2, d: ringed });
 
-  const rowSize = Math.min(12, tall + 1);
-  const rowLabels = (left > 4 && rowSize >= 8 ? rows : []).map((row, i) => {
+  const rowSize = Math.min(12, tall);
+  const rowLabels = (left > 4 && rowSize >= 7 ? rows : []).map((row, i) => {
     const place = { x: left - 5, y: top + (i + 0.5) * tall + 4, "text-anchor": "end" };
     const text = fitted(row, left - 8, rowSize);
     return svg(surface.svg, "text", { ...place, style: `font-size:${rowSize}px` }, text);
   });
-  const columnSize = level ? Math.max(levelSize, 9.5) : Math.min(12, wide);
+  const columnSize = level ? Math.max(levelSize, 9.5) : Math.min(12, wide - 1);
   const columnLabels = (headRoom ? columns : []).map((column, j) => {
     const turn = level ? 0 : slanted ? -45 : -90;
     const transform = `translate(${left + (j + 0.5) * wide},${bottom + (level ? 11 : 7)}) rotate(${turn})`;

@@ -57,11 +57,11 @@ export function drawScatter(surface, scatter, shared) {
     const [px, py] = [0, 1].map((i) => 0.1 * corners[i] + 0.9 * corners[corners.length - 2 + i]);
     if (path.arrow) corners.push(...arrowHead(corners));
     else if (path.label_at) svg(surface.svg, "text", { class: "cl-number", x: x(path.label_at[0]), y: y(path.label_at[1]) - 4 }, path.label);
-    else if (path.label) svg(surface.svg, "text", { class: "cl-tick", x: px + 2, y: py + 13 }, path.label);
+    else if (path.label) svg(surface.svg, "text", { class: "cl-tick cl-halo", x: px + 2, y: py + 13 }, path.label);
     return svg(clipped, "polyline", { ...look, points: `${corners}`, stroke: shared.colour(path.colour) });
   });
   const arrows = scatter.paths.filter(({ arrow }) => arrow);
-  nameTheArrows(surface, arrows.map(({ label, points: [x0, y0, x1, y1] }) => ({ label, from: [x(x0), y(y0)], to: [x(x1), y(y1)] })), plot);
+  const arrowNames = nameTheArrows(surface, arrows.map(({ label, points: [x0, y0, x1, y1] }) => ({ label, from: [x(x0), y(y0)], to: [x(x1), y(y1)] })), plot);
   const level = svg(clipped, "path", { class: "cl-path cl-level" });
   const badges = svg(surface.svg, "g");
   const rings = svg(surface.svg, "path", { class: "cl-ring" });
@@ -109,7 +109,10 @@ export function drawScatter(surface, scatter, shared) {
     /** @type {number[][]} */
     const placed = [];
     return [...peaks].flatMap(([number, i]) => {
-      const py = Math.max(top + 5, ys[i] + (scatter.named ? 15 : -14));
+      const best = Math.max(top + 5, ys[i] + (scatter.named ? 15 : -14));
+      const inLine = arrowNames.filter((name) => xs[i] > name.left - 9 && xs[i] < name.right + 9);
+      const clear = (/** @type {number} */ level) => level > top && inLine.every((name) => Math.abs(name.y - 4 - level) >= 14);
+      const py = [best, best - 16, best + 32].find(clear) ?? best;
       if (placed.some(([ox, oy]) => Math.abs(ox - xs[i]) < 18 && Math.abs(oy - py) < 16)) return [];
       placed.push([xs[i], py]);
       return badge(xs[i], py, number, shared.colour(colours[rows[i]]));
