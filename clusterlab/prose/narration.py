@@ -41,7 +41,7 @@ def after_merge(tree: "Tree", made: int) -> tuple[list[str], list[str]]:
     updates = sorted(step.arithmetic, key=lambda update: update.distance)
     if not updates:
         return [*sentences, "One group is left, so the tree is complete."], []
-    sentences.append(f"Each distance from the new group, in an orange box, is {method.in_words}.")
+    sentences.append(f"The new group's distances are boxed in orange. Each is {method.in_words}.")
     return sentences, _first_few(updates)
 
 
