@@ -43,8 +43,7 @@ def _among_measurements(column: Column, meaning: Meaning) -> Doubt | None:
         return Doubt(column, "headed like a label")
     if len(column.distinct) == 2 and len(column.recorded) >= FEWEST_TO_DOUBT:
         return Doubt(column, "only two values, like a code")
-    numbered_in_order = column.words & hints.NUMBERINGS and _runs_like_depths(column)
-    if numbered_in_order or (len(column.recorded) >= FEWEST_FOR_A_PATTERN and are_serial(column)):
+    if len(column.recorded) >= FEWEST_FOR_A_PATTERN and are_serial(column):
         return Doubt(column, "like serial numbers")
     return None
 

@@ -49,6 +49,11 @@ def is_identifier(heading: str) -> bool:
     return says_only(heading, IDENTIFIERS | NUMBERINGS)
 
 
+def ends_in_number(heading: str) -> bool:
+    """As "Snail no." does, and "No. of eggs" does not."""
+    return bool(re.search(r"(?i)(?<![a-z])(no|nr|num|number)\W*$", heading))
+
+
 def is_depth(heading: str) -> bool:
     """Plainly so: not a body's depth, nor the water's."""
     return "depth" in heading_words(heading) and says_only(heading, DEPTHS)

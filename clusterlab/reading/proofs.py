@@ -12,7 +12,7 @@ import numpy as np
 from clusterlab.arrays import Floats
 from clusterlab.reading import headings as hints
 from clusterlab.reading.columns import Column, rounding, side_by_side
-from clusterlab.reading.headings import is_identifier, says_only
+from clusterlab.reading.headings import ends_in_number, is_identifier, says_only
 
 IDENTIFIER = "it is an identifier"
 COORDINATE = "it is a coordinate"
@@ -46,7 +46,7 @@ def identifier(column: Column) -> str:
         return ""
     only_a_numbering = says_only(column.heading, hints.NUMBERINGS)
     headed_so = column.heading and is_identifier(column.heading) and not only_a_numbering
-    numbered = column.words & hints.NUMBERINGS and (are_serial(column) or _counts_up(column))
+    numbered = column.words & hints.NUMBERINGS and are_serial(column)
     zero_padded = any(re.fullmatch(r"0\d+", str(cell)) for cell in column.cells[:ROWS_SEARCHED])
     return IDENTIFIER if headed_so or numbered or zero_padded else ""
 
@@ -59,12 +59,13 @@ def are_serial(column: Column) -> bool:
 
 
 def row_numbers(column: Column) -> str:
-    return IDENTIFIER if column.values[0] in (0, 1) and _counts_up(column) else ""
-
-
-def _counts_up(column: Column) -> bool:
-    enough_rows = len(column.values) >= FEWEST_FOR_A_PATTERN
-    return enough_rows and bool((np.diff(column.values) == 1).all())
+    if len(column.values) < FEWEST_FOR_A_PATTERN or not column.whole:
+        return ""
+    steps = np.diff(column.values)
+    from_the_start = column.values[0] in (0, 1) and (steps == 1).all()
+    # Under such a heading they may start anywhere, and skip the specimens that were lost.
+    headed_so = column.place == 0 and ends_in_number(column.heading) and (steps > 0).all()
+    return IDENTIFIER if from_the_start or headed_so else ""
 
 
 def label(column: Column) -> str:

@@ -350,12 +350,13 @@ def snails(numbers, heading="Snail no."):
     return TWENTY.set_axis(pd.Index(numbers, name=heading)).to_csv()
 
 
-def test_a_numbering_need_not_start_at_one():
-    table = cl.read_table(snails(range(101, 121)))
+@pytest.mark.parametrize("numbers", [range(101, 121), [*range(101, 110), *range(111, 122)]])
+def test_a_numbering_need_not_start_at_one(numbers):
+    table = cl.read_table(snails(numbers))
     assert (table.index[0], measured(table)) == ("101", list(TWENTY))
-    with_a_gap = cl.read_table(snails([*range(101, 110), *range(111, 122)]))
-    assert "'Snail no.' (like serial numbers)" in notes(with_a_gap)
-    assert "Height" in measured(cl.read_table(snails(range(58, 78), "Height")))
+    for heading in ["Height", "No. of eggs"]:
+        assert heading in measured(cl.read_table(snails(numbers, heading)))
+    assert "Egg number" in measured(cl.read_table(snails([*numbers[1:], 101], "Egg number")))
 
 
 def test_a_cell_may_repeat_its_headings_unit():
