@@ -7,7 +7,7 @@ from typing import Any
 
 from clusterlab.course.exercise import Exercise
 from clusterlab.course.exercises import CHECKS
-from clusterlab.course.hints import Hint, Unanswered, answered
+from clusterlab.course.hints import NOT_CALLED, Hint, Unanswered, answered
 from clusterlab.course.multiple_choice import RIGHT, WAITING, WRONG, callout
 from clusterlab.errors import choose
 
@@ -20,7 +20,7 @@ CLASSES = {
 EXPLANATIONS = {
     r"\bbitwise_xor\b|\brxor\b|for \^:": "In Python a square is x**2, not x^2.",
     r"cannot be interpreted as an integer": "If you gave np.max or np.min two numbers, use max(a, b) or min(a, b).",
-    r"'(method|builtin_function_or_method)'": "A method needs brackets after its name, as in .mean().",
+    r"'(method|builtin_function_or_method)'": NOT_CALLED,
     r"'NoneType' object is not subscriptable": "x.sort() sorts in place, and gives back nothing. Use np.sort(x).",
     r"truth value of an? \w+ .*is ambiguous": "`and`, `or` and `if` take one value. For arrays, use & and |.",
 }

@@ -10,6 +10,7 @@ import pandas as pd
 from clusterlab.arrays import Floats
 
 LISTS = (list, tuple, np.ndarray, pd.Series, pd.Index)
+NOT_CALLED = "A method needs brackets after its name, as in .mean()."
 NOTHING_BACK = (
     "That gives None. A function must end with `return`, since `print` only shows a value. "
     "And methods such as .sort() and .append() give nothing back."
@@ -69,6 +70,8 @@ def expect(
     """Pass, or raise the hint for the slip that gives `got`. `otherwise` may mention {got}."""
     if close(answered(got), expected, tolerance):
         return
+    if callable(got):
+        raise Hint(NOT_CALLED)
     for result, hint in slips:
         if close(got, result, tolerance):
             raise Hint(hint)

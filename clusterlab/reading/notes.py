@@ -3,6 +3,7 @@
 from clusterlab.prose.words import listing
 from clusterlab.reading.layout import quoted
 from clusterlab.reading.reading import EMPTY, Reading
+from clusterlab.reading.stages import plain_text
 
 
 class TextNote(str):
@@ -15,6 +16,21 @@ class HiddenNote(str):
 
 def text_note(headings: list[str]) -> TextNote:
     return TextNote(f"Read as text, which only Gower's distance can use: {listing(headings, 12)}.")
+
+
+def _on_capitals(reading: Reading) -> list[str]:
+    """Exposed beside exposed is a slip, but AA beside aa is not. Only the learner can tell."""
+    notes = []
+    for j in (j for j, (role, _) in enumerate(reading.roles) if role == "label"):
+        spellings: dict[str, list[str]] = {}
+        for label in dict.fromkeys(map(plain_text, reading.cells(j))):
+            spellings.setdefault(label.casefold(), []).append(repr(label))
+        if alike := next((each for each in spellings.values() if len(each) > 1), None):
+            notes.append(
+                f"In {reading.headings[j]!r}, {listing(alike)} differ only in capitals, and count as "
+                "different labels. If they are the same, correct the file."
+            )
+    return notes
 
 
 def decisions(reading: Reading, unnamed: list[int]) -> list[str]:
@@ -46,6 +62,7 @@ def decisions(reading: Reading, unnamed: list[int]) -> list[str]:
         elif role == "ignored":
             which = listing(map(repr, headings), 12)
             notes.append(f"Not measured, as {why or 'you chose'}: {which}.")
+    notes += _on_capitals(reading)
     if unnamed:
         which = listing(f"line {line}" for line in unnamed)
         notes.append(f"Kept as specimens, though they have no name: {which}.")

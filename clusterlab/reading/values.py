@@ -30,6 +30,7 @@ def column_values(
     if values is None:
         blanked = ["" if as_text(cell) in options.blanks else cell for cell in cells]
         cells, unit = numbers.without_unit(blanked, unit_in(heading))
+        unit = "" if unit == unit_in(heading) else unit  # an axis would name it twice
         values = np.array([_value(cell, mark, options.below_limit) for cell in cells])
         for cell in cells:
             grouped = isinstance(cell, str) and numbers.OTHER[mark] in cell

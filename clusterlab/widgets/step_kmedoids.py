@@ -102,6 +102,7 @@ class Medoids(Measuring, Stepping):
 
     def scene(self) -> Scene:
         now, steps = self.now, self.fit.steps
+        finished = self.step == self.last_step
         costs = np.array([step.cost for step in steps])
         texts = [f"Step {i}: {self._written(cost)}" for i, cost in enumerate(costs)]
         compared = {"before": steps[self.step - 1].cost} if self.step else {}
@@ -140,12 +141,12 @@ class Medoids(Measuring, Stepping):
                 names=self.source.names,
                 grouping=colouring_of(now.groups, self.distances.names),
             ),
-            status=f"{now} · cost {self._written(now.cost)}{' · finished' * (self.step == self.last_step)}",
+            status=f"{now} · cost {self._written(now.cost)}{' · finished' * finished}",
             explanation=[
                 f"Medoids: {', '.join(self.source.names[row] for row in now.centres)}.",
                 *self.notes(),
             ],
-            hint=HINTS[self.click],
+            hint=HINTS["inspect" if finished and self.click == "predict" else self.click],
         )
 
     def _written(self, cost: float) -> str:
@@ -195,7 +196,7 @@ class Medoids(Measuring, Stepping):
             cost, self.fit.steps[self.step + 1].cost, atol=0
         ):
             return replace(
-                self.set(step=self.step + 1), feedback=f"✓ {change} No step does better."
+                self.set(step=self.step + 1), feedback=f"✓ {change} No other choice does better."
             )
         verdict = (
             "That helps, but another helps more." if cost < self.now.cost else "That is no help."

@@ -92,12 +92,31 @@ def test_any_pair_can_follow_any_other(make, show, page):
     expect(status).to_contain_text("Cheirurus to Trimerus")
 
 
-def test_a_button_whose_recording_has_run_out_says_what_to_do(show, page):
-    show(cl.shake(FIVE), ("add_noise",))
-    (button := page.get_by_role("button", name="Add noise")).click()
-    expect(button).to_have_attribute("aria-disabled", "true")
-    button.click(force=True)
-    expect(page.get_by_role("alert")).to_contain_text("Press Start again")
+def test_the_pair_outlasts_a_change_of_metric(show, page):
+    status = show(cl.measure(FIVE), ("metric", "manhattan"), ("select",))
+    box = page.locator("[data-panel=matrix]").get_by_text("7.21", exact=True).bounding_box()
+    page.mouse.click(box["x"] + 5, box["y"] + 5)
+    page.get_by_label("Metric").select_option("manhattan")
+    expect(status).to_have_text(
+        cl.measure(FIVE, metric="manhattan", pair=("Cheirurus", "Phacops")).status
+    )
+    expect(page.locator("[role=alert]")).to_be_empty()
+
+
+def test_a_button_whose_recording_has_run_out_begins_again_and_says_so(show, page):
+    status = show(live := cl.shake(FIVE), ("add_noise",), ("add_noise",))
+    live.add_noise()
+    for _ in range(3):
+        page.get_by_role("button", name="Add noise").click()
+    expect(status).to_have_text(live.status)
+    expect(page.get_by_role("alert")).to_contain_text("steps are not kept")
+
+
+def test_groups_that_are_not_the_lines_are_not_given_its_height(show, page):
+    bench = cl.workbench(TWENTY.to_csv())
+    status = show(bench, ("groups_from", "kmeans"))
+    page.get_by_label("Groups from").select_option("kmeans")
+    expect(status).to_contain_text("not cut from this tree")
 
 
 def test_picking_merges(show, page):

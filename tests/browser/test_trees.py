@@ -77,6 +77,13 @@ def test_pointing_lights_every_panel_of_one_widget_only(lab):
     expect(lab.widgets.nth(1).locator(".cl-lit")).to_have_count(0)
 
 
+def test_a_leaf_can_be_pointed_at_along_its_stem(lab):
+    widget = lab.show("cl.explore(cl.datasets.five_trilobites())")
+    name = widget.locator("[data-panel=tree]").get_by_text("Trimerus", exact=True).bounding_box()
+    lab.page.mouse.move(name["x"] + name["width"] / 2, name["y"] - 70)
+    expect(widget.locator(".cl-detail")).to_have_text("Trimerus · group 2")
+
+
 def test_names_stay_text_and_figures_download(lab):
     widget = lab.show("cl.explore(pd.Series([0, 1, 10, 11], ['<b>x</b>', '=1+1', 'c', 'd']), k=3)")
     expect(leaf(widget, "<b>x</b>")).to_be_visible()

@@ -109,6 +109,8 @@ def test_questions_take_markdown_formulas_and_several_answers():
             "not a count",
         ),
         ("merge_loop", lambda d, rule: [d.iloc[:1, :2]] * 4, "one number"),
+        ("medoid", lambda d: d.sum(axis=1).argmin, "needs brackets"),
+        ("medoid", lambda d: d.sum().argmin(), "axis=1"),
         ("upgma_by_hand", 12.0001, "12.0001 is not"),
     ],
 )

@@ -362,8 +362,14 @@ def test_a_numbering_need_not_start_at_one(numbers):
 def test_a_cell_may_repeat_its_headings_unit():
     text = "name,height (mm),mass (g)\nA,12.1 mm,3\nB,11.5,4\nC,13,5\n"
     assert cl.read_table(text).iloc[:, 0].tolist() == [12.1, 11.5, 13]
+    assert not cl.read_table(text).attrs["units"]["height (mm)"]  # the heading has it already
     with pytest.raises(Ambiguity, match=r"12\.1 cm"):
         cl.read_table(text.replace("12.1 mm", "12.1 cm"))
+
+
+def test_labels_that_differ_only_in_capitals_are_named():
+    table = cl.read_table(TWENTY.assign(site=["Wood", "Field"] * 9 + ["wood", "Field"]).to_csv())
+    assert "In 'site', 'Wood' and 'wood' differ only in capitals" in notes(table)
 
 
 def test_labels_that_gower_leaves_out_are_named_and_a_gap_has_its_line():

@@ -25,7 +25,7 @@ def stable_pairs(answer: Any) -> str:
     expect(answer, first & second, otherwise, slips)
     *survivors, _everyone = sorted(map(sorted, answer), key=lambda names: (len(names), names))
     which = "; ".join(
-        " + ".join(names) if len(names) < 5 else f"one of {len(names)}" for names in survivors
+        " + ".join(names) if len(names) < 5 else f"a group of {len(names)}" for names in survivors
     )
     return f"Besides the whole table, {len(survivors)} of the 18 groups survive standardizing: {which}."
 

@@ -16,7 +16,7 @@ CHECKS = {
         [(lambda d: d.sum(axis=1).argmax(), "That is the most remote specimen. Use argmin."),
          (lambda d: d.sum(axis=1).min(), "That is the medoid's total distance. argmin gives its position."),
          (lambda d: d.sum(axis=1), "Those are the totals. Return the position of the smallest."),
-         (lambda d: d.argmin(), "That finds a 0 on the diagonal. Add up each row first.")],
+         (lambda d: d.argmin(), "That is always 0. Add up each row first, with .sum(axis=1).")],
         inputs=[_apart(0, 1, 2, 3, 20), _apart(9, 5, 0), _apart(30, 1, 2, 8, 4)],
         praise="No mean was needed, so it works for any distances.",
     ),

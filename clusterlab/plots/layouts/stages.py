@@ -18,7 +18,10 @@ def merge_stage(tree: Tree, made: int, specimens: Scatter, reveal: bool) -> Plat
     """After so many merges. `reveal` rings the cell that merges next."""
     n, groups, nodes = len(tree), tree.groups_after(made), tree.nodes_after(made)
     new = tree.first_rows[n + made - 1 : n + made] if made else ()
-    panels: dict[str, Panel] = {"matrix": _matrix(tree, made, "Current distances", new, reveal)}
+    current = _matrix(tree, made, "Current distances", new, reveal)
+    if len(groups) == 1:
+        current = replace(current, title="No distances are left")
+    panels: dict[str, Panel] = {"matrix": current}
     if made and n <= MOST_COMPARED:
         # A learner's own rule goes back to the specimens, and uses no cell of the old matrix.
         old = () if tree.made_by.function else tree.first_rows[tree.children[made - 1]]

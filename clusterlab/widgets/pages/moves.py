@@ -36,6 +36,7 @@ def for_a_page(scene: Scene) -> Scene:
         )
         for control in scene.controls
         if control.name not in NEEDS_PYTHON
+        and (control.name, control.value) not in ALSO_NEEDS_PYTHON
     ]
     edited = {
         name: panel

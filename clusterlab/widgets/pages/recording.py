@@ -28,7 +28,7 @@ SECONDS = 5.0
 KILOBYTES = 800
 MOST_UNPACKED = 20 * 2**20  # which the page has to inflate before it can show anything
 GROWING = 0.7  # the share of the tries spent on new scenes. The rest link those that there are
-STEPPING = ("forward", "back", "finish", "step")  # these work nothing out, so all are linked
+CHEAP = ("forward", "back", "finish", "step", "usual", "untangle")  # so every one is linked
 LEFT_BY_A_CLICK = ("selected", "feedback")  # fields that make no difference to the next gesture
 
 
@@ -78,7 +78,7 @@ class Recording:
             for route in routes:
                 self._walk(route)
         self._spread(tries_in(seconds, len(self.nodes[0].scene.plate.names)), kilobytes)
-        self._link_steps()
+        self._link_cheap()
 
     def _walk(self, route: Route) -> None:
         """Each step from wherever the one before may have led, and from the start, as if it were skipped to."""
@@ -132,9 +132,13 @@ class Recording:
                 self._follow(number, gesture, cost, growing=roomy and tried < GROWING * tries)
                 tick()
 
-    def _link_steps(self) -> None:
+    def _link_cheap(self) -> None:
         for number, node in enumerate(self.nodes):
-            cheap = (*STEPPING, "k") if node.scene.line and node.state.RESHAPES else STEPPING
+            line, cheap = node.scene.line, [*CHEAP]
+            if line and node.state.RESHAPES:
+                cheap.append("k")
+            elif line and not line.reshapes:
+                cheap.append("snap")
             for _, gesture in moves(node.state, node.scene):
                 if gesture[0] in cheap:
                     self._follow(number, gesture, 0, growing=False)

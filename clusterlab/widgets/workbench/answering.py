@@ -151,7 +151,7 @@ class Answering(Loading):
         if self.pending:
             return ["Looking for the best groups…"]
         if not verdict:
-            return ["These groups are untested. Under Show, choose Verdict."]
+            return ["These groups are untested. Under Show, choose Verdict.", *self._how(cut)]
         return [
             standing(cut.grouping.numbers, verdict).sentence,
             *self._how(cut),

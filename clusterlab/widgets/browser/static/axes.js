@@ -44,7 +44,7 @@ export function uprightAxis(parent, axis, y, left) {
     svg(parent, "text", { class: "cl-tick", ...place }, tickText(value));
   }
   svg(parent, "path", { class: "cl-axis", d });
-  const x = left - axisRoom(axis, Math.abs(bottom - top)) + 13;
+  const x = Math.max(11, left - axisRoom(axis, Math.abs(bottom - top)) + 13);
   const transform = `translate(${x},${Math.max((top + bottom) / 2, Math.min(textWidth(axis.title), Math.abs(bottom - top) + 44) / 2)}) rotate(-90)`;
   svg(parent, "text", { transform, "text-anchor": "middle" }, fitted(axis.title, Math.abs(bottom - top) + 44));
 }

@@ -162,7 +162,9 @@ export function drawDendrogram(surface, tree, shared) {
         const distance = Math.hypot(aside, up - v(heights[n + merge]));
         if (distance < nearest) [found, nearest] = [n + merge - shown[0], distance];
       }
-      return found;
+      /** Whether the pointer is on the stem from this leaf up to its merge. @param {number} row */
+      const onStem = (row) => parents[row] >= 0 && Math.abs(u(xs[row]) - along) < Math.min(5, slot / 2) && v.invert(up) < heights[parents[row]];
+      return found >= 0 ? found : order.findIndex(onStem);
     },
     light,
     follow(regrouped) {

@@ -1,46 +1,55 @@
 // A page cannot hold every combination of settings. For one that it lacks, this finds the nearest.
 
 const STAND_IN = "This page has no recording of exactly that, so it shows the nearest that it has.";
+const UNDONE = "Your earlier clicks or steps are not kept.";
+// These go on from the scene on screen, so they would mean something else from any other.
+const FROM_HERE_ONLY = ["forward", "back", "finish", "step", "guess", "select", "k"];
+const UNSEEN_CHANGE = 0.5; // a change that no control shows counts for less than one that a control does
 
-/** The scenes that have each value of each setting. */
+/** For each gesture, the scenes that could stand in. */
 export class Catalogue {
-  /** @param {Recorded[]} nodes */
-  constructor(nodes) {
-    /** @type {Map<string, Recorded[]>} */
-    this.showing = new Map();
+  /** @param {Recorded[]} nodes @param {unknown[][]} gestures as their edges number them */
+  constructor(nodes, gestures) {
+    /** @type {Map<string, Recorded[]>} those that have a setting, or in which a button was pressed */
+    this.entries = new Map();
     for (const node of nodes) {
-      for (const setting of Object.entries(node.settings)) {
-        const key = JSON.stringify(setting);
-        if (!this.showing.has(key)) this.showing.set(key, []);
-        this.showing.get(key)?.push(node);
+      for (const setting of Object.entries(node.settings)) this.enter(setting, node);
+      for (const [number, edge] of Object.entries(node.edges)) {
+        const name = `${gestures[+number][0]}`;
+        const isButton = !(name in node.settings || FROM_HERE_ONLY.includes(name));
+        if (isButton && typeof edge !== "string") this.enter(gestures[+number], node);
       }
     }
   }
 
-  /** @param {unknown[]} setting its name and value */
-  has(setting) {
-    return this.showing.has(JSON.stringify(setting));
+  /** @param {unknown[]} gesture @param {Recorded} node */
+  enter(gesture, node) {
+    const key = JSON.stringify(gesture);
+    if (!this.entries.has(key)) this.entries.set(key, []);
+    this.entries.get(key)?.push(node);
   }
 
-  /** With this setting, and as few other changes as can be.
-   * @param {Recorded} from @param {any[]} setting */
-  nearest(from, [name, value]) {
-    /** @type {Recorded["settings"]} */
-    const wanted = { ...from.settings, [name]: value };
-    /** A change that no control shows counts for less than one that a control does. @param {Recorded} node */
+  /** @param {unknown[]} gesture */
+  has(gesture) {
+    return this.entries.has(JSON.stringify(gesture));
+  }
+
+  /** The one with the fewest other changes. @param {Recorded} from @param {unknown[]} gesture */
+  nearest(from, gesture) {
+    const others = Object.keys(from.settings).filter((name) => name !== gesture[0]);
+    /** @param {Recorded} node */
     const distance = (node) => {
-      const changed = Object.keys(wanted).filter((each) => node.settings[each] !== wanted[each]);
-      return changed.length + (node.unseen === from.unseen ? 0 : 0.5);
+      const changed = others.filter((name) => node.settings[name] !== from.settings[name]);
+      return changed.length + (node.unseen === from.unseen ? 0 : UNSEEN_CHANGE);
     };
-    const candidates = this.showing.get(JSON.stringify([name, value])) ?? [];
-    const node = candidates.reduce((best, each) => (distance(each) < distance(best) ? each : best));
-    return { node, exact: distance(node) === 0 };
+    const candidates = this.entries.get(JSON.stringify(gesture)) ?? [];
+    return candidates.reduce((best, each) => (distance(each) < distance(best) ? each : best));
   }
 }
 
-/** What the learner must be told: every control that moved with the one that they set.
- * @param {string} asked @param {Control[]} before @param {Control[]} after */
-export function standInWords(asked, before, after) {
+/** What the learner must be told, if anything: all that changed besides what they asked for.
+ * @param {string} asked @param {Control[]} before @param {Control[]} after @param {boolean} undone */
+export function standInWords(asked, before, after, undone) {
   const moved = after.filter(({ kind, name, value }) => {
     const old = before.find((each) => each.name === name);
     return old && name !== asked && ["menu", "toggle", "number"].includes(kind) && old.value !== value;
@@ -49,5 +58,6 @@ export function standInWords(asked, before, after) {
     const shown = kind === "toggle" ? ["off", "on"][+value] : (options.find(([key]) => key === value)?.[1] ?? value);
     return `${label} is now ${shown}.`;
   });
-  return [STAND_IN, ...changes].join(" ");
+  if (undone) changes.push(UNDONE);
+  return changes.length ? [STAND_IN, ...changes].join(" ") : "";
 }

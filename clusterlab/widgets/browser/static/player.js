@@ -25,9 +25,10 @@ export class Player {
     let offset = 0;
     this.parts = sizes.map((size) => new Uint8Array(buffer, (offset += size) - size, size));
     // Python and JavaScript spell numbers and letters differently in JSON.
-    this.gestures = new Map(gestures.map((gesture, i) => [JSON.stringify(JSON.parse(gesture)), i]));
+    const parsed = gestures.map((gesture) => JSON.parse(gesture));
+    this.gestures = new Map(parsed.map((gesture, i) => [JSON.stringify(gesture), i]));
     this.nodes = nodes;
-    this.catalogue = new Catalogue(nodes);
+    this.catalogue = new Catalogue(nodes, parsed);
     this.node = nodes[0];
     this.scene = this.packedOf(this.node);
     /** @type {{id: number | null, problem: string}} */
@@ -116,18 +117,40 @@ export class Player {
     if (["move_line", "k", "snap"].includes(name)) this.asked = undefined;
     if (name === "move_line") return this.moveLine(values[0], values[1]);
     if (name === "k" && line) return this.moveLine(values[0], NaN);
-    const [k, { selected }] = [this.asked ?? (this.scene.line ?? line)?.k, this.scene];
-    const [gesture, before] = [[name, ...values], this.controls()];
-    const standIn = this.edge(gesture) === undefined && this.catalogue.has(gesture) ? this.catalogue.nearest(this.node, gesture) : null;
-    if (standIn) this.scene = this.packedOf((this.node = standIn.node));
-    const problem = standIn ? "" : this.follow(gesture);
+    return this.change([name, ...values]);
+  }
+
+  /** By a menu, a tick or a button. @param {[string, ...unknown[]]} gesture */
+  change(gesture) {
+    const [name] = gesture;
+    const from = this.node;
+    const before = this.controls();
+    const k = this.asked ?? (this.scene.line ?? this.recorded().line)?.k;
+    const selected = this.scene.selected ?? this.recorded().selected;
+
+    const standIn = this.edge(gesture) === undefined && this.catalogue.has(gesture) ? this.catalogue.nearest(from, gesture) : null;
+    if (standIn) this.scene = this.packedOf((this.node = standIn));
+    const problem = standIn && name in standIn.settings ? "" : this.follow(gesture);
     if (problem) return problem;
-    if (name !== "snap" && k && this.recorded().line) {
-      this.asked = k;
-      this.moveLine(k, NaN); // on another tree k holds and the height gives way, as in Python
+
+    if (k && this.recorded().line) {
+      if (name !== "snap") this.moveLine((this.asked = k), NaN); // on another tree k holds and the height gives way, as in Python
       this.scene = { ...this.scene, selected };
     }
-    return standIn && !standIn.exact ? standInWords(name, before, this.controls()) : "";
+    const pairLost = this.isAboutAPair() && !this.showsPair(selected) && Boolean(this.pair(selected, selected[0], selected[1]));
+    const undone = pairLost || Boolean(standIn && standIn.unseen !== from.unseen);
+    const asked = name === "snap" ? "k" : name;
+    return standIn || undone ? standInWords(asked, before, this.controls(), undone) : "";
+  }
+
+  /** Whether Python wrote the scene's words for one pair. */
+  isAboutAPair() {
+    return this.recorded().selected[1].length > 0;
+  }
+
+  /** @param {Focus} pair */
+  showsPair(pair) {
+    return `${inOrder(...pair)}` === `${inOrder(...this.recorded().selected)}`;
   }
 
   /** @param {unknown[]} gesture */
@@ -154,8 +177,7 @@ export class Player {
 
   /** @param {string} panel @param {number[]} first @param {number[]} second */
   select(panel, first, second) {
-    const { selected } = this.recorded();
-    if (selected[1].length) return this.pair(this.scene.selected ?? selected, first, second);
+    if (this.isAboutAPair()) return this.pair(this.scene.selected ?? this.recorded().selected, first, second);
     const [a, b] = inOrder(first, second);
     const spellings = [[panel, a, b], [panel, a.slice(0, 1), b.slice(0, 1)], [panel, [], []]];
     const clicks = this.node.picks ? spellings.map((spelling) => ["select", ...spelling]) : [];

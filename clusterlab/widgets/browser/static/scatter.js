@@ -112,8 +112,8 @@ export function drawScatter(surface, scatter, shared) {
       const best = Math.max(top + 5, ys[i] + (scatter.named ? 15 : -14));
       const inLine = arrowNames.filter((name) => xs[i] > name.left - 9 && xs[i] < name.right + 9);
       const clear = (/** @type {number} */ level) => level >= top + 3 && inLine.every((name) => Math.abs(name.y - 4 - level) >= 14);
-      const py = [best, best - 16, best + 32].find(clear) ?? best;
-      if (placed.some(([ox, oy]) => Math.abs(ox - xs[i]) < 18 && Math.abs(oy - py) < 16)) return [];
+      const py = [best, best - 16, best + 32].find(clear);
+      if (py === undefined || placed.some(([ox, oy]) => Math.abs(ox - xs[i]) < 18 && Math.abs(oy - py) < 16)) return [];
       placed.push([xs[i], py]);
       return badge(xs[i], py, number, shared.colour(colours[rows[i]]));
     });

@@ -252,7 +252,9 @@ export class View {
     if (tree.cores) k = gaps.groupsAt(height);
     else if (Number.isNaN(height) || gaps.groupsAt(height) !== k) height = gaps.middleOfGap((k ||= 1));
     if (!tree.strip && (k !== this.line.k || tree.cores)) this.grouping = groupingOf(tree, mergesKept(tree, { k, height }), height);
-    this.line = { ...this.line, k, height, text: lineText(k, gaps.written(height), gaps.looseAt(height), this.line.noun), note };
+    // With a strip, the groups on show are not the line's.
+    const text = tree.strip ? this.line.text : lineText(k, gaps.written(height), gaps.looseAt(height), this.line.noun);
+    this.line = { ...this.line, k, height, text, note };
     this.main.headline(this.scene, this.line);
     this.main.controls.update();
   }
