@@ -143,7 +143,7 @@ class Partitioner(Canvas, Stepping):
             controls=[
                 *player(self.step, self.last_step),
                 button("finish", "To the end", enabled=self.step < self.last_step),
-                button("restart", "New seeds", enabled=bool(self.fit)),
+                button("restart", "New seeds", 1, enabled=bool(self.fit)),
                 button("restart", "Try 50 starts", 50, enabled=isinstance(self.fit, KMeans)),
                 number("k", "Groups", self.k, 1, MOST_GROUPS),
                 menu("criterion", "Criterion", self.criterion, MODELS),

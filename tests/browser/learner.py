@@ -19,7 +19,7 @@ LABELS = {
 }
 BUTTONS = {
     ("finish",): "To the end",
-    ("restart",): "New seeds",
+    ("restart", 1): "New seeds",
     ("restart", 50): "Try 50 starts",
     ("another",): "^(Another random table|New line-up)$",
     ("shuffle",): "Shuffle the rows",

@@ -12,6 +12,7 @@ export class Catalogue {
   constructor(nodes, gestures) {
     /** @type {Map<string, Recorded[]>} those that have a setting, or in which a button was pressed */
     this.entries = new Map();
+    this.turn = 0;
     for (const node of nodes) {
       for (const setting of Object.entries(node.settings)) this.enter(setting, node);
       for (const [number, edge] of Object.entries(node.edges)) {
@@ -43,7 +44,10 @@ export class Catalogue {
       return changed.length + (node.unseen === from.unseen ? 0 : UNSEEN_CHANGE);
     };
     const candidates = this.entries.get(JSON.stringify(gesture)) ?? [];
-    return candidates.reduce((best, each) => (distance(each) < distance(best) ? each : best));
+    const least = Math.min(...candidates.map(distance));
+    const ties = candidates.filter((each) => distance(each) === least);
+    // They take turns for a button, so that one which deals afresh does not deal the same each time.
+    return ties[`${gesture[0]}` in from.settings ? 0 : this.turn++ % ties.length];
   }
 }
 
