@@ -1,6 +1,6 @@
 // The strip of controls. They are updated in place, so that none loses the keyboard's focus.
 
-import { assign, html, say } from "./dom.js";
+import { assign, html, put, say } from "./dom.js";
 import { buildIntake } from "./intake.js";
 
 const PLAY_INTERVAL = 1100;
@@ -81,9 +81,9 @@ export class Controls {
         }
         options.forEach(([key], i) => {
           const why = key === value ? "" : this.outlet.lacks(name, key);
-          Object.assign(menu.options[i], { disabled: Boolean(why), title: why });
+          if (menu.options[i].title !== why) Object.assign(menu.options[i], { disabled: Boolean(why), title: why });
         });
-        menu.selectedIndex = options.findIndex(([key]) => key === value);
+        put(menu, "selectedIndex", options.findIndex(([key]) => key === value));
       };
     }
     const type = { toggle: "checkbox", slider: "range" }[kind] ?? kind;
@@ -92,8 +92,8 @@ export class Controls {
       wrapper.append(caption);
       input.onchange = () => this.send(name, input.checked);
       return () => {
-        input.checked = control().value;
-        wrapper.title = this.outlet.lacks(name, !input.checked);
+        put(input, "checked", control().value);
+        put(wrapper, "title", this.outlet.lacks(name, !input.checked));
         assign(input, { "aria-disabled": `${Boolean(wrapper.title)}` });
       };
     }
@@ -101,11 +101,10 @@ export class Controls {
     const update = () => {
       const { limits, value } = control();
       const { min, max, whole } = this.reach(control());
-      assign(input, { min, max });
-      input.disabled = kind === "slider" ? !whole : min === max && limits[0] < limits[1];
-      wrapper.title = input.disabled ? this.outlet.lacks("python") : "";
-      if (kind === "slider") assign(input, { min: limits[0], max: limits[1] });
-      if (!typing) input.value = value;
+      assign(input, kind === "slider" ? { min: limits[0], max: limits[1] } : { min, max });
+      put(input, "disabled", kind === "slider" ? !whole : min === max && limits[0] < limits[1]);
+      put(wrapper, "title", input.disabled ? this.outlet.lacks("python") : "");
+      if (!typing) put(input, "value", `${value}`);
       if (kind === "slider") say(caption, `${label} ${value} of ${limits[1]}`);
     };
     input.oninput = () => void (typing = true);
@@ -133,7 +132,7 @@ export class Controls {
     const button = html(this.strip, "button", { type: "button" });
     const update = () => {
       const { kind, name, label, value, enabled: possible } = control();
-      button.title = possible ? this.outlet.lacks(kind === "play" ? "forward" : name, ...(value === null ? [] : [value])) : "";
+      put(button, "title", possible ? this.outlet.lacks(kind === "play" ? "forward" : name, ...(value === null ? [] : [value])) : "");
       const enabled = possible && !button.title;
       if (kind === "play" && !enabled) this.stop();
       say(button, kind === "play" && this.timer ? "Pause" : label);

@@ -16,6 +16,12 @@ export function assign(element, attributes) {
   return element;
 }
 
+/** Setting a control to what it has already would lay the page out again.
+ * @template {Element} E @template {keyof E} K @param {E} element @param {K} property @param {E[K]} value */
+export function put(element, property, value) {
+  if (element[property] !== value) element[property] = value;
+}
+
 /**
  * @template {keyof HTMLElementTagNameMap} T
  * @param {Element | null} parent @param {T} tag

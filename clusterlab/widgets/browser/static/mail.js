@@ -1,6 +1,8 @@
 // Talking to Python. Gestures go in order, each with an id, and each gets one answer.
 // Questions (previews, the Python line) change nothing, and are asked only between gestures.
 
+import { decode } from "./packing.js";
+
 const SLOW = 200; // ms without an answer before the picture is marked as out of date
 const OVERDUE = 3000; // and before the controls go back to what the picture shows
 const PAINTING = 40; // ms in which the kernel would compete with a frame
@@ -120,7 +122,8 @@ export class Mail {
    * @param {any} reply @param {DataView[]} buffers */
   receive({ ask, ticket, index, gesture, json }, buffers) {
     if (ticket !== this.tickets.get(ask)) return false;
-    if (json) this.previews.set(JSON.stringify(gesture), { json, arrays: buffers[0] });
+    const packed = { json, arrays: buffers[0] };
+    if (json) this.previews.set(JSON.stringify(gesture), { ...packed, scene: decode(packed) }); // while there is time
     if (gesture) this.ask(ask, index + 1);
     return true;
   }

@@ -58,8 +58,8 @@ interface Scene {
 }
 
 interface Line { k: number; height: number; text: string; note: string; noun: string; reshapes: boolean }
-/** A page keeps the line and the selection beside the recorded scene. */
-interface Packed { json: string; arrays: DataView; line?: Line; selected?: Focus }
+/** A page keeps the line and the selection beside the recorded scene. A preview comes decoded. */
+interface Packed { json: string; arrays: DataView; scene?: Scene; line?: Line; selected?: Focus }
 /** A scene of a recording, as `Node` in pages/recording.py describes it. */
 interface Recorded {
   parts: number[]; edges: Record<number, number | string | Line>; picks: boolean;

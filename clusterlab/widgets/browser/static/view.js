@@ -184,7 +184,7 @@ export class View {
   /** @param {Packed} packed @param {boolean} selecting whether it only answers a click */
   show(packed, selecting = false) {
     const text = selecting ? this.selectedText : "";
-    const [moved, { above, plate, line }] = [this.line, (this.scene = decode((this.packed = packed)))];
+    const [moved, { above, plate, line }] = [this.line, (this.scene = (this.packed = packed).scene ?? decode(packed))];
     const selected = packed.selected ?? this.scene.selected;
     [this.grouping, this.line, this.hovered, this.selectedText] = [plate.grouping, line, null, ""];
     if (this.awaits("select") || this.selected.join("|") === selected.join("|")) this.selectedText = text;
@@ -214,7 +214,7 @@ export class View {
     this.root.classList.toggle("cl-bare", !plate.grid.length);
     this.root.classList.toggle("cl-stacks", plate.stacks);
     const stages = [...this.stages.values()];
-    const later = this.hurried && line ? stages.splice(1) : [];
+    const later = (this.hurried || this.recorded) && line ? stages.splice(1) : [];
     this.draw(stages);
     for (const stage of later) stage.drawn = null;
     if (later.length) aFrameLater(() => this.draw(later.filter(({ name, drawn }) => !drawn && name in this.plate.panels)));
@@ -256,7 +256,7 @@ export class View {
     const text = tree.strip ? this.line.text : lineText(k, gaps.written(height), gaps.looseAt(height), this.line.noun);
     this.line = { ...this.line, k, height, text, note };
     this.main.headline(this.scene, this.line);
-    this.main.controls.update();
+    aFrameLater(() => this.main.controls.update());
   }
 
   /** @param {number} k @param {number} height */
