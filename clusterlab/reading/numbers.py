@@ -75,8 +75,8 @@ def without_unit(cells: list[Cell], headed: str = "") -> tuple[list[Cell], str]:
         units.add(match[1] + match[3] or headed)
         if match[1] or match[3]:
             bare[row] = match[2]
-    typed_once = len(units) == 1 and bare != cells
-    return (bare, units.pop()) if typed_once else (cells, "")
+    one_unit_was_typed = len(units) == 1 and bare != cells
+    return (bare, units.pop()) if one_unit_was_typed else (cells, "")
 
 
 def decimal_mark(columns: Iterable[Sequence[Cell]], separator: str, given: str | None) -> str:

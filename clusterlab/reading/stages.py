@@ -9,7 +9,7 @@ from clusterlab.errors import InputError, choose, yes_or_no
 from clusterlab.prose.words import listing
 from clusterlab.reading import numbers
 from clusterlab.reading.cells import Cell, Grid, Rows, as_text
-from clusterlab.reading.headings import is_identifier
+from clusterlab.reading.headings import is_identifier, unit_in
 from clusterlab.reading.layout import Layout, find_table, is_remark
 from clusterlab.reading.options import Options
 from clusterlab.reading.summaries import FOOT
@@ -132,7 +132,10 @@ class Stages:
             for j, heading in enumerate(self.headings)
             if j not in skipped and heading not in given.thousands
         }
-        bare = (numbers.without_unit(list(cells))[0] for cells in columns.values())
+        bare = (
+            numbers.without_unit(list(cells), unit_in(heading))[0]
+            for heading, cells in columns.items()
+        )
         mark = numbers.decimal_mark(bare, self.grid.separator, given.decimal)
         if mark == "," and not given.decimal:
             for heading, cells in columns.items():
