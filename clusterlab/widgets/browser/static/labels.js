@@ -2,6 +2,8 @@
 
 import { fitted, svg, textWidth } from "./dom.js";
 
+const CROSS_REACH = 6; // pixels from its middle
+
 /** Where each entry of a legend starts, wrapping as text does.
  * @param {string[]} labels @param {number} width */
 export function legendPlaces(labels, width) {
@@ -14,10 +16,10 @@ export function legendPlaces(labels, width) {
   });
 }
 
-/** Put each name where it covers no point, no badge and no other name. Returns the box of each that has one.
+/** Put each name where it covers no point, no cross, no badge and no other name. Returns the box of each that has one.
  * @param {Surface} surface @param {string[]} names @param {Numbers} xs @param {Numbers} ys
- * @param {number} left @param {number} bottom @param {boolean} badged */
-export function nameThePoints(surface, names, xs, ys, left, bottom, badged) {
+ * @param {number} left @param {number} bottom @param {boolean} badged @param {number[][]} crosses their places */
+export function nameThePoints(surface, names, xs, ys, left, bottom, badged, crosses) {
   if (!names.length) return []; // an empty canvas
   const texts = names.map((name) => fitted(name, 100));
   const choices = texts.map((text, i) => {
@@ -35,6 +37,7 @@ export function nameThePoints(surface, names, xs, ys, left, bottom, badged) {
   /** Who chooses first matters, so each gets a turn at it. @param {number} first */
   const attempt = (first) => {
     const taken = [...xs].map((x, i) => [x - 5, ys[i] - 5, x + 5, ys[i] + (badged ? 23 : 5)]);
+    taken.push(...crosses.map(([x, y]) => [x - CROSS_REACH, y - CROSS_REACH, x + CROSS_REACH, y + CROSS_REACH]));
     /** @type {(number[] | undefined)[]} */
     const boxes = [];
     let cost = 0;

@@ -73,7 +73,8 @@ export function drawScatter(surface, scatter, shared) {
     indices.map((i) => `M${xs[i] + r},${ys[i]}a${r},${r} 0 1 0 0,0.01`).join("");
   svg(surface.svg, "path", { class: "cl-current", d: circles(scatter.ringed, radius + 3) });
   const badged = Boolean(shared.grouping?.numbers.some(Boolean));
-  const nameBoxes = scatter.named ? nameThePoints(surface, names, xs, ys, left, bottom, badged) : [];
+  const crosses = scatter.markers.filter(({ draggable }) => !draggable).map((marker) => [x(marker.x), y(marker.y)]);
+  const nameBoxes = scatter.named ? nameThePoints(surface, names, xs, ys, left, bottom, badged, crosses) : [];
 
   const stippled = radius < 2 && !known ? stipple(surface.canvas, xs, ys, shared) : null;
   function paint() {
