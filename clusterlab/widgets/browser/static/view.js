@@ -184,7 +184,10 @@ export class View {
   /** @param {Packed} packed @param {boolean} selecting whether it only answers a click */
   show(packed, selecting = false) {
     const text = selecting ? this.selectedText : "";
-    const [moved, { above, plate, line }] = [this.line, (this.scene = (this.packed = packed).scene ?? decode(packed))];
+    const moved = this.line;
+    this.packed = packed;
+    this.scene = packed.scene ?? decode(packed);
+    const { above, plate, line } = this.scene;
     const selected = packed.selected ?? this.scene.selected;
     [this.grouping, this.line, this.hovered, this.selectedText] = [plate.grouping, line, null, ""];
     if (this.awaits("select") || this.selected.join("|") === selected.join("|")) this.selectedText = text;
