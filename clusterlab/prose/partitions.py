@@ -7,7 +7,7 @@ import numpy as np
 from clusterlab.prose.words import count, listing, significant
 
 if TYPE_CHECKING:
-    from clusterlab.partitions.mixture import Mixture
+    from clusterlab.partitions.clouds import Mixture
     from clusterlab.partitions.results import KMeans, KMeansStep
 
 CRITERIA = {"trace": "Sum of squares", "determinant": "Determinant", "wilks": "Wilks' lambda"}

@@ -10,7 +10,8 @@ import pandas as pd
 from clusterlab.arrays import Floats, frozen
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose, generator, whole_number
-from clusterlab.partitions.mixture import Mixture, best_fit
+from clusterlab.partitions.clouds import Mixture
+from clusterlab.partitions.mixture import best_fit
 from clusterlab.partitions.restarts import run, tally
 from clusterlab.partitions.results import KMeans, Outcome
 from clusterlab.partitions.starts import STARTS, checked_k, draw_seeds, given_seeds

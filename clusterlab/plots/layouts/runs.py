@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from clusterlab.arrays import Floats
-from clusterlab.partitions.mixture import Mixture
+from clusterlab.partitions.clouds import Mixture
 from clusterlab.partitions.restarts import ending_of
 from clusterlab.partitions.results import KMeans, KMeansStep, Outcome
 from clusterlab.plots.layouts.charts import line_chart
