@@ -12,7 +12,7 @@ from .partitions.methods import partition as partition
 from .partitions.mixture import mixture as mixture
 from .partitions.restarts import kmeans as kmeans
 from .reading.distance_matrix import read_distances as read_distances
-from .reading.table import read_table as read_table
+from .reading.pipeline import read_table as read_table
 from .tables.distances import Distances as Distances
 from .tables.distances import distances as distances
 from .tables.grouping import Grouping as Grouping

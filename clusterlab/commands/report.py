@@ -10,17 +10,18 @@ from clusterlab import shell
 from clusterlab.errors import Ambiguity, InputError, Remedy, choose
 from clusterlab.files import save
 from clusterlab.partitions.methods import PARTITIONS, as_partition
-from clusterlab.reading import gaps
-from clusterlab.reading.formats import load
-from clusterlab.reading.intake import FORMS, Intake
+from clusterlab.reading.cells import is_numeric
+from clusterlab.reading.content import load
 from clusterlab.reading.kinds import KINDS
-from clusterlab.reading.numbers import is_numeric
 from clusterlab.reading.options import Options
 from clusterlab.reading.values import BELOW_LIMIT
+from clusterlab.report import gaps
 from clusterlab.report.analysis import Analysis, as_measured
 from clusterlab.report.first_answer import FOUND, Answer, first_answer, of_choice, verdict_on
+from clusterlab.report.intake import FORMS, Intake
 from clusterlab.report.saving import checked_target
 from clusterlab.report.standing import of_outliers
+from clusterlab.report.starting import suitable_start
 from clusterlab.tables.distances import as_distances
 from clusterlab.tables.metrics import METRICS, as_metric
 from clusterlab.tables.recipe import Recipe
@@ -57,7 +58,7 @@ def parser() -> argparse.ArgumentParser:
     add("--kind", choices=KINDS, help="default: judged by its values")
     add("--depth", metavar="COLUMN", help="the column that places a core's levels")
     add("--header", metavar="yes|no|LINE", help="whether there are headings, or their line")
-    add("--transpose", action="store_true", help="the specimens are in columns")
+    add("--transpose", action=argparse.BooleanOptionalAction, help="observations are in columns")
     add("--long", nargs="+", metavar="COLUMN", help="specimens, variables and values; or no")
     add("--names", metavar="COLUMN", help="the column of specimens' names, or no")
     add("--known", metavar="COLUMN", help="known groups, to compare with")
@@ -102,6 +103,8 @@ def main(arguments: list[str]) -> None:
 
 
 def _flag(remedy: Remedy) -> str:
+    if remedy.option == "transpose":
+        return "--transpose" if remedy.value else "--no-transpose"
     values = remedy.value if isinstance(remedy.value, list | tuple) else [remedy.value]
     words = []
     for value in values:
@@ -130,8 +133,10 @@ def intake_from(flags: argparse.Namespace) -> Intake:
 
 def _only(intake: Intake, variables: list[str]) -> Intake:
     reading, keep = intake.reading, list(intake.options.keep)
-    for j, (heading, (role, _)) in enumerate(zip(reading.headings, reading.roles, strict=True)):
-        if heading in variables and not is_numeric(reading.cells(j)):
+    for j, (heading, (role, _)) in enumerate(
+        zip(reading.layout.headings, reading.columns.roles, strict=True)
+    ):
+        if heading in variables and not is_numeric(reading.values.cells[j]):
             keep.remove(heading)
             intake = intake.plus("labels", heading)
         elif heading not in (*variables, intake.known) and role not in ("name", "depth"):
@@ -171,7 +176,7 @@ def _linkage(name: str) -> Method:
 
 def _start(intake: Intake, method: Method | None, scaling: dict[str, Any]) -> tuple[Tree, str]:
     """What was asked for, and otherwise what suits the table, with the reason."""
-    suited, why = intake.suitable(method.squared if method else None)
+    suited, why = suitable_start(intake, method.squared if method else None)
     usual = as_method(suited.pop("method", "average"))
     recipe = Recipe.of(**scaling or suited)
     d = as_distances(intake.measured(recipe.metric.mixed), recipe)

@@ -9,7 +9,7 @@ from clusterlab.errors import InputError
 from clusterlab.homework.key import WRITTEN_MARKS, Key
 from clusterlab.homework.marking import Script
 from clusterlab.reading.cells import as_text
-from clusterlab.reading.formats import read_grid
+from clusterlab.reading.grid import read_grid
 from clusterlab.reading.options import Options
 from clusterlab.report.memberships import inert
 

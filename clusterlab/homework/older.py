@@ -13,7 +13,7 @@ from clusterlab.homework.key import Key, Student, Task
 from clusterlab.homework.typed import Unread
 from clusterlab.progress import progress
 from clusterlab.reading.cells import as_text
-from clusterlab.reading.formats import read_grid
+from clusterlab.reading.grid import read_grid
 from clusterlab.reading.options import Options
 
 FILE = "key.csv"

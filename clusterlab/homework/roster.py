@@ -7,7 +7,7 @@ from pathlib import Path
 from clusterlab.errors import InputError
 from clusterlab.prose.words import listing
 from clusterlab.reading.cells import as_text
-from clusterlab.reading.formats import read_grid
+from clusterlab.reading.grid import read_grid
 from clusterlab.reading.options import Options
 
 MOST_STUDENTS = 2000

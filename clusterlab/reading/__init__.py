@@ -1,1 +1,1 @@
-"""Learners' files: bytes, then cells, then a table."""
+"""Reading a learner's file, in stages that run one way. `pipeline` lists them."""

@@ -1,22 +1,23 @@
-"""A grid of cells, and making one from delimited text."""
+"""Cells: a grid of them, and the numbers that people type in them."""
 
-import csv
-import io
 import re
 from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 
-from clusterlab.errors import InputError
+import numpy as np
 
-MOST_CELLS = 3_000_000
-# In order of trust: a comma may be a decimal mark, and a space part of a name.
-SEPARATORS = "\t;|, "
-
-UNCLOSED = 'opens a quotation mark (") that is never closed'
-UNWORKED = "#NO RESULT ="  # starts a formula whose result was not saved
+from clusterlab.arrays import Floats
+from clusterlab.errors import Ambiguity, InputError, Remedy
+from clusterlab.prose.words import listing
 
 Cell = str | float  # a float only where a workbook stores a number
 Rows = dict[int, list[Cell]]  # by their line in the file; blank ones are left out
+
+MAX_CELLS = 3_000_000
+UNWORKED = "#NO RESULT ="  # starts a formula whose result was not saved
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Grid:
     rows: Rows
     separator: str = ""  # none in a workbook
     quoted: bool = False
+    continued: tuple[int, ...] = ()  # lines that only continue a cell from the line above
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
     guessed: str = ""  # the encoding, if it had to be guessed
@@ -31,70 +33,144 @@ class Grid:
 
 
 def check_cells(cells: int) -> None:
-    if cells > MOST_CELLS:
+    if cells > MAX_CELLS:
         raise InputError(
-            f"The table spans {cells:,} cells or more, and the limit is {MOST_CELLS:,}. "
+            f"The table spans {cells:,} cells or more, and the limit is {MAX_CELLS:,}. "
             "Copy the part that you need to a new file."
         )
 
 
-def not_a_table(what: str) -> InputError:
-    return InputError(
-        f"This is not a table: it looks like {what}. Tables are CSV, text, xlsx, xls or ods files. "
-        "If it shows a table, copy the cells into a spreadsheet and save that."
+def as_text(cell: Cell) -> str:
+    return cell if isinstance(cell, str) else f"{cell:.15g}"
+
+
+def plain_text(cell: Cell) -> str:
+    """Without the apostrophe that stops a spreadsheet from running a formula."""
+    text = as_text(cell)
+    return text[1:] if text.startswith(("'=", "'+", "'-", "'@")) else text
+
+
+def quoted(rows: Rows, lines: Sequence[int]) -> str:
+    """As in "line 4 (Total) and line 9 (Mean)"."""
+    first_cells = (next(cell for cell in rows[line] if cell != "") for line in lines)
+    pairs = zip(lines, first_cells, strict=True)
+    return listing(f"line {line} ({as_text(cell)[:40]})" for line, cell in pairs)
+
+
+def distinct(texts: Iterable[str], what: str, notes: list[str]) -> list[str]:
+    """A second A becomes "A (2)"."""
+    result = list(texts)
+    taken = set(result)
+    copies = Counter[str]()
+    for place, text in enumerate(result):
+        copies[text] += 1
+        if copies[text] > 1:
+            while f"{text} ({copies[text]})" in taken:
+                copies[text] += 1
+            result[place] = f"{text} ({copies[text]})"
+    if repeated := [text for text, number in copies.items() if number > 1]:
+        notes.append(f"Repeated {what} were numbered to tell them apart: {listing(repeated)}.")
+    return result
+
+
+MISSING = {"", "na", "n/a", "n.a.", "#n/a", "nan", "nd", "n.d.", "null", "none", "missing"}
+MISSING |= {"?", "-", "--", "–", "—", "."}
+COMMA = Remedy("A comma is the decimal mark", "decimal", ",")
+POINT = Remedy("A point is the decimal mark", "decimal", ".")
+OTHER_MARK = {".": ",", ",": "."}  # whichever is not the decimal mark may group thousands
+SPACERS = " \u00a0\u202f\u2009'’"
+DECISIVE_LEAD = 1000  # votes for one decimal mark, after which the other cells need not be read
+
+
+def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
+    in_threes = rf"[1-9]\d{{0,2}}(?:[{thousands}{SPACERS}]\d{{3}})+"
+    in_lakhs = rf"[1-9]\d?(?:[{thousands}]\d\d)+[{thousands}]\d{{3}}"
+    digits = rf"(?:{in_threes}|{in_lakhs}|\d+)(?:[{decimal}]\d*)?|[{decimal}]\d+"
+    return re.compile(rf"[-+−–]?(?:{digits})(?:[eE][-+−]?\d+)?")
+
+
+NUMBER = {mark: _number_pattern(mark, other) for mark, other in OTHER_MARK.items()}
+AS_PYTHON = {
+    mark: str.maketrans(f"{mark}−–", ".--", SPACERS + other) for mark, other in OTHER_MARK.items()
+}
+WITH_UNIT = re.compile(r"([$€£¥]?)\s*([-+−–]?[.,]?\d[\d.,]*)\s*([^\W\d_]{0,4}|[%‰°$€£]|°C)")
+ERROR = re.compile(r"#(?:[A-Z/0¡ ]+[!?]|NO RESULT =.*)|Err:\d+")  # as spreadsheets write them
+CODE = re.compile(r"\d+[a-fA-F]")  # such as plot 2b
+LIMIT = re.compile(r"[<≤]\s*(.+)")
+
+
+def is_missing(cell: Cell) -> bool:
+    return isinstance(cell, str) and cell.lower() in MISSING
+
+
+def is_number(cell: Cell) -> bool:
+    return isinstance(cell, float) or bool(
+        NUMBER["."].fullmatch(cell) or NUMBER[","].fullmatch(cell)
     )
 
 
-def split_text(text: str, separator: str | None) -> Grid:
-    if separator is not None and (not isinstance(separator, str) or len(separator) != 1):
-        raise InputError(f"The separator must be one character, such as ';', not {separator!r}.")
-    text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-    if "\0" in text or re.match(r"\s*(<[?!]|<html|<table|\{)", text):
-        raise not_a_table("a web page, or some other kind of file")
-    if hint := re.match(r'"?sep=(.)"?(?=\n)', text):  # Excel's way of saying it
-        separator, text = separator or hint[1], text[hint.end() :]
-    # Opening comments may hold anything. The last may be the headings, so it is split like a row.
-    opening = re.match(r"(?:#.*\n+)*(?=#.*\n+[^#\n])", text)
-    comments, text = (opening[0], text[opening.end() :]) if opening else ("", text)
-    separator = separator or _likeliest_separator(text.partition("\n")[2] if opening else text)
-    if separator == " ":
-        text = text.replace("\t", " ")
-    rows: Rows = {i: [each] for i, each in enumerate(comments.split("\n"), 1) if each}
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    line = start = comments.count("\n")
-    cells, width, unclosed = 0, 2, text.count('"') % 2
-    try:
-        for row in reader:
-            if start + reader.line_num > line + 1:
-                # A note may run over lines. Lines that look like rows were swallowed by mistake.
-                swallowed = [part for cell in row for part in cell.split("\n")[1:]]
-                like_rows = sum(part.count(separator) >= max(width - 1, 1) for part in swallowed)
-                if like_rows > (0 if unclosed or len(row) != width else 1):
-                    raise InputError(f"Line {line + 1} {UNCLOSED}.")
-            stripped: list[Cell] = [*map(str.strip, row)]
-            if any(stripped):
-                if separator == " " and not stripped[-1]:
-                    stripped.pop()
-                rows[line + 1], width = stripped, len(row)
-            line, cells = start + reader.line_num, cells + len(row)
-            if cells > MOST_CELLS:
-                break
-    except csv.Error:
-        too_long = f"has a cell of over {csv.field_size_limit():,} characters"
-        raise InputError(f"Line {line + 1} {UNCLOSED if unclosed else too_long}.") from None
-    check_cells(cells)
-    return Grid(rows, separator, quoted=text.lstrip().startswith('"'))
+def is_quantity(cell: Cell) -> bool:
+    """A number, or something that stands where one was meant to."""
+    if is_number(cell) or ERROR.fullmatch(text := str(cell)):
+        return True
+    return bool(WITH_UNIT.fullmatch(text.lstrip("<>~≤≥ "))) and not CODE.fullmatch(text)
 
 
-def _likeliest_separator(text: str) -> str:
-    """The first that most lines have, outside quotation marks."""
-    unquoted = re.sub(r'"[^"]*"', "x", text[:100_000])
-    lines = [line.strip(" ") for line in unquoted.splitlines() if line.strip()]
-    found = Counter(mark for line in lines for mark in SEPARATORS if mark in line)
-    most = max((found[mark] for mark in SEPARATORS[:-1]), default=0)
-    enough = max(0.8 * most, 0.4 * len(lines))
-    return next((mark for mark in SEPARATORS if found[mark] >= enough), ",")
+def is_numeric(cells: Iterable[Cell], judged_by: int = 400) -> bool:
+    """Whether a column was meant to hold numbers, though some cells may be mistyped."""
+    filled = list(islice((cell for cell in cells if not is_missing(cell)), judged_by))
+    quantities = sum(map(is_quantity, filled))
+    if quantities:
+        quantities += filled.count("+")  # a botanist's sign for a trace
+    if 2 * quantities == len(filled):
+        return any(map(is_number, filled))
+    return 2 * quantities > len(filled)
 
 
-def as_text(cell: Cell) -> str:
-    return cell if isinstance(cell, str) else f"{cell:.15g}"
+def decimal_mark(columns: Iterable[Sequence[Cell]], separator: str, given: str | None) -> str:
+    """The mark that the unambiguous cells use. If there are none, ask."""
+    if given is not None:
+        if given not in NUMBER:
+            raise InputError(f"The decimal mark must be '.' or ',', not {given!r}.")
+        return given
+    votes = {".": 0, ",": 0}
+    ambiguous: dict[str, str] = {}
+    texts = (cell for cells in columns for cell in cells if isinstance(cell, str))
+    for cell in (text for text in texts if "." in text or "," in text):
+        marks = [mark for mark, pattern in NUMBER.items() if pattern.fullmatch(cell.lstrip("<≤ "))]
+        if len(marks) == 1:
+            votes[marks[0]] += 1
+        elif marks:
+            ambiguous.setdefault("," if "," in cell else ".", cell)
+        if abs(votes["."] - votes[","]) > DECISIVE_LEAD:
+            break
+    if any(votes.values()):
+        return max(votes, key=lambda mark: votes[mark])
+    # Semicolons come from countries where 1.234 is more than a thousand.
+    if example := ambiguous.get(",") or (separator == ";" and ambiguous.get(".")):
+        question = f"Is the mark in {example} a decimal mark, or one for thousands?"
+        raise Ambiguity(question, COMMA, POINT)
+    return "."
+
+
+def plain_numbers(cells: Sequence[Cell], mark: str) -> Floats | None:
+    """All at once, if every cell is a bare number or empty. In most columns they are."""
+    if not isinstance(cells[0], str) and all(isinstance(cell, float) for cell in cells):
+        return np.array(cells)
+    with suppress(TypeError, ValueError):
+        text = "\n".join(cells)  # type: ignore[arg-type]
+        if not text.encode().translate(None, f"0123456789{mark}eE+-\n".encode()):
+            parts = cells if mark == "." else [str(cell).replace(mark, ".") for cell in cells]
+            if "" in parts:
+                parts = [part or "nan" for part in parts]
+            return np.fromiter(map(float, parts), float)
+    return None
+
+
+def parse(cell: Cell, mark: str) -> float | None:
+    """NaN if missing; None if it is not a number."""
+    if isinstance(cell, float):
+        return cell
+    if not NUMBER[mark].fullmatch(cell):
+        return np.nan if is_missing(cell) else None
+    return float(cell.translate(AS_PYTHON[mark]))

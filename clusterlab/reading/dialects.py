@@ -1,36 +1,87 @@
-"""Orange, PAST and mothur say what each column is."""
+"""Programs whose files say what each column is: mothur, PAST, Qualtrics and Orange."""
 
+from dataclasses import dataclass, field
 from itertools import islice
 
-from clusterlab.reading.cells import Rows
+from clusterlab.reading.cells import Rows, is_number
 
+MOTHUR = {"label": "ignored", "Group": "label", "numOtus": "ignored"}
+PAST_LABELS = ("Group", "Nominal", "String")
+# The columns that Qualtrics adds to the answers, besides ResponseId.
+QUALTRICS = {
+    *("StartDate", "EndDate", "Status", "IPAddress", "Progress", "Duration (in seconds)"),
+    *("Finished", "RecordedDate", "RecipientLastName", "RecipientFirstName", "RecipientEmail"),
+    *("ExternalReference", "LocationLatitude", "LocationLongitude", "DistributionChannel"),
+    "UserLanguage",
+}
 ORANGE_TYPES = dict.fromkeys(["c", "continuous"], "measurement")
 ORANGE_TYPES |= dict.fromkeys(["d", "discrete", "s", "string", "t", "time"], "label")
 ORANGE_FLAGS = {"": "", "class": "label", "c": "label"}
 ORANGE_FLAGS |= dict.fromkeys(["meta", "m", "ignore", "i", "weight", "w"], "ignored")
-PAST_LABELS = ("Group", "Nominal", "String")
-MOTHUR = {"label": "ignored", "Group": "label", "numOtus": "ignored"}
 
 
-def without_declarations(rows: Rows) -> tuple[Rows, dict[int, str], list[str]]:
-    """The other rows, the role declared for each column, and a note."""
+@dataclass(frozen=True)
+class Dialect:
+    rows: Rows  # without the lines that only describe the columns
+    program: str = ""
+    roles: dict[int, str] = field(default_factory=dict)  # by each column's place
+
+
+def dialect_of(rows: Rows) -> Dialect:
     lines = list(islice(rows, 3))
-    if len(lines) < 3:
-        return rows, {}, []
-    first, second, third = (rows[line] for line in lines)
-    if first[:3] == list(MOTHUR):
-        return rows, dict(enumerate(MOTHUR.values())), ["Read as a mothur file."]
-    if first[0] == ":" and len(first) > 3:  # then each row starts with its colour and symbol
-        roles = {j: "label" for j, kind in enumerate(first[2:]) if kind in PAST_LABELS}
-        rest = {line: row[2:] for line, row in rows.items() if line != lines[0]}
-        return rest, roles, ["Read as a PAST file."]
+    if len(lines) == 3:
+        for recognize in (_mothur, _past, _qualtrics, _orange):
+            if dialect := recognize(rows, lines):
+                return dialect
+    return Dialect(rows)
+
+
+def _without(rows: Rows, lines: list[int]) -> Rows:
+    return {line: row for line, row in rows.items() if line not in lines}
+
+
+def _mothur(rows: Rows, lines: list[int]) -> Dialect | None:
+    if rows[lines[0]][:3] != list(MOTHUR):
+        return None
+    return Dialect(rows, "mothur", dict(enumerate(MOTHUR.values())))
+
+
+def _past(rows: Rows, lines: list[int]) -> Dialect | None:
+    """The first line has the types. Every other starts with a colour and a symbol."""
+    types = rows[lines[0]]
+    if types[0] != ":" or len(types) <= 3:
+        return None
+    roles = {j: "label" for j, kind in enumerate(types[2:]) if kind in PAST_LABELS}
+    table = {line: row[2:] for line, row in _without(rows, lines[:1]).items()}
+    return Dialect(table, "PAST", roles)
+
+
+def _qualtrics(rows: Rows, lines: list[int]) -> Dialect | None:
+    """Under the headings come the questions in words, and then Qualtrics' codes for them."""
+    headings = rows[lines[0]]
+    roles = {j: "ignored" for j, heading in enumerate(headings) if heading in QUALTRICS}
+    if "ResponseId" not in headings or not roles:
+        return None
+    own_cells = {line: [rows[line][j] for j in roles] for line in lines[1:]}
+    descriptions = [line for line, cells in own_cells.items() if not any(map(_has_value, cells))]
+    return Dialect(_without(rows, descriptions), "Qualtrics", roles)
+
+
+def _has_value(cell: str | float) -> bool:
+    return is_number(cell) or str(cell)[:1].isdigit()  # a date starts with a digit too
+
+
+def _orange(rows: Rows, lines: list[int]) -> Dialect | None:
+    """Under the headings come the types, and then the flags."""
+    types, flags = rows[lines[1]], rows[lines[2]]
     # A discrete column may list its values in place of its type.
-    types = [ORANGE_TYPES.get(str(cell), "label" if " " in str(cell) else "") for cell in second]
-    typed = all(types) and ("measurement" in types or set(second) <= set(ORANGE_TYPES))
-    flagged = set(third) <= set(ORANGE_FLAGS)
-    blank_flags = lines[2] > lines[1] + 1  # with no flags, their row is still there
-    if not (typed and (flagged or blank_flags)):
-        return rows, {}, []
-    roles = {j: (flagged and ORANGE_FLAGS[str(third[j])]) or kind for j, kind in enumerate(types)}
-    rest = {line: row for line, row in rows.items() if line not in lines[1 : 2 + flagged]}
-    return rest, roles, ["Read as an Orange file."]
+    roles = [ORANGE_TYPES.get(str(cell), "label" if " " in str(cell) else "") for cell in types]
+    if not all(roles) or not ("measurement" in roles or set(types) <= set(ORANGE_TYPES)):
+        return None
+    if set(flags) <= set(ORANGE_FLAGS):
+        roles = [ORANGE_FLAGS[str(flag)] or role for flag, role in zip(flags, roles, strict=True)]
+        return Dialect(_without(rows, lines[1:]), "Orange", dict(enumerate(roles)))
+    flags_are_blank = lines[2] > lines[1] + 1
+    if flags_are_blank:
+        return Dialect(_without(rows, lines[1:2]), "Orange", dict(enumerate(roles)))
+    return None

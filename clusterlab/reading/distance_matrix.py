@@ -6,12 +6,20 @@ import numpy as np
 import pandas as pd
 
 from clusterlab.errors import Ambiguity, InputError, Remedy
-from clusterlab.reading import numbers
-from clusterlab.reading.cells import Cell, Grid, as_text
-from clusterlab.reading.formats import File, read_grid
+from clusterlab.notices import tell
+from clusterlab.reading.cells import (
+    NUMBER,
+    Cell,
+    Grid,
+    as_text,
+    decimal_mark,
+    distinct,
+    is_number,
+    parse,
+)
+from clusterlab.reading.content import File
+from clusterlab.reading.grid import read_grid
 from clusterlab.reading.options import Options
-from clusterlab.reading.stages import distinct
-from clusterlab.reading.table import log
 from clusterlab.tables.distances import Distances
 
 ORANGE_FLAG = re.compile(r"labell?ed|(row|col)_labels|a?symmetric|axis=\d")
@@ -50,7 +58,7 @@ def read_distances(
     grid = read_grid(source, Options(sheet=sheet, separator=separator, encoding=encoding))
     square, notes = square_from(grid, decimal)
     for note in notes:
-        log.warning(note)
+        tell(note)
     return Distances.from_square(square)
 
 
@@ -86,9 +94,9 @@ def square_from(grid: Grid, decimal: str | None) -> tuple[pd.DataFrame, list[str
     if len(rows) < 2:
         raise InputError("There is no matrix here: it needs at least two rows.")
     cornered = rows[0][0] == ""
-    headed = cornered or (_filled(rows[0]) > 1 and not any(map(numbers.is_number, rows[0])))
+    headed = cornered or (_filled(rows[0]) > 1 and not any(map(is_number, rows[0])))
     body = rows[headed:]
-    named = cornered or not all(numbers.is_number(row[0]) or row[0] == "" for row in body)
+    named = cornered or not all(is_number(row[0]) or row[0] == "" for row in body)
     cells = [row[named:] for row in body]
     names = [as_text(row[0]) for row in body] if named else []
     columns = [as_text(cell) for cell in rows[0] if cell != ""] if headed else []
@@ -96,7 +104,7 @@ def square_from(grid: Grid, decimal: str | None) -> tuple[pd.DataFrame, list[str
         columns = columns[1:]  # a heading above the names
     if not headed:
         # With no names and no diagonal, a lower triangle starts at its second row.
-        short = not named and _filled(cells[0]) == 1 and numbers.parse(cells[0][0], ".") != 0
+        short = not named and _filled(cells[0]) == 1 and parse(cells[0][0], ".") != 0
         columns = names or [str(i + 1) for i in range(len(cells) + short)]
         names = names or columns[short:]
     names = names or columns
@@ -106,14 +114,14 @@ def square_from(grid: Grid, decimal: str | None) -> tuple[pd.DataFrame, list[str
             "A distance matrix has the same names, once each, on its rows and its columns.",
             "If this is a table of measurements, use read_table.",
         )
-    mark = numbers.decimal_mark(cells, grid.separator, decimal)
+    mark = decimal_mark(cells, grid.separator, decimal)
     place = {name: i for i, name in enumerate(everyone)}
     square = np.full((len(everyone), len(everyone)), np.nan)
     for name, row in zip(names, cells, strict=True):
         if any(cell != "" for cell in row[len(columns) :]):
             raise InputError(f"Row {name!r} has more values than the matrix has columns.")
         for column, cell in zip(columns, row, strict=False):
-            if (value := numbers.parse(cell, mark)) is None:
+            if (value := parse(cell, mark)) is None:
                 raise InputError(
                     f"Row {name!r}, column {column!r} holds {cell!r}, which is not a number."
                 )
@@ -138,7 +146,7 @@ def _orange(rows: list[list[Cell]], notes: list[str]) -> pd.DataFrame | None:
     square = np.full((len(body), len(body)), np.nan)
     for i, row in enumerate(body):
         cells = row[named:][: len(body) if "asymmetric" in flags else i]
-        values = [numbers.parse(cell, ".") for cell in cells]
+        values = [parse(cell, ".") for cell in cells]
         if None in values:
             return None  # its names have spaces in them, and spaces between its cells
         square[i, : len(values)] = values
@@ -149,11 +157,11 @@ def _orange(rows: list[list[Cell]], notes: list[str]) -> pd.DataFrame | None:
 def _phylip(rows: list[list[Cell]]) -> pd.DataFrame | None:
     """The number of specimens, then for each a name, which may have spaces, and a row, which may wrap."""
     lines = [" ".join(map(as_text, row)).split() for row in rows]
-    if not lines or not lines[0][0].isdecimal() or any(map(numbers.is_number, lines[0][1:])):
+    if not lines or not lines[0][0].isdecimal() or any(map(is_number, lines[0][1:])):
         return None
     n, records = int(lines[0][0]), list[list[str]]()
     for line in lines[1:]:
-        if records and len(lines) > n + 1 and all(map(numbers.is_number, line)):
+        if records and len(lines) > n + 1 and all(map(is_number, line)):
             records[-1] += line
         else:
             records.append(line)
@@ -165,9 +173,9 @@ def _phylip(rows: list[list[Cell]]) -> pd.DataFrame | None:
         for i, record in enumerate(records):
             columns = places[compare(places, i)]
             name, cells = record[: len(record) - len(columns)], record[len(record) - len(columns) :]
-            if len(record) <= len(columns) or not all(map(numbers.NUMBER["."].fullmatch, cells)):
+            if len(record) <= len(columns) or not all(map(NUMBER["."].fullmatch, cells)):
                 break
-            square[i, columns] = [numbers.parse(cell, ".") for cell in cells]
+            square[i, columns] = [parse(cell, ".") for cell in cells]
             names.append(" ".join(name))
         if len(set(names)) == n and not np.nan_to_num(square.diagonal()).any():
             return pd.DataFrame(square, names, names)
@@ -180,6 +188,6 @@ def _filled(row: list[Cell]) -> int:
 
 def _is_title(rows: list[list[Cell]]) -> bool:
     """A lone cell, unless it starts a lower triangle, as the first name or distance does."""
-    starts_triangle = list(map(_filled, rows[1:3])) == [2, 3] and numbers.is_number(rows[1][1])
-    count = as_text(rows[0][0]) == str(len(rows) - 1) and not numbers.is_number(rows[1][0])
+    starts_triangle = list(map(_filled, rows[1:3])) == [2, 3] and is_number(rows[1][1])
+    count = as_text(rows[0][0]) == str(len(rows) - 1) and not is_number(rows[1][0])
     return _filled(rows[0]) == 1 and rows[0][0] != "" and (count or not starts_triangle)

@@ -1,116 +1,160 @@
-"""Columns that may not be variables. They stay in, and are asked about if they would change the answer."""
+"""Doubts about a table that has been read. A grave one is a question, and a slight one is a note."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Collection, Sequence
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
+from clusterlab.arrays import Floats
 from clusterlab.errors import Ambiguity, Remedy
 from clusterlab.prose.words import listing
-from clusterlab.reading import headings as hints
-from clusterlab.reading.columns import Column, in_order, side_by_side
-from clusterlab.reading.headings import is_depth, says_only
-from clusterlab.reading.kinds import CHOSEN, MOST_TAXA, Meaning, evenly_spaced
-from clusterlab.reading.proofs import FEWEST_FOR_A_PATTERN, are_serial
+from clusterlab.reading.column_roles import ColumnRoles
+from clusterlab.reading.columns import MOSTLY, Column, side_by_side
+from clusterlab.reading.headings import is_depth
+from clusterlab.reading.layout import Layout
+from clusterlab.reading.options import Options
 
-LIKE_DEPTHS = "in order, like the depths of a core"
-MUCH_OF_THE_DISTANCE = 0.3  # a share that can decide the groups by itself
-FEWEST_TO_DOUBT = 8  # rows: among fewer, a measurement may take two values by chance
+CODES = "it has only a few different values, so it may be a code"
+POSITIONS = (
+    "its values are close together and never repeat, so it may be an identifier or a position"
+)
 
+MAX_CODES = 12  # different values
+ROWS_FOR_A_CODE = 4  # on average, since a code is used again and again
+MIN_RATINGS = 3  # columns that share one set of values, which is then a scale and not a code
+NARROW = 0.05  # the span of an identifier or a coordinate, as a share of its size
+MIN_NARROW = 10  # rows: among fewer, rounded measurements may well not repeat
 
-@dataclass(frozen=True)
-class Doubt:
-    column: Column
-    why: str
-    turns_the_kind: bool = False
-
-
-def doubts_about(variables: Sequence[Column], meaning: Meaning) -> list[Doubt]:
-    if meaning.abundances:
-        return _among_counts(variables, meaning)
-    found = [doubt for column in variables if (doubt := _among_measurements(column, meaning))]
-    return found if len(found) < len(variables) else []  # all alike, so none is the odd one
-
-
-def _among_measurements(column: Column, meaning: Meaning) -> Doubt | None:
-    if meaning.because != CHOSEN and meaning.depth is None:
-        headed_so = is_depth(column.heading) and column.place <= 1
-        if headed_so and _runs_like_depths(column):
-            return Doubt(column, LIKE_DEPTHS, True)
-    if not column.whole:
-        return None
-    if says_only(column.heading, hints.PERHAPS_LABELS):
-        return Doubt(column, "headed like a label")
-    if len(column.distinct) == 2 and len(column.recorded) >= FEWEST_TO_DOUBT:
-        return Doubt(column, "only two values, like a code")
-    if len(column.recorded) >= FEWEST_FOR_A_PATTERN and are_serial(column):
-        return Doubt(column, "like serial numbers")
-    return None
+# A table of genes has thousands of rows, and a few samples. They are counts, or else they agree
+# on which rows are high.
+MIN_FEATURES = 1000
+FEATURES_FOR_A_SAMPLE = 50
+AGREEING = 0.6  # a rank correlation with the other samples
+SAME_SCALE = 4  # the factor within which the samples' spreads lie
+MAX_COMPARED = 2000  # values from each
 
 
-def _runs_like_depths(column: Column) -> bool:
-    enough_rows = len(column.recorded) >= FEWEST_FOR_A_PATTERN
-    return enough_rows and in_order(column.recorded) and column.never_repeats
+def ask_which_way_round(layout: Layout, columns: ColumnRoles, options: Options) -> None:
+    variables = columns.variables
+    if options.transpose is not None or columns.names is None or len(variables) < 3:
+        return
+    rows = len(variables[0].values)
+    if (
+        rows < max(MIN_FEATURES, FEATURES_FOR_A_SAMPLE * len(variables))
+        or columns.depth is not None
+    ):
+        return
+    if columns.kind.abundances or _alike(side_by_side(variables)).mean() >= MOSTLY:
+        examples = listing((layout.headings[each.place] for each in variables), 4)
+        raise Ambiguity(
+            f"This table has {rows:,} rows, and {len(variables)} columns that look like samples of "
+            f"one kind ({examples}). Which do you want to cluster?",
+            Remedy("The columns", "transpose", True),
+            Remedy("The rows", "transpose", False),
+        )
 
 
-def _among_counts(variables: Sequence[Column], meaning: Meaning) -> list[Doubt]:
-    """Only a column that is never absent is doubted: zeros are the mark of a taxon."""
-    sometimes_absent = [each for each in variables if each.lowest == 0 or "" in each.cells]
-    last_taxon = max((column.place for column in sometimes_absent), default=np.inf)
-    laboratory_follows = any(place > last_taxon for place in meaning.aside)
-    percentages = meaning.percentages
-    counted = sum(column.whole for column in variables) >= MOST_TAXA * len(variables)
-    found = []
-    for column in variables:
-        placed_so = column.place not in percentages and _runs_like_depths(column)
-        if placed_so and (column.place == 0 or evenly_spaced(column.distinct)):
-            found.append(Doubt(column, LIKE_DEPTHS, True))
-        elif column.lowest < 0:
-            found.append(Doubt(column, "negative, which no count is", True))
-        elif column.lowest == 0 or "" in column.cells:
-            continue
-        elif percentages and column.place not in percentages:
-            found.append(Doubt(column, "outside the columns that add up to 100%", True))
-        elif counted and not column.whole:
-            found.append(Doubt(column, "fractions, among whole counts", True))
-        elif not percentages and column.place > last_taxon and laboratory_follows:
-            found.append(Doubt(column, "never 0, and among the notes after the taxa"))
-    return found
+def ask_about_odd_samples(
+    numbers: pd.DataFrame, lines: Sequence[int], kept: Collection[int]
+) -> None:
+    """On its side, a table may have a row that describes the variables, as a gene's length does."""
+    if numbers.shape[1] < FEATURES_FOR_A_SAMPLE * len(numbers) or len(numbers) < 3:
+        return
+    alike = _alike(np.nan_to_num(numbers.to_numpy(float)).T)
+    odd = [row for row in np.flatnonzero(~alike).tolist() if lines[row] not in kept]
+    if odd and alike.mean() >= MOSTLY:
+        odd_lines = [lines[row] for row in odd]
+        raise Ambiguity(
+            f"The values of {listing(map(repr, numbers.index[odd]))} are unlike those of the other "
+            "observations. They may describe the variables. Should they be clustered?",
+            Remedy("Leave them out", "drop_rows", odd_lines),
+            Remedy("Cluster them too", "keep_rows", odd_lines),
+            cell=(odd_lines[0], 0),
+        )
 
 
-def would_change_the_answer(
-    doubts: Sequence[Doubt], variables: Sequence[Column], meaning: Meaning
-) -> bool:
-    if not doubts:
-        return False
-    if any(doubt.turns_the_kind for doubt in doubts):
-        return True
-    share = len(doubts) / len(variables)  # once they are standardized
-    if meaning.abundances:
-        doubted = side_by_side([doubt.column for doubt in doubts])
-        share = doubted.sum() / side_by_side(variables).sum()
-    return share >= MUCH_OF_THE_DISTANCE
+def _alike(samples: Floats) -> NDArray[np.bool_]:
+    """For each column: whether it rises and falls with the others, on the same scale."""
+    samples = samples[:: 1 + len(samples) // MAX_COMPARED]
+    ranks = pd.DataFrame(samples).rank().to_numpy()
+    ranks = ranks - ranks.mean(axis=0)
+    others = ranks.sum(axis=1, keepdims=True) - ranks
+    lengths = np.linalg.norm(ranks, axis=0) * np.linalg.norm(others, axis=0)
+    agrees = (ranks * others).sum(axis=0) > AGREEING * lengths
+    spreads = abs(samples - np.median(samples, axis=0)).mean(axis=0)
+    usual = np.median(spreads)
+    return agrees & (spreads < SAME_SCALE * usual) & (SAME_SCALE * spreads > usual)
 
 
-def in_words(doubts: Sequence[Doubt], headings: Sequence[str]) -> str:
-    by_reason: dict[str, list[str]] = {}
-    for doubt in doubts:
-        by_reason.setdefault(doubt.why, []).append(repr(headings[doubt.column.place]))
-    return "; ".join(f"{listing(names, 12)} ({why})" for why, names in by_reason.items())
-
-
-def question(doubts: Sequence[Doubt], headings: Sequence[str], meaning: Meaning) -> Ambiguity:
-    names = [headings[doubt.column.place] for doubt in doubts]
-    them = "it" if len(names) == 1 else "them"
-    keeping = f"Count {them} with the taxa" if meaning.abundances else f"Measure {them}"
-    remedies = [
-        Remedy(f"Leave {them} out", "ignore", names),
-        Remedy(keeping, "keep", names),
+def ask_about_columns(layout: Layout, columns: ColumnRoles, options: Options) -> None:
+    """A depth or a subtotal that was counted as a species would change every distance."""
+    kind = columns.kind
+    unsettled = [
+        each for each in columns.variables if layout.headings[each.place] not in options.keep
     ]
-    if meaning.abundances:
-        remedies.append(Remedy("These are all measurements, not counts", "kind", "measurements"))
-    if meaning.depth is None and _runs_like_depths(doubts[0].column):
-        remedies.insert(0, Remedy("It is the depth down a core", "depth", names[0]))
-    return Ambiguity(
-        f"Should we measure {in_words(doubts, headings)}? That could change the groups.", *remedies
-    )
+    may_be_a_core = kind.depth is None and (kind.abundances or options.kind is None)
+    for column in unsettled if may_be_a_core else ():
+        if _is_like_depths(column, columns):
+            heading = layout.headings[column.place]
+            raise Ambiguity(
+                f"The values of {heading!r} are in order, like the depths of a sediment core. "
+                "Is it a variable?",
+                Remedy("It is the depth down a core", "depth", heading),
+                Remedy("Leave it out", "ignore", [heading]),
+                Remedy("It is a variable", "keep", [heading]),
+            )
+    if not kind.percentages:
+        return
+    outside = [
+        layout.headings[each.place] for each in unsettled if each.place not in kind.percentages
+    ]
+    if outside:
+        raise Ambiguity(
+            f"The other columns are percentages of one whole, and these are not part of it: "
+            f"{listing(map(repr, outside), 12)}. They may be subtotals, or other measurements. "
+            "Are they species?",
+            Remedy("Leave them out", "ignore", outside),
+            Remedy("Count them as species", "keep", outside),
+            Remedy("All the columns are measurements", "kind", "measurements"),
+        )
+
+
+def _is_like_depths(column: Column, columns: ColumnRoles) -> bool:
+    if not columns.kind.abundances:
+        return column.place <= 1 and is_depth(column.heading) and column.runs_like_depths
+    if column.place in columns.kind.percentages or not column.runs_like_depths:
+        return False
+    leads = column.place == 0 or (column is columns.variables[0] and not column.whole)
+    return leads or (column.lowest > 0 and column.evenly_spaced)
+
+
+def doubtful_columns(layout: Layout, columns: ColumnRoles, options: Options) -> dict[str, str]:
+    """Those that are measured, but may not be measurements, each with the reason."""
+    if columns.kind.abundances:
+        return {}
+    few_valued = [column for column in columns.variables if _has_few_values(column)]
+    shared = Counter(column.distinct.tobytes() for column in few_valued)
+    found = {
+        column.place: CODES
+        for column in few_valued
+        if len(column.distinct) == 2 or shared[column.distinct.tobytes()] < MIN_RATINGS
+    }
+    found |= {column.place: POSITIONS for column in columns.variables if _is_narrow(column)}
+    if len(found) == len(columns.variables):
+        return {}  # they are all alike, so none is the odd one
+    by_heading = {layout.headings[place]: why for place, why in found.items()}
+    return {heading: why for heading, why in by_heading.items() if heading not in options.keep}
+
+
+def _has_few_values(column: Column) -> bool:
+    most = min(MAX_CODES, len(column.recorded) / ROWS_FOR_A_CODE)
+    return column.whole and 1 < len(column.distinct) <= most
+
+
+def _is_narrow(column: Column) -> bool:
+    if len(column.recorded) < MIN_NARROW:
+        return False
+    span = column.recorded.max() - column.lowest
+    return bool(span < NARROW * abs(column.lowest) and column.never_repeats)

@@ -14,20 +14,21 @@ IDENTIFIERS = _vocabulary(
 )
 NUMBERINGS = _vocabulary("no nr num number index ring band field object case")  # or measurements
 LABELS = _vocabulary("rep replicate group class sex gender month date")
-PERHAPS_LABELS = NUMBERINGS | {"species"}
 DEPTHS = _vocabulary("depth sample core top mid upper below surface sed sediment composite")
 AGES = _vocabulary("age level")
 LATITUDES = _vocabulary("lat lati latitude")
 LONGITUDES = _vocabulary("lon lng long longi longitude")
 GRID_REFERENCES = _vocabulary("utm easting northing")
 # What stands beside the taxa in a table of counts: about the place, the laboratory or an analysis.
-ABOUT_SAMPLE = _vocabulary(
-    "depth top bottom level age time year yr date elevation altitude thickness volume "
+PLACES = _vocabulary("depth elevation altitude")
+ABOUT_SAMPLE = PLACES | _vocabulary(
+    "top bottom level age time year yr date thickness volume "
     "spike tablet tablets added counted count total subtotal sum axis"
 )
 SPECIES = _vocabulary("species taxon taxa otu asv")
 VARIABLES = SPECIES | _vocabulary("variable parameter analyte")
 DEPTH_ELSEWHERE = _vocabulary("profondeur tiefe profundidad profundidade profondità diepte глубина")
+YEARS = range(1800, 2100)
 FILLERS = _vocabulary("in m cm mm ka ma bp cal ad ce dd")
 
 

@@ -1,89 +1,112 @@
 """A table's kind: measurements, counts or a core. In doubt it is measurements, which harms least."""
 
-import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations, product
 
 import numpy as np
+import pandas as pd
 
 from clusterlab.arrays import Floats
 from clusterlab.reading import headings as hints
-from clusterlab.reading.columns import Column, in_order, side_by_side
+from clusterlab.reading.columns import MOSTLY, Column, columns_of, in_order, side_by_side
 from clusterlab.reading.headings import is_depth
-from clusterlab.reading.proofs import COORDINATE, proved
+from clusterlab.reading.non_variables import COORDINATE, SUM, non_variables
 
 KINDS = {"measurements": "Measurements", "counts": "Counts", "core": "A core"}
-CHOSEN = "as you chose"
-ABOUT_THE_SAMPLE = "it describes the sample, and is not a count"
 
-FEWEST_TAXA = 3
-# Most species are absent somewhere. Measurements have a few columns with zeros, or a few zeros.
-MOST_TAXA = 0.75
-MANY_ABSENCES = 0.15  # of the cells in those columns
+MIN_SPECIES = 3
+# Most species are absent from some samples. Measurements have few zeros, or in few columns.
+MANY_ABSENCES = 0.15  # of the cells in the columns that have any
+ABSENCES_IN_A_CORE = 0.1  # of all cells: a depth is evidence too, so fewer will do
 FEW_EMPTY = 0.05  # the share of samples in which nothing may be found
-ABSENCES_IN_A_CORE = 0.1  # of all cells: a depth is evidence too, so less will do
+SMALL_COUNT = 10  # most species are sometimes found in ones and twos, as sums of money are not
+MAX_DOMINANCE = 10  # a column so many times all the others together is another quantity
+MIN_CONSTANT = 8  # rows in which the same count, over 1, is more than chance
+
 PERCENT_ROUNDING = 0.012  # how far rounded percentages may be from their whole
-MOST_OF_A_WHOLE = 0.8  # what is left of a pollen sum when the rare taxa are not listed
+MIN_LISTED = 0.5  # of a pollen sum, when only the main species are in the table
+ROWS_ADDED = 50  # enough to show whether columns add up
 MARGIN = 30  # columns that may stand before or after a run of percentages
-MOST_LEVELS = 0.75  # the share of a core's depths that differ, and of its steps that are equal
-FEWEST_EVEN = 4  # levels whose even spacing is more than chance
-FEWEST_CONSTANT = 8  # rows in which the same count, over 1, is more than chance
+MAX_SUBTOTALS = 4  # such as trees, shrubs, heaths and herbs
+LARGEST = 10  # a subtotal is among so many of the largest columns
 
 
 @dataclass(frozen=True)
-class Meaning:
-    kind: str
-    because: str
-    aside: dict[int, str]  # why a column is not a variable, by its place
-    abundances: bool = False  # in a core, the variables may be counts or measurements
-    depth: int | None = None
-    percentages: range = range(0)  # places that make up a whole
-
-    @property
-    def sentence(self) -> str:
-        return f"Read as {KINDS[self.kind].lower()}, {self.because}."
+class Kind:
+    name: str
+    sentence: str = ""  # on why
+    abundances: bool = False  # in a core, the variables may be amounts of species or measurements
+    depth: int | None = None  # the place of the column that orders a core
+    about_sample: frozenset[int] = frozenset()  # places of columns that are not species
+    percentages: frozenset[int] = frozenset()  # places of columns that make up a whole
 
 
-def judge(columns: Sequence[Column], kind: str | None, depth: int | None) -> Meaning:
-    """`kind` and `depth` are the learner's, if they gave any."""
-    kind = kind or (None if depth is None else "core")
-    likely_depth = _likeliest_depth(columns, depth)
-    aside = proved(columns)
-    rest = [column for column in columns if column.place not in aside]
-    taxa = [column for column in rest if column is not likely_depth and not about_sample(column)]
-    percentages = _run_of_percentages(taxa)
+def judge_kind(
+    columns: Sequence[Column], aside: Mapping[int, str], chosen: str | None, depth: int | None
+) -> Kind:
+    """`aside` is from `non_variables`. `chosen` and `depth` are the user's, if they gave any."""
+    level = _likeliest_depth(columns, depth)
+    variables = [column for column in columns if column.place not in aside]
+    species = [each for each in variables if each is not level and not _is_about_sample(each)]
+    sums = [each for each in columns if aside.get(each.place) == SUM]
+    parts = _without_subtotals([*species, *sums]) or _run_of_percentages(species)
+    others = frozenset(each.place for each in variables) - {each.place for each in species}
+    located = COORDINATE in aside.values() or any(each.words & hints.PLACES for each in variables)
 
-    absences = _many_absences(taxa)
-    described = len(taxa) < len(rest) or COORDINATE in aside.values()
-    all_of_a_whole = bool(percentages) and all(column.place in percentages for column in taxa)
-    counts = (absences and not _many_empty(taxa)) or (all_of_a_whole and described)
-    core = likely_depth and _is_core(likely_depth, taxa, absences or bool(percentages))
-
-    if kind:
-        because = CHOSEN
-    elif likely_depth and core:
-        kind, because = "core", f"since {likely_depth.heading!r} gives each level its place"
-    elif counts:
-        kind = "counts"
-        because = "since most columns are often 0" if absences else "since each row adds up to 100%"
+    if chosen or depth is not None:
+        name = chosen or "core"
+        sentence = f"The table is read as {KINDS[name].lower()}, as you chose."
+    elif level and _is_core(level, species, bool(parts)):
+        name = "core"
+        sentence = core_sentence(level.heading)
+    elif _are_counts(species) and _have_many_absences(species) and not _many_empty(species):
+        name = "counts"
+        sentence = "This is read as counts of species, because it has whole numbers and many zeros."
+    elif parts and len(parts) == len(species) and located:
+        name = "counts"
+        sentence = "This is read as counts of species, because each sample adds up to 100%."
     else:
-        kind, because = "measurements", "since nothing shows it to be counts or a core"
+        name = "measurements"
+        sentence = _hint_at_amounts(species)
 
-    if kind == "measurements":
-        return Meaning(kind, because, aside)
-    depth = likely_depth.place if likely_depth and kind == "core" else None
-    abundances = kind == "counts" or absences or bool(percentages) or _could_be_pollen(taxa)
-    if abundances and len(taxa) >= min(FEWEST_TAXA, len(rest) - (depth is not None)):
-        aside |= {column.place: ABOUT_THE_SAMPLE for column in set(rest) - set(taxa)}
-    aside = {place: why for place, why in aside.items() if place != depth}
-    return Meaning(kind, because, aside, abundances, depth, percentages)
+    if name == "measurements":
+        return Kind(name, sentence)
+    abundances = name == "counts" or bool(parts) or _are_counts(species) or _nearly_whole(species)
+    depth = level.place if level and name == "core" else None
+    enough_species = len(species) >= min(MIN_SPECIES, len(variables) - (depth is not None))
+    about_sample = others - {depth} if abundances and enough_species else frozenset()
+    percentages = frozenset(each.place for each in parts)
+    return Kind(name, sentence, abundances, depth, about_sample, percentages)
 
 
-def about_sample(column: Column) -> bool:
-    """A taxon may be called Spike rush, but it would be absent now and then. A depth is 0 once."""
+def core_sentence(heading: str) -> str:
+    return f"This is read as a sediment core, with the position of each level in {heading!r}."
+
+
+def kind_of(table: pd.DataFrame) -> str:
+    """As it was read or, if it came from no file, "counts" or "measurements" by the same rules."""
+    if "kind" in table.attrs:
+        return table.attrs["kind"]
+    columns = columns_of(table.select_dtypes("number"))
+    kind = judge_kind(columns, non_variables(columns), None, None)
+    return "counts" if kind.name == "counts" else "measurements"
+
+
+def _hint_at_amounts(species: Sequence[Column]) -> str:
+    if not (_could_be_amounts(species) and _have_many_absences(species)):
+        return ""
+    return (
+        "The table has many zeros, but it is read as measurements. If every column is an amount "
+        "of a species, such as its cover, change the kind of table to counts."
+    )
+
+
+def _is_about_sample(column: Column) -> bool:
+    """A species may be called Spike rush, but it would sometimes be absent. A depth is 0 once."""
     if column.words & hints.ABOUT_SAMPLE:
         return bool((column.values == 0).sum() + np.isnan(column.values).sum() <= 1)
-    if len(column.recorded) < FEWEST_CONSTANT or column.lowest <= 1:
+    if len(column.recorded) < MIN_CONSTANT or column.lowest <= 1:
         return False
     return bool(np.ptp(column.values) == 0)
 
@@ -91,90 +114,120 @@ def about_sample(column: Column) -> bool:
 def _likeliest_depth(columns: Sequence[Column], given: int | None) -> Column | None:
     if given is not None:
         return next((column for column in columns if column.place == given), None)
-    headed = [each for each in columns if each.words & {"depth", *hints.AGES}]
-    levels = [each for each in headed if len(each.distinct) >= MOST_LEVELS * len(each.values)]
+    headed = [each for each in columns if "depth" in each.words or each.words & hints.AGES]
+    levels = [each for each in headed if len(each.distinct) >= MOSTLY * len(each.values)]
     levels = [each for each in levels if "water" not in each.words]
     return max(levels, key=lambda column: is_depth(column.heading), default=None)
 
 
-def _is_core(depth: Column, taxa: Sequence[Column], plainly_counts: bool) -> bool:
+def _is_core(depth: Column, species: Sequence[Column], add_up: bool) -> bool:
     """A depth can also be a lake's or a shell's, and an age a child's, so more is needed."""
-    regular = evenly_spaced(depth.distinct)
-    if is_depth(depth.heading) and regular and depth.place <= 1:
+    plainly_depth = is_depth(depth.heading)
+    if plainly_depth and depth.evenly_spaced and depth.place <= 1:
         return True
-    like_levels = depth.place == 0 or in_order(depth.recorded) or regular
-    return like_levels and (plainly_counts or (is_depth(depth.heading) and _like_pollen(taxa)))
-
-
-def evenly_spaced(levels: Floats) -> bool:
-    steps = np.diff(levels)
-    if len(levels) < FEWEST_EVEN:
+    if not (depth.place == 0 or in_order(depth.recorded) or depth.evenly_spaced):
         return False
-    return bool(np.isclose(steps, np.median(steps)).mean() >= MOST_LEVELS)
-
-
-def _could_be_amounts(taxa: Sequence[Column]) -> bool:
-    """Species are not measured in millimetres or in parts per million."""
-    with_units = sum(column.unit not in ("", "%") for column in taxa)
-    return len(taxa) >= FEWEST_TAXA and 2 * with_units <= len(taxa)
-
-
-def _absences(column: Column) -> int:
-    """A column with no 0 in it may use blanks for them."""
-    if column.lowest < 0:
-        return 0
-    return int((column.values == 0).sum()) if column.lowest == 0 else column.cells.count("")
-
-
-def _many_absences(taxa: Sequence[Column]) -> bool:
-    if not _could_be_amounts(taxa):
+    if add_up or (_are_counts(species) and _have_many_absences(species)):
+        return True
+    if not (plainly_depth and species):
         return False
-    absent = np.array([_absences(each) if each.whole or not each.lowest else 0 for each in taxa])
-    sometimes = absent[absent > 0] / len(taxa[0].values)
-    return bool(len(sometimes) >= MOST_TAXA * len(taxa) and sometimes.mean() >= MANY_ABSENCES)
+    absent = sum(each.absences for each in species) / (len(species) * len(depth.values))
+    return _nearly_whole(species) or (len(species) >= MIN_SPECIES and absent >= ABSENCES_IN_A_CORE)
 
 
-def _many_empty(taxa: Sequence[Column]) -> bool:
+def _could_be_amounts(species: Sequence[Column]) -> bool:
+    """Species are never negative, and are not measured in millimetres or in parts per million."""
+    with_units = sum(column.unit not in ("", "%") for column in species)
+    if len(species) < MIN_SPECIES or 2 * with_units > len(species):
+        return False
+    return all(column.lowest >= 0 for column in species)
+
+
+def _are_counts(species: Sequence[Column]) -> bool:
+    """Whether every column is plainly the same kind of quantity: a number of individuals."""
+    if species and species[0].runs_like_depths:
+        species = species[1:]  # it is asked about later
+    if not (all(column.whole for column in species) and _could_be_amounts(species)):
+        return False
+    values = side_by_side(species)
+    smallest = np.where(values > 0, values, np.inf).min(axis=0)
+    smallest = smallest[np.isfinite(smallest)]
+    if not len(smallest) or np.median(smallest) > SMALL_COUNT:
+        return False
+    largest = values[:, values.sum(axis=0).argmax()]
+    the_rest = values.sum(axis=1) - largest
+    return bool(np.median(largest) <= MAX_DOMINANCE * max(np.median(the_rest), 1))
+
+
+def _have_many_absences(species: Sequence[Column]) -> bool:
+    absent = np.array([column.absences / len(column.values) for column in species])
+    sometimes = absent[absent > 0]
+    return bool(len(sometimes) >= MOSTLY * len(species) and sometimes.mean() >= MANY_ABSENCES)
+
+
+def _many_empty(species: Sequence[Column]) -> bool:
     """A site with nothing in it is rare. A patient with no symptoms is not."""
-    empty = (~side_by_side(taxa).any(axis=1)).sum()
-    return bool(empty > max(1, FEW_EMPTY * len(taxa[0].values)))
+    found = side_by_side(species).sum(axis=1)
+    return bool((found == 0).sum() > max(1, FEW_EMPTY * len(found)))
 
 
-def _like_pollen(taxa: Sequence[Column]) -> bool:
-    if not _could_be_amounts(taxa):
+def _nearly_whole(species: Sequence[Column]) -> bool:
+    """Whether they are percentages, from which a few may be left out."""
+    if not _could_be_amounts(species):
         return False
-    values = side_by_side(taxa)
-    totals = values.sum(axis=1)[values.any(axis=1)]
-    nearly_whole = (totals >= 100 * MOST_OF_A_WHOLE) & (totals <= 100 * (1 + PERCENT_ROUNDING))
-    return bool(nearly_whole.all() or sum(map(_absences, taxa)) >= ABSENCES_IN_A_CORE * values.size)
+    totals = side_by_side(species).sum(axis=1)
+    return _nearly_hundred(totals[totals > 0])
 
 
-def _could_be_pollen(taxa: Sequence[Column]) -> bool:
-    """Once a table is known to be a core, whole numbers are enough."""
-    whole = all(column.whole and column.lowest >= 0 for column in taxa)
-    return _like_pollen(taxa) or (whole and _could_be_amounts(taxa))
+def _nearly_hundred(totals: Floats) -> bool:
+    shares = totals / 100
+    return bool(((shares >= MIN_LISTED) & (shares <= 1 + PERCENT_ROUNDING)).all())
 
 
-def _run_of_percentages(taxa: Sequence[Column]) -> range:
+def _error_of_whole(totals: Floats) -> float:
+    """How far they are from all being 1, or all being 100."""
+    return float(min(abs(totals / whole - 1).max() for whole in (1, 100)))
+
+
+def _first_rows(columns: Sequence[Column]) -> Floats:
+    values = np.nan_to_num(np.column_stack([column.values[:ROWS_ADDED] for column in columns]))
+    return values[values.any(axis=1)]
+
+
+def _without_subtotals(columns: Sequence[Column]) -> list[Column]:
+    """The percentages, if they stand among subtotals that are not exact sums of their neighbours."""
+    if len(columns) <= MIN_SPECIES or len(values := _first_rows(columns)) < 3 or values.min() < 0:
+        return []
+    totals = values.sum(axis=1)
+    if _error_of_whole(totals) < PERCENT_ROUNDING:
+        return []
+    largest = np.argsort(-values.sum(axis=0))[:LARGEST].tolist()
+    for size in range(1, min(MAX_SUBTOTALS, (len(columns) - 1) // 2) + 1):
+        for subtotals in combinations(largest, size):
+            theirs = values[:, subtotals].sum(axis=1)
+            rest = totals - theirs
+            rest_is_whole = abs(rest / 100 - 1).max() < PERCENT_ROUNDING and theirs.max() <= 101
+            they_are_whole = abs(theirs / 100 - 1).max() < PERCENT_ROUNDING
+            if rest_is_whole or (they_are_whole and _nearly_hundred(rest)):
+                return [column for j, column in enumerate(columns) if j not in subtotals]
+    return []
+
+
+def _run_of_percentages(species: Sequence[Column]) -> Sequence[Column]:
     """The longest run of columns that adds up to 1 or 100, about as well as any does."""
-    if len(taxa) < FEWEST_TAXA:
-        return range(0)
-    values = np.nan_to_num(np.column_stack([column.values[:50] for column in taxa]))
-    values = values[values.any(axis=1)]
-    if len(values) < 3:
-        return range(0)
+    if len(species) < MIN_SPECIES or len(values := _first_rows(species)) < 3:
+        return []
     running = np.column_stack([np.zeros(len(values)), values.cumsum(axis=1)])
-    starts = range(min(len(taxa), MARGIN))
-    stops = range(len(taxa), max(len(taxa) - MARGIN, 0), -1)
+    starts = range(min(len(species), MARGIN))
+    stops = range(len(species), max(len(species) - MARGIN, 0), -1)
     errors = {}
-    for start, stop in itertools.product(starts, stops):
-        if stop - start >= max(FEWEST_TAXA, len(taxa) / 2):
-            totals = running[:, stop] - running[:, start]
-            error = min(abs(totals / whole - 1).max() for whole in (1, 100))
+    for start, stop in product(starts, stops):
+        if stop - start >= max(MIN_SPECIES, len(species) / 2):
+            error = _error_of_whole(running[:, stop] - running[:, start])
             if error < PERCENT_ROUNDING and values[:, start:stop].min() >= 0:
                 errors[start, stop] = error
+    if not errors:
+        return []
     close = [run for run, error in errors.items() if error <= 2 * min(errors.values()) + 1e-9]
-    if not close:
-        return range(0)
     start, stop = max(close, key=lambda run: run[1] - run[0])
-    return range(taxa[start].place, taxa[stop - 1].place + 1)
+    return species[start:stop]

@@ -1,50 +1,80 @@
-"""Finding the table in a grid: its header, and what stands above, below and within it."""
+"""Stage 3: where the table is in the grid: its headings, its units and its rows."""
 
 import re
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from bisect import bisect
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import Any
 
-from clusterlab.errors import Ambiguity, InputError, Remedy
-from clusterlab.prose.words import count, listing
-from clusterlab.reading.cells import Cell, Grid, Rows, as_text
-from clusterlab.reading.dialects import without_declarations
-from clusterlab.reading.numbers import is_missing, is_number, is_numeric, is_quantity
+import numpy as np
+
+from clusterlab.errors import Ambiguity, InputError, Remedy, yes_or_no
+from clusterlab.prose.words import listing
+from clusterlab.reading.cells import (
+    Cell,
+    Grid,
+    Rows,
+    as_text,
+    distinct,
+    is_missing,
+    is_number,
+    is_numeric,
+    is_quantity,
+    plain_text,
+    quoted,
+)
+from clusterlab.reading.dialects import dialect_of
+from clusterlab.reading.headings import YEARS
+from clusterlab.reading.options import Options
 
 UNIT = re.compile(r"[\[(]?([^\d\[\]()]{1,12}[23]?)[\])]?")
+GLANCE = 12  # filled cells, which are enough to tell numbers from text while the table is sought
+MAX_HEADING_LINE = 2000
+MIN_SERIES = 4  # numbers whose equal steps are more than chance
+NO_ROWS = "There are headings here, but no rows of values under them."
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Layout:
-    header: list[str]
+    header: list[str]  # as typed
     units: list[str]
     rows: Rows
+    places: Mapping[int, int]  # each line's place under the headings, from 1
+    top: int  # the line of headings
     notes: list[str]
-    top: int = 0  # the line of headings
+    labelling: Rows = field(default_factory=dict)  # the rows taken as units or second headings
     declared: Mapping[int, str] = field(default_factory=dict)  # roles that the file itself gives
-    labelling: Rows = field(default_factory=dict)  # those taken as units or second headings
-
-    def transposed(self) -> "Layout":
-        """Columns of text describe the variables, so they do not become specimens."""
-        columns = list(zip(self.header, *self.rows.values(), strict=True))
-        about = [j for j in range(1, len(columns)) if not is_numeric(columns[j][1:], quick=True)]
-        about = about if len(about) < len(columns) - 1 else []
-        rows = {j + 1: list(column) for j, column in enumerate(columns) if j and j not in about}
-        if not rows:
-            raise InputError("On its side, this table has headings but no rows of values.")
-        header, names = ["", *map(as_text, columns[0][1:])], listing(self.header[j] for j in about)
-        notes = [f"Set aside, as describing the variables: {names}."] if about else []
-        return Layout(header, [""] * len(header), rows, self.notes + notes, self.top)
+    headings: Sequence[str] = ()  # none is blank, and none is repeated
+    kept: Collection[int] = ()  # the lines that the user asked for
+    dropped: Collection[int] = ()  # and those that the user left out
 
 
-def find_table(grid: Grid, header: bool | int | None, kept: Collection[Any] = ()) -> Layout:
-    """`header` may be the line of headings. Lines in `kept` are never taken for units or headings."""
+def find_layout(grid: Grid, options: Options) -> Layout:
+    header = options.header
+    if header is not None and type(header) is not int:
+        header = yes_or_no("header", header)
+    layout = _find_table(grid, header, options.keep_rows)
+    if options.transpose is not None and yes_or_no("transpose", options.transpose):
+        layout = _transposed(layout, headed=header is not False)
+
+    notes = list(layout.notes)
+    typed = [heading or f"column {j}" for j, heading in enumerate(layout.header, 1)]
+    headings = distinct(typed, "headings", notes)
+    _check_headings(options, headings)
+    kept = _lines_of(options.keep_rows, layout.rows)
+    dropped = _lines_of(options.drop_rows, layout.rows)
+    return replace(layout, headings=headings, notes=notes, kept=kept, dropped=dropped)
+
+
+def _find_table(grid: Grid, header: bool | int | None, kept: Collection[str | int]) -> Layout:
+    """`header` may be the line of headings. A line in `kept` is never taken for units."""
     if len(grid.rows) < 2:
         raise InputError("There is no table here: it needs a row of headings and rows of values.")
-    rows, declared, notes = without_declarations(_squared(grid.rows))
-    lower = list(rows.values())[len(rows) // 3 :]  # clear of any titles
-    numeric = [j for j in range(len(lower[0])) if is_numeric((row[j] for row in lower), quick=True)]
+    dialect = dialect_of(_squared(grid.rows))
+    rows = dialect.rows
+    notes = [f"This is a file from {dialect.program}."] if dialect.program else []
+    numeric = _numeric_columns(rows)
+
     if type(header) is int and header not in rows:
         raise InputError(f"Line {header} is empty, so it cannot hold the headings.")
     top = header if type(header) is int else _heading_line(rows, numeric, header)
@@ -52,98 +82,52 @@ def find_table(grid: Grid, header: bool | int | None, kept: Collection[Any] = ()
         notes.append(f"Set aside above the table: {quoted(rows, titles)}.")
     body = {line: row for line, row in rows.items() if line >= top}
     if header is False:
-        headings = [f"v{j + 1}" for j in range(len(lower[0]))]
+        headings = [f"v{j + 1}" for j in range(len(rows[top]))]
     else:
         headings = _aligned(list(map(as_text, body.pop(top))), grid, top, body)
-    opening, units = dict(islice(body.items(), 2)), None
-    if header is not False and next(iter(body), 0) not in kept:
-        headings = _take_subheadings(headings, body, numeric, notes)
-    if next(iter(body), 0) not in kept:
-        units = _take_units(body, numeric, notes)
-    taken = {line: row for line, row in opening.items() if line not in body}
+
+    labelling: Rows = {}
+    line = next(iter(body), 0)
+    may_label = header is not False and line not in kept
+    if body and may_label and (joined := _with_subheadings(headings, body[line], numeric)):
+        notes.append(f"Line {line} was read as a second row of headings.")
+        headings = joined
+        labelling[line] = body.pop(line)
+    line = next(iter(body), 0)
+    units = _units(body[line], numeric) if body and line not in kept else []
+    if units:
+        stated = dict.fromkeys(filter(None, (units[j] for j in numeric)))
+        notes.append(f"Line {line} was read as units: {listing(stated)}.")
+        labelling[line] = body.pop(line)
     if not body:
-        raise InputError("There are headings here, but no rows of values under them.")
-    return Layout(headings, units or [""] * len(headings), body, notes, top, declared, taken)
+        raise InputError(NO_ROWS)
+
+    first_line = next(iter(body))
+    last_above = max((line for line in grid.rows if line < first_line), default=0)
+    return Layout(
+        header=headings,
+        units=units or [""] * len(headings),
+        rows=body,
+        places=_places(body, top - 1 if header is False else last_above, grid.continued),
+        top=top,
+        notes=notes,
+        labelling=labelling,
+        declared=dialect.roles,
+    )
 
 
-def _heading_line(rows: Rows, numeric: list[int], header: bool | int | None) -> int:
-    """The fullest row above the first row of values; or that row itself, if there is none."""
-    rows = dict(islice(rows.items(), 2000))  # headings are never further down
-    filled = {line: len(row) - row.count("") for line, row in rows.items()}
-    usual = sorted(filled.values())[len(rows) * 3 // 4]
-    measured = [j for j in numeric if j] or numeric
+def _places(body: Rows, last_above: int, continued: Sequence[int]) -> dict[int, int]:
+    """Counted as a spreadsheet shows them, so that an empty or hidden row has its place too."""
 
-    def has_values(line: int) -> bool:
-        cells = [rows[line][j] for j in measured if not is_missing(rows[line][j])]
-        if _is_comment(rows[line]):
-            return False
-        return 0 < len(cells) <= 2 * sum(map(is_quantity, cells)) and filled[line] > 0.67 * usual
+    def in_spreadsheet(line: int) -> int:
+        return line - bisect(continued, line)
 
-    def fullness(line: int) -> tuple[bool, int]:
-        """An empty corner counts as full. A comment is headings only if nothing else is."""
-        return not _is_comment(rows[line]), sum(cell != "" for cell in rows[line][1:] or rows[line])
-
-    first = next(filter(has_values, rows), None)
-    above = [line for line in rows if first is None or line < first]
-    above = [line for line in above if 2 * filled[line] >= usual and fullness(line)[1]]
-    first = min(rows) if first is None else first
-    if above and header is not False:
-        return max(above, key=fullness)  # the first of equals, since units come below headings
-    if header is None and rows[first][0] != "":
-        example = listing(map(as_text, rows[first]), 5)
-        question = f"Is line {first} ({example}) a row of headings? It holds numbers."
-        raise Ambiguity(
-            question, Remedy("Headings", "header", True), Remedy("Values", "header", False)
-        )
-    return first
-
-
-def _take_subheadings(
-    headings: list[str], body: Rows, numeric: list[int], notes: list[str]
-) -> list[str]:
-    """Under merged or repeated headings, a row with no name or no numbers finishes them."""
-    if not body or len(set(headings[1:]) - {""}) == len(headings) - 1:
-        return headings
-    line, row = next(iter(body.items()))
-    wordy = numeric and not any(map(is_number, row))
-    if "" in row[1:] or not (wordy or row[0] in ("", headings[0])):
-        return headings
-    joined, upper = [headings[0] or as_text(row[0])], ""
-    for heading, cell in zip(headings[1:], body.pop(line)[1:], strict=True):
-        upper = heading or upper
-        joined.append(upper if cell == upper else f"{upper} {as_text(cell)}".strip())
-    notes.append(f"Line {line} was read as a second row of headings.")
-    return joined
-
-
-def _take_units(body: Rows, numeric: list[int], notes: list[str]) -> list[str] | None:
-    line, row = next(iter(body.items()), (0, []))
-    cells = [as_text(row[j]) for j in numeric if row and not is_missing(row[j])]
-    if not cells or not all(UNIT.fullmatch(cell) and cell != "+" for cell in cells):
-        return None
-    notes.append(f"Line {line} was read as units: {listing(dict.fromkeys(cells))}.")
-    return [match[1] if (match := UNIT.fullmatch(as_text(cell))) else "" for cell in body.pop(line)]
-
-
-def _is_comment(row: list[Cell]) -> bool:
-    return as_text(row[0]).startswith(("# ", "//"))
-
-
-def is_remark(row: list[Cell], headings: list[str]) -> bool:
-    """A lone note, a rule of dashes, the headings again, or a comment."""
-    first = as_text(row[0])
-    if first in ("", "-") and all(map(is_missing, row)):
-        return True
-    if first == headings[0] and list(map(as_text, row)) == headings:
-        return True
-    if _is_comment(row) and not is_number(first[1:].strip()):
-        return True
-    alone = len(row) > 1 and row[1] == "" and row.count("") == len(row) - 1
-    return alone and first != "" and not is_number(first)
+    start = in_spreadsheet(last_above)
+    return {line: in_spreadsheet(line) - start for line in body}
 
 
 def _squared(rows: Rows) -> Rows:
-    """All the same length, with no wholly empty column."""
+    """All of the same length, with no wholly empty column."""
     width = max(map(len, rows.values()))
     if min(map(len, rows.values())) == width and any("" not in row for row in rows.values()):
         return dict(rows)
@@ -154,38 +138,149 @@ def _squared(rows: Rows) -> Rows:
     return {line: [row[j] if j < len(row) else "" for j in used] for line, row in rows.items()}
 
 
+def _numeric_columns(rows: Rows) -> list[int]:
+    lower = list(rows.values())[len(rows) // 3 :]  # clear of any titles
+    return [j for j in range(len(lower[0])) if is_numeric((row[j] for row in lower), GLANCE)]
+
+
+def _heading_line(rows: Rows, numeric: list[int], header: bool | int | None) -> int:
+    """The fullest row above the first row of values; or that row itself, if there is none."""
+    rows = dict(islice(rows.items(), MAX_HEADING_LINE))
+    filled = {line: len(row) - row.count("") for line, row in rows.items()}
+    usual = sorted(filled.values())[len(rows) * 3 // 4]
+    measured = [j for j in numeric if j] or numeric  # the first column may be names
+
+    def has_values(line: int) -> bool:
+        cells = [rows[line][j] for j in measured if not is_missing(rows[line][j])]
+        mostly_numbers = 0 < len(cells) <= 2 * sum(map(is_quantity, cells))
+        return mostly_numbers and filled[line] > 0.67 * usual and not is_comment(rows[line])
+
+    def fullness(line: int) -> tuple[bool, int]:
+        """An empty corner counts as full. A comment is headings only if nothing else is."""
+        return not is_comment(rows[line]), sum(cell != "" for cell in rows[line][1:] or rows[line])
+
+    with_values = list(islice(filter(has_values, rows), 2))
+    above = [line for line in rows if not with_values or line < with_values[0]]
+    above = [line for line in above if 2 * filled[line] >= usual and fullness(line)[1]]
+    first = with_values[0] if with_values else min(rows)
+    if header is False:
+        return first
+    if above:
+        return max(above, key=fullness)  # the first of equals, since units come below headings
+    only_series = [_is_series(rows[line], measured) for line in with_values] == [True, False]
+    if header is None and rows[first][0] != "" and not only_series:
+        example = listing(map(as_text, rows[first]), 5)
+        question = f"Is line {first} ({example}) a row of headings? It holds numbers."
+        remedies = Remedy("Headings", "header", True), Remedy("Values", "header", False)
+        raise Ambiguity(question, *remedies)
+    return first
+
+
+def _is_series(row: list[Cell], measured: list[int]) -> bool:
+    """Whether its numbers could head columns: years in order, or whole numbers in equal steps."""
+    texts = [as_text(row[j]) for j in measured]
+    if len(texts) < 2 or not all(map(str.isdecimal, texts)):
+        return False
+    numbers = np.array(texts, float)
+    steps = np.diff(numbers)
+    if np.isin(numbers, YEARS).all():
+        return bool((steps > 0).all() or (steps < 0).all())
+    return bool(len(numbers) >= MIN_SERIES and steps[0] > 0 and np.ptp(steps) == 0)
+
+
 def _aligned(headings: list[str], grid: Grid, top: int, body: Rows) -> list[str]:
     """R writes no heading above its row names. Between bare commas, the extra cell is more
     likely to come from a decimal comma."""
-    short = all(len(grid.rows[line]) == len(grid.rows[top]) + 1 for line in body)
-    if short and not headings[-1] and (grid.separator != "," or grid.quoted):
+    one_short = all(len(grid.rows[line]) == len(grid.rows[top]) + 1 for line in body)
+    if one_short and not headings[-1] and (grid.separator != "," or grid.quoted):
         return ["", *headings[:-1]]
     return headings
 
 
-def check_lengths(grid: Grid, body: Rows, headings: list[str]) -> None:
-    """In text, a stray or missing separator shifts every value after it."""
-    if not grid.separator or not body:
-        return
-    lengths = [len(grid.rows[line]) for line in body]
-    usual = max(set(lengths), key=lengths.count)
-    named = max((j for j, name in enumerate(headings, 1) if name), default=0)
-    if min(lengths) == max(lengths) == named:
-        return
-    # A last column of remarks may be left off.
-    ends_in_numbers = is_numeric((row[named - 1] for row in body.values()), quick=True)
-    for (line, row), length in zip(body.items(), lengths, strict=True):
-        extra = any(map(is_number, row[named:])) and (grid.separator in ", " or length > usual)
-        if extra or (length < min(usual, named) and ends_in_numbers):
-            raise Ambiguity(
-                f"Line {line} has {count(length, 'cell')}, but there are {named} headings. A "
-                f"value may be left out, or a name or number may hold the separator {grid.separator!r} without "
-                "quotation marks round it.",
-                Remedy(f"Leave line {line} out", "drop_rows", [line]),
-                cell=(line, 0),
-            )
+def _with_subheadings(headings: list[str], row: list[Cell], numeric: list[int]) -> list[str]:
+    """Under merged or repeated headings, a row with no name or no numbers finishes them."""
+    if len(set(headings[1:]) - {""}) == len(headings) - 1:
+        return []
+    only_words = numeric and not any(map(is_number, row))
+    if "" in row[1:] or not (only_words or row[0] in ("", headings[0])):
+        return []
+    joined = [headings[0] or as_text(row[0])]
+    upper = ""
+    for heading, cell in zip(headings[1:], row[1:], strict=True):
+        upper = heading or upper
+        joined.append(upper if cell == upper else f"{upper} {as_text(cell)}".strip())
+    return joined
 
 
-def quoted(rows: Rows, lines: list[int]) -> str:
-    texts = (next(as_text(cell) for cell in rows[line] if cell != "")[:40] for line in lines)
-    return listing(f"line {line} ({text})" for line, text in zip(lines, texts, strict=True))
+def _units(row: list[Cell], numeric: list[int]) -> list[str]:
+    """One for each column, if this is a row of units."""
+    cells = [as_text(row[j]) for j in numeric if not is_missing(row[j])]
+    if not cells or not all(UNIT.fullmatch(cell) and cell != "+" for cell in cells):
+        return []
+    return [match[1] if (match := UNIT.fullmatch(as_text(cell))) else "" for cell in row]
+
+
+def is_comment(row: list[Cell]) -> bool:
+    return as_text(row[0]).startswith(("# ", "//"))
+
+
+def _transposed(layout: Layout, headed: bool) -> Layout:
+    """Each column becomes a row, whose line is the column's number."""
+    columns = list(zip(layout.header, *layout.rows.values(), strict=True))
+    if _names_the_variables(columns, headed):
+        variables = list(map(as_text, columns[0][1:]))
+        others = list(range(1, len(columns)))
+    else:
+        variables = [f"v{place}" for place in layout.places.values()]
+        others = list(range(len(columns)))
+
+    # Columns of text describe the variables, so they do not become observations.
+    observed = [j for j in others if is_numeric(columns[j][1:], GLANCE)] or others
+    if not observed:
+        raise InputError("On its side, this table has headings but no rows of values.")
+    notes = list(layout.notes)
+    if describing := sorted(set(others) - set(observed)):
+        names = listing(layout.header[j] for j in describing)
+        notes.append(f"These columns describe the variables, so they were set aside: {names}.")
+
+    start = 0 if headed else 1  # with no headings, the observations have no names
+    header = ["", *variables][start:]
+    return Layout(
+        header=header,
+        units=[""] * len(header),
+        rows={j + 1: list(columns[j][start:]) for j in observed},
+        places={j + 1: j + 1 - others[0] for j in observed},
+        top=layout.top,
+        notes=notes,
+    )
+
+
+def _names_the_variables(columns: list[tuple[Cell, ...]], headed: bool) -> bool:
+    """Whether the first column does. One of numbers may be an observation like the next."""
+    heading, *cells = columns[0]
+    if len(columns) == 1 or not is_numeric(cells):
+        return True
+    stem, next_stem = (re.sub(r"\d", "", as_text(column[0])) for column in columns[:2])
+    return headed and (not heading or stem != next_stem)
+
+
+def _check_headings(options: Options, headings: list[str]) -> None:
+    known = set(headings)
+    for name in [*options.keep, *options.not_measured, *options.thousands, options.depth]:
+        if isinstance(name, str) and name not in known:
+            choices = listing(headings, 20)
+            raise InputError(f"No column is headed {name!r}. The headings are {choices}.")
+
+
+def _lines_of(chosen: Collection[str | int], rows: Rows) -> set[int]:
+    """Rows are chosen by line, or by a name in the first column that has it."""
+    lines = {each for each in chosen if isinstance(each, int)}
+    width = len(next(iter(rows.values())))
+    for name in set(chosen) - lines:
+        for j in range(width):
+            if found := {line for line, row in rows.items() if plain_text(row[j]) == name}:
+                break
+        else:
+            raise InputError(f"No row is named {name!r}.")
+        lines |= found
+    return lines

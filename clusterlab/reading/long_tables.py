@@ -1,36 +1,30 @@
-"""Tables with one row for each count, and spreading them out to one row a specimen."""
+"""Tables with one row for each count, and spreading them out to one row for each observation."""
 
 from itertools import combinations
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from clusterlab.errors import Ambiguity, InputError, Remedy, choose
+from clusterlab.errors import Ambiguity, InputError, Remedy
 from clusterlab.prose.words import listing
-from clusterlab.reading.cells import as_text, check_cells
-from clusterlab.reading.columns import Column
+from clusterlab.reading.cells import as_text, check_cells, is_number
 from clusterlab.reading.headings import SPECIES, VARIABLES, heading_words
-from clusterlab.reading.kinds import KINDS, Meaning, judge
-from clusterlab.reading.numbers import is_number
 from clusterlab.tables.observations import is_text
 
-Form = tuple[str, str, str]  # the columns of specimens, of variables and of values
-FEWEST_ROWS = 5
-MOST_LABELS = 12  # columns that are tried in pairs
-REPEATING = (
-    0.8  # a specimen or a variable is on several rows, so it has fewer kinds than this share
-)
+Form = tuple[str, str, str]  # the columns of observations, of variables and of values
+MIN_ROWS = 5
+MAX_LABELS = 12  # columns that are tried in pairs
+REPEATING = 0.8  # a site or a species is on several rows, so there are fewer than this share
 FEW_REPEATS = 0.1  # the share of rows that may give a pair again
-MOST_VALUES = 3  # such as a count, a cover and a biomass
+MAX_VALUES = 3  # such as a count, a cover and a biomass
 
 
 def long_forms(table: pd.DataFrame) -> list[Form]:
     """One for each column of values, if two labels between them name each row."""
     values = table.select_dtypes("number").columns
-    if not 0 < len(values) <= MOST_VALUES or len(table) < FEWEST_ROWS:
+    if not 0 < len(values) <= MAX_VALUES or len(table) < MIN_ROWS:
         return []
-    labels = table.select_dtypes(exclude="number").iloc[:, :MOST_LABELS]
+    labels = table.select_dtypes(exclude="number").iloc[:, :MAX_LABELS]
     kinds = labels.nunique()
     repeating = kinds.index[(kinds > 1) & (kinds <= REPEATING * len(table))]
     repeats = {pair: labels.duplicated(list(pair)).mean() for pair in combinations(repeating, 2)}
@@ -45,35 +39,25 @@ def long_forms(table: pd.DataFrame) -> list[Form]:
     pairs = [pair for pair, share in repeats.items() if share <= FEW_REPEATS]
     if not pairs:
         return []
-    specimens, variables = sorted(max(pairs, key=merit), key=names_variables)
+    observations, variables = sorted(max(pairs, key=merit), key=names_variables)
     # Two measurements in a crossed experiment look the same, so then a heading must say so.
     if len(values) > 1 and not names_variables(variables):
         return []
-    return [(specimens, variables, value) for value in values]
+    return [(observations, variables, value) for value in values]
 
 
 def long_question(forms: list[Form]) -> Ambiguity:
-    specimen, variable, value = forms[0]
+    observation, variable, value = forms[0]
     which = {form: f", by {form[2]}" if len(forms) > 1 else "" for form in forms}
     return Ambiguity(
-        f"Does each row give one {value!r}, for one {variable!r} at one {specimen!r}?",
+        f"Does each row give one {value!r}, for one {variable!r} at one {observation!r}?",
         *(
-            Remedy(f"One specimen for each {specimen}{by}", "long", form)
+            Remedy(f"One observation for each {observation}{by}", "long", form)
             for form, by in which.items()
         ),
-        Remedy(f"One for each {variable}", "long", (variable, specimen, value)),
+        Remedy(f"One for each {variable}", "long", (variable, observation, value)),
         Remedy("One for each row", "long", False),
     )
-
-
-def meaning_of(wide: pd.DataFrame, kind: str | None) -> Meaning:
-    """Its headings were values in the file, so they hint at nothing."""
-    columns = [
-        Column(j, f"v{j}", "", (), values)
-        for j, values in enumerate(wide.to_numpy(float).T)
-        if not np.isnan(values).all()
-    ]
-    return judge(columns, None if kind is None else choose("kind of table", kind, KINDS), None)
 
 
 def spread_out(table: pd.DataFrame, columns: Any) -> tuple[pd.DataFrame, str]:
@@ -82,12 +66,12 @@ def spread_out(table: pd.DataFrame, columns: Any) -> tuple[pd.DataFrame, str]:
         raise InputError(
             f"A long table needs three of these headings: {listing(table.columns, 20)}."
         )
-    specimens, variables, values = columns
-    if is_text(table[values]) or table[[specimens, variables]].isna().any().any():
+    observations, variables, values = columns
+    if is_text(table[values]) or table[[observations, variables]].isna().any().any():
         raise InputError(
-            f"Every row needs a {specimens!r} and a {variables!r}, and {values!r} must hold numbers."
+            f"Every row needs a {observations!r} and a {variables!r}, and {values!r} must hold numbers."
         )
-    keys = [table[name].map(as_text).astype(str) for name in (specimens, variables)]
+    keys = [table[name].map(as_text).astype(str) for name in (observations, variables)]
     check_cells(keys[0].nunique() * keys[1].nunique())
     pairs = table[values].groupby(keys)
     sums, sizes = pairs.sum(min_count=1), pairs.size()
@@ -96,7 +80,7 @@ def spread_out(table: pd.DataFrame, columns: Any) -> tuple[pd.DataFrame, str]:
     counts = sums.min() >= 0 and (whole or bool(heading_words(variables) & SPECIES))
     wide = sums.unstack(fill_value=0) if counts else sums.unstack()
     wide = wide.loc[keys[0].unique(), keys[1].unique()].rename_axis(columns=None)
-    said = f"Spread out to a row for each {specimens!r} and a column for each {variables!r}"
+    said = f"Spread out to a row for each {observations!r} and a column for each {variables!r}"
     if len(sums) < len(table):
         if not counts:
             raise InputError(

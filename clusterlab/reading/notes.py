@@ -1,71 +1,108 @@
-"""Telling the learner what was decided about their file."""
+"""Telling the user what the stages decided about their file."""
+
+from collections.abc import Iterator, Mapping
 
 from clusterlab.prose.words import listing
-from clusterlab.reading.layout import quoted
-from clusterlab.reading.reading import EMPTY, Reading
-from clusterlab.reading.stages import plain_text
+from clusterlab.reading.cells import Grid, plain_text, quoted
+from clusterlab.reading.column_roles import EMPTY, ColumnRoles, Role
+from clusterlab.reading.headings import is_identifier
+from clusterlab.reading.layout import Layout
+from clusterlab.reading.non_variables import IDENTIFIER
+from clusterlab.reading.options import Options
+from clusterlab.reading.table import Table
+from clusterlab.reading.values import Values
 
 
-class TextNote(str):
-    """It names the columns of labels, which later choices can make fewer."""
+def decisions(
+    grid: Grid, layout: Layout, values: Values, columns: ColumnRoles, table: Table, options: Options
+) -> list[str]:
+    notes = [table.kind.sentence, *_on_the_file(grid, options), *layout.notes, *values.notes]
+    for why in dict.fromkeys(table.aside.values()):
+        lines = [line for line, reason in table.aside.items() if reason == why]
+        notes.append(f"Set aside, as {why}: {quoted(layout.rows, lines)}.")
+    if table.lines:
+        notes += _on_roles(layout, columns)
+        notes += _on_capitals(layout, values, columns)
+        notes += _on_names(layout, values, columns, table, options)
+        notes += doubt_notes(table.doubtful)
+    return [note for note in [*notes, *table.notes] if note]
 
 
-class HiddenNote(str):
-    """It is about what a workbook hides, which an option brings back."""
+def text_note(headings: list[str]) -> str:
+    return f"Read as text, which only Gower's distance can use: {listing(headings, 12)}."
 
 
-def text_note(headings: list[str]) -> TextNote:
-    return TextNote(f"Read as text, which only Gower's distance can use: {listing(headings, 12)}.")
-
-
-def _on_capitals(reading: Reading) -> list[str]:
-    """Exposed beside exposed is a slip, but AA beside aa is not. Only the learner can tell."""
+def doubt_notes(doubtful: Mapping[str, str]) -> list[str]:
+    """`doubtful` has the reason for each heading."""
     notes = []
-    for j in (j for j, (role, _) in enumerate(reading.roles) if role == "label"):
-        spellings: dict[str, list[str]] = {}
-        for label in dict.fromkeys(map(plain_text, reading.cells(j))):
-            spellings.setdefault(label.casefold(), []).append(repr(label))
-        if alike := next((each for each in spellings.values() if len(each) > 1), None):
-            notes.append(
-                f"In {reading.headings[j]!r}, {listing(alike)} differ only in capitals, and count as "
-                "different labels. If they are the same, correct the file."
-            )
+    for why in dict.fromkeys(doubtful.values()):
+        headings = [repr(heading) for heading, reason in doubtful.items() if reason == why]
+        subject = headings[0] if len(headings) == 1 else f"Each of {listing(headings, 12)}"
+        notes.append(f"{subject} is used as a measurement, but {why}.")
     return notes
 
 
-def decisions(reading: Reading, unnamed: list[int]) -> list[str]:
-    grid, layout = reading.grid, reading.layout
-    notes: list[str] = [reading.meaning.sentence]
+def _on_the_file(grid: Grid, options: Options) -> Iterator[str]:
     if len(grid.sheets) > 1:
-        notes.append(f"Read the sheet {grid.sheet!r}, of {listing(grid.sheets)}.")
+        yield f"Read the sheet {grid.sheet!r}, of {listing(grid.sheets)}."
     if grid.guessed:
         cells = (cell for row in grid.rows.values() for cell in row if not str(cell).isascii())
         guess = f"The encoding was guessed to be {grid.guessed}, which gives {next(cells, '')!r}."
-        notes.append(f"{guess} If that is wrong, choose another.")
-    if grid.hidden and not reading.options.hidden:
-        notes.append(HiddenNote(f"Left out, as the sheet hides them: {grid.hidden}."))
-    notes += layout.notes + reading.notes
-    for why in dict.fromkeys(reading.aside.values()):
-        lines = [line for line, reason in reading.aside.items() if reason == why]
-        notes.append(f"Set aside, as {why}: {quoted(layout.rows, lines)}.")
-    by_role: dict[tuple[str, str], list[str]] = {}
-    for j, (role, why) in enumerate(reading.roles):
-        if layout.header[j] or why != EMPTY:
-            by_role.setdefault((role, why), []).append(reading.headings[j])
-    for (role, why), headings in by_role.items():
-        if role == "label":
-            notes.append(text_note(headings))
-        elif role == "name" and why:
-            notes.append(f"{headings[0]!r} gives the names, and is not measured.")
-        elif role == "depth":
-            notes.append(f"{headings[0]!r} places the levels, and is not measured.")
-        elif role == "ignored":
-            which = listing(map(repr, headings), 12)
-            notes.append(f"Not measured, as {why or 'you chose'}: {which}.")
-    notes += _on_capitals(reading)
-    if unnamed:
-        which = listing(f"line {line}" for line in unnamed)
-        notes.append(f"Kept as specimens, though they have no name: {which}.")
-    if reading.options.names is None and reading.named is None:
-        notes.append("No column names the specimens, so they are numbered.")
-    return notes
+        yield f"{guess} If that is wrong, choose another."
+    if grid.hidden and not options.hidden:
+        yield f"Left out, as the sheet hides them: {grid.hidden}."
+
+
+def _on_roles(layout: Layout, columns: ColumnRoles) -> Iterator[str]:
+    by_role: dict[Role, list[str]] = {}
+    for j, role in enumerate(columns.roles):
+        if layout.header[j] or role.why != EMPTY:
+            by_role.setdefault(role, []).append(repr(layout.headings[j]))
+    for (name, why), headings in by_role.items():
+        if name == "name" and why:
+            yield f"{headings[0]} gives the names, and is not measured."
+        elif name == "depth":
+            yield f"{headings[0]} puts the levels in order, and is not measured."
+        elif name == "ignored":
+            yield f"Not measured, as {why or 'you chose'}: {listing(headings, 12)}."
+
+
+def _on_capitals(layout: Layout, values: Values, columns: ColumnRoles) -> Iterator[str]:
+    """Exposed beside exposed is a mistake, but AA beside aa is not. Only the user can tell."""
+    for j, role in enumerate(columns.roles):
+        if role.name != "label":
+            continue
+        spellings: dict[str, list[str]] = {}
+        for label in dict.fromkeys(map(plain_text, values.cells[j])):
+            spellings.setdefault(label.casefold(), []).append(repr(label))
+        if alike := next((each for each in spellings.values() if len(each) > 1), None):
+            yield (
+                f"In {layout.headings[j]!r}, {listing(alike)} differ only in capitals, and count as "
+                "different labels. If they are the same, correct the file."
+            )
+
+
+def _on_names(
+    layout: Layout, values: Values, columns: ColumnRoles, table: Table, options: Options
+) -> Iterator[str]:
+    if columns.names is not None:
+        names = zip(values.lines, values.cells[columns.names], strict=True)
+        unnamed = [f"line {line}" for line, name in names if name == "" and line not in table.aside]
+        if unnamed:
+            yield f"These rows have no name, but they are kept: {listing(unnamed)}."
+    elif options.names is None:
+        yield "No column names the rows, so each is numbered by its place under the headings."
+        yield from _on_repeated_names(layout, values, columns)
+
+
+def _on_repeated_names(layout: Layout, values: Values, columns: ColumnRoles) -> Iterator[str]:
+    for j, (role, why) in enumerate(columns.roles):
+        names_as_text = j == 0 and role == "label" and is_identifier(layout.header[0])
+        different = len(set(values.cells[j])) if why == IDENTIFIER or names_as_text else 0
+        if 1 < different < len(values.lines):
+            yield (
+                f"The names in {layout.headings[j]!r} repeat: there are {different:,} different "
+                f"names in {len(values.lines):,} rows. Each row is treated as a separate "
+                f"observation. To cluster the {different:,}, make a table with one row for each."
+            )
+            return

@@ -15,7 +15,7 @@ class Keywords(TypedDict, total=False):
     encoding: str | None
     separator: str | None
     header: bool | int | None
-    transpose: bool
+    transpose: bool | None
     decimal: str | None
     thousands: Columns
     below_limit: str | None
@@ -42,7 +42,7 @@ class Options:
     encoding: str | None = None
     separator: str | None = None
     header: bool | int | None = None
-    transpose: bool = False
+    transpose: bool | None = None
     decimal: str | None = None
     thousands: Sequence[str] = ()
     below_limit: str | None = None
@@ -65,6 +65,12 @@ class Options:
         if option in LISTS:
             value = (*getattr(self, option), *([value] if isinstance(value, str | int) else value))
         return replace(self, **{option: value})
+
+    @property
+    def not_measured(self) -> set[str]:
+        """The headings of the columns that the user has given another role."""
+        names = [self.names] if isinstance(self.names, str) else []
+        return {*self.labels, *self.ignore, *names}
 
     def moved(self, item: str | int, out_of: Iterable[str], into: str | None) -> Self:
         """With a column or a row taken off some lists, and perhaps put on one."""

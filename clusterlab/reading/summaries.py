@@ -1,4 +1,4 @@
-"""Rows that sum up other rows. A name alone proves nothing: Max is a dog, and the Somme a river."""
+"""Rows that summarize other rows. A name alone proves nothing: Max is a dog, and the Somme a river."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from clusterlab.arrays import Floats
 from clusterlab.reading.columns import rounding
+from clusterlab.reading.values import FOOT
 
-BEYOND_CHANCE = 1e-4  # the odds of a specimen's matching so well
-FOOT = 12  # the last rows, where a block of statistics stands
-FEWEST_SUMMED = 3  # rows, for a summary with no label
+BEYOND_CHANCE = 1e-4  # the odds that an observation would match so well
+MIN_SUMMED = 3  # rows, for a summary with no label
 NEARLY = 0.2  # standard deviations
-MOST_COMPARED = 200  # columns: so many settle it
-MOST_LABELLED = 500  # so many rows with a summary's word are named so
+MAX_COMPARED = 200  # columns: so many settle it
+MAX_LABELLED = 500  # if so many rows have a summary's word, it is simply their name
 
 
 def _recorded(rows: Floats) -> Floats:
@@ -30,7 +30,7 @@ def _deviations(rows: Floats) -> Floats:
 
 
 TOTAL = "total[se]?|sum[msea]{0,2}|gesamt|итого|合計|合计"
-MEAN = "mean|media|average|avg|mittelwert|moyenne"
+MEAN = "mean|media|average|ave|avg|mittelwert|moyenne"
 STATISTICS: dict[str, Callable[[Floats], Any]] = {
     TOTAL: partial(np.nansum, axis=0),
     MEAN: partial(np.nanmean, axis=0),
@@ -51,13 +51,13 @@ HINT = re.compile(rf"\b({TOTAL}|{MEAN})\b", re.I)
 
 
 def summary_rows(names: Sequence[str], values: Floats) -> list[int]:
-    values = values[:, np.isfinite(values).any(axis=0)][:, :MOST_COMPARED]
+    values = values[:, np.isfinite(values).any(axis=0)][:, :MAX_COMPARED]
     if not values.size:
         return []
     found = _subtotals(values)
     words = {row: word[1] for row, name in enumerate(names) if (word := SUMMARY.fullmatch(name))}
-    foot = range(max(len(names) - FOOT, FEWEST_SUMMED), len(names))
-    for row in sorted({*foot, *(words if len(words) < MOST_LABELLED else ())} - found):
+    foot = range(max(len(names) - FOOT, MIN_SUMMED), len(names))
+    for row in sorted({*foot, *(words if len(words) < MAX_LABELLED else ())} - found):
         earlier = [each for each in found if each < row]
         above = np.delete(values[:row], earlier, axis=0) if earlier else values[:row]
         if row in foot and _is_beyond_chance(values[row], above):
@@ -67,16 +67,16 @@ def summary_rows(names: Sequence[str], values: Floats) -> list[int]:
             others = np.delete(values, [*found, *(each for each in words if each >= row)], axis=0)
             if any(_bears_out(words[row], values[row], rows) for rows in (above, since, others)):
                 found.add(row)
-    # A word that names a specimen on one row is no summary's label on another.
+    # A word that names an observation on one row is no summary's label on another.
     in_use = {word for row, word in words.items() if row not in found}
     return sorted(row for row in found if words.get(row) not in in_use)
 
 
-def doubted_rows(names: Sequence[str], values: Floats, found: Sequence[int]) -> list[int]:
+def suspected_rows(names: Sequence[str], values: Floats, found: Sequence[int]) -> list[int]:
     """Rows whose names and values both hint at a summary; or else the few under the last summary."""
     hinted = {row: word[1] for row, name in enumerate(names) if (word := HINT.search(name))}
     doubted, start = [], 0
-    for row in sorted({*found, *(hinted if len(hinted) < MOST_LABELLED else ())}):
+    for row in sorted({*found, *(hinted if len(hinted) < MAX_LABELLED else ())}):
         if row not in found and _bears_out(hinted[row], values[row], values[start:row]):
             doubted.append(row)  # such as "Mean A", under the rows of A
         if row in found or row in doubted:
@@ -122,7 +122,7 @@ def _bears_out(word: str, row: Floats, others: Floats) -> bool:
 
 def _is_beyond_chance(row: Floats, others: Floats) -> bool:
     """Whether it is the others' total or mean in most columns, more exactly than luck would give."""
-    if len(others) < FEWEST_SUMMED:
+    if len(others) < MIN_SUMMED:
         return False
     totals, counts = others.sum(axis=0), np.full(len(row), len(others))
     if np.isnan(totals + row).any():  # only then, since it is slow

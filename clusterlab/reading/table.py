@@ -1,106 +1,228 @@
-"""Reading a learner's table, and saying what was made of it."""
+"""Stage 7: the DataFrame. What only the user can settle is asked here."""
 
-import logging
-from typing import Unpack
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from clusterlab.errors import InputError, choose
-from clusterlab.prose.words import count, listing
-from clusterlab.reading.assembly import assemble
-from clusterlab.reading.formats import File, read_grid
-from clusterlab.reading.notes import HiddenNote
-from clusterlab.reading.options import Keywords, Options
-from clusterlab.reading.reading import Reading
-from clusterlab.tables.observations import bare
+from clusterlab.arrays import Floats, Ints
+from clusterlab.errors import Ambiguity, Remedy, choose, yes_or_no
+from clusterlab.reading import doubts
+from clusterlab.reading.cells import (
+    LIMIT,
+    UNWORKED,
+    Cell,
+    as_text,
+    distinct,
+    is_number,
+    plain_text,
+    quoted,
+)
+from clusterlab.reading.column_roles import EMPTY, ColumnRoles, taken
+from clusterlab.reading.columns import columns_of, in_order
+from clusterlab.reading.headings import is_depth
+from clusterlab.reading.kinds import KINDS, Kind, core_sentence, judge_kind
+from clusterlab.reading.layout import Layout
+from clusterlab.reading.long_tables import long_forms, long_question, spread_out
+from clusterlab.reading.non_variables import SUM
+from clusterlab.reading.options import Options
+from clusterlab.reading.row_roles import RowRoles
+from clusterlab.reading.values import BELOW_LIMIT, Values
+from clusterlab.tables.observations import bare, is_text
 
-JUDGED_BY = 200  # rows
-log = logging.getLogger("clusterlab")
-
-
-def read_table(source: File, **options: Unpack[Keywords]) -> pd.DataFrame:
-    """Read your own table from CSV, TSV, text, xlsx, xls or ods.
-
-    Lesson 11 teaches it. It says what it sets aside, and asks when it cannot be sure. The
-    options answer such a question, or undo any decision.
-
-    Parameters
-    ----------
-    source : str, Path or bytes
-        A file's path, or pasted text.
-    sheet : str or int
-        In a workbook.
-    encoding, separator : str
-        Such as "cp1250" and ";".
-    kind : str
-        "measurements", "counts" or "core".
-    depth : str
-        The column that places a core's levels.
-    sort : bool
-        False leaves a core's levels in the order of the file.
-    hidden : bool
-        True reads the rows and columns that a workbook hides.
-    header : bool or int
-        False if there are no headings, or the number of their line.
-    transpose : bool
-        True if the specimens are in columns.
-    names : str or False
-        The column of specimens' names.
-    keep, labels, ignore : list of str
-        Columns to measure, to read as text, and to leave out.
-    keep_rows, drop_rows : list
-        Rows to keep and to leave out, by name or by line number.
-    decimal : str
-        "." or ",".
-    thousands : list of str
-        Columns in which that mark groups thousands instead.
-    below_limit : str
-        "half", "zero" or "missing", for cells such as <0.01.
-    blanks : list of str
-        Texts that mean missing.
-    missing_codes : bool
-        False reads -99, -999 and -9999 as numbers.
-    long : list of str, or False
-        In a table with a row for each count, the columns of specimens, variables and values.
-
-    Returns
-    -------
-    DataFrame
-        Its `.attrs["kind"]` is its kind, and its `.attrs["notes"]` say what was decided.
-
-    Examples
-    --------
-    >>> cl.read_table("name;length\\nA;1,5\\nB;2,5\\nC;9").length.tolist()
-    [1.5, 2.5, 9.0]
-    """
-    chosen = Options()
-    for option, value in options.items():
-        chosen = chosen.plus(choose("option", option, vars(chosen)), value)
-    table = assemble(Reading(read_grid(source, chosen), chosen))
-    notes, values = table.attrs["notes"], bare(table).select_dtypes("number")
-    if aside := table.attrs["aside"]:
-        notes.append(
-            f"To measure such a column after all, name it in keep, as in keep={aside[:1]}."
-        )
-    if HiddenNote in map(type, notes):
-        notes.append("To read what is hidden, pass hidden=True.")
-    if gaps := int(values.isna().to_numpy().sum()):
-        where = listing(values.columns[values.isna().any()])
-        notes.append(f"Missing: {count(gaps, 'value')}, in {where}.")
-        if table.attrs["counts"]:
-            notes.append("If a blank means that none was found, read it as 0 with .fillna(0).")
-    for note in notes:
-        log.warning(note)
-    return table
+NO_LABEL = ("", "NA", "N/A", "n/a", "NaN", "nan", "#N/A", "NULL", "?")
+NOTHING_COUNTED = "nothing was counted in it"
 
 
-def kind_of(table: pd.DataFrame) -> str:
-    """As it was read or, if it came from no file, as it would be."""
-    if "kind" in table.attrs:
-        return table.attrs["kind"]
-    try:
-        cells = bare(table).head(JUDGED_BY).to_csv(index=False).encode()
-        judged = Reading(read_grid(cells, Options()), Options(header=True)).meaning
-        return "counts" if judged.kind == "counts" else "measurements"
-    except InputError:
-        return "measurements"
+@dataclass(frozen=True)
+class Table:
+    frame: pd.DataFrame  # its `attrs` have the kind, the units, and the columns set aside
+    kind: Kind
+    aside: dict[int, str]  # every line that is left out, with the reason
+    notes: list[str]
+    lines: dict[str, int] = field(default_factory=dict)  # by name; none if the table was long
+    doubtful: dict[str, str] = field(default_factory=dict)  # measured columns, with the reason
+
+
+def make_table(
+    layout: Layout, values: Values, rows: RowRoles, columns: ColumnRoles, options: Options
+) -> Table:
+    if rows.suspected:
+        raise _question_on_statistics(layout, rows.suspected)
+    doubts.ask_which_way_round(layout, columns, options)
+    aside = rows.aside | dict.fromkeys(
+        _empty_samples(layout, values, rows, columns), NOTHING_COUNTED
+    )
+    wanted = np.flatnonzero(~np.isin(values.lines, list(aside)))
+    lines = [values.lines[row] for row in wanted]
+
+    # Every row is named before any is left out, so that leaving one out renames no other.
+    notes: list[str] = []
+    typed_names = _names(layout, values, columns.names)
+    frame = _frame(layout, values, columns, typed_names, wanted)
+    if long_table := _spread_out(frame, layout, values, columns, options):
+        return Table(long_table.frame, long_table.kind, aside, long_table.notes)
+    names = distinct(typed_names, "names", notes)
+    frame.index = pd.Index([names[row] for row in wanted], name=frame.index.name)
+
+    if options.transpose:
+        doubts.ask_about_odd_samples(bare(frame).select_dtypes("number"), lines, layout.kept)
+    doubts.ask_about_columns(layout, columns, options)
+    line_of = dict(zip(frame.index, lines, strict=True))
+    if columns.depth is not None:
+        heading = layout.headings[columns.depth]
+        depths = _numbers(layout, values, columns.depth, typed_names, wanted)
+        _check_depths(depths, lines, layout, columns, options)
+        frame.attrs["depths"] = heading, dict(zip(frame.index, depths.tolist(), strict=True))
+        if yes_or_no("sort", options.sort) and not in_order(depths):
+            notes.append(f"The rows were put in order of {heading!r}.")
+            frame = frame.iloc[depths.argsort()]
+    frame.attrs |= {"kind": columns.kind.name, "counts": columns.kind.abundances}
+    doubtful = doubts.doubtful_columns(layout, columns, options)
+    return Table(frame, columns.kind, aside, notes, line_of, doubtful)
+
+
+def _question_on_statistics(layout: Layout, lines: list[int]) -> Ambiguity:
+    return Ambiguity(
+        f"These may be statistics of the rows above them: {quoted(layout.rows, lines)}. "
+        "Are they observations?",
+        Remedy("Leave them out", "drop_rows", lines),
+        Remedy("They are observations", "keep_rows", lines),
+        cell=(lines[0], 0),
+    )
+
+
+def _empty_samples(
+    layout: Layout, values: Values, rows: RowRoles, columns: ColumnRoles
+) -> list[int]:
+    """The lines in which no species was found. They have no proportions to compare."""
+    if not (columns.kind.abundances and columns.variables):
+        return []
+    counts = np.column_stack([values.numbers[each.place] for each in columns.variables])
+    empty = (counts == 0).all(axis=1) | np.isnan(counts).all(axis=1)
+    lines = (values.lines[row] for row in rows.wanted if empty[row])
+    return [line for line in lines if line not in layout.kept]
+
+
+def _names(layout: Layout, values: Values, place: int | None) -> list[str]:
+    if place is None:
+        return [str(layout.places[line]) for line in values.lines]
+    typed = zip(values.lines, map(plain_text, values.cells[place]), strict=True)
+    return [name or f"line {line}" for line, name in typed]
+
+
+def _frame(
+    layout: Layout, values: Values, columns: ColumnRoles, names: list[str], wanted: Ints
+) -> pd.DataFrame:
+    data: dict[str, Any] = {}
+    units, aside = {}, []
+    for j, (heading, (role, why)) in enumerate(zip(layout.headings, columns.roles, strict=True)):
+        if role == "measurement":
+            data[heading] = _numbers(layout, values, j, names, wanted)
+            units[heading] = values.units[j]
+        elif role == "label":
+            data[heading] = _labels(taken(values.cells[j], wanted))
+        elif j != columns.names and (role == "depth" or why not in ("", EMPTY)):
+            aside.append(heading)
+            if why != SUM:  # a depth or a code may still be wanted beside the clusters
+                data[heading] = _labels(taken(values.cells[j], wanted)).astype("category")
+    title = None if columns.names is None else layout.header[columns.names] or None
+    frame = pd.DataFrame(data, pd.Index([names[row] for row in wanted], name=title))
+    frame.attrs = {"units": units, "aside": aside}
+    return frame
+
+
+def _numbers(layout: Layout, values: Values, place: int, names: list[str], wanted: Ints) -> Floats:
+    numbers = values.numbers[place][wanted]
+    if np.isinf(numbers).any():
+        row = wanted[np.isinf(numbers).argmax()]
+        cell = (values.lines[row], place)
+        text = as_text(values.cells[place][row])
+        raise _question_on_cell(text, names[row], layout.headings[place], cell, values.mark)
+    return numbers
+
+
+def _question_on_cell(
+    text: str, name: str, heading: str, cell: tuple[int, int], mark: str
+) -> Ambiguity:
+    where = f"Row {name!r} (line {cell[0]}), column {heading!r} holds"
+    if (limit := LIMIT.fullmatch(text)) and is_number(limit[1]):
+        remedies = [Remedy(label, "below_limit", way) for way, label in BELOW_LIMIT.items()]
+        problem = f"{where} {text!r}: a value below a detection limit. What should such values be?"
+        return Ambiguity(problem, *remedies, cell=cell)
+    problem = f"{where} {text[:60]!r}, which is not a number."
+    if text.startswith(UNWORKED):
+        problem = f"{where} a formula with no saved result. Open the workbook in a spreadsheet and save it."
+    elif is_number(text):
+        problem += f" The other numbers use {mark!r} as their decimal mark."
+    return Ambiguity(
+        f"{problem} Correct the file, or choose another way.",
+        Remedy(f"Read {text[:20]} as missing", "blanks", [text]),
+        Remedy("The column holds labels", "labels", [heading]),
+        Remedy("Ignore the column", "ignore", [heading]),
+        Remedy("Leave the row out", "drop_rows", [cell[0]]),
+        cell=cell,
+    )
+
+
+def _labels(cells: Sequence[Cell]) -> Any:
+    """Labels that look like numbers become categories, so that nothing measures them."""
+    labels = pd.Series([None if text in NO_LABEL else text for text in map(plain_text, cells)])
+    return (labels if is_text(labels) else labels.astype("category")).array
+
+
+def _check_depths(
+    depths: Floats, lines: list[int], layout: Layout, columns: ColumnRoles, options: Options
+) -> None:
+    assert columns.depth is not None
+    levels, repeats = np.unique(depths, return_counts=True)
+    if np.isnan(depths).any():
+        faulty = [lines[np.isnan(depths).argmax()]]
+        problem = f"Line {faulty[0]} has no {layout.headings[columns.depth]!r}."
+    elif repeats.max(initial=0) > 1:
+        shared = levels[repeats.argmax()]
+        faulty = [lines[row] for row in np.flatnonzero(depths == shared)[:2]]
+        problem = f"Two levels, {quoted(layout.rows, faulty)}, lie at {shared:g}."
+    else:
+        return
+    remedies = [Remedy(f"Leave line {line} out", "drop_rows", [line]) for line in faulty]
+    if options.depth is None:
+        other_kind = "counts" if columns.kind.abundances else "measurements"
+        remedies.append(Remedy("It is not one core", "kind", other_kind))
+    problem += " Each level of a core needs its own depth."
+    raise Ambiguity(problem, *remedies, cell=(faulty[-1], columns.depth))
+
+
+def _spread_out(
+    frame: pd.DataFrame, layout: Layout, values: Values, columns: ColumnRoles, options: Options
+) -> Table | None:
+    """The table with a row for each observation, if the file has a row for each count."""
+    named_by_text = columns.names is not None and columns.names not in values.numbers
+    one_row_each = named_by_text and frame.index.is_unique
+    if options.long is False or (options.long is None and one_row_each):
+        return None
+    frame = bare(frame)
+    if columns.names is not None:
+        frame = frame.rename_axis(layout.headings[columns.names]).reset_index()
+    if depths := [name for name in frame if is_depth(str(name))]:
+        frame = frame.astype(dict.fromkeys(depths, "category"))
+    forms = long_forms(frame)
+    if options.long is None:
+        if forms:
+            raise long_question(forms)
+        return None
+
+    wide, note = spread_out(frame, next(iter(forms), ()) if options.long is True else options.long)
+    chosen = None if options.kind is None else choose("kind of table", options.kind, KINDS)
+    levels = pd.to_numeric(wide.index.to_series(), errors="coerce").to_numpy(float)
+    is_core = chosen is None and is_depth(str(wide.index.name)) and np.isfinite(levels).all()
+    # Its headings were values in the file, so they hint at nothing.
+    unheaded = columns_of(wide.set_axis(range(wide.shape[1]), axis=1))
+    kind = judge_kind(unheaded, {}, "core" if is_core else chosen, None)
+    if is_core:
+        wide = wide.iloc[levels.argsort()]
+        kind = replace(kind, sentence=core_sentence(str(wide.index.name)))
+    wide.attrs = {"units": {}, "aside": [], "kind": kind.name, "counts": kind.abundances}
+    return Table(wide, kind, {}, [note])

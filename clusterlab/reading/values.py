@@ -1,92 +1,312 @@
-"""A column's cells as numbers, with a question wherever a person would have one."""
+"""Stage 4: each column's cells as numbers or as text, with a question where a person would ask."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from clusterlab.arrays import Floats
-from clusterlab.errors import Ambiguity, Remedy, yes_or_no
-from clusterlab.reading import numbers
-from clusterlab.reading.cells import UNWORKED, Cell, as_text
-from clusterlab.reading.headings import unit_in
+from clusterlab.errors import Ambiguity, InputError, Remedy, choose, yes_or_no
+from clusterlab.prose.words import count
+from clusterlab.reading.cells import (
+    CODE,
+    COMMA,
+    LIMIT,
+    OTHER_MARK,
+    WITH_UNIT,
+    Cell,
+    Grid,
+    Rows,
+    as_text,
+    decimal_mark,
+    is_missing,
+    is_number,
+    is_numeric,
+    is_quantity,
+    parse,
+    plain_numbers,
+)
+from clusterlab.reading.headings import is_identifier, unit_in
+from clusterlab.reading.layout import GLANCE, NO_ROWS, Layout, is_comment
 from clusterlab.reading.options import Options
 
-NO_VALUE = (-99, -999, -9999)
+FOOT = 12  # the last rows, where a block of statistics may stand
+TICKS: dict[Cell, Cell] = {"": 0.0, "x": 1.0, "X": 1.0, "+": 1.0, "✓": 1.0}  # for presences
+MISSING_CODES = (-99, -999, -9999)
+CODE_DISTANCE = 10  # a code for a missing value is so many times further below 0 than the rest
 BELOW_LIMIT = {"half": "Use half the limit", "zero": "Use zero", "missing": "Treat them as missing"}
-READ_AS = {"half": ("half that limit", 0.5), "zero": ("0", 0), "missing": ("missing", np.nan)}
+LIMIT_FACTORS = {"half": 0.5, "zero": 0.0, "missing": np.nan}
+LIMIT_IN_WORDS = {"half": "half of that limit", "zero": "zero", "missing": "missing"}
+CHOICES = re.compile(r"[1-9]\d?(?:,[1-9]\d?)+")  # answers to a multiple-choice question, as in 1,3
+THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
+NOT_A_NUMBER = np.inf  # stands for a faulty cell, which is refused only if it is to be measured
 
 
-class CodeNote(str):
-    """A note that a number was taken for a code, so that the workbench can offer to undo that."""
+@dataclass(frozen=True)
+class Values:
+    """It has the rows and columns that the user left out too: a total needs all of its parts."""
+
+    lines: list[int]
+    remarks: list[int]  # the lines that hold no values
+    second_headings: int | None  # one of those, which heads a smaller table under the first
+    cells: list[Sequence[Cell]]  # for each column
+    numbers: dict[int, Floats]  # for the columns that are not text, by their place
+    units: dict[int, str]
+    mark: str  # the decimal mark
+    has_missing_codes: bool
+    notes: list[str]
 
 
-def column_values(
-    cells: Sequence[Cell], heading: str, mark: str, options: Options, notes: list[str]
-) -> tuple[Floats, str]:
-    """The numbers and their unit. A cell that is no number becomes infinity, for `refusal` to name."""
-    mark = numbers.OTHER[mark] if heading in options.thousands else mark
-    values, unit = None if options.blanks else numbers.plain_numbers(cells, mark), ""
-    if values is None:
-        blanked = ["" if as_text(cell) in options.blanks else cell for cell in cells]
-        cells, unit = numbers.without_unit(blanked, unit_in(heading))
-        unit = "" if unit == unit_in(heading) else unit  # an axis would name it twice
-        values = np.array([_value(cell, mark, options.below_limit) for cell in cells])
-        for cell in cells:
-            grouped = isinstance(cell, str) and numbers.OTHER[mark] in cell
-            if grouped and (value := numbers.parse(cell, mark)):
-                notes.append(f"In {heading!r}, {cell} was read as {value:.12g}.")
-                break
-        if options.below_limit and any(numbers.LIMIT.fullmatch(str(cell)) for cell in cells):
-            way = READ_AS[options.below_limit][0]
-            notes.append(f"In {heading!r}, values below a detection limit were read as {way}.")
-    if yes_or_no("missing_codes", options.missing_codes) and np.fmin.reduce(values) <= NO_VALUE[0]:
-        codes = np.isin(values, NO_VALUE)
-        if (codes := codes & (values < 10 * np.nanmin(values[~codes], initial=0))).any():
-            notes.append(
-                CodeNote(f"In {heading!r}, {values[codes][0]:g} was read as a missing value.")
-            )
-            values[codes] = np.nan
-    return values, unit
+def read_values(grid: Grid, layout: Layout, options: Options) -> Values:
+    second_headings = _second_headings(layout.rows)
+    remarks = [
+        line
+        for line, row in layout.rows.items()
+        if (line == second_headings or _is_remark(row, layout.header)) and line not in layout.kept
+    ]
+    body = _without(layout.rows, remarks)
+    wanted = _without(body, layout.dropped)
+    if not wanted:
+        raise InputError(NO_ROWS)
+    if grid.separator and not options.transpose and not layout.declared:
+        _check_lengths(grid, wanted, layout.header)
 
+    notes: list[str] = []
+    cells = _with_ticks_as_numbers(_columns(body), notes)
+    # How numbers are written is decided by the rows and the columns that are wanted.
+    typical = cells if len(wanted) == len(body) else _with_ticks_as_numbers(_columns(wanted), [])
+    numeric = [j for j in range(len(cells)) if _holds_numbers(j, typical[j], layout, options)]
+    unwanted = options.not_measured - {options.depth}
+    measured = {j: typical[j] for j in numeric if layout.headings[j] not in unwanted}
+    mark = _decimal_mark(measured, layout, grid.separator, options)
 
-def _value(cell: Cell, mark: str, below_limit: str | None) -> float:
-    limit = numbers.LIMIT.fullmatch(cell) if below_limit and isinstance(cell, str) else None
-    value = numbers.parse(limit[1] if limit else cell, mark)
-    if value is None:
-        return np.inf
-    return value * READ_AS[str(below_limit)][1] if limit else value
-
-
-def refusal(cell: Cell, name: str, heading: str, place: tuple[int, int], mark: str) -> Ambiguity:
-    text, where = as_text(cell), f"Row {name!r} (line {place[0]}), column {heading!r} holds"
-    if (limit := numbers.LIMIT.fullmatch(text)) and numbers.is_number(limit[1]):
-        remedies = [Remedy(label, "below_limit", way) for way, label in BELOW_LIMIT.items()]
-        problem = f"{where} {text!r}: a value below a detection limit. What should such values be?"
-        return Ambiguity(problem, *remedies, cell=place)
-    problem = f"{where} {text[:60]!r}, which is not a number."
-    if text.startswith(UNWORKED):
-        problem = f"{where} a formula with no saved result. Open the workbook in a spreadsheet and save it."
-    elif numbers.is_number(text):
-        problem += f" The other numbers use {mark!r} as their decimal mark."
-    return Ambiguity(
-        f"{problem} Correct the file, or choose another way.",
-        Remedy(f"Read {text[:20]} as missing", "blanks", [text]),
-        Remedy("The column holds labels", "labels", [heading]),
-        Remedy("Ignore the column", "ignore", [heading]),
-        Remedy("Leave the row out", "drop_rows", [place[0]]),
-        cell=place,
+    numbers, units = {}, {}
+    has_missing_codes = False
+    seeks_codes = yes_or_no("missing_codes", options.missing_codes)
+    for j in numeric:
+        heading = layout.headings[j]
+        said: list[str] = []
+        numbers[j], unit = _as_numbers(cells[j], typical[j], heading, mark, options, said)
+        units[j] = unit or layout.units[j]
+        if seeks_codes and (code := _clear_missing_codes(numbers[j])):
+            said.append(f"In {heading!r}, {code:g} was read as a missing value.")
+            has_missing_codes = has_missing_codes or j in measured
+        if j in measured:
+            notes += said
+    return Values(
+        list(body), remarks, second_headings, cells, numbers, units, mark, has_missing_codes, notes
     )
 
 
-def check_thousands(cells: Sequence[Cell], heading: str) -> None:
+def _without(rows: Rows, lines: Collection[int]) -> Rows:
+    unwanted = set(lines)
+    return {line: row for line, row in rows.items() if line not in unwanted}
+
+
+def _columns(rows: Rows) -> list[Sequence[Cell]]:
+    return list(zip(*rows.values(), strict=True))
+
+
+def _is_remark(row: list[Cell], header: list[str]) -> bool:
+    """A rule of dashes, the headings again, a comment, or a note on its own."""
+    first = as_text(row[0])
+    if first in ("", "-") and all(map(is_missing, row)):
+        return True
+    if first == header[0] and list(map(as_text, row)) == header:
+        return True
+    if is_comment(row) and not is_number(first[1:].strip()):
+        return True
+    alone = len(row) > 1 and row[1] == "" and row.count("") == len(row) - 1
+    return alone and first != "" and not is_number(first)
+
+
+def _second_headings(rows: Rows) -> int | None:
+    """The line of a row of words near the foot, with a smaller table under it."""
+    first_row = next(iter(rows.values()))
+    numeric = [j for j, cell in enumerate(first_row) if j and is_number(cell)]
+    if len(numeric) < 2:
+        return None
+    foot_starts = max(len(rows) - FOOT - 1, (len(rows) + 1) // 2)
+    for line in list(rows)[foot_starts:-1]:
+        cells = (rows[line][j] for j in numeric)
+        if not any(is_missing(cell) or is_quantity(cell) for cell in cells):
+            return line
+    return None
+
+
+def _check_lengths(grid: Grid, rows: Rows, header: list[str]) -> None:
+    """In text, a separator too many or too few shifts every value after it."""
+    lengths = [len(grid.rows[line]) for line in rows]
+    headed = max((j for j, heading in enumerate(header, 1) if heading), default=0)
+    if min(lengths) == max(lengths) == headed:
+        return
+    usual = max(set(lengths), key=lengths.count)
+    # A last column of remarks may be left off.
+    ends_in_numbers = is_numeric((row[headed - 1] for row in rows.values()), GLANCE)
+    for (line, row), length in zip(rows.items(), lengths, strict=True):
+        too_long = any(map(is_number, row[headed:])) and (grid.separator in ", " or length > usual)
+        too_short = length < min(usual, headed) and ends_in_numbers
+        if too_long or too_short:
+            raise Ambiguity(
+                f"Line {line} has {count(length, 'cell')}, but there are {headed} headings. A value "
+                f"may be left out, or a name or number may hold the separator {grid.separator!r} "
+                "without quotation marks round it.",
+                Remedy(f"Leave line {line} out", "drop_rows", [line]),
+                cell=(line, 0),
+            )
+
+
+def _with_ticks_as_numbers(columns: list[Sequence[Cell]], notes: list[str]) -> list[Sequence[Cell]]:
+    ticked = [any(cells) and all(cell in TICKS for cell in cells) for cells in columns]
+    if sum(ticked) <= len(columns) / 2:
+        return columns
+    notes.append("A cross or a tick was read as 1, and a blank as 0.")
+    return [
+        [TICKS[cell] for cell in cells] if is_ticked else cells
+        for cells, is_ticked in zip(columns, ticked, strict=True)
+    ]
+
+
+def _holds_numbers(place: int, cells: Sequence[Cell], layout: Layout, options: Options) -> bool:
+    heading = layout.headings[place]
+    if heading == options.depth or heading in options.keep:
+        return True
+    if layout.declared.get(place, "measurement") != "measurement":
+        return False
+    could_name = place == 0 and len(set(cells)) == len(cells)
+    if could_name and any(CODE.fullmatch(str(cell)) for cell in cells):
+        return False
+    spread_out = cells[:: 1 + len(cells) // GLANCE]
+    return all(map(is_number, spread_out)) or is_numeric(cells)
+
+
+def _decimal_mark(
+    measured: Mapping[int, Sequence[Cell]], layout: Layout, separator: str, options: Options
+) -> str:
+    voters = {
+        layout.headings[j]: cells
+        for j, cells in measured.items()
+        if layout.headings[j] not in options.thousands
+        and (j or not is_identifier(layout.header[0]))
+    }
+    bare = (_without_unit(cells, _unit_of(cells, heading)) for heading, cells in voters.items())
+    mark = decimal_mark(bare, separator, options.decimal)
+    if mark == "," and not options.decimal:
+        if separator == ",":
+            _ask_about_lists(voters)
+        for heading, cells in voters.items():
+            _ask_about_thousands(cells, heading)
+    return mark
+
+
+def _with_commas(cells: Sequence[Cell]) -> list[str]:
+    return [cell for cell in cells if isinstance(cell, str) and "," in cell]
+
+
+def _ask_about_lists(columns: Mapping[str, Sequence[Cell]]) -> None:
+    """A comma-separated file seldom has decimal commas, but a survey often has lists in it."""
+    found = {heading: each for heading, cells in columns.items() if (each := _with_commas(cells))}
+    if found and all(CHOICES.fullmatch(cell) for cells in found.values() for cell in cells):
+        heading, cells = next(iter(found.items()))
+        raise Ambiguity(
+            f'Column {heading!r} holds "{cells[0]}". Is that a list of choices, or one number '
+            "with a decimal comma?",
+            Remedy("They are lists, so read them as labels", "labels", list(found)),
+            COMMA,
+        )
+
+
+def _ask_about_thousands(cells: Sequence[Cell], heading: str) -> None:
     """1,200 beside 950 is doubtful, whatever the commas in other columns mean."""
-    texts = [cell for cell in cells if isinstance(cell, str)]
-    first = next((cell for cell in texts if "," in cell), "")
-    grouped = re.compile(r"[1-9]\d{0,2},\d{3}")
-    if grouped.fullmatch(first) and all(grouped.fullmatch(cell) for cell in texts if "," in cell):
-        bare = next((cell for cell in texts if re.fullmatch(r"\d{3}", cell)), None)
-        if bare and len(first) < 7:
-            thousands = Remedy("It marks thousands here", "thousands", [heading])
-            question = f"In {heading!r}, {first} stands beside {bare}. Is its comma a decimal mark?"
-            raise Ambiguity(question, numbers.COMMA, thousands)
+    with_commas = _with_commas(cells)
+    if not with_commas or not all(map(THOUSANDS.fullmatch, with_commas)):
+        return
+    example = with_commas[0]
+    hundreds = next((cell for cell in cells if re.fullmatch(r"\d{3}", str(cell))), None)
+    if hundreds and len(example) < len("100,000"):
+        question = (
+            f"In {heading!r}, {example} stands beside {hundreds}. Is its comma a decimal mark?"
+        )
+        raise Ambiguity(question, COMMA, Remedy("It marks thousands here", "thousands", [heading]))
+
+
+def _unit_of(cells: Sequence[Cell], heading: str) -> str:
+    """The one unit that the cells are typed with, as in 12 mm. A bare number has its heading's."""
+    headed = unit_in(heading)
+    typed = set()
+    for cell in cells:
+        if is_missing(cell):
+            continue
+        match = WITH_UNIT.fullmatch(str(cell))
+        if not match or not (match[1] or match[3] or headed):
+            return ""
+        typed.add(match[1] + match[3])
+    units = {unit or headed for unit in typed}
+    return units.pop() if any(typed) and len(units) == 1 else ""
+
+
+def _without_unit(cells: Sequence[Cell], unit: str) -> Sequence[Cell]:
+    if not unit:
+        return cells
+    matches = (WITH_UNIT.fullmatch(str(cell)) for cell in cells)
+    return [
+        match[2] if match and match[1] + match[3] == unit else cell
+        for cell, match in zip(cells, matches, strict=True)
+    ]
+
+
+def _as_numbers(
+    cells: Sequence[Cell],
+    typical: Sequence[Cell],
+    heading: str,
+    mark: str,
+    options: Options,
+    notes: list[str],
+) -> tuple[Floats, str]:
+    """The numbers, and their unit if the heading does not name it."""
+    if heading in options.thousands:
+        mark = OTHER_MARK[mark]
+    if options.blanks:
+        cells, typical = (_blanked(each, options.blanks) for each in (cells, typical))
+    if (numbers := plain_numbers(cells, mark)) is not None:
+        return numbers, ""
+
+    unit = _unit_of(typical, heading)
+    cells = _without_unit(cells, unit)
+    grouped = (cell for cell in cells if isinstance(cell, str) and OTHER_MARK[mark] in cell)
+    if example := next((cell for cell in grouped if parse(cell, mark)), None):
+        notes.append(f"In {heading!r}, {example} was read as {parse(example, mark):.12g}.")
+    way = None
+    if options.below_limit is not None:
+        way = choose("way to read detection limits", options.below_limit, BELOW_LIMIT)
+    if way and any(LIMIT.fullmatch(str(cell)) for cell in cells):
+        notes.append(
+            f"In {heading!r}, values below a detection limit were read as {LIMIT_IN_WORDS[way]}."
+        )
+    numbers = np.array([_as_number(cell, mark, way) for cell in cells])
+    return numbers, "" if unit == unit_in(heading) else unit
+
+
+def _blanked(cells: Sequence[Cell], blanks: Collection[str]) -> list[Cell]:
+    return ["" if as_text(cell) in blanks else cell for cell in cells]
+
+
+def _as_number(cell: Cell, mark: str, below_limit: str | None) -> float:
+    factor = 1.0
+    if below_limit and (limit := LIMIT.fullmatch(str(cell))):
+        cell, factor = limit[1], LIMIT_FACTORS[below_limit]
+    number = parse(cell, mark)
+    return NOT_A_NUMBER if number is None else factor * number
+
+
+def _clear_missing_codes(numbers: Floats) -> float | None:
+    """Turn codes such as −99 into NaN, and return one of them."""
+    if not np.fmin.reduce(numbers) <= max(MISSING_CODES):
+        return None
+    could_be_codes = np.isin(numbers, MISSING_CODES)
+    lowest_real = np.nanmin(numbers[~could_be_codes], initial=0)
+    codes = could_be_codes & (numbers < CODE_DISTANCE * lowest_real)
+    example = float(numbers[codes][0]) if codes.any() else None
+    numbers[codes] = np.nan
+    return example

@@ -14,9 +14,10 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Cell
 
 from clusterlab.errors import Ambiguity, InputError, Remedy
 from clusterlab.prose.words import count, listing
-from clusterlab.reading.cells import UNWORKED, Cell, Grid, Rows, as_text, check_cells, not_a_table
+from clusterlab.reading.cells import UNWORKED, Cell, Grid, Rows, as_text, check_cells
+from clusterlab.reading.content import not_a_table
 
-MOST_UNPACKED = 200 * 2**20
+MAX_UNPACKED = 200 * 2**20
 # A cell of an xlsx sheet that holds something, with its place and, if it has no result, its formula.
 FILLED = re.compile(
     rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>(?!</)(?:<f>([^<]*)</f>(?:<v ?/>|<v></v>)?</c>)?'
@@ -136,9 +137,9 @@ def _cell(value: object) -> Cell:
 
 
 def _surveys(archive: zipfile.ZipFile) -> dict[str, Survey]:
-    if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED:
+    if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
         raise InputError(
-            f"The workbook unpacks to over {MOST_UNPACKED >> 20} MB. Save the one sheet as CSV."
+            f"The workbook unpacks to over {MAX_UNPACKED >> 20} MB. Save the one sheet as CSV."
         )
     names = archive.namelist()
     if "content.xml" in names and b":spreadsheet" in (ods := archive.read("content.xml")):

@@ -17,9 +17,9 @@ from clusterlab.evidence.zones import Zones
 from clusterlab.plots.layouts.maps import MOST_KNOWN, colouring_of, known_groups
 from clusterlab.plots.layouts.trees import dendrogram, for_print, with_strip
 from clusterlab.plots.panels import Colouring, Dendrogram, Known
-from clusterlab.reading.facts import facts
-from clusterlab.reading.intake import Intake
+from clusterlab.report.facts import facts
 from clusterlab.report.first_answer import Answer, are_the_verdicts, verdict_on
+from clusterlab.report.intake import Intake
 from clusterlab.report.standing import Standing, standing
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from clusterlab.errors import InputError, yes_or_no
-from clusterlab.reading.intake import Intake
+from clusterlab.report.intake import Intake
 
 
 def checked_target(path: Any, intake: Intake, overwrite: bool, option: str) -> Path:

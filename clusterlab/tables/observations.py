@@ -189,7 +189,10 @@ def bare(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def text_columns(frame: pd.DataFrame) -> NDArray[np.bool_]:
-    return np.array([is_text(column) for _, column in bare(frame).items()], bool)
+    # Taking each column out of a very wide table is slow, so plain numbers are passed over.
+    text = np.array([dtype.kind not in "biufc" for dtype in frame.dtypes], bool)
+    text[text] = [is_text(column) for _, column in bare(frame).loc[:, text].items()]
+    return text
 
 
 def is_text(column: pd.Series) -> bool:

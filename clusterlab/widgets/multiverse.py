@@ -27,8 +27,7 @@ from clusterlab.plots.panels import Panel, Plate
 from clusterlab.progress import progress
 from clusterlab.prose.python import Namer, as_usual, groups_code
 from clusterlab.prose.words import count
-from clusterlab.reading.kinds import KINDS
-from clusterlab.reading.table import kind_of
+from clusterlab.reading.kinds import KINDS, kind_of
 from clusterlab.tables.groups import found_in
 from clusterlab.tables.observations import bare, text_columns
 from clusterlab.tables.recipe import Recipe

@@ -68,10 +68,9 @@ def test_kind_shape_and_start(file, kind, shape):
 def test_two_valued_columns_are_not_measured_in_silence():
     table = cl.read_table(MEANINGS / "codes_beside_amounts.csv")
     assert "'gender'" in notes(table)
-    assert "in doubt: 'channel'" in notes(table)
+    assert "'channel' is used as a measurement, but" in notes(table)
     text = (MEANINGS / "codes_beside_amounts.csv").read_text("utf-8").replace("gender", "sesso")
-    assert "'channel' and 'sesso'" in str(question(text))
-    assert [len(measured(answered(text, remedy))) for remedy in (0, 1)] == [4, 6]
+    assert "'channel' and 'sesso'" in notes(cl.read_table(text))
 
 
 NAMES = st.from_regex(

@@ -4,7 +4,7 @@ import pytest
 import xlwt
 
 import clusterlab as cl
-from clusterlab.reading import formats, workbook
+from clusterlab.reading import content, workbook
 from tests.reference import ROOT
 
 INPUTS = ROOT / "tests/data/inputs"
@@ -167,10 +167,10 @@ def test_dates_are_labels():
 
 
 def test_limits(monkeypatch):
-    monkeypatch.setattr(workbook, "MOST_UNPACKED", 1000)
+    monkeypatch.setattr(workbook, "MAX_UNPACKED", 1000)
     with pytest.raises(cl.InputError, match="unpacks to over"):
         cl.read_table(INPUTS / "same-workbook.xlsx")
-    monkeypatch.setattr(formats, "MOST_BYTES", 50)
+    monkeypatch.setattr(content, "MAX_BYTES", 50)
     with pytest.raises(cl.InputError, match="over the limit"):
         cl.read_table(INPUTS / "clean.csv")
 

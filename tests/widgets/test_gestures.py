@@ -10,7 +10,7 @@ import pytest
 import traitlets
 
 import clusterlab as cl
-from clusterlab.reading.intake import Intake
+from clusterlab.report.intake import Intake
 from clusterlab.trees.tree import top_nodes
 from clusterlab.widgets.base import notebook
 from clusterlab.widgets.base.state import State

@@ -43,7 +43,7 @@ def press(bench, label):
         ("typo.csv", "Leave the row out", (4, 2)),
         ("typo.csv", "Ignore the column", (5, 1)),
         ("real-kinds/detection_limits.csv", "Use half", (4, 3)),
-        ("real-kinds/long_format.csv", "One specimen for each site", (4, 3)),
+        ("real-kinds/long_format.csv", "One observation for each site", (4, 3)),
     ],
 )
 def test_every_remedy_is_a_button(file, label, shape):
@@ -313,7 +313,7 @@ def test_known_groups_called_group_get_a_heading_of_their_own():
 def test_a_row_of_units_is_on_view_and_can_be_put_back():
     bench = cl.workbench("name,x,y\nA,mm,mm\nB,1,2\nC,2,5\nD,9,1")
     first = bench.scene.above.sheet.rows[0]
-    assert (first["line"], first["aside"]) == (2, "units or headings")
+    assert (first["line"], first["aside"]) == (2, "it holds units or headings")
     bench.operate("row", 2, True)
     assert "Row 'A' (line 2), column 'x' holds 'mm'" in bench.scene.above.question
     bench.operate("row", 2, False)

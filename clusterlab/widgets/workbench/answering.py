@@ -11,9 +11,9 @@ from clusterlab.errors import InputError, choose
 from clusterlab.evidence.verdict import Verdict
 from clusterlab.evidence.zones import Zones
 from clusterlab.partitions.methods import PARTITIONS
-from clusterlab.reading.intake import Intake
 from clusterlab.report.analysis import Analysis, as_measured
 from clusterlab.report.first_answer import Answer, first_answer, of_choice, verdict_on
+from clusterlab.report.intake import Intake
 from clusterlab.report.standing import of_outliers, standing
 from clusterlab.tables.distances import Distances
 from clusterlab.widgets.base.state import gesture

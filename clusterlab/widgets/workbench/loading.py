@@ -7,9 +7,10 @@ from typing import Any, Self
 
 from clusterlab.errors import Ambiguity, InputError, Remedy, choose
 from clusterlab.prose.words import listing, printable
-from clusterlab.reading.formats import load
-from clusterlab.reading.intake import RESHAPING, Intake
+from clusterlab.reading.content import load
 from clusterlab.reading.options import Options
+from clusterlab.report.intake import RESHAPING, Intake
+from clusterlab.report.starting import suitable_start
 from clusterlab.widgets.base.scene import Control, Scene, button, new_row, upload
 from clusterlab.widgets.base.state import Download, State, gesture
 from clusterlab.widgets.explore import MOST_SPECIMENS, Explorer
@@ -147,7 +148,7 @@ class Loading(State):
         source = Source(intake.data, "The workbench", MOST_SPECIMENS, intake.known_groups)
         start = Explorer(source=source, known=intake.known)
         kind = "distances" if intake.distances else intake.table.attrs["kind"]
-        suitable, why = intake.suitable()
+        suitable, why = suitable_start(intake)
         before = choices_of(self.cut)
         if self.cut and self.chosen and kind == self.kind:
             cut, refusal = _keeping(before, start, suitable)

@@ -6,9 +6,9 @@ import pandas as pd
 
 from clusterlab.errors import InputError
 from clusterlab.prose.words import labels, listing, printable
-from clusterlab.reading.intake import Intake
 from clusterlab.reading.options import Options
 from clusterlab.report.analysis import Analysis
+from clusterlab.report.intake import Intake
 from clusterlab.tables.newcomers import of_unseen
 from clusterlab.tables.observations import bare
 
@@ -39,11 +39,13 @@ def _like(analysis: Analysis, main: Intake, new: Intake) -> pd.DataFrame:
     assert analysis.frame is not None
     old = bare(analysis.frame).select_dtypes("number")
     # What was measured there is measured here, whatever it may look like in so few rows.
-    keep = [heading for heading in new.reading.headings if heading in old]
+    keep = [heading for heading in new.reading.layout.headings if heading in old]
     table = bare(replace(new, options=replace(new.options, keep=keep)).table)
     table = table.drop(
         columns=[
-            each for each in main.reading.headings if each in table and each not in analysis.frame
+            each
+            for each in main.reading.layout.headings
+            if each in table and each not in analysis.frame
         ]
     )
     if analysis.counts is not None:

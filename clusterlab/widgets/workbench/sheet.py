@@ -9,13 +9,13 @@ import pandas as pd
 
 from clusterlab.errors import InputError
 from clusterlab.prose.words import count, printable
-from clusterlab.reading import gaps
 from clusterlab.reading.cells import Grid, Rows, as_text
-from clusterlab.reading.formats import ENCODINGS
-from clusterlab.reading.intake import FORMS, Intake
+from clusterlab.reading.content import ENCODINGS
 from clusterlab.reading.kinds import KINDS
 from clusterlab.reading.options import Options
-from clusterlab.reading.values import BELOW_LIMIT, CodeNote
+from clusterlab.reading.values import BELOW_LIMIT
+from clusterlab.report import gaps
+from clusterlab.report.intake import FORMS, Intake
 from clusterlab.tables.observations import bare
 from clusterlab.widgets.base.scene import Control, Scene, Sheet, button, menu, new_row, toggle
 
@@ -43,17 +43,18 @@ def _attempt(stage: Callable[[], Any], otherwise: Any) -> Any:
 def sheet_scene(
     intake: Intake, trouble: InputError | None, page: tuple[int, int], shares: Mapping[Any, float]
 ) -> Scene:
-    grid, title = _attempt(lambda: intake.grid, None), printable(intake.title)
+    grid, title = _attempt(lambda: intake.reading.grid, None), printable(intake.title)
     matrix = bool(grid and _attempt(lambda: intake.distances, intake.form))
     layout = _attempt(lambda: intake.reading.layout, None) if grid and not matrix else None
     rows = layout.labelling | layout.rows if layout else grid.rows if grid else {}
     width = max(map(len, rows.values()), default=0)
     headings, roles, aside = [""] * width, [("", "")] * width, None
     if layout:
-        headings = _attempt(lambda: intake.reading.headings, headings)
+        headings = list(layout.headings)
         roles = _attempt(lambda: _roles(intake, trouble), roles)
-        aside = dict.fromkeys(layout.labelling, "units or headings")
-        aside |= _attempt(lambda: intake.reading.aside, {})
+        aside = dict.fromkeys(layout.labelling, "it holds units or headings")
+        aside |= _attempt(lambda: intake.reading.rows.aside, {})
+        aside |= _attempt(lambda: intake.reading.table.aside, {})
     columns = [
         {"heading": heading, "role": role, "why": why, "share": shares.get(heading)}
         for heading, (role, why) in zip(headings, roles, strict=True)
@@ -107,8 +108,8 @@ def _pager(what: str, size: int, total: int, start: int) -> list[Control]:
 
 
 def _roles(intake: Intake, trouble: InputError | None) -> list[tuple[str, str]]:
-    roles = []
-    for heading, (role, why) in zip(intake.reading.headings, intake.reading.roles, strict=True):
+    roles, reading = [], intake.reading
+    for heading, (role, why) in zip(reading.layout.headings, reading.columns.roles, strict=True):
         if heading == intake.known:
             role = "known"
         elif not trouble and heading in intake.rare_species:
@@ -157,10 +158,12 @@ def _reading_controls(intake: Intake, grid: Grid | None, matrix: bool) -> list[C
             controls.append(menu("rare", "Rare species", intake.rare, RARE))
         if grid.hidden:
             controls.append(toggle("hidden", "Read what the sheet hides", given.hidden))
-        controls.append(toggle("transpose", "Specimens are in columns", given.transpose))
-        if _attempt(lambda: intake.reading.depth, None) is not None:
+        controls.append(toggle("transpose", "Observations are in columns", bool(given.transpose)))
+        if _attempt(lambda: intake.reading.columns.depth, None) is not None:
             controls.append(toggle("sort", "Keep in depth order", given.sort))
-        if not given.missing_codes or CodeNote in map(type, intake.reading.notes):
+        if not given.missing_codes or _attempt(
+            lambda: intake.reading.values.has_missing_codes, False
+        ):
             controls.append(
                 toggle("missing_codes", "−99 and the like are missing", given.missing_codes)
             )

@@ -12,8 +12,8 @@ from clusterlab.plots.layouts.maps import with_arrows
 from clusterlab.plots.layouts.printing import LIES, PAPERS, of_unfitting
 from clusterlab.plots.panels import Plate, Scatter
 from clusterlab.prose.python import Namer, groups_code
-from clusterlab.reading.intake import Intake
 from clusterlab.report.first_answer import are_the_verdicts
+from clusterlab.report.intake import Intake
 from clusterlab.report.memberships import memberships
 from clusterlab.widgets.base.scene import (
     Control,

@@ -5,7 +5,7 @@ import os
 import pandas as pd
 
 from clusterlab.files import save
-from clusterlab.reading.formats import is_pasted
+from clusterlab.reading.content import is_pasted
 from clusterlab.report.saving import checked_target
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping

@@ -3,12 +3,11 @@
 import pandas as pd
 
 from clusterlab.prose.words import count, listing
-from clusterlab.reading.intake import Intake
-from clusterlab.reading.values import CodeNote
+from clusterlab.reading.values import LIMIT_IN_WORDS
+from clusterlab.report.intake import Intake
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.observations import bare
 
-BELOW_LIMIT = {"half": "half of that limit", "zero": "zero", "missing": "missing"}
 FILLED = {
     "fill": "replaced by the medians of their variables",
     "zero": "taken as zero",
@@ -25,9 +24,9 @@ def facts(intake: Intake, measured: pd.DataFrame | Distances) -> tuple[str, ...]
         said.append(f"We left out {listing(left_out)}.")
     if intake.sample and intake.sample < len(intake.table):
         said.append(f"The specimens were a random sample from {len(intake.table):,}.")
-    if limit := BELOW_LIMIT.get(str(intake.options.below_limit)):
+    if limit := LIMIT_IN_WORDS.get(str(intake.options.below_limit)):
         said.append(f"Values below a detection limit were taken as {limit}.")
-    if CodeNote in map(type, intake.reading.notes):
+    if intake.reading.values.has_missing_codes:
         said.append("Codes such as −99 were taken as missing values.")
     gaps = int(bare(intake.variables).select_dtypes("number").isna().to_numpy().sum())
     if gaps and (filled := FILLED.get(intake.missing or "leave")):
@@ -40,14 +39,14 @@ def _left_out(intake: Intake, measured: pd.DataFrame) -> list[str]:
     accounted = {*measured, intake.known, *intake.rare_species, *intake.dropped_columns}
     others = [
         heading
-        for heading, (role, _) in zip(reading.headings, reading.roles, strict=True)
+        for heading, (role, _) in zip(reading.layout.headings, reading.columns.roles, strict=True)
         if role not in ("name", "depth") and heading not in accounted and not intake.options.long
     ]
     kinds = [
         (len(intake.variables) - len(measured), "specimen", " with missing values"),
         (len(intake.dropped_columns), "variable", " with missing values"),
         (len(intake.rare_species), "variable", f" found in fewer than {intake.rare} specimens"),
-        (len(reading.aside), "further row", " of the table"),
+        (len(reading.table.aside), "further row", " of the table"),
         (len(others), "further column", " of the table"),
     ]
     return [count(number, noun) + which for number, noun, which in kinds if number]

@@ -11,15 +11,11 @@ import pandas as pd
 
 from clusterlab.errors import InputError, generator
 from clusterlab.prose.words import count, listing
-from clusterlab.reading.assembly import assemble, lines_by_name
-from clusterlab.reading.cells import Grid
 from clusterlab.reading.distance_matrix import recognized, square_from
-from clusterlab.reading.formats import read_grid
-from clusterlab.reading.gaps import settle
-from clusterlab.reading.notes import TextNote, text_note
+from clusterlab.reading.notes import text_note
 from clusterlab.reading.options import Options
-from clusterlab.reading.reading import Reading
-from clusterlab.reading.suiting import suited_to
+from clusterlab.reading.pipeline import Reading
+from clusterlab.report.gaps import settle
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.observations import bare, text_columns
 
@@ -53,7 +49,7 @@ class Intake:
         """For an option in RESHAPING: if the columns become others, choices about the old ones go."""
         with suppress(InputError):
             same = self.plus(option, value)
-            if option != "sheet" and same.reading.headings == self.reading.headings:
+            if option != "sheet" and same.reading.layout.headings == self.reading.layout.headings:
                 return same
         kept = {
             name: getattr(self.options, name)
@@ -76,25 +72,22 @@ class Intake:
         return replace(self, options=self.options.moved(line, ["keep_rows", "drop_rows"], into))
 
     @cached_property
-    def grid(self) -> Grid:
-        return read_grid(self.content, self.options)
-
-    @cached_property
     def reading(self) -> Reading:
-        return Reading(self.grid, self.options.plus("labels", [self.known] if self.known else []))
+        known = [self.known] if self.known else []
+        return Reading(self.content, self.options.plus("labels", known))
 
-    @cached_property
+    @property
     def table(self) -> pd.DataFrame:
-        return assemble(self.reading)
+        return self.reading.table.frame
 
     @cached_property
     def distances(self) -> Distances | None:
         """None if the file is a table of specimens and variables."""
-        if self.form == "table" or not self.grid.rows:
+        if self.form == "table" or not self.reading.grid.rows:
             return None
         if self.form is None:
-            return recognized(self.grid, self.options.decimal)
-        square = square_from(self.grid, self.options.decimal)[0]
+            return recognized(self.reading.grid, self.options.decimal)
+        square = square_from(self.reading.grid, self.options.decimal)[0]
         if self.form == "similarities":
             square = np.nan_to_num(square.to_numpy()[0, 0], nan=1) - square
         return Distances.from_square(square)
@@ -133,7 +126,7 @@ class Intake:
             )
         if self.sample and self.sample < len(table):
             table = table.iloc[np.sort(generator(0).choice(len(table), self.sample, replace=False))]
-        return table[wanted]
+        return table if len(wanted) == table.shape[1] else table[wanted]
 
     @cached_property
     def _settled(self) -> tuple[pd.DataFrame, str]:
@@ -150,8 +143,7 @@ class Intake:
         dropped = self.variables.index.difference(self._settled[0].index)
         if dropped.empty or self.options.long:
             return set()
-        lines = lines_by_name(self.reading)
-        return {lines[name] for name in dropped}
+        return {self.reading.table.lines[name] for name in dropped}
 
     @property
     def data(self) -> pd.DataFrame | Distances:
@@ -176,7 +168,7 @@ class Intake:
         if not len(cells := np.argwhere(numbers.isna().to_numpy())):
             return ""
         row, column = numbers.index[cells[0, 0]], numbers.columns[cells[0, 1]]
-        line = "" if self.options.long else f" (line {lines_by_name(self.reading)[row]})"
+        line = "" if self.options.long else f" (line {self.reading.table.lines[row]})"
         first = f"row {row!r}{line}, column {column!r}"
         return f"The table has {count(len(cells), 'missing value')}, the first in {first}."
 
@@ -193,7 +185,7 @@ class Intake:
     def notes(self) -> tuple[str, ...]:
         if self.distances:
             return (f"Read as a matrix of {self.form or 'distances'}.",)
-        notes = [note for note in self.table.attrs["notes"] if not isinstance(note, TextNote)]
+        notes = list(self.reading.notes)
         if labels := list(self.variables.columns[text_columns(self.variables)]):
             notes.append(text_note(labels))
         if left_out := self._labels_left_out:
@@ -206,16 +198,3 @@ class Intake:
         if self.sample:
             notes.append(f"A random sample of {self.sample:,} rows was used.")
         return (*notes, self._settled[1])
-
-    def suitable(self, straight: bool | None = None) -> tuple[dict[str, Any], str]:
-        """The method and recipe to start from, and why. If the method is chosen already, `straight`
-        says whether it needs straight-line distances. With no method among them, it is UPGMA."""
-        data = self.measured(mixed=False)
-        if isinstance(data, Distances):
-            return {}, ""
-        if self.needs_gower:
-            needing = "gaps" if self.gaps else "labels"
-            return {"metric": "gower"}, f"Only Gower's distance can take {needing}."
-        zoned = self.table.attrs["kind"] == "core" and self.options.sort and straight is None
-        choices, why = suited_to(data, self.table.attrs["counts"], zoned, straight is not False)
-        return {"method": "ward"} | choices, why

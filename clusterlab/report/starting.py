@@ -7,21 +7,34 @@ import pandas as pd
 
 from clusterlab.arrays import Floats
 from clusterlab.reading.headings import unit_in
+from clusterlab.report.intake import Intake
+from clusterlab.tables.distances import Distances
 
 Start = tuple[dict[str, Any], str]  # the choices, and the reason in a sentence
 WIDE_RANGE = 1000  # a ratio of values at which the largest few would be all that counted
 
 
-def suited_to(table: pd.DataFrame, counts: bool, zoned: bool, straight: bool) -> Start:
-    """`zoned`: the levels are to keep their order. `straight`: the method needs straight lines."""
+def suitable_start(intake: Intake, euclidean: bool | None = None) -> Start:
+    """If the method is chosen already, `euclidean` says whether it needs Euclidean distances.
+
+    The choices have no method where UPGMA is the one to use.
+    """
+    table = intake.measured(mixed=False)
+    if isinstance(table, Distances):
+        return {}, ""
+    if intake.needs_gower:
+        needing = "gaps" if intake.gaps else "labels"
+        return {"metric": "gower"}, f"Only Gower's distance can take {needing}."
+
+    kind = intake.reading.table.kind
     values = table.to_numpy(float)
-    if counts and values.min() >= 0:
-        choices, why = _for_counts(values, straight)
+    if kind.abundances and values.min() >= 0:
+        choices, why = _for_counts(values, straight=euclidean is not False)
     else:
         choices, why = _for_measurements(table, values)
-    if zoned:
+    if kind.name == "core" and intake.options.sort and euclidean is None:
         return {"method": "coniss", **choices}, f"CONISS keeps the levels in order. {why}"
-    return choices, why
+    return {"method": "ward", **choices}, why
 
 
 def _for_counts(values: Floats, straight: bool) -> Start:

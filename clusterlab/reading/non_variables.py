@@ -1,7 +1,7 @@
-"""Columns of numbers that are proved not to be variables, in a table of any kind.
+"""Columns of numbers that are not variables: identifiers, labels, coordinates and sums.
 
-A heading alone proves nothing. Either the values bear it out, or they match in a way that chance
-would not give. Each rule returns its reason, or nothing.
+A heading alone proves nothing. Either the values agree with it, or they match in a way that
+chance would not give.
 """
 
 import re
@@ -11,74 +11,78 @@ import numpy as np
 
 from clusterlab.arrays import Floats
 from clusterlab.reading import headings as hints
-from clusterlab.reading.columns import Column, rounding, side_by_side
+from clusterlab.reading.columns import MIN_PATTERN, Column, rounding, side_by_side
 from clusterlab.reading.headings import ends_in_number, is_identifier, says_only
 
 IDENTIFIER = "it is an identifier"
+LABEL = "it holds codes for labels"
+DATES = "it holds dates"
 COORDINATE = "it is a coordinate"
 SUM = "it is a sum of other columns"
 
-FEWEST_FOR_A_PATTERN = 5  # rows: 1, 2, 3, 4 could be a coincidence
 FOUR_FIGURES = 1000  # as dates, grid references and serial numbers have
 SERIAL_SPAN = 0.01  # serial numbers differ by less than this share of their size
-SURVEY_YEARS = range(1800, 2100)
 FULL_CIRCLE = 360
-MOST_SEARCHED = 400  # columns, up to which every run of them is tried as a sum
+MAX_SEARCHED = 400  # columns, up to which every run of them is tried as a sum
 ROWS_SEARCHED = 50  # enough to find a sum, which is then checked on all
-FEWEST_SUMMED = 3  # rows that really add something up
+MIN_SUMMED = 3  # rows that really add something up
 TELLING = 10  # a sum must vary by so many times its rounding error, or anything would match it
 
 
-def proved(columns: Sequence[Column]) -> dict[int, str]:
+def non_variables(columns: Sequence[Column]) -> dict[int, str]:
     """The reason, by each column's place."""
-    reasons = dict.fromkeys(coordinates(columns), COORDINATE)
+    reasons = dict.fromkeys(_coordinates(columns), COORDINATE)
     for column in columns:
-        if reason := identifier(column) or row_numbers(column) or label(column):
-            reasons[column.place] = reason
+        if _is_identifier(column):
+            reasons[column.place] = IDENTIFIER
+        elif column.whole and says_only(column.heading, hints.LABELS):
+            reasons[column.place] = LABEL
+        elif column.whole and _holds_dates(column):
+            reasons[column.place] = DATES
     rest = [column for column in columns if column.place not in reasons]
-    return reasons | dict.fromkeys(sums(rest), SUM)
+    return reasons | dict.fromkeys(_sums(rest), SUM)
 
 
-def identifier(column: Column) -> str:
-    if column.place == 0 and is_identifier(column.heading):
-        return IDENTIFIER
+def _is_identifier(column: Column) -> bool:
+    first = column.place == 0
+    if first and is_identifier(column.heading):
+        return True
     if not column.whole:
-        return ""
-    only_a_numbering = says_only(column.heading, hints.NUMBERINGS)
-    headed_so = column.heading and is_identifier(column.heading) and not only_a_numbering
-    numbered = column.words & hints.NUMBERINGS and are_serial(column)
-    zero_padded = any(re.fullmatch(r"0\d+", str(cell)) for cell in column.cells[:ROWS_SEARCHED])
-    return IDENTIFIER if headed_so or numbered or zero_padded else ""
-
-
-def are_serial(column: Column) -> bool:
-    if not column.whole or column.lowest < FOUR_FIGURES:
         return False
+    only_a_numbering = says_only(column.heading, hints.NUMBERINGS)  # or a count, as Rings is
+    if column.heading and is_identifier(column.heading) and not only_a_numbering:
+        return True
+    headed_as_numbers = bool(column.words & hints.NUMBERINGS)
+    enough_rows = len(column.values) >= MIN_PATTERN
+    if (headed_as_numbers or (first and enough_rows)) and _holds_serial_numbers(column):
+        return True
+    return _is_zero_padded(column) or (enough_rows and _numbers_the_rows(column))
+
+
+def _holds_serial_numbers(column: Column) -> bool:
     close_together = np.ptp(column.recorded) < SERIAL_SPAN * column.lowest
-    return bool(close_together and column.never_repeats)
+    return bool(column.lowest >= FOUR_FIGURES and close_together and column.never_repeats)
 
 
-def row_numbers(column: Column) -> str:
-    if len(column.values) < FEWEST_FOR_A_PATTERN or not column.whole:
-        return ""
+def _is_zero_padded(column: Column) -> bool:
+    return bool(re.search(r"(?m)^0\d+$", "\n".join(map(str, column.cells[:ROWS_SEARCHED]))))
+
+
+def _numbers_the_rows(column: Column) -> bool:
     steps = np.diff(column.values)
-    from_the_start = column.values[0] in (0, 1) and (steps == 1).all()
-    # Under such a heading they may start anywhere, and skip the specimens that were lost.
-    headed_so = column.place == 0 and ends_in_number(column.heading) and (steps > 0).all()
-    return IDENTIFIER if from_the_start or headed_so else ""
+    if column.values[0] in (0, 1) and (steps == 1).all():
+        return True
+    # Under such a heading they may start anywhere, and skip the observations that were lost.
+    return bool(column.place == 0 and ends_in_number(column.heading) and (steps > 0).all())
 
 
-def label(column: Column) -> str:
-    if not column.whole:
-        return ""
-    if says_only(column.heading, hints.LABELS):
-        return "it holds codes for labels"
-    dates = "date" in column.words and column.lowest >= FOUR_FIGURES
-    years = column.words & {"year", "yr"} and np.isin(column.recorded, SURVEY_YEARS).all()
-    return "it holds dates" if dates or years else ""
+def _holds_dates(column: Column) -> bool:
+    if "date" in column.words and column.lowest >= FOUR_FIGURES:
+        return True
+    return bool(column.words & {"year", "yr"} and np.isin(column.recorded, hints.YEARS).all())
 
 
-def coordinates(columns: Sequence[Column]) -> list[int]:
+def _coordinates(columns: Sequence[Column]) -> list[int]:
     """It takes a pair, since Long alone is a length. A table of nothing else is a map to cluster."""
 
     def angles(vocabulary: frozenset[str]) -> list[int]:
@@ -90,11 +94,11 @@ def coordinates(columns: Sequence[Column]) -> list[int]:
     places = latitudes + longitudes if len(latitudes) == len(longitudes) == 1 else []
     on_a_grid = (column for column in columns if column.words & hints.GRID_REFERENCES)
     places += [column.place for column in on_a_grid if column.lowest >= FOUR_FIGURES]
-    others = (each for each in columns if each.place not in places and not identifier(each))
+    others = (each for each in columns if each.place not in places and not _is_identifier(each))
     return places if any(others) else []
 
 
-def sums(columns: Sequence[Column]) -> list[int]:
+def _sums(columns: Sequence[Column]) -> list[int]:
     """Those that add up a run of others, or all the others, in every row."""
     if len(columns) < 3:
         return []
@@ -116,8 +120,8 @@ def _likely_parts(sample: Floats, slack: Floats) -> list[tuple[int, list[int]]]:
     everyone = np.arange(len(totals))
     allowed = len(sample) * slack * np.sqrt(len(totals)) + 1e-9 * abs(totals)
     of_all = np.flatnonzero(abs(totals.sum() - 2 * totals) <= allowed)
-    likely = [(int(j), [*np.delete(everyone, j)]) for j in of_all[:MOST_SEARCHED]]
-    if len(totals) > MOST_SEARCHED:
+    likely = [(int(j), [*np.delete(everyone, j)]) for j in of_all[:MAX_SEARCHED]]
+    if len(totals) > MAX_SEARCHED:
         return likely
     ends = np.append(0, totals.cumsum())
     runs = ends[None] - ends[:, None]
@@ -141,6 +145,6 @@ def _varies_enough(values: Floats, slack: Floats | float) -> Floats:
 def _adds_up(total: Floats, parts: Floats, slack: float) -> bool:
     error = slack * (1 + np.sqrt(parts.shape[1])) + 1e-9 * abs(total)
     summed_rows = (abs(parts) > error[:, None]).sum(axis=1) > 1
-    if summed_rows.sum() < FEWEST_SUMMED or not _varies_enough(total, slack):
+    if summed_rows.sum() < MIN_SUMMED or not _varies_enough(total, slack):
         return False
     return bool((abs(parts.sum(axis=1) - total) <= error).all())

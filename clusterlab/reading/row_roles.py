@@ -1,0 +1,82 @@
+"""Stage 5: which rows are observations, and which are remarks or statistics of the others."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from clusterlab.arrays import Floats, Ints
+from clusterlab.reading.layout import Layout
+from clusterlab.reading.summaries import SUMMARY, summary_rows, suspected_rows
+from clusterlab.reading.values import FOOT, Values
+
+CHOSEN = "you chose"
+NO_VALUES = "it holds no values"
+SUMMARIZES = "it summarizes other rows"
+NAME_COLUMNS = 3  # a summary's word stands in one of the first so many
+
+
+@dataclass(frozen=True)
+class RowRoles:
+    aside: dict[int, str]  # the reason, by line
+    suspected: list[int]  # lines that may be statistics, about which the user is to be asked
+    # Positions in `Values.lines`:
+    in_file: Ints  # of the file's own observations, whether or not the user left them out
+    wanted: Ints  # of those to be clustered
+
+
+def assign_rows(layout: Layout, values: Values) -> RowRoles:
+    lines = values.lines
+    names = _names(values)
+    no_column = np.full(len(lines), np.nan)  # so that a table of text alone needs no special case
+    numbers = np.column_stack([no_column, *values.numbers.values()])
+    blank = np.isnan(numbers).all(axis=1) & bool(values.numbers)
+    numbers[np.isinf(numbers)] = np.nan
+
+    summaries = summary_rows(names, numbers)
+    proved = {lines[row]: NO_VALUES for row in np.flatnonzero(blank) if not names[row]}
+    proved |= {lines[row]: SUMMARIZES for row in summaries}
+    suspected = _suspected(layout, values, names, numbers, summaries)
+    suspected = [line for line in suspected if line not in layout.kept]
+
+    aside = dict.fromkeys(values.remarks, NO_VALUES)
+    aside |= {line: why for line, why in proved.items() if line not in layout.kept}
+    aside |= {line: CHOSEN for line in layout.rows if line in layout.dropped}
+    unsettled = any(line not in aside for line in suspected)
+    return RowRoles(
+        aside=aside,
+        suspected=[line for line in suspected if line not in layout.dropped] if unsettled else [],
+        in_file=np.flatnonzero(~np.isin(lines, [*proved, *suspected])),
+        wanted=np.flatnonzero(~np.isin(lines, list(aside))),
+    )
+
+
+def _names(values: Values) -> list[str]:
+    """The first column of text, or else the first column."""
+    first_columns = range(min(NAME_COLUMNS, len(values.cells)))
+    place = next((j for j in first_columns if j not in values.numbers), 0)
+    pairs = zip(values.cells[place], values.cells[0], strict=True)
+    return [str(name or first) for name, first in pairs]
+
+
+def _suspected(
+    layout: Layout, values: Values, names: list[str], numbers: Floats, summaries: list[int]
+) -> list[int]:
+    """A block at the foot, apart from the table, is suspected as a whole."""
+    lines = values.lines
+    foot_starts = max(len(lines) - FOOT, len(lines) // 2, 1)
+    for start in range(foot_starts, len(lines)):
+        places_skipped = layout.places[lines[start]] - layout.places[lines[start - 1]] > 1
+        if not places_skipped:
+            continue
+        has_statistics = any(map(SUMMARY.fullmatch, names[start:]))
+        if has_statistics or _has_own_headings(layout, values, lines[start - 1], lines[start]):
+            return lines[start:]
+    return [lines[row] for row in suspected_rows(names, numbers, summaries)]
+
+
+def _has_own_headings(layout: Layout, values: Values, above: int, below: int) -> bool:
+    """Not just the table's headings again, as at the top of each printed page."""
+    line = values.second_headings
+    if line is None or not above < line < below:
+        return False
+    return line - 1 not in layout.rows or layout.rows[line] != layout.header
