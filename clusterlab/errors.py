@@ -52,12 +52,18 @@ def yes_or_no(what: str, given: object) -> bool:
     return bool(given)
 
 
+class TooManyRows(InputError):
+    limit: int
+
+
 def check_size(what: str, specimens: int, limit: int) -> None:
     if specimens > limit:
-        raise InputError(
+        error = TooManyRows(
             f"{what} takes at most {limit:,} specimens, and this table has {specimens:,}.",
             f"Use a sample of the rows, such as table.sample({limit}, random_state=0).",
         )
+        error.limit = limit
+        raise error
 
 
 def generator(seed: object, *stream: int) -> np.random.Generator:

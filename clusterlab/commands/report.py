@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from clusterlab import shell
-from clusterlab.errors import Ambiguity, InputError, Remedy, choose
+from clusterlab.errors import Ambiguity, InputError, Remedy, TooManyRows, choose
 from clusterlab.files import save
 from clusterlab.partitions.methods import PARTITIONS, as_partition
 from clusterlab.reading.cells import is_numeric
@@ -95,6 +95,9 @@ def main(arguments: list[str]) -> None:
     except Ambiguity as question:
         flags = " or ".join(map(_flag, question.remedies[:4]))
         raise InputError(f"{question.problem} Say which with {flags}.") from None
+    except TooManyRows as error:
+        remedy = f"To use a random sample of the rows, add --sample {error.limit}."
+        raise InputError(f"{error.problem} {remedy}") from None
     save(output, live_report(analysis), options.overwrite)
     how = f"{analysis.grouping.words} {analysis.answer.chosen}".strip()
     print(

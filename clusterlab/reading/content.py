@@ -28,6 +28,7 @@ OTHER_PROGRAMS = {
     "a Parquet": rb"PAR1\x15",
     "a Weka ARFF": rb"(?i)(?:\xef\xbb\xbf)?(?:\s|%[^\n]*+)*+@relation\s",
 }
+SAVED_WORK = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"format":\s*"clusterlab workbench"')
 ENCODINGS = {
     "utf-8": "UTF-8",
     "cp1252": "Western European",
@@ -109,6 +110,8 @@ def not_a_table(what: str) -> InputError:
 
 
 def _refuse_other_formats(content: bytes) -> None:
+    if SAVED_WORK.match(content):
+        raise InputError("This file holds saved work, not a table. Open it in the workbench.")
     for what, start in NOT_TABLES.items():
         if re.match(start, content):
             raise not_a_table(what)

@@ -23,6 +23,7 @@ from clusterlab.reading.options import Options
 from clusterlab.tables.distances import Distances
 
 ORANGE_FLAG = re.compile(r"labell?ed|(row|col)_labels|a?symmetric|axis=\d")
+MAX_NAME_WORDS = 10  # between spaces, each word of a name is a cell
 
 
 def read_distances(
@@ -66,6 +67,8 @@ def recognized(grid: Grid, decimal: str | None) -> Distances | None:
     """The distances, if that is what an unknown file holds."""
     if len(grid.rows) ** 2 > 8 * sum(map(len, grid.rows.values())):
         return None  # too few cells even for a triangle
+    if min(map(_filled, grid.rows.values())) > 2 * len(grid.rows) + MAX_NAME_WORDS:
+        return None  # far too many for a square
     try:
         square = square_from(grid, decimal)[0]
     except InputError:

@@ -121,7 +121,8 @@ def _frame(
     for j, (heading, (role, why)) in enumerate(zip(layout.headings, columns.roles, strict=True)):
         if role == "measurement":
             data[heading] = _numbers(layout, values, j, names, wanted)
-            units[heading] = values.units[j]
+            if values.units[j]:
+                units[heading] = values.units[j]
         elif role == "label":
             data[heading] = _labels(taken(values.cells[j], wanted))
         elif j != columns.names and (role == "depth" or why not in ("", EMPTY)):

@@ -87,7 +87,8 @@ class Observations(Result):
 
     def to_frame(self) -> pd.DataFrame:
         frame = pd.DataFrame(self.values, self.names, self.variables, copy=True)
-        frame.attrs["units"] = dict(zip(self.variables, self.units, strict=True))
+        units = zip(self.variables, self.units, strict=True)
+        frame.attrs["units"] = {variable: unit for variable, unit in units if unit}
         return frame
 
     def refuse_rows(self, bad: Any, fault: str) -> None:

@@ -361,7 +361,7 @@ def test_a_numbering_need_not_start_at_one(numbers):
 def test_a_cell_may_repeat_its_headings_unit():
     text = "name,height (mm),mass (g)\nA,12.1 mm,3\nB,11.5,4\nC,13,5\n"
     assert cl.read_table(text).iloc[:, 0].tolist() == [12.1, 11.5, 13]
-    assert not cl.read_table(text).attrs["units"]["height (mm)"]  # the heading has it already
+    assert not cl.read_table(text).attrs["units"]  # the heading has it already
     with pytest.raises(Ambiguity, match="decimal mark"):
         cl.read_table("name;height (mm);mass (g)\nA;1,250 mm;3\nB;2;4\nC;3;5\n")
     with pytest.raises(Ambiguity, match=r"12\.1 cm"):

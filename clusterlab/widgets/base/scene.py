@@ -62,6 +62,7 @@ class Scene:
     working: Sequence[str] = ()  # lines of arithmetic
     prompt: str = ""  # what happens next
     feedback: str = ""  # the answer to what the learner just tried
+    footnote: str = ""  # about the widget itself, and not its table
     pending: bool = False  # the browser is to ask for the rest, once it has drawn this
     hint: str = ""  # what to try, shown until something is pointed at
 

@@ -41,11 +41,6 @@ class Shown(NamedTuple):
     scene: Scene
     packed: dict[str, Any]
 
-    @classmethod
-    def of(cls, state: State) -> "Shown":
-        scene = state.whole_scene()
-        return cls(state, scene, transport.encode(scene))
-
 
 class Widget(AnyWidget):
     """An interactive picture. Assign to a setting, as in `widget.k = 3`, and the picture follows.
@@ -64,7 +59,7 @@ class Widget(AnyWidget):
         cls.__doc__ = cls.__doc__ or cls.__mro__[1].__doc__
 
     def __init__(self, state: State) -> None:
-        self._shown = Shown.of(state)
+        self._shown = self._show(state)
         unasked = {"id": None, "problem": "", "serial": 0}
         super().__init__(_scene=self._shown.packed, _answer=unasked)
         self.on_msg(self._on_message)
@@ -166,6 +161,13 @@ class Widget(AnyWidget):
             else:
                 super().__setattr__(name, value)
 
+    def _show(self, state: State) -> Shown:
+        scene = self._scene_of(state)
+        return Shown(state, scene, transport.encode(scene))
+
+    def _scene_of(self, state: State) -> Scene:
+        return state.whole_scene()
+
     def _do(self, gesture: str, *values: Any) -> None:
         self.change(lambda state: state.after(gesture, *values))
 
@@ -176,9 +178,9 @@ class Widget(AnyWidget):
             result = step(before)
             if isinstance(result, Download):
                 self.send({"kind": "download", "id": id, "name": result.name}, [result.content])
-                self._shown = Shown.of(result.then) if result.then else self._shown
+                self._shown = self._show(result.then) if result.then else self._shown
             else:
-                self._shown = Shown.of(result)
+                self._shown = self._show(result)
         except InputError as error:
             problem = error.problem
             raise
@@ -240,7 +242,7 @@ class Widget(AnyWidget):
             for likely in self.state.likely_gestures(self.scene)[question["index"] :][:1]:
                 reply["gesture"] = likely
                 with suppress(InputError):  # a refusal can wait for the real thing
-                    packed = Shown.of(self.state.after(*likely)).packed
+                    packed = self._show(self.state.after(*likely)).packed
                     reply["json"], buffers = packed["json"], [packed["arrays"]]
         self.send(reply, buffers)
 

@@ -65,8 +65,7 @@ class Source:
         check_size(what, len(self.data), limit)
         self.index = self.data.index if isinstance(self.data, pd.DataFrame) else self.data.names
         self.names = labels(self.index)
-        columns = bare(self.data).items() if isinstance(self.data, pd.DataFrame) else ()
-        self._text = {plain(n): c for n, c in columns if n == known_name(known) or is_text(c)}
+        self._text = _labels_in(self.data, known_name(known))
         apart = {known_name(known): matched(known, self.index)} if np.ndim(known) else {}
         self.groupings = {
             str(name): column
@@ -134,6 +133,15 @@ class Source:
                 f"This table has: {listing(self.groupings) or 'none'}.",
             )
         return known_groups(self.groupings[name], self.index, coloured=False)
+
+
+def _labels_in(data: Any, known: Any) -> dict[Any, pd.Series]:
+    """The columns of text, and the one that holds the known groups."""
+    if not isinstance(data, pd.DataFrame):
+        return {}
+    is_known = np.array([name == known for name in data.columns], bool)
+    columns = bare(data).loc[:, text_columns(data) | is_known]
+    return {plain(name): column for name, column in columns.items()}
 
 
 def known_name(known: Any) -> Any:

@@ -68,11 +68,11 @@ class Answering(Loading):
         """On the distances that are on screen, if it has been asked for."""
         return self.verdicts.get(_question(self.loaded()[1]))
 
-    def judged(self) -> Self:
+    def judged(self, either_scaling: bool = False) -> Self:
         if self.verdict:
             return self
         cut = self.loaded()[1]
-        verdict = verdict_on(self.table, cut.tree)
+        verdict = verdict_on(self.table, cut.tree, either_scaling=either_scaling)
         return replace(self, verdicts={**self.verdicts, _question(cut): verdict})
 
     def taking(self, intake: Intake) -> Self:

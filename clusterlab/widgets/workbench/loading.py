@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import field, replace
 from pathlib import Path
 from typing import Any, Self
+from uuid import UUID, uuid4
 
 from clusterlab.errors import Ambiguity, InputError, Remedy, choose
 from clusterlab.prose.words import listing, printable
@@ -16,6 +17,7 @@ from clusterlab.widgets.base.state import Download, State, gesture
 from clusterlab.widgets.explore import MOST_SPECIMENS, Explorer
 from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.states.tree_states import MEASURING, Cutting, Growing
+from clusterlab.widgets.workbench.saved_work import MAX_SAVED_BYTES, SUFFIX
 from clusterlab.widgets.workbench.sheet import COLUMNS, ROLES, sheet_scene
 
 MOST_EARLIER = 5  # each holds its distances and its trees
@@ -66,6 +68,7 @@ def _with_line_of(old: Cutting, new: Cutting) -> Cutting:
 class Loading(State):
     AIMED = (*State.AIMED, "answer", "go_back")
 
+    work: UUID = field(default_factory=uuid4)  # the same for as long as one file is worked on
     intake: Intake | None = None
     trouble: InputError | None = None  # why that file cannot be clustered yet
     earlier: tuple[Any, ...] = ()  # finished work that can be had back, the latest first
@@ -116,6 +119,9 @@ class Loading(State):
             return replace(self, page=(0, 0)).taking(self._file().afresh(option, value))
         return self.taking(self._file().plus(option, value))
 
+    def opening_file(self, title: str, content: bytes, path: Path | None) -> Self:
+        return self.opening(Intake(title, content, path))
+
     def opening(self, intake: Intake) -> Self:
         """Another table, with none of the choices that were made for this one."""
         return type(self)(earlier=self._finished_work()).taking(intake)
@@ -131,7 +137,8 @@ class Loading(State):
             if len(intake.data) > MOST_SPECIMENS and not intake.distances:
                 remedy = Remedy(f"Use a random {MOST_SPECIMENS:,}", "sample", MOST_SPECIMENS)
                 limit = f"The workbench takes at most {MOST_SPECIMENS:,} specimens"
-                raise Ambiguity(f"{limit}, and this table has {len(intake.data):,}.", remedy)
+                turn = Remedy("The observations are in columns", "transpose", True)
+                raise Ambiguity(f"{limit}, and this table has {len(intake.data):,}.", remedy, turn)
             if state.ready:
                 return replace(state._analysed(intake), earlier=self._without_way_back())
         except InputError as trouble:
@@ -168,14 +175,15 @@ class Loading(State):
 
     @gesture
     def upload(self, title: str, content: bytes) -> Self:
-        return self.opening(Intake(title, content))
+        return self.opening_file(title, content, None)
 
     @gesture
     def open_path(self, typed: str) -> Self:
         if not (typed := typed.strip().strip("\"'")):
             raise InputError("Type the path of a file, such as shells.csv.")
         path = Path(typed)
-        return self.opening(Intake(path.name, load(typed), path.expanduser().resolve()))
+        limit = MAX_SAVED_BYTES if path.suffix == SUFFIX else None
+        return self.opening_file(path.name, load(typed, limit), path.expanduser().resolve())
 
     @gesture
     def answer(self, index: int) -> Self:

@@ -12,6 +12,7 @@ from clusterlab.plots.layouts.maps import with_arrows
 from clusterlab.plots.layouts.printing import LIES, PAPERS, of_unfitting
 from clusterlab.plots.panels import Plate, Scatter
 from clusterlab.prose.python import Namer, groups_code
+from clusterlab.prose.words import printable
 from clusterlab.report.first_answer import are_the_verdicts
 from clusterlab.report.intake import Intake
 from clusterlab.report.memberships import memberships
@@ -25,19 +26,24 @@ from clusterlab.widgets.base.scene import (
     toggle,
     upload,
 )
-from clusterlab.widgets.base.state import Download, State, gesture
+from clusterlab.widgets.base.state import OWN, Download, State, gesture
 from clusterlab.widgets.states.tree_states import Cutting
+from clusterlab.widgets.workbench import saved_work
+from clusterlab.widgets.workbench.saved_work import SavedWork
 from clusterlab.widgets.workbench.answering import VERDICT, Answering, sources_of_groups
 from clusterlab.widgets.workbench.exports import EXPORTS, Look, exported
-from clusterlab.widgets.workbench.loading import OPTIONS, Loading
+from clusterlab.widgets.workbench.loading import OPTIONS, Loading, choices_of
 from clusterlab.widgets.workbench.placing import placed, read_like
 from clusterlab.widgets.workbench.views import VIEWS, seen_as, verdict_scene
 
+MAX_OFFERS = 3  # columns to treat as labels
+LOOKS = ("view", "arrows", "printed_at", "tree_lies")  # the settings that change no cluster
+LOST_FUNCTION = "You used a Python function of your own, which a file cannot hold. Choose it again."
 ABOUT_THE_CUT = ("snap", "move_line", "select")  # gestures, besides its settings
 
 
 class Workbench(Answering):
-    SETTINGS = ("view", "groups_from", "arrows", "printed_at", "tree_lies", *Cutting.SETTINGS)
+    SETTINGS = (*LOOKS, "groups_from", *Cutting.SETTINGS)
 
     view: str = "tree"
     arrows: bool = False
@@ -107,6 +113,7 @@ class Workbench(Answering):
         return [
             *(*answers, new_row()) * bool(answers),
             *(button("download", f"⤓ {label}", kind) for kind, label in EXPORTS.items()),
+            button("download_work", "⤓ Work, to open later"),
             upload("place", "Place new specimens"),
             menu("printed_at", "Printed width", self.printed_at, papers),
             menu("tree_lies", "Printed tree", self.tree_lies, LIES),
@@ -115,8 +122,22 @@ class Workbench(Answering):
             *grouping * (self.view != "verdict"),
             *(control for control in scene.controls if control.name != "known"),
             *arrows,
-            *[button("complete", "Find the best groups")] * self.pending,
+            *self._next_step(),
         ]
+
+    def _next_step(self) -> list[Control]:
+        if self.pending:
+            return [button("complete", "Find the best groups")]
+        if not self.verdict:
+            return [button("test", "Test these clusters")]
+        return [
+            button("as_label", f"Treat {printable(heading)} as a label", heading)
+            for heading in self.shown.analysis.suspected_labels[:MAX_OFFERS]
+        ]
+
+    @gesture
+    def as_label(self, heading: str) -> Self:
+        return self.role(heading, "label")
 
     def _has_arrows(self, plate: Plate) -> bool:
         return (
@@ -149,6 +170,45 @@ class Workbench(Answering):
             return state._in_view(self.view)
         except InputError as refusal:
             return replace(state._in_view("tree"), why=f"{state.why} {refusal.problem}".strip())
+
+    def opening_file(self, title: str, content: bytes, path: Path | None) -> Self:
+        if saved_work.is_saved_work(title, content):
+            return self._restored(saved_work.decode(content, title))
+        return super().opening_file(title, content, path)
+
+    def to_save(self) -> SavedWork:
+        if not self.intake:
+            raise InputError("Load a table first.")
+        if not (self.ready and self.cut) or self.pending:
+            return SavedWork(self.intake)
+        settings = {name: self.setting(name) for name in self.SETTINGS}
+        verdict = self.verdict
+        scalings_tested = 0 if not verdict else 2 if getattr(verdict, "both_scalings", False) else 1
+        return SavedWork(self.intake, settings, self.cut.rule, self.chosen, scalings_tested)
+
+    def _restored(self, saved: SavedWork) -> Self:
+        state = self.opening(saved.intake)
+        if not (state.ready and saved.settings):
+            return state
+        settings = dict(saved.settings)
+        looks = {name: settings.pop(name) for name in LOOKS}
+        if not saved.chosen:
+            state = state.complete()
+        # A later release may find another first answer, but this work is to open as it was.
+        if saved.chosen or any(state.setting(name) != settings[name] for name in settings):
+            state = state._with_analysis(settings, saved)
+        return state.set(**looks)
+
+    def _with_analysis(self, settings: dict[str, Any], saved: SavedWork) -> Self:
+        source, k, height = (settings.pop(name) for name in ("groups_from", "k", "cut_height"))
+        own_functions = [name for name, value in settings.items() if value == OWN]
+        cut = self.loaded()[1].set(**{n: v for n, v in settings.items() if n not in own_functions})
+        cut = replace(cut.move_line(k, height), rule=saved.rule)
+        why = LOST_FUNCTION if own_functions else ""
+        state = replace(self, cut=cut, chosen=True, why=why, explained=choices_of(cut))
+        if saved.scalings_tested:
+            state = state.judged(either_scaling=saved.scalings_tested == 2)
+        return state.grouped_by(source)
 
     def after(self, name: str, *values: Any) -> State | Download:
         try:
@@ -192,7 +252,22 @@ class Workbench(Answering):
 
     @gesture
     def download(self, kind: str) -> Download:
-        return Download(f"{Path(self.loaded()[0].title).stem}-clusters.{kind}", self.export(kind))
+        state = self.ready_for(kind)
+        name = f"{Path(self.loaded()[0].title).stem}-clusters.{kind}"
+        return Download(name, state.export(kind), state)
+
+    def ready_for(self, kind: str) -> Self:
+        """A report has the verdict in it, so the screen must then have it too."""
+        return self.judged() if kind.lower() == "html" else self
+
+    @gesture
+    def download_work(self) -> Download:
+        name = Path(self.loaded()[0].title).stem + saved_work.SUFFIX
+        return Download(name, saved_work.encode(self.to_save()))
+
+    @gesture
+    def test(self) -> Self:
+        return self.judged()
 
     @gesture
     def place(self, title: str, content: bytes) -> Self | Download:

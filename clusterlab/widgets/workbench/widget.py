@@ -1,9 +1,20 @@
 """The workbench: a learner's own table, from file to report, with no code."""
 
 import os
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
+from clusterlab.errors import InputError
+from clusterlab.evidence.verdict import Verdict
+from clusterlab.evidence.zones import Zones
+from clusterlab.widgets.base.scene import Scene
+from clusterlab.widgets.base.state import Download, State
+from clusterlab.widgets.workbench import saved_work
+from clusterlab.widgets.workbench.autosave import AUTOSAVE_GESTURES, Autosave, notebook_folder
 from clusterlab.files import save
 from clusterlab.reading.content import is_pasted
 from clusterlab.report.saving import checked_target
@@ -29,11 +40,13 @@ class WorkbenchWidget(CutWidget):
     tree : Tree
     groups : Series
         Each specimen's group, as on screen.
+    verdict : Verdict
+        Whether the table has clusters, by the distances on screen.
 
     Methods
     -------
     save(path, overwrite=False)
-        Export what is on screen.
+        Export what is on screen, or save the work to open later.
     """
 
     groups_from = Setting[str](help='"line", "verdict", or a partition such as "kmeans".')
@@ -41,6 +54,17 @@ class WorkbenchWidget(CutWidget):
     arrows = Setting[bool](help="Whether the map shows the variables as arrows.")
     printed_at = Setting[str](help='For figures: "column", "page", "slide" or "long".')
     tree_lies = Setting[str](help='In print: "auto", "upright" or "sideways".')
+
+    def __init__(self, state: Workbench) -> None:
+        self._autosave = Autosave(notebook_folder())
+        super().__init__(state)
+
+    @property
+    def verdict(self) -> Verdict | Zones:
+        """Whether the table has clusters, by the distances on screen. It is tested if need be."""
+        if not self.settled_state.verdict:
+            self._do("test")
+        return self.state.verdict
 
     @property
     def table(self) -> pd.DataFrame | Distances:
@@ -63,32 +87,71 @@ class WorkbenchWidget(CutWidget):
         return self.settled_state.shown.loaded()[1].grouping
 
     def save(self, path: str | os.PathLike[str], overwrite: bool = False) -> None:
-        """Export what is on screen.
+        """Export what is on screen, or save the work to open later.
 
         Parameters
         ----------
         path : str or Path
             Its ending says what to save: .html for the report, .csv for the groups, .nwk for
             Newick, and .svg, .pdf or .png for the tree. Endings such as .map.pdf give the map.
+            With .clusterlab it saves the table and every choice, for `workbench` to open.
         overwrite : bool
             Whether to replace a file that is there already. Your data file is never replaced.
         """
-        state = self.settled_state
-        target = checked_target(path, state.loaded()[0], overwrite, "overwrite=True")
+        work = self.settled_state.to_save()
+        target = checked_target(path, work.intake, overwrite, "overwrite=True")
+        if target.suffix.lower() == saved_work.SUFFIX:
+            save(target, saved_work.encode(work), overwrite)
+            return
         prefix = "map." if target.suffixes[-2:-1] == [".map"] else ""
-        save(target, state.export(prefix + target.suffix[1:]), overwrite)
+        kind = prefix + target.suffix[1:]
+        self.change(lambda state: self.state.ready_for(kind))
+        save(target, self.state.export(kind), overwrite)
+
+    def operate(self, name: str, *values: Any, id: Any = None, subject: str | None = None) -> None:
+        if name in AUTOSAVE_GESTURES:
+            with suppress(InputError, KeyboardInterrupt):
+                self.change(lambda state: self._autosave.after(self.state, name, *values), id)
+            return
+        before = self.state
+        super().operate(name, *values, id=id, subject=subject)
+        # Running the cell again repeats what code did, so only a change by hand starts a file.
+        if name != "complete" and self._autosave.start(before, self.state):
+            self._keep_work()
+
+    def change(self, step: Callable[[State], State | Download], id: Any = None) -> None:
+        super().change(step, id)
+        self._keep_work()
+
+    def _keep_work(self) -> None:
+        """After the browser has its answer, so that no gesture waits for the disk."""
+        self._autosave.write(self.state)
+        if self.scene.above and self.scene.above.footnote != self._autosave.note(self.state):
+            self._shown = self._show(self.state)
+            self._publish(None, self.problem)
+
+    def _scene_of(self, state: State) -> Scene:
+        """Only a live widget says where the work is kept. A saved page must not list other files."""
+        scene = state.whole_scene()
+        assert isinstance(state, Workbench)
+        assert scene.above
+        controls = [*self._autosave.controls(state), *scene.above.controls]
+        above = replace(scene.above, controls=controls, footnote=self._autosave.note(state))
+        return replace(scene, above=above)
 
 
 def workbench(source: str | os.PathLike[str] | None = None) -> WorkbenchWidget:
     """Load your own table, learn whether its groups deserve belief, and export a report.
 
     Lesson 11 teaches it. It opens on the groups that the verdict supports or, if there are none,
-    on convenient slices, and says which. Every choice can then be changed.
+    on convenient slices, and says which. Every choice can then be changed. As you work, the table
+    and your choices are kept in a file beside the notebook.
 
     Parameters
     ----------
     source : str or Path, optional
         A file's path, or pasted cells. With none, you choose a file in the widget.
+        A .clusterlab file opens saved work, with every choice as it was.
 
     Returns
     -------

@@ -17,6 +17,7 @@ export class Section {
     this.explanation = html(words, "div");
     this.working = html(words, "div", { class: "cl-working" });
     this.prompt = html(words, "div");
+    this.footnote = html(words, "div", { class: "cl-footnote" });
   }
 
   /** @param {Scene} scene */
@@ -24,6 +25,7 @@ export class Section {
     this.controls.show(scene.controls);
     say(this.question, scene.question);
     say(this.prompt, scene.prompt);
+    say(this.footnote, scene.footnote);
     showLines(this.explanation, scene.explanation);
     showLines(this.working, scene.working);
     this.sheet.show(scene.sheet);

@@ -53,7 +53,7 @@ interface Sheet {
 interface Scene {
   controls: Control[]; plate: Plate; status: string; line: Line | null; selected: Focus;
   above: Scene | null; subject: string; keys: number[]; explanation: string[];
-  working: string[]; question: string; sheet: Sheet | null; prompt: string; feedback: string; hint: string;
+  working: string[]; question: string; sheet: Sheet | null; prompt: string; footnote: string; feedback: string; hint: string;
   pending: boolean;
 }
 

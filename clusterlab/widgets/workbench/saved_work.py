@@ -1,0 +1,141 @@
+"""The .clusterlab format: a table's file and every choice about it, as JSON. See docs/data.md."""
+
+import gzip
+import io
+import json
+import zlib
+from base64 import b64decode, b64encode
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from functools import lru_cache
+from types import NoneType
+from typing import Any
+
+from clusterlab.errors import InputError
+from clusterlab.reading.content import MAX_BYTES, SAVED_WORK
+from clusterlab.reading.options import LISTS, Options
+from clusterlab.report.intake import Intake
+from clusterlab.trees.cuts import RULES
+from clusterlab.widgets.base.state import OWN
+
+SUFFIX = ".clusterlab"
+FORMAT = "clusterlab workbench"
+VERSION = 1
+MAX_SAVED_BYTES = 2 * MAX_BYTES  # base64 makes a workbook a third larger
+
+# The types that each entry may have. Whatever takes a value then checks its meaning.
+TEXT = (str, NoneType)
+READING = {
+    **dict.fromkeys(["encoding", "separator", "decimal", "below_limit", "kind", "depth"], TEXT),
+    **dict.fromkeys(["missing_codes", "hidden", "sort"], (bool,)),
+    **dict.fromkeys(LISTS, (list,)),
+    "sheet": (str, int, NoneType),
+    "header": (bool, int, NoneType),
+    "transpose": (bool, NoneType),
+    "names": (str, bool, NoneType),
+    "long": (list, bool, NoneType),
+}
+TABLE = {
+    **dict.fromkeys(["form", "known", "missing"], TEXT),
+    **dict.fromkeys(["rare", "sample"], (int, NoneType)),
+}
+SETTINGS = {
+    **dict.fromkeys(["method", "groups_from", "view", "printed_at", "tree_lies"], (str,)),
+    **dict.fromkeys(["metric", "transform"], TEXT),
+    **dict.fromkeys(["standardize", "arrows"], (bool,)),
+    **dict.fromkeys(["neighbours", "k"], (int,)),
+    "cut_height": (float, int),
+}
+ANALYSIS = {"settings": (dict,), "rule": TEXT, "chosen": (bool,), "scalings_tested": (int,)}
+FILE = {"name": (str,), "gzip_base64": (str,)}
+
+
+@dataclass(frozen=True)
+class SavedWork:
+    intake: Intake
+    settings: Mapping[str, Any] = field(default_factory=dict)  # none until there is an answer
+    rule: str | None = None  # which put the phenon line where it is
+    chosen: bool = False  # whether the user changed the first answer
+    scalings_tested: int = 0  # by the verdict: none, the one on screen, or both
+
+    @property
+    def choices(self) -> dict[str, Any]:
+        """All but the file, as plain data. A function is code, so only its absence is recorded."""
+        settings = {name: OWN if callable(each) else each for name, each in self.settings.items()}
+        return {
+            "reading": asdict(self.intake.options),
+            "table": {name: getattr(self.intake, name) for name in TABLE},
+            "analysis": {name: getattr(self, name) for name in ANALYSIS} | {"settings": settings},
+        }
+
+
+def is_saved_work(name: str, content: bytes) -> bool:
+    return name.lower().endswith(SUFFIX) or bool(SAVED_WORK.match(content))
+
+
+def encode(work: SavedWork) -> bytes:
+    file = {"name": work.intake.title, "gzip_base64": _packed(work.intake.content)}
+    document = {"format": FORMAT, "version": VERSION, **work.choices, "file": file}
+    return json.dumps(document, indent=1, default=lambda number: number.item()).encode()
+
+
+@lru_cache(maxsize=1)  # the same file is saved again after every choice
+def _packed(content: bytes) -> str:
+    return b64encode(gzip.compress(content, compresslevel=1, mtime=0)).decode()
+
+
+def decode(content: bytes, name: str) -> SavedWork:
+    try:
+        return _work_in(json.loads(content))
+    except InputError as error:
+        cause = error.problem
+    except (ValueError, RecursionError):
+        cause = "It is damaged, or it was not saved completely."
+    raise InputError(f"Cannot open {name} as saved work. {cause} The file was not changed.")
+
+
+def _work_in(document: Any) -> SavedWork:
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise InputError("It was not saved by the workbench.")
+    if document.get("version") != VERSION:
+        raise InputError("It needs a later version of clusterlab, so please upgrade.")
+    reading = _section(document, "reading", READING)
+    for name, value in reading.items():
+        if isinstance(value, list):
+            allowed = (str, int) if name.endswith("_rows") else (str,)
+            if any(type(each) not in allowed for each in value):
+                raise _damaged(name)
+            reading[name] = tuple(value)
+    analysis = _section(document, "analysis", ANALYSIS)
+    if analysis["settings"]:
+        analysis["settings"] = _section(analysis, "settings", SETTINGS)
+    if analysis["rule"] not in (None, *RULES):
+        raise _damaged("rule")
+    file = _section(document, "file", FILE)
+    content = _unpacked(file["gzip_base64"])
+    table = _section(document, "table", TABLE)
+    return SavedWork(Intake(file["name"], content, None, Options(**reading), **table), **analysis)
+
+
+def _section(parent: dict[str, Any], name: str, types: Mapping[str, Any]) -> dict[str, Any]:
+    section = parent.get(name)
+    if not isinstance(section, dict):
+        raise _damaged(name)
+    for entry, allowed in types.items():
+        if entry not in section or type(section[entry]) not in allowed:
+            raise _damaged(entry)
+    return {entry: section[entry] for entry in types}
+
+
+def _unpacked(text: str) -> bytes:
+    try:
+        content = gzip.GzipFile(fileobj=io.BytesIO(b64decode(text))).read(MAX_BYTES + 1)
+    except (ValueError, OSError, EOFError, zlib.error):
+        raise InputError("The table in it is damaged.") from None
+    if len(content) > MAX_BYTES:
+        raise InputError(f"The table in it is over the limit of {MAX_BYTES >> 20} MB.")
+    return content
+
+
+def _damaged(entry: str) -> InputError:
+    return InputError(f"Its entry {entry!r} is missing or damaged.")
