@@ -24,41 +24,59 @@ def in_standard_order(data: Any, recipe: Recipe) -> tuple[Any, Ints]:
     """Observations, a mixed table or Distances, rearranged; and the row that each came from."""
     if isinstance(data, Distances) and data.points is None:
         rounded = data.condensed.astype(np.float32).view(np.uint32)
-        rows = _sorted(_scrambled(squareform(rounded, checks=False)).sum(axis=1), data.names)
+        rows = _sorted(scrambled(squareform(rounded, checks=False)).sum(axis=1), data.names)
         return data.take(rows), rows
 
     table: Any = data.points if isinstance(data, Distances) else data
-    frame = bare(table.to_frame() if isinstance(table, Observations) else table)
-    row_keys, column_keys = _keys(frame)
-    rows = _sorted(row_keys, frame.index)
-    columns = _sorted(column_keys, frame.columns)
+    rows, columns = standard_order(table, value_ranks(table))
     measured_by = data.recipe if isinstance(data, Distances) else recipe
     if measured_by and measured_by.metric.own:  # a learner's metric may go by position
         columns = np.arange(len(columns))
 
-    if isinstance(data, Distances):
-        return data.take(rows, columns), rows
-    if isinstance(data, Observations):
+    if isinstance(data, Distances | Observations):
         return data.take(rows, columns), rows
     return data.iloc[rows, columns], rows
 
 
-def _keys(frame: pd.DataFrame) -> tuple[Keys, Keys]:
-    """A number for each row and for each column, which depends on its values but not their order."""
-    ranks = _scrambled(np.column_stack([_ranks(column) for _, column in frame.items()]))
-    column_keys = ranks.sum(axis=0)
-    for _ in range(ROUNDS):
-        row_keys = _scrambled(ranks ^ column_keys).sum(axis=1)
-        column_keys = _scrambled(ranks ^ row_keys[:, None]).sum(axis=0)
-    return row_keys, column_keys
+def standard_order(table: Observations | pd.DataFrame, ranks: Ints) -> tuple[Ints, Ints]:
+    """The positions of the rows, and of the columns. `ranks` is from `value_ranks`."""
+    row_keys, column_keys = _keys(ranks)
+    if isinstance(table, Observations):
+        return _sorted(row_keys, table.names), _sorted(column_keys, table.variables)
+    return _sorted(row_keys, table.index), _sorted(column_keys, table.columns)
+
+
+def value_ranks(table: Observations | pd.DataFrame) -> Ints:
+    """1 for a column's smallest value, 2 for the next, and so on; 0 for a missing value.
+
+    These are the same in any unit, and labels have them too.
+    """
+    if isinstance(table, pd.DataFrame):
+        return np.column_stack([_ranks(column) for _, column in bare(table).items()])
+    order = table.values.argsort(axis=0)
+    in_order = np.take_along_axis(table.values, order, axis=0)
+    is_new = np.diff(in_order, axis=0, prepend=-np.inf) > 0
+    ranks = np.empty_like(order)
+    np.put_along_axis(ranks, order, is_new.cumsum(axis=0), axis=0)
+    return np.where(np.isnan(table.values), 0, ranks)
 
 
 def _ranks(column: pd.Series) -> Ints:
-    """Ranks, so that a change of unit changes nothing either."""
     return pd.factorize(column.astype(str) if is_text(column) else column, sort=True)[0] + 1
 
 
-def _scrambled(numbers: Any) -> Keys:
+def _keys(ranks: Ints) -> tuple[Keys, Keys]:
+    """A number for each row and for each column, which depends on its values but not their order."""
+    cells = scrambled(ranks)
+    column_keys = cells.sum(axis=0)
+    for _ in range(ROUNDS):
+        row_keys = scrambled(cells ^ column_keys).sum(axis=1)
+        column_keys = scrambled(cells ^ row_keys[:, None]).sum(axis=0)
+    return row_keys, column_keys
+
+
+def scrambled(numbers: Any) -> Keys:
+    """A hash of each number. Two sums of these are equal only if they have the same terms."""
     return pd.util.hash_array(numbers.ravel().astype(np.uint64)).reshape(numbers.shape)
 
 

@@ -1,6 +1,7 @@
 """`assess`: do a table's groups deserve belief?"""
 
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -10,7 +11,8 @@ import pandas as pd
 
 from clusterlab.arrays import Ints
 from clusterlab.docstrings import with_shared_help
-from clusterlab.errors import generator, yes_or_no
+from clusterlab.errors import InputError, generator, yes_or_no
+from clusterlab.evidence.artefacts import ArtefactCheck, Artefacts, Selection
 from clusterlab.evidence.bootstrap import checked, sampled
 from clusterlab.evidence.look import SWAMPING, Look
 from clusterlab.evidence.nesting import Division, Search
@@ -31,7 +33,7 @@ from clusterlab.tables.observations import Observations
 from clusterlab.tables.ordination import principal_axes
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.transforms import standardized
-from clusterlab.tables.types import Data, MetricChoice, Size
+from clusterlab.tables.types import Data, MetricChoice, Size, Table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -40,6 +42,8 @@ MOST_SPECIMENS = 500
 SAMPLING_SEED = 0  # fixed, so that another seed tests the same sample
 PLACED_AT_ONCE = 2000  # specimens outside the sample, to bound the memory
 BORDER_NEIGHBOURS = 3
+# With fewer variables, the correlation distance bends the data round a sphere, and makes gaps.
+MIN_CORRELATED_VARIABLES = 10
 # For so many specimens or more: two equal round groups this many standard deviations apart were
 # found in most tables, and this many missed in most. From `python -m scripts.calibrate reach`.
 REACH = {10: (8, 5), 20: (7, 5), 40: (6, 4), 90: (5, 3), 300: (5, 3)}
@@ -70,6 +74,14 @@ class Verdict(Finding, Fit):
     stability : DataFrame
         Whether each group survives a change of linkage, scaling or sample.
     grouping : Grouping
+    label_columns : tuple
+        The names of columns with few different values, such as codes, whose values alone made
+        clusters. The verdict is then about the table without them. Usually it is empty.
+    repeated_rows : int
+        How many rows were left out as repeats of another row, because they made clusters. Each
+        is in the same cluster as the row that it repeats. Usually it is 0.
+    suggested_metric : str or None
+        "correlation", if no clusters were found and the correlation distance finds some.
 
     Methods
     -------
@@ -79,7 +91,7 @@ class Verdict(Finding, Fit):
         The map, the decoys and the valleys.
     """
 
-    table: Any  # checked, and in the learner's order
+    table: Any  # checked, in the learner's order, and without any label columns
     division: Division
     sample_rows: Ints  # where each specimen of the sample stands in the table
     _groups: pd.Series  # for the whole table, even if it was sampled
@@ -88,6 +100,16 @@ class Verdict(Finding, Fit):
     size_dominates: bool = False
     notes: tuple[str, ...] = ()
     options: str = ""  # those that were given, as they would follow the table
+    artefacts: Artefacts = Artefacts()
+    suggested_metric: str | None = None
+
+    @property
+    def label_columns(self) -> tuple[Hashable, ...]:
+        return self.artefacts.label_columns
+
+    @property
+    def repeated_rows(self) -> int:
+        return self.artefacts.repeated_rows
 
     @property
     def look(self) -> Look:
@@ -144,6 +166,15 @@ class Verdict(Finding, Fit):
                 by_nearest, data.points if isinstance(data, Distances) else data, numbers
             ),
         )
+
+    def predict(self, new: Table) -> pd.Series:
+        """The cluster of each row of `new`, a table like the one that was assessed."""
+        if self.label_columns and isinstance(new, np.ndarray | list | tuple):
+            # Without headings, only its position says which column is a label.
+            cells = np.array(new, object, ndmin=2)
+            if cells.shape[1:] == (len(self.artefacts.all_columns),):
+                new = pd.DataFrame(cells, columns=[*self.artefacts.all_columns]).infer_objects()
+        return super().predict(new)
 
     def numbers_in(self, division: Division) -> list[int]:
         """Those of the groups that some of the specimens fall into."""
@@ -234,7 +265,8 @@ def assess(
     """Judge whether a table holds groups, how many, and how firm they are.
 
     Lessons 09 and 13 teach it. It claims groups only if valleys divide them, and the table
-    clusters more than similar tables that have none.
+    clusters more than similar tables that have none. It does not claim clusters that are only the
+    values of one column, or that come from repeated rows.
 
     Parameters
     ----------
@@ -263,25 +295,98 @@ def assess(
     if yes_or_no("in_order", in_order):
         return zones_of(data, recipe, seed)
 
-    given = checked(data, recipe)
-    table, order = in_standard_order(given, recipe)
-    sample, rows, notes = sampled(table, recipe, MOST_SPECIMENS, generator(SAMPLING_SEED))
-    division = Search.of(sample, recipe, standardize is None, seed).divide(np.arange(len(rows)))
-    assert division.look
+    assessment = Assessment(recipe, standardize, seed)
+    verdict = assessment.without_artefacts(checked(data, recipe))
+    if verdict.has_groups or not recipe.metric.scalable:
+        return verdict
+    if not isinstance(verdict.table, Observations):
+        return verdict
+    sample = verdict.table.take(verdict.sample_rows)
+    verdict = _with_advice(verdict, sample)
+    if assessment.correlation_finds_clusters(sample):
+        return replace(verdict, suggested_metric="correlation")
+    return verdict
 
-    labels = _everyone(division, table, rows)[np.argsort(order)]
-    names = given.index if isinstance(given, pd.DataFrame) else given.names
-    groups = pd.Series(_by_first_appearance(labels), names)
-    both = standardize is None and division.other is not None
-    verdict = Verdict(
-        given, division, order[rows], groups, both, notes=notes + division.look.distances.notes
-    )
-    options = arguments(recipe) + ", standardize=False" * (
-        standardize is False and recipe.metric.scalable
-    )
-    verdict = replace(verdict, options=options + f", seed={seed}" * bool(seed))
-    advisable = isinstance(sample, Observations) and recipe.metric.scalable
-    return _with_advice(verdict, sample) if advisable and not verdict.has_groups else verdict
+
+@dataclass(frozen=True)
+class Assessment:
+    """The options that `assess` was given, and the steps that it takes."""
+
+    recipe: Recipe
+    standardize: bool | None  # None to try both scalings
+    seed: int
+
+    def without_artefacts(self, given: Any) -> Verdict:
+        """Assess, and assess again for as long as labels or repeats explain some of the clusters."""
+        selection = Selection.of_all(given)
+        verdict = self.of_rows(given, selection)
+        check = ArtefactCheck.of(given) if verdict.has_groups else None
+        while check and verdict.has_groups:
+            corrected = self._corrected(verdict, check, selection)
+            if not corrected:
+                break
+            verdict, selection = corrected
+        return verdict
+
+    def _corrected(
+        self, verdict: Verdict, check: ArtefactCheck, selection: Selection
+    ) -> tuple[Verdict, Selection] | None:
+        """Without the first suspect that proves to have made clusters, if any does."""
+        numbers, recipe = verdict.groups.to_numpy(), verdict.look.distances.recipe
+        for suspect in check.suspects(selection, numbers, verdict.sample_rows):
+            smaller = suspect.selection
+            if smaller.labels and recipe and recipe.metric.own:
+                continue  # a learner's metric may go by position, and so need every column
+            with suppress(InputError):  # the metric may be undefined on the columns that are left
+                again = self.of_rows(check.without_labels(smaller), smaller)
+                if suspect.is_confirmed(numbers, again.groups.to_numpy()):
+                    return replace(again, artefacts=check.artefacts(smaller)), smaller
+        return None
+
+    def of_rows(self, given: Any, selection: Selection) -> Verdict:
+        """One assessment, of the selected rows. A repeat takes the cluster of its original."""
+        selected = selection.rows
+        distinct = given if len(selected) == len(given) else given.take(selected)
+        table, order = in_standard_order(distinct, self.recipe)
+        sample, rows, notes = sampled(table, self.recipe, MOST_SPECIMENS, generator(SAMPLING_SEED))
+        either_scaling = self.standardize is None
+        search = Search.of(sample, self.recipe, either_scaling, self.seed)
+        division = search.divide(np.arange(len(rows)))
+        assert division.look
+
+        labels = np.empty(len(given), np.intp)
+        labels[selected[order]] = _everyone(division, table, rows)
+        names = given.index if isinstance(given, pd.DataFrame) else given.names
+        return Verdict(
+            table=given,
+            division=division,
+            sample_rows=selected[order[rows]],
+            _groups=pd.Series(_by_first_appearance(labels[selection.originals]), names),
+            both_scalings=either_scaling and division.other is not None,
+            notes=notes + division.look.distances.notes,
+            options=self._options(),
+        )
+
+    def correlation_finds_clusters(self, sample: Observations) -> bool:
+        """Rows may rise and fall together, but at such different sizes that they are far apart."""
+        plain_euclidean = self.recipe.metric.euclidean and not self.recipe.transform
+        if not plain_euclidean or len(sample.variables) < MIN_CORRELATED_VARIABLES:
+            return False
+        by_correlation = Assessment(Recipe.of("correlation"), standardize=False, seed=self.seed)
+        try:
+            # The test is slow, and without a valley there is no need for it.
+            has_valley = Look.at(sample, by_correlation.recipe, exact=()).k > 1
+            return has_valley and by_correlation.without_artefacts(sample).has_groups
+        except InputError:  # a row with one value throughout has no correlation
+            return False
+
+    def _options(self) -> str:
+        options = arguments(self.recipe)
+        if self.standardize is False and self.recipe.metric.scalable:
+            options += ", standardize=False"
+        if self.seed:
+            options += f", seed={self.seed}"
+        return options
 
 
 def _by_first_appearance(labels: Ints) -> Ints:

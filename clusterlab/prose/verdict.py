@@ -1,9 +1,10 @@
 """The verdict and the other evidence, in plain words."""
 
+from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING
 
 from clusterlab.prose.account import Account
-from clusterlab.prose.words import count, labels, listing
+from clusterlab.prose.words import count, labels, listing, printable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,8 +25,10 @@ def p_in_words(p_value: float) -> str:
 
 def of_verdict(verdict: "Verdict") -> Account:
     heading, *lines = _finding(verdict)
+    lines = [*artefact_sentences(verdict), *lines]
     lines += [CLOSE_CALL] if verdict.close else []
     lines += _survival(verdict) if verdict.has_groups else _what_next(verdict)
+    lines += advice_sentences(verdict)
     if outliers := verdict.outliers:
         what = "is an outlier, not a group" if len(outliers) == 1 else "are outliers, not groups"
         who = listing(labels(outliers))
@@ -36,12 +39,92 @@ def of_verdict(verdict: "Verdict") -> Account:
     return Account(heading, [*lines, " ".join(method)])
 
 
+def artefact_sentences(verdict: "Verdict") -> list[str]:
+    """Why the verdict left out some columns or rows. Empty if it left out none."""
+    artefacts = verdict.artefacts
+    if not (artefacts.label_columns or artefacts.repeated_rows):
+        return []
+    if len(artefacts.label_columns) == len(artefacts.all_columns):
+        once = "The table has no other column, so rows with the same values were counted once."
+        return [f"{_of_label_columns(verdict)} {once} {_outcome('After that', verdict)}"]
+
+    sentences = []
+    if artefacts.repeated_rows:
+        sentences.append(_of_repeated_rows(verdict))
+    if artefacts.label_columns:
+        sentences.append(_of_label_columns(verdict))
+    left_out = []
+    if artefacts.repeated_rows:
+        left_out.append("the repeats")
+    if artefacts.label_columns:
+        left_out.append("that column" if len(artefacts.label_columns) == 1 else "those columns")
+    sentences[-1] += " " + _outcome(f"Without {listing(left_out)}", verdict)
+    return sentences
+
+
+def _of_label_columns(verdict: "Verdict") -> str:
+    names, value_counts = verdict.label_columns, verdict.artefacts.value_counts
+    if len(names) == 1:
+        values = f"which has {value_counts[0]:,} different values"
+    else:
+        values = f"which have at most {max(value_counts):,} different values each"
+    return f"{_first_clusters(verdict)} are only the values of {_columns(names)}, {values}."
+
+
+def _of_repeated_rows(verdict: "Verdict") -> str:
+    rows, varying = len(verdict.groups), verdict.artefacts.varying_columns
+    apart_from = f", except in {_columns(varying)}" if varying else ""
+    return (
+        f"{_first_clusters(verdict)} come from repeated rows: {verdict.repeated_rows:,} of the "
+        f"{rows:,} rows repeat another row{apart_from}."
+    )
+
+
+def _first_clusters(verdict: "Verdict") -> str:
+    which = "Some of the clusters" if verdict.has_groups else "The clusters"
+    return f"{which} that appear at first"
+
+
+def _columns(names: Iterable[Hashable]) -> str:
+    """As in "the column 'wage'". A table without headings has numbers, which take no quotes."""
+    quoted = [f"'{printable(name)}'" if isinstance(name, str) else str(name) for name in names]
+    noun = "column" if len(quoted) == 1 else "columns"
+    return f"the {noun} {listing(quoted)}"
+
+
+def _outcome(opening: str, verdict: "Verdict") -> str:
+    outcomes = {
+        "groups": f"there is evidence of {verdict.k} clusters",
+        "gradient": "the observations lie along a gradient",
+        "unclear": "it is unclear whether there are clusters",
+        "none": "no separate clusters were found",
+        "too_few": "there are too few observations to tell whether there are clusters",
+    }
+    return f"{opening}, {outcomes[verdict.kind]}."
+
+
+def advice_sentences(verdict: "Verdict") -> list[str]:
+    """Another distance under which there are clusters. Empty if none is known."""
+    if not verdict.suggested_metric:
+        return []
+    return [
+        "The correlation distance, without standardizing, does find clusters in this table. Try it "
+        "if the pattern of high and low values in a row matters more than their size."
+    ]
+
+
 def of_verdict_method(verdict: "Verdict") -> str:
     """For a methods paragraph."""
-    if not verdict.has_groups:
-        return "No groups were found, so the specimens were left as one."
     inside = ", sought again inside each group" if verdict.k > len(verdict.nesting) else ""
-    return f"The specimens were divided into {verdict.k} groups at the valleys in their density{inside}."
+    if verdict.has_groups:
+        method = f"The specimens were divided into {verdict.k} groups at the valleys in their density{inside}."
+    else:
+        method = "No groups were found, so the specimens were left as one."
+    if verdict.repeated_rows:
+        method += " Repeated rows were counted once."
+    if 0 < len(verdict.label_columns) < len(verdict.artefacts.all_columns):
+        method += f" The analysis left out {_columns(verdict.label_columns)}, whose few values made clusters."
+    return method
 
 
 def _finding(verdict: "Verdict") -> list[str]:
