@@ -37,6 +37,13 @@ def late(*arguments, operate=Widget.operate, **options):
     operate(*arguments, **options)
 Widget.operate = late
 """
+# A widget's script then takes longer to load than the 2 s that anywidget allows.
+STALL = """{
+    const create = URL.createObjectURL;
+    const pause = "await new Promise((resume) => setTimeout(resume, 2500));";
+    URL.createObjectURL = (blob) =>
+        create(blob.type === "text/javascript" ? new Blob([pause, blob], { type: blob.type }) : blob);
+}"""
 OPEN_AND_RUN = """const [path, done] = arguments;
 jupyterapp.restored.then(async () => {
     const panel = await jupyterapp.commands.execute("docmanager:open", { path });

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import clusterlab as cl
-from tests.browser.lab import Lab, chromium, serve
+from tests.browser.lab import STALL, Lab, chromium, serve
 from tests.reference import FOSSILS
 
 TWENTY = cl.datasets.trilobites()
@@ -26,7 +26,9 @@ def server(tmp_path_factory):
 
 @pytest.fixture
 def show(server):
-    def widget(code):
+    def widget(code, stalled=False):
+        if stalled:
+            tab.page.add_init_script(STALL)
         name = tab.write(f"import clusterlab as cl; {code}")
         tab.page.goto(f"{server['url']}notebooks/{name}?token={server['token']}")
         tab.page.wait_for_function(READY)
@@ -50,10 +52,13 @@ def test_the_explorer(show):
     expect(tab.page.get_by_text("Not running.")).to_be_hidden()
 
 
-def test_the_stepper(show):
-    _, widget = show("cl.step_through(cl.datasets.five_trilobites())")
+@pytest.mark.parametrize("stalled", [False, True])
+def test_the_stepper(show, stalled):
+    _, widget = show("cl.step_through(cl.datasets.five_trilobites())", stalled)
     widget.get_by_role("button", name="Forward").click()
     expect(widget.get_by_role("status")).to_contain_text("6.29")
+    widget.get_by_role("button", name="Python").click()
+    expect(widget.locator("code")).to_contain_text("cl.linkage")
 
 
 def test_the_workbench_takes_a_file_and_gives_one(show):

@@ -130,3 +130,14 @@ interface Model {
   send(content: unknown, callbacks?: unknown, buffers?: ArrayBuffer[]): void;
   on(event: string, listener: (...args: any[]) => void): void;
 }
+
+/** What anywidget gives a widget in a notebook. */
+interface HostedModel extends Model {
+  set(name: string, value: unknown): void;
+  off(event: string, listener: (...args: any[]) => void): void;
+}
+/** The model of ipywidgets that stands behind it. In an exported notebook it has no `comm`. */
+interface JupyterModel {
+  comm?: { on_msg(listener: (message: unknown) => void): void; send(data: unknown, callbacks: object): void };
+  _handle_comm_msg(message: unknown): Promise<void>;
+}

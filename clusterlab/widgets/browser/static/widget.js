@@ -2,6 +2,7 @@
 
 import { html, say } from "./dom.js";
 import { download } from "./footer.js";
+import { listenEvenIfLate } from "./late.js";
 import { View } from "./view.js";
 
 /** Returns what to do when the view is removed. @param {{model: Model, el: HTMLElement}} context */
@@ -56,4 +57,8 @@ function bringIntoView(view) {
   arrival.observe(view.root);
 }
 
-export default { render: mount };
+export default {
+  /** It must not wait: anywidget decides whether we were late only once this returns. @param {{model: HostedModel}} context */
+  initialize: ({ model }) => void listenEvenIfLate(model),
+  render: mount,
+};
