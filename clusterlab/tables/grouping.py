@@ -1,5 +1,6 @@
 """The one kind of result: whatever the method, it ends in a grouping."""
 
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +15,7 @@ from clusterlab.prose.words import count, listing
 from clusterlab.results import Result
 from clusterlab.tables.distances import Distances, measured
 from clusterlab.tables.groups import found_in
-from clusterlab.tables.newcomers import placed
+from clusterlab.tables.newcomers import scaled_like
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.types import Groups, Size, Table
 
@@ -102,8 +103,15 @@ class Grouping(Result):
         Series
             A group for each row, or 0 for none.
         """
-        points = placed(self.points, new)
-        return pd.Series(self.place(points), points.names, name="group")
+        groups, notes = self.predict_with_notes(new)
+        for note in notes:
+            logging.getLogger("clusterlab").warning(note)
+        return groups
+
+    def predict_with_notes(self, new: Table) -> tuple[pd.Series, list[str]]:
+        """For a widget, which shows the notes itself."""
+        points, notes = scaled_like(self.points, new)
+        return pd.Series(self.place(points), points.names, name="group"), notes
 
     @with_shared_help
     def plot(

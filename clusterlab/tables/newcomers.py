@@ -1,44 +1,64 @@
 """New specimens, on the scale of a table that has been clustered already."""
 
-import logging
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from clusterlab.errors import InputError
 from clusterlab.prose.words import count, listing
-from clusterlab.tables.observations import Observations, bare
+from clusterlab.tables.casting import extended, holds_labels
+from clusterlab.tables.observations import Observations, bare, plain
 
 
-def placed(points: Observations | None, new: Any) -> Observations:
+class Newcomers(NamedTuple):
+    points: Observations
+    notes: list[str]  # on whatever in them could not be compared
+
+
+def scaled_like(points: Observations | None, new: Any) -> Newcomers:
     """Columns are matched by name, if `new` has names. Others that it has are ignored."""
     if points is None or points.made_from is None:
         raise InputError("Placing new specimens needs the table of measurements, not distances.")
     recipe, raw = points.made_from
-    old = bare(raw.to_frame() if isinstance(raw, Observations) else raw)
-    rows = _with_grades_of(old, _matched(new, old.columns))
+    fitted = raw.to_frame() if isinstance(raw, Observations) else raw
+    old = bare(fitted)
+    rows = _matched(new, old.columns)
+    old_rows, new_rows = slice(len(old)), slice(len(old), None)
+
+    notes = []
     if recipe.for_counts and isinstance(new, pd.DataFrame):
-        for note in of_unseen(new, old.columns):
-            logging.getLogger("clusterlab").warning(note)
-    both = pd.concat([old, rows])
-    table = both if recipe.metric.mixed else Observations.from_table(both)
-    return recipe.points(table, scaled_by=slice(len(old))).take(slice(len(old), None))
+        notes += of_unseen(new, old.columns)
+    both: pd.DataFrame | Observations
+    if recipe.metric.mixed:
+        both = _in_fitted_types(old, rows)
+        notes += _of_unseen_labels(old, both.iloc[new_rows])
+    else:
+        both = Observations.from_table(pd.concat([old, rows]))
+    return Newcomers(recipe.points(both, scaled_by=old_rows).take(new_rows), notes)
 
 
-def _with_grades_of(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
-    """A grade that is given as text takes its place in the order that was fitted."""
-    new = new.copy()
-    for j, (name, column) in enumerate(old.items()):
-        if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.ordered:
-            given = new.iloc[:, j].astype(object)
-            if unknown := set(given.dropna()) - set(column.cat.categories):
-                grades = listing(column.cat.categories, 12)
-                raise InputError(
-                    f"{unknown.pop()!r} is not among the grades of {name!r}: {grades}."
-                )
-            new.isetitem(j, pd.Categorical(given, dtype=column.dtype))
-    return new
+def _in_fitted_types(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
+    """The old rows and then the new. Columns go by position, since a heading may be repeated."""
+    columns = {j: extended(old.iloc[:, j], new.iloc[:, j]) for j in range(old.shape[1])}
+    names = old.index.append(new.index)
+    return pd.DataFrame(columns).set_axis(names).set_axis(old.columns, axis="columns")
+
+
+def _of_unseen_labels(old: pd.DataFrame, new: pd.DataFrame) -> list[str]:
+    notes = []
+    for (name, fitted), (_, given) in zip(old.items(), new.items(), strict=True):
+        if not holds_labels(fitted):
+            continue
+        unseen = given[given.notna() & ~given.isin(set(fitted.dropna()))]
+        if len(unseen):
+            which = listing(f"{plain(label)!r} (row {row})" for row, label in unseen.items())
+            verb = "matches" if len(unseen) == 1 else "match"
+            notes.append(
+                f"In column {plain(name)!r}, {which} {verb} none of the labels that were "
+                "clustered, so this column did not help to choose a cluster."
+            )
+    return notes
 
 
 def of_unseen(new: pd.DataFrame, variables: pd.Index) -> list[str]:
@@ -55,7 +75,7 @@ def of_unseen(new: pd.DataFrame, variables: pd.Index) -> list[str]:
 
 
 def _matched(new: Any, variables: pd.Index) -> pd.DataFrame:
-    one_row = isinstance(new, dict) and all(map(np.isscalar, new.values()))
+    one_row = isinstance(new, dict) and all(map(pd.api.types.is_scalar, new.values()))
     if one_row or isinstance(new, pd.Series):
         one_column = len(variables) == 1 and getattr(new, "name", None) == variables[0]
         new = pd.DataFrame(new if one_column else [new])

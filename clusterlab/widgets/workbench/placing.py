@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from clusterlab.errors import InputError
@@ -27,20 +28,26 @@ def placed(new: Intake, main: Intake, analysis: Analysis) -> tuple[pd.Series, li
         raise InputError("Placing new specimens needs the table of measurements, not distances.")
     table = _like(analysis, main, new)
     said = [] if analysis.counts is None else of_unseen(table, analysis.counts.columns)
-    groups = analysis.grouping.predict(table[table.columns.intersection(analysis.frame.columns)])
+    clustered = table[table.columns.intersection(analysis.frame.columns)]
+    groups, notes = analysis.grouping.predict_with_notes(clustered)
     lines = []
     for number, part in groups.groupby(groups):
         group = f"{analysis.noun.capitalize()} {number}" if number else "No group"
         lines.append(f"{group}: {listing(labels(part.index), MOST_NAMED)}.")
-    return groups, [f"Placed from {printable(new.title)}. {' '.join(lines)}", *said]
+    return groups, [f"Placed from {printable(new.title)}. {' '.join(lines)}", *said, *notes]
 
 
 def _like(analysis: Analysis, main: Intake, new: Intake) -> pd.DataFrame:
     assert analysis.frame is not None
     old = bare(analysis.frame).select_dtypes("number")
-    # What was measured there is measured here, whatever it may look like in so few rows.
-    keep = [heading for heading in new.reading.layout.headings if heading in old]
-    table = bare(replace(new, options=replace(new.options, keep=keep)).table)
+    # A column has the role here that it had there, whatever it may look like in so few rows.
+    clustered = [heading for heading in new.reading.layout.headings if heading in analysis.frame]
+    measurements = [heading for heading in clustered if heading in old]
+    categories = [heading for heading in clustered if heading not in old]
+    options = replace(new.options, keep=measurements, labels=categories)
+    table = bare(replace(new, options=options).table)
+    # The reader leaves out a column that is all gaps, as it may well be in a row or two.
+    table = table.assign(**{heading: np.nan for heading in clustered if heading not in table})
     table = table.drop(
         columns=[
             each
