@@ -9,6 +9,7 @@ from clusterlab.errors import InputError
 from clusterlab.prose.words import count, listing
 from clusterlab.tables.casting import extended, holds_labels
 from clusterlab.tables.observations import Observations, bare, plain
+from clusterlab.tables.units import refuse_other_units
 
 
 class Newcomers(NamedTuple):
@@ -24,6 +25,7 @@ def scaled_like(points: Observations | None, new: Any) -> Newcomers:
     fitted = raw.to_frame() if isinstance(raw, Observations) else raw
     old = bare(fitted)
     rows = _matched(new, old.columns)
+    refuse_other_units(fitted, new)
     old_rows, new_rows = slice(len(old)), slice(len(old), None)
 
     notes = []

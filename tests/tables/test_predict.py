@@ -118,3 +118,46 @@ def test_the_workbench_shows_that_note_and_places_a_gap(caplog):
     # With no names, a column of labels that never repeat could be taken for them.
     said = placed_by(bench, "colour,form\nblue,tall\nred,flat")
     assert re.search(r"1: 2\. \w+ 2: 1\.", said)
+
+
+def lengths(*cells, heading="length"):
+    rows = [f"row{i},{cell},{1 + i % 2}" for i, cell in enumerate(cells)]
+    return "\n".join([f"name,{heading},width", *rows])
+
+
+def read(text, folder):
+    (folder / "table.csv").write_text(text, encoding="utf-8")
+    return cl.read_table(folder / "table.csv")
+
+
+IN_MM = ["4 mm", "5 mm", "6 mm", "40 mm", "41 mm", "42 mm"]
+REFUSAL = "was clustered in mm, but the new rows give it in cm"
+
+
+@pytest.mark.parametrize("options", [{}, {"standardize": True}, {"metric": "gower"}])
+@pytest.mark.parametrize("heading", ["length", "length (mm)"])
+def test_another_unit_is_refused(options, heading, tmp_path):
+    old = read(lengths(*IN_MM, heading=heading), tmp_path)[[heading]]
+    new = read(lengths("4 cm", "0.5 cm", heading=heading), tmp_path)
+    found = cl.kmedoids(old, 2, **options)
+    for rows in (new, new.iloc[0]):
+        with pytest.raises(cl.InputError, match=f"{re.escape(repr(heading))} {REFUSAL}"):
+            found.predict(rows)
+
+    new[heading] *= 10
+    new.attrs["units"][heading] = "mm"  # as the refusal says
+    assert found.predict(new).tolist() == [2, 1]
+
+
+def test_the_same_unit_may_be_spelt_otherwise_or_left_out(tmp_path):
+    found = cl.kmeans(read(lengths(*IN_MM).replace("mm", "µm"), tmp_path), 2)
+    for cells in (["40 um", "4 um"], ["40", "4"]):
+        assert found.predict(read(lengths(*cells), tmp_path)).tolist() == [2, 1]
+
+
+def test_the_workbench_refuses_another_unit():
+    bench = cl.workbench(lengths(*IN_MM))
+    said = placed_by(bench, lengths("4 cm"))
+    assert f"Column 'length' {REFUSAL}" in said
+    assert "attrs" not in said
+    assert "Placed from" in placed_by(bench, lengths("40 mm"))

@@ -12,6 +12,7 @@ from clusterlab.report.analysis import Analysis
 from clusterlab.report.intake import Intake
 from clusterlab.tables.newcomers import of_unseen
 from clusterlab.tables.observations import bare
+from clusterlab.tables.units import units_of
 
 HOW_TO_READ = ("transpose", "decimal", "below_limit", "blanks", "missing_codes", "hidden", "long")
 MOST_NAMED = 12  # in each group, on screen. The download has them all
@@ -26,9 +27,11 @@ def placed(new: Intake, main: Intake, analysis: Analysis) -> tuple[pd.Series, li
     """Their groups, and that in words."""
     if analysis.frame is None:
         raise InputError("Placing new specimens needs the table of measurements, not distances.")
-    table = _like(analysis, main, new)
+    as_read = _with_roles_of(analysis.frame, new)
+    table = _like(analysis, main, as_read)
     said = [] if analysis.counts is None else of_unseen(table, analysis.counts.columns)
     clustered = table[table.columns.intersection(analysis.frame.columns)]
+    clustered.attrs["units"] = units_of(as_read)
     groups, notes = analysis.grouping.predict_with_notes(clustered)
     lines = []
     for number, part in groups.groupby(groups):
@@ -37,17 +40,22 @@ def placed(new: Intake, main: Intake, analysis: Analysis) -> tuple[pd.Series, li
     return groups, [f"Placed from {printable(new.title)}. {' '.join(lines)}", *said, *notes]
 
 
-def _like(analysis: Analysis, main: Intake, new: Intake) -> pd.DataFrame:
+def _with_roles_of(old: pd.DataFrame, new: Intake) -> pd.DataFrame:
+    """A column has the role here that it had there, whatever it may look like in so few rows."""
+    numbers = bare(old).select_dtypes("number")
+    clustered = [heading for heading in new.reading.layout.headings if heading in old]
+    measurements = [heading for heading in clustered if heading in numbers]
+    categories = [heading for heading in clustered if heading not in numbers]
+    options = replace(new.options, keep=measurements, labels=categories)
+    table = replace(new, options=options).table
+    # The reader leaves out a column that is all gaps, as it may well be in a row or two.
+    return table.assign(**{heading: np.nan for heading in clustered if heading not in table})
+
+
+def _like(analysis: Analysis, main: Intake, as_read: pd.DataFrame) -> pd.DataFrame:
     assert analysis.frame is not None
     old = bare(analysis.frame).select_dtypes("number")
-    # A column has the role here that it had there, whatever it may look like in so few rows.
-    clustered = [heading for heading in new.reading.layout.headings if heading in analysis.frame]
-    measurements = [heading for heading in clustered if heading in old]
-    categories = [heading for heading in clustered if heading not in old]
-    options = replace(new.options, keep=measurements, labels=categories)
-    table = bare(replace(new, options=options).table)
-    # The reader leaves out a column that is all gaps, as it may well be in a row or two.
-    table = table.assign(**{heading: np.nan for heading in clustered if heading not in table})
+    table = bare(as_read)
     table = table.drop(
         columns=[
             each
