@@ -15,13 +15,12 @@ from clusterlab.reading.content import load
 from clusterlab.reading.kinds import KINDS
 from clusterlab.reading.options import Options
 from clusterlab.reading.values import BELOW_LIMIT
-from clusterlab.report import gaps
+from clusterlab.report import account, gaps
 from clusterlab.report.analysis import Analysis, as_measured
 from clusterlab.report.first_answer import FOUND, Answer, first_answer, of_choice, verdict_on
 from clusterlab.report.intake import FORMS, Intake
 from clusterlab.report.saving import checked_target
-from clusterlab.report.standing import of_outliers
-from clusterlab.report.starting import suitable_start
+from clusterlab.report.starting import reason_for, suitable_start
 from clusterlab.tables.distances import as_distances
 from clusterlab.tables.metrics import METRICS, as_metric
 from clusterlab.tables.recipe import Recipe
@@ -100,9 +99,11 @@ def main(arguments: list[str]) -> None:
         raise InputError(f"{error.problem} {remedy}") from None
     save(output, live_report(analysis), options.overwrite)
     how = f"{analysis.grouping.words} {analysis.answer.chosen}".strip()
-    print(
-        how, analysis.standing.sentence, *of_outliers(analysis.verdict), f"Wrote {output}", sep="\n"
-    )
+    print(how, analysis.standing.sentence, sep="\n")
+    for part in (account.basis, account.marks, account.firmness):
+        for sentence in part(analysis):
+            print(sentence)
+    print(f"Wrote {output}")
 
 
 def _flag(remedy: Remedy) -> str:
@@ -157,11 +158,11 @@ def analyse(intake: Intake, options: argparse.Namespace) -> Analysis:
         raise InputError(f"{intake.gaps} Choose with --missing and one of: {', '.join(ways)}.")
 
     start, why = _start(intake, method, scaling)
-    print(*intake.notes, *filter(None, [why]), sep="\n")
-    verdict = None
-    if (options.k, options.height, options.rule) == (None, None, None):
-        either_scaling = not scaling and not options.method
-        verdict = verdict_on(as_measured(intake, start), start, options.seed, either_scaling)
+    print(*intake.notes, sep="\n")
+    line_is_ours = (options.k, options.height, options.rule) == (None, None, None)
+    either_scaling = line_is_ours and not scaling and not options.method
+    verdict = verdict_on(as_measured(intake, start), start, options.seed, either_scaling)
+    if line_is_ours:
         answer = first_answer(start, verdict, any_tree=method is None)
     else:
         rule = options.rule and choose("rule", options.rule, RULES)
@@ -170,6 +171,8 @@ def analyse(intake: Intake, options: argparse.Namespace) -> Analysis:
     if partition:
         found = partition.group(answer.tree.distances, answer.k, options.seed)
         answer = replace(answer, other=found, chosen=answer.chosen or FOUND.format(noun="group"))
+    if why := reason_for(answer, start, why):
+        print(why)
     return Analysis.of(intake, answer, verdict, options.seed)
 
 

@@ -43,19 +43,25 @@ def _of_crowds(look: Look, other: Look | None) -> pd.DataFrame:
         name: recurs(belongs, quick_tree(d.condensed, METHODS[name]), SLACK) for name in linkages
     }
     if other:
-        table["scaling"] = _after_rescaling(look, other)
+        table["scaling"] = _after_rescaling(look, other, belongs, [*linkages, "single"])
     table["sample"] = _after_resampling(look)
     return pd.DataFrame(table)
 
 
-def _after_rescaling(look: Look, other: Look) -> Floats:
+def _after_rescaling(look: Look, other: Look, belongs: Any, linkages: list[str]) -> Floats:
+    """A cluster survives if valleys or any tree show it under the other scaling."""
     labels = np.full(len(other.distances), -1)
     labels[other.kept] = other.labels
     theirs = labels[look.kept, None] == np.unique(labels)
     ours = look.labels[:, None] == np.arange(look.k)
     differences = (ours[:, :, None] != theirs[:, None]).sum(axis=0).min(axis=1)
     sizes = ours.sum(axis=0)
-    return (differences <= SLACK * np.minimum(sizes, len(ours) - sizes)).astype(float)
+    found = differences <= SLACK * np.minimum(sizes, len(ours) - sizes)
+    rescaled = other.distances.take(look.kept).condensed
+    for name in linkages:
+        if not found.all():
+            found |= recurs(belongs, quick_tree(rescaled, METHODS[name]), SLACK) == 1
+    return found.astype(float)
 
 
 def _after_resampling(look: Look) -> Floats:

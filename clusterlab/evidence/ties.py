@@ -130,7 +130,9 @@ def _depth_at_detection_limit(values: Floats) -> Floats:
     nearest_reach = _at_position(in_order, pile + NEAREST_SHARE * (above - 1))
     spacing = nearest_reach / (NEAREST_SHARE * above)
     depth = np.zeros(len(floor))
-    depth[piled] = np.where(measured & runs_up_to_floor, spacing * pile, 0).clip(max=FURTHEST * span)
+    depth[piled] = np.where(measured & runs_up_to_floor, spacing * pile, 0).clip(
+        max=FURTHEST * span
+    )
     return np.where(at_floor, depth, 0)
 
 

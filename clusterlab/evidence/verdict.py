@@ -230,6 +230,11 @@ class Verdict(Finding, Fit):
         return self._stability < OFTEN
 
     @property
+    def fragile(self) -> bool:
+        """Whether every cluster's weakest valley often fails in a resample."""
+        return self.has_groups and bool(self.lost["sample"].all())
+
+    @property
     def valley(self) -> Valley | None:
         """The weakest of those in the first look; or, with no groups, the last dip that was tried."""
         return self.look.weakest_valley

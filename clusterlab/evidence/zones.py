@@ -14,6 +14,7 @@ import pandas as pd
 
 from clusterlab.arrays import ROUNDING, Floats, Ints
 from clusterlab.errors import check_size, generator
+from clusterlab.evidence.borders import beside_zone_borders
 from clusterlab.evidence.outliers import as_lengths
 from clusterlab.evidence.tightness import SIGNIFICANCE, is_close
 from clusterlab.prose.account import Account, Finding
@@ -120,12 +121,7 @@ class Zones(Finding, Fit):
     @property
     def doubtful(self) -> tuple[Hashable, ...]:
         """Levels beside a border that are more like their neighbour across it."""
-        last = len(self.distances) - 1
-        sides = [(top - 1, top, top - 2) for top in self.tops]
-        sides += [(top, top - 1, min(top + 1, last)) for top in self.tops]
-        between = self.distances.between
-        rows = [row for row, across, within in sides if between(row, across) < between(row, within)]
-        return tuple(self.distances.names[sorted(rows)].tolist())
+        return tuple(self.distances.names[beside_zone_borders(self.distances, self.tops)].tolist())
 
     @property
     def outliers(self) -> tuple[Hashable, ...]:

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 CLOSE_CALL = "This is a close call: another seed, or a few more specimens, could turn it."
 
+MAX_DOUBTFUL = 12  # observations that are named
+
 UNSCORED = (
     "A score means nothing for a very small group, one of nearly everyone, or one made by a tie."
 )
@@ -27,7 +29,11 @@ def of_verdict(verdict: "Verdict") -> Account:
     heading, *lines = _finding(verdict)
     lines = [*artefact_sentences(verdict), *lines]
     lines += [CLOSE_CALL] if verdict.close else []
-    lines += _survival(verdict) if verdict.has_groups else _what_next(verdict)
+    lines += (
+        [*firmness_sentences(verdict), doubtful_sentence(verdict.doubtful)]
+        if verdict.has_groups
+        else _what_next(verdict)
+    )
     lines += advice_sentences(verdict)
     if outliers := verdict.outliers:
         what = "is an outlier, not a group" if len(outliers) == 1 else "are outliers, not groups"
@@ -137,7 +143,7 @@ def _finding(verdict: "Verdict") -> list[str]:
     match verdict.kind:
         case "groups":
             sizes = verdict.groups.value_counts().loc[verdict.stability.index]
-            fragile = ", but they are fragile" if verdict.lost["sample"].all() else ""
+            fragile = ", but they are fragile" if verdict.fragile else ""
             return [
                 f"There is evidence of {verdict.k} groups, of {listing(sizes, 8)} specimens{fragile}.",
                 f"{tighter}, and valleys divide them. Groups that touch are counted as one.",
@@ -221,31 +227,47 @@ def _what_next(verdict: "Verdict") -> list[str]:
     return lines
 
 
-def _survival(verdict: "Verdict") -> list[str]:
+def firmness_sentences(verdict: "Verdict") -> list[str]:
+    """Which of the verdict's clusters are found again after a change."""
     by_fate: dict[str, list[object]] = {}
     for group, losses in verdict.lost.sort_index().iterrows():
         by_fate.setdefault(_fate(losses, verdict), []).append(group)
     fates = []
     for fate, groups in by_fate.items():
-        who = f"Groups {listing(groups, 8)} are" if len(groups) > 1 else f"Group {groups[0]} is"
+        who = f"Clusters {listing(groups, 8)} are" if len(groups) > 1 else f"Cluster {groups[0]} is"
         fates.append(f"{who} {fate}.")
-    doubtful = listing(labels(verdict.doubtful))
-    doubt = f"Doubtful, being on a border: {doubtful}." if doubtful else "No specimen is doubtful."
-    return [" ".join(fates), doubt]
+    return [" ".join(fates)]
+
+
+def doubtful_sentence(names: Iterable[Hashable]) -> str:
+    if doubtful := listing(labels(names), MAX_DOUBTFUL):
+        return f"These observations are doubtful, because they lie on a border: {doubtful}."
+    return "No observation is doubtful."
 
 
 def _fate(losses: "pd.Series", verdict: "Verdict") -> str:
-    """`losses` says, for each change, whether one group is lost by it."""
+    """`losses` says, for each change, whether one cluster is lost by it."""
     if not losses.any():
         tried = "linkage, scaling and sample" if "scaling" in losses else "linkage and sample"
         return f"found again after every change of {tried}"
     recipe, lost = verdict.look.distances.recipe, losses.index[losses]
-    rescaled = "without standardizing" if recipe and recipe.standardize else "after standardizing"
-    changes = {"scaling": rescaled, "sample": "in many resamples"}
-    ways = [changes[name] for name in lost if name in changes]
-    if linkages := [name.replace("ward", "Ward's") for name in lost if name not in changes]:
-        ways.insert(0, f"under {listing(linkages)} linkage")
-    return f"lost {', and '.join(ways)}"
+    standardized = bool(recipe and recipe.standardize)
+    ways = []
+    linkages = [
+        name.replace("ward", "Ward's") for name in lost if name not in ("scaling", "sample")
+    ]
+    if linkages:
+        scaling = f" on {scaled_values(standardized)}" if "scaling" in losses else ""
+        ways.append(f"by {listing(linkages)} linkage{scaling}")
+    if "scaling" in lost:
+        ways.append(f"in {scaled_values(not standardized)}")
+    if "sample" in lost:
+        ways.append("in many resamples")
+    return f"not found again {', or '.join(ways)}"
+
+
+def scaled_values(standardized: bool) -> str:
+    return "the standardized values" if standardized else "the unstandardized values"
 
 
 def of_bootstrap(result: "Bootstrap") -> Account:

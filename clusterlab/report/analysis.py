@@ -1,6 +1,7 @@
 """A finished analysis: one set of groups, with every choice that led to it."""
 
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
@@ -9,6 +10,7 @@ import pandas as pd
 
 from clusterlab.arrays import Floats
 from clusterlab.errors import InputError
+from clusterlab.evidence.borders import beside_zone_borders, on_borders
 from clusterlab.evidence.indices import silhouette
 from clusterlab.evidence.permanova import Permanova, permanova
 from clusterlab.evidence.support import support
@@ -18,8 +20,9 @@ from clusterlab.plots.layouts.maps import MOST_KNOWN, colouring_of, known_groups
 from clusterlab.plots.layouts.trees import dendrogram, for_print, with_strip
 from clusterlab.plots.panels import Colouring, Dendrogram, Known
 from clusterlab.report.facts import facts
-from clusterlab.report.first_answer import Answer, are_the_verdicts, verdict_on
+from clusterlab.report.first_answer import Answer, are_the_verdicts
 from clusterlab.report.intake import Intake
+from clusterlab.report.marks import Mark, indicator_marks, mean_marks
 from clusterlab.report.standing import Standing, standing
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping
@@ -30,13 +33,13 @@ from clusterlab.trees.tree import Tree
 
 @dataclass(frozen=True)
 class Analysis:
-    title: str
+    intake: Intake
     table: pd.DataFrame | Distances  # exactly what was measured
     answer: Answer
     known: pd.Series | None = None
-    facts: tuple[str, ...] = ()  # on what was left out, and on gaps
     seed: int = 0
-    judged: Verdict | Zones | None = None  # the verdict, if it is in hand already
+    judged: Verdict | Zones | None = None  # the verdict, once the clusters have been tested
+    doubtful_columns: Mapping[str, str] = field(default_factory=dict)  # with the reason for each
 
     @classmethod
     def of(
@@ -44,8 +47,19 @@ class Analysis:
     ) -> Self:
         table = as_measured(intake, answer.tree)
         return cls(
-            intake.title, table, answer, intake.known_groups, facts(intake, table), seed, judged
+            table=table,
+            answer=answer,
+            known=intake.known_groups,
+            seed=seed,
+            judged=judged,
+            doubtful_columns={} if intake.distances else intake.reading.table.doubtful,
+            intake=intake,
         )
+
+    @cached_property
+    def facts(self) -> tuple[str, ...]:
+        """On what was left out, and on missing values."""
+        return facts(self.intake, self.table)
 
     @property
     def tree(self) -> Tree:
@@ -74,7 +88,7 @@ class Analysis:
         points = self.grouping.points
         return points.made_from[0] if points else Recipe.of()
 
-    @property
+    @cached_property
     def counts(self) -> pd.DataFrame | None:
         """The table, if it was read as counts or is measured as them."""
         frame = self.frame
@@ -82,9 +96,10 @@ class Analysis:
             return None
         return frame if self.recipe.for_counts or is_of_counts(frame) else None
 
-    @cached_property
+    @property
     def verdict(self) -> Verdict | Zones:
-        return self.judged or verdict_on(self.table, self.tree, self.seed)
+        assert self.judged, "a report is made only of clusters that have been tested"
+        return self.judged
 
     @property
     def is_the_verdicts(self) -> bool:
@@ -93,6 +108,41 @@ class Analysis:
     @property
     def standing(self) -> Standing:
         return standing(self.grouping.numbers, self.verdict)
+
+    @cached_property
+    def marks(self) -> dict[int, list[Mark]]:
+        """By each cluster's number."""
+        if self.frame is None or self.grouping.k < 2:
+            return {}
+        if self.counts is not None:
+            return indicator_marks(self.counts, self.groups)
+        return mean_marks(self.frame, self.grouping.numbers)
+
+    @property
+    def doubtful_marks(self) -> list[str]:
+        """The columns that mark a cluster, but may be codes or positions."""
+        marking = {mark.variable for marks in self.marks.values() for mark in marks}
+        return [name for name in self.doubtful_columns if name in marking - {*self._label_columns}]
+
+    @property
+    def suspected_labels(self) -> list[str]:
+        return [*map(str, self._label_columns), *self.doubtful_marks]
+
+    @property
+    def _label_columns(self) -> tuple[Hashable, ...]:
+        return self.judged.label_columns if isinstance(self.judged, Verdict) else ()
+
+    @property
+    def doubtful(self) -> tuple[Hashable, ...]:
+        """The observations on a border."""
+        if self.judged and self.is_the_verdicts:
+            return self.judged.doubtful
+        d, numbers = self.tree.distances, self.grouping.numbers
+        if self.grouping.k < 2:
+            return ()
+        if self.grouping.in_order:
+            return tuple(d.names[beside_zone_borders(d, 1 + np.flatnonzero(np.diff(numbers)))])
+        return tuple(d.names[on_borders(d, numbers)])
 
     @cached_property
     def silhouettes(self) -> pd.Series | None:
@@ -141,4 +191,6 @@ class Analysis:
 
 def as_measured(intake: Intake, tree: Tree) -> pd.DataFrame | Distances:
     table, points = intake.data, tree.distances.points
-    return table[points.variables] if points and isinstance(table, pd.DataFrame) else table
+    if not points or not isinstance(table, pd.DataFrame) or len(points.variables) == table.shape[1]:
+        return table
+    return table[points.variables]

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterlab.evidence.support import RESAMPLES
+from clusterlab.evidence.verdict import Verdict
 from clusterlab.evidence.zones import ABRUPT, SHUFFLES, Zones
 from clusterlab.prose.sources import Citing
-from clusterlab.prose.verdict import p_in_words
+from clusterlab.prose.verdict import artefact_sentences, p_in_words, scaled_values
 from clusterlab.prose.words import count, labels, listing, rounded
 from clusterlab.report.analysis import Analysis
 
@@ -96,7 +97,16 @@ def _test(analysis: Analysis) -> list[str]:
         f"tables with the same spread and correlations but no groups {p_in_words(verdict.p_value)}{outliers}.",
         "Groups were accepted only if the table clustered more than these, and a valley in the "
         f"density of specimens divided them; this {outcome}.",
+        *_scaling_tested(verdict),
+        *artefact_sentences(verdict),
     ]
+
+
+def _scaling_tested(verdict: Verdict) -> list[str]:
+    recipe = verdict.distances.recipe
+    if not (recipe and verdict.both_scalings and verdict.has_groups):
+        return []
+    return [f"That result is from {scaled_values(recipe.standardize)}."]
 
 
 def _description(analysis: Analysis, cite: Citing) -> list[str]:

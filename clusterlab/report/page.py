@@ -1,7 +1,9 @@
 """The report: one HTML file that needs nothing else."""
 
 from base64 import b64encode
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -10,18 +12,18 @@ from clusterlab.plots.drawing.figures import render_as_laid_out
 from clusterlab.plots.drawing.style import colour
 from clusterlab.plots.layouts.printing import Paper
 from clusterlab.prose.account import Account
-from clusterlab.prose.words import decimals, labels, rounded, significant
-from clusterlab.report import figures
+from clusterlab.prose.words import decimals, labels, listing, rounded, significant
+from clusterlab.report import account, figures
 from clusterlab.report.analysis import Analysis
 from clusterlab.report.dependence import of_dependence
 from clusterlab.report.methods import methods
 from clusterlab.report.scripts import python_script, r_script
-from clusterlab.report.standing import of_outliers
-from clusterlab.report.summary import doubtful, summaries
 from clusterlab.report.templates import filled
+from clusterlab.tables.observations import bare
 from clusterlab.tables.profiles import profile
 
 MOST_TABULATED = 30  # groups, or kinds of known group
+MAX_VARIABLES = 100  # in the table of means
 PAPER = Paper("", 8, 6)  # inches: about the width of the text, and most of a screen
 
 
@@ -33,15 +35,21 @@ def report(analysis: Analysis, live: str = "", diagram: bool = False) -> bytes:
     if known is not None and few and known.nunique() <= MOST_TABULATED:
         match = agreement(groups, known.astype(object).fillna("(blank)"))
     if analysis.frame is not None:
-        means = profile(analysis.frame, groups).apply(_to_four_figures).T.to_html(border=0)
+        means = (
+            profile(_most_different(analysis.frame, groups), groups)
+            .apply(_to_four_figures)
+            .T.to_html(border=0)
+        )
     return filled(
         "page.html",
         analysis=analysis,
         live=live,
-        summaries=summaries(analysis) if few else [],
-        doubtful=doubtful(analysis),
+        summaries=_summaries(analysis) if few else [],
+        basis=account.basis(analysis),
+        firmness=account.firmness(analysis),
         dependence=of_dependence(analysis),
-        outliers=of_outliers(analysis.verdict),
+        shown=MAX_VARIABLES,
+        left_off=analysis.frame is not None and analysis.frame.shape[1] > MAX_VARIABLES,
         verdict=_evidence(analysis),
         figures=_figures(analysis, diagram),
         profile=means,
@@ -54,14 +62,56 @@ def report(analysis: Analysis, live: str = "", diagram: bool = False) -> bytes:
     ).encode()
 
 
+class Summary(NamedTuple):
+    number: int
+    colour: int
+    size: int
+    marks: str
+    silhouette: str
+    support: str
+
+
+def _summaries(analysis: Analysis) -> list[Summary]:
+    numbers, widths = analysis.grouping.numbers, analysis.silhouettes
+    summaries = []
+    for number in np.unique(numbers[numbers > 0]).tolist():
+        members = numbers == number
+        marks = listing(mark.text for mark in analysis.marks.get(number, []))
+        if number in analysis.marks and not marks:
+            marks = "near the overall means"
+        summaries.append(
+            Summary(
+                number=number,
+                colour=int(analysis.colouring.colours[members.argmax()]),
+                size=int(members.sum()),
+                marks=marks,
+                silhouette=_score(np.nan if widths is None else widths[members].mean()),
+                support=_score(analysis.support[number - 1]),
+            )
+        )
+    return summaries
+
+
+def _score(value: float) -> str:
+    return "–" if np.isnan(value) else rounded(value, 2)
+
+
+def _most_different(table: pd.DataFrame, groups: pd.Series) -> pd.DataFrame:
+    """Of a very wide table, the variables with the greatest share of variance between clusters."""
+    if table.shape[1] <= MAX_VARIABLES:
+        return table
+    numbers = bare(table).select_dtypes("number")
+    values = pd.DataFrame(numbers.to_numpy(float))
+    between = values.groupby(groups.to_numpy()).transform("mean").var() / values.var()
+    return numbers.iloc[:, np.sort(between.fillna(0).nlargest(MAX_VARIABLES).index)]
+
+
 def _evidence(analysis: Analysis) -> Account:
     """A group's number means one thing throughout, so a verdict on other groups gives none."""
-    account = analysis.verdict.account
+    told = analysis.verdict.account
     if analysis.is_the_verdicts or not analysis.verdict.has_groups:
-        return account
-    return Account(
-        account.heading, ["They are not exactly those of this report.", account.lines[-1]]
-    )
+        return told
+    return Account(told.heading, ["They are not exactly those of this report.", told.lines[-1]])
 
 
 def _to_four_figures(means: pd.Series) -> pd.Series:

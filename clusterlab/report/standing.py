@@ -40,6 +40,8 @@ def standing(numbers: Ints, verdict: Verdict | Zones) -> Standing:
     ours, theirs = numbers[found > 0], found[found > 0]
     match = adjusted_rand(ours, theirs)
     supported = f"These are {k} supported {noun}s"
+    if isinstance(verdict, Verdict) and verdict.fragile:
+        supported += ", but they are fragile, and another sample may not show them"
     if match == 1 and k == verdict.k:
         why = (
             "their borders are abrupt"

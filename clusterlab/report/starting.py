@@ -7,8 +7,10 @@ import pandas as pd
 
 from clusterlab.arrays import Floats
 from clusterlab.reading.headings import unit_in
+from clusterlab.report.first_answer import Answer
 from clusterlab.report.intake import Intake
 from clusterlab.tables.distances import Distances
+from clusterlab.trees.tree import Tree
 
 Start = tuple[dict[str, Any], str]  # the choices, and the reason in a sentence
 WIDE_RANGE = 1000  # a ratio of values at which the largest few would be all that counted
@@ -35,6 +37,16 @@ def suitable_start(intake: Intake, euclidean: bool | None = None) -> Start:
     if kind.name == "core" and intake.options.sort and euclidean is None:
         return {"method": "coniss", **choices}, f"CONISS keeps the levels in order. {why}"
     return {"method": "ward", **choices}, why
+
+
+def reason_for(answer: Answer, start: Tree, why: str) -> str:
+    """`why` explains the start, which no longer holds if the first answer is on another scaling."""
+    recipe = answer.tree.distances.recipe
+    if not recipe or recipe == start.distances.recipe:
+        return why
+    if recipe.standardize:
+        return "The variables are standardized, because the test found its clusters after that."
+    return "The variables are not standardized, because the test found its clusters without that."
 
 
 def _for_counts(values: Floats, straight: bool) -> Start:

@@ -26,6 +26,7 @@ from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.types import MetricChoice, Table
 
 MOST_SPECIMENS = 10_000
+NEIGHBOURS = 3  # few enough that only the edge of a cluster has any outside it
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -140,6 +141,17 @@ class Distances(Result):
         except np.linalg.LinAlgError:
             return False
         return True
+
+    @cached_property
+    def nearest_neighbours(self) -> Ints:
+        """For each row, the rows of its few nearest neighbours, the nearest first."""
+        square = self.square()
+        np.fill_diagonal(square, np.inf)
+        found = []
+        for _ in range(min(NEIGHBOURS, len(self) - 1)):
+            found.append(square.argmin(axis=1))
+            square[np.arange(len(self)), found[-1]] = np.inf
+        return np.column_stack(found)
 
     @cached_property
     def decimals(self) -> int:

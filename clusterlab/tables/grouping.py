@@ -1,6 +1,5 @@
 """The one kind of result: whatever the method, it ends in a grouping."""
 
-import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +10,7 @@ import pandas as pd
 
 from clusterlab.arrays import Floats, Ints, frozen
 from clusterlab.docstrings import with_shared_help
+from clusterlab.notices import tell
 from clusterlab.prose.words import count, listing
 from clusterlab.results import Result
 from clusterlab.tables.distances import Distances, measured
@@ -105,7 +105,7 @@ class Grouping(Result):
         """
         groups, notes = self.predict_with_notes(new)
         for note in notes:
-            logging.getLogger("clusterlab").warning(note)
+            tell(note)
         return groups
 
     def predict_with_notes(self, new: Table) -> tuple[pd.Series, list[str]]:

@@ -20,7 +20,6 @@ from clusterlab.tables.observations import (
     as_frame,
     as_observations,
     bare,
-    is_text,
     plain,
     text_columns,
 )

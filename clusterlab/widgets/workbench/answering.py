@@ -11,16 +11,18 @@ from clusterlab.errors import InputError, choose
 from clusterlab.evidence.verdict import Verdict
 from clusterlab.evidence.zones import Zones
 from clusterlab.partitions.methods import PARTITIONS
+from clusterlab.report import account
 from clusterlab.report.analysis import Analysis, as_measured
 from clusterlab.report.first_answer import Answer, first_answer, of_choice, verdict_on
 from clusterlab.report.intake import Intake
-from clusterlab.report.standing import of_outliers, standing
+from clusterlab.report.starting import reason_for
 from clusterlab.tables.distances import Distances
 from clusterlab.widgets.base.state import gesture
 from clusterlab.widgets.states.tree_states import Cutting
 from clusterlab.widgets.workbench.loading import Loading, choices_of
 
 LINE, VERDICT = "line", "verdict"
+UNTESTED = "These clusters are untested. To test them, press Test these clusters."
 MOST_PARTS = 20  # for a partition, which is run again whenever the line moves
 
 
@@ -47,7 +49,7 @@ class Answering(Loading):
         verdict = verdict_on(self.table, start.tree, either_scaling=True)
         first = first_answer(start.tree, verdict)
         cut = replace(start.showing(first.tree, first.k, first.height), other=first.other)
-        why = self.why if cut.recipe == start.recipe else _rescaled(cut)
+        why = reason_for(first, start.tree, self.why)
         return replace(
             self,
             cut=cut,
@@ -145,17 +147,17 @@ class Answering(Loading):
         answer = Answer(cut.tree, cut.k, cut.cut_height, chosen, cut.other)
         return Analysis.of(intake, answer, self.verdict)
 
-    def account(self) -> list[str]:
+    def account(self, with_marks: bool) -> list[str]:
         """Whether the groups on screen deserve belief, and how they came to be there."""
-        cut, verdict = self.loaded()[1], self.verdict
         if self.pending:
             return ["Looking for the best groups…"]
-        if not verdict:
-            return ["These groups are untested. Under Show, choose Verdict.", *self._how(cut)]
+        analysis = self.analysis
         return [
-            standing(cut.grouping.numbers, verdict).sentence,
-            *self._how(cut),
-            *of_outliers(verdict),
+            analysis.standing.sentence if self.verdict else UNTESTED,
+            *self._how(self.loaded()[1]),
+            *account.basis(analysis),
+            *(account.marks(analysis) if with_marks else []),
+            *account.firmness(analysis),
         ]
 
     def _how(self, cut: Cutting) -> list[str]:
@@ -171,11 +173,6 @@ class Answering(Loading):
 def _question(cut: Cutting) -> Any:
     """All that a verdict depends on."""
     return cut.recipe, cut.tree.family.keeps_order
-
-
-def _rescaled(cut: Cutting) -> str:
-    how = "standardized" if cut.standardize else "as they are"
-    return f"The groups show best with the variables {how}."
 
 
 def _same(old: pd.DataFrame | Distances, new: pd.DataFrame | Distances) -> bool:

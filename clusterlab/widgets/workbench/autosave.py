@@ -68,7 +68,9 @@ class Autosave:
             return
         work = state.to_save()
         # While a question about the file is open, the finished work from before it is worth more.
-        would_lose_analysis = not state.ready and copy.choices and copy.choices["analysis"]["settings"]
+        would_lose_analysis = (
+            not state.ready and copy.choices and copy.choices["analysis"]["settings"]
+        )
         if would_lose_analysis or work.choices == copy.choices:
             return
         content = saved_work.encode(work)
@@ -136,7 +138,9 @@ class Autosave:
             )
         if copy.path:
             return f"The table and your choices are kept in {copy.path.name}, beside this notebook."
-        return "As you work, the table and your choices will be kept in a file beside this notebook."
+        return (
+            "As you work, the table and your choices will be kept in a file beside this notebook."
+        )
 
 
 def _latest_in(folder: Path) -> dict[str, str]:

@@ -29,11 +29,11 @@ from clusterlab.widgets.base.scene import (
 from clusterlab.widgets.base.state import OWN, Download, State, gesture
 from clusterlab.widgets.states.tree_states import Cutting
 from clusterlab.widgets.workbench import saved_work
-from clusterlab.widgets.workbench.saved_work import SavedWork
 from clusterlab.widgets.workbench.answering import VERDICT, Answering, sources_of_groups
 from clusterlab.widgets.workbench.exports import EXPORTS, Look, exported
 from clusterlab.widgets.workbench.loading import OPTIONS, Loading, choices_of
 from clusterlab.widgets.workbench.placing import placed, read_like
+from clusterlab.widgets.workbench.saved_work import SavedWork
 from clusterlab.widgets.workbench.views import VIEWS, seen_as, verdict_scene
 
 MAX_OFFERS = 3  # columns to treat as labels
@@ -49,7 +49,7 @@ class Workbench(Answering):
     arrows: bool = False
     printed_at: str = "page"
     tree_lies: str = "auto"
-    placing: tuple[Intake, Ambiguity] | None = None  # a file of new specimens, and a question on it
+    placing: tuple[Intake, InputError] | None = None  # a file of new rows, and what stops it
     placed: tuple[str, ...] = ()  # where they went, until the next change
 
     @cached_property
@@ -85,7 +85,8 @@ class Workbench(Answering):
         scene = (
             verdict_scene(self.shown.analysis) if self.view == "verdict" else self.cut.whole_scene()
         )
-        standing, *how = self.shown.account()
+        lists_indicators = self.view == "heat" and self.shown.analysis.counts is not None
+        standing, *how = self.shown.account(with_marks=not lists_indicators)
         unfitting = of_unfitting(self.cut.source.names, PAPERS[self.printed_at], self.tree_lies)
         return replace(
             scene,
@@ -105,13 +106,11 @@ class Workbench(Answering):
         )
 
     def _controls(self, scene: Scene) -> list[Control]:
-        remedies = self.placing[1].remedies if self.placing else ()
-        answers = [button("answer_on_placing", each.label, i) for i, each in enumerate(remedies)]
         papers = {name: paper.title for name, paper in PAPERS.items()}
         grouping = [menu("groups_from", "Groups from", self.groups_from, sources_of_groups())]
         arrows = [toggle("arrows", "Arrows", self.arrows)] if self._has_arrows(scene.plate) else []
         return [
-            *(*answers, new_row()) * bool(answers),
+            *self._answers_on_placing(),
             *(button("download", f"⤓ {label}", kind) for kind, label in EXPORTS.items()),
             button("download_work", "⤓ Work, to open later"),
             upload("place", "Place new specimens"),
@@ -124,6 +123,13 @@ class Workbench(Answering):
             *arrows,
             *self._next_step(),
         ]
+
+    def _answers_on_placing(self) -> list[Control]:
+        if not self.placing:
+            return []
+        remedies = enumerate(self.placing[1].remedies)
+        answers = [button("answer_on_placing", each.label, i) for i, each in remedies]
+        return [*answers, button("cancel_placing", "Cancel"), new_row()]
 
     def _next_step(self) -> list[Control]:
         if self.pending:
@@ -218,7 +224,7 @@ class Workbench(Answering):
                 return self.complete().after(name, *values)
             if name in ABOUT_THE_CUT:
                 cut: Any = self.loaded()[1].after(name, *values)
-                return replace(self, placed=()).with_cut(cut)
+                return replace(self, placed=(), placing=None).with_cut(cut)
             return super().after(name, *values)
         except InputError as error:  # every remedy here is a control, so none is given in Python
             raise InputError(error.problem) from None
@@ -227,7 +233,7 @@ class Workbench(Answering):
         if partition := as_partition(given.get("method")):  # as the command takes it
             given = {name: value for name, value in given.items() if name != "method"}
             given["groups_from"] = partition.name
-        state = replace(self.complete(), placed=())
+        state = replace(self.complete(), placed=(), placing=None)
         if of_cut := {name: given.pop(name) for name in Cutting.SETTINGS if name in given}:
             state = state.with_settings(of_cut)
         if "groups_from" in given:
@@ -281,10 +287,14 @@ class Workbench(Answering):
         _, option, value = question.remedies[index]
         return self._placing(new.plus(option, value))
 
+    @gesture
+    def cancel_placing(self) -> Self:
+        return replace(self, placing=None)
+
     def _placing(self, new: Intake) -> Self | Download:
         try:
             groups, said = placed(new, self.loaded()[0], self.shown.analysis)
-        except Ambiguity as question:
+        except InputError as question:
             return replace(self, placing=(new, question), placed=())
         shown = replace(self, placing=None, placed=tuple(said))
         return Download(f"{Path(new.title).stem}-placed.csv", memberships(groups, None), shown)

@@ -11,18 +11,18 @@ import pandas as pd
 from clusterlab.errors import InputError
 from clusterlab.evidence.verdict import Verdict
 from clusterlab.evidence.zones import Zones
-from clusterlab.widgets.base.scene import Scene
-from clusterlab.widgets.base.state import Download, State
-from clusterlab.widgets.workbench import saved_work
-from clusterlab.widgets.workbench.autosave import AUTOSAVE_GESTURES, Autosave, notebook_folder
 from clusterlab.files import save
 from clusterlab.reading.content import is_pasted
 from clusterlab.report.saving import checked_target
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping
 from clusterlab.trees.tree import Tree
+from clusterlab.widgets.base.scene import Scene
 from clusterlab.widgets.base.setting import Setting
+from clusterlab.widgets.base.state import Download, State
 from clusterlab.widgets.base.tree_widgets import CutWidget
+from clusterlab.widgets.workbench import saved_work
+from clusterlab.widgets.workbench.autosave import AUTOSAVE_GESTURES, Autosave, notebook_folder
 from clusterlab.widgets.workbench.state import Workbench
 
 
