@@ -3,16 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 from clusterlab.arrays import Ints
 from clusterlab.docstrings import with_shared_help
-from clusterlab.errors import InputError, choose, whole_number
-from clusterlab.partitions.medoids import kmedoids_grouping
+from clusterlab.errors import InputError, check_size, choose, whole_number
+from clusterlab.partitions import medoids
 from clusterlab.partitions.mixture import mixture_grouping
 from clusterlab.partitions.restarts import determinant_grouping, kmeans_grouping
 from clusterlab.prose.python import arguments
-from clusterlab.tables.distances import Distances, as_distances
+from clusterlab.tables.distances import Distances, as_distances, measured
 from clusterlab.tables.grouping import Grouping
+from clusterlab.tables.observations import Observations
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.types import Data, MetricChoice
 
@@ -23,48 +25,79 @@ class Partition:
 
     name: str
     title: str
-    fit: Callable[[Distances, int, int], Grouping]  # given the distances, k and a seed
-    needs_means: bool = False  # it works on `distances.points`, so only straight lines will do
+    fit: Callable[[Any, int, int], Grouping]  # given the distances, k and a seed
+    needs_means: bool = False  # it works on the scaled table, so only straight lines will do
+    needs_matrix: bool = True  # if not, `fit` is given that table, which may be far larger
     resampled: bool = True  # whether it is quick enough to run again and again, for support
+    max_rows: int | None = None  # for a refusal that need not wait for the matrix
 
-    def group(self, d: Distances, k: int, seed: int = 0) -> Grouping:
-        seen = self._straightened(d) if self.needs_means else d
-        regroup = partial(_numbers, self.fit, k, seed) if self.resampled else None
-        found = self.fit(seen, whole_number("k, the number of groups,", k, 1, len(d)), seed)
-        options = f", seed={seed}" * bool(seed) + arguments(seen.recipe)
-        python = found.python or f'cl.partition(table, "{self.name}", {k}{options})'
-        return replace(found, data=seen, regroup=regroup, python=python)
+    def prepared(self, data: Data, recipe: Recipe) -> Distances | Observations:
+        """What `group` takes. A matrix of distances is made only if the method needs one."""
+        if isinstance(data, Distances):
+            return as_distances(data, recipe)
+        points = recipe.points(data)
+        if self.max_rows:
+            check_size(self.title, len(points), self.max_rows)
+        return measured(points) if self.needs_matrix else points
 
-    def _straightened(self, d: Distances) -> Distances:
-        """Plain Euclidean distances that put every pair in the same order."""
-        if not (d.recipe and d.points):
+    def group(self, data: Distances | Observations, k: int, seed: int = 0) -> Grouping:
+        seen = self._straightened(data) if self.needs_means else data
+        k = whole_number("k, the number of groups,", k, 1, len(seen))
+        found = self._fitted(seen, k, seed)
+        regroup = partial(self._numbers, k, seed) if self.resampled else None
+        seeded = f", seed={seed}" if seed else ""
+        call = f'cl.partition(table, "{self.name}", {k}{seeded}{arguments(_recipe_of(seen))})'
+        return replace(found, data=seen, regroup=regroup, python=found.python or call)
+
+    def _fitted(self, data: Distances | Observations, k: int, seed: int) -> Grouping:
+        return self.fit(data if self.needs_matrix else _points_of(data), k, seed)
+
+    def _numbers(self, k: int, seed: int, d: Distances) -> Ints:
+        return self._fitted(d, k, seed).numbers
+
+    def _straightened(self, data: Distances | Observations) -> Distances | Observations:
+        """On a scale whose plain Euclidean distances put every pair in the same order."""
+        points, recipe = _points_of(data), _recipe_of(data)
+        if not (recipe and points):
             raise InputError(f"{self.title} needs the table of measurements, not their distances.")
-        if not (straight := d.recipe.as_euclidean()):
+        if not (straight := recipe.as_euclidean()):
             raise InputError(
                 f"{self.title} works with straight lines to the means of groups, so it cannot use "
-                f"{d.recipe.metric.title} distance. Use Euclidean or, for counts, Hellinger."
+                f"{recipe.metric.title} distance. Use Euclidean or, for counts, Hellinger."
             )
-        return d if straight == d.recipe else as_distances(d.points.made_from[1], straight)
+        return data if straight == recipe else self.prepared(points.made_from[1], straight)
 
 
-def _numbers(fit: Callable[..., Grouping], k: int, seed: int, d: Distances) -> Ints:
-    return fit(d, k, seed).numbers
+def _points_of(data: Distances | Observations) -> Observations | None:
+    return data.points if isinstance(data, Distances) else data
+
+
+def _recipe_of(data: Distances | Observations) -> Recipe | None:
+    return data.recipe if isinstance(data, Distances) else data.made_from[0]
 
 
 PARTITIONS = {
     partition.name: partition
     for partition in [
-        Partition("kmeans", "k-means", kmeans_grouping, needs_means=True),
-        Partition("kmedoids", "k-medoids", kmedoids_grouping),
+        Partition("kmeans", "k-means", kmeans_grouping, needs_means=True, needs_matrix=False),
+        Partition(
+            "kmedoids", "k-medoids", medoids.kmedoids_grouping, max_rows=medoids.MOST_SPECIMENS
+        ),
         Partition(
             "determinant",
             "k-means by the determinant",
             determinant_grouping,
             needs_means=True,
+            needs_matrix=False,
             resampled=False,
         ),
         Partition(
-            "mixture", "Gaussian mixture", mixture_grouping, needs_means=True, resampled=False
+            "mixture",
+            "Gaussian mixture",
+            mixture_grouping,
+            needs_means=True,
+            needs_matrix=False,
+            resampled=False,
         ),
     ]
 }
@@ -113,4 +146,5 @@ def partition(
     [1, 1, 2, 2]
     """
     chosen = as_partition(method) or PARTITIONS[choose("method", method, PARTITIONS)]
-    return chosen.group(as_distances(data, Recipe.of(metric, standardize, transform)), k, seed)
+    recipe = Recipe.of(metric, standardize, transform)
+    return chosen.group(chosen.prepared(data, recipe), k, seed)

@@ -15,7 +15,6 @@ from clusterlab.partitions.determinants import FLAT, whitening
 from clusterlab.partitions.restarts import MOST_VARIABLES, RESTARTS, run
 from clusterlab.partitions.starts import checked_k, draw_seeds, given_seeds
 from clusterlab.prose.python import changed_options
-from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.recipe import Recipe
@@ -70,9 +69,8 @@ def mixture(
     return _best_of(Recipe.of(None, standardize, transform).points(table), k, seed, restarts, start)
 
 
-def mixture_grouping(d: Distances, k: int, seed: int) -> Grouping:
-    assert d.points
-    return _best_of(d.points, k, seed, RESTARTS, None).grouping
+def mixture_grouping(points: Observations, k: int, seed: int) -> Grouping:
+    return _best_of(points, k, seed, RESTARTS, None).grouping
 
 
 def _best_of(points: Observations, k: int, seed: int, restarts: int, start: Any) -> Mixture:

@@ -17,7 +17,6 @@ from clusterlab.partitions.results import Change, KMeans, Outcome
 from clusterlab.partitions.starts import STARTS, accrete, checked_k, draw_seeds, given_seeds
 from clusterlab.prose.partitions import CRITERIA
 from clusterlab.prose.python import changed_options
-from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.recipe import Recipe
@@ -81,16 +80,12 @@ def kmeans(
     return best_of(points, k, criterion, start, restarts, seed, yes_or_no("accretion", accretion))
 
 
-def kmeans_grouping(d: Distances, k: int, seed: int) -> Grouping:
-    assert d.points
-    return best_of(d.points, k, "trace", "k-means++", RESTARTS, seed, accretion=False).grouping
+def kmeans_grouping(points: Observations, k: int, seed: int) -> Grouping:
+    return best_of(points, k, "trace", "k-means++", RESTARTS, seed, accretion=False).grouping
 
 
-def determinant_grouping(d: Distances, k: int, seed: int) -> Grouping:
-    assert d.points
-    return best_of(
-        d.points, k, "determinant", "k-means++", RESTARTS, seed, accretion=False
-    ).grouping
+def determinant_grouping(points: Observations, k: int, seed: int) -> Grouping:
+    return best_of(points, k, "determinant", "k-means++", RESTARTS, seed, accretion=False).grouping
 
 
 def best_of(
