@@ -14,7 +14,7 @@ from clusterlab.tables.groups import members
 MOST_ROUNDS = 1000  # of the search for a median, which usually settles within fifty
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Dispersion(Result):
     """Whether known groups differ in spread. It comes with `permanova`, which lesson 14 teaches.
 
@@ -24,26 +24,48 @@ class Dispersion(Result):
         Of an analysis of variance of each specimen's distance from its group's spatial median.
         NaN if those distances do not vary within groups, as when every group is a pair.
     spreads : Series
-        Each group's mean distance from its median.
+        Each group's mean distance from its median. NaN for a group of one, which is not tested.
     """
 
     f: float
     p_value: float
-    spreads: pd.Series
+    _spreads: pd.Series
+
+    @property
+    def spreads(self) -> pd.Series:
+        return self._spreads.copy()
+
+    def __repr__(self) -> str:
+        return (
+            f"Dispersion(f={self.f!r}, p_value={self.p_value!r}, spreads={self._spreads.to_dict()})"
+        )
 
 
 def dispersion(d: Distances, labels: Ints, kinds: pd.Index) -> Dispersion:
-    apart = _from_medians(d, labels)
+    """A group of one takes no part. It is its own median, and would pass for a very tight group."""
+    has_spread = np.bincount(labels) > 1
+    rows = np.flatnonzero(has_spread[labels])
+    _, tested = np.unique(labels[rows], return_inverse=True)  # numbered from 0 again
+    apart = _from_medians(d.take(rows), tested)
+
+    means = np.bincount(tested, apart) / np.bincount(tested)
+    spreads = pd.Series(np.nan, kinds, name="spread")
+    spreads[has_spread] = means
+    f, p_value = _analysis_of_variance(apart, tested, means)
+    return Dispersion(f, p_value, spreads)
+
+
+def _analysis_of_variance(values: Floats, labels: Ints, means: Floats) -> tuple[float, float]:
+    """F and its p-value, or NaN for both if there is nothing to compare."""
     sizes = np.bincount(labels)
-    spreads = np.bincount(labels, apart) / sizes
-    between = sizes @ (spreads - apart.mean()) ** 2
-    within = ((apart - spreads[labels]) ** 2).sum()
+    between = sizes @ (means - values.mean()) ** 2
+    within = ((values - means[labels]) ** 2).sum()
+    varies = within > ROUNDING * (values**2).sum()
+    if len(sizes) < 2 or not varies:
+        return np.nan, np.nan
     freedoms = len(sizes) - 1, len(labels) - len(sizes)
-    varies = within > ROUNDING * (apart**2).sum()
-    f = between / freedoms[0] / (within / freedoms[1]) if varies else np.nan
-    return Dispersion(
-        float(f), float(fdtrc(*freedoms, f)), pd.Series(spreads, kinds, name="spread")
-    )
+    f = (between / freedoms[0]) / (within / freedoms[1])
+    return float(f), float(fdtrc(*freedoms, f))
 
 
 def _from_medians(d: Distances, labels: Ints) -> Floats:

@@ -3,7 +3,7 @@
 import math
 from typing import TYPE_CHECKING
 
-from clusterlab.prose.words import printable
+from clusterlab.prose.words import listing, printable
 
 if TYPE_CHECKING:
     from clusterlab.evidence.permanova import Permanova
@@ -19,7 +19,7 @@ def of_permanova(test: "Permanova") -> str:
             f"variation (F = {test.f:.2f}, p = {test.p_value:.3g}).",
             f"With these specimens and {test.permutations:,} permutations, the lowest p to be "
             f"expected is {test.lowest_p:.2g}.",
-            _meaning(test),
+            " ".join([_meaning(test), *_left_out(test)]),
             "This holds only for groups that were known beforehand. Clusters of these data always pass.",
         ]
     )
@@ -41,3 +41,13 @@ def _meaning(test: "Permanova") -> str:
     if test.p_value <= SIGNIFICANT:
         return f"No difference in spread was found {figures}, so this points to their centres."
     return f"No difference was found in their centres, or in their spreads {figures}."
+
+
+def _left_out(test: "Permanova") -> list[str]:
+    spreads = test.dispersion.spreads
+    alone = [printable(str(name)) for name in spreads.index[spreads.isna()]]
+    if not alone:
+        return []
+    return [
+        f"The test of spread leaves out {listing(alone)}, because a group of one has no spread."
+    ]

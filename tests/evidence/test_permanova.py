@@ -2,10 +2,12 @@ import itertools
 import subprocess
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import clusterlab as cl
-from tests.report.test_report import need_r
+from clusterlab.report.scripts import r_script
+from tests.report.test_report import INPUTS, analysis_of, need_r
 
 MEADOWS, PENGUINS = cl.datasets.meadows(), cl.datasets.penguins()[::4]
 
@@ -63,3 +65,34 @@ def test_the_lowest_p_is_the_share_of_shuffles_that_give_the_groups_back(known):
 def test_the_words_name_the_column_and_warn_of_circles():
     said = str(cl.permanova(PENGUINS.iloc[:, 1:], PENGUINS.species, 99))
     assert ("groups of species" in said, "known beforehand" in said) == (True, True)
+
+
+ONE_ALONE = pd.read_csv(INPUTS / "other-fields/group_of_one.csv")
+
+
+def test_a_group_of_one_takes_no_part_in_the_test_of_spread():
+    test = cl.permanova(ONE_ALONE.drop(columns="g"), ONE_ALONE.g, metric="bray_curtis")
+    assert (test.groups, test.dispersion.p_value) == (3, pytest.approx(0.15, abs=0.005))
+    assert test.dispersion.spreads.isna().to_dict() == {"A": False, "B": False, "C": True}
+    assert "leaves out C" in str(test)
+
+
+@pytest.mark.parametrize("known", ["AAAAAABBBBBBC", "CAAAAA  BBBBD", "AAAAAAAAAAAAC"])
+def test_the_reports_r_leaves_it_out_too(known, tmp_path):
+    need_r()
+    counts = ONE_ALONE.drop(columns="g")
+    groups = pd.Series(list(known)).replace(" ", None)
+    analysis = analysis_of(counts, cl.linkage(counts, metric="bray_curtis"), 2, groups)
+    ending = 'cat("FOUND", if (exists("spread")) unlist(spread[1, 4:5]) else c(NaN, NaN))'
+    (tmp_path / "a.R").write_text(r_script(analysis) + ending, encoding="utf-8")
+    said = subprocess.check_output(["Rscript", "a.R"], cwd=tmp_path, encoding="utf-8")
+    theirs = list(map(float, said.partition("FOUND")[2].split()))
+    ours = analysis.permanova.dispersion
+    assert [ours.f, ours.p_value] == pytest.approx(theirs, rel=2e-3, nan_ok=True)
+
+
+def test_the_spreads_cannot_be_overwritten():
+    found = cl.permanova([0, 1, 2, 10, 13, 16], list("aaabbb"), 9).dispersion
+    spreads = found.spreads
+    spreads[:] = 0
+    assert found.spreads.tolist() == pytest.approx([2 / 3, 2])
