@@ -11,6 +11,7 @@ from clusterlab.arrays import Ints
 from clusterlab.core import kmedoids as core
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, check_size, whole_number
+from clusterlab.partitions.starts import too_few_distinct
 from clusterlab.progress import progress
 from clusterlab.prose.python import arguments
 from clusterlab.prose.words import count, labels, listing, significant
@@ -198,9 +199,25 @@ def rows_named(d: Distances, names: Sequence[Hashable]) -> list[int]:
     return [position(d.names, name) for name in names]
 
 
+def distinct_rows(d: Distances, up_to: int) -> int:
+    """How many rows the distances can tell apart. Twins are equally far from every row.
+
+    A distance of 0 is not enough: under Gower, a row with gaps can be at 0 from two that differ.
+    """
+    everyone = np.arange(len(d))
+    seen = set()
+    for row in everyone:
+        seen.add(d.between(row, everyone).tobytes())
+        if len(seen) == up_to:
+            break
+    return len(seen)
+
+
 def around_medoids(d: Distances, k: int, start: list[int]) -> KMedoids:
     check_size("k-medoids", len(d), MOST_SPECIMENS)
     k = whole_number("k, the number of groups,", k, 1, min(len(d), MOST_GROUPS))
+    if (distinct := distinct_rows(d, up_to=k)) < k:
+        raise too_few_distinct(distinct, k)
     if len(start) > k or len(set(start)) < len(start):
         raise InputError(f"Start from at most {count(k, 'medoid')}, and name none twice.")
     steps: list[MedoidStep] = []

@@ -28,10 +28,14 @@ def checked_k(values: Floats, k: int) -> int:
     k = whole_number("k, the number of groups,", k, 1, min(len(values), MOST_GROUPS))
     doubtful = len(np.unique(values[: 10 * k], axis=0)) < k  # a few rows nearly always settle it
     if doubtful and (rows := len(np.unique(values, axis=0))) < k:
-        raise InputError(
-            f"The table has only {count(rows, 'distinct row')}, too few for {k} groups. Ask for fewer."
-        )
+        raise too_few_distinct(rows, k)
     return k
+
+
+def too_few_distinct(rows: int, k: int) -> InputError:
+    return InputError(
+        f"The table has only {count(rows, 'distinct row')}, too few for {k} groups. Ask for fewer."
+    )
 
 
 def draw_seeds(values: Floats, k: int, start: str, random: np.random.Generator) -> Floats:

@@ -10,7 +10,13 @@ import pandas as pd
 from clusterlab.core import kmedoids as core
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose, whole_number
-from clusterlab.partitions.medoids import KMedoids, MedoidStep, around_medoids, rows_named
+from clusterlab.partitions.medoids import (
+    KMedoids,
+    MedoidStep,
+    around_medoids,
+    distinct_rows,
+    rows_named,
+)
 from clusterlab.plots.layouts.charts import line_chart
 from clusterlab.plots.layouts.maps import Plane, colouring_of, steadied
 from clusterlab.plots.layouts.medoids import cost_bars, medoid_map
@@ -128,7 +134,7 @@ class Medoids(Measuring, Stepping):
             controls=[
                 *player(self.step, self.last_step),
                 button("finish", "To the end", enabled=self.step < self.last_step),
-                number("k", "Groups", self.k, 1, min(MOST_GROUPS, len(self.distances))),
+                number("k", "Groups", self.k, 1, distinct_rows(self.distances, up_to=MOST_GROUPS)),
                 menu("click", "A click on a specimen", self.click, clicks),
                 button("reset", "Reset", enabled=bool(self.start) or self.dragged),
                 *self.measuring_controls(),

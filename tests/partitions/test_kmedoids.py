@@ -2,11 +2,12 @@ import itertools
 import subprocess
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import clusterlab as cl
 from clusterlab.core import kmedoids as core
-from tests.report.test_report import need_r
+from tests.report.test_report import INPUTS, need_r
 
 MEADOWS = cl.datasets.meadows().drop(columns="grazing")
 CASES = [
@@ -51,8 +52,8 @@ def test_the_cost_of_each_swap_is_what_making_it_gives():
         assert costs[place, newcomer] == pytest.approx(core.cost(square, swapped))
 
 
-def test_twins_each_keep_a_group_and_bad_starts_are_refused():
-    assert cl.kmedoids([1, 1, 1], 3).groups.tolist() == [1, 2, 3]
+def test_twins_that_start_as_medoids_each_keep_a_group_and_bad_starts_are_refused():
+    assert cl.kmedoids([1, 1, 5], 2, start=[0, 1]).steps[0].groups.tolist() == [1, 2, 1]
     with pytest.raises(cl.InputError, match="none twice"):
         cl.kmedoids([0, 1, 5], 2, start=[0, 0])
     with pytest.raises(cl.InputError, match="at most 5,000"):
@@ -69,3 +70,37 @@ def test_a_dragged_stray_moves_the_mean_and_not_the_medoid():
     widget.operate("move_point", 4, 30, 0)
     (mean,) = widget.scene.plate.panels["map"].markers
     assert (widget.fit.medoids, mean.x) == ((2,), pytest.approx(31.4 / 5))
+
+
+THREE_KINDS = pd.read_csv(INPUTS / "other-fields/three_distinct_rows.csv", index_col="name")
+
+
+@pytest.mark.parametrize(
+    "divide",
+    [
+        lambda k: cl.kmedoids(THREE_KINDS, k, metric="gower"),
+        lambda k: cl.partition(THREE_KINDS, "kmedoids", k, metric="gower"),
+        lambda k: cl.step_kmedoids(THREE_KINDS, k, metric="gower", step=-1),
+    ],
+)
+def test_identical_rows_are_never_parted(divide):
+    assert divide(3).groups.tolist() == [1] * 4 + [2] * 4 + [3] * 2
+    with pytest.raises(cl.InputError, match="only 3 distinct rows, too few for 4"):
+        divide(4)
+
+
+def test_a_row_with_gaps_does_not_make_twins_of_rows_that_differ():
+    table = pd.DataFrame({"a": list("xxxx"), "b": [None, "p", "q", "r"]})
+    assert cl.kmedoids(table, 3, metric="gower").k == 3
+
+
+def test_the_widgets_stop_at_the_number_of_distinct_rows():
+    stepper = cl.step_kmedoids(THREE_KINDS, metric="gower")
+    (control,) = (each for each in stepper.scene.controls if each.name == "k")
+    assert tuple(control.limits) == (1, 3)
+    assert cl.how_many(THREE_KINDS, "kmedoids", metric="gower").scores.index.tolist() == [2, 3]
+
+    multiverse = cl.multiverse(THREE_KINDS, k=3)
+    assert "k-medoids" in set(multiverse.analyses.method)
+    multiverse.k = 4
+    assert "k-medoids" not in set(multiverse.analyses.method)
