@@ -1,6 +1,7 @@
 """From a file to its tree, its first answer and its report: python -m benchmarks.workbench"""
 
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +29,24 @@ def main() -> None:
     print(f"500 × 50: the tree takes {tree:.1f} times reading the file into an explorer")
     print(f"500 × 50: the first answer takes {answer:.1f} times assess")
     print(f"150 × 4: a report takes {report / seconds(lambda: cl.assess(small)):.1f} times assess")
+    very_wide()
+
+
+def very_wide() -> None:
+    noise = pd.DataFrame(np.random.default_rng(1).normal(size=(60, 20_000)).round(3))
+    shifts = np.random.default_rng(2).normal(size=(3, 20_000)).round(3)[np.arange(60) % 3]
+    for name, table in {"no clusters": noise, "three clusters": (noise + shifts).round(3)}.items():
+        with tempfile.TemporaryDirectory() as folder:
+            file, page = Path(folder, "wide.csv"), Path(folder, "report.html")
+            table.add_prefix("g").add_prefix("s", axis=0).to_csv(file)
+            ratio = seconds(partial(first_answer, file)) / seconds(partial(pd.read_csv, file))
+            cl.workbench(file).save(page)
+            print(f"60 × 20,000, {name}: the first answer takes {ratio:.1f} times pandas.read_csv,")
+            print(f"  and the report is {page.stat().st_size / 1e6:.1f} MB")
+
+
+def first_answer(file: Path) -> pd.Series:
+    return cl.workbench(file).groups
 
 
 if __name__ == "__main__":

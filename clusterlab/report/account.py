@@ -66,7 +66,7 @@ def _scaling(analysis: Analysis) -> list[str]:
     sentence = f"These clusters come from {scaled_values(recipe.standardize)}."
     shares = as_shares(points.values.var(axis=0))
     if recipe.metric.euclidean and shares.max() > DOMINANT:
-        [variable] = labels(points.variables[[shares.argmax()]])
+        [variable] = labels(points.variables[[int(shares.argmax())]])
         sentence += (
             f" They rest mainly on one variable, {variable}, which has {shares.max():.0%} of the "
             "variance."

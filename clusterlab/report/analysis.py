@@ -1,7 +1,7 @@
 """A finished analysis: one set of groups, with every choice that led to it."""
 
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -19,7 +19,7 @@ from clusterlab.evidence.zones import Zones
 from clusterlab.plots.layouts.maps import MOST_KNOWN, colouring_of, known_groups
 from clusterlab.plots.layouts.trees import dendrogram, for_print, with_strip
 from clusterlab.plots.panels import Colouring, Dendrogram, Known
-from clusterlab.report.facts import facts
+from clusterlab.report.facts import facts, reading_code
 from clusterlab.report.first_answer import Answer, are_the_verdicts
 from clusterlab.report.intake import Intake
 from clusterlab.report.marks import Mark, indicator_marks, mean_marks
@@ -33,13 +33,15 @@ from clusterlab.trees.tree import Tree
 
 @dataclass(frozen=True)
 class Analysis:
-    intake: Intake
+    title: str
     table: pd.DataFrame | Distances  # exactly what was measured
     answer: Answer
     known: pd.Series | None = None
     seed: int = 0
     judged: Verdict | Zones | None = None  # the verdict, once the clusters have been tested
     doubtful_columns: Mapping[str, str] = field(default_factory=dict)  # with the reason for each
+    facts: tuple[str, ...] = ()  # on what was left out, and on missing values
+    reading_code: Sequence[str] = ()  # Python that gives the table from the user's file
 
     @classmethod
     def of(
@@ -47,19 +49,22 @@ class Analysis:
     ) -> Self:
         table = as_measured(intake, answer.tree)
         return cls(
+            title=intake.title,
             table=table,
             answer=answer,
             known=intake.known_groups,
             seed=seed,
             judged=judged,
             doubtful_columns={} if intake.distances else intake.reading.table.doubtful,
-            intake=intake,
+            facts=facts(intake, table),
+            reading_code=reading_code(intake, table),
         )
 
-    @cached_property
-    def facts(self) -> tuple[str, ...]:
-        """On what was left out, and on missing values."""
-        return facts(self.intake, self.table)
+    def tested(self) -> Self:
+        """With its verdict, which a report needs."""
+        if self.judged:
+            return self
+        return replace(self, judged=verdict_on(self.table, self.tree, self.seed))
 
     @property
     def tree(self) -> Tree:
@@ -98,7 +103,7 @@ class Analysis:
 
     @property
     def verdict(self) -> Verdict | Zones:
-        assert self.judged, "a report is made only of clusters that have been tested"
+        assert self.judged, "call tested() first"
         return self.judged
 
     @property

@@ -1,13 +1,15 @@
-"""What was done to a file's table, for a methods paragraph. It counts what was left out, and names none."""
+"""What was done to a file's table, in sentences for a methods paragraph, and in code."""
 
 import pandas as pd
 
 from clusterlab.prose.words import count, listing
+from clusterlab.reading.options import Options
 from clusterlab.reading.values import LIMIT_IN_WORDS
 from clusterlab.report.intake import Intake
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.observations import bare
 
+DISTANCE_OPTIONS = ("sheet", "decimal", "separator", "encoding")
 FILLED = {
     "fill": "replaced by the medians of their variables",
     "zero": "taken as zero",
@@ -16,6 +18,7 @@ FILLED = {
 
 
 def facts(intake: Intake, measured: pd.DataFrame | Distances) -> tuple[str, ...]:
+    """They count what was left out, and name none of it."""
     if isinstance(measured, Distances):
         similar = intake.form == "similarities"
         return ("Similarities were turned into distances by subtraction.",) * similar
@@ -50,3 +53,31 @@ def _left_out(intake: Intake, measured: pd.DataFrame) -> list[str]:
         (len(others), "further column", " of the table"),
     ]
     return [count(number, noun) + which for number, noun, which in kinds if number]
+
+
+def reading_code(intake: Intake, table: pd.DataFrame | Distances) -> list[str]:
+    """Python that gives `table` from the user's file, as it was read and then narrowed down."""
+    options = intake.reading.options
+    changed = {
+        name: each for name, each in vars(options).items() if each != getattr(Options(), name)
+    }
+    if isinstance(table, Distances):
+        changed = {name: each for name, each in changed.items() if name in DISTANCE_OPTIONS}
+    arguments = ", ".join(
+        [repr(intake.title), *(f"{name}={each!r}" for name, each in changed.items())]
+    )
+    if isinstance(table, Distances):
+        # Similarities have been turned round, which no option of read_distances would do.
+        is_plain = intake.form != "similarities"
+        return [f"table = cl.read_distances({arguments}).to_frame()"] if is_plain else []
+
+    lines = [f"table = cl.read_table({arguments})"]
+    if unused := list(intake.table.columns.difference(table.columns, sort=False)):
+        lines.append(f"table = table.drop(columns={unused!r})")
+    if len(table) < len(intake.table):
+        lines.append(f"table = table.loc[{list(table.index)!r}]")
+    if intake.missing == "fill":
+        lines.append("table = table.fillna(table.median(numeric_only=True))")
+    if intake.missing == "zero":
+        lines.append('table = table.fillna(dict.fromkeys(table.select_dtypes("number"), 0))')
+    return lines

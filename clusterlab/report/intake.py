@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from clusterlab.errors import InputError, generator
+from clusterlab.errors import InputError, generator, whole_number
 from clusterlab.prose.words import count, listing
 from clusterlab.reading.distance_matrix import recognized, square_from
 from clusterlab.reading.notes import text_note
@@ -125,7 +125,8 @@ class Intake:
                 "There are no variables to cluster. Make at least one column a measurement."
             )
         if self.sample and self.sample < len(table):
-            table = table.iloc[np.sort(generator(0).choice(len(table), self.sample, replace=False))]
+            size = whole_number("The size of the sample", self.sample, 2, len(table))
+            table = table.iloc[np.sort(generator(0).choice(len(table), size, replace=False))]
         return table if len(wanted) == table.shape[1] else table[wanted]
 
     @cached_property

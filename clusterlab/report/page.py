@@ -29,6 +29,7 @@ PAPER = Paper("", 8, 6)  # inches: about the width of the text, and most of a sc
 
 def report(analysis: Analysis, live: str = "", diagram: bool = False) -> bytes:
     """`live` is HTML that stands in for the tree on a screen with scripts."""
+    analysis = analysis.tested()
     groups, known = analysis.groups, analysis.known
     few = analysis.grouping.k <= MOST_TABULATED
     match, means = None, None

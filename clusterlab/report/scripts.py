@@ -6,7 +6,6 @@ from typing import Any
 
 import pandas as pd
 
-from clusterlab.reading.options import Options
 from clusterlab.report.analysis import Analysis
 from clusterlab.report.templates import filled
 from clusterlab.tables.distances import Distances
@@ -14,7 +13,6 @@ from clusterlab.tables.gower import ranked
 from clusterlab.tables.grouping import in_r
 from clusterlab.tables.observations import is_text, text_columns
 
-DISTANCE_OPTIONS = ("sheet", "decimal", "separator", "encoding")
 MAX_EMBEDDED = 100_000  # cells, which make the two scripts about 2 MB
 
 
@@ -40,42 +38,13 @@ def _script(template: str, analysis: Analysis, quote: Callable[[Any], str], miss
 
     data = analysis.table
     table = data.to_frame() if isinstance(data, Distances) else data
-    reading = _reading_code(analysis) if table.size > MAX_EMBEDDED else []
+    reading = analysis.reading_code if table.size > MAX_EMBEDDED else []
     table = table if reading else ranked(table)
     labels = list(table.columns[text_columns(table)])
     writers = {"quote": quote, "texts": texts, "cells": cells, "in_r": in_r}
     return filled(
         template, analysis=analysis, table=table, labels=labels, reading=reading, **writers
     )
-
-
-def _reading_code(analysis: Analysis) -> list[str]:
-    """Python that gives `table` from the user's file, as it was read and then narrowed down."""
-    intake, table = analysis.intake, analysis.frame
-    options = intake.reading.options
-    changed = {
-        name: each for name, each in vars(options).items() if each != getattr(Options(), name)
-    }
-    if table is None:
-        changed = {name: each for name, each in changed.items() if name in DISTANCE_OPTIONS}
-    arguments = ", ".join(
-        [repr(intake.title), *(f"{name}={each!r}" for name, each in changed.items())]
-    )
-    if table is None:
-        # Similarities have been turned round, which no option of read_distances would do.
-        is_plain = intake.form != "similarities"
-        return [f"table = cl.read_distances({arguments}).to_frame()"] if is_plain else []
-
-    lines = [f"table = cl.read_table({arguments})"]
-    if unused := list(intake.table.columns.difference(table.columns, sort=False)):
-        lines.append(f"table = table.drop(columns={unused!r})")
-    if len(table) < len(intake.table):
-        lines.append(f"table = table.loc[{list(table.index)!r}]")
-    if intake.missing == "fill":
-        lines.append("table = table.fillna(table.median(numeric_only=True))")
-    if intake.missing == "zero":
-        lines.append('table = table.fillna(dict.fromkeys(table.select_dtypes("number"), 0))')
-    return lines
 
 
 def _joined(items: list[str]) -> str:

@@ -4,6 +4,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 import clusterlab as cl
+from tests.browser.lab import Lab, serve
 
 TWENTY = cl.datasets.trilobites().add_suffix("_mm")
 
@@ -141,3 +142,35 @@ def test_a_download_can_be_taken_over_as_vs_code_does(lab):
     name, text = lab.page.evaluate("saved")
     assert name == "fossils-clusters.csv"
     assert "Trimerus," in text
+
+
+def test_work_comes_back_after_the_server_is_restarted(tab, tmp_path):
+    browser = tab.page.context.browser
+    with serve(tmp_path) as server:
+        lab = Lab(server, browser)
+        lab.open(name := lab.write("import clusterlab as cl; cl.workbench()"))
+        lab.run_all()
+        upload(lab, "fossils.csv", TWENTY.to_csv().encode())
+        lab.page.get_by_label("Use line 3").uncheck()
+        lab.choose(lab.page.get_by_label("Linkage"), "Complete")
+        lab.page.get_by_role("slider", name="Phenon line").press("ArrowDown")
+        status = lab.widgets.first.get_by_role("status").last
+        lab.python("None")
+        expect(lab.widgets.first).to_contain_text("kept in fossils.autosave.clusterlab")
+        before = status.inner_text()
+        lab.command("docmanager:save")
+        lab.page.close()
+    assert "Trimerus" not in (tmp_path / "lessons" / name).read_text("utf-8")
+
+    with serve(tmp_path) as server:
+        lab = Lab(server, browser)
+        lab.open(name)
+        lab.run_all()
+        lab.page.get_by_role("button", name="Bring back my work on fossils").click()
+        expect(lab.widgets.first.get_by_role("status").last).to_have_text(before)
+        expect(lab.page.get_by_label("Use line 3")).not_to_be_checked()
+        with lab.page.expect_download() as download:
+            lab.page.get_by_role("button", name="⤓ Report").click()
+        assert "complete linkage" in download.value.path().read_text("utf-8").lower()
+        assert lab.outside == []
+        lab.page.close()

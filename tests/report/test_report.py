@@ -60,7 +60,7 @@ CASES = [
 
 
 def analysis_of(table, tree, k, known=None, height=None):
-    return Analysis("t", table, Answer(tree, k, height or tree.height_for(k), ""), known)
+    return Analysis("t", table, Answer(tree, k, height or tree.height_for(k), ""), known).tested()
 
 
 ANALYSES = [
@@ -167,7 +167,7 @@ def test_the_verdict_and_the_tree_give_one_account():
     assert "Based on: Euclidean distances." in str(raw.verdict)
     scaled = analysis_of(penguins, cl.linkage(penguins, "ward", standardize=True), 3)
     assert "the evidence is for only 2 groups" in scaled.standing.sentence
-    assert "Groups 1 and 2 are" not in report(scaled).decode()  # which would be other groups
+    assert "Clusters 1 and 2 are" not in report(scaled).decode()  # which would be other groups
 
 
 KINDS = ROOT / "tests/data/inputs/real-kinds"

@@ -22,7 +22,7 @@ def three_pairs(**columns):
 
 def placed_by(bench, text):
     bench.operate("place", "new.csv", text.encode())
-    return bench.problem or " ".join(bench.scene.explanation)
+    return bench.scene.question or " ".join(bench.scene.explanation)
 
 
 @pytest.mark.parametrize("ordered", [False, True])

@@ -191,12 +191,14 @@ def test_a_preview_is_what_the_gesture_gives_and_leaves_no_trace(name):
     make, table = WIDGETS[name]
     w, changes = make(table), []
     w.change(lambda state: state.complete())
+    w.operate("forget_work")  # or a workbench would begin to keep its work, and say so
     w.operate("metric", "nonsense")
     w.observe(changes.append)
     found = previews(w)
     assert (len(found) > 0, changes, w.problem != "") == (True, [], True)
     for each, packed in found.items():
         twin = make(table)
+        twin.operate("forget_work")
         twin.operate(*each)
         assert packed == twin._scene
 

@@ -53,14 +53,12 @@ class Autosave:
         self.copies: dict[UUID, Copy] = {}
         self.offers = _latest_in(folder)
 
-    def start(self, before: Workbench, after: Workbench) -> bool:
+    def start(self, before: Workbench, after: Workbench) -> None:
         """Begin to keep this work, if a gesture has just changed it for the first time."""
         if after.work in self.copies or not after.intake:
-            return False
-        if before.work == after.work and before.to_save().choices == after.to_save().choices:
-            return False
-        self.copies[after.work] = Copy()
-        return True
+            return
+        if before.work != after.work or before.to_save().choices != after.to_save().choices:
+            self.copies[after.work] = Copy()
 
     def write(self, state: Workbench) -> None:
         copy = self.copies.get(state.work)

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from clusterlab.errors import Ambiguity, InputError, choose, yes_or_no
+from clusterlab.errors import InputError, choose, yes_or_no
 from clusterlab.partitions.methods import as_partition
 from clusterlab.plots.layouts.maps import with_arrows
 from clusterlab.plots.layouts.printing import LIES, PAPERS, of_unfitting
@@ -136,10 +136,18 @@ class Workbench(Answering):
             return [button("complete", "Find the best groups")]
         if not self.verdict:
             return [button("test", "Test these clusters")]
-        return [
-            button("as_label", f"Treat {printable(heading)} as a label", heading)
-            for heading in self.shown.analysis.suspected_labels[:MAX_OFFERS]
+        headings = self.shown.analysis.suspected_labels[:MAX_OFFERS]
+        offers = [
+            button("as_label", f"Treat {printable(each)} as a label", each) for each in headings
         ]
+        if metric := getattr(self.verdict, "suggested_metric", None):
+            offers.append(button("try_metric", f"Try the {metric} distance", metric))
+        return offers
+
+    @gesture
+    def try_metric(self, metric: str) -> Self:
+        state = self.set(metric=metric, standardize=False).judged()
+        return state.set(k=state.verdict.k) if state.verdict and state.verdict.has_groups else state
 
     @gesture
     def as_label(self, heading: str) -> Self:

@@ -1,7 +1,6 @@
 """The workbench: a learner's own table, from file to report, with no code."""
 
 import os
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -19,7 +18,7 @@ from clusterlab.tables.grouping import Grouping
 from clusterlab.trees.tree import Tree
 from clusterlab.widgets.base.scene import Scene
 from clusterlab.widgets.base.setting import Setting
-from clusterlab.widgets.base.state import Download, State
+from clusterlab.widgets.base.state import State
 from clusterlab.widgets.base.tree_widgets import CutWidget
 from clusterlab.widgets.workbench import saved_work
 from clusterlab.widgets.workbench.autosave import AUTOSAVE_GESTURES, Autosave, notebook_folder
@@ -57,6 +56,7 @@ class WorkbenchWidget(CutWidget):
 
     def __init__(self, state: Workbench) -> None:
         self._autosave = Autosave(notebook_folder())
+        self._before_gesture: Workbench | None = None
         super().__init__(state)
 
     @property
@@ -113,22 +113,21 @@ class WorkbenchWidget(CutWidget):
             with suppress(InputError, KeyboardInterrupt):
                 self.change(lambda state: self._autosave.after(self.state, name, *values), id)
             return
-        before = self.state
-        super().operate(name, *values, id=id, subject=subject)
         # Running the cell again repeats what code did, so only a change by hand starts a file.
-        if name != "complete" and self._autosave.start(before, self.state):
-            self._keep_work()
+        self._before_gesture = None if name == "complete" else self.state
+        try:
+            super().operate(name, *values, id=id, subject=subject)
+        finally:
+            self._before_gesture = None
 
-    def change(self, step: Callable[[State], State | Download], id: Any = None) -> None:
-        super().change(step, id)
-        self._keep_work()
-
-    def _keep_work(self) -> None:
-        """After the browser has its answer, so that no gesture waits for the disk."""
+    def _publish(self, id: Any, problem: str) -> None:
+        """The work is saved first, so that the answer can say where, or why it could not be."""
+        if self._before_gesture:
+            self._autosave.start(self._before_gesture, self.state)
         self._autosave.write(self.state)
         if self.scene.above and self.scene.above.footnote != self._autosave.note(self.state):
             self._shown = self._show(self.state)
-            self._publish(None, self.problem)
+        super()._publish(id, problem)
 
     def _scene_of(self, state: State) -> Scene:
         """Only a live widget says where the work is kept. A saved page must not list other files."""
