@@ -26,7 +26,10 @@ POINT_RADIUS = 4  # pixels
 Place = tuple[int, int, str]  # points to the right, points up, and how the text is aligned there
 AROUND_A_POINT = [(0, 10, "center"), (0, -10, "center"), (6, 3, "left"), (3, -10, "left")]
 AROUND_A_POINT += [(-6, 0, "right"), (0, 21, "center"), (0, -21, "center")]
-SHADES = LinearSegmentedColormap.from_list("shades", ["#f0b050", "white", "#74b0d8"])
+# Both ends are pale enough to read numbers on.
+COOL, WARM = "#74b0d8", "#ea7c5f"
+HEAT = LinearSegmentedColormap.from_list("heat", [COOL, "white", WARM])
+DISTANCE = LinearSegmentedColormap.from_list("distance", ["white", COOL])
 
 
 def draw_panel(ax: Axes, panel: Panel, plate: Plate) -> None:
@@ -126,8 +129,11 @@ def draw_matrix(ax: Axes, matrix: Matrix) -> None:
         ax.set_axis_off()
         return
     top = matrix.top or 1
-    look: Any = {"cmap": SHADES, "vmin": -top, "vmax": top, "aspect": "auto"}
-    cells = matrix.values if matrix.shades is None else matrix.shades
+    look: Any = {"vmax": top, "aspect": "auto"}
+    if matrix.shades is None:
+        cells, look = matrix.values, look | {"cmap": DISTANCE, "vmin": 0}
+    else:
+        cells, look = matrix.shades, look | {"cmap": HEAT, "vmin": -top}
     ax.imshow(cells, interpolation="nearest", **look)
     if matrix.key:
         shades, meanings = zip(*matrix.key, strict=True)
@@ -143,10 +149,11 @@ def draw_matrix(ax: Axes, matrix: Matrix) -> None:
             if not np.isnan(value):
                 exact, rough = f"{value:.{matrix.decimals}f}", f"{float(f'{value:.3g}'):g}"
                 text = exact if matrix.shades is None else rough
-                ax.text(j, i, text, ha="center", va="center", size=8)
+                ax.text(j, i, text, ha="center", va="center", size=8, label="cell", in_layout=False)
     for start, stop, heading in matrix.sections:
         ax.vlines([start - 0.5, stop - 0.5], -0.5, len(matrix.rows) - 0.5, "black", lw=0.8)
-        write(ax, heading, ((start + stop - 1) / 2, -0.5), (0, 3), ha="center", weight="bold")
+        middle = (start + stop - 1) / 2
+        write(ax, heading, (middle, -0.5), (0, 3), ha="center", weight="bold", label="heading")
     for i, j in matrix.worked:
         ax.add_patch(Rectangle((j - 0.45, i - 0.45), 0.9, 0.9, fill=False, color=colour(1)))
     for i, j in matrix.ringed:
@@ -156,11 +163,39 @@ def draw_matrix(ax: Axes, matrix: Matrix) -> None:
     ax.spines[:].set_visible(False)
 
 
-def name_rows_and_columns(ax: Axes, matrix: Matrix) -> None:
+def name_rows(ax: Axes, matrix: Matrix) -> None:
     """The figure must be laid out already."""
-    style.fit_names(ax, ax.yaxis, range(len(matrix.rows)), matrix.rows)
+    style.thin_names(ax, ax.yaxis, matrix.rows)
+
+
+def name_columns(ax: Axes, matrix: Matrix) -> None:
+    """The figure must be laid out already, with the names of the rows."""
     if not matrix.margins:  # the tree above has them
-        style.fit_names(ax, ax.xaxis, range(len(matrix.columns)), matrix.columns)
+        style.thin_names(ax, ax.xaxis, matrix.columns)
+
+
+def thin_matrix(ax: Axes, matrix: Matrix) -> None:
+    """Take away whatever has no room in the figure as it is finally laid out."""
+    name_rows(ax, matrix)  # again, since the names of the columns took some of their height
+    headings = [text for text in ax.texts if text.get_label() == "heading" and text.get_text()]
+    for heading in style.crowded_out(headings, ax.figure.dpi):
+        heading.remove()
+
+    # The cells have their numbers all or none, since a cell with no number would seem to be empty.
+    numbers = [text for text in ax.texts if text.get_label() == "cell"]
+    if not _fit_their_cells(ax, matrix, numbers):
+        for number in numbers:
+            number.set_fontsize(SMALLEST)
+        if not _fit_their_cells(ax, matrix, numbers):
+            for number in numbers:
+                number.remove()
+
+
+def _fit_their_cells(ax: Axes, matrix: Matrix, numbers: list[Text]) -> bool:
+    if not numbers:
+        return True
+    cell = ax.bbox.size / (len(matrix.columns), len(matrix.rows))
+    return all((number.get_window_extent().size < cell).all() for number in numbers)
 
 
 def draw_bars(ax: Axes, bars: Bars) -> None:

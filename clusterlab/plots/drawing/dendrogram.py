@@ -10,7 +10,6 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.patches import Rectangle
-from matplotlib.transforms import Bbox
 
 from clusterlab.arrays import ROUNDING, Floats, Ints
 from clusterlab.plots.drawing import style
@@ -141,13 +140,16 @@ def _frame(ax: Axes, tree: Dendrogram, floor: float) -> None:
         ax.tick_params(labelleft=tree.root == "right", labelright=tree.root == "left")
 
 
-def name_leaves(ax: Axes, tree: Dendrogram, names: Sequence[str]) -> None:
-    """Or say why not. The figure must be laid out already."""
+def name_leaves(ax: Axes, tree: Dendrogram, names: Sequence[str], room: Axes | None = None) -> None:
+    """Or say why not. The figure must be laid out already.
+
+    `room` is the heat map below the tree, whose width the tree will be given.
+    """
     if tree.anonymous or tree.diagram:
         return
     leaves = range(*tree.leaves or (0, len(tree.order)))
     axis = ax.xaxis if tree.root == "top" else ax.yaxis
-    if not style.fit_names(ax, axis, leaves, [names[tree.order[leaf]] for leaf in leaves]):
+    if not style.fit_names(room or ax, axis, leaves, [names[tree.order[leaf]] for leaf in leaves]):
         axis.set_label_text(f"{len(tree.order):,} specimens, too many to name at this size", size=8)
         if tree.root == "top":
             style.wrap(axis.label, ax.bbox.width / ax.figure.dpi)
@@ -155,9 +157,6 @@ def name_leaves(ax: Axes, tree: Dendrogram, names: Sequence[str]) -> None:
 
 def thin_flags(ax: Axes) -> None:
     """Of flags that overlap, keep the highest. The figure must be laid out already."""
-    kept: list[Bbox] = []
-    for text in [text for text in reversed(ax.texts) if text.get_label() == "flag"]:
-        if text.get_window_extent().count_overlaps(kept):
-            text.remove()
-        else:
-            kept.append(text.get_window_extent())
+    flags = [text for text in reversed(ax.texts) if text.get_label() == "flag"]
+    for flag in style.crowded_out(flags, ax.figure.dpi):
+        flag.remove()

@@ -14,7 +14,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from clusterlab.errors import InputError
-from clusterlab.plots.drawing.axes import draw_panel, name_points, name_rows_and_columns
+from clusterlab.plots.drawing.axes import (
+    draw_panel,
+    name_columns,
+    name_points,
+    name_rows,
+    thin_matrix,
+)
 from clusterlab.plots.drawing.dendrogram import name_leaves, thin_flags
 from clusterlab.plots.drawing.fonts import keep_text_literal, undrawable
 from clusterlab.plots.drawing.style import wrap
@@ -137,22 +143,30 @@ def _settle(figure: Figure, axes: dict[str, Axes], plate: Plate) -> None:
     layout = figure.get_layout_engine()
     assert layout
     layout.execute(figure)
+    matrices = {name: each for name, each in plate.panels.items() if isinstance(each, Matrix)}
+    heat = axes["heat"] if any(matrix.margins for matrix in matrices.values()) else None
+    for name, matrix in matrices.items():
+        name_rows(axes[name], matrix)
+    if matrices:  # those names take some of the columns' width
+        layout.execute(figure)
     for name, panel in plate.panels.items():
         if isinstance(panel, Dendrogram):
-            name_leaves(axes[name], panel, plate.names)
+            name_leaves(axes[name], panel, plate.names, room=heat)
         if isinstance(panel, Matrix):
-            name_rows_and_columns(axes[name], panel)
+            name_columns(axes[name], panel)
     if any(isinstance(panel, Dendrogram | Matrix) for panel in plate.panels.values()):
         layout.execute(figure)
     for name, panel in plate.panels.items():
         axes[name].apply_aspect()
         if isinstance(panel, Dendrogram):
             thin_flags(axes[name])
+        if isinstance(panel, Matrix):
+            thin_matrix(axes[name], panel)
         if isinstance(panel, Scatter):
             name_points(axes[name], panel, plate.names)
-    if any(isinstance(panel, Matrix) and panel.margins for panel in plate.panels.values()):
+    if heat:
         figure.set_layout_engine("none")
-        above, below = axes["tree"].get_position(), axes["heat"].get_position()
+        above, below = axes["tree"].get_position(), heat.get_position()
         axes["tree"].set_position((below.x0, above.y0, below.width, above.height))
 
 

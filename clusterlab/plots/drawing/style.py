@@ -1,14 +1,18 @@
 """What the matplotlib drawings share."""
 
+import math
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
+from matplotlib.axis import Axis, XAxis
+from matplotlib.font_manager import FontProperties
 from matplotlib.text import Text
+from matplotlib.textpath import text_to_path
 from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import Bbox
 
 from clusterlab.arrays import Floats
 from clusterlab.plots.drawing.fonts import keep_text_literal
@@ -18,6 +22,9 @@ from clusterlab.plots.panels import FAINT, INK, NEUTRAL
 SMALLEST = 7  # points: journals refuse smaller lettering
 LARGEST_NAME = 9
 LETTER_WIDTH = 0.6  # of its height, in a line of ordinary text
+LINE_HEIGHT = 1.2  # of the lettering's size
+MIN_GAP = 2  # points between two labels side by side, or they read as one
+MAX_STRIDE = 6  # if fewer than one name in so many would fit, they would tell the reader nothing
 MARKERS = "o^sDvP"
 BESIDE: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1)}  # for a legend
 LEGEND: dict[str, Any] = {"fontsize": 8, "title_fontsize": 8, "frameon": False, "alignment": "left"}
@@ -46,18 +53,58 @@ def round_numbers(low: float, high: float, most: int, **options: Any) -> Floats:
 
 def fit_names(ax: Axes, axis: Axis, places: Sequence[float], names: Sequence[str]) -> bool:
     """Name the places along an axis, if there is room. The figure must be laid out already."""
-    across = axis is ax.xaxis
-    length = (ax.bbox.width if across else ax.bbox.height) * 72 / ax.figure.dpi
-    pitch = length / max(len(names), 1)
+    pitch = _pitch(ax, axis, len(names))
     if pitch < SMALLEST:
         axis.set_ticks([])
         return False
+    _set_names(axis, places, names, pitch)
+    return True
+
+
+def thin_names(ax: Axes, axis: Axis, names: Sequence[str]) -> None:
+    """Name every row or column, or every second, and so on. The figure must be laid out already."""
+    pitch = _pitch(ax, axis, len(names))
+    stride = math.ceil(LINE_HEIGHT * SMALLEST / pitch)
+    if stride > MAX_STRIDE:
+        axis.set_ticks([])
+        return
+    _set_names(axis, range(0, len(names), stride), names[::stride], pitch * stride)
+    axis.set_tick_params(length=2 if stride > 1 else 0)  # to show which of them has the name
+
+
+def _pitch(ax: Axes, axis: Axis, places: int) -> float:
+    """The points from one place to the next, if they fill the length of `ax`."""
+    pixels = ax.bbox.width if isinstance(axis, XAxis) else ax.bbox.height
+    return pixels * 72 / ax.figure.dpi / max(places, 1)
+
+
+def _width(text: str, size: float) -> float:
+    """In points. It is measured, since "M11" is far wider than three ordinary letters."""
+    font = FontProperties(size=size)
+    return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
+
+
+def _set_names(axis: Axis, places: Sequence[float], names: Sequence[str], pitch: float) -> None:
     size = float(np.clip(0.8 * pitch, SMALLEST, LARGEST_NAME))
-    level = not across or LETTER_WIDTH * size * max(map(len, names), default=0) < pitch
+    across = isinstance(axis, XAxis)
+    level = not across or all(_width(name, size) + MIN_GAP < pitch for name in names)
     axis.set_ticks(places, names, fontsize=size, rotation=0 if level else 90)
     for label in axis.get_ticklabels():
         keep_text_literal(label)
-    return True
+
+
+def crowded_out(texts: Iterable[Text], dpi: float) -> list[Text]:
+    """Those that would touch one that comes before them. The figure must be laid out already."""
+    gap = MIN_GAP * dpi / 72
+    kept: list[Bbox] = []
+    crowded = []
+    for text in texts:
+        box = text.get_window_extent()
+        if Bbox([[box.x0 - gap, box.y0], [box.x1 + gap, box.y1]]).count_overlaps(kept):
+            crowded.append(text)
+        else:
+            kept.append(box)
+    return crowded
 
 
 def wrap(text: Text, inches: float) -> None:

@@ -23,6 +23,7 @@ from clusterlab.trees.tree import Tree
 MOST_VARIABLES = 36
 TOP = 2.5  # the darkest shade
 STEEPNESS = 4  # above a quarter of the usual amount, shades go by ratios
+MIN_KEY_GAP = 0.15 * TOP  # between two labels on the colour bar, or they would touch
 MARGIN = 130  # pixels for the variables' names
 
 
@@ -37,7 +38,9 @@ def heat_matrices(
         unit = float(np.nanmedian(numbers.where(numbers > 0)))
         shade = partial(_shade_of_amount, unit=unit, most=most)
         scores, worth = shade(numbers), indicators(numbers, groups).value
-        key, title = [(float(shade(each)), f"{each:.3g}") for each in (0, unit, most)], "Amounts"
+        has_room = MIN_KEY_GAP <= shade(unit) <= TOP - MIN_KEY_GAP
+        marked = (0, unit, most) if has_room else (0, most)
+        key, title = [(float(shade(each)), f"{each:.3g}") for each in marked], "Amounts"
     else:
         scores = (numbers - numbers.mean()) / numbers.std().replace(0, 1)
         worth = scores.groupby(groups).transform("mean").var().fillna(0)

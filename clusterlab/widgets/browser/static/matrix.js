@@ -2,6 +2,10 @@
 
 import { assign, fitted, html, svg, textWidth, widest } from "./dom.js";
 
+const [WARM, COOL] = [[222, 70, 35], [30, 130, 200]]; // a heat map's high and low. Distances are all cool
+const MIN_PITCH = 12; // pixels from one of a heat map's names to the next, so that they never touch
+const LINE_HEIGHT = 1.2; // of the font's size
+
 /** The colour bar. @param {Element} picture @param {Matrix["key"]} key @param {(value: number) => number[]} shadeOf
  * @param {number} x @param {number} top @param {number} bottom */
 function drawKey(picture, key, shadeOf, x, top, bottom) {
@@ -29,7 +33,8 @@ export function drawMatrix(surface, matrix) {
   const level = wide >= 85 || levelSize >= 9.5;
   const lines = Math.max(...wrapped.map((parts) => parts.length));
   const mostRoom = Math.max(surface.height / 3.2, 60); // even a short panel spells out "Group 10"
-  const headRoom = margins ? 0 : level ? 13 * lines - 8 : wide < 9 ? 0 : Math.min(widest(columns), mostRoom);
+  const stride = shades ? Math.ceil(MIN_PITCH / Math.max(wide, 0.01)) : 1; // every so many columns are named
+  const headRoom = margins ? 0 : level ? 13 * lines - 8 : wide * stride < 9 ? 0 : Math.min(widest(columns), mostRoom);
   const slanted = !level && wide >= 22;
   const tall = Math.min((surface.height - headRoom * (slanted ? 0.72 : 1) - 18) / rows.length, 46);
   const [top, bottom] = [4, 4 + tall * rows.length];
@@ -39,7 +44,7 @@ export function drawMatrix(surface, matrix) {
     `h${wide - 2 * inset}v${tall - 2 * inset}h${2 * inset - wide}Z`;
 
   /** Pale enough to read numbers on, where there is room for them. @param {number} value */
-  const shadeOf = (value) => [...(value < 0 ? [230, 130, 0] : [30, 130, 200]), 12 + (wide > 30 ? 120 : 240) * Math.min(1, Math.abs(value) / (matrix.top || 1))];
+  const shadeOf = (value) => [...(shades && value >= 0 ? WARM : COOL), 12 + (wide > 30 ? 120 : 240) * Math.min(1, Math.abs(value) / (matrix.top || 1))];
 
   if (values.length) {
     const image = new ImageData(columns.length, rows.length);
@@ -57,7 +62,8 @@ export function drawMatrix(surface, matrix) {
   if (matrix.key.length) drawKey(surface.svg, matrix.key, shadeOf, left + wide * columns.length + 5, top, Math.min(bottom, top + 140));
 
   const glow = svg(surface.svg, "path", { class: "cl-cell-glow" });
-  const size = Math.min(13, (12 * (wide - 5)) / textWidth(shades ? "0.000" : show(matrix.top)));
+  const longest = shades && wide > 20 ? ["0.000", ...Array.from(values, show)] : [shades ? "0.000" : show(matrix.top)];
+  const size = Math.min(13, (12 * (wide - 5)) / widest(longest), shades ? tall / LINE_HEIGHT : Infinity);
   const numbered = size >= 9 && tall >= 12;
   (numbered ? values : []).forEach((value, cell) => {
     if (Number.isNaN(value)) return;
@@ -71,18 +77,20 @@ export function drawMatrix(surface, matrix) {
   const ringed = matrix.ringed.map(([i, j]) => outline(i, j, wide < 12 ? -2 : 1)).join("");
   svg(surface.svg, "path", { class: "cl-ring", "stroke-width": 2, d: ringed });
 
-  const rowSize = Math.min(12, tall);
+  const rowSize = Math.min(12, shades ? tall / LINE_HEIGHT : tall);
   const rowLabels = (left > 4 && rowSize >= 7 ? rows : []).map((row, i) => {
     const place = { x: left - 5, y: top + (i + 0.5) * tall + 4, "text-anchor": "end" };
     const text = fitted(row, left - 8, rowSize);
     return svg(surface.svg, "text", { ...place, style: `font-size:${rowSize}px` }, text);
   });
-  const columnSize = level ? Math.max(levelSize, 9.5) : Math.min(12, wide - 1);
+  const columnSize = level ? Math.max(levelSize, 9.5) : Math.min(12, shades ? (wide * stride) / LINE_HEIGHT : wide - 1);
   const columnLabels = (headRoom ? columns : []).map((column, j) => {
     const turn = level ? 0 : slanted ? -45 : -90;
     const transform = `translate(${left + (j + 0.5) * wide},${bottom + (level ? 11 : 7)}) rotate(${turn})`;
     const look = { "text-anchor": level ? "middle" : "end", style: `font-size:${columnSize}px` };
     const label = svg(surface.svg, "text", { transform, ...look });
+    if (j % stride) return label;
+    if (stride > 1) svg(surface.svg, "path", { class: "cl-axis", d: `M${left + (j + 0.5) * wide},${bottom}v4` });
     const [first] = wrapped[j];
     (level ? [first, column.slice(first.length + 1)] : [column]).forEach((part, line) => {
       svg(label, "tspan", { x: 0, y: 4 + 13 * line }, fitted(part, level ? wide - 4 : headRoom, columnSize));
