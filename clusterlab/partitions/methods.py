@@ -47,7 +47,8 @@ class Partition:
         regroup = partial(self._numbers, k, seed) if self.resampled else None
         seeded = f", seed={seed}" if seed else ""
         call = f'cl.partition(table, "{self.name}", {k}{seeded}{arguments(_recipe_of(seen))})'
-        return replace(found, data=seen, regroup=regroup, python=found.python or call)
+        python = found.python or call
+        return replace(found, data=seen, made_by=self.title, regroup=regroup, python=python)
 
     def _fitted(self, data: Distances | Observations, k: int, seed: int) -> Grouping:
         return self.fit(data if self.needs_matrix else _points_of(data), k, seed)

@@ -10,6 +10,7 @@ from typing import Any
 from clusterlab.arrays import Floats, Ints
 
 NEUTRAL, INK, FAINT = -1, -2, -3  # colours that belong to no group; groups count up from 0
+UNTITLED = "Known groups"  # whose column has no heading
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,12 @@ class Known:
     labels: Sequence[str]
     codes: Ints
     coloured: bool = False  # in print: marks with a legend, in colour if no groups were found
-    title: str = ""  # of its legend
+    title: str = UNTITLED  # of its legend
+
+    @property
+    def heading(self) -> str:
+        """For a strip under a tree, where a bare title could be taken for one of the kinds."""
+        return UNTITLED if self.title == UNTITLED else f"{UNTITLED}: {self.title}"
 
 
 @dataclass(frozen=True)

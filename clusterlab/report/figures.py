@@ -32,14 +32,13 @@ def tree_figure(
 ) -> Figure:
     """With `diagram`, a core's tree stands beside its pollen diagram."""
     core, names = analysis.frame, labels(analysis.tree.names)
-    caption = analysis.tree.distances.description
-    if analysis.answer.other:
-        caption += ". The colours are groups that were found apart from this tree."
     if diagram and core is not None:
         taxa = min(MOST_TAXA, int(TAXA_AN_INCH * paper.width))
         plate = diagram_plate(core, depths_of(core), analysis.dendrogram, analysis.colouring, taxa)
         size = paper.width, min(paper.height, DIAGRAM_HEIGHT)
-        return plate_figure(plate, caption=" ".join(of_totals(core)), size=size)
+        caption = " ".join([*_apart_from_tree(analysis), *of_totals(core)])
+        return plate_figure(plate, caption=caption, size=size)
+    caption = ". ".join([analysis.tree.distances.description, *_apart_from_tree(analysis)])
     plate, size = tree_on_paper(analysis.dendrogram, names, analysis.shapes, paper, lie)
     return plate_figure(plate, caption=caption, size=size)
 
@@ -47,7 +46,8 @@ def tree_figure(
 def map_figure(analysis: Analysis, paper: Paper, arrows: bool) -> Figure:
     plate = _plate(analysis, {"map": _map(analysis, arrows)})
     size = paper.width, min(paper.height, MAP_SHAPE * paper.width + 0.6)
-    return plate_figure(plate, caption=analysis.tree.distances.description, size=size)
+    caption = ". ".join([analysis.tree.distances.description, *_method(analysis)])
+    return plate_figure(plate, caption=caption, size=size)
 
 
 def separation_figure(analysis: Analysis, width: float) -> Figure:
@@ -76,6 +76,21 @@ def evidence_figure(analysis: Analysis, width: float) -> Figure | None:
     plate = verdict_plate(verdict, analysis.colouring)
     evidence = {name: plate.panels[name] for name in ("null", "valley") if name in plate.panels}
     return plate_figure(Plate.row(evidence, 240), width) if evidence else None
+
+
+def _method(analysis: Analysis) -> list[str]:
+    """A figure has no menu beside it to say that its clusters are from k-means, or the like."""
+    title = analysis.grouping.made_by
+    return [f"The clustering method is {title}."] if title else []
+
+
+def _apart_from_tree(analysis: Analysis) -> list[str]:
+    """What to say if the clusters are not those that a line cuts from the tree."""
+    if not analysis.answer.other:
+        return []
+    if title := analysis.grouping.made_by:
+        return [f"The clustering method is {title}, so the colours do not come from this tree."]
+    return ["The colours are groups that were found apart from this tree."]
 
 
 def _map(analysis: Analysis, arrows: bool) -> Scatter:

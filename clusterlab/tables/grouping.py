@@ -59,6 +59,7 @@ class Grouping(Result):
     data: Distances | Observations  # points, if there may be too many for a matrix of distances
     words: str
     place: Callable[[Observations], Ints]  # given new specimens on the scale of the old
+    made_by: str = ""  # the title of its entry in PARTITIONS, for a figure's caption
     python: str = ""  # `Partition` fills it in, if a method has no function of its own
     # R is given `x`, the scaled table, and its distances as `d` and as the matrix `m`.
     # Without any, the report's R lists the groups as they are.

@@ -97,4 +97,4 @@ def test_percentages_that_fall_short_of_100_get_a_scale_and_a_note():
     core = cl.datasets.pollen_core()
     diagram = cl.stratigraphy(core.div(core.sum(axis=1), axis=0) * 94)
     assert "add up to 94" in diagram.scene.explanation[-1]
-    assert any("10% apart" in words for words in check_whole(diagram.figure()))
+    assert any("a tick every 10" in words for words in check_whole(diagram.figure()))

@@ -46,7 +46,8 @@ def draw_dendrogram(ax: Axes, tree: Dendrogram, plate: Plate) -> None:
     groups = tree.strip or _cut_by_line(tree, group[:n])
     floor = _draw_groups(ax, tree, groups, edges)
     if known:
-        floor = _draw_known(ax, tree, known, floor)
+        draw_known = _mark_known if known.coloured else _strip_known
+        floor = draw_known(ax, tree, known, floor)
     _frame(ax, tree, floor)
     if tree.diagram:
         draw_diagram(
@@ -91,32 +92,44 @@ def _draw_groups(ax: Axes, tree: Dendrogram, groups: Colouring, edges: Floats) -
     return floor
 
 
-def _draw_known(ax: Axes, tree: Dendrogram, known: Known, floor: float) -> float:
-    """One row of marks, or a row for each kind. Returns the new floor.
+def _mark_known(ax: Axes, tree: Dendrogram, known: Known, floor: float) -> float:
+    """One row of marks, with a legend. Returns the new floor.
 
     As on a map, colours are kept for the groups that were found, if there are any.
     """
-    n, top, upright = len(tree.order), tree.axis.high, tree.root == "top"
-    size = min(5, 1 + 200 / n)
-    for code, label in enumerate(known.labels):
+    top = tree.axis.high
+    size = min(5, 1 + 200 / len(tree.order))
+    for code in range(len(known.labels)):
         leaves = np.flatnonzero(known.codes[tree.order] == code)
-        if known.coloured:
-            again, shape = divmod(code, len(MARKERS))
-            marks = _at(tree, tree.x[tree.order[leaves]], np.full(len(leaves), floor - 0.03 * top))
-            shade = colour(code if (tree.colours == NEUTRAL).all() else INK)
-            look: Any = {"color": shade, "mfc": "none" if again else shade}
-            ax.plot(*marks, MARKERS[shape], ms=size, **look)
-        else:
-            floor -= (0.05 if upright else 0.07) * top
-            (ax.bar if upright else ax.barh)(leaves, 0.035 * top, 0.9, floor, color="#444444")
-            place, turn = (
-                ((-0.6, floor), 0) if upright else ((floor, (tree.leaves or (0, n))[1] - 0.4), 90)
-            )
-            ax.text(*place, f"{label} ", ha="right", size=7, rotation=turn, rotation_mode="anchor")
-    if known.coloured:
-        kinds = ax.lines[-len(known.labels) :]
-        ax.legend(kinds, known.labels, title=known.title, markerscale=5 / size, **LEGEND, **BESIDE)
-        floor -= 0.05 * top
+        again, shape = divmod(code, len(MARKERS))
+        marks = _at(tree, tree.x[tree.order[leaves]], np.full(len(leaves), floor - 0.03 * top))
+        shade = colour(code if (tree.colours == NEUTRAL).all() else INK)
+        look: Any = {"color": shade, "mfc": "none" if again else shade}
+        ax.plot(*marks, MARKERS[shape], ms=size, **look)
+    kinds = ax.lines[-len(known.labels) :]
+    ax.legend(kinds, known.labels, title=known.title, markerscale=5 / size, **LEGEND, **BESIDE)
+    return floor - 0.05 * top
+
+
+def _strip_known(ax: Axes, tree: Dendrogram, known: Known, floor: float) -> float:
+    """A row for the title, and then a row of bars for each kind. Returns the new floor."""
+    top, upright = tree.axis.high, tree.root == "top"
+    row = (0.05 if upright else 0.07) * top
+    bar = 0.035 * top
+    # The words stand where the rows begin: at the left, or at the foot of a tree on its side.
+    last = (tree.leaves or (0, len(tree.order)))[1]
+    start = -0.6 if upright else last - 0.4
+    turn = 0 if upright else 90
+    look: Any = {"size": SMALLEST, "va": "center", "rotation": turn, "rotation_mode": "anchor"}
+
+    floor -= 1.2 * row  # a little more, to part the title from the clusters' numbers
+    title_at = _at(tree, start, floor + bar / 2)
+    ax.text(*title_at, known.heading, weight="bold", in_layout=False, **look)
+    for code, label in enumerate(known.labels):
+        floor -= row
+        leaves = np.flatnonzero(known.codes[tree.order] == code)
+        (ax.bar if upright else ax.barh)(leaves, bar, 0.9, floor, color="#444444")
+        ax.text(*_at(tree, start, floor + bar / 2), f"{label} ", ha="right", **look)
     return floor
 
 

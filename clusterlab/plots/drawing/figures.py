@@ -22,6 +22,7 @@ from clusterlab.plots.drawing.axes import (
     thin_matrix,
 )
 from clusterlab.plots.drawing.dendrogram import name_leaves, thin_flags
+from clusterlab.plots.drawing.diagram import thin_scales
 from clusterlab.plots.drawing.fonts import keep_text_literal, undrawable
 from clusterlab.plots.drawing.style import wrap
 from clusterlab.plots.layouts.maps import known_groups
@@ -160,6 +161,8 @@ def _settle(figure: Figure, axes: dict[str, Axes], plate: Plate) -> None:
         axes[name].apply_aspect()
         if isinstance(panel, Dendrogram):
             thin_flags(axes[name])
+        if isinstance(panel, Dendrogram) and panel.diagram:
+            thin_scales(axes[name])
         if isinstance(panel, Matrix):
             thin_matrix(axes[name], panel)
         if isinstance(panel, Scatter):

@@ -12,6 +12,7 @@ from clusterlab.errors import InputError
 from clusterlab.plots.panels import (
     INK,
     NEUTRAL,
+    UNTITLED,
     Axis,
     Colouring,
     Known,
@@ -75,7 +76,7 @@ def known_groups(known: Any, names: pd.Index, coloured: bool = True) -> Known | 
             f"A figure can tell {MOST_KNOWN} known groups apart, and there are {len(kinds)}."
         )
     texts = ["(blank)" if pd.isna(kind) else str(kind) for kind in kinds]
-    return Known(texts, codes, coloured, str(known.name or "Known groups"))
+    return Known(texts, codes, coloured, str(known.name or UNTITLED))
 
 
 def colouring_of(groups: Any, names: pd.Index) -> Colouring:

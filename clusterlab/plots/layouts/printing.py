@@ -76,11 +76,8 @@ def tree_on_paper(
 
     if lie == "upright":
         panels = {"tree": replace(tree, root="top")}
-        height = (
-            UPRIGHT_HEIGHT
-            + named * _name_length(names)
-            + KNOWN_ROW * len(known.labels if known else ())
-        )
+        known_rows = 1 + len(known.labels) if known else 0  # the first is for their title
+        height = UPRIGHT_HEIGHT + named * _name_length(names) + KNOWN_ROW * known_rows
     else:
         parts = _columns_needed(names, paper) if named else 1
         ends = np.linspace(0, len(names), parts + 1).round().astype(int).tolist()
