@@ -194,8 +194,9 @@ def thin_matrix(ax: Axes, matrix: Matrix) -> None:
 def _fit_their_cells(ax: Axes, matrix: Matrix, numbers: list[Text]) -> bool:
     if not numbers:
         return True
-    cell = ax.bbox.size / (len(matrix.columns), len(matrix.rows))
-    return all((number.get_window_extent().size < cell).all() for number in numbers)
+    width, height = ax.bbox.width / len(matrix.columns), ax.bbox.height / len(matrix.rows)
+    boxes = (number.get_window_extent() for number in numbers)
+    return all(box.width < width and box.height < height for box in boxes)
 
 
 def draw_bars(ax: Axes, bars: Bars) -> None:
