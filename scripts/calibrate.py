@@ -1,6 +1,6 @@
 """How often `assess` claims groups: python -m scripts.calibrate WHAT [TABLES] [SERIES]
 
-WHAT is claims, reach, splits, cores or bootstrap.
+WHAT is claims, proportions, artefacts, wide, advice, reach, splits, cores or bootstrap.
 Each series is another set of seeds. Tune on one, and publish from one that has not been run before.
 """
 
@@ -22,17 +22,23 @@ from clusterlab.evidence.order import in_standard_order
 from clusterlab.evidence.verdict import Verdict
 from clusterlab.tables.recipe import Recipe
 from scripts.simulations import (
+    ARTEFACTS,
     CORES,
     CURVED,
+    FEW_VALUED,
     GROUPED,
     METRICS,
+    PROFILES,
     SMALL,
     STRUCTURELESS,
+    THREE_PARTS,
+    WIDE,
     Simulation,
     apart,
 )
 
 KINDS = GROUPED | CURVED | STRUCTURELESS | {kind: make for kind, (make, _) in SMALL.items()}
+OTHER_KINDS = ARTEFACTS | FEW_VALUED | WIDE | THREE_PARTS
 SIZES = (20, 90, 300)
 GROUP_SHAPES = ("normal", "correlated", "uniform", "skewed", "heavy-tailed", "straight gradient")
 
@@ -45,7 +51,7 @@ def tables_of(make: Simulation, kind: str, n: int, tables: int, series: int) -> 
 
 def claims(kind: str | float, n: int, tables: int, series: int = 1) -> float:
     """The share of tables in which groups are claimed. A number is two groups so many SD apart."""
-    make = KINDS[kind] if isinstance(kind, str) else apart(kind)
+    make = (KINDS | OTHER_KINDS)[kind] if isinstance(kind, str) else apart(kind)
     made = tables_of(make, str(kind), n, tables, series)
     return float(np.mean([has_groups(table, METRICS.get(str(kind))) for table in made]))
 
@@ -57,6 +63,13 @@ def has_groups(table: Floats, metric: str | None) -> bool:
     search = Search.of(sample, recipe, either_scaling=True, seed=0)
     valleys = any(look.k > 1 for look in search.both_ways(sample) if look)
     return valleys and cl.assess(table, metric=metric).has_groups
+
+
+def advice(kind: str, n: int, tables: int, series: int = 1) -> float:
+    """The share of tables with no clusters for which the correlation distance is suggested."""
+    verdicts = [cl.assess(table) for table in tables_of(PROFILES[kind], kind, n, tables, series)]
+    suggested = [isinstance(each, Verdict) and bool(each.suggested_metric) for each in verdicts]
+    return float(np.mean(suggested))
 
 
 def splits(kind: str, n: int, tables: int, series: int = 1) -> float:
@@ -92,14 +105,28 @@ def main(what: str = "claims", tables: str = "50", series: str = "1") -> None:
     }
     if what == "reach":
         rows = dict.fromkeys([3, 4, 5, 6, 7, 8, 12], (10, 20, 40, 90, 300))
+    elif what == "proportions":
+        rows = dict.fromkeys(["proportions", *THREE_PARTS], SIZES)
+    elif what == "artefacts":
+        rows = dict.fromkeys(ARTEFACTS | FEW_VALUED, (40, 200))
+    elif what == "wide":
+        rows = dict.fromkeys(WIDE, (20, 60))
+    elif what == "advice":
+        rows = dict.fromkeys(PROFILES, (24, 90))
     elif what == "bootstrap":
         rows = {f"{kind} × {p}": (20, 60) for kind in ("uniform", "normal") for p in (3, 5, 30)}
     elif what == "splits":
         rows = dict.fromkeys(GROUP_SHAPES, (30, 90))
     elif what == "cores":
         rows = dict.fromkeys(CORES, (20, 40, 80))
-    measures = {"bootstrap": strong_support, "splits": splits, "cores": right_zones}
+    measures = {
+        "bootstrap": strong_support,
+        "splits": splits,
+        "cores": right_zones,
+        "advice": advice,
+    }
     measure = measures.get(what, claims)
+    places = 1 if int(tables) > 100 else 0
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         jobs = {
             k: {n: pool.submit(measure, k, n, int(tables), int(series)) for n in ns}
@@ -108,7 +135,7 @@ def main(what: str = "claims", tables: str = "50", series: str = "1") -> None:
         for kind, row in jobs.items():
             print(
                 f"| {kind} |",
-                " | ".join(f"{job.result():.0%}" for job in row.values()),
+                " | ".join(f"{job.result():.{places}%}" for job in row.values()),
                 "|",
                 *row,
                 flush=True,

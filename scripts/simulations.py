@@ -121,6 +121,102 @@ METRICS = {kind: "bray_curtis" for kind in [*STRUCTURELESS, *CURVED, *SMALL] if 
 METRICS |= {"one community, Jaccard": "jaccard", "species along a gradient, Hellinger": "hellinger"}
 
 
+def with_code(random: Generator, n: int, values: list[int]) -> Floats:
+    """One normal cluster, and a column of codes that has nothing to do with it."""
+    return np.column_stack([correlated(random, n), random.choice(values, n)])
+
+
+def customers(random: Generator, n: int, varying: int) -> Floats:
+    """About eight rows for each customer, which are the same but for the `varying` last columns."""
+    customer = random.integers(n // 8, size=n)
+    own = 10 * random.normal(size=(n // 8, 2 + width(random)))
+    return np.column_stack([own[customer], random.normal(size=(n, varying))]).round(2)
+
+
+def presences(random: Generator, n: int) -> Floats:
+    """Two communities. Each species is nearly always present in one, and seldom in the other."""
+    home = np.arange(random.integers(6, 20)) % 2
+    at_home = (np.arange(n) % 2)[:, None] == home
+    present = random.random(at_home.shape) < np.where(at_home, 0.9, random.uniform(0, 0.1))
+    present[~present.any(axis=1), 0] = True
+    return present.astype(float)
+
+
+def opinions(random: Generator, n: int) -> Floats:
+    """Ratings from 1 to 5, by two camps that disagree on every question."""
+    camps = np.outer(np.arange(n) % 2 - 0.5, random.choice([-3, 3], 1 + width(random)))
+    return (3 + camps + random.normal(0, 0.7, camps.shape)).round().clip(1, 5)
+
+
+def rounded_apart(random: Generator, n: int) -> Floats:
+    """Two clusters, 8 SD apart in one variable, which was recorded to a half or a third of an SD."""
+    table = random.normal(size=(n, width(random)))
+    table[:, 0] = (random.choice([2, 3]) * (table[:, 0] + 8 * (np.arange(n) % 2))).round()
+    return table
+
+
+BRACKETS = [20, 30, 40, 50, 120]
+PROVINCES = [11, 12, 13, 14, 15, 31, 32, 33, 34, 51, 52, 53, 71, 72, 73]
+ARTEFACTS: dict[str, Simulation] = {
+    "income brackets": lambda r, n: with_code(r, n, BRACKETS),
+    "province codes": lambda r, n: with_code(r, n, PROVINCES),
+    "a code and a year": lambda r, n: np.column_stack(
+        [with_code(r, n, [10, 20, 30, 70]), r.choice([2000, 2001, 2020, 2021], n)]
+    ),
+    "repeated rows": lambda r, n: customers(r, n, 0),
+    "repeated rows that differ in one column": lambda r, n: customers(r, n, 1),
+    "repeated rows that differ in two columns": lambda r, n: customers(r, n, 2),
+}
+FEW_VALUED: dict[str, Simulation] = {  # each has two true clusters
+    "presences": presences,
+    "presences, Jaccard": presences,
+    "two communities, Bray-Curtis": lambda r, n: communities(r, [n // 2, n // 2]),
+    "ratings by two camps": opinions,
+    "ratings by two camps, Gower": opinions,
+    "apart in one rounded variable": rounded_apart,
+    "two clusters, in whole numbers": lambda r, n: apart(8)(r, n).round(),
+}
+METRICS |= {
+    "presences, Jaccard": "jaccard",
+    "two communities, Bray-Curtis": "bray_curtis",
+    "ratings by two camps, Gower": "gower",
+}
+
+WIDE_COLUMNS = 1000  # enough for `assess` to treat a table as very wide
+WIDE: dict[str, Simulation] = {
+    "wide normal": lambda r, n: r.normal(size=(n, WIDE_COLUMNS)),
+    "wide skewed and correlated": lambda r, n: np.exp(correlated(r, n, WIDE_COLUMNS)),
+    "wide heavy-tailed": lambda r, n: r.standard_t(2, (n, WIDE_COLUMNS)),
+    "wide counts": lambda r, n: community(r, n, WIDE_COLUMNS),
+    "wide, along three axes": lambda r, n: r.normal(
+        r.random((n, 3)) @ r.normal(size=(3, WIDE_COLUMNS))
+    ),
+    "wide, with two clusters": lambda r, n: r.normal(
+        r.normal(0, 0.4, (2, WIDE_COLUMNS))[np.arange(n) % 2]
+    ),
+}
+
+
+# The hardest kind of proportions: points spread evenly over a triangle.
+THREE_PARTS: dict[str, Simulation] = {
+    "proportions of three parts": lambda r, n: r.dirichlet(np.ones(3), n)
+}
+
+
+def profile_length(random: Generator) -> int:
+    return int(random.integers(10, 60))
+
+
+# Tables with no clusters, and with enough columns for the correlation distance to be tried.
+PROFILES: dict[str, Simulation] = {
+    "normal": lambda r, n: r.normal(size=(n, profile_length(r))),
+    "correlated": lambda r, n: correlated(r, n, profile_length(r)),
+    "skewed": lambda r, n: r.lognormal(size=(n, profile_length(r))),
+    "counts": lambda r, n: community(r, n, profile_length(r)),
+    "random walks": lambda r, n: r.normal(size=(n, profile_length(r))).cumsum(axis=1),
+}
+
+
 def counted(random: Generator, shares: Floats) -> Floats:
     """Pollen counts of 100 to 500 grains, with more scatter than counting alone would give."""
     steadiness = random.uniform(60, 400)

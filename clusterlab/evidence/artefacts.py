@@ -46,7 +46,7 @@ MIN_REPEATED_SHARE = 1 / 3  # of a cluster's rows; fewer repeats would not have 
 # The rows of one customer may differ in a few columns, such as the date and the quantity.
 MAX_VARYING_COLUMNS = 5
 MIN_UNITS = 8  # such as customers; fewer may as well be the values of a label
-MIN_SHARE_TOGETHER = 0.9  # of the rows are in their original's cluster, or the clusters are of more
+MIN_SHARE_TOGETHER = 0.9  # of the rows share their original's cluster, if repeats made the clusters
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +55,7 @@ class Selection:
 
     originals: Ints  # for each row, the row that it repeats, or else itself
     labels: tuple[int, ...] = ()  # the columns whose values made clusters
+    left_out: tuple[int, ...] = ()  # the same, but for the last ones if no others would be left
     varying: tuple[int, ...] = ()  # the columns in which a repeat may differ from its original
 
     @classmethod
@@ -119,22 +120,24 @@ class ArtefactCheck:
         if repeats := _repeats(ranks[rows], numbers[rows]):
             originals, varying, pairs = repeats
             fewer_rows = _merged(selection, rows, originals)
-            yield Suspect(replace(fewer_rows, varying=tuple(columns[varying].tolist())), pairs)
+            all_varying = {*selection.varying, *columns[varying].tolist()}
+            yield Suspect(replace(fewer_rows, varying=tuple(sorted(all_varying))), pairs)
 
         found = _label_columns(ranks[sample], numbers[sample])
         for labels, pairs in islice(found.items(), MAX_COLUMNS_TRIED):
             all_labels = (*selection.labels, *sorted(columns[list(labels)].tolist()))
-            fewer_columns = replace(selection, labels=all_labels)
-            if len(all_labels) == len(self.variables):
+            smaller = replace(selection, labels=all_labels)
+            if len(all_labels) < len(self.variables):
+                yield Suspect(replace(smaller, left_out=all_labels), pairs)
+            else:
                 # Nothing would be left. So these columns stay, and each of their values counts once.
-                fewer_columns = _merged(fewer_columns, rows, _first_equal(ranks[rows]))
-            yield Suspect(fewer_columns, pairs)
+                yield Suspect(_merged(smaller, rows, _first_equal(ranks[rows])), pairs)
 
     def without_labels(self, selection: Selection) -> Any:
         """The data, with all of its rows."""
-        if len(selection.labels) in (0, len(self.variables)):
+        if not selection.left_out:
             return self.data
-        kept = np.delete(np.arange(len(self.variables)), selection.labels)
+        kept = np.delete(np.arange(len(self.variables)), selection.left_out)
         if isinstance(self.table, Observations):
             table: Any = self.table.take(columns=kept)
         else:
@@ -147,7 +150,7 @@ class ArtefactCheck:
             label_columns=tuple(names[column] for column in selection.labels),
             value_counts=tuple(int(self.ranks[:, column].max()) for column in selection.labels),
             repeated_rows=len(self.ranks) - len(selection.rows),
-            varying_columns=tuple(names[column] for column in sorted(selection.varying)),
+            varying_columns=tuple(names[column] for column in selection.varying),
             all_columns=names,
         )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -44,6 +44,7 @@ PLACED_AT_ONCE = 2000  # specimens outside the sample, to bound the memory
 BORDER_NEIGHBOURS = 3
 # With fewer variables, the correlation distance bends the data round a sphere, and makes gaps.
 MIN_CORRELATED_VARIABLES = 10
+MIRRORED = -0.7  # a correlation below which one profile is mostly the other, upside down
 # For so many specimens or more: two equal round groups this many standard deviations apart were
 # found in most tables, and this many missed in most. From `python -m scripts.calibrate reach`.
 REACH = {10: (8, 5), 20: (7, 5), 40: (6, 4), 90: (5, 3), 300: (5, 3)}
@@ -100,7 +101,7 @@ class Verdict(Finding, Fit):
     size_dominates: bool = False
     notes: tuple[str, ...] = ()
     options: str = ""  # those that were given, as they would follow the table
-    artefacts: Artefacts = Artefacts()
+    artefacts: Artefacts = field(default_factory=Artefacts)
     suggested_metric: str | None = None
 
     @property
@@ -340,7 +341,7 @@ class Assessment:
         numbers, recipe = verdict.groups.to_numpy(), verdict.look.distances.recipe
         for suspect in check.suspects(selection, numbers, verdict.sample_rows):
             smaller = suspect.selection
-            if smaller.labels and recipe and recipe.metric.own:
+            if smaller.left_out and recipe and recipe.metric.own:
                 continue  # a learner's metric may go by position, and so need every column
             with suppress(InputError):  # the metric may be undefined on the columns that are left
                 again = self.of_rows(check.without_labels(smaller), smaller)
@@ -380,10 +381,12 @@ class Assessment:
         by_correlation = Assessment(Recipe.of("correlation"), standardize=False, seed=self.seed)
         try:
             # The test is slow, and without a valley there is no need for it.
-            has_valley = Look.at(sample, by_correlation.recipe, exact=()).k > 1
-            return has_valley and by_correlation.without_artefacts(sample).has_groups
+            if Look.at(sample, by_correlation.recipe, exact=()).k == 1:
+                return False
+            verdict = by_correlation.without_artefacts(sample)
         except InputError:  # a row with one value throughout has no correlation
             return False
+        return verdict.has_groups and not _are_mirror_images(verdict.look)
 
     def _options(self) -> str:
         options = arguments(self.recipe)
@@ -392,6 +395,15 @@ class Assessment:
         if self.seed:
             options += f", seed={self.seed}"
         return options
+
+
+def _are_mirror_images(look: Look) -> bool:
+    """Correlation ignores size, so it breaks one range of trends into "rising" and "falling"."""
+    if look.k != 2 or not look.inliers.points:
+        return False
+    profiles = look.inliers.points.values
+    one, other = (profiles[look.labels == label].mean(axis=0) for label in range(2))
+    return bool(np.corrcoef(one, other)[0, 1] < MIRRORED)
 
 
 def _by_first_appearance(labels: Ints) -> Ints:

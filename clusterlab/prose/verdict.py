@@ -50,45 +50,39 @@ def artefact_sentences(verdict: "Verdict") -> list[str]:
     artefacts = verdict.artefacts
     if not (artefacts.label_columns or artefacts.repeated_rows):
         return []
+    first = "Some of the clusters" if verdict.has_groups else "The clusters"
+    first += " that appear at first"
     if len(artefacts.label_columns) == len(artefacts.all_columns):
-        once = "The table has no other column, so rows with the same values were counted once."
-        return [f"{_of_label_columns(verdict)} {once} {_outcome('After that', verdict)}"]
+        once = "The table has no other column, so each value was counted once."
+        return [f"{_of_label_columns(first, verdict)} {once} {_outcome('After that', verdict)}"]
 
-    sentences = []
+    sentences, left_out = [], []
     if artefacts.repeated_rows:
-        sentences.append(_of_repeated_rows(verdict))
-    if artefacts.label_columns:
-        sentences.append(_of_label_columns(verdict))
-    left_out = []
-    if artefacts.repeated_rows:
+        sentences.append(_of_repeated_rows(first, verdict))
         left_out.append("the repeats")
     if artefacts.label_columns:
+        sentences.append(_of_label_columns("Other clusters" if sentences else first, verdict))
         left_out.append("that column" if len(artefacts.label_columns) == 1 else "those columns")
     sentences[-1] += " " + _outcome(f"Without {listing(left_out)}", verdict)
     return sentences
 
 
-def _of_label_columns(verdict: "Verdict") -> str:
+def _of_label_columns(clusters: str, verdict: "Verdict") -> str:
     names, value_counts = verdict.label_columns, verdict.artefacts.value_counts
     if len(names) == 1:
         values = f"which has {value_counts[0]:,} different values"
     else:
         values = f"which have at most {max(value_counts):,} different values each"
-    return f"{_first_clusters(verdict)} are only the values of {_columns(names)}, {values}."
+    return f"{clusters} are only the values of {_columns(names)}, {values}."
 
 
-def _of_repeated_rows(verdict: "Verdict") -> str:
+def _of_repeated_rows(clusters: str, verdict: "Verdict") -> str:
     rows, varying = len(verdict.groups), verdict.artefacts.varying_columns
     apart_from = f", except in {_columns(varying)}" if varying else ""
     return (
-        f"{_first_clusters(verdict)} come from repeated rows: {verdict.repeated_rows:,} of the "
+        f"{clusters} come from repeated rows: {verdict.repeated_rows:,} of the "
         f"{rows:,} rows repeat another row{apart_from}."
     )
-
-
-def _first_clusters(verdict: "Verdict") -> str:
-    which = "Some of the clusters" if verdict.has_groups else "The clusters"
-    return f"{which} that appear at first"
 
 
 def _columns(names: Iterable[Hashable]) -> str:

@@ -132,12 +132,11 @@ def test_a_crowded_stretch_of_a_path_is_not_called_a_gradient():
     assert cl.assess(table).kind in ("unclear", "groups")
 
 
-def test_two_measured_values_are_groups_but_yes_or_no_is_not():
+@pytest.mark.parametrize(("pair", "named"), [((10, 50), (0,)), ((0, 1), ())])
+def test_two_measured_values_leave_a_gap_but_yes_or_no_does_not(pair, named):
     noise = np.random.default_rng(0).normal(size=80)
-    kinds = [
-        cl.assess(np.column_stack([np.repeat(pair, 40), noise])).kind for pair in [(10, 50), (0, 1)]
-    ]
-    assert kinds == ["groups", "none"]
+    verdict = cl.assess(np.column_stack([np.repeat(pair, 40), noise]))
+    assert (verdict.has_groups, verdict.label_columns) == (False, named)
 
 
 def test_touching_groups_are_unclear_and_not_a_gradient():
