@@ -20,7 +20,7 @@ from clusterlab.plots.layouts.maps import MOST_KNOWN, colouring_of, known_groups
 from clusterlab.plots.layouts.trees import dendrogram, for_print, with_strip
 from clusterlab.plots.panels import Colouring, Dendrogram, Known
 from clusterlab.report.facts import facts, reading_code
-from clusterlab.report.first_answer import Answer, are_the_verdicts
+from clusterlab.report.first_answer import Answer, are_the_verdicts, verdict_on
 from clusterlab.report.intake import Intake
 from clusterlab.report.marks import Mark, indicator_marks, mean_marks
 from clusterlab.report.standing import Standing, standing

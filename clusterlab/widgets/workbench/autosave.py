@@ -3,6 +3,7 @@
 import itertools
 import os
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -116,14 +117,18 @@ class Autosave:
                 raise InputError(f"Cannot delete {copy.path}: {error.strerror}.") from None
         self.copies[state.work] = Copy(forgotten=True)
 
-    def controls(self, state: Workbench) -> list[Control]:
+    def among(self, controls: Sequence[Control], state: Workbench) -> list[Control]:
+        """The offers come before the ways to load a file, and the switch comes last."""
         offers = [button("bring_back", label, name) for name, label in self.offers.items()]
+        if offers:
+            offers.append(new_row())
         copy = self.copies.get(state.work)
         if copy and copy.forgotten:
             switch = button("keep_work", "Keep my work again")
         else:
-            switch = button("forget_work", "Forget this work", enabled=bool(state.intake))
-        return [*offers, switch, new_row()]
+            switch = button("forget_work", "Forget the saved copy", enabled=bool(state.intake))
+        first_source = [control.name for control in controls].index("upload")
+        return [*controls[:first_source], *offers, *controls[first_source:], switch]
 
     def note(self, state: Workbench) -> str:
         copy = self.copies.get(state.work, Copy())

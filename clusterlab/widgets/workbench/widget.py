@@ -134,7 +134,7 @@ class WorkbenchWidget(CutWidget):
         scene = state.whole_scene()
         assert isinstance(state, Workbench)
         assert scene.above
-        controls = [*self._autosave.controls(state), *scene.above.controls]
+        controls = self._autosave.among(scene.above.controls, state)
         above = replace(scene.above, controls=controls, footnote=self._autosave.note(state))
         return replace(scene, above=above)
 
