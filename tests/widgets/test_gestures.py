@@ -161,7 +161,8 @@ def test_every_gesture_is_answered_once_and_leaves_the_truth(name, seed, monkeyp
             answers.pop()
         outcomes.add(w.problem == "Stopped." or (bool(w.problem) and "refused"))
         fresh = Widget(afresh(w.state))
-        assert w._scene == fresh._scene
+        assert Widget._show(w, w.state).packed == w._scene
+        assert transport.encode(w.state.whole_scene()) == fresh._scene
         fresh.close()
         for control in w.scene.controls:
             if (
