@@ -2,8 +2,8 @@
 
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
@@ -53,6 +53,40 @@ def write_whole(path: Path, content: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_all(files: Mapping[Path, bytes | None]) -> None:
+    """Write every file, in order, or leave them all as they were. None deletes a file."""
+    before: dict[Path, bytes | None] = {}
+    new_folders: list[Path] = []
+    try:
+        for path, content in files.items():
+            old = path.read_bytes() if path.exists() else None
+            if old != content:
+                new_folders += [folder for folder in reversed(path.parents) if not folder.exists()]
+                path.parent.mkdir(parents=True, exist_ok=True)
+                before[path] = old
+                _put(path, content)
+    except BaseException as error:
+        for changed, old in reversed(before.items()):
+            with suppress(OSError):  # as for the file that could not be written in the first place
+                _put(changed, old)
+        for folder in reversed(new_folders):
+            with suppress(OSError):
+                folder.rmdir()
+        if isinstance(error, OSError):
+            raise InputError(
+                f"Cannot write {path}: {error.strerror}. If it is open in another program, close it. "
+                "Nothing was changed."
+            ) from None
+        raise
+
+
+def _put(path: Path, content: bytes | None) -> None:
+    if content is None:
+        path.unlink(missing_ok=True)
+    else:
+        write_whole(path, content)
 
 
 def save(target: Path, content: bytes, overwrite: bool) -> None:

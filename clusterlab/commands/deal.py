@@ -4,11 +4,11 @@ import argparse
 from pathlib import Path
 
 from clusterlab.errors import InputError
-from clusterlab.files import write_new, writing_in
-from clusterlab.homework import key, older
+from clusterlab.files import write_all
+from clusterlab.homework import format_2, key
 from clusterlab.homework.dealing import dealt
+from clusterlab.homework.notebook import notebook_for
 from clusterlab.homework.roster import roster_in
-from clusterlab.homework.sheet import notebook_for
 from clusterlab.progress import progress, silenced
 from clusterlab.prose.words import count
 
@@ -23,7 +23,7 @@ def main(arguments: list[str]) -> None:
     options = parser.parse_args(arguments)
     folder = options.folder.expanduser()
     roster = roster_in(options.class_list, options.id)
-    for taken in (folder / name for name in (key.FILE, older.FILE, "notebooks")):
+    for taken in (folder / name for name in (key.FILE, format_2.FILE, key.NOTEBOOKS)):
         if taken.exists():
             raise InputError(
                 f"{taken} exists already, and nothing was written. Choose a new folder."
@@ -38,12 +38,12 @@ def main(arguments: list[str]) -> None:
     with progress("Dealing", len(roster.rows)) as tick, silenced():
         for student, table in dealt(roster.rows):
             students.append(student)
-            notebooks[f"{student.file}.ipynb"] = notebook_for(student, table)
+            notebooks[folder / key.NOTEBOOKS / f"{student.file}.ipynb"] = notebook_for(
+                student, table
+            )
             tick()
-    with writing_in(folder / "notebooks"):
-        write_new(folder / key.FILE, key.Key(roster.headings, students).as_json())
-        for name, content in notebooks.items():
-            write_new(folder / "notebooks" / name, content)
+    dealt_key = key.Key(roster.headings, students, export=roster.export)
+    write_all({**notebooks, folder / key.FILE: dealt_key.as_json()})
     print(
-        f"Give each their own notebook from {folder / 'notebooks'}. Keep {folder / key.FILE} to yourself."
+        f"Give each their own notebook from {folder / key.NOTEBOOKS}. Keep {folder / key.FILE} to yourself."
     )

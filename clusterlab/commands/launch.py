@@ -28,6 +28,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
             start_course(arguments)
     except InputError as error:
         sys.exit(f"clusterlab: {error.problem}")
+    except KeyboardInterrupt:
+        sys.exit("clusterlab: Stopped.")
 
 
 def _loaded(command: str) -> ModuleType:

@@ -1,77 +1,93 @@
-"""What was handed in, and whose it is. Files are only read, and a zip is never unpacked to disk."""
+"""Reading what was handed in. Files are only read, and a zip is never unpacked to disk."""
 
 import io
 import json
 import re
+import time
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
+from hashlib import sha256
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from clusterlab.errors import InputError
-from clusterlab.homework.key import Student
-from clusterlab.homework.sheet import TICKET
+from clusterlab.homework.notebook import TICKET
 
-MOST_BYTES = 25 * 2**20  # of one file. A notebook full of figures has a tenth of that
-MOST_IN_A_ZIP = 20  # files, in one that a student handed in
+MAX_BYTES = 25 * 2**20  # of one file. A notebook full of figures has a tenth of that
+MAX_IN_A_STUDENTS_ZIP = 200  # files
 LEFTOVERS = re.compile(r"(^|/)(\.|__MACOSX/|index\.html$|desktop\.ini$|Thumbs\.db$)")
 UNREADABLE = (OSError, zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError, EOFError)
+
+Opener = Callable[[], IO[bytes]]
 
 
 @dataclass(frozen=True)
 class Submission:
     path: str
-    changed: Any  # when, in a form that can be compared with others from the same inbox
+    changed: float  # the file's date, in seconds
     ticket: str = ""
-    cells: list[tuple[str, str]] = field(default_factory=list)  # each one's type and text
+    cells: list[list[str]] = field(default_factory=list)  # each one's type and text
     fault: str = ""
+    batch: int = 0  # the run of `mark` that first saw it
+
+    @cached_property
+    def digest(self) -> str:
+        """The same for the same work, whatever its name, its date and its outputs."""
+        return sha256(json.dumps([self.ticket, self.cells, self.fault]).encode()).hexdigest()
 
 
-def submissions_in(inbox: Path) -> list[Submission]:
-    if inbox.is_dir():
-        files = {
-            file.relative_to(inbox).as_posix(): file
-            for file in sorted(inbox.rglob("*"))
-            if file.is_file()
-        }
-        return [
-            each
-            for path, file in files.items()
-            for each in _opened(path, file.stat().st_mtime, partial(io.FileIO, file))
-        ]
+def submissions_in(inbox: Path, ours: Collection[Path]) -> list[Submission]:
+    """From a folder, a zip or one notebook. `ours` are the course's own files and folders."""
+    if not inbox.exists():
+        raise InputError(f"There is no file or folder called {inbox}.")
+    if inbox.is_file():
+        return _in_file(inbox)
+    skipped = {path.resolve() for path in ours}
+    found: list[Submission] = []
+    for file in sorted(inbox.rglob("*")):
+        whole_path = file.resolve()
+        if file.is_file() and skipped.isdisjoint([whole_path, *whole_path.parents]):
+            path = file.relative_to(inbox).as_posix()
+            found += _opened(path, file.stat().st_mtime, partial(io.FileIO, file), zips=2)
+    return found
+
+
+def _in_file(file: Path) -> list[Submission]:
+    if file.suffix.lower() == ".ipynb":
+        return list(_opened(file.name, file.stat().st_mtime, partial(io.FileIO, file), zips=0))
     try:
-        with zipfile.ZipFile(inbox) as archive:
-            return [
-                each
-                for name, opener, changed in _members(archive)
-                for each in _opened(name, changed, opener)
-            ]
+        with zipfile.ZipFile(file) as archive:
+            return list(_members(archive, "", zips=1))
     except UNREADABLE as error:
-        raise InputError(
-            f"{inbox} is neither a folder nor a zip that can be read: {error}"
-        ) from None
+        raise InputError(f"{file} is not a folder, a zip or a notebook: {error}") from None
 
 
-def _members(archive: zipfile.ZipFile) -> list[tuple[str, Callable[[], IO[bytes]], Any]]:
-    files = [each for each in archive.infolist() if not each.is_dir()]
-    return [(each.filename, partial(archive.open, each), each.date_time) for each in files]
+def _members(archive: zipfile.ZipFile, prefix: str, zips: int) -> Iterator[Submission]:
+    for member in archive.infolist():
+        if not member.is_dir():
+            changed = time.mktime((*member.date_time, 0, 0, -1))
+            yield from _opened(
+                prefix + member.filename, changed, partial(archive.open, member), zips
+            )
 
 
-def _opened(
-    path: str, changed: Any, opener: Callable[[], IO[bytes]], outer: bool = True
-) -> Iterator[Submission]:
+def _opened(path: str, changed: float, opener: Opener, zips: int) -> Iterator[Submission]:
+    """`zips` is how many may still be opened: the course site's, and then a student's inside it."""
     if LEFTOVERS.search(re.sub(r"(^|/)\.\.?(?=/)", "", path)):
         return
+    is_zip = path.lower().endswith(".zip")
     try:
         with opener() as file:
-            content = file.read(MOST_BYTES + 1)
-        if outer and len(content) <= MOST_BYTES and path.lower().endswith(".zip"):
-            with zipfile.ZipFile(io.BytesIO(content)) as archive:
-                for name, inner, _ in _members(archive)[:MOST_IN_A_ZIP]:
-                    yield from _opened(f"{path}/{name}", changed, inner, outer=False)
+            if is_zip and zips == 2:  # on disk, so it may be of any size
+                with zipfile.ZipFile(file) as archive:
+                    yield from _members(archive, f"{path}/", zips=1)
+                return
+            content = file.read(MAX_BYTES + 1)
+        if is_zip and zips and len(content) <= MAX_BYTES:
+            yield from _in_students_zip(path, changed, content)
             return
     except UNREADABLE as error:
         yield Submission(path, changed, fault=f"it cannot be opened ({error})")
@@ -79,79 +95,24 @@ def _opened(
     yield _notebook(path, changed, content)
 
 
-def _notebook(path: str, changed: Any, content: bytes) -> Submission:
+def _in_students_zip(path: str, changed: float, content: bytes) -> Iterator[Submission]:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if len(archive.infolist()) > MAX_IN_A_STUDENTS_ZIP:
+            yield Submission(path, changed, fault=f"it holds over {MAX_IN_A_STUDENTS_ZIP} files")
+        else:
+            yield from _members(archive, f"{path}/", zips=0)
+
+
+def _notebook(path: str, changed: float, content: bytes) -> Submission:
     found = re.search(TICKET.encode() + rb"([0-9a-f]{16})", content)
     ticket = found[1].decode() if found else ""
-    if len(content) > MOST_BYTES:
-        return Submission(path, changed, ticket, fault=f"it is over {MOST_BYTES // 2**20} MB")
+    if len(content) > MAX_BYTES:
+        return Submission(path, changed, ticket, fault=f"it is over {MAX_BYTES >> 20} MB")
     try:
         cells = [
-            (str(cell["cell_type"]), "".join(cell["source"]))
+            [str(cell["cell_type"]), "".join(cell["source"])]
             for cell in json.loads(content)["cells"]
         ]
     except (ValueError, KeyError, TypeError, RecursionError):
         return Submission(path, changed, ticket, fault="it is not a notebook, or it was cut short")
     return Submission(path, changed, ticket, cells)
-
-
-@dataclass
-class Pile:
-    """All that concerns one student."""
-
-    notebooks: list[Submission] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
-
-
-def sorted_out(
-    submissions: list[Submission], students: list[Student]
-) -> tuple[dict[str, Pile], list[str]]:
-    """A pile for each student's ID, and a line on each file that is nobody's."""
-    piles, strays = {student.id: Pile() for student in students}, []
-    by_ticket = {student.ticket: student for student in students if student.ticket}
-    words = {
-        student.id: (_words(student.id), _words(" ".join(student.row[1:]))) for student in students
-    }
-    for each in submissions:
-        named = _named_in(each.path, words)
-        holder = by_ticket.get(each.ticket)
-        owner = holder.id if holder else named[0] if len(named) == 1 else None
-        senders = [other for other in named if other != owner]
-        if owner is None:
-            strays.append(
-                f"{each.path}: {each.fault or 'nothing in it, or in its name, says whose it is'}."
-            )
-        elif holder and len(senders) == 1 and _is_sent_by(senders[0], each.path, words):
-            piles[senders[0]].problems.append(
-                f"{each.path} is the notebook that was dealt to {owner}."
-            )
-        elif each.fault:
-            piles[owner].problems.append(f"{each.path}: {each.fault}.")
-        elif by_ticket and not holder:
-            piles[owner].problems.append(
-                f"{each.path} is not a notebook that was dealt to this class."
-            )
-        else:
-            piles[owner].notebooks.append(each)
-    return piles, strays
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", text.casefold())
-
-
-def _named_in(path: str, words: dict[str, tuple[list[str], list[str]]]) -> list[str]:
-    """The students whose ID, or whose whole name, a course site has put in the path."""
-    parts = _words(path)
-    spaced, present = f" {' '.join(parts)} ", set(parts)
-    return [
-        student
-        for student, (own_id, name) in words.items()
-        if (own_id and f" {' '.join(own_id)} " in spaced)
-        or (len(name) > 1 and present.issuperset(name))
-    ]
-
-
-def _is_sent_by(student: str, path: str, words: dict[str, tuple[list[str], list[str]]]) -> bool:
-    """A short number in a path is more likely a copy's, as in "homework (2)", than an ID."""
-    own_id, name = words[student]
-    return len("".join(own_id)) > 3 or (len(name) > 1 and set(_words(path)).issuperset(name))

@@ -8,7 +8,11 @@ from typing import Any
 from clusterlab.errors import InputError
 
 FILE = "key.json"
-FORMAT = 3
+NOTEBOOKS = "notebooks"
+FORMAT = 4
+ASSIGNMENT = (
+    "Clustering homework"  # the heading of the marks, unless the gradebook has one for them
+)
 WRITTEN_MARKS = 5
 
 
@@ -35,12 +39,26 @@ class Student:
     def id(self) -> str:
         return self.row[0]
 
+    @property
+    def out_of(self) -> int:
+        return sum(task.marks for task in self.tasks) + WRITTEN_MARKS
+
+
+@dataclass(frozen=True)
+class Export:
+    """The columns of the class list that a gradebook needs back, with an empty one for the marks."""
+
+    headings: list[str]
+    rows: list[list[str]]  # in the order of the students
+    marks_heading: str
+
 
 @dataclass(frozen=True)
 class Key:
     headings: list[str]  # of the IDs and the names
     students: list[Student]
     format: int = FORMAT
+    export: Export | None = None  # keys before format 4 have none
 
     def as_json(self) -> bytes:
         return json.dumps(asdict(self), ensure_ascii=False).encode()
@@ -55,7 +73,8 @@ def key_in(course: Path) -> Key:
             Student(**each | {"tasks": [Task(**task) for task in each["tasks"]]})
             for each in stored["students"]
         ]
-        return Key(stored["headings"], students, stored["format"])
+        export = Export(**stored["export"]) if stored.get("export") else None
+        return Key(stored["headings"], students, stored["format"], export)
     except InputError:
         raise
     except (OSError, ValueError, KeyError, TypeError) as error:

@@ -1,16 +1,20 @@
 """Comparing what a student typed with what the key accepts."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from clusterlab.errors import InputError
-from clusterlab.homework import older
-from clusterlab.homework.inbox import Pile
+from clusterlab.homework import format_2
+from clusterlab.homework.inbox import Submission
 from clusterlab.homework.key import Student, Task
-from clusterlab.homework.sheet import PLACEHOLDER, WRITTEN_HEADING
+from clusterlab.homework.notebook import PLACEHOLDER, WRITTEN_HEADING
+from clusterlab.homework.owners import Pile
+from clusterlab.homework.record import EarlierMarks
 from clusterlab.homework.typed import FORMS, Unread, typed_in
 
-LONGEST_SHOWN = 6000  # characters of a student's text
+MAX_TYPED = 6000  # characters of one answer
+MAX_WRITTEN = 100_000  # eighty times what is asked for
 WRITTEN_PROMPT_ENDS = "what would you collect next?"
 
 
@@ -18,7 +22,7 @@ WRITTEN_PROMPT_ENDS = "what would you collect next?"
 class Marked:
     task: Task
     typed: str
-    marks: int | None  # None if it is for the teacher to mark
+    marks: float | None  # None if it is for the teacher to mark
     why: str = ""  # it is wrong, or cannot be read
 
 
@@ -28,47 +32,117 @@ class Script:
 
     student: Student
     answers: list[Marked]
-    written: str
-    problems: list[str]
-    handed_in: bool
+    written: str = ""
+    handed_in: bool = True  # something that could be marked
+    sent_files: bool = True  # whether or not any could be marked
+    faults: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    # For each question, the mark of every version of their work.
+    ever_given: Mapping[str, Collection[float | None]] = field(default_factory=dict)
+
+    @property
+    def marks(self) -> dict[str, float | None]:
+        return {each.task.name: each.marks for each in self.answers}
+
+    @property
+    def total(self) -> float:
+        return sum(each.marks or 0 for each in self.answers)
+
+    @property
+    def typed(self) -> dict[str, str]:
+        return {each.task.name: each.typed for each in self.answers if each.typed}
+
+    @property
+    def problems(self) -> list[str]:
+        return self.faults if self.sent_files else ["Nothing was handed in."]
 
 
-def script_of(student: Student, pile: Pile) -> Script:
-    problems = list(pile.problems)
-    if not pile.notebooks:
-        unmarked = [Marked(task, "", 0, "nothing could be marked") for task in student.tasks]
-        return Script(
-            student, unmarked, "", problems or ["Nothing was handed in."], handed_in=False
-        )
+def script_of(student: Student, pile: Pile, earlier: EarlierMarks | None) -> Script:
+    versions = {each.digest: _of_notebook(student, each) for each in pile.notebooks}
+    scripts, faults = list(versions.values()), list(pile.faults)
+    script = Script(student, [Marked(task, "", None) for task in student.tasks], handed_in=False)
+    if notebook := _counting(pile, versions):
+        script = versions[notebook.digest]
+        if len(versions) > 1:
+            faults.append(
+                f"{len(versions)} notebooks were handed in, and {notebook.path} was marked."
+            )
+    if earlier:
+        scripts.append(_of_earlier_marks(student, earlier))
+        script = _with_earlier(script, notebook, scripts[-1], earlier.when)
+    return replace(
+        script,
+        sent_files=script.handed_in or bool(pile.faults or pile.doubts),
+        faults=faults,
+        doubts=pile.doubts,
+        ever_given={name: {each.marks[name] for each in scripts} for name in script.marks},
+    )
 
-    readings = [(_typed(each.cells, student), each) for each in pile.notebooks]
-    # A blank copy, handed in beside the real one, must not displace it.
-    typed, notebook = max(readings, key=lambda pair: (bool(pair[0]), pair[1].changed, pair[1].path))
-    if len(readings) > 1:
-        problems.append(
-            f"{len(readings)} notebooks were handed in. The latest with answers, {notebook.path}, was marked."
-        )
+
+def _counting(pile: Pile, versions: Mapping[str, Script]) -> Submission | None:
+    """The latest notebook with answers. One that may be a classmate's copy never lowers the mark."""
+
+    def lateness(notebook: Submission) -> tuple[bool, float, int, float]:
+        script = versions[notebook.digest]
+        return bool(script.typed), notebook.changed, notebook.batch, script.total
+
+    # After an undoubted notebook, only a later one with more marks can take its place.
+    sure = max(
+        (each for each in pile.notebooks if each not in pile.doubted), key=lateness, default=None
+    )
+    later = [each for each in pile.doubted if not sure or lateness(each) > lateness(sure)]
+    candidates = [sure, *later] if sure else later
+    return max(candidates, key=lambda each: versions[each.digest].total, default=None)
+
+
+def _with_earlier(script: Script, notebook: Submission | None, old: Script, when: float) -> Script:
+    if not notebook:
+        return old
+    if script.typed == old.typed:
+        return replace(old, written=script.written)
+    is_newer = bool(script.typed) and notebook.changed > when
+    return script if is_newer or script.total >= old.total else old
+
+
+def _of_notebook(student: Student, notebook: Submission) -> Script:
+    typed = _typed(notebook.cells, student)
     answers = [_marked(task, typed.get(task.name, ...)) for task in student.tasks]
-    return Script(student, answers, _written(notebook.cells), problems, handed_in=True)
+    return Script(student, answers, _written(notebook.cells))
 
 
-def _typed(cells: list[tuple[str, str]], student: Student) -> dict[str, Any]:
+def _of_earlier_marks(student: Student, earlier: EarlierMarks) -> Script:
+    answers = []
+    for task in student.tasks:
+        typed, why = earlier.typed.get(task.name, ""), earlier.reasons.get(task.name, "")
+        answers.append(Marked(task, typed, earlier.marks[task.name], why))
+    return Script(student, answers, earlier.written)
+
+
+def _shortened(text: str, longest: int) -> str:
+    if len(text) <= longest:
+        return text
+    return f"{text[:longest]}\n[The last {len(text) - longest:,} characters are not shown.]"
+
+
+def _typed(cells: list[list[str]], student: Student) -> dict[str, Any]:
     """Of two answers to one question, the later counts."""
     typed: dict[str, Any] = {}
     for kind, text in cells:
         found = typed_in(text, assigned=not student.ticket) if kind == "code" else {}
         typed |= {name: value for name, value in found.items() if value is not ...}
-    return typed if student.ticket else older.as_answers(typed)
+    return typed if student.ticket else format_2.as_answers(typed)
 
 
 def _marked(task: Task, value: Any) -> Marked:
     if value is ...:
         return Marked(task, "", 0, "it was not answered")
     if isinstance(value, Unread):
-        return Marked(task, value.text[:LONGEST_SHOWN], None, "it is code, and not a typed value")
-    form = (FORMS | older.FORMS)[task.name]
+        return Marked(
+            task, _shortened(value.text, MAX_TYPED), None, "it is code, and not a typed value"
+        )
+    form = (FORMS | format_2.FORMS)[task.name]
     try:
-        shown = repr(value)[:LONGEST_SHOWN]
+        shown = _shortened(repr(value), MAX_TYPED)
         given = form(value)
     except InputError as error:
         return Marked(
@@ -90,9 +164,9 @@ def _marked(task: Task, value: Any) -> Marked:
     return Marked(task, shown, 0, causes[0] if causes else "it is not what the table gives")
 
 
-def _written(cells: list[tuple[str, str]]) -> str:
+def _written(cells: list[list[str]]) -> str:
     """All the prose after the question, in whichever cells it was put."""
     prose = "\n\n".join(text for kind, text in cells if kind != "code")
-    answer = prose.partition(WRITTEN_HEADING)[2] or prose[-LONGEST_SHOWN:]
+    answer = prose.partition(WRITTEN_HEADING)[2] or prose
     answer = answer.partition(WRITTEN_PROMPT_ENDS)[2] if WRITTEN_PROMPT_ENDS in answer else answer
-    return answer.replace(PLACEHOLDER, "").strip()[:LONGEST_SHOWN]
+    return _shortened(answer.replace(PLACEHOLDER, "").strip(), MAX_WRITTEN)

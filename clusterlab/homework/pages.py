@@ -1,12 +1,13 @@
 """A page of feedback for each student, and one for the teacher."""
 
 from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from clusterlab.homework.key import WRITTEN_MARKS
-from clusterlab.homework.marking import Script
-from clusterlab.homework.marks import Row
+from clusterlab.homework.key import WRITTEN_MARKS, Student
+from clusterlab.homework.marks import Result
 from clusterlab.plots.palette import LIGHT
 
 SCHEME = [
@@ -16,7 +17,9 @@ SCHEME = [
     "a claim no stronger than that evidence",
     "a limit, and what would remove it",
 ]
-MOST_MISTAKES = 10
+MAX_MISTAKES = 10
+OVERVIEW = "teacher.html"
+FEEDBACK = "feedback"
 
 _TEMPLATES = Environment(
     loader=PackageLoader("clusterlab.homework"), autoescape=True, undefined=StrictUndefined
@@ -25,16 +28,23 @@ _TEMPLATES.globals |= {"colours": LIGHT, "scheme": SCHEME, "written_marks": WRIT
 _TEMPLATES.filters["plain"] = lambda value: f"{value:.4g}" if isinstance(value, float) else value
 
 
-def feedback(script: Script, row: Row) -> bytes:
-    return _page("feedback.html", script=script, row=row)
+def feedback_file(course: Path, student: Student) -> Path:
+    return course / FEEDBACK / f"{student.file}.html"
 
 
-def overview(scripts: list[Script], rows: dict[str, Row], strays: list[str]) -> bytes:
-    wrong = (
-        each for script in scripts if script.handed_in for each in script.answers if each.marks == 0
+def feedback(result: Result) -> bytes:
+    return _page("feedback.html", result=result)
+
+
+def overview(results: Sequence[Result], unowned: Sequence[str]) -> bytes:
+    wrong = Counter(
+        (answer.task.name, answer.why)
+        for result in results
+        for answer in result.script.answers
+        if answer.marks == 0 and not result.marks[answer.task.name]
     )
-    mistakes = Counter((each.task.name, each.why) for each in wrong).most_common(MOST_MISTAKES)
-    return _page("teacher.html", scripts=scripts, rows=rows, strays=strays, mistakes=mistakes)
+    mistakes = wrong.most_common(MAX_MISTAKES)
+    return _page("teacher.html", results=results, unowned=unowned, mistakes=mistakes)
 
 
 def _page(template: str, **values: object) -> bytes:

@@ -17,6 +17,7 @@ from clusterlab.commands import launch as cli
 from clusterlab.datasets.mysteries import made
 from clusterlab.homework import inbox
 from clusterlab.homework.dealing import file_names
+from clusterlab.homework.marks import STATUS
 from clusterlab.homework.roster import roster_in
 from tests.reference import ROOT
 
@@ -48,6 +49,11 @@ OLD = ROOT / "tests/data/homework-0.2.0"
         ("First name,Last name\nAl,Abe\nAl,Bo", [["Al Abe", "Al", "Abe"], ["Al Bo", "Al", "Bo"]]),
         ("Al,Abe,al@x.org\nAl,Bo,bo@x.org", [["al@x.org", "Al", "Abe"], ["bo@x.org", "Al", "Bo"]]),
         ("David\nSigrid\nCON", [["David"], ["Sigrid"], ["CON"]]),
+        ("jdoe\nab12\ncd34", [["jdoe"], ["ab12"], ["cd34"]]),
+        ("s101 s102 s103", [["s101"], ["s102"], ["s103"]]),
+        ("s101,s102,s103", [["s101"], ["s102"], ["s103"]]),
+        ("Phone number,Email\n0711,a@x.org\n0722,b@x.org", [["a@x.org"], ["b@x.org"]]),
+        ("07700900111,a@x.org\n07700900222,b@x.org", [["a@x.org"], ["b@x.org"]]),
         ("student 1\nstudent 2", [["student 1"], ["student 2"]]),
     ],
 )
@@ -61,6 +67,12 @@ def test_the_ids_can_be_named_and_must_be_unique(tmp_path):
     assert [row[0] for row in roster_in(file, "seat").rows] == ["A", "B"]
     with pytest.raises(cl.InputError, match="Line 3: X is listed twice"):
         roster_in(file, "group")
+    file.write_text("Seat number,Student ID\n101,s11\n102,s12\n103,s11", encoding="utf-8")
+    with pytest.raises(cl.InputError, match="Line 4: s11 is listed twice"):
+        roster_in(file)
+    file.write_text("", encoding="utf-8")
+    with pytest.raises(cl.InputError, match="is empty"):
+        roster_in(file, "ID")
     assert file_names(["CON", "a/b", "A\\B"]) == ["homework_CON", "homework_a_b", "homework_A_B_"]
 
 
@@ -125,7 +137,9 @@ def hand_in(course, name, notebook, answers, written="I looked."):
 
 def marked(course, source=None):
     cli.main(["mark", str(course), str(source or course.parent / "inbox")])
-    return pd.read_csv(course / "marks.csv", index_col=0, dtype={"ID number": str, "notes": str})
+    return pd.read_csv(
+        course / "marks.csv", index_col=0, dtype={"ID number": str, "notes": str, "comment": str}
+    )
 
 
 def test_both_sound_routes_get_full_marks_and_borrowed_answers_do_not(course):
@@ -136,7 +150,7 @@ def test_both_sound_routes_get_full_marks_and_borrowed_answers_do_not(course):
     marks = marked(course)
     assert marks.total[IDS[:2]].tolist() == [10, 10]
     assert marks.total[IDS[2]] <= 3
-    assert (marks.total[IDS[3]], marks.notes[IDS[3]]) == (0, "Nothing was handed in.")
+    assert (marks.total[IDS[3]], marks[STATUS][IDS[3]]) == (0, "Nothing was handed in.")
     assert marks["First name"].tolist() == ["Ana", "Борис", "'=Cy", "Dee"]
 
 
@@ -154,7 +168,7 @@ def test_no_code_is_run_and_text_stays_text(course, tmp_path):
     )
     marks = marked(course)
     assert not (tmp_path / "ran").exists()
-    assert "To mark by hand: height, written." in marks.notes[IDS[2]]
+    assert "To mark by hand: height, written." in marks[STATUS][IDS[2]]
     for page in (course / "teacher.html", course / f"feedback/homework_{IDS[2]}.html"):
         text = page.read_text("utf-8")
         assert ("<script>" in text, "<b>X" in text, "tree.heights[-1]" in text) == (
@@ -165,7 +179,7 @@ def test_no_code_is_run_and_text_stays_text(course, tmp_path):
 
 
 def test_each_bad_submission_affects_its_student_alone(course, tmp_path, monkeypatch):
-    monkeypatch.setattr(inbox, "MOST_BYTES", 100_000)
+    monkeypatch.setattr(inbox, "MAX_BYTES", 100_000)
     first = notebook_of(course, IDS[0])
     hand_in(course, "one.ipynb", first, solved(first))
     good, blank = (
@@ -182,7 +196,7 @@ def test_each_bad_submission_affects_its_student_alone(course, tmp_path, monkeyp
     marks = marked(course, archive)
     assert marks.total.tolist() == [10, 0, 0, 0]
     causes = ["2 notebooks", "dealt to 0071", "cut short", "it is over"]
-    assert [cause in note for cause, note in zip(causes, marks.notes, strict=True)] == [True] * 4
+    assert [cause in note for cause, note in zip(causes, marks[STATUS], strict=True)] == [True] * 4
     assert "notes.pdf" in (course / "teacher.html").read_text("utf-8")
     assert not list(tmp_path.parent.glob("Ana_1_file"))
 
@@ -265,5 +279,8 @@ def test_a_key_from_0_2_0_still_opens(tmp_path):
         nbformat.write(notebook, folder / "mystery.ipynb")
     marks = marked(course, course / "submitted")
     assert marks.total.to_dict() == {"ana": 7, "bo": 0}
-    assert ("share_within" in marks.notes["ana"], "columns" in marks.notes["bo"]) == (True, True)
+    assert ("share_within" in marks[STATUS]["ana"], "columns" in marks[STATUS]["bo"]) == (
+        True,
+        True,
+    )
     assert (course / "key.csv").read_bytes() == (OLD / "key.csv").read_bytes()

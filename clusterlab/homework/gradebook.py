@@ -1,0 +1,53 @@
+"""What goes back to the course site: a file of marks, and for Moodle a zip of feedback."""
+
+import io
+import re
+import zipfile
+from collections.abc import Mapping, Sequence
+
+from clusterlab.homework.key import ASSIGNMENT, Export, Key
+from clusterlab.homework.marks import Result, as_cell, csv_text
+from clusterlab.homework.owners import Pile
+
+FILE = "gradebook.csv"
+MOODLE_FILE = "feedback-for-moodle.zip"
+# Moodle finds the student by the number in such a name: of a folder, or at the start of a file's.
+MOODLE_NAME = re.compile(r"(?:^|/)([^/_]*_\d+_assignsubmission_[a-z]+)(_?/|_)")
+ZIP_DATE = (2020, 1, 1, 0, 0, 0)  # fixed, so that the same feedback gives the same file
+
+
+def gradebook(key: Key, results: Sequence[Result]) -> bytes:
+    export = key.export or _export_from_names(key)
+    place = export.headings.index(export.marks_heading)
+    lines = [export.headings]
+    for cells, result in zip(export.rows, results, strict=True):
+        # A blank leaves it to the teacher whether missing work is to count as 0.
+        mark = as_cell(result.total) if result.has_marks else ""
+        lines.append([*cells[:place], mark, *cells[place + 1 :]])
+    return csv_text(lines).encode("utf-8", "replace")
+
+
+def _export_from_names(key: Key) -> Export:
+    """Earlier releases kept only the ID and the names. Canvas needs no more, if they are in its order."""
+    if key.headings == ["ID", "Student"]:
+        rows = [[student.row[1], student.id, "", ""] for student in key.students]
+        return Export(["Student", "ID", "Section", ASSIGNMENT], rows, ASSIGNMENT)
+    rows = [[*student.row, ""] for student in key.students]
+    return Export([*key.headings, ASSIGNMENT], rows, ASSIGNMENT)
+
+
+def moodle_zip(piles: Mapping[str, Pile], pages: Mapping[str, bytes]) -> bytes | None:
+    """None if nothing came from Moodle. A folder that may be another student's gets no page."""
+    owners: dict[str, set[str]] = {}
+    for student, pile in piles.items():
+        for found in filter(None, map(MOODLE_NAME.search, pile.paths)):
+            owners.setdefault(found[1] + found[2], set()).add(student)
+    if not owners:
+        return None
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for start, (student, *others) in owners.items():
+            if not others:
+                member = zipfile.ZipInfo(f"{start}feedback.html", ZIP_DATE)
+                archive.writestr(member, pages[student], zipfile.ZIP_DEFLATED)
+    return content.getvalue()
