@@ -37,7 +37,10 @@ def scaled_like(points: Observations | None, new: Any) -> Newcomers:
         notes += _of_unseen_labels(old, both.iloc[new_rows])
     else:
         both = Observations.from_table(pd.concat([old, rows]))
-    return Newcomers(recipe.points(both, scaled_by=old_rows).take(new_rows), notes)
+    scaled = recipe.points(both, scaled_by=old_rows).take(new_rows)
+    if recipe.metric.mixed:
+        notes += _of_far_values(old, scaled)
+    return Newcomers(scaled, notes)
 
 
 def _in_fitted_types(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
@@ -58,6 +61,20 @@ def _of_unseen_labels(old: pd.DataFrame, new: pd.DataFrame) -> list[str]:
             verb = "matches" if len(unseen) == 1 else "match"
             notes.append(
                 f"In column {plain(name)!r}, {which} {verb} none of the labels that were "
+                "clustered, so this column did not help to choose a cluster."
+            )
+    return notes
+
+
+def _of_far_values(old: pd.DataFrame, scaled: Observations) -> list[str]:
+    """Under Gower the old values run from 0 to 1, and no difference counts for more than 1."""
+    notes = []
+    for (name, fitted), values in zip(old.items(), scaled.values.T, strict=True):
+        far = (values <= -1) | (values >= 2)
+        if far.any() and not holds_labels(fitted) and fitted.nunique() > 1:
+            rows = listing(f"row {row}" for row in scaled.names[far])
+            notes.append(
+                f"In {rows}, the value of {plain(name)!r} is far outside the range that was "
                 "clustered, so this column did not help to choose a cluster."
             )
     return notes

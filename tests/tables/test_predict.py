@@ -107,7 +107,15 @@ def test_a_label_that_was_never_seen_gets_a_note(caplog):
     assert "In column 'colour', 'mauve' (row A) matches none" in caplog.text
 
 
-def test_the_workbench_shows_that_note_and_places_a_gap(caplog):
+def test_a_value_that_is_equally_far_from_every_row_gets_a_note(caplog):
+    found = three_pairs(day=DATES)
+    assert found.predict({"day": "2027-01-01"}).tolist() == [3]
+    assert caplog.text == ""
+    found.predict(pd.DataFrame({"day": ["2021-01-01", "2040-01-01"]}, ["A", "B"]))
+    assert "In row B, the value of 'day' is far outside the range" in caplog.text
+
+
+def test_the_workbench_shows_the_note_and_places_a_gap(caplog):
     bench = cl.workbench("name,colour,form\nA,red,flat\nB,red,flat\nC,blue,tall\nD,blue,tall")
     bench.k = 2
     said = placed_by(bench, "name,colour,form\nE,mauve,tall\nF,red,")
