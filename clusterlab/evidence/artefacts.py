@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 from clusterlab.arrays import Floats, Ints
 from clusterlab.evidence.order import scrambled, standard_order, value_ranks
 from clusterlab.tables.distances import Distances, as_distances
+from clusterlab.tables.metrics import as_shares
 from clusterlab.tables.observations import Observations, plain
 
 Flags = NDArray[np.bool_]
@@ -29,7 +30,7 @@ Pair = tuple[int, int]  # the numbers of two clusters
 # all common. A rounded measurement has more values, and those in its tails are rare.
 MIN_ROWS_PER_VALUE = 3
 MAX_VALUES = 12
-RARE = 1 / 3  # of the mean number of rows per value
+RARE = 1 / 2  # of the mean number of rows per value
 MAX_RARE_SHARE = 0.1  # of the values
 
 # The overlap of two distributions is 0 if they share no value, and 1 if they are the same.
@@ -38,6 +39,9 @@ MAX_OVERLAP_TO_DIFFER = 0.25
 # Where more columns with few values differ too, they are the evidence, as species are in a community.
 MAX_OTHERS_THAT_DIFFER = 1
 MAX_EXTRA_VALUES = 0.2  # that a dependent column adds, as when two customers spent the same sum
+# A column with less of the difference between two centroids cannot be why they are apart. If they
+# merge without it, their valley was only just deep enough, and any small change might have done it.
+MIN_SHARE_OF_DIFFERENCE = 0.15
 MAX_COLUMNS_TRIED = 4  # each costs a whole assessment
 
 # Where rows are equal by coincidence, many more are equal in all columns but one. Repeats are not so.
@@ -123,15 +127,26 @@ class ArtefactCheck:
             all_varying = {*selection.varying, *columns[varying].tolist()}
             yield Suspect(replace(fewer_rows, varying=tuple(sorted(all_varying))), pairs)
 
-        found = _label_columns(ranks[sample], numbers[sample])
-        for labels, pairs in islice(found.items(), MAX_COLUMNS_TRIED):
-            all_labels = (*selection.labels, *sorted(columns[list(labels)].tolist()))
+        for labels, pairs in islice(self._labels(columns, sample, numbers), MAX_COLUMNS_TRIED):
+            all_labels = (*selection.labels, *sorted(labels.tolist()))
             smaller = replace(selection, labels=all_labels)
             if len(all_labels) < len(self.variables):
                 yield Suspect(replace(smaller, left_out=all_labels), pairs)
             else:
                 # Nothing would be left. So these columns stay, and each of their values counts once.
                 yield Suspect(_merged(smaller, rows, _first_equal(ranks[rows])), pairs)
+
+    def _labels(
+        self, columns: Ints, rows: Ints, numbers: Ints
+    ) -> Iterator[tuple[Ints, list[Pair]]]:
+        """Which of these columns may be labels, and the pairs of clusters that they keep apart."""
+        cells = np.ix_(rows, columns)
+        for labels, pairs in _label_columns(self.ranks[cells], numbers[rows]).items():
+            if isinstance(self.table, Observations):  # a mixed table has no centroids
+                values = self.table.values[cells]
+                pairs = [pair for pair in pairs if _matter(labels, values, numbers[rows], pair)]
+            if pairs:
+                yield columns[list(labels)], pairs
 
     def without_labels(self, selection: Selection) -> Any:
         """The data, with all of its rows."""
@@ -206,6 +221,16 @@ def _label_columns(ranks: Ints, numbers: Ints) -> dict[tuple[int, ...], list[Pai
             found.setdefault(tuple(shared[labels].tolist()), []).append(pair)
     # Those that explain the most come first.
     return dict(sorted(found.items(), key=lambda item: (-len(item[1]), item[0])))
+
+
+def _matter(labels: tuple[int, ...], values: Floats, numbers: Ints, pair: Pair) -> bool:
+    """Whether these columns hold enough of the difference between two centroids, on either scale."""
+    one, other = (values[numbers == cluster] for cluster in pair)
+    raw = (one.mean(axis=0) - other.mean(axis=0)) ** 2
+    both = np.vstack([one, other])
+    standardized = raw / np.where(np.ptp(both, axis=0) > 0, both.var(axis=0), np.inf)
+    shares = [as_shares(squares)[list(labels)].sum() for squares in (raw, standardized)]
+    return bool(max(shares) >= MIN_SHARE_OF_DIFFERENCE)
 
 
 def _frequencies(ranks: Ints, numbers: Ints, clusters: list[int]) -> dict[int, Ints]:
