@@ -17,6 +17,7 @@ from clusterlab.widgets.base.state import State
 from clusterlab.widgets.base.widget import Widget
 from clusterlab.widgets.browser import transport
 from clusterlab.widgets.states.source import Source
+from clusterlab.widgets.workbench.autosave import AUTOSAVE_GESTURES
 from tests.reference import same_partition
 
 TWENTY, FIVE = cl.datasets.trilobites(), cl.datasets.five_trilobites()
@@ -147,6 +148,8 @@ def test_every_gesture_is_answered_once_and_leaves_the_truth(name, seed, monkeyp
 
     for number in range(30):
         choices = gestures(w.scene, random)
+        if number % 7 == 6:  # deleting a file cannot be undone by an interrupt
+            choices = [each for each in choices if each[0] not in AUTOSAVE_GESTURES]
         (gesture, *values), before = choices[random.integers(len(choices))], w.state
         monkeypatch.setattr(transport, "encode", interrupted if number % 7 == 6 else encode)
         w._on_message(
