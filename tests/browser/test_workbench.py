@@ -152,7 +152,7 @@ def test_work_comes_back_after_the_server_is_restarted(tab, tmp_path):
         lab.run_all()
         upload(lab, "fossils.csv", TWENTY.to_csv().encode())
         lab.page.get_by_label("Use line 3").uncheck()
-        lab.choose(lab.page.get_by_label("Linkage"), "Complete")
+        lab.choose(lab.page.get_by_label("Linkage", exact=True), "Complete")
         lab.page.get_by_role("slider", name="Phenon line").press("ArrowDown")
         status = lab.widgets.first.get_by_role("status").last
         lab.python("None")
