@@ -16,7 +16,8 @@ from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose, generator, whole_number
 from clusterlab.progress import Tick, progress
 from clusterlab.prose.account import Account, Finding
-from clusterlab.prose.verdict import of_bootstrap
+from clusterlab.evidence.resampling import resamples, sampled
+from clusterlab.prose.words import count, labels, listing
 from clusterlab.results import Result
 from clusterlab.tables.distances import Distances, as_distances
 from clusterlab.tables.observations import Observations, as_frame, as_observations
@@ -32,6 +33,10 @@ MOST_SPECIMENS = 1000
 SLACK = 0.1  # the share of a group that may differ: none, for a group of under ten
 SMALLEST_JUDGED = 6  # a few close specimens recur whenever they are drawn, even in noise
 LOYAL = 0.8  # a specimen wanders if it stays with its group less often than this
+
+UNSCORED = (
+    "A score means nothing for a very small group, one of nearly everyone, or one made by a tie."
+)
 
 Replicate = tuple[Ints, Ints]  # the rows drawn, and the children of their tree
 
@@ -96,7 +101,7 @@ class Bootstrap(Finding, Result):
 
     @property
     def account(self) -> Account:
-        return of_bootstrap(self)
+        return _account(self)
 
 
 @with_shared_help
@@ -161,75 +166,17 @@ def bootstrap(
             )
         assert d.points
         data = d.points
-    if resample == "specimens":
-        trees = by_specimens(d, tree.made_by, replicates, random)
-    else:
-        trees = by_variables(d, data, tree.made_by, replicates, random)
+    table = data if resample == "variables" else None
+    drawn = resamples(d, replicates, random, tree.family.keeps_order, table)
+    trees = ((rows, tree.made_by.quick_merges(distances)) for rows, distances in drawn)
     belongs = clades(tree.children, np.eye(n, dtype=np.int16))[n:].T
-    with progress("Bootstrap", replicates) as tick:
-        support, loyalty = recurrence(belongs, groups, trees, tick)
+    support, loyalty = _recurrence(belongs, groups, trees)
     parents = np.argsort(tree.children.ravel())[n:] // 2
     unjudged = np.append(tree.heights[parents] == tree.heights[:-1], False)  # only a tie made them
     if resample == "specimens":
         unjudged |= np.minimum(tree.sizes[n:], n - tree.sizes[n:]) < SMALLEST_JUDGED
     support, loyalty = frozen(np.where(unjudged, np.nan, support)), frozen(loyalty)
     return Bootstrap(tree, int(k), resample, replicates, support, loyalty, notes + d.notes)
-
-
-def checked(data: Any, recipe: Recipe) -> Any:
-    """Distances, Observations or, for a metric that takes labels and gaps, a DataFrame."""
-    if isinstance(data, Distances | Observations):
-        return data
-    return as_frame(data) if recipe.metric.mixed else as_observations(data)
-
-
-def sampled(
-    data: Any, recipe: Recipe, most: int, random: np.random.Generator
-) -> tuple[Any, Ints, tuple[str, ...]]:
-    """At most so many specimens, their rows, and a note if any were left out."""
-    data = checked(data, recipe)
-    if len(data) <= most:
-        return data, np.arange(len(data)), ()
-    rows = np.sort(random.choice(len(data), most, replace=False))
-    note = f"This rests on a random sample of {most:,} of the {len(data):,} specimens."
-    return data.take(rows), rows, (note,)
-
-
-def by_specimens(
-    d: Distances, method: Method, replicates: int, random: np.random.Generator
-) -> Iterator[Replicate]:
-    """A specimen drawn twice counts once: its twin would pull a group together round it."""
-    square = d.square()
-    for _ in range(replicates):
-        rows = _in_any_order(np.unique(random.integers(len(d), size=len(d))), method, random)
-        if len(rows) > 1:
-            yield rows, quick_tree(squareform(square[rows][:, rows], checks=False), method)
-
-
-def by_variables(
-    d: Distances, table: Any, method: Method, replicates: int, random: np.random.Generator
-) -> Iterator[Replicate]:
-    """Measured again from the raw columns, since proportions and correlations depend on them all."""
-    assert d.recipe
-    mixed, p = isinstance(table, pd.DataFrame), table.values.shape[1]
-    for _ in range(replicates):
-        rows, columns = _in_any_order(np.arange(len(d)), method, random), random.integers(p, size=p)
-        part = table.iloc[rows, columns] if mixed else table.take(rows, columns)
-        with suppress(InputError):  # some metrics are undefined if a row is left empty
-            yield rows, quick_tree(as_distances(part, d.recipe).condensed, method)
-
-
-def _in_any_order(rows: Ints, method: Method, random: np.random.Generator) -> Ints:
-    """Or ties would fall the same way every time, and pass for support."""
-    return rows if method.family.keeps_order else random.permutation(rows)
-
-
-def quick_tree(condensed: Floats, method: Method) -> Ints:
-    """Nobody steps through these trees, so SciPy may build them."""
-    if method.scipy:
-        return hierarchy.linkage(condensed, method.scipy)[:, :2].astype(np.intp)
-    n = int((2 * len(condensed)) ** 0.5) + 1
-    return method.grow(Distances(condensed, pd.RangeIndex(n)), method).children
 
 
 def recurs(belongs: Any, children: Ints, slack: float) -> Floats:
@@ -241,8 +188,8 @@ def recurs(belongs: Any, children: Ints, slack: float) -> Floats:
     return np.where((sizes > 1) & (sizes < len(belongs)), found, np.nan)
 
 
-def recurrence(
-    belongs: Any, groups: Ints, trees: Iterator[Replicate], tick: Tick
+def _recurrence(
+    belongs: Any, groups: Ints, trees: Iterator[Replicate]
 ) -> tuple[Floats, Floats]:
     """How often each column of `belongs` recurs, and each specimen stays in its one of `groups`."""
     found, stayed = np.zeros((2, belongs.shape[1])), np.zeros((2, len(groups)))
@@ -251,7 +198,6 @@ def recurrence(
         found += [result == 1, ~np.isnan(result)]
         stayed[0, rows] += _stays(groups[rows], children)
         stayed[1, rows] += 1
-        tick()
     support, loyalty = (hits / np.where(tries, tries, np.nan) for hits, tries in (found, stayed))
     return support, loyalty
 
@@ -263,3 +209,20 @@ def _stays(old: Ints, children: Ints) -> Any:
     new = np.unique(top_nodes(children, n - k)[:n], return_inverse=True)[1]
     shared = np.bincount(old * k + new, minlength=k * k).reshape(k, k)
     return linear_sum_assignment(shared, maximize=True)[1][old] == new
+
+
+def _account(result: Bootstrap) -> Account:
+    sizes, support, found = result.groups.value_counts().to_dict(), result.group_support, []
+    judged = [
+        f"group {group} ({count(sizes[group], 'specimen')}) in {share:.0%}"
+        for group, share in support.dropna().items()
+    ]
+    if judged:
+        found.append(f"Found again: {listing(judged, 8)}.")
+    if len(unjudged := support.index[support.isna()]):
+        which = f"{'groups' if len(unjudged) > 1 else 'group'} {listing(unjudged, 8)}"
+        found.append(f"Not scored: {which}. {UNSCORED}")
+    wanderers = listing(labels(result.wanderers))
+    wander = f"These wander: {wanderers}." if wanderers else "No specimen wanders."
+    drawn = f"{count(result.replicates, 'resample')} of the {result.resample}"
+    return Account(f"{result.tree.title}, {drawn}", [" ".join(found), wander, *result.notes])

@@ -11,7 +11,8 @@ from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, check_size, generator, whole_number
 from clusterlab.evidence.dispersion import Dispersion, dispersion
 from clusterlab.progress import progress
-from clusterlab.prose.permanova import of_permanova
+import math
+from clusterlab.prose.words import listing, printable
 from clusterlab.results import Result
 from clusterlab.tables.distances import Distances, as_distances
 from clusterlab.tables.groups import aligned, as_series
@@ -48,7 +49,7 @@ class Permanova(Result):
     column: str  # the heading of the known groups, if they had one
 
     def __repr__(self) -> str:
-        return of_permanova(self)
+        return _as_text(self)
 
 
 @with_shared_help
@@ -163,3 +164,48 @@ def _chance_of_same_groups(sizes: Ints) -> float:
     of_each_size = np.bincount(sizes)[1:]
     ways = gammaln(sizes + 1).sum() + gammaln(of_each_size + 1).sum()
     return float(np.exp(ways - gammaln(sizes.sum() + 1)))
+
+
+SIGNIFICANT = 0.05
+
+
+def _as_text(test: Permanova) -> str:
+    which = f" of {printable(test.column)}" if test.column else ""
+    return "\n".join(
+        [
+            f"PERMANOVA: the {test.groups} groups{which} account for {test.r_squared:.0%} of the "
+            f"variation (F = {test.f:.2f}, p = {test.p_value:.3g}).",
+            f"With these specimens and {test.permutations:,} permutations, the lowest p to be "
+            f"expected is {test.lowest_p:.2g}.",
+            " ".join([_meaning(test), *_left_out(test)]),
+            "This holds only for groups that were known beforehand. Clusters of these data always pass.",
+        ]
+    )
+
+
+def _meaning(test: Permanova) -> str:
+    spread = test.dispersion
+    if test.lowest_p > SIGNIFICANT:
+        return "So there are too few specimens to show a difference, however large."
+    if math.isnan(spread.p_value):
+        return "The groups are too small for their spreads to be compared."
+    figures = f"(F = {spread.f:.2f}, p = {spread.p_value:.2g})"
+    widest = printable(str(spread.spreads.idxmax()))
+    if spread.p_value <= SIGNIFICANT:
+        unequal = f"Their spreads differ {figures}, and {widest} is the widest."
+        if test.p_value <= SIGNIFICANT:
+            return f"{unequal} That alone can give a low p, so their centres may or may not differ."
+        return f"{unequal} No difference between their centres was found."
+    if test.p_value <= SIGNIFICANT:
+        return f"No difference in spread was found {figures}, so this points to their centres."
+    return f"No difference was found in their centres, or in their spreads {figures}."
+
+
+def _left_out(test: Permanova) -> list[str]:
+    spreads = test.dispersion.spreads
+    alone = [printable(str(name)) for name in spreads.index[spreads.isna()]]
+    if not alone:
+        return []
+    return [
+        f"The test of spread leaves out {listing(alone)}, because a group of one has no spread."
+    ]

@@ -7,7 +7,7 @@ import pandas as pd
 
 from clusterlab.arrays import Floats
 from clusterlab.errors import generator
-from clusterlab.evidence.bootstrap import quick_tree, recurs
+from clusterlab.evidence.bootstrap import recurs
 from clusterlab.evidence.look import Look
 from clusterlab.evidence.nesting import Division
 from clusterlab.trees.methods import METHODS
@@ -40,7 +40,7 @@ def _of_crowds(look: Look, other: Look | None) -> pd.DataFrame:
         ["ward", "average", "complete"] if d.is_euclidean else ["average", "complete", "weighted"]
     )
     table = {
-        name: recurs(belongs, quick_tree(d.condensed, METHODS[name]), SLACK) for name in linkages
+        name: recurs(belongs, METHODS[name].quick_merges(d), SLACK) for name in linkages
     }
     if other:
         table["scaling"] = _after_rescaling(look, other, belongs, [*linkages, "single"])
@@ -57,10 +57,10 @@ def _after_rescaling(look: Look, other: Look, belongs: Any, linkages: list[str])
     differences = (ours[:, :, None] != theirs[:, None]).sum(axis=0).min(axis=1)
     sizes = ours.sum(axis=0)
     found = differences <= SLACK * np.minimum(sizes, len(ours) - sizes)
-    rescaled = other.distances.take(look.kept).condensed
+    rescaled = other.distances.take(look.kept)
     for name in linkages:
         if not found.all():
-            found |= recurs(belongs, quick_tree(rescaled, METHODS[name]), SLACK) == 1
+            found |= recurs(belongs, METHODS[name].quick_merges(rescaled), SLACK) == 1
     return found.astype(float)
 
 

@@ -157,16 +157,8 @@ class Verdict(Finding, Fit):
         data: Distances | Observations = self.table
         if recipe and not isinstance(data, Distances):
             data = recipe.points(self.table)
-        return Grouping(
-            numbers=numbers,
-            data=data,
-            words=of_verdict_method(self),
-            python=f"cl.assess(table{self.options}).grouping",
-            r_place=BY_NEAREST_IN_R,
-            place=partial(
-                by_nearest, data.points if isinstance(data, Distances) else data, numbers
-            ),
-        )
+        points = data.points if isinstance(data, Distances) else data
+        return Grouping(self.numbers, data, DensityValleys(self, points))
 
     def predict(self, new: Table) -> pd.Series:
         """The cluster of each row of `new`, a table like the one that was assessed."""

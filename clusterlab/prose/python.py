@@ -1,16 +1,11 @@
-"""The line of Python that repeats a result."""
+"""The Python that repeats a result, as data from which the code is written."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from inspect import signature
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
-
-if TYPE_CHECKING:
-    from clusterlab.tables.recipe import Recipe
-    from clusterlab.trees.methods import Method
-    from clusterlab.trees.tree import Tree
-
 
 Namer = Callable[[Any, str], str]  # what code should call an object, given its usual name
 
@@ -19,44 +14,52 @@ def as_usual(value: Any, usual: str) -> str:
     return usual
 
 
-def call(method: "Method", table: str, recipe: "Recipe | None", name: Namer = as_usual) -> str:
-    function = method.family.function
-    if function != method.name:
-        table += f", {literal(method.choice, name)}"
-    if method.neighbours:
-        table += f", neighbours={method.neighbours}"
-    return f"cl.{function}({table}{arguments(recipe, name)})"
+@dataclass(frozen=True)
+class Call:
+    """A call of one of our functions on a table."""
+
+    function: str
+    arguments: Sequence[Any] = ()  # after the table
+    keywords: Mapping[str, Any] = field(default_factory=dict)
+    cut: Mapping[str, Any] | None = None  # for a tree: where the phenon line is
+    gives_grouping: bool = False  # itself, and not as the `.grouping` of a result
+
+    def result(self, table: str = "table", name: Namer = as_usual) -> str:
+        positional = "".join(f", {literal(each, name)}" for each in self.arguments)
+        return f"cl.{self.function}({table}{positional}{keyword_code(self.keywords, name)})"
+
+    def grouping(self, table: str = "table", name: Namer = as_usual) -> str:
+        if self.cut:
+            return f"{self.result(table, name)}.grouping({_assignments(self.cut, name)})"
+        return self.result(table, name) + ("" if self.gives_grouping else ".grouping")
+
+    def groups(self, table: str = "table", name: Namer = as_usual) -> str:
+        if self.cut:
+            return f"{self.result(table, name)}.cut({_assignments(self.cut, name)})"
+        return f"{self.result(table, name)}.groups"
 
 
-def arguments(recipe: "Recipe | None", name: Namer = as_usual) -> str:
-    """The options that differ from their defaults, as they would follow a first argument."""
-    keywords = recipe.keywords if recipe else {}
-    chosen = [(key, each) for key, each in keywords.items() if each and each != "euclidean"]
-    return "".join(f", {key}={literal(value, name)}" for key, value in chosen)
+def keyword_code(keywords: Mapping[str, Any], name: Namer = as_usual) -> str:
+    """As they would follow other arguments."""
+    return f", {_assignments(keywords, name)}" if keywords else ""
 
 
-def changed_options(function: Callable[..., Any], given: dict[str, Any]) -> str:
-    """Those that are not the function's defaults, as they would follow its other arguments."""
+def _assignments(keywords: Mapping[str, Any], name: Namer) -> str:
+    return ", ".join(f"{key}={literal(value, name)}" for key, value in keywords.items())
+
+
+def changed_options(function: Callable[..., Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that are not the function's defaults."""
     parameters = signature(function).parameters
-    changed = {key: value for key, value in given.items() if value != parameters[key].default}
-    return "".join(f", {key}={literal(value, as_usual)}" for key, value in changed.items())
+    return {key: value for key, value in given.items() if value != parameters[key].default}
 
 
 def literal(value: Any, name: Namer) -> str:
+    if isinstance(value, str) and value.isidentifier():
+        return f'"{value}"'
     if not callable(value):
-        return repr(value).replace("'", '"')
+        return repr(value)
     own = getattr(value, "__name__", "")
     if getattr(np, own, None) is value:
         return name(value, f"np.{own}")
     return name(value, own if own.isidentifier() else "your_function")
-
-
-def groups_code(grouping: str, table: str) -> str:
-    """From a grouping's expression, one for its groups alone, with `table` under another name."""
-    code = grouping.replace("(table", f"({table}", 1).replace(".grouping(", ".cut(")
-    return code if ".cut(" in code else code.removesuffix(".grouping") + ".groups"
-
-
-def cut_option(tree: "Tree", k: int, height: float) -> str:
-    """Who is left out of a density tree's groups depends on the height, and not only on k."""
-    return f"k={k}" if tree.family.places_everyone else f"height={float(height)!r}"

@@ -16,9 +16,6 @@ CLOSE_CALL = "This is a close call: another seed, or a few more specimens, could
 
 MAX_DOUBTFUL = 12  # observations that are named
 
-UNSCORED = (
-    "A score means nothing for a very small group, one of nearly everyone, or one made by a tie."
-)
 
 
 def p_in_words(p_value: float) -> str:
@@ -264,18 +261,3 @@ def scaled_values(standardized: bool) -> str:
     return "the standardized values" if standardized else "the unstandardized values"
 
 
-def of_bootstrap(result: "Bootstrap") -> Account:
-    sizes, support, found = result.groups.value_counts().to_dict(), result.group_support, []
-    judged = [
-        f"group {group} ({count(sizes[group], 'specimen')}) in {share:.0%}"
-        for group, share in support.dropna().items()
-    ]
-    if judged:
-        found.append(f"Found again: {listing(judged, 8)}.")
-    if len(unjudged := support.index[support.isna()]):
-        which = f"{'groups' if len(unjudged) > 1 else 'group'} {listing(unjudged, 8)}"
-        found.append(f"Not scored: {which}. {UNSCORED}")
-    wanderers = listing(labels(result.wanderers))
-    wander = f"These wander: {wanderers}." if wanderers else "No specimen wanders."
-    drawn = f"{count(result.replicates, 'resample')} of the {result.resample}"
-    return Account(f"{result.tree.title}, {drawn}", [" ".join(found), wander, *result.notes])

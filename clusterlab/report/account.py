@@ -33,7 +33,7 @@ def marks(analysis: Analysis) -> list[str]:
     """A sentence for each cluster."""
     if analysis.grouping.k > MAX_DESCRIBED:
         return []
-    noun = "Zone" if analysis.grouping.in_order else "Cluster"
+    noun = "Zone" if analysis.grouping.procedure.keeps_order else "Cluster"
     sentences = []
     for number in (number for number in sorted(analysis.marks) if number):
         size = count(int((analysis.grouping.numbers == number).sum()), "observation")

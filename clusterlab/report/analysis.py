@@ -80,7 +80,7 @@ class Analysis:
 
     @property
     def noun(self) -> str:
-        return "zone" if self.grouping.in_order else "group"
+        return "zone" if self.grouping.procedure.keeps_order else "group"
 
     @property
     def frame(self) -> pd.DataFrame | None:
@@ -145,7 +145,7 @@ class Analysis:
         d, numbers = self.tree.distances, self.grouping.numbers
         if self.grouping.k < 2:
             return ()
-        if self.grouping.in_order:
+        if self.grouping.procedure.keeps_order:
             return tuple(d.names[beside_zone_borders(d, 1 + np.flatnonzero(np.diff(numbers)))])
         return tuple(d.names[on_borders(d, numbers)])
 

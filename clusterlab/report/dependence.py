@@ -22,7 +22,7 @@ def of_dependence(analysis: Analysis) -> str:
         return ""
     kind = (
         "core"
-        if analysis.grouping.in_order
+        if analysis.grouping.procedure.keeps_order
         else "measurements"
         if analysis.counts is None
         else "counts"

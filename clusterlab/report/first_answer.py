@@ -65,7 +65,7 @@ def verdict_on(
 
 def are_the_verdicts(numbers: Ints, verdict: Verdict | Zones) -> bool:
     """The same groups with the same numbers, wherever the outliers are put."""
-    found = verdict.groups.to_numpy()
+    found = verdict.numbers
     same = (numbers == found)[found > 0].all() and numbers.max() == verdict.k
     return bool(verdict.has_groups and same)
 
@@ -90,7 +90,7 @@ def first_answer(start: Tree, verdict: Verdict | Zones, any_tree: bool = True) -
             tree = start if d is start.distances else start.made_by.build(d)
             own = Answer(tree, *tree.line(verdict.k), "", verdict.grouping)
             return _finer(tree, verdict) or own
-    return _slices(start, verdict.groups.to_numpy() > 0, any_tree)
+    return _slices(start, verdict.numbers > 0, any_tree)
 
 
 def _as_judged(verdict: Verdict | Zones, start: Tree) -> Distances:
@@ -115,7 +115,7 @@ def _showing(verdict: Verdict | Zones, start: Tree, any_tree: bool) -> Iterator[
 
 def _finer(tree: Tree, verdict: Verdict | Zones) -> Answer | None:
     """The verdict counts groups that touch as one. If that leaves a lump, a finer cut says more."""
-    found = verdict.groups.to_numpy()
+    found = verdict.numbers
     if tree.family.keeps_order or np.bincount(found).max() <= LUMP * len(found):
         return None
     try:

@@ -35,7 +35,7 @@ def methods(analysis: Analysis) -> Methods:
 
 def _data(analysis: Analysis, cite: Citing) -> list[str]:
     table, recipe = analysis.frame, analysis.recipe
-    specimens = count(len(analysis.tree), "level" if analysis.grouping.in_order else "specimen")
+    specimens = count(len(analysis.tree), "level" if analysis.grouping.procedure.keeps_order else "specimen")
     if table is None:
         return [f"We analysed a matrix of distances between {specimens}.", *analysis.facts]
     named = (

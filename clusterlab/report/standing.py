@@ -36,7 +36,7 @@ def standing(numbers: Ints, verdict: Verdict | Zones) -> Standing:
     if not verdict.has_groups:
         return Standing(False, f"{slices}: {WHY_NOT[verdict.kind]}.")
 
-    found = verdict.groups.to_numpy()
+    found = verdict.numbers
     ours, theirs = numbers[found > 0], found[found > 0]
     match = adjusted_rand(ours, theirs)
     supported = f"These are {k} supported {noun}s"

@@ -46,3 +46,15 @@ def _check(depths: pd.Series) -> None:
 def _in_order(depths: Any) -> bool:
     steps = np.diff(depths)
     return bool(np.isfinite(depths).all() and ((steps > 0).all() or (steps < 0).all()))
+
+
+def of_totals(core: pd.DataFrame) -> list[str]:
+    """Percentages that fall short of 100 are drawn larger than the file has them."""
+    totals = core.sum(axis=1)
+    low, high = round(totals.min()), round(totals.max())
+    if not 50 <= low < 100 or high > 100:
+        return []
+    span = f"{low}" if low == high else f"{low} to {high}"
+    return [
+        f"The rows add up to {span}. Each is drawn as a whole of 100%, so above the file's values."
+    ]

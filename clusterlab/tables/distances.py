@@ -11,7 +11,6 @@ from scipy.spatial.distance import squareform
 from clusterlab.arrays import Floats, Ints, fingerprint, frozen
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, check_size
-from clusterlab.prose.tables import of_distances, of_recipe
 from clusterlab.prose.words import decimals
 from clusterlab.results import Result
 from clusterlab.tables.observations import (
@@ -26,6 +25,7 @@ from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.types import MetricChoice, Table
 
 MOST_SPECIMENS = 10_000
+SHOWN = 12  # rows and columns of a printed matrix
 NEIGHBOURS = 3  # few enough that only the edge of a cluster has any outside it
 
 
@@ -113,9 +113,10 @@ class Distances(Result):
         at = len(self) * low - low * (low + 1) // 2 + high - low - 1
         return np.where(low == high, 0.0, self.condensed[np.where(low == high, 0, at)])
 
-    def take(self, rows: Ints, columns: Any = slice(None)) -> Self:
-        """`columns` can only put the variables in another order."""
-        condensed = frozen(squareform(self.between(rows[:, None], rows), checks=False))
+    def take(self, rows: Ints, columns: Any = slice(None), square: Floats | None = None) -> Self:
+        """`columns` can only put the variables in another order. `square` saves time, if it is in hand."""
+        part = self.between(rows[:, None], rows) if square is None else square[rows][:, rows]
+        condensed = frozen(squareform(part, checks=False))
         points = self.points.take(rows, columns) if self.points else None
         return replace(self, condensed=condensed, names=self.names[rows], points=points)
 
@@ -164,6 +165,11 @@ class Distances(Result):
         return self.points if self.recipe and self.recipe.metric.euclidean else None
 
     @property
+    def options(self) -> dict[str, Any]:
+        """The keywords that would measure them again."""
+        return self.recipe.options if self.recipe else {}
+
+    @property
     def notes(self) -> tuple[str, ...]:
         return self.points.notes if self.points else ()
 
@@ -179,13 +185,13 @@ class Distances(Result):
 
     @property
     def description(self) -> str:
-        return of_recipe(self.recipe)
+        return self.recipe.description if self.recipe else "Distances"
 
     def __len__(self) -> int:
         return len(self.names)
 
     def __repr__(self) -> str:
-        return of_distances(self)
+        return _as_text(self)
 
 
 @with_shared_help
@@ -243,3 +249,12 @@ def measured(points: Observations) -> Distances:
             f"Rows {first!r} and {second!r} have no variable that both record. Leave one out."
         )
     return d
+
+
+def _as_text(d: Distances) -> str:
+    part = f" (the first {SHOWN} are shown)" if len(d) > SHOWN else ""
+    heading = " ".join([f"{d.description}, for {len(d):,} specimens{part}.", *d.notes])
+    rows = np.arange(min(len(d), SHOWN))
+    names = [str(name) for name in d.names[rows]]
+    corner = pd.DataFrame(d.between(rows[:, None], rows), names, names).round(d.decimals)
+    return f"{heading}\n{corner.to_string()}"

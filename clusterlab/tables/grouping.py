@@ -1,6 +1,6 @@
 """The one kind of result: whatever the method, it ends in a grouping."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -14,7 +14,8 @@ from clusterlab.notices import tell
 from clusterlab.prose.words import count, listing
 from clusterlab.results import Result
 from clusterlab.tables.distances import Distances, measured
-from clusterlab.tables.groups import found_in
+from clusterlab.tables.groups import as_groups, found_in
+from clusterlab.prose.python import Call
 from clusterlab.tables.newcomers import scaled_like
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.types import Groups, Size, Table
@@ -23,7 +24,59 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Procedure:
+    """How some clusters were made: a method and its parameters.
+
+    The words, the Python and the R are all made from it. A new method needs `sentences` and `place`.
+    """
+
+    @property
+    def title(self) -> str:
+        """For the caption of a figure that does not show the method."""
+        return ""
+
+    @property
+    def keeps_order(self) -> bool:
+        """Whether the clusters are zones, which keep the rows in order."""
+        return False
+
+    @property
+    def is_repeatable(self) -> bool:
+        """Whether `repeat` is quick enough to run on many resamples."""
+        return False
+
+    def repeat(self, d: Distances) -> Ints:
+        raise NotImplementedError
+
+    def place(self, new: Observations) -> Ints:
+        """The numbers of new observations, which are on the scale of the old."""
+        raise NotImplementedError
+
+    def sentences(self) -> list[str]:
+        """For a methods paragraph. The first names the method."""
+        raise NotImplementedError
+
+    def sources(self) -> Sequence[str]:
+        """Keys of `prose.sources.SOURCES`."""
+        return ()
+
+    def call(self) -> Call:
+        """`Partition` supplies this, for a method that has no function of its own."""
+        raise NotImplementedError
+
+    def r(self) -> str:
+        """R that sets `groups`, given the scaled table `x`, and its distances as `d` and matrix `m`.
+
+        Without any, the report's R lists the clusters as they are.
+        """
+        return ""
+
+    def r_place(self) -> str:
+        """R that places new rows `y`, given `apart`, their distances to the old."""
+        return ""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Grouping(Result):
     """Who is in which group, how that was decided, and where a new specimen would go.
 
@@ -33,13 +86,19 @@ class Grouping(Result):
     Attributes
     ----------
     groups : Series
-        Each specimen's group, numbered from 1 by first appearance. 0 is no group.
+        Each specimen's group, numbered from 1 by first appearance. Noise is −1.
     k : int
         The number of groups.
     distances : Distances
         Those between the specimens, as the method saw them.
     words, python, r : str
         How it was made: in a sentence; as an expression in `table`; and as R that sets `groups`.
+    numbers : array
+        The same as `groups`, but with 0 for noise, so that they can index an array.
+    data, points : Distances or Observations
+        What the method was given, and the scaled table if there was one.
+    procedure : Procedure
+        The method and its parameters.
 
     Methods
     -------
@@ -56,28 +115,30 @@ class Grouping(Result):
     """
 
     numbers: Ints
-    data: Distances | Observations  # points, if there may be too many for a matrix of distances
-    words: str
-    place: Callable[[Observations], Ints]  # given new specimens on the scale of the old
-    made_by: str = ""  # the title of its entry in PARTITIONS, for a figure's caption
-    python: str = ""  # `Partition` fills it in, if a method has no function of its own
-    # R is given `x`, the scaled table, and its distances as `d` and as the matrix `m`.
-    # Without any, the report's R lists the groups as they are.
-    r: str = ""
-    # To place new specimens it is given their rows `y`, and `apart`, their distances to the old.
-    r_place: str = ""
-    sources: Sequence[str] = ()  # for a methods paragraph: keys of prose.sources.SOURCES
-    colours: Sequence[int] = ()  # for each group, if not the first, the second and so on
-    in_order: bool = False  # whether they are zones, which keep the rows in order
-    regroup: Callable[[Distances], Ints] | None = None  # the same method, for a resample
+    data: Distances | Observations
+    procedure: Procedure
+    _colours: Sequence[int] = ()  # for each cluster, if not the first, the second and so on
+    _unmeasured: Sequence[Hashable] = ()  # columns of the user's table that code must leave out
 
     def __post_init__(self) -> None:
         frozen(self.numbers)
 
     @property
     def groups(self) -> pd.Series:
-        groups = pd.Series(self.numbers, self.data.names.copy(), name="group", copy=True)
-        return found_in(self.data.origin, groups, self.colours)
+        return found_in(self.data.origin, as_groups(self.numbers, self.data.names), self._colours)
+
+    @property
+    def words(self) -> str:
+        return " ".join(self.procedure.sentences())
+
+    @property
+    def python(self) -> str:
+        table = f"table.drop(columns={list(self._unmeasured)!r})" if self._unmeasured else "table"
+        return self.procedure.call().grouping(table)
+
+    @property
+    def r(self) -> str:
+        return self.procedure.r()
 
     @property
     def k(self) -> int:
@@ -102,7 +163,7 @@ class Grouping(Result):
         Returns
         -------
         Series
-            A group for each row, or 0 for none.
+            A group for each row, or −1 for noise.
         """
         groups, notes = self.predict_with_notes(new)
         for note in notes:
@@ -112,7 +173,7 @@ class Grouping(Result):
     def predict_with_notes(self, new: Table) -> tuple[pd.Series, list[str]]:
         """For a widget, which shows the notes itself."""
         points, notes = scaled_like(self.points, new)
-        return pd.Series(self.place(points), points.names, name="group"), notes
+        return as_groups(self.procedure.place(points), points.names), notes
 
     @with_shared_help
     def plot(

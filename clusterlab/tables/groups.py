@@ -12,6 +12,14 @@ from clusterlab.arrays import Floats, Ints
 from clusterlab.errors import InputError
 from clusterlab.results import Result
 
+NOISE = -1  # as in scikit-learn
+NOISE_LABELS = [NOISE, "-1", "−1"]  # from a file, it may come as text
+
+
+def as_groups(numbers: Ints, names: pd.Index) -> pd.Series:
+    """What users are given. Inside, noise is 0, so that a cluster's number can index an array."""
+    return pd.Series(np.where(numbers > 0, numbers, NOISE), names.copy(), name="group")
+
 
 def numbered(labels: Any, names: pd.Index) -> pd.Series:
     """Groups numbered from 1 by first appearance, as R's cutree numbers them."""
@@ -33,9 +41,8 @@ def as_series(groups: Any) -> Any:
 
 
 def in_a_group(groups: Any, names: pd.Index) -> NDArray[np.bool_]:
-    """In our own groups, 0 is no group. In anybody else's labels it is a label like any other."""
-    ours = "found_in" in getattr(as_series(groups), "attrs", {})
-    return (aligned(groups, names) != 0).to_numpy() if ours else np.ones(len(names), bool)
+    """False for noise, whoever made the labels."""
+    return ~aligned(groups, names).astype(object).isin(NOISE_LABELS).to_numpy()
 
 
 def members(labels: Ints) -> list[Ints]:

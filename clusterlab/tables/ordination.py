@@ -10,7 +10,6 @@ from scipy.sparse.linalg import eigsh
 from clusterlab.arrays import ROUNDING, Floats, frozen
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import yes_or_no
-from clusterlab.prose.tables import of_ordination
 from clusterlab.results import Result
 from clusterlab.tables.distances import Distances, as_distances, measured
 from clusterlab.tables.observations import Observations
@@ -104,7 +103,7 @@ class Ordination(Result):
         )
 
     def __repr__(self) -> str:
-        return of_ordination(self)
+        return _as_text(self)
 
 
 @with_shared_help
@@ -185,3 +184,11 @@ def first_two_axes(d: Distances) -> tuple[Floats, Floats]:
 def _signs(axes: Floats) -> Floats:
     """An axis could point either way. Put its most extreme specimen on the positive side."""
     return np.where(axes.max(axis=0) >= -axes.min(axis=0) * (1 - ROUNDING), 1.0, -1.0)
+
+
+def _as_text(result: Ordination) -> str:
+    shares = ", ".join(f"{share:.1%}" for share in result.shares[:5]) or "nothing"
+    text = f"Principal coordinates of {len(result.names):,} specimens. The axes carry {shares}."
+    if result.negative_share:
+        text += f" Negative eigenvalues, which no map can show: {result.negative_share:.1%}."
+    return text

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from clusterlab.prose.words import labels, listing
+from clusterlab.tables.groups import NOISE
 from clusterlab.docstrings import with_shared_help
 from clusterlab.tables.groups import aligned, in_a_group
 from clusterlab.tables.observations import Observations, as_frame, as_observations, bare, is_text
@@ -65,9 +67,9 @@ def indicators(table: Table, groups: Groups) -> pd.DataFrame:
     counts = as_observations(table)
     frame = pd.DataFrame(counts.amounts("Indicator values are for"), counts.names, counts.variables)
     grouped = in_a_group(groups, frame.index)
-    labels = aligned(groups, frame.index).to_numpy()[grouped]
+    clusters = aligned(groups, frame.index).to_numpy()[grouped]
     frame = frame[grouped]
-    means, fidelity = frame.groupby(labels).mean(), (frame > 0).groupby(labels).mean().to_numpy()
+    means, fidelity = frame.groupby(clusters).mean(), (frame > 0).groupby(clusters).mean().to_numpy()
     specificity = (means / means.sum().replace(0, 1)).to_numpy()
     best = (specificity * fidelity).argmax(axis=0), np.arange(frame.shape[1])
     result = pd.DataFrame({"group": means.index[best[0]]}, frame.columns)
@@ -101,3 +103,23 @@ def swamping(points: Observations) -> Swamping | None:
     if len(points) >= 10 and column.max() > 0.8:
         return Swamping(points.variables[j], column.sum(), points.names[int(column.argmax())])
     return Swamping(points.variables[j], column.sum(), None) if column.sum() > 0.95 else None
+
+
+def of_swamping(found: Swamping) -> str:
+    said = f"{found.variable} carries {found.share:.0%} of the variance"
+    if found.specimen is None:
+        return (
+            f"{said}. If it is no measurement, leave it out. Standardize, if the rest should count."
+        )
+    return (
+        f"{said}, most of it from specimen {labels([found.specimen])[0]} alone. Check that value."
+    )
+
+
+def of_indicators(found: pd.DataFrame, most: int = 3) -> list[str]:
+    """A sentence for each group, on its best."""
+    found, sentences = found.sort_values("value", ascending=False, kind="stable"), []
+    for group, species in found[(found.value > 0) & (found.group != NOISE)].groupby("group"):
+        best = [f"{name} ({value:.2f})" for name, value in species.value[:most].items()]
+        sentences.append(f"Indicators of group {group}: {listing(best)}.")
+    return sentences

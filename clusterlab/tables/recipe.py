@@ -49,6 +49,20 @@ class Recipe:
         return {"metric": metric, "standardize": self.standardize, "transform": transform}
 
     @property
+    def options(self) -> dict[str, Any]:
+        """The keywords that differ from their defaults."""
+        return {key: each for key, each in self.keywords.items() if each and each != "euclidean"}
+
+    @property
+    def description(self) -> str:
+        parts = [f"{self.metric.title} distances"]
+        if self.transform:
+            parts.append(self.transform.name)
+        if self.standardize:
+            parts.append("standardized")
+        return ", ".join(parts)
+
+    @property
     def for_counts(self) -> bool:
         return self.metric.for_counts or bool(self.transform and self.transform.for_counts)
 

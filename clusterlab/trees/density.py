@@ -20,7 +20,8 @@ from clusterlab.tables.observations import Observations
 from clusterlab.trees import cuts
 from clusterlab.trees.agglomerative import recorded, search
 from clusterlab.trees.in_r import PLACING_IN_CROWDS
-from clusterlab.trees.tree import Tree
+from clusterlab.trees.tree import Tree, TreeCut
+from clusterlab.prose.python import Call
 
 if TYPE_CHECKING:
     from clusterlab.trees.methods import Method
@@ -58,7 +59,7 @@ class DensityTree(Tree):
     Attributes
     ----------
     cores : array
-        Each specimen's core distance. Until the line reaches that, it is in no group, number 0.
+        Each specimen's core distance. Until the line reaches that, it is noise, labelled −1.
     """
 
     cores: Floats
@@ -123,23 +124,33 @@ class DensityTree(Tree):
         nodes = self.nodes_after(self.merges_kept(k, height))
         return pd.factorize(np.where(self.loose(height), np.nan, nodes))[0] + 1
 
-    def grouping_at(self, k: int, height: float) -> Grouping:
-        grouping = super().grouping_at(k, height)
-        place = partial(self._place, grouping.numbers, height)
-        return replace(grouping, place=place, r_place=PLACING_IN_CROWDS)
-
-    def _place(self, numbers: Ints, height: float, new: Observations) -> Ints:
-        """As for the old specimens: it must be in a crowd itself, and within reach of a group."""
-        assert self.distances.points
-        placed = []
-        for apart in distances_to(self.distances.points, new):
-            within = apart <= height * (1 + ROUNDING)
-            itself = apart.min(axis=1) > 0  # unless it is one of the old, and counted already
-            crowded = within.sum(axis=1) + itself >= self.made_by.neighbours
-            nearest = np.where(numbers > 0, apart, np.inf).argmin(axis=1)
-            reached = within[np.arange(len(apart)), nearest]
-            placed.append(numbers[nearest] * (crowded & reached))
-        return np.concatenate(placed)
+    def cut_at(self, k: int, height: float) -> TreeCut:
+        return DensityCut(self, k, height)
 
     def merges_kept(self, k: int, height: float) -> int:
         return len(self) - cuts.k_at_height(self.levels, height)
+
+
+class DensityCut(TreeCut):
+    """Which observations are noise depends on the height, and not only on k."""
+
+    def call(self) -> Call:
+        return replace(super().call(), cut={"height": float(self.height)})
+
+    def place(self, new: Observations) -> Ints:
+        """As for the old observations: it must be a core point, and within reach of a cluster."""
+        tree = self.tree
+        assert tree.distances.points
+        numbers = tree.numbers_at(self.k, self.height)
+        placed = []
+        for apart in distances_to(tree.distances.points, new):
+            within = apart <= self.height * (1 + ROUNDING)
+            itself = apart.min(axis=1) > 0  # unless it is one of the old, and counted already
+            is_core = within.sum(axis=1) + itself >= tree.made_by.neighbours
+            nearest = np.where(numbers > 0, apart, np.inf).argmin(axis=1)
+            reached = within[np.arange(len(apart)), nearest]
+            placed.append(np.where(is_core & reached, numbers[nearest], 0))
+        return np.concatenate(placed)
+
+    def r_place(self) -> str:
+        return PLACING_IN_CROWDS

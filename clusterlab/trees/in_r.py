@@ -42,16 +42,16 @@ while (max(groups) < $k) {
   groups <- match(groups, unique(groups))
 }""")
 
-CROWDING = Template("""# DBSCAN's core points, by single linkage on mutual reachability. The rest are 0.
+CROWDING = Template("""# DBSCAN's core points, by single linkage on mutual reachability. The rest are noise, -1.
 radius <- $radius * (1 + 1e-10)
 neighbours <- $neighbours
 core <- apply(m, 1, sort)[neighbours, ]
 groups <- cutree(hclust(as.dist(pmax(m, outer(core, core, pmax))), "single"), h = radius)
-groups <- match(groups, unique(groups[core <= radius]), nomatch = 0)""")
+groups <- match(groups, unique(groups[core <= radius]), nomatch = -1)""")
 
 PLACING_IN_CROWDS = """crowded <- rowSums(apart <= radius) + (apply(apart, 1, min) > 0) >= neighbours
-apart[, groups == 0] <- Inf
-groups[apply(apart, 1, which.min)] * (crowded & apply(apart, 1, min) <= radius)"""
+apart[, groups == -1] <- Inf
+ifelse(crowded & apply(apart, 1, min) <= radius, groups[apply(apart, 1, which.min)], -1)"""
 
 BROKEN_STICK = """
 # The broken stick, as in rioja's bstick.

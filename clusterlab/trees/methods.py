@@ -4,7 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from clusterlab.arrays import Floats
+import numpy as np
+import pandas as pd
+
+from clusterlab.arrays import Floats, Ints
 from clusterlab.core import linkage as core
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose
@@ -17,7 +20,8 @@ from clusterlab.trees.coniss import by_neighbours
 from clusterlab.trees.density import by_density
 from clusterlab.trees.divisive import by_splitting
 from clusterlab.trees.families import DENSITY, DIVISIVE, LINKAGE, SEQUENCE, Family
-from clusterlab.trees.tree import Tree
+from clusterlab.trees.tree import Tree, top_nodes
+from clusterlab.prose.python import Call
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,26 @@ class Method:
                 "metric or, for counts, Hellinger; or use single, complete or average linkage."
             )
         return self.grow(d, self)
+
+    def quick_merges(self, d: Distances) -> Ints:
+        """The children of each merge, for a tree that nobody steps through. SciPy may build it."""
+        from scipy.cluster import hierarchy  # slow to load, and seldom needed
+
+        if self.scipy:
+            return hierarchy.linkage(d.condensed, self.scipy)[:, :2].astype(np.intp)
+        return self.grow(d, self).children
+
+    def quick_cut(self, d: Distances, k: int) -> Ints:
+        """The numbers of k clusters, from `quick_merges`."""
+        tops = top_nodes(self.quick_merges(d), max(len(d) - k, 0))[: len(d)]
+        return 1 + pd.factorize(tops)[0]
+
+    def call(self, options: Mapping[str, Any], cut: Mapping[str, Any] | None = None) -> Call:
+        """`options` say how the distances were measured."""
+        function = self.family.function
+        arguments = [] if function == self.name else [self.choice]
+        neighbours = {"neighbours": self.neighbours} if self.neighbours else {}
+        return Call(function, arguments, {**neighbours, **options}, cut)
 
 
 WARD_IN_R = "((a + c) * ac + (b + c) * bc - c * ab) / (a + b + c)"
@@ -237,7 +261,7 @@ def density(
     """Build a tree of crowds, which finds groups of any shape and leaves strays out.
 
     Lesson 13 teaches it. Cut at a height, it gives DBSCAN's groups of core points for that
-    radius, and 0 for everyone else.
+    radius, and −1 for noise.
 
     Parameters
     ----------
@@ -255,7 +279,7 @@ def density(
     Examples
     --------
     >>> cl.density([0, 1, 2, 50], neighbours=2).cut(height=1.5).tolist()
-    [1, 1, 1, 0]
+    [1, 1, 1, -1]
     """
     method = replace(METHODS["density"], neighbours=neighbours)
     return method.build(as_distances(data, Recipe.of(metric, standardize, transform)))

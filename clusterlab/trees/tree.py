@@ -4,7 +4,7 @@ Nodes are numbered as in SciPy: specimens are 0 to n - 1, and merge m makes node
 come before their parents, so one loop up or down the merges does the work of a recursion.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -16,11 +16,12 @@ from numpy.typing import NDArray
 from clusterlab.arrays import Floats, Ints, frozen
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, whole_number, yes_or_no
-from clusterlab.prose.python import call, cut_option
-from clusterlab.prose.trees import of_cut, of_tree
+from clusterlab.prose.python import Call
+from clusterlab.trees.wording import of_cut, of_tree
 from clusterlab.results import Result
 from clusterlab.tables.distances import Distances
-from clusterlab.tables.grouping import Grouping
+from clusterlab.tables.grouping import Grouping, Procedure
+from clusterlab.tables.observations import Observations
 from clusterlab.tables.groups import found_in, members
 from clusterlab.tables.nearest import BY_NEAREST_IN_R, by_nearest
 from clusterlab.tables.types import Groups, Size, Table
@@ -148,7 +149,7 @@ class Tree(Result):
         >>> tree.cut(rule="silhouette").tolist()
         [1, 1, 2, 2]
         """
-        return self.groups_at(*self.line(k, height, rule))
+        return self.grouping(k, height=height, rule=rule).groups
 
     @with_shared_help
     def predict(
@@ -170,7 +171,7 @@ class Tree(Result):
         Returns
         -------
         Series
-            A group for each row. In a density tree, 0 if it is not in a crowd.
+            A group for each row. In a density tree, −1 if it is noise.
 
         Examples
         --------
@@ -243,10 +244,6 @@ class Tree(Result):
     def merges_kept(self, k: int, height: float) -> int:
         return len(self) - k
 
-    def groups_at(self, k: int, height: float) -> pd.Series:
-        groups = pd.Series(self.numbers_at(k, height), self.names.copy(), name="group")
-        return found_in(self.distances.origin, groups, self.colours_at(k, height))
-
     def numbers_at(self, k: int, height: float) -> Ints:
         return pd.factorize(self.nodes_after(len(self) - k))[0] + 1
 
@@ -261,23 +258,11 @@ class Tree(Result):
         return frozen(node_colours(self))
 
     def grouping_at(self, k: int, height: float) -> Grouping:
-        numbers = self.numbers_at(k, height)
-        quick = self.made_by.scipy or len(self) <= MOST_REGROWN
-        return Grouping(
-            numbers=numbers,
-            data=self.distances,
-            words=of_cut(self, k, height),
-            python=f"{call(self.made_by, 'table', self.distances.recipe)}.grouping({cut_option(self, k, height)})",
-            r=self.family.r(self, k, height),
-            place=partial(by_nearest, self.distances.points, numbers),
-            r_place=BY_NEAREST_IN_R,
-            sources=(*self.family.sources, *self.made_by.sources),
-            colours=self.colours_at(k, height),
-            regroup=partial(quick_cut, self.made_by, k)
-            if quick and self.family.places_everyone
-            else None,
-            in_order=self.family.keeps_order,
-        )
+        numbers, colours = self.numbers_at(k, height), self.colours_at(k, height)
+        return Grouping(numbers, self.distances, self.cut_at(k, height), colours)
+
+    def cut_at(self, k: int, height: float) -> "TreeCut":
+        return TreeCut(self, k, height)
 
     def cophenetic(self) -> Distances:
         """The distances that the tree implies: the height at which each pair first joins."""
@@ -397,15 +382,43 @@ class Tree(Result):
         return of_tree(self)
 
 
-def quick_cut(method: "Method", k: int, d: Distances) -> Ints:
-    """For a tree that nobody will step through, so that SciPy may build it."""
-    from scipy.cluster import hierarchy  # slow to load, and seldom needed
+@dataclass(frozen=True)
+class TreeCut(Procedure):
+    """A tree, and the phenon line that cut it."""
 
-    if method.scipy:
-        children = hierarchy.linkage(d.condensed, method.scipy)[:, :2].astype(np.intp)
-    else:
-        children = method.grow(d, method).children
-    return 1 + pd.factorize(top_nodes(children, max(len(d) - k, 0))[: len(d)])[0]
+    tree: Tree
+    k: int
+    height: float
+
+    @property
+    def keeps_order(self) -> bool:
+        return self.tree.family.keeps_order
+
+    @property
+    def is_repeatable(self) -> bool:
+        is_quick = bool(self.tree.made_by.scipy) or len(self.tree) <= MOST_REGROWN
+        return is_quick and self.tree.family.places_everyone
+
+    def repeat(self, d: Distances) -> Ints:
+        return self.tree.made_by.quick_cut(d, self.k)
+
+    def place(self, new: Observations) -> Ints:
+        return by_nearest(self.tree.distances.points, self.tree.numbers_at(self.k, self.height), new)
+
+    def sentences(self) -> list[str]:
+        return of_cut(self.tree, self.k, self.height)
+
+    def sources(self) -> Sequence[str]:
+        return *self.tree.family.sources, *self.tree.made_by.sources
+
+    def call(self) -> Call:
+        return self.tree.made_by.call(self.tree.distances.options, {"k": self.k})
+
+    def r(self) -> str:
+        return self.tree.family.r(self.tree, self.k, self.height)
+
+    def r_place(self) -> str:
+        return BY_NEAREST_IN_R
 
 
 def top_nodes(children: Ints, merges: int) -> Ints:

@@ -50,7 +50,7 @@ def verdict_plate(verdict: Verdict, beside: Colouring | None = None) -> Plate:
         colours[beside.numbers] = beside.colours
     look = verdict.look
     in_table_order = np.argsort(verdict.sample_rows)
-    numbers = verdict.groups.to_numpy()[verdict.sample_rows[in_table_order]]
+    numbers = verdict.numbers[verdict.sample_rows[in_table_order]]
     doubtful = np.isin(in_table_order, verdict.doubtful_rows)
     ringed = np.flatnonzero(doubtful | (numbers == 0)).tolist()
     distances = verdict.distances

@@ -14,7 +14,7 @@ from clusterlab.arrays import Ints
 from clusterlab.plots.panels import Colouring, Dendrogram, Matrix, Plate, Scatter, titled
 from clusterlab.prose.words import labels
 from clusterlab.tables.distances import Distances
-from clusterlab.tables.groups import members
+from clusterlab.tables.groups import as_groups, members
 from clusterlab.tables.observations import bare, text_columns
 from clusterlab.tables.profiles import indicators
 from clusterlab.trees.methods import linkage
@@ -37,7 +37,7 @@ def heat_matrices(
         most = numbers.max().max()
         unit = float(np.nanmedian(numbers.where(numbers > 0)))
         shade = partial(_shade_of_amount, unit=unit, most=most)
-        scores, worth = shade(numbers), indicators(numbers, groups).value
+        scores, worth = shade(numbers), indicators(numbers, as_groups(groups, numbers.index)).value
         has_room = MIN_KEY_GAP <= shade(unit) <= TOP - MIN_KEY_GAP
         marked = (0, unit, most) if has_room else (0, most)
         key, title = [(float(shade(each)), f"{each:.3g}") for each in marked], "Amounts"

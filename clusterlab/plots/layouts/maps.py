@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from clusterlab.tables.groups import in_a_group
 from clusterlab.arrays import Floats
 from clusterlab.errors import InputError
 from clusterlab.plots.panels import (
@@ -80,14 +81,13 @@ def known_groups(known: Any, names: pd.Index, coloured: bool = True) -> Known | 
 
 
 def colouring_of(groups: Any, names: pd.Index) -> Colouring:
-    """Our own groups keep their numbers, and any colours that they have had already."""
+    """Clusters that are numbered from 1 keep their numbers, and any colours that they have had."""
     series = aligned(groups, names)
-    numbers = series.to_numpy()
-    if "found_in" not in getattr(as_series(groups), "attrs", {}) or numbers.dtype.kind not in "iu":
-        from_one = (
-            numbers.dtype.kind in "iu" and numbers.min() >= 0 and numbers.max() <= len(numbers)
-        )
-        numbers = numbers if from_one else pd.factorize(numbers)[0] + 1
+    clustered = in_a_group(series, names)
+    found = series.to_numpy()[clustered]
+    from_one = found.dtype.kind in "iu" and ((found >= 1) & (found <= len(names))).all()
+    numbers = np.zeros(len(names), np.intp)
+    numbers[clustered] = found if from_one else 1 + pd.factorize(found, sort=found.dtype.kind in "iu")[0]
     colours = list(series.attrs.get("colours", ()))
     colours += range(len(colours), numbers.max())
     return Colouring(numbers, np.array([NEUTRAL, *colours])[numbers])

@@ -66,7 +66,7 @@ def run_plate(
     }
     if isinstance(fit, KMeans):
         panels["restarts"] = restart_bars(endings, ending_of(fit))
-    grouping = Colouring(step.groups.to_numpy(), labels, memberships, numbers.tolist())
+    grouping = Colouring(step.groups.to_numpy().clip(0), labels, memberships, numbers.tolist())
     grid = [["map", "progress"], ["map", list(panels)[-1]]]
     return replace(canvas, panels=panels, grid=grid, grouping=grouping)
 

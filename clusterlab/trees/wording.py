@@ -89,14 +89,15 @@ def of_accidents(tree: "Tree") -> list[str]:
     return notes
 
 
-def of_cut(tree: "Tree", k: int, height: float) -> str:
+def of_cut(tree: "Tree", k: int, height: float) -> list[str]:
     """For a methods paragraph."""
     method = tree.title
     if tree.made_by.neighbours:
         method += f", with {tree.made_by.neighbours} neighbours and a radius of {height:.4g}"
-    ties = int(tree.tied.sum())
-    settled = f" The order of the rows settled {count(ties, 'tie')}." if ties else ""
-    return f"A tree was built by {method}, and cut into {count(k, tree.family.noun)}.{settled}"
+    sentences = [f"A tree was built by {method}, and cut into {count(k, tree.family.noun)}."]
+    if ties := int(tree.tied.sum()):
+        sentences.append(f"The order of the rows settled {count(ties, 'tie')}.")
+    return sentences
 
 
 def of_line(tree: "Tree", k: int, height: float, places: int | None, noun: str) -> tuple[str, str]:
