@@ -30,7 +30,7 @@ Pair = tuple[int, int]  # the numbers of two clusters
 # all common. A rounded measurement has more values, and those in its tails are rare.
 MIN_ROWS_PER_VALUE = 3
 MAX_VALUES = 12
-RARE = 1 / 2  # of the mean number of rows per value
+RARE = 1 / 2  # a value is rare below this share of the mean number of rows per value
 MAX_RARE_SHARE = 0.1  # of the values
 
 # The overlap of two distributions is 0 if they share no value, and 1 if they are the same.
