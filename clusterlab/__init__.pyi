@@ -6,7 +6,7 @@ from .evidence.indices import calinski_harabasz as calinski_harabasz
 from .evidence.indices import dunn as dunn
 from .evidence.indices import silhouette as silhouette
 from .evidence.permanova import permanova as permanova
-from .evidence.verdict import assess as assess
+from .evidence.assessment import assess as assess
 from .partitions.medoids import kmedoids as kmedoids
 from .partitions.methods import partition as partition
 from .partitions.mixture import mixture as mixture

@@ -17,7 +17,7 @@ from clusterlab.reading.options import Options
 from clusterlab.reading.values import BELOW_LIMIT
 from clusterlab.report import account, gaps
 from clusterlab.report.analysis import Analysis, as_measured
-from clusterlab.report.first_answer import FOUND, Answer, first_answer, of_choice, verdict_on
+from clusterlab.report.first_answer import Answer, first_answer, verdict_on
 from clusterlab.report.intake import FORMS, Intake
 from clusterlab.report.saving import checked_target
 from clusterlab.report.starting import reason_for, suitable_start
@@ -98,7 +98,7 @@ def main(arguments: list[str]) -> None:
         remedy = f"To use a random sample of the rows, add --sample {error.limit}."
         raise InputError(f"{error.problem} {remedy}") from None
     save(output, live_report(analysis), options.overwrite)
-    how = f"{analysis.grouping.words} {analysis.answer.chosen}".strip()
+    how = f"{analysis.grouping.words} {analysis.answer.how_chosen}".strip()
     print(how, analysis.standing.sentence, sep="\n")
     for part in (account.basis, account.marks, account.firmness):
         for sentence in part(analysis):
@@ -167,10 +167,10 @@ def analyse(intake: Intake, options: argparse.Namespace) -> Analysis:
     else:
         rule = options.rule and choose("rule", options.rule, RULES)
         line = start.line(options.k, options.height, rule)
-        answer = Answer(start, *line, of_choice(rule, "group" if partition else start.family.noun))
+        answer = Answer(start, *line, rule or "user")
     if partition:
         found = partition.group(answer.tree.distances, answer.k, options.seed)
-        answer = replace(answer, other=found, chosen=answer.chosen or FOUND.format(noun="group"))
+        answer = replace(answer, other=found, chosen_by=answer.chosen_by or "verdict")
     if why := reason_for(answer, start, why):
         print(why)
     return Analysis.of(intake, answer, verdict, options.seed)

@@ -18,11 +18,13 @@ from clusterlab.evidence.borders import beside_zone_borders
 from clusterlab.evidence.outliers import as_lengths
 from clusterlab.evidence.tightness import SIGNIFICANCE, is_close
 from clusterlab.prose.account import Account, Finding
-from clusterlab.prose.python import arguments
+from clusterlab.prose.python import Call
 from clusterlab.prose.words import count
-from clusterlab.prose.zones import of_zones
+from clusterlab.prose.verdict import CLOSE_CALL, p_in_words
+from clusterlab.prose.words import labels
 from clusterlab.tables.distances import Distances, as_distances
-from clusterlab.tables.grouping import Fit, Grouping
+from clusterlab.tables.grouping import Fit, Grouping, Procedure
+from clusterlab.tables.observations import Observations
 from clusterlab.tables.groups import found_in
 from clusterlab.tables.nearest import BY_NEAREST_IN_R, by_nearest
 from clusterlab.tables.recipe import Recipe
@@ -96,21 +98,15 @@ class Zones(Finding, Fit):
     @property
     def groups(self) -> pd.Series:
         """The zones, from the first row on. All 1 where there are none."""
-        zones = 1 + _zones(self.tops, len(self.distances))
-        return found_in(self.distances.origin, pd.Series(zones, self.distances.names, name="group"))
+        return self.grouping.groups
+
+    @property
+    def numbers(self) -> Ints:
+        return 1 + _zones(self.tops, len(self.distances))
 
     @property
     def grouping(self) -> Grouping:
-        numbers = self.groups.to_numpy()
-        return Grouping(
-            numbers=numbers,
-            data=self.distances,
-            words=f"The core was divided into {count(self.k, 'zone')} at its abrupt borders.",
-            python=f"cl.assess(table{arguments(self.distances.recipe)}, in_order=True).grouping",
-            place=partial(by_nearest, self.distances.points, numbers),
-            r_place=BY_NEAREST_IN_R,
-            in_order=True,
-        )
+        return Grouping(self.numbers, self.distances, AbruptBorders(self))
 
     @property
     def borders(self) -> tuple[tuple[Hashable, Hashable], ...]:
@@ -144,7 +140,28 @@ class Zones(Finding, Fit):
 
     @property
     def account(self) -> Account:
-        return of_zones(self, ABRUPT)
+        return _account(self)
+
+
+@dataclass(frozen=True)
+class AbruptBorders(Procedure):
+    zones: Zones
+
+    @property
+    def keeps_order(self) -> bool:
+        return True
+
+    def place(self, new: Observations) -> Ints:
+        return by_nearest(self.zones.distances.points, self.zones.numbers, new)
+
+    def sentences(self) -> list[str]:
+        return [f"The core was divided into {count(self.zones.k, 'zone')} at its abrupt borders."]
+
+    def call(self) -> Call:
+        return Call("assess", keywords={**self.zones.distances.options, "in_order": True})
+
+    def r_place(self) -> str:
+        return BY_NEAREST_IN_R
 
 
 def zones_of(core: Any, recipe: Recipe, seed: int) -> Zones:
@@ -219,3 +236,40 @@ def _abrupt_borders(squared: Floats) -> tuple[Floats, Ints]:
 
 def _zones(tops: Ints, levels: int) -> Ints:
     return np.searchsorted(tops, np.arange(levels), side="right")
+
+
+def _account(zones: Zones) -> Account:
+    heading, *lines = _finding(zones)
+    if zones.close:
+        lines.append(CLOSE_CALL)
+    return Account(heading, [*lines, basis_of_zones(zones)])
+
+
+def basis_of_zones(zones: Zones) -> str:
+    return f"Based on: {zones.distances.description}, in the rows' order."
+
+
+def _finding(zones: Zones) -> list[str]:
+    if zones.kind == "too_few":
+        return ["There are too few levels to tell.", "No test was run."]
+    p = p_in_words(zones.p_value)
+    ordered = f"Nearby levels are more alike than in shuffled cores {p}"
+    would_show = f"A lasting jump of over {ABRUPT:g} times the usual change between levels"
+    if zones.kind == "none":
+        return [
+            "No change down the core was found.",
+            f"Nearby levels are hardly more alike than in shuffled cores {p}. "
+            "A slight trend, or a change in one or two levels alone, would be missed.",
+        ]
+    if zones.kind == "gradient":
+        return [
+            "The change down the core is gradual.",
+            f"{ordered}, but no abrupt border was found. {would_show} would count as one.",
+            "It may still be sliced into zones, for convenience.",
+        ]
+    borders = "; ".join("between {} and {}".format(*labels(pair)) for pair in zones.borders)
+    return [
+        f"There is evidence of {zones.k} zones, with abrupt borders.",
+        f"{ordered}. {would_show} lies {borders}.",
+        "A zone may change gradually within itself. A gap in the sampling can also make a jump.",
+    ]

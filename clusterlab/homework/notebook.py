@@ -64,6 +64,5 @@ def notebook_for(student: Student, table: pd.DataFrame) -> bytes:
 
 
 def _asking(number: int, task: Task) -> str:
-    return f"**{number}.** {task.prompt} ({count(task.marks, 'mark')})" + CONCLUSIONS * (
-        task.name == "conclusion"
-    )
+    question = f"**{number}.** {task.prompt} ({count(task.marks, 'mark')})"
+    return question + CONCLUSIONS if task.name == "conclusion" else question

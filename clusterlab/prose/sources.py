@@ -65,13 +65,12 @@ class Citing:
         self._cited: set[Work] = set()
 
     def __call__(self, sentence: str, keys: Iterable[str]) -> str:
-        """With the citations before the first full stop."""
+        """With the citations before its full stop."""
         works = [SOURCES[key] for key in keys]
         if not works:
             return sentence
         self._cited.update(works)
-        first, _, rest = f"{sentence} ".partition(". ")
-        return f"{first} ({'; '.join(work.citation for work in works)}). {rest}".strip()
+        return f"{sentence.removesuffix('.')} ({'; '.join(work.citation for work in works)})."
 
     @property
     def references(self) -> list[str]:

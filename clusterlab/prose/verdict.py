@@ -36,10 +36,14 @@ def of_verdict(verdict: "Verdict") -> Account:
         what = "is an outlier, not a group" if len(outliers) == 1 else "are outliers, not groups"
         who = listing(labels(outliers))
         lines.append(f"{who} {what}: far from the rest, and left out of the test.")
+    return Account(heading, [*lines, basis_sentence(verdict)])
+
+
+def basis_sentence(verdict: "Verdict") -> str:
     method = [f"Based on: {verdict.look.distances.description}.", *verdict.notes]
     if verdict.both_scalings:
         method.insert(1, "Both raw and standardized values were tried.")
-    return Account(heading, [*lines, " ".join(method)])
+    return " ".join(method)
 
 
 def artefact_sentences(verdict: "Verdict") -> list[str]:
@@ -110,18 +114,20 @@ def advice_sentences(verdict: "Verdict") -> list[str]:
     ]
 
 
-def of_verdict_method(verdict: "Verdict") -> str:
+def of_verdict_method(verdict: "Verdict") -> list[str]:
     """For a methods paragraph."""
     inside = ", sought again inside each group" if verdict.k > len(verdict.nesting) else ""
     if verdict.has_groups:
         method = f"The specimens were divided into {verdict.k} groups at the valleys in their density{inside}."
     else:
         method = "No groups were found, so the specimens were left as one."
+    sentences = [method]
     if verdict.repeated_rows:
-        method += " Repeated rows were counted once."
+        sentences.append("Repeated rows were counted once.")
     if 0 < len(verdict.label_columns) < len(verdict.artefacts.all_columns):
-        method += f" The analysis left out {_columns(verdict.label_columns)}, whose few values made clusters."
-    return method
+        columns = _columns(verdict.label_columns)
+        sentences.append(f"The analysis left out {columns}, whose few values made clusters.")
+    return sentences
 
 
 def _finding(verdict: "Verdict") -> list[str]:

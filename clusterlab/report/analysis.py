@@ -13,7 +13,7 @@ from clusterlab.errors import InputError
 from clusterlab.evidence.borders import beside_zone_borders, on_borders
 from clusterlab.evidence.indices import silhouette
 from clusterlab.evidence.permanova import Permanova, permanova
-from clusterlab.evidence.support import support
+from clusterlab.evidence.jaccard_stability import jaccard_stability
 from clusterlab.evidence.verdict import Verdict
 from clusterlab.evidence.zones import Zones
 from clusterlab.plots.layouts.maps import MOST_KNOWN, colouring_of, known_groups
@@ -157,8 +157,8 @@ class Analysis:
             return None
 
     @cached_property
-    def support(self) -> Floats:
-        return support(self.grouping, self.seed)
+    def jaccard_stability(self) -> Floats:
+        return jaccard_stability(self.grouping, self.seed)
 
     @cached_property
     def permanova(self) -> Permanova | None:

@@ -20,13 +20,9 @@ def of_dependence(analysis: Analysis) -> str:
     ours, k = analysis.grouping.numbers, analysis.grouping.k
     if len(ours) > MOST_SPECIMENS or not 1 < k <= min(MOST_GROUPS, len(ours) - 1):
         return ""
-    kind = (
-        "core"
-        if analysis.grouping.procedure.keeps_order
-        else "measurements"
-        if analysis.counts is None
-        else "counts"
-    )
+    kind = "measurements" if analysis.counts is None else "counts"
+    if analysis.grouping.procedure.keeps_order:
+        kind = "core"
     found = {}
     for choice in defensible(analysis.table, kind):
         with suppress(InputError):

@@ -20,8 +20,9 @@ FILLED = {
 def facts(intake: Intake, measured: pd.DataFrame | Distances) -> tuple[str, ...]:
     """They count what was left out, and name none of it."""
     if isinstance(measured, Distances):
-        similar = intake.form == "similarities"
-        return ("Similarities were turned into distances by subtraction.",) * similar
+        if intake.form == "similarities":
+            return ("Similarities were turned into distances by subtraction.",)
+        return ()
     said = []
     if left_out := _left_out(intake, measured):
         said.append(f"We left out {listing(left_out)}.")

@@ -80,7 +80,7 @@ def evidence_figure(analysis: Analysis, width: float) -> Figure | None:
 
 def _method(analysis: Analysis) -> list[str]:
     """A figure has no menu beside it to say that its clusters are from k-means, or the like."""
-    title = analysis.grouping.made_by
+    title = analysis.grouping.procedure.title
     return [f"The clustering method is {title}."] if title else []
 
 
@@ -88,7 +88,7 @@ def _apart_from_tree(analysis: Analysis) -> list[str]:
     """What to say if the clusters are not those that a line cuts from the tree."""
     if not analysis.answer.other:
         return []
-    if title := analysis.grouping.made_by:
+    if title := analysis.grouping.procedure.title:
         return [f"The clustering method is {title}, so the colours do not come from this tree."]
     return ["The colours are groups that were found apart from this tree."]
 

@@ -15,27 +15,38 @@ from numpy.typing import NDArray
 from clusterlab.arrays import Ints
 from clusterlab.errors import InputError
 from clusterlab.evidence.indices import silhouette
-from clusterlab.evidence.verdict import Verdict, assess
+from clusterlab.evidence.verdict import Verdict
+from clusterlab.evidence.assessment import assess
 from clusterlab.evidence.zones import Zones
 from clusterlab.tables.distances import Distances, as_distances
 from clusterlab.tables.grouping import Grouping
 from clusterlab.trees import cuts
 from clusterlab.trees.methods import METHODS, Method
-from clusterlab.trees.tree import Tree, quick_cut
+from clusterlab.trees.tree import Tree
 
 LARGEST_SLICE = 0.9  # of the specimens. More is one lump, with a few strays cut off it
 LUMP = 0.6  # of the specimens. A group with more, which no tree cuts out, is usually several
 FOR_ANY_SHAPE = ("average", "single")  # Ward's groups are round, and the verdict's need not be
 
-FOUND = "The number of {noun}s was that which a test for {noun}s found."
-BY_SILHOUETTE = (
-    "The number of {noun}s was that with the highest mean silhouette, up to ten, among cuts that "
-    "left no more than nine tenths of the specimens together."
-)
-FINER = (
-    "The number of groups was that with the highest mean silhouette, up to ten, and no fewer than "
-    "a test for groups found."
-)
+# How the number of clusters was chosen, for a methods paragraph. It follows "The number of groups".
+CHOSEN_BY = {
+    "user": "was chosen by the analyst",
+    "none": "was one, since no division stood out",
+    "greatest_gap": "was set by the greatest gap between the heights of merges",
+    "first_long_gap": "was set by the lowest gap between merges that was half the greatest or more",
+    "silhouette": "was that with the highest mean silhouette, up to ten",
+    "broken_stick": "was set by comparison with a broken-stick model",
+    "verdict": "was that which a test for {noun}s found",
+    "balanced_silhouette": "was that with the highest mean silhouette, up to ten, among cuts that "
+    "left no more than nine tenths of the specimens together",
+    "finer_silhouette": "was that with the highest mean silhouette, up to ten, and no fewer than a "
+    "test for groups found",
+}
+ON_SCREEN = {
+    "verdict": "The verdict found them, and this line cuts them out.",
+    "balanced_silhouette": "The phenon line is at the best silhouette, of cuts that leave more than one lump.",
+    "finer_silhouette": "The phenon line is at the best silhouette. For the verdict's groups, see Groups from.",
+}
 
 
 @dataclass(frozen=True)
@@ -43,13 +54,23 @@ class Answer:
     tree: Tree
     k: int
     height: float
-    chosen: str  # how the number of groups was, for a methods paragraph
-    other: Grouping | None = None  # the groups, if no line across the tree gives them
-    in_short: str = ""  # how it was chosen, for the screen
+    chosen_by: str = ""  # a key of CHOSEN_BY; none if the method itself chose the number
+    other: Grouping | None = None  # the clusters, if no line across the tree gives them
 
     @property
     def grouping(self) -> Grouping:
         return self.other or self.tree.grouping_at(self.k, self.height)
+
+    @property
+    def how_chosen(self) -> str:
+        if not self.chosen_by:
+            return ""
+        noun = "group" if self.other else self.tree.family.noun
+        return f"The number of {noun}s {CHOSEN_BY[self.chosen_by].format(noun=noun)}."
+
+    @property
+    def in_short(self) -> str:
+        return ON_SCREEN.get(self.chosen_by, self.how_chosen)
 
 
 def verdict_on(
@@ -73,18 +94,11 @@ def are_the_verdicts(numbers: Ints, verdict: Verdict | Zones) -> bool:
 def first_answer(start: Tree, verdict: Verdict | Zones, any_tree: bool = True) -> Answer:
     """`start` suits the kind of table. With `any_tree` another may replace it, or none give the groups."""
     if verdict.has_groups:
-        chosen = FOUND.format(noun=start.family.noun)
         for tree in _showing(verdict, start, any_tree):
             with suppress(InputError):  # a density tree may have no such cut
                 k, height = tree.line(verdict.k)
                 if are_the_verdicts(tree.numbers_at(k, height), verdict):
-                    return Answer(
-                        tree,
-                        k,
-                        height,
-                        chosen,
-                        in_short="The verdict found them, and this line cuts them out.",
-                    )
+                    return Answer(tree, k, height, "verdict")
         if any_tree:
             d = _as_judged(verdict, start)
             tree = start if d is start.distances else start.made_by.build(d)
@@ -109,12 +123,14 @@ def _showing(verdict: Verdict | Zones, start: Tree, any_tree: bool) -> Iterator[
     methods = dict.fromkeys([start.made_by, *(METHODS[name] for name in FOR_ANY_SHAPE)])
     for d in dict.fromkeys([start.distances, _as_judged(verdict, start)]):
         for method in methods:
-            if are_the_verdicts(quick_cut(method, verdict.k, d), verdict):
+            if are_the_verdicts(method.quick_cut(d, verdict.k), verdict):
                 yield method.build(d)
 
 
 def _finer(tree: Tree, verdict: Verdict | Zones) -> Answer | None:
     """The verdict counts groups that touch as one. If that leaves a lump, a finer cut says more."""
+    if isinstance(verdict, Verdict) and verdict.label_columns:
+        return None  # the tree still has those columns, so its finer cuts may only be their values
     found = verdict.numbers
     if tree.family.keeps_order or np.bincount(found).max() <= LUMP * len(found):
         return None
@@ -128,10 +144,7 @@ def _finer(tree: Tree, verdict: Verdict | Zones) -> Answer | None:
     )  # as a ring does, which any cut would slice
     if k == verdict.k or ours.mean() <= theirs.mean() or wraps_round:
         return None
-    in_short = (
-        "The phenon line is at the best silhouette. For the verdict's groups, see Groups from."
-    )
-    return Answer(tree, *tree.line(k), FINER, in_short=in_short)
+    return Answer(tree, *tree.line(k), "finer_silhouette")
 
 
 def _slices(start: Tree, inliers: NDArray[np.bool_], any_tree: bool) -> Answer:
@@ -145,11 +158,7 @@ def _slices(start: Tree, inliers: NDArray[np.bool_], any_tree: bool) -> Answer:
     for tree in _for_slicing(start, any_tree):
         with suppress(InputError):
             k = cuts.best_silhouette(tree, is_balanced)
-            chosen = BY_SILHOUETTE.format(noun=tree.family.noun)
-            in_short = (
-                "The phenon line is at the best silhouette, of cuts that leave more than one lump."
-            )
-            return Answer(tree, *tree.line(k), chosen, in_short=in_short)
+            return Answer(tree, *tree.line(k), "balanced_silhouette")
     return usual
 
 
@@ -162,18 +171,4 @@ def _for_slicing(start: Tree, any_tree: bool) -> Iterator[Tree]:
 
 def _by_rule(tree: Tree) -> Answer:
     k, height = tree.first_line()
-    chosen = of_choice(tree.usual_rule if k > 1 else "none", tree.family.noun)
-    return Answer(tree, k, height, chosen, in_short=chosen)
-
-
-def of_choice(rule: str | None, noun: str) -> str:
-    """How the number of groups was chosen, for a methods paragraph."""
-    how = {
-        None: "was chosen by the analyst",
-        "none": "was one, since no division stood out",
-        "greatest_gap": "was set by the greatest gap between the heights of merges",
-        "first_long_gap": "was set by the lowest gap between merges that was half the greatest or more",
-        "silhouette": "was that with the highest mean silhouette, up to ten",
-        "broken_stick": "was set by comparison with a broken-stick model",
-    }
-    return f"The number of {noun}s {how[rule]}."
+    return Answer(tree, k, height, tree.usual_rule if k > 1 else "none")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clusterlab.evidence.support import RESAMPLES
+from clusterlab.evidence.jaccard_stability import RESAMPLES
 from clusterlab.evidence.verdict import Verdict
 from clusterlab.evidence.zones import ABRUPT, SHUFFLES, Zones
 from clusterlab.prose.sources import Citing
@@ -61,9 +61,12 @@ def _grouping(analysis: Analysis, cite: Citing) -> list[str]:
         about_tree = f"A tree by {tree.title}, whose {fit}, was drawn for display only."
     else:
         about_tree = f"The tree's {fit}." if tree.family.height_is_distance else ""
+    procedure = analysis.grouping.procedure
+    method, *details = procedure.sentences()
     return [
-        cite(analysis.grouping.words, analysis.grouping.sources),
-        cite(answer.chosen, ["bennett"] * ("broken-stick" in answer.chosen)),
+        cite(method, procedure.sources()),
+        *details,
+        cite(answer.how_chosen, ["bennett"] if answer.chosen_by == "broken_stick" else []),
         about_tree,
     ]
 
@@ -84,7 +87,7 @@ def _test(analysis: Analysis) -> list[str]:
         ]
     tightness = verdict.look.tightness
     assert tightness
-    sampled = len(verdict.sample_rows) < len(analysis.tree)
+    sampled = len(verdict.sample_rows) < len(analysis.tree) - verdict.repeated_rows
     tested = f"a random {len(verdict.sample_rows)} specimens" if sampled else "the table"
     both = ", raw and standardized," if verdict.both_scalings else ""
     outliers = (
@@ -114,7 +117,7 @@ def _description(analysis: Analysis, cite: Citing) -> list[str]:
     if analysis.silhouettes is not None:
         mean = rounded(analysis.silhouettes.mean(), 2)
         said.append(cite(f"The mean silhouette width was {mean}.", ["rousseeuw"]))
-    if np.isfinite(analysis.support).any():
+    if np.isfinite(analysis.jaccard_stability).any():
         stability = (
             f"The stability of each {analysis.noun} was its mean Jaccard similarity to the closest "
             f"in {RESAMPLES} bootstrap samples."

@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from clusterlab.evidence.zones import Zones, basis_of_zones
+from clusterlab.prose.verdict import basis_sentence
 from clusterlab.evidence.agreement import agreement
 from clusterlab.plots.drawing.figures import render_as_laid_out
 from clusterlab.plots.drawing.style import colour
@@ -69,7 +71,7 @@ class Summary(NamedTuple):
     size: int
     marks: str
     silhouette: str
-    support: str
+    stability: str
 
 
 def _summaries(analysis: Analysis) -> list[Summary]:
@@ -87,7 +89,7 @@ def _summaries(analysis: Analysis) -> list[Summary]:
                 size=int(members.sum()),
                 marks=marks,
                 silhouette=_score(np.nan if widths is None else widths[members].mean()),
-                support=_score(analysis.support[number - 1]),
+                stability=_score(analysis.jaccard_stability[number - 1]),
             )
         )
     return summaries
@@ -112,7 +114,9 @@ def _evidence(analysis: Analysis) -> Account:
     told = analysis.verdict.account
     if analysis.is_the_verdicts or not analysis.verdict.has_groups:
         return told
-    return Account(told.heading, ["They are not exactly those of this report.", told.lines[-1]])
+    verdict = analysis.verdict
+    basis = basis_of_zones(verdict) if isinstance(verdict, Zones) else basis_sentence(verdict)
+    return Account(told.heading, ["They are not exactly those of this report.", basis])
 
 
 def _to_four_figures(means: pd.Series) -> pd.Series:
