@@ -28,7 +28,7 @@ from clusterlab.tables.transforms import TRANSFORMS
 from clusterlab.trees.cuts import RULES
 from clusterlab.trees.methods import ALIASES, METHODS, Method, as_method
 from clusterlab.trees.tree import Tree
-from clusterlab.widgets.pages.live_report import live_report
+from clusterlab.widgets.live_report import live_report
 
 COLUMNS = {
     "variables": "measure these alone",

@@ -14,21 +14,20 @@ from clusterlab.prose.words import labels, rounded
 from clusterlab.tables.types import Data, LinkageChoice, MetricChoice
 from clusterlab.trees.comparison import rotated, shared_merges, tree_correlation, untangling
 from clusterlab.trees.tree import Tree
-from clusterlab.widgets.base.scene import NOTHING, Control, Scene, button, new_row
-from clusterlab.widgets.base.setting import Setting
-from clusterlab.widgets.base.state import Click, State, gesture
-from clusterlab.widgets.base.widget import Widget
+from clusterlab.widgets.base.widget import Setting, Widget
+from clusterlab.widgets.states.base import Click, State, gesture
+from clusterlab.widgets.states.scene import NOTHING, Control, Scene, button, new_row
 from clusterlab.widgets.states.source import Source
-from clusterlab.widgets.states.tree_states import Growing
+from clusterlab.widgets.states.tree_states import TreeState
 
-MOST_SPECIMENS = 500
+MAX_SPECIMENS = 500
 SIDES = ("left", "right")
 
 
 class Comparison(State):
-    SETTINGS = tuple(f"{side}_{name}" for side in SIDES for name in Growing.SETTINGS)
+    SETTINGS = tuple(f"{side}_{name}" for side in SIDES for name in TreeState.SETTINGS)
 
-    sides: Mapping[str, Growing]
+    sides: Mapping[str, TreeState]
     rotations: Mapping[str, frozenset[int]] = field(default_factory=dict)
 
     @property
@@ -46,7 +45,9 @@ class Comparison(State):
     def set(self, **given: Any) -> Self:
         sides, rotations = dict(self.sides), dict(self.rotations)
         for side in SIDES:
-            if own := {n: given[f"{side}_{n}"] for n in Growing.SETTINGS if f"{side}_{n}" in given}:
+            if own := {
+                n: given[f"{side}_{n}"] for n in TreeState.SETTINGS if f"{side}_{n}" in given
+            }:
                 sides[side], rotations[side] = sides[side].set(**own), frozenset()
         return replace(self, sides=sides, rotations=rotations).untangle()
 
@@ -189,11 +190,11 @@ def compare(
     settings: dict[str, Any] = {}
     for side, given in zip(SIDES, (left, right), strict=True):
         options = given if isinstance(given, dict) else {"method": given}
-        if unknown := set(options) - set(Growing.SETTINGS):
+        if unknown := set(options) - set(TreeState.SETTINGS):
             raise InputError(
                 f"Unknown option {unknown.pop()!r}. A tree takes: {', '.join(Growing.SETTINGS)}."
             )
         settings[f"{side}_method"] = "average"
         settings |= {f"{side}_{name}": value for name, value in options.items()}
-    start = Growing(source=Source(table, "Comparing trees", MOST_SPECIMENS))
+    start = TreeState(source=Source(table, "Comparing trees", MAX_SPECIMENS))
     return ComparisonWidget(Comparison(sides=dict.fromkeys(SIDES, start)).set(**settings))

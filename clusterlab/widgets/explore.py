@@ -8,17 +8,17 @@ from clusterlab.prose.words import rounded
 from clusterlab.tables.own_functions import taking_method
 from clusterlab.tables.types import Data, Groups, LinkageChoice, MetricChoice
 from clusterlab.trees.density import DensityTree
-from clusterlab.widgets.base.scene import Scene, menu
-from clusterlab.widgets.base.setting import Setting
 from clusterlab.widgets.base.tree_widgets import CutWidget
+from clusterlab.widgets.base.widget import Setting
+from clusterlab.widgets.states.scene import Scene, menu
 from clusterlab.widgets.states.source import Source, known_name
-from clusterlab.widgets.states.tree_states import Cutting
+from clusterlab.widgets.states.tree_states import CutState
 
-MOST_SPECIMENS = 5000
+MAX_SPECIMENS = 5000
 
 
-class Explorer(Cutting):
-    SETTINGS = (*Cutting.SETTINGS, "known")
+class Explorer(CutState):
+    SETTINGS = (*CutState.SETTINGS, "known")
 
     def scene(self) -> Scene:
         controls = [*self.cut_controls(), *self.rule_buttons()]
@@ -120,7 +120,7 @@ def explore(
     """
     if k is not None and cut_height is not None:
         raise InputError("Give k or cut_height, not both: each decides the other.")
-    source = Source(table, "The explorer", MOST_SPECIMENS, known)
+    source = Source(table, "The explorer", MAX_SPECIMENS, known)
     name = known_name(known)
     state = Explorer(source=source, known=None if name is None else str(name))
     options = {"metric": metric, "standardize": standardize, "transform": transform, "k": k}

@@ -8,16 +8,16 @@ from clusterlab.prose.tables import of_indicators
 from clusterlab.tables.own_functions import taking_method
 from clusterlab.tables.profiles import indicators, is_of_counts, profile
 from clusterlab.tables.types import LinkageChoice, MetricChoice, Table
-from clusterlab.widgets.base.scene import Scene
 from clusterlab.widgets.base.tree_widgets import CutWidget
-from clusterlab.widgets.explore import MOST_SPECIMENS
+from clusterlab.widgets.explore import MAX_SPECIMENS
+from clusterlab.widgets.states.scene import Scene
 from clusterlab.widgets.states.source import Source
-from clusterlab.widgets.states.tree_states import Cutting
+from clusterlab.widgets.states.tree_states import CutState
 
-MOST_DESCRIBED = 12  # groups
+MAX_DESCRIBED = 12  # groups
 
 
-class HeatMap(Cutting):
+class HeatMap(CutState):
     RESHAPES = True
 
     @property
@@ -26,7 +26,7 @@ class HeatMap(Cutting):
         return self.recipe.for_counts or is_of_counts(self.source.frame)
 
     def _indicators(self) -> list[str]:
-        if not self.counts or not 1 < self.grouping.k <= MOST_DESCRIBED:
+        if not self.counts or not 1 < self.grouping.k <= MAX_DESCRIBED:
             return []
         return of_indicators(indicators(self.source.observations, self.groups))
 
@@ -101,6 +101,6 @@ def heat_map(
     >>> int(heat.profile.specimens.sum())
     20
     """
-    state = HeatMap(source=Source(table, "The heat map", MOST_SPECIMENS))
+    state = HeatMap(source=Source(table, "The heat map", MAX_SPECIMENS))
     options = {"metric": metric, "standardize": standardize, "transform": transform}
     return HeatMapWidget(state.set(method=method, k=k, **options))

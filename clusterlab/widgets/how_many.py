@@ -23,14 +23,14 @@ from clusterlab.tables.own_functions import taking_method
 from clusterlab.tables.types import Data, LinkageChoice, MetricChoice
 from clusterlab.trees.methods import Method, inclusive
 from clusterlab.trees.tree import Tree
-from clusterlab.widgets.base.scene import Scene, number
-from clusterlab.widgets.base.setting import Setting
-from clusterlab.widgets.base.tree_widgets import CutWidget, MeasuringWidget
+from clusterlab.widgets.base.tree_widgets import CutWidget, DistanceWidget
+from clusterlab.widgets.base.widget import Setting
+from clusterlab.widgets.states.scene import Scene, number
 from clusterlab.widgets.states.source import Source
-from clusterlab.widgets.states.tree_states import MEASURING, Cutting, Measuring
+from clusterlab.widgets.states.tree_states import DISTANCE_SETTINGS, CutState, DistanceState
 
-MOST_SPECIMENS = 2000
-MOST_GROUPS = 10
+MAX_SPECIMENS = 2000
+MAX_GROUPS = 10
 INDICES: dict[str, Any] = {
     "Calinski-Harabasz": calinski_harabasz,
     "Dunn": dunn,
@@ -54,7 +54,7 @@ def score(d: Distances, groups: pd.Series) -> dict[str, float]:
 def _curves(d: Distances, source: Tree | Partition) -> tuple[pd.DataFrame, dict[int, Grouping]]:
     """The scores and the groups for each k."""
     found = {}
-    for k in range(1, min(len(d) - 1, MOST_GROUPS) + 1):
+    for k in range(1, min(len(d) - 1, MAX_GROUPS) + 1):
         try:
             found[k] = source.grouping(k) if isinstance(source, Tree) else source.group(d, k)
         except InputError:  # the table will not bear so many
@@ -99,7 +99,7 @@ def _scored(state: "TreeScores | PartitionScores", tree: dict[str, Panel]) -> Sc
     return Scene(controls=[], plate=plate, status=status, explanation=notes, hint=HINT)
 
 
-class TreeScores(Cutting):
+class TreeScores(CutState):
     RESHAPES = True
 
     def methods(self) -> Mapping[str, Method]:
@@ -117,8 +117,8 @@ class TreeScores(Cutting):
         return []  # scoring every k is too slow to do on the off chance
 
 
-class PartitionScores(Measuring):
-    SETTINGS = (*MEASURING, "method", "k")
+class PartitionScores(DistanceState):
+    SETTINGS = (*DISTANCE_SETTINGS, "method", "k")
 
     method: Any = None
     k: Any = None
@@ -143,9 +143,9 @@ class PartitionScores(Measuring):
     def colouring(self) -> Colouring:
         return colouring_of(self.grouping, self.distances.names)
 
-    def settled(self, old: Self, given: Collection[str]) -> Self:
+    def validated(self, old: Self, given: Collection[str]) -> Self:
         method = as_partition(self.method) or PARTITIONS[choose("method", self.method, PARTITIONS)]
-        state = replace(super().settled(old, given), method=method.name)
+        state = replace(super().validated(old, given), method=method.name)
         most = len(state.scores) + 1
         k = min(2, most) if self.k is None else self.k
         k = whole_number("The number of groups", k if "k" in given else min(k, most), 1, most)
@@ -158,14 +158,14 @@ class PartitionScores(Measuring):
         scene = _scored(self, {})
         controls = [
             self.registry_menu("method", "Method", PARTITIONS),
-            *(self.scaling_controls() if self.partition.needs_means else self.measuring_controls()),
+            *(self.scaling_controls() if self.partition.needs_means else self.distance_controls()),
             number("k", "Groups", self.k, 1, len(self.scores) + 1),
         ]
         status = f"{self.partition.title}, {count(self.k, 'group')} · {scene.status}"
         return replace(scene, controls=controls, status=status)
 
 
-class ScoresWidget(MeasuringWidget):
+class ScoresWidget(DistanceWidget):
     """Three indices against the number of groups. `how_many` makes one.
 
     Attributes
@@ -239,7 +239,7 @@ def how_many(
     >>> int(cl.how_many(blobs, "kmeans").scores.Silhouette.idxmax())
     3
     """
-    source = Source(table, "This widget", MOST_SPECIMENS)
+    source = Source(table, "This widget", MAX_SPECIMENS)
     options = {"metric": metric, "standardize": standardize, "transform": transform, "k": k}
     if as_partition(method):
         return ScoresWidget(PartitionScores(source=source).set(method=method, **options))

@@ -21,13 +21,12 @@ from clusterlab.tables.observations import Observations
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.types import LinkageChoice, Table
 from clusterlab.trees.methods import as_method, unordered
-from clusterlab.widgets.base.scene import Scene, button
-from clusterlab.widgets.base.setting import Setting
-from clusterlab.widgets.base.state import Click, State, gesture
-from clusterlab.widgets.base.widget import Widget
+from clusterlab.widgets.base.widget import Setting, Widget
+from clusterlab.widgets.states.base import Click, State, gesture
+from clusterlab.widgets.states.scene import Scene, button
 from clusterlab.widgets.states.source import Source
 
-MOST_SPECIMENS = 1000
+MAX_SPECIMENS = 1000
 LETTERS = "ABCDEF"
 
 
@@ -62,7 +61,7 @@ class Lineup(State):
     def answer(self) -> str:
         return self._suspects[1]
 
-    def settled(self, old: Self, given: Collection[str]) -> Self:
+    def validated(self, old: Self, given: Collection[str]) -> Self:
         guess, tally = self.guess if self.seed == old.seed else None, self.tally
         if guess is not None and "guess" in given:
             guess = choose("tree", guess, LETTERS.lower()).upper()
@@ -176,7 +175,7 @@ def lineup(
     >>> game.answer in "ABCDEF"
     True
     """
-    state = Lineup(source=Source(table, "A line-up", MOST_SPECIMENS))
+    state = Lineup(source=Source(table, "A line-up", MAX_SPECIMENS))
     return LineupWidget(
         state.set(method=method, standardize=standardize, transform=transform, seed=seed)
     )

@@ -16,20 +16,20 @@ from clusterlab.prose.words import decimals
 from clusterlab.tables.metrics import as_shares
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.types import MetricChoice, Table
-from clusterlab.widgets.base.scene import Scene
-from clusterlab.widgets.base.setting import Setting
-from clusterlab.widgets.base.tree_widgets import MeasuringWidget
-from clusterlab.widgets.states.pairs import MOST_SPECIMENS, Pairing
+from clusterlab.widgets.base.tree_widgets import DistanceWidget
+from clusterlab.widgets.base.widget import Setting
+from clusterlab.widgets.states.pairs import MAX_SPECIMENS, PairState
+from clusterlab.widgets.states.scene import Scene
 from clusterlab.widgets.states.source import Source
-from clusterlab.widgets.states.tree_states import MEASURING
+from clusterlab.widgets.states.tree_states import DISTANCE_SETTINGS
 
-MOST_VARIABLES = 6  # shown singly; the rest are summed
+MAX_VARIABLES = 6  # shown singly; the rest are summed
 NO_SHARES = "This distance is not known to be a sum over the variables, so it has no shares."
 ROUNDED = "The numbers are shown rounded, so a calculator may differ in the last place."
 
 
-class DistanceView(Pairing):
-    SETTINGS = (*MEASURING, "pair")
+class DistanceView(PairState):
+    SETTINGS = (*DISTANCE_SETTINGS, "pair")
 
     def python(self, name: Namer) -> str:
         return f"cl.distances({self.table_code(name)}{arguments(self.recipe, name)})"
@@ -44,7 +44,7 @@ class DistanceView(Pairing):
         alone = [[row] for row in range(len(d))]
         matrix = lower_triangle("Distances", d.square(), names, alone, d)
         return Scene(
-            controls=self.measuring_controls(),
+            controls=self.distance_controls(),
             plate=Plate(
                 panels={
                     "matrix": replace(matrix, ringed=[(max(rows) - 1, min(rows))]),
@@ -72,8 +72,8 @@ class DistanceView(Pairing):
             f"{variable}: {form.format(show(a), f'({show(b)})' if b < 0 else show(b))} = {part(term)}"
             for variable, a, b, term in zip(points.variables, *values, terms, strict=True)
         ]
-        if len(lines) > MOST_VARIABLES:
-            lines[MOST_VARIABLES:] = [f"the others: {part(terms[MOST_VARIABLES:].sum())}"]
+        if len(lines) > MAX_VARIABLES:
+            lines[MAX_VARIABLES:] = [f"the others: {part(terms[MAX_VARIABLES:].sum())}"]
         root = f", and √{part(terms.sum())} = {distance}" if self.recipe.metric.euclidean else ""
         return [*lines, f"sum = {part(terms.sum())}{root}"]
 
@@ -92,9 +92,9 @@ def _triangle(points: Observations, rows: tuple[int, int], totals: Floats, walke
 
 def _share_bars(title: str, points: Observations, terms: Floats) -> Bars:
     labels, shares = [str(name) for name in points.variables], 100 * as_shares(terms)
-    if len(labels) > MOST_VARIABLES:
+    if len(labels) > MAX_VARIABLES:
         ranked = np.argsort(-shares, kind="stable")
-        top, rest = ranked[: MOST_VARIABLES - 1], ranked[MOST_VARIABLES - 1 :]
+        top, rest = ranked[: MAX_VARIABLES - 1], ranked[MAX_VARIABLES - 1 :]
         labels = [*(labels[j] for j in top), f"{len(rest)} others"]
         shares = np.append(shares[top], shares[rest].sum())
     return Bars(
@@ -107,7 +107,7 @@ def _share_bars(title: str, points: Observations, terms: Floats) -> Bars:
     )
 
 
-class DistanceViewWidget(MeasuringWidget):
+class DistanceViewWidget(DistanceWidget):
     """One distance, taken apart variable by variable. `measure` makes one.
 
     Attributes
@@ -152,7 +152,7 @@ def measure(
     >>> cl.measure([(0, 0), (3, 4), (9, 9)]).status
     '#0 to #1: 5.00'
     """
-    source = Source(table, "The distance view", MOST_SPECIMENS)
+    source = Source(table, "The distance view", MAX_SPECIMENS)
     if source.given:
         raise InputError("Shares need the table of measurements, not their distances.")
     state = DistanceView(source=source)

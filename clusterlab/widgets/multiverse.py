@@ -33,13 +33,12 @@ from clusterlab.tables.observations import bare, text_columns
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.types import Data
 from clusterlab.trees.methods import Method
-from clusterlab.widgets.base.scene import Control, Scene, button, heading, new_row, number, toggle
-from clusterlab.widgets.base.setting import Setting
-from clusterlab.widgets.base.state import Download, State, gesture
-from clusterlab.widgets.base.widget import Widget
+from clusterlab.widgets.base.widget import Setting, Widget
+from clusterlab.widgets.states.base import Download, State, gesture
+from clusterlab.widgets.states.scene import Control, Scene, button, heading, new_row, number, toggle
 from clusterlab.widgets.states.source import Source
 
-MOST_GROUPS = 10
+MAX_GROUPS = 10
 BAR = 12  # pixels for each analysis
 NO_EVIDENCE = (
     "Agreement among analyses is no evidence of groups: they can all slice a gradient, or noise, in "
@@ -104,9 +103,9 @@ class Multiverse(State):
         groups = pd.Series(numbers, self.source.index.copy(), name="group", copy=True)
         return found_in(self.choices[0].distances.origin, groups)
 
-    def settled(self, old: Self, given: Collection[str]) -> Self:
+    def validated(self, old: Self, given: Collection[str]) -> Self:
         k = whole_number(
-            "The number of groups", self.k, 2, min(MOST_GROUPS, len(self.source.names) - 1)
+            "The number of groups", self.k, 2, min(MAX_GROUPS, len(self.source.names) - 1)
         )
         known = {_key(name): name for names in self.options for name in names}
         typed = [self.without] if isinstance(self.without, str) else self.without
@@ -175,7 +174,7 @@ class Multiverse(State):
         )
 
     def _controls(self) -> list[Control]:
-        most = min(MOST_GROUPS, len(self.source.names) - 1)
+        most = min(MAX_GROUPS, len(self.source.names) - 1)
         controls = [
             number("k", "Groups", self.k, 2, most),
             button("usual", "Usual groups", enabled=bool(self.analysis)),

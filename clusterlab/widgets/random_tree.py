@@ -9,25 +9,25 @@ from clusterlab.docstrings import with_shared_help
 from clusterlab.plots.panels import Panel, Plate
 from clusterlab.tables.types import LinkageChoice
 from clusterlab.trees.methods import Method, unordered
-from clusterlab.widgets.base.scene import Scene, button
-from clusterlab.widgets.base.setting import Setting
-from clusterlab.widgets.base.state import gesture
 from clusterlab.widgets.base.tree_widgets import CutWidget
+from clusterlab.widgets.base.widget import Setting
+from clusterlab.widgets.states.base import gesture
+from clusterlab.widgets.states.scene import Scene, button
 from clusterlab.widgets.states.source import Source
-from clusterlab.widgets.states.tree_states import Cutting
+from clusterlab.widgets.states.tree_states import CutState
 
 
-class RandomTree(Cutting):
-    SETTINGS = (*Cutting.SETTINGS, "seed")
+class RandomTree(CutState):
+    SETTINGS = (*CutState.SETTINGS, "seed")
 
     seed: int = 0
 
     def methods(self) -> Mapping[str, Method]:
         return unordered()
 
-    def settled(self, old: Self, given: Collection[str]) -> Self:
+    def validated(self, old: Self, given: Collection[str]) -> Self:
         state = replace(self, source=_random_table(self.seed)) if "seed" in given else self
-        return super(RandomTree, state).settled(old, given)
+        return super(RandomTree, state).validated(old, given)
 
     def scene(self) -> Scene:
         panels: dict[str, Panel] = {"map": self.measured.map, "tree": self.dendrogram}

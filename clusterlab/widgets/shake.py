@@ -22,21 +22,20 @@ from clusterlab.tables.types import LinkageChoice, Table
 from clusterlab.trees.comparison import rotated, untangling
 from clusterlab.trees.methods import Method, as_method, linkages
 from clusterlab.trees.tree import Tree
-from clusterlab.widgets.base.scene import NOTHING, Scene, button, number
-from clusterlab.widgets.base.setting import Setting
-from clusterlab.widgets.base.state import State, gesture
-from clusterlab.widgets.base.widget import Widget
-from clusterlab.widgets.states.sketch import Sketch
+from clusterlab.widgets.base.widget import Setting, Widget
+from clusterlab.widgets.states.base import State, gesture
+from clusterlab.widgets.states.scene import NOTHING, Scene, button, number
+from clusterlab.widgets.states.sketch import EditedTable
 from clusterlab.widgets.states.source import Source
 
-MOST_SPECIMENS = 200
+MAX_SPECIMENS = 200
 
 
-class Shaker(State):
+class Perturbation(State):
     SETTINGS = ("method", "noise", "k")
 
     source: Source
-    sketch: Sketch  # its keys are the specimens' original rows
+    sketch: EditedTable  # its keys are the specimens' original rows
     method: Any = "average"
     noise: int = 5  # percent of each variable's standard deviation
     k: int = 3
@@ -47,7 +46,7 @@ class Shaker(State):
     def table(self) -> pd.DataFrame:
         return self.sketch.table.to_frame()
 
-    def settled(self, old: Self, given: Collection[str]) -> Self:
+    def validated(self, old: Self, given: Collection[str]) -> Self:
         whole_number("The number of groups", self.k, 1, len(self.source.names))
         whole_number("The noise", self.noise, 1, 100)
         return replace(self, method=as_method(self.method, linkages()).choice)
@@ -137,7 +136,7 @@ class Shaker(State):
         table = self.source.observations.take(list(self.sketch.keys))
         spread = table.values.std(axis=0, ddof=1) * self.noise / 100
         values = generator(self.seed, self.draws).normal(table.values, spread)
-        sketch = Sketch(replace(table, values=frozen(values)), self.sketch.keys)
+        sketch = EditedTable(replace(table, values=frozen(values)), self.sketch.keys)
         return replace(self, sketch=sketch, draws=self.draws + 1)
 
     @gesture
@@ -147,14 +146,14 @@ class Shaker(State):
 
     @gesture
     def reset(self) -> Self:
-        return replace(self, sketch=Sketch.of(self.source.observations), selected=NOTHING)
+        return replace(self, sketch=EditedTable.of(self.source.observations), selected=NOTHING)
 
 
 def _label(method: Method) -> str:
     return f"your {method.name}" if method.function else method.name
 
 
-class ShakerWidget(Widget):
+class PerturbationWidget(Widget):
     """How far each tree moves when its table is disturbed. `shake` makes one.
 
     Attributes
@@ -166,6 +165,8 @@ class ShakerWidget(Widget):
     changes : Series
         The largest change in any pair's distance: as measured, and in each tree.
     """
+
+    _repr_name = "Shaker"
 
     method = Setting[LinkageChoice](help="The linkage to set against single linkage.")
     noise = Setting[int](help="As a percentage of each variable's standard deviation.")
@@ -197,7 +198,7 @@ class ShakerWidget(Widget):
 @with_shared_help
 def shake(
     table: Table, method: LinkageChoice = "average", *, k: int = 3, noise: int = 5, seed: int = 0
-) -> ShakerWidget:
+) -> PerturbationWidget:
     """Drag a specimen, add noise or shuffle the rows, and see how far each tree moves.
 
     Lesson 05 teaches it. Single linkage is always shown, beside `method`.
@@ -214,7 +215,7 @@ def shake(
 
     Returns
     -------
-    ShakerWidget
+    PerturbationWidget
         Its `.table` is the table as shaken, and its `.changes` the bars.
 
     Examples
@@ -224,6 +225,6 @@ def shake(
     >>> bool(shaker.changes["single"] <= shaker.changes["measured"])
     True
     """
-    source = Source(table, "Shaking a table", MOST_SPECIMENS)
-    state = Shaker(source=source, sketch=Sketch.of(source.observations), seed=seed)
-    return ShakerWidget(state.set(method=method, k=min(k, len(source.names)), noise=noise))
+    source = Source(table, "Shaking a table", MAX_SPECIMENS)
+    state = Perturbation(source=source, sketch=EditedTable.of(source.observations), seed=seed)
+    return PerturbationWidget(state.set(method=method, k=min(k, len(source.names)), noise=noise))

@@ -20,14 +20,13 @@ from clusterlab.prose.partitions import CRITERIA
 from clusterlab.prose.python import Namer, arguments
 from clusterlab.prose.words import significant
 from clusterlab.tables.types import Table
-from clusterlab.widgets.base.scene import Scene, button, menu, number, player
-from clusterlab.widgets.base.setting import Setting
-from clusterlab.widgets.base.state import Stepping, gesture
-from clusterlab.widgets.base.widget import Widget
-from clusterlab.widgets.states.canvas import HINTS, MOST_DRAWN, Canvas
+from clusterlab.widgets.base.widget import Setting, Widget
+from clusterlab.widgets.states.base import StepperState, gesture
+from clusterlab.widgets.states.canvas import HINTS, MAX_DRAWN, Canvas
+from clusterlab.widgets.states.scene import Scene, button, menu, number, player
 from clusterlab.widgets.states.source import Source
 
-MOST_GROUPS = 10
+MAX_GROUPS = 10
 ATTEMPTS = 20
 MODELS = {
     "trace": "k-means: trace",
@@ -37,7 +36,7 @@ MODELS = {
 }
 
 
-class Partitioner(Canvas, Stepping):
+class KMeansStepper(Canvas, StepperState):
     SETTINGS = (*Canvas.SETTINGS, "k", "criterion", "start", "seed", "step")
 
     k: int = 3
@@ -60,10 +59,10 @@ class Partitioner(Canvas, Stepping):
             return pd.Series(0, self.sketch.table.names, name="group")
         return self.fit.steps[self.step].groups
 
-    def settled(self, old: Self, given: Collection[str]) -> Self:
-        k = whole_number("The number of groups", self.k, 1, MOST_GROUPS)
+    def validated(self, old: Self, given: Collection[str]) -> Self:
+        k = whole_number("The number of groups", self.k, 1, MAX_GROUPS)
         criterion = choose("criterion", self.criterion, MODELS)
-        state = replace(super().settled(old, given), k=k, criterion=criterion)
+        state = replace(super().validated(old, given), k=k, criterion=criterion)
         if not {"step", "tool"}.issuperset(given):
             # Someone who is looking at the answer wants the new answer.
             step = self.step if "step" in given else -1 if old.step == old.last_step else 0
@@ -146,7 +145,7 @@ class Partitioner(Canvas, Stepping):
                 button("finish", "To the end", enabled=self.step < self.last_step),
                 button("restart", "New seeds", 1, enabled=bool(self.fit)),
                 button("restart", "Try 50 starts", 50, enabled=isinstance(self.fit, KMeans)),
-                number("k", "Groups", self.k, 1, MOST_GROUPS),
+                number("k", "Groups", self.k, 1, MAX_GROUPS),
                 menu("criterion", "Criterion", self.criterion, MODELS),
                 menu("start", "Start", self.start, STARTS),
                 *self.drawing_controls(),
@@ -189,7 +188,7 @@ class Partitioner(Canvas, Stepping):
         return self.set(seeds=frozen(seeds))
 
 
-class PartitionerWidget(Widget):
+class KMeansStepperWidget(Widget):
     """A run of k-means or of a mixture, step by step. `step_kmeans` makes one.
 
     Attributes
@@ -203,6 +202,8 @@ class PartitionerWidget(Widget):
     table : DataFrame
         The points, as you have edited them.
     """
+
+    _repr_name = "Partitioner"
 
     dataset = Setting[str](help='"table", "empty", or a name from `datasets.simulated`.')
     standardize = Setting[bool](help="Whether every variable is given the same spread.")
@@ -261,7 +262,7 @@ def step_kmeans(
     standardize: bool = False,
     transform: str | None = None,
     step: int = 0,
-) -> PartitionerWidget:
+) -> KMeansStepperWidget:
     """Watch k-means one step at a time, from seeds that you can drag.
 
     Lesson 06 teaches it. With two unscaled variables you can add, move and erase points.
@@ -284,7 +285,7 @@ def step_kmeans(
 
     Returns
     -------
-    PartitionerWidget
+    KMeansStepperWidget
         Its `.fit` is the whole run, and its `.groups` those of the step on screen.
 
     Examples
@@ -294,14 +295,14 @@ def step_kmeans(
     >>> run.groups.nunique()
     3
     """
-    own = None if isinstance(table, str) else Source(table, "This widget", MOST_DRAWN)
+    own = None if isinstance(table, str) else Source(table, "This widget", MAX_DRAWN)
     options = {
         "dataset": "table" if own else table,
         "standardize": standardize,
         "transform": transform,
     }
-    state = Partitioner(own_table=own)
-    return PartitionerWidget(
+    state = KMeansStepper(own_table=own)
+    return KMeansStepperWidget(
         state.set(k=k, criterion=criterion, start=start, seed=seed, step=step, **options)
     )
 
@@ -316,7 +317,7 @@ def step_mixture(
     standardize: bool = False,
     transform: str | None = None,
     step: int = 0,
-) -> PartitionerWidget:
+) -> KMeansStepperWidget:
     """Watch a Gaussian mixture being fitted, one step at a time.
 
     Lesson 08 teaches it.
@@ -337,7 +338,7 @@ def step_mixture(
 
     Returns
     -------
-    PartitionerWidget
+    KMeansStepperWidget
         Its `.fit` is the whole run, and its `.groups` those of the step on screen.
 
     Examples

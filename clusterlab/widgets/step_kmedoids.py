@@ -24,17 +24,17 @@ from clusterlab.plots.panels import Panel, Plate, Scatter
 from clusterlab.prose.python import Namer, groups_code
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.types import Data, MetricChoice
-from clusterlab.widgets.base.scene import NOTHING, Scene, button, menu, number, player
-from clusterlab.widgets.base.setting import Setting
-from clusterlab.widgets.base.state import MOST_CLICKED, Click, Stepping, gesture
-from clusterlab.widgets.base.tree_widgets import MeasuringWidget
-from clusterlab.widgets.states.sketch import Sketch
+from clusterlab.widgets.base.tree_widgets import DistanceWidget
+from clusterlab.widgets.base.widget import Setting
+from clusterlab.widgets.states.base import MAX_CLICKED, Click, StepperState, gesture
+from clusterlab.widgets.states.scene import NOTHING, Scene, button, menu, number, player
+from clusterlab.widgets.states.sketch import EditedTable
 from clusterlab.widgets.states.source import Source
-from clusterlab.widgets.states.tree_states import MEASURING, Measuring
+from clusterlab.widgets.states.tree_states import DISTANCE_SETTINGS, DistanceState
 
-MOST_SPECIMENS = 500
-MOST_NAMED = 20  # the learner must find them by name
-MOST_GROUPS = 10
+MAX_SPECIMENS = 500
+MAX_NAMED = 20  # the learner must find them by name
+MAX_GROUPS = 10
 CLICKS = {
     "inspect": "Lights it up",
     "choose": "Makes it a medoid",
@@ -49,8 +49,8 @@ HINTS = {
 }
 
 
-class Medoids(Measuring, Stepping):
-    SETTINGS = (*MEASURING, "k", "start", "step", "click")
+class KMedoidsStepper(DistanceState, StepperState):
+    SETTINGS = (*DISTANCE_SETTINGS, "k", "start", "step", "click")
 
     original: Source  # before any specimen was dragged
     dragged: bool = False
@@ -79,8 +79,8 @@ class Medoids(Measuring, Stepping):
             and self.recipe == Recipe()
         )
 
-    def settled(self, old: Self, given: Collection[str]) -> Self:
-        state = replace(super().settled(old, given), guessed=None, selected=NOTHING)
+    def validated(self, old: Self, given: Collection[str]) -> Self:
+        state = replace(super().validated(old, given), guessed=None, selected=NOTHING)
         click = choose("use of a click", self.click, CLICKS)
         state = replace(state, click=click if click != "move" or state.movable else "inspect")
         if self.fit is None or not {"step", "click"}.issuperset(given):
@@ -89,7 +89,7 @@ class Medoids(Measuring, Stepping):
         return replace(state, step=step % (state.last_step + 1))
 
     def _rerun(self, given: Collection[str], at_end: bool) -> Self:
-        k = whole_number("The number of groups", self.k, 1, min(MOST_GROUPS, len(self.distances)))
+        k = whole_number("The number of groups", self.k, 1, min(MAX_GROUPS, len(self.distances)))
         rows = rows_named(self.distances, () if self.start is None else self.start)
         rows = rows if "start" in given else rows[-k:]
         # Someone who is looking at the answer wants the new answer.
@@ -134,10 +134,10 @@ class Medoids(Measuring, Stepping):
             controls=[
                 *player(self.step, self.last_step),
                 button("finish", "To the end", enabled=self.step < self.last_step),
-                number("k", "Groups", self.k, 1, distinct_rows(self.distances, up_to=MOST_GROUPS)),
+                number("k", "Groups", self.k, 1, distinct_rows(self.distances, up_to=MAX_GROUPS)),
                 menu("click", "A click on a specimen", self.click, clicks),
                 button("reset", "Reset", enabled=bool(self.start) or self.dragged),
-                *self.measuring_controls(),
+                *self.distance_controls(),
             ],
             plate=Plate(
                 panels=panels,
@@ -165,12 +165,12 @@ class Medoids(Measuring, Stepping):
         specimens = replace(
             specimens,
             tool="move" if self.click == "move" else "",
-            named=len(self.distances) <= MOST_NAMED,
+            named=len(self.distances) <= MAX_NAMED,
         )
         return medoid_map(specimens, self.now, means=self.distances.straight_between is not None)
 
     def clicks(self) -> list[Click]:
-        rows = range(min(len(self.distances), MOST_CLICKED))
+        rows = range(min(len(self.distances), MAX_CLICKED))
         return [("map", [row], []) for row in rows] if self.click in ("choose", "predict") else []
 
     @gesture
@@ -223,13 +223,13 @@ class Medoids(Measuring, Stepping):
         if not self.movable:
             raise InputError("Specimens can be dragged only if there are two variables, unscaled.")
         points = self.source.observations
-        moved = Sketch.of(points).moved(key, Plane.through(points), x, y, relative)
+        moved = EditedTable.of(points).moved(key, Plane.through(points), x, y, relative)
         return self.set(
-            source=Source(moved.table.to_frame(), "This widget", MOST_SPECIMENS), dragged=True
+            source=Source(moved.table.to_frame(), "This widget", MAX_SPECIMENS), dragged=True
         )
 
 
-class MedoidsWidget(MeasuringWidget):
+class KMedoidsStepperWidget(DistanceWidget):
     """A run of k-medoids, step by step. `step_kmedoids` makes one.
 
     Attributes
@@ -243,6 +243,8 @@ class MedoidsWidget(MeasuringWidget):
     table : DataFrame
         With any specimens that you have dragged.
     """
+
+    _repr_name = "Medoids"
 
     k = Setting[int](help="The number of groups.")
     start = Setting[Sequence[Hashable]](help="The names of the medoids to begin from.")
@@ -276,7 +278,7 @@ def step_kmedoids(
     metric: MetricChoice = None,
     standardize: bool = False,
     transform: str | None = None,
-) -> MedoidsWidget:
+) -> KMedoidsStepperWidget:
     """Watch k-medoids one step at a time. Choose the medoids yourself, or predict each swap.
 
     Lesson 16 teaches it.
@@ -300,7 +302,7 @@ def step_kmedoids(
 
     Returns
     -------
-    MedoidsWidget
+    KMedoidsStepperWidget
         Its `.fit` is the whole run, and its `.groups` those of the step on screen.
 
     Examples
@@ -308,7 +310,7 @@ def step_kmedoids(
     >>> cl.step_kmedoids(cl.datasets.trilobites(), 3, step=-1).groups.nunique()
     3
     """
-    source = Source(table, "This widget", MOST_SPECIMENS)
+    source = Source(table, "This widget", MAX_SPECIMENS)
     options = {"metric": metric, "standardize": standardize, "transform": transform}
-    state = Medoids(source=source, original=source)
-    return MedoidsWidget(state.set(k=k, start=start, click=click, step=step, **options))
+    state = KMedoidsStepper(source=source, original=source)
+    return KMedoidsStepperWidget(state.set(k=k, start=start, click=click, step=step, **options))

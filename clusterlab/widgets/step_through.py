@@ -19,20 +19,20 @@ from clusterlab.tables.observations import position
 from clusterlab.tables.own_functions import taking_method
 from clusterlab.tables.types import Data, LinkageChoice, MetricChoice
 from clusterlab.trees.methods import Method, unordered
-from clusterlab.widgets.base.scene import NOTHING, Scene, player, toggle
-from clusterlab.widgets.base.setting import Setting
-from clusterlab.widgets.base.state import MOST_CLICKED, Click, Stepping, gesture
 from clusterlab.widgets.base.tree_widgets import TreeWidget
+from clusterlab.widgets.base.widget import Setting
+from clusterlab.widgets.states.base import MAX_CLICKED, Click, StepperState, gesture
+from clusterlab.widgets.states.scene import NOTHING, Scene, player, toggle
 from clusterlab.widgets.states.source import Source
-from clusterlab.widgets.states.tree_states import Growing
+from clusterlab.widgets.states.tree_states import TreeState
 
-MOST_SPECIMENS = 200
+MAX_SPECIMENS = 200
 
 
-class Stepper(Growing, Stepping):
+class TreeStepper(TreeState, StepperState):
     """`step` is the number of merges, or splits, made so far."""
 
-    SETTINGS = (*Growing.SETTINGS, "step", "predict")
+    SETTINGS = (*TreeState.SETTINGS, "step", "predict")
 
     predict: bool = False
 
@@ -43,10 +43,10 @@ class Stepper(Growing, Stepping):
     def last_step(self) -> int:
         return len(self.source.names) - 1
 
-    def settled(self, old: Self, given: Collection[str]) -> Self:
+    def validated(self, old: Self, given: Collection[str]) -> Self:
         step = whole_number("step", self.step, 0, self.last_step)
         predict = yes_or_no("predict", self.predict)
-        return replace(super().settled(old, given), step=step, predict=predict, selected=NOTHING)
+        return replace(super().validated(old, given), step=step, predict=predict, selected=NOTHING)
 
     def python(self, name: Namer) -> str:
         return self.tree_code(name) + (f".steps[{self.step - 1}]" if self.step else ".distances")
@@ -77,7 +77,7 @@ class Stepper(Growing, Stepping):
             return []
         groups = self.tree.nodes_after(0 if self.tree.family.top_down else self.step)
         firsts = sorted(np.unique(groups, return_index=True)[1].tolist())
-        pairs = [("matrix", [i], [j]) for i, j in combinations(firsts[:MOST_CLICKED], 2)]
+        pairs = [("matrix", [i], [j]) for i, j in combinations(firsts[:MAX_CLICKED], 2)]
         if self.step < self.last_step and not self.tree.family.top_down:
             right = sorted(self.tree.first_rows[self.tree.children[self.step]].tolist())
             pairs.insert(0, ("matrix", right[:1], right[1:]))
@@ -127,7 +127,7 @@ class Stepper(Growing, Stepping):
         return narration.of_pick(step, pair, distance, right, as_close), as_close
 
 
-class StepperWidget(TreeWidget):
+class TreeStepperWidget(TreeWidget):
     """A tree being built, one merge at a time. `step_through` makes one.
 
     Attributes
@@ -137,6 +137,8 @@ class StepperWidget(TreeWidget):
     tree : Tree
         The finished tree.
     """
+
+    _repr_name = "Stepper"
 
     step = Setting[int](help="The number of merges, or splits, made so far.")
     predict = Setting[bool](help="Whether you pick each merge yourself.")
@@ -166,7 +168,7 @@ def step_through(
     step: int = 0,
     predict: bool = False,
     neighbours: int = 5,
-) -> StepperWidget:
+) -> TreeStepperWidget:
     """Build a tree one merge at a time, with the arithmetic on show.
 
     Lesson 02 teaches it.
@@ -188,7 +190,7 @@ def step_through(
 
     Returns
     -------
-    StepperWidget
+    TreeStepperWidget
 
     Examples
     --------
@@ -197,8 +199,8 @@ def step_through(
     >>> stepper.status
     'Merge 1: #0 joins #1 at 1.000 · 2 groups'
     """
-    state = Stepper(source=Source(table, "The stepper", MOST_SPECIMENS))
+    state = TreeStepper(source=Source(table, "The stepper", MAX_SPECIMENS))
     options = {"metric": metric, "standardize": standardize, "transform": transform, "step": step}
-    return StepperWidget(
+    return TreeStepperWidget(
         state.set(method=method, neighbours=neighbours, predict=predict, **options)
     )

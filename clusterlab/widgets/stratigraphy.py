@@ -17,19 +17,19 @@ from clusterlab.tables.cores import depths_of
 from clusterlab.tables.observations import as_frame
 from clusterlab.tables.types import Groups, MetricChoice, Table
 from clusterlab.trees.cuts import k_by_rule
-from clusterlab.widgets.base.scene import Scene, number
 from clusterlab.widgets.base.tree_widgets import CutWidget
+from clusterlab.widgets.states.scene import Scene, number
 from clusterlab.widgets.states.source import Source
-from clusterlab.widgets.states.tree_states import Cutting
+from clusterlab.widgets.states.tree_states import CutState
 
-MOST_LEVELS = 2000
+MAX_LEVELS = 2000
 
 
-class Stratigraphy(Cutting):
+class Stratigraphy(CutState):
     depths: pd.Series | None = None  # None for those that the table itself gives
 
-    def settled(self, old: Self, given: Collection[str]) -> Self:
-        state = super().settled(old, given)
+    def validated(self, old: Self, given: Collection[str]) -> Self:
+        state = super().validated(old, given)
         if not state.tree.family.keeps_order:
             raise InputError("A pollen diagram keeps the levels in order. Set Linkage to CONISS.")
         return state
@@ -39,7 +39,7 @@ class Stratigraphy(Cutting):
         depths = depths_of(self.source.frame) if self.depths is None else self.depths
         return Scene(
             controls=[
-                *self.measuring_controls(),
+                *self.distance_controls(),
                 number("k", "Zones", self.k, 1, len(self.tree)),
                 *self.rule_buttons(),
             ],
@@ -108,7 +108,7 @@ def stratigraphy(
     4
     """
     frame, found = _with_depths_apart(as_frame(core), depths)
-    state = Stratigraphy(source=Source(frame, "A pollen diagram", MOST_LEVELS), depths=found)
+    state = Stratigraphy(source=Source(frame, "A pollen diagram", MAX_LEVELS), depths=found)
     return StratigraphyWidget(state.set(method="coniss", metric=metric, transform=transform, k=k))
 
 

@@ -5,7 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
-from clusterlab.widgets.pages.steps import Step
+from clusterlab.widgets.pages.lesson_steps import LessonStep
 
 LABELS = {
     "method": "^(Linkage|Method)$",
@@ -27,15 +27,15 @@ BUTTONS = {
     ("guess",): "^B$",
     ("snap", "silhouette"): "Best silhouette",
 }
-MOST_MARKS = 400  # to point at, in search of one
-MOST_KEYED = 4  # gaps that the line is moved by keys. For more, the number is typed
+MAX_MARKS = 400  # to point at, in search of one
+MAX_KEYED = 4  # gaps that the line is moved by keys. For more, the number is typed
 
 
 def steps_in(notebook):
     """For each widget of a lesson, in order."""
     cells = json.loads(notebook.read_bytes())["cells"]
     shown = [cell for cell in cells if "clusterlab_still" in json.dumps(cell.get("outputs", ""))]
-    return [[Step.of(text) for text in cell["metadata"].get("steps", ())] for cell in shown]
+    return [[LessonStep.of(text) for text in cell["metadata"].get("steps", ())] for cell in shown]
 
 
 class Learner:
@@ -105,7 +105,7 @@ class Learner:
         by_keys = (
             name == "k"
             and line.count()
-            and abs(gaps) <= MOST_KEYED
+            and abs(gaps) <= MAX_KEYED
             and "Density" not in self._titles()
         )
         for _ in range(abs(gaps) if by_keys else 0):
@@ -124,7 +124,7 @@ class Learner:
         box = self.widget.locator(f"[data-panel={panel}] .cl-box")
         box.focus()
         seen = set()
-        for _ in range(MOST_MARKS):
+        for _ in range(MAX_MARKS):
             self.page.keyboard.press("ArrowRight")
             seen.add(text := self.widget.locator(".cl-detail").inner_text())
             if re.search(re.escape(words) + r"(?!\d)", text):

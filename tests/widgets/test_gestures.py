@@ -13,9 +13,9 @@ import clusterlab as cl
 from clusterlab.report.intake import Intake
 from clusterlab.trees.tree import top_nodes
 from clusterlab.widgets.base import notebook
-from clusterlab.widgets.base.state import State
 from clusterlab.widgets.base.widget import Widget
 from clusterlab.widgets.browser import transport
+from clusterlab.widgets.states.base import State
 from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.workbench.autosave import AUTOSAVE_GESTURES
 from tests.reference import same_partition

@@ -10,7 +10,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
 from clusterlab.errors import InputError
-from clusterlab.widgets.pages.steps import routes_in
+from clusterlab.widgets.pages.lesson_steps import routes_in
 
 STUBS = "If that cell is for learners to finish, give it the tag `exercise`."
 Cell = dict[str, Any]

@@ -1,1 +1,1 @@
-"""What every widget is: an immutable state, its scene, and the class that shows it."""
+"""The base classes of the widgets: each holds a state, and connects it to a notebook."""

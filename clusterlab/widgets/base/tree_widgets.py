@@ -6,11 +6,10 @@ from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.types import LinkageChoice, MetricChoice
 from clusterlab.trees.tree import Tree
-from clusterlab.widgets.base.setting import Setting
-from clusterlab.widgets.base.widget import Widget
+from clusterlab.widgets.base.widget import Setting, Widget
 
 
-class MeasuringWidget(Widget):
+class DistanceWidget(Widget):
     metric = Setting[MetricChoice](help="How distances are measured, as in `distances`.")
     standardize = Setting[bool](help="Whether every variable is given the same spread.")
     transform = Setting[str | None](help="What is done to the values first, as in `distances`.")
@@ -21,7 +20,7 @@ class MeasuringWidget(Widget):
         return self.settled_state.distances
 
 
-class TreeWidget(MeasuringWidget):
+class TreeWidget(DistanceWidget):
     method = Setting[LinkageChoice](help="The linkage, as in `linkage`.")
     neighbours = Setting[int](help="For a density tree, how many specimens make a crowd.")
 

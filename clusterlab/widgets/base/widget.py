@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
 import traitlets
@@ -22,18 +22,37 @@ from clusterlab.widgets.base.notebook import (
     display_with_notice,
     retire_with_cell,
 )
-from clusterlab.widgets.base.scene import Scene
-from clusterlab.widgets.base.setting import Setting
-from clusterlab.widgets.base.state import Download, State
 from clusterlab.widgets.browser import transport
 from clusterlab.widgets.pages.embedding import whole_page
 from clusterlab.widgets.pages.recording import KILOBYTES, SECONDS
+from clusterlab.widgets.states.base import Download, State
+from clusterlab.widgets.states.scene import Scene
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MOST_FORESEEN = 1500  # specimens; beyond this, one preview would hold up a real gesture
+MAX_PREVIEWED = 1500  # specimens; beyond this, one preview would hold up a real gesture
 PLUMBING = ("change", "operate", "scene", "settled_state", "state")  # not offered for completion
+
+Value = TypeVar("Value")
+
+if TYPE_CHECKING:
+
+    class Trait(traitlets.TraitType[Value, Value]): ...
+
+else:  # Colab's TraitType cannot be subscripted
+
+    class Trait(traitlets.TraitType, Generic[Value]): ...
+
+
+class Setting(Trait[Value]):
+    """A trait that reads and writes the widget's state, so no second copy can fall out of step."""
+
+    def get(self, widget: Any, cls: Any = None) -> Value:
+        return widget.settled_state.setting(self.name)
+
+    def set(self, widget: Any, value: Value) -> None:
+        widget.set(**{str(self.name): value})
 
 
 class Shown(NamedTuple):
@@ -48,6 +67,7 @@ class Widget(AnyWidget):
     Every widget has `status`, `code`, `selection`, `set`, `figure` and `to_html`.
     """
 
+    _repr_name: ClassVar[str] = ""  # by default, the class's name
     _esm = transport.script()
     _css = transport.stylesheet()
     _scene = traitlets.Dict().tag(sync=True)
@@ -211,6 +231,9 @@ class Widget(AnyWidget):
         def step(state: State) -> State | Download:
             if name in state.AIMED and subject not in (None, self.scene.subject):
                 raise InputError("That was aimed at the picture before this one. Try again.")
+            if name == "download_page":  # a page is recorded from states, so no state can make one
+                page = whole_page(state.complete(), None)
+                return Download("clusterlab-page.html", page.encode())
             return state.after(name, *values)
 
         with suppress(InputError, KeyboardInterrupt):
@@ -237,7 +260,7 @@ class Widget(AnyWidget):
         reply, buffers = dict(question), []
         if question["ask"] == "python":
             reply["code"] = code_for_notebook(self.state.python)
-        elif len(self.scene.plate.names) <= MOST_FORESEEN:
+        elif len(self.scene.plate.names) <= MAX_PREVIEWED:
             # One preview a message, so that a real gesture never waits for more than one.
             for likely in self.state.likely_gestures(self.scene)[question["index"] :][:1]:
                 reply["gesture"] = likely
@@ -253,7 +276,7 @@ class Widget(AnyWidget):
         super().close()
 
     def __repr__(self) -> str:
-        name = type(self).__name__.removesuffix("Widget")
+        name = self._repr_name or type(self).__name__.removesuffix("Widget")
         return f"{name}: {(self.scene.above or self.scene).headline}"
 
     def _ipython_display_(self) -> None:

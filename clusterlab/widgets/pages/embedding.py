@@ -8,10 +8,10 @@ from html import escape
 from typing import Any
 
 from clusterlab.errors import InputError
-from clusterlab.widgets.base.state import State
 from clusterlab.widgets.browser import transport
 from clusterlab.widgets.pages.moves import Route
 from clusterlab.widgets.pages.recording import KILOBYTES, SECONDS, Recording
+from clusterlab.widgets.states.base import State
 
 BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
 

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from clusterlab.plots.panels import Scatter
-from clusterlab.widgets.base.scene import Control, Scene
-from clusterlab.widgets.base.state import State
-from clusterlab.widgets.pages.steps import ALSO_NEEDS_PYTHON, NEEDS_PYTHON
-from clusterlab.widgets.states.tree_states import MOST_DIVIDED_AHEAD, Cutting
+from clusterlab.widgets.pages.lesson_steps import ALSO_NEEDS_PYTHON, NEEDS_PYTHON
+from clusterlab.widgets.states.base import State
+from clusterlab.widgets.states.scene import Control, Scene
+from clusterlab.widgets.states.tree_states import MAX_DIVISIVE_PREVIEWED, CutState
 
 Gesture = tuple[Any, ...]
 Route = Sequence[Gesture]  # a gesture with no value stands for each that its control offers
-MOST_NUMBERS = {"number": 12, "slider": 120}  # those nearest to its value
+MAX_NUMBERS = {"number": 12, "slider": 120}  # those nearest to its value
 LINE_GESTURES = ("k", "snap")
 OF_THE_LINE = ("k", "cut_height", "asked", "rule")  # fields of a state
 SETTING_KINDS = ("menu", "toggle", "number")
@@ -59,7 +59,7 @@ def moves(state: State, scene: Scene) -> Iterator[tuple[float, Gesture]]:
             continue
         cost = COSTS.get(control.name.removeprefix("left_").removeprefix("right_"), 1.1)
         for values in _values(control):
-            if values == ("divisive",) and len(scene.plate.names) > MOST_DIVIDED_AHEAD:
+            if values == ("divisive",) and len(scene.plate.names) > MAX_DIVISIVE_PREVIEWED:
                 continue
             far = abs(values[0] - control.value) if control.kind == "number" else 0
             yield cost + 0.1 * far, (control.name, *values)
@@ -99,7 +99,7 @@ def _values(control: Control) -> list[tuple[Any, ...]]:
         case "number" | "slider":
             low, high = map(int, control.limits)
             near = sorted(range(low, high + 1), key=lambda value: abs(value - control.value))
-            return [(value,) for value in near[: MOST_NUMBERS[control.kind]]]
+            return [(value,) for value in near[: MAX_NUMBERS[control.kind]]]
     return []
 
 
@@ -115,7 +115,7 @@ def settings_of(scene: Scene) -> dict[str, Any]:
 def identity(value: Any, but_for: Collection[str] = ()) -> Any:
     """Equal for states that are the same, but for those fields and wherever their phenon lines are."""
     if isinstance(value, State):
-        skipped = {*but_for, *(OF_THE_LINE if isinstance(value, Cutting) else ())}
+        skipped = {*but_for, *(OF_THE_LINE if isinstance(value, CutState) else ())}
         kept = [each.name for each in fields(value) if each.name not in skipped]
         return type(value), *(identity(getattr(value, name), but_for) for name in kept)
     if isinstance(value, dict):

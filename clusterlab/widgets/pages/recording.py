@@ -10,8 +10,6 @@ from typing import Any
 
 from clusterlab import progress
 from clusterlab.errors import InputError
-from clusterlab.widgets.base.scene import Scene
-from clusterlab.widgets.base.state import ANY_PANEL, Download, State
 from clusterlab.widgets.browser import transport
 from clusterlab.widgets.pages.moves import (
     LINE_GESTURES,
@@ -23,10 +21,12 @@ from clusterlab.widgets.pages.moves import (
     numbers_on_the_way,
     settings_of,
 )
+from clusterlab.widgets.states.base import ANY_PANEL, Download, State
+from clusterlab.widgets.states.scene import Scene
 
 SECONDS = 5.0
 KILOBYTES = 800
-MOST_UNPACKED = 20 * 2**20  # which the page has to inflate before it can show anything
+MAX_UNPACKED = 20 * 2**20  # which the page has to inflate before it can show anything
 GROWING = 0.7  # the share of the tries spent on new scenes. The rest link those that there are
 CHEAP = ("forward", "back", "finish", "step", "usual", "untangle")  # so every one is linked
 LEFT_BY_A_CLICK = ("selected", "feedback")  # fields that make no difference to the next gesture
@@ -127,7 +127,7 @@ class Recording:
             for tried in range(tries):
                 if not self._queue:
                     break
-                roomy = len(self._zipped) < 900 * kilobytes and self._unpacked < MOST_UNPACKED
+                roomy = len(self._zipped) < 900 * kilobytes and self._unpacked < MAX_UNPACKED
                 cost, _, number, gesture = heapq.heappop(self._queue)
                 self._follow(number, gesture, cost, growing=roomy and tried < GROWING * tries)
                 tick()

@@ -1,1 +1,1 @@
-"""States that several widgets build on: a table, its tree, a pair of specimens, a canvas."""
+"""`State` and `Scene`, and the states that several widgets build on."""

@@ -15,13 +15,13 @@ from clusterlab.prose.python import Namer
 from clusterlab.prose.words import labels
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.recipe import Recipe
-from clusterlab.widgets.base.scene import NOTHING, Control, button, menu, toggle
-from clusterlab.widgets.base.state import State, gesture
-from clusterlab.widgets.states.sketch import Sketch
+from clusterlab.widgets.states.base import State, gesture
+from clusterlab.widgets.states.scene import NOTHING, Control, button, menu, toggle
+from clusterlab.widgets.states.sketch import EditedTable
 from clusterlab.widgets.states.source import Source
 
-MOST_DRAWN = 2000
-MOST_UNDONE = 100
+MAX_DRAWN = 2000
+MAX_UNDONE = 100
 EMPTY = "empty"
 TOOLS = {"select": "Inspect", "add": "Add points", "move": "Move points", "erase": "Erase points"}
 HINTS = {
@@ -35,9 +35,9 @@ HINTS = {
 @cache
 def _built_in(dataset: str) -> Source:
     if dataset == EMPTY:  # two corners, which set the map's scale and are never shown
-        return Source(pd.DataFrame({"x": [-7, 7], "y": [-5, 5]}), "", MOST_DRAWN)
+        return Source(pd.DataFrame({"x": [-7, 7], "y": [-5, 5]}), "", MAX_DRAWN)
     code = f'cl.datasets.simulated("{dataset}")[["x", "y"]]'
-    return Source(simulated(dataset)[["x", "y"]], "", MOST_DRAWN, code=code)
+    return Source(simulated(dataset)[["x", "y"]], "", MAX_DRAWN, code=code)
 
 
 class Canvas(State):
@@ -48,7 +48,9 @@ class Canvas(State):
     tool: str = "select"
     standardize: bool = False
     transform: str | None = None
-    edits: Mapping[str, tuple[Sketch, ...]] = field(default_factory=dict)  # each dataset's history
+    edits: Mapping[str, tuple[EditedTable, ...]] = field(
+        default_factory=dict
+    )  # each dataset's history
     dragged: int | None = None  # the point moved last, whose moves are undone as one
 
     def _datasets(self) -> dict[str, str]:
@@ -66,10 +68,10 @@ class Canvas(State):
         return self.dataset == EMPTY or bool(self.edits.get(self.dataset))
 
     @cached_property
-    def sketch(self) -> Sketch:
+    def sketch(self) -> EditedTable:
         if history := self.edits.get(self.dataset):
             return history[-1]
-        whole = Sketch.of(self.source.observations)
+        whole = EditedTable.of(self.source.observations)
         return whole.without(whole.keys) if self.dataset == EMPTY else whole
 
     @property
@@ -100,7 +102,7 @@ class Canvas(State):
         flat = len(self.source.observations.variables) == 2
         return flat and self.recipe.unasked
 
-    def settled(self, old: Self, given: Collection[str]) -> Self:
+    def validated(self, old: Self, given: Collection[str]) -> Self:
         state = replace(self, dataset=choose("dataset", self.dataset, self._datasets()))
         tool = choose("tool", self.tool, TOOLS)
         if state.dataset == EMPTY and "dataset" in given:
@@ -134,15 +136,15 @@ class Canvas(State):
             ]
         return controls
 
-    def _with(self, sketch: Sketch, dragged: int | None = None) -> Self:
+    def _with(self, sketch: EditedTable, dragged: int | None = None) -> Self:
         if not self.editable:
             raise InputError("Points can be edited only if there are two variables, unscaled.")
-        check_size("This widget", len(sketch.keys), MOST_DRAWN)
-        history = self.edits.get(self.dataset, ())[-MOST_UNDONE:]
+        check_size("This widget", len(sketch.keys), MAX_DRAWN)
+        history = self.edits.get(self.dataset, ())[-MAX_UNDONE:]
         history = history[:-1] if dragged is not None and dragged == self.dragged else history
         return self._remembering((*history, sketch), dragged)
 
-    def _remembering(self, history: tuple[Sketch, ...], dragged: int | None = None) -> Self:
+    def _remembering(self, history: tuple[EditedTable, ...], dragged: int | None = None) -> Self:
         return replace(self, dragged=dragged).set(edits={**self.edits, self.dataset: history})
 
     @gesture
@@ -171,4 +173,4 @@ class Canvas(State):
     @gesture
     def restore(self) -> Self:
         """Go back to the original points. This too can be undone."""
-        return self._with(Sketch.of(self.source.observations))
+        return self._with(EditedTable.of(self.source.observations))

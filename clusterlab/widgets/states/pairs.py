@@ -7,14 +7,14 @@ from typing import Any, Self
 
 from clusterlab.errors import InputError
 from clusterlab.tables.observations import position
-from clusterlab.widgets.base.scene import Focus
-from clusterlab.widgets.base.state import ANY_PANEL, MOST_CLICKED, Click, gesture
-from clusterlab.widgets.states.tree_states import Measuring
+from clusterlab.widgets.states.base import ANY_PANEL, MAX_CLICKED, Click, gesture
+from clusterlab.widgets.states.scene import Focus
+from clusterlab.widgets.states.tree_states import DistanceState
 
-MOST_SPECIMENS = 200
+MAX_SPECIMENS = 200
 
 
-class Pairing(Measuring):
+class PairState(DistanceState):
     """The pair is what is selected."""
 
     selected: Focus = ((0,), (1,))
@@ -36,7 +36,7 @@ class Pairing(Measuring):
         return super().set(selected=([first], [second]), **given)
 
     def clicks(self) -> list[Click]:
-        rows = range(min(len(self.source.names), MOST_CLICKED))
+        rows = range(min(len(self.source.names), MAX_CLICKED))
         return [(ANY_PANEL, [i], [j]) for i, j in combinations(rows, 2)]
 
     @gesture

@@ -15,13 +15,13 @@ from clusterlab.tables.observations import Observations
 
 
 @dataclass(frozen=True, eq=False)
-class Sketch:
+class EditedTable:
     table: Observations
     keys: tuple[int, ...]  # a specimen keeps its key while others come and go
     added: int = 0
 
     @classmethod
-    def of(cls, table: Observations) -> "Sketch":
+    def of(cls, table: Observations) -> "EditedTable":
         return cls(table, tuple(range(len(table))))
 
     def rows_of(self, *groups: list[int]) -> list[list[int]]:
@@ -29,21 +29,21 @@ class Sketch:
             raise InputError("That point has been erased.")
         return [[self.keys.index(key) for key in keys] for keys in groups]
 
-    def moved(self, key: int, plane: Plane, x: float, y: float, relative: bool) -> "Sketch":
+    def moved(self, key: int, plane: Plane, x: float, y: float, relative: bool) -> "EditedTable":
         [[row]], values = self.rows_of([key]), self.table.values.copy()
         values[row] = plane.moved(values[row], *(plane.project(values[row]) * relative + (x, y)))
         return replace(self, table=replace(self.table, values=frozen(values)))
 
-    def with_point(self, x: float, y: float) -> "Sketch":
+    def with_point(self, x: float, y: float) -> "EditedTable":
         old = self.table
         added = next(i for i in itertools.count(self.added + 1) if f"new {i}" not in old.names)
         names = pd.Index([*old.names, f"new {added}"], name=old.names.name, tupleize_cols=False)
         table = replace(old, values=frozen(np.vstack([old.values, (x, y)])), names=names)
-        return Sketch(table, (*self.keys, -added), added)
+        return EditedTable(table, (*self.keys, -added), added)
 
-    def without(self, keys: Collection[int]) -> "Sketch":
+    def without(self, keys: Collection[int]) -> "EditedTable":
         rows = [row for row, key in enumerate(self.keys) if key not in keys]
         return self.take(rows)
 
-    def take(self, rows: Any) -> "Sketch":
-        return Sketch(self.table.take(rows), tuple(self.keys[row] for row in rows), self.added)
+    def take(self, rows: Any) -> "EditedTable":
+        return EditedTable(self.table.take(rows), tuple(self.keys[row] for row in rows), self.added)

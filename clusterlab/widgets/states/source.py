@@ -28,7 +28,7 @@ from clusterlab.trees.methods import Method
 from clusterlab.trees.tree import Tree
 
 
-class Measured:
+class DistanceCache:
     """One set of distances, with its map and its trees, each made when first asked for."""
 
     def __init__(self, distances: Distances) -> None:
@@ -71,7 +71,7 @@ class Source:
             for name, column in (self._text | apart).items()
             if column.nunique(dropna=False) <= min(MOST_KNOWN, len(column) - 1)
         }
-        self._measured: dict[tuple[Recipe, tuple[Any, ...]], Measured] = {}
+        self._measured: dict[tuple[Recipe, tuple[Any, ...]], DistanceCache] = {}
 
     @property
     def frame(self) -> pd.DataFrame:
@@ -96,14 +96,14 @@ class Source:
             return self.data
         return self.data.loc[:, ~self.data.columns.isin(columns)]
 
-    def measured(self, recipe: Recipe, known: str | None = None) -> Measured:
+    def measured(self, recipe: Recipe, known: str | None = None) -> DistanceCache:
         """The last few are kept, so that going back is quick."""
         key = recipe, self.aside(recipe, known)
         if self.given:
             as_distances(self.data, recipe)  # which refuses another metric
         found = self._measured.pop(key, None)
         if found is None:
-            found = Measured(as_distances(self._without(key[1]), recipe))
+            found = DistanceCache(as_distances(self._without(key[1]), recipe))
         recent = list(self._measured.items())[-(3 if len(self.names) <= 1000 else 1) :]
         self._measured = dict([*recent, (key, found)])
         return found

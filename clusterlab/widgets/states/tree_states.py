@@ -25,16 +25,16 @@ from clusterlab.trees import cuts
 from clusterlab.trees.density import MOST_NEIGHBOURS
 from clusterlab.trees.methods import METHODS, Method, as_method
 from clusterlab.trees.tree import Tree
-from clusterlab.widgets.base.scene import Control, Line, Scene, button, menu, number, toggle
-from clusterlab.widgets.base.state import State, gesture
-from clusterlab.widgets.states.source import Measured, Source
+from clusterlab.widgets.states.base import State, gesture
+from clusterlab.widgets.states.scene import Control, Line, Scene, button, menu, number, toggle
+from clusterlab.widgets.states.source import DistanceCache, Source
 
-MEASURING = ("metric", "standardize", "transform")
-MOST_DIVIDED_AHEAD = 300  # a divisive tree takes n³
+DISTANCE_SETTINGS = ("metric", "standardize", "transform")
+MAX_DIVISIVE_PREVIEWED = 300  # a divisive tree takes n³
 
 
-class Measuring(State):
-    SETTINGS: ClassVar[tuple[str, ...]] = MEASURING
+class DistanceState(State):
+    SETTINGS: ClassVar[tuple[str, ...]] = DISTANCE_SETTINGS
 
     source: Source
     metric: Any = None
@@ -47,16 +47,16 @@ class Measuring(State):
         return Recipe.of(self.metric, self.standardize, self.transform)
 
     @cached_property
-    def measured(self) -> Measured:
+    def measured(self) -> DistanceCache:
         return self.source.measured(self.recipe, self.known)
 
     @property
     def distances(self) -> Distances:
         return self.measured.distances
 
-    def settled(self, old: Self, given: Collection[str]) -> Self:
+    def validated(self, old: Self, given: Collection[str]) -> Self:
         state = self if self.source.given else replace(self, **self.recipe.keywords)
-        return super(Measuring, state).settled(old, given)
+        return super(DistanceState, state).validated(old, given)
 
     def scaling_controls(self) -> list[Control]:
         titles = {name: each.title or name.capitalize() for name, each in TRANSFORMS.items()}
@@ -65,7 +65,7 @@ class Measuring(State):
             toggle("standardize", "Standardize", self.standardize),
         ]
 
-    def measuring_controls(self) -> list[Control]:
+    def distance_controls(self) -> list[Control]:
         if self.source.given:
             return []
         return [self.registry_menu("metric", "Metric", METRICS), *self.scaling_controls()]
@@ -77,8 +77,8 @@ class Measuring(State):
         return [*self.source.notes(self.recipe, self.known), *self.distances.notes]
 
 
-class Growing(Measuring):
-    SETTINGS: ClassVar[tuple[str, ...]] = ("method", "neighbours", *MEASURING)
+class TreeState(DistanceState):
+    SETTINGS: ClassVar[tuple[str, ...]] = ("method", "neighbours", *DISTANCE_SETTINGS)
 
     method: Any = "average"
     neighbours: int = 5  # for density
@@ -93,14 +93,14 @@ class Growing(Measuring):
             method = replace(method, neighbours=self.neighbours)
         return self.measured.tree(method)
 
-    def settled(self, old: Self, given: Collection[str]) -> Self:
+    def validated(self, old: Self, given: Collection[str]) -> Self:
         crowd = whole_number("The number of neighbours", self.neighbours, 1, MOST_NEIGHBOURS)
         method = as_method(self.method, self.methods()).choice
         state = replace(self, method=method, neighbours=min(crowd, len(self.source.names)))
-        return super(Growing, state).settled(old, given)
+        return super(TreeState, state).validated(old, given)
 
     def likely_gestures(self, scene: Scene) -> list[tuple[Any, ...]]:
-        slow, gestures = len(self.tree) > MOST_DIVIDED_AHEAD, super().likely_gestures(scene)
+        slow, gestures = len(self.tree) > MAX_DIVISIVE_PREVIEWED, super().likely_gestures(scene)
         return [each for each in gestures if not (slow and "divisive" in each)]
 
     def linkage_controls(self) -> list[Control]:
@@ -110,7 +110,7 @@ class Growing(Measuring):
         return controls
 
     def tree_controls(self) -> list[Control]:
-        return [*self.linkage_controls(), *self.measuring_controls()]
+        return [*self.linkage_controls(), *self.distance_controls()]
 
     def tree_code(self, name: Namer) -> str:
         return call(self.tree.made_by, self.table_code(name), self.recipe, name)
@@ -127,11 +127,11 @@ class Growing(Measuring):
         return notes + of_accidents(self.tree)
 
 
-class Cutting(Growing):
+class CutState(TreeState):
     """A new height sets k. Otherwise k holds, and the line moves to give it."""
 
-    SETTINGS: ClassVar[tuple[str, ...]] = (*Growing.SETTINGS, "k", "cut_height")
-    FORESEEN = ("method", "standardize")
+    SETTINGS: ClassVar[tuple[str, ...]] = (*TreeState.SETTINGS, "k", "cut_height")
+    PREVIEWED = ("method", "standardize")
 
     k: Any = None
     cut_height: Any = None
@@ -139,8 +139,8 @@ class Cutting(Growing):
     rule: str | None = None  # which put the line where it is, if one did
     other: Grouping | None = None  # groups to show in place of those that the line cuts
 
-    def settled(self, old: Self, given: Collection[str]) -> Self:
-        state = super().settled(old, given)
+    def validated(self, old: Self, given: Collection[str]) -> Self:
+        state = super().validated(old, given)
         tree = state.tree
         if "cut_height" in given and self.cut_height is not None:
             return state._with_line(*tree.line(height=self.cut_height))

@@ -17,13 +17,13 @@ from clusterlab.report.first_answer import Answer, first_answer, of_choice, verd
 from clusterlab.report.intake import Intake
 from clusterlab.report.starting import reason_for
 from clusterlab.tables.distances import Distances
-from clusterlab.widgets.base.state import gesture
-from clusterlab.widgets.states.tree_states import Cutting
+from clusterlab.widgets.states.base import gesture
+from clusterlab.widgets.states.tree_states import CutState
 from clusterlab.widgets.workbench.loading import Loading, choices_of
 
 LINE, VERDICT = "line", "verdict"
 UNTESTED = "These clusters are untested. To test them, press Test these clusters."
-MOST_PARTS = 20  # for a partition, which is run again whenever the line moves
+MAX_PARTITION_K = 20  # for a partition, which is run again whenever the line moves
 
 
 def sources_of_groups() -> dict[str, str]:
@@ -106,7 +106,7 @@ class Answering(Loading):
                 return replace(self.with_cut(average), why=why, explained=choices_of(average))
         return self.with_cut(cut.set(**given))
 
-    def with_cut(self, cut: Cutting) -> Self:
+    def with_cut(self, cut: CutState) -> Self:
         """After a change to the tree or its line, which the verdict's groups do not follow."""
         old = self.loaded()[1]
         state = replace(self, cut=cut)
@@ -131,8 +131,8 @@ class Answering(Loading):
             cut = replace(cut.set(k=cut.tree.nearest_k(verdict.k)), other=verdict.grouping)
         elif source != LINE:
             partition = PARTITIONS[source]
-            if cut.k > MOST_PARTS:
-                raise InputError(f"{partition.title} makes at most {MOST_PARTS} groups here.")
+            if cut.k > MAX_PARTITION_K:
+                raise InputError(f"{partition.title} makes at most {MAX_PARTITION_K} groups here.")
             cut = replace(cut, other=partition.group(cut.distances, max(cut.k, 1)))
         return replace(state, cut=cut, groups_from=source)
 
@@ -160,7 +160,7 @@ class Answering(Loading):
             *account.firmness(analysis),
         ]
 
-    def _how(self, cut: Cutting) -> list[str]:
+    def _how(self, cut: CutState) -> list[str]:
         if self.groups_from == VERDICT:
             return [
                 "The colours are the verdict's groups. Move the phenon line to cut the tree instead."
@@ -170,7 +170,7 @@ class Answering(Loading):
         return [self.first.in_short] if self.first and not self.chosen else []
 
 
-def _question(cut: Cutting) -> Any:
+def _question(cut: CutState) -> Any:
     """All that a verdict depends on."""
     return cut.recipe, cut.tree.family.keeps_order
 

@@ -14,7 +14,7 @@ from uuid import UUID
 from clusterlab.errors import InputError
 from clusterlab.files import write_new, write_whole
 from clusterlab.prose.words import printable
-from clusterlab.widgets.base.scene import Control, button, new_row
+from clusterlab.widgets.states.scene import Control, button, new_row
 from clusterlab.widgets.workbench import saved_work
 from clusterlab.widgets.workbench.state import Workbench
 

@@ -32,7 +32,7 @@ def exported(kind: str, analysis: Analysis, look: Look) -> bytes:
     # These load matplotlib, which a first tree should not wait for.
     from clusterlab.plots.drawing.figures import render_as_laid_out
     from clusterlab.report.figures import has_diagram, map_figure, tree_figure
-    from clusterlab.widgets.pages.live_report import live_report
+    from clusterlab.widgets.live_report import live_report
 
     paper = PAPERS[look.paper]
     if kind.startswith("map."):

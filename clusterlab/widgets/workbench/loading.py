@@ -12,15 +12,15 @@ from clusterlab.reading.content import load
 from clusterlab.reading.options import Options
 from clusterlab.report.intake import RESHAPING, Intake
 from clusterlab.report.starting import suitable_start
-from clusterlab.widgets.base.scene import Control, Scene, button, new_row, upload
-from clusterlab.widgets.base.state import Download, State, gesture
-from clusterlab.widgets.explore import MOST_SPECIMENS, Explorer
+from clusterlab.widgets.explore import MAX_SPECIMENS, Explorer
+from clusterlab.widgets.states.base import Download, State, gesture
+from clusterlab.widgets.states.scene import Control, Scene, button, new_row, upload
 from clusterlab.widgets.states.source import Source
-from clusterlab.widgets.states.tree_states import MEASURING, Cutting, Growing
+from clusterlab.widgets.states.tree_states import DISTANCE_SETTINGS, CutState, TreeState
 from clusterlab.widgets.workbench.saved_work import MAX_SAVED_BYTES, SUFFIX
 from clusterlab.widgets.workbench.sheet import COLUMNS, ROLES, sheet_scene
 
-MOST_EARLIER = 5  # each holds its distances and its trees
+MAX_EARLIER = 5  # each holds its distances and its trees
 OPTIONS = (*vars(Options()), "form", "missing", "rare")  # the controls on how to read the file
 SOURCES = [
     upload("upload", "Upload a file"),
@@ -29,11 +29,11 @@ SOURCES = [
 ]
 
 
-def choices_of(cut: Cutting | None) -> dict[str, Any]:
-    return {name: getattr(cut, name) for name in Growing.SETTINGS} if cut else {}
+def choices_of(cut: CutState | None) -> dict[str, Any]:
+    return {name: getattr(cut, name) for name in TreeState.SETTINGS} if cut else {}
 
 
-def _changes(before: Mapping[str, Any], cut: Cutting) -> str:
+def _changes(before: Mapping[str, Any], cut: CutState) -> str:
     """In the words of the controls."""
     changed = [each for each in cut.tree_controls() if each.value != before[each.name]]
     said = (
@@ -44,11 +44,11 @@ def _changes(before: Mapping[str, Any], cut: Cutting) -> str:
 
 
 def _keeping(
-    own: Mapping[str, Any], start: Cutting, suitable: Mapping[str, Any]
-) -> tuple[Cutting, str]:
+    own: Mapping[str, Any], start: CutState, suitable: Mapping[str, Any]
+) -> tuple[CutState, str]:
     """As many of the learner's choices as still apply, and why the rest do not."""
-    measuring = {name: value for name, value in own.items() if name in MEASURING}
-    linkage = {name: value for name, value in own.items() if name not in MEASURING}
+    measuring = {name: value for name, value in own.items() if name in DISTANCE_SETTINGS}
+    linkage = {name: value for name, value in own.items() if name not in DISTANCE_SETTINGS}
     refusal = ""
     for kept in (own, measuring, linkage):
         try:
@@ -58,7 +58,7 @@ def _keeping(
     return start.set(**suitable), refusal
 
 
-def _with_line_of(old: Cutting, new: Cutting) -> Cutting:
+def _with_line_of(old: CutState, new: CutState) -> CutState:
     """At its old height if that still gives as many groups, and otherwise wherever does."""
     if new.tree.k_at(old.cut_height) == old.k:
         return new.set(cut_height=old.cut_height)
@@ -77,7 +77,7 @@ class Loading(State):
     why: str = ""  # for our choices, or for a change to the learner's
     explained: Mapping[str, Any] = field(default_factory=dict)  # the choices that `why` is about
     kind: str = ""
-    cut: Cutting | None = None
+    cut: CutState | None = None
 
     @property
     def ready(self) -> bool:
@@ -85,7 +85,7 @@ class Loading(State):
             self.intake and not self.trouble and (self.intake.missing or not self.intake.gaps)
         )
 
-    def loaded(self) -> tuple[Intake, Cutting]:
+    def loaded(self) -> tuple[Intake, CutState]:
         if self.trouble:
             raise InputError(self.trouble.problem)
         if not (self.ready and self.intake and self.cut):
@@ -128,15 +128,15 @@ class Loading(State):
 
     def _finished_work(self) -> tuple[Any, ...]:
         mine = [replace(self, earlier=())] if self.ready else []
-        return (*mine, *self.earlier)[:MOST_EARLIER]
+        return (*mine, *self.earlier)[:MAX_EARLIER]
 
     def taking(self, intake: Intake) -> Self:
         """The same file, read in another way. The learner's choices stay, if they still can."""
         state = replace(self, intake=intake, trouble=None)
         try:
-            if len(intake.data) > MOST_SPECIMENS and not intake.distances:
-                remedy = Remedy(f"Use a random {MOST_SPECIMENS:,}", "sample", MOST_SPECIMENS)
-                limit = f"The workbench takes at most {MOST_SPECIMENS:,} specimens"
+            if len(intake.data) > MAX_SPECIMENS and not intake.distances:
+                remedy = Remedy(f"Use a random {MAX_SPECIMENS:,}", "sample", MAX_SPECIMENS)
+                limit = f"The workbench takes at most {MAX_SPECIMENS:,} specimens"
                 turn = Remedy("The observations are in columns", "transpose", True)
                 raise Ambiguity(f"{limit}, and this table has {len(intake.data):,}.", remedy, turn)
             if state.ready:
@@ -152,7 +152,7 @@ class Loading(State):
         return tuple(each for each in self.earlier if each.cut is not self.cut)
 
     def _analysed(self, intake: Intake) -> Self:
-        source = Source(intake.data, "The workbench", MOST_SPECIMENS, intake.known_groups)
+        source = Source(intake.data, "The workbench", MAX_SPECIMENS, intake.known_groups)
         start = Explorer(source=source, known=intake.known)
         kind = "distances" if intake.distances else intake.table.attrs["kind"]
         suitable, why = suitable_start(intake)

@@ -15,7 +15,7 @@ from clusterlab.tables.observations import bare
 from clusterlab.tables.units import units_of
 
 HOW_TO_READ = ("transpose", "decimal", "below_limit", "blanks", "missing_codes", "hidden", "long")
-MOST_NAMED = 12  # in each group, on screen. The download has them all
+MAX_NAMED = 12  # in each group, on screen. The download has them all
 
 
 def read_like(main: Intake, title: str, content: bytes) -> Intake:
@@ -36,7 +36,7 @@ def placed(new: Intake, main: Intake, analysis: Analysis) -> tuple[pd.Series, li
     lines = []
     for number, part in groups.groupby(groups):
         group = f"{analysis.noun.capitalize()} {number}" if number else "No group"
-        lines.append(f"{group}: {listing(labels(part.index), MOST_NAMED)}.")
+        lines.append(f"{group}: {listing(labels(part.index), MAX_NAMED)}.")
     return groups, [f"Placed from {printable(new.title)}. {' '.join(lines)}", *said, *notes]
 
 

@@ -16,7 +16,7 @@ from clusterlab.reading.content import MAX_BYTES, SAVED_WORK
 from clusterlab.reading.options import LISTS, Options
 from clusterlab.report.intake import Intake
 from clusterlab.trees.cuts import RULES
-from clusterlab.widgets.base.state import OWN
+from clusterlab.widgets.states.base import OWN
 
 SUFFIX = ".clusterlab"
 FORMAT = "clusterlab workbench"

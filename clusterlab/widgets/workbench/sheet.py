@@ -17,7 +17,7 @@ from clusterlab.reading.values import BELOW_LIMIT
 from clusterlab.report import gaps
 from clusterlab.report.intake import FORMS, Intake
 from clusterlab.tables.observations import bare
-from clusterlab.widgets.base.scene import Control, Scene, Sheet, button, menu, new_row, toggle
+from clusterlab.widgets.states.scene import Control, Scene, Sheet, button, menu, new_row, toggle
 
 ROWS, COLUMNS = 30, 25  # on a page
 ROLES = {

@@ -16,7 +16,8 @@ from clusterlab.prose.words import printable
 from clusterlab.report.first_answer import are_the_verdicts
 from clusterlab.report.intake import Intake
 from clusterlab.report.memberships import memberships
-from clusterlab.widgets.base.scene import (
+from clusterlab.widgets.states.base import OWN, Download, State, gesture
+from clusterlab.widgets.states.scene import (
     Control,
     Line,
     Scene,
@@ -26,8 +27,7 @@ from clusterlab.widgets.base.scene import (
     toggle,
     upload,
 )
-from clusterlab.widgets.base.state import OWN, Download, State, gesture
-from clusterlab.widgets.states.tree_states import Cutting
+from clusterlab.widgets.states.tree_states import CutState
 from clusterlab.widgets.workbench import saved_work
 from clusterlab.widgets.workbench.answering import VERDICT, Answering, sources_of_groups
 from clusterlab.widgets.workbench.exports import EXPORTS, Look, exported
@@ -43,7 +43,7 @@ ABOUT_THE_CUT = ("snap", "move_line", "select")  # gestures, besides its setting
 
 
 class Workbench(Answering):
-    SETTINGS = (*LOOKS, "groups_from", *Cutting.SETTINGS)
+    SETTINGS = (*LOOKS, "groups_from", *CutState.SETTINGS)
 
     view: str = "tree"
     arrows: bool = False
@@ -69,7 +69,7 @@ class Workbench(Answering):
         return Look(self.printed_at, self.tree_lies, self.arrows, diagram=self.view == "diagram")
 
     def setting(self, name: str) -> Any:
-        if name in Cutting.SETTINGS:
+        if name in CutState.SETTINGS:
             return getattr(self.cut, name, None)
         return super().setting(name)
 
@@ -242,13 +242,13 @@ class Workbench(Answering):
             given = {name: value for name, value in given.items() if name != "method"}
             given["groups_from"] = partition.name
         state = replace(self.complete(), placed=(), placing=None)
-        if of_cut := {name: given.pop(name) for name in Cutting.SETTINGS if name in given}:
+        if of_cut := {name: given.pop(name) for name in CutState.SETTINGS if name in given}:
             state = state.with_settings(of_cut)
         if "groups_from" in given:
             state = replace(state.grouped_by(given.pop("groups_from")), chosen=True)
         return super(Workbench, state).set(**given)
 
-    def settled(self, old: Self, given: Collection[str]) -> Self:
+    def validated(self, old: Self, given: Collection[str]) -> Self:
         state = replace(
             self,
             arrows=yes_or_no("arrows", self.arrows),

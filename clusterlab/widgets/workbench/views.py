@@ -6,18 +6,18 @@ from clusterlab.evidence.zones import Zones
 from clusterlab.plots.layouts.cores import zones_plate
 from clusterlab.plots.layouts.evidence import verdict_plate
 from clusterlab.report.analysis import Analysis
-from clusterlab.widgets.base.scene import Scene
 from clusterlab.widgets.explore import Explorer
 from clusterlab.widgets.heat_map import HeatMap
-from clusterlab.widgets.states.tree_states import Cutting
+from clusterlab.widgets.states.scene import Scene
+from clusterlab.widgets.states.tree_states import CutState
 from clusterlab.widgets.stratigraphy import Stratigraphy
 
 VIEWS = {"tree": "Explorer", "heat": "Heat map", "diagram": "Pollen diagram", "verdict": "Verdict"}
-STATES: dict[str, type[Cutting]] = {"heat": HeatMap, "diagram": Stratigraphy}
+STATES: dict[str, type[CutState]] = {"heat": HeatMap, "diagram": Stratigraphy}
 
 
-def seen_as(view: str, cut: Cutting) -> Cutting:
-    same = {each.name: getattr(cut, each.name) for each in fields(Cutting)}
+def seen_as(view: str, cut: CutState) -> CutState:
+    same = {each.name: getattr(cut, each.name) for each in fields(CutState)}
     return STATES.get(view, Explorer)(**same).set()
 
 

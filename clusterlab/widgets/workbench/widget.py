@@ -16,10 +16,10 @@ from clusterlab.report.saving import checked_target
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping
 from clusterlab.trees.tree import Tree
-from clusterlab.widgets.base.scene import Scene
-from clusterlab.widgets.base.setting import Setting
-from clusterlab.widgets.base.state import State
 from clusterlab.widgets.base.tree_widgets import CutWidget
+from clusterlab.widgets.base.widget import Setting
+from clusterlab.widgets.states.base import State
+from clusterlab.widgets.states.scene import Scene
 from clusterlab.widgets.workbench import saved_work
 from clusterlab.widgets.workbench.autosave import AUTOSAVE_GESTURES, Autosave, notebook_folder
 from clusterlab.widgets.workbench.state import Workbench

@@ -34,14 +34,14 @@ NEEDS_PYTHON = {
 ALSO_NEEDS_PYTHON = {("dataset", "empty"), ("click", "move")}
 
 
-class Step(NamedTuple):
+class LessonStep(NamedTuple):
     gesture: tuple[Any, ...]
     times: int = 1
     pointing_at: str = ""
     shows: str = ""
 
     @classmethod
-    def of(cls, text: str) -> "Step":
+    def of(cls, text: str) -> "LessonStep":
         found = STEP.fullmatch(text.strip())
         try:
             if found:
@@ -65,7 +65,7 @@ def routes_in(metadata: dict[str, Any]) -> list[list[tuple[Any, ...]]]:
     return [
         [
             step.gesture
-            for step in map(Step.of, steps)
+            for step in map(LessonStep.of, steps)
             if not step.needs_python
             for _ in range(step.times)
         ]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transf
 from clusterlab.errors import InputError, choose
 from clusterlab.prose.python import Namer
 from clusterlab.tables.own_functions import function_name
-from clusterlab.widgets.base.scene import NOTHING, Control, Focus, Line, Scene, menu
+from clusterlab.widgets.states.scene import NOTHING, Control, Focus, Line, Scene, menu
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 Function = TypeVar("Function", bound=Callable[..., Any])
 Click = tuple[str, list[int], list[int]]  # a panel, and the rows clicked in it
 ANY_PANEL = "*"
-MOST_CLICKED = 40  # specimens whose pairs a page may record
+MAX_CLICKED = 40  # specimens whose pairs a page may record
 OWN = "own"  # in a menu, the learner's own function
 
 
@@ -42,7 +42,7 @@ class Frozen:
 
 class State(Frozen):
     SETTINGS: ClassVar[tuple[str, ...]] = ()  # the fields that controls and code may set
-    FORESEEN: ClassVar[tuple[str, ...]] = ()  # the controls whose results are sent ahead
+    PREVIEWED: ClassVar[tuple[str, ...]] = ()  # the controls whose results are sent ahead
     RESHAPES: ClassVar[bool] = False  # whether other panels need Python to follow a phenon line
     AIMED: ClassVar[tuple[str, ...]] = ("select", "guess", "add_point", "move_point", "move_marker")
 
@@ -77,9 +77,9 @@ class State(Frozen):
     def set(self, **given: Any) -> Self:
         own = {**self.own, **{name: value for name, value in given.items() if callable(value)}}
         given |= {name: own[name] for name in own if given.get(name) == OWN}
-        return replace(self, **given, own=own, feedback="").settled(self, given.keys())
+        return replace(self, **given, own=own, feedback="").validated(self, given.keys())
 
-    def settled(self, old: Self, given: Collection[str]) -> Self:
+    def validated(self, old: Self, given: Collection[str]) -> Self:
         """With the settings just `given` checked and spelt out, and the others made to agree."""
         return self
 
@@ -122,17 +122,11 @@ class State(Frozen):
         kind = choose("file type", kind, ("svg", "png", "pdf"))
         return Download(f"clusterlab-figure.{kind}", render(self.figure(), kind))
 
-    @gesture
-    def download_page(self) -> Download:
-        from clusterlab.widgets.pages.embedding import whole_page  # which is built on states
-
-        return Download("clusterlab-page.html", whole_page(self, None).encode())
-
     def likely_gestures(self, scene: Scene) -> list[tuple[Any, ...]]:
         gestures: list[tuple[Any, ...]] = []
         for control in scene.controls:
             name, value = control.name, control.value
-            if name not in self.FORESEEN or not control.enabled:
+            if name not in self.PREVIEWED or not control.enabled:
                 continue
             if control.kind == "menu":
                 gestures += [(name, key) for key, _ in control.options if key not in (value, OWN)]
@@ -147,8 +141,8 @@ class State(Frozen):
         return menu(name, label, OWN if callable(value) else value, titles)
 
 
-class Stepping(State):
-    FORESEEN = ("forward", "back")
+class StepperState(State):
+    PREVIEWED = ("forward", "back")
 
     step: int = 0
 

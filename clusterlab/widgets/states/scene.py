@@ -6,7 +6,7 @@ from typing import Any
 
 from clusterlab.plots.panels import Plate
 
-MOST_UPLOADED = 8 * 2**20  # Jupyter drops the connection at 10 MiB
+MAX_UPLOADED = 8 * 2**20  # Jupyter drops the connection at 10 MiB
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,7 +88,7 @@ def button(name: str, label: str, value: Any = None, enabled: bool = True) -> Co
 
 
 def upload(name: str, label: str, kind: str = "upload") -> Control:
-    return Control(kind=kind, name=name, label=label, limits=(0, MOST_UPLOADED))
+    return Control(kind=kind, name=name, label=label, limits=(0, MAX_UPLOADED))
 
 
 def new_row() -> Control:
