@@ -192,7 +192,7 @@ def compare(
         options = given if isinstance(given, dict) else {"method": given}
         if unknown := set(options) - set(TreeState.SETTINGS):
             raise InputError(
-                f"Unknown option {unknown.pop()!r}. A tree takes: {', '.join(Growing.SETTINGS)}."
+                f"Unknown option {unknown.pop()!r}. A tree takes: {', '.join(TreeState.SETTINGS)}."
             )
         settings[f"{side}_method"] = "average"
         settings |= {f"{side}_{name}": value for name, value in options.items()}

@@ -15,7 +15,7 @@ from clusterlab.trees.tree import top_nodes
 from clusterlab.widgets.base import notebook
 from clusterlab.widgets.base.widget import Widget
 from clusterlab.widgets.browser import transport
-from clusterlab.widgets.states.base import State
+from clusterlab.widgets.states.base import Frozen
 from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.workbench.autosave import AUTOSAVE_GESTURES
 from tests.reference import same_partition
@@ -99,7 +99,7 @@ def afresh(value):
     if isinstance(value, Source):
         value = copy.copy(value)
         value._measured = {}
-    elif isinstance(value, State | Intake):
+    elif isinstance(value, Frozen | Intake):
         value = replace(
             value, **{each.name: afresh(getattr(value, each.name)) for each in fields(value)}
         )

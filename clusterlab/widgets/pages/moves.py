@@ -8,7 +8,7 @@ import numpy as np
 
 from clusterlab.plots.panels import Scatter
 from clusterlab.widgets.pages.lesson_steps import ALSO_NEEDS_PYTHON, NEEDS_PYTHON
-from clusterlab.widgets.states.base import State
+from clusterlab.widgets.states.base import Frozen, State
 from clusterlab.widgets.states.scene import Control, Scene
 from clusterlab.widgets.states.tree_states import MAX_DIVISIVE_PREVIEWED, CutState
 
@@ -114,7 +114,7 @@ def settings_of(scene: Scene) -> dict[str, Any]:
 
 def identity(value: Any, but_for: Collection[str] = ()) -> Any:
     """Equal for states that are the same, but for those fields and wherever their phenon lines are."""
-    if isinstance(value, State):
+    if isinstance(value, Frozen):
         skipped = {*but_for, *(OF_THE_LINE if isinstance(value, CutState) else ())}
         kept = [each.name for each in fields(value) if each.name not in skipped]
         return type(value), *(identity(getattr(value, name), but_for) for name in kept)

@@ -56,19 +56,22 @@ class Autosave:
 
     def start(self, before: Workbench, after: Workbench) -> None:
         """Begin to keep this work, if a gesture has just changed it for the first time."""
-        if after.work in self.copies or not after.intake:
+        if after.file.work in self.copies or not after.file.intake:
             return
-        if before.work != after.work or before.to_save().choices != after.to_save().choices:
-            self.copies[after.work] = Copy()
+        if (
+            before.file.work != after.file.work
+            or before.to_save().choices != after.to_save().choices
+        ):
+            self.copies[after.file.work] = Copy()
 
     def write(self, state: Workbench) -> None:
-        copy = self.copies.get(state.work)
+        copy = self.copies.get(state.file.work)
         if not copy or copy.forgotten:
             return
         work = state.to_save()
         # While a question about the file is open, the finished work from before it is worth more.
         would_lose_analysis = (
-            not state.ready and copy.choices and copy.choices["analysis"]["settings"]
+            not state.file.ready and copy.choices and copy.choices["analysis"]["settings"]
         )
         if would_lose_analysis or work.choices == copy.choices:
             return
@@ -94,8 +97,8 @@ class Autosave:
             return self._bring_back(state, name)
         if gesture == "forget_work":
             self._forget(state)
-        elif state.intake:
-            self.copies.setdefault(state.work, Copy()).forgotten = False
+        elif state.file.intake:
+            self.copies.setdefault(state.file.work, Copy()).forgotten = False
         return state
 
     def _bring_back(self, state: Workbench, name: str) -> Workbench:
@@ -104,34 +107,34 @@ class Autosave:
         path = self.folder / name
         stamp = _stamp(path)
         state = state.open_path(str(path))
-        self.copies[state.work] = Copy(path, stamp, state.to_save().choices)
+        self.copies[state.file.work] = Copy(path, stamp, state.to_save().choices)
         del self.offers[name]
         return state
 
     def _forget(self, state: Workbench) -> None:
-        copy = self.copies.get(state.work)
+        copy = self.copies.get(state.file.work)
         if copy and copy.path and copy.is_untouched:
             try:
                 copy.path.unlink(missing_ok=True)
             except OSError as error:
                 raise InputError(f"Cannot delete {copy.path}: {error.strerror}.") from None
-        self.copies[state.work] = Copy(forgotten=True)
+        self.copies[state.file.work] = Copy(forgotten=True)
 
     def among(self, controls: Sequence[Control], state: Workbench) -> list[Control]:
         """The offers come before the ways to load a file, and the switch comes last."""
         offers = [button("bring_back", label, name) for name, label in self.offers.items()]
         if offers:
             offers.append(new_row())
-        copy = self.copies.get(state.work)
+        copy = self.copies.get(state.file.work)
         if copy and copy.forgotten:
             switch = button("keep_work", "Keep my work again")
         else:
-            switch = button("forget_work", "Forget the saved copy", enabled=bool(state.intake))
+            switch = button("forget_work", "Forget the saved copy", enabled=bool(state.file.intake))
         first_source = [control.name for control in controls].index("upload")
         return [*controls[:first_source], *offers, *controls[first_source:], switch]
 
     def note(self, state: Workbench) -> str:
-        copy = self.copies.get(state.work, Copy())
+        copy = self.copies.get(state.file.work, Copy())
         if copy.forgotten:
             return "This work is not kept in any file. It will be lost when the notebook stops."
         if copy.problem:

@@ -46,7 +46,9 @@ def sheet_scene(
     grid, title = _attempt(lambda: intake.reading.grid, None), printable(intake.title)
     matrix = bool(grid and _attempt(lambda: intake.distances, intake.form))
     layout = _attempt(lambda: intake.reading.layout, None) if grid and not matrix else None
-    rows = layout.labelling | layout.rows if layout else grid.rows if grid else {}
+    rows = grid.rows if grid else {}
+    if layout:
+        rows = layout.labelling | layout.rows
     width = max(map(len, rows.values()), default=0)
     headings, roles, aside = [""] * width, [("", "")] * width, None
     if layout:

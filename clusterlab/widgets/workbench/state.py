@@ -1,308 +1,316 @@
-"""The whole workbench: a file, its groups, a view of them, and the exports."""
+"""The workbench's state: a file, an analysis of it and a view of that. It routes their gestures."""
 
-from collections.abc import Collection
-from dataclasses import replace
+from dataclasses import field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from clusterlab.errors import InputError, choose, yes_or_no
+from clusterlab.errors import InputError
 from clusterlab.partitions.methods import as_partition
-from clusterlab.plots.layouts.maps import with_arrows
-from clusterlab.plots.layouts.printing import LIES, PAPERS, of_unfitting
-from clusterlab.plots.panels import Plate, Scatter
 from clusterlab.prose.python import Namer, groups_code
 from clusterlab.prose.words import printable
-from clusterlab.report.first_answer import are_the_verdicts
+from clusterlab.reading.content import load
+from clusterlab.report.analysis import Analysis
 from clusterlab.report.intake import Intake
 from clusterlab.report.memberships import memberships
-from clusterlab.widgets.states.base import OWN, Download, State, gesture
-from clusterlab.widgets.states.scene import (
-    Control,
-    Line,
-    Scene,
-    button,
-    menu,
-    new_row,
-    toggle,
-    upload,
-)
+from clusterlab.widgets.states.base import Download, State, gesture
+from clusterlab.widgets.states.scene import Line, Scene, button
 from clusterlab.widgets.states.tree_states import CutState
 from clusterlab.widgets.workbench import saved_work
-from clusterlab.widgets.workbench.answering import VERDICT, Answering, sources_of_groups
-from clusterlab.widgets.workbench.exports import EXPORTS, Look, exported
-from clusterlab.widgets.workbench.loading import OPTIONS, Loading, choices_of
+from clusterlab.widgets.workbench.analysis import LINE, VERDICT, AnalysisState
+from clusterlab.widgets.workbench.exports import exported
+from clusterlab.widgets.workbench.file import OPTIONS, File
 from clusterlab.widgets.workbench.placing import placed, read_like
 from clusterlab.widgets.workbench.saved_work import SavedWork
-from clusterlab.widgets.workbench.views import VIEWS, seen_as, verdict_scene
+from clusterlab.widgets.workbench.view import VIEW_SETTINGS, View
 
-MAX_OFFERS = 3  # columns to treat as labels
-LOOKS = ("view", "arrows", "printed_at", "tree_lies")  # the settings that change no cluster
-LOST_FUNCTION = "You used a Python function of your own, which a file cannot hold. Choose it again."
-ABOUT_THE_CUT = ("snap", "move_line", "select")  # gestures, besides its settings
+MAX_EARLIER = 5  # each holds its distances and its trees
+ANALYSIS_SETTINGS = ("groups_from", *CutState.SETTINGS)
+CUT_GESTURES = ("snap", "move_line", "select")
+# These may replace the table, so they do not wait for its first answer.
+FILE_GESTURES = (
+    "upload",
+    "open_path",
+    "reread",
+    "go_back",
+    "answer",
+    "role",
+    "row",
+    "show_rows",
+    "show_columns",
+)
 
 
-class Workbench(Answering):
-    SETTINGS = (*LOOKS, "groups_from", *CutState.SETTINGS)
+class Workbench(State):
+    SETTINGS = (*VIEW_SETTINGS, *ANALYSIS_SETTINGS)
+    AIMED = (*State.AIMED, "answer", "go_back")
 
-    view: str = "tree"
-    arrows: bool = False
-    printed_at: str = "page"
-    tree_lies: str = "auto"
-    placing: tuple[Intake, InputError] | None = None  # a file of new rows, and what stops it
-    placed: tuple[str, ...] = ()  # where they went, until the next change
-
-    @cached_property
-    def shown(self) -> Answering:
-        """The verdict's view has its own groups, and gives the learner's back afterwards."""
-        verdict = self.verdict if self.view == "verdict" else None
-        if (
-            verdict
-            and verdict.has_groups
-            and not are_the_verdicts(self.loaded()[1].grouping.numbers, verdict)
-        ):
-            return self.grouped_by(VERDICT)
-        return self
+    file: File = field(default_factory=File)
+    # While a question about the file is open, this keeps the choices from before it.
+    analysis_state: AnalysisState | None = None
+    view: View = field(default_factory=View)
+    earlier: tuple[Any, ...] = ()  # finished workbenches that can be had back, the latest first
 
     @property
-    def look(self) -> Look:
-        return Look(self.printed_at, self.tree_lies, self.arrows, diagram=self.view == "diagram")
+    def current(self) -> AnalysisState:
+        """The analysis of the file as it is now read. With none, this refuses and says why."""
+        if self.file.trouble:
+            raise InputError(self.file.trouble.problem)
+        if not (self.file.ready and self.analysis_state):
+            raise InputError("Load a table first, and decide about any missing values.")
+        return self.analysis_state
+
+    @cached_property
+    def shown(self) -> AnalysisState:
+        return self.view.shown(self.current)
+
+    @property
+    def analysis(self) -> Analysis:
+        return self.current.result
+
+    @property
+    def pending(self) -> bool:
+        return self.file.ready and self.current.pending
 
     def setting(self, name: str) -> Any:
-        if name in CutState.SETTINGS:
-            return getattr(self.cut, name, None)
-        return super().setting(name)
+        if name in VIEW_SETTINGS:
+            return self.view.settings[name]
+        if name == "groups_from":
+            return self.analysis_state.groups_from if self.analysis_state else LINE
+        return self.analysis_state.cut.setting(name) if self.analysis_state else None
 
     def python(self, name: Namer) -> str:
-        if not self.ready:
+        if not self.file.ready:
             return ""
-        return groups_code(self.shown.loaded()[1].grouping.python, name(self.table, "table"))
+        return groups_code(self.shown.cut.grouping.python, name(self.current.table, "table"))
 
     def scene(self) -> Scene:
-        top = self.file_scene()
-        if not (self.ready and self.cut):
+        ways_back = [
+            button("go_back", f"Back to {printable(each.file.intake.title)} as it was", i)
+            for i, each in enumerate(self.earlier)
+        ]
+        if not self.file.ready:
+            top = self.file.scene({}, ways_back)
             return Scene(controls=[], status="", above=top, subject=top.question)
-        scene = (
-            verdict_scene(self.shown.analysis) if self.view == "verdict" else self.cut.whole_scene()
-        )
-        lists_indicators = self.view == "heat" and self.shown.analysis.counts is not None
-        standing, *how = self.shown.account(with_marks=not lists_indicators)
-        unfitting = of_unfitting(self.cut.source.names, PAPERS[self.printed_at], self.tree_lies)
+        analysis = self.current
+        top = self.file.scene(analysis.cut.measured.shares, ways_back)
+        notes = [*top.explanation, *self.view.printing_notes(analysis)]  # beside the exports
         return replace(
-            scene,
-            above=replace(top, explanation=[*top.explanation, *unfitting]),  # beside the exports
-            controls=self._controls(scene),
-            plate=self._with_arrows(scene.plate),
-            line=self.phenon_line(),
-            question=self.placing[1].problem if self.placing else "",
-            feedback=standing,
-            explanation=[
-                *self.placed,
-                *how * (self.view != "verdict"),
-                *scene.explanation,
-            ],
-            subject=f"{self.view} {top.status}",
-            pending=self.pending,
+            self.view.scene(self.shown),
+            above=replace(top, feedback=analysis.reason, explanation=notes),
+            subject=f"{self.view.name} {top.status}",
+            pending=analysis.pending,
         )
-
-    def _controls(self, scene: Scene) -> list[Control]:
-        papers = {name: paper.title for name, paper in PAPERS.items()}
-        grouping = [menu("groups_from", "Groups from", self.groups_from, sources_of_groups())]
-        arrows = [toggle("arrows", "Arrows", self.arrows)] if self._has_arrows(scene.plate) else []
-        return [
-            *self._answers_on_placing(),
-            *(button("download", f"⤓ {label}", kind) for kind, label in EXPORTS.items()),
-            button("download_work", "⤓ Work, to open later"),
-            upload("place", "Place new specimens"),
-            menu("printed_at", "Printed width", self.printed_at, papers),
-            menu("tree_lies", "Printed tree", self.tree_lies, LIES),
-            new_row(),
-            menu("view", "Show", self.view, VIEWS),
-            *grouping * (self.view != "verdict"),
-            *(control for control in scene.controls if control.name != "known"),
-            *arrows,
-            *self._next_step(),
-        ]
-
-    def _answers_on_placing(self) -> list[Control]:
-        if not self.placing:
-            return []
-        remedies = enumerate(self.placing[1].remedies)
-        answers = [button("answer_on_placing", each.label, i) for i, each in remedies]
-        return [*answers, button("cancel_placing", "Cancel"), new_row()]
-
-    def _next_step(self) -> list[Control]:
-        if self.pending:
-            return [button("complete", "Find the best groups")]
-        if not self.verdict:
-            return [button("test", "Test these clusters")]
-        headings = self.shown.analysis.suspected_labels[:MAX_OFFERS]
-        offers = [
-            button("as_label", f"Treat {printable(each)} as a label", each) for each in headings
-        ]
-        if metric := getattr(self.verdict, "suggested_metric", None):
-            offers.append(button("try_metric", f"Try the {metric} distance", metric))
-        return offers
-
-    @gesture
-    def try_metric(self, metric: str) -> Self:
-        state = self.set(metric=metric, standardize=False).judged()
-        return state.set(k=state.verdict.k) if state.verdict and state.verdict.has_groups else state
-
-    @gesture
-    def as_label(self, heading: str) -> Self:
-        return self.role(heading, "label")
-
-    def _has_arrows(self, plate: Plate) -> bool:
-        return (
-            self.view != "verdict" and "map" in plate.panels and not self.loaded()[1].source.given
-        )
-
-    def _with_arrows(self, plate: Plate) -> Plate:
-        if not (self.arrows and self._has_arrows(plate)):
-            return plate
-        specimens = plate.panels["map"]
-        assert isinstance(specimens, Scatter)
-        pointed = with_arrows(specimens, self.loaded()[1].distances.points)
-        return replace(plate, panels={**plate.panels, "map": pointed})
 
     def phenon_line(self) -> Line | None:
-        if not (self.ready and self.cut) or self.view == "verdict":
-            return None
-        # What is said of the groups depends on where the line is.
-        return replace(self.cut.phenon_line(), reshapes=True)
+        return self.view.phenon_line(self.current) if self.file.ready else None
 
     def likely_gestures(self, scene: Scene) -> list[tuple[Any, ...]]:
-        quick = self.ready and not self.pending and self.groups_from in ("line", VERDICT)
-        return self.cut.likely_gestures(scene) if self.cut and quick else []
-
-    def taking(self, intake: Intake) -> Self:
-        state = replace(super().taking(intake), placed=(), placing=None)
-        if not state.ready:
-            return state
-        try:
-            return state._in_view(self.view)
-        except InputError as refusal:
-            return replace(state._in_view("tree"), why=f"{state.why} {refusal.problem}".strip())
-
-    def opening_file(self, title: str, content: bytes, path: Path | None) -> Self:
-        if saved_work.is_saved_work(title, content):
-            return self._restored(saved_work.decode(content, title))
-        return super().opening_file(title, content, path)
-
-    def to_save(self) -> SavedWork:
-        if not self.intake:
-            raise InputError("Load a table first.")
-        if not (self.ready and self.cut) or self.pending:
-            return SavedWork(self.intake)
-        settings = {name: self.setting(name) for name in self.SETTINGS}
-        verdict = self.verdict
-        scalings_tested = 0 if not verdict else 2 if getattr(verdict, "both_scalings", False) else 1
-        return SavedWork(self.intake, settings, self.cut.rule, self.chosen, scalings_tested)
-
-    def _restored(self, saved: SavedWork) -> Self:
-        state = self.opening(saved.intake)
-        if not (state.ready and saved.settings):
-            return state
-        settings = dict(saved.settings)
-        looks = {name: settings.pop(name) for name in LOOKS}
-        if not saved.chosen:
-            state = state.complete()
-        # A later release may find another first answer, but this work is to open as it was.
-        if saved.chosen or any(state.setting(name) != settings[name] for name in settings):
-            state = state._with_analysis(settings, saved)
-        return state.set(**looks)
-
-    def _with_analysis(self, settings: dict[str, Any], saved: SavedWork) -> Self:
-        source, k, height = (settings.pop(name) for name in ("groups_from", "k", "cut_height"))
-        own_functions = [name for name, value in settings.items() if value == OWN]
-        cut = self.loaded()[1].set(**{n: v for n, v in settings.items() if n not in own_functions})
-        cut = replace(cut.move_line(k, height), rule=saved.rule)
-        why = LOST_FUNCTION if own_functions else ""
-        state = replace(self, cut=cut, chosen=True, why=why, explained=choices_of(cut))
-        if saved.scalings_tested:
-            state = state.judged(either_scaling=saved.scalings_tested == 2)
-        return state.grouped_by(source)
+        if not self.file.ready or self.pending:
+            return []
+        if self.current.groups_from not in (LINE, VERDICT):  # a partition is too slow to preview
+            return []
+        return self.current.cut.likely_gestures(scene)
 
     def after(self, name: str, *values: Any) -> State | Download:
         try:
-            if name in OPTIONS or name in vars(Loading):
-                return super().after(name, *values)
-            if self.pending:
+            if name in OPTIONS:
+                return self._with_file(self.file.with_option(name, *values))
+            if self.pending and name not in FILE_GESTURES:
                 return self.complete().after(name, *values)
-            if name in ABOUT_THE_CUT:
-                cut: Any = self.loaded()[1].after(name, *values)
-                return replace(self, placed=(), placing=None).with_cut(cut)
+            if name in CUT_GESTURES:
+                cut: Any = self.current.cut.after(name, *values)
+                analysis = self.current.with_cut(cut)
+                return replace(self, analysis_state=analysis, view=self.view.without_new_rows())
             return super().after(name, *values)
         except InputError as error:  # every remedy here is a control, so none is given in Python
             raise InputError(error.problem) from None
 
     def set(self, **given: Any) -> Self:
         if partition := as_partition(given.get("method")):  # as the command takes it
-            given = {name: value for name, value in given.items() if name != "method"}
+            del given["method"]
             given["groups_from"] = partition.name
-        state = replace(self.complete(), placed=(), placing=None)
-        if of_cut := {name: given.pop(name) for name in CutState.SETTINGS if name in given}:
-            state = state.with_settings(of_cut)
+        analysis = self.current.complete()
+        if cut_settings := {name: given.pop(name) for name in CutState.SETTINGS if name in given}:
+            analysis = analysis.with_settings(cut_settings)
         if "groups_from" in given:
-            state = replace(state.grouped_by(given.pop("groups_from")), chosen=True)
-        return super(Workbench, state).set(**given)
+            analysis = replace(analysis.grouped_by(given.pop("groups_from")), chosen=True)
+        return self._showing(analysis, self.view.with_settings(given))
 
-    def validated(self, old: Self, given: Collection[str]) -> Self:
-        state = replace(
-            self,
-            arrows=yes_or_no("arrows", self.arrows),
-            printed_at=choose("printed width", self.printed_at, PAPERS),
-            tree_lies=choose("way for the tree to lie", self.tree_lies, LIES),
+    def _showing(self, analysis: AnalysisState, view: View) -> Self:
+        return replace(self, analysis_state=view.prepared(analysis), view=view.without_new_rows())
+
+    # The file
+
+    @gesture
+    def upload(self, title: str, content: bytes) -> Self:
+        return self._open_file(title, content, None)
+
+    @gesture
+    def open_path(self, typed: str) -> Self:
+        if not (typed := typed.strip().strip("\"'")):
+            raise InputError("Type the path of a file, such as shells.csv.")
+        path = Path(typed)
+        limit = saved_work.MAX_SAVED_BYTES if path.suffix == saved_work.SUFFIX else None
+        return self._open_file(path.name, load(typed, limit), path.expanduser().resolve())
+
+    @gesture
+    def reread(self) -> Self:
+        old = self.file.loaded()
+        return self._opened(Intake(old.title, old.content, old.path))
+
+    @gesture
+    def go_back(self, index: int = 0) -> Self:
+        if index >= len(self.earlier):
+            raise InputError("There is no such earlier work.")
+        wanted = self.earlier[index]
+        others = tuple(each for each in self._finished_work() if each is not wanted)
+        return replace(wanted, earlier=others)
+
+    @gesture
+    def answer(self, index: int) -> Self:
+        return self._with_file(self.file.with_answer(index))
+
+    @gesture
+    def role(self, heading: str, role: str) -> Self:
+        return self._with_file(self.file.with_role(heading, role))
+
+    @gesture
+    def as_label(self, heading: str) -> Self:
+        return self.role(heading, "label")
+
+    @gesture
+    def row(self, line: int, wanted: bool) -> Self:
+        return self._with_file(self.file.with_row(line, wanted))
+
+    @gesture
+    def show_rows(self, first: int) -> Self:
+        return replace(self, file=replace(self.file, first_row=first))
+
+    @gesture
+    def show_columns(self, first: int) -> Self:
+        return replace(self, file=replace(self.file, first_column=first))
+
+    def _open_file(self, title: str, content: bytes, path: Path | None) -> Self:
+        if saved_work.is_saved_work(title, content):
+            return self._restored(saved_work.decode(content, title))
+        return self._opened(Intake(title, content, path))
+
+    def _opened(self, intake: Intake) -> Self:
+        """Another table, with none of the choices that were made for this one."""
+        empty = type(self)(earlier=self._finished_work())
+        return empty._with_file(empty.file.read_as(intake))
+
+    def _with_file(self, file: File) -> Self:
+        """The same file, read in another way. The analysis and the view follow as far as they can."""
+        try:
+            analysis = self._analysis_of(file.loaded()) if file.ready else None
+        except InputError as trouble:
+            file, analysis = file.with_trouble(trouble), None
+        if analysis is None:
+            view = self.view.without_new_rows()
+            return replace(self, file=file, view=view, earlier=self._finished_work())
+
+        # Once a question about this file is answered, the work from before it goes on here.
+        others = [each for each in self.earlier if each.analysis_state is not self.analysis_state]
+        state = replace(self, file=file, earlier=tuple(others))
+        try:
+            return state._showing(analysis, self.view)
+        except InputError as refusal:
+            return state._showing(analysis.noting(refusal), replace(self.view, name="tree"))
+
+    def _analysis_of(self, intake: Intake) -> AnalysisState:
+        if self.analysis_state is None:
+            return AnalysisState.start(intake)
+        if not self.file.ready:
+            return self.analysis_state.untested().carried_over(intake)
+        return self.analysis_state.carried_over(intake)
+
+    def _finished_work(self) -> tuple[Any, ...]:
+        if not self.file.ready:
+            return self.earlier
+        return (replace(self, earlier=()), *self.earlier)[:MAX_EARLIER]
+
+    # The analysis
+
+    @gesture
+    def complete(self) -> Self:
+        return replace(self, analysis_state=self.current.complete()) if self.pending else self
+
+    @gesture
+    def test(self) -> Self:
+        return self if self.current.verdict else replace(self, analysis_state=self.current.tested())
+
+    @gesture
+    def try_metric(self, metric: str) -> Self:
+        state = self.set(metric=metric, standardize=False).test()
+        verdict = state.current.verdict
+        return state.set(k=verdict.k) if verdict and verdict.has_groups else state
+
+    # Saved work and exports
+
+    def to_save(self) -> SavedWork:
+        intake = self.file.loaded()
+        if not self.file.ready or self.pending:
+            return SavedWork(intake)
+        settings = {name: self.setting(name) for name in self.SETTINGS}
+        analysis = self.current
+        return SavedWork(
+            intake, settings, analysis.cut.rule, analysis.chosen, analysis.scalings_tested
         )
-        return state._in_view(choose("view", self.view, VIEWS))
 
-    def _in_view(self, view: str) -> Self:
-        state = self.complete().judged() if view == "verdict" else self
-        return replace(state, view=view, cut=seen_as(view, state.loaded()[1]))
+    def _restored(self, saved: SavedWork) -> Self:
+        state = self._opened(saved.intake)
+        if not (state.file.ready and saved.settings):
+            return state
+        if not saved.chosen:
+            state = state.complete()
+        # A later release may find another first answer, but this work is to open as it was.
+        differs = any(state.setting(name) != saved.settings[name] for name in ANALYSIS_SETTINGS)
+        if saved.chosen or differs:
+            state = replace(state, analysis_state=state.current.restored(saved))
+        return state.set(**{name: saved.settings[name] for name in VIEW_SETTINGS})
+
+    def ready_for(self, kind: str) -> Self:
+        """A report has the verdict in it, so the screen must then have it too."""
+        return self.test() if kind.lower() == "html" else self
 
     def export(self, kind: str) -> bytes:
-        return exported(kind, self.shown.analysis, self.look)
+        return exported(kind, self.shown.result, self.view)
 
     @gesture
     def download(self, kind: str) -> Download:
         state = self.ready_for(kind)
-        name = f"{Path(self.loaded()[0].title).stem}-clusters.{kind}"
+        name = f"{Path(self.current.intake.title).stem}-clusters.{kind}"
         return Download(name, state.export(kind), state)
-
-    def ready_for(self, kind: str) -> Self:
-        """A report has the verdict in it, so the screen must then have it too."""
-        return self.judged() if kind.lower() == "html" else self
 
     @gesture
     def download_work(self) -> Download:
-        name = Path(self.loaded()[0].title).stem + saved_work.SUFFIX
+        name = Path(self.current.intake.title).stem + saved_work.SUFFIX
         return Download(name, saved_work.encode(self.to_save()))
 
-    @gesture
-    def test(self) -> Self:
-        return self.judged()
+    # New specimens
 
     @gesture
     def place(self, title: str, content: bytes) -> Self | Download:
-        return self._placing(read_like(self.loaded()[0], title, content))
+        return self._placing(read_like(self.current.intake, title, content))
 
     @gesture
     def answer_on_placing(self, index: int) -> Self | Download:
-        if not self.placing or index >= len(self.placing[1].remedies):
+        if not self.view.placing or index >= len(self.view.placing[1].remedies):
             raise InputError("That question has been answered already.")
-        new, question = self.placing
+        new, question = self.view.placing
         _, option, value = question.remedies[index]
         return self._placing(new.plus(option, value))
 
     @gesture
     def cancel_placing(self) -> Self:
-        return replace(self, placing=None)
+        return replace(self, view=replace(self.view, placing=None))
 
     def _placing(self, new: Intake) -> Self | Download:
         try:
-            groups, said = placed(new, self.loaded()[0], self.shown.analysis)
+            groups, said = placed(new, self.current.intake, self.shown.result)
         except InputError as question:
-            return replace(self, placing=(new, question), placed=())
-        shown = replace(self, placing=None, placed=tuple(said))
-        return Download(f"{Path(new.title).stem}-placed.csv", memberships(groups, None), shown)
+            return replace(self, view=replace(self.view, placing=(new, question), placed=()))
+        then = replace(self, view=replace(self.view, placing=None, placed=tuple(said)))
+        return Download(f"{Path(new.title).stem}-placed.csv", memberships(groups, None), then)

@@ -62,14 +62,14 @@ class WorkbenchWidget(CutWidget):
     @property
     def verdict(self) -> Verdict | Zones:
         """Whether the table has clusters, by the distances on screen. It is tested if need be."""
-        if not self.settled_state.verdict:
+        if not self.settled_state.current.verdict:
             self._do("test")
-        return self.state.verdict
+        return self.state.current.verdict
 
     @property
     def table(self) -> pd.DataFrame | Distances:
         """Exactly what is measured."""
-        return self.settled_state.table
+        return self.settled_state.current.table
 
     @property
     def distances(self) -> Distances:
@@ -79,12 +79,12 @@ class WorkbenchWidget(CutWidget):
     @property
     def tree(self) -> Tree:
         """The tree on screen."""
-        return self.settled_state.loaded()[1].tree
+        return self.settled_state.current.cut.tree
 
     @property
     def grouping(self) -> Grouping:
         """The groups on screen, with how they were made."""
-        return self.settled_state.shown.loaded()[1].grouping
+        return self.settled_state.shown.cut.grouping
 
     def save(self, path: str | os.PathLike[str], overwrite: bool = False) -> None:
         """Export what is on screen, or save the work to open later.

@@ -1,0 +1,108 @@
+"""The workbench's file: how it is read, what stops it being clustered, and the cells on show."""
+
+from collections.abc import Mapping
+from dataclasses import field, replace
+from typing import Any, Self
+from uuid import UUID, uuid4
+
+from clusterlab.errors import Ambiguity, InputError, Remedy, choose
+from clusterlab.reading.options import Options
+from clusterlab.report.intake import RESHAPING, Intake
+from clusterlab.widgets.explore import MAX_SPECIMENS
+from clusterlab.widgets.states.base import Frozen
+from clusterlab.widgets.states.scene import Control, Scene, button, new_row, upload
+from clusterlab.widgets.workbench.sheet import COLUMNS, ROLES, sheet_scene
+
+OPTIONS = (*vars(Options()), "form", "missing", "rare")  # the controls on how to read the file
+SOURCES = [
+    upload("upload", "Upload a file"),
+    upload("upload", "or paste cells here", "paste"),
+    Control(kind="path", name="open_path", label="or type a path, then Enter"),
+]
+
+
+class File(Frozen):
+    work: UUID = field(default_factory=uuid4)  # the same for as long as one file is worked on
+    intake: Intake | None = None
+    trouble: InputError | None = None  # why it cannot be clustered yet
+    first_row: int = 0  # of those on show
+    first_column: int = 0
+
+    @property
+    def ready(self) -> bool:
+        """Whether it can be clustered: it was read, and any missing values have been decided on."""
+        if not self.intake or self.trouble:
+            return False
+        return bool(self.intake.missing) or not self.intake.gaps
+
+    def loaded(self) -> Intake:
+        if not self.intake:
+            raise InputError("Load a table first.")
+        return self.intake
+
+    def read_as(self, intake: Intake) -> Self:
+        """A file that cannot be read is kept with its trouble, so that the learner can mend it."""
+        file = replace(self, intake=intake, trouble=None)
+        try:
+            _check_size(intake)
+        except InputError as trouble:
+            return file.with_trouble(trouble)
+        return file
+
+    def with_trouble(self, trouble: InputError) -> Self:
+        """Turned to the columns that hold the cell at fault."""
+        if not trouble.cell:
+            return replace(self, trouble=trouble)
+        column = trouble.cell[1]
+        return replace(self, trouble=trouble, first_column=column // COLUMNS * COLUMNS)
+
+    def with_option(self, option: str, value: Any) -> Self:
+        if option in RESHAPING:
+            first_page = replace(self, first_row=0, first_column=0)
+            return first_page.read_as(self.loaded().afresh(option, value))
+        return self.read_as(self.loaded().plus(option, value))
+
+    def with_answer(self, index: int) -> Self:
+        """With one of the remedies that its trouble offers."""
+        if not self.trouble or index >= len(self.trouble.remedies):
+            raise InputError("That question has been answered already.")
+        _, option, value = self.trouble.remedies[index]
+        return self.with_option(option, value)
+
+    def with_role(self, heading: str, role: str) -> Self:
+        intake = self.loaded()
+        changed = intake.with_role(heading, choose("role", role, ROLES))
+        if role == "measurement" and self.ready:
+            if heading in intake.rare_species:
+                raise InputError(f"{heading!r} is rare. To use it, change Rare species.")
+            if heading in intake.dropped_columns:
+                raise InputError(f"{heading!r} has gaps. To use it, change Missing values.")
+        return self.read_as(changed)
+
+    def with_row(self, line: int, wanted: bool) -> Self:
+        intake = self.loaded()
+        if wanted and self.ready and line in intake.dropped_lines:
+            raise InputError(f"Line {line} has gaps. To use it, change Missing values.")
+        return self.read_as(intake.with_row(line, wanted))
+
+    def scene(self, shares: Mapping[Any, float], ways_back: list[Control]) -> Scene:
+        """`shares` has each variable's part in the distances. `ways_back` lead to earlier work."""
+        if not self.intake:
+            return Scene(controls=SOURCES, status="No table yet. Upload, paste or give a path.")
+        page = self.first_row, self.first_column
+        scene = sheet_scene(self.intake, self.trouble, page, shares)
+        controls = [*SOURCES, *ways_back, *scene.controls]
+        if not self.trouble:
+            return replace(scene, controls=controls)
+        answers = [button("answer", each.label, i) for i, each in enumerate(self.trouble.remedies)]
+        controls = [*answers, new_row(), *controls]
+        return replace(scene, controls=controls, question=self.trouble.problem)
+
+
+def _check_size(intake: Intake) -> None:
+    rows = len(intake.data)
+    if rows > MAX_SPECIMENS and not intake.distances:
+        sample = Remedy(f"Use a random {MAX_SPECIMENS:,}", "sample", MAX_SPECIMENS)
+        transpose = Remedy("The observations are in columns", "transpose", True)
+        limit = f"The workbench takes at most {MAX_SPECIMENS:,} specimens"
+        raise Ambiguity(f"{limit}, and this table has {rows:,}.", sample, transpose)

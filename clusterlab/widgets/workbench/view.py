@@ -1,0 +1,184 @@
+"""The workbench's view: how an analysis is shown and printed. Nothing here changes a cluster."""
+
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from typing import Any, Self
+
+from clusterlab.errors import InputError, choose, yes_or_no
+from clusterlab.evidence.zones import Zones
+from clusterlab.plots.layouts.cores import zones_plate
+from clusterlab.plots.layouts.evidence import verdict_plate
+from clusterlab.plots.layouts.maps import with_arrows
+from clusterlab.plots.layouts.printing import LIES, PAPERS, of_unfitting
+from clusterlab.plots.panels import Plate, Scatter
+from clusterlab.prose.words import printable
+from clusterlab.report.analysis import Analysis
+from clusterlab.report.intake import Intake
+from clusterlab.widgets.explore import Explorer
+from clusterlab.widgets.heat_map import HeatMap
+from clusterlab.widgets.states.base import Frozen
+from clusterlab.widgets.states.scene import (
+    Control,
+    Line,
+    Scene,
+    button,
+    menu,
+    new_row,
+    toggle,
+    upload,
+)
+from clusterlab.widgets.states.tree_states import CutState
+from clusterlab.widgets.stratigraphy import Stratigraphy
+from clusterlab.widgets.workbench.analysis import AnalysisState, sources_of_groups
+
+VIEW_SETTINGS = ("view", "arrows", "printed_at", "tree_lies")
+VIEWS = {"tree": "Explorer", "heat": "Heat map", "diagram": "Pollen diagram", "verdict": "Verdict"}
+STATES: dict[str, type[CutState]] = {"heat": HeatMap, "diagram": Stratigraphy}
+EXPORTS = {
+    "html": "Report",
+    "csv": "Groups (CSV)",
+    "nwk": "Newick",
+    "svg": "Tree (SVG)",
+    "pdf": "Tree (PDF)",
+    "png": "Tree (PNG)",
+    "map.pdf": "Map (PDF)",
+}
+MAX_OFFERS = 3  # columns to treat as labels
+
+
+class View(Frozen):
+    name: str = "tree"  # one of VIEWS
+    arrows: bool = False
+    printed_at: str = "page"
+    tree_lies: str = "auto"
+    placing: tuple[Intake, InputError] | None = None  # a file of new rows, and what stops it
+    placed: tuple[str, ...] = ()  # where they went, until the next change
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        values = self.name, self.arrows, self.printed_at, self.tree_lies
+        return dict(zip(VIEW_SETTINGS, values, strict=True))
+
+    def with_settings(self, given: Mapping[str, Any]) -> Self:
+        wanted = {**self.settings, **given}
+        return replace(
+            self,
+            arrows=yes_or_no("arrows", wanted["arrows"]),
+            printed_at=choose("printed width", wanted["printed_at"], PAPERS),
+            tree_lies=choose("way for the tree to lie", wanted["tree_lies"], LIES),
+            name=choose("view", wanted["view"], VIEWS),
+        )
+
+    def without_new_rows(self) -> Self:
+        return replace(self, placing=None, placed=())
+
+    def prepared(self, analysis: AnalysisState) -> AnalysisState:
+        """With what this view needs in order to draw it. A view that cannot draw it refuses."""
+        if self.name == "verdict":
+            analysis = analysis.complete().tested()
+        same = {each.name: getattr(analysis.cut, each.name) for each in fields(CutState)}
+        drawn_by = STATES.get(self.name, Explorer)
+        return replace(analysis, cut=drawn_by(**same).set())
+
+    def shown(self, analysis: AnalysisState) -> AnalysisState:
+        """The verdict's view has its own groups, and gives the learner's back afterwards."""
+        return analysis.with_verdicts_groups() if self.name == "verdict" else analysis
+
+    def scene(self, shown: AnalysisState) -> Scene:
+        if self.name == "verdict":
+            scene = _verdict_scene(shown.result)
+            explanation = []
+        else:
+            scene = shown.cut.whole_scene()
+            lists_indicators = self.name == "heat" and shown.result.counts is not None
+            explanation = shown.explanation(with_marks=not lists_indicators)
+
+        plate = scene.plate
+        controls = [*self._export_controls(), new_row(), *self._analysis_controls(shown, scene)]
+        if self.name != "verdict" and "map" in plate.panels and not shown.cut.source.given:
+            controls.append(toggle("arrows", "Arrows", self.arrows))
+            if self.arrows:
+                plate = _with_arrows(plate, shown.cut)
+        return replace(
+            scene,
+            controls=[*controls, *_suggestions(shown)],
+            plate=plate,
+            line=self.phenon_line(shown),
+            question=self.placing[1].problem if self.placing else "",
+            feedback=shown.standing,
+            explanation=[*self.placed, *explanation, *scene.explanation],
+        )
+
+    def phenon_line(self, analysis: AnalysisState) -> Line | None:
+        if self.name == "verdict":
+            return None
+        # What is said of the groups depends on where the line is.
+        return replace(analysis.cut.phenon_line(), reshapes=True)
+
+    def printing_notes(self, analysis: AnalysisState) -> list[str]:
+        return of_unfitting(analysis.cut.source.names, PAPERS[self.printed_at], self.tree_lies)
+
+    def _export_controls(self) -> list[Control]:
+        papers = {name: paper.title for name, paper in PAPERS.items()}
+        return [
+            *self._answers_on_placing(),
+            *(button("download", f"⤓ {label}", kind) for kind, label in EXPORTS.items()),
+            button("download_work", "⤓ Work, to open later"),
+            upload("place", "Place new specimens"),
+            menu("printed_at", "Printed width", self.printed_at, papers),
+            menu("tree_lies", "Printed tree", self.tree_lies, LIES),
+        ]
+
+    def _answers_on_placing(self) -> list[Control]:
+        if not self.placing:
+            return []
+        remedies = enumerate(self.placing[1].remedies)
+        answers = [button("answer_on_placing", each.label, i) for i, each in remedies]
+        return [*answers, button("cancel_placing", "Cancel"), new_row()]
+
+    def _analysis_controls(self, shown: AnalysisState, scene: Scene) -> list[Control]:
+        controls = [menu("view", "Show", self.name, VIEWS)]
+        if self.name != "verdict":
+            controls.append(
+                menu("groups_from", "Groups from", shown.groups_from, sources_of_groups())
+            )
+        # The known groups are chosen in the sheet, by a column's role.
+        return controls + [control for control in scene.controls if control.name != "known"]
+
+
+def _suggestions(analysis: AnalysisState) -> list[Control]:
+    """Buttons for what to do next."""
+    if analysis.pending:
+        return [button("complete", "Find the best groups")]
+    if not analysis.verdict:
+        return [button("test", "Test these clusters")]
+    headings = analysis.result.suspected_labels[:MAX_OFFERS]
+    offers = [button("as_label", f"Treat {printable(each)} as a label", each) for each in headings]
+    if metric := getattr(analysis.verdict, "suggested_metric", None):
+        offers.append(button("try_metric", f"Try the {metric} distance", metric))
+    return offers
+
+
+def _with_arrows(plate: Plate, cut: CutState) -> Plate:
+    specimens = plate.panels["map"]
+    assert isinstance(specimens, Scatter)
+    return replace(
+        plate, panels={**plate.panels, "map": with_arrows(specimens, cut.distances.points)}
+    )
+
+
+def _verdict_scene(analysis: Analysis) -> Scene:
+    verdict, colouring = analysis.verdict, analysis.colouring
+    plate = (
+        zones_plate(verdict) if isinstance(verdict, Zones) else verdict_plate(verdict, colouring)
+    )
+    lines = list(verdict.account.lines)
+    if not (verdict.has_groups or isinstance(verdict, Zones)):
+        rows = sorted(verdict.sample_rows)
+        slices = replace(
+            colouring, numbers=colouring.numbers[rows], colours=colouring.colours[rows]
+        )
+        plate = replace(plate, grouping=slices)
+    if analysis.permanova:
+        lines.append(f"Do the known groups differ? {analysis.permanova}")
+    return Scene(controls=[], plate=plate, status=verdict.account.heading, explanation=lines)
