@@ -36,8 +36,8 @@ from .widgets.random_tree import random_tree as random_tree
 from .widgets.shake import shake as shake
 from .widgets.show_distortion import show_distortion as show_distortion
 from .widgets.step_kmeans import step_kmeans as step_kmeans
-from .widgets.step_kmeans import step_mixture as step_mixture
 from .widgets.step_kmedoids import step_kmedoids as step_kmedoids
+from .widgets.step_mixture import step_mixture as step_mixture
 from .widgets.step_through import step_through as step_through
 from .widgets.stratigraphy import stratigraphy as stratigraphy
 from .widgets.workbench.widget import workbench as workbench

@@ -12,10 +12,14 @@ from clusterlab.arrays import Ints
 from clusterlab.errors import InputError
 from clusterlab.partitions.methods import PARTITIONS, Partition
 from clusterlab.prose.python import call
-from clusterlab.reading.headings import unit_in
 from clusterlab.tables.distances import Distances, as_distances
-from clusterlab.tables.observations import bare, text_columns
+from clusterlab.tables.grouping import Grouping
+from clusterlab.tables.observations import text_columns
 from clusterlab.tables.recipe import Recipe
+from clusterlab.tables.variables import (
+    compare_units,
+    needs_gower,
+)
 from clusterlab.trees.methods import METHODS, Method
 from clusterlab.trees.tree import quick_cut
 
@@ -28,7 +32,8 @@ SCALINGS: dict[str, dict[str, object]] = {
     "log(1 + x)": {"transform": "log1p"},
 }
 LINKAGES = ("single", "complete", "average", "ward")  # the others are seldom defended in print
-FEWEST_FOR_SHAPE = 3  # variables
+MIN_FOR_SHAPE = 3  # variables
+SHORT_TITLES = {"average": "Average"}  # an analysis's name has three titles in it
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +50,13 @@ class Choice:
         return (
             self.scaling,
             recipe.metric.title if recipe else "given",
-            self.method.title.partition(" (")[0],
+            SHORT_TITLES.get(self.method.name, self.method.title),
         )
+
+    def grouping(self, k: int) -> Grouping:
+        if isinstance(self.method, Partition):
+            return self.method.group(self.distances, k)
+        return self.method.build(self.distances).grouping(k=k)
 
     def run(self, k: int, exactly: bool) -> "Outcome":
         """If not `exactly`, SciPy builds the tree: sooner, though a tie may fall another way."""
@@ -89,7 +99,7 @@ def _measured(data: pd.DataFrame | Distances, kind: str) -> Iterator[tuple[str, 
 
 
 def _ways_to_measure(table: pd.DataFrame, kind: str) -> list[tuple[str, str]]:
-    if text_columns(table).any() or bare(table).isna().any(axis=None):
+    if needs_gower(table) or text_columns(table).any():  # text that is still here is to be measured
         return [("raw", "gower")]
     if kind == "counts":
         by_amount = [(scaling, "bray_curtis") for scaling in ("raw", "root", "log(1 + x)")]
@@ -97,8 +107,9 @@ def _ways_to_measure(table: pd.DataFrame, kind: str) -> list[tuple[str, str]]:
     if kind == "core" and table.attrs.get("counts", True):
         return [("raw", "hellinger"), ("root", "euclidean"), ("log(1 + x)", "euclidean")]
 
-    stated = table.attrs.get("units", {})
-    one_unit = len({stated.get(name) or unit_in(str(name)) for name in table.columns}) == 1
-    scalings = ["raw"] * one_unit + ["standardized", "log"]
-    scalings += ["shape"] * (one_unit and table.shape[1] >= FEWEST_FOR_SHAPE)
+    scalings = ["standardized", "log"]
+    if compare_units(table) != "different":
+        scalings.insert(0, "raw")
+        if table.shape[1] >= MIN_FOR_SHAPE:
+            scalings.append("shape")
     return list(product(scalings, ["euclidean", "manhattan"]))

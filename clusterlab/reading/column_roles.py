@@ -10,13 +10,14 @@ from clusterlab.arrays import Ints
 from clusterlab.errors import choose
 from clusterlab.reading.cells import Cell, as_text, is_missing
 from clusterlab.reading.columns import Column
-from clusterlab.reading.headings import is_identifier, unit_in
+from clusterlab.reading.headings import is_identifier
 from clusterlab.reading.kinds import KINDS, Kind, judge_kind
 from clusterlab.reading.layout import Layout
 from clusterlab.reading.non_variables import IDENTIFIER, non_variables
 from clusterlab.reading.options import Options
 from clusterlab.reading.row_roles import RowRoles
 from clusterlab.reading.values import Values
+from clusterlab.tables.variables import unit_in
 
 EMPTY = "it is empty"
 DECLARED = "the file says so"

@@ -9,7 +9,8 @@ import pandas as pd
 
 from clusterlab.arrays import Floats
 from clusterlab.reading.cells import Cell
-from clusterlab.reading.headings import heading_words, unit_in
+from clusterlab.reading.headings import heading_words
+from clusterlab.tables.variables import unit_in
 
 MAX_PLACES = 6  # beyond so many decimal places, the rest is a computer's rounding error
 SINGLE_PRECISION = 1e-7  # some programs store 15.11 as 15.1099996

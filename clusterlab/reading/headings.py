@@ -58,9 +58,3 @@ def ends_in_number(heading: str) -> bool:
 def is_depth(heading: str) -> bool:
     """Plainly so: not a body's depth, nor the water's."""
     return "depth" in heading_words(heading) and says_only(heading, DEPTHS)
-
-
-def unit_in(heading: str) -> str:
-    """As in "mass (g)" or "mass_g"."""
-    found = re.search(r"[(\[]\s*([^()\[\]]{1,12}?)\s*[)\]]$|[_ .]([kcmµun]?[mgl]|ppm|%)$", heading)
-    return (found[1] or found[2]) if found else ""

@@ -27,9 +27,10 @@ from clusterlab.reading.cells import (
     parse,
     plain_numbers,
 )
-from clusterlab.reading.headings import is_identifier, unit_in
+from clusterlab.reading.headings import is_identifier
 from clusterlab.reading.layout import GLANCE, NO_ROWS, Layout, is_comment
 from clusterlab.reading.options import Options
+from clusterlab.tables.variables import unit_in
 
 FOOT = 12  # the last rows, where a block of statistics may stand
 TICKS: dict[Cell, Cell] = {"": 0.0, "x": 1.0, "X": 1.0, "+": 1.0, "✓": 1.0}  # for presences

@@ -18,6 +18,11 @@ from clusterlab.reading.pipeline import Reading
 from clusterlab.report.gaps import settle
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.observations import bare, text_columns
+from clusterlab.tables.variables import (
+    needs_gower,
+    never_repeats,
+    without_text,
+)
 
 RESHAPING = ("sheet", "encoding", "separator", "header", "transpose", "hidden")
 ROLE_LISTS = {"measurement": "keep", "label": "labels", "ignored": "ignore"}
@@ -60,9 +65,16 @@ class Intake:
 
     def with_role(self, heading: str, role: str) -> Self:
         options = self.options.moved(heading, ROLE_LISTS.values(), ROLE_LISTS.get(role))
-        names = heading if role == "name" else None if options.names == heading else options.names
-        known = heading if role == "known" else None if self.known == heading else self.known
-        depth = heading if role == "depth" else None if options.depth == heading else options.depth
+
+        def holder(of: str, before: Any) -> Any:
+            """The column that has a role which only one can have."""
+            if role == of:
+                return heading
+            return None if before == heading else before
+
+        names = holder("name", options.names)
+        known = holder("known", self.known)
+        depth = holder("depth", options.depth)
         kind = None if role == "depth" else options.kind  # a depth makes it a core
         options = replace(options, names=names, depth=depth, kind=kind)
         return replace(self, options=options, known=known)
@@ -112,7 +124,7 @@ class Intake:
         return [
             name
             for name, column in bare(table).select_dtypes(exclude="number").items()
-            if name not in spoken_for and (only_numbers or column.dropna().is_unique)
+            if name not in spoken_for and (only_numbers or never_repeats(column))
         ]
 
     @cached_property
@@ -130,25 +142,25 @@ class Intake:
         return table if len(wanted) == table.shape[1] else table[wanted]
 
     @cached_property
-    def _settled(self) -> tuple[pd.DataFrame, str]:
+    def _after_gaps(self) -> tuple[pd.DataFrame, str]:
         return settle(self.variables, self.missing or "leave")
 
     @cached_property
     def dropped_columns(self) -> list[str]:
         """Those that went because they have missing values."""
-        return list(self.variables.columns.difference(self._settled[0].columns, sort=False))
+        return list(self.variables.columns.difference(self._after_gaps[0].columns, sort=False))
 
     @cached_property
     def dropped_lines(self) -> set[int]:
         """Those that went because they have missing values. In a long table no line is a specimen."""
-        dropped = self.variables.index.difference(self._settled[0].index)
+        dropped = self.variables.index.difference(self._after_gaps[0].index)
         if dropped.empty or self.options.long:
             return set()
         return {self.reading.table.lines[name] for name in dropped}
 
     @property
     def data(self) -> pd.DataFrame | Distances:
-        return self.distances or self._settled[0]
+        return self.distances or self._after_gaps[0]
 
     @property
     def known_groups(self) -> pd.Series | None:
@@ -158,14 +170,14 @@ class Intake:
             raise InputError(
                 f"{self.known!r} is not among the columns read, so it cannot give the known groups."
             )
-        return self.table[self.known].loc[self._settled[0].index]
+        return self.table[self.known].loc[self._after_gaps[0].index]
 
     @cached_property
     def gaps(self) -> str:
         """A sentence on the values still missing, if any are."""
         if self.distances:
             return ""
-        numbers = bare(self._settled[0]).select_dtypes("number")
+        numbers = bare(self._after_gaps[0]).select_dtypes("number")
         if not len(cells := np.argwhere(numbers.isna().to_numpy())):
             return ""
         row, column = numbers.index[cells[0, 0]], numbers.columns[cells[0, 1]]
@@ -175,12 +187,12 @@ class Intake:
 
     @property
     def needs_gower(self) -> bool:
-        return not self.distances and bool(self.gaps or text_columns(self._settled[0]).all())
+        return not self.distances and needs_gower(self._after_gaps[0])
 
     def measured(self, mixed: bool) -> pd.DataFrame | Distances:
         """Only a metric for mixed tables can use text."""
         data = self.data
-        return data if mixed or isinstance(data, Distances) else data.loc[:, ~text_columns(data)]
+        return data if mixed or isinstance(data, Distances) else without_text(data)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -198,4 +210,4 @@ class Intake:
             notes.append(f"We dropped {which}: {listing(rare, 60)}.")
         if self.sample:
             notes.append(f"A random sample of {self.sample:,} rows was used.")
-        return (*notes, self._settled[1])
+        return (*notes, self._after_gaps[1])

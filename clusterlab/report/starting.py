@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 
 from clusterlab.arrays import Floats
-from clusterlab.reading.headings import unit_in
 from clusterlab.report.first_answer import Answer
 from clusterlab.report.intake import Intake
 from clusterlab.tables.distances import Distances
+from clusterlab.tables.variables import (
+    compare_units,
+)
 from clusterlab.trees.tree import Tree
 
 Start = tuple[dict[str, Any], str]  # the choices, and the reason in a sentence
@@ -61,12 +63,11 @@ def _for_counts(values: Floats, straight: bool) -> Start:
 
 
 def _for_measurements(table: pd.DataFrame, values: Floats) -> Start:
-    stated = table.attrs.get("units", {})
-    units = {stated.get(name) or unit_in(name) for name in table.columns}
+    units = compare_units(table)
     choices: dict[str, Any] = {"standardize": True}
-    if len(units) > 1:
+    if units == "different":
         why = "The variables' units differ, so they are standardized."
-    elif units == {""} and table.shape[1] > 1:
+    elif units == "unstated":
         why = "The variables name no unit that they share, so they are standardized."
     else:
         choices, why = {}, "The variables have one unit, so they are measured as they are."

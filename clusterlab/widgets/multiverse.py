@@ -28,15 +28,17 @@ from clusterlab.progress import progress
 from clusterlab.prose.python import Namer, as_usual, groups_code
 from clusterlab.prose.words import count
 from clusterlab.reading.kinds import KINDS, kind_of
+from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.groups import found_in
-from clusterlab.tables.observations import bare, text_columns
-from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.types import Data
+from clusterlab.tables.variables import (
+    measured_columns,
+)
 from clusterlab.trees.methods import Method
 from clusterlab.widgets.base.widget import Setting, Widget
 from clusterlab.widgets.states.base import Download, State, gesture
 from clusterlab.widgets.states.scene import Control, Scene, button, heading, new_row, number, toggle
-from clusterlab.widgets.states.source import Source
+from clusterlab.widgets.states.source import Source, as_grouping
 
 MAX_GROUPS = 10
 BAR = 12  # pixels for each analysis
@@ -103,6 +105,17 @@ class Multiverse(State):
         groups = pd.Series(numbers, self.source.index.copy(), name="group", copy=True)
         return found_in(self.choices[0].distances.origin, groups)
 
+    @cached_property
+    def grouping(self) -> Grouping:
+        if self.analysis:
+            return self.found[self.analysis].choice.grouping(self.k)
+        words = (
+            f"The specimens that {len(self.found)} analyses most often put together "
+            f"were divided into {count(self.k, 'group')}."
+        )
+        python = f"{self._call('table')}.grouping"
+        return as_grouping(self.groups, self.choices[0].distances, words, python)
+
     def validated(self, old: Self, given: Collection[str]) -> Self:
         k = whole_number(
             "The number of groups", self.k, 2, min(MAX_GROUPS, len(self.source.names) - 1)
@@ -137,9 +150,11 @@ class Multiverse(State):
         if self.analysis:
             choice, _, python = self.found[self.analysis]
             return groups_code(python, self.source.expression(name, choice.distances.recipe))
-        table = name(self.source.data, "table")
-        without = f", without={list(self.without)!r}" * bool(self.without)
-        return f'cl.multiverse({table}, k={self.k}, kind="{self.kind}"{without}).groups'
+        return f"{self._call(name(self.source.data, 'table'))}.groups"
+
+    def _call(self, table: str) -> str:
+        without = f", without={list(self.without)!r}" if self.without else ""
+        return f'cl.multiverse({table}, k={self.k}, kind="{self.kind}"{without})'
 
     def scene(self) -> Scene:
         consensus, names = self.consensus, self.source.names
@@ -209,6 +224,8 @@ class MultiverseWidget(Widget):
         For each two specimens, the share of the analyses that put them in one group.
     groups : Series
         The usual groups or, if one has been clicked, that analysis's.
+    grouping : Grouping
+        The same groups, with how they were made.
     """
 
     k = Setting[int](help="The number of groups that every analysis makes.")
@@ -236,6 +253,11 @@ class MultiverseWidget(Widget):
     def groups(self) -> pd.Series:
         """The usual groups or, if one has been clicked, that analysis's."""
         return self.state.groups.copy()
+
+    @property
+    def grouping(self) -> Grouping:
+        """The groups on screen, with how they were made."""
+        return self.state.grouping
 
 
 @with_shared_help
@@ -274,13 +296,7 @@ def multiverse(
         raise InputError("With under three specimens, every analysis gives the same groups.")
     data: Any = source.data
     if not source.given:
-        numbers = source.frame.loc[:, ~text_columns(source.frame)]
-        needs_gower = numbers.empty or bare(numbers).isna().any(axis=None)
-        data = (
-            source.frame.drop(columns=list(source.aside(Recipe.of("gower"))))
-            if needs_gower
-            else numbers
-        )
+        data = measured_columns(source.frame)
         kind = kind or kind_of(data)
     kind = choose("kind of table", kind or "measurements", KINDS)
     choices = tuple(defensible(data, kind))

@@ -19,12 +19,14 @@ from clusterlab.plots.layouts.runs import run_plate
 from clusterlab.prose.partitions import CRITERIA
 from clusterlab.prose.python import Namer, arguments
 from clusterlab.prose.words import significant
+from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.types import Table
-from clusterlab.widgets.base.widget import Setting, Widget
-from clusterlab.widgets.states.base import StepperState, gesture
+from clusterlab.widgets.base.widget import Setting
+from clusterlab.widgets.states.base import gesture
 from clusterlab.widgets.states.canvas import HINTS, MAX_DRAWN, Canvas
 from clusterlab.widgets.states.scene import Scene, button, menu, number, player
 from clusterlab.widgets.states.source import Source
+from clusterlab.widgets.stepper import LAST, StepperState, StepperWidget
 
 MAX_GROUPS = 10
 ATTEMPTS = 20
@@ -59,16 +61,26 @@ class KMeansStepper(Canvas, StepperState):
             return pd.Series(0, self.sketch.table.names, name="group")
         return self.fit.steps[self.step].groups
 
+    @property
+    def grouping(self) -> Grouping | None:
+        if self.fit is None:
+            return None
+        if self.finished:
+            # The fit's own code would choose other seeds, which may end elsewhere.
+            return replace(self.fit.grouping, python=f"{self._call('table')}.grouping")
+        method = "a Gaussian mixture" if self.criterion == "mixture" else "k-means"
+        return self.grouping_so_far(method, self.points)
+
     def validated(self, old: Self, given: Collection[str]) -> Self:
         k = whole_number("The number of groups", self.k, 1, MAX_GROUPS)
         criterion = choose("criterion", self.criterion, MODELS)
         state = replace(super().validated(old, given), k=k, criterion=criterion)
         if not {"step", "tool"}.issuperset(given):
-            # Someone who is looking at the answer wants the new answer.
-            step = self.step if "step" in given else -1 if old.step == old.last_step else 0
-            state = replace(state._rerun(given), step=step)
-        step = whole_number("step", state.step, -1, state.last_step) if state.fit else 0
-        return replace(state, step=step % (state.last_step + 1))
+            state = state._rerun(given)
+            if "step" not in given:
+                # Someone who is looking at the answer wants the new answer.
+                state = replace(state, step=LAST if old.finished else 0)
+        return state.at_step(state.step if state.fit else 0)
 
     def _rerun(self, given: Collection[str]) -> Self:
         start = choose("start", self.start, STARTS) if isinstance(self.start, str) else "specimens"
@@ -120,29 +132,36 @@ class KMeansStepper(Canvas, StepperState):
         return current | dict(self.endings)
 
     def python(self, name: Namer) -> str:
-        if self.fit is None or self.seeds is None:
+        if self.fit is None:
             return ""
+        fit = self._call(self.table_code(name))
+        return f"{fit}.groups" if self.finished else f"{fit}.steps[{self.step}].groups"
+
+    def _call(self, table: str) -> str:
+        """The Python that makes this run, from these seeds."""
+        assert self.seeds is not None
         options = f"start={self.seeds.tolist()}{arguments(self.recipe)}"
-        step = "" if self.step == self.last_step else f".steps[{self.step}]"
         if self.criterion == "mixture":
-            return f"cl.mixture({self.table_code(name)}, {self.k}, {options}){step}.groups"
-        options += ", accretion=True" if self.start == "accretion" else ""
-        return f'cl.kmeans({self.table_code(name)}, {self.k}, "{self.criterion}", {options}){step}.groups'
+            return f"cl.mixture({table}, {self.k}, {options})"
+        if self.start == "accretion":
+            options += ", accretion=True"
+        return f'cl.kmeans({table}, {self.k}, "{self.criterion}", {options})'
 
     def scene(self) -> Scene:
         plate, status = self.canvas(), self.obstacle
         if self.fit and self.seeds is not None:
             plate = run_plate(plate, self.fit, self.step, self.plane, self.seeds, self._endings())
-            step, measure = (
-                self.fit.steps[self.step],
-                CRITERIA.get(self.criterion, "Log-likelihood"),
-            )
-            score = "" if np.isnan(step.value) else f" · {measure} {significant(step.value)}"
-            status = f"{step}{score}{' · finished' if self.step == self.last_step else ''}"
+            step = self.fit.steps[self.step]
+            status = str(step)
+            if not np.isnan(step.value):
+                measure = CRITERIA.get(self.criterion, "Log-likelihood")
+                status += f" · {measure} {significant(step.value)}"
+            if self.finished:
+                status += " · finished"
         return Scene(
             controls=[
                 *player(self.step, self.last_step),
-                button("finish", "To the end", enabled=self.step < self.last_step),
+                button("finish", "To the end", enabled=not self.finished),
                 button("restart", "New seeds", 1, enabled=bool(self.fit)),
                 button("restart", "Try 50 starts", 50, enabled=isinstance(self.fit, KMeans)),
                 number("k", "Groups", self.k, 1, MAX_GROUPS),
@@ -159,10 +178,6 @@ class KMeansStepper(Canvas, StepperState):
         )
 
     @gesture
-    def finish(self) -> Self:
-        return self.set(step=-1)
-
-    @gesture
     def restart(self, starts: int = 1) -> Self:
         """Run from new seeds so many times, and show the run. After several, show the best."""
         state = self
@@ -177,7 +192,7 @@ class KMeansStepper(Canvas, StepperState):
         """Show a run that reached this ending."""
         if int(key) not in self._endings():
             raise InputError("That ending was from the runs before these.")
-        return self.set(seeds=self._endings()[int(key)].seeds, step=-1)
+        return self.set(seeds=self._endings()[int(key)].seeds, step=LAST)
 
     @gesture
     def move_marker(self, index: int, x: float, y: float) -> Self:
@@ -188,7 +203,7 @@ class KMeansStepper(Canvas, StepperState):
         return self.set(seeds=frozen(seeds))
 
 
-class KMeansStepperWidget(Widget):
+class KMeansStepperWidget(StepperWidget):
     """A run of k-means or of a mixture, step by step. `step_kmeans` makes one.
 
     Attributes
@@ -199,6 +214,10 @@ class KMeansStepperWidget(Widget):
         The whole run.
     groups : Series
         Each specimen's group at the step on screen.
+    grouping : Grouping
+        The same groups, with how they were made.
+    last_step : int
+        Where `forward()` stops, and `finish()` goes.
     table : DataFrame
         The points, as you have edited them.
     """
@@ -212,7 +231,6 @@ class KMeansStepperWidget(Widget):
     criterion = Setting[str](help='"trace", "determinant", "wilks" or "mixture".')
     start = Setting[str | Table](help="How the seeds are chosen, as in `kmeans`.")
     seed = Setting[int](help="For the random numbers.")
-    step = Setting[int](help="The step on screen. Set it to -1 for the last.")
     tool = Setting[str](help='What a click does: "select", "add", "move" or "erase".')
 
     @property
@@ -221,26 +239,9 @@ class KMeansStepperWidget(Widget):
         return self.state.fit
 
     @property
-    def groups(self) -> pd.Series:
-        """Each specimen's group at the step on screen, or 0 if it has none yet."""
-        return self.state.groups
-
-    @property
     def table(self) -> pd.DataFrame:
         """The points, as you have edited them."""
         return self.state.table
-
-    def forward(self) -> None:
-        """Take the next step."""
-        self._do("forward")
-
-    def back(self) -> None:
-        """Undo the last step."""
-        self._do("back")
-
-    def finish(self) -> None:
-        """Go to the end of the run."""
-        self._do("finish")
 
     def restart(self, starts: int = 1) -> None:
         """Run from new seeds so many times. After several, the best run is shown."""
@@ -304,48 +305,4 @@ def step_kmeans(
     state = KMeansStepper(own_table=own)
     return KMeansStepperWidget(
         state.set(k=k, criterion=criterion, start=start, seed=seed, step=step, **options)
-    )
-
-
-@with_shared_help
-def step_mixture(
-    table: str | Table = "overlapping",
-    k: int = 2,
-    *,
-    start: str | Table = "k-means++",
-    seed: int = 0,
-    standardize: bool = False,
-    transform: str | None = None,
-    step: int = 0,
-) -> KMeansStepperWidget:
-    """Watch a Gaussian mixture being fitted, one step at a time.
-
-    Lesson 08 teaches it.
-
-    Parameters
-    ----------
-    table : table or str
-        Your own; a name from `datasets.simulated`; or "empty", to draw the points yourself.
-    k : int
-        The number of groups, from 1 to 10.
-    start : str or list
-        "k-means++", "specimens" or "random"; or k specimens' names, or k centres.
-    $seed
-    $standardize
-    $transform
-    step : int
-        The step to show at first, or -1 for the last.
-
-    Returns
-    -------
-    KMeansStepperWidget
-        Its `.fit` is the whole run, and its `.groups` those of the step on screen.
-
-    Examples
-    --------
-    >>> cl.step_mixture("overlapping", step=-1).fit.probabilities.shape[1]
-    2
-    """
-    return step_kmeans(
-        table, k, "mixture", start, seed, standardize=standardize, transform=transform, step=step
     )

@@ -21,16 +21,18 @@ from clusterlab.plots.layouts.charts import line_chart
 from clusterlab.plots.layouts.maps import Plane, colouring_of, steadied
 from clusterlab.plots.layouts.medoids import cost_bars, medoid_map
 from clusterlab.plots.panels import Panel, Plate, Scatter
-from clusterlab.prose.python import Namer, groups_code
+from clusterlab.prose.python import Namer, arguments
+from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.types import Data, MetricChoice
 from clusterlab.widgets.base.tree_widgets import DistanceWidget
 from clusterlab.widgets.base.widget import Setting
-from clusterlab.widgets.states.base import MAX_CLICKED, Click, StepperState, gesture
+from clusterlab.widgets.states.base import MAX_CLICKED, Click, gesture
 from clusterlab.widgets.states.scene import NOTHING, Scene, button, menu, number, player
 from clusterlab.widgets.states.sketch import EditedTable
 from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.states.tree_states import DISTANCE_SETTINGS, DistanceState
+from clusterlab.widgets.stepper import LAST, StepperState, StepperWidget
 
 MAX_SPECIMENS = 500
 MAX_NAMED = 20  # the learner must find them by name
@@ -69,6 +71,16 @@ class KMedoidsStepper(DistanceState, StepperState):
         return self.fit.steps[self.step]
 
     @property
+    def groups(self) -> pd.Series:
+        return self.now.groups
+
+    @property
+    def grouping(self) -> Grouping:
+        if self.finished:
+            return self.fit.grouping
+        return self.grouping_so_far("k-medoids", self.distances)
+
+    @property
     def movable(self) -> bool:
         """Only where the map is the table itself."""
         points = self.distances.straight_between
@@ -84,37 +96,39 @@ class KMedoidsStepper(DistanceState, StepperState):
         click = choose("use of a click", self.click, CLICKS)
         state = replace(state, click=click if click != "move" or state.movable else "inspect")
         if self.fit is None or not {"step", "click"}.issuperset(given):
-            state = state._rerun(given, at_end=bool(old.fit and old.step == old.last_step))
-        step = whole_number("step", state.step, -1, state.last_step)
-        return replace(state, step=step % (state.last_step + 1))
+            state = state._rerun(given, at_end=bool(old.fit and old.finished))
+        return state.at_step(state.step)
 
     def _rerun(self, given: Collection[str], at_end: bool) -> Self:
         k = whole_number("The number of groups", self.k, 1, min(MAX_GROUPS, len(self.distances)))
         rows = rows_named(self.distances, () if self.start is None else self.start)
         rows = rows if "start" in given else rows[-k:]
-        # Someone who is looking at the answer wants the new answer.
-        step = self.step if "step" in given else -1 if at_end and "start" not in given else 0
+        if "step" in given:
+            step = self.step
+        elif at_end and "start" not in given:
+            step = LAST  # someone who is looking at the answer wants the new answer
+        else:
+            step = 0
         start = tuple(self.distances.names[rows].tolist())
         return replace(self, fit=around_medoids(self.distances, k, rows), start=start, step=step)
 
     def python(self, name: Namer) -> str:
         table = name(self.source.frame, "widget.table") if self.dragged else self.table_code(name)
-        code = groups_code(self.fit.grouping.python, table)
-        return (
-            code
-            if self.step == self.last_step
-            else f"{code.removesuffix('groups')}steps[{self.step}].groups"
-        )
+        start = f", start={list(self.start)!r}" if self.start else ""
+        fit = f"cl.kmedoids({table}, {self.fit.k}{start}{arguments(self.distances.recipe)})"
+        return f"{fit}.groups" if self.finished else f"{fit}.steps[{self.step}].groups"
 
     def scene(self) -> Scene:
         now, steps = self.now, self.fit.steps
-        finished = self.step == self.last_step
         costs = np.array([step.cost for step in steps])
         texts = [f"Step {i}: {self._written(cost)}" for i, cost in enumerate(costs)]
         compared = {"before": steps[self.step - 1].cost} if self.step else {}
-        compared |= {"now": now.cost} | (
-            {} if self.guessed is None else {"after yours": self.guessed}
-        )
+        compared["now"] = now.cost
+        if self.guessed is not None:
+            compared["after yours"] = self.guessed
+        status = f"{now} · cost {self._written(now.cost)}"
+        if self.finished:
+            status += " · finished"
         clicks = {name: title for name, title in CLICKS.items() if name != "move" or self.movable}
         panels: dict[str, Panel] = {
             "map": self._map(),
@@ -133,7 +147,7 @@ class KMedoidsStepper(DistanceState, StepperState):
         return Scene(
             controls=[
                 *player(self.step, self.last_step),
-                button("finish", "To the end", enabled=self.step < self.last_step),
+                button("finish", "To the end", enabled=not self.finished),
                 number("k", "Groups", self.k, 1, distinct_rows(self.distances, up_to=MAX_GROUPS)),
                 menu("click", "A click on a specimen", self.click, clicks),
                 button("reset", "Reset", enabled=bool(self.start) or self.dragged),
@@ -147,12 +161,12 @@ class KMedoidsStepper(DistanceState, StepperState):
                 names=self.source.names,
                 grouping=colouring_of(now.groups, self.distances.names),
             ),
-            status=f"{now} · cost {self._written(now.cost)}{' · finished' * finished}",
+            status=status,
             explanation=[
                 f"Medoids: {', '.join(self.source.names[row] for row in now.centres)}.",
                 *self.notes(),
             ],
-            hint=HINTS["inspect" if finished and self.click == "predict" else self.click],
+            hint=HINTS["inspect" if self.finished and self.click == "predict" else self.click],
         )
 
     def _written(self, cost: float) -> str:
@@ -207,12 +221,9 @@ class KMedoidsStepper(DistanceState, StepperState):
         verdict = (
             "That helps, but another helps more." if cost < self.now.cost else "That is no help."
         )
-        verdict += " No swap is: the run has finished." * (self.step == self.last_step)
+        if self.finished:
+            verdict += " No swap is: the run has finished."
         return replace(self, guessed=float(cost), feedback=f"✗ {change} {verdict}")
-
-    @gesture
-    def finish(self) -> Self:
-        return self.set(step=-1)
 
     @gesture
     def reset(self) -> Self:
@@ -229,7 +240,7 @@ class KMedoidsStepper(DistanceState, StepperState):
         )
 
 
-class KMedoidsStepperWidget(DistanceWidget):
+class KMedoidsStepperWidget(DistanceWidget, StepperWidget):
     """A run of k-medoids, step by step. `step_kmedoids` makes one.
 
     Attributes
@@ -240,6 +251,10 @@ class KMedoidsStepperWidget(DistanceWidget):
         The whole run.
     groups : Series
         Each specimen's group at the step on screen.
+    grouping : Grouping
+        The same groups, with how they were made.
+    last_step : int
+        Where `forward()` stops, and `finish()` goes.
     table : DataFrame
         With any specimens that you have dragged.
     """
@@ -248,18 +263,12 @@ class KMedoidsStepperWidget(DistanceWidget):
 
     k = Setting[int](help="The number of groups.")
     start = Setting[Sequence[Hashable]](help="The names of the medoids to begin from.")
-    step = Setting[int](help="The step on screen. Set it to -1 for the last.")
     click = Setting[str](help='What a click does: "inspect", "choose", "predict" or "move".')
 
     @property
     def fit(self) -> KMedoids:
         """The whole run."""
         return self.state.fit
-
-    @property
-    def groups(self) -> pd.Series:
-        """Each specimen's group at the step on screen."""
-        return self.state.now.groups
 
     @property
     def table(self) -> pd.DataFrame:

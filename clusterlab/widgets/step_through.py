@@ -10,21 +10,24 @@ import pandas as pd
 
 from clusterlab.arrays import ROUNDING
 from clusterlab.docstrings import with_shared_help
-from clusterlab.errors import InputError, whole_number, yes_or_no
+from clusterlab.errors import InputError, yes_or_no
 from clusterlab.plots.layouts.stages import merge_stage, split_stage
 from clusterlab.prose import narration
 from clusterlab.prose.python import Namer
 from clusterlab.prose.words import count
+from clusterlab.tables.grouping import Grouping
+from clusterlab.tables.groups import found_in
 from clusterlab.tables.observations import position
 from clusterlab.tables.own_functions import taking_method
 from clusterlab.tables.types import Data, LinkageChoice, MetricChoice
 from clusterlab.trees.methods import Method, unordered
 from clusterlab.widgets.base.tree_widgets import TreeWidget
 from clusterlab.widgets.base.widget import Setting
-from clusterlab.widgets.states.base import MAX_CLICKED, Click, StepperState, gesture
+from clusterlab.widgets.states.base import MAX_CLICKED, Click, gesture
 from clusterlab.widgets.states.scene import NOTHING, Scene, player, toggle
 from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.states.tree_states import TreeState
+from clusterlab.widgets.stepper import StepperState, StepperWidget
 
 MAX_SPECIMENS = 200
 
@@ -43,10 +46,29 @@ class TreeStepper(TreeState, StepperState):
     def last_step(self) -> int:
         return len(self.source.names) - 1
 
+    @property
+    def k(self) -> int:
+        """The number of groups at this step."""
+        return self.step + 1 if self.tree.family.top_down else len(self.tree) - self.step
+
+    @property
+    def groups(self) -> pd.Series:
+        tree = self.tree
+        if tree.family.places_everyone:
+            return tree.cut(k=self.k)
+        # A cut of a density tree leaves out the noise, but on screen every specimen has a group.
+        numbers = 1 + pd.factorize(tree.nodes_after(self.step))[0]
+        return found_in(tree.distances.origin, pd.Series(numbers, tree.names.copy(), name="group"))
+
+    @property
+    def grouping(self) -> Grouping:
+        if self.tree.family.places_everyone:
+            return self.tree.grouping(k=self.k)
+        return self.grouping_so_far("a density tree", self.distances)
+
     def validated(self, old: Self, given: Collection[str]) -> Self:
-        step = whole_number("step", self.step, 0, self.last_step)
-        predict = yes_or_no("predict", self.predict)
-        return replace(super().validated(old, given), step=step, predict=predict, selected=NOTHING)
+        state = super().validated(old, given).at_step(self.step)
+        return replace(state, predict=yes_or_no("predict", self.predict), selected=NOTHING)
 
     def python(self, name: Namer) -> str:
         return self.tree_code(name) + (f".steps[{self.step - 1}]" if self.step else ".distances")
@@ -65,10 +87,10 @@ class TreeStepper(TreeState, StepperState):
                 toggle("predict", "Let me pick", self.predict),
             ],
             plate=stage(tree, step, self.measured.map, reveal=not self.predict),
-            status=f"{latest} · {count(step + 1 if splits else len(tree) - step, 'group')}",
+            status=f"{latest} · {count(self.k, 'group')}",
             explanation=[*explanation, *self.notes()],
             working=working,
-            prompt="" if step == self.last_step else prompts[self.predict],
+            prompt="" if self.finished else prompts[self.predict],
             hint="Point at a cell, a specimen or a fork in the tree to find it in the other panels.",
         )
 
@@ -97,11 +119,11 @@ class TreeStepper(TreeState, StepperState):
         return super().select(panel, first, second)
 
     def _judged(self, row: int, other: int) -> Self:
-        if self.step == self.last_step:
+        if self.finished:
             raise InputError("The tree is complete. Go back to pick again.")
         judge = self._judge_split if self.tree.family.top_down else self._judge_merge
         feedback, right = judge(row, other)
-        return replace(self.set(step=self.step + right), feedback=feedback)
+        return replace(self.set(step=self.step + 1 if right else self.step), feedback=feedback)
 
     def _judge_split(self, row: int, other: int) -> tuple[str, bool]:
         if row == other or self.tree.cut(k=self.step + 1).iloc[[row, other]].nunique() > 1:
@@ -127,7 +149,7 @@ class TreeStepper(TreeState, StepperState):
         return narration.of_pick(step, pair, distance, right, as_close), as_close
 
 
-class TreeStepperWidget(TreeWidget):
+class TreeStepperWidget(TreeWidget, StepperWidget):
     """A tree being built, one merge at a time. `step_through` makes one.
 
     Attributes
@@ -136,20 +158,17 @@ class TreeStepperWidget(TreeWidget):
         The settings, as in `step_through`. Assign to one, and the picture follows.
     tree : Tree
         The finished tree.
+    groups : Series
+        Each specimen's group at the step on screen.
+    grouping : Grouping
+        The same groups, with how they were made.
+    last_step : int
+        Where `forward()` stops, and `finish()` goes.
     """
 
     _repr_name = "Stepper"
 
-    step = Setting[int](help="The number of merges, or splits, made so far.")
     predict = Setting[bool](help="Whether you pick each merge yourself.")
-
-    def forward(self) -> None:
-        """Make the next merge."""
-        self._do("forward")
-
-    def back(self) -> None:
-        """Undo the last merge."""
-        self._do("back")
 
     def pick(self, first: Hashable, second: Hashable) -> None:
         """Propose that the groups which hold these two specimens merge next."""
@@ -183,7 +202,7 @@ def step_through(
     $standardize
     $transform
     step : int
-        The number of merges to start after.
+        The number of merges to start after, or -1 for all.
     predict : bool
         Whether you pick each merge yourself, by a click on the matrix.
     $neighbours

@@ -180,3 +180,11 @@ def test_one_wild_value_is_named_and_scaling_is_not_advised(factor):
     table.loc["Phacops", "glabella_width"] *= factor
     [note] = cl.explore(table).scene.explanation
     assert note.endswith("most of it from specimen Phacops alone. Check that value.")
+
+
+def test_save_page_downloads_the_widgets_page_and_changes_nothing():
+    w, sent = cl.explore([0, 1, 5]), []
+    w.send = lambda message, buffers: sent.append((message["name"], buffers[0][:15]))
+    before = w.state
+    w.operate("download_page")
+    assert (sent, w.state) == ([("clusterlab-page.html", b"<!doctype html>")], before)

@@ -72,3 +72,13 @@ def test_the_reports_sentence_counts_the_analyses_that_agree():
     assert f"Of 40 defensible ways to make 3 groups, {alike} give" in of_dependence(
         analysis_of(TWENTY, tree, 3)
     )
+
+
+def test_the_grouping_is_that_of_the_groups_on_screen():
+    table = cl.datasets.trilobites()[:9]
+    w = cl.multiverse(table, without=["single"])
+    for analysis in (None, w.analyses.index[0], w.analyses.index[-1]):
+        w.analysis = analysis
+        assert w.grouping.groups.equals(w.groups)
+        assert eval(w.grouping.python, {"cl": cl, "table": table}).groups.equals(w.groups)
+        assert w.grouping.predict(table).equals(w.groups)

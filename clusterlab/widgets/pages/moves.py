@@ -1,7 +1,7 @@
 """The gestures that a recording tries from a state, and how far afield each one leads."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import fields, replace
+from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -114,7 +114,7 @@ def settings_of(scene: Scene) -> dict[str, Any]:
 
 def identity(value: Any, but_for: Collection[str] = ()) -> Any:
     """Equal for states that are the same, but for those fields and wherever their phenon lines are."""
-    if isinstance(value, Frozen):
+    if isinstance(value, Frozen) and is_dataclass(value):
         skipped = {*but_for, *(OF_THE_LINE if isinstance(value, CutState) else ())}
         kept = [each.name for each in fields(value) if each.name not in skipped]
         return type(value), *(identity(getattr(value, name), but_for) for name in kept)

@@ -139,21 +139,3 @@ class State(Frozen):
         if name in self.own:
             titles[OWN] = f"Your {function_name(self.own[name])}"
         return menu(name, label, OWN if callable(value) else value, titles)
-
-
-class StepperState(State):
-    PREVIEWED = ("forward", "back")
-
-    step: int = 0
-
-    @property
-    def last_step(self) -> int:
-        raise NotImplementedError
-
-    @gesture
-    def forward(self) -> Self:
-        return self.set(step=min(self.step + 1, self.last_step))
-
-    @gesture
-    def back(self) -> Self:
-        return self.set(step=max(self.step - 1, 0))

@@ -31,7 +31,9 @@ class EditedTable:
 
     def moved(self, key: int, plane: Plane, x: float, y: float, relative: bool) -> "EditedTable":
         [[row]], values = self.rows_of([key]), self.table.values.copy()
-        values[row] = plane.moved(values[row], *(plane.project(values[row]) * relative + (x, y)))
+        if relative:
+            x, y = plane.project(values[row]) + np.array([x, y])
+        values[row] = plane.moved(values[row], x, y)
         return replace(self, table=replace(self.table, values=frozen(values)))
 
     def with_point(self, x: float, y: float) -> "EditedTable":

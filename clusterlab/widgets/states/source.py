@@ -1,6 +1,6 @@
 """A widget's data, and what has been worked out from it so far."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -12,9 +12,10 @@ from clusterlab.plots.panels import Known, Scatter
 from clusterlab.prose.python import Namer
 from clusterlab.prose.words import labels, listing
 from clusterlab.tables.distances import Distances, as_distances
-from clusterlab.tables.gower import ranked
+from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.groups import matched
 from clusterlab.tables.metrics import as_shares
+from clusterlab.tables.nearest import by_nearest
 from clusterlab.tables.observations import (
     Observations,
     as_frame,
@@ -24,6 +25,9 @@ from clusterlab.tables.observations import (
     text_columns,
 )
 from clusterlab.tables.recipe import Recipe
+from clusterlab.tables.variables import (
+    never_repeats,
+)
 from clusterlab.trees.methods import Method
 from clusterlab.trees.tree import Tree
 
@@ -87,9 +91,11 @@ class Source:
         """The columns not measured: all labels or, if the metric takes labels, those that can't count."""
         if not (recipe and recipe.metric.mixed):
             return tuple(self._text)
-        kinds = {n: c for n, c in self._text.items() if text_columns(ranked(c.to_frame()))[0]}
-        unique = [name for name, column in kinds.items() if column.dropna().is_unique]
-        return tuple(name for name in self._text if str(name) == known or name in unique)
+        return tuple(
+            name
+            for name, column in self._text.items()
+            if str(name) == known or never_repeats(column)
+        )
 
     def _without(self, columns: tuple[Any, ...]) -> Any:
         if not isinstance(self.data, pd.DataFrame):
@@ -104,7 +110,8 @@ class Source:
         found = self._measured.pop(key, None)
         if found is None:
             found = DistanceCache(as_distances(self._without(key[1]), recipe))
-        recent = list(self._measured.items())[-(3 if len(self.names) <= 1000 else 1) :]
+        kept = 3 if len(self.names) <= 1000 else 1  # a large table's distances fill the memory
+        recent = list(self._measured.items())[-kept:]
         self._measured = dict([*recent, (key, found)])
         return found
 
@@ -132,6 +139,22 @@ class Source:
                 f"This table has: {listing(self.groupings) or 'none'}.",
             )
         return known_groups(self.groupings[name], self.index, coloured=False)
+
+
+def as_grouping(
+    groups: pd.Series, data: Distances | Observations, words: str, python: str = ""
+) -> Grouping:
+    """For groups that no method ended in. A new specimen joins the group of its nearest old one."""
+    numbers = groups.to_numpy(copy=True)
+    points = data.points if isinstance(data, Distances) else data
+    return Grouping(
+        numbers=numbers,
+        data=data,
+        words=words,
+        python=python,
+        place=partial(by_nearest, points, numbers),
+        colours=groups.attrs.get("colours", ()),
+    )
 
 
 def _labels_in(data: Any, known: Any) -> dict[Any, pd.Series]:

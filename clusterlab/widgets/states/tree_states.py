@@ -94,9 +94,9 @@ class TreeState(DistanceState):
         return self.measured.tree(method)
 
     def validated(self, old: Self, given: Collection[str]) -> Self:
-        crowd = whole_number("The number of neighbours", self.neighbours, 1, MOST_NEIGHBOURS)
+        neighbours = whole_number("The number of neighbours", self.neighbours, 1, MOST_NEIGHBOURS)
         method = as_method(self.method, self.methods()).choice
-        state = replace(self, method=method, neighbours=min(crowd, len(self.source.names)))
+        state = replace(self, method=method, neighbours=min(neighbours, len(self.source.names)))
         return super(TreeState, state).validated(old, given)
 
     def likely_gestures(self, scene: Scene) -> list[tuple[Any, ...]]:

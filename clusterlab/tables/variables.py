@@ -1,0 +1,58 @@
+"""Which columns of a table are measured, whether they need Gower's distance, and their units."""
+
+import re
+from typing import Literal
+
+import pandas as pd
+
+from clusterlab.tables.gower import ranked
+from clusterlab.tables.observations import bare, text_columns
+from clusterlab.tables.units import units_of
+
+UNIT = re.compile(r"[(\[]\s*([^()\[\]]{1,12}?)\s*[)\]]$|[_ .]([kcmµun]?[mgl]|ppm|%)$")
+
+
+def without_text(table: pd.DataFrame) -> pd.DataFrame:
+    """The columns that every metric can measure."""
+    return table.loc[:, ~text_columns(table)]
+
+
+def needs_gower(table: pd.DataFrame) -> bool:
+    """Whether no other metric can measure it: it has no numbers, or its numbers have gaps."""
+    numbers = without_text(bare(table))
+    return numbers.columns.empty or bool(numbers.isna().any(axis=None))
+
+
+def never_repeats(labels: pd.Series) -> bool:
+    """Such labels only name the rows, so even Gower's distance leaves them out.
+
+    Dates and ordered grades are not of that sort, because some are closer together than others.
+    """
+    if not labels.dropna().is_unique:
+        return False
+    return not pd.api.types.is_numeric_dtype(ranked(labels.to_frame()).dtypes.iloc[0])
+
+
+def measured_columns(table: pd.DataFrame) -> pd.DataFrame:
+    """Those that count if no metric has been chosen: text does only where Gower's is needed."""
+    if not needs_gower(table):
+        return without_text(table)
+    text = bare(table).loc[:, text_columns(table)]
+    return table.drop(columns=[name for name, labels in text.items() if never_repeats(labels)])
+
+
+def compare_units(table: pd.DataFrame) -> Literal["same", "different", "unstated"]:
+    """By the units that were stated when it was read, or else those in its headings."""
+    stated = units_of(table)
+    units = {stated.get(name) or unit_in(str(name)) for name in table.columns}
+    if len(units) > 1:
+        return "different"
+    if units == {""} and len(table.columns) > 1:
+        return "unstated"
+    return "same"
+
+
+def unit_in(heading: str) -> str:
+    """As in "mass (g)" or "mass_g"."""
+    found = UNIT.search(heading)
+    return (found[1] or found[2]) if found else ""

@@ -1,0 +1,91 @@
+"""What the widgets that step through an algorithm share: one state and one widget to build on."""
+
+from dataclasses import replace
+from typing import Self
+
+import pandas as pd
+
+from clusterlab.errors import whole_number
+from clusterlab.tables.distances import Distances
+from clusterlab.tables.grouping import Grouping
+from clusterlab.tables.observations import Observations
+from clusterlab.widgets.base.widget import Setting, Widget
+from clusterlab.widgets.states.base import State, gesture
+from clusterlab.widgets.states.source import as_grouping
+
+LAST = -1  # as a step, whichever is the last
+
+
+class StepperState(State):
+    """A run of an algorithm, seen at one step. A subclass gives `last_step`, `groups` and `grouping`."""
+
+    PREVIEWED = ("forward", "back")
+
+    step: int = 0
+
+    @property
+    def last_step(self) -> int:
+        raise NotImplementedError
+
+    @property
+    def groups(self) -> pd.Series:
+        raise NotImplementedError
+
+    @property
+    def grouping(self) -> Grouping | None:
+        raise NotImplementedError
+
+    @property
+    def finished(self) -> bool:
+        return self.step == self.last_step
+
+    def at_step(self, step: int) -> Self:
+        step = whole_number("step", step, LAST, self.last_step)
+        return replace(self, step=self.last_step if step == LAST else step)
+
+    def grouping_so_far(self, method: str, data: Distances | Observations) -> Grouping:
+        words = f"These are the groups at step {self.step} of {self.last_step} of {method}."
+        return as_grouping(self.groups, data, words)
+
+    @gesture
+    def forward(self) -> Self:
+        return self.set(step=min(self.step + 1, self.last_step))
+
+    @gesture
+    def back(self) -> Self:
+        return self.set(step=max(self.step - 1, 0))
+
+    @gesture
+    def finish(self) -> Self:
+        return self.set(step=LAST)
+
+
+class StepperWidget(Widget):
+    step = Setting[int](help="The step on screen, from 0. Set it to -1 for the last.")
+
+    @property
+    def last_step(self) -> int:
+        """The step at which the run ends."""
+        return self.state.last_step
+
+    @property
+    def groups(self) -> pd.Series:
+        """Each specimen's group at the step on screen, or 0 if it has none yet."""
+        return self.state.groups
+
+    @property
+    def grouping(self) -> Grouping | None:
+        """The groups on screen, with how they were made. None while a drawing has too few points."""
+        return self.state.grouping
+
+    def forward(self) -> None:
+        """Take the next step."""
+        self._do("forward")
+
+    def back(self) -> None:
+        """Undo the last step."""
+        self._do("back")
+
+    def finish(self) -> None:
+        """Go to the end of the run."""
+        self._do("finish")
