@@ -10,29 +10,32 @@ import pandas as pd
 
 from clusterlab.arrays import ROUNDING
 from clusterlab.docstrings import with_shared_help
-from clusterlab.errors import InputError, whole_number, yes_or_no
+from clusterlab.errors import InputError, yes_or_no
 from clusterlab.plots.layouts.stages import merge_stage, split_stage
 from clusterlab.prose import narration
 from clusterlab.prose.python import Namer
 from clusterlab.prose.words import count
+from clusterlab.tables.grouping import Grouping
+from clusterlab.tables.groups import found_in
 from clusterlab.tables.observations import position
 from clusterlab.tables.own_functions import taking_method
 from clusterlab.tables.types import Data, LinkageChoice, MetricChoice
 from clusterlab.trees.methods import Method, unordered
-from clusterlab.widgets.base.scene import NOTHING, Scene, player, toggle
-from clusterlab.widgets.base.setting import Setting
-from clusterlab.widgets.base.state import MOST_CLICKED, Click, Stepping, gesture
 from clusterlab.widgets.base.tree_widgets import TreeWidget
+from clusterlab.widgets.base.widget import Setting
+from clusterlab.widgets.states.base import MAX_CLICKED, Click, gesture
+from clusterlab.widgets.states.scene import NOTHING, Scene, player, toggle
 from clusterlab.widgets.states.source import Source
-from clusterlab.widgets.states.tree_states import Growing
+from clusterlab.widgets.states.tree_states import TreeState
+from clusterlab.widgets.stepper import StepperState, StepperWidget
 
-MOST_SPECIMENS = 200
+MAX_SPECIMENS = 200
 
 
-class Stepper(Growing, Stepping):
+class TreeStepper(TreeState, StepperState):
     """`step` is the number of merges, or splits, made so far."""
 
-    SETTINGS = (*Growing.SETTINGS, "step", "predict")
+    SETTINGS = (*TreeState.SETTINGS, "step", "predict")
 
     predict: bool = False
 
@@ -43,10 +46,29 @@ class Stepper(Growing, Stepping):
     def last_step(self) -> int:
         return len(self.source.names) - 1
 
-    def settled(self, old: Self, given: Collection[str]) -> Self:
-        step = whole_number("step", self.step, 0, self.last_step)
-        predict = yes_or_no("predict", self.predict)
-        return replace(super().settled(old, given), step=step, predict=predict, selected=NOTHING)
+    @property
+    def k(self) -> int:
+        """The number of groups at this step."""
+        return self.step + 1 if self.tree.family.top_down else len(self.tree) - self.step
+
+    @property
+    def groups(self) -> pd.Series:
+        tree = self.tree
+        if tree.family.places_everyone:
+            return tree.cut(k=self.k)
+        # A cut of a density tree leaves out the noise, but on screen every specimen has a group.
+        numbers = 1 + pd.factorize(tree.nodes_after(self.step))[0]
+        return found_in(tree.distances.origin, pd.Series(numbers, tree.names.copy(), name="group"))
+
+    @property
+    def grouping(self) -> Grouping:
+        if self.tree.family.places_everyone:
+            return self.tree.grouping(k=self.k)
+        return self.grouping_so_far("a density tree", self.distances)
+
+    def validated(self, old: Self, given: Collection[str]) -> Self:
+        state = super().validated(old, given).at_step(self.step)
+        return replace(state, predict=yes_or_no("predict", self.predict), selected=NOTHING)
 
     def python(self, name: Namer) -> str:
         return self.tree_code(name) + (f".steps[{self.step - 1}]" if self.step else ".distances")
@@ -65,10 +87,10 @@ class Stepper(Growing, Stepping):
                 toggle("predict", "Let me pick", self.predict),
             ],
             plate=stage(tree, step, self.measured.map, reveal=not self.predict),
-            status=f"{latest} · {count(step + 1 if splits else len(tree) - step, 'group')}",
+            status=f"{latest} · {count(self.k, 'group')}",
             explanation=[*explanation, *self.notes()],
             working=working,
-            prompt="" if step == self.last_step else prompts[self.predict],
+            prompt="" if self.finished else prompts[self.predict],
             hint="Point at a cell, a specimen or a fork in the tree to find it in the other panels.",
         )
 
@@ -77,7 +99,7 @@ class Stepper(Growing, Stepping):
             return []
         groups = self.tree.nodes_after(0 if self.tree.family.top_down else self.step)
         firsts = sorted(np.unique(groups, return_index=True)[1].tolist())
-        pairs = [("matrix", [i], [j]) for i, j in combinations(firsts[:MOST_CLICKED], 2)]
+        pairs = [("matrix", [i], [j]) for i, j in combinations(firsts[:MAX_CLICKED], 2)]
         if self.step < self.last_step and not self.tree.family.top_down:
             right = sorted(self.tree.first_rows[self.tree.children[self.step]].tolist())
             pairs.insert(0, ("matrix", right[:1], right[1:]))
@@ -97,11 +119,11 @@ class Stepper(Growing, Stepping):
         return super().select(panel, first, second)
 
     def _judged(self, row: int, other: int) -> Self:
-        if self.step == self.last_step:
+        if self.finished:
             raise InputError("The tree is complete. Go back to pick again.")
         judge = self._judge_split if self.tree.family.top_down else self._judge_merge
         feedback, right = judge(row, other)
-        return replace(self.set(step=self.step + right), feedback=feedback)
+        return replace(self.set(step=self.step + 1 if right else self.step), feedback=feedback)
 
     def _judge_split(self, row: int, other: int) -> tuple[str, bool]:
         if row == other or self.tree.cut(k=self.step + 1).iloc[[row, other]].nunique() > 1:
@@ -127,7 +149,7 @@ class Stepper(Growing, Stepping):
         return narration.of_pick(step, pair, distance, right, as_close), as_close
 
 
-class StepperWidget(TreeWidget):
+class TreeStepperWidget(TreeWidget, StepperWidget):
     """A tree being built, one merge at a time. `step_through` makes one.
 
     Attributes
@@ -136,18 +158,17 @@ class StepperWidget(TreeWidget):
         The settings, as in `step_through`. Assign to one, and the picture follows.
     tree : Tree
         The finished tree.
+    groups : Series
+        Each specimen's group at the step on screen.
+    grouping : Grouping
+        The same groups, with how they were made.
+    last_step : int
+        Where `forward()` stops, and `finish()` goes.
     """
 
-    step = Setting[int](help="The number of merges, or splits, made so far.")
+    _repr_name = "Stepper"
+
     predict = Setting[bool](help="Whether you pick each merge yourself.")
-
-    def forward(self) -> None:
-        """Make the next merge."""
-        self._do("forward")
-
-    def back(self) -> None:
-        """Undo the last merge."""
-        self._do("back")
 
     def pick(self, first: Hashable, second: Hashable) -> None:
         """Propose that the groups which hold these two specimens merge next."""
@@ -166,7 +187,7 @@ def step_through(
     step: int = 0,
     predict: bool = False,
     neighbours: int = 5,
-) -> StepperWidget:
+) -> TreeStepperWidget:
     """Build a tree one merge at a time, with the arithmetic on show.
 
     Lesson 02 teaches it.
@@ -181,14 +202,14 @@ def step_through(
     $standardize
     $transform
     step : int
-        The number of merges to start after.
+        The number of merges to start after, or -1 for all.
     predict : bool
         Whether you pick each merge yourself, by a click on the matrix.
     $neighbours
 
     Returns
     -------
-    StepperWidget
+    TreeStepperWidget
 
     Examples
     --------
@@ -197,8 +218,8 @@ def step_through(
     >>> stepper.status
     'Merge 1: #0 joins #1 at 1.000 · 2 groups'
     """
-    state = Stepper(source=Source(table, "The stepper", MOST_SPECIMENS))
+    state = TreeStepper(source=Source(table, "The stepper", MAX_SPECIMENS))
     options = {"metric": metric, "standardize": standardize, "transform": transform, "step": step}
-    return StepperWidget(
+    return TreeStepperWidget(
         state.set(method=method, neighbours=neighbours, predict=predict, **options)
     )
