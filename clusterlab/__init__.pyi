@@ -7,10 +7,10 @@ from .evidence.indices import dunn as dunn
 from .evidence.indices import silhouette as silhouette
 from .evidence.permanova import permanova as permanova
 from .evidence.verdict import assess as assess
-from .partitions.medoids import kmedoids as kmedoids
+from .partitions.kmeans import kmeans as kmeans
+from .partitions.kmedoids import kmedoids as kmedoids
 from .partitions.methods import partition as partition
 from .partitions.mixture import mixture as mixture
-from .partitions.restarts import kmeans as kmeans
 from .reading.distance_matrix import read_distances as read_distances
 from .reading.pipeline import read_table as read_table
 from .tables.distances import Distances as Distances

@@ -1,1 +1,1 @@
-"""Groups with no tree: k-means and Gaussian mixtures."""
+"""Clusters with no tree: k-means, k-medoids and Gaussian mixtures."""

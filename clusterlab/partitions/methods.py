@@ -8,9 +8,9 @@ from typing import Any
 from clusterlab.arrays import Ints
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, check_size, choose, whole_number
-from clusterlab.partitions import medoids
+from clusterlab.partitions import kmedoids
+from clusterlab.partitions.kmeans import determinant_grouping, kmeans_grouping
 from clusterlab.partitions.mixture import mixture_grouping
-from clusterlab.partitions.restarts import determinant_grouping, kmeans_grouping
 from clusterlab.prose.python import arguments
 from clusterlab.tables.distances import Distances, as_distances, measured
 from clusterlab.tables.grouping import Grouping
@@ -46,19 +46,19 @@ class Partition:
         found = self._fitted(seen, k, seed)
         regroup = partial(self._numbers, k, seed) if self.resampled else None
         seeded = f", seed={seed}" if seed else ""
-        call = f'cl.partition(table, "{self.name}", {k}{seeded}{arguments(_recipe_of(seen))})'
+        call = f'cl.partition(table, "{self.name}", {k}{seeded}{arguments(_recipe(seen))})'
         python = found.python or call
         return replace(found, data=seen, made_by=self.title, regroup=regroup, python=python)
 
     def _fitted(self, data: Distances | Observations, k: int, seed: int) -> Grouping:
-        return self.fit(data if self.needs_matrix else _points_of(data), k, seed)
+        return self.fit(data if self.needs_matrix else _points(data), k, seed)
 
     def _numbers(self, k: int, seed: int, d: Distances) -> Ints:
         return self._fitted(d, k, seed).numbers
 
     def _straightened(self, data: Distances | Observations) -> Distances | Observations:
         """On a scale whose plain Euclidean distances put every pair in the same order."""
-        points, recipe = _points_of(data), _recipe_of(data)
+        points, recipe = _points(data), _recipe(data)
         if not (recipe and points):
             raise InputError(f"{self.title} needs the table of measurements, not their distances.")
         if not (straight := recipe.as_euclidean()):
@@ -69,11 +69,11 @@ class Partition:
         return data if straight == recipe else self.prepared(points.made_from[1], straight)
 
 
-def _points_of(data: Distances | Observations) -> Observations | None:
+def _points(data: Distances | Observations) -> Observations | None:
     return data.points if isinstance(data, Distances) else data
 
 
-def _recipe_of(data: Distances | Observations) -> Recipe | None:
+def _recipe(data: Distances | Observations) -> Recipe | None:
     return data.recipe if isinstance(data, Distances) else data.made_from[0]
 
 
@@ -81,9 +81,7 @@ PARTITIONS = {
     partition.name: partition
     for partition in [
         Partition("kmeans", "k-means", kmeans_grouping, needs_means=True, needs_matrix=False),
-        Partition(
-            "kmedoids", "k-medoids", medoids.kmedoids_grouping, max_rows=medoids.MOST_SPECIMENS
-        ),
+        Partition("kmedoids", "k-medoids", kmedoids.kmedoids_grouping, max_rows=kmedoids.MAX_ROWS),
         Partition(
             "determinant",
             "k-means by the determinant",

@@ -1,30 +1,51 @@
-"""A Gaussian mixture, fitted by expectation and maximization (EM)."""
+"""A Gaussian mixture, fitted by expectation-maximization (EM), and each step of the fit."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy.linalg import eigvalsh
-from scipy.special import logsumexp
+from scipy.special import logsumexp, softmax
 
-from clusterlab.arrays import Floats, frozen
+from clusterlab.arrays import Floats, Ints, frozen
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, check_size, generator, whole_number
-from clusterlab.partitions.clouds import Clouds, Mixture
-from clusterlab.partitions.determinants import FLAT, whitening
-from clusterlab.partitions.restarts import MOST_VARIABLES, RESTARTS, run
-from clusterlab.partitions.starts import checked_k, draw_seeds, given_seeds
-from clusterlab.prose.python import changed_options
-from clusterlab.tables.grouping import Grouping
+from clusterlab.partitions.determinant import FLAT, whitening
+from clusterlab.partitions.initialization import checked_k, draw_seeds, given_seeds
+from clusterlab.partitions.kmeans import MAX_VARIABLES, RESTARTS, RunStep, run
+from clusterlab.prose.python import arguments, changed_options
+from clusterlab.prose.words import count, listing
+from clusterlab.tables.grouping import Fit, Grouping, in_r
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.transforms import standardized
 from clusterlab.tables.types import Table
 
-MOST_SPECIMENS = 20_000
-MOST_ROUNDS = 500
-SETTLED = 1e-6  # the gain in log-likelihood per specimen at which EM stops
+MAX_ROWS = 20_000
+MAX_ITERATIONS = 500
+TOLERANCE = 1e-6  # the gain in log-likelihood per specimen at which EM stops
 SHARED = "With shapes of their own a group shrank onto too few specimens, so all share one shape."
+
+STEP_SENTENCES = {
+    "seed": "Seeds: a first guess at the clouds",
+    "expect": "E step: each specimen was shared out among the clouds",
+    "maximize": "M step: each cloud was refitted to its shares",
+}
+COMPONENTS_IN_R = """# The clouds as they were fitted. Each specimen goes to its likeliest.
+axes <- {}
+weights <- {}
+centres <- {}
+shapes <- list({})
+likeliest <- function(y) {{
+  scores <- sapply(seq_along(weights), function(g) {{
+    spread <- determinant(shapes[[g]])$modulus
+    log(weights[g]) - (mahalanobis(y %*% axes, centres[g, ], shapes[[g]]) + spread) / 2
+  }})
+  max.col(matrix(scores, nrow(y)), "first")
+}}
+groups <- likeliest(x)"""
 
 
 @with_shared_help
@@ -37,7 +58,7 @@ def mixture(
     start: Table | None = None,
     standardize: bool = False,
     transform: str | None = None,
-) -> Mixture:
+) -> "Mixture":
     """Fit k bell-shaped clouds, which may overlap and may each have their own shape.
 
     Lesson 08 teaches it. It keeps the likeliest of several fits.
@@ -60,6 +81,11 @@ def mixture(
     Mixture
         With `.groups`, `.probabilities` and `.plot()`.
 
+    See Also
+    --------
+    kmeans : Faster, for round clusters of similar spread.
+    step_mixture : Shows a fit one step at a time.
+
     Examples
     --------
     >>> blobs = cl.datasets.simulated("blobs")[["x", "y"]]
@@ -67,6 +93,181 @@ def mixture(
     True
     """
     return _best_of(Recipe.of(None, standardize, transform).points(table), k, seed, restarts, start)
+
+
+@dataclass(frozen=True)
+class Components:
+    """The k Gaussian components of a mixture."""
+
+    weights: Floats
+    means: Floats
+    covariances: Floats
+
+    def seen_on(self, axes: Floats) -> "Components":
+        return Components(self.weights, self.means @ axes, axes.T @ self.covariances @ axes)
+
+    def log_densities(self, values: Floats) -> Floats:
+        """For each row and component, the log of weight times density."""
+        columns, roots = [], np.linalg.cholesky(self.covariances)
+        for weight, mean, root in zip(self.weights, self.means, roots, strict=True):
+            squares = (((values - mean) @ np.linalg.inv(root).T) ** 2).sum(axis=1)
+            volume = np.log(root.diagonal()).sum() + len(mean) / 2 * np.log(2 * np.pi)
+            columns.append(np.log(weight) - volume - squares / 2)
+        return np.column_stack(columns)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Mixture(Fit):
+    """The likeliest fit of `mixture`. Lesson 08 teaches it.
+
+    Attributes
+    ----------
+    groups : Series
+        Each specimen's likeliest group.
+    probabilities : DataFrame
+        Each specimen's share in each group.
+    centres : DataFrame
+    covariances : array
+    log_likelihood, bic : float
+        A lower BIC is better.
+    shared : bool
+        Whether the clouds had to share one shape.
+    steps : tuple
+    grouping : Grouping
+
+    Methods
+    -------
+    predict(new)
+        The group of each new specimen.
+    plot(known, arrows, size)
+        The groups on a map.
+    """
+
+    points: Observations
+    axes: Floats  # of the space that the points fill, a column each
+    history: tuple[Components, ...]
+    log_likelihoods: Floats
+    shared: bool  # one covariance matrix for all the groups
+    notes: tuple[str, ...] = ()
+    options: str = ""  # those that were not the defaults, as they would follow k
+
+    @cached_property
+    def steps(self) -> tuple["MixtureStep", ...]:
+        """The start, then E and M in turn, ending on an E."""
+        return tuple(MixtureStep(self, index) for index in range(2 * len(self.history)))
+
+    @cached_property
+    def order(self) -> Ints:
+        """The components in the order of their group numbers."""
+        likeliest = self.steps[-1].memberships.argmax(axis=1)
+        return pd.unique(np.append(likeliest, range(len(self.history[0].weights))))
+
+    @property
+    def groups(self) -> pd.Series:
+        """Each specimen's likeliest group."""
+        return self.steps[-1].groups
+
+    @property
+    def probabilities(self) -> pd.DataFrame:
+        return self.steps[-1].probabilities
+
+    @property
+    def centres(self) -> pd.DataFrame:
+        return self.steps[-1].centres
+
+    @property
+    def grouping(self) -> Grouping:
+        recipe = self.points.made_from[0]
+        components = self.history[-1].seen_on(self.axes)
+        parts = [self.axes, components.weights[self.order], components.means[self.order]]
+        shapes = ",\n  ".join(map(in_r, components.covariances[self.order]))
+        return Grouping(
+            numbers=self.groups.to_numpy(),
+            data=self.points,
+            words=self._method_sentence(),
+            python=f"cl.mixture(table, {len(self.order)}{self.options}{arguments(recipe)}).grouping",
+            r=COMPONENTS_IN_R.format(*map(in_r, parts), shapes),
+            place=self._place,
+            r_place="likeliest(y)",
+            sources=("dempster",),
+        )
+
+    def _place(self, new: Observations) -> Ints:
+        logs = self.history[-1].seen_on(self.axes).log_densities(new.values @ self.axes)
+        return 1 + logs[:, self.order].argmax(axis=1)
+
+    @property
+    def covariances(self) -> Floats:
+        return self.history[-1].covariances[self.order]
+
+    @property
+    def log_likelihood(self) -> float:
+        return float(self.log_likelihoods[-1])
+
+    @property
+    def bic(self) -> float:
+        """The Bayesian information criterion: misfit plus a price for each parameter. Low is good."""
+        k, p = len(self.order), self.axes.shape[1]
+        parameters = k - 1 + k * p + (1 if self.shared else k) * p * (p + 1) // 2
+        return float(parameters * np.log(len(self.points)) - 2 * self.log_likelihood)
+
+    def _method_sentence(self) -> str:
+        """For a methods paragraph."""
+        shapes = "one covariance matrix for all" if self.shared else "a covariance matrix for each"
+        return (
+            f"A Gaussian mixture of {count(len(self.order), 'component')}, with {shapes}, was fitted by "
+            "the EM algorithm, and each specimen was put in its likeliest."
+        )
+
+    def __repr__(self) -> str:
+        sizes = np.bincount(self.groups, minlength=len(self.order) + 1)[1:]
+        text = f"Gaussian mixture: {count(len(sizes), 'group')} of {listing(sizes)} · "
+        text += f"log-likelihood {self.log_likelihood:.1f} · BIC {self.bic:.1f}"
+        return "\n".join([text, *self.notes])
+
+
+@dataclass(frozen=True, repr=False)
+class MixtureStep(RunStep):
+    fit: Mixture
+    index: int
+
+    @property
+    def kind(self) -> str:
+        if self.index == 0:
+            return "seed"
+        return "expect" if self.index % 2 else "maximize"
+
+    @property
+    def clouds(self) -> Components:
+        return self.fit.history[self.index // 2]
+
+    @property
+    def value(self) -> float:
+        """The log-likelihood."""
+        return float(self.fit.log_likelihoods[self.index // 2])
+
+    @property
+    def memberships(self) -> Floats:
+        """As the latest E step left them, with the components in the order of their seeds."""
+        components = self.fit.history[max(self.index - 1, 0) // 2].seen_on(self.fit.axes)
+        return softmax(components.log_densities(self.fit.points.values @ self.fit.axes), axis=1)
+
+    @property
+    def seed_labels(self) -> Ints:
+        """Each specimen's likeliest component, once there has been an E step."""
+        return self.memberships.argmax(axis=1) if self.index else np.full(len(self.fit.points), -1)
+
+    @property
+    def seed_centres(self) -> Floats:
+        return self.clouds.means
+
+    @property
+    def probabilities(self) -> pd.DataFrame:
+        shares = self.memberships[:, self.fit.order]
+        return pd.DataFrame(shares, self.fit.points.names, self.centres.index)
+
+    def __repr__(self) -> str:
+        return STEP_SENTENCES[self.kind]
 
 
 def mixture_grouping(points: Observations, k: int, seed: int) -> Grouping:
@@ -102,11 +303,9 @@ def best_fit(points: Observations, starts: list[Floats]) -> Mixture:
 
 
 def _check(points: Observations) -> None:
-    check_size("A mixture", len(points), MOST_SPECIMENS)
-    if len(points.variables) > MOST_VARIABLES:
-        raise InputError(
-            f"A mixture takes at most {MOST_VARIABLES} variables. Choose some of them."
-        )
+    check_size("A mixture", len(points), MAX_ROWS)
+    if len(points.variables) > MAX_VARIABLES:
+        raise InputError(f"A mixture takes at most {MAX_VARIABLES} variables. Choose some of them.")
     whitening(points, "A Gaussian mixture")
 
 
@@ -117,26 +316,29 @@ def _em(points: Observations, seeds: Floats, shared: bool) -> Mixture | None:
     if points.constraints:
         axes = np.linalg.eigh(total)[1][:, points.constraints :]
     start = np.diag(total.diagonal()) / k**2
-    clouds: Clouds | None = Clouds(np.full(k, 1 / k), seeds.copy(), np.tile(start, (k, 1, 1)))
+    components: Components | None = Components(
+        np.full(k, 1 / k), seeds.copy(), np.tile(start, (k, 1, 1))
+    )
     history, scores = [], list[float]()
     notes = (*points.notes, SHARED) if shared else points.notes
-    while clouds:
-        logs = clouds.seen_on(axes).log_densities(values @ axes)
+    while components:
+        logs = components.seen_on(axes).log_densities(values @ axes)
         each = logsumexp(logs, axis=1, keepdims=True)
-        history.append(clouds)
+        history.append(components)
         scores.append(each.sum())
-        settled = len(scores) > 1 and scores[-1] - scores[-2] < SETTLED * len(values)
-        if settled or len(scores) > MOST_ROUNDS:
-            notes += () if settled else (f"Stopped after {MOST_ROUNDS} rounds, before it settled.",)
+        converged = len(scores) > 1 and scores[-1] - scores[-2] < TOLERANCE * len(values)
+        if converged or len(scores) > MAX_ITERATIONS:
+            if not converged:
+                notes += (f"Stopped after {MAX_ITERATIONS} rounds, before it settled.",)
             return Mixture(points, axes, tuple(history), frozen(np.array(scores)), shared, notes)
-        clouds = _maximize(values, np.exp(logs - each), total, axes, shared)
+        components = _maximize(values, np.exp(logs - each), total, axes, shared)
     return None
 
 
 def _maximize(
     values: Floats, memberships: Floats, total: Floats, axes: Floats, shared: bool
-) -> Clouds | None:
-    """A cloud could raise the likelihood without end by flattening onto a few specimens."""
+) -> Components | None:
+    """A component could raise the likelihood without end by flattening onto a few specimens."""
     sizes = memberships.sum(axis=0)
     if sizes.min() < (1e-3 if shared else axes.shape[1] + 1):
         return None
@@ -151,8 +353,8 @@ def _maximize(
     if thinness(pooled, total) < FLAT:
         return None
     covariances = np.tile(pooled, (len(sizes), 1, 1)) if shared else sums / sizes[:, None, None]
-    # The fewer specimens vouch for a cloud, the less thin it may be.
+    # The fewer specimens there are in a component, the less thin it may be.
     thinnest = [thinness(covariance, pooled) for covariance in covariances]
     if not shared and (thinnest < np.maximum(sizes**-3.0, 1e-8)).any():
         return None
-    return Clouds(frozen(sizes / len(values)), frozen(means), frozen(covariances))
+    return Components(frozen(sizes / len(values)), frozen(means), frozen(covariances))

@@ -10,13 +10,10 @@ import pandas as pd
 from clusterlab.arrays import Floats, frozen
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose, generator, whole_number
-from clusterlab.partitions.clouds import Mixture
-from clusterlab.partitions.mixture import best_fit
-from clusterlab.partitions.restarts import run, tally
-from clusterlab.partitions.results import KMeans, Outcome
-from clusterlab.partitions.starts import STARTS, checked_k, draw_seeds, given_seeds
+from clusterlab.partitions.initialization import STARTS, checked_k, draw_seeds, given_seeds
+from clusterlab.partitions.kmeans import CRITERIA, KMeans, Outcome, run, tally
+from clusterlab.partitions.mixture import Mixture, best_fit
 from clusterlab.plots.layouts.runs import run_plate
-from clusterlab.prose.partitions import CRITERIA
 from clusterlab.prose.python import Namer, arguments
 from clusterlab.prose.words import significant
 from clusterlab.tables.types import Table

@@ -10,7 +10,7 @@ import pandas as pd
 from clusterlab.core import kmedoids as core
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose, whole_number
-from clusterlab.partitions.medoids import (
+from clusterlab.partitions.kmedoids import (
     KMedoids,
     MedoidStep,
     around_medoids,

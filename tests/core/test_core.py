@@ -10,7 +10,7 @@ from scipy.spatial.distance import pdist, squareform
 import clusterlab as cl
 from clusterlab.arrays import LESSON_SIZED
 from clusterlab.core import kmeans, linkage
-from clusterlab.partitions import fast_steps
+from clusterlab.partitions import fast_kmeans
 from clusterlab.trees.fast_search import agglomerate_large
 from clusterlab.trees.methods import linkages
 from tests.reference import ROOT, tied_tables
@@ -70,7 +70,7 @@ def test_a_large_tied_tree_and_its_steps_are_those_of_the_core(method, monkeypat
 
 def assert_same_steps(table, seeds):
     for fast, plain in zip(
-        fast_steps.kmeans_large(table, seeds), kmeans.kmeans(table, seeds), strict=True
+        fast_kmeans.kmeans_large(table, seeds), kmeans.kmeans(table, seeds), strict=True
     ):
         assert (fast.kind, fast.groups.tolist()) == (plain.kind, plain.groups.tolist())
         np.testing.assert_allclose(fast.centres, plain.centres, atol=1e-12)
@@ -84,7 +84,7 @@ def test_fast_kmeans_takes_the_same_steps_through_ties_and_empty_groups(table, k
 
 @pytest.mark.parametrize("seed", range(6))
 def test_fast_kmeans_takes_the_same_steps_on_long_runs(seed, monkeypatch):
-    monkeypatch.setattr(fast_steps, "BLOCK", 128)
+    monkeypatch.setattr(fast_kmeans, "BLOCK", 128)
     random = np.random.default_rng(seed)
     table = random.normal(size=(700, 1 + seed % 3)).round(1 + seed % 2)
     assert_same_steps(table, 2 * random.normal(size=(6, table.shape[1])))

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import assume, given
 
 import clusterlab as cl
-from clusterlab.partitions.starts import STARTS
+from clusterlab.partitions.initialization import STARTS
 from tests.reference import R, same_partition, tied_tables
 
 TWENTY = cl.datasets.trilobites()

@@ -3,7 +3,7 @@ import pytest
 
 import clusterlab as cl
 from clusterlab.datasets.made_up import KINDS
-from clusterlab.partitions.starts import STARTS
+from clusterlab.partitions.initialization import STARTS
 from clusterlab.plots.panels import INK
 
 TWENTY = cl.datasets.trilobites()

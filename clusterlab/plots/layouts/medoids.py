@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from clusterlab.partitions.medoids import MedoidStep
+from clusterlab.partitions.kmedoids import MedoidStep
 from clusterlab.plots.layouts.maps import spokes_of
 from clusterlab.plots.panels import INK, NEUTRAL, Axis, Bars, Marker, Scatter
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from clusterlab.arrays import Floats
-from clusterlab.partitions.clouds import Mixture
-from clusterlab.partitions.restarts import ending_of
-from clusterlab.partitions.results import KMeans, KMeansStep, Outcome
+from clusterlab.partitions.kmeans import CRITERIA, KMeans, KMeansStep, Outcome
+from clusterlab.partitions.kmeans import outcome_key as ending_of
+from clusterlab.partitions.mixture import Mixture
 from clusterlab.plots.layouts.charts import line_chart
 from clusterlab.plots.layouts.maps import Plane, spokes_of, steadied
 from clusterlab.plots.panels import (
@@ -23,7 +23,6 @@ from clusterlab.plots.panels import (
     Plate,
     Scatter,
 )
-from clusterlab.prose.partitions import CRITERIA
 from clusterlab.prose.words import count, significant
 
 MOST_SPOKES = 30

@@ -11,7 +11,7 @@ from clusterlab.arrays import Ints
 from clusterlab.core import kmedoids as core
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, check_size, whole_number
-from clusterlab.partitions.starts import too_few_distinct
+from clusterlab.partitions.initialization import MAX_CLUSTERS, too_few_distinct
 from clusterlab.progress import progress
 from clusterlab.prose.python import arguments
 from clusterlab.prose.words import count, labels, listing, significant
@@ -23,8 +23,7 @@ from clusterlab.tables.observations import position
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.types import Data, MetricChoice
 
-MOST_SPECIMENS = 5000
-MOST_GROUPS = 100
+MAX_ROWS = 5000
 PAM_IN_R = """# cluster::pam(d, {k}) finds these medoids, unless a tie falls another way.
 medoids <- {medoids}
 groups <- apply(m[, medoids, drop = FALSE], 1, function(row) order(row, medoids)[1])
@@ -176,6 +175,11 @@ def kmedoids(
     KMedoids
         With `.groups`, `.medoids` and `.cost`.
 
+    See Also
+    --------
+    kmeans : For Euclidean distances, and for larger tables.
+    step_kmedoids : Shows the search one step at a time.
+
     Examples
     --------
     >>> fit = cl.kmedoids([0, 1, 2, 10, 11, 30], 2)
@@ -184,7 +188,7 @@ def kmedoids(
     """
     recipe = Recipe.of(metric, standardize, transform)
     if isinstance(data, pd.DataFrame | np.ndarray):  # before any matrix is made
-        check_size("k-medoids", len(data), MOST_SPECIMENS)
+        check_size("k-medoids", len(data), MAX_ROWS)
     d = as_distances(data, recipe)
     return around_medoids(d, k, rows_named(d, () if start is None else start))
 
@@ -214,8 +218,8 @@ def distinct_rows(d: Distances, up_to: int) -> int:
 
 
 def around_medoids(d: Distances, k: int, start: list[int]) -> KMedoids:
-    check_size("k-medoids", len(d), MOST_SPECIMENS)
-    k = whole_number("k, the number of groups,", k, 1, min(len(d), MOST_GROUPS))
+    check_size("k-medoids", len(d), MAX_ROWS)
+    k = whole_number("k, the number of groups,", k, 1, min(len(d), MAX_CLUSTERS))
     if (distinct := distinct_rows(d, up_to=k)) < k:
         raise too_few_distinct(distinct, k)
     if len(start) > k or len(set(start)) < len(start):

@@ -1,4 +1,4 @@
-"""Where k-means starts."""
+"""The initial centroids of k-means and of a mixture, which the code calls seeds."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -9,8 +9,7 @@ from scipy.spatial.distance import cdist
 from clusterlab.arrays import LESSON_SIZED, Floats
 from clusterlab.core.kmeans import NO_GROUP, Step, spread_out_seeds
 from clusterlab.errors import InputError, whole_number
-from clusterlab.partitions.determinants import FLAT, in_units_of, within
-from clusterlab.partitions.fast_steps import greedy_seeds
+from clusterlab.partitions.determinant import FLAT, in_units_of, within
 from clusterlab.prose.words import count
 from clusterlab.tables.groups import means
 from clusterlab.tables.observations import LARGEST_VALUE, Observations, position
@@ -21,11 +20,11 @@ STARTS = {
     "specimens": "Random specimens",
     "accretion": "Accretion",
 }
-MOST_GROUPS = 100
+MAX_CLUSTERS = 100
 
 
 def checked_k(values: Floats, k: int) -> int:
-    k = whole_number("k, the number of groups,", k, 1, min(len(values), MOST_GROUPS))
+    k = whole_number("k, the number of groups,", k, 1, min(len(values), MAX_CLUSTERS))
     doubtful = len(np.unique(values[: 10 * k], axis=0)) < k  # a few rows nearly always settle it
     if doubtful and (rows := len(np.unique(values, axis=0))) < k:
         raise too_few_distinct(rows, k)
@@ -49,6 +48,19 @@ def draw_seeds(values: Floats, k: int, start: str, random: np.random.Generator) 
         unused &= (values != values[rows[-1]]).any(axis=1)  # a twin would be the same seed
         rows.append(random.choice(len(values), p=unused / unused.sum()))
     return values[rows]
+
+
+def greedy_seeds(points: Floats, k: int, random: np.random.Generator) -> Floats:
+    """Of four candidates for each seed, keep the one that lowers the sum of squares most."""
+    rows = [int(random.integers(len(points)))]
+    nearest = cdist(points[rows], points, "sqeuclidean")[0]
+    while len(rows) < k:
+        candidates = random.choice(len(points), 4, p=nearest / nearest.sum())
+        results = np.minimum(nearest, cdist(points[candidates], points, "sqeuclidean"))
+        best = results.sum(axis=1).argmin()
+        rows.append(candidates[best])
+        nearest = results[best]
+    return points[rows]
 
 
 def given_seeds(points: Observations, k: int, start: Any) -> Floats:

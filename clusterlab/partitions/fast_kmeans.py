@@ -1,4 +1,4 @@
-"""The steps of `core.kmeans` for large tables, and a k-means++ that wastes fewer of them."""
+"""The steps of `core.kmeans` for large tables."""
 
 from collections.abc import Iterator
 
@@ -41,16 +41,3 @@ def _nearest(points: Floats, centres: Floats) -> tuple[Ints, Floats]:
     groups = (apart <= least * (1 + ROUNDING)).argmax(axis=0)
     apart[groups, np.arange(len(points))] = np.inf
     return groups, np.sqrt(apart.min(axis=0)) * (1 - 1e-6) - np.sqrt(least)  # a near tie is no lead
-
-
-def greedy_seeds(points: Floats, k: int, random: np.random.Generator) -> Floats:
-    """Of four candidates for each seed, keep the one that lowers the sum of squares most."""
-    rows = [int(random.integers(len(points)))]
-    nearest = cdist(points[rows], points, "sqeuclidean")[0]
-    while len(rows) < k:
-        candidates = random.choice(len(points), 4, p=nearest / nearest.sum())
-        results = np.minimum(nearest, cdist(points[candidates], points, "sqeuclidean"))
-        best = results.sum(axis=1).argmin()
-        rows.append(candidates[best])
-        nearest = results[best]
-    return points[rows]

@@ -1,0 +1,426 @@
+"""k-means: the best of several runs, and each step of that run. The loop is in `core.kmeans`."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from hashlib import blake2b
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import cdist
+
+from clusterlab.arrays import LESSON_SIZED, ROUNDING, Floats, Ints, frozen
+from clusterlab.core import kmeans as core
+from clusterlab.docstrings import with_shared_help
+from clusterlab.errors import InputError, check_size, choose, generator, whole_number, yes_or_no
+from clusterlab.partitions.determinant import (
+    exchange,
+    total_determinant,
+    whitened,
+    whitening,
+    wilks_lambda,
+    within,
+)
+from clusterlab.partitions.fast_kmeans import kmeans_large
+from clusterlab.partitions.initialization import STARTS, accrete, checked_k, draw_seeds, given_seeds
+from clusterlab.prose.python import arguments, changed_options
+from clusterlab.prose.words import count, listing, significant
+from clusterlab.tables.grouping import Fit, Grouping, in_r
+from clusterlab.tables.groups import found_in, means, numbered
+from clusterlab.tables.observations import Observations
+from clusterlab.tables.recipe import Recipe
+from clusterlab.tables.types import Table
+
+MAX_ROWS = 200_000
+MAX_ROWS_ONE_AT_A_TIME = 2000  # accretion and the determinant take a step for each row that moves
+MAX_VARIABLES = 50  # for the determinant, which decomposes a matrix of this size at each step
+MAX_STEPS = 4000  # a run that has not converged by now is stopped, with a note
+RESTARTS = 10
+MAX_RESTARTS = 10_000
+MAX_NAMED = 3  # a step that moves more rows than this gives their number, not their names
+
+CRITERIA = {"trace": "Sum of squares", "determinant": "Determinant", "wilks": "Wilks' lambda"}
+STEP_SENTENCES = {
+    "seed": "Seeds: a first guess at the centres",
+    "assign": "Assign: {} joined the nearest centre",
+    "reseed": "Reseed: a group was empty, so its centre jumped to {}",
+    "move": "Move: each centre went to the mean of its group",
+    "exchange": "Exchange: {} changed group",
+    "found": "Founding: each seed took its nearest specimen",
+    "join": "Join: {} joined a group",
+}
+LLOYD_IN_R = """# From the centres that the best start came to rest at.
+fit <- kmeans(x, {}, algorithm = "Lloyd")
+groups <- fit$cluster"""
+NEAREST_CENTRE_IN_R = "apply(y, 1, function(row) which.min(colSums((t(fit$centers) - row)^2)))"
+
+
+@with_shared_help
+def kmeans(
+    table: Table,
+    k: int,
+    criterion: str = "trace",
+    start: str | Table = "k-means++",
+    restarts: int = RESTARTS,
+    seed: int = 0,
+    *,
+    standardize: bool = False,
+    transform: str | None = None,
+    accretion: bool = False,
+) -> "KMeans":
+    """Divide specimens into k groups, each around its mean, with no tree.
+
+    Lesson 06 teaches it. It keeps the best of several runs.
+
+    Parameters
+    ----------
+    $table
+    k : int
+        The number of groups.
+    criterion : str
+        What to make small: "trace" (the sum of squares within groups), or "determinant" or
+        "wilks", which allow for groups that are long.
+    start : str or list
+        "k-means++", "random", "specimens" or "accretion"; or, for one run, k specimens' names
+        or k centres.
+    restarts : int
+        The number of runs.
+    $seed
+    $standardize
+    $transform
+    accretion : bool
+        Whether to grow the groups from the given starts, one specimen at a time.
+
+    Returns
+    -------
+    KMeans
+        With `.groups`, `.centres` and `.plot()`.
+
+    See Also
+    --------
+    kmedoids : For any metric, with an observation at the centre of each cluster.
+    mixture : For clusters that overlap or differ in shape.
+    step_kmeans : Shows a run one step at a time.
+
+    Examples
+    --------
+    >>> fit = cl.kmeans([0, 1, 9, 10], 2)
+    >>> fit.groups.tolist(), fit.within_ss
+    ([1, 1, 2, 2], 1.0)
+    """
+    points = Recipe.of(None, standardize, transform).points(table)
+    return best_of(points, k, criterion, start, restarts, seed, yes_or_no("accretion", accretion))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class KMeans(Fit):
+    """The best run of `kmeans`. Lesson 06 teaches it.
+
+    Attributes
+    ----------
+    groups : Series
+    k : int
+    centres : DataFrame
+        A row for each group, on the scale that was clustered.
+    within_ss, wilks_lambda, value : float
+        The sum of squares within groups; det(W) / det(T); and the criterion that was used.
+    criterion : str
+    outcomes : DataFrame
+        Each grouping that the restarts reached, best first, and how often.
+    steps : tuple
+        Each with its `.kind`, `.groups`, `.centres`, `.moved` and `.value`.
+    grouping : Grouping
+
+    Methods
+    -------
+    predict(new)
+        The group of each new specimen.
+    plot(known, arrows, size)
+        The groups on a map.
+    """
+
+    points: Observations
+    criterion: str
+    changes: tuple["Change", ...]
+    seed_labels: Ints  # each specimen's seed, counting from 0
+    ranked_outcomes: tuple["Outcome", ...] = ()  # of all the restarts, best first
+    options: str = ""  # those that were not the defaults, as they would follow k
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        if self.criterion == "trace" and len(self.changes[-1].rows):
+            return (*self.points.notes, "It was stopped before it settled.")
+        return self.points.notes
+
+    @property
+    def seeds(self) -> Floats:
+        return self.changes[0].centres.copy()
+
+    @property
+    def k(self) -> int:
+        return int(self.seed_labels.max()) + 1
+
+    @cached_property
+    def order(self) -> Ints:
+        """The seeds in the order of their group numbers."""
+        return pd.unique(self.seed_labels)
+
+    @property
+    def groups(self) -> pd.Series:
+        return found_in(self.points.origin, numbered(self.seed_labels, self.points.names))
+
+    @property
+    def centres(self) -> pd.DataFrame:
+        return self.steps[-1].centres
+
+    @property
+    def grouping(self) -> Grouping:
+        recipe = self.points.made_from[0]
+        centres = in_r(self.centres.to_numpy())
+        by_trace = self.criterion == "trace"
+        return Grouping(
+            numbers=self.groups.to_numpy(),
+            data=self.points,
+            words=self._method_sentence(),
+            python=f"cl.kmeans(table, {self.k}{self.options}{arguments(recipe)}).grouping",
+            r=LLOYD_IN_R.format(centres) if by_trace and self.k > 1 else "",
+            place=self._place,
+            r_place=NEAREST_CENTRE_IN_R if by_trace and self.k > 1 else "",
+            sources=("lloyd",) if by_trace else (),
+        )
+
+    def _place(self, new: Observations) -> Ints:
+        """By the nearest centre. Under a determinant, nearness allows for the groups' shape."""
+        centres = self.centres.to_numpy()
+        axes = np.eye(centres.shape[1])
+        if self.criterion != "trace":
+            axes = whitening(self.points, "The determinant")
+            scatter = within(self.points.values @ axes, self.seed_labels, self.k)
+            axes = axes @ np.linalg.inv(np.linalg.cholesky(scatter)).T
+        return 1 + cdist(new.values @ axes, centres @ axes).argmin(axis=1)
+
+    @cached_property
+    def value(self) -> float:
+        """The criterion at the end."""
+        return self.score(self.seed_labels, self.changes[-1].centres)
+
+    def score(self, labels: Ints, centres: Floats) -> float:
+        if self.criterion == "trace":
+            return core.sum_of_squares(self.points.values, labels, centres)
+        total = total_determinant(self.points) if self.criterion == "determinant" else 1
+        return total * wilks_lambda(whitened(self.points, "Wilks' lambda"), labels, self.k)
+
+    @property
+    def within_ss(self) -> float:
+        values = self.points.values
+        return core.sum_of_squares(
+            values, self.seed_labels, means(values, self.seed_labels, self.k)
+        )
+
+    @property
+    def wilks_lambda(self) -> float:
+        """det(W) / det(T). If W is singular, this raises InputError and explains."""
+        return wilks_lambda(whitened(self.points, "Wilks' lambda"), self.seed_labels, self.k)
+
+    @property
+    def outcomes(self) -> pd.DataFrame:
+        """Every different grouping that the restarts reached, best first, and how often."""
+        rows = [(each.value, each.runs, each.sizes) for each in self.ranked_outcomes]
+        return pd.DataFrame(rows, columns=[self.criterion, "runs", "sizes"])
+
+    @cached_property
+    def steps(self) -> tuple["KMeansStep", ...]:
+        return tuple(KMeansStep(self, index) for index in range(len(self.changes)))
+
+    @property
+    def _runs(self) -> int:
+        return sum(outcome.runs for outcome in self.ranked_outcomes)
+
+    def _method_sentence(self) -> str:
+        """For a methods paragraph."""
+        text = f"The specimens were divided into {count(self.k, 'group')} by k-means"
+        if self.criterion != "trace":
+            text += " under the determinant criterion"
+        if self._runs > 1:
+            text += f", keeping the best of {self._runs} starts"
+        return f"{text}."
+
+    def __repr__(self) -> str:
+        sizes = np.bincount(self.groups)[1:]
+        text = f"k-means: {count(self.k, 'group')} of {listing(sizes)} · "
+        text += f"{CRITERIA[self.criterion]} {significant(self.value)}"
+        if self._runs > 1:
+            text += f" · reached by {self.ranked_outcomes[0].runs} of {self._runs} starts"
+        return "\n".join([text, *self.notes])
+
+
+class RunStep:
+    """The state after one step of k-means or of a mixture. Its `seed_labels` and `seed_centres` go by
+    the seeds. Its groups have the numbers that they end with, and 0 is none yet."""
+
+    @property
+    def groups(self: Any) -> pd.Series:
+        numbers = np.append(np.argsort(self.fit.order) + 1, 0)
+        groups = pd.Series(numbers[self.seed_labels], self.fit.points.names, name="group")
+        return found_in(self.fit.points.origin, groups)
+
+    @property
+    def centres(self: Any) -> pd.DataFrame:
+        numbers = pd.RangeIndex(1, len(self.fit.order) + 1, name="group")
+        return pd.DataFrame(self.seed_centres[self.fit.order], numbers, self.fit.points.variables)
+
+
+@dataclass(frozen=True, repr=False)
+class KMeansStep(RunStep):
+    fit: KMeans
+    index: int
+
+    @property
+    def kind(self) -> str:
+        """seed, assign, reseed, move, exchange, found or join."""
+        return self.fit.changes[self.index].kind
+
+    @cached_property
+    def value(self) -> float:
+        """The criterion; NaN until it is defined."""
+        scored = ("assign", "reseed") if self.fit.criterion == "trace" else ("exchange",)
+        if self.kind not in ("move", *scored):
+            return np.nan
+        return self.fit.score(self.seed_labels, self.seed_centres)
+
+    @property
+    def moved(self) -> tuple[Hashable, ...]:
+        return tuple(self.fit.points.names[self.fit.changes[self.index].rows].tolist())
+
+    @property
+    def seed_labels(self) -> Ints:
+        labels = np.full(len(self.fit.points), -1)
+        for change in self.fit.changes[: self.index + 1]:
+            labels[change.rows] = change.labels
+        return labels
+
+    @property
+    def seed_centres(self) -> Floats:
+        return self.fit.changes[self.index].centres.copy()
+
+    def __repr__(self) -> str:
+        moved = self.moved
+        if self.kind == "assign" and not moved:
+            return "Assign: nobody changed group"
+        who = listing(moved) if len(moved) <= MAX_NAMED else count(len(moved), "specimen")
+        return STEP_SENTENCES[self.kind].format(who)
+
+
+@dataclass(frozen=True)
+class Change:
+    """Only what a step changed is kept, so a history takes little more room than the table."""
+
+    kind: str
+    rows: Ints
+    labels: Ints  # the groups that those rows joined
+    centres: Floats
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A local optimum, and how many runs converged to it."""
+
+    value: float
+    sizes: tuple[int, ...]
+    seeds: Floats  # of the first run that ended here
+    runs: int = 1
+
+
+def kmeans_grouping(points: Observations, k: int, seed: int) -> Grouping:
+    return best_of(points, k, "trace", "k-means++", RESTARTS, seed, accretion=False).grouping
+
+
+def determinant_grouping(points: Observations, k: int, seed: int) -> Grouping:
+    return best_of(points, k, "determinant", "k-means++", RESTARTS, seed, accretion=False).grouping
+
+
+def best_of(
+    points: Observations,
+    k: int,
+    criterion: str,
+    start: Any,
+    restarts: int,
+    seed: int,
+    accretion: bool,
+) -> KMeans:
+    criterion, k = choose("criterion", criterion, CRITERIA), checked_k(points.values, k)
+    restarts = whole_number("restarts", restarts, 1, MAX_RESTARTS)
+    if isinstance(start, str):
+        start = choose("start", start, STARTS)
+        starts = [draw_seeds(points.values, k, start, generator(seed, r)) for r in range(restarts)]
+    else:
+        starts = [given_seeds(points, k, start)]
+        start = starts[0].tolist()
+    best, outcomes = None, dict[int, Outcome]()
+    for seeds in starts:
+        fit = run(points, seeds, criterion, accretion or start == "accretion")
+        tally(outcomes, fit)
+        if best is None or fit.value < best.value * (1 - ROUNDING):
+            best = fit
+    assert best
+    ranked = tuple(sorted(outcomes.values(), key=lambda outcome: outcome.value))
+    given = {
+        "criterion": criterion,
+        "start": start,
+        "restarts": restarts,
+        "seed": seed,
+        "accretion": accretion,
+    }
+    return replace(best, ranked_outcomes=ranked, options=changed_options(kmeans, given))
+
+
+def run(points: Observations, seeds: Floats, criterion: str, accretion: bool = False) -> KMeans:
+    """One run from these seeds."""
+    check_size("k-means", len(points), MAX_ROWS)
+    if accretion or criterion != "trace":
+        check_size("Moving one specimen at a time", len(points), MAX_ROWS_ONE_AT_A_TIME)
+    if criterion != "trace" and len(points.variables) > MAX_VARIABLES:
+        raise InputError(
+            f"The {criterion} criterion takes at most {MAX_VARIABLES} variables. Use trace."
+        )
+    white = None if criterion == "trace" else whitened(points, f"The {criterion} criterion")
+    labels, changes = np.full(len(points), core.NO_GROUP), []
+    max_steps = MAX_STEPS + (len(points) if accretion else 0)
+    for step in _steps(np.ascontiguousarray(points.values), seeds, white, accretion):
+        rows = np.flatnonzero(step.groups != labels)
+        labels = step.groups
+        changes.append(Change(step.kind, rows, labels[rows], frozen(step.centres)))
+        if step.kind == "assign" and (not len(rows) or len(changes) > max_steps):
+            break
+    return KMeans(points, criterion, tuple(changes), frozen(labels))
+
+
+def _steps(
+    values: Floats, seeds: Floats, white: Floats | None, accretion: bool
+) -> Iterator[core.Step]:
+    """Every start leads to a first "move". From there the criterion decides how to go on."""
+    lloyd = core.kmeans if len(values) <= LESSON_SIZED else kmeans_large
+    yield core.Step("seed", np.full(len(values), core.NO_GROUP), seeds.copy())
+    steps = accrete(values, seeds, white) if accretion else lloyd(values, seeds)
+    for step in steps:
+        yield step
+        if step.kind == "move":
+            break
+    if white is not None:
+        yield from exchange(values, white, step.groups, len(seeds))
+    else:
+        yield from lloyd(values, step.centres) if accretion else steps
+
+
+def outcome_key(fit: KMeans) -> int:
+    """The same for all runs that found the same groups."""
+    return int.from_bytes(blake2b(fit.groups.to_numpy().tobytes(), digest_size=8).digest())
+
+
+def tally(outcomes: dict[int, Outcome], fit: KMeans) -> None:
+    """Count this run among the outcomes."""
+    if (key := outcome_key(fit)) in outcomes:
+        outcomes[key] = replace(outcomes[key], runs=outcomes[key].runs + 1)
+    else:
+        outcomes[key] = Outcome(fit.value, tuple(np.bincount(fit.groups)[1:].tolist()), fit.seeds)
