@@ -16,9 +16,9 @@ import numpy as np
 
 import clusterlab as cl
 from clusterlab.arrays import Floats
-from clusterlab.evidence.bootstrap import checked
 from clusterlab.evidence.nesting import Search
 from clusterlab.evidence.order import in_standard_order
+from clusterlab.evidence.resampling import checked
 from clusterlab.evidence.verdict import Verdict
 from clusterlab.tables.recipe import Recipe
 from scripts.simulations import (

@@ -1,10 +1,8 @@
 """`assess`: its options, and the steps that it takes."""
 
-from collections.abc import Hashable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,30 +10,21 @@ import pandas as pd
 from clusterlab.arrays import Ints
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, generator, yes_or_no
-from clusterlab.evidence.artefacts import ArtefactCheck, Artefacts, Selection
-from clusterlab.evidence.resampling import checked, sampled
+from clusterlab.evidence.artefacts import ArtefactCheck, Selection
 from clusterlab.evidence.look import SWAMPING, Look
 from clusterlab.evidence.nesting import Division, Search
 from clusterlab.evidence.order import in_standard_order
 from clusterlab.evidence.outliers import are_remote, as_lengths
-from clusterlab.evidence.stability import OFTEN, stability
-from clusterlab.evidence.valleys import Valley
+from clusterlab.evidence.resampling import checked, sampled
+from clusterlab.evidence.verdict import Verdict
 from clusterlab.evidence.zones import Zones, zones_of
-from clusterlab.prose.account import Account, Finding
-from clusterlab.prose.python import Call
-from clusterlab.prose.verdict import of_verdict, of_verdict_method
-from clusterlab.tables.distances import Distances, as_distances
-from clusterlab.tables.grouping import Fit, Grouping, Procedure
-from clusterlab.tables.groups import as_groups, found_in
+from clusterlab.tables.distances import Distances
 from clusterlab.tables.metrics import as_shares
-from clusterlab.tables.nearest import BY_NEAREST_IN_R, by_nearest
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.ordination import principal_axes
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.transforms import standardized
-from clusterlab.tables.types import Data, MetricChoice, Size, Table
-
-from clusterlab.evidence.verdict import Verdict
+from clusterlab.tables.types import Data, MetricChoice
 
 MOST_SPECIMENS = 500
 SAMPLING_SEED = 0  # fixed, so that another seed tests the same sample
@@ -232,3 +221,12 @@ def _with_advice(verdict: Verdict, table: Observations) -> Verdict:
     could_be_sizes = not d.recipe.transform and (table.values > 0).all()
     size = grow_together and could_be_sizes and as_shares(scores.var(axis=0))[0] > SWAMPING
     return replace(verdict, dominant=dominant, size_dominates=bool(size))
+
+
+def _are_mirror_images(look: Look) -> bool:
+    """Correlation ignores size, so it breaks one range of trends into "rising" and "falling"."""
+    if look.k != 2 or not look.inliers.points:
+        return False
+    profiles = look.inliers.points.values
+    one, other = (profiles[look.labels == label].mean(axis=0) for label in range(2))
+    return bool(np.corrcoef(one, other)[0, 1] < MIRRORED)

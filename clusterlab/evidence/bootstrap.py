@@ -1,29 +1,24 @@
 """The bootstrap: would another sample have given the same groups?"""
 
 from collections.abc import Hashable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from scipy.cluster import hierarchy
 from scipy.optimize import linear_sum_assignment
-from scipy.spatial.distance import squareform
 
 from clusterlab.arrays import Floats, Ints, frozen
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose, generator, whole_number
-from clusterlab.progress import Tick, progress
-from clusterlab.prose.account import Account, Finding
 from clusterlab.evidence.resampling import resamples, sampled
+from clusterlab.prose.account import Account, Finding
 from clusterlab.prose.words import count, labels, listing
 from clusterlab.results import Result
 from clusterlab.tables.distances import Distances, as_distances
-from clusterlab.tables.observations import Observations, as_frame, as_observations
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.types import Data, LinkageChoice, MetricChoice
-from clusterlab.trees.methods import Method, as_method, inclusive
+from clusterlab.trees.methods import as_method, inclusive
 from clusterlab.trees.tree import Tree, clades, top_nodes
 
 if TYPE_CHECKING:
@@ -188,9 +183,7 @@ def recurs(belongs: Any, children: Ints, slack: float) -> Floats:
     return np.where((sizes > 1) & (sizes < len(belongs)), found, np.nan)
 
 
-def _recurrence(
-    belongs: Any, groups: Ints, trees: Iterator[Replicate]
-) -> tuple[Floats, Floats]:
+def _recurrence(belongs: Any, groups: Ints, trees: Iterator[Replicate]) -> tuple[Floats, Floats]:
     """How often each column of `belongs` recurs, and each specimen stays in its one of `groups`."""
     found, stayed = np.zeros((2, belongs.shape[1])), np.zeros((2, len(groups)))
     for rows, children in trees:

@@ -11,17 +11,13 @@ import pandas as pd
 from clusterlab.arrays import Ints
 from clusterlab.errors import InputError
 from clusterlab.partitions.methods import PARTITIONS, Partition
-from clusterlab.prose.python import call
+from clusterlab.prose.python import Call
 from clusterlab.tables.distances import Distances, as_distances
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.observations import text_columns
 from clusterlab.tables.recipe import Recipe
-from clusterlab.tables.variables import (
-    compare_units,
-    needs_gower,
-)
+from clusterlab.tables.variables import compare_units, needs_gower
 from clusterlab.trees.methods import METHODS, Method
-from clusterlab.trees.tree import quick_cut
 
 SCALINGS: dict[str, dict[str, object]] = {
     "raw": {},
@@ -63,15 +59,18 @@ class Choice:
         d, method = self.distances, self.method
         if isinstance(method, Partition):
             grouping = method.group(d, k)
-            return Outcome(self, grouping.numbers, grouping.python)
-        numbers = method.build(d).numbers_at(k, 0) if exactly else quick_cut(method, k, d)
-        return Outcome(self, numbers, f"{call(method, 'table', d.recipe)}.grouping(k={k})")
+            return Outcome(self, grouping.numbers, grouping.procedure.call())
+        numbers = method.build(d).numbers_at(k, 0) if exactly else method.quick_cut(d, k)
+        return Outcome(self, numbers, method.call(d.options, {"k": k}))
 
 
 class Outcome(NamedTuple):
     choice: Choice
     numbers: Ints
-    python: str
+    call: Call | None
+
+    def groups_code(self, table: str) -> str:
+        return self.call.groups(table) if self.call else ""
 
 
 def defensible(data: pd.DataFrame | Distances, kind: str) -> Iterator[Choice]:

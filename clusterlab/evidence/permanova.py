@@ -1,5 +1,6 @@
 """PERMANOVA: do groups that were known beforehand differ by more than shuffled labels would?"""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +12,6 @@ from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, check_size, generator, whole_number
 from clusterlab.evidence.dispersion import Dispersion, dispersion
 from clusterlab.progress import progress
-import math
 from clusterlab.prose.words import listing, printable
 from clusterlab.results import Result
 from clusterlab.tables.distances import Distances, as_distances

@@ -62,5 +62,7 @@ def _with_drawn_variables(
     """Measured again from the raw columns, since proportions and correlations depend on them all."""
     variables = table.values.shape[1]
     columns = random.integers(variables, size=variables)
-    drawn = table.iloc[rows, columns] if isinstance(table, pd.DataFrame) else table.take(rows, columns)
+    drawn = (
+        table.iloc[rows, columns] if isinstance(table, pd.DataFrame) else table.take(rows, columns)
+    )
     return as_distances(drawn, d.recipe)

@@ -39,9 +39,7 @@ def _of_crowds(look: Look, other: Look | None) -> pd.DataFrame:
     linkages = (
         ["ward", "average", "complete"] if d.is_euclidean else ["average", "complete", "weighted"]
     )
-    table = {
-        name: recurs(belongs, METHODS[name].quick_merges(d), SLACK) for name in linkages
-    }
+    table = {name: recurs(belongs, METHODS[name].quick_merges(d), SLACK) for name in linkages}
     if other:
         table["scaling"] = _after_rescaling(look, other, belongs, [*linkages, "single"])
     table["sample"] = _after_resampling(look)

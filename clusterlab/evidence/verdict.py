@@ -1,39 +1,28 @@
 """The result of `assess`."""
 
 from collections.abc import Hashable, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from clusterlab.arrays import Ints
-from clusterlab.docstrings import with_shared_help
-from clusterlab.errors import InputError, generator, yes_or_no
-from clusterlab.evidence.artefacts import ArtefactCheck, Artefacts, Selection
-from clusterlab.evidence.resampling import checked, sampled
-from clusterlab.evidence.look import SWAMPING, Look
-from clusterlab.evidence.nesting import Division, Search
-from clusterlab.evidence.order import in_standard_order
-from clusterlab.evidence.outliers import are_remote, as_lengths
+from clusterlab.evidence.artefacts import Artefacts
+from clusterlab.evidence.look import Look
+from clusterlab.evidence.nesting import Division
 from clusterlab.evidence.stability import OFTEN, stability
 from clusterlab.evidence.valleys import Valley
-from clusterlab.evidence.zones import Zones, zones_of
 from clusterlab.prose.account import Account, Finding
 from clusterlab.prose.python import Call
 from clusterlab.prose.verdict import of_verdict, of_verdict_method
 from clusterlab.tables.distances import Distances, as_distances
 from clusterlab.tables.grouping import Fit, Grouping, Procedure
 from clusterlab.tables.groups import as_groups, found_in
-from clusterlab.tables.metrics import as_shares
 from clusterlab.tables.nearest import BY_NEAREST_IN_R, by_nearest
 from clusterlab.tables.observations import Observations
-from clusterlab.tables.ordination import principal_axes
-from clusterlab.tables.recipe import Recipe
-from clusterlab.tables.transforms import standardized
-from clusterlab.tables.types import Data, MetricChoice, Size, Table
+from clusterlab.tables.types import Size, Table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -264,5 +253,3 @@ class DensityValleys(Procedure):
 
     def r_place(self) -> str:
         return BY_NEAREST_IN_R
-
-

@@ -6,7 +6,6 @@ by much more than neighbouring levels usually do.
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,14 +18,12 @@ from clusterlab.evidence.outliers import as_lengths
 from clusterlab.evidence.tightness import SIGNIFICANCE, is_close
 from clusterlab.prose.account import Account, Finding
 from clusterlab.prose.python import Call
-from clusterlab.prose.words import count
 from clusterlab.prose.verdict import CLOSE_CALL, p_in_words
-from clusterlab.prose.words import labels
+from clusterlab.prose.words import count, labels
 from clusterlab.tables.distances import Distances, as_distances
 from clusterlab.tables.grouping import Fit, Grouping, Procedure
-from clusterlab.tables.observations import Observations
-from clusterlab.tables.groups import found_in
 from clusterlab.tables.nearest import BY_NEAREST_IN_R, by_nearest
+from clusterlab.tables.observations import Observations
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.types import Size
 

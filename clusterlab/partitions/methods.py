@@ -1,19 +1,18 @@
 """Every way to divide specimens into k groups with no tree."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 from clusterlab.arrays import Ints
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, check_size, choose, whole_number
-from clusterlab.partitions import medoids
+from clusterlab.partitions import kmedoids
+from clusterlab.partitions.kmeans import determinant_grouping, kmeans_grouping
 from clusterlab.partitions.mixture import mixture_grouping
-from clusterlab.partitions.restarts import determinant_grouping, kmeans_grouping
-from clusterlab.prose.python import arguments
+from clusterlab.prose.python import Call, changed_options
 from clusterlab.tables.distances import Distances, as_distances, measured
-from clusterlab.tables.grouping import Grouping
+from clusterlab.tables.grouping import Grouping, Procedure
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.types import Data, MetricChoice
@@ -28,7 +27,7 @@ class Partition:
     fit: Callable[[Any, int, int], Grouping]  # given the distances, k and a seed
     needs_means: bool = False  # it works on the scaled table, so only straight lines will do
     needs_matrix: bool = True  # if not, `fit` is given that table, which may be far larger
-    resampled: bool = True  # whether it is quick enough to run again and again, for support
+    resampled: bool = True  # whether it is quick enough to run on many resamples
     max_rows: int | None = None  # for a refusal that need not wait for the matrix
 
     def prepared(self, data: Data, recipe: Recipe) -> Distances | Observations:
@@ -43,22 +42,16 @@ class Partition:
     def group(self, data: Distances | Observations, k: int, seed: int = 0) -> Grouping:
         seen = self._straightened(data) if self.needs_means else data
         k = whole_number("k, the number of groups,", k, 1, len(seen))
-        found = self._fitted(seen, k, seed)
-        regroup = partial(self._numbers, k, seed) if self.resampled else None
-        seeded = f", seed={seed}" if seed else ""
-        call = f'cl.partition(table, "{self.name}", {k}{seeded}{arguments(_recipe_of(seen))})'
-        python = found.python or call
-        return replace(found, data=seen, made_by=self.title, regroup=regroup, python=python)
+        found = self.fitted(seen, k, seed)
+        procedure = ByPartition(self, found.procedure, k, seed, _recipe(seen) or Recipe())
+        return replace(found, data=seen, procedure=procedure)
 
-    def _fitted(self, data: Distances | Observations, k: int, seed: int) -> Grouping:
-        return self.fit(data if self.needs_matrix else _points_of(data), k, seed)
-
-    def _numbers(self, k: int, seed: int, d: Distances) -> Ints:
-        return self._fitted(d, k, seed).numbers
+    def fitted(self, data: Distances | Observations, k: int, seed: int) -> Grouping:
+        return self.fit(data if self.needs_matrix else _points(data), k, seed)
 
     def _straightened(self, data: Distances | Observations) -> Distances | Observations:
         """On a scale whose plain Euclidean distances put every pair in the same order."""
-        points, recipe = _points_of(data), _recipe_of(data)
+        points, recipe = _points(data), _recipe(data)
         if not (recipe and points):
             raise InputError(f"{self.title} needs the table of measurements, not their distances.")
         if not (straight := recipe.as_euclidean()):
@@ -69,11 +62,53 @@ class Partition:
         return data if straight == recipe else self.prepared(points.made_from[1], straight)
 
 
-def _points_of(data: Distances | Observations) -> Observations | None:
+@dataclass(frozen=True)
+class ByPartition(Procedure):
+    """A method's own procedure, with what its entry in PARTITIONS adds to it."""
+
+    partition: Partition
+    own: Procedure
+    k: int
+    seed: int
+    recipe: Recipe
+
+    @property
+    def title(self) -> str:
+        return self.partition.title
+
+    @property
+    def is_repeatable(self) -> bool:
+        return self.partition.resampled
+
+    def repeat(self, d: Distances) -> Ints:
+        return self.partition.fitted(d, self.k, self.seed).numbers
+
+    def call(self) -> Call:
+        options = {**changed_options(partition, {"seed": self.seed}), **self.recipe.options}
+        by_name = Call("partition", [self.partition.name, self.k], options, gives_grouping=True)
+        return self.own.call() or by_name
+
+    def place(self, new: Observations) -> Ints:
+        return self.own.place(new)
+
+    def sentences(self) -> list[str]:
+        return self.own.sentences()
+
+    def sources(self) -> Sequence[str]:
+        return self.own.sources()
+
+    def r(self) -> str:
+        return self.own.r()
+
+    def r_place(self) -> str:
+        return self.own.r_place()
+
+
+def _points(data: Distances | Observations) -> Observations | None:
     return data.points if isinstance(data, Distances) else data
 
 
-def _recipe_of(data: Distances | Observations) -> Recipe | None:
+def _recipe(data: Distances | Observations) -> Recipe | None:
     return data.recipe if isinstance(data, Distances) else data.made_from[0]
 
 
@@ -81,9 +116,7 @@ PARTITIONS = {
     partition.name: partition
     for partition in [
         Partition("kmeans", "k-means", kmeans_grouping, needs_means=True, needs_matrix=False),
-        Partition(
-            "kmedoids", "k-medoids", medoids.kmedoids_grouping, max_rows=medoids.MOST_SPECIMENS
-        ),
+        Partition("kmedoids", "k-medoids", kmedoids.kmedoids_grouping, max_rows=kmedoids.MAX_ROWS),
         Partition(
             "determinant",
             "k-means by the determinant",

@@ -4,18 +4,16 @@ from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING
 
 from clusterlab.prose.account import Account
-from clusterlab.prose.words import count, labels, listing, printable
+from clusterlab.prose.words import labels, listing, printable
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from clusterlab.evidence.bootstrap import Bootstrap
     from clusterlab.evidence.verdict import Nesting, Verdict
 
 CLOSE_CALL = "This is a close call: another seed, or a few more specimens, could turn it."
 
 MAX_DOUBTFUL = 12  # observations that are named
-
 
 
 def p_in_words(p_value: float) -> str:
@@ -265,5 +263,3 @@ def _fate(losses: "pd.Series", verdict: "Verdict") -> str:
 
 def scaled_values(standardized: bool) -> str:
     return "the standardized values" if standardized else "the unstandardized values"
-
-

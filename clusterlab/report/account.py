@@ -35,7 +35,7 @@ def marks(analysis: Analysis) -> list[str]:
         return []
     noun = "Zone" if analysis.grouping.procedure.keeps_order else "Cluster"
     sentences = []
-    for number in (number for number in sorted(analysis.marks) if number):
+    for number in (number for number in sorted(analysis.marks) if number > 0):
         size = count(int((analysis.grouping.numbers == number).sum()), "observation")
         found = listing(mark.text for mark in analysis.marks[number])
         if analysis.counts is not None:

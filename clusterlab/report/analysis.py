@@ -12,8 +12,8 @@ from clusterlab.arrays import Floats
 from clusterlab.errors import InputError
 from clusterlab.evidence.borders import beside_zone_borders, on_borders
 from clusterlab.evidence.indices import silhouette
-from clusterlab.evidence.permanova import Permanova, permanova
 from clusterlab.evidence.jaccard_stability import jaccard_stability
+from clusterlab.evidence.permanova import Permanova, permanova
 from clusterlab.evidence.verdict import Verdict
 from clusterlab.evidence.zones import Zones
 from clusterlab.plots.layouts.maps import MOST_KNOWN, colouring_of, known_groups

@@ -13,10 +13,9 @@ from clusterlab.plots.layouts.heat import heat_for_print, heat_matrices
 from clusterlab.plots.layouts.maps import specimen_map, with_arrows
 from clusterlab.plots.layouts.printing import Paper, tree_on_paper
 from clusterlab.plots.panels import Panel, Plate, Scatter
-from clusterlab.prose.tables import of_totals
 from clusterlab.prose.words import labels
 from clusterlab.report.analysis import Analysis
-from clusterlab.tables.cores import depths_of
+from clusterlab.tables.cores import depths_of, of_totals
 
 DIAGRAM_HEIGHT = 6.0  # inches, if the paper has them
 TAXA_AN_INCH = 2.1  # more, and their names and scales would touch

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from clusterlab.evidence.zones import Zones, basis_of_zones
-from clusterlab.prose.verdict import basis_sentence
 from clusterlab.evidence.agreement import agreement
+from clusterlab.evidence.zones import Zones, basis_of_zones
 from clusterlab.plots.drawing.figures import render_as_laid_out
 from clusterlab.plots.drawing.style import colour
 from clusterlab.plots.layouts.printing import Paper
 from clusterlab.prose.account import Account
+from clusterlab.prose.verdict import basis_sentence
 from clusterlab.prose.words import decimals, labels, listing, rounded, significant
 from clusterlab.report import account, figures
 from clusterlab.report.analysis import Analysis

@@ -11,11 +11,11 @@ import pandas as pd
 from clusterlab.arrays import Floats, Ints, frozen
 from clusterlab.docstrings import with_shared_help
 from clusterlab.notices import tell
+from clusterlab.prose.python import Call, Namer, as_usual
 from clusterlab.prose.words import count, listing
 from clusterlab.results import Result
 from clusterlab.tables.distances import Distances, measured
 from clusterlab.tables.groups import as_groups, found_in
-from clusterlab.prose.python import Call
 from clusterlab.tables.newcomers import scaled_like
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.types import Groups, Size, Table
@@ -60,9 +60,13 @@ class Procedure:
         """Keys of `prose.sources.SOURCES`."""
         return ()
 
-    def call(self) -> Call:
-        """`Partition` supplies this, for a method that has no function of its own."""
-        raise NotImplementedError
+    def call(self) -> Call | None:
+        """None if no function of ours ends in these clusters."""
+        return None
+
+    def groups_code(self, table: str, name: Namer = as_usual) -> str:
+        call = self.call()
+        return call.groups(table, name) if call else ""
 
     def r(self) -> str:
         """R that sets `groups`, given the scaled table `x`, and its distances as `d` and matrix `m`.
@@ -134,7 +138,8 @@ class Grouping(Result):
     @property
     def python(self) -> str:
         table = f"table.drop(columns={list(self._unmeasured)!r})" if self._unmeasured else "table"
-        return self.procedure.call().grouping(table)
+        call = self.procedure.call()
+        return call.grouping(table) if call else ""
 
     @property
     def r(self) -> str:

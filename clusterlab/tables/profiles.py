@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from clusterlab.prose.words import labels, listing
-from clusterlab.tables.groups import NOISE
 from clusterlab.docstrings import with_shared_help
-from clusterlab.tables.groups import aligned, in_a_group
+from clusterlab.prose.words import labels, listing
+from clusterlab.tables.groups import NOISE, aligned, in_a_group
 from clusterlab.tables.observations import Observations, as_frame, as_observations, bare, is_text
 from clusterlab.tables.types import Groups, Table
 
@@ -69,7 +68,10 @@ def indicators(table: Table, groups: Groups) -> pd.DataFrame:
     grouped = in_a_group(groups, frame.index)
     clusters = aligned(groups, frame.index).to_numpy()[grouped]
     frame = frame[grouped]
-    means, fidelity = frame.groupby(clusters).mean(), (frame > 0).groupby(clusters).mean().to_numpy()
+    means, fidelity = (
+        frame.groupby(clusters).mean(),
+        (frame > 0).groupby(clusters).mean().to_numpy(),
+    )
     specificity = (means / means.sum().replace(0, 1)).to_numpy()
     best = (specificity * fidelity).argmax(axis=0), np.arange(frame.shape[1])
     result = pd.DataFrame({"group": means.index[best[0]]}, frame.columns)

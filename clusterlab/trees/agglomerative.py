@@ -15,13 +15,13 @@ from clusterlab.arrays import LESSON_SIZED, ROUNDING, Floats
 from clusterlab.core import linkage
 from clusterlab.errors import check_size
 from clusterlab.progress import progress
-from clusterlab.prose.trees import of_merge, of_update
 from clusterlab.prose.words import group_name
 from clusterlab.tables import own_functions
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.own_functions import checked_distance
 from clusterlab.trees.fast_search import agglomerate_large
 from clusterlab.trees.tree import Step, Tree
+from clusterlab.trees.wording import of_merge, of_update
 
 if TYPE_CHECKING:
     from clusterlab.trees.methods import Method

@@ -9,11 +9,11 @@ import numpy as np
 
 from clusterlab.arrays import ROUNDING, Floats
 from clusterlab.core.linkage import Merge, ward
-from clusterlab.prose.trees import of_zoning
 from clusterlab.tables.distances import Distances
 from clusterlab.trees.agglomerative import MergeStep, recorded
 from clusterlab.trees.fast_search import GroupMatrix
 from clusterlab.trees.tree import Tree
+from clusterlab.trees.wording import of_zoning
 
 if TYPE_CHECKING:
     from clusterlab.trees.methods import Method

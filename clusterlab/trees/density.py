@@ -12,16 +12,15 @@ from numpy.typing import NDArray
 from clusterlab.arrays import ROUNDING, Floats, Ints, frozen
 from clusterlab.core.linkage import Merge, single
 from clusterlab.errors import InputError, choose, whole_number
+from clusterlab.prose.python import Call
 from clusterlab.prose.words import listing
 from clusterlab.tables.distances import Distances
-from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.nearest import distances_to
 from clusterlab.tables.observations import Observations
 from clusterlab.trees import cuts
 from clusterlab.trees.agglomerative import recorded, search
 from clusterlab.trees.in_r import PLACING_IN_CROWDS
 from clusterlab.trees.tree import Tree, TreeCut
-from clusterlab.prose.python import Call
 
 if TYPE_CHECKING:
     from clusterlab.trees.methods import Method

@@ -10,9 +10,9 @@ import pandas as pd
 
 from clusterlab.arrays import ROUNDING, Floats
 from clusterlab.errors import check_size
-from clusterlab.prose.trees import of_departure, of_split
 from clusterlab.tables.distances import Distances
 from clusterlab.trees.tree import Step, Tree
+from clusterlab.trees.wording import of_departure, of_split
 
 if TYPE_CHECKING:
     from clusterlab.trees.methods import Method

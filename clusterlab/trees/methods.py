@@ -11,6 +11,7 @@ from clusterlab.arrays import Floats, Ints
 from clusterlab.core import linkage as core
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose
+from clusterlab.prose.python import Call
 from clusterlab.tables.distances import Distances, as_distances
 from clusterlab.tables.own_functions import NO_QUOTES, function_name, taking_method
 from clusterlab.tables.recipe import Recipe
@@ -21,7 +22,6 @@ from clusterlab.trees.density import by_density
 from clusterlab.trees.divisive import by_splitting
 from clusterlab.trees.families import DENSITY, DIVISIVE, LINKAGE, SEQUENCE, Family
 from clusterlab.trees.tree import Tree, top_nodes
-from clusterlab.prose.python import Call
 
 
 @dataclass(frozen=True)

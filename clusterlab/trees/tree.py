@@ -6,7 +6,7 @@ come before their parents, so one loop up or down the merges does the work of a 
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,16 +17,16 @@ from clusterlab.arrays import Floats, Ints, frozen
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, whole_number, yes_or_no
 from clusterlab.prose.python import Call
-from clusterlab.trees.wording import of_cut, of_tree
 from clusterlab.results import Result
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping, Procedure
-from clusterlab.tables.observations import Observations
-from clusterlab.tables.groups import found_in, members
+from clusterlab.tables.groups import members
 from clusterlab.tables.nearest import BY_NEAREST_IN_R, by_nearest
+from clusterlab.tables.observations import Observations
 from clusterlab.tables.types import Groups, Size, Table
 from clusterlab.trees import cophenetic, cuts, export
 from clusterlab.trees.colours import node_colours
+from clusterlab.trees.wording import of_cut, of_tree
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -403,7 +403,9 @@ class TreeCut(Procedure):
         return self.tree.made_by.quick_cut(d, self.k)
 
     def place(self, new: Observations) -> Ints:
-        return by_nearest(self.tree.distances.points, self.tree.numbers_at(self.k, self.height), new)
+        return by_nearest(
+            self.tree.distances.points, self.tree.numbers_at(self.k, self.height), new
+        )
 
     def sentences(self) -> list[str]:
         return of_cut(self.tree, self.k, self.height)

@@ -4,9 +4,8 @@ import pandas as pd
 
 from clusterlab.docstrings import with_shared_help
 from clusterlab.plots.layouts.heat import heat_matrices, heat_plate
-from clusterlab.prose.tables import of_indicators
 from clusterlab.tables.own_functions import taking_method
-from clusterlab.tables.profiles import indicators, is_of_counts, profile
+from clusterlab.tables.profiles import indicators, is_of_counts, of_indicators, profile
 from clusterlab.tables.types import LinkageChoice, MetricChoice, Table
 from clusterlab.widgets.base.tree_widgets import CutWidget
 from clusterlab.widgets.explore import MAX_SPECIMENS

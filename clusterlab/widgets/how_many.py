@@ -15,7 +15,7 @@ from clusterlab.partitions.methods import PARTITIONS, Partition, as_partition
 from clusterlab.plots.layouts.charts import line_chart, silhouette_profile
 from clusterlab.plots.layouts.maps import colouring_of
 from clusterlab.plots.panels import Colouring, Panel, Plate
-from clusterlab.prose.python import Namer, groups_code
+from clusterlab.prose.python import Namer
 from clusterlab.prose.words import count, listing, rounded
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping
@@ -152,7 +152,7 @@ class PartitionScores(DistanceState):
         return replace(state, k=k)
 
     def python(self, name: Namer) -> str:
-        return groups_code(self.grouping.python, self.table_code(name))
+        return self.grouping.procedure.groups_code(self.table_code(name), name)
 
     def scene(self) -> Scene:
         scene = _scored(self, {})
@@ -194,7 +194,7 @@ class ScoresWidget(DistanceWidget):
     @property
     def grouping(self) -> Grouping:
         """The groups on screen, with how they were made."""
-        return self.state.grouping
+        return self.state.for_user(self.state.grouping)
 
 
 class TreeScoresWidget(ScoresWidget, CutWidget):

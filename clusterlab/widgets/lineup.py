@@ -14,7 +14,7 @@ from clusterlab.evidence import decoys
 from clusterlab.evidence.ties import jittered
 from clusterlab.plots.layouts.trees import dendrogram
 from clusterlab.plots.panels import Plate
-from clusterlab.prose.python import Namer, arguments
+from clusterlab.prose.python import Call, Namer
 from clusterlab.prose.words import labels
 from clusterlab.tables.distances import distances
 from clusterlab.tables.observations import Observations
@@ -70,7 +70,8 @@ class Lineup(State):
         return replace(self, method=as_method(self.method).choice, guess=guess, tally=tally)
 
     def python(self, name: Namer) -> str:
-        return f"cl.assess({self.source.expression(name)}{arguments(self.recipe)})  # the same game, with more decoys"
+        call = Call("assess", keywords=self.recipe.options).result(self.source.expression(name))
+        return f"{call}  # the same game, with more decoys"
 
     def scene(self) -> Scene:
         panels, feedback, status = {}, "", "Which tree is from the real table?"

@@ -11,7 +11,7 @@ from clusterlab.errors import InputError
 from clusterlab.plots.layouts.maps import specimen_scatter
 from clusterlab.plots.layouts.trees import lower_triangle
 from clusterlab.plots.panels import INK, Axis, Bars, Path, Plate, Scatter, titled
-from clusterlab.prose.python import Namer, arguments
+from clusterlab.prose.python import Call, Namer
 from clusterlab.prose.words import decimals
 from clusterlab.tables.metrics import as_shares
 from clusterlab.tables.observations import Observations
@@ -32,7 +32,7 @@ class DistanceView(PairState):
     SETTINGS = (*DISTANCE_SETTINGS, "pair")
 
     def python(self, name: Namer) -> str:
-        return f"cl.distances({self.table_code(name)}{arguments(self.recipe, name)})"
+        return Call("distances", keywords=self.recipe.options).result(self.table_code(name), name)
 
     def scene(self) -> Scene:
         rows, d, names, metric = self.rows, self.distances, self.source.names, self.recipe.metric

@@ -25,15 +25,13 @@ from clusterlab.plots.layouts.multiverse import (
 from clusterlab.plots.layouts.trees import dendrogram, with_strip
 from clusterlab.plots.panels import Panel, Plate
 from clusterlab.progress import progress
-from clusterlab.prose.python import Namer, as_usual, groups_code
+from clusterlab.prose.python import Call, Namer, as_usual
 from clusterlab.prose.words import count
 from clusterlab.reading.kinds import KINDS, kind_of
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.groups import found_in
 from clusterlab.tables.types import Data
-from clusterlab.tables.variables import (
-    measured_columns,
-)
+from clusterlab.tables.variables import measured_columns
 from clusterlab.trees.methods import Method
 from clusterlab.widgets.base.widget import Setting, Widget
 from clusterlab.widgets.states.base import Download, State, gesture
@@ -108,13 +106,13 @@ class Multiverse(State):
     @cached_property
     def grouping(self) -> Grouping:
         if self.analysis:
-            return self.found[self.analysis].choice.grouping(self.k)
+            choice = self.found[self.analysis].choice
+            return self.source.for_user(choice.grouping(self.k), choice.distances.recipe)
         words = (
             f"The specimens that {len(self.found)} analyses most often put together "
             f"were divided into {count(self.k, 'group')}."
         )
-        python = f"{self._call('table')}.grouping"
-        return as_grouping(self.groups, self.choices[0].distances, words, python)
+        return as_grouping(self.groups, self.choices[0].distances, words, self._call())
 
     def validated(self, old: Self, given: Collection[str]) -> Self:
         k = whole_number(
@@ -148,13 +146,17 @@ class Multiverse(State):
 
     def python(self, name: Namer) -> str:
         if self.analysis:
-            choice, _, python = self.found[self.analysis]
-            return groups_code(python, self.source.expression(name, choice.distances.recipe))
-        return f"{self._call(name(self.source.data, 'table'))}.groups"
+            return self.code_of(self.found[self.analysis], name)
+        return self._call().groups(name(self.source.data, "table"))
 
-    def _call(self, table: str) -> str:
-        without = f", without={list(self.without)!r}" if self.without else ""
-        return f'cl.multiverse({table}, k={self.k}, kind="{self.kind}"{without})'
+    def code_of(self, outcome: Outcome, name: Namer) -> str:
+        return outcome.groups_code(self.source.expression(name, outcome.choice.distances.recipe))
+
+    def _call(self) -> Call:
+        keywords: dict[str, Any] = {"k": self.k, "kind": self.kind}
+        if self.without:
+            keywords["without"] = list(self.without)
+        return Call("multiverse", keywords=keywords)
 
     def scene(self) -> Scene:
         consensus, names = self.consensus, self.source.names
@@ -236,10 +238,7 @@ class MultiverseWidget(Widget):
     def analyses(self) -> pd.DataFrame:
         """A row for each, with its choices, its agreement with the usual groups, and its Python."""
         state = self.state
-        codes = [
-            groups_code(python, state.source.expression(as_usual, choice.distances.recipe))
-            for choice, _, python in state.found.values()
-        ]
+        codes = [state.code_of(outcome, as_usual) for outcome in state.found.values()]
         table = state.consensus.choices.assign(agreement=state.consensus.agreements, python=codes)
         return table.set_axis(pd.Index(list(state.found), name="analysis"))
 

@@ -14,7 +14,7 @@ from clusterlab.errors import generator, whole_number
 from clusterlab.plots.layouts.maps import Plane, specimen_scatter, steadied
 from clusterlab.plots.layouts.trees import dendrogram, recoloured, tree_colouring
 from clusterlab.plots.panels import INK, NEUTRAL, Axis, Bars, Panel, Plate, titled
-from clusterlab.prose.python import Namer, call
+from clusterlab.prose.python import Namer
 from clusterlab.prose.words import labels, listing
 from clusterlab.tables.distances import distances
 from clusterlab.tables.recipe import Recipe
@@ -67,8 +67,8 @@ class Perturbation(State):
         return pd.Series(changes, list(pairs)).round(10)
 
     def python(self, name: Namer) -> str:
-        tree = call(as_method(self.method), name(self.table, "widget.table"), Recipe(), name)
-        return f"{tree}.cut(k={self.k})"
+        call = as_method(self.method).call({}, {"k": self.k})
+        return call.groups(name(self.table, "widget.table"), name)
 
     def scene(self) -> Scene:
         trees, chosen = self._trees, _label(as_method(self.method))

@@ -10,16 +10,14 @@ import pandas as pd
 from clusterlab.arrays import Floats, frozen
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose, generator, whole_number
-from clusterlab.partitions.clouds import Mixture
-from clusterlab.partitions.mixture import best_fit
-from clusterlab.partitions.restarts import run, tally
-from clusterlab.partitions.results import KMeans, Outcome
-from clusterlab.partitions.starts import STARTS, checked_k, draw_seeds, given_seeds
+from clusterlab.partitions.initialization import STARTS, checked_k, draw_seeds, given_seeds
+from clusterlab.partitions.kmeans import CRITERIA, KMeans, Outcome, kmeans, run, tally
+from clusterlab.partitions.mixture import Mixture, best_fit
 from clusterlab.plots.layouts.runs import run_plate
-from clusterlab.prose.partitions import CRITERIA
-from clusterlab.prose.python import Namer, arguments
+from clusterlab.prose.python import Namer, changed_options
 from clusterlab.prose.words import significant
 from clusterlab.tables.grouping import Grouping
+from clusterlab.tables.groups import NOISE
 from clusterlab.tables.types import Table
 from clusterlab.widgets.base.widget import Setting
 from clusterlab.widgets.states.base import gesture
@@ -56,9 +54,9 @@ class KMeansStepper(Canvas, StepperState):
 
     @property
     def groups(self) -> pd.Series:
-        """0 for a specimen that is not yet placed."""
+        """−1 for a specimen that is not yet placed."""
         if self.fit is None:
-            return pd.Series(0, self.sketch.table.names, name="group")
+            return pd.Series(NOISE, self.sketch.table.names, name="group")
         return self.fit.steps[self.step].groups
 
     @property
@@ -66,10 +64,12 @@ class KMeansStepper(Canvas, StepperState):
         if self.fit is None:
             return None
         if self.finished:
-            # The fit's own code would choose other seeds, which may end elsewhere.
-            return replace(self.fit.grouping, python=f"{self._call('table')}.grouping")
+            return self.fit.grouping
         method = "a Gaussian mixture" if self.criterion == "mixture" else "k-means"
         return self.grouping_so_far(method, self.points)
+
+    def for_user(self, grouping: Grouping) -> Grouping:
+        return self.source.for_user(grouping)
 
     def validated(self, old: Self, given: Collection[str]) -> Self:
         k = whole_number("The number of groups", self.k, 1, MAX_GROUPS)
@@ -117,12 +117,17 @@ class KMeansStepper(Canvas, StepperState):
         """From the first seeds that lead anywhere: from some, a run collapses."""
         for seeds in starts:
             try:
-                if self.criterion == "mixture":
-                    return seeds, best_fit(self.points, [seeds])
-                return seeds, run(self.points, seeds, self.criterion, start == "accretion")
+                return seeds, self._fit_from(seeds, accretion=start == "accretion")
             except InputError as error:
                 failure = error
         raise failure
+
+    def _fit_from(self, seeds: Floats, accretion: bool) -> KMeans | Mixture:
+        options: dict[str, Any] = {"start": seeds.tolist()}
+        if self.criterion == "mixture":
+            return replace(best_fit(self.points, [seeds]), options=options)
+        options |= changed_options(kmeans, {"criterion": self.criterion, "accretion": accretion})
+        return replace(run(self.points, seeds, self.criterion, accretion), options=options)
 
     def _endings(self) -> dict[int, Outcome]:
         """A dragged start is not counted for good, but shows while it is on screen."""
@@ -134,18 +139,10 @@ class KMeansStepper(Canvas, StepperState):
     def python(self, name: Namer) -> str:
         if self.fit is None:
             return ""
-        fit = self._call(self.table_code(name))
+        call = self.fit.grouping.procedure.call()
+        assert call
+        fit = call.result(self.table_code(name))
         return f"{fit}.groups" if self.finished else f"{fit}.steps[{self.step}].groups"
-
-    def _call(self, table: str) -> str:
-        """The Python that makes this run, from these seeds."""
-        assert self.seeds is not None
-        options = f"start={self.seeds.tolist()}{arguments(self.recipe)}"
-        if self.criterion == "mixture":
-            return f"cl.mixture({table}, {self.k}, {options})"
-        if self.start == "accretion":
-            options += ", accretion=True"
-        return f'cl.kmeans({table}, {self.k}, "{self.criterion}", {options})'
 
     def scene(self) -> Scene:
         plate, status = self.canvas(), self.obstacle

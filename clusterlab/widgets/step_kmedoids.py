@@ -10,7 +10,8 @@ import pandas as pd
 from clusterlab.core import kmedoids as core
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose, whole_number
-from clusterlab.partitions.medoids import (
+from clusterlab.partitions.kmedoids import (
+    ByKMedoids,
     KMedoids,
     MedoidStep,
     around_medoids,
@@ -21,7 +22,7 @@ from clusterlab.plots.layouts.charts import line_chart
 from clusterlab.plots.layouts.maps import Plane, colouring_of, steadied
 from clusterlab.plots.layouts.medoids import cost_bars, medoid_map
 from clusterlab.plots.panels import Panel, Plate, Scatter
-from clusterlab.prose.python import Namer, arguments
+from clusterlab.prose.python import Namer
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.types import Data, MetricChoice
@@ -114,8 +115,7 @@ class KMedoidsStepper(DistanceState, StepperState):
 
     def python(self, name: Namer) -> str:
         table = name(self.source.frame, "widget.table") if self.dragged else self.table_code(name)
-        start = f", start={list(self.start)!r}" if self.start else ""
-        fit = f"cl.kmedoids({table}, {self.fit.k}{start}{arguments(self.distances.recipe)})"
+        fit = ByKMedoids(self.fit).call().result(table, name)
         return f"{fit}.groups" if self.finished else f"{fit}.steps[{self.step}].groups"
 
     def scene(self) -> Scene:

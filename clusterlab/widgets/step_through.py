@@ -12,7 +12,6 @@ from clusterlab.arrays import ROUNDING
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, yes_or_no
 from clusterlab.plots.layouts.stages import merge_stage, split_stage
-from clusterlab.prose import narration
 from clusterlab.prose.python import Namer
 from clusterlab.prose.words import count
 from clusterlab.tables.grouping import Grouping
@@ -20,6 +19,7 @@ from clusterlab.tables.groups import found_in
 from clusterlab.tables.observations import position
 from clusterlab.tables.own_functions import taking_method
 from clusterlab.tables.types import Data, LinkageChoice, MetricChoice
+from clusterlab.trees import narration
 from clusterlab.trees.methods import Method, unordered
 from clusterlab.widgets.base.tree_widgets import TreeWidget
 from clusterlab.widgets.base.widget import Setting

@@ -70,13 +70,14 @@ class StepperWidget(Widget):
 
     @property
     def groups(self) -> pd.Series:
-        """Each specimen's group at the step on screen, or 0 if it has none yet."""
+        """Each specimen's group at the step on screen, or −1 if it has none yet."""
         return self.state.groups
 
     @property
     def grouping(self) -> Grouping | None:
         """The groups on screen, with how they were made. None while a drawing has too few points."""
-        return self.state.grouping
+        grouping = self.state.grouping
+        return self.state.for_user(grouping) if grouping else None
 
     def forward(self) -> None:
         """Take the next step."""

@@ -9,11 +9,10 @@ import pandas as pd
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError
 from clusterlab.plots.layouts.cores import diagram_plate
-from clusterlab.prose.tables import of_totals
 from clusterlab.prose.words import count
 from clusterlab.reading.columns import in_order
 from clusterlab.reading.headings import AGES, is_depth, says_only
-from clusterlab.tables.cores import depths_of
+from clusterlab.tables.cores import depths_of, of_totals
 from clusterlab.tables.observations import as_frame
 from clusterlab.tables.types import Groups, MetricChoice, Table
 from clusterlab.trees.cuts import k_by_rule

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clusterlab.tables.groups import in_a_group
 from clusterlab.arrays import Floats
 from clusterlab.errors import InputError
 from clusterlab.plots.panels import (
@@ -25,7 +24,7 @@ from clusterlab.plots.panels import (
 from clusterlab.prose.words import decimals, labels
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.gower import ranked
-from clusterlab.tables.groups import aligned, as_series, matched
+from clusterlab.tables.groups import aligned, in_a_group, matched
 from clusterlab.tables.observations import Observations, text_columns
 from clusterlab.tables.ordination import Ordination, first_two_axes, principal_axes
 
@@ -87,7 +86,9 @@ def colouring_of(groups: Any, names: pd.Index) -> Colouring:
     found = series.to_numpy()[clustered]
     from_one = found.dtype.kind in "iu" and ((found >= 1) & (found <= len(names))).all()
     numbers = np.zeros(len(names), np.intp)
-    numbers[clustered] = found if from_one else 1 + pd.factorize(found, sort=found.dtype.kind in "iu")[0]
+    numbers[clustered] = (
+        found if from_one else 1 + pd.factorize(found, sort=found.dtype.kind in "iu")[0]
+    )
     colours = list(series.attrs.get("colours", ()))
     colours += range(len(colours), numbers.max())
     return Colouring(numbers, np.array([NEUTRAL, *colours])[numbers])

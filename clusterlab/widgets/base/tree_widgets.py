@@ -42,7 +42,8 @@ class CutWidget(TreeWidget):
     @property
     def grouping(self) -> Grouping:
         """The groups on screen, with how they were made."""
-        return self.settled_state.grouping
+        state = self.settled_state
+        return state.for_user(state.grouping)
 
     def snap(self, rule: str) -> None:
         """Put the phenon line where a rule of `Tree.cut` puts it, such as "silhouette"."""

@@ -1,18 +1,20 @@
 """A widget's data, and what has been worked out from it so far."""
 
-from functools import cached_property, partial
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from clusterlab.arrays import Ints
 from clusterlab.errors import InputError, check_size
 from clusterlab.plots.layouts.maps import MOST_KNOWN, known_groups, specimen_map
 from clusterlab.plots.panels import Known, Scatter
-from clusterlab.prose.python import Namer
+from clusterlab.prose.python import Call, Namer
 from clusterlab.prose.words import labels, listing
 from clusterlab.tables.distances import Distances, as_distances
-from clusterlab.tables.grouping import Grouping
+from clusterlab.tables.grouping import Grouping, Procedure
 from clusterlab.tables.groups import matched
 from clusterlab.tables.metrics import as_shares
 from clusterlab.tables.nearest import by_nearest
@@ -25,9 +27,7 @@ from clusterlab.tables.observations import (
     text_columns,
 )
 from clusterlab.tables.recipe import Recipe
-from clusterlab.tables.variables import (
-    never_repeats,
-)
+from clusterlab.tables.variables import never_repeats
 from clusterlab.trees.methods import Method
 from clusterlab.trees.tree import Tree
 
@@ -121,6 +121,12 @@ class Source:
         table, aside = self._code or name(self.data, "table"), list(self.aside(recipe, known))
         return f"{table}.drop(columns={aside!r})" if aside else table
 
+    def for_user(
+        self, grouping: Grouping, recipe: Recipe | None = None, known: str | None = None
+    ) -> Grouping:
+        """With Python that runs on the user's own table, labels and all."""
+        return replace(grouping, _unmeasured=self.aside(recipe, known))
+
     def notes(self, recipe: Recipe | None = None, known: str | None = None) -> list[str]:
         aside = self.aside(recipe, known)
         notes = [f"Labels, so not measured: {listing(aside)}."] if aside else []
@@ -141,20 +147,32 @@ class Source:
         return known_groups(self.groupings[name], self.index, coloured=False)
 
 
+@dataclass(frozen=True)
+class ByNearest(Procedure):
+    """For clusters that no method ended in. A new observation joins that of its nearest old one."""
+
+    points: Observations | None
+    numbers: Ints
+    sentence: str
+    repeated_by: Call | None
+
+    def place(self, new: Observations) -> Ints:
+        return by_nearest(self.points, self.numbers, new)
+
+    def sentences(self) -> list[str]:
+        return [self.sentence]
+
+    def call(self) -> Call | None:
+        return self.repeated_by
+
+
 def as_grouping(
-    groups: pd.Series, data: Distances | Observations, words: str, python: str = ""
+    groups: pd.Series, data: Distances | Observations, sentence: str, call: Call | None = None
 ) -> Grouping:
-    """For groups that no method ended in. A new specimen joins the group of its nearest old one."""
-    numbers = groups.to_numpy(copy=True)
+    numbers = groups.to_numpy().clip(min=0)
     points = data.points if isinstance(data, Distances) else data
-    return Grouping(
-        numbers=numbers,
-        data=data,
-        words=words,
-        python=python,
-        place=partial(by_nearest, points, numbers),
-        colours=groups.attrs.get("colours", ()),
-    )
+    procedure = ByNearest(points, numbers, sentence, call)
+    return Grouping(numbers, data, procedure, groups.attrs.get("colours", ()))
 
 
 def _labels_in(data: Any, known: Any) -> dict[Any, pd.Series]:

@@ -11,20 +11,19 @@ from clusterlab.errors import choose, whole_number
 from clusterlab.plots.layouts.maps import colouring_of
 from clusterlab.plots.layouts.trees import dendrogram, tree_colouring, with_strip
 from clusterlab.plots.panels import Colouring, Dendrogram
-from clusterlab.prose.python import Namer, call, cut_option
-from clusterlab.prose.tables import of_swamping
-from clusterlab.prose.trees import of_accidents, of_line
+from clusterlab.prose.python import Namer
 from clusterlab.prose.words import count, rounded
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.metrics import METRICS
-from clusterlab.tables.profiles import swamping
+from clusterlab.tables.profiles import of_swamping, swamping
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.transforms import TRANSFORMS
 from clusterlab.trees import cuts
 from clusterlab.trees.density import MOST_NEIGHBOURS
 from clusterlab.trees.methods import METHODS, Method, as_method
 from clusterlab.trees.tree import Tree
+from clusterlab.trees.wording import of_accidents, of_line
 from clusterlab.widgets.states.base import State, gesture
 from clusterlab.widgets.states.scene import Control, Line, Scene, button, menu, number, toggle
 from clusterlab.widgets.states.source import DistanceCache, Source
@@ -73,6 +72,9 @@ class DistanceState(State):
     def table_code(self, name: Namer) -> str:
         return self.source.expression(name, self.recipe, self.known)
 
+    def for_user(self, grouping: Grouping) -> Grouping:
+        return self.source.for_user(grouping, self.recipe, self.known)
+
     def notes(self) -> list[str]:
         return [*self.source.notes(self.recipe, self.known), *self.distances.notes]
 
@@ -113,7 +115,7 @@ class TreeState(DistanceState):
         return [*self.linkage_controls(), *self.distance_controls()]
 
     def tree_code(self, name: Namer) -> str:
-        return call(self.tree.made_by, self.table_code(name), self.recipe, name)
+        return self.tree.made_by.call(self.distances.options).result(self.table_code(name), name)
 
     @property
     def fit_text(self) -> str:
@@ -184,7 +186,7 @@ class CutState(TreeState):
         return with_strip(panel, self.colouring) if self.other else panel
 
     def python(self, name: Namer) -> str:
-        return f"{self.tree_code(name)}.cut({cut_option(self.tree, self.k, self.cut_height)})"
+        return self.tree.cut_at(self.k, self.cut_height).groups_code(self.table_code(name), name)
 
     def cut_controls(self) -> list[Control]:
         return [*self.tree_controls(), number("k", "Groups", self.k, 1, len(self.tree))]
@@ -197,7 +199,8 @@ class CutState(TreeState):
         places = cuts.places_for(self.tree, self.k, self.cut_height)
         noun = self.tree.family.noun
         if self.other:
-            text = f"{count(self.other.k, 'zone' if self.other.in_order else 'group')}, not cut from this tree"
+            others = count(self.other.k, "zone" if self.other.procedure.keeps_order else "group")
+            text = f"{others}, not cut from this tree"
             return Line(self.k, self.cut_height, text, "", noun, reshapes=True)
         text, note = of_line(self.tree, self.k, self.cut_height, places, noun)
         return Line(self.k, self.cut_height, text, note, noun, self.RESHAPES)

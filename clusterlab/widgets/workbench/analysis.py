@@ -14,13 +14,7 @@ from clusterlab.partitions.methods import PARTITIONS
 from clusterlab.prose.words import listing
 from clusterlab.report import account
 from clusterlab.report.analysis import Analysis, as_measured
-from clusterlab.report.first_answer import (
-    Answer,
-    are_the_verdicts,
-    first_answer,
-    of_choice,
-    verdict_on,
-)
+from clusterlab.report.first_answer import Answer, are_the_verdicts, first_answer, verdict_on
 from clusterlab.report.intake import Intake
 from clusterlab.report.starting import reason_for, suitable_start
 from clusterlab.tables.distances import Distances
@@ -81,12 +75,12 @@ class AnalysisState(Frozen):
     def result(self) -> Analysis:
         cut = self.cut
         if self.groups_from == VERDICT:
-            chosen = ""
+            chosen_by = ""
         elif self.first and not self.chosen:
-            chosen = self.first.chosen
+            chosen_by = self.first.chosen_by
         else:
-            chosen = of_choice(cut.rule, "group" if cut.other else cut.tree.family.noun)
-        answer = Answer(cut.tree, cut.k, cut.cut_height, chosen, cut.other)
+            chosen_by = cut.rule or "user"
+        answer = Answer(cut.tree, cut.k, cut.cut_height, chosen_by, cut.other)
         return Analysis.of(self.intake, answer, self.verdict)
 
     def _because(self, why: str) -> Self:

@@ -10,6 +10,7 @@ from clusterlab.prose.words import labels, listing, printable
 from clusterlab.reading.options import Options
 from clusterlab.report.analysis import Analysis
 from clusterlab.report.intake import Intake
+from clusterlab.tables.groups import NOISE
 from clusterlab.tables.newcomers import of_unseen
 from clusterlab.tables.observations import bare
 from clusterlab.tables.units import units_of
@@ -35,7 +36,7 @@ def placed(new: Intake, main: Intake, analysis: Analysis) -> tuple[pd.Series, li
     groups, notes = analysis.grouping.predict_with_notes(clustered)
     lines = []
     for number, part in groups.groupby(groups):
-        group = f"{analysis.noun.capitalize()} {number}" if number else "No group"
+        group = f"{analysis.noun.capitalize()} {number}" if number != NOISE else "No group"
         lines.append(f"{group}: {listing(labels(part.index), MAX_NAMED)}.")
     return groups, [f"Placed from {printable(new.title)}. {' '.join(lines)}", *said, *notes]
 

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from clusterlab.errors import InputError
 from clusterlab.partitions.methods import as_partition
-from clusterlab.prose.python import Namer, groups_code
+from clusterlab.prose.python import Namer
 from clusterlab.prose.words import printable
 from clusterlab.reading.content import load
 from clusterlab.report.analysis import Analysis
@@ -82,7 +82,8 @@ class Workbench(State):
     def python(self, name: Namer) -> str:
         if not self.file.ready:
             return ""
-        return groups_code(self.shown.cut.grouping.python, name(self.current.table, "table"))
+        procedure = self.shown.cut.grouping.procedure
+        return procedure.groups_code(name(self.current.table, "table"), name)
 
     def scene(self) -> Scene:
         ways_back = [

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -11,20 +11,19 @@ from clusterlab.arrays import Ints
 from clusterlab.core import kmedoids as core
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, check_size, whole_number
-from clusterlab.partitions.starts import too_few_distinct
+from clusterlab.partitions.initialization import MAX_CLUSTERS, too_few_distinct
 from clusterlab.progress import progress
-from clusterlab.prose.python import arguments
+from clusterlab.prose.python import Call
 from clusterlab.prose.words import count, labels, listing, significant
 from clusterlab.tables.distances import Distances, as_distances
-from clusterlab.tables.grouping import Fit, Grouping, in_r
+from clusterlab.tables.grouping import Fit, Grouping, Procedure, in_r
 from clusterlab.tables.groups import found_in
 from clusterlab.tables.nearest import by_nearest_centre
-from clusterlab.tables.observations import position
+from clusterlab.tables.observations import Observations, position
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.types import Data, MetricChoice
 
-MOST_SPECIMENS = 5000
-MOST_GROUPS = 100
+MAX_ROWS = 5000
 PAM_IN_R = """# cluster::pam(d, {k}) finds these medoids, unless a tie falls another way.
 medoids <- {medoids}
 groups <- apply(m[, medoids, drop = FALSE], 1, function(row) order(row, medoids)[1])
@@ -123,26 +122,46 @@ class KMedoids(Fit):
 
     @property
     def grouping(self) -> Grouping:
-        first, last = self.steps[0], self.steps[-1]
-        d = last.distances
-        start = f", start={d.names[list(first.rows)].tolist()!r}" if first.kind == "start" else ""
-        return Grouping(
-            numbers=last.groups.to_numpy(),
-            data=d,
-            words=f"The specimens were divided into {count(self.k, 'group')} by partitioning around medoids. "
-            f"The medoids were {listing(labels(self.medoids), 20)}.",
-            python=f"cl.kmedoids(table, {self.k}{start}{arguments(d.recipe)}).grouping",
-            place=partial(by_nearest_centre, d.points, last.centres),
-            r=PAM_IN_R.format(k=self.k, medoids=in_r(last.centres + 1)),
-            r_place=NEAREST_MEDOID_IN_R,
-            sources=("kaufman",),
-            colours=pd.unique(last.places).tolist(),
-        )
+        last = self.steps[-1]
+        colours = pd.unique(last.places).tolist()
+        return Grouping(last.groups.to_numpy(), last.distances, ByKMedoids(self), colours)
 
     def __repr__(self) -> str:
         sizes = listing(np.bincount(self.groups)[1:])
         around = listing(labels(self.medoids))
         return f"k-medoids: {count(self.k, 'group')} of {sizes}, round {around} · cost {significant(self.cost)}"
+
+
+@dataclass(frozen=True)
+class ByKMedoids(Procedure):
+    fit: KMedoids
+
+    def place(self, new: Observations) -> Ints:
+        last = self.fit.steps[-1]
+        return by_nearest_centre(last.distances.points, last.centres, new)
+
+    def sentences(self) -> list[str]:
+        groups = count(self.fit.k, "group")
+        return [
+            f"The specimens were divided into {groups} by partitioning around medoids.",
+            f"The medoids were {listing(labels(self.fit.medoids), 20)}.",
+        ]
+
+    def sources(self) -> Sequence[str]:
+        return ("kaufman",)
+
+    def call(self) -> Call:
+        first = self.fit.steps[0]
+        options = first.distances.options
+        if first.kind == "start":
+            options = {"start": first.distances.names[list(first.rows)].tolist(), **options}
+        return Call("kmedoids", [self.fit.k], options)
+
+    def r(self) -> str:
+        return PAM_IN_R.format(k=self.fit.k, medoids=in_r(self.fit.steps[-1].centres + 1))
+
+    def r_place(self) -> str:
+        return NEAREST_MEDOID_IN_R
 
 
 @with_shared_help
@@ -176,6 +195,11 @@ def kmedoids(
     KMedoids
         With `.groups`, `.medoids` and `.cost`.
 
+    See Also
+    --------
+    kmeans : For Euclidean distances, and for larger tables.
+    step_kmedoids : Shows the search one step at a time.
+
     Examples
     --------
     >>> fit = cl.kmedoids([0, 1, 2, 10, 11, 30], 2)
@@ -184,7 +208,7 @@ def kmedoids(
     """
     recipe = Recipe.of(metric, standardize, transform)
     if isinstance(data, pd.DataFrame | np.ndarray):  # before any matrix is made
-        check_size("k-medoids", len(data), MOST_SPECIMENS)
+        check_size("k-medoids", len(data), MAX_ROWS)
     d = as_distances(data, recipe)
     return around_medoids(d, k, rows_named(d, () if start is None else start))
 
@@ -214,8 +238,8 @@ def distinct_rows(d: Distances, up_to: int) -> int:
 
 
 def around_medoids(d: Distances, k: int, start: list[int]) -> KMedoids:
-    check_size("k-medoids", len(d), MOST_SPECIMENS)
-    k = whole_number("k, the number of groups,", k, 1, min(len(d), MOST_GROUPS))
+    check_size("k-medoids", len(d), MAX_ROWS)
+    k = whole_number("k, the number of groups,", k, 1, min(len(d), MAX_CLUSTERS))
     if (distinct := distinct_rows(d, up_to=k)) < k:
         raise too_few_distinct(distinct, k)
     if len(start) > k or len(set(start)) < len(start):
