@@ -1,7 +1,7 @@
 from . import datasets as datasets
 from .errors import InputError as InputError
 from .evidence.agreement import agreement as agreement
-from .evidence.assessment import assess as assess
+from .evidence.assess.assessment import assess as assess
 from .evidence.bootstrap import bootstrap as bootstrap
 from .evidence.indices import calinski_harabasz as calinski_harabasz
 from .evidence.indices import dunn as dunn

@@ -16,10 +16,10 @@ import numpy as np
 
 import clusterlab as cl
 from clusterlab.arrays import Floats
-from clusterlab.evidence.nesting import Search
-from clusterlab.evidence.order import in_standard_order
+from clusterlab.evidence.assess.nesting import Search
+from clusterlab.evidence.assess.row_order import in_standard_order
+from clusterlab.evidence.assess.verdict import Verdict
 from clusterlab.evidence.resampling import checked
-from clusterlab.evidence.verdict import Verdict
 from clusterlab.tables.recipe import Recipe
 from scripts.simulations import (
     ARTEFACTS,
@@ -61,7 +61,7 @@ def has_groups(table: Floats, metric: str | None) -> bool:
     recipe = Recipe.of(metric)
     sample, _ = in_standard_order(checked(table, recipe), recipe)
     search = Search.of(sample, recipe, either_scaling=True, seed=0)
-    valleys = any(look.k > 1 for look in search.both_ways(sample) if look)
+    valleys = any(examination.k > 1 for examination in search.both_ways(sample) if examination)
     return valleys and cl.assess(table, metric=metric).has_groups
 
 
@@ -73,7 +73,7 @@ def advice(kind: str, n: int, tables: int, series: int = 1) -> float:
 
 
 def splits(kind: str, n: int, tables: int, series: int = 1) -> float:
-    """The share of true groups that the second look splits, in tables of two such groups far apart."""
+    """The share of true groups that the second examination splits, in tables of two such groups far apart."""
     split = []
     for table in tables_of(STRUCTURELESS[kind], kind, 2 * n, tables, series):
         second = np.arange(2 * n) >= n

@@ -24,12 +24,12 @@ from clusterlab.widgets.explore import explore
 from clusterlab.widgets.pages.embedding import embedded, player
 
 SECONDS = 3.0  # for each widget, beyond its lesson's steps. The course then stays within 25 MB
-MOST_WORKERS = 4
+MAX_WORKERS = 4
 REPOSITORY = re.compile(r"[\w.-]+/[\w.-]+")
 
 
 def _lessons(notebooks: list[Path], seconds: float) -> list[Lesson]:
-    with ProcessPoolExecutor(min(os.cpu_count() or 1, MOST_WORKERS), get_context("spawn")) as pool:
+    with ProcessPoolExecutor(min(os.cpu_count() or 1, MAX_WORKERS), get_context("spawn")) as pool:
         return list(pool.map(partial(lesson_from, seconds=seconds), notebooks))
 
 

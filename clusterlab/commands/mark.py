@@ -47,7 +47,7 @@ def main(arguments: list[str]) -> None:
     print(f"Open {course / pages.OVERVIEW}, and enter your own marks in {course / marks.FILE}.")
 
 
-def mark(course: Path, inboxes: Sequence[Path]) -> tuple[list[marks.Result], list[str]]:
+def mark(course: Path, inboxes: Sequence[Path]) -> tuple[list[marks.StudentResult], list[str]]:
     """Each student's result, and a line on each file or row that is nobody's."""
     dealt = _key_for(course)
     kept = record.record_in(course)

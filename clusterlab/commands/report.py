@@ -18,7 +18,7 @@ from clusterlab.reading.values import BELOW_LIMIT
 from clusterlab.report import account, gaps
 from clusterlab.report.analysis import Analysis, as_measured
 from clusterlab.report.first_answer import Answer, first_answer, verdict_on
-from clusterlab.report.intake import FORMS, Intake
+from clusterlab.report.loaded_file import FORMS, LoadedFile
 from clusterlab.report.saving import checked_target
 from clusterlab.report.starting import reason_for, suitable_start
 from clusterlab.tables.distances import as_distances
@@ -88,9 +88,9 @@ def parser() -> argparse.ArgumentParser:
 def main(arguments: list[str]) -> None:
     options = parser().parse_args(arguments)
     try:
-        intake = intake_from(options)
-        output = checked_target(options.output, intake, options.overwrite, "--overwrite")
-        analysis = analyse(intake, options)
+        loaded = load_file(options)
+        output = checked_target(options.output, loaded, options.overwrite, "--overwrite")
+        analysis = analyse(loaded, options)
     except Ambiguity as question:
         flags = " or ".join(map(_flag, question.remedies[:4]))
         raise InputError(f"{question.problem} Say which with {flags}.") from None
@@ -119,7 +119,7 @@ def _flag(remedy: Remedy) -> str:
     return shell.arguments("--" + remedy.option.replace("_", "-"), *words)
 
 
-def intake_from(flags: argparse.Namespace) -> Intake:
+def load_file(flags: argparse.Namespace) -> LoadedFile:
     given = {name: getattr(flags, name) for name in vars(Options())}
     if flags.header:
         line = int(flags.header) if flags.header.isdecimal() else flags.header
@@ -131,37 +131,37 @@ def intake_from(flags: argparse.Namespace) -> Intake:
         given[name] = [int(x[5:]) if re.fullmatch(r"line:\d+", x) else x for x in given[name]]
     rest = {name: getattr(flags, name) for name in ("form", "known", "missing", "rare", "sample")}
     path = flags.file.expanduser()
-    intake = Intake(path.name, load(flags.file), path, Options(**given), **rest)
-    return _only(intake, flags.variables) if flags.variables else intake
+    loaded = LoadedFile(path.name, load(flags.file), path, Options(**given), **rest)
+    return _only(loaded, flags.variables) if flags.variables else loaded
 
 
-def _only(intake: Intake, variables: list[str]) -> Intake:
-    reading, keep = intake.reading, list(intake.options.keep)
+def _only(loaded: LoadedFile, variables: list[str]) -> LoadedFile:
+    reading, keep = loaded.reading, list(loaded.options.keep)
     for j, (heading, (role, _)) in enumerate(
         zip(reading.layout.headings, reading.columns.roles, strict=True)
     ):
         if heading in variables and not is_numeric(reading.values.cells[j]):
             keep.remove(heading)
-            intake = intake.plus("labels", heading)
-        elif heading not in (*variables, intake.known) and role not in ("name", "depth"):
-            intake = intake.plus("ignore", heading)
-    return replace(intake, options=replace(intake.options, keep=keep))
+            loaded = loaded.plus("labels", heading)
+        elif heading not in (*variables, loaded.known) and role not in ("name", "depth"):
+            loaded = loaded.plus("ignore", heading)
+    return replace(loaded, options=replace(loaded.options, keep=keep))
 
 
-def analyse(intake: Intake, options: argparse.Namespace) -> Analysis:
+def analyse(loaded: LoadedFile, options: argparse.Namespace) -> Analysis:
     partition = as_partition(options.method)
     method = None if partition or not options.method else _linkage(options.method)
     scaling = {name: getattr(options, name) for name in ("metric", "standardize", "transform")}
     scaling = {name: value for name, value in scaling.items() if value is not None}
-    if intake.gaps and not (intake.missing or as_metric(options.metric).mixed):
-        ways = gaps.options(intake.variables, intake.table.attrs["counts"])
-        raise InputError(f"{intake.gaps} Choose with --missing and one of: {', '.join(ways)}.")
+    if loaded.gaps and not (loaded.missing or as_metric(options.metric).mixed):
+        ways = gaps.options(loaded.variables, loaded.table.attrs["counts"])
+        raise InputError(f"{loaded.gaps} Choose with --missing and one of: {', '.join(ways)}.")
 
-    start, why = _start(intake, method, scaling)
-    print(*intake.notes, sep="\n")
+    start, why = _start(loaded, method, scaling)
+    print(*loaded.notes, sep="\n")
     line_is_ours = (options.k, options.height, options.rule) == (None, None, None)
     either_scaling = line_is_ours and not scaling and not options.method
-    verdict = verdict_on(as_measured(intake, start), start, options.seed, either_scaling)
+    verdict = verdict_on(as_measured(loaded, start), start, options.seed, either_scaling)
     if line_is_ours:
         answer = first_answer(start, verdict, any_tree=method is None)
     else:
@@ -173,19 +173,19 @@ def analyse(intake: Intake, options: argparse.Namespace) -> Analysis:
         answer = replace(answer, other=found, chosen_by=answer.chosen_by or "verdict")
     if why := reason_for(answer, start, why):
         print(why)
-    return Analysis.of(intake, answer, verdict, options.seed)
+    return Analysis.of(loaded, answer, verdict, options.seed)
 
 
 def _linkage(name: str) -> Method:
     return as_method(choose("method", name, [*METHODS, *ALIASES, *PARTITIONS]))
 
 
-def _start(intake: Intake, method: Method | None, scaling: dict[str, Any]) -> tuple[Tree, str]:
+def _start(loaded: LoadedFile, method: Method | None, scaling: dict[str, Any]) -> tuple[Tree, str]:
     """What was asked for, and otherwise what suits the table, with the reason."""
-    suited, why = suitable_start(intake, method.squared if method else None)
+    suited, why = suitable_start(loaded, method.squared if method else None)
     usual = as_method(suited.pop("method", "average"))
     recipe = Recipe.of(**scaling or suited)
-    d = as_distances(intake.measured(recipe.metric.mixed), recipe)
+    d = as_distances(loaded.measured(recipe.metric.mixed), recipe)
     if not method:
         method = usual if d.is_euclidean else as_method("average")
     return method.build(d), "" if scaling else why

@@ -28,7 +28,7 @@ JUDGEMENTS = {
     "lucky": "Your answer was lucky: so few specimens could not show that.",
     "unsound": "Your answer is unsound: the evidence does not support it.",
 }
-MOST_CLAIMED = 20  # groups
+MAX_CLAIMED = 20  # groups
 
 
 def evidence(mystery: Mystery) -> dict[str, Any]:
@@ -163,5 +163,5 @@ def _number_claimed(k: Any) -> int:
         raise InputError('Say how many groups, as in game.commit("groups", 3, because="...").')
     typed = str(k).strip().removesuffix(".0")
     return whole_number(
-        "The number of groups", int(typed) if typed.isdecimal() else k, 2, MOST_CLAIMED
+        "The number of groups", int(typed) if typed.isdecimal() else k, 2, MAX_CLAIMED
     )

@@ -24,7 +24,7 @@ from clusterlab.trees.tree import Tree, clades, top_nodes
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MOST_SPECIMENS = 1000
+MAX_ROWS = 1000
 SLACK = 0.1  # the share of a group that may differ: none, for a group of under ten
 SMALLEST_JUDGED = 6  # a few close specimens recur whenever they are drawn, even in noise
 LOYAL = 0.8  # a specimen wanders if it stays with its group less often than this
@@ -145,7 +145,7 @@ def bootstrap(
     resample = choose("thing to resample", resample, ("specimens", "variables"))
     replicates, random = whole_number("replicates", replicates, 1, 100_000), generator(seed)
     recipe = Recipe.of(metric, standardize, transform)
-    data, _, notes = sampled(data, recipe, MOST_SPECIMENS, random)
+    data, _, notes = sampled(data, recipe, MAX_ROWS, random)
     tree = as_method(method, inclusive()).build(as_distances(data, recipe))
     d, n = tree.distances, len(tree)
     k = tree.first_line()[0] if k is None else k

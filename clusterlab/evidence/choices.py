@@ -54,17 +54,17 @@ class Choice:
             return self.method.group(self.distances, k)
         return self.method.build(self.distances).grouping(k=k)
 
-    def run(self, k: int, exactly: bool) -> "Outcome":
+    def run(self, k: int, exactly: bool) -> "Clustering":
         """If not `exactly`, SciPy builds the tree: sooner, though a tie may fall another way."""
         d, method = self.distances, self.method
         if isinstance(method, Partition):
             grouping = method.group(d, k)
-            return Outcome(self, grouping.numbers, grouping.procedure.call())
+            return Clustering(self, grouping.numbers, grouping.procedure.call())
         numbers = method.build(d).numbers_at(k, 0) if exactly else method.quick_cut(d, k)
-        return Outcome(self, numbers, method.call(d.options, {"k": k}))
+        return Clustering(self, numbers, method.call(d.options, {"k": k}))
 
 
-class Outcome(NamedTuple):
+class Clustering(NamedTuple):
     choice: Choice
     numbers: Ints
     call: Call | None
@@ -83,7 +83,7 @@ def defensible(data: pd.DataFrame | Distances, kind: str) -> Iterator[Choice]:
         if isinstance(method, Method):
             suits = not method.squared or d.is_euclidean
         else:
-            suits = not method.needs_means or d.straight_between is not None
+            suits = not method.needs_means or d.euclidean_points is not None
         if suits:
             yield Choice(scaling, d, method)
 

@@ -14,7 +14,7 @@ from clusterlab.tables.distances import Distances
 from clusterlab.trees.methods import METHODS
 from clusterlab.trees.tree import Tree
 
-MOST_SPECIMENS = 1000
+MAX_ROWS = 1000
 FACTORS = ("scaling", "metric", "method")
 
 

@@ -11,7 +11,7 @@ from clusterlab.results import Result
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.groups import members
 
-MOST_ROUNDS = 1000  # of the search for a median, which usually settles within fifty
+MAX_ROUNDS = 1000  # of the search for a median, which usually settles within fifty
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -86,7 +86,7 @@ def _spatial_median(points: Floats) -> Floats:
     """The point with the least sum of distances to these, by Weiszfeld's reweighting."""
     centre = points.mean(axis=0)
     scale = np.linalg.norm(points - centre)
-    for _ in range(MOST_ROUNDS if scale else 0):
+    for _ in range(MAX_ROUNDS if scale else 0):
         lengths = np.linalg.norm(points - centre, axis=1).clip(ROUNDING * scale)
         previous, centre = centre, np.average(points, axis=0, weights=1 / lengths)
         if np.linalg.norm(centre - previous) < ROUNDING * scale:

@@ -4,7 +4,7 @@ import numpy as np
 
 from clusterlab.arrays import Floats, Ints
 from clusterlab.errors import InputError, generator
-from clusterlab.evidence.bootstrap import MOST_SPECIMENS, SMALLEST_JUDGED
+from clusterlab.evidence.bootstrap import MAX_ROWS, SMALLEST_JUDGED
 from clusterlab.evidence.resampling import resamples
 from clusterlab.tables.grouping import Grouping
 
@@ -19,7 +19,7 @@ def jaccard_stability(grouping: Grouping, seed: int = 0) -> Floats:
     numbers, k, procedure = grouping.numbers, grouping.k, grouping.procedure
     sizes = np.bincount(numbers, minlength=k + 1)[1:]
     judged = np.minimum(sizes, len(numbers) - sizes) >= SMALLEST_JUDGED
-    if not procedure.is_repeatable or len(numbers) > MOST_SPECIMENS or not judged.any():
+    if not procedure.is_repeatable or len(numbers) > MAX_ROWS or not judged.any():
         return np.full(k, np.nan)
 
     total, tries = np.zeros(k), np.zeros(k)

@@ -19,7 +19,7 @@ from clusterlab.tables.groups import aligned, as_series
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.types import Data, Groups, MetricChoice
 
-MOST_SPECIMENS = 2000
+MAX_ROWS = 2000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -93,7 +93,7 @@ def permanova(
     0.001
     """
     d = as_distances(data, Recipe.of(metric, standardize, transform))
-    check_size("PERMANOVA", len(d), MOST_SPECIMENS)
+    check_size("PERMANOVA", len(d), MAX_ROWS)
     series = _checked(known, d)
     labels, kinds = pd.factorize(series)
     n, k = len(d), len(kinds)

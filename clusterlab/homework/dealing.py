@@ -35,7 +35,7 @@ LINKAGES = {
     "ward": "Ward's",
 }
 SLICES = 6  # more than any table has groups, so that their sizes cannot be guessed
-MOST_CLAIMED = 9  # groups
+MAX_CLAIMED = 9  # groups
 LONGEST_FILE = 40  # letters
 
 
@@ -76,7 +76,7 @@ def dealt(rows: list[list[str]]) -> Iterator[tuple[Student, pd.DataFrame]]:
         )
         tasks = _tasks(deal, conclusions, np.random.default_rng([seed, 2]))
         yield (
-            Student(row, file, secrets.token_hex(8), story, map_of(deal.mystery), tasks),
+            Student(row, file, secrets.token_hex(8), story, ordination_of(deal.mystery), tasks),
             deal.table,
         )
 
@@ -100,14 +100,14 @@ def supported(table: pd.DataFrame) -> list[str]:
     """The conclusions that the evidence allows, from the measurements or from their shapes."""
     verdicts = [cl.assess(table), cl.assess(table, transform="shape")]
     groups = [
-        f"{k} groups" for k in range(2, MOST_CLAIMED + 1) if is_supported("groups", k, verdicts)
+        f"{k} groups" for k in range(2, MAX_CLAIMED + 1) if is_supported("groups", k, verdicts)
     ]
     return groups or [
         kind.replace("_", " ") for kind in KINDS if is_supported(kind, None, verdicts)
     ]
 
 
-def map_of(mystery: Mystery) -> list[Any]:
+def ordination_of(mystery: Mystery) -> list[Any]:
     apart = cl.distances(mystery.mended, transform="shape" if mystery.plan == "hidden" else "log")
     points = cl.pcoa(apart).coordinates.to_numpy()[:, :2]
     points = (points / abs(points).max()).round(3).tolist()

@@ -8,7 +8,7 @@ import pandas as pd
 
 from clusterlab.datasets.mysteries import made
 from clusterlab.errors import InputError
-from clusterlab.homework.dealing import file_names, map_of, supported, truth_of
+from clusterlab.homework.dealing import file_names, ordination_of, supported, truth_of
 from clusterlab.homework.key import Key, Student, Task
 from clusterlab.homework.typed import Unread
 from clusterlab.progress import progress
@@ -60,7 +60,9 @@ def _student(own_id: str, file: str, seed: int) -> Student:
         Task("share_within", 3, "Write the share of the variation that is within groups.", []),
         Task("conclusion", 3, "What does the evidence support?", conclusions),
     ]
-    return Student([own_id], file, "", f"{mystery.story} {mystery.trap}", map_of(mystery), tasks)
+    return Student(
+        [own_id], file, "", f"{mystery.story} {mystery.trap}", ordination_of(mystery), tasks
+    )
 
 
 def as_answers(assigned: dict[str, Any]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Mapping, Sequence
 
 from clusterlab.homework.key import ASSIGNMENT, Export, Key
-from clusterlab.homework.marks import Result, as_cell, csv_text
+from clusterlab.homework.marks import StudentResult, as_cell, csv_text
 from clusterlab.homework.owners import Pile
 
 FILE = "gradebook.csv"
@@ -16,7 +16,7 @@ MOODLE_NAME = re.compile(r"(?:^|/)([^/_]*_\d+_assignsubmission_[a-z]+)(_?/|_)")
 ZIP_DATE = (2020, 1, 1, 0, 0, 0)  # fixed, so that the same feedback gives the same file
 
 
-def gradebook(key: Key, results: Sequence[Result]) -> bytes:
+def gradebook(key: Key, results: Sequence[StudentResult]) -> bytes:
     export = key.export or _export_from_names(key)
     place = export.headings.index(export.marks_heading)
     lines = [export.headings]

@@ -58,7 +58,7 @@ class Script:
 
 
 def script_of(student: Student, pile: Pile, earlier: EarlierMarks | None) -> Script:
-    versions = {each.digest: _of_notebook(student, each) for each in pile.notebooks}
+    versions = {each.digest: _script_from_notebook(student, each) for each in pile.notebooks}
     scripts, faults = list(versions.values()), list(pile.faults)
     script = Script(student, [Marked(task, "", None) for task in student.tasks], handed_in=False)
     if notebook := _counting(pile, versions):
@@ -68,7 +68,7 @@ def script_of(student: Student, pile: Pile, earlier: EarlierMarks | None) -> Scr
                 f"{len(versions)} notebooks were handed in, and {notebook.path} was marked."
             )
     if earlier:
-        scripts.append(_of_earlier_marks(student, earlier))
+        scripts.append(_script_from_earlier_marks(student, earlier))
         script = _with_earlier(script, notebook, scripts[-1], earlier.when)
     return replace(
         script,
@@ -104,13 +104,13 @@ def _with_earlier(script: Script, notebook: Submission | None, old: Script, when
     return script if is_newer or script.total >= old.total else old
 
 
-def _of_notebook(student: Student, notebook: Submission) -> Script:
+def _script_from_notebook(student: Student, notebook: Submission) -> Script:
     typed = _typed(notebook.cells, student)
     answers = [_marked(task, typed.get(task.name, ...)) for task in student.tasks]
     return Script(student, answers, _written(notebook.cells))
 
 
-def _of_earlier_marks(student: Student, earlier: EarlierMarks) -> Script:
+def _script_from_earlier_marks(student: Student, earlier: EarlierMarks) -> Script:
     answers = []
     for task in student.tasks:
         typed, why = earlier.typed.get(task.name, ""), earlier.reasons.get(task.name, "")

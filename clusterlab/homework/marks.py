@@ -30,7 +30,7 @@ def override_of(question: str) -> str:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class MarkSheet:
     """The file, as the teacher last saved it."""
 
     columns: list[Column] = field(default_factory=list)
@@ -63,7 +63,7 @@ class Sheet:
 
 
 @dataclass(frozen=True)
-class Result:
+class StudentResult:
     """One student's marked work, with the teacher's entries."""
 
     script: Script
@@ -99,7 +99,7 @@ class Result:
         return " ".join([*self.script.problems, *self.script.doubts, *to_mark])
 
 
-def result_of(script: Script, sheet: Sheet) -> Result:
+def result_of(script: Script, sheet: MarkSheet) -> StudentResult:
     student = script.student
     overrides, moved = {}, []
     for task in student.tasks:
@@ -111,7 +111,7 @@ def result_of(script: Script, sheet: Sheet) -> Result:
             moved.append(task.name)
         if entered is not None:
             overrides[task.name] = entered
-    return Result(
+    return StudentResult(
         script=script,
         overrides=overrides,
         written=sheet.number(student.id, WRITTEN, 0, WRITTEN_MARKS),
@@ -121,7 +121,7 @@ def result_of(script: Script, sheet: Sheet) -> Result:
     )
 
 
-def as_csv(key: Key, results: Sequence[Result], sheet: Sheet) -> bytes:
+def as_csv(key: Key, results: Sequence[StudentResult], sheet: MarkSheet) -> bytes:
     ours = [_our_cells(key, result, place, sheet) for place, result in enumerate(results, 1)]
     theirs = [sheet.rows.get(result.script.student.id, {}) for result in results]
     columns = list(dict.fromkeys([*ours[0], *sheet.columns]))
@@ -130,7 +130,7 @@ def as_csv(key: Key, results: Sequence[Result], sheet: Sheet) -> bytes:
     return csv_text([[heading for heading, _ in columns], *lines]).encode("utf-8-sig", "replace")
 
 
-def _our_cells(key: Key, result: Result, place: int, sheet: Sheet) -> Cells:
+def _our_cells(key: Key, result: StudentResult, place: int, sheet: MarkSheet) -> Cells:
     script = result.script
     cells = [
         *zip(key.headings, script.student.row, strict=True),
@@ -159,11 +159,11 @@ def csv_text(rows: Iterable[Sequence[str]]) -> str:
     return text.getvalue()
 
 
-def sheet_in(course: Path, key: Key) -> Sheet:
+def sheet_in(course: Path, key: Key) -> MarkSheet:
     """As a spreadsheet may have saved it: sorted, in another encoding, and with other separators."""
     file = course / FILE
     if not file.exists():
-        return Sheet()
+        return MarkSheet()
     headings, *lines = _lines_in(file)
     # Saving in a code page turns the letters that it lacks into question marks.
     for j, (found, ours) in enumerate(zip(headings, key.headings, strict=False)):
@@ -197,7 +197,7 @@ def sheet_in(course: Path, key: Key) -> Sheet:
         for each in columns
         if each[0] or any(row.get(each) for row in [*rows.values(), *other_rows])
     ]
-    return Sheet(used, rows, other_rows)
+    return MarkSheet(used, rows, other_rows)
 
 
 def _lines_in(file: Path) -> list[list[str]]:

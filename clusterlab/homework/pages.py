@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from clusterlab.homework.key import WRITTEN_MARKS, Student
-from clusterlab.homework.marks import Result
+from clusterlab.homework.marks import StudentResult
 from clusterlab.plots.palette import LIGHT
 
 SCHEME = [
@@ -32,11 +32,11 @@ def feedback_file(course: Path, student: Student) -> Path:
     return course / FEEDBACK / f"{student.file}.html"
 
 
-def feedback(result: Result) -> bytes:
+def feedback(result: StudentResult) -> bytes:
     return _page("feedback.html", result=result)
 
 
-def overview(results: Sequence[Result], unowned: Sequence[str]) -> bytes:
+def overview(results: Sequence[StudentResult], unowned: Sequence[str]) -> bytes:
     wrong = Counter(
         (answer.task.name, answer.why)
         for result in results

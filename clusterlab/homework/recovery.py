@@ -21,7 +21,7 @@ from clusterlab.homework.marks import (
     STATUS,
     TOTAL,
     WRITTEN,
-    Sheet,
+    MarkSheet,
     as_cell,
 )
 from clusterlab.homework.pages import feedback_file
@@ -33,8 +33,8 @@ OUR_NOTES = re.compile(rf"{re.escape(NOTHING_HANDED_IN)}|To mark by hand: [\w, ]
 
 
 def recovered(
-    course: Path, key: Key, sheet: Sheet, record: Record, with_notebooks: Collection[str]
-) -> tuple[Sheet, Record]:
+    course: Path, key: Key, sheet: MarkSheet, record: Record, with_notebooks: Collection[str]
+) -> tuple[MarkSheet, Record]:
     """`with_notebooks` are the students whose work was in the record before this run."""
     automatic: dict[str, dict[str, float | None]] = {}
     with suppress(OSError, ValueError):
@@ -58,7 +58,7 @@ def recovered(
 
 
 def _earlier_marks(
-    course: Path, student: Student, sheet: Sheet, ours: Mapping[str, float | None]
+    course: Path, student: Student, sheet: MarkSheet, ours: Mapping[str, float | None]
 ) -> EarlierMarks | None:
     shown = sheet.marks(student)
     marks = {name: ours.get(name, mark) for name, mark in shown.items()}
@@ -85,7 +85,7 @@ def _with_answers_on(page: Path, student: Student, found: EarlierMarks) -> Earli
 
 
 def _in_new_columns(
-    student: Student, sheet: Sheet, ours: Mapping[str, float | None], was_marked: bool
+    student: Student, sheet: MarkSheet, ours: Mapping[str, float | None], was_marked: bool
 ) -> dict[str, str]:
     """The cells that must change in a row of 0.3.0's sheet."""
     marks, notes = sheet.marks(student), sheet.cell(student.id, NOTES)

@@ -121,8 +121,8 @@ def _likely_parts(sample: Floats, slack: Floats) -> list[tuple[int, list[int]]]:
     allowed = len(sample) * slack * np.sqrt(len(totals)) + 1e-9 * abs(totals)
     others = sample.sum(axis=1, keepdims=True) - sample
     row_error = slack * (1 + np.sqrt(len(totals))) + 1e-9 * abs(sample)
-    of_all = np.flatnonzero((abs(others - sample) <= row_error).all(axis=0))
-    likely = [(int(j), np.delete(everyone, j).tolist()) for j in of_all[:MAX_SEARCHED]]
+    everything = np.flatnonzero((abs(others - sample) <= row_error).all(axis=0))
+    likely = [(int(j), np.delete(everyone, j).tolist()) for j in everything[:MAX_SEARCHED]]
     if len(totals) > MAX_SEARCHED:
         return likely
     ends = np.append(0, totals.cumsum())

@@ -19,7 +19,7 @@ from clusterlab.reading.options import Keywords, Options
 from clusterlab.reading.row_roles import RowRoles, assign_rows
 from clusterlab.reading.table import Table, make_table
 from clusterlab.reading.values import Values, read_values
-from clusterlab.tables.observations import bare
+from clusterlab.tables.observations import without_attrs
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -120,7 +120,7 @@ def read_table(source: File, **options: Unpack[Keywords]) -> pd.DataFrame:
         chosen = chosen.plus(choose("option", option, vars(chosen)), value)
     reading = Reading(source, chosen)
     table = reading.table.frame
-    numbers = bare(table).select_dtypes("number")
+    numbers = without_attrs(table).select_dtypes("number")
     size = f"Read {count(len(table), 'row')} and {count(numbers.shape[1], 'numeric variable')}."
     table.attrs["notes"] = [size, *reading.notes, *_advice_for_code(reading, numbers)]
     for note in table.attrs["notes"]:

@@ -30,7 +30,7 @@ from clusterlab.reading.non_variables import SUM
 from clusterlab.reading.options import Options
 from clusterlab.reading.row_roles import RowRoles
 from clusterlab.reading.values import BELOW_LIMIT, Values
-from clusterlab.tables.observations import bare, is_text
+from clusterlab.tables.observations import is_text, without_attrs
 
 NO_LABEL = ("", "NA", "N/A", "n/a", "NaN", "nan", "#N/A", "NULL", "?")
 NOTHING_COUNTED = "nothing was counted in it"
@@ -68,7 +68,9 @@ def make_table(
     frame.index = pd.Index([names[row] for row in wanted], name=frame.index.name)
 
     if options.transpose:
-        doubts.ask_about_odd_samples(bare(frame).select_dtypes("number"), lines, layout.kept)
+        doubts.ask_about_odd_samples(
+            without_attrs(frame).select_dtypes("number"), lines, layout.kept
+        )
     doubts.ask_about_columns(layout, columns, options)
     line_of = dict(zip(frame.index, lines, strict=True))
     if columns.depth is not None:
@@ -204,7 +206,7 @@ def _spread_out(
     one_row_each = named_by_text and frame.index.is_unique
     if options.long is False or (options.long is None and one_row_each):
         return None
-    frame = bare(frame)
+    frame = without_attrs(frame)
     if columns.names is not None:
         frame = frame.rename_axis(layout.headings[columns.names]).reset_index()
     if depths := [name for name in frame if is_depth(str(name))]:

@@ -1,7 +1,7 @@
 """One account of an analysis. The workbench, the command and the report all tell it from here."""
 
-from clusterlab.evidence.verdict import Verdict
-from clusterlab.prose.verdict import (
+from clusterlab.evidence.assess.verdict import Verdict
+from clusterlab.evidence.assess.wording import (
     advice_sentences,
     artefact_sentences,
     doubtful_sentence,
@@ -11,7 +11,7 @@ from clusterlab.prose.verdict import (
 from clusterlab.prose.words import count, labels, listing
 from clusterlab.reading.notes import doubt_notes
 from clusterlab.report.analysis import Analysis
-from clusterlab.report.standing import of_outliers
+from clusterlab.report.standing import outlier_sentence
 from clusterlab.tables.metrics import as_shares
 
 MAX_DESCRIBED = 8  # clusters
@@ -56,7 +56,7 @@ def firmness(analysis: Analysis) -> list[str]:
         sentences += firmness_sentences(verdict)
     if analysis.grouping.k > 1:
         sentences.append(doubtful_sentence(analysis.doubtful))
-    return sentences + (of_outliers(verdict) if verdict else [])
+    return sentences + (outlier_sentence(verdict) if verdict else [])
 
 
 def _scaling(analysis: Analysis) -> list[str]:

@@ -10,18 +10,18 @@ import pandas as pd
 
 from clusterlab.arrays import Floats
 from clusterlab.errors import InputError
+from clusterlab.evidence.assess.verdict import Verdict
+from clusterlab.evidence.assess.zones import Zones
 from clusterlab.evidence.borders import beside_zone_borders, on_borders
 from clusterlab.evidence.indices import silhouette
 from clusterlab.evidence.jaccard_stability import jaccard_stability
 from clusterlab.evidence.permanova import Permanova, permanova
-from clusterlab.evidence.verdict import Verdict
-from clusterlab.evidence.zones import Zones
-from clusterlab.plots.layouts.maps import MOST_KNOWN, colouring_of, known_groups
+from clusterlab.plots.layouts.maps import MAX_KNOWN, colouring_of, known_groups
 from clusterlab.plots.layouts.trees import dendrogram, for_print, with_strip
 from clusterlab.plots.panels import Colouring, Dendrogram, Known
 from clusterlab.report.facts import facts, reading_code
 from clusterlab.report.first_answer import Answer, are_the_verdicts, verdict_on
-from clusterlab.report.intake import Intake
+from clusterlab.report.loaded_file import LoadedFile
 from clusterlab.report.marks import Mark, indicator_marks, mean_marks
 from clusterlab.report.standing import Standing, standing
 from clusterlab.tables.distances import Distances
@@ -45,19 +45,19 @@ class Analysis:
 
     @classmethod
     def of(
-        cls, intake: Intake, answer: Answer, judged: Verdict | Zones | None, seed: int = 0
+        cls, loaded: LoadedFile, answer: Answer, judged: Verdict | Zones | None, seed: int = 0
     ) -> Self:
-        table = as_measured(intake, answer.tree)
+        table = as_measured(loaded, answer.tree)
         return cls(
-            title=intake.title,
+            title=loaded.title,
             table=table,
             answer=answer,
-            known=intake.known_groups,
+            known=loaded.known_groups,
             seed=seed,
             judged=judged,
-            doubtful_columns={} if intake.distances else intake.reading.table.doubtful,
-            facts=facts(intake, table),
-            reading_code=reading_code(intake, table),
+            doubtful_columns={} if loaded.distances else loaded.reading.table.doubtful,
+            facts=facts(loaded, table),
+            reading_code=reading_code(loaded, table),
         )
 
     def tested(self) -> Self:
@@ -186,7 +186,7 @@ class Analysis:
 
     @property
     def drawn_known(self) -> pd.Series | None:
-        few = self.known is not None and self.known.nunique(dropna=False) <= MOST_KNOWN
+        few = self.known is not None and self.known.nunique(dropna=False) <= MAX_KNOWN
         return self.known if few else None
 
     @property
@@ -194,8 +194,8 @@ class Analysis:
         return known_groups(self.drawn_known, self.tree.names, coloured=False)
 
 
-def as_measured(intake: Intake, tree: Tree) -> pd.DataFrame | Distances:
-    table, points = intake.data, tree.distances.points
+def as_measured(loaded: LoadedFile, tree: Tree) -> pd.DataFrame | Distances:
+    table, points = loaded.data, tree.distances.points
     if not points or not isinstance(table, pd.DataFrame) or len(points.variables) == table.shape[1]:
         return table
     return table[points.variables]

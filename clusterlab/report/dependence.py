@@ -8,17 +8,17 @@ import pandas as pd
 from clusterlab.errors import InputError
 from clusterlab.evidence.agreement import adjusted_rand
 from clusterlab.evidence.choices import defensible
-from clusterlab.evidence.consensus import FACTORS, MOST_SPECIMENS, Consensus
+from clusterlab.evidence.consensus import FACTORS, MAX_ROWS, Consensus
 from clusterlab.report.analysis import Analysis
 from clusterlab.report.standing import NEARLY
 
-MOST_GROUPS = 10
+MAX_GROUPS = 10
 
 
-def of_dependence(analysis: Analysis) -> str:
+def dependence_sentence(analysis: Analysis) -> str:
     """Nothing, if there are too many specimens or groups, or nothing else to choose."""
     ours, k = analysis.grouping.numbers, analysis.grouping.k
-    if len(ours) > MOST_SPECIMENS or not 1 < k <= min(MOST_GROUPS, len(ours) - 1):
+    if len(ours) > MAX_ROWS or not 1 < k <= min(MAX_GROUPS, len(ours) - 1):
         return ""
     kind = "measurements" if analysis.counts is None else "counts"
     if analysis.grouping.procedure.keeps_order:

@@ -5,9 +5,9 @@ import pandas as pd
 from clusterlab.prose.words import count, listing
 from clusterlab.reading.options import Options
 from clusterlab.reading.values import LIMIT_IN_WORDS
-from clusterlab.report.intake import Intake
+from clusterlab.report.loaded_file import LoadedFile
 from clusterlab.tables.distances import Distances
-from clusterlab.tables.observations import bare
+from clusterlab.tables.observations import without_attrs
 
 DISTANCE_OPTIONS = ("sheet", "decimal", "separator", "encoding")
 FILLED = {
@@ -17,68 +17,68 @@ FILLED = {
 }
 
 
-def facts(intake: Intake, measured: pd.DataFrame | Distances) -> tuple[str, ...]:
+def facts(loaded: LoadedFile, measured: pd.DataFrame | Distances) -> tuple[str, ...]:
     """They count what was left out, and name none of it."""
     if isinstance(measured, Distances):
-        if intake.form == "similarities":
+        if loaded.form == "similarities":
             return ("Similarities were turned into distances by subtraction.",)
         return ()
     said = []
-    if left_out := _left_out(intake, measured):
+    if left_out := _left_out(loaded, measured):
         said.append(f"We left out {listing(left_out)}.")
-    if intake.sample and intake.sample < len(intake.table):
-        said.append(f"The specimens were a random sample from {len(intake.table):,}.")
-    if limit := LIMIT_IN_WORDS.get(str(intake.options.below_limit)):
+    if loaded.sample and loaded.sample < len(loaded.table):
+        said.append(f"The specimens were a random sample from {len(loaded.table):,}.")
+    if limit := LIMIT_IN_WORDS.get(str(loaded.options.below_limit)):
         said.append(f"Values below a detection limit were taken as {limit}.")
-    if intake.reading.values.has_missing_codes:
+    if loaded.reading.values.has_missing_codes:
         said.append("Codes such as −99 were taken as missing values.")
-    gaps = int(bare(intake.variables).select_dtypes("number").isna().to_numpy().sum())
-    if gaps and (filled := FILLED.get(intake.missing or "leave")):
+    gaps = int(without_attrs(loaded.variables).select_dtypes("number").isna().to_numpy().sum())
+    if gaps and (filled := FILLED.get(loaded.missing or "leave")):
         said.append(f"Missing values ({gaps:,}) were {filled}.")
     return tuple(said)
 
 
-def _left_out(intake: Intake, measured: pd.DataFrame) -> list[str]:
-    reading = intake.reading
-    accounted = {*measured, intake.known, *intake.rare_species, *intake.dropped_columns}
+def _left_out(loaded: LoadedFile, measured: pd.DataFrame) -> list[str]:
+    reading = loaded.reading
+    accounted = {*measured, loaded.known, *loaded.rare_species, *loaded.dropped_columns}
     others = [
         heading
         for heading, (role, _) in zip(reading.layout.headings, reading.columns.roles, strict=True)
-        if role not in ("name", "depth") and heading not in accounted and not intake.options.long
+        if role not in ("name", "depth") and heading not in accounted and not loaded.options.long
     ]
     kinds = [
-        (len(intake.variables) - len(measured), "specimen", " with missing values"),
-        (len(intake.dropped_columns), "variable", " with missing values"),
-        (len(intake.rare_species), "variable", f" found in fewer than {intake.rare} specimens"),
+        (len(loaded.variables) - len(measured), "specimen", " with missing values"),
+        (len(loaded.dropped_columns), "variable", " with missing values"),
+        (len(loaded.rare_species), "variable", f" found in fewer than {loaded.rare} specimens"),
         (len(reading.table.aside), "further row", " of the table"),
         (len(others), "further column", " of the table"),
     ]
     return [count(number, noun) + which for number, noun, which in kinds if number]
 
 
-def reading_code(intake: Intake, table: pd.DataFrame | Distances) -> list[str]:
+def reading_code(loaded: LoadedFile, table: pd.DataFrame | Distances) -> list[str]:
     """Python that gives `table` from the user's file, as it was read and then narrowed down."""
-    options = intake.reading.options
+    options = loaded.reading.options
     changed = {
         name: each for name, each in vars(options).items() if each != getattr(Options(), name)
     }
     if isinstance(table, Distances):
         changed = {name: each for name, each in changed.items() if name in DISTANCE_OPTIONS}
     arguments = ", ".join(
-        [repr(intake.title), *(f"{name}={each!r}" for name, each in changed.items())]
+        [repr(loaded.title), *(f"{name}={each!r}" for name, each in changed.items())]
     )
     if isinstance(table, Distances):
         # Similarities have been turned round, which no option of read_distances would do.
-        is_plain = intake.form != "similarities"
+        is_plain = loaded.form != "similarities"
         return [f"table = cl.read_distances({arguments}).to_frame()"] if is_plain else []
 
     lines = [f"table = cl.read_table({arguments})"]
-    if unused := list(intake.table.columns.difference(table.columns, sort=False)):
+    if unused := list(loaded.table.columns.difference(table.columns, sort=False)):
         lines.append(f"table = table.drop(columns={unused!r})")
-    if len(table) < len(intake.table):
+    if len(table) < len(loaded.table):
         lines.append(f"table = table.loc[{list(table.index)!r}]")
-    if intake.missing == "fill":
+    if loaded.missing == "fill":
         lines.append("table = table.fillna(table.median(numeric_only=True))")
-    if intake.missing == "zero":
+    if loaded.missing == "zero":
         lines.append('table = table.fillna(dict.fromkeys(table.select_dtypes("number"), 0))')
     return lines

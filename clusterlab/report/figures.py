@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from matplotlib.figure import Figure
 
-from clusterlab.evidence.zones import Zones
+from clusterlab.evidence.assess.zones import Zones
 from clusterlab.plots.drawing.figures import plate_figure
 from clusterlab.plots.layouts.charts import silhouette_profile
-from clusterlab.plots.layouts.cores import MOST_TAXA, diagram_plate, zones_plate
+from clusterlab.plots.layouts.cores import MAX_TAXA, diagram_plate, zones_plate
 from clusterlab.plots.layouts.evidence import verdict_plate
 from clusterlab.plots.layouts.heat import heat_for_print, heat_matrices
 from clusterlab.plots.layouts.maps import specimen_map, with_arrows
@@ -15,7 +15,7 @@ from clusterlab.plots.layouts.printing import Paper, tree_on_paper
 from clusterlab.plots.panels import Panel, Plate, Scatter
 from clusterlab.prose.words import labels
 from clusterlab.report.analysis import Analysis
-from clusterlab.tables.cores import depths_of, of_totals
+from clusterlab.tables.cores import depths_of, totals_notes
 
 DIAGRAM_HEIGHT = 6.0  # inches, if the paper has them
 TAXA_AN_INCH = 2.1  # more, and their names and scales would touch
@@ -32,10 +32,10 @@ def tree_figure(
     """With `diagram`, a core's tree stands beside its pollen diagram."""
     core, names = analysis.frame, labels(analysis.tree.names)
     if diagram and core is not None:
-        taxa = min(MOST_TAXA, int(TAXA_AN_INCH * paper.width))
+        taxa = min(MAX_TAXA, int(TAXA_AN_INCH * paper.width))
         plate = diagram_plate(core, depths_of(core), analysis.dendrogram, analysis.colouring, taxa)
         size = paper.width, min(paper.height, DIAGRAM_HEIGHT)
-        caption = " ".join([*_apart_from_tree(analysis), *of_totals(core)])
+        caption = " ".join([*_apart_from_tree(analysis), *totals_notes(core)])
         return plate_figure(plate, caption=caption, size=size)
     caption = ". ".join([analysis.tree.distances.description, *_apart_from_tree(analysis)])
     plate, size = tree_on_paper(analysis.dendrogram, names, analysis.shapes, paper, lie)

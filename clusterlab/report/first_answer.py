@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 
 from clusterlab.arrays import Ints
 from clusterlab.errors import InputError
-from clusterlab.evidence.assessment import assess
+from clusterlab.evidence.assess.assessment import assess
+from clusterlab.evidence.assess.verdict import Verdict
+from clusterlab.evidence.assess.zones import Zones
 from clusterlab.evidence.indices import silhouette
-from clusterlab.evidence.verdict import Verdict
-from clusterlab.evidence.zones import Zones
 from clusterlab.tables.distances import Distances, as_distances
 from clusterlab.tables.grouping import Grouping
 from clusterlab.trees import cuts

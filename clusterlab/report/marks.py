@@ -8,7 +8,7 @@ import pandas as pd
 
 from clusterlab.arrays import Ints
 from clusterlab.prose.words import decimals, labels, rounded
-from clusterlab.tables.observations import bare
+from clusterlab.tables.observations import without_attrs
 from clusterlab.tables.profiles import indicators
 
 MAX_MARKS = 3
@@ -31,7 +31,7 @@ def indicator_marks(counts: pd.DataFrame, groups: pd.Series) -> dict[int, list[M
 
 
 def mean_marks(table: pd.DataFrame, numbers: Ints) -> dict[int, list[Mark]]:
-    table = bare(table).select_dtypes("number")
+    table = without_attrs(table).select_dtypes("number")
     if table.empty:
         return {}
     values = pd.DataFrame(table.to_numpy(float))  # one block, which is quick however wide it is

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clusterlab.evidence.assess.verdict import Verdict
+from clusterlab.evidence.assess.wording import artefact_sentences, p_in_words, scaled_values
+from clusterlab.evidence.assess.zones import ABRUPT, SHUFFLES, Zones
 from clusterlab.evidence.jaccard_stability import RESAMPLES
-from clusterlab.evidence.verdict import Verdict
-from clusterlab.evidence.zones import ABRUPT, SHUFFLES, Zones
 from clusterlab.prose.sources import Citing
-from clusterlab.prose.verdict import artefact_sentences, p_in_words, scaled_values
 from clusterlab.prose.words import count, labels, listing, rounded
 from clusterlab.report.analysis import Analysis
 
-MOST_NAMED = 20  # variables
+MAX_NAMED = 20  # variables
 
 
 class Methods(NamedTuple):
@@ -40,9 +40,7 @@ def _data(analysis: Analysis, cite: Citing) -> list[str]:
     )
     if table is None:
         return [f"We analysed a matrix of distances between {specimens}.", *analysis.facts]
-    named = (
-        f" ({listing(labels(table.columns), MOST_NAMED)})" if table.shape[1] <= MOST_NAMED else ""
-    )
+    named = f" ({listing(labels(table.columns), MAX_NAMED)})" if table.shape[1] <= MAX_NAMED else ""
     changed = f"replaced by {recipe.transform.in_words}" if recipe.transform else "not transformed"
     scaled = "standardized to a mean of 0 and a standard deviation of 1"
     scaling = f"Values were {changed}, and variables were {scaled if recipe.standardize else 'not standardized'}."
@@ -87,7 +85,7 @@ def _test(analysis: Analysis) -> list[str]:
             f"A border was accepted only where the change across it exceeded {ABRUPT:g} times the "
             f"usual change between levels; this {outcome}.",
         ]
-    tightness = verdict.look.tightness
+    tightness = verdict.examination.test
     assert tightness
     sampled = len(verdict.sample_rows) < len(analysis.tree) - verdict.repeated_rows
     tested = f"a random {len(verdict.sample_rows)} specimens" if sampled else "the table"

@@ -8,23 +8,23 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from clusterlab.evidence.agreement import agreement
-from clusterlab.evidence.zones import Zones, basis_of_zones
+from clusterlab.evidence.assess.wording import basis_sentence
+from clusterlab.evidence.assess.zones import Zones, basis_of_zones
 from clusterlab.plots.drawing.figures import render_as_laid_out
 from clusterlab.plots.drawing.style import colour
 from clusterlab.plots.layouts.printing import Paper
 from clusterlab.prose.account import Account
-from clusterlab.prose.verdict import basis_sentence
 from clusterlab.prose.words import decimals, labels, listing, rounded, significant
 from clusterlab.report import account, figures
 from clusterlab.report.analysis import Analysis
-from clusterlab.report.dependence import of_dependence
+from clusterlab.report.dependence import dependence_sentence
 from clusterlab.report.methods import methods
 from clusterlab.report.scripts import python_script, r_script
 from clusterlab.report.templates import filled
-from clusterlab.tables.observations import bare
+from clusterlab.tables.observations import without_attrs
 from clusterlab.tables.profiles import profile
 
-MOST_TABULATED = 30  # groups, or kinds of known group
+MAX_TABULATED = 30  # groups, or kinds of known group
 MAX_VARIABLES = 100  # in the table of means
 PAPER = Paper("", 8, 6)  # inches: about the width of the text, and most of a screen
 
@@ -33,9 +33,9 @@ def report(analysis: Analysis, live: str = "", diagram: bool = False) -> bytes:
     """`live` is HTML that stands in for the tree on a screen with scripts."""
     analysis = analysis.tested()
     groups, known = analysis.groups, analysis.known
-    few = analysis.grouping.k <= MOST_TABULATED
+    few = analysis.grouping.k <= MAX_TABULATED
     match, means = None, None
-    if known is not None and few and known.nunique() <= MOST_TABULATED:
+    if known is not None and few and known.nunique() <= MAX_TABULATED:
         match = agreement(groups, known.astype(object).fillna("(blank)"))
     if analysis.frame is not None:
         means = (
@@ -50,7 +50,7 @@ def report(analysis: Analysis, live: str = "", diagram: bool = False) -> bytes:
         summaries=_summaries(analysis) if few else [],
         basis=account.basis(analysis),
         firmness=account.firmness(analysis),
-        dependence=of_dependence(analysis),
+        dependence=dependence_sentence(analysis),
         shown=MAX_VARIABLES,
         left_off=analysis.frame is not None and analysis.frame.shape[1] > MAX_VARIABLES,
         verdict=_evidence(analysis),
@@ -103,7 +103,7 @@ def _most_different(table: pd.DataFrame, groups: pd.Series) -> pd.DataFrame:
     """Of a very wide table, the variables with the greatest share of variance between clusters."""
     if table.shape[1] <= MAX_VARIABLES:
         return table
-    numbers = bare(table).select_dtypes("number")
+    numbers = without_attrs(table).select_dtypes("number")
     values = pd.DataFrame(numbers.to_numpy(float))
     between = values.groupby(groups.to_numpy()).transform("mean").var() / values.var()
     return numbers.iloc[:, np.sort(between.fillna(0).nlargest(MAX_VARIABLES).index)]

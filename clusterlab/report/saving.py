@@ -4,12 +4,12 @@ from pathlib import Path
 from typing import Any
 
 from clusterlab.errors import InputError, yes_or_no
-from clusterlab.report.intake import Intake
+from clusterlab.report.loaded_file import LoadedFile
 
 
-def checked_target(path: Any, intake: Intake, overwrite: bool, option: str) -> Path:
+def checked_target(path: Any, loaded: LoadedFile, overwrite: bool, option: str) -> Path:
     """An upload has no path, so the source is also known by its content."""
-    target, source, content = Path(path).expanduser(), intake.path, intake.content
+    target, source, content = Path(path).expanduser(), loaded.path, loaded.content
     if target.is_file():
         by_path = source is not None and source.exists() and target.samefile(source)
         if by_path or (target.stat().st_size == len(content) and target.read_bytes() == content):

@@ -6,8 +6,8 @@ import numpy as np
 
 from clusterlab.arrays import Ints
 from clusterlab.evidence.agreement import adjusted_rand
-from clusterlab.evidence.verdict import Verdict
-from clusterlab.evidence.zones import Zones
+from clusterlab.evidence.assess.verdict import Verdict
+from clusterlab.evidence.assess.zones import Zones
 from clusterlab.prose.words import count, labels, listing
 
 NEARLY = 0.9  # an adjusted Rand index at which two groupings differ only along their borders
@@ -63,6 +63,6 @@ def standing(numbers: Ints, verdict: Verdict | Zones) -> Standing:
     )
 
 
-def of_outliers(verdict: Verdict | Zones) -> list[str]:
+def outlier_sentence(verdict: Verdict | Zones) -> list[str]:
     far = labels(verdict.outliers)
     return [f"Far from the rest, so worth checking: {listing(far, 12)}."] if far else []

@@ -7,7 +7,7 @@ import pandas as pd
 
 from clusterlab.arrays import Floats
 from clusterlab.report.first_answer import Answer
-from clusterlab.report.intake import Intake
+from clusterlab.report.loaded_file import LoadedFile
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.variables import (
     compare_units,
@@ -18,25 +18,25 @@ Start = tuple[dict[str, Any], str]  # the choices, and the reason in a sentence
 WIDE_RANGE = 1000  # a ratio of values at which the largest few would be all that counted
 
 
-def suitable_start(intake: Intake, euclidean: bool | None = None) -> Start:
+def suitable_start(loaded: LoadedFile, euclidean: bool | None = None) -> Start:
     """If the method is chosen already, `euclidean` says whether it needs Euclidean distances.
 
     The choices have no method where UPGMA is the one to use.
     """
-    table = intake.measured(mixed=False)
+    table = loaded.measured(mixed=False)
     if isinstance(table, Distances):
         return {}, ""
-    if intake.needs_gower:
-        needing = "gaps" if intake.gaps else "labels"
+    if loaded.needs_gower:
+        needing = "gaps" if loaded.gaps else "labels"
         return {"metric": "gower"}, f"Only Gower's distance can take {needing}."
 
-    kind = intake.reading.table.kind
+    kind = loaded.reading.table.kind
     values = table.to_numpy(float)
     if kind.abundances and values.min() >= 0:
         choices, why = _for_counts(values, straight=euclidean is not False)
     else:
         choices, why = _for_measurements(table, values)
-    if kind.name == "core" and intake.options.sort and euclidean is None:
+    if kind.name == "core" and loaded.options.sort and euclidean is None:
         return {"method": "coniss", **choices}, f"CONISS keeps the levels in order. {why}"
     return {"method": "ward", **choices}, why
 

@@ -48,7 +48,7 @@ def _in_order(depths: Any) -> bool:
     return bool(np.isfinite(depths).all() and ((steps > 0).all() or (steps < 0).all()))
 
 
-def of_totals(core: pd.DataFrame) -> list[str]:
+def totals_notes(core: pd.DataFrame) -> list[str]:
     """Percentages that fall short of 100 are drawn larger than the file has them."""
     totals = core.sum(axis=1)
     low, high = round(totals.min()), round(totals.max())

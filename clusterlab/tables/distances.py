@@ -24,7 +24,7 @@ from clusterlab.tables.observations import (
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.types import MetricChoice, Table
 
-MOST_SPECIMENS = 10_000
+MAX_ROWS = 10_000
 SHOWN = 12  # rows and columns of a printed matrix
 NEIGHBOURS = 3  # few enough that only the edge of a cluster has any outside it
 
@@ -71,7 +71,7 @@ class Distances(Result):
     def from_square(cls, matrix: Table) -> Self:
         """Distances from a square matrix. One triangle may be left empty."""
         frame = as_frame(matrix)
-        check_size("A distance matrix", len(frame), MOST_SPECIMENS)
+        check_size("A distance matrix", len(frame), MAX_ROWS)
         if frame.shape[0] != frame.shape[1]:
             raise InputError(
                 f"A distance matrix is square, but this has {frame.shape[0]} rows and "
@@ -160,7 +160,7 @@ class Distances(Result):
         return decimals(self.condensed.max())
 
     @property
-    def straight_between(self) -> Observations | None:
+    def euclidean_points(self) -> Observations | None:
         """The points, if these are simply the straight lines between them."""
         return self.points if self.recipe and self.recipe.metric.euclidean else None
 
@@ -241,7 +241,7 @@ def as_distances(data: Any, recipe: Recipe | None = None) -> Distances:
 def measured(points: Observations) -> Distances:
     """Between points that a recipe has prepared."""
     recipe = points.made_from[0]
-    check_size("A distance matrix", len(points), MOST_SPECIMENS)
+    check_size("A distance matrix", len(points), MAX_ROWS)
     d = Distances(frozen(recipe.metric.between_rows(points)), points.names, recipe, points)
     if not recipe.metric.euclidean and np.isnan(d.condensed).any():
         first, second = points.names[np.argwhere(np.isnan(d.square()))[0]].tolist()

@@ -9,11 +9,11 @@ from clusterlab.arrays import fingerprint, frozen
 from clusterlab.tables.observations import (
     Observations,
     as_frame,
-    bare,
     numbers_of,
     refuse_cells,
     refuse_matrix,
     text_columns,
+    without_attrs,
 )
 
 
@@ -38,7 +38,7 @@ def mixed_points(table: Any, scaled_by: Any = slice(None)) -> Observations:
 
 def ranked(frame: pd.DataFrame) -> pd.DataFrame:
     """With labels that have an order as numbers: grades by their rank, and dates in days."""
-    frame = bare(frame)
+    frame = without_attrs(frame)
     for j, (_, column) in enumerate(list(frame.items())):
         if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.ordered:
             frame.isetitem(j, column.cat.codes.where(column.notna()).to_numpy(float))

@@ -16,8 +16,8 @@ from clusterlab.prose.words import count, listing
 from clusterlab.results import Result
 from clusterlab.tables.distances import Distances, measured
 from clusterlab.tables.groups import as_groups, found_in
-from clusterlab.tables.newcomers import scaled_like
 from clusterlab.tables.observations import Observations
+from clusterlab.tables.predict import scaled_like
 from clusterlab.tables.types import Groups, Size, Table
 
 if TYPE_CHECKING:
@@ -196,9 +196,9 @@ class Grouping(Result):
         -------
         matplotlib.figure.Figure
         """
-        from clusterlab.tables.ordination import map_of
+        from clusterlab.tables.ordination import ordination_of
 
-        return map_of(self.data).plot(self, known=known, arrows=arrows, size=size)
+        return ordination_of(self.data).plot(self, known=known, arrows=arrows, size=size)
 
     def __repr__(self) -> str:
         sizes = np.bincount(self.numbers, minlength=2)

@@ -161,7 +161,7 @@ def as_frame(table: Any) -> pd.DataFrame:
         )
     if frame.shape[1] == 0:
         raise InputError("The table has no columns of numbers. Add at least one measurement.")
-    objects = bare(frame).select_dtypes(include=object, exclude=["string"])
+    objects = without_attrs(frame).select_dtypes(include=object, exclude=["string"])
     cells = objects.to_numpy(object)
     several = ~np.vectorize(pd.api.types.is_scalar, [bool])(cells)
     refuse_cells(objects, several, "is not a single value", "Give each value a column of its own.")
@@ -182,7 +182,7 @@ def _refuse_unequal_columns(table: dict[Any, Any]) -> None:
             )
 
 
-def bare(frame: pd.DataFrame) -> pd.DataFrame:
+def without_attrs(frame: pd.DataFrame) -> pd.DataFrame:
     """Without its attrs, all of which pandas would copy again for every column that is looked at."""
     frame = frame.copy(deep=False)
     frame.attrs = {}
@@ -192,7 +192,7 @@ def bare(frame: pd.DataFrame) -> pd.DataFrame:
 def text_columns(frame: pd.DataFrame) -> NDArray[np.bool_]:
     # Taking each column out of a very wide table is slow, so plain numbers are passed over.
     text = np.array([dtype.kind not in "biufc" for dtype in frame.dtypes], bool)
-    text[text] = [is_text(column) for _, column in bare(frame).loc[:, text].items()]
+    text[text] = [is_text(column) for _, column in without_attrs(frame).loc[:, text].items()]
     return text
 
 
@@ -211,7 +211,7 @@ def is_text(column: pd.Series) -> bool:
 
 def numbers_of(frame: pd.DataFrame) -> Floats:
     """A copy of the cells as floats, NaN where missing. Text is refused."""
-    frame = bare(frame)
+    frame = without_attrs(frame)
     suspects = [j for j, dtype in enumerate(frame.dtypes) if dtype.kind not in "biuf"]
     for j in suspects:
         column, variable = frame.iloc[:, j], plain(frame.columns[j])

@@ -127,22 +127,22 @@ def pcoa(data: Data) -> Ordination:
     [1.0]
     """
     d = as_distances(data)
-    if d.straight_between:
-        return _of_points(d.straight_between, d.recipe)
+    if d.euclidean_points:
+        return _from_points(d.euclidean_points, d.recipe)
     values, vectors = np.linalg.eigh(d.inner_products())
     values, vectors = values[::-1].copy(), vectors[:, ::-1]
     return _ordination(vectors * np.sqrt(abs(values)), values, d.names, d.recipe, d.points)
 
 
-def map_of(data: Distances | Observations) -> Ordination:
+def ordination_of(data: Distances | Observations) -> Ordination:
     """Points with straight lines between them need no matrix of distances."""
     if isinstance(data, Distances):
         return pcoa(data)
     recipe = data.made_from[0]
-    return _of_points(data, recipe) if recipe.metric.euclidean else pcoa(measured(data))
+    return _from_points(data, recipe) if recipe.metric.euclidean else pcoa(measured(data))
 
 
-def _of_points(points: Observations, recipe: Recipe | None) -> Ordination:
+def _from_points(points: Observations, recipe: Recipe | None) -> Ordination:
     coordinates, _ = principal_axes(points.values)
     values = np.pad((coordinates**2).sum(axis=0), (0, len(points) - coordinates.shape[1]))
     return _ordination(coordinates, values, points.names, recipe, points)
@@ -170,7 +170,7 @@ def principal_axes(values: Floats) -> tuple[Floats, Floats]:
 
 def first_two_axes(d: Distances) -> tuple[Floats, Floats]:
     """Coordinates for a map, and each axis's share where that is quick to find."""
-    if len(d) <= FULL_SPECTRUM or d.straight_between or not d.condensed.any():
+    if len(d) <= FULL_SPECTRUM or d.euclidean_points or not d.condensed.any():
         result = pcoa(d)
         coordinates, shares = result.coordinates.to_numpy()[:, :2], result.shares[:2]
     else:

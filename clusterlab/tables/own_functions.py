@@ -17,7 +17,7 @@ from clusterlab.tables.observations import LARGEST_VALUE, Observations
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
 
-MOST_SPECIMENS = 500  # either kind of function is called about n² times
+MAX_ROWS = 500  # either kind of function is called about n² times
 NO_QUOTES = "A function of your own is passed with no quotes round its name."
 TWO_KINDS = (
     "A linkage rule takes one array of distances, and is passed as method=. "
@@ -65,7 +65,7 @@ def checked_distance(
 
 def own_distances(metric: Callable[..., Any], points: Observations) -> Floats:
     """Each pair is measured both ways round, or the order of the rows could decide the tree."""
-    check_size("A metric of your own", len(points), MOST_SPECIMENS)
+    check_size("A metric of your own", len(points), MAX_ROWS)
     n, names, square = len(points), labels(points.names), np.zeros((len(points),) * 2)
 
     def measure(i: int, j: int) -> float:

@@ -9,7 +9,13 @@ import pandas as pd
 from clusterlab.docstrings import with_shared_help
 from clusterlab.prose.words import labels, listing
 from clusterlab.tables.groups import NOISE, aligned, in_a_group
-from clusterlab.tables.observations import Observations, as_frame, as_observations, bare, is_text
+from clusterlab.tables.observations import (
+    Observations,
+    as_frame,
+    as_observations,
+    is_text,
+    without_attrs,
+)
 from clusterlab.tables.types import Groups, Table
 
 
@@ -32,7 +38,7 @@ def profile(table: Table, groups: Groups) -> pd.DataFrame:
     >>> cl.profile({"length": [1, 3, 10]}, ["a", "a", "b"]).length.tolist()
     [2.0, 10.0]
     """
-    frame = bare(as_frame(table))
+    frame = without_attrs(as_frame(table))
     by_group = frame.groupby(aligned(groups, frame.index).to_numpy())
     summary = by_group.agg(_typical)
     summary.insert(0, "specimens", by_group.size(), allow_duplicates=True)
@@ -82,7 +88,8 @@ def indicators(table: Table, groups: Groups) -> pd.DataFrame:
 def is_of_counts(table: pd.DataFrame) -> bool:
     """Whether `read_table` took it for counts, and nothing that was done since has made it otherwise."""
     return bool(
-        table.attrs.get("counts") and (bare(table).select_dtypes("number") >= 0).all(axis=None)
+        table.attrs.get("counts")
+        and (without_attrs(table).select_dtypes("number") >= 0).all(axis=None)
     )
 
 
@@ -107,7 +114,7 @@ def swamping(points: Observations) -> Swamping | None:
     return Swamping(points.variables[j], column.sum(), None) if column.sum() > 0.95 else None
 
 
-def of_swamping(found: Swamping) -> str:
+def swamping_note(found: Swamping) -> str:
     said = f"{found.variable} carries {found.share:.0%} of the variance"
     if found.specimen is None:
         return (
@@ -118,7 +125,7 @@ def of_swamping(found: Swamping) -> str:
     )
 
 
-def of_indicators(found: pd.DataFrame, most: int = 3) -> list[str]:
+def indicator_sentences(found: pd.DataFrame, most: int = 3) -> list[str]:
     """A sentence for each group, on its best."""
     found, sentences = found.sort_values("value", ascending=False, kind="stable"), []
     for group, species in found[(found.value > 0) & (found.group != NOISE)].groupby("group"):

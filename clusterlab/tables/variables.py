@@ -6,7 +6,7 @@ from typing import Literal
 import pandas as pd
 
 from clusterlab.tables.gower import ranked
-from clusterlab.tables.observations import bare, text_columns
+from clusterlab.tables.observations import text_columns, without_attrs
 from clusterlab.tables.units import units_of
 
 UNIT = re.compile(r"[(\[]\s*([^()\[\]]{1,12}?)\s*[)\]]$|[_ .]([kcmµun]?[mgl]|ppm|%)$")
@@ -19,7 +19,7 @@ def without_text(table: pd.DataFrame) -> pd.DataFrame:
 
 def needs_gower(table: pd.DataFrame) -> bool:
     """Whether no other metric can measure it: it has no numbers, or its numbers have gaps."""
-    numbers = without_text(bare(table))
+    numbers = without_text(without_attrs(table))
     return numbers.columns.empty or bool(numbers.isna().any(axis=None))
 
 
@@ -37,7 +37,7 @@ def measured_columns(table: pd.DataFrame) -> pd.DataFrame:
     """Those that count if no metric has been chosen: text does only where Gower's is needed."""
     if not needs_gower(table):
         return without_text(table)
-    text = bare(table).loc[:, text_columns(table)]
+    text = without_attrs(table).loc[:, text_columns(table)]
     return table.drop(columns=[name for name, labels in text.items() if never_repeats(labels)])
 
 

@@ -20,8 +20,8 @@ from clusterlab.tables import own_functions
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.own_functions import checked_distance
 from clusterlab.trees.fast_search import agglomerate_large
-from clusterlab.trees.tree import Step, Tree
-from clusterlab.trees.wording import of_merge, of_update
+from clusterlab.trees.tree import Tree, TreeStep
+from clusterlab.trees.wording import merge_sentence, update_sentence
 
 if TYPE_CHECKING:
     from clusterlab.trees.methods import Method
@@ -49,7 +49,7 @@ def search(matrix: Floats, rule: linkage.Rule) -> Iterator[linkage.Merge]:
 
 def by_own_rule(d: Distances, method: "Method") -> Tree:
     """The learner's function is asked once about each two groups, however often steps are replayed."""
-    check_size("A rule of your own", len(d), own_functions.MOST_SPECIMENS)
+    check_size("A rule of your own", len(d), own_functions.MAX_ROWS)
     square, names, slack = d.square(), d.names.tolist(), ROUNDING * d.condensed.max()
     start, answers = np.zeros_like(square), dict[int, Floats]()
 
@@ -121,14 +121,14 @@ class Update:
 
     @property
     def working(self) -> str:
-        return of_update(self)
+        return update_sentence(self)
 
     def __repr__(self) -> str:
         return f"to {group_name(self.other)}: {self.working}"
 
 
 @dataclass(frozen=True, repr=False)
-class MergeStep(Step):
+class MergeStep(TreeStep):
     """Its matrices are replayed on request: keeping them all would take n³."""
 
     merges: Merges
@@ -171,4 +171,4 @@ class MergeStep(Step):
         return pd.DataFrame(self._square(made), labels, labels)
 
     def __repr__(self) -> str:
-        return of_merge(self)
+        return merge_sentence(self)

@@ -13,7 +13,7 @@ from clusterlab.tables.distances import Distances
 from clusterlab.trees.agglomerative import MergeStep, recorded
 from clusterlab.trees.fast_search import GroupMatrix
 from clusterlab.trees.tree import Tree
-from clusterlab.trees.wording import of_zoning
+from clusterlab.trees.wording import zoning_sentence
 
 if TYPE_CHECKING:
     from clusterlab.trees.methods import Method
@@ -40,7 +40,7 @@ class Zoning(MergeStep):
 
     @property
     def arithmetic(self) -> tuple[str, ...]:  # type: ignore[override]
-        return (of_zoning(self),)
+        return (zoning_sentence(self),)
 
     def _square(self, made: int) -> Floats:
         costs = super()._square(made) ** 2 / 2

@@ -24,7 +24,7 @@ RULES = {
     "silhouette": "Best silhouette",
     "broken_stick": "Broken stick",
 }
-MOST_SCORED = 10  # groups, among which the silhouette chooses
+MAX_SCORED = 10  # groups, among which the silhouette chooses
 HEADROOM = 1.08  # the top of the height axis, as a multiple of the last merge
 
 
@@ -71,7 +71,7 @@ def best_silhouette(tree: "Tree", allowed: Callable[[Ints], bool] = lambda numbe
     """The number of groups with the highest mean silhouette, among cuts that are `allowed`."""
     if "silhouette" not in tree.family.rules:
         raise InputError("The silhouette needs every specimen in a group. Use a gap rule.")
-    ks = range(2, min(MOST_SCORED, len(tree) - 1) + 1)
+    ks = range(2, min(MAX_SCORED, len(tree) - 1) + 1)
     # Between tied merges there is no room for a line.
     found = {k: tree.numbers_at(k, 0) for k in ks if tree.k_at(tree.height_for(k)) == k}
     possible = [k for k, numbers in found.items() if allowed(numbers)]

@@ -19,18 +19,18 @@ from clusterlab.tables.nearest import distances_to
 from clusterlab.tables.observations import Observations
 from clusterlab.trees import cuts
 from clusterlab.trees.agglomerative import recorded, search
-from clusterlab.trees.in_r import PLACING_IN_CROWDS
+from clusterlab.trees.in_r import DENSITY_PLACING
 from clusterlab.trees.tree import Tree, TreeCut
 
 if TYPE_CHECKING:
     from clusterlab.trees.methods import Method
 
-MOST_NEIGHBOURS = 100
+MAX_NEIGHBOURS = 100
 
 
 def by_density(d: Distances, method: "Method") -> Tree:
     """Two specimens are no closer than either is to a crowd: their mutual reachability."""
-    neighbours = whole_number("neighbours", method.neighbours, 1, MOST_NEIGHBOURS)
+    neighbours = whole_number("neighbours", method.neighbours, 1, MAX_NEIGHBOURS)
     if neighbours > len(d):
         raise InputError(
             f"A crowd of {neighbours} needs as many specimens, and there are {len(d)}. Ask for fewer neighbours."
@@ -152,4 +152,4 @@ class DensityCut(TreeCut):
         return np.concatenate(placed)
 
     def r_place(self) -> str:
-        return PLACING_IN_CROWDS
+        return DENSITY_PLACING

@@ -11,21 +11,21 @@ import pandas as pd
 from clusterlab.arrays import ROUNDING, Floats
 from clusterlab.errors import check_size
 from clusterlab.tables.distances import Distances
-from clusterlab.trees.tree import Step, Tree
-from clusterlab.trees.wording import of_departure, of_split
+from clusterlab.trees.tree import Tree, TreeStep
+from clusterlab.trees.wording import departure_sentence, split_sentence
 
 if TYPE_CHECKING:
     from clusterlab.trees.methods import Method
 
-MOST_SPECIMENS = 2000  # peeling off one specimen at a time takes n³
+MAX_ROWS = 2000  # peeling off one specimen at a time takes n³
 
 
 def by_splitting(d: Distances, method: "Method") -> Tree:
-    check_size("Divisive clustering", len(d), MOST_SPECIMENS)
+    check_size("Divisive clustering", len(d), MAX_ROWS)
     n, square = len(d), d.square()
     children, heights, tied = np.zeros((n - 1, 2), np.intp), np.zeros(n - 1), np.zeros(n - 1, bool)
     # Widest first, then lowest row. Each entry knows its place among its parent's children.
-    waiting = [(-_settled(square.max()), 0, np.arange(n), np.zeros(1, np.intp))]
+    waiting = [(-_rounded(square.max()), 0, np.arange(n), np.zeros(1, np.intp))]
     for fork in reversed(range(n - 1)):
         minus_diameter, _, rows, slot = heappop(waiting)
         slot[0], heights[fork] = n + fork, -minus_diameter
@@ -36,7 +36,7 @@ def by_splitting(d: Distances, method: "Method") -> Tree:
         for side, part in enumerate([rows[leavers == leavers[0]], rows[leavers != leavers[0]]]):
             children[fork, side] = part[0]
             if len(part) > 1:
-                diameter = _settled(square[np.ix_(part, part)].max())
+                diameter = _rounded(square[np.ix_(part, part)].max())
                 heappush(waiting, (-diameter, int(part[0]), part, children[fork, side : side + 1]))
     return Tree(d, method, children, heights, tied, Split)
 
@@ -65,7 +65,7 @@ def splinter(square: Floats) -> Iterator[Move]:
         to_leavers += square[row]
 
 
-def _settled(diameter: float) -> float:
+def _rounded(diameter: float) -> float:
     """Without its last digits, so that rounding error makes no gap."""
     return float(f"{diameter:.12g}")
 
@@ -79,13 +79,13 @@ class Departure:
 
     @property
     def working(self) -> str:
-        return of_departure(self)
+        return departure_sentence(self)
 
     def __repr__(self) -> str:
         return f"{self.name} {self.working}"
 
 
-class Split(Step):
+class Split(TreeStep):
     @property
     def number(self) -> int:
         return len(self.tree) - 1 - self.index
@@ -107,4 +107,4 @@ class Split(Step):
         )
 
     def __repr__(self) -> str:
-        return of_split(self)
+        return split_sentence(self)

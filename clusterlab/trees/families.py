@@ -35,7 +35,7 @@ LINKAGE = Family("linkage", in_r.merged)
 DIVISIVE = Family("divisive", in_r.divided, top_down=True, sources=("kaufman",))
 DENSITY = Family(
     "density",
-    in_r.crowded,
+    in_r.by_density,
     height="Radius",
     rules=GAP_RULES,
     places_everyone=False,

@@ -42,16 +42,16 @@ while (max(groups) < $k) {
   groups <- match(groups, unique(groups))
 }""")
 
-CROWDING = Template("""# DBSCAN's core points, by single linkage on mutual reachability. The rest are noise, -1.
+CORE_POINTS = Template("""# DBSCAN's core points, by single linkage on mutual reachability. The rest are noise, -1.
 radius <- $radius * (1 + 1e-10)
 neighbours <- $neighbours
 core <- apply(m, 1, sort)[neighbours, ]
 groups <- cutree(hclust(as.dist(pmax(m, outer(core, core, pmax))), "single"), h = radius)
 groups <- match(groups, unique(groups[core <= radius]), nomatch = -1)""")
 
-PLACING_IN_CROWDS = """crowded <- rowSums(apart <= radius) + (apply(apart, 1, min) > 0) >= neighbours
+DENSITY_PLACING = """is_core <- rowSums(apart <= radius) + (apply(apart, 1, min) > 0) >= neighbours
 apart[, groups == -1] <- Inf
-ifelse(crowded & apply(apart, 1, min) <= radius, groups[apply(apart, 1, which.min)], -1)"""
+ifelse(is_core & apply(apart, 1, min) <= radius, groups[apply(apart, 1, which.min)], -1)"""
 
 BROKEN_STICK = """
 # The broken stick, as in rioja's bstick.
@@ -97,5 +97,5 @@ def divided(tree: "Tree", k: int, height: float) -> str:
     return f"groups <- cutree(as.hclust(cluster::diana(d)), k = {k})"
 
 
-def crowded(tree: "Tree", k: int, height: float) -> str:
-    return CROWDING.substitute(radius=repr(float(height)), neighbours=tree.made_by.neighbours)
+def by_density(tree: "Tree", k: int, height: float) -> str:
+    return CORE_POINTS.substitute(radius=repr(float(height)), neighbours=tree.made_by.neighbours)

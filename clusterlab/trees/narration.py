@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from clusterlab.prose.words import group_name
 
 if TYPE_CHECKING:
-    from clusterlab.trees.tree import Step, Tree
+    from clusterlab.trees.tree import Tree, TreeStep
 
-MOST_SUMS = 4
+MAX_SUMS = 4
 TIED_MERGE = "That was a tie: another pair was as close, and the lower rows went first."
 TIED_SPLIT = "That was a tie: another choice was as good, and the lower row went first."
 INVERSION = "That is an inversion: an earlier merge moved a centre closer, so this one is lower."
@@ -54,18 +54,20 @@ def after_split(tree: "Tree", made: int) -> tuple[list[str], list[str]]:
     return sentences, _first_few(step.arithmetic)
 
 
-def of_split_pick(apart: str, widest: bool) -> str:
+def split_guess_feedback(apart: str, widest: bool) -> str:
     if widest:
         return f"✓ Right. {apart}, and no group is wider."
     return f"✗ Not yet. {apart}, but two members of one group are farther apart than that."
 
 
 def _first_few(sums: Sequence[object]) -> list[str]:
-    rest = [f"and likewise for {len(sums) - MOST_SUMS} more"] if len(sums) > MOST_SUMS else []
-    return [*map(repr, sums[:MOST_SUMS]), *rest]
+    rest = [f"and likewise for {len(sums) - MAX_SUMS} more"] if len(sums) > MAX_SUMS else []
+    return [*map(repr, sums[:MAX_SUMS]), *rest]
 
 
-def of_pick(step: "Step", pair: str, distance: float, right: bool, as_close: bool) -> str:
+def merge_guess_feedback(
+    step: "TreeStep", pair: str, distance: float, right: bool, as_close: bool
+) -> str:
     apart = f"{pair} are {distance:.{step.tree.distances.decimals}f} apart"
     if right:
         return f"✓ Right. {apart}, and no two groups are closer."

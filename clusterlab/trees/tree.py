@@ -26,7 +26,7 @@ from clusterlab.tables.observations import Observations
 from clusterlab.tables.types import Groups, Size, Table
 from clusterlab.trees import cophenetic, cuts, export
 from clusterlab.trees.colours import node_colours
-from clusterlab.trees.wording import of_cut, of_tree
+from clusterlab.trees.wording import cut_sentences, tree_summary
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from clusterlab.trees.families import Family
     from clusterlab.trees.methods import Method
 
-MOST_REGROWN = 200  # specimens up to which our own loops can grow a tree for each resample
+MAX_REGROWN = 200  # specimens up to which our own loops can grow a tree for each resample
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -379,7 +379,7 @@ class Tree(Result):
         return len(self.distances)
 
     def __repr__(self) -> str:
-        return of_tree(self)
+        return tree_summary(self)
 
 
 @dataclass(frozen=True)
@@ -396,7 +396,7 @@ class TreeCut(Procedure):
 
     @property
     def is_repeatable(self) -> bool:
-        is_quick = bool(self.tree.made_by.scipy) or len(self.tree) <= MOST_REGROWN
+        is_quick = bool(self.tree.made_by.scipy) or len(self.tree) <= MAX_REGROWN
         return is_quick and self.tree.family.places_everyone
 
     def repeat(self, d: Distances) -> Ints:
@@ -408,7 +408,7 @@ class TreeCut(Procedure):
         )
 
     def sentences(self) -> list[str]:
-        return of_cut(self.tree, self.k, self.height)
+        return cut_sentences(self.tree, self.k, self.height)
 
     def sources(self) -> Sequence[str]:
         return *self.tree.family.sources, *self.tree.made_by.sources
@@ -433,7 +433,7 @@ def top_nodes(children: Ints, merges: int) -> Ints:
 
 
 @dataclass(frozen=True, repr=False)
-class Step:
+class TreeStep:
     """One fork of a tree."""
 
     tree: Tree

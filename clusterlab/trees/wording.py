@@ -10,12 +10,12 @@ from clusterlab.prose.words import count, decimals, group_name, listing, rounded
 if TYPE_CHECKING:
     from clusterlab.trees.agglomerative import Update
     from clusterlab.trees.divisive import Departure
-    from clusterlab.trees.tree import Step, Tree
+    from clusterlab.trees.tree import Tree, TreeStep
 
-MOST_LISTED = 6  # distances in one line of working
+MAX_LISTED = 6  # distances in one line of working
 
 
-def of_tree(tree: "Tree") -> str:
+def tree_summary(tree: "Tree") -> str:
     steps = tree.steps
     shown = steps if len(steps) <= 20 else (*steps[:5], "...", *steps[-5:])
     heading = (
@@ -25,21 +25,21 @@ def of_tree(tree: "Tree") -> str:
     return "\n".join([heading, *tree.distances.notes, *(f"  {step}" for step in shown)])
 
 
-def of_merge(step: "Step") -> str:
+def merge_sentence(step: "TreeStep") -> str:
     sides = f"{group_name(step.left)} joins {group_name(step.right)}"
     return f"Merge {step.number}: {sides} {_at(step)}"
 
 
-def of_split(step: "Step") -> str:
+def split_sentence(step: "TreeStep") -> str:
     sides = f"{group_name(step.left)} parts from {group_name(step.right)}"
     return f"Split {step.number}: {sides} {_at(step)}"
 
 
-def _at(step: "Step") -> str:
+def _at(step: "TreeStep") -> str:
     return f"at {step.height:.{step.tree.distances.decimals}f}{' (tied)' if step.tied else ''}"
 
 
-def of_update(update: "Update") -> str:
+def update_sentence(update: "Update") -> str:
     step, method = update.step, update.step.tree.made_by
     show = f"{{:.{update.places}f}}".format
     a, b, c = len(step.left), len(step.right), len(update.other)
@@ -56,13 +56,13 @@ def _between_members(update: "Update") -> str:
     step, d = update.step, update.step.tree.distances
     inside = np.flatnonzero(d.names.isin(step.left + step.right))
     outside = np.flatnonzero(d.names.isin(update.other))
-    if len(inside) * len(outside) > MOST_LISTED:
+    if len(inside) * len(outside) > MAX_LISTED:
         return f"{len(inside) * len(outside)} distances"
     distances = sorted(d.between(inside[:, None], outside).flat)
-    return listing([f"{each:.{d.decimals}f}" for each in distances], MOST_LISTED)
+    return listing([f"{each:.{d.decimals}f}" for each in distances], MAX_LISTED)
 
 
-def of_departure(departure: "Departure") -> str:
+def departure_sentence(departure: "Departure") -> str:
     show = f"{{:.{departure.step.tree.distances.decimals}f}}".format
     rest, leavers = show(departure.from_rest), show(departure.from_leavers)
     if math.isnan(departure.from_leavers):
@@ -70,14 +70,14 @@ def of_departure(departure: "Departure") -> str:
     return f"follows: on average {leavers} from the leavers, {rest} from the rest"
 
 
-def of_zoning(step: "Step") -> str:
+def zoning_sentence(step: "TreeStep") -> str:
     places = decimals(step.height)
     before = round(step.tree.heights[step.index - 1], places) if step.index else 0
     added = round(step.height, places) - before
     return f"sum of squares: {before:.{places}f} + {added:.{places}f} = {step.height:.{places}f}"
 
 
-def of_accidents(tree: "Tree") -> list[str]:
+def tie_and_inversion_notes(tree: "Tree") -> list[str]:
     notes = []
     if tied := int(tree.tied.sum()):
         notes.append(f"{count(tied, 'tie')}: pairs were equally close, so row order decided.")
@@ -89,7 +89,7 @@ def of_accidents(tree: "Tree") -> list[str]:
     return notes
 
 
-def of_cut(tree: "Tree", k: int, height: float) -> list[str]:
+def cut_sentences(tree: "Tree", k: int, height: float) -> list[str]:
     """For a methods paragraph."""
     method = tree.title
     if tree.made_by.neighbours:
@@ -100,7 +100,9 @@ def of_cut(tree: "Tree", k: int, height: float) -> list[str]:
     return sentences
 
 
-def of_line(tree: "Tree", k: int, height: float, places: int | None, noun: str) -> tuple[str, str]:
+def line_caption(
+    tree: "Tree", k: int, height: float, places: int | None, noun: str
+) -> tuple[str, str]:
     """Where the phenon line is and, if no line gives these groups, why."""
     loose = int((tree.numbers_at(k, height) == 0).sum())
     strays = f" and {loose:,} in no group" if loose else ""

@@ -20,7 +20,7 @@ from clusterlab.widgets.states.scene import NOTHING, Control, Scene, button, new
 from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.states.tree_states import TreeState
 
-MAX_SPECIMENS = 500
+MAX_ROWS = 500
 SIDES = ("left", "right")
 
 
@@ -196,5 +196,5 @@ def compare(
             )
         settings[f"{side}_method"] = "average"
         settings |= {f"{side}_{name}": value for name, value in options.items()}
-    start = TreeState(source=Source(table, "Comparing trees", MAX_SPECIMENS))
+    start = TreeState(source=Source(table, "Comparing trees", MAX_ROWS))
     return ComparisonWidget(Comparison(sides=dict.fromkeys(SIDES, start)).set(**settings))

@@ -14,7 +14,7 @@ from clusterlab.widgets.states.scene import Scene, menu
 from clusterlab.widgets.states.source import Source, known_name
 from clusterlab.widgets.states.tree_states import CutState
 
-MAX_SPECIMENS = 5000
+MAX_ROWS = 5000
 
 
 class Explorer(CutState):
@@ -120,7 +120,7 @@ def explore(
     """
     if k is not None and cut_height is not None:
         raise InputError("Give k or cut_height, not both: each decides the other.")
-    source = Source(table, "The explorer", MAX_SPECIMENS, known)
+    source = Source(table, "The explorer", MAX_ROWS, known)
     name = known_name(known)
     state = Explorer(source=source, known=None if name is None else str(name))
     options = {"metric": metric, "standardize": standardize, "transform": transform, "k": k}

@@ -5,10 +5,10 @@ import pandas as pd
 from clusterlab.docstrings import with_shared_help
 from clusterlab.plots.layouts.heat import heat_matrices, heat_plate
 from clusterlab.tables.own_functions import taking_method
-from clusterlab.tables.profiles import indicators, is_of_counts, of_indicators, profile
+from clusterlab.tables.profiles import indicator_sentences, indicators, is_of_counts, profile
 from clusterlab.tables.types import LinkageChoice, MetricChoice, Table
 from clusterlab.widgets.base.tree_widgets import CutWidget
-from clusterlab.widgets.explore import MAX_SPECIMENS
+from clusterlab.widgets.explore import MAX_ROWS
 from clusterlab.widgets.states.scene import Scene
 from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.states.tree_states import CutState
@@ -27,7 +27,7 @@ class HeatMap(CutState):
     def _indicators(self) -> list[str]:
         if not self.counts or not 1 < self.grouping.k <= MAX_DESCRIBED:
             return []
-        return of_indicators(indicators(self.source.observations, self.groups))
+        return indicator_sentences(indicators(self.source.observations, self.groups))
 
     def scene(self) -> Scene:
         heat = heat_matrices(self.source.frame, self.tree, self.colouring, self.counts)
@@ -100,6 +100,6 @@ def heat_map(
     >>> int(heat.profile.specimens.sum())
     20
     """
-    state = HeatMap(source=Source(table, "The heat map", MAX_SPECIMENS))
+    state = HeatMap(source=Source(table, "The heat map", MAX_ROWS))
     options = {"metric": metric, "standardize": standardize, "transform": transform}
     return HeatMapWidget(state.set(method=method, k=k, **options))

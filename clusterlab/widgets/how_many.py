@@ -29,7 +29,7 @@ from clusterlab.widgets.states.scene import Scene, number
 from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.states.tree_states import DISTANCE_SETTINGS, CutState, DistanceState
 
-MAX_SPECIMENS = 2000
+MAX_ROWS = 2000
 MAX_GROUPS = 10
 INDICES: dict[str, Any] = {
     "Calinski-Harabasz": calinski_harabasz,
@@ -239,7 +239,7 @@ def how_many(
     >>> int(cl.how_many(blobs, "kmeans").scores.Silhouette.idxmax())
     3
     """
-    source = Source(table, "This widget", MAX_SPECIMENS)
+    source = Source(table, "This widget", MAX_ROWS)
     options = {"metric": metric, "standardize": standardize, "transform": transform, "k": k}
     if as_partition(method):
         return ScoresWidget(PartitionScores(source=source).set(method=method, **options))

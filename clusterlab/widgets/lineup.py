@@ -10,8 +10,8 @@ import numpy as np
 from clusterlab.arrays import frozen
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose, generator
-from clusterlab.evidence import decoys
-from clusterlab.evidence.ties import jittered
+from clusterlab.evidence.assess import null_models
+from clusterlab.evidence.assess.ties import jittered
 from clusterlab.plots.layouts.trees import dendrogram
 from clusterlab.plots.panels import Plate
 from clusterlab.prose.python import Call, Namer
@@ -26,7 +26,7 @@ from clusterlab.widgets.states.base import Click, State, gesture
 from clusterlab.widgets.states.scene import Scene, button
 from clusterlab.widgets.states.source import Source
 
-MAX_SPECIMENS = 1000
+MAX_ROWS = 1000
 LETTERS = "ABCDEF"
 
 
@@ -52,7 +52,7 @@ class Lineup(State):
             raise InputError("A line-up needs at least five specimens.")
         # Ties, or rows in order, would give the real one away.
         real = random.permutation(jittered(points.values, (), random))
-        models = [decoys.by_variable(real), decoys.by_axis(real)]
+        models = [null_models.by_variable(real), null_models.by_axis(real)]
         tables = [models[i % 2](random) for i in range(len(LETTERS) - 1)]
         tables.insert(place := int(random.integers(len(LETTERS))), real)
         return [replace(points, values=frozen(table)) for table in tables], LETTERS[place]
@@ -176,7 +176,7 @@ def lineup(
     >>> game.answer in "ABCDEF"
     True
     """
-    state = Lineup(source=Source(table, "A line-up", MAX_SPECIMENS))
+    state = Lineup(source=Source(table, "A line-up", MAX_ROWS))
     return LineupWidget(
         state.set(method=method, standardize=standardize, transform=transform, seed=seed)
     )

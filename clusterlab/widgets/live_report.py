@@ -5,7 +5,7 @@ from dataclasses import replace
 from clusterlab.report.analysis import Analysis
 from clusterlab.report.figures import has_diagram
 from clusterlab.report.page import report
-from clusterlab.widgets.explore import MAX_SPECIMENS, Explorer
+from clusterlab.widgets.explore import MAX_ROWS, Explorer
 from clusterlab.widgets.pages.embedding import embedded, player
 from clusterlab.widgets.states.source import Source, known_name
 from clusterlab.widgets.stratigraphy import Stratigraphy
@@ -16,9 +16,9 @@ SECONDS = 0.4  # enough for the other linkages of a table of some hundreds
 def live_report(analysis: Analysis, diagram: bool = False) -> bytes:
     """A core of counts always has its pollen diagram, and any other if `diagram` asks for it."""
     diagram = diagram or has_diagram(analysis)
-    if len(analysis.tree) > MAX_SPECIMENS:
+    if len(analysis.tree) > MAX_ROWS:
         return report(analysis, diagram=diagram)
-    source = Source(analysis.table, "The report", MAX_SPECIMENS, analysis.drawn_known)
+    source = Source(analysis.table, "The report", MAX_ROWS, analysis.drawn_known)
     name = known_name(analysis.drawn_known)
     view = Stratigraphy if diagram else Explorer
     state = view(source=source, known=name if name in source.groupings else None)

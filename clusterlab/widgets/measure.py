@@ -18,7 +18,7 @@ from clusterlab.tables.observations import Observations
 from clusterlab.tables.types import MetricChoice, Table
 from clusterlab.widgets.base.tree_widgets import DistanceWidget
 from clusterlab.widgets.base.widget import Setting
-from clusterlab.widgets.states.pairs import MAX_SPECIMENS, PairState
+from clusterlab.widgets.states.pairs import MAX_ROWS, PairState
 from clusterlab.widgets.states.scene import Scene
 from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.states.tree_states import DISTANCE_SETTINGS
@@ -152,7 +152,7 @@ def measure(
     >>> cl.measure([(0, 0), (3, 4), (9, 9)]).status
     '#0 to #1: 5.00'
     """
-    source = Source(table, "The distance view", MAX_SPECIMENS)
+    source = Source(table, "The distance view", MAX_ROWS)
     if source.given:
         raise InputError("Shares need the table of measurements, not their distances.")
     state = DistanceView(source=source)

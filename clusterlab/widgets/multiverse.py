@@ -13,8 +13,8 @@ import pandas as pd
 from clusterlab.arrays import LESSON_SIZED
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose, whole_number
-from clusterlab.evidence.choices import Choice, Outcome, defensible
-from clusterlab.evidence.consensus import FACTORS, MOST_SPECIMENS, Consensus
+from clusterlab.evidence.choices import Choice, Clustering, defensible
+from clusterlab.evidence.consensus import FACTORS, MAX_ROWS, Consensus
 from clusterlab.plots.layouts.maps import colouring_of, specimen_map
 from clusterlab.plots.layouts.multiverse import (
     analysis_bars,
@@ -51,7 +51,7 @@ def _key(name: str) -> str:
 
 
 @lru_cache(maxsize=2)
-def _run(choices: tuple[Choice, ...], k: int) -> dict[str, Outcome]:
+def _run(choices: tuple[Choice, ...], k: int) -> dict[str, Clustering]:
     found = {}
     with progress("Trying every analysis", len(choices)) as tick:
         for choice in choices:
@@ -81,7 +81,7 @@ class Multiverse(State):
         ]
 
     @cached_property
-    def found(self) -> Mapping[str, Outcome]:
+    def found(self) -> Mapping[str, Clustering]:
         everything = _run(self.choices, self.k)
         return {
             title: each
@@ -149,7 +149,7 @@ class Multiverse(State):
             return self.code_of(self.found[self.analysis], name)
         return self._call().groups(name(self.source.data, "table"))
 
-    def code_of(self, outcome: Outcome, name: Namer) -> str:
+    def code_of(self, outcome: Clustering, name: Namer) -> str:
         return outcome.groups_code(self.source.expression(name, outcome.choice.distances.recipe))
 
     def _call(self) -> Call:
@@ -290,7 +290,7 @@ def multiverse(
     >>> every.analyses.scaling.unique().tolist()
     ['raw', 'standardized', 'log', 'shape']
     """
-    source = Source(table, "The multiverse", MOST_SPECIMENS)
+    source = Source(table, "The multiverse", MAX_ROWS)
     if len(source.names) < 3:
         raise InputError("With under three specimens, every analysis gives the same groups.")
     data: Any = source.data

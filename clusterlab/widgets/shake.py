@@ -28,7 +28,7 @@ from clusterlab.widgets.states.scene import NOTHING, Scene, button, number
 from clusterlab.widgets.states.sketch import EditedTable
 from clusterlab.widgets.states.source import Source
 
-MAX_SPECIMENS = 200
+MAX_ROWS = 200
 
 
 class Perturbation(State):
@@ -225,6 +225,6 @@ def shake(
     >>> bool(shaker.changes["single"] <= shaker.changes["measured"])
     True
     """
-    source = Source(table, "Shaking a table", MAX_SPECIMENS)
+    source = Source(table, "Shaking a table", MAX_ROWS)
     state = Perturbation(source=source, sketch=EditedTable.of(source.observations), seed=seed)
     return PerturbationWidget(state.set(method=method, k=min(k, len(source.names)), noise=noise))

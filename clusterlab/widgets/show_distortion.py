@@ -13,7 +13,7 @@ from clusterlab.tables.own_functions import taking_method
 from clusterlab.tables.types import Data, LinkageChoice, MetricChoice
 from clusterlab.widgets.base.tree_widgets import TreeWidget
 from clusterlab.widgets.base.widget import Setting
-from clusterlab.widgets.states.pairs import MAX_SPECIMENS, PairState
+from clusterlab.widgets.states.pairs import MAX_ROWS, PairState
 from clusterlab.widgets.states.scene import Scene
 from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.states.tree_states import TreeState
@@ -109,6 +109,6 @@ def show_distortion(
     >>> view.status.split(" · ")[0]
     '#0 to #2: observed 3.000, in the tree 2.000'
     """
-    state = DistortionView(source=Source(table, "The distortion view", MAX_SPECIMENS))
+    state = DistortionView(source=Source(table, "The distortion view", MAX_ROWS))
     options = {"metric": metric, "standardize": standardize, "transform": transform}
     return DistortionViewWidget(state.set(method=method, pair=pair, **options))

@@ -35,7 +35,7 @@ from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.states.tree_states import DISTANCE_SETTINGS, DistanceState
 from clusterlab.widgets.stepper import LAST, StepperState, StepperWidget
 
-MAX_SPECIMENS = 500
+MAX_ROWS = 500
 MAX_NAMED = 20  # the learner must find them by name
 MAX_GROUPS = 10
 CLICKS = {
@@ -84,7 +84,7 @@ class KMedoidsStepper(DistanceState, StepperState):
     @property
     def movable(self) -> bool:
         """Only where the map is the table itself."""
-        points = self.distances.straight_between
+        points = self.distances.euclidean_points
         return bool(
             points
             and len(points.variables) == 2
@@ -181,7 +181,7 @@ class KMedoidsStepper(DistanceState, StepperState):
             tool="move" if self.click == "move" else "",
             named=len(self.distances) <= MAX_NAMED,
         )
-        return medoid_map(specimens, self.now, means=self.distances.straight_between is not None)
+        return medoid_map(specimens, self.now, means=self.distances.euclidean_points is not None)
 
     def clicks(self) -> list[Click]:
         rows = range(min(len(self.distances), MAX_CLICKED))
@@ -236,7 +236,7 @@ class KMedoidsStepper(DistanceState, StepperState):
         points = self.source.observations
         moved = EditedTable.of(points).moved(key, Plane.through(points), x, y, relative)
         return self.set(
-            source=Source(moved.table.to_frame(), "This widget", MAX_SPECIMENS), dragged=True
+            source=Source(moved.table.to_frame(), "This widget", MAX_ROWS), dragged=True
         )
 
 
@@ -319,7 +319,7 @@ def step_kmedoids(
     >>> cl.step_kmedoids(cl.datasets.trilobites(), 3, step=-1).groups.nunique()
     3
     """
-    source = Source(table, "This widget", MAX_SPECIMENS)
+    source = Source(table, "This widget", MAX_ROWS)
     options = {"metric": metric, "standardize": standardize, "transform": transform}
     state = KMedoidsStepper(source=source, original=source)
     return KMedoidsStepperWidget(state.set(k=k, start=start, click=click, step=step, **options))

@@ -29,7 +29,7 @@ from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.states.tree_states import TreeState
 from clusterlab.widgets.stepper import StepperState, StepperWidget
 
-MAX_SPECIMENS = 200
+MAX_ROWS = 200
 
 
 class TreeStepper(TreeState, StepperState):
@@ -132,7 +132,7 @@ class TreeStepper(TreeState, StepperState):
         distance = float(d.between(row, other))
         widest = distance >= self.tree.steps[self.step].height * (1 - ROUNDING)
         apart = f"{d.names[row]} and {d.names[other]} are {distance:.{d.decimals}f} apart"
-        return narration.of_split_pick(apart, widest), widest
+        return narration.split_guess_feedback(apart, widest), widest
 
     def _judge_merge(self, row: int, other: int) -> tuple[str, bool]:
         groups = pd.factorize(self.tree.nodes_after(self.step))[0]
@@ -146,7 +146,7 @@ class TreeStepper(TreeState, StepperState):
         right = np.array_equal(merged, [i, j])
         as_close = distance <= step.height * (1 + ROUNDING)
         pair = f"{matrix.index[i]} and {matrix.index[j]}"
-        return narration.of_pick(step, pair, distance, right, as_close), as_close
+        return narration.merge_guess_feedback(step, pair, distance, right, as_close), as_close
 
 
 class TreeStepperWidget(TreeWidget, StepperWidget):
@@ -218,7 +218,7 @@ def step_through(
     >>> stepper.status
     'Merge 1: #0 joins #1 at 1.000 · 2 groups'
     """
-    state = TreeStepper(source=Source(table, "The stepper", MAX_SPECIMENS))
+    state = TreeStepper(source=Source(table, "The stepper", MAX_ROWS))
     options = {"metric": metric, "standardize": standardize, "transform": transform, "step": step}
     return TreeStepperWidget(
         state.set(method=method, neighbours=neighbours, predict=predict, **options)

@@ -12,7 +12,7 @@ from clusterlab.plots.layouts.cores import diagram_plate
 from clusterlab.prose.words import count
 from clusterlab.reading.columns import in_order
 from clusterlab.reading.headings import AGES, is_depth, says_only
-from clusterlab.tables.cores import depths_of, of_totals
+from clusterlab.tables.cores import depths_of, totals_notes
 from clusterlab.tables.observations import as_frame
 from clusterlab.tables.types import Groups, MetricChoice, Table
 from clusterlab.trees.cuts import k_by_rule
@@ -45,7 +45,7 @@ class Stratigraphy(CutState):
             plate=diagram_plate(core, depths, self.dendrogram, self.colouring),
             line=self.phenon_line(),
             status=f"the broken stick gives {count(k_by_rule(self.tree, 'broken_stick'), 'zone')}",
-            explanation=[*self.notes(), *of_totals(core)],
+            explanation=[*self.notes(), *totals_notes(core)],
             hint="Drag the phenon line. Each thin bar is a level that was counted.",
         )
 

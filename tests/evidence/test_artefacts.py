@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import clusterlab as cl
-from clusterlab.prose.verdict import advice_sentences, artefact_sentences
+from clusterlab.evidence.assess.wording import advice_sentences, artefact_sentences
 from scripts.calibrate import advice, claims
 from scripts.simulations import ARTEFACTS, FEW_VALUED
 from tests.reference import same_partition

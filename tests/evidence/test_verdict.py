@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import clusterlab as cl
-from clusterlab.evidence import decoys
+from clusterlab.evidence.assess import null_models
+from clusterlab.evidence.assess.monte_carlo import MonteCarloTest
 from clusterlab.evidence.bootstrap import quick_tree
-from clusterlab.evidence.tightness import Tightness
 from clusterlab.plots.layouts.evidence import verdict_plate
 from clusterlab.progress import listener
 from scripts.calibrate import GROUP_SHAPES, claims, splits, strong_support
@@ -120,8 +120,10 @@ def test_order_never_matters(seed, metric):
     ("p_value", "said"), [(0.01, False), (0.04, True), (0.07, True), (0.3, False)]
 )
 def test_a_close_call_is_called_one(p_value, said, monkeypatch):
-    result = Tightness(p_value, np.ones(2), np.ones((19, 2)))
-    monkeypatch.setattr("clusterlab.evidence.look.against_decoys", lambda *given: result)
+    result = MonteCarloTest(p_value, np.ones(2), np.ones((19, 2)))
+    monkeypatch.setattr(
+        "clusterlab.evidence.assess.examination.monte_carlo_test", lambda *given: result
+    )
     assert ("close call" in str(cl.assess(simulated("blobs")))) == said
 
 
@@ -196,8 +198,8 @@ def test_a_large_table_is_sampled_and_everyone_is_placed():
 
 
 def test_unimodal_fills_a_valley_and_leaves_a_peak_alone():
-    assert decoys.unimodal(np.array([0.0, 3, 4, 5, 8])).tolist() == [0, 3, 4, 5, 8]
-    assert np.diff(decoys.unimodal(np.array([0.0, 1, 2, 10, 11, 12]))).max() < 4
+    assert null_models.unimodal(np.array([0.0, 3, 4, 5, 8])).tolist() == [0, 3, 4, 5, 8]
+    assert np.diff(null_models.unimodal(np.array([0.0, 1, 2, 10, 11, 12]))).max() < 4
 
 
 @pytest.mark.parametrize("method", ["average", "ward", "divisive"])

@@ -5,16 +5,16 @@ import pytest
 from scipy.spatial.distance import pdist
 
 import clusterlab as cl
-from clusterlab.evidence.ties import jittered
+from clusterlab.evidence.assess.ties import jittered
 from scripts.calibrate import claims
 from scripts.simulations import WIDE
 
 
 def test_the_null_models_see_the_same_distances_in_few_columns():
     table = np.random.default_rng(0).lognormal(size=(20, 3000))
-    look = cl.assess(table, standardize=False).look
-    assert look.points.shape[1] < 200
-    assert pdist(look.points) == pytest.approx(look.inliers.condensed)
+    examination = cl.assess(table, standardize=False).examination
+    assert examination.points.shape[1] < 200
+    assert pdist(examination.points) == pytest.approx(examination.inliers.condensed)
 
 
 @pytest.mark.parametrize("kind", WIDE)

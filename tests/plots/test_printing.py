@@ -6,7 +6,7 @@ import pytest
 from matplotlib.text import Text
 
 import clusterlab as cl
-from clusterlab.plots.layouts.printing import PAPERS, names_fit, of_unfitting
+from clusterlab.plots.layouts.printing import PAPERS, names_fit, omitted_names_note
 from clusterlab.report.figures import map_figure, tree_figure
 from tests.report.test_report import analysis_of
 
@@ -60,10 +60,13 @@ def test_a_tree_fits_its_paper_and_has_every_name_or_says_why_not(n, paper):
 
 def test_97_sites_are_named_on_a_page_and_500_are_offered_room():
     assert names_fit(list(sites(97).groups.index), PAPERS["page"], "auto")
-    assert "on its side" in of_unfitting(list(sites(97).groups.index), PAPERS["page"], "upright")[0]
+    assert (
+        "on its side"
+        in omitted_names_note(list(sites(97).groups.index), PAPERS["page"], "upright")[0]
+    )
     assert (
         "as long as needed"
-        in of_unfitting(list(sites(500).groups.index), PAPERS["page"], "auto")[0]
+        in omitted_names_note(list(sites(500).groups.index), PAPERS["page"], "auto")[0]
     )
 
 

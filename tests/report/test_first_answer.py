@@ -7,10 +7,10 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from clusterlab.evidence.support import support
 from sklearn.metrics import silhouette_score
 
 import clusterlab as cl
-from clusterlab.evidence.support import support
 from clusterlab.report.methods import methods
 from tests.report.test_report import analysed, groups_from_r
 from tests.widgets.test_workbench import download
@@ -106,7 +106,7 @@ def test_the_command_takes_a_partition(method, tmp_path):
 
 
 def paragraph(bench):
-    return methods(bench.settled_state.analysis).paragraph
+    return methods(bench.completed_state.analysis).paragraph
 
 
 def test_the_methods_say_how_the_line_was_really_placed():

@@ -11,7 +11,7 @@ import pytest
 
 import clusterlab as cl
 from clusterlab.commands import launch as cli
-from clusterlab.commands.report import analyse, intake_from, parser
+from clusterlab.commands.report import analyse, load_file, parser
 from clusterlab.plots.layouts.evidence import verdict_plate
 from clusterlab.plots.layouts.trees import tree_colouring
 from clusterlab.report.analysis import Analysis
@@ -175,7 +175,7 @@ KINDS = ROOT / "tests/data/inputs/real-kinds"
 
 def analysed(file, *flags):
     options = parser().parse_args([str(file), *flags])
-    return analyse(intake_from(options), options)
+    return analyse(load_file(options), options)
 
 
 def test_the_command_starts_from_what_suits_the_table(tmp_path):

@@ -10,7 +10,7 @@ import pytest
 import traitlets
 
 import clusterlab as cl
-from clusterlab.report.intake import Intake
+from clusterlab.report.loaded_file import LoadedFile
 from clusterlab.trees.tree import top_nodes
 from clusterlab.widgets.base import notebook
 from clusterlab.widgets.base.widget import Widget
@@ -99,7 +99,7 @@ def afresh(value):
     if isinstance(value, Source):
         value = copy.copy(value)
         value._measured = {}
-    elif isinstance(value, Frozen | Intake):
+    elif isinstance(value, Frozen | LoadedFile):
         value = replace(
             value, **{each.name: afresh(getattr(value, each.name)) for each in fields(value)}
         )

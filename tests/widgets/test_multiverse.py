@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import clusterlab as cl
-from clusterlab.report.dependence import of_dependence
+from clusterlab.report.dependence import dependence_sentence
 from tests.report.test_report import analysis_of
 
 TWENTY = cl.datasets.trilobites()
@@ -69,7 +69,7 @@ def test_the_reports_sentence_counts_the_analyses_that_agree():
     every = cl.multiverse(TWENTY, k=3)
     found = [eval(code, {"cl": cl, "table": TWENTY}) for code in every.analyses.python]
     alike = sum(cl.agreement(each, tree.cut(3)).adjusted_rand >= 0.9 for each in found)
-    assert f"Of 40 defensible ways to make 3 groups, {alike} give" in of_dependence(
+    assert f"Of 40 defensible ways to make 3 groups, {alike} give" in dependence_sentence(
         analysis_of(TWENTY, tree, 3)
     )
 

@@ -8,7 +8,7 @@ from clusterlab import datasets, linkage
 from clusterlab.course.exercise import Exercise
 from clusterlab.course.hints import Hint, expect
 
-DECOYS = np.array([0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95])
+REFERENCES = np.array([0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95])
 
 
 def stable_pairs(answer: Any) -> str:
@@ -43,7 +43,7 @@ CHECKS = {
           "Yours is as tight as itself: add 1 above the line."),
          (lambda yours, decoys: (sum(decoys < yours) + 1) / (len(decoys) + 1),
           "Count a decoy that is exactly as tight: use <=.")],
-        inputs=[(0.3, DECOYS), (0.1, DECOYS), (0.5, DECOYS[:4])],
+        inputs=[(0.3, REFERENCES), (0.1, REFERENCES), (0.5, REFERENCES[:4])],
         praise="With 99 decoys the smallest possible p is 0.01.",
     ),
 }

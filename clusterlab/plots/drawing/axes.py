@@ -20,8 +20,8 @@ from clusterlab.plots.palette import LIGHT
 from clusterlab.plots.panels import NEUTRAL, Bars, Dendrogram, Matrix, Panel, Plate, Scatter
 from clusterlab.tables.groups import members
 
-MOST_LABELLED = 25  # bars
-MOST_CHOICES = 60  # whose panel is made tall enough for their labels
+MAX_LABELLED = 25  # bars
+MAX_CHOICES = 60  # whose panel is made tall enough for their labels
 POINT_RADIUS = 4  # pixels
 Place = tuple[int, int, str]  # points to the right, points up, and how the text is aligned there
 AROUND_A_POINT = [(0, 10, "center"), (0, -10, "center"), (6, 3, "left"), (3, -10, "left")]
@@ -202,7 +202,7 @@ def _fit_their_cells(ax: Axes, matrix: Matrix, numbers: list[Text]) -> bool:
 def draw_bars(ax: Axes, bars: Bars) -> None:
     rows, few = (
         range(len(bars.values)),
-        len(bars.values) <= (MOST_CHOICES if bars.choices else MOST_LABELLED),
+        len(bars.values) <= (MAX_CHOICES if bars.choices else MAX_LABELLED),
     )
     shades = [colour(index) for index in bars.colours]
     values = np.nan_to_num(bars.values)

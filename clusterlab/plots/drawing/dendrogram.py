@@ -18,7 +18,7 @@ from clusterlab.plots.drawing.style import BESIDE, LEGEND, MARKERS, SMALLEST, ba
 from clusterlab.plots.panels import INK, NEUTRAL, Colouring, Dendrogram, Known, Plate
 from clusterlab.trees.tree import top_nodes
 
-MOST_NUMBERED = 20  # groups, of which even the narrowest gets its number
+MAX_NUMBERED = 20  # groups, of which even the narrowest gets its number
 CLEAR = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.3}
 
 
@@ -76,7 +76,7 @@ def _draw_groups(ax: Axes, tree: Dendrogram, groups: Colouring, edges: Floats) -
     floor = -0.07 * top if numbers.any() else 0.0
     borders = [first, *(first + 1 + np.flatnonzero(np.diff(numbers[first:last]))), last]
     finished = tree.shown[1] == len(tree.order) - 1
-    few = len(borders) <= MOST_NUMBERED + 1 and not tree.strip
+    few = len(borders) <= MAX_NUMBERED + 1 and not tree.strip
     for begin, end in pairwise(borders):
         if not numbers[begin]:
             continue

@@ -54,8 +54,8 @@ def thin_scales(ax: Axes) -> None:
     The two ends of the tree's scale come first, since a scale cannot be read from one number.
     """
     numbers = [label for label in ax.get_xticklabels() if label.get_text()]
-    of_tree = [label for label in numbers if label.get_position()[0] >= 0]
+    tree_summary = [label for label in numbers if label.get_position()[0] >= 0]
     of_taxa = [label for label in numbers if label.get_position()[0] < 0]
-    zero, *others = of_tree
+    zero, *others = tree_summary
     for label in crowded_out([zero, *reversed(others), *of_taxa], ax.figure.dpi):
         label.set_visible(False)

@@ -31,7 +31,7 @@ from clusterlab.plots.panels import Dendrogram, Matrix, Plate, Scatter
 from clusterlab.prose.words import labels, printable
 from clusterlab.trees.tree import Tree
 
-MOST_LABELS = 150
+MAX_LABELS = 150
 NARROWEST_PANEL = 1.7  # inches, on average, with its labels
 Size = tuple[float, float]
 
@@ -99,7 +99,7 @@ def width_for_names(plate: Plate, least: float = 10) -> float:
         if (
             isinstance(panel, Dendrogram)
             and panel.root == "top"
-            and len(panel.order) <= MOST_LABELS
+            and len(panel.order) <= MAX_LABELS
             and not panel.anonymous
         ):
             columns = (np.array(plate.grid) == name).any(axis=0)
@@ -178,7 +178,7 @@ def tree_figure(
 ) -> Figure:
     d, names = tree.distances, labels(tree.names)
     known = known_groups(known, tree.names)
-    along = NAME_PITCH * 1.1 * len(tree) + FRAME if len(tree) <= MOST_LABELS else 0  # inches
+    along = NAME_PITCH * 1.1 * len(tree) + FRAME if len(tree) <= MAX_LABELS else 0  # inches
     tall = 400 if panel.root == "top" else max(400, int(90 * along))
     plate = Plate.row({"tree": panel}, tall, names=names, known=known)
     if ax is not None:

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from clusterlab.evidence.zones import ABRUPT, Zones
+from clusterlab.evidence.assess.zones import ABRUPT, Zones
 from clusterlab.plots.panels import (
     INK,
     NEUTRAL,
@@ -22,9 +22,9 @@ from clusterlab.prose.words import labels
 from clusterlab.tables.observations import as_observations
 from clusterlab.tables.transforms import percent
 
-MOST_TAXA = 14
+MAX_TAXA = 14
 GAP = 3  # a step between levels that is so many times the usual one is left blank
-MOST_NAMED = 8  # borders
+MAX_NAMED = 8  # borders
 
 
 def diagram_plate(
@@ -32,7 +32,7 @@ def diagram_plate(
     depths: pd.Series,
     tree: Dendrogram,
     colouring: Colouring,
-    most_taxa: int = MOST_TAXA,
+    most_taxa: int = MAX_TAXA,
 ) -> Plate:
     percents = percent(as_observations(core)).values
     levels, n = depths.to_numpy(), len(core)
@@ -67,7 +67,7 @@ def zones_plate(zones: Zones) -> Plate:
     top = 1.2 * max(ABRUPT, zones.jumps[rows].max(initial=0))
     bar = np.array([(1, ABRUPT), (len(names), ABRUPT)])
     paths = [Path(points, NEUTRAL), Path(bar, 5, dashed=True)]
-    for row in zones.tops[:MOST_NAMED].tolist():
+    for row in zones.tops[:MAX_NAMED].tolist():
         peak = (row + 0.5, float(zones.jumps[row]))
         stem = np.array([(peak[0], 0), peak])
         paths.append(

@@ -6,32 +6,32 @@ from itertools import pairwise
 import numpy as np
 
 from clusterlab.arrays import Floats, Ints
+from clusterlab.evidence.assess.monte_carlo import MonteCarloTest
+from clusterlab.evidence.assess.nesting import Division
+from clusterlab.evidence.assess.valleys import Valley
+from clusterlab.evidence.assess.verdict import Verdict
 from clusterlab.evidence.bootstrap import Bootstrap
-from clusterlab.evidence.nesting import Division
-from clusterlab.evidence.tightness import Tightness
-from clusterlab.evidence.valleys import Valley
-from clusterlab.evidence.verdict import Verdict
 from clusterlab.plots.layouts.maps import specimen_map
 from clusterlab.plots.layouts.trees import dendrogram, tree_colouring
 from clusterlab.plots.panels import FAINT, INK, NEUTRAL, Axis, Bars, Colouring, Path, Plate, Scatter
 from clusterlab.prose.words import labels
 from clusterlab.trees.cuts import height_for_k
 
-MOST_FLAGS = 12
-MOST_BARS = 12
+MAX_FLAGS = 12
+MAX_BARS = 12
 
 
 def bootstrap_plate(result: Bootstrap) -> Plate:
     tree, names = result.tree, labels(result.tree.names)
     n, grouping = len(tree), tree_colouring(tree, result.k)
-    merges = np.flatnonzero(~np.isnan(result.support))[0 if n <= 30 else -MOST_FLAGS :].tolist()
+    merges = np.flatnonzero(~np.isnan(result.support))[0 if n <= 30 else -MAX_FLAGS :].tolist()
     panel = replace(
         dendrogram(tree, result.k, height_for_k(tree.levels, result.k)),
         title=f"How often each group recurs when {result.resample} are resampled (%)",
         flags={merge: f"{100 * result.support[merge]:.0f}" for merge in merges},
     )
     loyalty = 100 * result.loyalty.to_numpy()
-    rows = np.argsort(loyalty, kind="stable")[:MOST_BARS].tolist()
+    rows = np.argsort(loyalty, kind="stable")[:MAX_BARS].tolist()
     bars = Bars(
         title="The least loyal specimens",
         axis=Axis("Stays with its group (%)", 0, 115),
@@ -48,7 +48,7 @@ def verdict_plate(verdict: Verdict, beside: Colouring | None = None) -> Plate:
     colours = np.arange(-1, len(verdict.groups) + verdict.k)  # for each group number
     if beside and verdict.has_groups:
         colours[beside.numbers] = beside.colours
-    look = verdict.look
+    examination = verdict.examination
     in_table_order = np.argsort(verdict.sample_rows)
     numbers = verdict.numbers[verdict.sample_rows[in_table_order]]
     doubtful = np.isin(in_table_order, verdict.doubtful_rows)
@@ -56,8 +56,8 @@ def verdict_plate(verdict: Verdict, beside: Colouring | None = None) -> Plate:
     distances = verdict.distances
     title = "Map (ringed: doubtful or outlying)" if ringed else "Map"
     panels = {"map": replace(specimen_map(distances), title=title, ringed=ringed)}
-    if look.tightness:
-        panels["null"] = _against_null(look.tightness)
+    if examination.test:
+        panels["null"] = _against_null(examination.test)
     if verdict.valley:
         panels["valley"] = _valley(verdict, verdict.division, colours)
     grouping = Colouring(numbers * verdict.has_groups, colours[numbers])
@@ -77,8 +77,8 @@ def verdict_plate(verdict: Verdict, beside: Colouring | None = None) -> Plate:
     return replace(plate, panels=panels | inner, grid=[*plate.grid, *rows], heights=heights)
 
 
-def _against_null(tightness: Tightness) -> Scatter:
-    observed, expected = 100 * tightness.observed, 100 * tightness.expected[:19]
+def _against_null(test: MonteCarloTest) -> Scatter:
+    observed, expected = 100 * test.observed, 100 * test.expected[:19]
     ks = np.arange(2.0, len(observed) + 2)
     top = 1.05 * max(observed.max(), expected.max())
     paths = [Path(np.column_stack([ks, shares]), FAINT) for shares in expected]
@@ -93,9 +93,9 @@ def _against_null(tightness: Tightness) -> Scatter:
 
 
 def _valley(verdict: Verdict, division: Division, by_number: Ints) -> Scatter:
-    """The weakest valley of one look: the very line-up that was judged, and its three windows."""
-    assert division.look
-    valley = division.look.weakest_valley
+    """The weakest valley of one examination: the very line-up that was judged, and its three windows."""
+    assert division.examination
+    valley = division.examination.weakest_valley
     assert valley
     edges = _bins(valley)
     counts = np.histogram(valley.positions, edges)[0]

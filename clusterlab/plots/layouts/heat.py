@@ -15,12 +15,12 @@ from clusterlab.plots.panels import Colouring, Dendrogram, Matrix, Plate, Scatte
 from clusterlab.prose.words import labels
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.groups import as_groups, members
-from clusterlab.tables.observations import bare, text_columns
+from clusterlab.tables.observations import text_columns, without_attrs
 from clusterlab.tables.profiles import indicators
 from clusterlab.trees.methods import linkage
 from clusterlab.trees.tree import Tree
 
-MOST_VARIABLES = 36
+MAX_VARIABLES = 36
 TOP = 2.5  # the darkest shade
 STEEPNESS = 4  # above a quarter of the usual amount, shades go by ratios
 MIN_KEY_GAP = 0.15 * TOP  # between two labels on the colour bar, or they would touch
@@ -32,7 +32,7 @@ def heat_matrices(
 ) -> tuple[Matrix, Matrix]:
     """The values, with the specimens in the tree's order, and each group's means."""
     groups, names = colouring.numbers, labels(tree.names)
-    numbers = bare(table).loc[:, ~text_columns(table)].astype(float)
+    numbers = without_attrs(table).loc[:, ~text_columns(table)].astype(float)
     if counts:  # on one scale, by logarithms, so that one great count does not blank the rest
         most = numbers.max().max()
         unit = float(np.nanmedian(numbers.where(numbers > 0)))
@@ -45,7 +45,7 @@ def heat_matrices(
         scores = (numbers - numbers.mean()) / numbers.std().replace(0, 1)
         worth = scores.groupby(groups).transform("mean").var().fillna(0)
         key, title = [(-TOP, f"−{TOP} SD"), (0, "mean"), (TOP, f"+{TOP} SD")], "Values"
-    shown = np.sort(np.argsort(-worth.to_numpy(), kind="stable")[:MOST_VARIABLES])
+    shown = np.sort(np.argsort(-worth.to_numpy(), kind="stable")[:MAX_VARIABLES])
     shown = shown[_alike_together(scores.iloc[:, shown])]
     numbers, scores = numbers.iloc[:, shown], scores.iloc[:, shown]
     means, mean_scores = numbers.groupby(groups).mean(), scores.groupby(groups).mean()

@@ -28,10 +28,10 @@ from clusterlab.tables.groups import aligned, in_a_group, matched
 from clusterlab.tables.observations import Observations, text_columns
 from clusterlab.tables.ordination import Ordination, first_two_axes, principal_axes
 
-MOST_KNOWN = 12  # kinds that shapes can tell apart
-MOST_ARROWS = 8  # more would hide the specimens
+MAX_KNOWN = 12  # kinds that shapes can tell apart
+MAX_ARROWS = 8  # more would hide the specimens
 ARROW_REACH = 0.75  # of the way to the furthest specimen
-MOST_NAMED = 10  # specimens up to which a map names its points
+MAX_NAMED = 10  # specimens up to which a map names its points
 
 
 def specimen_scatter(title: str, points: Floats, axes: Sequence[str]) -> Scatter:
@@ -41,7 +41,7 @@ def specimen_scatter(title: str, points: Floats, axes: Sequence[str]) -> Scatter
         y=Axis.around(axes[1], points[:, 1]) if axes[1] else Axis(axes[1], 0, 0),
         points=points,
         first=np.arange(len(points)),
-        named=len(points) <= MOST_NAMED,
+        named=len(points) <= MAX_NAMED,
         equal=True,
         decimals=decimals(abs(points).max(initial=0)),
     )
@@ -56,7 +56,7 @@ def spokes_of(points: Floats, colour: int, hub: Floats | None = None) -> Path:
 
 def specimen_map(d: Distances) -> Scatter:
     """The variables themselves if two are all there is; otherwise principal coordinates."""
-    if d.points and d.points.values.shape[1] <= 2 and d.straight_between:
+    if d.points and d.points.values.shape[1] <= 2 and d.euclidean_points:
         axes = [*map(titled, d.points.variables, d.points.units), ""]
         points = np.column_stack([d.points.values, np.zeros(len(d))])[:, :2]
         return specimen_scatter("Map of the specimens", points, axes)
@@ -71,9 +71,9 @@ def known_groups(known: Any, names: pd.Index, coloured: bool = True) -> Known | 
         return None
     known = matched(known, names)
     codes, kinds = pd.factorize(known, use_na_sentinel=False)
-    if len(kinds) > MOST_KNOWN:
+    if len(kinds) > MAX_KNOWN:
         raise InputError(
-            f"A figure can tell {MOST_KNOWN} known groups apart, and there are {len(kinds)}."
+            f"A figure can tell {MAX_KNOWN} known groups apart, and there are {len(kinds)}."
         )
     texts = ["(blank)" if pd.isna(kind) else str(kind) for kind in kinds]
     return Known(texts, codes, coloured, str(known.name or UNTITLED))
@@ -123,7 +123,7 @@ def with_arrows(panel: Scatter, points: Observations | None) -> Scatter:
     directions = slopes / np.linalg.norm(slopes, axis=0).clip(1e-300)
     reach = ARROW_REACH * np.linalg.norm(panel.points - centre, axis=1).max()
 
-    best = [j for j in np.argsort(-fits, kind="stable")[:MOST_ARROWS] if fits[j] > 0]
+    best = [j for j in np.argsort(-fits, kind="stable")[:MAX_ARROWS] if fits[j] > 0]
     tips = centre + reach * (directions * fits).T[best]
     names = labels(points.variables[variables.columns[best]])
     arrows = [

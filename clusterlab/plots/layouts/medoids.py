@@ -9,7 +9,7 @@ from clusterlab.partitions.kmedoids import MedoidStep
 from clusterlab.plots.layouts.maps import spokes_of
 from clusterlab.plots.panels import INK, NEUTRAL, Axis, Bars, Marker, Scatter
 
-MOST_SPOKES = 120  # specimens
+MAX_SPOKES = 120  # specimens
 
 
 def medoid_map(specimens: Scatter, step: MedoidStep, means: bool) -> Scatter:
@@ -17,7 +17,7 @@ def medoid_map(specimens: Scatter, step: MedoidStep, means: bool) -> Scatter:
     points, paths, markers = specimens.points, [], []
     for place, medoid in enumerate(step.rows):
         own = points[step.places == place]
-        if len(points) <= MOST_SPOKES:
+        if len(points) <= MAX_SPOKES:
             paths.append(spokes_of(own, place, points[medoid]))
         if means:
             x, y = own.mean(axis=0)

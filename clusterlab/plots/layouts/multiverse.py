@@ -7,14 +7,14 @@ import numpy as np
 from clusterlab.evidence.consensus import Consensus
 from clusterlab.plots.panels import FAINT, INK, NEUTRAL, Axis, Bars, Matrix
 
-MOST_SIDE = 80  # rows of the matrix. Beyond that, neighbours in its order share one
-MOST_WANDERERS = 6
+MAX_SIDE = 80  # rows of the matrix. Beyond that, neighbours in its order share one
+MAX_WANDERERS = 6
 TOGETHER = "together in {}% of the analyses"
 
 
 def together_matrix(consensus: Consensus, names: Sequence[str]) -> Matrix:
     order = consensus.tree.order
-    runs = np.array_split(order, min(len(order), MOST_SIDE))
+    runs = np.array_split(order, min(len(order), MAX_SIDE))
     shares = np.array([np.isin(np.arange(len(order)), run) / len(run) for run in runs])
     labels = [names[run[0]] + f" + {len(run) - 1}" * (len(run) > 1) for run in runs]
     members = [run.tolist() for run in runs]
@@ -32,7 +32,7 @@ def together_matrix(consensus: Consensus, names: Sequence[str]) -> Matrix:
 
 
 def wanderer_bars(consensus: Consensus, names: Sequence[str]) -> Bars:
-    ranked = np.argsort(-consensus.wandering, kind="stable")[:MOST_WANDERERS]
+    ranked = np.argsort(-consensus.wandering, kind="stable")[:MAX_WANDERERS]
     rows = ranked[consensus.wandering[ranked] > 0].tolist()
     percents = 100 * consensus.wandering[rows]
     return Bars(

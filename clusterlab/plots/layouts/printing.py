@@ -51,7 +51,7 @@ def names_fit(names: Sequence[str], paper: Paper, lie: str) -> bool:
     return {"upright": upright, "sideways": sideways}.get(lie, upright or sideways)
 
 
-def of_unfitting(names: Sequence[str], paper: Paper, lie: str) -> list[str]:
+def omitted_names_note(names: Sequence[str], paper: Paper, lie: str) -> list[str]:
     """If a printed tree will have no names: that, and what would have room."""
     if names_fit(names, paper, lie):
         return []

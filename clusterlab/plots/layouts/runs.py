@@ -25,8 +25,8 @@ from clusterlab.plots.panels import (
 )
 from clusterlab.prose.words import count, significant
 
-MOST_SPOKES = 30
-MOST_OUTCOMES = 7
+MAX_SPOKES = 30
+MAX_OUTCOMES = 7
 
 
 def run_plate(
@@ -43,11 +43,11 @@ def run_plate(
     labels, ends = step.seed_labels, plane.project(step.seed_centres)
     if isinstance(step, KMeansStep):
         measure = CRITERIA[step.fit.criterion]
-        placed = np.unique(labels[labels >= 0]) if len(points) <= MOST_SPOKES else ()
+        placed = np.unique(labels[labels >= 0]) if len(points) <= MAX_SPOKES else ()
         paths = [spokes_of(points[labels == g], g, ends[g]) for g in placed]
     else:
         measure, memberships = "Log-likelihood", step.memberships if index else None
-        clouds = zip(step.components.means, step.clouds.covariances, strict=True)
+        clouds = zip(step.components.means, step.components.covariances, strict=True)
         paths = [Path(plane.ellipse(*cloud), g) for g, cloud in enumerate(clouds)]
     markers = []
     for g, (start, end) in enumerate(zip(starts, ends, strict=True)):
@@ -73,8 +73,8 @@ def run_plate(
 def restart_bars(endings: Mapping[int, Outcome], current: int) -> Bars:
     """How often each ending was reached. The bar that holds the run on screen is dark."""
     keys = sorted(endings, key=lambda key: endings[key].value)
-    bars = [[key] for key in keys[:MOST_OUTCOMES]]
-    if worse := keys[MOST_OUTCOMES:]:
+    bars = [[key] for key in keys[:MAX_OUTCOMES]]
+    if worse := keys[MAX_OUTCOMES:]:
         bars.append(worse)
     runs = [sum(endings[key].runs for key in bar) for bar in bars]
     return Bars(

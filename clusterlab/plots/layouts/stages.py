@@ -11,7 +11,7 @@ from clusterlab.plots.panels import NEUTRAL, Colouring, Matrix, Panel, Plate, Sc
 from clusterlab.prose import words
 from clusterlab.trees.tree import Tree
 
-MOST_COMPARED = 6  # specimens up to which the matrix before a merge fits beside the one after
+MAX_COMPARED = 6  # specimens up to which the matrix before a merge fits beside the one after
 
 
 def merge_stage(tree: Tree, made: int, specimens: Scatter, reveal: bool) -> Plate:
@@ -22,7 +22,7 @@ def merge_stage(tree: Tree, made: int, specimens: Scatter, reveal: bool) -> Plat
     if len(groups) == 1:
         current = replace(current, title="No distances are left")
     panels: dict[str, Panel] = {"matrix": current}
-    if made and n <= MOST_COMPARED:
+    if made and n <= MAX_COMPARED:
         # A learner's own rule goes back to the specimens, and uses no cell of the old matrix.
         old = () if tree.made_by.function else tree.first_rows[tree.children[made - 1]]
         panels["before"] = _matrix(tree, made - 1, f"Before merge {made}", old, reveal=False)
@@ -56,7 +56,7 @@ def split_stage(tree: Tree, made: int, specimens: Scatter, reveal: bool) -> Plat
 def _stage(tree: Tree, panels: dict[str, Panel], grouping: Colouring) -> Plate:
     under = "before" if "before" in panels else "matrix"
     grid, widths, heights = [["matrix", "tree"], ["matrix", "map"]], [1, 1], [270, 135]
-    if len(tree) <= MOST_COMPARED:
+    if len(tree) <= MAX_COMPARED:
         grid = [["matrix", "map", "tree"], [under, "map", "tree"]]
         widths, heights = [7, 5, 4], [150, 155]
     plate = Plate(panels=panels, grid=grid, widths=widths, heights=heights)

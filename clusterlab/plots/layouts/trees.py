@@ -23,8 +23,8 @@ from clusterlab.trees.cuts import HEADROOM
 from clusterlab.trees.density import DensityTree
 from clusterlab.trees.tree import Tree, top_nodes
 
-MOST_PAIRS = 4000
-MOST_FLAGGED = 30  # specimens up to which there is room to mark ties and inversions
+MAX_PAIRS = 4000
+MAX_FLAGGED = 30  # specimens up to which there is room to mark ties and inversions
 
 
 def _unit(tree: Tree) -> str:
@@ -67,7 +67,7 @@ def dendrogram(
         cores=tree.cores if isinstance(tree, DensityTree) else None,
         line=None if line is None else min(line, 1e300),
         root=tree.family.root,
-        flags=flags if n <= MOST_FLAGGED else {},
+        flags=flags if n <= MAX_FLAGGED else {},
         decimals=tree.distances.decimals,
     )
 
@@ -92,11 +92,11 @@ def for_print(panel: Dendrogram, tree: Tree) -> Dendrogram:
 def cophenetic_scatter(tree: Tree) -> Scatter:
     """Observed against implied distance. The points may be a sample; r never is."""
     n, d = len(tree), tree.distances
-    pairs = np.arange(len(d.condensed) if len(d.condensed) <= MOST_PAIRS else 0)
+    pairs = np.arange(len(d.condensed) if len(d.condensed) <= MAX_PAIRS else 0)
     title = f"Distortion: r = {rounded(tree.cophenetic_correlation)}"
     if not len(pairs):
-        pairs = np.random.default_rng(0).choice(len(d.condensed), MOST_PAIRS, replace=False)
-        title += f"; {MOST_PAIRS:,} sampled pairs drawn"
+        pairs = np.random.default_rng(0).choice(len(d.condensed), MAX_PAIRS, replace=False)
+        title += f"; {MAX_PAIRS:,} sampled pairs drawn"
     row_starts = np.cumsum([0, *range(n - 1, 1, -1)])
     first = np.searchsorted(row_starts, pairs, side="right") - 1
     second = pairs - row_starts[first] + first + 1

@@ -45,14 +45,14 @@ def display_with_notice(widget: Any) -> None:
 
 
 def _still(widget: Any) -> dict[str, Any]:
-    if not widget.settled_state.scene().plate.panels:
+    if not widget.completed_state.scene().plate.panels:
         return {}
     return widget.figure().as_picture(dpi=80)
 
 
 def _recording(widget: Any, seconds: float, routes: list[Any]) -> str:
     """`routes` has a list for each cell, in the order in which they are run."""
-    if not widget.settled_state.scene().plate.panels:
+    if not widget.completed_state.scene().plate.panels:
         return ""
     shell: Any = get_ipython()
     return embedded(widget.state, seconds, routes=routes[shell.displayhook.prompt_count - 1])

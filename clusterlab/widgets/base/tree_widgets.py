@@ -17,7 +17,7 @@ class DistanceWidget(Widget):
     @property
     def distances(self) -> Distances:
         """The distances between the specimens, with the settings on screen."""
-        return self.settled_state.distances
+        return self.completed_state.distances
 
 
 class TreeWidget(DistanceWidget):
@@ -27,7 +27,7 @@ class TreeWidget(DistanceWidget):
     @property
     def tree(self) -> Tree:
         """The tree on screen."""
-        return self.settled_state.tree
+        return self.completed_state.tree
 
 
 class CutWidget(TreeWidget):
@@ -42,7 +42,7 @@ class CutWidget(TreeWidget):
     @property
     def grouping(self) -> Grouping:
         """The groups on screen, with how they were made."""
-        state = self.settled_state
+        state = self.completed_state
         return state.for_user(state.grouping)
 
     def snap(self, rule: str) -> None:

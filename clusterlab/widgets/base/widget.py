@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MAX_PREVIEWED = 1500  # specimens; beyond this, one preview would hold up a real gesture
-PLUMBING = ("change", "operate", "scene", "settled_state", "state")  # not offered for completion
+PLUMBING = ("change", "operate", "scene", "completed_state", "state")  # not offered for completion
 
 Value = TypeVar("Value")
 
@@ -49,7 +49,7 @@ class Setting(Trait[Value]):
     """A trait that reads and writes the widget's state, so no second copy can fall out of step."""
 
     def get(self, widget: Any, cls: Any = None) -> Value:
-        return widget.settled_state.setting(self.name)
+        return widget.completed_state.setting(self.name)
 
     def set(self, widget: Any, value: Value) -> None:
         widget.set(**{str(self.name): value})
@@ -88,7 +88,7 @@ class Widget(AnyWidget):
     @property
     def status(self) -> str:
         """The line of text above the pictures."""
-        return self.settled_state.scene().headline
+        return self.completed_state.scene().headline
 
     @property
     def problem(self) -> str:
@@ -98,7 +98,7 @@ class Widget(AnyWidget):
     @property
     def code(self) -> str:
         """The Python that gives what is on screen, with your data as `table`."""
-        return self.settled_state.python(as_usual)
+        return self.completed_state.python(as_usual)
 
     @property
     def selection(self) -> tuple[Hashable, ...]:
@@ -118,7 +118,7 @@ class Widget(AnyWidget):
         ----------
         $size
         """
-        return self.settled_state.figure(size)
+        return self.completed_state.figure(size)
 
     def to_html(
         self,
@@ -142,7 +142,7 @@ class Widget(AnyWidget):
         seconds, kilobytes : float
             Bounds on what is recorded. Choices beyond them are greyed out.
         """
-        page = whole_page(self.settled_state, title, seconds=seconds, kilobytes=kilobytes)
+        page = whole_page(self.completed_state, title, seconds=seconds, kilobytes=kilobytes)
         if path is None:
             return page
         save(Path(path).expanduser(), page.encode(), yes_or_no("overwrite", overwrite))
@@ -157,7 +157,7 @@ class Widget(AnyWidget):
         return self._shown.scene
 
     @property
-    def settled_state(self) -> Any:
+    def completed_state(self) -> Any:
         """Code must not see the picture that stands in while a slow result is worked out."""
         if self.state.pending:
             self.change(lambda state: state.complete())

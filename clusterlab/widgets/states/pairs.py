@@ -11,7 +11,7 @@ from clusterlab.widgets.states.base import ANY_PANEL, MAX_CLICKED, Click, gestur
 from clusterlab.widgets.states.scene import Focus
 from clusterlab.widgets.states.tree_states import DistanceState
 
-MAX_SPECIMENS = 200
+MAX_ROWS = 200
 
 
 class PairState(DistanceState):

@@ -9,7 +9,7 @@ import pandas as pd
 
 from clusterlab.arrays import Ints
 from clusterlab.errors import InputError, check_size
-from clusterlab.plots.layouts.maps import MOST_KNOWN, known_groups, specimen_map
+from clusterlab.plots.layouts.maps import MAX_KNOWN, known_groups, specimen_map
 from clusterlab.plots.panels import Known, Scatter
 from clusterlab.prose.python import Call, Namer
 from clusterlab.prose.words import labels, listing
@@ -22,9 +22,9 @@ from clusterlab.tables.observations import (
     Observations,
     as_frame,
     as_observations,
-    bare,
     plain,
     text_columns,
+    without_attrs,
 )
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.variables import never_repeats
@@ -73,7 +73,7 @@ class Source:
         self.groupings = {
             str(name): column
             for name, column in (self._text | apart).items()
-            if column.nunique(dropna=False) <= min(MOST_KNOWN, len(column) - 1)
+            if column.nunique(dropna=False) <= min(MAX_KNOWN, len(column) - 1)
         }
         self._measured: dict[tuple[Recipe, tuple[Any, ...]], DistanceCache] = {}
 
@@ -140,7 +140,7 @@ class Source:
             return None
         if name not in self.groupings:
             raise InputError(
-                f"Known groups come from labels that repeat, of at most {MOST_KNOWN} kinds, and "
+                f"Known groups come from labels that repeat, of at most {MAX_KNOWN} kinds, and "
                 f"{name!r} is not such a column.",
                 f"This table has: {listing(self.groupings) or 'none'}.",
             )
@@ -180,7 +180,7 @@ def _labels_in(data: Any, known: Any) -> dict[Any, pd.Series]:
     if not isinstance(data, pd.DataFrame):
         return {}
     is_known = np.array([name == known for name in data.columns], bool)
-    columns = bare(data).loc[:, text_columns(data) | is_known]
+    columns = without_attrs(data).loc[:, text_columns(data) | is_known]
     return {plain(name): column for name, column in columns.items()}
 
 

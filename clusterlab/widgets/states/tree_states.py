@@ -16,14 +16,14 @@ from clusterlab.prose.words import count, rounded
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.metrics import METRICS
-from clusterlab.tables.profiles import of_swamping, swamping
+from clusterlab.tables.profiles import swamping, swamping_note
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.transforms import TRANSFORMS
 from clusterlab.trees import cuts
-from clusterlab.trees.density import MOST_NEIGHBOURS
+from clusterlab.trees.density import MAX_NEIGHBOURS
 from clusterlab.trees.methods import METHODS, Method, as_method
 from clusterlab.trees.tree import Tree
-from clusterlab.trees.wording import of_accidents, of_line
+from clusterlab.trees.wording import line_caption, tie_and_inversion_notes
 from clusterlab.widgets.states.base import State, gesture
 from clusterlab.widgets.states.scene import Control, Line, Scene, button, menu, number, toggle
 from clusterlab.widgets.states.source import DistanceCache, Source
@@ -96,7 +96,7 @@ class TreeState(DistanceState):
         return self.measured.tree(method)
 
     def validated(self, old: Self, given: Collection[str]) -> Self:
-        neighbours = whole_number("The number of neighbours", self.neighbours, 1, MOST_NEIGHBOURS)
+        neighbours = whole_number("The number of neighbours", self.neighbours, 1, MAX_NEIGHBOURS)
         method = as_method(self.method, self.methods()).choice
         state = replace(self, method=method, neighbours=min(neighbours, len(self.source.names)))
         return super(TreeState, state).validated(old, given)
@@ -108,7 +108,7 @@ class TreeState(DistanceState):
     def linkage_controls(self) -> list[Control]:
         controls = [self.registry_menu("method", "Linkage", self.methods())]
         if self.tree.made_by.neighbours:
-            controls.append(number("neighbours", "Neighbours", self.neighbours, 1, MOST_NEIGHBOURS))
+            controls.append(number("neighbours", "Neighbours", self.neighbours, 1, MAX_NEIGHBOURS))
         return controls
 
     def tree_controls(self) -> list[Control]:
@@ -122,11 +122,11 @@ class TreeState(DistanceState):
         return f"cophenetic r = {rounded(self.tree.cophenetic_correlation)}"
 
     def tree_notes(self) -> list[str]:
-        notes, points = self.notes(), self.distances.straight_between
+        notes, points = self.notes(), self.distances.euclidean_points
         several = points and self.recipe.metric.scalable and len(points.variables) > 1
         if points and several and (found := swamping(points)):
-            notes.append(of_swamping(found))
-        return notes + of_accidents(self.tree)
+            notes.append(swamping_note(found))
+        return notes + tie_and_inversion_notes(self.tree)
 
 
 class CutState(TreeState):
@@ -202,7 +202,7 @@ class CutState(TreeState):
             others = count(self.other.k, "zone" if self.other.procedure.keeps_order else "group")
             text = f"{others}, not cut from this tree"
             return Line(self.k, self.cut_height, text, "", noun, reshapes=True)
-        text, note = of_line(self.tree, self.k, self.cut_height, places, noun)
+        text, note = line_caption(self.tree, self.k, self.cut_height, places, noun)
         return Line(self.k, self.cut_height, text, note, noun, self.RESHAPES)
 
     @gesture

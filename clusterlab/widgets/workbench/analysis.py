@@ -8,17 +8,17 @@ from typing import Any, Self
 import pandas as pd
 
 from clusterlab.errors import InputError, choose
-from clusterlab.evidence.verdict import Verdict
-from clusterlab.evidence.zones import Zones
+from clusterlab.evidence.assess.verdict import Verdict
+from clusterlab.evidence.assess.zones import Zones
 from clusterlab.partitions.methods import PARTITIONS
 from clusterlab.prose.words import listing
 from clusterlab.report import account
 from clusterlab.report.analysis import Analysis, as_measured
 from clusterlab.report.first_answer import Answer, are_the_verdicts, first_answer, verdict_on
-from clusterlab.report.intake import Intake
+from clusterlab.report.loaded_file import LoadedFile
 from clusterlab.report.starting import reason_for, suitable_start
 from clusterlab.tables.distances import Distances
-from clusterlab.widgets.explore import MAX_SPECIMENS, Explorer
+from clusterlab.widgets.explore import MAX_ROWS, Explorer
 from clusterlab.widgets.states.base import OWN, Frozen
 from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.states.tree_states import DISTANCE_SETTINGS, CutState, TreeState
@@ -38,7 +38,7 @@ def sources_of_groups() -> dict[str, str]:
 class AnalysisState(Frozen):
     """An analysis that is still being chosen. `result` is what a report is made from."""
 
-    intake: Intake
+    loaded: LoadedFile
     cut: CutState
     groups_from: str = LINE
     chosen: bool = False  # whether the learner has changed the analysis that we started from
@@ -48,10 +48,10 @@ class AnalysisState(Frozen):
     explained: Mapping[str, Any] = field(default_factory=dict)  # the choices that `why` is about
 
     @classmethod
-    def start(cls, intake: Intake) -> Self:
+    def start(cls, loaded: LoadedFile) -> Self:
         """The tree that suits the table. No groups are shown until they have been looked for."""
-        suitable, why = suitable_start(intake)
-        return cls(intake=intake, cut=_explorer(intake).set(**suitable, k=1))._because(why)
+        suitable, why = suitable_start(loaded)
+        return cls(loaded=loaded, cut=_explorer(loaded).set(**suitable, k=1))._because(why)
 
     @property
     def pending(self) -> bool:
@@ -59,7 +59,7 @@ class AnalysisState(Frozen):
 
     @property
     def table(self) -> pd.DataFrame | Distances:
-        return as_measured(self.intake, self.cut.tree)
+        return as_measured(self.loaded, self.cut.tree)
 
     @property
     def verdict(self) -> Verdict | Zones | None:
@@ -81,7 +81,7 @@ class AnalysisState(Frozen):
         else:
             chosen_by = cut.rule or "user"
         answer = Answer(cut.tree, cut.k, cut.cut_height, chosen_by, cut.other)
-        return Analysis.of(self.intake, answer, self.verdict)
+        return Analysis.of(self.loaded, answer, self.verdict)
 
     def _because(self, why: str) -> Self:
         return replace(self, why=why, explained=_tree_settings(self.cut))
@@ -183,29 +183,29 @@ class AnalysisState(Frozen):
 
     # The same file, read in another way
 
-    def carried_over(self, intake: Intake) -> Self:
+    def carried_over(self, loaded: LoadedFile) -> Self:
         """The learner's choices stay if they still can, and the verdicts if the table is the same."""
-        state = self._settings_carried_over(intake)
+        state = self._settings_carried_over(loaded)
         if _same(self.table, state.table):
             state = replace(state, first=self.first, verdicts=self.verdicts)
             if self.first and not self.chosen:  # only the labels have changed
-                return replace(self, intake=intake, cut=_showing(state.cut, self.first))
+                return replace(self, loaded=loaded, cut=_showing(state.cut, self.first))
         try:
             return state.grouped_by(self.groups_from if state.chosen else LINE)
         except InputError as refusal:
             return state.grouped_by(LINE).noting(refusal)
 
-    def _settings_carried_over(self, intake: Intake) -> Self:
+    def _settings_carried_over(self, loaded: LoadedFile) -> Self:
         if not self.chosen:
-            return self.start(intake)
+            return self.start(loaded)
         before = _tree_settings(self.cut)
-        if _kind(intake) != _kind(self.intake):
-            state = self.start(intake)
+        if _kind(loaded) != _kind(self.loaded):
+            state = self.start(loaded)
             return state._because(f"{_changes(before, state.cut)} {state.why}".strip())
-        cut, refusal = _keeping(before, intake)
+        cut, refusal = _keeping(before, loaded)
         why = f"{_changes(before, cut)} {refusal}" if refusal else ""
         cut = _with_line_of(self.cut, cut)
-        return type(self)(intake=intake, cut=cut, chosen=True)._because(why)
+        return type(self)(loaded=loaded, cut=cut, chosen=True)._because(why)
 
     # In words
 
@@ -235,13 +235,13 @@ class AnalysisState(Frozen):
         return [self.first.in_short] if self.first and not self.chosen else []
 
 
-def _explorer(intake: Intake) -> CutState:
-    source = Source(intake.data, "The workbench", MAX_SPECIMENS, intake.known_groups)
-    return Explorer(source=source, known=intake.known)
+def _explorer(loaded: LoadedFile) -> CutState:
+    source = Source(loaded.data, "The workbench", MAX_ROWS, loaded.known_groups)
+    return Explorer(source=source, known=loaded.known)
 
 
-def _kind(intake: Intake) -> str:
-    return "distances" if intake.distances else intake.table.attrs["kind"]
+def _kind(loaded: LoadedFile) -> str:
+    return "distances" if loaded.distances else loaded.table.attrs["kind"]
 
 
 def _tree_settings(cut: CutState) -> dict[str, Any]:
@@ -252,10 +252,10 @@ def _showing(cut: CutState, answer: Answer) -> CutState:
     return replace(cut.showing(answer.tree, answer.k, answer.height), other=answer.other)
 
 
-def _keeping(own: Mapping[str, Any], intake: Intake) -> tuple[CutState, str]:
+def _keeping(own: Mapping[str, Any], loaded: LoadedFile) -> tuple[CutState, str]:
     """As many of the learner's choices as still apply, and why the rest do not."""
-    start = _explorer(intake)
-    suitable, _ = suitable_start(intake)
+    start = _explorer(loaded)
+    suitable, _ = suitable_start(loaded)
     distance = {name: value for name, value in own.items() if name in DISTANCE_SETTINGS}
     linkage = {name: value for name, value in own.items() if name not in DISTANCE_SETTINGS}
     refusal = ""

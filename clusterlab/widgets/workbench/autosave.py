@@ -56,7 +56,7 @@ class Autosave:
 
     def start(self, before: Workbench, after: Workbench) -> None:
         """Begin to keep this work, if a gesture has just changed it for the first time."""
-        if after.file.work in self.copies or not after.file.intake:
+        if after.file.work in self.copies or not after.file.loaded:
             return
         if (
             before.file.work != after.file.work
@@ -80,7 +80,7 @@ class Autosave:
             if copy.path and copy.is_untouched:
                 write_whole(copy.path, content)
             else:
-                copy.path = self._write_new(work.intake.title, content)
+                copy.path = self._write_new(work.loaded.title, content)
         except OSError as error:
             copy.problem = f"{error.strerror}"
         else:
@@ -97,7 +97,7 @@ class Autosave:
             return self._bring_back(state, name)
         if gesture == "forget_work":
             self._forget(state)
-        elif state.file.intake:
+        elif state.file.loaded:
             self.copies.setdefault(state.file.work, Copy()).forgotten = False
         return state
 
@@ -129,7 +129,7 @@ class Autosave:
         if copy and copy.forgotten:
             switch = button("keep_work", "Keep my work again")
         else:
-            switch = button("forget_work", "Forget the saved copy", enabled=bool(state.file.intake))
+            switch = button("forget_work", "Forget the saved copy", enabled=bool(state.file.loaded))
         first_source = [control.name for control in controls].index("upload")
         return [*controls[:first_source], *offers, *controls[first_source:], switch]
 

@@ -7,8 +7,8 @@ from uuid import UUID, uuid4
 
 from clusterlab.errors import Ambiguity, InputError, Remedy, choose
 from clusterlab.reading.options import Options
-from clusterlab.report.intake import RESHAPING, Intake
-from clusterlab.widgets.explore import MAX_SPECIMENS
+from clusterlab.report.loaded_file import RESHAPING, LoadedFile
+from clusterlab.widgets.explore import MAX_ROWS
 from clusterlab.widgets.states.base import Frozen
 from clusterlab.widgets.states.scene import Control, Scene, button, new_row, upload
 from clusterlab.widgets.workbench.sheet import COLUMNS, ROLES, sheet_scene
@@ -23,7 +23,7 @@ SOURCES = [
 
 class File(Frozen):
     work: UUID = field(default_factory=uuid4)  # the same for as long as one file is worked on
-    intake: Intake | None = None
+    loaded: LoadedFile | None = None
     trouble: InputError | None = None  # why it cannot be clustered yet
     first_row: int = 0  # of those on show
     first_column: int = 0
@@ -31,20 +31,20 @@ class File(Frozen):
     @property
     def ready(self) -> bool:
         """Whether it can be clustered: it was read, and any missing values have been decided on."""
-        if not self.intake or self.trouble:
+        if not self.loaded or self.trouble:
             return False
-        return bool(self.intake.missing) or not self.intake.gaps
+        return bool(self.loaded.missing) or not self.loaded.gaps
 
-    def loaded(self) -> Intake:
-        if not self.intake:
+    def required(self) -> LoadedFile:
+        if not self.loaded:
             raise InputError("Load a table first.")
-        return self.intake
+        return self.loaded
 
-    def read_as(self, intake: Intake) -> Self:
+    def read_as(self, loaded: LoadedFile) -> Self:
         """A file that cannot be read is kept with its trouble, so that the learner can mend it."""
-        file = replace(self, intake=intake, trouble=None)
+        file = replace(self, loaded=loaded, trouble=None)
         try:
-            _check_size(intake)
+            _check_size(loaded)
         except InputError as trouble:
             return file.with_trouble(trouble)
         return file
@@ -59,8 +59,8 @@ class File(Frozen):
     def with_option(self, option: str, value: Any) -> Self:
         if option in RESHAPING:
             first_page = replace(self, first_row=0, first_column=0)
-            return first_page.read_as(self.loaded().afresh(option, value))
-        return self.read_as(self.loaded().plus(option, value))
+            return first_page.read_as(self.required().afresh(option, value))
+        return self.read_as(self.required().plus(option, value))
 
     def with_answer(self, index: int) -> Self:
         """With one of the remedies that its trouble offers."""
@@ -70,27 +70,27 @@ class File(Frozen):
         return self.with_option(option, value)
 
     def with_role(self, heading: str, role: str) -> Self:
-        intake = self.loaded()
-        changed = intake.with_role(heading, choose("role", role, ROLES))
+        loaded = self.required()
+        changed = loaded.with_role(heading, choose("role", role, ROLES))
         if role == "measurement" and self.ready:
-            if heading in intake.rare_species:
+            if heading in loaded.rare_species:
                 raise InputError(f"{heading!r} is rare. To use it, change Rare species.")
-            if heading in intake.dropped_columns:
+            if heading in loaded.dropped_columns:
                 raise InputError(f"{heading!r} has gaps. To use it, change Missing values.")
         return self.read_as(changed)
 
     def with_row(self, line: int, wanted: bool) -> Self:
-        intake = self.loaded()
-        if wanted and self.ready and line in intake.dropped_lines:
+        loaded = self.required()
+        if wanted and self.ready and line in loaded.dropped_lines:
             raise InputError(f"Line {line} has gaps. To use it, change Missing values.")
-        return self.read_as(intake.with_row(line, wanted))
+        return self.read_as(loaded.with_row(line, wanted))
 
     def scene(self, shares: Mapping[Any, float], ways_back: list[Control]) -> Scene:
         """`shares` has each variable's part in the distances. `ways_back` lead to earlier work."""
-        if not self.intake:
+        if not self.loaded:
             return Scene(controls=SOURCES, status="No table yet. Upload, paste or give a path.")
         page = self.first_row, self.first_column
-        scene = sheet_scene(self.intake, self.trouble, page, shares)
+        scene = sheet_scene(self.loaded, self.trouble, page, shares)
         controls = [*SOURCES, *ways_back, *scene.controls]
         if not self.trouble:
             return replace(scene, controls=controls)
@@ -99,10 +99,10 @@ class File(Frozen):
         return replace(scene, controls=controls, question=self.trouble.problem)
 
 
-def _check_size(intake: Intake) -> None:
-    rows = len(intake.data)
-    if rows > MAX_SPECIMENS and not intake.distances:
-        sample = Remedy(f"Use a random {MAX_SPECIMENS:,}", "sample", MAX_SPECIMENS)
+def _check_size(loaded: LoadedFile) -> None:
+    rows = len(loaded.data)
+    if rows > MAX_ROWS and not loaded.distances:
+        sample = Remedy(f"Use a random {MAX_ROWS:,}", "sample", MAX_ROWS)
         transpose = Remedy("The observations are in columns", "transpose", True)
-        limit = f"The workbench takes at most {MAX_SPECIMENS:,} specimens"
+        limit = f"The workbench takes at most {MAX_ROWS:,} specimens"
         raise Ambiguity(f"{limit}, and this table has {rows:,}.", sample, transpose)

@@ -9,28 +9,28 @@ from clusterlab.errors import InputError
 from clusterlab.prose.words import labels, listing, printable
 from clusterlab.reading.options import Options
 from clusterlab.report.analysis import Analysis
-from clusterlab.report.intake import Intake
+from clusterlab.report.loaded_file import LoadedFile
 from clusterlab.tables.groups import NOISE
-from clusterlab.tables.newcomers import of_unseen
-from clusterlab.tables.observations import bare
+from clusterlab.tables.observations import without_attrs
+from clusterlab.tables.predict import unseen_species_notes
 from clusterlab.tables.units import units_of
 
 HOW_TO_READ = ("transpose", "decimal", "below_limit", "blanks", "missing_codes", "hidden", "long")
 MAX_NAMED = 12  # in each group, on screen. The download has them all
 
 
-def read_like(main: Intake, title: str, content: bytes) -> Intake:
+def read_like(main: LoadedFile, title: str, content: bytes) -> LoadedFile:
     same = {name: getattr(main.options, name) for name in HOW_TO_READ}
-    return Intake(title, content, options=Options(kind="measurements", **same), form="table")
+    return LoadedFile(title, content, options=Options(kind="measurements", **same), form="table")
 
 
-def placed(new: Intake, main: Intake, analysis: Analysis) -> tuple[pd.Series, list[str]]:
+def placed(new: LoadedFile, main: LoadedFile, analysis: Analysis) -> tuple[pd.Series, list[str]]:
     """Their groups, and that in words."""
     if analysis.frame is None:
         raise InputError("Placing new specimens needs the table of measurements, not distances.")
     as_read = _with_roles_of(analysis.frame, new)
     table = _like(analysis, main, as_read)
-    said = [] if analysis.counts is None else of_unseen(table, analysis.counts.columns)
+    said = [] if analysis.counts is None else unseen_species_notes(table, analysis.counts.columns)
     clustered = table[table.columns.intersection(analysis.frame.columns)]
     clustered.attrs["units"] = units_of(as_read)
     groups, notes = analysis.grouping.predict_with_notes(clustered)
@@ -41,9 +41,9 @@ def placed(new: Intake, main: Intake, analysis: Analysis) -> tuple[pd.Series, li
     return groups, [f"Placed from {printable(new.title)}. {' '.join(lines)}", *said, *notes]
 
 
-def _with_roles_of(old: pd.DataFrame, new: Intake) -> pd.DataFrame:
+def _with_roles_of(old: pd.DataFrame, new: LoadedFile) -> pd.DataFrame:
     """A column has the role here that it had there, whatever it may look like in so few rows."""
-    numbers = bare(old).select_dtypes("number")
+    numbers = without_attrs(old).select_dtypes("number")
     clustered = [heading for heading in new.reading.layout.headings if heading in old]
     measurements = [heading for heading in clustered if heading in numbers]
     categories = [heading for heading in clustered if heading not in numbers]
@@ -53,10 +53,10 @@ def _with_roles_of(old: pd.DataFrame, new: Intake) -> pd.DataFrame:
     return table.assign(**{heading: np.nan for heading in clustered if heading not in table})
 
 
-def _like(analysis: Analysis, main: Intake, as_read: pd.DataFrame) -> pd.DataFrame:
+def _like(analysis: Analysis, main: LoadedFile, as_read: pd.DataFrame) -> pd.DataFrame:
     assert analysis.frame is not None
-    old = bare(analysis.frame).select_dtypes("number")
-    table = bare(as_read)
+    old = without_attrs(analysis.frame).select_dtypes("number")
+    table = without_attrs(as_read)
     table = table.drop(
         columns=[
             each

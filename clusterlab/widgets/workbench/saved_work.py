@@ -14,7 +14,7 @@ from typing import Any
 from clusterlab.errors import InputError
 from clusterlab.reading.content import MAX_BYTES, SAVED_WORK
 from clusterlab.reading.options import LISTS, Options
-from clusterlab.report.intake import Intake
+from clusterlab.report.loaded_file import LoadedFile
 from clusterlab.trees.cuts import RULES
 from clusterlab.widgets.states.base import OWN
 
@@ -52,7 +52,7 @@ FILE = {"name": (str,), "gzip_base64": (str,)}
 
 @dataclass(frozen=True)
 class SavedWork:
-    intake: Intake
+    loaded: LoadedFile
     settings: Mapping[str, Any] = field(default_factory=dict)  # none until there is an answer
     rule: str | None = None  # which put the phenon line where it is
     chosen: bool = False  # whether the user changed the first answer
@@ -63,8 +63,8 @@ class SavedWork:
         """All but the file, as plain data. A function is code, so only its absence is recorded."""
         settings = {name: OWN if callable(each) else each for name, each in self.settings.items()}
         return {
-            "reading": asdict(self.intake.options),
-            "table": {name: getattr(self.intake, name) for name in TABLE},
+            "reading": asdict(self.loaded.options),
+            "table": {name: getattr(self.loaded, name) for name in TABLE},
             "analysis": {name: getattr(self, name) for name in ANALYSIS} | {"settings": settings},
         }
 
@@ -74,7 +74,7 @@ def is_saved_work(name: str, content: bytes) -> bool:
 
 
 def encode(work: SavedWork) -> bytes:
-    file = {"name": work.intake.title, "gzip_base64": _packed(work.intake.content)}
+    file = {"name": work.loaded.title, "gzip_base64": _packed(work.loaded.content)}
     document = {"format": FORMAT, "version": VERSION, **work.choices, "file": file}
     return json.dumps(document, indent=1, default=lambda number: number.item()).encode()
 
@@ -114,7 +114,9 @@ def _work_in(document: Any) -> SavedWork:
     file = _section(document, "file", FILE)
     content = _unpacked(file["gzip_base64"])
     table = _section(document, "table", TABLE)
-    return SavedWork(Intake(file["name"], content, None, Options(**reading), **table), **analysis)
+    return SavedWork(
+        LoadedFile(file["name"], content, None, Options(**reading), **table), **analysis
+    )
 
 
 def _section(parent: dict[str, Any], name: str, types: Mapping[str, Any]) -> dict[str, Any]:

@@ -15,8 +15,8 @@ from clusterlab.reading.kinds import KINDS
 from clusterlab.reading.options import Options
 from clusterlab.reading.values import BELOW_LIMIT
 from clusterlab.report import gaps
-from clusterlab.report.intake import FORMS, Intake
-from clusterlab.tables.observations import bare
+from clusterlab.report.loaded_file import FORMS, LoadedFile
+from clusterlab.tables.observations import without_attrs
 from clusterlab.widgets.states.scene import Control, Scene, Sheet, button, menu, new_row, toggle
 
 ROWS, COLUMNS = 30, 25  # on a page
@@ -41,11 +41,14 @@ def _attempt(stage: Callable[[], Any], otherwise: Any) -> Any:
 
 
 def sheet_scene(
-    intake: Intake, trouble: InputError | None, page: tuple[int, int], shares: Mapping[Any, float]
+    loaded: LoadedFile,
+    trouble: InputError | None,
+    page: tuple[int, int],
+    shares: Mapping[Any, float],
 ) -> Scene:
-    grid, title = _attempt(lambda: intake.reading.grid, None), printable(intake.title)
-    matrix = bool(grid and _attempt(lambda: intake.distances, intake.form))
-    layout = _attempt(lambda: intake.reading.layout, None) if grid and not matrix else None
+    grid, title = _attempt(lambda: loaded.reading.grid, None), printable(loaded.title)
+    matrix = bool(grid and _attempt(lambda: loaded.distances, loaded.form))
+    layout = _attempt(lambda: loaded.reading.layout, None) if grid and not matrix else None
     rows = grid.rows if grid else {}
     if layout:
         rows = layout.labelling | layout.rows
@@ -53,10 +56,10 @@ def sheet_scene(
     headings, roles, aside = [""] * width, [("", "")] * width, None
     if layout:
         headings = list(layout.headings)
-        roles = _attempt(lambda: _roles(intake, trouble), roles)
+        roles = _attempt(lambda: _roles(loaded, trouble), roles)
         aside = dict.fromkeys(layout.labelling, "it holds units or headings")
-        aside |= _attempt(lambda: intake.reading.rows.aside, {})
-        aside |= _attempt(lambda: intake.reading.table.aside, {})
+        aside |= _attempt(lambda: loaded.reading.rows.aside, {})
+        aside |= _attempt(lambda: loaded.reading.table.aside, {})
     columns = [
         {"heading": heading, "role": role, "why": why, "share": shares.get(heading)}
         for heading, (role, why) in zip(headings, roles, strict=True)
@@ -64,22 +67,22 @@ def sheet_scene(
     cells = _rows_on_page(rows, aside, (trouble and trouble.cell) or (0, -1), page)
     if layout and not trouble:  # these stay in their places, as there can be pages of them
         for row in cells:
-            if row["line"] in intake.dropped_lines:
+            if row["line"] in loaded.dropped_lines:
                 row["aside"] = "it has missing values"
     sheet = Sheet(columns[page[1] :][:COLUMNS], cells, list(ROLES.items())) if rows else None
-    controls = _reading_controls(intake, grid, matrix)
+    controls = _reading_controls(loaded, grid, matrix)
     controls += _pager("rows", ROWS, len(rows), page[0]) + _pager(
         "columns", COLUMNS, width, page[1]
     )
     if trouble:
         return Scene(controls=controls, status=f"{title}: not read yet", sheet=sheet)
-    data, notes, prompt = intake.measured(mixed=False), list(intake.notes), ""
-    if not matrix and intake.variables.select_dtypes("number").isna().any().any():
-        choices = {None: "Choose…"} | gaps.options(intake.variables, intake.table.attrs["counts"])
-        controls.append(menu("missing", "Missing values", intake.missing, choices))
-    if intake.gaps:
-        notes[-1] = intake.gaps
-        prompt = "" if intake.missing else "To go on, choose what to do under Missing values."
+    data, notes, prompt = loaded.measured(mixed=False), list(loaded.notes), ""
+    if not matrix and loaded.variables.select_dtypes("number").isna().any().any():
+        choices = {None: "Choose…"} | gaps.options(loaded.variables, loaded.table.attrs["counts"])
+        controls.append(menu("missing", "Missing values", loaded.missing, choices))
+    if loaded.gaps:
+        notes[-1] = loaded.gaps
+        prompt = "" if loaded.missing else "To go on, choose what to do under Missing values."
     if len(shares) > 1 and shares[top := max(shares, key=shares.__getitem__)] > 0.5:
         notes.append(f"{top} makes up {shares[top]:.0%} of the distances.")
     used = count(data.shape[1], "measurement") if isinstance(data, pd.DataFrame) else "as distances"
@@ -109,28 +112,28 @@ def _pager(what: str, size: int, total: int, start: int) -> list[Control]:
     return [menu(f"show_{what}", f"Showing {what}", start, pages)] if len(pages) > 1 else []
 
 
-def _roles(intake: Intake, trouble: InputError | None) -> list[tuple[str, str]]:
-    roles, reading = [], intake.reading
+def _roles(loaded: LoadedFile, trouble: InputError | None) -> list[tuple[str, str]]:
+    roles, reading = [], loaded.reading
     for heading, (role, why) in zip(reading.layout.headings, reading.columns.roles, strict=True):
-        if heading == intake.known:
+        if heading == loaded.known:
             role = "known"
-        elif not trouble and heading in intake.rare_species:
+        elif not trouble and heading in loaded.rare_species:
             role, why = "ignored", "it is rare"
-        elif not trouble and heading in intake.dropped_columns:
+        elif not trouble and heading in loaded.dropped_columns:
             role, why = "ignored", "it has missing values"
         elif role == "label" and not (
-            trouble or intake.options.long or heading in intake.variables
+            trouble or loaded.options.long or heading in loaded.variables
         ):
             role, why = "ignored", "it is a label that was not asked for"
         roles.append((role, why))
     return roles
 
 
-def _reading_controls(intake: Intake, grid: Grid | None, matrix: bool) -> list[Control]:
-    given, controls = intake.options, [new_row()]
+def _reading_controls(loaded: LoadedFile, grid: Grid | None, matrix: bool) -> list[Control]:
+    given, controls = loaded.options, [new_row()]
 
     def offer(option: str, label: str, choices: Mapping[Any, str]) -> None:
-        value = getattr(given if hasattr(given, option) else intake, option)
+        value = getattr(given if hasattr(given, option) else loaded, option)
         controls.append(menu(option, label, value, {None: "Automatic", **choices}))
 
     if grid and len(grid.sheets) > 1:
@@ -142,7 +145,7 @@ def _reading_controls(intake: Intake, grid: Grid | None, matrix: bool) -> list[C
     offer("decimal", "Decimal mark", {",": "Comma", ".": "Point"})
     offer("form", "The file holds", FORMS)
     if grid and not matrix:
-        kind = _attempt(lambda: intake.table.attrs["kind"], given.kind)
+        kind = _attempt(lambda: loaded.table.attrs["kind"], given.kind)
         controls.append(
             menu("kind", "Kind of table", kind, KINDS if kind else {None: "Automatic"} | KINDS)
         )
@@ -150,24 +153,24 @@ def _reading_controls(intake: Intake, grid: Grid | None, matrix: bool) -> list[C
         offer("header", "Headings", {False: "None", **lines})
         if given.header is True:
             controls[-1] = replace(
-                controls[-1], value=_attempt(lambda: intake.reading.layout.top, None)
+                controls[-1], value=_attempt(lambda: loaded.reading.layout.top, None)
             )
         if given.below_limit:
             offer("below_limit", "Below a limit", BELOW_LIMIT)
-        table = _attempt(lambda: bare(intake.table), pd.DataFrame())
+        table = _attempt(lambda: without_attrs(loaded.table), pd.DataFrame())
         has_absences = table.select_dtypes("number").min().min() == 0
-        if intake.rare or (has_absences and kind != "measurements"):
-            controls.append(menu("rare", "Rare species", intake.rare, RARE))
+        if loaded.rare or (has_absences and kind != "measurements"):
+            controls.append(menu("rare", "Rare species", loaded.rare, RARE))
         if grid.hidden:
             controls.append(toggle("hidden", "Read what the sheet hides", given.hidden))
         controls.append(toggle("transpose", "Observations are in columns", bool(given.transpose)))
-        if _attempt(lambda: intake.reading.columns.depth, None) is not None:
+        if _attempt(lambda: loaded.reading.columns.depth, None) is not None:
             controls.append(toggle("sort", "Keep in depth order", given.sort))
         if not given.missing_codes or _attempt(
-            lambda: intake.reading.values.has_missing_codes, False
+            lambda: loaded.reading.values.has_missing_codes, False
         ):
             controls.append(
                 toggle("missing_codes", "−99 and the like are missing", given.missing_codes)
             )
-    chosen = [intake.form, intake.known, intake.missing, intake.rare, intake.sample]
+    chosen = [loaded.form, loaded.known, loaded.missing, loaded.rare, loaded.sample]
     return [*controls, button("reread", "Start again", enabled=given != Options() or any(chosen))]

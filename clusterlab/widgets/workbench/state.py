@@ -11,7 +11,7 @@ from clusterlab.prose.python import Namer
 from clusterlab.prose.words import printable
 from clusterlab.reading.content import load
 from clusterlab.report.analysis import Analysis
-from clusterlab.report.intake import Intake
+from clusterlab.report.loaded_file import LoadedFile
 from clusterlab.report.memberships import memberships
 from clusterlab.widgets.states.base import Download, State, gesture
 from clusterlab.widgets.states.scene import Line, Scene, button
@@ -87,7 +87,7 @@ class Workbench(State):
 
     def scene(self) -> Scene:
         ways_back = [
-            button("go_back", f"Back to {printable(each.file.intake.title)} as it was", i)
+            button("go_back", f"Back to {printable(each.file.loaded.title)} as it was", i)
             for i, each in enumerate(self.earlier)
         ]
         if not self.file.ready:
@@ -157,8 +157,8 @@ class Workbench(State):
 
     @gesture
     def reread(self) -> Self:
-        old = self.file.loaded()
-        return self._opened(Intake(old.title, old.content, old.path))
+        old = self.file.required()
+        return self._opened(LoadedFile(old.title, old.content, old.path))
 
     @gesture
     def go_back(self, index: int = 0) -> Self:
@@ -195,17 +195,17 @@ class Workbench(State):
     def _open_file(self, title: str, content: bytes, path: Path | None) -> Self:
         if saved_work.is_saved_work(title, content):
             return self._restored(saved_work.decode(content, title))
-        return self._opened(Intake(title, content, path))
+        return self._opened(LoadedFile(title, content, path))
 
-    def _opened(self, intake: Intake) -> Self:
+    def _opened(self, loaded: LoadedFile) -> Self:
         """Another table, with none of the choices that were made for this one."""
         empty = type(self)(earlier=self._finished_work())
-        return empty._with_file(empty.file.read_as(intake))
+        return empty._with_file(empty.file.read_as(loaded))
 
     def _with_file(self, file: File) -> Self:
         """The same file, read in another way. The analysis and the view follow as far as they can."""
         try:
-            analysis = self._analysis_of(file.loaded()) if file.ready else None
+            analysis = self._analysis_of(file.required()) if file.ready else None
         except InputError as trouble:
             file, analysis = file.with_trouble(trouble), None
         if analysis is None:
@@ -220,12 +220,12 @@ class Workbench(State):
         except InputError as refusal:
             return state._showing(analysis.noting(refusal), replace(self.view, name="tree"))
 
-    def _analysis_of(self, intake: Intake) -> AnalysisState:
+    def _analysis_of(self, loaded: LoadedFile) -> AnalysisState:
         if self.analysis_state is None:
-            return AnalysisState.start(intake)
+            return AnalysisState.start(loaded)
         if not self.file.ready:
-            return self.analysis_state.untested().carried_over(intake)
-        return self.analysis_state.carried_over(intake)
+            return self.analysis_state.untested().carried_over(loaded)
+        return self.analysis_state.carried_over(loaded)
 
     def _finished_work(self) -> tuple[Any, ...]:
         if not self.file.ready:
@@ -251,17 +251,17 @@ class Workbench(State):
     # Saved work and exports
 
     def to_save(self) -> SavedWork:
-        intake = self.file.loaded()
+        loaded = self.file.required()
         if not self.file.ready or self.pending:
-            return SavedWork(intake)
+            return SavedWork(loaded)
         settings = {name: self.setting(name) for name in self.SETTINGS}
         analysis = self.current
         return SavedWork(
-            intake, settings, analysis.cut.rule, analysis.chosen, analysis.scalings_tested
+            loaded, settings, analysis.cut.rule, analysis.chosen, analysis.scalings_tested
         )
 
     def _restored(self, saved: SavedWork) -> Self:
-        state = self._opened(saved.intake)
+        state = self._opened(saved.loaded)
         if not (state.file.ready and saved.settings):
             return state
         if not saved.chosen:
@@ -282,19 +282,19 @@ class Workbench(State):
     @gesture
     def download(self, kind: str) -> Download:
         state = self.ready_for(kind)
-        name = f"{Path(self.current.intake.title).stem}-clusters.{kind}"
+        name = f"{Path(self.current.loaded.title).stem}-clusters.{kind}"
         return Download(name, state.export(kind), state)
 
     @gesture
     def download_work(self) -> Download:
-        name = Path(self.current.intake.title).stem + saved_work.SUFFIX
+        name = Path(self.current.loaded.title).stem + saved_work.SUFFIX
         return Download(name, saved_work.encode(self.to_save()))
 
     # New specimens
 
     @gesture
     def place(self, title: str, content: bytes) -> Self | Download:
-        return self._placing(read_like(self.current.intake, title, content))
+        return self._placing(read_like(self.current.loaded, title, content))
 
     @gesture
     def answer_on_placing(self, index: int) -> Self | Download:
@@ -308,9 +308,9 @@ class Workbench(State):
     def cancel_placing(self) -> Self:
         return replace(self, view=replace(self.view, placing=None))
 
-    def _placing(self, new: Intake) -> Self | Download:
+    def _placing(self, new: LoadedFile) -> Self | Download:
         try:
-            groups, said = placed(new, self.current.intake, self.shown.result)
+            groups, said = placed(new, self.current.loaded, self.shown.result)
         except InputError as question:
             return replace(self, view=replace(self.view, placing=(new, question), placed=()))
         then = replace(self, view=replace(self.view, placing=None, placed=tuple(said)))

@@ -5,15 +5,15 @@ from dataclasses import fields, replace
 from typing import Any, Self
 
 from clusterlab.errors import InputError, choose, yes_or_no
-from clusterlab.evidence.zones import Zones
+from clusterlab.evidence.assess.zones import Zones
 from clusterlab.plots.layouts.cores import zones_plate
 from clusterlab.plots.layouts.evidence import verdict_plate
 from clusterlab.plots.layouts.maps import with_arrows
-from clusterlab.plots.layouts.printing import LIES, PAPERS, of_unfitting
+from clusterlab.plots.layouts.printing import LIES, PAPERS, omitted_names_note
 from clusterlab.plots.panels import Plate, Scatter
 from clusterlab.prose.words import printable
 from clusterlab.report.analysis import Analysis
-from clusterlab.report.intake import Intake
+from clusterlab.report.loaded_file import LoadedFile
 from clusterlab.widgets.explore import Explorer
 from clusterlab.widgets.heat_map import HeatMap
 from clusterlab.widgets.states.base import Frozen
@@ -51,7 +51,7 @@ class View(Frozen):
     arrows: bool = False
     printed_at: str = "page"
     tree_lies: str = "auto"
-    placing: tuple[Intake, InputError] | None = None  # a file of new rows, and what stops it
+    placing: tuple[LoadedFile, InputError] | None = None  # a file of new rows, and what stops it
     placed: tuple[str, ...] = ()  # where they went, until the next change
 
     @property
@@ -116,7 +116,9 @@ class View(Frozen):
         return replace(analysis.cut.phenon_line(), reshapes=True)
 
     def printing_notes(self, analysis: AnalysisState) -> list[str]:
-        return of_unfitting(analysis.cut.source.names, PAPERS[self.printed_at], self.tree_lies)
+        return omitted_names_note(
+            analysis.cut.source.names, PAPERS[self.printed_at], self.tree_lies
+        )
 
     def _export_controls(self) -> list[Control]:
         papers = {name: paper.title for name, paper in PAPERS.items()}

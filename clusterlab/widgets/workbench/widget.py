@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 
 from clusterlab.errors import InputError
-from clusterlab.evidence.verdict import Verdict
-from clusterlab.evidence.zones import Zones
+from clusterlab.evidence.assess.verdict import Verdict
+from clusterlab.evidence.assess.zones import Zones
 from clusterlab.files import save
 from clusterlab.reading.content import is_pasted
 from clusterlab.report.saving import checked_target
@@ -62,14 +62,14 @@ class WorkbenchWidget(CutWidget):
     @property
     def verdict(self) -> Verdict | Zones:
         """Whether the table has clusters, by the distances on screen. It is tested if need be."""
-        if not self.settled_state.current.verdict:
+        if not self.completed_state.current.verdict:
             self._do("test")
         return self.state.current.verdict
 
     @property
     def table(self) -> pd.DataFrame | Distances:
         """Exactly what is measured."""
-        return self.settled_state.current.table
+        return self.completed_state.current.table
 
     @property
     def distances(self) -> Distances:
@@ -79,12 +79,12 @@ class WorkbenchWidget(CutWidget):
     @property
     def tree(self) -> Tree:
         """The tree on screen."""
-        return self.settled_state.current.cut.tree
+        return self.completed_state.current.cut.tree
 
     @property
     def grouping(self) -> Grouping:
         """The groups on screen, with how they were made."""
-        return self.settled_state.shown.cut.grouping
+        return self.completed_state.shown.cut.grouping
 
     def save(self, path: str | os.PathLike[str], overwrite: bool = False) -> None:
         """Export what is on screen, or save the work to open later.
@@ -98,8 +98,8 @@ class WorkbenchWidget(CutWidget):
         overwrite : bool
             Whether to replace a file that is there already. Your data file is never replaced.
         """
-        work = self.settled_state.to_save()
-        target = checked_target(path, work.intake, overwrite, "overwrite=True")
+        work = self.completed_state.to_save()
+        target = checked_target(path, work.loaded, overwrite, "overwrite=True")
         if target.suffix.lower() == saved_work.SUFFIX:
             save(target, saved_work.encode(work), overwrite)
             return

@@ -10,14 +10,14 @@ import pandas as pd
 from clusterlab.arrays import Ints
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, generator, yes_or_no
-from clusterlab.evidence.artefacts import ArtefactCheck, Selection
-from clusterlab.evidence.look import SWAMPING, Look
-from clusterlab.evidence.nesting import Division, Search
-from clusterlab.evidence.order import in_standard_order
-from clusterlab.evidence.outliers import are_remote, as_lengths
+from clusterlab.evidence.assess.artefacts import ArtefactCheck, Selection
+from clusterlab.evidence.assess.examination import SWAMPING, Examination
+from clusterlab.evidence.assess.nesting import Division, Search
+from clusterlab.evidence.assess.outliers import are_remote, as_lengths
+from clusterlab.evidence.assess.row_order import in_standard_order
+from clusterlab.evidence.assess.verdict import Verdict
+from clusterlab.evidence.assess.zones import Zones, zones_of
 from clusterlab.evidence.resampling import checked, sampled
-from clusterlab.evidence.verdict import Verdict
-from clusterlab.evidence.zones import Zones, zones_of
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.metrics import as_shares
 from clusterlab.tables.observations import Observations
@@ -26,7 +26,7 @@ from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.transforms import standardized
 from clusterlab.tables.types import Data, MetricChoice
 
-MOST_SPECIMENS = 500
+MAX_ROWS = 500
 SAMPLING_SEED = 0  # fixed, so that another seed tests the same sample
 PLACED_AT_ONCE = 2000  # specimens outside the sample, to bound the memory
 # With fewer variables, the correlation distance bends the data round a sphere, and makes gaps.
@@ -72,7 +72,7 @@ def assess(
     >>> verdict.kind, verdict.k
     ('groups', 3)
     """
-    generator(seed)  # which refuses a bad one, even if no decoy is drawn
+    generator(seed)  # which refuses a bad one, even if no reference data set is drawn
     recipe = Recipe.of(metric, standardize or False, transform)
     if yes_or_no("in_order", in_order):
         return zones_of(data, recipe, seed)
@@ -100,8 +100,8 @@ class Assessment:
 
     def without_artefacts(self, given: Any) -> Verdict:
         """Assess, and assess again for as long as labels or repeats explain some of the clusters."""
-        selection = Selection.of_all(given)
-        verdict = self.of_rows(given, selection)
+        selection = Selection.everything(given)
+        verdict = self.assess_selection(given, selection)
         check = ArtefactCheck.of(given) if verdict.has_groups else None
         while check and verdict.has_groups:
             corrected = self._corrected(verdict, check, selection)
@@ -114,27 +114,27 @@ class Assessment:
         self, verdict: Verdict, check: ArtefactCheck, selection: Selection
     ) -> tuple[Verdict, Selection] | None:
         """Without the first suspect that proves to have made clusters, if any does."""
-        numbers, recipe = verdict.numbers, verdict.look.distances.recipe
+        numbers, recipe = verdict.numbers, verdict.examination.distances.recipe
         for suspect in check.suspects(selection, numbers, verdict.sample_rows):
             smaller = suspect.selection
             if smaller.left_out and recipe and recipe.metric.own:
                 continue  # a learner's metric may go by position, and so need every column
             with suppress(InputError):  # the metric may be undefined on the columns that are left
-                again = self.of_rows(check.without_labels(smaller), smaller)
+                again = self.assess_selection(check.without_labels(smaller), smaller)
                 if suspect.is_confirmed(numbers, again.numbers):
                     return replace(again, artefacts=check.artefacts(smaller)), smaller
         return None
 
-    def of_rows(self, given: Any, selection: Selection) -> Verdict:
+    def assess_selection(self, given: Any, selection: Selection) -> Verdict:
         """One assessment, of the selected rows. A repeat takes the cluster of its original."""
         selected = selection.rows
         distinct = given if len(selected) == len(given) else given.take(selected)
         table, order = in_standard_order(distinct, self.recipe)
-        sample, rows, notes = sampled(table, self.recipe, MOST_SPECIMENS, generator(SAMPLING_SEED))
+        sample, rows, notes = sampled(table, self.recipe, MAX_ROWS, generator(SAMPLING_SEED))
         either_scaling = self.standardize is None
         search = Search.of(sample, self.recipe, either_scaling, self.seed)
         division = search.divide(np.arange(len(rows)))
-        assert division.look
+        assert division.examination
 
         labels = np.empty(len(given), np.intp)
         labels[selected[order]] = _everyone(division, table, rows)
@@ -145,7 +145,7 @@ class Assessment:
             sample_rows=selected[order[rows]],
             _groups=pd.Series(_by_first_appearance(labels[selection.originals]), names),
             both_scalings=either_scaling and division.other is not None,
-            notes=notes + division.look.distances.notes,
+            notes=notes + division.examination.distances.notes,
             options=self._options(),
         )
 
@@ -157,12 +157,12 @@ class Assessment:
         by_correlation = Assessment(Recipe.of("correlation"), standardize=False, seed=self.seed)
         try:
             # The test is slow, and without a valley there is no need for it.
-            if Look.at(sample, by_correlation.recipe, exact=()).k == 1:
+            if Examination.at(sample, by_correlation.recipe, exact=()).k == 1:
                 return False
             verdict = by_correlation.without_artefacts(sample)
         except InputError:  # a row with one value throughout has no correlation
             return False
-        return verdict.has_groups and not _are_mirror_images(verdict.look)
+        return verdict.has_groups and not _are_mirror_images(verdict.examination)
 
     def _options(self) -> dict[str, Any]:
         options = self.recipe.options
@@ -182,13 +182,13 @@ def _by_first_appearance(labels: Ints) -> Ints:
 
 def _everyone(division: Division, table: Any, rows: Ints) -> Ints:
     """Each specimen's leaf, or -1. One outside the sample joins its nearest neighbour in it."""
-    look = division.look
-    assert look
+    examination = division.examination
+    assert examination
     labels = np.full(len(table), -1)
     for label, leaf in enumerate(division.leaves):
-        labels[rows[leaf.rows if division.parts else look.kept]] = label
+        labels[rows[leaf.rows if division.parts else examination.kept]] = label
 
-    d, kept = look.inliers, rows[look.kept]
+    d, kept = examination.inliers, rows[examination.kept]
     square = as_lengths(d, d.square())
     # Jitter may have parted identical specimens, and only their order could say which went where.
     labels[kept] = labels[kept][square.argmin(axis=1)]
@@ -209,7 +209,7 @@ def _everyone(division: Division, table: Any, rows: Ints) -> Ints:
 
 def _with_advice(verdict: Verdict, table: Observations) -> Verdict:
     """What may be hiding groups: one variable that swamps the rest, or size."""
-    d = verdict.look.inliers
+    d = verdict.examination.inliers
     if not (d.points and d.recipe and d.condensed.any()) or len(d.points.variables) < 2:
         return verdict
     shares = as_shares(d.points.values.var(axis=0))
@@ -223,10 +223,10 @@ def _with_advice(verdict: Verdict, table: Observations) -> Verdict:
     return replace(verdict, dominant=dominant, size_dominates=bool(size))
 
 
-def _are_mirror_images(look: Look) -> bool:
+def _are_mirror_images(examination: Examination) -> bool:
     """Correlation ignores size, so it breaks one range of trends into "rising" and "falling"."""
-    if look.k != 2 or not look.inliers.points:
+    if examination.k != 2 or not examination.inliers.points:
         return False
-    profiles = look.inliers.points.values
-    one, other = (profiles[look.labels == label].mean(axis=0) for label in range(2))
+    profiles = examination.inliers.points.values
+    one, other = (profiles[examination.labels == label].mean(axis=0) for label in range(2))
     return bool(np.corrcoef(one, other)[0, 1] < MIRRORED)

@@ -13,7 +13,7 @@ from scipy.spatial.distance import squareform
 
 from clusterlab.arrays import Ints
 from clusterlab.tables.distances import Distances
-from clusterlab.tables.observations import Observations, bare, is_text
+from clusterlab.tables.observations import Observations, is_text, without_attrs
 from clusterlab.tables.recipe import Recipe
 
 Keys = NDArray[np.uint64]
@@ -52,7 +52,7 @@ def value_ranks(table: Observations | pd.DataFrame) -> Ints:
     These are the same in any unit, and labels have them too.
     """
     if isinstance(table, pd.DataFrame):
-        return np.column_stack([_ranks(column) for _, column in bare(table).items()])
+        return np.column_stack([_ranks(column) for _, column in without_attrs(table).items()])
     order = table.values.argsort(axis=0)
     in_order = np.take_along_axis(table.values, order, axis=0)
     is_new = np.diff(in_order, axis=0, prepend=-np.inf) > 0

@@ -13,12 +13,12 @@ import pandas as pd
 
 from clusterlab.arrays import ROUNDING, Floats, Ints
 from clusterlab.errors import check_size, generator
+from clusterlab.evidence.assess.monte_carlo import SIGNIFICANCE, is_close
+from clusterlab.evidence.assess.outliers import as_lengths
+from clusterlab.evidence.assess.wording import CLOSE_CALL, p_in_words
 from clusterlab.evidence.borders import beside_zone_borders
-from clusterlab.evidence.outliers import as_lengths
-from clusterlab.evidence.tightness import SIGNIFICANCE, is_close
 from clusterlab.prose.account import Account, Finding
 from clusterlab.prose.python import Call
-from clusterlab.prose.verdict import CLOSE_CALL, p_in_words
 from clusterlab.prose.words import count, labels
 from clusterlab.tables.distances import Distances, as_distances
 from clusterlab.tables.grouping import Fit, Grouping, Procedure
@@ -30,8 +30,8 @@ from clusterlab.tables.types import Size
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MOST_LEVELS = 2000
-FEWEST_LEVELS = 6  # fewer leave too few steps to say what a usual one is
+MAX_LEVELS = 2000
+MIN_LEVELS = 6  # fewer leave too few steps to say what a usual one is
 ABRUPT = 1.5  # times the usual change. Simulated smooth trends seldom reach it
 SHUFFLES = 999
 NEARBY = 3  # levels within which a core with any change in it is more alike than by chance
@@ -163,9 +163,9 @@ class AbruptBorders(Procedure):
 
 def zones_of(core: Any, recipe: Recipe, seed: int) -> Zones:
     d = as_distances(core, recipe)
-    check_size("The verdict on a core", len(d), MOST_LEVELS)
+    check_size("The verdict on a core", len(d), MAX_LEVELS)
     no_tops = np.empty(0, np.intp)
-    if len(d) < FEWEST_LEVELS:
+    if len(d) < MIN_LEVELS:
         return Zones(d, np.nan, np.full(len(d), np.nan), no_tops)
     squared = as_lengths(d, d.square()) ** 2
     p_value = _against_shuffles(squared, generator(seed))

@@ -1,4 +1,4 @@
-"""One look at some specimens, under one scaling: their outliers, their valleys and their decoys."""
+"""One examination of some specimens, under one scaling: their outliers, their valleys and their reference data sets."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -10,17 +10,17 @@ from scipy.special import chdtrc
 
 from clusterlab.arrays import Floats, Ints
 from clusterlab.errors import generator
-from clusterlab.evidence.crowds import NeighbourGraph, strength
-from clusterlab.evidence.outliers import outliers
-from clusterlab.evidence.ties import jittered_points
-from clusterlab.evidence.tightness import Tightness, against_decoys
-from clusterlab.evidence.valleys import Valley
+from clusterlab.evidence.assess.density_modes import NeighbourGraph, strength
+from clusterlab.evidence.assess.monte_carlo import MonteCarloTest, monte_carlo_test
+from clusterlab.evidence.assess.outliers import outliers
+from clusterlab.evidence.assess.ties import jittered_points
+from clusterlab.evidence.assess.valleys import Valley
 from clusterlab.progress import Tick
 from clusterlab.tables.distances import Distances, as_distances
 from clusterlab.tables.metrics import as_shares
 from clusterlab.tables.recipe import Recipe
 
-FEWEST_TESTED = 10
+MIN_TESTED = 10
 ENOUGH = 50  # with fewer specimens than this, even clear groups often go unseen
 THIN = 0.9  # the share of the variation along one path that may make a gradient
 SWAMPING = 0.8  # a variable with this share of the variance makes any table look thin
@@ -29,19 +29,21 @@ MIDDLE = (0.05, 0.95)
 STRETCHES = 4
 UNEVEN = 2.5  # the fullest over the emptiest; a normal curve gives 1.9
 BEYOND_CHANCE = 0.01
-JITTER_SEED = 0  # the learner's seed draws only the decoys, so that it cannot move a valley
+JITTER_SEED = (
+    0  # the learner's seed draws only the reference data sets, so that it cannot move a valley
+)
 
 
 @dataclass(frozen=True, eq=False)
-class Look:
+class Examination:
     distances: Distances  # of the specimens looked at, outliers included
     kept: Ints  # the rows that are not outliers
     inliers: Distances
-    labels: Ints  # of those rows: the crowds that valleys part, whether or not they beat the decoys
+    labels: Ints  # of those rows: the modes that valleys part, whether or not they beat the reference data sets
     valleys: Sequence[Valley] = ()
     points: Floats | None = None  # None if there was nothing to test
     graph: NeighbourGraph | None = None
-    tightness: Tightness | None = None
+    test: MonteCarloTest | None = None
 
     @classmethod
     def at(cls, data: Any, recipe: Recipe, exact: Collection[int]) -> Self:
@@ -50,17 +52,17 @@ class Look:
         kept = np.setdiff1d(np.arange(len(d)), outliers(d))
         # Measured again, since an outlier inflates the standard deviations.
         inliers = d if len(kept) == len(d) else as_distances(data.take(kept), recipe)
-        if len(kept) < FEWEST_TESTED or not inliers.condensed.any():
+        if len(kept) < MIN_TESTED or not inliers.condensed.any():
             return cls(d, kept, inliers, np.zeros_like(kept))
         points = jittered_points(inliers, exact, generator(JITTER_SEED))
         graph = NeighbourGraph(points)
-        labels, valleys = graph.crowds()
+        labels, valleys = graph.modes()
         return cls(d, kept, inliers, labels, valleys, points, graph)
 
     def tested(self, seed: int, tick: Tick) -> Self:
         if self.points is None:
             return self
-        return replace(self, tightness=against_decoys(self.points, self.strength, seed, tick))
+        return replace(self, test=monte_carlo_test(self.points, self.strength, seed, tick))
 
     @property
     def k(self) -> int:
@@ -76,14 +78,14 @@ class Look:
 
     @cached_property
     def kind(self) -> str:
-        if not self.tightness:
-            return "too_few" if len(self.kept) < FEWEST_TESTED else "none"
-        if self.k > 1 and self.tightness.beats_decoys:
+        if not self.test:
+            return "too_few" if len(self.kept) < MIN_TESTED else "none"
+        if self.k > 1 and self.test.is_significant:
             return "groups"
         enough = len(self.distances) >= ENOUGH
         if enough and self.k == 1 and self.path is not None:
             return "gradient" if _evenly_filled(self.path) else "unclear"
-        if self.tightness.beats_decoys or (enough and self.k > 1):
+        if self.test.is_significant or (enough and self.k > 1):
             return "unclear"
         return "none" if enough else "too_few"
 

@@ -1,4 +1,4 @@
-"""Is there a valley between two crowds? Line their specimens up, and count them in three windows."""
+"""Is there a valley between two modes? Line their specimens up, and count them in three windows."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,28 +8,28 @@ from scipy.special import xlogy
 
 from clusterlab.arrays import Floats, Ints
 
-# A valley holds less than these shares of the crowds beside it, however many specimens there are.
-OF_TYPICAL_CROWD = 0.2
-OF_SMALLER_CROWD = 0.5
-MOST_LOPSIDED = 4  # a crowd counts as no more than so many times the other, or tails would pass
+# A valley holds less than these shares of the modes beside it, however many specimens there are.
+OF_TYPICAL_MODE = 0.2
+OF_SMALLER_MODE = 0.5
+MAX_LOPSIDED = 4  # a mode counts as no more than so many times the other, or tails would pass
 
 # The bar that G² must pass rises with the tries that chance has had. It is set by simulation, on
-# curved gradients: they have many chance gaps, and the decoys do not catch them.
-BAR_FOR_THE_PAIR = 4.2  # times the log of the specimens in the two crowds
+# curved gradients: they have many chance gaps, and the reference data sets do not catch them.
+BAR_FOR_THE_PAIR = 4.2  # times the log of the specimens in the two modes
 BAR_FOR_THE_TABLE = 0.5  # times the log of all the specimens
 BAR_LOWERED = 3.6  # so that among few specimens an empty gap can still pass
 EMPTY_STRIP_WEIGHT = 0.55  # a strip's width is picked so as to be empty, which flatters it
 
-# The windows tried, on a line from one crowd's centre (at 0) to the other's (at 1).
+# The windows tried, on a line from one mode's centre (at 0) to the other's (at 1).
 MIDDLES, WIDTHS = (
     grid.ravel() for grid in np.meshgrid(np.linspace(0.25, 0.75, 21), [0.15, 0.25, 0.35, 0.5])
 )
-SHIFTS = np.array([[-0.15], [0], [0.15]])  # of an outer window, to find its crowd's peak
+SHIFTS = np.array([[-0.15], [0], [0.15]])  # of an outer window, to find its mode's peak
 
 
 @dataclass(frozen=True)
 class Valley:
-    """Two crowds lined up, and three windows of one width: on each crowd, and between them."""
+    """Two modes lined up, and three windows of one width: on each mode, and between them."""
 
     sides: tuple[int, int]
     rows: Ints
@@ -38,7 +38,7 @@ class Valley:
     width: float
     counts: Floats
     among: int  # specimens in the whole table
-    strip: bool = False  # lined up by distance from the other crowd, not along the path to it
+    strip: bool = False  # lined up by distance from the other mode, not along the path to it
 
     def surplus(self, counts: Any = None) -> Floats:
         """Evidence beyond what the deepest of many chance dips would show. Above 0, it is a valley."""
@@ -51,11 +51,11 @@ class Valley:
 def g_squared(left: Any, middle: Any, right: Any) -> Floats:
     """The likelihood-ratio statistic against three equally full windows; 0 if the dip is shallow."""
     smaller = np.minimum(left, right)
-    larger = np.minimum(np.maximum(left, right), MOST_LOPSIDED * smaller)
-    crowd = np.sqrt(smaller * larger)
-    total = 2 * crowd + middle
-    statistic = 2 * (xlogy(2 * crowd, crowd) + xlogy(middle, middle) - xlogy(total, total / 3))
-    deep = (middle < OF_TYPICAL_CROWD * crowd) & (middle < OF_SMALLER_CROWD * smaller)
+    larger = np.minimum(np.maximum(left, right), MAX_LOPSIDED * smaller)
+    mode = np.sqrt(smaller * larger)
+    total = 2 * mode + middle
+    statistic = 2 * (xlogy(2 * mode, mode) + xlogy(middle, middle) - xlogy(total, total / 3))
+    deep = (middle < OF_TYPICAL_MODE * mode) & (middle < OF_SMALLER_MODE * smaller)
     return np.where(deep, statistic, 0)
 
 

@@ -47,14 +47,14 @@ def by_variable(values: Floats) -> Null:
 
     def draw(random: np.random.Generator) -> Floats:
         shares = ndtr(random.normal(size=(len(values), len(mixing))) @ mixing)
-        decoy = _quantiles(shapes, shares)
-        return decoy - (decoy - centre) @ fixed.T @ fixed
+        reference = _quantiles(shapes, shares)
+        return reference - (reference - centre) @ fixed.T @ fixed
 
     return draw
 
 
 def _fixed_directions(values: Floats) -> Floats:
-    """Proportions add up to 1, so there is a direction in which they never vary. Nor may a decoy."""
+    """Proportions add up to 1, so there is a direction in which they never vary. Nor may a reference data set."""
     scores, directions = principal_axes(values)
     spreads = scores.std(axis=0)
     wide = values.shape[1] >= len(values)  # then it is only for want of specimens

@@ -6,17 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from clusterlab.arrays import ROUNDING, Floats
-from clusterlab.evidence.crowds import AXES
+from clusterlab.evidence.assess.density_modes import AXES
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.ordination import pcoa, principal_axes
 
 TWIN_SPREAD = 0.35  # of the distance to the next specimen, so that twins seldom overtake it
 EXACT_SHARE = 0.1  # of the gap between two measured values, which is real and must stay open
-MOST_PLACES = 12
-FEWEST_STEPS = 2.5  # of the last decimal place, between two values that are measurements
+MAX_PLACES = 12
+MIN_STEPS = 2.5  # of the last decimal place, between two values that are measurements
 # A detection limit holds at least this share of the values, and the rest begin this near it.
 PILED_UP = 0.1
-FEWEST_MEASURED = 10  # different values above the limit
+MIN_MEASURED = 10  # different values above the limit
 NEAREST_SHARE = 0.2  # of those values, whose spacing the pile is given
 FURTHEST = 3  # times the column's range, below the limit
 # The null models fit and draw every variable. In a very wide table only those that vary most can
@@ -69,11 +69,11 @@ def two_valued_columns(values: Floats) -> list[int]:
     low, high = values.min(axis=0), values.max(axis=0)
     two_valued = (low < high) & ((values == low) | (values == high)).all(axis=0)
     levels = np.array([low, high])
-    last_place = np.full(len(low), 10.0**-MOST_PLACES)
-    for places in reversed(range(MOST_PLACES)):
+    last_place = np.full(len(low), 10.0**-MAX_PLACES)
+    for places in reversed(range(MAX_PLACES)):
         is_enough = np.isclose(levels.round(places), levels, rtol=1e-9, atol=0).all(axis=0)
         last_place[is_enough] = 10.0**-places
-    return np.flatnonzero(two_valued & (high - low > FEWEST_STEPS * last_place)).tolist()
+    return np.flatnonzero(two_valued & (high - low > MIN_STEPS * last_place)).tolist()
 
 
 def jittered(values: Floats, exact: Collection[int], random: np.random.Generator) -> Floats:
@@ -124,7 +124,7 @@ def _depth_at_detection_limit(values: Floats) -> Floats:
     pile, span = at_floor[:, piled].sum(axis=0), in_order[-1]
     above = len(values) - pile
     different = (np.diff(in_order, axis=0) > 0).sum(axis=0)
-    measured = different > np.maximum(FEWEST_MEASURED, above / 2)
+    measured = different > np.maximum(MIN_MEASURED, above / 2)
     runs_up_to_floor = _at_position(in_order, pile) <= PILED_UP * span
 
     nearest_reach = _at_position(in_order, pile + NEAREST_SHARE * (above - 1))

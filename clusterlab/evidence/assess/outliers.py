@@ -7,20 +7,20 @@ from scipy.spatial.distance import squareform
 from clusterlab.arrays import Floats, Ints
 from clusterlab.tables.distances import Distances
 
-FEWEST = 8  # specimens: fewer give no standard to judge by
-MOST_OUTLYING = 0.2  # where more than this share are far from the rest, the table is just sparse
+MIN_ROWS = 8  # specimens: fewer give no standard to judge by
+MAX_OUTLYING = 0.2  # where more than this share are far from the rest, the table is just sparse
 NEIGHBOURS = 5  # whose own spacing is the local standard
 TIMES_LOCAL = 2  # an outlier is further from its neighbours than so many times that spacing,
 TIMES_MEDIAN = 1.25  # and than so many times the table's median distance
 
 
 def outliers(d: Distances) -> Ints:
-    if len(d) < FEWEST:
+    if len(d) < MIN_ROWS:
         return np.empty(0, np.intp)
     square = as_lengths(d, d.square())
     to_others = square + np.diag(np.full(len(d), np.inf))
     far = are_remote(to_others, square)
-    return np.flatnonzero(far & (far.mean() <= MOST_OUTLYING))
+    return np.flatnonzero(far & (far.mean() <= MAX_OUTLYING))
 
 
 def are_remote(apart: Floats, square: Floats) -> NDArray[np.bool_]:

@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 
 from clusterlab.arrays import Ints
-from clusterlab.evidence.artefacts import Artefacts
-from clusterlab.evidence.look import Look
-from clusterlab.evidence.nesting import Division
-from clusterlab.evidence.stability import OFTEN, stability
-from clusterlab.evidence.valleys import Valley
+from clusterlab.evidence.assess.artefacts import Artefacts
+from clusterlab.evidence.assess.examination import Examination
+from clusterlab.evidence.assess.nesting import Division
+from clusterlab.evidence.assess.stability import OFTEN, stability
+from clusterlab.evidence.assess.valleys import Valley
+from clusterlab.evidence.assess.wording import method_sentences, verdict_account
 from clusterlab.prose.account import Account, Finding
 from clusterlab.prose.python import Call
-from clusterlab.prose.verdict import of_verdict, of_verdict_method
 from clusterlab.tables.distances import Distances, as_distances
 from clusterlab.tables.grouping import Fit, Grouping, Procedure
 from clusterlab.tables.groups import as_groups, found_in
@@ -72,7 +72,7 @@ class Verdict(Finding, Fit):
     predict(new)
         The group of each new specimen.
     plot(size)
-        The map, the decoys and the valleys.
+        The map, the reference data sets and the valleys.
     """
 
     table: Any  # checked, in the learner's order, and without any label columns
@@ -96,19 +96,21 @@ class Verdict(Finding, Fit):
         return self.artefacts.repeated_rows
 
     @property
-    def look(self) -> Look:
+    def examination(self) -> Examination:
         """The first, at the whole table."""
-        assert self.division.look
-        return self.division.look
+        assert self.division.examination
+        return self.division.examination
 
     @cached_property
     def distances(self) -> Distances:
-        """Those that the first look went by, in the learner's order."""
-        return as_distances(self.table.take(np.sort(self.sample_rows)), self.look.distances.recipe)
+        """Those that the first examination went by, in the learner's order."""
+        return as_distances(
+            self.table.take(np.sort(self.sample_rows)), self.examination.distances.recipe
+        )
 
     @property
     def kind(self) -> str:
-        return self.look.kind
+        return self.examination.kind
 
     @property
     def has_groups(self) -> bool:
@@ -117,13 +119,13 @@ class Verdict(Finding, Fit):
     @property
     def p_value(self) -> float:
         """The share of tables with no groups that look as clustered; NaN with nothing to test."""
-        return self.look.tightness.p_value if self.look.tightness else np.nan
+        return self.examination.test.p_value if self.examination.test else np.nan
 
     @property
     def close(self) -> bool:
         """Whether another seed could change the kind, or the number of groups."""
-        looks = (look for each in self.division.walk() for look in each.tested)
-        return any(look.tightness and look.tightness.close for look in looks)
+        examinations = (look for each in self.division.walk() for examination in each.tested)
+        return any(examination.test and examination.test.close for examination in examinations)
 
     @property
     def k(self) -> int:
@@ -140,7 +142,7 @@ class Verdict(Finding, Fit):
 
     @cached_property
     def grouping(self) -> Grouping:
-        recipe = self.look.distances.recipe
+        recipe = self.examination.distances.recipe
         data: Distances | Observations = self.table
         if recipe and not isinstance(data, Distances):
             data = recipe.points(self.table)
@@ -183,9 +185,11 @@ class Verdict(Finding, Fit):
         """In the sample."""
         found = [np.empty(0, np.intp)]
         for division in self.division.walk():
-            if division.parts and (look := division.look) and look.graph:
-                nearby = np.argsort(look.graph.apart, axis=1)[:, : 1 + BORDER_NEIGHBOURS]
-                found.append(division.rows[look.kept[np.ptp(look.labels[nearby], axis=1) > 0]])
+            if division.parts and (examination := division.examination) and examination.graph:
+                nearby = np.argsort(examination.graph.apart, axis=1)[:, : 1 + BORDER_NEIGHBOURS]
+                found.append(
+                    division.rows[examination.kept[np.ptp(examination.labels[nearby], axis=1) > 0]]
+                )
         return np.unique(np.concatenate(found))
 
     @property
@@ -216,8 +220,8 @@ class Verdict(Finding, Fit):
 
     @property
     def valley(self) -> Valley | None:
-        """The weakest of those in the first look; or, with no groups, the last dip that was tried."""
-        return self.look.weakest_valley
+        """The weakest of those in the first examination; or, with no groups, the last dip that was tried."""
+        return self.examination.weakest_valley
 
     @property
     def reach(self) -> tuple[int, int, int] | None:
@@ -226,7 +230,7 @@ class Verdict(Finding, Fit):
         return (sizes[-1], *REACH[sizes[-1]]) if sizes else None
 
     def plot(self, *, size: Size | None = None) -> "Figure":  # type: ignore[override]
-        """The map, the decoys and the valleys. `size` is the width and the height, in inches."""
+        """The map, the reference data sets and the valleys. `size` is the width and the height, in inches."""
         from clusterlab.plots.drawing.figures import plate_figure
         from clusterlab.plots.layouts.evidence import verdict_plate
 
@@ -234,7 +238,7 @@ class Verdict(Finding, Fit):
 
     @property
     def account(self) -> Account:
-        return of_verdict(self)
+        return verdict_account(self)
 
 
 @dataclass(frozen=True)
@@ -246,7 +250,7 @@ class DensityValleys(Procedure):
         return by_nearest(self.points, self.verdict.numbers, new)
 
     def sentences(self) -> list[str]:
-        return of_verdict_method(self.verdict)
+        return method_sentences(self.verdict)
 
     def call(self) -> Call:
         return Call("assess", keywords=self.verdict.options)

@@ -1,4 +1,4 @@
-"""Finding the crowds that valleys part: start from small pieces, and glue together the unparted."""
+"""Finding the modes that valleys part: start from small pieces, and glue together the unparted."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,17 +10,17 @@ from scipy.sparse import csgraph, csr_array
 from scipy.spatial.distance import pdist, squareform
 
 from clusterlab.arrays import ROUNDING, Floats, Ints
-from clusterlab.evidence.valleys import Valley, best_windows
+from clusterlab.evidence.assess.valleys import Valley, best_windows
 from clusterlab.tables.ordination import principal_axes
 
 AXES = 12  # principal axes searched; later ones would only blur the distances
-# Each specimen is linked to this share of the others: enough to cross a crowd in a few steps, but
+# Each specimen is linked to this share of the others: enough to cross a mode in a few steps, but
 # not to cut across the bend of a horseshoe.
 LINKED_SHARE = 0.06
-FEWEST_LINKS = 5
-PIECE_SIZE = 4  # specimens: too few to hold two crowds
-MOST_PIECES = 60
-CENTRE_SHARE = 1 / 3  # of a crowd, whose positions stand for its centre
+MIN_LINKS = 5
+PIECE_SIZE = 4  # specimens: too few to hold two modes
+MAX_PIECES = 60
+CENTRE_SHARE = 1 / 3  # of a mode, whose positions stand for its centre
 
 
 class NeighbourGraph:
@@ -32,7 +32,7 @@ class NeighbourGraph:
         self.apart += 1e-9 * self.apart.max()  # to csgraph, 0 means no link
         self.nearest = np.sort(self.apart, axis=1)[:, 1:]
 
-        links = max(FEWEST_LINKS, int(LINKED_SHARE * len(points)))
+        links = max(MIN_LINKS, int(LINKED_SHARE * len(points)))
         linked = self.apart <= self.nearest[:, [links - 1]]
         # The minimum spanning tree joins up whatever that leaves apart.
         linked |= csgraph.minimum_spanning_tree(self.apart / self.apart.max() + 1).toarray() > 0
@@ -41,13 +41,13 @@ class NeighbourGraph:
             csgraph.shortest_path(csr_array(self.apart * linked), directed=False) ** 2
         )
 
-    def crowds(self) -> tuple[Ints, list[Valley]]:
-        """Each specimen's crowd, from 0, and the valleys between. With one crowd, the last dip tried."""
+    def modes(self) -> tuple[Ints, list[Valley]]:
+        """Each specimen's mode, from 0, and the valleys between. With one mode, the last dip tried."""
         ward = hierarchy.linkage(self.points, "ward")
         pieces = hierarchy.fcluster(
-            ward, min(MOST_PIECES, len(self.points) // PIECE_SIZE), "maxclust"
+            ward, min(MAX_PIECES, len(self.points) // PIECE_SIZE), "maxclust"
         )
-        starts, ends = self._links_by_crowding()
+        starts, ends = self._links_by_density()
         tried: dict[tuple[int, int], Valley] = {}
         last_dip = []
 
@@ -61,8 +61,8 @@ class NeighbourGraph:
             return np.zeros_like(pieces), last_dip
         return _parted(pieces, list(tried.values()))
 
-    def _links_by_crowding(self) -> tuple[Ints, Ints]:
-        """Short links between crowded specimens come first: those are least likely to cross a valley."""
+    def _links_by_density(self) -> tuple[Ints, Ints]:
+        """Short links between specimens in dense regions come first: those are least likely to cross a valley."""
         spacing = self.nearest[:, :PIECE_SIZE].mean(axis=1)
         starts, ends = np.nonzero(self.linked)
         order = np.argsort(self.apart[starts, ends] + (spacing[starts] + spacing[ends]) / 2)
@@ -87,12 +87,12 @@ class NeighbourGraph:
         across = self._across_strip(sides, one, other)
         return across if across.surplus() > along.surplus().clip(0) else along
 
-    def _centre(self, crowd: Ints) -> Ints:
-        remoteness = self.squared_paths[np.ix_(crowd, crowd)].sum(axis=1)
-        return crowd[np.argsort(remoteness)[: max(1, round(CENTRE_SHARE * len(crowd)))]]
+    def _centre(self, mode: Ints) -> Ints:
+        remoteness = self.squared_paths[np.ix_(mode, mode)].sum(axis=1)
+        return mode[np.argsort(remoteness)[: max(1, round(CENTRE_SHARE * len(mode)))]]
 
     def _along_path(self, sides: tuple[int, int], one: Ints, other: Ints) -> Valley:
-        """Paths straighten a horseshoe, whose arms would otherwise look like two crowds."""
+        """Paths straighten a horseshoe, whose arms would otherwise look like two modes."""
         start, end = self._centre(one), self._centre(other)
         # By Pythagoras, this difference grows steadily along the line from one centre to the other.
         lean = self.squared_paths[start].mean(axis=0) - self.squared_paths[end].mean(axis=0)
@@ -123,18 +123,18 @@ class NeighbourGraph:
 
 
 def strength(labels: Ints, valleys: Sequence[Valley]) -> float:
-    """The evidence for each crowd's weakest valley, summed as roots so that every crowd counts."""
+    """The evidence for each mode's weakest valley, summed as roots so that every mode counts."""
     if not labels.any():
         return 0
     weakest = [
-        min(float(valley.surplus()) for valley in valleys if crowd in valley.sides)
-        for crowd in range(labels.max() + 1)
+        min(float(valley.surplus()) for valley in valleys if mode in valley.sides)
+        for mode in range(labels.max() + 1)
     ]
     return float(np.sqrt(weakest).sum())
 
 
 def _parted(pieces: Ints, valleys: list[Valley]) -> tuple[Ints, list[Valley]]:
-    """With the borders moved to the bottoms of the valleys, and the crowds numbered from 0."""
+    """With the borders moved to the bottoms of the valleys, and the modes numbered from 0."""
     moved = pieces.copy()
     for valley in valleys:
         side = np.where(valley.positions < valley.middles[1], *valley.sides)

@@ -1,4 +1,4 @@
-"""A Monte Carlo test: is a table more clustered than decoys, which are like it but have no groups?"""
+"""A Monte Carlo test: is a table more clustered than reference data sets, which are like it but have no groups?"""
 
 from dataclasses import dataclass
 from functools import cache
@@ -10,21 +10,23 @@ from scipy.special import bdtr, bdtrc
 
 from clusterlab.arrays import Floats
 from clusterlab.errors import generator
-from clusterlab.evidence import decoys
-from clusterlab.evidence.crowds import NeighbourGraph, strength
+from clusterlab.evidence.assess import null_models
+from clusterlab.evidence.assess.density_modes import NeighbourGraph, strength
 from clusterlab.progress import Tick
 
 SIGNIFICANCE = 0.05
-DECOYS = 99  # from each null model, at first
-MOST_DECOYS = 999  # more are drawn while chance in the draw could still decide the test
-SETTLED = 0.01  # the risk of that which is accepted
+REFERENCES = 99  # from each null model, at first
+MAX_REFERENCES = 999  # more are drawn while chance in the draw could still decide the test
+DECISION_RISK = 0.01  # the risk of that which is accepted
 CLOSE = 1.6  # a p-value within this factor of the significance level is a close call
 
-SEARCHED = 0.1  # the share of decoys searched for valleys: no more, so tightness still counts
+SEARCHED = (
+    0.1  # the share of reference data sets searched for valleys: no more, so tightness still counts
+)
 
-MOST_GROUPS = 20  # into which Ward's tree is cut
+MAX_GROUPS = 20  # into which Ward's tree is cut
 SMALLEST_GROUP = 3  # on average, in those cuts
-# Tight groups beat every decoy with ease, and a dip seldom does. So the dip gets most of the 5%.
+# Tight groups beat every reference data set with ease, and a dip seldom does. So the dip gets most of the 5%.
 DIP_OUTWEIGHS = 4
 SMOOTHING = 0.08  # of the histogram's span: finer, and every sample would be full of dips
 SPAN = (0.05, 0.95)  # the quantiles between which a dip is sought
@@ -32,13 +34,13 @@ BINS = 30
 
 
 @dataclass(frozen=True)
-class Tightness:
+class MonteCarloTest:
     p_value: float
     observed: Floats  # the share of the sum of squares left within 2, 3, ... groups
-    expected: Floats  # the same for each decoy of the null model that came closer
+    expected: Floats  # the same for each reference data set of the null model that came closer
 
     @property
-    def beats_decoys(self) -> bool:
+    def is_significant(self) -> bool:
         return self.p_value <= SIGNIFICANCE
 
     @property
@@ -50,53 +52,53 @@ def is_close(p_value: float) -> bool:
     return SIGNIFICANCE / CLOSE <= p_value <= SIGNIFICANCE * CLOSE
 
 
-def against_decoys(points: Floats, valleys: float, seed: int, tick: Tick) -> Tightness:
+def monte_carlo_test(points: Floats, valleys: float, seed: int, tick: Tick) -> MonteCarloTest:
     """The table must beat both null models, so the larger p-value counts. `valleys` is their strength."""
-    first = _against(decoys.by_axis(points), points, valleys, (seed, 0), MOST_DECOYS, tick)
-    most = MOST_DECOYS if first.beats_decoys or first.close else DECOYS
-    second = _against(decoys.by_variable(points), points, valleys, (seed, 1), most, tick)
+    first = _against(null_models.by_axis(points), points, valleys, (seed, 0), MAX_REFERENCES, tick)
+    most = MAX_REFERENCES if first.is_significant or first.close else REFERENCES
+    second = _against(null_models.by_variable(points), points, valleys, (seed, 1), most, tick)
     return max(first, second, key=lambda result: result.p_value)
 
 
 def _against(
-    null: decoys.Null,
+    null: null_models.Null,
     points: Floats,
     valleys: float,
     stream: tuple[int, int],
     most: int,
     tick: Tick,
-) -> Tightness:
-    def decoy(number: int) -> Floats:
+) -> MonteCarloTest:
+    def reference(number: int) -> Floats:
         return null(generator(*stream, number))
 
     @cache
     def has_weaker_valleys(number: int) -> bool:
-        return strength(*NeighbourGraph(decoy(number)).crowds()) < valleys
+        return strength(*NeighbourGraph(reference(number)).modes()) < valleys
 
     tables = [_statistics(points)]
-    for drawn in range(DECOYS, most + 1, DECOYS + 1):
+    for drawn in range(REFERENCES, most + 1, REFERENCES + 1):
         while len(tables) <= drawn:
-            tables.append(_statistics(decoy(len(tables))))
+            tables.append(_statistics(reference(len(tables))))
             tick()
         rivals = _as_clustered(np.array(tables))
-        # A decoy with weaker valleys, or none, is no rival after all.
+        # A reference data set with weaker valleys, or none, is no rival after all.
         searched = rivals[: round(SEARCHED * drawn)] if valleys else []
         as_clustered = len(rivals) - sum(map(has_weaker_valleys, searched))
-        if _is_settled(as_clustered, drawn):
+        if _is_decided(as_clustered, drawn):
             break
     shares = np.exp(np.array(tables)[:, 1:])
-    return Tightness((as_clustered + 1) / (drawn + 1), shares[0], shares[1:])
+    return MonteCarloTest((as_clustered + 1) / (drawn + 1), shares[0], shares[1:])
 
 
-def _is_settled(as_clustered: int, drawn: int) -> bool:
-    """Whether so few decoys, or so many, would be a surprise if p were just at the level."""
+def _is_decided(as_clustered: int, drawn: int) -> bool:
+    """Whether so few reference data sets, or so many, would be a surprise if p were just at the level."""
     so_few = bdtr(as_clustered, drawn, SIGNIFICANCE)
     so_many = bdtrc(as_clustered - 1, drawn, SIGNIFICANCE)
-    return bool(min(so_few, so_many) < SETTLED)
+    return bool(min(so_few, so_many) < DECISION_RISK)
 
 
 def _as_clustered(tables: Floats) -> list[int]:
-    """The decoys that do as well as table 0, best first. Each is judged by what flatters it most."""
+    """The reference data sets that do as well as table 0, best first. Each is judged by what flatters it most."""
     dips = tables[:, 0]
     within = tables[:, 1:]
     tightest = ((within - within.mean(axis=0)) / within.std(axis=0).clip(1e-12)).min(axis=1)
@@ -115,7 +117,7 @@ def _statistics(points: Floats) -> Floats:
     """The dip, then the log share of the sum of squares left within 2, 3, ... of Ward's groups."""
     within = np.cumsum(hierarchy.linkage(pdist(points), "ward")[:, 2] ** 2)
     shares = within[::-1] / (within[-1] or 1)
-    most_groups = min(MOST_GROUPS, len(points) // SMALLEST_GROUP)
+    most_groups = min(MAX_GROUPS, len(points) // SMALLEST_GROUP)
     return np.append(_dip(points), np.log(shares[1:most_groups].clip(1e-300)))
 
 

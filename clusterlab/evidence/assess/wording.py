@@ -9,7 +9,7 @@ from clusterlab.prose.words import labels, listing, printable
 if TYPE_CHECKING:
     import pandas as pd
 
-    from clusterlab.evidence.verdict import Nesting, Verdict
+    from clusterlab.evidence.assess.verdict import Nesting, Verdict
 
 CLOSE_CALL = "This is a close call: another seed, or a few more specimens, could turn it."
 
@@ -20,7 +20,7 @@ def p_in_words(p_value: float) -> str:
     return f"(p = {p_value:.2f})" if p_value >= 0.095 else f"(p = {p_value:.2g})"
 
 
-def of_verdict(verdict: "Verdict") -> Account:
+def verdict_account(verdict: "Verdict") -> Account:
     heading, *lines = _finding(verdict)
     lines = [*artefact_sentences(verdict), *lines]
     lines += [CLOSE_CALL] if verdict.close else []
@@ -38,7 +38,7 @@ def of_verdict(verdict: "Verdict") -> Account:
 
 
 def basis_sentence(verdict: "Verdict") -> str:
-    method = [f"Based on: {verdict.look.distances.description}.", *verdict.notes]
+    method = [f"Based on: {verdict.examination.distances.description}.", *verdict.notes]
     if verdict.both_scalings:
         method.insert(1, "Both raw and standardized values were tried.")
     return " ".join(method)
@@ -53,20 +53,22 @@ def artefact_sentences(verdict: "Verdict") -> list[str]:
     first += " that appear at first"
     if len(artefacts.label_columns) == len(artefacts.all_columns):
         once = "The table has no other column, so each value was counted once."
-        return [f"{_of_label_columns(first, verdict)} {once} {_outcome('After that', verdict)}"]
+        return [
+            f"{_label_columns_sentence(first, verdict)} {once} {_outcome('After that', verdict)}"
+        ]
 
     sentences, left_out = [], []
     if artefacts.repeated_rows:
-        sentences.append(_of_repeated_rows(first, verdict))
+        sentences.append(_repeated_rows_sentence(first, verdict))
         left_out.append("the repeats")
     if artefacts.label_columns:
-        sentences.append(_of_label_columns("Other clusters" if sentences else first, verdict))
+        sentences.append(_label_columns_sentence("Other clusters" if sentences else first, verdict))
         left_out.append("that column" if len(artefacts.label_columns) == 1 else "those columns")
     sentences[-1] += " " + _outcome(f"Without {listing(left_out)}", verdict)
     return sentences
 
 
-def _of_label_columns(clusters: str, verdict: "Verdict") -> str:
+def _label_columns_sentence(clusters: str, verdict: "Verdict") -> str:
     names, value_counts = verdict.label_columns, verdict.artefacts.value_counts
     if len(names) == 1:
         values = f"which has {value_counts[0]:,} different values"
@@ -75,7 +77,7 @@ def _of_label_columns(clusters: str, verdict: "Verdict") -> str:
     return f"{clusters} are only the values of {_columns(names)}, {values}."
 
 
-def _of_repeated_rows(clusters: str, verdict: "Verdict") -> str:
+def _repeated_rows_sentence(clusters: str, verdict: "Verdict") -> str:
     rows, varying = len(verdict.groups), verdict.artefacts.varying_columns
     apart_from = f", except in {_columns(varying)}" if varying else ""
     return (
@@ -112,7 +114,7 @@ def advice_sentences(verdict: "Verdict") -> list[str]:
     ]
 
 
-def of_verdict_method(verdict: "Verdict") -> list[str]:
+def method_sentences(verdict: "Verdict") -> list[str]:
     """For a methods paragraph."""
     inside = ", sought again inside each group" if verdict.k > len(verdict.nesting) else ""
     if verdict.has_groups:
@@ -129,11 +131,11 @@ def of_verdict_method(verdict: "Verdict") -> list[str]:
 
 
 def _finding(verdict: "Verdict") -> list[str]:
-    look, p = verdict.look, p_in_words(verdict.p_value)
+    examination, p = verdict.examination, p_in_words(verdict.p_value)
     tighter = f"The specimens cluster more than in similar tables with no groups {p}"
     often = "sometimes" if verdict.p_value < 0.2 else "often"
     ordinary = f"Similar tables with no groups {often} look this clustered {p}."
-    if look.k > 1:
+    if examination.k > 1:
         ordinary += " There is a dip between two parts of the table, but that alone is not enough."
     match verdict.kind:
         case "groups":
@@ -155,14 +157,14 @@ def _finding(verdict: "Verdict") -> list[str]:
                 "It is unclear whether there are groups.",
                 _why_unclear(verdict, tighter, ordinary),
             ]
-        case "none" if look.tightness:
+        case "none" if examination.test:
             return [
                 "No separate groups were found.",
                 f"{ordinary} Groups that overlap would not show.",
             ]
         case "none":
             return ["No separate groups were found.", "The specimens are identical."]
-    why = ordinary if look.tightness else "No test was run."
+    why = ordinary if examination.test else "No test was run."
     return [
         "There are too few specimens to tell.",
         f"{why} With so few, that is no evidence against groups.",
@@ -170,10 +172,10 @@ def _finding(verdict: "Verdict") -> list[str]:
 
 
 def _why_unclear(verdict: "Verdict", tighter: str, ordinary: str) -> str:
-    look = verdict.look
-    if look.k > 1:
+    examination = verdict.examination
+    if examination.k > 1:
         return ordinary
-    if look.tightness and look.tightness.beats_decoys:
+    if examination.test and examination.test.is_significant:
         return f"{tighter}, but no valley divides them. They may be groups that touch, or a curved gradient."
     return (
         "The specimens lie along one narrow path, and crowd into part of it, but no valley divides "
@@ -182,7 +184,7 @@ def _why_unclear(verdict: "Verdict", tighter: str, ordinary: str) -> str:
 
 
 def _nesting(nesting: "Nesting") -> list[str]:
-    """As in "2 groups, one of which holds 3", if a second look found any."""
+    """As in "2 groups, one of which holds 3", if a second examination found any."""
     inner = [part for part in nesting if not isinstance(part, int)]
     if not inner:
         return []
@@ -207,7 +209,7 @@ def _flat(nesting: "int | Nesting") -> list[int]:
 
 def _what_next(verdict: "Verdict") -> list[str]:
     lines = []
-    if verdict.reach and verdict.look.tightness:
+    if verdict.reach and verdict.examination.test:
         lines.append(
             "In trials with {} specimens, two equal groups {} standard deviations apart are usually found, "
             "and {} apart usually missed.".format(*verdict.reach)
@@ -245,7 +247,7 @@ def _fate(losses: "pd.Series", verdict: "Verdict") -> str:
     if not losses.any():
         tried = "linkage, scaling and sample" if "scaling" in losses else "linkage and sample"
         return f"found again after every change of {tried}"
-    recipe, lost = verdict.look.distances.recipe, losses.index[losses]
+    recipe, lost = verdict.examination.distances.recipe, losses.index[losses]
     standardized = bool(recipe and recipe.standardize)
     ways = []
     linkages = [

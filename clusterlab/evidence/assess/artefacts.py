@@ -18,7 +18,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from clusterlab.arrays import Floats, Ints
-from clusterlab.evidence.order import scrambled, standard_order, value_ranks
+from clusterlab.evidence.assess.row_order import scrambled, standard_order, value_ranks
 from clusterlab.tables.distances import Distances, as_distances
 from clusterlab.tables.metrics import as_shares
 from clusterlab.tables.observations import Observations, plain
@@ -63,7 +63,7 @@ class Selection:
     varying: tuple[int, ...] = ()  # the columns in which a repeat may differ from its original
 
     @classmethod
-    def of_all(cls, data: Any) -> Self:
+    def everything(cls, data: Any) -> Self:
         return cls(np.arange(len(data)))
 
     @property

@@ -17,7 +17,7 @@ from clusterlab.reading.options import Options
 from clusterlab.reading.pipeline import Reading
 from clusterlab.report.gaps import settle
 from clusterlab.tables.distances import Distances
-from clusterlab.tables.observations import bare, text_columns
+from clusterlab.tables.observations import text_columns, without_attrs
 from clusterlab.tables.variables import (
     needs_gower,
     never_repeats,
@@ -34,7 +34,7 @@ FORMS = {
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Intake:
+class LoadedFile:
     title: str
     content: bytes
     path: Path | None = None
@@ -108,7 +108,7 @@ class Intake:
     def rare_species(self) -> list[str]:
         if not self.rare:
             return []
-        counts = bare(self.table).select_dtypes("number")
+        counts = without_attrs(self.table).select_dtypes("number")
         if (counts < 0).any().any():
             raise InputError(
                 "Rare species are dropped from counts, and this table has negative values."
@@ -123,7 +123,7 @@ class Intake:
         spoken_for = {*table.attrs["aside"], self.known, *self.options.labels}
         return [
             name
-            for name, column in bare(table).select_dtypes(exclude="number").items()
+            for name, column in without_attrs(table).select_dtypes(exclude="number").items()
             if name not in spoken_for and (only_numbers or never_repeats(column))
         ]
 
@@ -177,7 +177,7 @@ class Intake:
         """A sentence on the values still missing, if any are."""
         if self.distances:
             return ""
-        numbers = bare(self._after_gaps[0]).select_dtypes("number")
+        numbers = without_attrs(self._after_gaps[0]).select_dtypes("number")
         if not len(cells := np.argwhere(numbers.isna().to_numpy())):
             return ""
         row, column = numbers.index[cells[0, 0]], numbers.columns[cells[0, 1]]

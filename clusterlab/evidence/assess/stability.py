@@ -7,9 +7,9 @@ import pandas as pd
 
 from clusterlab.arrays import Floats
 from clusterlab.errors import generator
+from clusterlab.evidence.assess.examination import Examination
+from clusterlab.evidence.assess.nesting import Division
 from clusterlab.evidence.bootstrap import recurs
-from clusterlab.evidence.look import Look
-from clusterlab.evidence.nesting import Division
 from clusterlab.trees.methods import METHODS
 
 RESAMPLES = 200
@@ -22,8 +22,8 @@ def stability(division: Division) -> pd.DataFrame:
 
     A group within a group is no firmer than the one that holds it.
     """
-    assert division.look
-    outer = _of_crowds(division.look, division.other)
+    assert division.examination
+    outer = _outer_stability(division.examination, division.other)
     rows: list[Any] = []
     for part, (_, firmness) in zip(division.parts, outer.iterrows(), strict=True):
         inner = stability(part).reindex(columns=outer.columns) if part.parts else None
@@ -33,40 +33,42 @@ def stability(division: Division) -> pd.DataFrame:
     return pd.DataFrame(rows).reset_index(drop=True)
 
 
-def _of_crowds(look: Look, other: Look | None) -> pd.DataFrame:
-    d = look.inliers
-    belongs = (look.labels[:, None] == np.arange(look.k)).astype(np.int16)
+def _outer_stability(examination: Examination, other: Examination | None) -> pd.DataFrame:
+    d = examination.inliers
+    belongs = (examination.labels[:, None] == np.arange(examination.k)).astype(np.int16)
     linkages = (
         ["ward", "average", "complete"] if d.is_euclidean else ["average", "complete", "weighted"]
     )
     table = {name: recurs(belongs, METHODS[name].quick_merges(d), SLACK) for name in linkages}
     if other:
-        table["scaling"] = _after_rescaling(look, other, belongs, [*linkages, "single"])
-    table["sample"] = _after_resampling(look)
+        table["scaling"] = _after_rescaling(examination, other, belongs, [*linkages, "single"])
+    table["sample"] = _after_resampling(examination)
     return pd.DataFrame(table)
 
 
-def _after_rescaling(look: Look, other: Look, belongs: Any, linkages: list[str]) -> Floats:
+def _after_rescaling(
+    examination: Examination, other: Examination, belongs: Any, linkages: list[str]
+) -> Floats:
     """A cluster survives if valleys or any tree show it under the other scaling."""
     labels = np.full(len(other.distances), -1)
     labels[other.kept] = other.labels
-    theirs = labels[look.kept, None] == np.unique(labels)
-    ours = look.labels[:, None] == np.arange(look.k)
+    theirs = labels[examination.kept, None] == np.unique(labels)
+    ours = examination.labels[:, None] == np.arange(examination.k)
     differences = (ours[:, :, None] != theirs[:, None]).sum(axis=0).min(axis=1)
     sizes = ours.sum(axis=0)
     found = differences <= SLACK * np.minimum(sizes, len(ours) - sizes)
-    rescaled = other.distances.take(look.kept)
+    rescaled = other.distances.take(examination.kept)
     for name in linkages:
         if not found.all():
             found |= recurs(belongs, METHODS[name].quick_merges(rescaled), SLACK) == 1
     return found.astype(float)
 
 
-def _after_resampling(look: Look) -> Floats:
-    """How often each crowd's weakest valley holds. In a resample, a window's count is a Poisson count."""
+def _after_resampling(examination: Examination) -> Floats:
+    """How often each mode's weakest valley holds. In a resample, a window's count is a Poisson count."""
     random = generator(0)
-    shares = np.ones(look.k)
-    for valley in look.valleys:
+    shares = np.ones(examination.k)
+    for valley in examination.valleys:
         counts = random.poisson(valley.counts, (RESAMPLES, 3)).T
         held = (valley.surplus(counts) > 0).mean()
         shares[[*valley.sides]] = shares[[*valley.sides]].clip(max=held)

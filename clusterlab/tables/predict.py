@@ -8,39 +8,39 @@ import pandas as pd
 from clusterlab.errors import InputError
 from clusterlab.prose.words import count, listing
 from clusterlab.tables.casting import extended, holds_labels
-from clusterlab.tables.observations import Observations, bare, plain
+from clusterlab.tables.observations import Observations, plain, without_attrs
 from clusterlab.tables.units import refuse_other_units
 
 
-class Newcomers(NamedTuple):
+class ScaledRows(NamedTuple):
     points: Observations
     notes: list[str]  # on whatever in them could not be compared
 
 
-def scaled_like(points: Observations | None, new: Any) -> Newcomers:
+def scaled_like(points: Observations | None, new: Any) -> ScaledRows:
     """Columns are matched by name, if `new` has names. Others that it has are ignored."""
     if points is None or points.made_from is None:
         raise InputError("Placing new specimens needs the table of measurements, not distances.")
     recipe, raw = points.made_from
     fitted = raw.to_frame() if isinstance(raw, Observations) else raw
-    old = bare(fitted)
+    old = without_attrs(fitted)
     rows = _matched(new, old.columns)
     refuse_other_units(fitted, new)
     old_rows, new_rows = slice(len(old)), slice(len(old), None)
 
     notes = []
     if recipe.for_counts and isinstance(new, pd.DataFrame):
-        notes += of_unseen(new, old.columns)
+        notes += unseen_species_notes(new, old.columns)
     both: pd.DataFrame | Observations
     if recipe.metric.mixed:
         both = _in_fitted_types(old, rows)
-        notes += _of_unseen_labels(old, both.iloc[new_rows])
+        notes += _unseen_label_notes(old, both.iloc[new_rows])
     else:
         both = Observations.from_table(pd.concat([old, rows]))
     scaled = recipe.points(both, scaled_by=old_rows).take(new_rows)
     if recipe.metric.mixed:
-        notes += _of_far_values(old, scaled)
-    return Newcomers(scaled, notes)
+        notes += _far_value_notes(old, scaled)
+    return ScaledRows(scaled, notes)
 
 
 def _in_fitted_types(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
@@ -50,7 +50,7 @@ def _in_fitted_types(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(columns).set_axis(names).set_axis(old.columns, axis="columns")
 
 
-def _of_unseen_labels(old: pd.DataFrame, new: pd.DataFrame) -> list[str]:
+def _unseen_label_notes(old: pd.DataFrame, new: pd.DataFrame) -> list[str]:
     notes = []
     for (name, fitted), (_, given) in zip(old.items(), new.items(), strict=True):
         if not holds_labels(fitted):
@@ -66,7 +66,7 @@ def _of_unseen_labels(old: pd.DataFrame, new: pd.DataFrame) -> list[str]:
     return notes
 
 
-def _of_far_values(old: pd.DataFrame, scaled: Observations) -> list[str]:
+def _far_value_notes(old: pd.DataFrame, scaled: Observations) -> list[str]:
     """Under Gower the old values run from 0 to 1, and no difference counts for more than 1."""
     notes = []
     for (name, fitted), values in zip(old.items(), scaled.values.T, strict=True):
@@ -80,9 +80,9 @@ def _of_far_values(old: pd.DataFrame, scaled: Observations) -> list[str]:
     return notes
 
 
-def of_unseen(new: pd.DataFrame, variables: pd.Index) -> list[str]:
+def unseen_species_notes(new: pd.DataFrame, variables: pd.Index) -> list[str]:
     """How much of each specimen's count is of species that were not clustered, if any is."""
-    counts = bare(new).select_dtypes("number").clip(lower=0)
+    counts = without_attrs(new).select_dtypes("number").clip(lower=0)
     unseen = counts.loc[:, ~counts.columns.isin(variables)].sum(axis=1)
     shares = (unseen / counts.sum(axis=1))[unseen > 0].sort_values(ascending=False)
     which = listing(f"{share:.0%} of {name}" for name, share in shares.items())
@@ -107,7 +107,7 @@ def _matched(new: Any, variables: pd.Index) -> pd.DataFrame:
                 f"Give {count(len(variables), 'value')} for each new specimen: {listing(variables)}."
             )
         new = pd.DataFrame(cells, columns=variables).infer_objects()
-    frame = bare(pd.DataFrame(new))
+    frame = without_attrs(pd.DataFrame(new))
     if not len(frame):
         raise InputError("There are no new specimens to place.")
     if frame.columns.equals(variables):

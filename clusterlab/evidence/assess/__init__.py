@@ -1,0 +1,25 @@
+"""`assess`: does a table have separate clusters, and how many?
+
+The test is our own. It joins published ideas, and `docs/verdict.md` gives its measured error rates.
+It claims clusters only if both of these hold:
+
+1. The density has two or more modes with a valley between them (`density_modes`, `valleys`).
+   Clusters as the modes of a density are from Hartigan (1975).
+2. The table is more clustered than reference data sets that are like it but have one mode
+   (`null_models`, `monte_carlo`). Such a Monte Carlo test against a null model that is fitted to
+   the data follows Hennig and Lin (2015). The gap statistic of Tibshirani, Walther and Hastie
+   (2001) also compares sums of squares with those of reference data sets.
+
+The steps, in order:
+
+    row_order     sort the rows and columns, so that their order cannot matter
+    outliers      set aside the observations that are far from all others
+    ties          jitter tied values, so that rounding makes no valley
+    examination   apply conditions 1 and 2 under one scaling
+    nesting       examine each cluster again, on its own
+    artefacts     check that no single column, and no repeated rows, made the clusters
+    stability     see which clusters remain after a change of linkage, scaling or sample
+
+`assessment` runs them, `verdict` is the result, and `wording` puts it in words. `zones` is a separate
+test, for rows that are in order.
+"""

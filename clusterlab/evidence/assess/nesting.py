@@ -1,0 +1,118 @@
+"""Groups within groups: look for valleys, then look again inside each group, on its own axes and scale."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from clusterlab.arrays import Ints
+from clusterlab.errors import InputError
+from clusterlab.evidence.assess.examination import MIN_TESTED, Examination
+from clusterlab.evidence.assess.monte_carlo import REFERENCES
+from clusterlab.evidence.assess.ties import two_valued_columns
+from clusterlab.progress import progress
+from clusterlab.tables.distances import Distances
+from clusterlab.tables.observations import Observations
+from clusterlab.tables.recipe import Recipe
+
+MIN_SUBDIVIDED = 2 * MIN_TESTED
+# From the most telling to the least.
+TELLING = ("groups", "unclear", "gradient", "none", "too_few")
+
+
+@dataclass(frozen=True, eq=False)
+class Division:
+    """Some specimens, what was seen in them, and the parts that they fall into, if any."""
+
+    rows: Ints  # of the whole sample
+    examination: Examination | None = None  # None if they were too few to look into
+    other: Examination | None = None  # under the other scaling
+    tested: Sequence[Examination] = ()  # every examination that was set against reference data sets
+    parts: tuple["Division", ...] = ()
+
+    def walk(self) -> Iterator["Division"]:
+        yield self
+        for part in self.parts:
+            yield from part.walk()
+
+    @property
+    def leaves(self) -> list["Division"]:
+        return [each for each in self.walk() if not each.parts]
+
+
+@dataclass(frozen=True)
+class Search:
+    sample: Any
+    recipe: Recipe
+    either_scaling: bool
+    exact: Collection[int]  # the columns whose ties are real
+    seed: int
+
+    @classmethod
+    def of(cls, sample: Any, recipe: Recipe, either_scaling: bool, seed: int) -> Self:
+        measured = sample.points if isinstance(sample, Distances) else sample
+        exact = two_valued_columns(measured.values) if isinstance(measured, Observations) else []
+        return cls(sample, recipe, either_scaling, exact, seed)
+
+    def divide(self, rows: Ints, inside: bool = False) -> Division:
+        """`inside` a group, there is no call for reference data sets unless there is a valley."""
+        if inside and len(rows) < MIN_SUBDIVIDED:
+            return Division(rows)
+        asked, rescaled = self.both_ways(self.sample.take(rows))
+        candidates = [rescaled, asked] if rescaled and self.either_scaling else [asked]
+        if inside:
+            candidates = [each for each in candidates if _has_two_modes(each)]
+        if not candidates:
+            return Division(rows)
+
+        tested = self._tested(candidates)
+        examination = min(tested, key=_rank)
+        other = rescaled if examination.distances is asked.distances else asked
+        if examination.kind != "groups":
+            return Division(rows, examination, other, tested)
+        labels = _with_outliers_placed(examination) if inside else _with_outliers_apart(examination)
+        parts = (self.divide(rows[labels == mode], inside=True) for mode in range(examination.k))
+        return Division(rows, examination, other, tested, tuple(parts))
+
+    def both_ways(self, data: Any) -> tuple[Examination, Examination | None]:
+        asked = Examination.at(data, self.recipe, self.exact)
+        if self.recipe.metric.scalable and not isinstance(data, Distances):
+            with suppress(InputError):  # a metric may be undefined under the other scaling
+                rescaling = replace(self.recipe, standardize=not self.recipe.standardize)
+                return asked, Examination.at(data, rescaling, self.exact)
+        return asked, None
+
+    def _tested(self, candidates: Sequence[Examination]) -> list[Examination]:
+        """Test each against reference data sets, the strongest valleys first, until one shows groups."""
+        tested = []
+        with progress("Weighing the evidence", 2 * REFERENCES * len(candidates)) as tick:
+            for candidate in sorted(candidates, key=lambdan examination: -examination.strength):
+                tested.append(candidate.tested(self.seed, tick))
+                if tested[-1].kind == "groups":
+                    break
+        return tested
+
+
+def _has_two_modes(examination: Examination) -> bool:
+    """Every group gets a second examination, so chance has many tries at making a clump in a tail."""
+    return bool((np.bincount(examination.labels) >= MIN_TESTED).sum() > 1)
+
+
+def _rank(examination: Examination) -> tuple[bool, int]:
+    """Short of finding groups, an examination that one variable swamps says little of the table."""
+    return examination.kind != "groups" and examination.swamped, TELLING.index(examination.kind)
+
+
+def _with_outliers_apart(examination: Examination) -> Ints:
+    labels = np.full(len(examination.distances), -1)
+    labels[examination.kept] = examination.labels
+    return labels
+
+
+def _with_outliers_placed(examination: Examination) -> Ints:
+    """An outlier within a group is still of that group, so it goes with its nearest neighbour."""
+    labels = examination.labels[examination.distances.square()[:, examination.kept].argmin(axis=1)]
+    labels[examination.kept] = examination.labels
+    return labels
