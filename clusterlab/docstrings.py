@@ -1,8 +1,11 @@
-"""The help for parameters that many functions share, so that each is explained once."""
+"""The help that many functions share, so that each parameter and reference is written once."""
 
 from collections.abc import Callable
 from string import Template
+from textwrap import fill
 from typing import Any, TypeVar
+
+from clusterlab.prose.sources import SOURCES
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -42,13 +45,19 @@ rule : str, optional
     "size": """size : (float, float), optional
     The width and the height, in inches.""",
 }
+REFERENCES = {
+    f"cite_{key}": fill(work.reference, width=90, subsequent_indent="    ")
+    for key, work in SOURCES.items()
+}
 
 
 def with_shared_help(function: Function) -> Function:
-    """Fill in each line of its docstring that is a name from PARAMETERS, such as `$metric`."""
+    """Fill in each line of its docstring such as `$metric` or `$cite_ward`."""
     lines = []
     for line in (function.__doc__ or "").split("\n"):
         indent = line.removesuffix(line.lstrip())
-        lines.append(Template(line).substitute(PARAMETERS).replace("\n", "\n" + indent))
+        lines.append(
+            Template(line).substitute(PARAMETERS | REFERENCES).replace("\n", "\n" + indent)
+        )
     function.__doc__ = "\n".join(lines)
     return function

@@ -79,7 +79,7 @@ def splits(kind: str, n: int, tables: int, series: int = 1) -> float:
         second = np.arange(2 * n) >= n
         verdict = cl.assess(table + 20 * table.std(axis=0) * second[:, None])
         if isinstance(verdict, Verdict) and verdict.has_groups:
-            split += [bool(part.parts) for part in verdict.division.parts]
+            split += [bool(part.parts) for part in verdict._division.parts]
     return float(np.mean(split))
 
 

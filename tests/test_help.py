@@ -2,6 +2,7 @@
 
 import doctest
 import inspect
+import pkgutil
 import re
 
 import pytest
@@ -44,6 +45,10 @@ RESULTS = [
 ]
 
 
+# A numpydoc entry, such as "groups : Series" or "cut(k, height, rule)".
+ENTRY = re.compile(r"^    ([a-z]\w*(?:, \w+)*)(?: : |\(.*\)$)", re.MULTILINE)
+
+
 def run_examples(thing):
     test = doctest.DocTestParser().get_doctest(inspect.getdoc(thing), {"cl": cl}, "", "", 0)
     return doctest.DocTestRunner().run(test)
@@ -67,11 +72,20 @@ def test_a_function_has_whole_help_and_its_example_runs(function, tmp_path, monk
 
 @pytest.mark.parametrize("result", RESULTS, ids=lambda each: type(each).__name__)
 def test_a_result_offers_what_its_help_lists_and_no_plumbing(result):
-    assert "Attributes\n----------" in inspect.getdoc(result)
-    assert len(dir(result)) > 1
-    assert [name for name in dir(result) if not hasattr(result, name)] == []
-    assert not {"children", "made_by", "step_at", "seed_labels", "division"} & set(dir(result))
+    assert getattr(cl, type(result).__name__) is type(result)
+    docstrings = "\n".join(each.__doc__ for each in type(result).__mro__)
+    listed = {name for entry in ENTRY.findall(docstrings) for name in entry.split(", ")}
+    assert {name for name in dir(result) if not name.startswith("_")} == listed
     assert not run_examples(type(result)).failed
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in cl.__all__ if name.islower() and name != "datasets"]
+)
+def test_see_also_names_things_that_exist(name):
+    section = inspect.getdoc(getattr(cl, name)).split("See Also\n")[1].split("\n\n")[0]
+    for other in re.findall(r"^([\w.]+) : ", section, re.MULTILINE):
+        assert pkgutil.resolve_name(other if "." in other else f"clusterlab:{other}")
 
 
 def test_the_help_lists_every_allowed_value():

@@ -166,7 +166,7 @@ def analyse(loaded: LoadedFile, options: argparse.Namespace) -> Analysis:
         answer = first_answer(start, verdict, any_tree=method is None)
     else:
         rule = options.rule and choose("rule", options.rule, RULES)
-        line = start.line(options.k, options.height, rule)
+        line = start._line(options.k, options.height, rule)
         answer = Answer(start, *line, rule or "user")
     if partition:
         found = partition.group(answer.tree.distances, answer.k, options.seed)

@@ -73,7 +73,7 @@ class Revelation(Finding):
         rows = np.argsort(
             self.mystery.made_as.mask(apart.names == slipped, np.inf).to_numpy(), kind="stable"
         )
-        ordination = replace(cl.pcoa(apart.take(rows)), of=f", {transform} transform")
+        ordination = replace(cl.pcoa(apart.take(rows)), _of=f", {transform} transform")
         return ordination.plot(
             known=None if kinds is None else kinds.rename("Made as"), size=(6, 4)
         )

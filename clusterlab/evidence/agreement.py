@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from clusterlab.arrays import Ints
+from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError
 from clusterlab.results import Result
 from clusterlab.tables.groups import aligned, as_series
@@ -38,6 +39,7 @@ class Agreement(Result):
         return f"{self._table}\nAdjusted Rand index: {self.adjusted_rand:z.2f}"
 
 
+@with_shared_help
 def agreement(first: Groups, second: Groups) -> Agreement:
     """Compare two groupings of the same specimens. Lesson 07 teaches it.
 
@@ -50,6 +52,15 @@ def agreement(first: Groups, second: Groups) -> Agreement:
     -------
     Agreement
         With a cross `.table`, and `.adjusted_rand`.
+
+    See Also
+    --------
+    compare : Shows two dendrograms side by side.
+    sklearn.metrics.adjusted_rand_score : The same index in scikit-learn.
+
+    References
+    ----------
+    $cite_hubert
 
     Examples
     --------

@@ -45,6 +45,10 @@ class Bootstrap(Finding, Result):
     tree : Tree
     groups : Series
     k, replicates : int
+    resample : str
+        What was resampled.
+    notes : tuple
+        Anything that you should know about the sample and the scaling.
     support : array
         For each merge, how often its group recurred. NaN if it is too small to judge.
     group_support : Series
@@ -84,7 +88,7 @@ class Bootstrap(Finding, Result):
     @property
     def group_support(self) -> pd.Series:
         """How often each of the k groups recurred; NaN if it cannot be judged."""
-        nodes = pd.unique(self.tree.nodes_after(len(self.tree) - self.k))
+        nodes = pd.unique(self.tree._nodes_after(len(self.tree) - self.k))
         values = np.concatenate([np.full(len(self.tree), np.nan), self.support])[nodes]
         return pd.Series(values, pd.RangeIndex(1, self.k + 1, name="group"), name="support")
 
@@ -95,7 +99,7 @@ class Bootstrap(Finding, Result):
         return plate_figure(bootstrap_plate(self))
 
     @property
-    def account(self) -> Account:
+    def _account(self) -> Account:
         return _account(self)
 
 
@@ -136,6 +140,15 @@ def bootstrap(
     Bootstrap
         Print it for the result in words.
 
+    See Also
+    --------
+    assess : Tests whether a table has separate clusters.
+    shake : Shows how a dendrogram changes when the data change a little.
+
+    References
+    ----------
+    $cite_felsenstein
+
     Examples
     --------
     >>> blobs = cl.datasets.simulated("blobs")[["x", "y"]]
@@ -148,7 +161,7 @@ def bootstrap(
     data, _, notes = sampled(data, recipe, MAX_ROWS, random)
     tree = as_method(method, inclusive()).build(as_distances(data, recipe))
     d, n = tree.distances, len(tree)
-    k = tree.first_line()[0] if k is None else k
+    k = tree._first_line()[0] if k is None else k
     groups = tree.cut(k=k).to_numpy() - 1
     if resample == "variables" and (d.points is None or len(d.points.variables) < 5):
         raise InputError(
@@ -162,8 +175,8 @@ def bootstrap(
         assert d.points
         data = d.points
     table = data if resample == "variables" else None
-    drawn = resamples(d, replicates, random, tree.family.keeps_order, table)
-    trees = ((rows, tree.made_by.quick_merges(distances)) for rows, distances in drawn)
+    drawn = resamples(d, replicates, random, tree._family.keeps_order, table)
+    trees = ((rows, tree._made_by.quick_merges(distances)) for rows, distances in drawn)
     belongs = clades(tree.children, np.eye(n, dtype=np.int16))[n:].T
     support, loyalty = _recurrence(belongs, groups, trees)
     parents = np.argsort(tree.children.ravel())[n:] // 2

@@ -8,7 +8,7 @@ from clusterlab.tables.distances import NEIGHBOURS, Distances
 
 def on_borders(d: Distances, numbers: Ints) -> Ints:
     """The rows that have one of their nearest neighbours in another cluster."""
-    neighbours = numbers[d.nearest_neighbours]
+    neighbours = numbers[d._nearest_neighbours]
     elsewhere = (neighbours != numbers[:, None]) & (neighbours > 0)
     # In a very small cluster, the later neighbours are bound to be outside it.
     others_in_cluster = np.bincount(numbers)[numbers] - 1

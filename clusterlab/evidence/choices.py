@@ -60,8 +60,8 @@ class Choice:
         if isinstance(method, Partition):
             grouping = method.group(d, k)
             return Clustering(self, grouping.numbers, grouping.procedure.call())
-        numbers = method.build(d).numbers_at(k, 0) if exactly else method.quick_cut(d, k)
-        return Clustering(self, numbers, method.call(d.options, {"k": k}))
+        numbers = method.build(d)._numbers_at(k, 0) if exactly else method.quick_cut(d, k)
+        return Clustering(self, numbers, method.call(d._options, {"k": k}))
 
 
 class Clustering(NamedTuple):
@@ -83,7 +83,7 @@ def defensible(data: pd.DataFrame | Distances, kind: str) -> Iterator[Choice]:
         if isinstance(method, Method):
             suits = not method.squared or d.is_euclidean
         else:
-            suits = not method.needs_means or d.euclidean_points is not None
+            suits = not method.needs_means or d._euclidean_points is not None
         if suits:
             yield Choice(scaling, d, method)
 

@@ -40,7 +40,7 @@ class Consensus:
     @cached_property
     def groups(self) -> Ints:
         """The specimens that are together most often."""
-        return self.tree.numbers_at(self.k, 0)
+        return self.tree._numbers_at(self.k, 0)
 
     @cached_property
     def agreements(self) -> Floats:

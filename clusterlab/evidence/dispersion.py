@@ -70,7 +70,7 @@ def _analysis_of_variance(values: Floats, labels: Ints, means: Floats) -> tuple[
 
 def _from_medians(d: Distances, labels: Ints) -> Floats:
     """Where no map fits the distances, the axes with negative eigenvalues count against the rest."""
-    values, vectors = np.linalg.eigh(d.inner_products())
+    values, vectors = np.linalg.eigh(d._inner_products())
     coordinates = vectors * np.sqrt(abs(values))
     least = ROUNDING * values.max()
     squares = np.zeros(len(d))

@@ -44,6 +44,16 @@ def calinski_harabasz(
     float
         Infinite if no group has any spread.
 
+    See Also
+    --------
+    silhouette : Measures how well each observation fits its cluster.
+    dunn : Compares the smallest gap between clusters with the largest diameter.
+    sklearn.metrics.calinski_harabasz_score : The same index in scikit-learn.
+
+    References
+    ----------
+    $cite_calinski
+
     Examples
     --------
     >>> round(cl.calinski_harabasz([0, 1, 9, 10], [1, 1, 2, 2]))
@@ -92,6 +102,15 @@ def dunn(
     float
         Infinite if no group has any spread.
 
+    See Also
+    --------
+    silhouette : Measures how well each observation fits its cluster.
+    calinski_harabasz : Compares the spread between clusters with the spread within them.
+
+    References
+    ----------
+    $cite_dunn
+
     Examples
     --------
     >>> cl.dunn([0, 1, 9, 10], [1, 1, 2, 2])
@@ -129,6 +148,16 @@ def silhouette(
     Series
         From −1 to 1, where higher is better. It is 0 for a specimen that is alone, and NaN for
         one that clusterlab put in no group.
+
+    See Also
+    --------
+    how_many : Scores each number of clusters.
+    dunn : Compares the smallest gap between clusters with the largest diameter.
+    sklearn.metrics.silhouette_samples : The same values in scikit-learn.
+
+    References
+    ----------
+    $cite_rousseeuw
 
     Examples
     --------

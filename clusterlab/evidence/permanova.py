@@ -37,6 +37,8 @@ class Permanova(Result):
         The lowest p that so many specimens and permutations allow.
     groups, permutations : int
         How many there were.
+    column : str
+        The heading of the known groups, if they had one.
     """
 
     f: float
@@ -85,6 +87,16 @@ def permanova(
     Permanova
         With `.p_value`, `.r_squared` and `.dispersion`.
 
+    See Also
+    --------
+    assess : Tests whether a table has separate clusters.
+    pcoa : Finds coordinates for plotting the observations.
+
+    References
+    ----------
+    $cite_anderson
+    $cite_anderson_spread
+
     Examples
     --------
     >>> meadows = cl.datasets.meadows()
@@ -126,7 +138,7 @@ def permanova(
 
 def _checked(known: Groups, d: Distances) -> pd.Series:
     found_in = getattr(as_series(known), "attrs", {}).get("found_in", "")
-    if set(found_in.split()) & set(d.origin.split()):
+    if set(found_in.split()) & set(d._origin.split()):
         raise InputError(
             "These groups were made from this table, to be as different as they could be. Testing "
             "whether they differ is circular: groups cut from pure noise pass too. PERMANOVA is for "

@@ -22,7 +22,7 @@ def within(values: Floats, labels: Ints, k: int) -> Floats:
 
 def whitening(points: Observations, what: str) -> Floats:
     """The matrix that takes centred values to axes on which T is the identity."""
-    values, lost = points.values, points.constraints
+    values, lost = points.values, points._constraints
     if (constant := np.ptp(values, axis=0) == 0).any():
         cause = f"{listing(points.variables[constant])} does not vary. Leave it out"
     elif len(values) <= values.shape[1] - lost:
@@ -64,7 +64,7 @@ def wilks_lambda(white: Floats, labels: Ints, k: int) -> float:
 def total_determinant(points: Observations) -> float:
     """det(T), over the dimensions that the table has."""
     lengths = np.linalg.svd(points.values - points.values.mean(axis=0), compute_uv=False)
-    return float((lengths[: len(points.variables) - points.constraints] ** 2).prod())
+    return float((lengths[: len(points.variables) - points._constraints] ** 2).prod())
 
 
 def exchange(values: Floats, white: Floats, labels: Ints, k: int) -> Iterator[Step]:

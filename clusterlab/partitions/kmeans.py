@@ -102,6 +102,12 @@ def kmeans(
     kmedoids : For any metric, with an observation at the centre of each cluster.
     mixture : For clusters that overlap or differ in shape.
     step_kmeans : Shows a run one step at a time.
+    sklearn.cluster.KMeans : The same method in scikit-learn.
+
+    References
+    ----------
+    $cite_lloyd
+    $cite_arthur
 
     Examples
     --------
@@ -131,6 +137,10 @@ class KMeans(Fit):
     steps : tuple
         Each with its `.kind`, `.groups`, `.centres`, `.moved` and `.value`.
     grouping : Grouping
+    points : Observations
+        The table, as it was scaled.
+    notes : tuple
+        Anything that you should know about the fit.
 
     Methods
     -------
@@ -142,33 +152,33 @@ class KMeans(Fit):
 
     points: Observations
     criterion: str
-    changes: tuple["Change", ...]
-    seed_labels: Ints  # each specimen's seed, counting from 0
-    ranked_outcomes: tuple["Outcome", ...] = ()  # of all the restarts, best first
-    options: Mapping[str, Any] = field(default_factory=dict)  # those that were not the defaults
+    _changes: tuple["Change", ...]
+    _seed_labels: Ints  # each specimen's seed, counting from 0
+    _ranked_outcomes: tuple["Outcome", ...] = ()  # of all the restarts, best first
+    _options: Mapping[str, Any] = field(default_factory=dict)  # those that were not the defaults
 
     @property
     def notes(self) -> tuple[str, ...]:
-        if self.criterion == "trace" and len(self.changes[-1].rows):
+        if self.criterion == "trace" and len(self._changes[-1].rows):
             return (*self.points.notes, "It was stopped before it settled.")
         return self.points.notes
 
     @property
-    def seeds(self) -> Floats:
-        return self.changes[0].centres.copy()
+    def _seeds(self) -> Floats:
+        return self._changes[0].centres.copy()
 
     @property
     def k(self) -> int:
-        return int(self.seed_labels.max()) + 1
+        return int(self._seed_labels.max()) + 1
 
     @cached_property
-    def order(self) -> Ints:
+    def _order(self) -> Ints:
         """The seeds in the order of their group numbers."""
-        return pd.unique(self.seed_labels)
+        return pd.unique(self._seed_labels)
 
     @property
     def groups(self) -> pd.Series:
-        return found_in(self.points.origin, numbered(self.seed_labels, self.points.names))
+        return found_in(self.points._origin, numbered(self._seed_labels, self.points.names))
 
     @property
     def centres(self) -> pd.DataFrame:
@@ -181,9 +191,9 @@ class KMeans(Fit):
     @cached_property
     def value(self) -> float:
         """The criterion at the end."""
-        return self.score(self.seed_labels, self.changes[-1].centres)
+        return self._score(self._seed_labels, self._changes[-1].centres)
 
-    def score(self, labels: Ints, centres: Floats) -> float:
+    def _score(self, labels: Ints, centres: Floats) -> float:
         if self.criterion == "trace":
             return core.sum_of_squares(self.points.values, labels, centres)
         total = total_determinant(self.points) if self.criterion == "determinant" else 1
@@ -193,34 +203,34 @@ class KMeans(Fit):
     def within_ss(self) -> float:
         values = self.points.values
         return core.sum_of_squares(
-            values, self.seed_labels, means(values, self.seed_labels, self.k)
+            values, self._seed_labels, means(values, self._seed_labels, self.k)
         )
 
     @property
     def wilks_lambda(self) -> float:
         """det(W) / det(T). If W is singular, this raises InputError and explains."""
-        return wilks_lambda(whitened(self.points, "Wilks' lambda"), self.seed_labels, self.k)
+        return wilks_lambda(whitened(self.points, "Wilks' lambda"), self._seed_labels, self.k)
 
     @property
     def outcomes(self) -> pd.DataFrame:
         """Every different grouping that the restarts reached, best first, and how often."""
-        rows = [(each.value, each.runs, each.sizes) for each in self.ranked_outcomes]
+        rows = [(each.value, each.runs, each.sizes) for each in self._ranked_outcomes]
         return pd.DataFrame(rows, columns=[self.criterion, "runs", "sizes"])
 
     @cached_property
     def steps(self) -> tuple["KMeansStep", ...]:
-        return tuple(KMeansStep(self, index) for index in range(len(self.changes)))
+        return tuple(KMeansStep(self, index) for index in range(len(self._changes)))
 
     @property
     def _runs(self) -> int:
-        return sum(outcome.runs for outcome in self.ranked_outcomes)
+        return sum(outcome.runs for outcome in self._ranked_outcomes)
 
     def __repr__(self) -> str:
         sizes = np.bincount(self.groups)[1:]
         text = f"k-means: {count(self.k, 'group')} of {listing(sizes)} · "
         text += f"{CRITERIA[self.criterion]} {significant(self.value)}"
         if self._runs > 1:
-            text += f" · reached by {self.ranked_outcomes[0].runs} of {self._runs} starts"
+            text += f" · reached by {self._ranked_outcomes[0].runs} of {self._runs} starts"
         return "\n".join([text, *self.notes])
 
 
@@ -235,7 +245,7 @@ class ByKMeans(Procedure):
         axes = np.eye(centres.shape[1])
         if fit.criterion != "trace":
             axes = whitening(fit.points, "The determinant")
-            scatter = within(fit.points.values @ axes, fit.seed_labels, fit.k)
+            scatter = within(fit.points.values @ axes, fit._seed_labels, fit.k)
             axes = axes @ np.linalg.inv(np.linalg.cholesky(scatter)).T
         return 1 + cdist(new.values @ axes, centres @ axes).argmin(axis=1)
 
@@ -251,8 +261,8 @@ class ByKMeans(Procedure):
         return ("lloyd",) if self.fit.criterion == "trace" else ()
 
     def call(self) -> Call:
-        recipe = self.fit.points.made_from[0]
-        return Call("kmeans", [self.fit.k], {**self.fit.options, **recipe.options})
+        recipe = self.fit.points._made_from[0]
+        return Call("kmeans", [self.fit.k], {**self.fit._options, **recipe.options})
 
     def r(self) -> str:
         if self.fit.criterion != "trace" or self.fit.k == 1:  # R has no such method
@@ -271,7 +281,7 @@ class RunStep:
     def groups(self: Any) -> pd.Series:
         numbers = np.append(np.argsort(self.fit.order) + 1, 0)
         groups = as_groups(numbers[self.seed_labels], self.fit.points.names)
-        return found_in(self.fit.points.origin, groups)
+        return found_in(self.fit.points._origin, groups)
 
     @property
     def centres(self: Any) -> pd.DataFrame:
@@ -287,7 +297,7 @@ class KMeansStep(RunStep):
     @property
     def kind(self) -> str:
         """seed, assign, reseed, move, exchange, found or join."""
-        return self.fit.changes[self.index].kind
+        return self.fit._changes[self.index].kind
 
     @cached_property
     def value(self) -> float:
@@ -295,22 +305,22 @@ class KMeansStep(RunStep):
         scored = ("assign", "reseed") if self.fit.criterion == "trace" else ("exchange",)
         if self.kind not in ("move", *scored):
             return np.nan
-        return self.fit.score(self.seed_labels, self.seed_centres)
+        return self.fit._score(self.seed_labels, self.seed_centres)
 
     @property
     def moved(self) -> tuple[Hashable, ...]:
-        return tuple(self.fit.points.names[self.fit.changes[self.index].rows].tolist())
+        return tuple(self.fit.points.names[self.fit._changes[self.index].rows].tolist())
 
     @property
     def seed_labels(self) -> Ints:
         labels = np.full(len(self.fit.points), -1)
-        for change in self.fit.changes[: self.index + 1]:
+        for change in self.fit._changes[: self.index + 1]:
             labels[change.rows] = change.labels
         return labels
 
     @property
     def seed_centres(self) -> Floats:
-        return self.fit.changes[self.index].centres.copy()
+        return self.fit._changes[self.index].centres.copy()
 
     def __repr__(self) -> str:
         moved = self.moved
@@ -380,7 +390,7 @@ def best_of(
         "seed": seed,
         "accretion": accretion,
     }
-    return replace(best, ranked_outcomes=ranked, options=changed_options(kmeans, given))
+    return replace(best, _ranked_outcomes=ranked, _options=changed_options(kmeans, given))
 
 
 def run(points: Observations, seeds: Floats, criterion: str, accretion: bool = False) -> KMeans:
@@ -431,4 +441,4 @@ def tally(outcomes: dict[int, Outcome], fit: KMeans) -> None:
     if (key := outcome_key(fit)) in outcomes:
         outcomes[key] = replace(outcomes[key], runs=outcomes[key].runs + 1)
     else:
-        outcomes[key] = Outcome(fit.value, tuple(np.bincount(fit.groups)[1:].tolist()), fit.seeds)
+        outcomes[key] = Outcome(fit.value, tuple(np.bincount(fit.groups)[1:].tolist()), fit._seeds)

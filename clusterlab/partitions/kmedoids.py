@@ -64,7 +64,7 @@ class MedoidStep:
         groups = pd.Series(
             1 + pd.factorize(self.places)[0], self.distances.names.copy(), name="group"
         )
-        return found_in(self.distances.origin, groups, pd.unique(self.places).tolist())
+        return found_in(self.distances._origin, groups, pd.unique(self.places).tolist())
 
     def __repr__(self) -> str:
         names = self.distances.names
@@ -152,7 +152,7 @@ class ByKMedoids(Procedure):
 
     def call(self) -> Call:
         first = self.fit.steps[0]
-        options = first.distances.options
+        options = first.distances._options
         if first.kind == "start":
             options = {"start": first.distances.names[list(first.rows)].tolist(), **options}
         return Call("kmedoids", [self.fit.k], options)
@@ -199,6 +199,10 @@ def kmedoids(
     --------
     kmeans : For Euclidean distances, and for larger tables.
     step_kmedoids : Shows the search one step at a time.
+
+    References
+    ----------
+    $cite_kaufman
 
     Examples
     --------

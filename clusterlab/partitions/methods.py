@@ -59,7 +59,7 @@ class Partition:
                 f"{self.title} works with straight lines to the means of groups, so it cannot use "
                 f"{recipe.metric.title} distance. Use Euclidean or, for counts, Hellinger."
             )
-        return data if straight == recipe else self.prepared(points.made_from[1], straight)
+        return data if straight == recipe else self.prepared(points._made_from[1], straight)
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ def _points(data: Distances | Observations) -> Observations | None:
 
 
 def _recipe(data: Distances | Observations) -> Recipe | None:
-    return data.recipe if isinstance(data, Distances) else data.made_from[0]
+    return data.recipe if isinstance(data, Distances) else data._made_from[0]
 
 
 PARTITIONS = {
@@ -173,6 +173,18 @@ def partition(
     Returns
     -------
     Grouping
+
+    See Also
+    --------
+    kmeans : Divides observations into k clusters around their means.
+    kmedoids : Divides observations into k clusters, under any metric.
+    mixture : Fits a Gaussian mixture.
+
+    References
+    ----------
+    $cite_lloyd
+    $cite_kaufman
+    $cite_dempster
 
     Examples
     --------

@@ -86,6 +86,11 @@ def mixture(
     --------
     kmeans : Faster, for round clusters of similar spread.
     step_mixture : Shows a fit one step at a time.
+    sklearn.mixture.GaussianMixture : The same model in scikit-learn.
+
+    References
+    ----------
+    $cite_dempster
 
     Examples
     --------
@@ -135,6 +140,10 @@ class Mixture(Fit):
         Whether the clouds had to share one shape.
     steps : tuple
     grouping : Grouping
+    points : Observations
+        The table, as it was scaled.
+    notes : tuple
+        Anything that you should know about the fit.
 
     Methods
     -------
@@ -145,23 +154,23 @@ class Mixture(Fit):
     """
 
     points: Observations
-    axes: Floats  # of the space that the points fill, a column each
-    history: tuple[Components, ...]
-    log_likelihoods: Floats
+    _axes: Floats  # of the space that the points fill, a column each
+    _history: tuple[Components, ...]
+    _log_likelihoods: Floats
     shared: bool  # one covariance matrix for all the groups
     notes: tuple[str, ...] = ()
-    options: Mapping[str, Any] = field(default_factory=dict)  # those that were not the defaults
+    _options: Mapping[str, Any] = field(default_factory=dict)  # those that were not the defaults
 
     @cached_property
     def steps(self) -> tuple["MixtureStep", ...]:
         """The start, then E and M in turn, ending on an E."""
-        return tuple(MixtureStep(self, index) for index in range(2 * len(self.history)))
+        return tuple(MixtureStep(self, index) for index in range(2 * len(self._history)))
 
     @cached_property
-    def order(self) -> Ints:
+    def _order(self) -> Ints:
         """The components in the order of their group numbers."""
         likeliest = self.steps[-1].memberships.argmax(axis=1)
-        return pd.unique(np.append(likeliest, range(len(self.history[0].weights))))
+        return pd.unique(np.append(likeliest, range(len(self._history[0].weights))))
 
     @property
     def groups(self) -> pd.Series:
@@ -182,21 +191,21 @@ class Mixture(Fit):
 
     @property
     def covariances(self) -> Floats:
-        return self.history[-1].covariances[self.order]
+        return self._history[-1].covariances[self._order]
 
     @property
     def log_likelihood(self) -> float:
-        return float(self.log_likelihoods[-1])
+        return float(self._log_likelihoods[-1])
 
     @property
     def bic(self) -> float:
         """The Bayesian information criterion: misfit plus a price for each parameter. Low is good."""
-        k, p = len(self.order), self.axes.shape[1]
+        k, p = len(self._order), self._axes.shape[1]
         parameters = k - 1 + k * p + (1 if self.shared else k) * p * (p + 1) // 2
         return float(parameters * np.log(len(self.points)) - 2 * self.log_likelihood)
 
     def __repr__(self) -> str:
-        sizes = np.bincount(self.groups, minlength=len(self.order) + 1)[1:]
+        sizes = np.bincount(self.groups, minlength=len(self._order) + 1)[1:]
         text = f"Gaussian mixture: {count(len(sizes), 'group')} of {listing(sizes)} · "
         text += f"log-likelihood {self.log_likelihood:.1f} · BIC {self.bic:.1f}"
         return "\n".join([text, *self.notes])
@@ -208,14 +217,14 @@ class ByMixture(Procedure):
 
     @property
     def components(self) -> Components:
-        return self.fit.history[-1].seen_on(self.fit.axes)
+        return self.fit._history[-1].seen_on(self.fit._axes)
 
     def place(self, new: Observations) -> Ints:
-        logs = self.components.log_densities(new.values @ self.fit.axes)
-        return 1 + logs[:, self.fit.order].argmax(axis=1)
+        logs = self.components.log_densities(new.values @ self.fit._axes)
+        return 1 + logs[:, self.fit._order].argmax(axis=1)
 
     def sentences(self) -> list[str]:
-        components = count(len(self.fit.order), "component")
+        components = count(len(self.fit._order), "component")
         shapes = "a covariance matrix for each"
         if self.fit.shared:
             shapes = "one covariance matrix for all"
@@ -228,12 +237,12 @@ class ByMixture(Procedure):
         return ("dempster",)
 
     def call(self) -> Call:
-        recipe = self.fit.points.made_from[0]
-        return Call("mixture", [len(self.fit.order)], {**self.fit.options, **recipe.options})
+        recipe = self.fit.points._made_from[0]
+        return Call("mixture", [len(self.fit._order)], {**self.fit._options, **recipe.options})
 
     def r(self) -> str:
-        components, order = self.components, self.fit.order
-        parts = [self.fit.axes, components.weights[order], components.means[order]]
+        components, order = self.components, self.fit._order
+        parts = [self.fit._axes, components.weights[order], components.means[order]]
         covariances = ",\n  ".join(map(in_r, components.covariances[order]))
         return COMPONENTS_IN_R.format(*map(in_r, parts), covariances)
 
@@ -254,18 +263,18 @@ class MixtureStep(RunStep):
 
     @property
     def components(self) -> Components:
-        return self.fit.history[self.index // 2]
+        return self.fit._history[self.index // 2]
 
     @property
     def value(self) -> float:
         """The log-likelihood."""
-        return float(self.fit.log_likelihoods[self.index // 2])
+        return float(self.fit._log_likelihoods[self.index // 2])
 
     @property
     def memberships(self) -> Floats:
         """As the latest E step left them, with the components in the order of their seeds."""
-        components = self.fit.history[max(self.index - 1, 0) // 2].seen_on(self.fit.axes)
-        return softmax(components.log_densities(self.fit.points.values @ self.fit.axes), axis=1)
+        components = self.fit._history[max(self.index - 1, 0) // 2].seen_on(self.fit._axes)
+        return softmax(components.log_densities(self.fit.points.values @ self.fit._axes), axis=1)
 
     @property
     def seed_labels(self) -> Ints:
@@ -278,7 +287,7 @@ class MixtureStep(RunStep):
 
     @property
     def probabilities(self) -> pd.DataFrame:
-        shares = self.memberships[:, self.fit.order]
+        shares = self.memberships[:, self.fit._order]
         return pd.DataFrame(shares, self.fit.points.names, self.centres.index)
 
     def __repr__(self) -> str:
@@ -294,7 +303,7 @@ def _best_of(points: Observations, k: int, seed: int, restarts: int, start: Any)
     k, starts = checked_k(points.values, k), []
     if start is not None:
         seeds = given_seeds(points, k, start)
-        return replace(best_fit(points, [seeds]), options={"start": seeds.tolist()})
+        return replace(best_fit(points, [seeds]), _options={"start": seeds.tolist()})
     # Seeds are found on standardized values, so that the fit does not depend on the units.
     scaled = standardized(points)
     for restart in range(whole_number("restarts", restarts, 1, 1000)):
@@ -303,7 +312,7 @@ def _best_of(points: Observations, k: int, seed: int, restarts: int, start: Any)
             seeds = run(scaled, seeds, "trace").steps[-1].seed_centres
         starts.append(seeds * points.values.std(axis=0, ddof=1) + points.values.mean(axis=0))
     options = changed_options(mixture, {"seed": seed, "restarts": restarts})
-    return replace(best_fit(points, starts), options=options)
+    return replace(best_fit(points, starts), _options=options)
 
 
 def best_fit(points: Observations, starts: list[Floats]) -> Mixture:
@@ -328,8 +337,8 @@ def _em(points: Observations, seeds: Floats, shared: bool) -> Mixture | None:
     """None if it collapses."""
     values, k = points.values, len(seeds)
     total, axes = np.atleast_2d(np.cov(values.T)), np.eye(values.shape[1])
-    if points.constraints:
-        axes = np.linalg.eigh(total)[1][:, points.constraints :]
+    if points._constraints:
+        axes = np.linalg.eigh(total)[1][:, points._constraints :]
     start = np.diag(total.diagonal()) / k**2
     components: Components | None = Components(
         np.full(k, 1 / k), seeds.copy(), np.tile(start, (k, 1, 1))

@@ -22,12 +22,12 @@ class Account:
 
 
 class Finding:
-    """A result with an `account` and a `plot()`. It prints the first, and a notebook shows both."""
+    """A result with an `_account` and a `plot()`. It prints the first, and a notebook shows both."""
 
     def _ipython_display_(self: Any) -> None:
         from IPython.display import display
 
-        display(self.account, self.plot())
+        display(self._account, self.plot())
 
     def __repr__(self: Any) -> str:
-        return str(self.account)
+        return str(self._account)

@@ -51,6 +51,11 @@ def read_distances(
     -------
     Distances
 
+    See Also
+    --------
+    read_table : Reads a table from a file.
+    distances : Measures the distance between every two observations.
+
     Examples
     --------
     >>> cl.read_distances(",a,b,c\\na,0\\nb,1,0\\nc,3,2,0").condensed.tolist()

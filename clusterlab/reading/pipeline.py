@@ -110,6 +110,11 @@ def read_table(source: File, **options: Unpack[Keywords]) -> pd.DataFrame:
     DataFrame
         Its `.attrs["kind"]` is its kind, and its `.attrs["notes"]` say what was decided.
 
+    See Also
+    --------
+    read_distances : Reads a distance matrix from a file.
+    workbench : Analyses a file of your own, with no code.
+
     Examples
     --------
     >>> cl.read_table("name;length\\nA;1,5\\nB;2,5\\nC;9").length.tolist()

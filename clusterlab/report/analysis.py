@@ -91,7 +91,7 @@ class Analysis:
     def recipe(self) -> Recipe:
         """The one that the groups were found by."""
         points = self.grouping.points
-        return points.made_from[0] if points else Recipe.of()
+        return points._made_from[0] if points else Recipe.of()
 
     @cached_property
     def counts(self) -> pd.DataFrame | None:
@@ -182,7 +182,7 @@ class Analysis:
         tree, k, height = self.tree, self.answer.k, self.answer.height
         if self.answer.other:
             return for_print(with_strip(dendrogram(tree), self.colouring), tree)
-        return for_print(dendrogram(tree, k, height if tree.k_at(height) == k else None), tree)
+        return for_print(dendrogram(tree, k, height if tree._k_at(height) == k else None), tree)
 
     @property
     def drawn_known(self) -> pd.Series | None:

@@ -23,7 +23,7 @@ MAP_SHAPE = 0.8  # height over width
 
 
 def has_diagram(analysis: Analysis) -> bool:
-    return analysis.tree.family.keeps_order and analysis.counts is not None
+    return analysis.tree._family.keeps_order and analysis.counts is not None
 
 
 def tree_figure(

@@ -59,13 +59,13 @@ class Answer:
 
     @property
     def grouping(self) -> Grouping:
-        return self.other or self.tree.grouping_at(self.k, self.height)
+        return self.other or self.tree._grouping_at(self.k, self.height)
 
     @property
     def how_chosen(self) -> str:
         if not self.chosen_by:
             return ""
-        noun = "group" if self.other else self.tree.family.noun
+        noun = "group" if self.other else self.tree._family.noun
         return f"The number of {noun}s {CHOSEN_BY[self.chosen_by].format(noun=noun)}."
 
     @property
@@ -77,7 +77,7 @@ def verdict_on(
     table: pd.DataFrame | Distances, tree: Tree, seed: int = 0, either_scaling: bool = False
 ) -> Verdict | Zones:
     """By the tree's own distances, unless it may try the variables both raw and standardized."""
-    recipe, in_order = tree.distances.recipe, tree.family.keeps_order
+    recipe, in_order = tree.distances.recipe, tree._family.keeps_order
     choices = recipe.keywords if recipe else {}
     if either_scaling and not in_order:
         choices["standardize"] = None
@@ -86,7 +86,7 @@ def verdict_on(
 
 def are_the_verdicts(numbers: Ints, verdict: Verdict | Zones) -> bool:
     """The same groups with the same numbers, wherever the outliers are put."""
-    found = verdict.numbers
+    found = verdict._numbers
     same = (numbers == found)[found > 0].all() and numbers.max() == verdict.k
     return bool(verdict.has_groups and same)
 
@@ -96,15 +96,15 @@ def first_answer(start: Tree, verdict: Verdict | Zones, any_tree: bool = True) -
     if verdict.has_groups:
         for tree in _showing(verdict, start, any_tree):
             with suppress(InputError):  # a density tree may have no such cut
-                k, height = tree.line(verdict.k)
-                if are_the_verdicts(tree.numbers_at(k, height), verdict):
+                k, height = tree._line(verdict.k)
+                if are_the_verdicts(tree._numbers_at(k, height), verdict):
                     return Answer(tree, k, height, "verdict")
         if any_tree:
             d = _as_judged(verdict, start)
-            tree = start if d is start.distances else start.made_by.build(d)
-            own = Answer(tree, *tree.line(verdict.k), "", verdict.grouping)
+            tree = start if d is start.distances else start._made_by.build(d)
+            own = Answer(tree, *tree._line(verdict.k), "", verdict.grouping)
             return _finer(tree, verdict) or own
-    return _slices(start, verdict.numbers > 0, any_tree)
+    return _slices(start, verdict._numbers > 0, any_tree)
 
 
 def _as_judged(verdict: Verdict | Zones, start: Tree) -> Distances:
@@ -112,15 +112,15 @@ def _as_judged(verdict: Verdict | Zones, start: Tree) -> Distances:
     recipe, points = verdict.distances.recipe, start.distances.points
     if recipe == start.distances.recipe or not points:
         return start.distances
-    return as_distances(points.made_from[1], recipe)
+    return as_distances(points._made_from[1], recipe)
 
 
 def _showing(verdict: Verdict | Zones, start: Tree, any_tree: bool) -> Iterator[Tree]:
     """Trees that may show the verdict's groups, the likeliest first."""
     yield start
-    if not any_tree or start.family.keeps_order:
+    if not any_tree or start._family.keeps_order:
         return
-    methods = dict.fromkeys([start.made_by, *(METHODS[name] for name in FOR_ANY_SHAPE)])
+    methods = dict.fromkeys([start._made_by, *(METHODS[name] for name in FOR_ANY_SHAPE)])
     for d in dict.fromkeys([start.distances, _as_judged(verdict, start)]):
         for method in methods:
             if are_the_verdicts(method.quick_cut(d, verdict.k), verdict):
@@ -131,8 +131,8 @@ def _finer(tree: Tree, verdict: Verdict | Zones) -> Answer | None:
     """The verdict counts groups that touch as one. If that leaves a lump, a finer cut says more."""
     if isinstance(verdict, Verdict) and verdict.label_columns:
         return None  # the tree still has those columns, so its finer cuts may only be their values
-    found = verdict.numbers
-    if tree.family.keeps_order or np.bincount(found).max() <= LUMP * len(found):
+    found = verdict._numbers
+    if tree._family.keeps_order or np.bincount(found).max() <= LUMP * len(found):
         return None
     try:
         k = cuts.best_silhouette(tree, lambda numbers: numbers.max() >= verdict.k)
@@ -144,7 +144,7 @@ def _finer(tree: Tree, verdict: Verdict | Zones) -> Answer | None:
     )  # as a ring does, which any cut would slice
     if k == verdict.k or ours.mean() <= theirs.mean() or wraps_round:
         return None
-    return Answer(tree, *tree.line(k), "finer_silhouette")
+    return Answer(tree, *tree._line(k), "finer_silhouette")
 
 
 def _slices(start: Tree, inliers: NDArray[np.bool_], any_tree: bool) -> Answer:
@@ -153,22 +153,22 @@ def _slices(start: Tree, inliers: NDArray[np.bool_], any_tree: bool) -> Answer:
         return bool(sizes.max() <= LARGEST_SLICE * sizes.sum() and sizes.sum() - sizes.max() > 1)
 
     usual = _by_rule(start)
-    if start.family.keeps_order and usual.k > 1:
+    if start._family.keeps_order and usual.k > 1:
         return usual
     for tree in _for_slicing(start, any_tree):
         with suppress(InputError):
             k = cuts.best_silhouette(tree, is_balanced)
-            return Answer(tree, *tree.line(k), "balanced_silhouette")
+            return Answer(tree, *tree._line(k), "balanced_silhouette")
     return usual
 
 
 def _for_slicing(start: Tree, any_tree: bool) -> Iterator[Tree]:
     yield start
-    if any_tree and not start.family.keeps_order:
+    if any_tree and not start._family.keeps_order:
         evener: Method = METHODS["ward" if start.distances.is_euclidean else "complete"]
         yield evener.build(start.distances)
 
 
 def _by_rule(tree: Tree) -> Answer:
-    k, height = tree.first_line()
-    return Answer(tree, k, height, tree.usual_rule if k > 1 else "none")
+    k, height = tree._first_line()
+    return Answer(tree, k, height, tree._usual_rule if k > 1 else "none")

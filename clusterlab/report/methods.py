@@ -60,7 +60,7 @@ def _grouping(analysis: Analysis, cite: Citing) -> list[str]:
     if answer.other:
         about_tree = f"A tree by {tree.title}, whose {fit}, was drawn for display only."
     else:
-        about_tree = f"The tree's {fit}." if tree.family.height_is_distance else ""
+        about_tree = f"The tree's {fit}." if tree._family.height_is_distance else ""
     procedure = analysis.grouping.procedure
     method, *details = procedure.sentences()
     return [
@@ -85,11 +85,11 @@ def _test(analysis: Analysis) -> list[str]:
             f"A border was accepted only where the change across it exceeded {ABRUPT:g} times the "
             f"usual change between levels; this {outcome}.",
         ]
-    tightness = verdict.examination.test
+    tightness = verdict._examination.test
     assert tightness
-    sampled = len(verdict.sample_rows) < len(analysis.tree) - verdict.repeated_rows
-    tested = f"a random {len(verdict.sample_rows)} specimens" if sampled else "the table"
-    both = ", raw and standardized," if verdict.both_scalings else ""
+    sampled = len(verdict._sample_rows) < len(analysis.tree) - verdict.repeated_rows
+    tested = f"a random {len(verdict._sample_rows)} specimens" if sampled else "the table"
+    both = ", raw and standardized," if verdict._both_scalings else ""
     outliers = (
         f", after setting aside {count(len(verdict.outliers), 'outlier')}"
         if verdict.outliers
@@ -107,7 +107,7 @@ def _test(analysis: Analysis) -> list[str]:
 
 def _scaling_tested(verdict: Verdict) -> list[str]:
     recipe = verdict.distances.recipe
-    if not (recipe and verdict.both_scalings and verdict.has_groups):
+    if not (recipe and verdict._both_scalings and verdict.has_groups):
         return []
     return [f"That result is from {scaled_values(recipe.standardize)}."]
 

@@ -111,7 +111,7 @@ def _most_different(table: pd.DataFrame, groups: pd.Series) -> pd.DataFrame:
 
 def _evidence(analysis: Analysis) -> Account:
     """A group's number means one thing throughout, so a verdict on other groups gives none."""
-    told = analysis.verdict.account
+    told = analysis.verdict._account
     if analysis.is_the_verdicts or not analysis.verdict.has_groups:
         return told
     verdict = analysis.verdict

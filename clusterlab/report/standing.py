@@ -36,11 +36,11 @@ def standing(numbers: Ints, verdict: Verdict | Zones) -> Standing:
     if not verdict.has_groups:
         return Standing(False, f"{slices}: {WHY_NOT[verdict.kind]}.")
 
-    found = verdict.numbers
+    found = verdict._numbers
     ours, theirs = numbers[found > 0], found[found > 0]
     match = adjusted_rand(ours, theirs)
     supported = f"These are {k} supported {noun}s"
-    if isinstance(verdict, Verdict) and verdict.fragile:
+    if isinstance(verdict, Verdict) and verdict._fragile:
         supported += ", but they are fragile, and another sample may not show them"
     if match == 1 and k == verdict.k:
         why = (

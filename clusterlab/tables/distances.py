@@ -44,9 +44,17 @@ class Distances(Result):
         How they were measured.
     is_euclidean : bool
         Whether points exist with these straight lines between them.
+    unit : str
+        That of the distances, or "" if it is unknown.
+    points, recipe : Observations and Recipe, or None
+        The scaled table, and the metric and scaling. None if the distances were given.
+    notes : tuple
+        Anything that you should know about the scaling.
 
     Methods
     -------
+    between(i, j)
+        The distance between two rows, given by their positions.
     to_frame()
         A square DataFrame.
     square()
@@ -120,7 +128,7 @@ class Distances(Result):
         points = self.points.take(rows, columns) if self.points else None
         return replace(self, condensed=condensed, names=self.names[rows], points=points)
 
-    def inner_products(self) -> Floats:
+    def _inner_products(self) -> Floats:
         """Gower's centred matrix: the dot products of points that had these distances."""
         products = self.square()
         products *= products
@@ -135,7 +143,7 @@ class Distances(Result):
         if self.recipe and self.recipe.metric.terms:
             return self.recipe.metric.euclidean
         # They do if no eigenvalue is negative. The slack lets a rounded matrix pass.
-        products = self.inner_products()
+        products = self._inner_products()
         products[np.diag_indices(len(self))] += 1e-3 * np.linalg.norm(products) or 1.0
         try:
             np.linalg.cholesky(products)
@@ -144,7 +152,7 @@ class Distances(Result):
         return True
 
     @cached_property
-    def nearest_neighbours(self) -> Ints:
+    def _nearest_neighbours(self) -> Ints:
         """For each row, the rows of its few nearest neighbours, the nearest first."""
         square = self.square()
         np.fill_diagonal(square, np.inf)
@@ -155,17 +163,17 @@ class Distances(Result):
         return np.column_stack(found)
 
     @cached_property
-    def decimals(self) -> int:
+    def _decimals(self) -> int:
         """Decimal places for showing these distances."""
         return decimals(self.condensed.max())
 
     @property
-    def euclidean_points(self) -> Observations | None:
+    def _euclidean_points(self) -> Observations | None:
         """The points, if these are simply the straight lines between them."""
         return self.points if self.recipe and self.recipe.metric.euclidean else None
 
     @property
-    def options(self) -> dict[str, Any]:
+    def _options(self) -> dict[str, Any]:
         """The keywords that would measure them again."""
         return self.recipe.options if self.recipe else {}
 
@@ -180,8 +188,8 @@ class Distances(Result):
         return ["", self.points.unit, f"{self.points.unit}²"][self.recipe.metric.power]
 
     @cached_property
-    def origin(self) -> str:
-        return self.points.origin if self.points else fingerprint(self.condensed[:100_000, None])
+    def _origin(self) -> str:
+        return self.points._origin if self.points else fingerprint(self.condensed[:100_000, None])
 
     @property
     def description(self) -> str:
@@ -217,6 +225,17 @@ def distances(
     Distances
         Pass them to `linkage`, or see them with `.to_frame()`.
 
+    See Also
+    --------
+    measure : Shows how one distance is calculated.
+    read_distances : Reads a distance matrix from a file.
+    scipy.spatial.distance.pdist : Distances in SciPy.
+
+    References
+    ----------
+    $cite_gower
+    $cite_legendre
+
     Examples
     --------
     >>> cl.distances([(0, 0), (3, 4)]).square().tolist()
@@ -240,7 +259,7 @@ def as_distances(data: Any, recipe: Recipe | None = None) -> Distances:
 
 def measured(points: Observations) -> Distances:
     """Between points that a recipe has prepared."""
-    recipe = points.made_from[0]
+    recipe = points._made_from[0]
     check_size("A distance matrix", len(points), MAX_ROWS)
     d = Distances(frozen(recipe.metric.between_rows(points)), points.names, recipe, points)
     if not recipe.metric.euclidean and np.isnan(d.condensed).any():
@@ -256,5 +275,5 @@ def _as_text(d: Distances) -> str:
     heading = " ".join([f"{d.description}, for {len(d):,} specimens{part}.", *d.notes])
     rows = np.arange(min(len(d), SHOWN))
     names = [str(name) for name in d.names[rows]]
-    corner = pd.DataFrame(d.between(rows[:, None], rows), names, names).round(d.decimals)
+    corner = pd.DataFrame(d.between(rows[:, None], rows), names, names).round(d._decimals)
     return f"{heading}\n{corner.to_string()}"

@@ -33,7 +33,7 @@ def mixed_points(table: Any, scaled_by: Any = slice(None)) -> Observations:
         values[:, j] = np.where(codes < 0, np.nan, codes)
     origin = fingerprint(np.column_stack([numbers, values[:, text]]))
     names, variables = frame.index.copy(), frame.columns.copy()
-    return Observations(frozen(values), names, variables, ("",) * len(text), origin=origin)
+    return Observations(frozen(values), names, variables, ("",) * len(text), _origin=origin)
 
 
 def ranked(frame: pd.DataFrame) -> pd.DataFrame:

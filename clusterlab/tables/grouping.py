@@ -129,7 +129,7 @@ class Grouping(Result):
 
     @property
     def groups(self) -> pd.Series:
-        return found_in(self.data.origin, as_groups(self.numbers, self.data.names), self._colours)
+        return found_in(self.data._origin, as_groups(self.numbers, self.data.names), self._colours)
 
     @property
     def words(self) -> str:
@@ -170,12 +170,12 @@ class Grouping(Result):
         Series
             A group for each row, or −1 for noise.
         """
-        groups, notes = self.predict_with_notes(new)
+        groups, notes = self._predict_with_notes(new)
         for note in notes:
             tell(note)
         return groups
 
-    def predict_with_notes(self, new: Table) -> tuple[pd.Series, list[str]]:
+    def _predict_with_notes(self, new: Table) -> tuple[pd.Series, list[str]]:
         """For a widget, which shows the notes itself."""
         points, notes = scaled_like(self.points, new)
         return as_groups(self.procedure.place(points), points.names), notes

@@ -70,27 +70,27 @@ class Metric:
 
 
 def counts(table: Observations) -> Observations:
-    values = table.amounts("This metric is for")
-    table.refuse_rows(~values.any(axis=1), "is all zeros, so it has nothing to compare")
-    return table.holding(values)
+    values = table._amounts("This metric is for")
+    table._refuse_rows(~values.any(axis=1), "is all zeros, so it has nothing to compare")
+    return table._holding(values)
 
 
 def presences(table: Observations) -> Observations:
-    return table.holding((counts(table).values > 0).astype(float))
+    return table._holding((counts(table).values > 0).astype(float))
 
 
 def root_proportions(table: Observations) -> Observations:
     values = counts(table).values
-    return table.holding(np.sqrt(values / values.sum(axis=1, keepdims=True)))
+    return table._holding(np.sqrt(values / values.sum(axis=1, keepdims=True)))
 
 
 def profiles(table: Observations) -> Observations:
     """Rows centred and scaled so that the squared distance between two is 1 − r."""
     flat = np.ptp(table.values, axis=1) <= 1e-13 * abs(table.values).max(axis=1)
-    table.refuse_rows(flat, "has one value throughout, so it has no correlation with any other")
+    table._refuse_rows(flat, "has one value throughout, so it has no correlation with any other")
     centred = table.values - table.values.mean(axis=1, keepdims=True)
     lengths = np.linalg.norm(centred, axis=1, keepdims=True)
-    return table.holding((centred / lengths / np.sqrt(2)).round(14))
+    return table._holding((centred / lengths / np.sqrt(2)).round(14))
 
 
 def _squares(a: Floats, b: Floats) -> Floats:

@@ -14,7 +14,7 @@ BY_NEAREST_IN_R = "groups[apply(apart, 1, which.min)]"
 
 def distances_to(old: Observations, new: Observations) -> Iterator[Floats]:
     """From each new specimen to each old one, some rows at a time. Infinite where none can be had."""
-    metric = old.made_from[0].metric
+    metric = old._made_from[0].metric
     for start in range(0, len(new), AT_ONCE):
         apart = metric.across(new.values[start : start + AT_ONCE], old.values)
         if (blank := np.isnan(apart).all(axis=1)).any():

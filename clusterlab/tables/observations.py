@@ -37,12 +37,18 @@ class Observations(Result):
         With a row for each specimen and a column for each variable.
     names, variables : Index
     units : tuple
+    unit : str
+        The one that all the variables share, or "".
+    notes : tuple
+        Anything that you should know about the scaling.
 
     Methods
     -------
     from_table(table)
         Take a table as observations, even if it looks like a matrix of distances.
     to_frame()
+    take(rows)
+        Some of the rows, given by their positions.
 
     Examples
     --------
@@ -55,9 +61,9 @@ class Observations(Result):
     variables: pd.Index
     units: tuple[str, ...]  # one for each variable; "" where unknown
     notes: tuple[str, ...] = ()  # what the learner should know about its scaling
-    constraints: int = 0  # dimensions that a transform took away, as shape takes size
-    origin: str = ""  # the raw table's fingerprint
-    made_from: Any = None  # the Recipe and the raw table, by which to scale new specimens
+    _constraints: int = 0  # dimensions that a transform took away, as shape takes size
+    _origin: str = ""  # the raw table's fingerprint
+    _made_from: Any = None  # the Recipe and the raw table, by which to scale new specimens
 
     @classmethod
     def from_table(cls, table: Any) -> Self:
@@ -68,7 +74,7 @@ class Observations(Result):
         known = frame.attrs.get("units", {})
         units = tuple(str(known.get(variable, "")) for variable in frame.columns)
         names, variables = frame.index.copy(), frame.columns.copy()
-        return cls(values, names, variables, units, origin=fingerprint(values))
+        return cls(values, names, variables, units, _origin=fingerprint(values))
 
     @property
     def unit(self) -> str:
@@ -81,7 +87,7 @@ class Observations(Result):
         values = frozen(self.values[rows][:, columns])
         return replace(self, values=values, names=names, variables=variables, units=units)
 
-    def holding(self, values: Floats, unit: str = "") -> Self:
+    def _holding(self, values: Floats, unit: str = "") -> Self:
         """The same specimens and variables, with other values."""
         return replace(self, values=frozen(values), units=(unit,) * len(self.units))
 
@@ -91,11 +97,11 @@ class Observations(Result):
         frame.attrs["units"] = {variable: unit for variable, unit in units if unit}
         return frame
 
-    def refuse_rows(self, bad: Any, fault: str) -> None:
+    def _refuse_rows(self, bad: Any, fault: str) -> None:
         if bad.any():
             raise InputError(f"Row {plain(self.names[int(bad.argmax())])!r} {fault}. Leave it out.")
 
-    def amounts(self, what: str) -> Floats:
+    def _amounts(self, what: str) -> Floats:
         """The values, if they could be counts."""
         refuse_cells(self.to_frame(), self.values < 0, "is negative", f"{what} counts and amounts.")
         return self.values

@@ -33,6 +33,9 @@ class Ordination(Result):
     shares : array
         Each axis's part of the variation.
     eigenvalues : array
+    names : Index
+    points : Observations or None
+        The scaled table, if there was one.
     negative_share : float
         The part that no map can show.
 
@@ -45,7 +48,7 @@ class Ordination(Result):
     _coordinates: Floats
     eigenvalues: Floats  # all n, largest first; negative ones mean that no map fits exactly
     names: pd.Index
-    of: str = ""  # which distances, for a figure's title
+    _of: str = ""  # which distances, for a figure's title
     points: Observations | None = None  # the variables, for arrows
 
     @property
@@ -121,15 +124,24 @@ def pcoa(data: Data) -> Ordination:
     Ordination
         With `.coordinates` and `.plot(groups)`.
 
+    See Also
+    --------
+    distances : Measures the distance between every two observations.
+    sklearn.decomposition.PCA : The same axes, for Euclidean distances.
+
+    References
+    ----------
+    $cite_gower_pcoa
+
     Examples
     --------
     >>> cl.pcoa([(0, 0), (1, 1), (3, 3)]).shares.round(2).tolist()
     [1.0]
     """
     d = as_distances(data)
-    if d.euclidean_points:
-        return _from_points(d.euclidean_points, d.recipe)
-    values, vectors = np.linalg.eigh(d.inner_products())
+    if d._euclidean_points:
+        return _from_points(d._euclidean_points, d.recipe)
+    values, vectors = np.linalg.eigh(d._inner_products())
     values, vectors = values[::-1].copy(), vectors[:, ::-1]
     return _ordination(vectors * np.sqrt(abs(values)), values, d.names, d.recipe, d.points)
 
@@ -138,7 +150,7 @@ def ordination_of(data: Distances | Observations) -> Ordination:
     """Points with straight lines between them need no matrix of distances."""
     if isinstance(data, Distances):
         return pcoa(data)
-    recipe = data.made_from[0]
+    recipe = data._made_from[0]
     return _from_points(data, recipe) if recipe.metric.euclidean else pcoa(measured(data))
 
 
@@ -170,12 +182,12 @@ def principal_axes(values: Floats) -> tuple[Floats, Floats]:
 
 def first_two_axes(d: Distances) -> tuple[Floats, Floats]:
     """Coordinates for a map, and each axis's share where that is quick to find."""
-    if len(d) <= FULL_SPECTRUM or d.euclidean_points or not d.condensed.any():
+    if len(d) <= FULL_SPECTRUM or d._euclidean_points or not d.condensed.any():
         result = pcoa(d)
         coordinates, shares = result.coordinates.to_numpy()[:, :2], result.shares[:2]
     else:
         start = np.random.default_rng(0).normal(size=len(d))
-        values, vectors = eigsh(d.inner_products(), 2, which="LA", v0=start, tol=1e-8)
+        values, vectors = eigsh(d._inner_products(), 2, which="LA", v0=start, tol=1e-8)
         coordinates = (vectors * _signs(vectors) * np.sqrt(values.clip(0)))[:, ::-1]
         shares = np.empty(0)
     return np.pad(coordinates, [(0, 0), (0, 2 - coordinates.shape[1])]), shares

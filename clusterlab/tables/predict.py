@@ -19,9 +19,9 @@ class ScaledRows(NamedTuple):
 
 def scaled_like(points: Observations | None, new: Any) -> ScaledRows:
     """Columns are matched by name, if `new` has names. Others that it has are ignored."""
-    if points is None or points.made_from is None:
+    if points is None or points._made_from is None:
         raise InputError("Placing new specimens needs the table of measurements, not distances.")
-    recipe, raw = points.made_from
+    recipe, raw = points._made_from
     fitted = raw.to_frame() if isinstance(raw, Observations) else raw
     old = without_attrs(fitted)
     rows = _matched(new, old.columns)

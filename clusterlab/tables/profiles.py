@@ -33,6 +33,11 @@ def profile(table: Table, groups: Groups) -> pd.DataFrame:
     DataFrame
         A row for each group. For a column of text, it has the commonest value.
 
+    See Also
+    --------
+    indicators : Finds the species that are typical of each cluster.
+    heat_map : Shows the values of the table in the order of a dendrogram.
+
     Examples
     --------
     >>> cl.profile({"length": [1, 3, 10]}, ["a", "a", "b"]).length.tolist()
@@ -64,13 +69,24 @@ def indicators(table: Table, groups: Groups) -> pd.DataFrame:
         its means in all. Its `fidelity` is the share of the group that has it. Its `value` is
         their product.
 
+    See Also
+    --------
+    profile : Gives the typical values in each cluster.
+    heat_map : Shows the values of the table in the order of a dendrogram.
+
+    References
+    ----------
+    $cite_dufrene
+
     Examples
     --------
     >>> cl.indicators({"oak": [4, 2, 0, 0], "elm": [0, 0, 5, 0]}, [1, 1, 2, 2]).value.tolist()
     [1.0, 0.5]
     """
     counts = as_observations(table)
-    frame = pd.DataFrame(counts.amounts("Indicator values are for"), counts.names, counts.variables)
+    frame = pd.DataFrame(
+        counts._amounts("Indicator values are for"), counts.names, counts.variables
+    )
     grouped = in_a_group(groups, frame.index)
     clusters = aligned(groups, frame.index).to_numpy()[grouped]
     frame = frame[grouped]

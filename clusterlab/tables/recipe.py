@@ -77,9 +77,9 @@ class Recipe:
         """The table as the metric sees it. Standardizing goes by the rows `scaled_by`."""
         if self.metric.mixed:
             frame = table.to_frame() if isinstance(table, Observations) else as_frame(table).copy()
-            return replace(mixed_points(table, scaled_by), made_from=(self, frame))
+            return replace(mixed_points(table, scaled_by), _made_from=(self, frame))
         points = as_observations(table)
-        points = replace(points, made_from=(self, points))
+        points = replace(points, _made_from=(self, points))
         if self.transform:
             points = self.transform.apply(points)
         if self.standardize:

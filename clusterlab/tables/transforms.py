@@ -29,7 +29,7 @@ def log(table: Observations) -> Observations:
     fault = "is zero or negative, so it has no logarithm"
     remedy = "Use no transform or, for counts, log1p: the logarithm of 1 + x."
     refuse_cells(table.to_frame(), table.values <= 0, fault, remedy)
-    return table.holding(np.log(table.values), "log")
+    return table._holding(np.log(table.values), "log")
 
 
 def shape(table: Observations) -> Observations:
@@ -39,25 +39,25 @@ def shape(table: Observations) -> Observations:
     logs = log(table).values
     ratios = logs - logs.mean(axis=1, keepdims=True)
     # Rounded, so that one shape at two sizes is at distance 0 and not 1e-16.
-    return replace(table.holding(ratios.round(12), "log ratio"), constraints=1)
+    return replace(table._holding(ratios.round(12), "log ratio"), _constraints=1)
 
 
 def square_root(table: Observations) -> Observations:
-    return table.holding(np.sqrt(table.amounts(FOR_COUNTS)))
+    return table._holding(np.sqrt(table._amounts(FOR_COUNTS)))
 
 
 def log_plus_one(table: Observations) -> Observations:
-    return table.holding(np.log1p(table.amounts(FOR_COUNTS)))
+    return table._holding(np.log1p(table._amounts(FOR_COUNTS)))
 
 
 def percent(table: Observations) -> Observations:
-    totals = table.amounts(FOR_COUNTS).sum(axis=1, keepdims=True)
-    table.refuse_rows(totals == 0, "is all zeros, so it has no percentages")
-    return replace(table.holding(100 * table.values / totals, "%"), constraints=1)
+    totals = table._amounts(FOR_COUNTS).sum(axis=1, keepdims=True)
+    table._refuse_rows(totals == 0, "is all zeros, so it has no percentages")
+    return replace(table._holding(100 * table.values / totals, "%"), _constraints=1)
 
 
 def root_percent(table: Observations) -> Observations:
-    return table.holding(np.sqrt(percent(table).values))
+    return table._holding(np.sqrt(percent(table).values))
 
 
 def standardized(table: Observations, rows: Any = slice(None)) -> Observations:
@@ -68,7 +68,7 @@ def standardized(table: Observations, rows: Any = slice(None)) -> Observations:
     scores = (table.values - values.mean(axis=0)) / spread
     flat = listing(table.variables[constant], 20)
     notes = (f"No variation in {flat}: it adds nothing to distances.",) if constant.any() else ()
-    return replace(table.holding(scores, "SD"), notes=notes)
+    return replace(table._holding(scores, "SD"), notes=notes)
 
 
 # fmt: off

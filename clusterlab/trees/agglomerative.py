@@ -107,8 +107,8 @@ class Update:
     @property
     def places(self) -> int:
         """Decimal places for the old distances, so that a calculator gets the new one as it is shown."""
-        step, method = self.step, self.step.tree.made_by
-        shown, power = step.tree.distances.decimals, 2 if method.squared else 1
+        step, method = self.step, self.step.tree._made_by
+        shown, power = step.tree.distances._decimals, 2 if method.squared else 1
         sizes = np.array([len(step.left), len(step.right), len(self.other)])
         for places in range(shown, shown + 9):
             matrix = squareform(np.round([step.height, self.from_left, self.from_right], places))
@@ -146,12 +146,12 @@ class MergeStep(TreeStep):
     @property
     def arithmetic(self) -> tuple[Update, ...]:
         """The sum that gives each new distance in `next_matrix`."""
-        tree, groups = self.tree, self.tree.groups_after(self.index)
-        merging = tree.first_rows[tree.children[self.index]]
+        tree, groups = self.tree, self.tree._groups_after(self.index)
+        merging = tree._first_rows[tree.children[self.index]]
         a, b = np.searchsorted([rows[0] for rows in groups], merging)
         old, new = self._square(self.index), np.insert(self._square(self.index + 1)[a], b, 0)
         return tuple(
-            Update(self, tree.names_of(rows), float(old[a, c]), float(old[b, c]), float(new[c]))
+            Update(self, tree._names_of(rows), float(old[a, c]), float(old[b, c]), float(new[c]))
             for c, rows in enumerate(groups)
             if c not in (a, b)
         )
@@ -163,10 +163,10 @@ class MergeStep(TreeStep):
         rows = [row for row, group in enumerate(merge.groups) if group]
         square = merge.matrix[np.ix_(rows, rows)]
         np.fill_diagonal(square, 0)
-        return np.sqrt(square) if self.tree.made_by.squared else square
+        return np.sqrt(square) if self.tree._made_by.squared else square
 
     def _frame(self, made: int) -> pd.DataFrame:
-        names = [self.tree.names_of(rows) for rows in self.tree.groups_after(made)]
+        names = [self.tree._names_of(rows) for rows in self.tree._groups_after(made)]
         labels = [group_name(group) if len(group) > 1 else group[0] for group in names]
         return pd.DataFrame(self._square(made), labels, labels)
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 def node_colours(tree: "Tree") -> Ints:
     """At each split the larger part keeps its colour, so colours hold as the line moves."""
-    sizes, floors = tree.sizes.tolist(), tree.floors.tolist()
+    sizes, floors = tree.sizes.tolist(), tree._floors.tolist()
     sides = [(a, b) if sizes[a] >= sizes[b] else (b, a) for a, b in tree.children.tolist()]
     for larger, _ in sides:  # a colour lasts as long as the leaf that its larger parts lead to
         floors.append(floors[larger])
@@ -22,8 +22,8 @@ def node_colours(tree: "Tree") -> Ints:
     for merge in reversed(range(len(sides))):
         larger, smaller = sides[merge]
         colours[larger] = colours[len(tree) + merge]
-        height = tree.levels[merge]
-        if tree.family.places_everyone:
+        height = tree._levels[merge]
+        if tree._family.places_everyone:
             colours[smaller] = len(sides) - merge
         elif floors[smaller] < height:  # otherwise it is never a group, and stays grey
             free = next((colour for colour, end in enumerate(ends) if end >= height), len(ends))

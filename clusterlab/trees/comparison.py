@@ -12,8 +12,8 @@ from clusterlab.trees.tree import Tree, clades
 def shared_merges(tree: Tree, other: Tree) -> list[int]:
     """The merges of `tree`, bar the last, that make a group which `other` has too."""
     n = len(tree)
-    groups = {other.rows_of(node).tobytes() for node in range(n, 2 * n - 2)}
-    return [merge for merge in range(n - 2) if tree.rows_of(n + merge).tobytes() in groups]
+    groups = {other._rows_of(node).tobytes() for node in range(n, 2 * n - 2)}
+    return [merge for merge in range(n - 2) if tree._rows_of(n + merge).tobytes() in groups]
 
 
 def tree_correlation(tree: Tree, other: Tree) -> float:

@@ -32,7 +32,7 @@ def by_neighbours(d: Distances, method: "Method") -> Tree:
     merges = partial(_merges_of_neighbours, d)
     tree = recorded(d, method, merges)
     totals = np.cumsum(tree.heights**2 / 2)  # a merge adds half its squared Ward distance
-    return replace(tree, heights=totals, step_at=partial(Zoning, merges=merges))
+    return replace(tree, heights=totals, _step_at=partial(Zoning, merges=merges))
 
 
 class Zoning(MergeStep):

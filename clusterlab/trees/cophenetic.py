@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 def joining_merges(tree: "Tree", first: Ints, second: Ints) -> Ints:
     """For each pair of different rows, the merge that first puts them in one group."""
-    places = np.sort([tree.starts[first], tree.starts[second]], axis=0)
+    places = np.sort([tree._starts[first], tree._starts[second]], axis=0)
     return np.maximum.reduceat(np.append(_between_leaves(tree), 0), places.T.ravel())[::2]
 
 
@@ -40,12 +40,12 @@ def correlation(tree: "Tree") -> float:
 def _between_leaves(tree: "Tree") -> Ints:
     """The merge that joins each leaf to the next. Any two leaves join at the latest of the
     merges that lie between them."""
-    return np.argsort(tree.starts[tree.children[:, 1]])
+    return np.argsort(tree._starts[tree.children[:, 1]])
 
 
 def _implied_rows(tree: "Tree") -> Iterator[Floats]:
     """Each specimen's implied distances to the rows after it."""
-    between, places = _between_leaves(tree), tree.starts[: len(tree)]
+    between, places = _between_leaves(tree), tree._starts[: len(tree)]
     merges = np.zeros(len(tree), np.intp)
     for row, place in enumerate(places[:-1].tolist()):
         np.maximum.accumulate(between[place:], out=merges[place + 1 :])

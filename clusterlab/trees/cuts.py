@@ -37,7 +37,7 @@ def k_at_height(levels: Floats, height: float) -> int:
 def broken_stick(tree: "Tree") -> tuple[Floats, Floats]:
     """What each split takes off the sum of squares, and what it would if the total were a stick
     broken at random: the longest of n pieces is expected to be 1 + 1/2 + ... + 1/n times their mean."""
-    if "broken_stick" not in tree.family.rules:
+    if "broken_stick" not in tree._family.rules:
         raise InputError("The broken stick counts the zones of a CONISS tree, and suits no other.")
     totals, n = np.append(tree.heights[::-1], 0), len(tree.heights)
     return -np.diff(totals), totals[0] / n * np.cumsum(1 / np.arange(n, 0, -1))[::-1]
@@ -52,7 +52,7 @@ def k_by_rule(tree: "Tree", rule: str) -> int:
     if rule == "broken_stick":
         reductions, stick = broken_stick(tree)
         return 1 + int(np.append(reductions > stick * (1 + ROUNDING), False).argmin())
-    levels = tree.levels
+    levels = tree._levels
     gaps = np.diff(levels)
     if not gaps.any():
         raise InputError(
@@ -69,11 +69,11 @@ def k_by_rule(tree: "Tree", rule: str) -> int:
 
 def best_silhouette(tree: "Tree", allowed: Callable[[Ints], bool] = lambda numbers: True) -> int:
     """The number of groups with the highest mean silhouette, among cuts that are `allowed`."""
-    if "silhouette" not in tree.family.rules:
+    if "silhouette" not in tree._family.rules:
         raise InputError("The silhouette needs every specimen in a group. Use a gap rule.")
     ks = range(2, min(MAX_SCORED, len(tree) - 1) + 1)
     # Between tied merges there is no room for a line.
-    found = {k: tree.numbers_at(k, 0) for k in ks if tree.k_at(tree.height_for(k)) == k}
+    found = {k: tree._numbers_at(k, 0) for k in ks if tree._k_at(tree._height_for(k)) == k}
     possible = [k for k, numbers in found.items() if allowed(numbers)]
     if not possible:
         raise InputError("No line cuts this tree into groups that a silhouette can score.")
@@ -89,9 +89,9 @@ def height_for_k(levels: Floats, k: int) -> float:
 
 def places_for(tree: "Tree", k: int, height: float) -> int | None:
     """The decimal places at which this height, as written, still gives k groups. None if no line does."""
-    fewest, kept = max(0, tree.distances.decimals - 1), tree.merges_kept(k, height)
+    fewest, kept = max(0, tree.distances._decimals - 1), tree._merges_kept(k, height)
     for places in range(fewest, fewest + 13):
         written = float(f"{height:.{places}f}")
-        if tree.k_at(written) == k and tree.merges_kept(k, written) == kept:
+        if tree._k_at(written) == k and tree._merges_kept(k, written) == kept:
             return places
     return None

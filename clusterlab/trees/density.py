@@ -39,7 +39,7 @@ def by_density(d: Distances, method: "Method") -> Tree:
     tree = recorded(d, method, partial(_merges_by_reach, d, cores))
     # Ties are the rule here, since a specimen reaches all its neighbours at once. They change no cut.
     untied = np.zeros_like(tree.tied)
-    return DensityTree(d, method, tree.children, tree.heights, untied, tree.step_at, frozen(cores))
+    return DensityTree(d, method, tree.children, tree.heights, untied, tree._step_at, frozen(cores))
 
 
 def _merges_by_reach(d: Distances, cores: Floats) -> Iterator[Merge]:
@@ -64,12 +64,12 @@ class DensityTree(Tree):
     cores: Floats
 
     @property
-    def floors(self) -> Floats:
+    def _floors(self) -> Floats:
         return self.cores
 
-    def height_by(self, rule: str) -> float:
+    def _height_by(self, rule: str) -> float:
         """The longest gaps lie under the last strays, with one group. So only those with more count."""
-        rule = choose("rule for a density tree", rule, self.family.rules)
+        rule = choose("rule for a density tree", rule, self._family.rules)
         lines, counts, merits = self._gaps
         if counts.max() < 2:
             raise InputError("No radius gives two groups, so no gap rule can place the line.")
@@ -77,9 +77,9 @@ class DensityTree(Tree):
         enough = merits.max() / (1 if rule == "greatest_gap" else 2)
         return float(lines[np.flatnonzero(merits >= enough)[0]])
 
-    def radii_for(self, height: float) -> tuple[float, float]:
+    def _radii_for(self, height: float) -> tuple[float, float]:
         """The range of radii around this one that gives as many groups."""
-        bounds = np.append(np.unique([0, *self.levels, *self.cores]), np.inf)
+        bounds = np.append(np.unique([0, *self._levels, *self.cores]), np.inf)
         counts = self._gaps[1]
         here = int(bounds.searchsorted(height * (1 + ROUNDING), side="right")) - 1
         others = np.flatnonzero(counts != counts[here])
@@ -89,13 +89,13 @@ class DensityTree(Tree):
         )
         return float(bounds[below + 1]), float(bounds[above])
 
-    def k_at(self, height: float) -> int:
-        return super().k_at(height) - int(self.loose(height).sum())
+    def _k_at(self, height: float) -> int:
+        return super()._k_at(height) - int(self._loose(height).sum())
 
-    def loose(self, height: float) -> NDArray[np.bool_]:
+    def _loose(self, height: float) -> NDArray[np.bool_]:
         return self.cores > height * (1 + ROUNDING)
 
-    def height_for(self, k: int) -> float:
+    def _height_for(self, k: int) -> float:
         """The middle of the best gap with k groups: wide, and with few specimens left out."""
         lines, counts, merits = self._gaps
         if k not in counts:
@@ -103,31 +103,31 @@ class DensityTree(Tree):
             raise InputError(f"No radius gives {k} groups. This tree can give {choices}.")
         return float(lines[np.where(counts == k, merits, -1).argmax()])
 
-    def first_line(self) -> tuple[int, float]:
+    def _first_line(self) -> tuple[int, float]:
         lines, counts, merits = self._gaps
         best = np.lexsort((merits, counts > 1))[-1]
         return int(counts[best]), float(lines[best])
 
-    def nearest_k(self, k: int) -> int:
+    def _nearest_k(self, k: int) -> int:
         return min(set(self._gaps[1].tolist()) - {0}, key=lambda count: abs(count - k))
 
     @cached_property
     def _gaps(self) -> tuple[Floats, Ints, Floats]:
-        events = np.unique([0, *self.levels, *self.cores])
+        events = np.unique([0, *self._levels, *self.cores])
         bounds = np.append(events, events[-1] * cuts.HEADROOM)
         lines = (bounds[:-1] + bounds[1:]) / 2
         placed = np.sort(self.cores).searchsorted(lines)
-        return lines, np.array([self.k_at(line) for line in lines]), np.diff(bounds) * placed**2.0
+        return lines, np.array([self._k_at(line) for line in lines]), np.diff(bounds) * placed**2.0
 
-    def numbers_at(self, k: int, height: float) -> Ints:
-        nodes = self.nodes_after(self.merges_kept(k, height))
-        return pd.factorize(np.where(self.loose(height), np.nan, nodes))[0] + 1
+    def _numbers_at(self, k: int, height: float) -> Ints:
+        nodes = self._nodes_after(self._merges_kept(k, height))
+        return pd.factorize(np.where(self._loose(height), np.nan, nodes))[0] + 1
 
-    def cut_at(self, k: int, height: float) -> TreeCut:
+    def _cut_at(self, k: int, height: float) -> TreeCut:
         return DensityCut(self, k, height)
 
-    def merges_kept(self, k: int, height: float) -> int:
-        return len(self) - cuts.k_at_height(self.levels, height)
+    def _merges_kept(self, k: int, height: float) -> int:
+        return len(self) - cuts.k_at_height(self._levels, height)
 
 
 class DensityCut(TreeCut):
@@ -140,12 +140,12 @@ class DensityCut(TreeCut):
         """As for the old observations: it must be a core point, and within reach of a cluster."""
         tree = self.tree
         assert tree.distances.points
-        numbers = tree.numbers_at(self.k, self.height)
+        numbers = tree._numbers_at(self.k, self.height)
         placed = []
         for apart in distances_to(tree.distances.points, new):
             within = apart <= self.height * (1 + ROUNDING)
             itself = apart.min(axis=1) > 0  # unless it is one of the old, and counted already
-            is_core = within.sum(axis=1) + itself >= tree.made_by.neighbours
+            is_core = within.sum(axis=1) + itself >= tree._made_by.neighbours
             nearest = np.where(numbers > 0, apart, np.inf).argmin(axis=1)
             reached = within[np.arange(len(apart)), nearest]
             placed.append(np.where(is_core & reached, numbers[nearest], 0))

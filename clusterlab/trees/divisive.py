@@ -93,7 +93,7 @@ class Split(TreeStep):
     @property
     def matrix(self) -> pd.DataFrame:
         """The distances within the group that splits."""
-        rows = self.tree.rows_of(len(self.tree) + self.index)
+        rows = self.tree._rows_of(len(self.tree) + self.index)
         names = self.tree.names[rows]
         return pd.DataFrame(self.tree.distances.between(rows[:, None], rows), names, names)
 

@@ -30,7 +30,7 @@ class Hclust:
 
 def sides(tree: "Tree") -> Ints:
     """R and SciPy put the lower node first. Doing so for a core would shuffle its levels."""
-    return tree.children if tree.family.keeps_order else np.sort(tree.children)
+    return tree.children if tree._family.keeps_order else np.sort(tree.children)
 
 
 def to_hclust(tree: "Tree") -> Hclust:

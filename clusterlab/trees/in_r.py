@@ -72,7 +72,7 @@ cat("Zones by the broken stick:", zones, "\\n")"""
 
 def merged(tree: "Tree", k: int, height: float) -> str:
     """Nothing, for a learner's own rule."""
-    method = tree.made_by
+    method = tree._made_by
     if method.hclust and not tree.tied.any():
         power = "^2" if method.squared else ""
         return f'groups <- cutree(hclust(d{power}, "{method.hclust}"), k = {k})'
@@ -84,9 +84,9 @@ def zoned(tree: "Tree", k: int, height: float) -> str:
 
 
 def _written_out(tree: "Tree", k: int, barred: str) -> str:
-    power = "^2" if tree.made_by.squared else ""
+    power = "^2" if tree._made_by.squared else ""
     return MERGING.substitute(
-        title=tree.title, power=power, k=k, barred=barred, rule=tree.made_by.r
+        title=tree.title, power=power, k=k, barred=barred, rule=tree._made_by.r
     )
 
 
@@ -98,4 +98,4 @@ def divided(tree: "Tree", k: int, height: float) -> str:
 
 
 def by_density(tree: "Tree", k: int, height: float) -> str:
-    return CORE_POINTS.substitute(radius=repr(float(height)), neighbours=tree.made_by.neighbours)
+    return CORE_POINTS.substitute(radius=repr(float(height)), neighbours=tree._made_by.neighbours)

@@ -169,6 +169,19 @@ def linkage(
     Tree
         Its `.cut(k=3)` gives groups, and its `.plot()` the dendrogram.
 
+    See Also
+    --------
+    explore : Shows a dendrogram with a phenon line that you can drag.
+    step_through : Shows a dendrogram being built one merge at a time.
+    divisive : Builds a dendrogram by splitting, from the top down.
+    scipy.cluster.hierarchy.linkage : The same methods in SciPy.
+
+    References
+    ----------
+    $cite_lance
+    $cite_sneath
+    $cite_ward
+
     Examples
     --------
     >>> tree = cl.linkage([0, 1, 5], "single")
@@ -206,6 +219,15 @@ def divisive(
     Tree
         Its `.cut(k=3)` gives groups, and its `.plot()` the dendrogram.
 
+    See Also
+    --------
+    linkage : Builds a dendrogram by agglomerative hierarchical clustering.
+    step_through : Shows a dendrogram being built one merge at a time.
+
+    References
+    ----------
+    $cite_kaufman
+
     Examples
     --------
     >>> cl.divisive([0, 1, 5]).steps[0].height
@@ -239,6 +261,16 @@ def coniss(
     -------
     Tree
         Its `.cut(k=3)` gives groups, and its `.plot()` the dendrogram.
+
+    See Also
+    --------
+    stratigraphy : Shows the zones of a sediment core.
+    linkage : Builds a dendrogram by agglomerative hierarchical clustering.
+
+    References
+    ----------
+    $cite_grimm
+    $cite_bennett
 
     Examples
     --------
@@ -275,6 +307,17 @@ def density(
     -------
     Tree
         It also has `.cores`: the radius at which each specimen is first in a crowd.
+
+    See Also
+    --------
+    linkage : Builds a dendrogram by agglomerative hierarchical clustering.
+    sklearn.cluster.DBSCAN : One cut of this tree, with the border points added.
+    sklearn.cluster.HDBSCAN : Chooses clusters from this tree at different heights.
+
+    References
+    ----------
+    $cite_ester
+    $cite_campello
 
     Examples
     --------

@@ -28,7 +28,7 @@ SPLIT_PROMPTS = [
 
 def after_merge(tree: "Tree", made: int) -> tuple[list[str], list[str]]:
     """The latest merge, in sentences and in sums."""
-    method = tree.made_by
+    method = tree._made_by
     if not made:
         sentences = ["Every specimen starts as a group of its own."]
         if method.neighbours:
@@ -68,7 +68,7 @@ def _first_few(sums: Sequence[object]) -> list[str]:
 def merge_guess_feedback(
     step: "TreeStep", pair: str, distance: float, right: bool, as_close: bool
 ) -> str:
-    apart = f"{pair} are {distance:.{step.tree.distances.decimals}f} apart"
+    apart = f"{pair} are {distance:.{step.tree.distances._decimals}f} apart"
     if right:
         return f"✓ Right. {apart}, and no two groups are closer."
     if as_close:

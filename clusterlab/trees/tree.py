@@ -58,6 +58,12 @@ class Tree(Result):
     names : Index
     order : array
         The rows, from the first leaf to the last.
+    children, sizes : array
+        The two nodes that each merge joins, numbered as in SciPy, and the size of each node.
+    tied : array
+        For each merge, whether another was just as close.
+    title : str
+        The name of the method.
     inversions : array
         The merges that are lower than one that they contain.
 
@@ -85,11 +91,11 @@ class Tree(Result):
     """
 
     distances: Distances
-    made_by: "Method"
+    _made_by: "Method"
     children: Ints  # the two nodes of each merge; the one with the lowest row comes first
     heights: Floats
     tied: NDArray[np.bool_]
-    step_at: Callable[["Tree", int], Any]
+    _step_at: Callable[["Tree", int], Any]
 
     def __post_init__(self) -> None:
         for array in (self.children, self.heights, self.tied):
@@ -98,15 +104,15 @@ class Tree(Result):
     @property
     def method(self) -> Any:
         """Its name or, for a rule of your own, the function."""
-        return self.made_by.choice
+        return self._made_by.choice
 
     @property
     def title(self) -> str:
-        return self.made_by.title + (" linkage" if self.family.function == "linkage" else "")
+        return self._made_by.title + (" linkage" if self._family.function == "linkage" else "")
 
     @property
-    def family(self) -> "Family":
-        return self.made_by.family
+    def _family(self) -> "Family":
+        return self._made_by.family
 
     @property
     def names(self) -> pd.Index:
@@ -115,18 +121,18 @@ class Tree(Result):
     @cached_property
     def steps(self) -> tuple[Any, ...]:
         """How the tree was built, in the order in which it happened."""
-        steps = (self.step_at(self, index) for index in range(len(self) - 1))
+        steps = (self._step_at(self, index) for index in range(len(self) - 1))
         return tuple(sorted(steps, key=lambda step: step.number))
 
     @cached_property
-    def levels(self) -> Floats:
+    def _levels(self) -> Floats:
         """Heights that never fall. A line keeps a merge only if it keeps all those inside it."""
         return frozen(np.maximum.accumulate(self.heights))
 
     @property
     def inversions(self) -> Ints:
         """The merges that are lower than one that they contain."""
-        return np.flatnonzero(self.heights < self.levels)
+        return np.flatnonzero(self.heights < self._levels)
 
     @with_shared_help
     def cut(
@@ -201,67 +207,67 @@ class Tree(Result):
         >>> tree.grouping(k=2).words
         'A tree was built by Ward linkage, and cut into 2 groups.'
         """
-        return self.grouping_at(*self.line(k, height, rule))
+        return self._grouping_at(*self._line(k, height, rule))
 
-    def line(self, k: Any = None, height: Any = None, rule: Any = None) -> tuple[int, float]:
+    def _line(self, k: Any = None, height: Any = None, rule: Any = None) -> tuple[int, float]:
         """The number of groups and the height, from whichever is given."""
         if sum(given is not None for given in (k, height, rule)) != 1:
             raise InputError("Give exactly one of k, height and rule, as in tree.cut(k=3).")
         if k is not None:
             k = whole_number("k, the number of groups,", k, 1, len(self))
-            return k, self.height_for(k)
+            return k, self._height_for(k)
         if height is None:
-            height = self.height_by(rule)
-        return self.k_at(height), float(min(height, 1e300))
+            height = self._height_by(rule)
+        return self._k_at(height), float(min(height, 1e300))
 
     # Where every specimen has a group, k alone decides a cut. A density tree overrides these.
 
     @property
-    def floors(self) -> Floats:
+    def _floors(self) -> Floats:
         """For each specimen, the height below which it is in no group."""
         return np.zeros(len(self))
 
-    def k_at(self, height: float) -> int:
-        return cuts.k_at_height(self.levels, height)
+    def _k_at(self, height: float) -> int:
+        return cuts.k_at_height(self._levels, height)
 
-    def height_by(self, rule: str) -> float:
-        return cuts.height_for_k(self.levels, cuts.k_by_rule(self, rule))
+    def _height_by(self, rule: str) -> float:
+        return cuts.height_for_k(self._levels, cuts.k_by_rule(self, rule))
 
-    def height_for(self, k: int) -> float:
-        return cuts.height_for_k(self.levels, k)
+    def _height_for(self, k: int) -> float:
+        return cuts.height_for_k(self._levels, k)
 
     @property
-    def usual_rule(self) -> str:
-        return self.family.rules[0]
+    def _usual_rule(self) -> str:
+        return self._family.rules[0]
 
-    def first_line(self) -> tuple[int, float]:
+    def _first_line(self) -> tuple[int, float]:
         """Where to start when nobody says."""
-        return self.line(rule=self.usual_rule) if np.ptp(self.levels) else self.line(k=1)
+        return self._line(rule=self._usual_rule) if np.ptp(self._levels) else self._line(k=1)
 
-    def nearest_k(self, k: int) -> int:
+    def _nearest_k(self, k: int) -> int:
         return min(k, len(self))
 
-    def merges_kept(self, k: int, height: float) -> int:
+    def _merges_kept(self, k: int, height: float) -> int:
         return len(self) - k
 
-    def numbers_at(self, k: int, height: float) -> Ints:
-        return pd.factorize(self.nodes_after(len(self) - k))[0] + 1
+    def _numbers_at(self, k: int, height: float) -> Ints:
+        return pd.factorize(self._nodes_after(len(self) - k))[0] + 1
 
-    def colours_at(self, k: int, height: float) -> list[int]:
+    def _colours_at(self, k: int, height: float) -> list[int]:
         """Those of groups 1, 2, 3 and so on."""
-        numbers, firsts = np.unique(self.numbers_at(k, height), return_index=True)
-        nodes = self.nodes_after(self.merges_kept(k, height))
-        return self.colours[nodes[firsts[numbers > 0]]].tolist()
+        numbers, firsts = np.unique(self._numbers_at(k, height), return_index=True)
+        nodes = self._nodes_after(self._merges_kept(k, height))
+        return self._colours[nodes[firsts[numbers > 0]]].tolist()
 
     @cached_property
-    def colours(self) -> Ints:
+    def _colours(self) -> Ints:
         return frozen(node_colours(self))
 
-    def grouping_at(self, k: int, height: float) -> Grouping:
-        numbers, colours = self.numbers_at(k, height), self.colours_at(k, height)
-        return Grouping(numbers, self.distances, self.cut_at(k, height), colours)
+    def _grouping_at(self, k: int, height: float) -> Grouping:
+        numbers, colours = self._numbers_at(k, height), self._colours_at(k, height)
+        return Grouping(numbers, self.distances, self._cut_at(k, height), colours)
 
-    def cut_at(self, k: int, height: float) -> "TreeCut":
+    def _cut_at(self, k: int, height: float) -> "TreeCut":
         return TreeCut(self, k, height)
 
     def cophenetic(self) -> Distances:
@@ -324,7 +330,7 @@ class Tree(Result):
         from clusterlab.plots.layouts.trees import dendrogram, for_print
 
         if (k, height, rule) != (None, None, None):
-            k, height = self.line(k, height, rule)
+            k, height = self._line(k, height, rule)
         panel = for_print(dendrogram(self, k, height), self)
         if sideways is not None:
             panel = replace(panel, root="right" if yes_or_no("sideways", sideways) else "top")
@@ -339,7 +345,7 @@ class Tree(Result):
         return frozen(np.array(sizes))
 
     @cached_property
-    def starts(self) -> Ints:
+    def _starts(self) -> Ints:
         """Where each node's specimens begin, counting along the leaves of the dendrogram."""
         starts = np.zeros(2 * len(self) - 1, np.intp)
         for merge, (left, right) in reversed(list(enumerate(self.children.tolist()))):
@@ -350,26 +356,26 @@ class Tree(Result):
     @cached_property
     def order(self) -> Ints:
         """The rows, from the first leaf to the last."""
-        return frozen(np.argsort(self.starts[: len(self)]))
+        return frozen(np.argsort(self._starts[: len(self)]))
 
     @property
-    def first_rows(self) -> Ints:
+    def _first_rows(self) -> Ints:
         """The row of each node's first leaf."""
-        return self.order[self.starts]
+        return self.order[self._starts]
 
-    def rows_of(self, node: int) -> Ints:
-        return np.sort(self.order[self.starts[node] : self.starts[node] + self.sizes[node]])
+    def _rows_of(self, node: int) -> Ints:
+        return np.sort(self.order[self._starts[node] : self._starts[node] + self.sizes[node]])
 
-    def names_of(self, rows: Ints) -> tuple[Hashable, ...]:
+    def _names_of(self, rows: Ints) -> tuple[Hashable, ...]:
         return tuple(self._labels[row] for row in rows)
 
-    def nodes_after(self, merges: int) -> Ints:
+    def _nodes_after(self, merges: int) -> Ints:
         """The highest node above each specimen once the first so many merges are made."""
         return top_nodes(self.children, merges)[: len(self)]
 
-    def groups_after(self, merges: int) -> list[Ints]:
+    def _groups_after(self, merges: int) -> list[Ints]:
         """The rows of each group at that stage, lowest row first."""
-        return members(pd.factorize(self.nodes_after(merges))[0])
+        return members(pd.factorize(self._nodes_after(merges))[0])
 
     @cached_property
     def _labels(self) -> list[Hashable]:
@@ -392,32 +398,32 @@ class TreeCut(Procedure):
 
     @property
     def keeps_order(self) -> bool:
-        return self.tree.family.keeps_order
+        return self.tree._family.keeps_order
 
     @property
     def is_repeatable(self) -> bool:
-        is_quick = bool(self.tree.made_by.scipy) or len(self.tree) <= MAX_REGROWN
-        return is_quick and self.tree.family.places_everyone
+        is_quick = bool(self.tree._made_by.scipy) or len(self.tree) <= MAX_REGROWN
+        return is_quick and self.tree._family.places_everyone
 
     def repeat(self, d: Distances) -> Ints:
-        return self.tree.made_by.quick_cut(d, self.k)
+        return self.tree._made_by.quick_cut(d, self.k)
 
     def place(self, new: Observations) -> Ints:
         return by_nearest(
-            self.tree.distances.points, self.tree.numbers_at(self.k, self.height), new
+            self.tree.distances.points, self.tree._numbers_at(self.k, self.height), new
         )
 
     def sentences(self) -> list[str]:
         return cut_sentences(self.tree, self.k, self.height)
 
     def sources(self) -> Sequence[str]:
-        return *self.tree.family.sources, *self.tree.made_by.sources
+        return *self.tree._family.sources, *self.tree._made_by.sources
 
     def call(self) -> Call:
-        return self.tree.made_by.call(self.tree.distances.options, {"k": self.k})
+        return self.tree._made_by.call(self.tree.distances._options, {"k": self.k})
 
     def r(self) -> str:
-        return self.tree.family.r(self.tree, self.k, self.height)
+        return self.tree._family.r(self.tree, self.k, self.height)
 
     def r_place(self) -> str:
         return BY_NEAREST_IN_R
@@ -446,11 +452,11 @@ class TreeStep:
 
     @property
     def left(self) -> tuple[Hashable, ...]:
-        return self.tree.names_of(self.tree.rows_of(self.tree.children[self.index, 0]))
+        return self.tree._names_of(self.tree._rows_of(self.tree.children[self.index, 0]))
 
     @property
     def right(self) -> tuple[Hashable, ...]:
-        return self.tree.names_of(self.tree.rows_of(self.tree.children[self.index, 1]))
+        return self.tree._names_of(self.tree._rows_of(self.tree.children[self.index, 1]))
 
     @property
     def height(self) -> float:

@@ -36,11 +36,11 @@ def split_sentence(step: "TreeStep") -> str:
 
 
 def _at(step: "TreeStep") -> str:
-    return f"at {step.height:.{step.tree.distances.decimals}f}{' (tied)' if step.tied else ''}"
+    return f"at {step.height:.{step.tree.distances._decimals}f}{' (tied)' if step.tied else ''}"
 
 
 def update_sentence(update: "Update") -> str:
-    step, method = update.step, update.step.tree.made_by
+    step, method = update.step, update.step.tree._made_by
     show = f"{{:.{update.places}f}}".format
     a, b, c = len(step.left), len(step.right), len(update.other)
     sizes = {"a": a, "b": b, "c": c, "a_b": a + b, "a_c": a + c, "b_c": b + c, "a_b_c": a + b + c}
@@ -48,7 +48,7 @@ def update_sentence(update: "Update") -> str:
     working = (
         method.formula.format(**old, **sizes) or f"{method.name} of {_between_members(update)}"
     )
-    return f"{working} = {update.distance:.{step.tree.distances.decimals}f}"
+    return f"{working} = {update.distance:.{step.tree.distances._decimals}f}"
 
 
 def _between_members(update: "Update") -> str:
@@ -59,11 +59,11 @@ def _between_members(update: "Update") -> str:
     if len(inside) * len(outside) > MAX_LISTED:
         return f"{len(inside) * len(outside)} distances"
     distances = sorted(d.between(inside[:, None], outside).flat)
-    return listing([f"{each:.{d.decimals}f}" for each in distances], MAX_LISTED)
+    return listing([f"{each:.{d._decimals}f}" for each in distances], MAX_LISTED)
 
 
 def departure_sentence(departure: "Departure") -> str:
-    show = f"{{:.{departure.step.tree.distances.decimals}f}}".format
+    show = f"{{:.{departure.step.tree.distances._decimals}f}}".format
     rest, leavers = show(departure.from_rest), show(departure.from_leavers)
     if math.isnan(departure.from_leavers):
         return f"leaves first: its mean distance to the others, {rest}, is the greatest"
@@ -92,9 +92,9 @@ def tie_and_inversion_notes(tree: "Tree") -> list[str]:
 def cut_sentences(tree: "Tree", k: int, height: float) -> list[str]:
     """For a methods paragraph."""
     method = tree.title
-    if tree.made_by.neighbours:
-        method += f", with {tree.made_by.neighbours} neighbours and a radius of {height:.4g}"
-    sentences = [f"A tree was built by {method}, and cut into {count(k, tree.family.noun)}."]
+    if tree._made_by.neighbours:
+        method += f", with {tree._made_by.neighbours} neighbours and a radius of {height:.4g}"
+    sentences = [f"A tree was built by {method}, and cut into {count(k, tree._family.noun)}."]
     if ties := int(tree.tied.sum()):
         sentences.append(f"The order of the rows settled {count(ties, 'tie')}.")
     return sentences
@@ -104,7 +104,7 @@ def line_caption(
     tree: "Tree", k: int, height: float, places: int | None, noun: str
 ) -> tuple[str, str]:
     """Where the phenon line is and, if no line gives these groups, why."""
-    loose = int((tree.numbers_at(k, height) == 0).sum())
+    loose = int((tree._numbers_at(k, height) == 0).sum())
     strays = f" and {loose:,} in no group" if loose else ""
     if places is not None:
         return f"{count(k, noun)} at height {height:.{places}f}{strays}", ""

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError
 from clusterlab.plots.layouts.trees import dendrogram
 from clusterlab.plots.panels import Axis, Panel, Path, Plate, Scatter
@@ -64,7 +65,7 @@ class Comparison(State):
             marked = shared_merges(tree, other)
             return replace(dendrogram(tree), title=title, root=side, marked=marked)
 
-        ends = np.column_stack([left.starts[:n], right.starts[:n]])
+        ends = np.column_stack([left._starts[:n], right._starts[:n]])
         lines = [Path(np.column_stack([(0, 1), each]), row=row) for row, each in enumerate(ends)]
         across, down = Axis("", 0, 1), Axis("", n - 0.5, -0.5)
         panels = {
@@ -94,15 +95,15 @@ class Comparison(State):
         merges = []
         for side, growing in self.sides.items():
             for children in growing.tree.children:
-                first, second = sorted(growing.tree.rows_of(child).tolist() for child in children)
+                first, second = sorted(growing.tree._rows_of(child).tolist() for child in children)
                 merges.append((side, first, second))
         return merges
 
     @gesture
     def untangle(self) -> Self:
         """Rotate the right tree to follow the left, unless its order is the point."""
-        places = self._drawn("left").starts[: len(self.left)]
-        turns = () if self.right.family.keeps_order else untangling(self.right, places)
+        places = self._drawn("left")._starts[: len(self.left)]
+        turns = () if self.right._family.keeps_order else untangling(self.right, places)
         return replace(self, rotations={**self.rotations, "right": frozenset(turns)}, feedback="")
 
     @gesture
@@ -110,7 +111,7 @@ class Comparison(State):
         if panel not in SIDES or not second:
             return super().select(panel, first, second)
         tree, rows = self._drawn(panel), sorted(first + second)
-        merges = {m for m in range(len(tree) - 1) if tree.rows_of(len(tree) + m).tolist() == rows}
+        merges = {m for m in range(len(tree) - 1) if tree._rows_of(len(tree) + m).tolist() == rows}
         if not merges:
             raise InputError("That merge was in the tree before this one. Try again.")
         old, new = tree.cophenetic(), rotated(tree, merges).cophenetic()
@@ -159,6 +160,7 @@ class ComparisonWidget(Widget):
         self._do("untangle")
 
 
+@with_shared_help
 def compare(
     table: Data,
     left: LinkageChoice | dict[str, Any] = "average",
@@ -180,6 +182,15 @@ def compare(
     -------
     ComparisonWidget
         Its `.left` and `.right` are the two trees.
+
+    See Also
+    --------
+    agreement : Compares two clusterings of the same observations.
+    multiverse : Compares many reasonable analyses of one table.
+
+    References
+    ----------
+    $cite_sokal
 
     Examples
     --------

@@ -47,8 +47,8 @@ class Explorer(CutState):
         tree = self.tree
         if not isinstance(tree, DensityTree):
             return []
-        k, height = tree.first_line()
-        low, high = (rounded(each, 2) for each in tree.radii_for(height))
+        k, height = tree._first_line()
+        low, high = (rounded(each, 2) for each in tree._radii_for(height))
         return (
             [f"The steadiest cut has {k} groups: it holds for any radius from {low} to {high}."]
             if k > 1
@@ -110,6 +110,16 @@ def explore(
     -------
     ExplorerWidget
         Its `.tree` and `.groups` give what is on screen.
+
+    See Also
+    --------
+    linkage : Builds a dendrogram by agglomerative hierarchical clustering.
+    step_through : Shows a dendrogram being built one merge at a time.
+    workbench : Analyses a file of your own, with no code.
+
+    References
+    ----------
+    $cite_sneath
 
     Examples
     --------

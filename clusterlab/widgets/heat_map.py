@@ -94,6 +94,11 @@ def heat_map(
     HeatMapWidget
         Its `.tree`, `.groups` and `.profile` give what is on screen.
 
+    See Also
+    --------
+    profile : Gives the typical values in each cluster.
+    indicators : Finds the species that are typical of each cluster.
+
     Examples
     --------
     >>> heat = cl.heat_map(cl.datasets.trilobites(), k=3)

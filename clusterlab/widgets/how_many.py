@@ -233,6 +233,17 @@ def how_many(
     ScoresWidget
         Its `.scores` are the curves, and its `.groups` those on screen.
 
+    See Also
+    --------
+    silhouette : Measures how well each observation fits its cluster.
+    assess : Tests whether a table has separate clusters.
+
+    References
+    ----------
+    $cite_rousseeuw
+    $cite_calinski
+    $cite_dunn
+
     Examples
     --------
     >>> blobs = cl.datasets.simulated("blobs")

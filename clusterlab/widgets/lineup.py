@@ -170,6 +170,15 @@ def lineup(
     -------
     LineupWidget
 
+    See Also
+    --------
+    assess : Tests whether a table has separate clusters.
+    random_tree : Shows the dendrogram of random data.
+
+    References
+    ----------
+    $cite_buja
+
     Examples
     --------
     >>> game = cl.lineup(cl.datasets.trilobites())

@@ -40,7 +40,7 @@ class DistanceView(PairState):
         terms = totals = np.zeros(len(d.points.variables))
         if metric.terms:
             terms, totals = metric.terms(*d.points.values[list(rows)]), metric.total_terms(d.points)
-        distance = f"{d.between(*rows):.{d.decimals}f}"
+        distance = f"{d.between(*rows):.{d._decimals}f}"
         alone = [[row] for row in range(len(d))]
         matrix = lower_triangle("Distances", d.square(), names, alone, d)
         return Scene(
@@ -66,7 +66,7 @@ class DistanceView(PairState):
     def _working(self, points: Observations, terms: Floats, distance: str) -> list[str]:
         values = points.values[list(self.rows)]
         show = f"{{:z.{decimals(np.nanmax(abs(points.values)))}f}}".format
-        part = f"{{:.{max(decimals(terms.sum()), self.distances.decimals)}f}}".format
+        part = f"{{:.{max(decimals(terms.sum()), self.distances._decimals)}f}}".format
         form = self.recipe.metric.formula
         lines = [
             f"{variable}: {form.format(show(a), f'({show(b)})' if b < 0 else show(b))} = {part(term)}"
@@ -146,6 +146,10 @@ def measure(
     -------
     DistanceViewWidget
         Its `.distances` are those on screen.
+
+    See Also
+    --------
+    distances : Measures the distance between every two observations.
 
     Examples
     --------

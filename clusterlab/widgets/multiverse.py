@@ -101,7 +101,7 @@ class Multiverse(State):
         if self.analysis:
             numbers = self.found[self.analysis].choice.run(self.k, exactly=True).numbers
         groups = pd.Series(numbers, self.source.index.copy(), name="group", copy=True)
-        return found_in(self.choices[0].distances.origin, groups)
+        return found_in(self.choices[0].distances._origin, groups)
 
     @cached_property
     def grouping(self) -> Grouping:
@@ -283,6 +283,11 @@ def multiverse(
     -------
     MultiverseWidget
         With `.analyses`, `.together` and `.groups`.
+
+    See Also
+    --------
+    assess : Tests whether a table has separate clusters.
+    compare : Shows two dendrograms side by side.
 
     Examples
     --------

@@ -80,6 +80,11 @@ def random_tree(method: LinkageChoice = "single", seed: int = 0, k: int = 3) -> 
     -------
     RandomTreeWidget
 
+    See Also
+    --------
+    lineup : Hides the real dendrogram among those of reference data sets.
+    assess : Tests whether a table has separate clusters.
+
     Examples
     --------
     >>> cl.random_tree("ward", k=3).groups.nunique()

@@ -75,7 +75,7 @@ class Perturbation(State):
         rows = np.array(self.sketch.keys)
         before, plane = trees["single"][0].distances, Plane.through(self.source.observations)
         names = labels(self.sketch.table.names)
-        texts = [f"{change:.{before.decimals}f}" for change in self.changes]
+        texts = [f"{change:.{before._decimals}f}" for change in self.changes]
         points = plane.project(self.sketch.table.values)
         original = plane.project(self.source.observations.values)
         specimens = replace(specimen_scatter("The specimens", points, plane.axes), tool="move")
@@ -217,6 +217,11 @@ def shake(
     -------
     PerturbationWidget
         Its `.table` is the table as shaken, and its `.changes` the bars.
+
+    See Also
+    --------
+    bootstrap : Counts how often each cluster is found again in resamples.
+    compare : Shows two dendrograms side by side.
 
     Examples
     --------

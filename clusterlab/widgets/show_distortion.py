@@ -43,9 +43,9 @@ class DistortionView(PairState, TreeState):
             top=top,
             ringed=[rows, rows[::-1]],
             meanings=("observed {}", "in the tree {}"),
-            decimals=d.decimals,
+            decimals=d._decimals,
         )
-        observed, says = (rounded(float(x.between(*rows)), d.decimals) for x in (d, implied))
+        observed, says = (rounded(float(x.between(*rows)), d._decimals) for x in (d, implied))
         panels: dict[str, Panel] = {"matrix": matrix, "tree": dendrogram(tree)}
         panels["pairs"] = cophenetic_scatter(tree)
         widths, height = ([7, 5, 5], 310) if len(d) <= 10 else ([6, 6, 4], 370)
@@ -102,6 +102,15 @@ def show_distortion(
     -------
     DistortionViewWidget
         Its `.tree` is the one on screen.
+
+    See Also
+    --------
+    explore : Shows a dendrogram with a phenon line that you can drag.
+    linkage : Builds a dendrogram by agglomerative hierarchical clustering.
+
+    References
+    ----------
+    $cite_sokal
 
     Examples
     --------

@@ -125,9 +125,9 @@ class KMeansStepper(Canvas, StepperState):
     def _fit_from(self, seeds: Floats, accretion: bool) -> KMeans | Mixture:
         options: dict[str, Any] = {"start": seeds.tolist()}
         if self.criterion == "mixture":
-            return replace(best_fit(self.points, [seeds]), options=options)
+            return replace(best_fit(self.points, [seeds]), _options=options)
         options |= changed_options(kmeans, {"criterion": self.criterion, "accretion": accretion})
-        return replace(run(self.points, seeds, self.criterion, accretion), options=options)
+        return replace(run(self.points, seeds, self.criterion, accretion), _options=options)
 
     def _endings(self) -> dict[int, Outcome]:
         """A dragged start is not counted for good, but shows while it is on screen."""
@@ -285,6 +285,15 @@ def step_kmeans(
     -------
     KMeansStepperWidget
         Its `.fit` is the whole run, and its `.groups` those of the step on screen.
+
+    See Also
+    --------
+    kmeans : Divides observations into k clusters around their means.
+    step_mixture : Shows the fitting of a Gaussian mixture one step at a time.
+
+    References
+    ----------
+    $cite_lloyd
 
     Examples
     --------

@@ -84,7 +84,7 @@ class KMedoidsStepper(DistanceState, StepperState):
     @property
     def movable(self) -> bool:
         """Only where the map is the table itself."""
-        points = self.distances.euclidean_points
+        points = self.distances._euclidean_points
         return bool(
             points
             and len(points.variables) == 2
@@ -142,7 +142,7 @@ class KMedoidsStepper(DistanceState, StepperState):
                 self.step,
                 self.step + 1,
             ),
-            "costs": cost_bars(compared, self.distances.decimals),
+            "costs": cost_bars(compared, self.distances._decimals),
         }
         return Scene(
             controls=[
@@ -170,7 +170,7 @@ class KMedoidsStepper(DistanceState, StepperState):
         )
 
     def _written(self, cost: float) -> str:
-        return f"{cost:.{self.distances.decimals}f}"
+        return f"{cost:.{self.distances._decimals}f}"
 
     def _map(self) -> Scatter:
         specimens = self.measured.map
@@ -181,7 +181,7 @@ class KMedoidsStepper(DistanceState, StepperState):
             tool="move" if self.click == "move" else "",
             named=len(self.distances) <= MAX_NAMED,
         )
-        return medoid_map(specimens, self.now, means=self.distances.euclidean_points is not None)
+        return medoid_map(specimens, self.now, means=self.distances._euclidean_points is not None)
 
     def clicks(self) -> list[Click]:
         rows = range(min(len(self.distances), MAX_CLICKED))
@@ -313,6 +313,15 @@ def step_kmedoids(
     -------
     KMedoidsStepperWidget
         Its `.fit` is the whole run, and its `.groups` those of the step on screen.
+
+    See Also
+    --------
+    kmedoids : Divides observations into k clusters, under any metric.
+    step_kmeans : Shows k-means one step at a time.
+
+    References
+    ----------
+    $cite_kaufman
 
     Examples
     --------

@@ -39,6 +39,15 @@ def step_mixture(
     KMeansStepperWidget
         Its `.fit` is the whole run, and its `.groups` those of the step on screen.
 
+    See Also
+    --------
+    mixture : Fits a Gaussian mixture.
+    step_kmeans : Shows k-means one step at a time.
+
+    References
+    ----------
+    $cite_dempster
+
     Examples
     --------
     >>> cl.step_mixture("overlapping", step=-1).fit.probabilities.shape[1]

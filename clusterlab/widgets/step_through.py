@@ -49,20 +49,20 @@ class TreeStepper(TreeState, StepperState):
     @property
     def k(self) -> int:
         """The number of groups at this step."""
-        return self.step + 1 if self.tree.family.top_down else len(self.tree) - self.step
+        return self.step + 1 if self.tree._family.top_down else len(self.tree) - self.step
 
     @property
     def groups(self) -> pd.Series:
         tree = self.tree
-        if tree.family.places_everyone:
+        if tree._family.places_everyone:
             return tree.cut(k=self.k)
         # A cut of a density tree leaves out the noise, but on screen every specimen has a group.
-        numbers = 1 + pd.factorize(tree.nodes_after(self.step))[0]
-        return found_in(tree.distances.origin, pd.Series(numbers, tree.names.copy(), name="group"))
+        numbers = 1 + pd.factorize(tree._nodes_after(self.step))[0]
+        return found_in(tree.distances._origin, pd.Series(numbers, tree.names.copy(), name="group"))
 
     @property
     def grouping(self) -> Grouping:
-        if self.tree.family.places_everyone:
+        if self.tree._family.places_everyone:
             return self.tree.grouping(k=self.k)
         return self.grouping_so_far("a density tree", self.distances)
 
@@ -74,7 +74,7 @@ class TreeStepper(TreeState, StepperState):
         return self.tree_code(name) + (f".steps[{self.step - 1}]" if self.step else ".distances")
 
     def scene(self) -> Scene:
-        tree, step, splits = self.tree, self.step, self.tree.family.top_down
+        tree, step, splits = self.tree, self.step, self.tree._family.top_down
         stage = split_stage if splits else merge_stage
         narrate = narration.after_split if splits else narration.after_merge
         explanation, working = narrate(tree, step)
@@ -97,11 +97,11 @@ class TreeStepper(TreeState, StepperState):
     def clicks(self) -> list[Click]:
         if not self.predict:
             return []
-        groups = self.tree.nodes_after(0 if self.tree.family.top_down else self.step)
+        groups = self.tree._nodes_after(0 if self.tree._family.top_down else self.step)
         firsts = sorted(np.unique(groups, return_index=True)[1].tolist())
         pairs = [("matrix", [i], [j]) for i, j in combinations(firsts[:MAX_CLICKED], 2)]
-        if self.step < self.last_step and not self.tree.family.top_down:
-            right = sorted(self.tree.first_rows[self.tree.children[self.step]].tolist())
+        if self.step < self.last_step and not self.tree._family.top_down:
+            right = sorted(self.tree._first_rows[self.tree.children[self.step]].tolist())
             pairs.insert(0, ("matrix", right[:1], right[1:]))
         return [*pairs, ("before", [], [])]
 
@@ -121,7 +121,7 @@ class TreeStepper(TreeState, StepperState):
     def _judged(self, row: int, other: int) -> Self:
         if self.finished:
             raise InputError("The tree is complete. Go back to pick again.")
-        judge = self._judge_split if self.tree.family.top_down else self._judge_merge
+        judge = self._judge_split if self.tree._family.top_down else self._judge_merge
         feedback, right = judge(row, other)
         return replace(self.set(step=self.step + 1 if right else self.step), feedback=feedback)
 
@@ -131,18 +131,18 @@ class TreeStepper(TreeState, StepperState):
         d = self.tree.distances
         distance = float(d.between(row, other))
         widest = distance >= self.tree.steps[self.step].height * (1 - ROUNDING)
-        apart = f"{d.names[row]} and {d.names[other]} are {distance:.{d.decimals}f} apart"
+        apart = f"{d.names[row]} and {d.names[other]} are {distance:.{d._decimals}f} apart"
         return narration.split_guess_feedback(apart, widest), widest
 
     def _judge_merge(self, row: int, other: int) -> tuple[str, bool]:
-        groups = pd.factorize(self.tree.nodes_after(self.step))[0]
+        groups = pd.factorize(self.tree._nodes_after(self.step))[0]
         i, j = sorted(groups[[row, other]])
         if i == j:
             raise InputError("Those two are in one group already. Pick from two different groups.")
         step = self.tree.steps[self.step]
         matrix = step.matrix
         distance = float(matrix.iloc[i].iloc[j])
-        merged = groups[self.tree.first_rows[self.tree.children[self.step]]]
+        merged = groups[self.tree._first_rows[self.tree.children[self.step]]]
         right = np.array_equal(merged, [i, j])
         as_close = distance <= step.height * (1 + ROUNDING)
         pair = f"{matrix.index[i]} and {matrix.index[j]}"
@@ -210,6 +210,15 @@ def step_through(
     Returns
     -------
     TreeStepperWidget
+
+    See Also
+    --------
+    linkage : Builds a dendrogram by agglomerative hierarchical clustering.
+    explore : Shows a dendrogram with a phenon line that you can drag.
+
+    References
+    ----------
+    $cite_lance
 
     Examples
     --------

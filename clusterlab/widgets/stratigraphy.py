@@ -29,7 +29,7 @@ class Stratigraphy(CutState):
 
     def validated(self, old: Self, given: Collection[str]) -> Self:
         state = super().validated(old, given)
-        if not state.tree.family.keeps_order:
+        if not state.tree._family.keeps_order:
             raise InputError("A pollen diagram keeps the levels in order. Set Linkage to CONISS.")
         return state
 
@@ -100,6 +100,15 @@ def stratigraphy(
     -------
     StratigraphyWidget
         Its `.tree` and `.groups` give what is on screen.
+
+    See Also
+    --------
+    coniss : Clusters rows that must stay in order.
+    assess : Tests whether a table has separate clusters.
+
+    References
+    ----------
+    $cite_grimm
 
     Examples
     --------

@@ -56,6 +56,6 @@ def test_the_pollen_diagrams_tree_has_a_scale_that_can_be_read(paper):
 )
 def test_a_figure_says_when_its_clusters_are_from_k_means(draw):
     clusters = cl.partition(CORE, "kmeans", 4, metric="hellinger")
-    answer = Answer(ZONING, 4, ZONING.height_for(4), "", clusters)
+    answer = Answer(ZONING, 4, ZONING._height_for(4), "", clusters)
     assert "method is k-means" in words_of(draw(Analysis("t", CORE, answer)))
     assert "method is" not in words_of(draw(analysis_of(CORE, ZONING, 4)))

@@ -52,7 +52,7 @@ def new_entries(monkeypatch):
     )
     transform = Transform(
         "cube_root",
-        lambda table: table.holding(np.cbrt(table.values)),
+        lambda table: table._holding(np.cbrt(table.values)),
         "their cube roots",
         "x^(1/3)",
     )

@@ -60,11 +60,11 @@ CASES = [
 
 
 def analysis_of(table, tree, k, known=None, height=None):
-    return Analysis("t", table, Answer(tree, k, height or tree.height_for(k), ""), known).tested()
+    return Analysis("t", table, Answer(tree, k, height or tree._height_for(k), ""), known).tested()
 
 
 ANALYSES = [
-    analysis_of(table, tree, tree.nearest_k(k))
+    analysis_of(table, tree, tree._nearest_k(k))
     for table, method, options in CASES
     for tree in [METHODS[method].build(cl.distances(table, **options))]
     for k in (3, len(table) // 2)

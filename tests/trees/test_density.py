@@ -72,7 +72,7 @@ def test_the_stepper_shows_the_stretched_distances():
 def test_no_two_of_a_few_groups_share_a_colour(table, neighbours):
     tree = cl.density(table, neighbours)
     for height in np.unique(tree.heights)[-30:]:
-        colours = tree.colours_at(*tree.line(height=height))
+        colours = tree._colours_at(*tree.line(height=height))
         assert len(colours) > 10 or len({colour % 10 for colour in colours}) == len(colours)
 
 

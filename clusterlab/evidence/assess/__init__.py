@@ -6,9 +6,8 @@ It claims clusters only if both of these hold:
 1. The density has two or more modes with a valley between them (`density_modes`, `valleys`).
    Clusters as the modes of a density are from Hartigan (1975).
 2. The table is more clustered than reference data sets that are like it but have one mode
-   (`null_models`, `monte_carlo`). Such a Monte Carlo test against a null model that is fitted to
-   the data follows Hennig and Lin (2015). The gap statistic of Tibshirani, Walther and Hastie
-   (2001) also compares sums of squares with those of reference data sets.
+   (`null_models`, `monte_carlo`). Comparing sums of squares with those of reference data sets is
+   the idea of the gap statistic (Tibshirani, Walther and Hastie 2001).
 
 The steps, in order:
 

@@ -172,9 +172,9 @@ class ArtefactCheck:
 
 def _table_behind(d: Distances) -> Any:
     """The rows of the table, before any scaling, between which `d` was measured."""
-    if not (d.points and d.points.made_from):
+    if not (d.points and d.points._made_from):
         return None
-    table = d.points.made_from[1]
+    table = d.points._made_from[1]
     names = table.names if isinstance(table, Observations) else table.index
     if names.equals(d.names):
         return table

@@ -66,6 +66,17 @@ def assess(
     Verdict or Zones
         Print it for the verdict in words.
 
+    See Also
+    --------
+    lineup : Hides the real dendrogram among those of reference data sets.
+    bootstrap : Counts how often each cluster is found again in resamples.
+    how_many : Scores each number of clusters.
+
+    References
+    ----------
+    $cite_hartigan
+    $cite_tibshirani
+
     Examples
     --------
     >>> verdict = cl.assess(cl.datasets.simulated("blobs")[["x", "y"]])
@@ -81,9 +92,9 @@ def assess(
     verdict = assessment.without_artefacts(checked(data, recipe))
     if verdict.has_groups or not recipe.metric.scalable:
         return verdict
-    if not isinstance(verdict.table, Observations):
+    if not isinstance(verdict._table, Observations):
         return verdict
-    sample = verdict.table.take(verdict.sample_rows)
+    sample = verdict._table.take(verdict._sample_rows)
     verdict = _with_advice(verdict, sample)
     if assessment.correlation_finds_clusters(sample):
         return replace(verdict, suggested_metric="correlation")
@@ -114,15 +125,15 @@ class Assessment:
         self, verdict: Verdict, check: ArtefactCheck, selection: Selection
     ) -> tuple[Verdict, Selection] | None:
         """Without the first suspect that proves to have made clusters, if any does."""
-        numbers, recipe = verdict.numbers, verdict.examination.distances.recipe
-        for suspect in check.suspects(selection, numbers, verdict.sample_rows):
+        numbers, recipe = verdict._numbers, verdict._examination.distances.recipe
+        for suspect in check.suspects(selection, numbers, verdict._sample_rows):
             smaller = suspect.selection
             if smaller.left_out and recipe and recipe.metric.own:
                 continue  # a learner's metric may go by position, and so need every column
             with suppress(InputError):  # the metric may be undefined on the columns that are left
                 again = self.assess_selection(check.without_labels(smaller), smaller)
-                if suspect.is_confirmed(numbers, again.numbers):
-                    return replace(again, artefacts=check.artefacts(smaller)), smaller
+                if suspect.is_confirmed(numbers, again._numbers):
+                    return replace(again, _artefacts=check.artefacts(smaller)), smaller
         return None
 
     def assess_selection(self, given: Any, selection: Selection) -> Verdict:
@@ -140,13 +151,13 @@ class Assessment:
         labels[selected[order]] = _everyone(division, table, rows)
         names = given.index if isinstance(given, pd.DataFrame) else given.names
         return Verdict(
-            table=given,
-            division=division,
-            sample_rows=selected[order[rows]],
+            _table=given,
+            _division=division,
+            _sample_rows=selected[order[rows]],
             _groups=pd.Series(_by_first_appearance(labels[selection.originals]), names),
-            both_scalings=either_scaling and division.other is not None,
+            _both_scalings=either_scaling and division.other is not None,
             notes=notes + division.examination.distances.notes,
-            options=self._options(),
+            _options=self._options(),
         )
 
     def correlation_finds_clusters(self, sample: Observations) -> bool:
@@ -162,7 +173,7 @@ class Assessment:
             verdict = by_correlation.without_artefacts(sample)
         except InputError:  # a row with one value throughout has no correlation
             return False
-        return verdict.has_groups and not _are_mirror_images(verdict.examination)
+        return verdict.has_groups and not _are_mirror_images(verdict._examination)
 
     def _options(self) -> dict[str, Any]:
         options = self.recipe.options
@@ -209,18 +220,18 @@ def _everyone(division: Division, table: Any, rows: Ints) -> Ints:
 
 def _with_advice(verdict: Verdict, table: Observations) -> Verdict:
     """What may be hiding groups: one variable that swamps the rest, or size."""
-    d = verdict.examination.inliers
+    d = verdict._examination.inliers
     if not (d.points and d.recipe and d.condensed.any()) or len(d.points.variables) < 2:
         return verdict
     shares = as_shares(d.points.values.var(axis=0))
-    swamped = shares.max() > SWAMPING and not verdict.both_scalings
+    swamped = shares.max() > SWAMPING and not verdict._both_scalings
     dominant = d.points.variables[int(shares.argmax())] if swamped else None
 
     scores, directions = principal_axes(standardized(d.points).values)
     grow_together = abs(np.sign(directions[0]).sum()) == len(shares) > 2
     could_be_sizes = not d.recipe.transform and (table.values > 0).all()
     size = grow_together and could_be_sizes and as_shares(scores.var(axis=0))[0] > SWAMPING
-    return replace(verdict, dominant=dominant, size_dominates=bool(size))
+    return replace(verdict, _dominant=dominant, _size_dominates=bool(size))
 
 
 def _are_mirror_images(examination: Examination) -> bool:

@@ -88,7 +88,7 @@ class Search:
         """Test each against reference data sets, the strongest valleys first, until one shows groups."""
         tested = []
         with progress("Weighing the evidence", 2 * REFERENCES * len(candidates)) as tick:
-            for candidate in sorted(candidates, key=lambdan examination: -examination.strength):
+            for candidate in sorted(candidates, key=lambda examination: -examination.strength):
                 tested.append(candidate.tested(self.seed, tick))
                 if tested[-1].kind == "groups":
                     break

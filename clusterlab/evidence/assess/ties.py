@@ -34,7 +34,7 @@ def jittered_points(d: Distances, exact: Collection[int], random: np.random.Gene
     if metric.sums_squares:
         return _narrowed(values)
     amounts = not (metric.scalable or metric.mixed)  # which cannot be negative
-    points = d.points.holding(abs(values) if amounts else values)
+    points = d.points._holding(abs(values) if amounts else values)
     return _coordinates(Distances(replace(metric, compute="").between_rows(points), d.names))
 
 

@@ -58,6 +58,10 @@ class Verdict(Finding, Fit):
     stability : DataFrame
         Whether each group survives a change of linkage, scaling or sample.
     grouping : Grouping
+    distances : Distances
+        Those that were tested. For a large table, they are those of a sample.
+    notes : tuple
+        Anything that you should know about the sample and the scaling.
     label_columns : tuple
         The names of columns with few different values, such as codes, whose values alone made
         clusters. The verdict is then about the table without them. Usually it is empty.
@@ -75,42 +79,42 @@ class Verdict(Finding, Fit):
         The map, the reference data sets and the valleys.
     """
 
-    table: Any  # checked, in the learner's order, and without any label columns
-    division: Division
-    sample_rows: Ints  # where each specimen of the sample stands in the table
+    _table: Any  # checked, in the learner's order, and without any label columns
+    _division: Division
+    _sample_rows: Ints  # where each specimen of the sample stands in the table
     _groups: pd.Series  # for the whole table, even if it was sampled
-    both_scalings: bool = False
-    dominant: Hashable | None = None  # the variable that swamps the rest, if one does
-    size_dominates: bool = False
+    _both_scalings: bool = False
+    _dominant: Hashable | None = None  # the variable that swamps the rest, if one does
+    _size_dominates: bool = False
     notes: tuple[str, ...] = ()
-    options: Mapping[str, Any] = field(default_factory=dict)  # those that `assess` was given
-    artefacts: Artefacts = field(default_factory=Artefacts)
+    _options: Mapping[str, Any] = field(default_factory=dict)  # those that `assess` was given
+    _artefacts: Artefacts = field(default_factory=Artefacts)
     suggested_metric: str | None = None
 
     @property
     def label_columns(self) -> tuple[Hashable, ...]:
-        return self.artefacts.label_columns
+        return self._artefacts.label_columns
 
     @property
     def repeated_rows(self) -> int:
-        return self.artefacts.repeated_rows
+        return self._artefacts.repeated_rows
 
     @property
-    def examination(self) -> Examination:
+    def _examination(self) -> Examination:
         """The first, at the whole table."""
-        assert self.division.examination
-        return self.division.examination
+        assert self._division.examination
+        return self._division.examination
 
     @cached_property
     def distances(self) -> Distances:
         """Those that the first examination went by, in the learner's order."""
         return as_distances(
-            self.table.take(np.sort(self.sample_rows)), self.examination.distances.recipe
+            self._table.take(np.sort(self._sample_rows)), self._examination.distances.recipe
         )
 
     @property
     def kind(self) -> str:
-        return self.examination.kind
+        return self._examination.kind
 
     @property
     def has_groups(self) -> bool:
@@ -119,12 +123,14 @@ class Verdict(Finding, Fit):
     @property
     def p_value(self) -> float:
         """The share of tables with no groups that look as clustered; NaN with nothing to test."""
-        return self.examination.test.p_value if self.examination.test else np.nan
+        return self._examination.test.p_value if self._examination.test else np.nan
 
     @property
     def close(self) -> bool:
         """Whether another seed could change the kind, or the number of groups."""
-        examinations = (look for each in self.division.walk() for examination in each.tested)
+        examinations = (
+            examination for each in self._division.walk() for examination in each.tested
+        )
         return any(examination.test and examination.test.close for examination in examinations)
 
     @property
@@ -134,33 +140,33 @@ class Verdict(Finding, Fit):
     @property
     def groups(self) -> pd.Series:
         """All 1 where there are no groups. Outliers get −1."""
-        return found_in(self.distances.origin, as_groups(self.numbers, self._groups.index))
+        return found_in(self.distances._origin, as_groups(self._numbers, self._groups.index))
 
     @property
-    def numbers(self) -> Ints:
+    def _numbers(self) -> Ints:
         return self._groups.to_numpy()
 
     @cached_property
     def grouping(self) -> Grouping:
-        recipe = self.examination.distances.recipe
-        data: Distances | Observations = self.table
+        recipe = self._examination.distances.recipe
+        data: Distances | Observations = self._table
         if recipe and not isinstance(data, Distances):
-            data = recipe.points(self.table)
+            data = recipe.points(self._table)
         points = data.points if isinstance(data, Distances) else data
-        return Grouping(self.numbers, data, DensityValleys(self, points))
+        return Grouping(self._numbers, data, DensityValleys(self, points))
 
     def predict(self, new: Table) -> pd.Series:
         """The cluster of each row of `new`, a table like the one that was assessed."""
         if self.label_columns and isinstance(new, np.ndarray | list | tuple):
             # Without headings, only its position says which column is a label.
             cells = np.array(new, object, ndmin=2)
-            if cells.shape[1:] == (len(self.artefacts.all_columns),):
-                new = pd.DataFrame(cells, columns=[*self.artefacts.all_columns]).infer_objects()
+            if cells.shape[1:] == (len(self._artefacts.all_columns),):
+                new = pd.DataFrame(cells, columns=[*self._artefacts.all_columns]).infer_objects()
         return super().predict(new)
 
-    def numbers_in(self, division: Division) -> list[int]:
+    def _numbers_in(self, division: Division) -> list[int]:
         """Those of the groups that some of the specimens fall into."""
-        groups = self.numbers[self.sample_rows]
+        groups = self._numbers[self._sample_rows]
         return [int(np.bincount(groups[leaf.rows]).argmax()) for leaf in division.leaves]
 
     @property
@@ -169,22 +175,22 @@ class Verdict(Finding, Fit):
 
         def of(division: Division) -> Any:
             if not division.parts:
-                return self.numbers_in(division)[0]
+                return self._numbers_in(division)[0]
             return tuple(
-                map(of, sorted(division.parts, key=lambda part: min(self.numbers_in(part))))
+                map(of, sorted(division.parts, key=lambda part: min(self._numbers_in(part))))
             )
 
-        return of(self.division) if self.has_groups else (1,)
+        return of(self._division) if self.has_groups else (1,)
 
     @property
     def outliers(self) -> tuple[Hashable, ...]:
         return tuple(self._groups.index[self._groups == 0].tolist())
 
     @cached_property
-    def doubtful_rows(self) -> Ints:
+    def _doubtful_rows(self) -> Ints:
         """In the sample."""
         found = [np.empty(0, np.intp)]
-        for division in self.division.walk():
+        for division in self._division.walk():
             if division.parts and (examination := division.examination) and examination.graph:
                 nearby = np.argsort(examination.graph.apart, axis=1)[:, : 1 + BORDER_NEIGHBOURS]
                 found.append(
@@ -195,14 +201,14 @@ class Verdict(Finding, Fit):
     @property
     def doubtful(self) -> tuple[Hashable, ...]:
         """Specimens on a border: one of their three nearest neighbours is in another group."""
-        return tuple(self._groups.index[np.sort(self.sample_rows[self.doubtful_rows])].tolist())
+        return tuple(self._groups.index[np.sort(self._sample_rows[self._doubtful_rows])].tolist())
 
     @cached_property
     def _stability(self) -> pd.DataFrame:
         if not self.has_groups:
             return pd.DataFrame()
-        numbers = pd.Index(self.numbers_in(self.division), name="group")
-        return stability(self.division).set_axis(numbers).sort_index()
+        numbers = pd.Index(self._numbers_in(self._division), name="group")
+        return stability(self._division).set_axis(numbers).sort_index()
 
     @property
     def stability(self) -> pd.DataFrame:
@@ -210,23 +216,23 @@ class Verdict(Finding, Fit):
         return self._stability.copy()
 
     @property
-    def lost(self) -> pd.DataFrame:
+    def _lost(self) -> pd.DataFrame:
         return self._stability < OFTEN
 
     @property
-    def fragile(self) -> bool:
+    def _fragile(self) -> bool:
         """Whether every cluster's weakest valley often fails in a resample."""
-        return self.has_groups and bool(self.lost["sample"].all())
+        return self.has_groups and bool(self._lost["sample"].all())
 
     @property
-    def valley(self) -> Valley | None:
+    def _valley(self) -> Valley | None:
         """The weakest of those in the first examination; or, with no groups, the last dip that was tried."""
-        return self.examination.weakest_valley
+        return self._examination.weakest_valley
 
     @property
-    def reach(self) -> tuple[int, int, int] | None:
+    def _reach(self) -> tuple[int, int, int] | None:
         """A number of specimens up to this table's, and the separations usually found and missed."""
-        sizes = [n for n in REACH if n <= len(self.sample_rows)]
+        sizes = [n for n in REACH if n <= len(self._sample_rows)]
         return (sizes[-1], *REACH[sizes[-1]]) if sizes else None
 
     def plot(self, *, size: Size | None = None) -> "Figure":  # type: ignore[override]
@@ -237,7 +243,7 @@ class Verdict(Finding, Fit):
         return plate_figure(verdict_plate(self), size=size)
 
     @property
-    def account(self) -> Account:
+    def _account(self) -> Account:
         return verdict_account(self)
 
 
@@ -247,13 +253,13 @@ class DensityValleys(Procedure):
     points: Observations | None
 
     def place(self, new: Observations) -> Ints:
-        return by_nearest(self.points, self.verdict.numbers, new)
+        return by_nearest(self.points, self.verdict._numbers, new)
 
     def sentences(self) -> list[str]:
         return method_sentences(self.verdict)
 
     def call(self) -> Call:
-        return Call("assess", keywords=self.verdict.options)
+        return Call("assess", keywords=self.verdict._options)
 
     def r_place(self) -> str:
         return BY_NEAREST_IN_R

@@ -38,15 +38,15 @@ def verdict_account(verdict: "Verdict") -> Account:
 
 
 def basis_sentence(verdict: "Verdict") -> str:
-    method = [f"Based on: {verdict.examination.distances.description}.", *verdict.notes]
-    if verdict.both_scalings:
+    method = [f"Based on: {verdict._examination.distances.description}.", *verdict.notes]
+    if verdict._both_scalings:
         method.insert(1, "Both raw and standardized values were tried.")
     return " ".join(method)
 
 
 def artefact_sentences(verdict: "Verdict") -> list[str]:
     """Why the verdict left out some columns or rows. Empty if it left out none."""
-    artefacts = verdict.artefacts
+    artefacts = verdict._artefacts
     if not (artefacts.label_columns or artefacts.repeated_rows):
         return []
     first = "Some of the clusters" if verdict.has_groups else "The clusters"
@@ -69,7 +69,7 @@ def artefact_sentences(verdict: "Verdict") -> list[str]:
 
 
 def _label_columns_sentence(clusters: str, verdict: "Verdict") -> str:
-    names, value_counts = verdict.label_columns, verdict.artefacts.value_counts
+    names, value_counts = verdict.label_columns, verdict._artefacts.value_counts
     if len(names) == 1:
         values = f"which has {value_counts[0]:,} different values"
     else:
@@ -78,7 +78,7 @@ def _label_columns_sentence(clusters: str, verdict: "Verdict") -> str:
 
 
 def _repeated_rows_sentence(clusters: str, verdict: "Verdict") -> str:
-    rows, varying = len(verdict.groups), verdict.artefacts.varying_columns
+    rows, varying = len(verdict.groups), verdict._artefacts.varying_columns
     apart_from = f", except in {_columns(varying)}" if varying else ""
     return (
         f"{clusters} come from repeated rows: {verdict.repeated_rows:,} of the "
@@ -124,14 +124,14 @@ def method_sentences(verdict: "Verdict") -> list[str]:
     sentences = [method]
     if verdict.repeated_rows:
         sentences.append("Repeated rows were counted once.")
-    if 0 < len(verdict.label_columns) < len(verdict.artefacts.all_columns):
+    if 0 < len(verdict.label_columns) < len(verdict._artefacts.all_columns):
         columns = _columns(verdict.label_columns)
         sentences.append(f"The analysis left out {columns}, whose few values made clusters.")
     return sentences
 
 
 def _finding(verdict: "Verdict") -> list[str]:
-    examination, p = verdict.examination, p_in_words(verdict.p_value)
+    examination, p = verdict._examination, p_in_words(verdict.p_value)
     tighter = f"The specimens cluster more than in similar tables with no groups {p}"
     often = "sometimes" if verdict.p_value < 0.2 else "often"
     ordinary = f"Similar tables with no groups {often} look this clustered {p}."
@@ -140,7 +140,7 @@ def _finding(verdict: "Verdict") -> list[str]:
     match verdict.kind:
         case "groups":
             sizes = verdict.groups.value_counts().loc[verdict.stability.index]
-            fragile = ", but they are fragile" if verdict.fragile else ""
+            fragile = ", but they are fragile" if verdict._fragile else ""
             return [
                 f"There is evidence of {verdict.k} groups, of {listing(sizes, 8)} specimens{fragile}.",
                 f"{tighter}, and valleys divide them. Groups that touch are counted as one.",
@@ -172,7 +172,7 @@ def _finding(verdict: "Verdict") -> list[str]:
 
 
 def _why_unclear(verdict: "Verdict", tighter: str, ordinary: str) -> str:
-    examination = verdict.examination
+    examination = verdict._examination
     if examination.k > 1:
         return ordinary
     if examination.test and examination.test.is_significant:
@@ -209,17 +209,17 @@ def _flat(nesting: "int | Nesting") -> list[int]:
 
 def _what_next(verdict: "Verdict") -> list[str]:
     lines = []
-    if verdict.reach and verdict.examination.test:
+    if verdict._reach and verdict._examination.test:
         lines.append(
             "In trials with {} specimens, two equal groups {} standard deviations apart are usually found, "
-            "and {} apart usually missed.".format(*verdict.reach)
+            "and {} apart usually missed.".format(*verdict._reach)
         )
-    if verdict.size_dominates:
+    if verdict._size_dominates:
         lines.append(
             "Size dominates: the variables all grow together. The shape transform may show more."
         )
-    if verdict.dominant is not None:
-        [variable] = labels([verdict.dominant])
+    if verdict._dominant is not None:
+        [variable] = labels([verdict._dominant])
         lines.append(f"{variable} swamps the other variables. Standardizing may show more.")
     return lines
 
@@ -227,7 +227,7 @@ def _what_next(verdict: "Verdict") -> list[str]:
 def firmness_sentences(verdict: "Verdict") -> list[str]:
     """Which of the verdict's clusters are found again after a change."""
     by_fate: dict[str, list[object]] = {}
-    for group, losses in verdict.lost.sort_index().iterrows():
+    for group, losses in verdict._lost.sort_index().iterrows():
         by_fate.setdefault(_fate(losses, verdict), []).append(group)
     fates = []
     for fate, groups in by_fate.items():
@@ -247,7 +247,7 @@ def _fate(losses: "pd.Series", verdict: "Verdict") -> str:
     if not losses.any():
         tried = "linkage, scaling and sample" if "scaling" in losses else "linkage and sample"
         return f"found again after every change of {tried}"
-    recipe, lost = verdict.examination.distances.recipe, losses.index[losses]
+    recipe, lost = verdict._examination.distances.recipe, losses.index[losses]
     standardized = bool(recipe and recipe.standardize)
     ways = []
     linkages = [

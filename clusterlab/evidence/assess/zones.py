@@ -59,6 +59,7 @@ class Zones(Finding, Fit):
     outliers, doubtful : tuple
     stability : DataFrame
     grouping : Grouping
+    distances : Distances
 
     Methods
     -------
@@ -69,13 +70,13 @@ class Zones(Finding, Fit):
     distances: Distances
     p_value: float  # the share of shuffled cores whose nearby levels are as alike
     jumps: Floats  # NaN near an end, or beside a border
-    tops: Ints  # the rows that start a new zone
+    _tops: Ints  # the rows that start a new zone
 
     @property
     def kind(self) -> str:
         if np.isnan(self.p_value):
             return "too_few"
-        if len(self.tops):
+        if len(self._tops):
             return "groups"
         return "gradient" if self.p_value <= SIGNIFICANCE else "none"
 
@@ -90,7 +91,7 @@ class Zones(Finding, Fit):
 
     @property
     def k(self) -> int:
-        return len(self.tops) + 1
+        return len(self._tops) + 1
 
     @property
     def groups(self) -> pd.Series:
@@ -98,23 +99,23 @@ class Zones(Finding, Fit):
         return self.grouping.groups
 
     @property
-    def numbers(self) -> Ints:
-        return 1 + _zones(self.tops, len(self.distances))
+    def _numbers(self) -> Ints:
+        return 1 + _zones(self._tops, len(self.distances))
 
     @property
     def grouping(self) -> Grouping:
-        return Grouping(self.numbers, self.distances, AbruptBorders(self))
+        return Grouping(self._numbers, self.distances, AbruptBorders(self))
 
     @property
     def borders(self) -> tuple[tuple[Hashable, Hashable], ...]:
         """The levels on either side of each abrupt border."""
         names = self.distances.names.tolist()
-        return tuple((names[top - 1], names[top]) for top in self.tops)
+        return tuple((names[top - 1], names[top]) for top in self._tops)
 
     @property
     def doubtful(self) -> tuple[Hashable, ...]:
         """Levels beside a border that are more like their neighbour across it."""
-        return tuple(self.distances.names[beside_zone_borders(self.distances, self.tops)].tolist())
+        return tuple(self.distances.names[beside_zone_borders(self.distances, self._tops)].tolist())
 
     @property
     def outliers(self) -> tuple[Hashable, ...]:
@@ -124,7 +125,7 @@ class Zones(Finding, Fit):
     @property
     def stability(self) -> pd.DataFrame:
         """For each zone, the smaller of the jumps at its borders."""
-        jumps = pd.Series([np.nan, *self.jumps[self.tops], np.nan])
+        jumps = pd.Series([np.nan, *self.jumps[self._tops], np.nan])
         weakest = jumps.rolling(2, min_periods=1).min()[1:]
         return pd.DataFrame({"jump": weakest}).rename_axis("group")
 
@@ -136,7 +137,7 @@ class Zones(Finding, Fit):
         return plate_figure(zones_plate(self), size=size)
 
     @property
-    def account(self) -> Account:
+    def _account(self) -> Account:
         return _account(self)
 
 
@@ -149,13 +150,13 @@ class AbruptBorders(Procedure):
         return True
 
     def place(self, new: Observations) -> Ints:
-        return by_nearest(self.zones.distances.points, self.zones.numbers, new)
+        return by_nearest(self.zones.distances.points, self.zones._numbers, new)
 
     def sentences(self) -> list[str]:
         return [f"The core was divided into {count(self.zones.k, 'zone')} at its abrupt borders."]
 
     def call(self) -> Call:
-        return Call("assess", keywords={**self.zones.distances.options, "in_order": True})
+        return Call("assess", keywords={**self.zones.distances._options, "in_order": True})
 
     def r_place(self) -> str:
         return BY_NEAREST_IN_R

@@ -67,7 +67,7 @@ def zones_plate(zones: Zones) -> Plate:
     top = 1.2 * max(ABRUPT, zones.jumps[rows].max(initial=0))
     bar = np.array([(1, ABRUPT), (len(names), ABRUPT)])
     paths = [Path(points, NEUTRAL), Path(bar, 5, dashed=True)]
-    for row in zones.tops[:MAX_NAMED].tolist():
+    for row in zones._tops[:MAX_NAMED].tolist():
         peak = (row + 0.5, float(zones.jumps[row]))
         stem = np.array([(peak[0], 0), peak])
         paths.append(

@@ -26,7 +26,7 @@ def bootstrap_plate(result: Bootstrap) -> Plate:
     n, grouping = len(tree), tree_colouring(tree, result.k)
     merges = np.flatnonzero(~np.isnan(result.support))[0 if n <= 30 else -MAX_FLAGS :].tolist()
     panel = replace(
-        dendrogram(tree, result.k, height_for_k(tree.levels, result.k)),
+        dendrogram(tree, result.k, height_for_k(tree._levels, result.k)),
         title=f"How often each group recurs when {result.resample} are resampled (%)",
         flags={merge: f"{100 * result.support[merge]:.0f}" for merge in merges},
     )
@@ -48,18 +48,18 @@ def verdict_plate(verdict: Verdict, beside: Colouring | None = None) -> Plate:
     colours = np.arange(-1, len(verdict.groups) + verdict.k)  # for each group number
     if beside and verdict.has_groups:
         colours[beside.numbers] = beside.colours
-    examination = verdict.examination
-    in_table_order = np.argsort(verdict.sample_rows)
-    numbers = verdict.numbers[verdict.sample_rows[in_table_order]]
-    doubtful = np.isin(in_table_order, verdict.doubtful_rows)
+    examination = verdict._examination
+    in_table_order = np.argsort(verdict._sample_rows)
+    numbers = verdict._numbers[verdict._sample_rows[in_table_order]]
+    doubtful = np.isin(in_table_order, verdict._doubtful_rows)
     ringed = np.flatnonzero(doubtful | (numbers == 0)).tolist()
     distances = verdict.distances
     title = "Map (ringed: doubtful or outlying)" if ringed else "Map"
     panels = {"map": replace(specimen_map(distances), title=title, ringed=ringed)}
     if examination.test:
         panels["null"] = _against_null(examination.test)
-    if verdict.valley:
-        panels["valley"] = _valley(verdict, verdict.division, colours)
+    if verdict._valley:
+        panels["valley"] = _valley(verdict, verdict._division, colours)
     grouping = Colouring(numbers * verdict.has_groups, colours[numbers])
     plate = Plate.row(
         panels,
@@ -69,7 +69,7 @@ def verdict_plate(verdict: Verdict, beside: Colouring | None = None) -> Plate:
         grouping=grouping,
     )
 
-    second_looks = [each for each in verdict.division.walk() if each.parts][1:]
+    second_looks = [each for each in verdict._division.walk() if each.parts][1:]
     inner = {f"inner{i}": _valley(verdict, each, colours) for i, each in enumerate(second_looks)}
     names = [*inner, *["."] * (-len(inner) % len(panels))]
     rows = [names[start : start + len(panels)] for start in range(0, len(names), len(panels))]
@@ -103,7 +103,7 @@ def _valley(verdict: Verdict, division: Division, by_number: Ints) -> Scatter:
     top = 1.15 * max(counts.max(), 1)
 
     sides = [
-        sorted(verdict.numbers_in(division.parts[side])) for side in valley.sides if division.parts
+        sorted(verdict._numbers_in(division.parts[side])) for side in valley.sides if division.parts
     ]
     colours = [by_number[side[0]] if len(side) == 1 else NEUTRAL for side in sides] or [NEUTRAL] * 2
     windows = zip(valley.middles, valley.counts, [colours[0], NEUTRAL, colours[1]], strict=True)
@@ -119,8 +119,8 @@ def _valley(verdict: Verdict, division: Division, by_number: Ints) -> Scatter:
     if sides:
         axis = "From group {} to group {}".format(*("+".join(map(str, side)) for side in sides))
         title = "The weakest valley" if len(division.parts) > 2 else "The valley"
-    if division is not verdict.division:
-        title = f"Within {'+'.join(map(str, sorted(verdict.numbers_in(division))))}"
+    if division is not verdict._division:
+        title = f"Within {'+'.join(map(str, sorted(verdict._numbers_in(division))))}"
     return Scatter(
         title=f"{title}, in 3 windows",
         x=Axis.around(f"{axis}, {'across the gap' if valley.strip else 'along the path'}", edges),

@@ -56,7 +56,7 @@ def spokes_of(points: Floats, colour: int, hub: Floats | None = None) -> Path:
 
 def specimen_map(d: Distances) -> Scatter:
     """The variables themselves if two are all there is; otherwise principal coordinates."""
-    if d.points and d.points.values.shape[1] <= 2 and d.euclidean_points:
+    if d.points and d.points.values.shape[1] <= 2 and d._euclidean_points:
         axes = [*map(titled, d.points.variables, d.points.units), ""]
         points = np.column_stack([d.points.values, np.zeros(len(d))])[:, :2]
         return specimen_scatter("Map of the specimens", points, axes)
@@ -98,7 +98,7 @@ def ordination_plate(result: Ordination, groups: Any, known: Any, arrows: bool =
     points, shares = result.coordinates.to_numpy()[:, :2], [*result.shares, 0, 0]
     points = np.pad(points, [(0, 0), (0, 2 - points.shape[1])])
     axes = [f"PCo {axis + 1} ({shares[axis]:.0%})" for axis in (0, 1)]
-    panel = specimen_scatter(f"Principal coordinates{result.of}", points, axes)
+    panel = specimen_scatter(f"Principal coordinates{result._of}", points, axes)
     if arrows:
         panel = with_arrows(panel, result.points)
     colouring = None if groups is None else colouring_of(groups, result.names)
@@ -113,7 +113,7 @@ def with_arrows(panel: Scatter, points: Observations | None) -> Scatter:
     if points is None:
         raise InputError("Arrows need the table of measurements, not their distances.")
     variables = pd.DataFrame(points.values)
-    raw = points.made_from[1] if points.made_from else None
+    raw = points._made_from[1] if points._made_from else None
     if isinstance(raw, pd.DataFrame):  # a kind, such as a colour, does not rise in any direction
         variables = variables.loc[:, ~text_columns(ranked(raw))]
     scores = ((variables - variables.mean()) / variables.std().replace(0, 1)).fillna(0)

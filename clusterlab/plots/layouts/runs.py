@@ -38,7 +38,7 @@ def run_plate(
     endings: Mapping[int, Outcome],
 ) -> Plate:
     """A group has the number that it ends with, and the colour of its seed."""
-    step, numbers, memberships = fit.steps[index], np.argsort(fit.order) + 1, None
+    step, numbers, memberships = fit.steps[index], np.argsort(fit._order) + 1, None
     points, starts = plane.project(fit.points.values), plane.project(seeds)
     labels, ends = step.seed_labels, plane.project(step.seed_centres)
     if isinstance(step, KMeansStep):

@@ -16,20 +16,20 @@ MAX_COMPARED = 6  # specimens up to which the matrix before a merge fits beside 
 
 def merge_stage(tree: Tree, made: int, specimens: Scatter, reveal: bool) -> Plate:
     """After so many merges. `reveal` rings the cell that merges next."""
-    n, groups, nodes = len(tree), tree.groups_after(made), tree.nodes_after(made)
-    new = tree.first_rows[n + made - 1 : n + made] if made else ()
+    n, groups, nodes = len(tree), tree._groups_after(made), tree._nodes_after(made)
+    new = tree._first_rows[n + made - 1 : n + made] if made else ()
     current = _matrix(tree, made, "Current distances", new, reveal)
     if len(groups) == 1:
         current = replace(current, title="No distances are left")
     panels: dict[str, Panel] = {"matrix": current}
     if made and n <= MAX_COMPARED:
         # A learner's own rule goes back to the specimens, and uses no cell of the old matrix.
-        old = () if tree.made_by.function else tree.first_rows[tree.children[made - 1]]
+        old = () if tree._made_by.function else tree._first_rows[tree.children[made - 1]]
         panels["before"] = _matrix(tree, made - 1, f"Before merge {made}", old, reveal=False)
 
     # Leaves move together only as they merge: the final order would give the answers away.
-    order = np.lexsort((tree.starts[:n], tree.first_rows[nodes]))
-    colours = np.where(tree.sizes > 1, tree.colours, NEUTRAL)
+    order = np.lexsort((tree._starts[:n], tree._first_rows[nodes]))
+    colours = np.where(tree.sizes > 1, tree._colours, NEUTRAL)
     growing = replace(dendrogram(tree, n - made, order=order), shown=(0, made), colours=colours)
     merged = [rows for rows in groups if len(rows) > 1]
     spokes = [spokes_of(specimens.points[rows], colours[nodes[rows[0]]]) for rows in merged]
@@ -40,13 +40,13 @@ def merge_stage(tree: Tree, made: int, specimens: Scatter, reveal: bool) -> Plat
 def split_stage(tree: Tree, made: int, specimens: Scatter, reveal: bool) -> Plate:
     """After so many splits. The matrix keeps only the distances within groups."""
     n, d, grouping = len(tree), tree.distances, tree_colouring(tree, made + 1)
-    order = np.argsort(tree.starts[tree.nodes_after(n - 1 - made)], kind="stable")
+    order = np.argsort(tree._starts[tree._nodes_after(n - 1 - made)], kind="stable")
     names, alone = words.labels(tree.names[order]), order[:, None].tolist()
     numbers = grouping.numbers[order]
     square = np.where(numbers[:, None] == numbers, d.between(order[:, None], order), np.nan)
     matrix = lower_triangle("Distances within groups", square, names, alone, d)
     if reveal and made < n - 1:
-        next_group = np.isin(order[1:], tree.rows_of(2 * n - 2 - made))
+        next_group = np.isin(order[1:], tree._rows_of(2 * n - 2 - made))
         cell = np.nanargmax(np.where(next_group[:, None], matrix.values, np.nan))
         matrix = replace(matrix, ringed=[divmod(int(cell), n - 1)])
     growing = replace(dendrogram(tree, made + 1), shown=(n - 1 - made, n - 1))
@@ -68,18 +68,18 @@ def _matrix(tree: Tree, made: int, title: str, worked: Iterable[int], reveal: bo
 
     A group is known by its first row.
     """
-    groups = tree.groups_after(made)
+    groups = tree._groups_after(made)
     place = {int(rows[0]): index for index, rows in enumerate(groups)}
     square = (tree.steps[made - 1].next_matrix if made else tree.steps[0].matrix).to_numpy()
     most = 2 if len(tree) <= 10 else 1
-    labels = [words.group_name(tree.names_of(rows), most) for rows in groups]
+    labels = [words.group_name(tree._names_of(rows), most) for rows in groups]
     matrix = lower_triangle(title, square, labels, [g.tolist() for g in groups], tree.distances)
 
     def cell(a: int, b: int) -> tuple[int, int]:
         return max(place[a], place[b]) - 1, min(place[a], place[b])
 
     inside = set(worked)
-    following = tree.first_rows[tree.children[made : made + 1]] if reveal else ()
+    following = tree._first_rows[tree.children[made : made + 1]] if reveal else ()
     return replace(
         matrix,
         worked=[cell(a, b) for a in inside for b in place.keys() - inside],

@@ -28,14 +28,14 @@ MAX_FLAGGED = 30  # specimens up to which there is room to mark ties and inversi
 
 
 def _unit(tree: Tree) -> str:
-    return tree.distances.unit if tree.family.height_is_distance else ""
+    return tree.distances.unit if tree._family.height_is_distance else ""
 
 
 def tree_colouring(tree: Tree, k: int, line: float | None = None) -> Colouring:
     """With no line, k counts the branches, whether or not they are crowds."""
-    nodes = tree.nodes_after(len(tree) - k if line is None else tree.merges_kept(k, line))
-    numbers = pd.factorize(nodes)[0] + 1 if line is None else tree.numbers_at(k, line)
-    return Colouring(numbers, np.where(numbers, tree.colours[nodes], NEUTRAL))
+    nodes = tree._nodes_after(len(tree) - k if line is None else tree._merges_kept(k, line))
+    numbers = pd.factorize(nodes)[0] + 1 if line is None else tree._numbers_at(k, line)
+    return Colouring(numbers, np.where(numbers, tree._colours[nodes], NEUTRAL))
 
 
 def dendrogram(
@@ -53,7 +53,7 @@ def dendrogram(
     return Dendrogram(
         title=tree.title,
         axis=Axis(
-            titled(tree.family.height, _unit(tree)), 0, float(tree.levels[-1]) * HEADROOM or 1
+            titled(tree._family.height, _unit(tree)), 0, float(tree._levels[-1]) * HEADROOM or 1
         ),
         children=tree.children,
         heights=tree.heights,
@@ -61,14 +61,14 @@ def dendrogram(
         x=np.array(x),
         starts=np.array(starts),
         sizes=tree.sizes,
-        colours=np.full(2 * n - 1, NEUTRAL) if k is None else tree.colours,
+        colours=np.full(2 * n - 1, NEUTRAL) if k is None else tree._colours,
         shown=(0, n - 1),
-        joined=n - (k or 1) if k is None or line is None else tree.merges_kept(k, line),
+        joined=n - (k or 1) if k is None or line is None else tree._merges_kept(k, line),
         cores=tree.cores if isinstance(tree, DensityTree) else None,
         line=None if line is None else min(line, 1e300),
-        root=tree.family.root,
+        root=tree._family.root,
         flags=flags if n <= MAX_FLAGGED else {},
-        decimals=tree.distances.decimals,
+        decimals=tree.distances._decimals,
     )
 
 
@@ -85,7 +85,7 @@ def for_print(panel: Dendrogram, tree: Tree) -> Dendrogram:
     recipe, unit = tree.distances.recipe, _unit(tree)
     distance = f"{recipe.metric.title} distance" if recipe else "given distances"
     details = f"{distance}, {unit}" if unit else distance
-    title = f"{tree.family.height} ({details})"
+    title = f"{tree._family.height} ({details})"
     return replace(panel, axis=replace(panel.axis, title=title))
 
 
@@ -101,18 +101,18 @@ def cophenetic_scatter(tree: Tree) -> Scatter:
     first = np.searchsorted(row_starts, pairs, side="right") - 1
     second = pairs - row_starts[first] + first + 1
     observed, implied = d.condensed[pairs], tree.heights[joining_merges(tree, first, second)]
-    right, top = float(observed.max()) * HEADROOM or 1, float(tree.levels[-1]) * HEADROOM or 1
-    comparable = tree.family.height_is_distance
+    right, top = float(observed.max()) * HEADROOM or 1, float(tree._levels[-1]) * HEADROOM or 1
+    comparable = tree._family.height_is_distance
     faithful = Path(min(right, top) * np.array([(0, 0), (1, 1)]), dashed=True, label="1:1")
     return Scatter(
         title=title,
         x=Axis(titled("Observed distance", d.unit), 0, right),
-        y=Axis(titled("In the tree" if comparable else tree.family.height, _unit(tree)), 0, top),
+        y=Axis(titled("In the tree" if comparable else tree._family.height, _unit(tree)), 0, top),
         points=np.column_stack([observed, implied]),
         first=first,
         second=second,
         paths=[faithful] if comparable else [],
-        decimals=d.decimals,
+        decimals=d._decimals,
     )
 
 
@@ -129,7 +129,7 @@ def lower_triangle(
         row_members=members[1:],
         column_members=members[:-1],
         top=float(max(d.condensed.max(), np.nanmax(square))),
-        decimals=d.decimals,
+        decimals=d._decimals,
     )
 
 

@@ -107,7 +107,7 @@ class TreeState(DistanceState):
 
     def linkage_controls(self) -> list[Control]:
         controls = [self.registry_menu("method", "Linkage", self.methods())]
-        if self.tree.made_by.neighbours:
+        if self.tree._made_by.neighbours:
             controls.append(number("neighbours", "Neighbours", self.neighbours, 1, MAX_NEIGHBOURS))
         return controls
 
@@ -115,14 +115,14 @@ class TreeState(DistanceState):
         return [*self.linkage_controls(), *self.distance_controls()]
 
     def tree_code(self, name: Namer) -> str:
-        return self.tree.made_by.call(self.distances.options).result(self.table_code(name), name)
+        return self.tree._made_by.call(self.distances._options).result(self.table_code(name), name)
 
     @property
     def fit_text(self) -> str:
         return f"cophenetic r = {rounded(self.tree.cophenetic_correlation)}"
 
     def tree_notes(self) -> list[str]:
-        notes, points = self.notes(), self.distances.euclidean_points
+        notes, points = self.notes(), self.distances._euclidean_points
         several = points and self.recipe.metric.scalable and len(points.variables) > 1
         if points and several and (found := swamping(points)):
             notes.append(swamping_note(found))
@@ -145,22 +145,22 @@ class CutState(TreeState):
         state = super().validated(old, given)
         tree = state.tree
         if "cut_height" in given and self.cut_height is not None:
-            return state._with_line(*tree.line(height=self.cut_height))
+            return state._with_line(*tree._line(height=self.cut_height))
         if self.k is None:
-            return state._with_line(*tree.first_line())
+            return state._with_line(*tree._first_line())
         if "k" in given:
             k = whole_number("The number of groups", self.k, 1, len(tree))
             unmoved = k == old.k and tree is old.tree and self.cut_height is not None
-            return state if unmoved else state._with_line(*tree.line(k))
+            return state if unmoved else state._with_line(*tree._line(k))
         if tree is old.tree and self.cut_height is not None:
             return state
-        return replace(state._with_line(*tree.line(tree.nearest_k(self.asked))), asked=self.asked)
+        return replace(state._with_line(*tree._line(tree._nearest_k(self.asked))), asked=self.asked)
 
     def showing(self, tree: Tree, k: int, height: float) -> Self:
         """With the settings that give this tree of its table, and this line."""
         recipe = tree.distances.recipe
         settings = recipe.keywords if recipe and not self.source.given else {}
-        neighbours = tree.made_by.neighbours or self.neighbours
+        neighbours = tree._made_by.neighbours or self.neighbours
         return self.set(method=tree.method, neighbours=neighbours, **settings)._with_line(k, height)
 
     def _with_line(self, k: int, height: float) -> Self:
@@ -168,7 +168,7 @@ class CutState(TreeState):
 
     @cached_property
     def grouping(self) -> Grouping:
-        return self.other or self.tree.grouping_at(self.k, self.cut_height)
+        return self.other or self.tree._grouping_at(self.k, self.cut_height)
 
     @property
     def groups(self) -> pd.Series:
@@ -186,18 +186,18 @@ class CutState(TreeState):
         return with_strip(panel, self.colouring) if self.other else panel
 
     def python(self, name: Namer) -> str:
-        return self.tree.cut_at(self.k, self.cut_height).groups_code(self.table_code(name), name)
+        return self.tree._cut_at(self.k, self.cut_height).groups_code(self.table_code(name), name)
 
     def cut_controls(self) -> list[Control]:
         return [*self.tree_controls(), number("k", "Groups", self.k, 1, len(self.tree))]
 
     def rule_buttons(self) -> list[Control]:
-        rules = [rule for rule in cuts.RULES if rule in self.tree.family.rules]
+        rules = [rule for rule in cuts.RULES if rule in self.tree._family.rules]
         return [button("snap", cuts.RULES[rule], rule) for rule in rules]
 
     def phenon_line(self) -> Line:
         places = cuts.places_for(self.tree, self.k, self.cut_height)
-        noun = self.tree.family.noun
+        noun = self.tree._family.noun
         if self.other:
             others = count(self.other.k, "zone" if self.other.procedure.keeps_order else "group")
             text = f"{others}, not cut from this tree"
@@ -209,11 +209,11 @@ class CutState(TreeState):
     def snap(self, rule: str) -> Self:
         """Put the line where a rule of `Tree.cut` puts it."""
         rule = choose("rule", rule, cuts.RULES)
-        return replace(self.set(cut_height=self.tree.line(rule=rule)[1]), rule=rule)
+        return replace(self.set(cut_height=self.tree._line(rule=rule)[1]), rule=rule)
 
     @gesture
     def move_line(self, k: int, height: float) -> Self:
-        if self.tree.k_at(height) == k:
+        if self.tree._k_at(height) == k:
             return self.set(cut_height=height)
         # It was moved on a tree that has since been replaced.
-        return self.set(k=self.tree.nearest_k(max(k, 1)), cut_height=None)
+        return self.set(k=self.tree._nearest_k(max(k, 1)), cut_height=None)

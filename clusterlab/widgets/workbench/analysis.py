@@ -146,7 +146,7 @@ class AnalysisState(Frozen):
             verdict = state.verdict
             if not (verdict and verdict.has_groups):
                 raise InputError("The verdict found no groups. To read it, choose it under Show.")
-            cut = replace(cut.set(k=cut.tree.nearest_k(verdict.k)), other=verdict.grouping)
+            cut = replace(cut.set(k=cut.tree._nearest_k(verdict.k)), other=verdict.grouping)
         elif source != LINE:
             partition = PARTITIONS[source]
             if cut.k > MAX_PARTITION_K:
@@ -179,7 +179,7 @@ class AnalysisState(Frozen):
         """By the verdict: none, the one on screen, or both."""
         if not self.verdict:
             return 0
-        return 2 if getattr(self.verdict, "both_scalings", False) else 1
+        return 2 if isinstance(self.verdict, Verdict) and self.verdict._both_scalings else 1
 
     # The same file, read in another way
 
@@ -269,9 +269,9 @@ def _keeping(own: Mapping[str, Any], loaded: LoadedFile) -> tuple[CutState, str]
 
 def _with_line_of(old: CutState, new: CutState) -> CutState:
     """At its old height if that still gives as many groups, and otherwise wherever does."""
-    if new.tree.k_at(old.cut_height) == old.k:
+    if new.tree._k_at(old.cut_height) == old.k:
         return new.set(cut_height=old.cut_height)
-    return new.set(k=new.tree.nearest_k(old.k))
+    return new.set(k=new.tree._nearest_k(old.k))
 
 
 def _changes(before: Mapping[str, Any], cut: CutState) -> str:
@@ -287,7 +287,7 @@ def _changes(before: Mapping[str, Any], cut: CutState) -> str:
 
 def _verdict_key(cut: CutState) -> Any:
     """All that a verdict depends on."""
-    return cut.recipe, cut.tree.family.keeps_order
+    return cut.recipe, cut.tree._family.keeps_order
 
 
 def _same(old: pd.DataFrame | Distances, new: pd.DataFrame | Distances) -> bool:

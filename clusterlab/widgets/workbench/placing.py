@@ -33,7 +33,7 @@ def placed(new: LoadedFile, main: LoadedFile, analysis: Analysis) -> tuple[pd.Se
     said = [] if analysis.counts is None else unseen_species_notes(table, analysis.counts.columns)
     clustered = table[table.columns.intersection(analysis.frame.columns)]
     clustered.attrs["units"] = units_of(as_read)
-    groups, notes = analysis.grouping.predict_with_notes(clustered)
+    groups, notes = analysis.grouping._predict_with_notes(clustered)
     lines = []
     for number, part in groups.groupby(groups):
         group = f"{analysis.noun.capitalize()} {number}" if number != NOISE else "No group"

@@ -174,13 +174,13 @@ def _verdict_scene(analysis: Analysis) -> Scene:
     plate = (
         zones_plate(verdict) if isinstance(verdict, Zones) else verdict_plate(verdict, colouring)
     )
-    lines = list(verdict.account.lines)
+    lines = list(verdict._account.lines)
     if not (verdict.has_groups or isinstance(verdict, Zones)):
-        rows = sorted(verdict.sample_rows)
+        rows = sorted(verdict._sample_rows)
         slices = replace(
             colouring, numbers=colouring.numbers[rows], colours=colouring.colours[rows]
         )
         plate = replace(plate, grouping=slices)
     if analysis.permanova:
         lines.append(f"Do the known groups differ? {analysis.permanova}")
-    return Scene(controls=[], plate=plate, status=verdict.account.heading, explanation=lines)
+    return Scene(controls=[], plate=plate, status=verdict._account.heading, explanation=lines)

@@ -157,6 +157,12 @@ def workbench(source: str | os.PathLike[str] | None = None) -> WorkbenchWidget:
     WorkbenchWidget
         Its `.table`, `.tree` and `.groups` give what is on screen, and `.save(path)` exports it.
 
+    See Also
+    --------
+    read_table : Reads a table from a file.
+    explore : Shows a dendrogram with a phenon line that you can drag.
+    assess : Tests whether a table has separate clusters.
+
     Examples
     --------
     >>> bench = cl.workbench(cl.datasets.trilobites().to_csv())
