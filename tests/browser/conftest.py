@@ -1,9 +1,21 @@
 import os
+from pathlib import Path
 
 import pytest
 
 from clusterlab.commands import launch
 from tests.browser.lab import CHROMIUM, Lab, chromium, serve
+
+# It goes from a file to a download through a real JupyterLab, in a few seconds.
+SHORT_TEST = "test_upload_drag_and_download"
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m chooses among the tests
+def pytest_collection_modifyitems(items):
+    """Every browser test is slow, but for one."""
+    for item in items:
+        if item.path.parent == Path(__file__).parent and item.name != SHORT_TEST:
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="package")
