@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.cluster import KMeans
 
 import clusterlab as cl
-from benchmarks.linkage import seconds
+from benchmarks.linkage import cpu_seconds
 
 SPECIMENS, VARIABLES, GROUPS, STARTS = 100_000, 10, 8, 10
 SPREADS = {
@@ -27,7 +27,7 @@ def main() -> None:
             partial(cl.kmeans, table, GROUPS, restarts=STARTS),
             KMeans(GROUPS, n_init=STARTS, random_state=0),
         )
-        ratio = seconds(ours, 2) / seconds(partial(theirs.fit, table), 2)
+        ratio = cpu_seconds(ours, 2) / cpu_seconds(partial(theirs.fit, table), 2)
         print(f"| {name} | {ratio:.1f} | {ours().within_ss / theirs.inertia_:.4f} |", flush=True)
 
 

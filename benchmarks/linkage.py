@@ -1,6 +1,7 @@
 """Linkage against SciPy, and how it grows: python -m benchmarks.linkage"""
 
 import time
+import timeit
 import tracemalloc
 from collections.abc import Callable
 from functools import partial
@@ -8,6 +9,7 @@ from typing import Any
 
 import numpy as np
 from scipy.cluster import hierarchy
+from threadpoolctl import threadpool_limits
 
 import clusterlab as cl
 from clusterlab.trees.methods import linkages
@@ -31,14 +33,19 @@ def seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return min(times)
 
 
+def cpu_seconds(work: Callable[[], object], repeats: int = 3) -> float:
+    """On one thread, so that other work on the machine matters little."""
+    with threadpool_limits(1):
+        return min(timeit.repeat(work, timer=time.process_time, repeat=repeats, number=1))
+
+
 def with_steps(table: Any, method: str) -> object:
     return cl.linkage(table, method).steps
 
 
 def against_scipy(table: Any, method: str) -> float:
-    return seconds(partial(with_steps, table, method)) / seconds(
-        partial(hierarchy.linkage, table, method)
-    )
+    ours = cpu_seconds(partial(with_steps, table, method))
+    return ours / cpu_seconds(partial(hierarchy.linkage, table, method))
 
 
 def growth(make: Callable[[int], Any], method: str) -> float:
@@ -58,6 +65,11 @@ def main() -> None:
             f"| {n:,} specimens |",
             " | ".join(f"{against_scipy(table, rule):.1f}" for rule in RULES),
             "|",
+        )
+    for n in (2000, 5000):
+        tied = TABLES["4 variables"](n).round(1)
+        print(
+            f"\nSingle, on {n:,} rows rounded to one decimal: {against_scipy(tied, 'single'):.1f}"
         )
     print("\n| power of n, 500 to 5,000 |", " | ".join(RULES), "|\n|" + "---|" * (len(RULES) + 1))
     for name, make in TABLES.items():

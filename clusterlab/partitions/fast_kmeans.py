@@ -1,8 +1,10 @@
-"""The steps of `core.kmeans` for large tables."""
+"""k-means on large tables: the steps of `core.kmeans` with less work, and a run with no steps."""
 
+import warnings
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 from scipy.spatial.distance import cdist
 
 from clusterlab.arrays import ROUNDING, Floats, Ints
@@ -41,3 +43,20 @@ def _nearest(points: Floats, centres: Floats) -> tuple[Ints, Floats]:
     groups = (apart <= least * (1 + ROUNDING)).argmax(axis=0)
     apart[groups, np.arange(len(points))] = np.inf
     return groups, np.sqrt(apart.min(axis=0)) * (1 - 1e-6) - np.sqrt(least)  # a near tie is no lead
+
+
+def nearly_converged(points: Floats, seeds: Floats) -> tuple[float, tuple[int, ...]]:
+    """The sum of squares and the clusters' sizes once the centroids have almost stopped moving."""
+    # Imported here, because that takes longer than clustering a small table does.
+    from sklearn.cluster import KMeans
+    from sklearn.exceptions import ConvergenceWarning
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # the caller checks the best run
+        fit = KMeans(len(seeds), init=seeds, n_init=1).fit(points)
+    return float(fit.inertia_), cluster_sizes(fit.labels_)
+
+
+def cluster_sizes(labels: Ints) -> tuple[int, ...]:
+    """In order of first appearance, as clusters are numbered."""
+    return tuple(np.bincount(labels)[pd.unique(labels)].tolist())

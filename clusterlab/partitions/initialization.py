@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from clusterlab.arrays import LESSON_SIZED, Floats
+from clusterlab.arrays import LESSON_SIZED, ROUNDING, Floats, Ints
 from clusterlab.core.kmeans import NO_GROUP, Step, spread_out_seeds
 from clusterlab.errors import InputError, whole_number
 from clusterlab.partitions.determinant import FLAT, in_units_of, within
@@ -21,6 +21,7 @@ STARTS = {
     "accretion": "Accretion",
 }
 MAX_CLUSTERS = 100
+CANDIDATES = 4  # for each seed on a large table, as scikit-learn draws for 8 to 20 clusters
 
 
 def checked_k(values: Floats, k: int) -> int:
@@ -51,12 +52,26 @@ def draw_seeds(values: Floats, k: int, start: str, random: np.random.Generator) 
 
 
 def greedy_seeds(points: Floats, k: int, random: np.random.Generator) -> Floats:
-    """Of four candidates for each seed, keep the one that lowers the sum of squares most."""
+    """k-means++ that keeps, of a few candidates for each seed, the one that helps most."""
+    # Squared distances as |x|² - 2 x·c + |c|² are far quicker, and centring keeps them accurate.
+    centred = points - points.mean(axis=0)
+    squares = np.einsum("ij,ij->i", centred, centred)
+
+    def distances_from(rows: Ints) -> Floats:
+        apart = (-2 * centred[rows]) @ centred.T
+        apart += squares
+        apart += squares[rows, None]
+        return np.maximum(apart, 0, out=apart)  # rounding can take them below 0
+
     rows = [int(random.integers(len(points)))]
-    nearest = cdist(points[rows], points, "sqeuclidean")[0]
+    nearest = distances_from(np.array(rows))[0]
     while len(rows) < k:
-        candidates = random.choice(len(points), 4, p=nearest / nearest.sum())
-        results = np.minimum(nearest, cdist(points[candidates], points, "sqeuclidean"))
+        running_total = nearest.cumsum()
+        if running_total[-1] <= ROUNDING * squares.sum():  # what is left may be rounding error
+            return spread_out_seeds(points, k, random)
+        candidates = running_total.searchsorted(random.random(CANDIDATES) * running_total[-1])
+        results = distances_from(candidates)
+        np.minimum(results, nearest, out=results)
         best = results.sum(axis=1).argmin()
         rows.append(candidates[best])
         nearest = results[best]

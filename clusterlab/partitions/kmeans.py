@@ -22,7 +22,7 @@ from clusterlab.partitions.determinant import (
     wilks_lambda,
     within,
 )
-from clusterlab.partitions.fast_kmeans import kmeans_large
+from clusterlab.partitions.fast_kmeans import cluster_sizes, kmeans_large, nearly_converged
 from clusterlab.partitions.initialization import STARTS, accrete, checked_k, draw_seeds, given_seeds
 from clusterlab.prose.python import arguments, changed_options
 from clusterlab.prose.words import count, listing, significant
@@ -34,6 +34,8 @@ from clusterlab.tables.types import Table
 
 MAX_ROWS = 200_000
 MAX_ROWS_ONE_AT_A_TIME = 2000  # accretion and the determinant take a step for each row that moves
+MAX_ROWS_UNSCREENED = 20_000  # up to here, loading scikit-learn takes longer than it saves
+SAME_OPTIMUM = 1e-5  # screened runs stop early, so one optimum's sums of squares differ this much
 MAX_VARIABLES = 50  # for the determinant, which decomposes a matrix of this size at each step
 MAX_STEPS = 4000  # a run that has not converged by now is stopped, with a note
 RESTARTS = 10
@@ -127,7 +129,8 @@ class KMeans(Fit):
         The sum of squares within groups; det(W) / det(T); and the criterion that was used.
     criterion : str
     outcomes : DataFrame
-        Each grouping that the restarts reached, best first, and how often.
+        Each grouping that the restarts reached, best first, and how often. Above 20,000 rows,
+        all but the best run stop just before they converge, so the rest are approximate.
     steps : tuple
         Each with its `.kind`, `.groups`, `.centres`, `.moved` and `.value`.
     grouping : Grouping
@@ -357,14 +360,12 @@ def best_of(
     else:
         starts = [given_seeds(points, k, start)]
         start = starts[0].tolist()
-    best, outcomes = None, dict[int, Outcome]()
-    for seeds in starts:
-        fit = run(points, seeds, criterion, accretion or start == "accretion")
-        tally(outcomes, fit)
-        if best is None or fit.value < best.value * (1 - ROUNDING):
-            best = fit
-    assert best
-    ranked = tuple(sorted(outcomes.values(), key=lambda outcome: outcome.value))
+    one_by_one = accretion or start == "accretion"
+    best = None
+    if criterion == "trace" and not one_by_one and len(starts) > 1:
+        best = _best_of_screened(points, starts)
+    if best is None:
+        best = _best_of_all(points, starts, criterion, one_by_one)
     given = {
         "criterion": criterion,
         "start": start,
@@ -372,7 +373,43 @@ def best_of(
         "seed": seed,
         "accretion": accretion,
     }
-    return replace(best, ranked_outcomes=ranked, options=changed_options(kmeans, given))
+    return replace(best, options=changed_options(kmeans, given))
+
+
+def _best_of_all(
+    points: Observations, starts: list[Floats], criterion: str, accretion: bool
+) -> KMeans:
+    """Run from every start until it converges."""
+    best, outcomes = None, dict[int, Outcome]()
+    for seeds in starts:
+        fit = run(points, seeds, criterion, accretion)
+        tally(outcomes, fit)
+        if best is None or fit.value < best.value * (1 - ROUNDING):
+            best = fit
+    assert best
+    ranked = sorted(outcomes.values(), key=lambda outcome: outcome.value)
+    return replace(best, ranked_outcomes=tuple(ranked))
+
+
+def _best_of_screened(points: Observations, starts: list[Floats]) -> KMeans | None:
+    """Let scikit-learn rank the starts, and run only the best until it converges.
+
+    None if the table is too small to gain by it, or if the ranking does not hold.
+    """
+    if not MAX_ROWS_UNSCREENED < len(points) <= MAX_ROWS:
+        return None
+    screened = [Outcome(*nearly_converged(points.values, seeds), seeds) for seeds in starts]
+    ranked: list[Outcome] = []
+    for outcome in sorted(screened, key=lambda outcome: outcome.value):
+        if ranked and outcome.value <= ranked[-1].value * (1 + SAME_OPTIMUM):
+            ranked[-1] = replace(ranked[-1], runs=ranked[-1].runs + 1)
+        else:
+            ranked.append(outcome)
+    best = run(points, ranked[0].seeds, "trace")
+    if best.value > ranked[0].value * (1 + SAME_OPTIMUM):
+        return None  # a tie or an empty cluster sent the two loops different ways
+    ranked[0] = replace(ranked[0], value=best.value, sizes=cluster_sizes(best.seed_labels))
+    return replace(best, ranked_outcomes=tuple(ranked))
 
 
 def run(points: Observations, seeds: Floats, criterion: str, accretion: bool = False) -> KMeans:
@@ -423,4 +460,4 @@ def tally(outcomes: dict[int, Outcome], fit: KMeans) -> None:
     if (key := outcome_key(fit)) in outcomes:
         outcomes[key] = replace(outcomes[key], runs=outcomes[key].runs + 1)
     else:
-        outcomes[key] = Outcome(fit.value, tuple(np.bincount(fit.groups)[1:].tolist()), fit.seeds)
+        outcomes[key] = Outcome(fit.value, cluster_sizes(fit.seed_labels), fit.seeds)

@@ -1,6 +1,9 @@
+import subprocess
+import sys
 import tracemalloc
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import assume, given
 
@@ -118,3 +121,40 @@ def test_the_determinant_of_shape_has_one_dimension_fewer():
     two = ratios.iloc[:, :2]  # the third follows from these
     within, total = (np.linalg.det(scatter(two, groups)) for groups in (fit.groups, [0] * 20))
     assert fit.wilks_lambda == pytest.approx(within / total)
+
+
+def screened_and_not(table, k, monkeypatch, **options):
+    plain = cl.kmeans(table, k, **options)
+    monkeypatch.setattr("clusterlab.partitions.kmeans.MAX_ROWS_UNSCREENED", 0)
+    return cl.kmeans(table, k, **options), plain
+
+
+def test_screening_the_starts_finds_as_good_an_optimum(monkeypatch):
+    random = np.random.default_rng(0)
+    table = 3 * random.normal(size=(6, 4))[np.arange(3000) % 6] + random.normal(size=(3000, 4))
+    fit, plain = screened_and_not(table, 6, monkeypatch, start="specimens")
+    assert fit.within_ss == pytest.approx(plain.within_ss, rel=1e-5)
+    assert fit.outcomes.trace[0] == pytest.approx(scatter(pd.DataFrame(table), fit.groups).trace())
+    assert fit.outcomes.sizes[0] == tuple(fit.groups.value_counts().sort_index())
+    as_good = plain.outcomes.trace < plain.within_ss * (1 + 1e-5)
+    assert fit.outcomes.runs[0] == plain.outcomes.runs[as_good].sum()
+    assert fit.outcomes.runs.sum() == 10
+    assert fit.steps[-1].groups.equals(fit.groups)
+    assert not fit.steps[-1].moved
+
+
+def test_a_screening_that_our_own_run_does_not_confirm_is_not_used(monkeypatch):
+    monkeypatch.setattr("clusterlab.partitions.kmeans.nearly_converged", lambda *_: (0.0, ()))
+    fit, plain = screened_and_not(TWENTY, 3, monkeypatch)
+    assert fit.outcomes.equals(plain.outcomes)
+
+
+def test_a_small_table_does_not_load_scikit_learn():
+    code = "import sys, clusterlab as cl; cl.kmeans(range(1000), 3); assert 'sklearn' not in sys.modules"
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_small_clusters_are_found_beside_a_huge_value():
+    table = [*np.repeat([0, 1, 2], 200), 1e12]
+    fit = cl.kmeans(table, 4, restarts=1)
+    assert (fit.within_ss, len(np.unique(fit.seeds))) == (0, 4)
