@@ -1,7 +1,7 @@
 """From the merges of `core.linkage` to a Tree, whose steps can be opened up again."""
 
 import math
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -20,7 +20,7 @@ from clusterlab.prose.words import group_name
 from clusterlab.tables import own_functions
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.own_functions import checked_distance
-from clusterlab.trees.fast_search import agglomerate_large
+from clusterlab.trees.fast_search import Join, agglomerate_large, single_linkage
 from clusterlab.trees.tree import Step, Tree
 
 if TYPE_CHECKING:
@@ -30,7 +30,10 @@ Merges = Callable[[], Iterator[linkage.Merge]]  # every call starts again from t
 
 
 def by_rule(d: Distances, method: "Method") -> Tree:
-    return recorded(d, method, partial(_merges_by_rule, d, method))
+    merges = partial(_merges_by_rule, d, method)
+    if method.rule is linkage.single and len(d) > LESSON_SIZED and (joins := single_linkage(d)):
+        return from_joins(d, method, joins, merges)
+    return recorded(d, method, merges)
 
 
 def _merges_by_rule(d: Distances, method: "Method") -> Iterator[linkage.Merge]:
@@ -79,16 +82,24 @@ def _as_answered(answers: dict[int, Floats], merge: linkage.Merge) -> Floats:
 
 
 def recorded(d: Distances, method: "Method", merges: Merges) -> Tree:
+    joins = (
+        (merge.groups[merge.a][0], merge.groups[merge.b][0], float(merge.height), merge.tied)
+        for merge in merges()
+    )
+    return from_joins(d, method, joins, merges)
+
+
+def from_joins(d: Distances, method: "Method", joins: Iterable[Join], merges: Merges) -> Tree:
+    """`merges` is called only if a step's matrix is asked for."""
     node = list(range(len(d)))  # the node of the tree that each group's first specimen stands for
     children, heights, tied, height = [], [], [], 0.0
-    for new_node, merge in enumerate(merges(), len(d)):
-        first, second = merge.groups[merge.a][0], merge.groups[merge.b][0]
-        distance = math.sqrt(merge.height) if method.squared else float(merge.height)
+    for new_node, (first, second, apart, was_tied) in enumerate(joins, len(d)):
+        distance = math.sqrt(apart) if method.squared else apart
         if abs(distance - height) > ROUNDING * height:  # else it is the same height again
             height = distance
         children.append((node[first], node[second]))
         heights.append(height)
-        tied.append(merge.tied)
+        tied.append(was_tied)
         node[first] = new_node
     steps = partial(MergeStep, merges=merges)
     return Tree(d, method, np.array(children), np.array(heights), np.array(tied), steps)

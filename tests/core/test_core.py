@@ -68,6 +68,35 @@ def test_a_large_tied_tree_and_its_steps_are_those_of_the_core(method, monkeypat
     assert matrix.equals(plain.steps[380].matrix)
 
 
+def assert_single_linkage_is_the_cores(table, metric="euclidean"):
+    plain = cl.linkage(table, "single", metric=metric)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("clusterlab.trees.agglomerative.LESSON_SIZED", 0)
+        patch.setattr("clusterlab.trees.fast_search.BLOCK", 50)
+        fast = cl.linkage(table, "single", metric=metric)
+    np.testing.assert_array_equal(fast.children, plain.children)
+    np.testing.assert_array_equal(fast.heights, plain.heights)
+    np.testing.assert_array_equal(fast.tied, plain.tied)
+
+
+@given(tied_tables)
+def test_single_linkage_by_scipy_breaks_ties_as_the_core_does(table):
+    assert_single_linkage_is_the_cores(table)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+@pytest.mark.parametrize("values", [3, 12, 40, 300, 10**9])
+def test_single_linkage_by_scipy_is_the_cores_with_many_ties_or_none(values, metric):
+    for variables in (1, 2, 3):
+        table = np.random.default_rng(values).integers(values, size=(120, variables)) / 10
+        assert_single_linkage_is_the_cores(table, metric)
+
+
+def test_single_linkage_is_the_cores_when_each_height_ties_only_with_the_next():
+    gaps = 1 + 0.7 * linkage.ROUNDING * np.array([4, 2, 0, 3, 1, 5])
+    assert_single_linkage_is_the_cores(np.cumsum([0, *gaps]))
+
+
 def assert_same_steps(table, seeds):
     for fast, plain in zip(
         fast_kmeans.kmeans_large(table, seeds), kmeans.kmeans(table, seeds), strict=True
