@@ -84,6 +84,8 @@ def matched(groups: Any, names: pd.Index) -> pd.Series:
         raise InputError(
             f"Give one group for each of the {len(names):,} specimens, as a list or Series."
         )
+    if isinstance(groups, np.ndarray) and groups.dtype.kind in "biuf":  # a list would box each one
+        return pd.Series(groups, names, copy=True)
     return pd.Series(list(groups), names, name=getattr(groups, "name", None))
 
 

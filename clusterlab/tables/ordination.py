@@ -11,7 +11,7 @@ from clusterlab.arrays import ROUNDING, Floats, frozen
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import yes_or_no
 from clusterlab.results import Result
-from clusterlab.tables.distances import Distances, as_distances, measured
+from clusterlab.tables.distances import Distances, measured
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.types import Data, Groups, Size
@@ -138,7 +138,9 @@ def pcoa(data: Data) -> Ordination:
     >>> cl.pcoa([(0, 0), (1, 1), (3, 3)]).shares.round(2).tolist()
     [1.0]
     """
-    d = as_distances(data)
+    if not isinstance(data, Distances):
+        return ordination_of(Recipe.of().points(data))
+    d = data
     if d._euclidean_points:
         return _from_points(d._euclidean_points, d.recipe)
     values, vectors = np.linalg.eigh(d._inner_products())
@@ -175,7 +177,12 @@ def _ordination(
 
 def principal_axes(values: Floats) -> tuple[Floats, Floats]:
     """Scores on the directions of greatest spread, and those directions as rows."""
-    left, lengths, directions = np.linalg.svd(values - values.mean(axis=0), full_matrices=False)
+    centred = values - values.mean(axis=0)
+    if centred.shape[1] > len(centred):  # LAPACK is far quicker on a tall matrix than on a wide one
+        right, lengths, left_rows = np.linalg.svd(centred.T, full_matrices=False)
+        left, directions = left_rows.T, right.T
+    else:
+        left, lengths, directions = np.linalg.svd(centred, full_matrices=False)
     signs = _signs(left)
     return left * lengths * signs, directions * signs[:, None]
 

@@ -46,7 +46,7 @@ class KMeansStepper(Canvas, StepperState):
     seeds: Floats | None = None
     fit: KMeans | Mixture | None = None  # None while a drawing cannot be clustered
     obstacle: str = ""  # and why it cannot
-    endings: Mapping[int, Outcome] = field(default_factory=dict)  # of the starts so far
+    outcomes: Mapping[int, Outcome] = field(default_factory=dict)  # of the starts so far
 
     @property
     def last_step(self) -> int:
@@ -85,7 +85,7 @@ class KMeansStepper(Canvas, StepperState):
     def _rerun(self, given: Collection[str]) -> Self:
         start = choose("start", self.start, STARTS) if isinstance(self.start, str) else "specimens"
         held = self._held_seeds(given)
-        endings = dict(self.endings) if {"seed", "seeds", "step"}.issuperset(given) else {}
+        outcomes = dict(self.outcomes) if {"seed", "seeds", "step"}.issuperset(given) else {}
         try:
             # The other criteria need spread within the groups, in both directions.
             fewest = max(self.k, 2) if self.criterion == "trace" else self.k + 3
@@ -96,10 +96,12 @@ class KMeansStepper(Canvas, StepperState):
         except InputError as error:
             if not self.edited:
                 raise
-            return replace(self, start=start, seeds=None, fit=None, obstacle=str(error), endings={})
-        if isinstance(fit, KMeans) and (held is None or not endings):
-            tally(endings, fit)
-        return replace(self, start=start, seeds=seeds, fit=fit, obstacle="", endings=endings)
+            return replace(
+                self, start=start, seeds=None, fit=None, obstacle=str(error), outcomes={}
+            )
+        if isinstance(fit, KMeans) and (held is None or not outcomes):
+            tally(outcomes, fit)
+        return replace(self, start=start, seeds=seeds, fit=fit, obstacle="", outcomes=outcomes)
 
     def _held_seeds(self, given: Collection[str]) -> Floats | None:
         """Seeds hold while points are edited, except on a canvas that the learner is filling."""
@@ -129,12 +131,12 @@ class KMeansStepper(Canvas, StepperState):
         options |= changed_options(kmeans, {"criterion": self.criterion, "accretion": accretion})
         return replace(run(self.points, seeds, self.criterion, accretion), _options=options)
 
-    def _endings(self) -> dict[int, Outcome]:
+    def _outcomes(self) -> dict[int, Outcome]:
         """A dragged start is not counted for good, but shows while it is on screen."""
         current: dict[int, Outcome] = {}
         if isinstance(self.fit, KMeans):
             tally(current, self.fit)
-        return current | dict(self.endings)
+        return current | dict(self.outcomes)
 
     def python(self, name: Namer) -> str:
         if self.fit is None:
@@ -147,7 +149,7 @@ class KMeansStepper(Canvas, StepperState):
     def scene(self) -> Scene:
         plate, status = self.canvas(), self.obstacle
         if self.fit and self.seeds is not None:
-            plate = run_plate(plate, self.fit, self.step, self.plane, self.seeds, self._endings())
+            plate = run_plate(plate, self.fit, self.step, self.plane, self.seeds, self._outcomes())
             step = self.fit.steps[self.step]
             status = str(step)
             if not np.isnan(step.value):
@@ -180,16 +182,16 @@ class KMeansStepper(Canvas, StepperState):
         state = self
         for _ in range(starts):
             state = state.set(seed=state.seed + 1)
-        if starts == 1 or not state.endings:
+        if starts == 1 or not state.outcomes:
             return state
-        return state.replay(str(min(state.endings, key=lambda key: state.endings[key].value)))
+        return state.replay(str(min(state.outcomes, key=lambda key: state.outcomes[key].value)))
 
     @gesture
     def replay(self, key: str) -> Self:
         """Show a run that reached this ending."""
-        if int(key) not in self._endings():
+        if int(key) not in self._outcomes():
             raise InputError("That ending was from the runs before these.")
-        return self.set(seeds=self._endings()[int(key)].seeds, step=LAST)
+        return self.set(seeds=self._outcomes()[int(key)].seeds, step=LAST)
 
     @gesture
     def move_marker(self, index: int, x: float, y: float) -> Self:

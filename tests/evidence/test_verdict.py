@@ -165,7 +165,7 @@ def test_units_do_not_change_the_verdict():
 @pytest.mark.parametrize("kind", ["blobs", "rings", "arc"])
 def test_the_valley_drawn_is_the_one_counted(kind):
     verdict = cl.assess(simulated(kind))
-    valley, paths = verdict.valley, verdict_plate(verdict).panels["valley"].paths
+    valley, paths = verdict._valley, verdict_plate(verdict).panels["valley"].paths
     for window, count in zip(paths[1:], valley.counts, strict=True):
         left, right = window.points[[0, -1], 0]
         inside = (valley.positions >= left) & (valley.positions < right)

@@ -25,7 +25,7 @@ def test_the_bundled_core_has_the_zones_that_it_was_made_with():
 def test_a_jump_by_hand():
     # Steps of 1 but for one of 9. The dot product there is 9 * 9, and the usual change is 1.
     zones = cl.assess([0, 1, 0, 1, 0, 1, 10, 9, 10, 9, 10, 9], in_order=True)
-    assert (zones.tops.tolist(), zones.jumps[6]) == ([6], pytest.approx(9))
+    assert (zones._tops.tolist(), zones.jumps[6]) == ([6], pytest.approx(9))
 
 
 @pytest.mark.parametrize(

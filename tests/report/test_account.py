@@ -70,7 +70,7 @@ def test_fragile_clusters_are_called_so_at_once():
         values = np.random.default_rng(seed).normal(size=(40, 2))
         values[:20, 0] += 5.5
         bench = cl.workbench(pd.DataFrame(values, columns=["a", "b"]).round(2).to_csv())
-        return bench.verdict.fragile, "fragile" in said(bench)[0]
+        return bench.verdict._fragile, "fragile" in said(bench)[0]
 
     assert set(map(fragile, range(10))) == {(True, True), (False, False)}
 

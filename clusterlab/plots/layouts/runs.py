@@ -6,8 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from clusterlab.arrays import Floats
-from clusterlab.partitions.kmeans import CRITERIA, KMeans, KMeansStep, Outcome
-from clusterlab.partitions.kmeans import outcome_key as ending_of
+from clusterlab.partitions.kmeans import CRITERIA, KMeans, KMeansStep, Outcome, outcome_key
 from clusterlab.partitions.mixture import Mixture
 from clusterlab.plots.layouts.charts import line_chart
 from clusterlab.plots.layouts.maps import Plane, spokes_of, steadied
@@ -35,7 +34,7 @@ def run_plate(
     index: int,
     plane: Plane,
     seeds: Floats,
-    endings: Mapping[int, Outcome],
+    outcomes: Mapping[int, Outcome],
 ) -> Plate:
     """A group has the number that it ends with, and the colour of its seed."""
     step, numbers, memberships = fit.steps[index], np.argsort(fit._order) + 1, None
@@ -47,8 +46,8 @@ def run_plate(
         paths = [spokes_of(points[labels == g], g, ends[g]) for g in placed]
     else:
         measure, memberships = "Log-likelihood", step.memberships if index else None
-        clouds = zip(step.components.means, step.components.covariances, strict=True)
-        paths = [Path(plane.ellipse(*cloud), g) for g, cloud in enumerate(clouds)]
+        components = zip(step.components.means, step.components.covariances, strict=True)
+        paths = [Path(plane.ellipse(*component), g) for g, component in enumerate(components)]
     markers = []
     for g, (start, end) in enumerate(zip(starts, ends, strict=True)):
         paths.append(Path(np.array([start, end]), g, dashed=True))
@@ -64,23 +63,23 @@ def run_plate(
         "progress": line_chart(title, axes, steps, values, texts, "step", index, index + 1),
     }
     if isinstance(fit, KMeans):
-        panels["restarts"] = restart_bars(endings, ending_of(fit))
+        panels["restarts"] = restart_bars(outcomes, outcome_key(fit))
     grouping = Colouring(step.groups.to_numpy().clip(0), labels, memberships, numbers.tolist())
     grid = [["map", "progress"], ["map", list(panels)[-1]]]
     return replace(canvas, panels=panels, grid=grid, grouping=grouping)
 
 
-def restart_bars(endings: Mapping[int, Outcome], current: int) -> Bars:
+def restart_bars(outcomes: Mapping[int, Outcome], current: int) -> Bars:
     """How often each ending was reached. The bar that holds the run on screen is dark."""
-    keys = sorted(endings, key=lambda key: endings[key].value)
+    keys = sorted(outcomes, key=lambda key: outcomes[key].value)
     bars = [[key] for key in keys[:MAX_OUTCOMES]]
     if worse := keys[MAX_OUTCOMES:]:
         bars.append(worse)
-    runs = [sum(endings[key].runs for key in bar) for bar in bars]
+    runs = [sum(outcomes[key].runs for key in bar) for bar in bars]
     return Bars(
         title=f"Where {count(sum(runs), 'start')} ended, best first",
         axis=Axis("Starts (click a bar to see that ending)", 0, max(runs), whole=True),
-        labels=[significant(endings[bar[0]].value) if len(bar) == 1 else "worse" for bar in bars],
+        labels=[significant(outcomes[bar[0]].value) if len(bar) == 1 else "worse" for bar in bars],
         values=np.array(runs, float),
         texts=[str(number) for number in runs],
         colours=[INK if current in bar else NEUTRAL for bar in bars],
