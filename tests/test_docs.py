@@ -23,7 +23,8 @@ def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch):
 
 def test_every_public_name_is_documented():
     text = "".join(map(read, PAGES))
-    assert [name for name in cl.__all__ if name not in text] == []
+    as_code = set(re.findall(r"`(?:cl\.)?(\w+)[`(.]", text))
+    assert set(cl.__all__) - as_code == set()
 
 
 def test_ci_runs_the_readme_test_command():

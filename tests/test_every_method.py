@@ -37,8 +37,8 @@ def test_groups_keep_the_names_and_are_numbered_by_first_appearance(grouping):
     assert list(pd.unique(groups[groups > 0])) == list(range(1, grouping.k + 1))
 
 
-def test_only_a_method_that_can_leave_a_stray_out_gives_it_0(name, grouping):
-    assert (grouping.groups["stray"] == 0) == (name in ("density", "verdict"))
+def test_only_a_method_that_can_leave_a_stray_out_labels_it_noise(name, grouping):
+    assert (grouping.groups["stray"] == -1) == (name in ("density", "verdict"))
 
 
 def test_the_fitted_rows_are_placed_where_they_are(name, grouping):
@@ -56,7 +56,7 @@ def test_it_can_be_drawn_and_described(grouping):
     numbers = {text.get_text() for text in ax.texts}
     assert numbers >= {"x", "y", *map(str, range(1, grouping.k + 1))}
     assert cl.profile(TABLE, grouping).specimens.sum() == len(TABLE)
-    assert cl.silhouette(TABLE, grouping).isna().equals(grouping.groups == 0)
+    assert cl.silhouette(TABLE, grouping).isna().equals(grouping.groups == -1)
 
 
 def test_it_outlasts_pickling(grouping):

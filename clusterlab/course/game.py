@@ -60,7 +60,7 @@ def judged(mystery: Mystery, answer: str, k: int | None, verdicts: list[Any]) ->
 @dataclass(frozen=True, repr=False)
 class Revelation(Finding):
     mystery: Mystery
-    account: Account
+    _account: Account
 
     def plot(self) -> "Figure":
         transform = "shape" if self.mystery.plan == "hidden" else "log"
@@ -146,7 +146,7 @@ class Game:
         self._dealt = None
         lines = [f"{mystery.trap} That is mended in what follows."] if mystery.trap else []
         for what, verdict in verdicts.items():
-            lines.append(f"On {what}, assess said: {verdict.account.heading}")
+            lines.append(f"On {what}, assess said: {verdict._account.heading}")
         said = f"{k} groups" if answer == "groups" else MEANINGS[answer]
         matched = "is" if true else "is not"
         lines.append(f"You said {said}, because: {because}")

@@ -94,11 +94,13 @@ def decoded(content: bytes, encoding: str | None) -> tuple[str, str]:
         except (UnicodeError, LookupError):
             raise _which_encoding(encoding) from None
     # A file was most often saved on the computer that reads it, so its code page is the best guess.
-    result = UnicodeDammit(content, user_encodings=["utf-8", locale.getencoding(), "windows-1252"])
-    text = result.unicode_markup or ""
-    if text and result.contains_replacement_characters and "\0" not in text:
+    guesses = ["utf-8", locale.getencoding().lower(), "windows-1252"]
+    result = UnicodeDammit(content, user_encodings=guesses)
+    text, used = result.unicode_markup or "", result.original_encoding or ""
+    # If no guess fits, the library asks a detector, which is often wrong on a few names.
+    is_known = used in guesses or "utf" in used
+    if text and (result.contains_replacement_characters or not is_known) and "\0" not in text:
         raise _which_encoding("a known encoding")
-    used = result.original_encoding or ""
     return text, "" if "utf" in used else used
 
 

@@ -105,7 +105,9 @@ def test_the_reports_python_and_r_agree_on_all_of_it(tmp_path):
             *ours["place"](new),
         ]
         expected += (
-            [analysis.tree.cut(rule="broken_stick").max()] if analysis.grouping.in_order else []
+            [analysis.tree.cut(rule="broken_stick").max()]
+            if analysis.grouping.procedure.keeps_order
+            else []
         )
         assert list(map(float, said.partition("FOUND")[2].split())) == pytest.approx(
             expected, rel=1e-5
@@ -137,7 +139,7 @@ def test_new_specimens_under_gower_and_density():
     tree = cl.linkage(MEADOWS, metric="gower")
     assert tree.predict(MEADOWS[::5], k=3).tolist() == tree.cut(k=3)[::5].tolist()
     crowds = cl.density([0, 1, 2, 10, 11, 12, 30], neighbours=2)
-    assert crowds.predict([2.5, 11.5, 20, 30], height=1.5).tolist() == [1, 2, 0, 0]
+    assert crowds.predict([2.5, 11.5, 20, 30], height=1.5).tolist() == [1, 2, -1, -1]
 
 
 def test_the_diagram_has_true_depths_and_shows_a_gap():
@@ -201,7 +203,7 @@ def test_r_leaves_a_new_stray_in_no_crowd(tmp_path):
     ending = 'cat("FOUND", place(data.frame(x = c(0, 0, 9), y = c(1.2, 4.5, 9))))'
     (tmp_path / "a.R").write_text(r_script(analysis) + ending, encoding="utf-8")
     assert subprocess.check_output(["Rscript", tmp_path / "a.R"], encoding="utf-8").endswith(
-        "FOUND 1 2 0"
+        "FOUND 1 2 -1"
     )
 
 

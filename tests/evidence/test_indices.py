@@ -82,3 +82,16 @@ def test_a_stray_name_is_passed_over_or_named():
     assert (cl.explore(table, known=more).scene.plate.known.codes + 1).tolist() == groups.tolist()
     with pytest.raises(cl.InputError, match="none for 'Stray'"):
         cl.agreement(more, groups)
+
+
+@pytest.mark.parametrize("index", [cl.calinski_harabasz, cl.dunn])
+def test_noise_is_left_out_wherever_the_labels_have_been(index, tmp_path):
+    table = cl.datasets.simulated("strays")[["x", "y"]]
+    groups = cl.density(table).cut(height=0.9)
+    in_clusters = (groups != -1).to_numpy()
+    expected = index(table[in_clusters], list(groups[in_clusters]))
+    groups.to_csv(tmp_path / "labels.csv")
+    from_a_file = pd.read_csv(tmp_path / "labels.csv", index_col=0).group
+    from_zero = np.where(in_clusters, groups - 1, -1)
+    for labels in (groups, table.assign(g=groups).g, list(groups), from_a_file, from_zero):
+        assert index(table, labels) == pytest.approx(expected)

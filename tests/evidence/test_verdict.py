@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 import clusterlab as cl
 from clusterlab.evidence.assess import null_models
 from clusterlab.evidence.assess.monte_carlo import MonteCarloTest
-from clusterlab.evidence.bootstrap import quick_tree
 from clusterlab.plots.layouts.evidence import verdict_plate
 from clusterlab.progress import listener
+from clusterlab.trees.methods import Method
 from scripts.calibrate import GROUP_SHAPES, claims, splits, strong_support
 from scripts.simulations import CURVED, GROUPED, SMALL, STRUCTURELESS
 from tests.reference import same_partition
@@ -239,13 +239,13 @@ def test_breaking_ties_is_not_support(resample):
 
 @pytest.mark.parametrize(("metric", "most"), [("correlation", 2), ("hellinger", 2**0.5)])
 def test_variables_are_measured_again_from_the_raw_columns(metric, most, monkeypatch):
-    largest = []
+    largest, quick_merges = [], Method.quick_merges
 
-    def recorded(condensed, method):
-        largest.append(condensed.max())
-        return quick_tree(condensed, method)
+    def recorded(method, d):
+        largest.append(d.condensed.max())
+        return quick_merges(method, d)
 
-    monkeypatch.setattr("clusterlab.evidence.bootstrap.quick_tree", recorded)
+    monkeypatch.setattr(Method, "quick_merges", recorded)
     cl.bootstrap(
         cl.datasets.noise(12, 6) ** 6 + 0.01, replicates=200, metric=metric, resample="variables"
     )

@@ -203,3 +203,10 @@ def test_distance_matrices(source):
 def test_one_kind_of_file_is_not_taken_for_another(read, file, cause):
     with pytest.raises(cl.InputError, match=cause):
         cl.linkage(read(INPUTS / f"{file}.csv"))
+
+
+def test_text_that_fits_no_guess_is_not_left_to_a_detector():
+    content = "name,x\nЌиќи,1\nb,2\nc,4\n".encode("windows-1251")
+    with pytest.raises(cl.InputError, match="encoding"):
+        cl.read_table(content)
+    assert cl.read_table(content, encoding="windows-1251").index[0] == "Ќиќи"

@@ -7,10 +7,10 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from clusterlab.evidence.support import support
 from sklearn.metrics import silhouette_score
 
 import clusterlab as cl
+from clusterlab.evidence.jaccard_stability import jaccard_stability
 from clusterlab.report.methods import methods
 from tests.report.test_report import analysed, groups_from_r
 from tests.widgets.test_workbench import download
@@ -140,9 +140,12 @@ def test_a_report_counts_what_was_left_out_and_names_none_of_it():
 
 def test_support_is_whole_for_far_groups_low_in_noise_and_absent_for_a_few():
     blobs = cl.datasets.simulated("blobs")[["x", "y"]]
-    assert support(cl.linkage(blobs, "ward").grouping(3)) == pytest.approx(1, abs=0.02)
-    assert np.nanmean(support(cl.linkage(cl.datasets.noise(90, 8), "ward").grouping(4))) < 0.6
-    assert np.isnan(support(cl.linkage([0, 1, 2, 9, 10]).grouping(2))).all()
+    assert jaccard_stability(cl.linkage(blobs, "ward").grouping(3)) == pytest.approx(1, abs=0.02)
+    assert (
+        np.nanmean(jaccard_stability(cl.linkage(cl.datasets.noise(90, 8), "ward").grouping(4)))
+        < 0.6
+    )
+    assert np.isnan(jaccard_stability(cl.linkage([0, 1, 2, 9, 10]).grouping(2))).all()
 
 
 def placed(bench, content):

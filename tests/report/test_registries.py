@@ -1,7 +1,6 @@
 """One new entry in a registry must be enough."""
 
 import html
-from functools import partial
 
 import numpy as np
 import pytest
@@ -11,7 +10,7 @@ import clusterlab as cl
 from clusterlab.partitions.methods import PARTITIONS, Partition
 from clusterlab.report.page import report
 from clusterlab.report.scripts import python_script
-from clusterlab.tables.grouping import Grouping
+from clusterlab.tables.grouping import Grouping, Procedure
 from clusterlab.tables.metrics import METRICS, Metric
 from clusterlab.tables.nearest import by_nearest
 from clusterlab.tables.transforms import TRANSFORMS, Transform
@@ -22,16 +21,26 @@ TWENTY = cl.datasets.trilobites()
 OPTIONS = {"metric": "canberra", "transform": "cube_root"}
 
 
+class ByFounders(Procedure):
+    """The first k observations each found a cluster."""
+
+    def __init__(self, d, k):
+        self.d, self.k = d, k
+        self.numbers = 1 + d.square()[:k].argmin(axis=0)
+
+    def sentences(self):
+        return [f"The first {self.k} specimens founded the groups."]
+
+    def place(self, new):
+        return by_nearest(self.d.points, self.numbers, new)
+
+    def r(self):
+        return f"groups <- apply(m[, 1:{self.k}], 1, which.min)"
+
+
 def nearest_founder(d, k, seed):
-    """The first k specimens each found a group."""
-    numbers = 1 + d.square()[:k].argmin(axis=0)
-    return Grouping(
-        numbers=numbers,
-        data=d,
-        words=f"The first {k} specimens founded the groups.",
-        r=f"groups <- apply(m[, 1:{k}], 1, which.min)",
-        place=partial(by_nearest, d.points, numbers),
-    )
+    procedure = ByFounders(d, k)
+    return Grouping(procedure.numbers, d, procedure)
 
 
 def flexible(merge):

@@ -15,7 +15,7 @@ def dbscan(table, radius, neighbours):
     fit = DBSCAN(radius, min_samples=neighbours).fit(table)
     labels = np.full(len(table), np.nan)
     labels[fit.core_sample_indices_] = fit.labels_[fit.core_sample_indices_]
-    return (pd.factorize(labels)[0] + 1).tolist()
+    return np.where(np.isnan(labels), -1, pd.factorize(labels)[0] + 1).tolist()
 
 
 @pytest.mark.parametrize("neighbours", [1, 2, 5, 12])
@@ -50,7 +50,7 @@ def test_it_finds_the_rings_that_single_linkage_cannot():
 def test_the_explorer_greys_those_in_no_group():
     w = cl.explore(STRAYS, "density", cut_height=0.9)
     assert w.status.startswith("2 groups at height 0.9 and 7 in no group")
-    assert ((w.scene.plate.grouping.colours == NEUTRAL) == (w.groups == 0)).all()
+    assert ((w.scene.plate.grouping.colours == NEUTRAL) == (w.groups == -1)).all()
     w.neighbours = 10
     assert w.groups.equals(eval(w.code, {"cl": cl, "table": STRAYS}))
     w.cut_height = 0

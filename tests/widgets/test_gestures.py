@@ -127,7 +127,7 @@ def check_code(w, table):
         assert result.equals(w.groups)
         assert (
             not (numbers := scene.plate.grouping.numbers).any()
-            or result.tolist() == numbers.tolist()
+            or result.clip(lower=0).tolist() == numbers.tolist()
         )
     elif isinstance(result, cl.Distances):
         assert len(result) == len(scene.plate.names)

@@ -19,7 +19,7 @@ def test_stepping_through_a_run_on_a_projection():
     w.operate("forward")
     assert w.status.startswith("Assign")
     w.operate("back")
-    assert (w.groups == 0).all()
+    assert (w.groups == -1).all()
     w.operate("finish")
     assert w.status.endswith("1426.1 · finished")
     assert w.groups.equals(eval(w.code, {"cl": cl, "table": TWENTY}))

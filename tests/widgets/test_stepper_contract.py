@@ -67,3 +67,10 @@ def test_a_finished_runs_grouping_can_be_made_again(name):
 
 def test_an_empty_canvas_has_no_grouping():
     assert cl.step_kmeans("empty").grouping is None
+
+
+@pytest.mark.parametrize("make", [cl.explore, cl.how_many, cl.heat_map, cl.multiverse])
+def test_a_groupings_python_runs_on_a_table_with_labels(make):
+    table = cl.datasets.penguins()[::5]
+    grouping = make(table).grouping
+    assert eval(grouping.python, {"cl": cl, "table": table}).groups.equals(grouping.groups)
