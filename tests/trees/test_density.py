@@ -54,7 +54,7 @@ def test_the_explorer_greys_those_in_no_group():
     w.neighbours = 10
     assert w.groups.equals(eval(w.code, {"cl": cl, "table": STRAYS}))
     w.cut_height = 0
-    assert (w.k, w.groups.max()) == (0, 0)
+    assert (w.k, w.groups.max()) == (0, -1)
     w.method = "average"
     assert w.groups.min() == 1
 
