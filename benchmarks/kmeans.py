@@ -10,10 +10,10 @@ from benchmarks.linkage import cpu_seconds
 
 SPECIMENS, VARIABLES, GROUPS, STARTS = 100_000, 10, 8, 10
 SPREADS = {
-    "groups far apart": 5,
-    "groups that touch": 1.5,
-    "groups that overlap": 0.7,
-    "no groups": 0,
+    "clusters far apart": 5,
+    "clusters that touch": 1.5,
+    "clusters that overlap": 0.7,
+    "no clusters": 0,
 }
 
 

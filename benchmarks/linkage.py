@@ -62,7 +62,7 @@ def main() -> None:
     for n in (2000, 5000):
         table = TABLES["4 variables"](n)
         print(
-            f"| {n:,} specimens |",
+            f"| {n:,} observations |",
             " | ".join(f"{against_scipy(table, rule):.1f}" for rule in RULES),
             "|",
         )

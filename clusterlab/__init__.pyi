@@ -8,6 +8,8 @@ from .evidence.assess.zones import Zones as Zones
 from .evidence.bootstrap import Bootstrap as Bootstrap
 from .evidence.bootstrap import bootstrap as bootstrap
 from .evidence.dispersion import Dispersion as Dispersion
+from .evidence.gap import GapStatistic as GapStatistic
+from .evidence.gap import gap_statistic as gap_statistic
 from .evidence.indices import calinski_harabasz as calinski_harabasz
 from .evidence.indices import dunn as dunn
 from .evidence.indices import silhouette as silhouette

@@ -12,7 +12,7 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 AnyArray = TypeVar("AnyArray", bound=NDArray[Any])
 
-LESSON_SIZED = 400  # specimens up to which the plain loops in clusterlab.core do the work
+LESSON_SIZED = 400  # observations up to which the plain loops in clusterlab.core do the work
 
 
 def frozen(array: AnyArray) -> AnyArray:

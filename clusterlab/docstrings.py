@@ -11,29 +11,30 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 PARAMETERS = {
     "table": """table : table
-    A DataFrame or an array, with a row for each specimen and a column for each variable.""",
+    A DataFrame or an array, with a row for each observation and a column for each variable.""",
     "data": """data : table or Distances
-    A table has a row for each specimen and a column for each variable.""",
+    A table has a row for each observation and a column for each variable.""",
     "groups": """groups : Series, list or Grouping
-    A label for each specimen. A Series is matched by name.""",
+    A label for each observation. A Series is matched by name.""",
     "linkage": """method : str or function
     "single", "complete", "average" (UPGMA), "weighted" (WPGMA), "ward", "centroid" or
-    "median"; or your own function of the distances between two groups' members.""",
+    "median"; or your own function of the distances between two clusters' members.""",
     "metric": """metric : str or function, optional
-    "euclidean" (the default), "sqeuclidean", "manhattan" or "correlation"; for counts,
-    "bray_curtis", "jaccard", "dice" or "hellinger"; for numbers and labels with gaps, "gower";
-    or your own function of two rows.""",
+    "euclidean" (the default), "sqeuclidean", "manhattan", "cosine" or "correlation";
+    for counts, "bray_curtis", "jaccard", "dice" or "hellinger"; for numbers and labels with gaps,
+    "gower"; or your own function of two rows.""",
     "standardize": """standardize : bool
     Whether to give every variable a mean of 0 and a standard deviation of 1.""",
     "transform": """transform : str, optional
     "log" or "shape"; for counts, "sqrt", "log1p", "percent" or "root_percent".
     It is applied before standardizing.""",
     "neighbours": """neighbours : int
-    For a density tree: how many specimens make a crowd, counting the one at its centre.""",
+    For a density tree: how many observations a core point must have within the radius, counting
+    itself. It is scikit-learn's min_samples.""",
     "seed": """seed : int
     For the random numbers. The same seed gives the same result.""",
     "cut": """k : int, optional
-    The number of groups. Give only one of `k`, `height` and `rule`.
+    The number of clusters. Give only one of `k`, `height` and `rule`.
 height : float, optional
     That of the phenon line.
 rule : str, optional

@@ -59,7 +59,7 @@ class TooManyRows(InputError):
 def check_size(what: str, specimens: int, limit: int) -> None:
     if specimens > limit:
         error = TooManyRows(
-            f"{what} takes at most {limit:,} specimens, and this table has {specimens:,}.",
+            f"{what} takes at most {limit:,} observations, and this table has {specimens:,}.",
             f"Use a sample of the rows, such as table.sample({limit}, random_state=0).",
         )
         error.limit = limit

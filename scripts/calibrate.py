@@ -1,4 +1,4 @@
-"""How often `assess` claims groups: python -m scripts.calibrate WHAT [TABLES] [SERIES]
+"""How often `assess` claims clusters: python -m scripts.calibrate WHAT [TABLES] [SERIES]
 
 WHAT is claims, proportions, artefacts, wide, advice, reach, splits, cores or bootstrap.
 Each series is another set of seeds. Tune on one, and publish from one that has not been run before.
@@ -50,14 +50,14 @@ def tables_of(make: Simulation, kind: str, n: int, tables: int, series: int) -> 
 
 
 def claims(kind: str | float, n: int, tables: int, series: int = 1) -> float:
-    """The share of tables in which groups are claimed. A number is two groups so many SD apart."""
+    """The share of tables in which clusters are claimed. A number is two clusters so many SD apart."""
     make = (KINDS | OTHER_KINDS)[kind] if isinstance(kind, str) else apart(kind)
     made = tables_of(make, str(kind), n, tables, series)
     return float(np.mean([has_groups(table, METRICS.get(str(kind))) for table in made]))
 
 
 def has_groups(table: Floats, metric: str | None) -> bool:
-    """As `assess` would say, but without the decoys where there is no valley, as they are slow."""
+    """As `assess` would say, but without the reference data sets where there is no valley, as they are slow."""
     recipe = Recipe.of(metric)
     sample, _ = in_standard_order(checked(table, recipe), recipe)
     search = Search.of(sample, recipe, either_scaling=True, seed=0)
@@ -73,7 +73,7 @@ def advice(kind: str, n: int, tables: int, series: int = 1) -> float:
 
 
 def splits(kind: str, n: int, tables: int, series: int = 1) -> float:
-    """The share of true groups that the second examination splits, in tables of two such groups far apart."""
+    """The share of true clusters that the second examination splits, in tables of two such clusters far apart."""
     split = []
     for table in tables_of(STRUCTURELESS[kind], kind, 2 * n, tables, series):
         second = np.arange(2 * n) >= n

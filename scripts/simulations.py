@@ -94,7 +94,7 @@ STRUCTURELESS: dict[str, Simulation] = {
     "proportions": lambda r, n: r.dirichlet(np.ones(1 + width(r)), n),
     "one outlier": with_outlier,
     "straight gradient": lambda r, n: turned(r, [r.random(n)], r.uniform(0.01, 0.1)),
-    "more variables than specimens": lambda r, n: r.normal(size=(n, n + 20)),
+    "more variables than observations": lambda r, n: r.normal(size=(n, n + 20)),
     "one community, Bray-Curtis": lambda r, n: communities(r, [n]),
     "one community, Jaccard": lambda r, n: communities(r, [n]),
 }
@@ -106,15 +106,15 @@ CURVED: dict[str, Simulation] = {
     "species along a gradient, Hellinger": coenocline,
 }
 GROUPED: dict[str, Simulation] = {
-    "two groups": lambda r, n: groups(r, n, [(0, 0), (5, 0)]),
-    "two groups, apart in one variable": one_variable_apart,
-    "two groups, one a quarter": lambda r, n: groups(r, n, [(0, 0), (0, 0), (0, 0), (5, 0)]),
-    "three groups in a triangle": lambda r, n: groups(r, n, [(0, 0), (5, 0), (2.5, 4.33)]),
-    "three groups in a row": lambda r, n: groups(r, n, [(0, 0), (5, 0), (10, 0)]),
+    "two clusters": lambda r, n: groups(r, n, [(0, 0), (5, 0)]),
+    "two clusters, apart in one variable": one_variable_apart,
+    "two clusters, one a quarter": lambda r, n: groups(r, n, [(0, 0), (0, 0), (0, 0), (5, 0)]),
+    "three clusters in a triangle": lambda r, n: groups(r, n, [(0, 0), (5, 0), (2.5, 4.33)]),
+    "three clusters in a row": lambda r, n: groups(r, n, [(0, 0), (5, 0), (10, 0)]),
 }
 SMALL: dict[str, tuple[Simulation, int]] = {
-    "two groups 8 SD apart, among 20": (apart(8), 20),
-    "three groups 8 SD apart, among 30": (apart(8, 3), 30),
+    "two clusters 8 SD apart, among 20": (apart(8), 20),
+    "three clusters 8 SD apart, among 30": (apart(8, 3), 30),
     "two communities of 15 sites each, Bray-Curtis": (lambda r, n: communities(r, [15, 15]), 30),
 }
 METRICS = {kind: "bray_curtis" for kind in [*STRUCTURELESS, *CURVED, *SMALL] if "Bray" in kind}

@@ -60,7 +60,7 @@ def start_course(arguments: Sequence[str]) -> None:
     options, rest = parser.parse_known_args(arguments)
     folders, lab_options = split_folders(rest)
     if len(folders) > 1:
-        parser.error(f"give one folder, not {len(folders)}; put quotes round a name with spaces")
+        parser.error(f"give one folder, not {len(folders)}; put quotes around a name with spaces")
     folder = Path(folders[0] if folders else DEFAULT_FOLDER).expanduser().resolve()
     root = Path(options.root).expanduser().resolve() if options.root else folder
     if not folders and not folder.is_relative_to(root):

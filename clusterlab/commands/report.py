@@ -42,8 +42,8 @@ COLUMNS = {
 def parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "clusterlab report",
-        description="Cluster a table, and write an HTML report. It gives the groups that the "
-        "verdict supports, or else convenient slices. Any choice can be made for it.",
+        description="Cluster a table, and write an HTML report. It gives the clusters that the "
+        "verdict supports, or else a partition. Options let you make any choice yourself.",
     )
     add = parser.add_argument
     add("file", type=Path)
@@ -55,22 +55,27 @@ def parser() -> argparse.ArgumentParser:
     add("--form", choices=FORMS, help="what the file holds; default: judged by its cells")
     add("--hidden", action="store_true", help="read what a workbook hides, too")
     add("--kind", choices=KINDS, help="default: judged by its values")
-    add("--depth", metavar="COLUMN", help="the column that places a core's levels")
+    add("--depth", metavar="COLUMN", help="the column that places the levels of a sediment core")
     add("--header", metavar="yes|no|LINE", help="whether there are headings, or their line")
     add("--transpose", action=argparse.BooleanOptionalAction, help="observations are in columns")
-    add("--long", nargs="+", metavar="COLUMN", help="specimens, variables and values; or no")
-    add("--names", metavar="COLUMN", help="the column of specimens' names, or no")
+    add("--long", nargs="+", metavar="COLUMN", help="observations, variables and values; or no")
+    add("--names", metavar="COLUMN", help="the column of observations' names, or no")
     add("--known", metavar="COLUMN", help="known groups, to compare with")
     for flag, meaning in COLUMNS.items():
         add(f"--{flag}", nargs="+", default=[], metavar="COLUMN", help=meaning)
     add("--keep-rows", nargs="+", default=[], metavar="ROW", help="by name, or as line:12")
     add("--drop-rows", nargs="+", default=[], metavar="ROW")
-    add("--no-sort", dest="sort", action="store_false", help="leave a core's levels as they are")
+    add(
+        "--no-sort",
+        dest="sort",
+        action="store_false",
+        help="leave the levels of a sediment core as they are",
+    )
     add("--decimal", choices=[".", ","])
     add("--below-limit", choices=BELOW_LIMIT, help="how to read cells such as <0.01")
     add("--blanks", nargs="+", default=[], metavar="TEXT", help="texts that mean missing")
     add("--no-missing-codes", dest="missing_codes", action="store_false", help="-99 is a number")
-    add("--drop-rare", dest="rare", type=int, metavar="N", help="species in under N specimens")
+    add("--drop-rare", dest="rare", type=int, metavar="N", help="species in under N observations")
     add("--sample", type=int, metavar="ROWS", help="use so many, drawn at random")
     add("--missing", help=", ".join(gaps.CHOICES))
     add("--method", "--linkage", help=", ".join([*METHODS, *PARTITIONS]))
@@ -79,7 +84,7 @@ def parser() -> argparse.ArgumentParser:
     add("--standardize", action=argparse.BooleanOptionalAction)
     add("--seed", type=int, default=0)
     cut = parser.add_mutually_exclusive_group().add_argument
-    cut("-k", "--k", "--groups", type=int, help="the number of groups")
+    cut("-k", "--k", "--groups", type=int, help="the number of clusters")
     cut("--height", type=float)
     cut("--rule", help=", ".join(RULES))
     return parser

@@ -1,1 +1,1 @@
-"""The two algorithms, on numpy alone and written to be read. Lesson 12 walks through them."""
+"""The three algorithms, on numpy alone and written to be read. Lesson 12 walks through them."""

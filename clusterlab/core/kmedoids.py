@@ -1,7 +1,7 @@
-"""k-medoids: groups round real specimens. Build some centres, then swap while that helps.
+"""k-medoids: clusters around real observations. Build some centres, then swap while that helps.
 
-A medoid is the specimen at the centre of a group. The cost is the mean distance from each
-specimen to its nearest medoid. Nothing is averaged but distances, so any distances will do.
+A medoid is the observation at the centre of a cluster. The cost is the mean distance from each
+observation to its nearest medoid. Nothing is averaged but distances, so any distances will do.
 This is Kaufman and Rousseeuw's PAM.
 """
 
@@ -30,13 +30,13 @@ def kmedoids(distances: Floats, k: int, start: list[int] | None = None) -> Itera
     if medoids:
         yield Step("start", medoids, cost(distances, medoids))
 
-    # Build: add the specimen that lowers the cost most. Of equals the last, as R does.
+    # Build: add the observation that lowers the cost most. Of equals the last, as R does.
     while len(medoids) < k:
         newcomer = cheapest(costs_of_adding(distances, medoids))[-1]
         medoids = [*medoids, newcomer]
         yield Step("build", medoids, cost(distances, medoids))
 
-    # Swap: replace one medoid by one other specimen, choosing the pair that helps most.
+    # Swap: replace one medoid by one other observation, choosing the pair that helps most.
     while True:
         costs = costs_of_swapping(distances, medoids)
         if costs.min() >= cost(distances, medoids) * (1 - ROUNDING):
@@ -56,7 +56,7 @@ def cheapest(costs: Floats) -> list[int]:
 
 
 def costs_of_adding(distances: Floats, medoids: list[int]) -> Floats:
-    """For each specimen, the cost if it were a medoid too."""
+    """For each observation, the cost if it were a medoid too."""
     to_nearest = distances[medoids].min(axis=0, initial=np.inf)
     costs = np.minimum(distances, to_nearest).mean(axis=1)
     costs[medoids] = np.inf
@@ -71,7 +71,7 @@ def costs_of_swapping(distances: Floats, medoids: list[int]) -> Floats:
     to_medoids[groups, np.arange(len(distances))] = np.inf
     to_second = to_medoids.min(axis=0)
 
-    # A specimen goes to the newcomer if that is nearer than the best of the old medoids.
+    # An observation goes to the newcomer if that is nearer than the best of the old medoids.
     # The best is its own, unless its own is the one that leaves.
     if_kept = np.zeros((len(medoids), len(distances)))
     if_lost = np.zeros_like(if_kept)

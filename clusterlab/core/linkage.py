@@ -1,4 +1,4 @@
-"""Building a tree: merge the two closest groups, again and again."""
+"""Building a tree: merge the two closest clusters, again and again."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -8,34 +8,34 @@ import numpy as np
 
 def agglomerate(distances: np.ndarray, rule: "Rule") -> Iterator["Merge"]:
     """Yield each merge in turn, given a square matrix of distances and a linkage rule."""
-    # Start with every specimen in a group of its own. A specimen is known by its row.
+    # Start with every observation in a cluster of its own. An observation is known by its row.
     groups = [[specimen] for specimen in range(len(distances))]
     matrix = np.array(distances, dtype=float)
 
     while len(groups) > 1:
-        # Merge the two closest groups. Their distance is the height of the merge.
-        np.fill_diagonal(matrix, np.inf)  # or each group would be closest to itself
+        # Merge the two closest clusters. Their distance is the height of the merge.
+        np.fill_diagonal(matrix, np.inf)  # or each cluster would be closest to itself
         a, b, tied = closest_pair(matrix)
         sizes = np.array([len(group) for group in groups])
         merge = Merge(groups, sizes, matrix, a, b, tied)
         yield merge
 
-        # Work out the new group's distance to each of the others.
+        # Work out the new cluster's distance to each of the others.
         new_distances = rule(merge)
 
-        # The new group takes the place of a, and b is struck out.
+        # The new cluster takes the place of a, and b is removed.
         groups = join(groups, a, b)
         matrix = shrink(matrix, a, b, new_distances)
 
 
-# A computer finds 0.3 - 0.2 a shade less than 0.1. So that such a slip never decides a merge,
+# A computer finds 0.3 - 0.2 slightly less than 0.1. So that rounding never decides a merge,
 # distances that differ by less than this fraction count as equal.
 ROUNDING = 1e-10
 
 
 def closest_pair(matrix: np.ndarray) -> tuple[int, int, bool]:
-    """The rows of the two closest groups, and whether another pair was just as close."""
-    to_nearest = matrix.min(axis=1)  # from each group to its nearest neighbour
+    """The rows of the two closest clusters, and whether another pair was just as close."""
+    to_nearest = matrix.min(axis=1)  # from each cluster to its nearest neighbour
     smallest = to_nearest.min() * (1 + ROUNDING)
     candidates = np.flatnonzero(to_nearest <= smallest)
 
@@ -47,7 +47,7 @@ def closest_pair(matrix: np.ndarray) -> tuple[int, int, bool]:
 
 
 def join(groups: list[list[int]], a: int, b: int) -> list[list[int]]:
-    """The groups once a and b have merged."""
+    """The clusters once a and b have merged."""
     groups = groups.copy()
     groups[a] = groups[a] + groups[b]
     del groups[b]
@@ -66,11 +66,11 @@ def shrink(matrix: np.ndarray, a: int, b: int, new_distances: np.ndarray) -> np.
 
 @dataclass
 class Merge:
-    """How things stand just before groups a and b merge."""
+    """How things stand just before clusters a and b merge."""
 
-    groups: list[list[int]]  # the specimens in each group
+    groups: list[list[int]]  # the observations in each cluster
     sizes: np.ndarray  # how many there are in each
-    matrix: np.ndarray  # the distance between every two groups
+    matrix: np.ndarray  # the distance between every two clusters
     a: int
     b: int
     tied: bool
@@ -80,39 +80,40 @@ class Merge:
         return self.matrix[self.a, self.b]
 
     def distances(self) -> tuple[np.ndarray, np.ndarray]:
-        """From a to every group, and from b to every group."""
+        """From a to every cluster, and from b to every cluster."""
         return self.matrix[self.a], self.matrix[self.b]
 
     def counts(self) -> tuple[int, int]:
-        """How many specimens are in a, and how many in b."""
+        """How many observations are in a, and how many in b."""
         return self.sizes[self.a], self.sizes[self.b]
 
 
-# The linkage rules. Each is given a merge, and says how far the new group is from every group.
+# The linkage rules. Each is given a merge, and says how far the new cluster is from every cluster.
+# All are cases of the Lance-Williams update, which needs only the old distances and the sizes.
 Rule = Callable[[Merge], np.ndarray]
 
 
 def single(merge: Merge) -> np.ndarray:
-    """Two groups are as close as their closest members."""
+    """Two clusters are as close as their closest members."""
     from_a, from_b = merge.distances()
     return np.minimum(from_a, from_b)
 
 
 def complete(merge: Merge) -> np.ndarray:
-    """Two groups are as far apart as their farthest members."""
+    """Two clusters are as far apart as their farthest members."""
     from_a, from_b = merge.distances()
     return np.maximum(from_a, from_b)
 
 
 def average(merge: Merge) -> np.ndarray:
-    """UPGMA: every specimen has the same say, so the larger group counts for more."""
+    """UPGMA: every observation has the same weight, so the larger cluster counts for more."""
     from_a, from_b = merge.distances()
     n_a, n_b = merge.counts()
     return (n_a * from_a + n_b * from_b) / (n_a + n_b)
 
 
 def weighted(merge: Merge) -> np.ndarray:
-    """WPGMA: the two groups have the same say, whatever their sizes."""
+    """WPGMA: the two clusters have the same weight, whatever their sizes."""
     from_a, from_b = merge.distances()
     return (from_a + from_b) / 2
 
@@ -122,7 +123,7 @@ def weighted(merge: Merge) -> np.ndarray:
 
 
 def ward(merge: Merge) -> np.ndarray:
-    """Twice what a merge with each group would add to the sum of squares within groups."""
+    """Twice what a merge with each cluster would add to the sum of squares within clusters."""
     from_a, from_b = merge.distances()
     n_a, n_b = merge.counts()
     n_other = merge.sizes
@@ -131,7 +132,7 @@ def ward(merge: Merge) -> np.ndarray:
 
 
 def centroid(merge: Merge) -> np.ndarray:
-    """Measured from the new group's centre of gravity."""
+    """Measured from the new cluster's centroid."""
     n_a, n_b = merge.counts()
     short_cut = n_a * n_b * merge.height / (n_a + n_b) ** 2
     return (average(merge) - short_cut).clip(min=0)
@@ -143,9 +144,9 @@ def median(merge: Merge) -> np.ndarray:
 
 
 def from_members(merge: Merge, between: Callable[[list[int], list[int]], float]) -> np.ndarray:
-    """The rules above are short cuts. Any other rule has to go back to the specimens.
+    """The rules above are short cuts. Any other rule has to go back to the observations.
 
-    `between` is given the members of two groups, and says how far apart the groups are.
+    `between` is given the members of two clusters, and says how far apart the clusters are.
     """
     new_group = merge.groups[merge.a] + merge.groups[merge.b]
     new_distances = np.zeros(len(merge.groups))

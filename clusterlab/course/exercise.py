@@ -47,12 +47,16 @@ class Exercise:
             raise mistake("each of `inputs` is a tuple of arguments, such as (3,).")
         for number, slip in enumerate(self.slips, 1):
             if not (isinstance(slip, tuple | list) and len(slip) == 2 and isinstance(slip[1], str)):
-                raise mistake(f"slip {number} must be a wrong answer and its hint.")
+                raise mistake(f"slips entry {number} must be a wrong answer and its hint.")
             if callable(slip[0]) != callable(self.right):
-                raise mistake(f"slip {number} must be a function if `right` is, and only then.")
+                raise mistake(
+                    f"slips entry {number} must be a function if `right` is, and only then."
+                )
             pairs = zip(self._results(slip[0]), self._results(self.right), strict=True)
             if all(close(wrong, right, self.tolerance) for wrong, right in pairs):
-                raise mistake(f"slip {number} gives the right answer, so its hint cannot show.")
+                raise mistake(
+                    f"slips entry {number} gives the right answer, so its hint cannot show."
+                )
 
     def _results(self, answer: Any) -> list[Any]:
         return [answer(*deepcopy(arguments)) for arguments in self.inputs] or [answer]

@@ -19,16 +19,16 @@ if TYPE_CHECKING:
 
 MEANINGS = {
     "gradient": "a gradient",
-    "none": "that you found no separate groups",
+    "none": "that you found no separate clusters",
     "unclear": "that it is unclear",
     "too_few": "that there are too few to tell",
 }
 JUDGEMENTS = {
     "sound": "Your answer is sound.",
-    "lucky": "Your answer was lucky: so few specimens could not show that.",
+    "lucky": "Your answer was lucky: so few observations could not show that.",
     "unsound": "Your answer is unsound: the evidence does not support it.",
 }
-MAX_CLAIMED = 20  # groups
+MAX_CLAIMED = 20  # clusters
 
 
 def evidence(mystery: Mystery) -> dict[str, Any]:
@@ -41,7 +41,7 @@ def evidence(mystery: Mystery) -> dict[str, Any]:
 
 def is_supported(answer: str, k: int | None, verdicts: list[Any]) -> bool:
     if grouped := [verdict for verdict in verdicts if verdict.has_groups]:
-        # The main groups are as good an answer as those within them.
+        # The main clusters are as good an answer as those within them.
         return answer == "groups" and any(
             len(each.nesting) <= (k or 0) <= each.k for each in grouped
         )
@@ -65,10 +65,10 @@ class Revelation(Finding):
     def plot(self) -> "Figure":
         transform = "shape" if self.mystery.plan == "hidden" else "log"
         apart = cl.distances(self.mystery.mended, transform=transform)
-        kinds = "group " + self.mystery.made_as.astype(str) if self.mystery.k > 1 else None
+        kinds = "cluster " + self.mystery.made_as.astype(str) if self.mystery.k > 1 else None
         if slipped := self.mystery.slipped:
             kinds = pd.Series("the rest", apart.names) if kinds is None else kinds
-            kinds = kinds.mask(kinds.index == slipped, f"{slipped}, once mended")
+            kinds = kinds.mask(kinds.index == slipped, f"{slipped}, after correction")
         # In this order, so that the legend is too.
         rows = np.argsort(
             self.mystery.made_as.mask(apart.names == slipped, np.inf).to_numpy(), kind="stable"
@@ -113,12 +113,13 @@ class Game:
     --------
     >>> game = Game(258)
     >>> table = game.deal()
-    >>> truth = game.commit("groups", 3, because="the map has clumps")
+    >>> truth = game.commit("clusters", 3, because="the plot has three dense regions")
     """
 
     def __init__(self, seed: int | None = None) -> None:
         self._seed = secrets.randbits(40) if seed is None else seed
         self._dealt: Mystery | None = None
+        self._revealed: Revelation | None = None
         self.rounds: list[tuple[bool, bool]] = []  # whether each answer was true, and was sound
 
     def deal(self) -> pd.DataFrame:
@@ -127,15 +128,17 @@ class Game:
         return self._dealt.table.copy()
 
     def commit(self, answer: Any, k: Any = None, *, because: str = "") -> Revelation | Feedback:
-        """Answer "groups" (and give k), "gradient", "none", "unclear" or "too_few", with a reason.
+        """Answer "clusters" (and give k), "gradient", "none", "unclear" or "too_few", with a reason.
 
         An answer that cannot be understood is refused, and costs nothing.
         """
         if answer is ... or k is ...:
             return UNANSWERED
         if not (mystery := self._dealt):
-            raise InputError("This table has been answered. Run game.deal() for the next.")
-        answer = choose("answer", answer, KINDS)
+            if self._revealed:  # the cell was run again
+                return self._revealed
+            raise InputError("There is no table yet. Run game.deal() first.")
+        answer = choose("answer", answer, ("clusters", *KINDS)).replace("clusters", "groups")
         k = _number_claimed(k) if answer == "groups" else None
         if not isinstance(because, str) or not because.strip(". "):
             raise InputError('Give your reason, as because="...".')
@@ -144,14 +147,17 @@ class Game:
         true, judgement = judged(mystery, answer, k, list(verdicts.values()))
         self.rounds.append((true, judgement == "sound"))
         self._dealt = None
-        lines = [f"{mystery.trap} That is mended in what follows."] if mystery.trap else []
+        lines = (
+            [f"{mystery.trap} That was corrected for the results below."] if mystery.trap else []
+        )
         for what, verdict in verdicts.items():
             lines.append(f"On {what}, assess said: {verdict._account.heading}")
-        said = f"{k} groups" if answer == "groups" else MEANINGS[answer]
+        said = f"{k} clusters" if answer == "groups" else MEANINGS[answer]
         matched = "is" if true else "is not"
         lines.append(f"You said {said}, because: {because}")
         lines += [f"That {matched} how the table was made. {JUDGEMENTS[judgement]}", repr(self)]
-        return Revelation(mystery, Account(mystery.story, lines))
+        self._revealed = Revelation(mystery, Account(mystery.story, lines))
+        return self._revealed
 
     def __repr__(self) -> str:
         true, sound = (sum(each[i] for each in self.rounds) for i in (0, 1))
@@ -160,8 +166,8 @@ class Game:
 
 def _number_claimed(k: Any) -> int:
     if k is None:
-        raise InputError('Say how many groups, as in game.commit("groups", 3, because="...").')
+        raise InputError('Say how many clusters, as in game.commit("clusters", 3, because="...").')
     typed = str(k).strip().removesuffix(".0")
     return whole_number(
-        "The number of groups", int(typed) if typed.isdecimal() else k, 2, MAX_CLAIMED
+        "The number of clusters", int(typed) if typed.isdecimal() else k, 2, MAX_CLAIMED
     )

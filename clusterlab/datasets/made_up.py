@@ -9,19 +9,19 @@ from clusterlab.errors import choose, generator, whole_number
 
 ODD_LABELS = 0.4  # the share of beetles' labels that are drawn at random
 KINDS = {
-    "blobs": "Round groups",
-    "long": "Long groups",
-    "unequal": "Unequal groups",
+    "blobs": "Round clusters",
+    "long": "Long clusters",
+    "unequal": "Unequal clusters",
     "rings": "Rings",
-    "strays": "Rings with strays",
-    "overlapping": "Overlapping groups",
+    "strays": "Rings with noise",
+    "overlapping": "Overlapping clusters",
     "arc": "An arc",
 }
 
 
 @with_shared_help
 def simulated(kind: str, seed: int = 0) -> pd.DataFrame:
-    """Made-up points in a plane, whose groups are known. See lesson 06.
+    """Made-up points in a plane, whose clusters are known. See lesson 06.
 
     Parameters
     ----------
@@ -32,7 +32,7 @@ def simulated(kind: str, seed: int = 0) -> pd.DataFrame:
     Returns
     -------
     DataFrame
-        With x, y, and in `made_as` the group that each was drawn from.
+        With x, y, and in `made_as` the cluster that each was drawn from.
 
     Examples
     --------
@@ -75,7 +75,7 @@ def simulated(kind: str, seed: int = 0) -> pd.DataFrame:
 
 @with_shared_help
 def noise(specimens: int = 20, variables: int = 3, seed: int = 0) -> pd.DataFrame:
-    """Uniform random numbers from 0 to 1: a table with no groups in it. See lesson 09.
+    """Uniform random numbers from 0 to 1: a table with no clusters in it. See lesson 09.
 
     Parameters
     ----------

@@ -1,4 +1,4 @@
-"""Field tables that keep a secret: they hold groups, a gradient or nothing."""
+"""Field tables that keep a secret: they hold clusters, a gradient or nothing."""
 
 from dataclasses import dataclass
 
@@ -15,12 +15,12 @@ SUBJECTS = {
     "leaf": ["blade", "width", "stalk", "lobe", "tip"],
 }
 PLANS = {
-    "round": "{k} round groups",
-    "long": "{k} long groups, side by side",
-    "unequal": "{k} groups, of which one is much the largest",
-    "hidden": "{k} groups that differ in shape, hidden by a wide range of sizes",
+    "round": "{k} round clusters",
+    "long": "{k} long clusters, side by side",
+    "unequal": "{k} clusters, of which one is much the largest",
+    "hidden": "{k} clusters that differ in shape, hidden by a wide range of sizes",
     "gradient": "one gradient, with no break in it",
-    "none": "one crowd, with no groups and no gradient",
+    "none": "one round cloud of points, with no separate clusters and no gradient",
 }
 CHANCES = [0.15, 0.1, 0.1, 0.15, 0.25, 0.25]
 
@@ -29,11 +29,11 @@ CHANCES = [0.15, 0.1, 0.1, 0.15, 0.25, 0.25]
 class Mystery:
     table: pd.DataFrame  # as it is dealt
     plan: str
-    made_as: pd.Series  # each specimen's group: 1 throughout if there are none
+    made_as: pd.Series  # each observation's cluster: 1 throughout if there are none
     measured: list[str]
     trap: str  # in a sentence, or "" for none
     mended: pd.DataFrame  # as it was before the trap was set
-    slipped: str = ""  # the specimen whose decimal point slipped, if one did
+    slipped: str = ""  # the observation with a misplaced decimal point, if there is one
 
     @property
     def kind(self) -> str:
@@ -49,7 +49,7 @@ class Mystery:
 
 
 def mystery(seed: int) -> pd.DataFrame:
-    """Made-up measurements that may or may not have groups. See lesson 15.
+    """Made-up measurements that may or may not have clusters. See lesson 15.
 
     Parameters
     ----------
@@ -110,14 +110,12 @@ def _set_trap(table: pd.DataFrame, random: np.random.Generator) -> str:
         case 0:
             lots = random.choice([200, 5200], n) + random.choice(700, n, replace=False)
             table.insert(1, "lot", lots)
-            return (
-                "The column headed lot holds catalogue numbers, in two runs. It is no measurement."
-            )
+            return "The column headed lot holds catalogue numbers, in two runs. It is not a measurement."
         case 1:
             table[last.replace("_mm", "_µm")] = (1000 * table.pop(last)).round().astype(int)
-            return "The last column is in micrometres, so it swamps the rest unless scaled."
+            return "The last column is in micrometres, so it dominates the distances unless the table is scaled."
         case 2:
             row = table.index[int(random.integers(n))]
             table.loc[row, last] = round(10 * table[last][row], 1)
-            return f"{row} has a slipped decimal point in {last}."
+            return f"{row} has a misplaced decimal point in {last}."
     return ""

@@ -1,4 +1,4 @@
-"""How alike two groupings of the same specimens are."""
+"""How alike two clusterings of the same observations are."""
 
 import math
 from dataclasses import dataclass
@@ -17,14 +17,14 @@ from clusterlab.tables.types import Groups
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Agreement(Result):
-    """How alike two groupings are, from `agreement`. Lesson 07 teaches it.
+    """How alike two clusterings are, from `agreement`. Lesson 07 teaches it.
 
     Attributes
     ----------
     table : DataFrame
-        How many specimens each two groups share.
+        How many observations each two clusters share.
     adjusted_rand : float
-        1 for the same groups, and about 0 by chance.
+        1 for the same clusters, and about 0 by chance.
     """
 
     _table: pd.DataFrame
@@ -32,7 +32,7 @@ class Agreement(Result):
 
     @property
     def table(self) -> pd.DataFrame:
-        """How many specimens each two groups share."""
+        """How many observations each two clusters share."""
         return self._table.copy()
 
     def __repr__(self) -> str:
@@ -41,12 +41,12 @@ class Agreement(Result):
 
 @with_shared_help
 def agreement(first: Groups, second: Groups) -> Agreement:
-    """Compare two groupings of the same specimens. Lesson 07 teaches it.
+    """Compare two clusterings of the same observations. Lesson 07 teaches it.
 
     Parameters
     ----------
     first, second : Series, list or Grouping
-        A label for each specimen. Two Series are matched by name.
+        A label for each observation. Two Series are matched by name.
 
     Returns
     -------
@@ -73,7 +73,7 @@ def agreement(first: Groups, second: Groups) -> Agreement:
 def _agreement(first: Any, second: Any) -> Agreement:
     if np.ndim(first) != 1 or len(first) < 2:
         raise InputError(
-            "Give two groupings, each a list or Series with a label for every specimen."
+            "Give two clusterings, each a list or Series with a label for every observation."
         )
     names = first.index if isinstance(first, pd.Series) else getattr(second, "index", None)
     names = names if isinstance(names, pd.Index) else pd.RangeIndex(len(first))

@@ -1,4 +1,4 @@
-"""The bootstrap: would another sample have given the same groups?"""
+"""The bootstrap: would another sample have given the same clusters?"""
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
@@ -25,12 +25,14 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MAX_ROWS = 1000
-SLACK = 0.1  # the share of a group that may differ: none, for a group of under ten
-SMALLEST_JUDGED = 6  # a few close specimens recur whenever they are drawn, even in noise
-LOYAL = 0.8  # a specimen wanders if it stays with its group less often than this
+SLACK = 0.1  # the share of a cluster that may differ: none, for a cluster of under ten
+SMALLEST_JUDGED = 6  # a few close observations recur whenever they are drawn, even in noise
+LOYAL = 0.8  # an observation wanders if it stays with its cluster less often than this
 
+RESAMPLED = {"specimens": "observations", "variables": "variables"}  # the option, in words
 UNSCORED = (
-    "A score means nothing for a very small group, one of nearly everyone, or one made by a tie."
+    "A score means nothing for a cluster that is very small, "
+    "holds nearly every observation, or was made by a tie."
 )
 
 Replicate = tuple[Ints, Ints]  # the rows drawn, and the children of their tree
@@ -38,7 +40,7 @@ Replicate = tuple[Ints, Ints]  # the rows drawn, and the children of their tree
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Bootstrap(Finding, Result):
-    """How often a tree's groups recur, from `bootstrap`. Lesson 09 teaches it.
+    """How often a tree's clusters recur, from `bootstrap`. Lesson 09 teaches it.
 
     Attributes
     ----------
@@ -50,11 +52,11 @@ class Bootstrap(Finding, Result):
     notes : tuple
         Anything that you should know about the sample and the scaling.
     support : array
-        For each merge, how often its group recurred. NaN if it is too small to judge.
+        For each merge, how often its cluster recurred. NaN if it is too small to judge.
     group_support : Series
-        The same, for each of the k groups.
+        The same, for each of the k clusters.
     loyalty : Series
-        How often each specimen stayed with its group.
+        How often each observation stayed with its cluster.
     wanderers : tuple
         The names of those that stayed less than four times in five.
 
@@ -67,7 +69,7 @@ class Bootstrap(Finding, Result):
     k: int
     resample: str
     replicates: int
-    support: Floats  # for each merge, how often its group recurred; NaN if it cannot be judged
+    support: Floats  # for each merge, how often its cluster recurred; NaN if it cannot be judged
     _loyalty: Floats
     notes: tuple[str, ...]
 
@@ -77,7 +79,7 @@ class Bootstrap(Finding, Result):
 
     @property
     def loyalty(self) -> pd.Series:
-        """How often each specimen stayed with its group, of the k."""
+        """How often each observation stayed with its cluster, of the k."""
         return pd.Series(self._loyalty, self.tree.names, name="loyalty", copy=True)
 
     @property
@@ -87,7 +89,7 @@ class Bootstrap(Finding, Result):
 
     @property
     def group_support(self) -> pd.Series:
-        """How often each of the k groups recurred; NaN if it cannot be judged."""
+        """How often each of the k clusters recurred; NaN if it cannot be judged."""
         nodes = pd.unique(self.tree._nodes_after(len(self.tree) - self.k))
         values = np.concatenate([np.full(len(self.tree), np.nan), self.support])[nodes]
         return pd.Series(values, pd.RangeIndex(1, self.k + 1, name="group"), name="support")
@@ -116,9 +118,9 @@ def bootstrap(
     standardize: bool = False,
     transform: str | None = None,
 ) -> Bootstrap:
-    """Build the tree again from many resamples, and count how often each group recurs.
+    """Build the tree again from many resamples, and count how often each cluster recurs.
 
-    Lesson 09 teaches it. A group can recur and still be only a slice: `assess` tests that.
+    Lesson 09 teaches it. A cluster can be stable and still be an arbitrary part of a gradient: `assess` tests that.
 
     Parameters
     ----------
@@ -128,7 +130,7 @@ def bootstrap(
         The number of resamples.
     $seed
     k : int, optional
-        The number of groups between which wandering is judged. By default, the greatest gap's.
+        The number of clusters for which each row's stability is measured. By default, the greatest gap's.
     resample : str
         "specimens" or "variables".
     $metric
@@ -165,7 +167,7 @@ def bootstrap(
     groups = tree.cut(k=k).to_numpy() - 1
     if resample == "variables" and (d.points is None or len(d.points.variables) < 5):
         raise InputError(
-            "Resampling variables needs a table with at least five. Resample specimens."
+            "Resampling variables needs a table with at least five. Resample the rows."
         )
     if resample == "variables" and isinstance(data, Distances):
         if d.recipe and (d.recipe.transform or d.recipe.metric.convert or d.recipe.metric.mixed):
@@ -188,7 +190,7 @@ def bootstrap(
 
 
 def recurs(belongs: Any, children: Ints, slack: float) -> Floats:
-    """For each column of 0s and 1s: 1 if the tree has that group, 0 if not, NaN if any tree must."""
+    """For each column of 0s and 1s: 1 if the tree has that cluster, 0 if not, NaN if any tree must."""
     sums = clades(children, np.column_stack([belongs, np.ones(len(belongs), belongs.dtype)]))
     sizes = sums[-1, :-1]
     differences = (sums[:, -1:] - 2 * sums[:, :-1]).min(axis=0) + sizes
@@ -197,7 +199,7 @@ def recurs(belongs: Any, children: Ints, slack: float) -> Floats:
 
 
 def _recurrence(belongs: Any, groups: Ints, trees: Iterator[Replicate]) -> tuple[Floats, Floats]:
-    """How often each column of `belongs` recurs, and each specimen stays in its one of `groups`."""
+    """How often each column of `belongs` recurs, and each observation stays in its one of `groups`."""
     found, stayed = np.zeros((2, belongs.shape[1])), np.zeros((2, len(groups)))
     for rows, children in trees:
         result = recurs(belongs[rows], children, SLACK)
@@ -209,7 +211,7 @@ def _recurrence(belongs: Any, groups: Ints, trees: Iterator[Replicate]) -> tuple
 
 
 def _stays(old: Ints, children: Ints) -> Any:
-    """Cut into as many groups as were drawn from, and pair new groups with old at best."""
+    """Cut into as many clusters as were drawn from, and pair new clusters with old at best."""
     kinds, old = np.unique(old, return_inverse=True)
     n, k = len(old), len(kinds)
     new = np.unique(top_nodes(children, n - k)[:n], return_inverse=True)[1]
@@ -220,15 +222,19 @@ def _stays(old: Ints, children: Ints) -> Any:
 def _account(result: Bootstrap) -> Account:
     sizes, support, found = result.groups.value_counts().to_dict(), result.group_support, []
     judged = [
-        f"group {group} ({count(sizes[group], 'specimen')}) in {share:.0%}"
+        f"cluster {group} ({count(sizes[group], 'observation')}) in {share:.0%}"
         for group, share in support.dropna().items()
     ]
     if judged:
         found.append(f"Found again: {listing(judged, 8)}.")
     if len(unjudged := support.index[support.isna()]):
-        which = f"{'groups' if len(unjudged) > 1 else 'group'} {listing(unjudged, 8)}"
+        which = f"{'clusters' if len(unjudged) > 1 else 'cluster'} {listing(unjudged, 8)}"
         found.append(f"Not scored: {which}. {UNSCORED}")
     wanderers = listing(labels(result.wanderers))
-    wander = f"These wander: {wanderers}." if wanderers else "No specimen wanders."
-    drawn = f"{count(result.replicates, 'resample')} of the {result.resample}"
+    wander = (
+        f"These often change cluster: {wanderers}."
+        if wanderers
+        else "No observation often changes cluster."
+    )
+    drawn = f"{count(result.replicates, 'resample')} of the {RESAMPLED[result.resample]}"
     return Account(f"{result.tree.title}, {drawn}", [" ".join(found), wander, *result.notes])

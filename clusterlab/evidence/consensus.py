@@ -21,13 +21,13 @@ FACTORS = ("scaling", "metric", "method")
 @dataclass(frozen=True, eq=False)
 class Consensus:
     choices: pd.DataFrame  # a row for each analysis, and a column for each of FACTORS
-    numbers: Ints  # a row for each analysis, and a column for each specimen
+    numbers: Ints  # a row for each analysis, and a column for each observation
     names: pd.Index
     k: int
 
     @cached_property
     def together(self) -> Floats:
-        """For each two specimens, the share of the analyses that put them in one group."""
+        """For each two observations, the share of the analyses that put them in one cluster."""
         belongs = np.hstack([np.eye(self.k + 1, dtype=np.float32)[each] for each in self.numbers])
         return (belongs @ belongs.T).astype(float) / len(self.numbers)
 
@@ -39,17 +39,17 @@ class Consensus:
 
     @cached_property
     def groups(self) -> Ints:
-        """The specimens that are together most often."""
+        """The observations that are together most often."""
         return self.tree._numbers_at(self.k, 0)
 
     @cached_property
     def agreements(self) -> Floats:
-        """Of each analysis with those groups."""
+        """Of each analysis with those clusters."""
         return np.array([adjusted_rand(self.groups, each) for each in self.numbers])
 
     @cached_property
     def wandering(self) -> Floats:
-        """For each specimen, the share of the analyses that part it from most of its usual group."""
+        """For each observation, the share of the analyses that part it from most of its usual cluster."""
         parted = np.zeros(len(self.names))
         for numbers in self.numbers:
             shared = np.zeros((self.k + 1, self.k + 1), np.intp)
@@ -57,9 +57,14 @@ class Consensus:
             parted += shared[self.groups, numbers] < shared.max(axis=1)[self.groups]
         return parted / len(self.numbers)
 
+    @property
+    def ranking(self) -> list[int]:
+        """The analyses, from the one that agrees best with the consensus."""
+        return np.argsort(-self.agreements.round(9), kind="stable").tolist()
+
     @cached_property
     def effects(self) -> pd.Series:
-        """For each factor, how much the groups change when it alone does: 1 less the adjusted Rand index."""
+        """For each factor, how much the clusters change when it alone does: 1 less the adjusted Rand index."""
         changes: dict[str, list[float]] = {}
         chosen = self.choices[list(FACTORS)].to_numpy()
         for a, b in combinations(range(len(chosen)), 2):
@@ -74,5 +79,5 @@ class Consensus:
 
     @property
     def answers(self) -> int:
-        """How many different groupings there are."""
+        """How many different clusterings there are."""
         return len(np.unique(self.numbers, axis=0))

@@ -21,7 +21,7 @@ class Dispersion(Result):
     Attributes
     ----------
     f, p_value : float
-        Of an analysis of variance of each specimen's distance from its group's spatial median.
+        Of an analysis of variance of each observation's distance from its group's spatial median.
         NaN if those distances do not vary within groups, as when every group is a pair.
     spreads : Series
         Each group's mean distance from its median. NaN for a group of one, which is not tested.

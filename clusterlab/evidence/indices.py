@@ -1,4 +1,4 @@
-"""Scores for a grouping. For all three, higher is better."""
+"""Scores for a clustering. For all three, higher is better."""
 
 from typing import TypeVar
 
@@ -27,9 +27,9 @@ def calinski_harabasz(
     standardize: bool = False,
     transform: str | None = None,
 ) -> float:
-    """Score groups by the variance between them over that within them. Higher is better.
+    """Score clusters by the variance between them over that within them. Higher is better.
 
-    Lesson 07 teaches it. Specimens that clusterlab put in no group are left out.
+    Lesson 07 teaches it. Noise, labelled −1, is left out.
 
     Parameters
     ----------
@@ -42,7 +42,7 @@ def calinski_harabasz(
     Returns
     -------
     float
-        Infinite if no group has any spread.
+        Infinite if no cluster has any spread.
 
     See Also
     --------
@@ -62,14 +62,15 @@ def calinski_harabasz(
     recipe = Recipe.of(metric, standardize, transform)
     if isinstance(data, Distances) or not recipe.metric.euclidean:
         d, labels = _grouped("Calinski-Harabasz", as_distances(data, recipe), groups)
-        squares = d.square() ** 2
-        total = squares.sum() / len(labels) / 2
-        within = sum(squares[np.ix_(rows, rows)].sum() / len(rows) / 2 for rows in members(labels))
+        total, within = (
+            within_sum_of_squares(d, np.zeros_like(labels)),
+            within_sum_of_squares(d, labels),
+        )
     else:
         points, labels = _grouped("Calinski-Harabasz", recipe.points(data), groups)
         values = points.values
         total = ((values - values[0]).var(axis=0) * len(values)).sum()
-        # Measured from each group's first member, so that equal rows give exactly 0.
+        # Measured from each cluster's first member, so that equal rows give exactly 0.
         values = values - values[np.unique(labels, return_index=True)[1]][labels]
         within = ((values - means(values, labels, labels.max() + 1)[labels]) ** 2).sum()
     n, k = len(labels), labels.max() + 1
@@ -85,9 +86,9 @@ def dunn(
     standardize: bool = False,
     transform: str | None = None,
 ) -> float:
-    """Score groups by the smallest distance between two, over the largest within one.
+    """Score clusters by the smallest distance between two, over the largest within one.
 
-    Higher is better. Lesson 07 teaches it. Specimens that clusterlab put in no group are left out.
+    Higher is better. Lesson 07 teaches it. Noise, labelled −1, is left out.
 
     Parameters
     ----------
@@ -100,7 +101,7 @@ def dunn(
     Returns
     -------
     float
-        Infinite if no group has any spread.
+        Infinite if no cluster has any spread.
 
     See Also
     --------
@@ -131,7 +132,7 @@ def silhouette(
     standardize: bool = False,
     transform: str | None = None,
 ) -> pd.Series:
-    """Score how much nearer each specimen is to its own group than to the next.
+    """Score how much nearer each observation is to its own cluster than to the next.
 
     Lesson 07 teaches it.
 
@@ -146,8 +147,8 @@ def silhouette(
     Returns
     -------
     Series
-        From −1 to 1, where higher is better. It is 0 for a specimen that is alone, and NaN for
-        one that clusterlab put in no group.
+        From −1 to 1, where higher is better. It is 0 for an observation that is alone, and NaN for
+        noise.
 
     See Also
     --------
@@ -171,22 +172,28 @@ def silhouette(
     return pd.Series(widths, everyone.names, name="silhouette")
 
 
+def within_sum_of_squares(d: Distances, labels: Ints) -> float:
+    """A cluster's sum of squares is the sum of the squared distances of its pairs, over its size."""
+    squares = d.square() ** 2
+    return float(sum(squares[np.ix_(rows, rows)].sum() / len(rows) / 2 for rows in members(labels)))
+
+
 def _grouped(index: str, data: Specimens, groups: Groups) -> tuple[Specimens, Ints]:
-    """The specimens that are in a group, and their groups as 0, 1, 2 and so on."""
+    """The observations that are in a cluster, and their clusters as 0, 1, 2 and so on."""
     rows = np.flatnonzero(in_a_group(groups, data.names))
     labels = pd.factorize(as_labels(groups, data.names)[rows])[0]
     if labels.max(initial=0) == 0:
         raise InputError(
-            f"{index} is undefined for one group: there is no other to compare it with."
+            f"{index} is undefined for one cluster: there is no other to compare it with."
         )
     if labels.max() == len(labels) - 1:
-        raise InputError(f"{index} is undefined when every specimen is a group of its own.")
+        raise InputError(f"{index} is undefined when every observation is a cluster of its own.")
     return data if len(rows) == len(data) else data.take(rows), labels
 
 
 def _ratio(index: str, between: float, within: float) -> float:
     if within == between == 0:
         raise InputError(
-            f"{index} is undefined (0 / 0): identical specimens are in different groups."
+            f"{index} is undefined (0 / 0): identical observations are in different clusters."
         )
     return float(between / within) if within else np.inf

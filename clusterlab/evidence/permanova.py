@@ -34,7 +34,7 @@ class Permanova(Result):
     dispersion : Dispersion
         A test of equal spread, with its own `.f` and `.p_value`.
     lowest_p : float
-        The lowest p that so many specimens and permutations allow.
+        The lowest p that so many observations and permutations allow.
     groups, permutations : int
         How many there were.
     column : str
@@ -74,7 +74,7 @@ def permanova(
     ----------
     $data
     known : Series or list
-        A label for each specimen. They must owe nothing to `data`: clusters always pass.
+        A label for each observation. They must owe nothing to `data`: clusters always pass.
     permutations : int
         How many times to shuffle the labels.
     $seed
@@ -112,11 +112,13 @@ def permanova(
     random = generator(seed)
     permutations = whole_number("permutations", permutations, 1, 100_000)
     if not 1 < k < n:
-        raise InputError("PERMANOVA needs two groups or more, and one with more than one specimen.")
+        raise InputError(
+            "PERMANOVA needs two groups or more, and one with more than one observation."
+        )
 
     squares = d.square() ** 2
     if not (total := squares.sum() / (2 * n)):
-        raise InputError("The specimens are all the same, so there is nothing to test.")
+        raise InputError("The observations are all the same, so there is nothing to test.")
     within = _within(squares, labels)
     as_tight = 0
     with progress("PERMANOVA", permutations) as tick:
@@ -140,10 +142,10 @@ def _checked(known: Groups, d: Distances) -> pd.Series:
     found_in = getattr(as_series(known), "attrs", {}).get("found_in", "")
     if set(found_in.split()) & set(d._origin.split()):
         raise InputError(
-            "These groups were made from this table, to be as different as they could be. Testing "
-            "whether they differ is circular: groups cut from pure noise pass too. PERMANOVA is for "
+            "These clusters were made from this table, to be as different as they could be. Testing "
+            "whether they differ is circular: clusters of random numbers also pass. PERMANOVA is for "
             "groups that were known beforehand, such as treatments.",
-            "To ask whether the table has groups, use cl.assess.",
+            "To ask whether the table has clusters, use cl.assess.",
         )
     series = aligned(known, d.names)
     if _is_measurement(series):
@@ -187,7 +189,7 @@ def _as_text(test: Permanova) -> str:
         [
             f"PERMANOVA: the {test.groups} groups{which} account for {test.r_squared:.0%} of the "
             f"variation (F = {test.f:.2f}, p = {test.p_value:.3g}).",
-            f"With these specimens and {test.permutations:,} permutations, the lowest p to be "
+            f"With these observations and {test.permutations:,} permutations, the lowest p to be "
             f"expected is {test.lowest_p:.2g}.",
             " ".join([_meaning(test), *_left_out(test)]),
             "This holds only for groups that were known beforehand. Clusters of these data always pass.",
@@ -198,7 +200,7 @@ def _as_text(test: Permanova) -> str:
 def _meaning(test: Permanova) -> str:
     spread = test.dispersion
     if test.lowest_p > SIGNIFICANT:
-        return "So there are too few specimens to show a difference, however large."
+        return "So there are too few observations to show a difference, however large."
     if math.isnan(spread.p_value):
         return "The groups are too small for their spreads to be compared."
     figures = f"(F = {spread.f:.2f}, p = {spread.p_value:.2g})"

@@ -30,7 +30,7 @@ def sampled(
     if len(data) <= most:
         return data, np.arange(len(data)), ()
     rows = np.sort(random.choice(len(data), most, replace=False))
-    note = f"This rests on a random sample of {most:,} of the {len(data):,} specimens."
+    note = f"This rests on a random sample of {most:,} of the {len(data):,} observations."
     return data.take(rows), rows, (note,)
 
 

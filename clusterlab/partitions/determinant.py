@@ -1,4 +1,4 @@
-"""The determinant criteria. W is the scatter matrix within groups, and T that of the whole table."""
+"""The determinant criteria. W is the scatter matrix within clusters, and T that of the whole table."""
 
 from collections.abc import Iterator
 
@@ -26,7 +26,7 @@ def whitening(points: Observations, what: str) -> Floats:
     if (constant := np.ptp(values, axis=0) == 0).any():
         cause = f"{listing(points.variables[constant])} does not vary. Leave it out"
     elif len(values) <= values.shape[1] - lost:
-        cause = "there are no more specimens than variables. Use fewer variables"
+        cause = "there are no more observations than variables. Use fewer variables"
     else:
         spread = values.std(axis=0)
         scaled = (values - values.mean(axis=0)) / spread
@@ -50,13 +50,13 @@ def wilks_lambda(white: Floats, labels: Ints, k: int) -> float:
     if lengths[0] <= FLAT:
         n, p = white.shape
         cause = (
-            f"{n} specimens in {k} groups are too few for {p} variables"
+            f"{n} observations in {k} clusters are too few for {p} variables"
             if n - k < p
-            else "some variable, or mix of variables, is constant within every group"
+            else "some variable, or mix of variables, is constant within every cluster"
         )
         raise InputError(
-            f"The within-group matrix is singular, because {cause}. Its determinant would be 0 "
-            "however poor the groups. Use the trace criterion, fewer groups or fewer variables."
+            f"The within-cluster matrix is singular, because {cause}. Its determinant would be 0 "
+            "however poor the clusters. Use the trace criterion, fewer clusters or fewer variables."
         )
     return float(lengths.prod())
 
@@ -68,7 +68,7 @@ def total_determinant(points: Observations) -> float:
 
 
 def exchange(values: Floats, white: Floats, labels: Ints, k: int) -> Iterator[Step]:
-    """Move the one specimen that shrinks det(W) most, until none does."""
+    """Move the one observation that shrinks det(W) most, until none does."""
     rows = np.arange(len(white))
     while wilks_lambda(white, labels, k):  # which refuses a singular W
         points, centres = in_units_of(within(white, labels, k), white, means(white, labels, k))
@@ -87,6 +87,6 @@ def exchange(values: Floats, white: Floats, labels: Ints, k: int) -> Iterator[St
 
 
 def in_units_of(w: Floats, points: Floats, centres: Floats) -> tuple[Floats, Floats]:
-    """On these axes, straight-line distance is Mahalanobis distance under w."""
+    """On these axes, Euclidean distance is Mahalanobis distance under w."""
     lengths, axes = np.linalg.eigh(w)
     return points @ axes / np.sqrt(lengths), centres @ axes / np.sqrt(lengths)

@@ -15,7 +15,7 @@ BLOCK = 8192  # rows measured at a time, so that no n-by-k matrix is held
 
 
 def kmeans_large(points: Floats, seeds: Floats) -> Iterator[core.Step]:
-    """A specimen is measured again only once the centres have moved enough to use up its lead:
+    """An observation is measured again only once the centres have moved enough to use up its lead:
     the margin by which its own centre was nearer than any other."""
     centres, k = seeds, len(seeds)
     groups, leads = np.full(len(points), core.NO_GROUP), np.zeros(len(points))

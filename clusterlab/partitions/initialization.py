@@ -17,7 +17,7 @@ from clusterlab.tables.observations import LARGEST_VALUE, Observations, position
 STARTS = {
     "k-means++": "k-means++",
     "random": "Random points",
-    "specimens": "Random specimens",
+    "specimens": "Random observations",
     "accretion": "Accretion",
 }
 MAX_CLUSTERS = 100
@@ -25,7 +25,7 @@ CANDIDATES = 4  # for each seed on a large table, as scikit-learn draws for 8 to
 
 
 def checked_k(values: Floats, k: int) -> int:
-    k = whole_number("k, the number of groups,", k, 1, min(len(values), MAX_CLUSTERS))
+    k = whole_number("k, the number of clusters,", k, 1, min(len(values), MAX_CLUSTERS))
     doubtful = len(np.unique(values[: 10 * k], axis=0)) < k  # a few rows nearly always settle it
     if doubtful and (rows := len(np.unique(values, axis=0))) < k:
         raise too_few_distinct(rows, k)
@@ -34,7 +34,7 @@ def checked_k(values: Floats, k: int) -> int:
 
 def too_few_distinct(rows: int, k: int) -> InputError:
     return InputError(
-        f"The table has only {count(rows, 'distinct row')}, too few for {k} groups. Ask for fewer."
+        f"The table has only {count(rows, 'distinct row')}, too few for {k} clusters. Ask for fewer."
     )
 
 
@@ -79,11 +79,11 @@ def greedy_seeds(points: Floats, k: int, random: np.random.Generator) -> Floats:
 
 
 def given_seeds(points: Observations, k: int, start: Any) -> Floats:
-    """Seeds from specimens' names, or from one row of coordinates each."""
+    """Seeds from observations' names, or from one row of coordinates each."""
     shape = (k, len(points.variables))
     remedy = (
-        f"start must be one of {', '.join(STARTS)}; or the names of {k} specimens; "
-        f"or {k} centres as rows of {count(shape[1], 'finite number')}."
+        f"start must be one of {', '.join(STARTS)}; or the names of {k} observations; "
+        f"or {k} centroids as rows of {count(shape[1], 'finite number')}."
     )
     if not hasattr(start, "__len__") or len(start) != k:
         raise InputError(remedy)
@@ -105,7 +105,7 @@ def given_seeds(points: Observations, k: int, start: Any) -> Floats:
 
 
 def accrete(values: Floats, seeds: Floats, white: Floats | None) -> Iterator[Step]:
-    """MacLeod's start: each seed takes its nearest specimen, and the rest join one at a time,
+    """MacLeod's start: each seed takes its nearest observation, and the rest join one at a time,
     always the one that adds least to the criterion (the determinant, given `white`)."""
     k, labels = len(seeds), np.full(len(values), NO_GROUP)
     for group, apart in enumerate(cdist(seeds, values)):

@@ -24,12 +24,13 @@ from clusterlab.partitions.determinant import (
 )
 from clusterlab.partitions.fast_kmeans import cluster_sizes, kmeans_large, nearly_converged
 from clusterlab.partitions.initialization import STARTS, accrete, checked_k, draw_seeds, given_seeds
-from clusterlab.prose.python import Call, changed_options
+from clusterlab.prose.python import Call, Script, array_code, changed_options
 from clusterlab.prose.words import count, listing, significant
 from clusterlab.tables.grouping import Fit, Grouping, Procedure, in_r
 from clusterlab.tables.groups import as_groups, found_in, means, numbered
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.recipe import Recipe
+from clusterlab.tables.standard_code import scaling_script
 from clusterlab.tables.types import Table
 
 MAX_ROWS = 200_000
@@ -42,17 +43,19 @@ RESTARTS = 10
 MAX_RESTARTS = 10_000
 MAX_NAMED = 3  # a step that moves more rows than this gives their number, not their names
 
-CRITERIA = {"trace": "Sum of squares", "determinant": "Determinant", "wilks": "Wilks' lambda"}
+CRITERIA = {"trace": "WCSS", "determinant": "Determinant", "wilks": "Wilks' lambda"}
 STEP_SENTENCES = {
-    "seed": "Seeds: a first guess at the centres",
-    "assign": "Assign: {} joined the nearest centre",
-    "reseed": "Reseed: a group was empty, so its centre jumped to {}",
-    "move": "Move: each centre went to the mean of its group",
-    "exchange": "Exchange: {} changed group",
-    "found": "Founding: each seed took its nearest specimen",
-    "join": "Join: {} joined a group",
+    "seed": "Initialization: a first guess at the centroids",
+    "assign": "Assign: {} joined the nearest centroid",
+    "reseed": "Empty cluster: its centroid was moved to {}",
+    "move": "Update: each centroid moved to the mean of its cluster",
+    "exchange": "Exchange: {} changed cluster",
+    "found": "Founding: each initial centroid took its nearest observation",
+    "join": "Join: {} joined a cluster",
 }
-LLOYD_IN_R = """# From the centres that the best start came to rest at.
+MAX_SKLEARN_STEPS = 600  # by default it stops after 300 rounds, each of two steps
+TIED_CENTROIDS = "# Some distances are tied. An observation between two centroids may join either."
+LLOYD_IN_R = """# From the centroids to which the best start converged.
 fit <- kmeans(x, {}, algorithm = "Lloyd")
 groups <- fit$cluster"""
 NEAREST_CENTRE_IN_R = "apply(y, 1, function(row) which.min(colSums((t(fit$centers) - row)^2)))"
@@ -71,7 +74,7 @@ def kmeans(
     transform: str | None = None,
     accretion: bool = False,
 ) -> "KMeans":
-    """Divide specimens into k groups, each around its mean, with no tree.
+    """Divide observations into k clusters, each around its mean, with no tree.
 
     Lesson 06 teaches it. It keeps the best of several runs.
 
@@ -79,20 +82,20 @@ def kmeans(
     ----------
     $table
     k : int
-        The number of groups.
+        The number of clusters.
     criterion : str
-        What to make small: "trace" (the sum of squares within groups), or "determinant" or
-        "wilks", which allow for groups that are long.
+        What to make small: "trace" (the sum of squares within clusters), or "determinant" or
+        "wilks", which allow for clusters that are long.
     start : str or list
-        "k-means++", "random", "specimens" or "accretion"; or, for one run, k specimens' names
-        or k centres.
+        "k-means++", "random", "specimens" or "accretion"; or, for one run, k observations' names
+        or k centroids.
     restarts : int
         The number of runs.
     $seed
     $standardize
     $transform
     accretion : bool
-        Whether to grow the groups from the given starts, one specimen at a time.
+        Whether to grow the clusters from the given starts, one observation at a time.
 
     Returns
     -------
@@ -130,12 +133,12 @@ class KMeans(Fit):
     groups : Series
     k : int
     centres : DataFrame
-        A row for each group, on the scale that was clustered.
+        A row for each cluster, on the scale that was clustered.
     within_ss, wilks_lambda, value : float
-        The sum of squares within groups; det(W) / det(T); and the criterion that was used.
+        The sum of squares within clusters; det(W) / det(T); and the criterion that was used.
     criterion : str
     outcomes : DataFrame
-        Each grouping that the restarts reached, best first, and how often. Above 20,000 rows,
+        Each clustering that the restarts reached, best first, and how often. Above 20,000 rows,
         all but the best run stop just before they converge, so the rest are approximate.
     steps : tuple
         Each with its `.kind`, `.groups`, `.centres`, `.moved` and `.value`.
@@ -148,22 +151,22 @@ class KMeans(Fit):
     Methods
     -------
     predict(new)
-        The group of each new specimen.
+        The cluster of each new observation.
     plot(known, arrows, size)
-        The groups on a map.
+        The clusters on a scatter plot.
     """
 
     points: Observations
     criterion: str
     _changes: tuple["Change", ...]
-    _seed_labels: Ints  # each specimen's seed, counting from 0
+    _seed_labels: Ints  # each observation's seed, counting from 0
     _ranked_outcomes: tuple["Outcome", ...] = ()  # of all the restarts, best first
     _options: Mapping[str, Any] = field(default_factory=dict)  # those that were not the defaults
 
     @property
     def notes(self) -> tuple[str, ...]:
         if self.criterion == "trace" and len(self._changes[-1].rows):
-            return (*self.points.notes, "It was stopped before it settled.")
+            return (*self.points.notes, "It was stopped before it converged.")
         return self.points.notes
 
     @property
@@ -176,7 +179,7 @@ class KMeans(Fit):
 
     @cached_property
     def _order(self) -> Ints:
-        """The seeds in the order of their group numbers."""
+        """The seeds in the order of their cluster numbers."""
         return pd.unique(self._seed_labels)
 
     @property
@@ -216,7 +219,7 @@ class KMeans(Fit):
 
     @property
     def outcomes(self) -> pd.DataFrame:
-        """Every different grouping that the restarts reached, best first, and how often."""
+        """Every different clustering that the restarts reached, best first, and how often."""
         rows = [(each.value, each.runs, each.sizes) for each in self._ranked_outcomes]
         return pd.DataFrame(rows, columns=[self.criterion, "runs", "sizes"])
 
@@ -230,7 +233,7 @@ class KMeans(Fit):
 
     def __repr__(self) -> str:
         sizes = np.bincount(self.groups)[1:]
-        text = f"k-means: {count(self.k, 'group')} of {listing(sizes)} · "
+        text = f"k-means: {count(self.k, 'cluster')} of {listing(sizes)} · "
         text += f"{CRITERIA[self.criterion]} {significant(self.value)}"
         if self._runs > 1:
             text += f" · reached by {self._ranked_outcomes[0].runs} of {self._runs} starts"
@@ -253,7 +256,7 @@ class ByKMeans(Procedure):
         return 1 + cdist(new.values @ axes, centres @ axes).argmin(axis=1)
 
     def sentences(self) -> list[str]:
-        text = f"The specimens were divided into {count(self.fit.k, 'group')} by k-means"
+        text = f"The observations were divided into {count(self.fit.k, 'cluster')} by k-means"
         if self.fit.criterion != "trace":
             text += " under the determinant criterion"
         if self.fit._runs > 1:
@@ -267,6 +270,34 @@ class ByKMeans(Procedure):
         recipe = self.fit.points._made_from[0]
         return Call("kmeans", [self.fit.k], {**self.fit._options, **recipe.options})
 
+    def standard_script(self, table: str) -> Script | None:
+        fit = self.fit
+        script = scaling_script(fit.points, table)
+        if not script or fit.criterion != "trace":
+            return None
+        if _has_tie(fit.points.values, fit.centres.to_numpy()):
+            script = script.then(TIED_CENTROIDS)
+        return script.then(
+            "# The start that gave these clusters. For a new search, use n_init=10 and no init.",
+            f"start = {self._start_code()}",
+            f"labels = KMeans({fit.k}, init=start, n_init=1, tol=0).fit_predict(X)",
+            imports=[("sklearn.cluster", "KMeans")],
+        )
+
+    def _start_code(self) -> str:
+        """Rows of the table if scikit-learn would take the same steps from them. If not, the end."""
+        values, changes = self.fit.points.values, self.fit._changes
+        to_seeds = cdist(self.fit._seeds, values)
+        same_steps = (
+            len(changes) <= MAX_SKLEARN_STEPS
+            and not to_seeds.min(axis=1).any()
+            and all(change.kind in ("seed", "assign", "move") for change in changes)
+            and not any(_has_tie(values, change.centres) for change in changes[::2])
+        )
+        if same_steps:
+            return f"X[{to_seeds.argmin(axis=1).tolist()}]"
+        return array_code(self.fit.centres.to_numpy())
+
     def r(self) -> str:
         if self.fit.criterion != "trace" or self.fit.k == 1:  # R has no such method
             return ""
@@ -276,9 +307,16 @@ class ByKMeans(Procedure):
         return NEAREST_CENTRE_IN_R if self.r() else ""
 
 
+def _has_tie(values: Floats, centres: Floats) -> bool:
+    """Whether an observation is equally near to two centroids."""
+    apart = cdist(values, centres)
+    is_nearest = apart <= apart.min(axis=1, keepdims=True) * (1 + ROUNDING)
+    return bool((is_nearest.sum(axis=1) > 1).any())
+
+
 class RunStep:
     """The state after one step of k-means or of a mixture. Its `seed_labels` and `seed_centres` go by
-    the seeds. Its groups have the numbers that they end with, and −1 is none yet."""
+    the seeds. Its clusters have the numbers that they end with, and −1 is none yet."""
 
     @property
     def groups(self: Any) -> pd.Series:
@@ -328,8 +366,8 @@ class KMeansStep(RunStep):
     def __repr__(self) -> str:
         moved = self.moved
         if self.kind == "assign" and not moved:
-            return "Assign: nobody changed group"
-        who = listing(moved) if len(moved) <= MAX_NAMED else count(len(moved), "specimen")
+            return "Assign: no observation changed cluster"
+        who = listing(moved) if len(moved) <= MAX_NAMED else count(len(moved), "observation")
         return STEP_SENTENCES[self.kind].format(who)
 
 
@@ -339,7 +377,7 @@ class Change:
 
     kind: str
     rows: Ints
-    labels: Ints  # the groups that those rows joined
+    labels: Ints  # the clusters that those rows joined
     centres: Floats
 
 
@@ -434,10 +472,10 @@ def run(points: Observations, seeds: Floats, criterion: str, accretion: bool = F
     """One run from these seeds."""
     check_size("k-means", len(points), MAX_ROWS)
     if accretion or criterion != "trace":
-        check_size("Moving one specimen at a time", len(points), MAX_ROWS_ONE_AT_A_TIME)
+        check_size("Moving one observation at a time", len(points), MAX_ROWS_ONE_AT_A_TIME)
     if criterion != "trace" and len(points.variables) > MAX_VARIABLES:
         raise InputError(
-            f"The {criterion} criterion takes at most {MAX_VARIABLES} variables. Use trace."
+            f"The {criterion} criterion takes at most {MAX_VARIABLES} variables. Use ordinary k-means."
         )
     white = None if criterion == "trace" else whitened(points, f"The {criterion} criterion")
     labels, changes = np.full(len(points), core.NO_GROUP), []
@@ -469,7 +507,7 @@ def _steps(
 
 
 def outcome_key(fit: KMeans) -> int:
-    """The same for all runs that found the same groups."""
+    """The same for all runs that found the same clusters."""
     return int.from_bytes(blake2b(fit.groups.to_numpy().tobytes(), digest_size=8).digest())
 
 

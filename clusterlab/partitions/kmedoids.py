@@ -43,7 +43,7 @@ class MedoidStep:
 
     @cached_property
     def places(self) -> Ints:
-        """For each specimen, the place in `rows` of its nearest medoid. Of equals, the lowest row."""
+        """For each observation, the place in `rows` of its nearest medoid. Of equals, the lowest row."""
         by_row = np.argsort(self.rows)
         apart = self.distances.between(np.sort(self.rows)[:, None], np.arange(len(self.distances)))
         places = by_row[apart.argmin(axis=0)]
@@ -52,7 +52,7 @@ class MedoidStep:
 
     @property
     def centres(self) -> Ints:
-        """The medoids' rows, in the order of their groups' numbers."""
+        """The medoids' rows, in the order of their clusters' numbers."""
         return np.array(self.rows)[pd.unique(self.places)]
 
     @property
@@ -80,16 +80,16 @@ class MedoidStep:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class KMedoids(Fit):
-    """Groups round real specimens, from `kmedoids`. Lesson 16 teaches it.
+    """Clusters around real observations, from `kmedoids`. Lesson 16 teaches it.
 
     Attributes
     ----------
     groups : Series
     k : int
     medoids : tuple
-        The name of the specimen at the centre of group 1, of group 2, and so on.
+        The name of the observation at the centre of cluster 1, of cluster 2, and so on.
     cost : float
-        The mean distance from a specimen to its medoid.
+        The mean distance from an observation to its medoid.
     steps : tuple
         Each with its `.kind`, `.medoids`, `.groups` and `.cost`.
     grouping : Grouping
@@ -97,9 +97,9 @@ class KMedoids(Fit):
     Methods
     -------
     predict(new)
-        The group of each new specimen: that of its nearest medoid.
+        The cluster of each new observation: that of its nearest medoid.
     plot(known, arrows, size)
-        The groups on a map.
+        The clusters on a scatter plot.
     """
 
     steps: tuple[MedoidStep, ...]
@@ -129,7 +129,7 @@ class KMedoids(Fit):
     def __repr__(self) -> str:
         sizes = listing(np.bincount(self.groups)[1:])
         around = listing(labels(self.medoids))
-        return f"k-medoids: {count(self.k, 'group')} of {sizes}, round {around} · cost {significant(self.cost)}"
+        return f"k-medoids: {count(self.k, 'cluster')} of {sizes}, around {around} · cost {significant(self.cost)}"
 
 
 @dataclass(frozen=True)
@@ -141,9 +141,9 @@ class ByKMedoids(Procedure):
         return by_nearest_centre(last.distances.points, last.centres, new)
 
     def sentences(self) -> list[str]:
-        groups = count(self.fit.k, "group")
+        groups = count(self.fit.k, "cluster")
         return [
-            f"The specimens were divided into {groups} by partitioning around medoids.",
+            f"The observations were divided into {groups} by partitioning around medoids.",
             f"The medoids were {listing(labels(self.fit.medoids), 20)}.",
         ]
 
@@ -174,7 +174,7 @@ def kmedoids(
     standardize: bool = False,
     transform: str | None = None,
 ) -> KMedoids:
-    """Divide specimens into k groups, each round a real specimen: its medoid.
+    """Divide observations into k clusters, each around a real observation: its medoid.
 
     Lesson 16 teaches it. It needs no means, so it suits any metric, Gower and Bray-Curtis too.
     The medoids and the cost are those of R's `pam`.
@@ -183,9 +183,9 @@ def kmedoids(
     ----------
     $data
     k : int
-        The number of groups.
+        The number of clusters.
     start : list, optional
-        The names of up to k specimens to begin from. By default they are built up one by one.
+        The names of up to k observations to begin from. By default they are built up one by one.
     $metric
     $standardize
     $transform
@@ -243,7 +243,7 @@ def distinct_rows(d: Distances, up_to: int) -> int:
 
 def around_medoids(d: Distances, k: int, start: list[int]) -> KMedoids:
     check_size("k-medoids", len(d), MAX_ROWS)
-    k = whole_number("k, the number of groups,", k, 1, min(len(d), MAX_CLUSTERS))
+    k = whole_number("k, the number of clusters,", k, 1, min(len(d), MAX_CLUSTERS))
     if (distinct := distinct_rows(d, up_to=k)) < k:
         raise too_few_distinct(distinct, k)
     if len(start) > k or len(set(start)) < len(start):

@@ -1,4 +1,4 @@
-"""Every way to divide specimens into k groups with no tree."""
+"""Every way to divide observations into k clusters with no tree."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +10,7 @@ from clusterlab.errors import InputError, check_size, choose, whole_number
 from clusterlab.partitions import kmedoids
 from clusterlab.partitions.kmeans import determinant_grouping, kmeans_grouping
 from clusterlab.partitions.mixture import mixture_grouping
-from clusterlab.prose.python import Call, changed_options
+from clusterlab.prose.python import Call, Script, changed_options
 from clusterlab.tables.distances import Distances, as_distances, measured
 from clusterlab.tables.grouping import Grouping, Procedure
 from clusterlab.tables.observations import Observations
@@ -41,7 +41,7 @@ class Partition:
 
     def group(self, data: Distances | Observations, k: int, seed: int = 0) -> Grouping:
         seen = self._straightened(data) if self.needs_means else data
-        k = whole_number("k, the number of groups,", k, 1, len(seen))
+        k = whole_number("k, the number of clusters,", k, 1, len(seen))
         found = self.fitted(seen, k, seed)
         procedure = ByPartition(self, found.procedure, k, seed, _recipe(seen) or Recipe())
         return replace(found, data=seen, procedure=procedure)
@@ -56,7 +56,7 @@ class Partition:
             raise InputError(f"{self.title} needs the table of measurements, not their distances.")
         if not (straight := recipe.as_euclidean()):
             raise InputError(
-                f"{self.title} works with straight lines to the means of groups, so it cannot use "
+                f"{self.title} works with Euclidean distances to the means of clusters, so it cannot use "
                 f"{recipe.metric.title} distance. Use Euclidean or, for counts, Hellinger."
             )
         return data if straight == recipe else self.prepared(points._made_from[1], straight)
@@ -96,6 +96,9 @@ class ByPartition(Procedure):
 
     def sources(self) -> Sequence[str]:
         return self.own.sources()
+
+    def standard_script(self, table: str) -> Script | None:
+        return self.own.standard_script(table)
 
     def r(self) -> str:
         return self.own.r()
@@ -154,7 +157,7 @@ def partition(
     standardize: bool = False,
     transform: str | None = None,
 ) -> Grouping:
-    """Divide specimens into k groups by any method that needs no tree, with its usual options.
+    """Divide observations into k clusters by any method that needs no tree, with its usual options.
 
     Lessons 06 and 08 teach the methods, whose own functions have more options and more results.
 
@@ -164,7 +167,7 @@ def partition(
     method : str
         "kmeans", "kmedoids", "determinant" (k-means by that criterion) or "mixture".
     k : int
-        The number of groups.
+        The number of clusters.
     $seed
     $metric
     $standardize

@@ -16,25 +16,26 @@ from clusterlab.errors import InputError, check_size, generator, whole_number
 from clusterlab.partitions.determinant import FLAT, whitening
 from clusterlab.partitions.initialization import checked_k, draw_seeds, given_seeds
 from clusterlab.partitions.kmeans import MAX_VARIABLES, RESTARTS, RunStep, run
-from clusterlab.prose.python import Call, changed_options
+from clusterlab.prose.python import Call, Script, array_code, changed_options
 from clusterlab.prose.words import count, listing
 from clusterlab.tables.grouping import Fit, Grouping, Procedure, in_r
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.recipe import Recipe
+from clusterlab.tables.standard_code import scaling_script
 from clusterlab.tables.transforms import standardized
 from clusterlab.tables.types import Table
 
 MAX_ROWS = 20_000
 MAX_ITERATIONS = 500
-TOLERANCE = 1e-6  # the gain in log-likelihood per specimen at which EM stops
-SHARED = "With shapes of their own a group shrank onto too few specimens, so all share one shape."
+TOLERANCE = 1e-6  # the gain in log-likelihood per observation at which EM stops
+SHARED = "All the components share one covariance matrix. With one each, a component had too few observations."
 
 STEP_SENTENCES = {
-    "seed": "Seeds: a first guess at the clouds",
-    "expect": "E step: each specimen was shared out among the clouds",
-    "maximize": "M step: each cloud was refitted to its shares",
+    "seed": "Initialization: a first guess at the components",
+    "expect": "E step: each observation got a probability for each component",
+    "maximize": "M step: each component was fitted again, using those probabilities",
 }
-COMPONENTS_IN_R = """# The clouds as they were fitted. Each specimen goes to its likeliest.
+COMPONENTS_IN_R = """# The fitted components. Each observation goes to the most probable one.
 axes <- {}
 weights <- {}
 centres <- {}
@@ -60,7 +61,7 @@ def mixture(
     standardize: bool = False,
     transform: str | None = None,
 ) -> "Mixture":
-    """Fit k bell-shaped clouds, which may overlap and may each have their own shape.
+    """Fit a mixture of k Gaussian components, which may overlap and may each have their own shape.
 
     Lesson 08 teaches it. It keeps the likeliest of several fits.
 
@@ -68,12 +69,12 @@ def mixture(
     ----------
     $table
     k : int
-        The number of clouds.
+        The number of components.
     $seed
     restarts : int
         The number of fits.
     start : list, optional
-        For one fit, k specimens' names or k centres.
+        For one fit, k observations' names or k centroids.
     $standardize
     $transform
 
@@ -129,15 +130,15 @@ class Mixture(Fit):
     Attributes
     ----------
     groups : Series
-        Each specimen's likeliest group.
+        Each observation's likeliest cluster.
     probabilities : DataFrame
-        Each specimen's share in each group.
+        Each observation's share in each cluster.
     centres : DataFrame
     covariances : array
     log_likelihood, bic : float
         A lower BIC is better.
     shared : bool
-        Whether the clouds had to share one shape.
+        Whether the components had to share one covariance matrix.
     steps : tuple
     grouping : Grouping
     points : Observations
@@ -148,16 +149,16 @@ class Mixture(Fit):
     Methods
     -------
     predict(new)
-        The group of each new specimen.
+        The cluster of each new observation.
     plot(known, arrows, size)
-        The groups on a map.
+        The clusters on a scatter plot.
     """
 
     points: Observations
     _axes: Floats  # of the space that the points fill, a column each
     _history: tuple[Components, ...]
     _log_likelihoods: Floats
-    shared: bool  # one covariance matrix for all the groups
+    shared: bool  # one covariance matrix for all the clusters
     notes: tuple[str, ...] = ()
     _options: Mapping[str, Any] = field(default_factory=dict)  # those that were not the defaults
 
@@ -168,13 +169,13 @@ class Mixture(Fit):
 
     @cached_property
     def _order(self) -> Ints:
-        """The components in the order of their group numbers."""
+        """The components in the order of their cluster numbers."""
         likeliest = self.steps[-1].memberships.argmax(axis=1)
         return pd.unique(np.append(likeliest, range(len(self._history[0].weights))))
 
     @property
     def groups(self) -> pd.Series:
-        """Each specimen's likeliest group."""
+        """Each observation's likeliest cluster."""
         return self.steps[-1].groups
 
     @property
@@ -206,7 +207,7 @@ class Mixture(Fit):
 
     def __repr__(self) -> str:
         sizes = np.bincount(self.groups, minlength=len(self._order) + 1)[1:]
-        text = f"Gaussian mixture: {count(len(sizes), 'group')} of {listing(sizes)} · "
+        text = f"Gaussian mixture: {count(len(sizes), 'cluster')} of {listing(sizes)} · "
         text += f"log-likelihood {self.log_likelihood:.1f} · BIC {self.bic:.1f}"
         return "\n".join([text, *self.notes])
 
@@ -230,7 +231,7 @@ class ByMixture(Procedure):
             shapes = "one covariance matrix for all"
         return [
             f"A Gaussian mixture of {components}, with {shapes}, was fitted by "
-            "the EM algorithm, and each specimen was put in its likeliest."
+            "the EM algorithm, and each observation was assigned to its most probable component."
         ]
 
     def sources(self) -> Sequence[str]:
@@ -239,6 +240,25 @@ class ByMixture(Procedure):
     def call(self) -> Call:
         recipe = self.fit.points._made_from[0]
         return Call("mixture", [len(self.fit._order)], {**self.fit._options, **recipe.options})
+
+    def standard_script(self, table: str) -> Script | None:
+        fit, k = self.fit, len(self.fit._order)
+        script = scaling_script(fit.points, table)
+        if not script or fit.points._constraints:  # scikit-learn needs spread in every direction
+            return None
+        kind, precisions = ("tied", "precision") if fit.shared else ("full", f"[precision] * {k}")
+        return script.then(
+            "# The start that gave these clusters. For a new search, use n_init=10 and no start.",
+            f"means = {array_code(fit._history[0].means)}",
+            f"precision = np.diag({k**2} / X.var(axis=0, ddof=1))",
+            "model = GaussianMixture(",
+            f'    {k}, covariance_type="{kind}", reg_covar=0, tol={TOLERANCE}, max_iter={MAX_ITERATIONS},',
+            f"    means_init=means, precisions_init={precisions}, weights_init=np.full({k}, 1 / {k}),",
+            ")",
+            "# An observation whose two highest probabilities are almost tied may join either cluster.",
+            "labels = model.fit_predict(X)",
+            imports=[("sklearn.mixture", "GaussianMixture")],
+        )
 
     def r(self) -> str:
         components, order = self.components, self.fit._order
@@ -278,7 +298,7 @@ class MixtureStep(RunStep):
 
     @property
     def seed_labels(self) -> Ints:
-        """Each specimen's likeliest component, once there has been an E step."""
+        """Each observation's likeliest component, once there has been an E step."""
         return self.memberships.argmax(axis=1) if self.index else np.full(len(self.fit.points), -1)
 
     @property
@@ -321,8 +341,8 @@ def best_fit(points: Observations, starts: list[Floats]) -> Mixture:
         if fits := [fit for seeds in starts if (fit := _em(points, seeds, shared))]:
             return max(fits, key=lambda fit: round(fit.log_likelihood, 6))
     raise InputError(
-        f"{len(starts[0])} clouds collapse on this table: one is left empty, or they have no "
-        "spread in some direction. Ask for fewer groups, or start from other seeds."
+        f"{len(starts[0])} components cannot be fitted to this table: one is left empty, or they have no "
+        "spread in some direction. Ask for fewer clusters, or use another initialization."
     )
 
 
@@ -353,7 +373,7 @@ def _em(points: Observations, seeds: Floats, shared: bool) -> Mixture | None:
         converged = len(scores) > 1 and scores[-1] - scores[-2] < TOLERANCE * len(values)
         if converged or len(scores) > MAX_ITERATIONS:
             if not converged:
-                notes += (f"Stopped after {MAX_ITERATIONS} rounds, before it settled.",)
+                notes += (f"Stopped after {MAX_ITERATIONS} rounds, before it converged.",)
             return Mixture(points, axes, tuple(history), frozen(np.array(scores)), shared, notes)
         components = _maximize(values, np.exp(logs - each), total, axes, shared)
     return None
@@ -362,7 +382,7 @@ def _em(points: Observations, seeds: Floats, shared: bool) -> Mixture | None:
 def _maximize(
     values: Floats, memberships: Floats, total: Floats, axes: Floats, shared: bool
 ) -> Components | None:
-    """A component could raise the likelihood without end by flattening onto a few specimens."""
+    """A component could raise the likelihood without end by flattening onto a few observations."""
     sizes = memberships.sum(axis=0)
     if sizes.min() < (1e-3 if shared else axes.shape[1] + 1):
         return None
@@ -377,7 +397,7 @@ def _maximize(
     if thinness(pooled, total) < FLAT:
         return None
     covariances = np.tile(pooled, (len(sizes), 1, 1)) if shared else sums / sizes[:, None, None]
-    # The fewer specimens there are in a component, the less thin it may be.
+    # The fewer observations there are in a component, the less thin it may be.
     thinnest = [thinness(covariance, pooled) for covariance in covariances]
     if not shared and (thinnest < np.maximum(sizes**-3.0, 1e-8)).any():
         return None

@@ -1,4 +1,4 @@
-"""Colours for groups. The first six are from Okabe and Ito's set for colour blindness."""
+"""Colours for clusters. The first six are from Okabe and Ito's set for colour blindness."""
 
 _ON_LIGHT_AND_DARK = [
     ("#0072b2", "#3d9be9"),

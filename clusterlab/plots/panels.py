@@ -9,7 +9,7 @@ from typing import Any
 
 from clusterlab.arrays import Floats, Ints
 
-NEUTRAL, INK, FAINT = -1, -2, -3  # colours that belong to no group; groups count up from 0
+NEUTRAL, INK, FAINT = -1, -2, -3  # colours that belong to no cluster; clusters count up from 0
 UNTITLED = "Known groups"  # whose column has no heading
 
 
@@ -29,12 +29,14 @@ class Axis:
 
 @dataclass(frozen=True)
 class Colouring:
-    """Each specimen's group number (0 for none) and colour."""
+    """Each observation's cluster number (0 for none) and colour."""
 
     numbers: Ints
     colours: Ints
-    memberships: Floats | None = None  # each specimen's share in each group, where groups blend
-    blend: Sequence[int] = ()  # the group number of each column of those
+    memberships: Floats | None = (
+        None  # each observation's share in each cluster, where clusters blend
+    )
+    blend: Sequence[int] = ()  # the cluster number of each column of those
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Known:
 
     labels: Sequence[str]
     codes: Ints
-    coloured: bool = False  # in print: marks with a legend, in colour if no groups were found
+    coloured: bool = False  # in print: marks with a legend, in colour if no clusters were found
     title: str = UNTITLED  # of its legend
 
     @property
@@ -69,21 +71,21 @@ class Dendrogram:
     axis: Axis
     children: Ints
     heights: Floats
-    order: Ints  # the specimen at each leaf
+    order: Ints  # the observation at each leaf
     x: Floats  # for each node, in leaves from the first
     starts: Ints  # for each node, its first leaf
     sizes: Ints
-    colours: Ints  # for each node, the colour that it has as a group
+    colours: Ints  # for each node, the colour that it has as a cluster
     shown: tuple[int, int]  # the range of merges to draw
-    joined: int  # how many merges make the groups
+    joined: int  # how many merges make the clusters
     line: float | None = None  # the height of the phenon line
-    cores: Floats | None = None  # for each specimen, the height below which it is in no group
+    cores: Floats | None = None  # for each observation, the height below which it is in no cluster
     flags: Mapping[int, str] = field(default_factory=dict)  # a word beside some merges
     marked: Sequence[int] = ()  # merges with a dot on them
     root: str = "top"  # or "left" or "right", with the first leaf at the top
     anonymous: bool = False
     diagram: Diagram | None = None
-    strip: Colouring | None = None  # groups to show under the leaves, in place of the line's
+    strip: Colouring | None = None  # clusters to show under the leaves, in place of the line's
     leaves: tuple[int, int] | None = None  # in print: the range to draw, if not all
     margin: int = 0  # pixels before the first leaf, to line up with a matrix beneath
     decimals: int = 2
@@ -96,7 +98,7 @@ class Path:
     dashed: bool = False
     label: str = ""
     label_at: tuple[float, float] | None = None  # it stands above this; by default, near the end
-    row: int = -1  # the specimen that it is about
+    row: int = -1  # the observation that it is about
     arrow: bool = False  # with a head, and its label beyond that
 
 
@@ -107,13 +109,13 @@ class Marker:
     x: float
     y: float
     colour: int
-    number: int
+    number: int | str
     draggable: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
 class Scatter:
-    """Points are specimens (`first`), pairs of them (`first` and `second`), or those of a chart."""
+    """Points are observations (`first`), pairs of them (`first` and `second`), or those of a chart."""
 
     title: str
     x: Axis
@@ -134,7 +136,7 @@ class Scatter:
 
 @dataclass(frozen=True, kw_only=True)
 class Matrix:
-    """Cells are shaded by value; NaN is blank. Rows and columns stand for sets of specimens."""
+    """Cells are shaded by value; NaN is blank. Rows and columns stand for sets of observations."""
 
     title: str
     values: Floats
@@ -163,7 +165,7 @@ class Bars:
     texts: Sequence[str]
     colours: Sequence[int]
     choices: Sequence[tuple[str, Any]] = ()  # the setting that a click on each bar makes
-    rows: Sequence[int] = ()  # the specimen that each bar is about
+    rows: Sequence[int] = ()  # the observation that each bar is about
 
 
 Panel = Dendrogram | Scatter | Matrix | Bars
@@ -171,7 +173,7 @@ Panel = Dendrogram | Scatter | Matrix | Bars
 
 @dataclass(frozen=True, kw_only=True)
 class Plate:
-    """Panels on a grid, about one set of specimens."""
+    """Panels on a grid, about one set of observations."""
 
     panels: Mapping[str, Panel]
     grid: Sequence[Sequence[str]]  # the panel in each cell; a panel may span cells

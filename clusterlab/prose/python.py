@@ -39,6 +39,39 @@ class Call:
         return f"{self.result(table, name)}.groups"
 
 
+NO_STANDARD_CODE = "# SciPy and scikit-learn do not have this method."
+
+
+@dataclass(frozen=True)
+class Script:
+    """Code for NumPy, SciPy and scikit-learn, built up a step at a time."""
+
+    imports: Sequence[tuple[str, str]]  # each is a module and a name
+    lines: Sequence[str]
+
+    def then(self, *lines: str, imports: Sequence[tuple[str, str]] = ()) -> "Script":
+        return Script([*self.imports, *imports], [*self.lines, *lines])
+
+    def __str__(self) -> str:
+        by_module: dict[str, list[str]] = {}
+        for module, name in sorted(set(self.imports)):
+            by_module.setdefault(module, []).append(name)
+        imports = [
+            f"from {module} import {', '.join(names)}" for module, names in by_module.items()
+        ]
+        return "\n".join(["import numpy as np", *imports, "", *self.lines])
+
+
+def as_text(script: Script | None) -> str:
+    return str(script) if script else NO_STANDARD_CODE
+
+
+def array_code(values: np.ndarray) -> str:
+    """A matrix, with a line for each row."""
+    rows = "".join(f"    {row},\n" for row in values.tolist())
+    return f"np.array([\n{rows}])"
+
+
 def keyword_code(keywords: Mapping[str, Any], name: Namer = as_usual) -> str:
     """As they would follow other arguments."""
     return f", {_assignments(keywords, name)}" if keywords else ""

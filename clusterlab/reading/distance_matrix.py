@@ -138,7 +138,7 @@ def square_from(grid: Grid, decimal: str | None) -> tuple[pd.DataFrame, list[str
 
 
 def _orange(rows: list[list[Cell]], notes: list[str]) -> pd.DataFrame | None:
-    """The number of specimens and some flags, perhaps a row of names, then a row for each."""
+    """The number of observations and some flags, perhaps a row of names, then a row for each."""
     size, *flags = " ".join(map(as_text, rows[0])).split() if rows else [""]
     if not (size.isdecimal() and flags and all(map(ORANGE_FLAG.fullmatch, flags))):
         return None
@@ -163,7 +163,7 @@ def _orange(rows: list[list[Cell]], notes: list[str]) -> pd.DataFrame | None:
 
 
 def _phylip(rows: list[list[Cell]]) -> pd.DataFrame | None:
-    """The number of specimens, then for each a name, which may have spaces, and a row, which may wrap."""
+    """The number of observations, then for each a name, which may have spaces, and a row, which may wrap."""
     lines = [" ".join(map(as_text, row)).split() for row in rows]
     if not lines or not lines[0][0].isdecimal() or any(map(is_number, lines[0][1:])):
         return None

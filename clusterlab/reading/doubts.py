@@ -101,7 +101,7 @@ def ask_about_columns(layout: Layout, columns: ColumnRoles, options: Options) ->
             raise Ambiguity(
                 f"The values of {heading!r} are in order, like the depths of a sediment core. "
                 "Is it a variable?",
-                Remedy("It is the depth down a core", "depth", heading),
+                Remedy("It is the depth down a sediment core", "depth", heading),
                 Remedy("Leave it out", "ignore", [heading]),
                 Remedy("It is a variable", "keep", [heading]),
             )

@@ -13,7 +13,7 @@ from clusterlab.reading.columns import MOSTLY, Column, columns_of, in_order, sid
 from clusterlab.reading.headings import is_depth
 from clusterlab.reading.non_variables import COORDINATE, SUM, non_variables
 
-KINDS = {"measurements": "Measurements", "counts": "Counts", "core": "A core"}
+KINDS = {"measurements": "Measurements", "counts": "Counts", "core": "A sediment core"}
 
 MIN_SPECIES = 3
 # Most species are absent from some samples. Measurements have few zeros, or in few columns.

@@ -77,9 +77,9 @@ def read_table(source: File, **options: Unpack[Keywords]) -> pd.DataFrame:
     kind : str
         "measurements", "counts" or "core".
     depth : str
-        The column that places a core's levels.
+        The column that places the levels of a sediment core.
     sort : bool
-        False leaves a core's levels in the order of the file.
+        False leaves the levels of a sediment core in the order of the file.
     hidden : bool
         True reads the rows and columns that a workbook hides.
     header : bool or int

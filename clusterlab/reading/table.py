@@ -194,7 +194,7 @@ def _check_depths(
     if options.depth is None:
         other_kind = "counts" if columns.kind.abundances else "measurements"
         remedies.append(Remedy("It is not one core", "kind", other_kind))
-    problem += " Each level of a core needs its own depth."
+    problem += " Each level of a sediment core needs its own depth."
     raise Ambiguity(problem, *remedies, cell=(faulty[-1], columns.depth))
 
 

@@ -152,7 +152,7 @@ def _check_lengths(grid: Grid, rows: Rows, header: list[str]) -> None:
             raise Ambiguity(
                 f"Line {line} has {count(length, 'cell')}, but there are {headed} headings. A value "
                 f"may be left out, or a name or number may hold the separator {grid.separator!r} "
-                "without quotation marks round it.",
+                "without quotation marks around it.",
                 Remedy(f"Leave line {line} out", "drop_rows", [line]),
                 cell=(line, 0),
             )

@@ -1,4 +1,4 @@
-"""A finished analysis: one set of groups, with every choice that led to it."""
+"""A finished analysis: one set of clusters, with every choice that led to it."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -80,7 +80,7 @@ class Analysis:
 
     @property
     def noun(self) -> str:
-        return "zone" if self.grouping.procedure.keeps_order else "group"
+        return "zone" if self.grouping.procedure.keeps_order else "cluster"
 
     @property
     def frame(self) -> pd.DataFrame | None:
@@ -89,7 +89,7 @@ class Analysis:
 
     @property
     def recipe(self) -> Recipe:
-        """The one that the groups were found by."""
+        """The one that the clusters were found by."""
         points = self.grouping.points
         return points._made_from[0] if points else Recipe.of()
 
@@ -153,7 +153,7 @@ class Analysis:
     def silhouettes(self) -> pd.Series | None:
         try:
             return silhouette(self.grouping.distances, self.groups)
-        except InputError:  # one group, or one for each specimen
+        except InputError:  # one cluster, or one for each observation
             return None
 
     @cached_property
@@ -162,14 +162,14 @@ class Analysis:
 
     @cached_property
     def permanova(self) -> Permanova | None:
-        """Only ever of the known groups, among the specimens that have one."""
+        """Only ever of the known groups, among the observations that have one."""
         if self.known is None:
             return None
         rows = np.flatnonzero(self.known.notna())
         labels = self.known.dropna().reset_index(drop=True)
         try:
             return permanova(self.grouping.distances.take(rows), labels, seed=self.seed)
-        except InputError:  # too many specimens, or no groups to compare
+        except InputError:  # too many observations, or no clusters to compare
             return None
 
     @cached_property
@@ -178,7 +178,7 @@ class Analysis:
 
     @property
     def dendrogram(self) -> Dendrogram:
-        """With its line where it was put, if a level line gives the groups."""
+        """With its line where it was put, if a level line gives the clusters."""
         tree, k, height = self.tree, self.answer.k, self.answer.height
         if self.answer.other:
             return for_print(with_strip(dendrogram(tree), self.colouring), tree)

@@ -1,4 +1,4 @@
-"""One sentence on how far a report's groups depend on the choices that were made."""
+"""One sentence on how far a report's clusters depend on the choices that were made."""
 
 from contextlib import suppress
 
@@ -16,7 +16,7 @@ MAX_GROUPS = 10
 
 
 def dependence_sentence(analysis: Analysis) -> str:
-    """Nothing, if there are too many specimens or groups, or nothing else to choose."""
+    """Nothing, if there are too many observations or clusters, or nothing else to choose."""
     ours, k = analysis.grouping.numbers, analysis.grouping.k
     if len(ours) > MAX_ROWS or not 1 < k <= min(MAX_GROUPS, len(ours) - 1):
         return ""
@@ -33,8 +33,16 @@ def dependence_sentence(analysis: Analysis) -> str:
     alike = sum(adjusted_rand(ours[ours > 0], each[ours > 0]) >= NEARLY for each in found.values())
     choices = pd.DataFrame(list(found), columns=FACTORS)
     effects = Consensus(choices, np.array(list(found.values())), analysis.tree.names, k).effects
-    most = f", and the choice of {effects.index[0]} matters most" if effects.any() else ""
-    return (
-        f"Of {len(found)} defensible ways to make {k} {analysis.noun}s, {alike} give these or nearly{most} "
-        "(though agreement among methods is no evidence that they are real)."
-    )
+    sentences = [
+        f"We tried {len(found)} reasonable analyses with {k} {analysis.noun}s.",
+        _outcome(alike, analysis.noun),
+    ]
+    if effects.any():
+        sentences.append(f"The choice of {effects.index[0]} matters most.")
+    return " ".join(sentences)
+
+
+def _outcome(alike: int, noun: str) -> str:
+    if not alike:
+        return f"None gave similar {noun}s, so this result depends strongly on the method."
+    return f"{alike} of them gave the same or similar {noun}s. That alone does not show that they are real."

@@ -27,7 +27,7 @@ def facts(loaded: LoadedFile, measured: pd.DataFrame | Distances) -> tuple[str, 
     if left_out := _left_out(loaded, measured):
         said.append(f"We left out {listing(left_out)}.")
     if loaded.sample and loaded.sample < len(loaded.table):
-        said.append(f"The specimens were a random sample from {len(loaded.table):,}.")
+        said.append(f"The observations were a random sample from {len(loaded.table):,}.")
     if limit := LIMIT_IN_WORDS.get(str(loaded.options.below_limit)):
         said.append(f"Values below a detection limit were taken as {limit}.")
     if loaded.reading.values.has_missing_codes:
@@ -47,9 +47,9 @@ def _left_out(loaded: LoadedFile, measured: pd.DataFrame) -> list[str]:
         if role not in ("name", "depth") and heading not in accounted and not loaded.options.long
     ]
     kinds = [
-        (len(loaded.variables) - len(measured), "specimen", " with missing values"),
+        (len(loaded.variables) - len(measured), "observation", " with missing values"),
         (len(loaded.dropped_columns), "variable", " with missing values"),
-        (len(loaded.rare_species), "variable", f" found in fewer than {loaded.rare} specimens"),
+        (len(loaded.rare_species), "variable", f" found in fewer than {loaded.rare} observations"),
         (len(reading.table.aside), "further row", " of the table"),
         (len(others), "further column", " of the table"),
     ]

@@ -50,7 +50,7 @@ def map_figure(analysis: Analysis, paper: Paper, arrows: bool) -> Figure:
 
 
 def separation_figure(analysis: Analysis, width: float) -> Figure:
-    """The map, beside each specimen's silhouette."""
+    """The map, beside each observation's silhouette."""
     panels: dict[str, Panel] = {"map": _map(analysis, arrows=analysis.frame is not None)}
     if analysis.silhouettes is not None:
         widths, names = analysis.silhouettes.to_numpy(), labels(analysis.tree.names)
@@ -66,7 +66,7 @@ def heat_figure(analysis: Analysis, width: float) -> Figure:
 
 
 def evidence_figure(analysis: Analysis, width: float) -> Figure | None:
-    """None if it would show other groups than the report's."""
+    """None if it would show other clusters than the report's."""
     verdict = analysis.verdict
     if isinstance(verdict, Zones):
         return plate_figure(zones_plate(verdict), width)
@@ -89,7 +89,7 @@ def _apart_from_tree(analysis: Analysis) -> list[str]:
         return []
     if title := analysis.grouping.procedure.title:
         return [f"The clustering method is {title}, so the colours do not come from this tree."]
-    return ["The colours are groups that were found apart from this tree."]
+    return ["The colours are clusters that were found apart from this tree."]
 
 
 def _map(analysis: Analysis, arrows: bool) -> Scatter:

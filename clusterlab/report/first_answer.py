@@ -1,6 +1,6 @@
-"""The groups to open on: those that the verdict supports, or else convenient slices.
+"""The clusters to open on: those that the verdict supports, or else a partition.
 
-Only the verdict says that there are groups, and it is asked once. The trees are tried for the
+Only the verdict says that there are clusters, and it is asked once. The trees are tried for the
 picture alone, so trying several cannot raise the rate of false claims.
 """
 
@@ -24,11 +24,13 @@ from clusterlab.trees import cuts
 from clusterlab.trees.methods import METHODS, Method
 from clusterlab.trees.tree import Tree
 
-LARGEST_SLICE = 0.9  # of the specimens. More is one lump, with a few strays cut off it
-LUMP = 0.6  # of the specimens. A group with more, which no tree cuts out, is usually several
-FOR_ANY_SHAPE = ("average", "single")  # Ward's groups are round, and the verdict's need not be
+MAX_SHARE = 0.9  # of the observations. More is one large cluster and a few outliers
+LARGE_SHARE = (
+    0.6  # of the observations. A cluster with more, which no tree cuts out, is usually several
+)
+FOR_ANY_SHAPE = ("average", "single")  # Ward's clusters are round, and the verdict's need not be
 
-# How the number of clusters was chosen, for a methods paragraph. It follows "The number of groups".
+# How the number of clusters was chosen, for a methods paragraph. It follows "The number of clusters".
 CHOSEN_BY = {
     "user": "was chosen by the analyst",
     "none": "was one, since no division stood out",
@@ -38,14 +40,15 @@ CHOSEN_BY = {
     "broken_stick": "was set by comparison with a broken-stick model",
     "verdict": "was that which a test for {noun}s found",
     "balanced_silhouette": "was that with the highest mean silhouette, up to ten, among cuts that "
-    "left no more than nine tenths of the specimens together",
+    "left no more than nine tenths of the observations together",
     "finer_silhouette": "was that with the highest mean silhouette, up to ten, and no fewer than a "
-    "test for groups found",
+    "test for clusters found",
 }
 ON_SCREEN = {
     "verdict": "The verdict found them, and this line cuts them out.",
-    "balanced_silhouette": "The phenon line is at the best silhouette, of cuts that leave more than one lump.",
-    "finer_silhouette": "The phenon line is at the best silhouette. For the verdict's groups, see Groups from.",
+    "balanced_silhouette": "The phenon line is at the best silhouette, among cuts "
+    "that do not leave nearly all the rows in one cluster.",
+    "finer_silhouette": "The phenon line is at the best silhouette. For the verdict's clusters, see Clusters from.",
 }
 
 
@@ -65,7 +68,7 @@ class Answer:
     def how_chosen(self) -> str:
         if not self.chosen_by:
             return ""
-        noun = "group" if self.other else self.tree._family.noun
+        noun = "cluster" if self.other else self.tree._family.noun
         return f"The number of {noun}s {CHOSEN_BY[self.chosen_by].format(noun=noun)}."
 
     @property
@@ -85,14 +88,14 @@ def verdict_on(
 
 
 def are_the_verdicts(numbers: Ints, verdict: Verdict | Zones) -> bool:
-    """The same groups with the same numbers, wherever the outliers are put."""
+    """The same clusters with the same numbers, wherever the outliers are put."""
     found = verdict._numbers
     same = (numbers == found)[found > 0].all() and numbers.max() == verdict.k
     return bool(verdict.has_groups and same)
 
 
 def first_answer(start: Tree, verdict: Verdict | Zones, any_tree: bool = True) -> Answer:
-    """`start` suits the kind of table. With `any_tree` another may replace it, or none give the groups."""
+    """`start` suits the kind of table. With `any_tree` another may replace it, or none give the clusters."""
     if verdict.has_groups:
         for tree in _showing(verdict, start, any_tree):
             with suppress(InputError):  # a density tree may have no such cut
@@ -104,11 +107,11 @@ def first_answer(start: Tree, verdict: Verdict | Zones, any_tree: bool = True) -
             tree = start if d is start.distances else start._made_by.build(d)
             own = Answer(tree, *tree._line(verdict.k), "", verdict.grouping)
             return _finer(tree, verdict) or own
-    return _slices(start, verdict._numbers > 0, any_tree)
+    return _partition(start, verdict._numbers > 0, any_tree)
 
 
 def _as_judged(verdict: Verdict | Zones, start: Tree) -> Distances:
-    """Every specimen's distances, on the scaling that the verdict went by."""
+    """Every observation's distances, on the scaling that the verdict went by."""
     recipe, points = verdict.distances.recipe, start.distances.points
     if recipe == start.distances.recipe or not points:
         return start.distances
@@ -116,7 +119,7 @@ def _as_judged(verdict: Verdict | Zones, start: Tree) -> Distances:
 
 
 def _showing(verdict: Verdict | Zones, start: Tree, any_tree: bool) -> Iterator[Tree]:
-    """Trees that may show the verdict's groups, the likeliest first."""
+    """Trees that may show the verdict's clusters, the likeliest first."""
     yield start
     if not any_tree or start._family.keeps_order:
         return
@@ -128,11 +131,11 @@ def _showing(verdict: Verdict | Zones, start: Tree, any_tree: bool) -> Iterator[
 
 
 def _finer(tree: Tree, verdict: Verdict | Zones) -> Answer | None:
-    """The verdict counts groups that touch as one. If that leaves a lump, a finer cut says more."""
+    """The verdict counts clusters that touch as one. If that leaves one large cluster, a finer cut says more."""
     if isinstance(verdict, Verdict) and verdict.label_columns:
         return None  # the tree still has those columns, so its finer cuts may only be their values
     found = verdict._numbers
-    if tree._family.keeps_order or np.bincount(found).max() <= LUMP * len(found):
+    if tree._family.keeps_order or np.bincount(found).max() <= LARGE_SHARE * len(found):
         return None
     try:
         k = cuts.best_silhouette(tree, lambda numbers: numbers.max() >= verdict.k)
@@ -147,22 +150,22 @@ def _finer(tree: Tree, verdict: Verdict | Zones) -> Answer | None:
     return Answer(tree, *tree._line(k), "finer_silhouette")
 
 
-def _slices(start: Tree, inliers: NDArray[np.bool_], any_tree: bool) -> Answer:
+def _partition(start: Tree, inliers: NDArray[np.bool_], any_tree: bool) -> Answer:
     def is_balanced(numbers: Ints) -> bool:
         sizes = np.bincount(numbers[inliers])
-        return bool(sizes.max() <= LARGEST_SLICE * sizes.sum() and sizes.sum() - sizes.max() > 1)
+        return bool(sizes.max() <= MAX_SHARE * sizes.sum() and sizes.sum() - sizes.max() > 1)
 
     usual = _by_rule(start)
     if start._family.keeps_order and usual.k > 1:
         return usual
-    for tree in _for_slicing(start, any_tree):
+    for tree in _for_partitioning(start, any_tree):
         with suppress(InputError):
             k = cuts.best_silhouette(tree, is_balanced)
             return Answer(tree, *tree._line(k), "balanced_silhouette")
     return usual
 
 
-def _for_slicing(start: Tree, any_tree: bool) -> Iterator[Tree]:
+def _for_partitioning(start: Tree, any_tree: bool) -> Iterator[Tree]:
     yield start
     if any_tree and not start._family.keeps_order:
         evener: Method = METHODS["ward" if start.distances.is_euclidean else "complete"]

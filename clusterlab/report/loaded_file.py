@@ -27,7 +27,7 @@ from clusterlab.tables.variables import (
 RESHAPING = ("sheet", "encoding", "separator", "header", "transpose", "hidden")
 ROLE_LISTS = {"measurement": "keep", "label": "labels", "ignored": "ignore"}
 FORMS = {
-    "table": "Specimens and variables",
+    "table": "Observations and variables",
     "distances": "Distances",
     "similarities": "Similarities",
 }
@@ -42,7 +42,7 @@ class LoadedFile:
     form: str | None = None  # one of FORMS; None to judge by the cells
     known: str | None = None
     missing: str | None = None
-    rare: int | None = None  # drop the species that fewer specimens than this have
+    rare: int | None = None  # drop the species that fewer observations than this have
     sample: int | None = None  # use so many rows, drawn at random
 
     def plus(self, option: str, value: Any) -> Self:
@@ -94,7 +94,7 @@ class LoadedFile:
 
     @cached_property
     def distances(self) -> Distances | None:
-        """None if the file is a table of specimens and variables."""
+        """None if the file is a table of observations and variables."""
         if self.form == "table" or not self.reading.grid.rows:
             return None
         if self.form is None:
@@ -152,7 +152,7 @@ class LoadedFile:
 
     @cached_property
     def dropped_lines(self) -> set[int]:
-        """Those that went because they have missing values. In a long table no line is a specimen."""
+        """Those that went because they have missing values. In a long table no line is an observation."""
         dropped = self.variables.index.difference(self._after_gaps[0].index)
         if dropped.empty or self.options.long:
             return set()
@@ -206,7 +206,7 @@ class LoadedFile:
                 f"Text that is not used, unless you make it a label: {listing(left_out, 12)}."
             )
         if rare := self.rare_species:
-            which = f"{len(rare)} species found in fewer than {self.rare} specimens"
+            which = f"{len(rare)} species found in fewer than {self.rare} observations"
             notes.append(f"We dropped {which}: {listing(rare, 60)}.")
         if self.sample:
             notes.append(f"A random sample of {self.sample:,} rows was used.")

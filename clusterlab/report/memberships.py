@@ -1,4 +1,4 @@
-"""Who is in which group, as a file for a spreadsheet."""
+"""Who is in which cluster, as a file for a spreadsheet."""
 
 import pandas as pd
 

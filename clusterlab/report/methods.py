@@ -36,7 +36,7 @@ def methods(analysis: Analysis) -> Methods:
 def _data(analysis: Analysis, cite: Citing) -> list[str]:
     table, recipe = analysis.frame, analysis.recipe
     specimens = count(
-        len(analysis.tree), "level" if analysis.grouping.procedure.keeps_order else "specimen"
+        len(analysis.tree), "level" if analysis.grouping.procedure.keeps_order else "observation"
     )
     if table is None:
         return [f"We analysed a matrix of distances between {specimens}.", *analysis.facts]
@@ -74,7 +74,7 @@ def _grouping(analysis: Analysis, cite: Citing) -> list[str]:
 def _test(analysis: Analysis) -> list[str]:
     verdict = analysis.verdict
     if np.isnan(verdict.p_value):
-        return ["No test for groups could be run."]
+        return ["No test for clusters could be run."]
     outcome = f"found {count(verdict.k, analysis.noun)}" if verdict.has_groups else "found none"
     if verdict.has_groups and not analysis.standing.supported:
         outcome += ", which are not those reported here"
@@ -88,7 +88,7 @@ def _test(analysis: Analysis) -> list[str]:
     tightness = verdict._examination.test
     assert tightness
     sampled = len(verdict._sample_rows) < len(analysis.tree) - verdict.repeated_rows
-    tested = f"a random {len(verdict._sample_rows)} specimens" if sampled else "the table"
+    tested = f"a random {len(verdict._sample_rows)} observations" if sampled else "the table"
     both = ", raw and standardized," if verdict._both_scalings else ""
     outliers = (
         f", after setting aside {count(len(verdict.outliers), 'outlier')}"
@@ -96,10 +96,10 @@ def _test(analysis: Analysis) -> list[str]:
         else ""
     )
     return [
-        f"To test for groups, the clustering of {tested}{both} was compared with that of simulated "
-        f"tables with the same spread and correlations but no groups {p_in_words(verdict.p_value)}{outliers}.",
-        "Groups were accepted only if the table clustered more than these, and a valley in the "
-        f"density of specimens divided them; this {outcome}.",
+        f"To test for clusters, the clustering of {tested}{both} was compared with that of simulated "
+        f"tables with the same spread and correlations but no clusters {p_in_words(verdict.p_value)}{outliers}.",
+        "Clusters were accepted only if the table clustered more than these, and a valley in the "
+        f"density of observations divided them; this {outcome}.",
         *_scaling_tested(verdict),
         *artefact_sentences(verdict),
     ]

@@ -19,12 +19,12 @@ from clusterlab.report import account, figures
 from clusterlab.report.analysis import Analysis
 from clusterlab.report.dependence import dependence_sentence
 from clusterlab.report.methods import methods
-from clusterlab.report.scripts import python_script, r_script
+from clusterlab.report.scripts import python_script, r_script, standard_script
 from clusterlab.report.templates import filled
 from clusterlab.tables.observations import without_attrs
 from clusterlab.tables.profiles import profile
 
-MAX_TABULATED = 30  # groups, or kinds of known group
+MAX_TABULATED = 30  # clusters, or kinds of known group
 MAX_VARIABLES = 100  # in the table of means
 PAPER = Paper("", 8, 6)  # inches: about the width of the text, and most of a screen
 
@@ -60,6 +60,7 @@ def report(analysis: Analysis, live: str = "", diagram: bool = False) -> bytes:
         members={number: labels(part.index) for number, part in groups.groupby(groups)},
         methods=methods(analysis),
         python=python_script(analysis),
+        standard_python=standard_script(analysis),
         r=r_script(analysis),
         colour=colour,
     ).encode()
@@ -110,7 +111,7 @@ def _most_different(table: pd.DataFrame, groups: pd.Series) -> pd.DataFrame:
 
 
 def _evidence(analysis: Analysis) -> Account:
-    """A group's number means one thing throughout, so a verdict on other groups gives none."""
+    """A cluster's number means one thing throughout, so a verdict on other clusters gives none."""
     told = analysis.verdict._account
     if analysis.is_the_verdicts or not analysis.verdict.has_groups:
         return told

@@ -1,4 +1,4 @@
-"""Python and R that give an analysis's groups. Each holds the data, unless that is very large."""
+"""Python and R that give an analysis's clusters. Each holds the data, unless that is very large."""
 
 import json
 from collections.abc import Callable, Iterable
@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from clusterlab.prose.python import NO_STANDARD_CODE
 from clusterlab.report.analysis import Analysis
 from clusterlab.report.templates import filled
 from clusterlab.tables.distances import Distances
@@ -18,6 +19,14 @@ MAX_EMBEDDED = 100_000  # cells, which make the two scripts about 2 MB
 
 def python_script(analysis: Analysis) -> str:
     return _script("script.py.jinja", analysis, lambda text: repr(str(text)), "None")
+
+
+def standard_script(analysis: Analysis) -> str:
+    script = analysis.grouping.standard_python
+    if not script:
+        return NO_STANDARD_CODE
+    what = "square matrix of distances" if analysis.frame is None else "table"
+    return f"# `table` is the {what} from the first lines of the script above.\n{script}"
 
 
 def r_script(analysis: Analysis) -> str:

@@ -1,4 +1,4 @@
-"""Whether some groups are supported, or are convenient slices: the verdict's bearing on them."""
+"""Whether some clusters are supported, or are only a partition: the verdict's bearing on them."""
 
 from typing import NamedTuple
 
@@ -10,13 +10,13 @@ from clusterlab.evidence.assess.verdict import Verdict
 from clusterlab.evidence.assess.zones import Zones
 from clusterlab.prose.words import count, labels, listing
 
-NEARLY = 0.9  # an adjusted Rand index at which two groupings differ only along their borders
+NEARLY = 0.9  # an adjusted Rand index at which two clusterings differ only along their borders
 
 WHY_NOT = {
     "gradient": "the change is gradual, with no break in it",
-    "unclear": "it is unclear whether there are groups",
-    "none": "no separate groups were found",
-    "too_few": "there are too few specimens to tell whether there are groups",
+    "unclear": "it is unclear whether there are clusters",
+    "none": "no separate clusters were found",
+    "too_few": "there are too few observations to tell whether there are clusters",
 }
 
 
@@ -27,14 +27,14 @@ class Standing(NamedTuple):
 
 def standing(numbers: Ints, verdict: Verdict | Zones) -> Standing:
     k = int(numbers.max())
-    noun = "zone" if isinstance(verdict, Zones) else "group"
-    slices = (
-        f"These are {k} convenient slices, not supported {noun}s"
+    noun = "zone" if isinstance(verdict, Zones) else "cluster"
+    partition = (
+        f"This is a partition into {k} parts, not a set of supported {noun}s"
         if k > 1
         else "Nothing is divided here"
     )
     if not verdict.has_groups:
-        return Standing(False, f"{slices}: {WHY_NOT[verdict.kind]}.")
+        return Standing(False, f"{partition}: {WHY_NOT[verdict.kind]}.")
 
     found = verdict._numbers
     ours, theirs = numbers[found > 0], found[found > 0]
@@ -46,23 +46,27 @@ def standing(numbers: Ints, verdict: Verdict | Zones) -> Standing:
         why = (
             "their borders are abrupt"
             if noun == "zone"
-            else "valleys divide them, and they beat tables with no groups"
+            else "valleys of low density separate them, and the table is more clustered than reference data sets"
         )
         return Standing(True, f"{supported}: {why}.")
     if match >= NEARLY and k == verdict.k:
         return Standing(
-            True, f"{supported}: they differ from the verdict's in only a few specimens."
+            True, f"{supported}: they differ from the verdict's in only a few observations."
         )
     whole = all(np.ptp(ours[theirs == number]) == 0 for number in range(1, verdict.k + 1))
     if whole and 1 < k == len(set(ours)) and ours.all():
         return Standing(True, f"{supported}, which the verdict divides further, into {verdict.k}.")
     if k > verdict.k:
-        return Standing(False, f"{slices}: the evidence is for only {count(verdict.k, noun)}.")
+        return Standing(False, f"{partition}: the evidence is for only {count(verdict.k, noun)}.")
     return Standing(
-        False, f"{slices}: the evidence is for another division, into {count(verdict.k, noun)}."
+        False, f"{partition}: the evidence is for another division, into {count(verdict.k, noun)}."
     )
 
 
 def outlier_sentence(verdict: Verdict | Zones) -> list[str]:
     far = labels(verdict.outliers)
-    return [f"Far from the rest, so worth checking: {listing(far, 12)}."] if far else []
+    return (
+        [f"These outliers are far from the rest, so check their values: {listing(far, 12)}."]
+        if far
+        else []
+    )

@@ -1,1 +1,1 @@
-"""From a table of specimens to the distances between them."""
+"""From a table of observations to the distances between them."""

@@ -1,4 +1,4 @@
-"""The distance between every pair of specimens."""
+"""The distance between every pair of observations."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -31,7 +31,7 @@ NEIGHBOURS = 3  # few enough that only the edge of a cluster has any outside it
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Distances(Result):
-    """The distance between every two specimens, from `distances` or `read_distances`.
+    """The distance between every two observations, from `distances` or `read_distances`.
 
     Lesson 01 teaches them.
 
@@ -43,7 +43,7 @@ class Distances(Result):
     description : str
         How they were measured.
     is_euclidean : bool
-        Whether points exist with these straight lines between them.
+        Whether points exist with these Euclidean distances between them.
     unit : str
         That of the distances, or "" if it is unknown.
     points, recipe : Observations and Recipe, or None
@@ -60,7 +60,7 @@ class Distances(Result):
     square()
         A square array.
     take(rows)
-        Those among some of the specimens, given by their positions.
+        Those among some of the observations, given by their positions.
     from_square(matrix)
         Make Distances from your own matrix.
 
@@ -93,7 +93,9 @@ class Distances(Result):
         diagonal = np.nan_to_num(square.diagonal())
         if diagonal[0] > 0 and np.allclose(diagonal, diagonal[0], atol=0):
             raise similarities(diagonal[0])
-        refuse_cells(frame, np.diag(diagonal != 0), "is not 0", "A specimen is at 0 from itself.")
+        refuse_cells(
+            frame, np.diag(diagonal != 0), "is not 0", "An observation is at 0 from itself."
+        )
         np.fill_diagonal(square, 0)
         known = np.nan_to_num(square)
         if not np.triu(known).any() or not np.tril(known).any():
@@ -139,7 +141,7 @@ class Distances(Result):
 
     @cached_property
     def is_euclidean(self) -> bool:
-        """Whether points exist with these straight-line distances between them."""
+        """Whether points exist with these Euclidean distances between them."""
         if self.recipe and self.recipe.metric.terms:
             return self.recipe.metric.euclidean
         # They do if no eigenvalue is negative. The slack lets a rounded matrix pass.
@@ -209,7 +211,7 @@ def distances(
     standardize: bool = False,
     transform: str | None = None,
 ) -> Distances:
-    """Measure the distance between every two specimens.
+    """Measure the distance between every two observations.
 
     Lessons 01 and 10 teach it.
 
@@ -272,7 +274,7 @@ def measured(points: Observations) -> Distances:
 
 def _as_text(d: Distances) -> str:
     part = f" (the first {SHOWN} are shown)" if len(d) > SHOWN else ""
-    heading = " ".join([f"{d.description}, for {len(d):,} specimens{part}.", *d.notes])
+    heading = " ".join([f"{d.description}, for {len(d):,} observations{part}.", *d.notes])
     rows = np.arange(min(len(d), SHOWN))
     names = [str(name) for name in d.names[rows]]
     corner = pd.DataFrame(d.between(rows[:, None], rows), names, names).round(d._decimals)

@@ -1,4 +1,4 @@
-"""The one kind of result: whatever the method, it ends in a grouping."""
+"""The one kind of result: whatever the method, it ends in a clustering."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ import pandas as pd
 from clusterlab.arrays import Floats, Ints, frozen
 from clusterlab.docstrings import with_shared_help
 from clusterlab.notices import tell
-from clusterlab.prose.python import Call, Namer, as_usual
+from clusterlab.prose.python import Call, Namer, Script, as_usual
 from clusterlab.prose.words import count, listing
 from clusterlab.results import Result
 from clusterlab.tables.distances import Distances, measured
@@ -68,6 +68,10 @@ class Procedure:
         call = self.call()
         return call.groups(table, name) if call else ""
 
+    def standard_script(self, table: str) -> Script | None:
+        """It leaves the clusters in `labels`. None if SciPy and scikit-learn lack the method."""
+        return None
+
     def r(self) -> str:
         """R that sets `groups`, given the scaled table `x`, and its distances as `d` and matrix `m`.
 
@@ -82,7 +86,7 @@ class Procedure:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Grouping(Result):
-    """Who is in which group, how that was decided, and where a new specimen would go.
+    """Who is in which cluster, how that was decided, and where a new observation would go.
 
     Every method gives one: `tree.grouping(k=3)`, or `.grouping` of k-means, a mixture, k-medoids,
     a verdict or a widget. It can be passed wherever `groups` are taken. Lesson 14 uses one.
@@ -90,13 +94,16 @@ class Grouping(Result):
     Attributes
     ----------
     groups : Series
-        Each specimen's group, numbered from 1 by first appearance. Noise is −1.
+        Each observation's cluster, numbered from 1 by first appearance. Noise is −1.
     k : int
-        The number of groups.
+        The number of clusters.
     distances : Distances
-        Those between the specimens, as the method saw them.
+        Those between the observations, as the method saw them.
     words, python, r : str
         How it was made: in a sentence; as an expression in `table`; and as R that sets `groups`.
+    standard_python : str or None
+        A script for NumPy, SciPy and scikit-learn alone. Given `table`, it leaves the same clusters
+        in `labels`, perhaps numbered differently. None if those libraries lack the method.
     numbers : array
         The same as `groups`, but with 0 for noise, so that they can index an array.
     data, points : Distances or Observations
@@ -107,9 +114,9 @@ class Grouping(Result):
     Methods
     -------
     predict(new)
-        The group of each new specimen.
+        The cluster of each new observation.
     plot(known=None, arrows=False, size=None)
-        The groups on a map.
+        The clusters on a scatter plot.
 
     Examples
     --------
@@ -137,9 +144,17 @@ class Grouping(Result):
 
     @property
     def python(self) -> str:
-        table = f"table.drop(columns={list(self._unmeasured)!r})" if self._unmeasured else "table"
         call = self.procedure.call()
-        return call.grouping(table) if call else ""
+        return call.grouping(self._table_code) if call else ""
+
+    @property
+    def standard_python(self) -> str | None:
+        script = self.procedure.standard_script(self._table_code)
+        return str(script) if script else None
+
+    @property
+    def _table_code(self) -> str:
+        return f"table.drop(columns={list(self._unmeasured)!r})" if self._unmeasured else "table"
 
     @property
     def r(self) -> str:
@@ -158,7 +173,7 @@ class Grouping(Result):
         return self.data if isinstance(self.data, Distances) else measured(self.data)
 
     def predict(self, new: Table) -> pd.Series:
-        """The group of each new specimen.
+        """The cluster of each new observation.
 
         Parameters
         ----------
@@ -168,7 +183,7 @@ class Grouping(Result):
         Returns
         -------
         Series
-            A group for each row, or −1 for noise.
+            A cluster for each row, or −1 for noise.
         """
         groups, notes = self._predict_with_notes(new)
         for note in notes:
@@ -184,7 +199,7 @@ class Grouping(Result):
     def plot(
         self, *, known: Groups | None = None, arrows: bool = False, size: Size | None = None
     ) -> "Figure":
-        """Draw the groups on a map of principal coordinates.
+        """Draw the clusters on a PCA plot or, if the distances are not Euclidean, on principal coordinates.
 
         Parameters
         ----------
@@ -202,22 +217,22 @@ class Grouping(Result):
 
     def __repr__(self) -> str:
         sizes = np.bincount(self.numbers, minlength=2)
-        strays = f", and {sizes[0]:,} in no group" if sizes[0] else ""
-        return f"{count(self.k, 'group')} of {listing(sizes[1:], 12)}{strays}. {self.words}"
+        noise = f" (noise: {sizes[0]:,})" if sizes[0] else ""
+        return f"{count(self.k, 'cluster')} of {listing(sizes[1:], 12)}{noise}. {self.words}"
 
 
 class Fit(Result):
-    """What the result of any method can do, by way of its grouping.
+    """What the result of any method can do, by way of its clustering.
 
     Attributes
     ----------
     grouping : Grouping
-        The groups, with how they were made.
+        The clusters, with how they were made.
 
     Methods
     -------
     predict(new)
-        The group of each new specimen.
+        The cluster of each new observation.
     plot(known=None, arrows=False, size=None)
         A figure of the result.
     """
@@ -227,13 +242,13 @@ class Fit(Result):
         raise NotImplementedError
 
     def predict(self, new: Table) -> pd.Series:
-        """The group of each row of `new`, a table with the variables that were clustered."""
+        """The cluster of each row of `new`, a table with the variables that were clustered."""
         return self.grouping.predict(new)
 
     def plot(
         self, *, known: Groups | None = None, arrows: bool = False, size: Size | None = None
     ) -> "Figure":
-        """The groups on a map, with any `known` groups as shapes and the variables as `arrows`."""
+        """The clusters on a scatter plot, with any `known` groups as shapes and the variables as `arrows`."""
         return self.grouping.plot(known=known, arrows=arrows, size=size)
 
 

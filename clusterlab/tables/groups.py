@@ -1,4 +1,4 @@
-"""Groupings of specimens."""
+"""Clusterings of observations."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -22,7 +22,7 @@ def as_groups(numbers: Ints, names: pd.Index) -> pd.Series:
 
 
 def numbered(labels: Any, names: pd.Index) -> pd.Series:
-    """Groups numbered from 1 by first appearance, as R's cutree numbers them."""
+    """Clusters numbered from 1 by first appearance, as R's cutree numbers them."""
     return pd.Series(pd.factorize(np.asarray(labels))[0] + 1, names.copy(), name="group")
 
 
@@ -36,7 +36,7 @@ def found_in(origin: str, groups: pd.Series, colours: Sequence[int] = ()) -> pd.
 
 
 def as_series(groups: Any) -> Any:
-    """A Grouping's groups, or else the labels as they were given."""
+    """A Clustering's clusters, or else the labels as they were given."""
     return getattr(groups, "groups", groups) if isinstance(groups, Result) else groups
 
 
@@ -46,7 +46,7 @@ def in_a_group(groups: Any, names: pd.Index) -> NDArray[np.bool_]:
 
 
 def members(labels: Ints) -> list[Ints]:
-    """The rows of each group, in order of label."""
+    """The rows of each cluster, in order of label."""
     order = np.argsort(labels, kind="stable")
     return np.split(order, np.flatnonzero(np.diff(labels[order])) + 1)
 
@@ -60,7 +60,7 @@ def aligned(groups: Any, names: pd.Index) -> pd.Series:
     series = matched(groups, names)
     if series.isna().any():
         raise InputError(
-            f"Specimen {series.isna().idxmax()} has no group. Leave it out, or give it one."
+            f"Observation {series.isna().idxmax()} has no label. Leave it out, or give it one."
         )
     return series
 
@@ -77,12 +77,12 @@ def matched(groups: Any, names: pd.Index) -> pd.Series:
             strays = names[~names.isin(groups.index)].tolist()
             cause = f"they have none for {strays[0]!r}" if strays else "they repeat a name"
             raise InputError(
-                f"The groups' names do not match the specimens': {cause}. Use the same names in "
+                f"The names of the labels do not match those of the rows: {cause}. Use the same names in "
                 "both or, if they are in the same order, pass list(groups)."
             )
     if np.ndim(groups) != 1 or len(groups) != len(names):
         raise InputError(
-            f"Give one group for each of the {len(names):,} specimens, as a list or Series."
+            f"Give one label for each of the {len(names):,} observations, as a list or Series."
         )
     if isinstance(groups, np.ndarray) and groups.dtype.kind in "biuf":  # a list would box each one
         return pd.Series(groups, names, copy=True)
@@ -90,7 +90,7 @@ def matched(groups: Any, names: pd.Index) -> pd.Series:
 
 
 def means(values: Floats, labels: Ints, k: int) -> Floats:
-    """The centre of each of k groups. Label -1 is no group; an empty group's centre is 0."""
+    """The centre of each of k clusters. Label -1 is no cluster; an empty cluster's centre is 0."""
     n = len(labels)
     belongs = csc_array((np.ones(n), labels + 1, np.arange(n + 1)), shape=(k + 1, n))
     return (belongs @ values)[1:] / np.bincount(labels + 1, minlength=k + 1)[1:, None].clip(1)

@@ -1,4 +1,4 @@
-"""Ways to measure how far apart two specimens are."""
+"""Ways to measure how far apart two observations are."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -36,6 +36,16 @@ class Metric:
     power: int = 1  # of the variables' unit, in a distance; 0 if distances have no unit
     own: bool = False  # a learner's function
     sources: tuple[str, ...] = ()  # for a methods paragraph
+    # For a script that has no clusterlab, if `compute` is not enough:
+    scipy: str = ""  # its name in `pdist`
+    python: str = ""  # what to do to the table X first
+
+    @property
+    def scipy_name(self) -> str:
+        """Empty if SciPy lacks it."""
+        if self.scipy or self.convert or callable(self.compute):
+            return self.scipy
+        return self.compute
 
     @property
     def choice(self) -> Any:
@@ -93,6 +103,13 @@ def profiles(table: Observations) -> Observations:
     return table._holding((centred / lengths / np.sqrt(2)).round(14))
 
 
+def directions(table: Observations) -> Observations:
+    """Rows scaled so that the squared distance between two is 1 − the cosine of their angle."""
+    lengths = np.linalg.norm(table.values, axis=1, keepdims=True)
+    table._refuse_rows(lengths[:, 0] == 0, "is all zeros, so it has no direction")
+    return table._holding((table.values / lengths / np.sqrt(2)).round(14))
+
+
 def _squares(a: Floats, b: Floats) -> Floats:
     return (a - b) ** 2
 
@@ -126,16 +143,21 @@ METRICS = {metric.name: metric for metric in [
     Metric("manhattan", "Manhattan", 'dist(x, "manhattan")',
            _differences, "|{} − {}|", "cityblock", scalable=True),
     Metric("correlation", "Correlation", "as.dist(1 - cor(t(x)))",
-           _squares, SQUARE, "sqeuclidean", profiles, sums_squares=True, scalable=True),
+           _squares, SQUARE, "sqeuclidean", profiles, sums_squares=True, scalable=True, scipy="correlation"),
+    Metric("cosine", "Cosine", "as.dist(pmax(1 - tcrossprod(x / sqrt(rowSums(x^2))), 0))",
+           _squares, SQUARE, "sqeuclidean", directions, sums_squares=True, scalable=True, scipy="cosine"),
     Metric("bray_curtis", "Bray-Curtis", 'dist(x, "manhattan") / as.dist(outer(rowSums(x), rowSums(x), "+"))',
-           _bray_curtis, SHARE, "braycurtis", counts, count_transforms=True, for_counts=True),
+           _bray_curtis, SHARE, "braycurtis", counts, count_transforms=True, for_counts=True,
+           scipy="braycurtis"),
     Metric("jaccard", "Jaccard", 'dist(x, "binary")',
-           _jaccard, "|{} − {}| / the number present in either", "jaccard", presences, for_counts=True),
+           _jaccard, "|{} − {}| / the number present in either", "jaccard", presences, for_counts=True,
+           scipy="jaccard", python="X > 0"),
     Metric("dice", "Dice", 'dist(x, "binary") / (2 - dist(x, "binary"))',
-           _bray_curtis, SHARE, "braycurtis", presences, for_counts=True),
+           _bray_curtis, SHARE, "braycurtis", presences, for_counts=True, scipy="dice", python="X > 0"),
     Metric("hellinger", "Hellinger", "dist(sqrt(x / rowSums(x)))",
            _squares, SQUARE, "euclidean", root_proportions, sums_squares=True, euclidean=True,
-           for_counts=True, as_transform="root_percent", sources=("legendre",)),
+           for_counts=True, as_transform="root_percent", sources=("legendre",),
+           scipy="euclidean", python="np.sqrt(X / X.sum(axis=1, keepdims=True))"),
     Metric("gower", "Gower", 'cluster::daisy(x, "gower", warnType = FALSE)',
            _gower, "{} against {}, shared among the variables compared", mixed=True, sources=("gower",)),
 ]}

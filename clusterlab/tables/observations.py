@@ -34,7 +34,7 @@ class Observations(Result):
     Attributes
     ----------
     values : array
-        With a row for each specimen and a column for each variable.
+        With a row for each observation and a column for each variable.
     names, variables : Index
     units : tuple
     unit : str
@@ -53,7 +53,7 @@ class Observations(Result):
     Examples
     --------
     >>> cl.Observations.from_table([[0, 2], [2, 0]])
-    2 specimens, 2 variables
+    2 observations, 2 variables
     """
 
     values: Floats
@@ -63,7 +63,7 @@ class Observations(Result):
     notes: tuple[str, ...] = ()  # what the learner should know about its scaling
     _constraints: int = 0  # dimensions that a transform took away, as shape takes size
     _origin: str = ""  # the raw table's fingerprint
-    _made_from: Any = None  # the Recipe and the raw table, by which to scale new specimens
+    _made_from: Any = None  # the Recipe and the raw table, by which to scale new observations
 
     @classmethod
     def from_table(cls, table: Any) -> Self:
@@ -88,7 +88,7 @@ class Observations(Result):
         return replace(self, values=values, names=names, variables=variables, units=units)
 
     def _holding(self, values: Floats, unit: str = "") -> Self:
-        """The same specimens and variables, with other values."""
+        """The same observations and variables, with other values."""
         return replace(self, values=frozen(values), units=(unit,) * len(self.units))
 
     def to_frame(self) -> pd.DataFrame:
@@ -110,7 +110,7 @@ class Observations(Result):
         return len(self.names)
 
     def __repr__(self) -> str:
-        return f"{count(len(self), 'specimen')}, {count(len(self.variables), 'variable')}"
+        return f"{count(len(self), 'observation')}, {count(len(self.variables), 'variable')}"
 
 
 def _refuse_unusable(frame: pd.DataFrame, values: Floats) -> None:
@@ -158,12 +158,12 @@ def as_frame(table: Any) -> pd.DataFrame:
         frame = pd.DataFrame(rows, dtype=object)
     except (ValueError, TypeError) as error:
         raise InputError(
-            "Expected a table of measurements with one row a specimen (a DataFrame, a 2-D array "
+            "Expected a table of measurements with one row an observation (a DataFrame, a 2-D array "
             f"or a list of rows), but this {type(table).__name__} is not one."
         ) from error
     if len(frame) < 2:
         raise InputError(
-            f"Clustering needs at least two rows (specimens), and this table has {len(frame)}."
+            f"Clustering needs at least two rows (observations), and this table has {len(frame)}."
         )
     if frame.shape[1] == 0:
         raise InputError("The table has no columns of numbers. Add at least one measurement.")
@@ -184,7 +184,7 @@ def _refuse_unequal_columns(table: dict[Any, Any]) -> None:
         if len(first) != len(second):
             raise InputError(
                 f"Column {name!r} has {count(len(second), 'value')}, but {before!r} has {len(first)}. "
-                "Give every column one value for each specimen."
+                "Give every column one value for each observation."
             )
 
 
@@ -224,7 +224,7 @@ def numbers_of(frame: pd.DataFrame) -> Floats:
         if is_text(column):
             raise InputError(
                 f"Column {variable!r} holds text or labels, not measurements. Leave it out with "
-                f"table.drop(columns={variable!r}), or make it the specimens' names with "
+                f"table.drop(columns={variable!r}), or make it the observations' names with "
                 f"table.set_index({variable!r})."
             )
         cells = column.dropna()
@@ -275,7 +275,7 @@ def refuse_matrix(frame: pd.DataFrame) -> None:
     triangular = (lower.all() and not upper.any()) or (upper.all() and not lower.any())
     if not (labelled or (len(square) > 2 and (mirrored or triangular))):
         return
-    otherwise = "If its rows really are specimens, pass cl.Observations.from_table(table)."
+    otherwise = "If its rows really are observations, pass cl.Observations.from_table(table)."
     if not diagonal.any() and (lower.any() or upper.any()):
         raise InputError(
             "This table looks like a matrix of distances.",
@@ -293,10 +293,10 @@ def similarities(top: float, otherwise: str = "") -> InputError:
 
 
 def position(names: pd.Index, name: Hashable) -> int:
-    """The row of the one specimen with this name."""
+    """The row of the one observation with this name."""
     rows = [row for row, other in enumerate(names) if other == name]
     if len(rows) != 1:
-        fault = f"{len(rows)} specimens are" if rows else "No specimen is"
+        fault = f"{len(rows)} observations are" if rows else "No observation is"
         raise InputError(f"{fault} named {name!r}. Use a name that table.index holds once.")
     return rows[0]
 

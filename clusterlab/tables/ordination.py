@@ -19,7 +19,7 @@ from clusterlab.tables.types import Data, Groups, Size
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-FULL_SPECTRUM = 400  # specimens up to which a map can afford every eigenvalue
+FULL_SPECTRUM = 400  # observations up to which a map can afford every eigenvalue
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,7 +29,7 @@ class Ordination(Result):
     Attributes
     ----------
     coordinates : DataFrame
-        A row for each specimen, and a column for each axis.
+        A row for each observation, and a column for each axis.
     shares : array
         Each axis's part of the variation.
     eigenvalues : array
@@ -37,11 +37,11 @@ class Ordination(Result):
     points : Observations or None
         The scaled table, if there was one.
     negative_share : float
-        The part that no map can show.
+        The part that no plot can show.
 
     Methods
     -------
-    plot(groups, known, arrows, size)
+    plot(clusters, known, arrows, size)
         The first two axes.
     """
 
@@ -58,6 +58,10 @@ class Ordination(Result):
         return pd.DataFrame(self._coordinates, self.names, axes, copy=True)
 
     @property
+    def _is_pca(self) -> bool:
+        return bool(self.points and self.points._made_from[0].metric.euclidean)
+
+    @property
     def shares(self) -> Floats:
         """Each axis's part of the sum of the positive eigenvalues."""
         positive = self.eigenvalues[self.eigenvalues > 0]
@@ -65,7 +69,7 @@ class Ordination(Result):
 
     @property
     def negative_share(self) -> float:
-        """The negative eigenvalues' part of all of them, ignoring sign: what no map can show."""
+        """The negative eigenvalues' part of all of them, ignoring sign: what no plot can show."""
         sizes = abs(self.eigenvalues)
         return float(sizes[self.eigenvalues < 0].sum() / (sizes.sum() or 1))
 
@@ -83,7 +87,7 @@ class Ordination(Result):
         Parameters
         ----------
         groups : Series, list or Grouping, optional
-            To colour the specimens by.
+            To colour the observations by.
         $known
         $arrows
         $size
@@ -111,9 +115,9 @@ class Ordination(Result):
 
 @with_shared_help
 def pcoa(data: Data) -> Ordination:
-    """Draw up a map on which the distances are as nearly right as they can be.
+    """Find principal coordinates (classical MDS): points whose distances match the given ones.
 
-    Lesson 14 teaches these principal coordinates. Of a table, they are its principal components.
+    Lesson 14 teaches them. For Euclidean distances they are the principal components (PCA).
 
     Parameters
     ----------
@@ -201,13 +205,13 @@ def first_two_axes(d: Distances) -> tuple[Floats, Floats]:
 
 
 def _signs(axes: Floats) -> Floats:
-    """An axis could point either way. Put its most extreme specimen on the positive side."""
+    """An axis could point either way. Put its most extreme observation on the positive side."""
     return np.where(axes.max(axis=0) >= -axes.min(axis=0) * (1 - ROUNDING), 1.0, -1.0)
 
 
 def _as_text(result: Ordination) -> str:
     shares = ", ".join(f"{share:.1%}" for share in result.shares[:5]) or "nothing"
-    text = f"Principal coordinates of {len(result.names):,} specimens. The axes carry {shares}."
+    text = f"Principal coordinates of {len(result.names):,} observations. The axes carry {shares}."
     if result.negative_share:
-        text += f" Negative eigenvalues, which no map can show: {result.negative_share:.1%}."
+        text += f" Negative eigenvalues, which no plot can show: {result.negative_share:.1%}."
     return text

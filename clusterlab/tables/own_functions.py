@@ -18,7 +18,7 @@ Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
 
 MAX_ROWS = 500  # either kind of function is called about n² times
-NO_QUOTES = "A function of your own is passed with no quotes round its name."
+NO_QUOTES = "A function of your own is passed with no quotes around its name."
 TWO_KINDS = (
     "A linkage rule takes one array of distances, and is passed as method=. "
     "A metric takes two rows, and is passed as metric=."
@@ -83,7 +83,7 @@ def own_distances(metric: Callable[..., Any], points: Observations) -> Floats:
     if from_itself > max(slack, 1e-7):
         raise InputError(
             f"Your {name} puts {names[0]} at {from_itself:g} from itself. A distance is 0 for "
-            "identical specimens: if this is a similarity, subtract it from its largest value."
+            "identical observations: if this is a similarity, subtract it from its largest value."
         )
     if (uneven := abs(square - square.T) > slack).any():
         i, j = np.argwhere(uneven)[0]

@@ -1,4 +1,4 @@
-"""New specimens, on the scale of a table that has been clustered already."""
+"""New observations, on the scale of a table that has been clustered already."""
 
 from typing import Any, NamedTuple
 
@@ -20,7 +20,7 @@ class ScaledRows(NamedTuple):
 def scaled_like(points: Observations | None, new: Any) -> ScaledRows:
     """Columns are matched by name, if `new` has names. Others that it has are ignored."""
     if points is None or points._made_from is None:
-        raise InputError("Placing new specimens needs the table of measurements, not distances.")
+        raise InputError("Placing new observations needs the table of measurements, not distances.")
     recipe, raw = points._made_from
     fitted = raw.to_frame() if isinstance(raw, Observations) else raw
     old = without_attrs(fitted)
@@ -81,7 +81,7 @@ def _far_value_notes(old: pd.DataFrame, scaled: Observations) -> list[str]:
 
 
 def unseen_species_notes(new: pd.DataFrame, variables: pd.Index) -> list[str]:
-    """How much of each specimen's count is of species that were not clustered, if any is."""
+    """How much of each observation's count is of species that were not clustered, if any is."""
     counts = without_attrs(new).select_dtypes("number").clip(lower=0)
     unseen = counts.loc[:, ~counts.columns.isin(variables)].sum(axis=1)
     shares = (unseen / counts.sum(axis=1))[unseen > 0].sort_values(ascending=False)
@@ -104,17 +104,17 @@ def _matched(new: Any, variables: pd.Index) -> pd.DataFrame:
             cells = cells.reshape((-1, 1) if len(variables) == 1 else (1, -1))
         if cells.ndim != 2 or cells.shape[1] != len(variables):
             raise InputError(
-                f"Give {count(len(variables), 'value')} for each new specimen: {listing(variables)}."
+                f"Give {count(len(variables), 'value')} for each new observation: {listing(variables)}."
             )
         new = pd.DataFrame(cells, columns=variables).infer_objects()
     frame = without_attrs(pd.DataFrame(new))
     if not len(frame):
-        raise InputError("There are no new specimens to place.")
+        raise InputError("There are no new observations to place.")
     if frame.columns.equals(variables):
         return frame
     if lacking := [name for name in variables if name not in frame]:
         raise InputError(
-            f"The new specimens have no {listing(map(repr, lacking))}. They need every variable that was clustered."
+            f"The new observations have no {listing(map(repr, lacking))}. They need every variable that was clustered."
         )
     if not (variables.is_unique and frame.columns.is_unique):
         raise InputError("Some headings are repeated, so the columns must be in the same order.")

@@ -1,4 +1,4 @@
-"""What makes a group a group, and what drives a table."""
+"""What makes a cluster a cluster, and what drives a table."""
 
 from collections.abc import Hashable
 from typing import Any, NamedTuple
@@ -21,7 +21,7 @@ from clusterlab.tables.types import Groups, Table
 
 @with_shared_help
 def profile(table: Table, groups: Groups) -> pd.DataFrame:
-    """Describe each group by its size and its means. Lesson 11 uses it.
+    """Describe each cluster by its size and its means. Lesson 11 uses it.
 
     Parameters
     ----------
@@ -31,7 +31,7 @@ def profile(table: Table, groups: Groups) -> pd.DataFrame:
     Returns
     -------
     DataFrame
-        A row for each group. For a column of text, it has the commonest value.
+        A row for each cluster. For a column of text, it has the commonest value.
 
     See Also
     --------
@@ -52,7 +52,7 @@ def profile(table: Table, groups: Groups) -> pd.DataFrame:
 
 @with_shared_help
 def indicators(table: Table, groups: Groups) -> pd.DataFrame:
-    """Find the group that each species best marks, by Dufrêne and Legendre's indicator value.
+    """Find the cluster that each species best marks, by Dufrêne and Legendre's indicator value.
 
     Lesson 14 teaches it. There is no p-value, which for clusters would be circular.
 
@@ -66,7 +66,7 @@ def indicators(table: Table, groups: Groups) -> pd.DataFrame:
     -------
     DataFrame
         A row for each species. Its `specificity` is its mean in that `group`, over the sum of
-        its means in all. Its `fidelity` is the share of the group that has it. Its `value` is
+        its means in all. Its `fidelity` is the share of the cluster that has it. Its `value` is
         their product.
 
     See Also
@@ -131,20 +131,19 @@ def swamping(points: Observations) -> Swamping | None:
 
 
 def swamping_note(found: Swamping) -> str:
-    said = f"{found.variable} carries {found.share:.0%} of the variance"
+    said = f"{found.variable} has {found.share:.0%} of the variance"
     if found.specimen is None:
         return (
-            f"{said}. If it is no measurement, leave it out. Standardize, if the rest should count."
+            f"{said}. If it is not a measurement, leave it out. "
+            "If all the variables should count equally, standardize."
         )
-    return (
-        f"{said}, most of it from specimen {labels([found.specimen])[0]} alone. Check that value."
-    )
+    return f"{said}, most of it from observation {labels([found.specimen])[0]} alone. Check that value."
 
 
 def indicator_sentences(found: pd.DataFrame, most: int = 3) -> list[str]:
-    """A sentence for each group, on its best."""
+    """A sentence for each cluster, on its best."""
     found, sentences = found.sort_values("value", ascending=False, kind="stable"), []
     for group, species in found[(found.value > 0) & (found.group != NOISE)].groupby("group"):
         best = [f"{name} ({value:.2f})" for name, value in species.value[:most].items()]
-        sentences.append(f"Indicators of group {group}: {listing(best)}.")
+        sentences.append(f"Indicators of cluster {group}: {listing(best)}.")
     return sentences

@@ -1,4 +1,4 @@
-"""Silhouettes: how much nearer each specimen is to its own group than to the next."""
+"""Silhouettes: how much nearer each observation is to its own cluster than to the next."""
 
 import numpy as np
 

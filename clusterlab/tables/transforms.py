@@ -22,6 +22,7 @@ class Transform:
     r: str  # the same, for a matrix x
     title: str = ""  # in a menu, if not its name
     for_counts: bool = False  # it keeps 0 as 0, and nothing becomes negative
+    python: str = ""  # the same, for an array X
 
 
 def log(table: Observations) -> Observations:
@@ -35,7 +36,7 @@ def log(table: Observations) -> Observations:
 def shape(table: Observations) -> Observations:
     """Log of each measurement minus its row's mean log: size cancels, proportions remain."""
     if len(table.variables) < 2:
-        raise InputError("Shape compares a specimen's measurements, so it needs two or more.")
+        raise InputError("Shape compares an observation's measurements, so it needs two or more.")
     logs = log(table).values
     ratios = logs - logs.mean(axis=1, keepdims=True)
     # Rounded, so that one shape at two sizes is at distance 0 and not 1e-16.
@@ -73,14 +74,17 @@ def standardized(table: Observations, rows: Any = slice(None)) -> Observations:
 
 # fmt: off
 TRANSFORMS = {transform.name: transform for transform in [
-    Transform("log", log, "their natural logarithms", "log(x)"),
-    Transform("shape", shape, "their logarithms minus the specimen's mean logarithm",
-              "log(x) - rowMeans(log(x))"),
-    Transform("sqrt", square_root, "their square roots", "sqrt(x)", "Square root", for_counts=True),
-    Transform("log1p", log_plus_one, "ln(1 + value)", "log1p(x)", "Log (1 + x)", for_counts=True),
-    Transform("percent", percent, "percentages of the specimen's total",
-              "100 * x / rowSums(x)", for_counts=True),
-    Transform("root_percent", root_percent, "the square roots of their percentages of the specimen's total",
-              "sqrt(100 * x / rowSums(x))", "Root of percent", for_counts=True),
+    Transform("log", log, "their natural logarithms", "log(x)", python="np.log(X)"),
+    Transform("shape", shape, "their logarithms minus the observation's mean logarithm",
+              "log(x) - rowMeans(log(x))", python="np.log(X) - np.log(X).mean(axis=1, keepdims=True)"),
+    Transform("sqrt", square_root, "their square roots", "sqrt(x)", "Square root", for_counts=True,
+              python="np.sqrt(X)"),
+    Transform("log1p", log_plus_one, "ln(1 + value)", "log1p(x)", "Log (1 + x)", for_counts=True,
+              python="np.log1p(X)"),
+    Transform("percent", percent, "percentages of the observation's total",
+              "100 * x / rowSums(x)", for_counts=True, python="100 * X / X.sum(axis=1, keepdims=True)"),
+    Transform("root_percent", root_percent, "the square roots of their percentages of the observation's total",
+              "sqrt(100 * x / rowSums(x))", "Root of percent", for_counts=True,
+              python="np.sqrt(100 * X / X.sum(axis=1, keepdims=True))"),
 ]}
 # fmt: on

@@ -51,7 +51,7 @@ def search(matrix: Floats, rule: linkage.Rule) -> Iterator[linkage.Merge]:
 
 
 def by_own_rule(d: Distances, method: "Method") -> Tree:
-    """The learner's function is asked once about each two groups, however often steps are replayed."""
+    """The learner's function is asked once about each two clusters, however often steps are replayed."""
     check_size("A rule of your own", len(d), own_functions.MAX_ROWS)
     square, names, slack = d.square(), d.names.tolist(), ROUNDING * d.condensed.max()
     start, answers = np.zeros_like(square), dict[int, Floats]()
@@ -91,7 +91,9 @@ def recorded(d: Distances, method: "Method", merges: Merges) -> Tree:
 
 def from_joins(d: Distances, method: "Method", joins: Iterable[Join], merges: Merges) -> Tree:
     """`merges` is called only if a step's matrix is asked for."""
-    node = list(range(len(d)))  # the node of the tree that each group's first specimen stands for
+    node = list(
+        range(len(d))
+    )  # the node of the tree that each cluster's first observation stands for
     children, heights, tied, height = [], [], [], 0.0
     for new_node, (first, second, apart, was_tied) in enumerate(joins, len(d)):
         distance = math.sqrt(apart) if method.squared else apart
@@ -107,7 +109,7 @@ def from_joins(d: Distances, method: "Method", joins: Iterable[Join], merges: Me
 
 @dataclass(frozen=True, repr=False)
 class Update:
-    """How the distance from a new group to one other group was worked out."""
+    """How the distance from a new cluster to one other cluster was worked out."""
 
     step: "MergeStep"
     other: tuple[Hashable, ...]
@@ -116,19 +118,18 @@ class Update:
     distance: float
 
     @property
-    def places(self) -> int:
-        """Decimal places for the old distances, so that a calculator gets the new one as it is shown."""
+    def is_exact(self) -> bool:
+        """Whether the old distances, rounded as they are shown, give the new one as it is shown."""
         step, method = self.step, self.step.tree._made_by
-        shown, power = step.tree.distances._decimals, 2 if method.squared else 1
+        if not method.rule:
+            return True
+        places, power = step.tree.distances._decimals, 2 if method.squared else 1
         sizes = np.array([len(step.left), len(step.right), len(self.other)])
-        for places in range(shown, shown + 9):
-            matrix = squareform(np.round([step.height, self.from_left, self.from_right], places))
-            merge = linkage.Merge([], sizes, matrix**power, 0, 1, False)
-            by_hand = method.rule(merge)[2] ** (1 / power) if method.rule else self.distance
-            # By hand, a half rounds up.
-            if round(by_hand * (1 + 1e-12), shown) == round(self.distance, shown):
-                break
-        return places
+        matrix = squareform(np.round([step.height, self.from_left, self.from_right], places))
+        merge = linkage.Merge([], sizes, matrix**power, 0, 1, False)
+        by_hand = method.rule(merge)[2] ** (1 / power)
+        rounded_up = by_hand * (1 + 1e-12)  # by hand, a half rounds up
+        return bool(round(rounded_up, places) == round(self.distance, places))
 
     @property
     def working(self) -> str:
@@ -146,12 +147,12 @@ class MergeStep(TreeStep):
 
     @property
     def matrix(self) -> pd.DataFrame:
-        """The distances between groups before this merge."""
+        """The distances between clusters before this merge."""
         return self._frame(self.index)
 
     @property
     def next_matrix(self) -> pd.DataFrame:
-        """The distances between groups after it."""
+        """The distances between clusters after it."""
         return self._frame(self.index + 1)
 
     @property

@@ -1,13 +1,16 @@
-"""Which colour each branch of a tree has, so that its groups look the same in every picture."""
+"""Which colour each branch of a tree has, so that its clusters look the same in every picture."""
 
 from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 
 from clusterlab.arrays import Ints
 
 if TYPE_CHECKING:
     from clusterlab.trees.tree import Tree
+
+MAX_MATCHED = 12  # colours. With more clusters, the eye cannot follow one
 
 
 def node_colours(tree: "Tree") -> Ints:
@@ -18,15 +21,32 @@ def node_colours(tree: "Tree") -> Ints:
         floors.append(floors[larger])
 
     colours = [0] * len(sizes)
-    ends = [floors[-1]]  # for each colour, the height below which its group is no more
+    ends = [floors[-1]]  # for each colour, the height below which its cluster is no more
     for merge in reversed(range(len(sides))):
         larger, smaller = sides[merge]
         colours[larger] = colours[len(tree) + merge]
         height = tree._levels[merge]
         if tree._family.places_everyone:
             colours[smaller] = len(sides) - merge
-        elif floors[smaller] < height:  # otherwise it is never a group, and stays grey
+        elif floors[smaller] < height:  # otherwise it is never a cluster, and stays grey
             free = next((colour for colour, end in enumerate(ends) if end >= height), len(ends))
             ends[free : free + 1] = [floors[smaller]]
             colours[smaller] = free
-    return np.array(colours)
+    palette = np.arange(len(colours))
+    palette[: len(tree._palette)] = tree._palette
+    return palette[colours]
+
+
+def matching_palette(own: Ints, shown: Ints) -> tuple[int, ...]:
+    """What to use for each of a tree's own colours, so that most rows keep the colour that is shown.
+
+    Both give each row's colour, which is negative for noise.
+    """
+    size = 1 + max(own.max(), shown.max())
+    if not 1 < size <= MAX_MATCHED:
+        return ()
+    in_both = (own >= 0) & (shown >= 0)
+    shared = np.eye(size) / (2 * size)  # of equally good choices, change nothing
+    np.add.at(shared, (own[in_both], shown[in_both]), 1)
+    palette = linear_sum_assignment(shared, maximize=True)[1].tolist()
+    return () if palette == sorted(palette) else tuple(palette)

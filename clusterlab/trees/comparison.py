@@ -1,4 +1,4 @@
-"""Setting one tree against another of the same specimens."""
+"""Setting one tree against another of the same observations."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -10,7 +10,7 @@ from clusterlab.trees.tree import Tree, clades
 
 
 def shared_merges(tree: Tree, other: Tree) -> list[int]:
-    """The merges of `tree`, bar the last, that make a group which `other` has too."""
+    """The merges of `tree`, bar the last, that make a cluster which `other` has too."""
     n = len(tree)
     groups = {other._rows_of(node).tobytes() for node in range(n, 2 * n - 2)}
     return [merge for merge in range(n - 2) if tree._rows_of(n + merge).tobytes() in groups]

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def joining_merges(tree: "Tree", first: Ints, second: Ints) -> Ints:
-    """For each pair of different rows, the merge that first puts them in one group."""
+    """For each pair of different rows, the merge that first puts them in one cluster."""
     places = np.sort([tree._starts[first], tree._starts[second]], axis=0)
     return np.maximum.reduceat(np.append(_between_leaves(tree), 0), places.T.ravel())[::2]
 
@@ -44,7 +44,7 @@ def _between_leaves(tree: "Tree") -> Ints:
 
 
 def _implied_rows(tree: "Tree") -> Iterator[Floats]:
-    """Each specimen's implied distances to the rows after it."""
+    """Each observation's implied distances to the rows after it."""
     between, places = _between_leaves(tree), tree._starts[: len(tree)]
     merges = np.zeros(len(tree), np.intp)
     for row, place in enumerate(places[:-1].tolist()):

@@ -1,7 +1,7 @@
 """Where to draw the phenon line.
 
 Every cut keeps the first so many merges and undoes the rest, so each function here deals in k,
-the number of groups. `levels[m]` is the lowest line that keeps merge m.
+the number of clusters. `levels[m]` is the lowest line that keeps merge m.
 """
 
 from collections.abc import Callable
@@ -24,7 +24,7 @@ RULES = {
     "silhouette": "Best silhouette",
     "broken_stick": "Broken stick",
 }
-MAX_SCORED = 10  # groups, among which the silhouette chooses
+MAX_SCORED = 10  # clusters, among which the silhouette chooses
 HEADROOM = 1.08  # the top of the height axis, as a multiple of the last merge
 
 
@@ -61,34 +61,34 @@ def k_by_rule(tree: "Tree", rule: str) -> int:
         )
     slack = min(ROUNDING * levels[-1], gaps.max() / 4)
     if rule == "greatest_gap":
-        gap = np.flatnonzero(gaps >= gaps.max() - slack)[-1]  # of equals, the fewest groups
+        gap = np.flatnonzero(gaps >= gaps.max() - slack)[-1]  # of equals, the fewest clusters
     else:
         gap = np.flatnonzero(gaps >= gaps.max() / 2 - slack)[0]
     return len(levels) - int(gap)
 
 
 def best_silhouette(tree: "Tree", allowed: Callable[[Ints], bool] = lambda numbers: True) -> int:
-    """The number of groups with the highest mean silhouette, among cuts that are `allowed`."""
+    """The number of clusters with the highest mean silhouette, among cuts that are `allowed`."""
     if "silhouette" not in tree._family.rules:
-        raise InputError("The silhouette needs every specimen in a group. Use a gap rule.")
+        raise InputError("The silhouette needs every observation in a cluster. Use a gap rule.")
     ks = range(2, min(MAX_SCORED, len(tree) - 1) + 1)
     # Between tied merges there is no room for a line.
     found = {k: tree._numbers_at(k, 0) for k in ks if tree._k_at(tree._height_for(k)) == k}
     possible = [k for k, numbers in found.items() if allowed(numbers)]
     if not possible:
-        raise InputError("No line cuts this tree into groups that a silhouette can score.")
+        raise InputError("No line cuts this tree into clusters that a silhouette can score.")
     square = tree.distances.square()
     return max(possible, key=lambda k: silhouette_widths(square, found[k] - 1).mean())
 
 
 def height_for_k(levels: Floats, k: int) -> float:
-    """The middle of the gap that gives k groups. Where merges tie, that gap has no width."""
+    """The middle of the gap that gives k clusters. Where merges tie, that gap has no width."""
     bounds = np.concatenate([[0], levels, [levels[-1] * HEADROOM]])
     return float(bounds[-k - 1] + bounds[-k]) / 2
 
 
 def places_for(tree: "Tree", k: int, height: float) -> int | None:
-    """The decimal places at which this height, as written, still gives k groups. None if no line does."""
+    """The decimal places at which this height, as written, still gives k clusters. None if no line does."""
     fewest, kept = max(0, tree.distances._decimals - 1), tree._merges_kept(k, height)
     for places in range(fewest, fewest + 13):
         written = float(f"{height:.{places}f}")

@@ -1,4 +1,4 @@
-"""Single linkage that discounts sparse specimens. Its phenon line is DBSCAN's radius."""
+"""Single linkage that discounts sparse observations. Its phenon line is DBSCAN's radius."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -29,15 +29,16 @@ MAX_NEIGHBOURS = 100
 
 
 def by_density(d: Distances, method: "Method") -> Tree:
-    """Two specimens are no closer than either is to a crowd: their mutual reachability."""
+    """Single linkage on mutual reachability: no distance is less than either core distance."""
     neighbours = whole_number("neighbours", method.neighbours, 1, MAX_NEIGHBOURS)
     if neighbours > len(d):
         raise InputError(
-            f"A crowd of {neighbours} needs as many specimens, and there are {len(d)}. Ask for fewer neighbours."
+            f"A core point needs {neighbours} neighbours, but the table has only {len(d)} rows. "
+            "Ask for fewer neighbours."
         )
     cores = np.array([np.partition(row, neighbours - 1)[neighbours - 1] for row in d.square()])
     tree = recorded(d, method, partial(_merges_by_reach, d, cores))
-    # Ties are the rule here, since a specimen reaches all its neighbours at once. They change no cut.
+    # Ties are the rule here, since an observation reaches all its neighbours at once. They change no cut.
     untied = np.zeros_like(tree.tied)
     return DensityTree(d, method, tree.children, tree.heights, untied, tree._step_at, frozen(cores))
 
@@ -53,12 +54,12 @@ def _merges_by_reach(d: Distances, cores: Floats) -> Iterator[Merge]:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class DensityTree(Tree):
-    """A tree of crowds, from `density`. Lesson 13 teaches it. It has all that a `Tree` has.
+    """A density tree, from `density`. Lesson 13 teaches it. It has all that a `Tree` has.
 
     Attributes
     ----------
     cores : array
-        Each specimen's core distance. Until the line reaches that, it is noise, labelled −1.
+        Each observation's core distance. Until the line reaches that, it is noise, labelled −1.
     """
 
     cores: Floats
@@ -68,17 +69,17 @@ class DensityTree(Tree):
         return self.cores
 
     def _height_by(self, rule: str) -> float:
-        """The longest gaps lie under the last strays, with one group. So only those with more count."""
+        """The longest gaps lie under the last noise points, with one cluster. So only those with more count."""
         rule = choose("rule for a density tree", rule, self._family.rules)
         lines, counts, merits = self._gaps
         if counts.max() < 2:
-            raise InputError("No radius gives two groups, so no gap rule can place the line.")
+            raise InputError("No radius gives two clusters, so no gap rule can place the line.")
         merits = np.where(counts > 1, merits, 0)
         enough = merits.max() / (1 if rule == "greatest_gap" else 2)
         return float(lines[np.flatnonzero(merits >= enough)[0]])
 
     def _radii_for(self, height: float) -> tuple[float, float]:
-        """The range of radii around this one that gives as many groups."""
+        """The range of radii around this one that gives as many clusters."""
         bounds = np.append(np.unique([0, *self._levels, *self.cores]), np.inf)
         counts = self._gaps[1]
         here = int(bounds.searchsorted(height * (1 + ROUNDING), side="right")) - 1
@@ -96,11 +97,11 @@ class DensityTree(Tree):
         return self.cores > height * (1 + ROUNDING)
 
     def _height_for(self, k: int) -> float:
-        """The middle of the best gap with k groups: wide, and with few specimens left out."""
+        """The middle of the best gap with k clusters: wide, and with few observations left out."""
         lines, counts, merits = self._gaps
         if k not in counts:
             choices = listing(sorted(set(counts.tolist()) - {0}), 12)
-            raise InputError(f"No radius gives {k} groups. This tree can give {choices}.")
+            raise InputError(f"No radius gives {k} clusters. This tree can give {choices}.")
         return float(lines[np.where(counts == k, merits, -1).argmax()])
 
     def _first_line(self) -> tuple[int, float]:

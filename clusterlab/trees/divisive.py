@@ -1,4 +1,4 @@
-"""Divisive clustering (DIANA): split the widest group, again and again."""
+"""Divisive clustering (DIANA): split the widest cluster, again and again."""
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from clusterlab.trees.wording import departure_sentence, split_sentence
 if TYPE_CHECKING:
     from clusterlab.trees.methods import Method
 
-MAX_ROWS = 2000  # peeling off one specimen at a time takes n³
+MAX_ROWS = 2000  # peeling off one observation at a time takes n³
 
 
 def by_splitting(d: Distances, method: "Method") -> Tree:
@@ -49,7 +49,7 @@ class Move(NamedTuple):
 
 
 def splinter(square: Floats) -> Iterator[Move]:
-    """The most remote specimen leaves; then, one at a time, any that is nearer on average to
+    """The most remote observation leaves; then, one at a time, any that is nearer on average to
     the leavers than to the rest."""
     n, to_all = len(square), square.sum(axis=1)
     to_leavers, stays, slack = np.zeros(n), np.ones(n, bool), ROUNDING * square.max()
@@ -92,7 +92,7 @@ class Split(TreeStep):
 
     @property
     def matrix(self) -> pd.DataFrame:
-        """The distances within the group that splits."""
+        """The distances within the cluster that splits."""
         rows = self.tree._rows_of(len(self.tree) + self.index)
         names = self.tree.names[rows]
         return pd.DataFrame(self.tree.distances.between(rows[:, None], rows), names, names)

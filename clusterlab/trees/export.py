@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Hclust:
-    """As in R: -i is row i, +m is the group that merge m made, and counting starts at 1."""
+    """As in R: -i is row i, +m is the cluster that merge m made, and counting starts at 1."""
 
     merge: Ints
     height: Floats

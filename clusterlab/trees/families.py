@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from clusterlab.trees import in_r
+from clusterlab.prose.python import Script
+from clusterlab.trees import in_r, in_scipy
 from clusterlab.trees.cuts import GAP_RULES
 
 if TYPE_CHECKING:
@@ -15,7 +16,8 @@ if TYPE_CHECKING:
 class Family:
     function: str  # the public one that builds such a tree
     r: Callable[["Tree", int, float], str]  # its cut, in R
-    noun: str = "group"
+    python: Callable[["Tree", int, float, str], Script | None]  # and in the standard libraries
+    noun: str = "cluster"
     height: str = "Height"
     height_is_distance: bool = (
         True  # so that it has the distances' unit, and can be set beside them
@@ -31,11 +33,12 @@ class Family:
     sources: tuple[str, ...] = ()
 
 
-LINKAGE = Family("linkage", in_r.merged)
-DIVISIVE = Family("divisive", in_r.divided, top_down=True, sources=("kaufman",))
+LINKAGE = Family("linkage", in_r.merged, in_scipy.merged)
+DIVISIVE = Family("divisive", in_r.divided, in_scipy.divided, top_down=True, sources=("kaufman",))
 DENSITY = Family(
     "density",
     in_r.by_density,
+    in_scipy.by_density,
     height="Radius",
     rules=GAP_RULES,
     places_everyone=False,
@@ -44,6 +47,7 @@ DENSITY = Family(
 SEQUENCE = Family(
     "coniss",
     in_r.zoned,
+    in_scipy.zoned,
     noun="zone",
     height="Total sum of squares",
     height_is_distance=False,

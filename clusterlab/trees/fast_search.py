@@ -29,7 +29,7 @@ def agglomerate_large(matrix: Floats, rule: Rule) -> Iterator[Merge]:
 
 
 class GroupMatrix:
-    """One row for each group. A merged group takes the lower of its rows, and leaves the other empty."""
+    """One row for each cluster. A merged cluster takes the lower of its rows, and leaves the other empty."""
 
     def __init__(self, cells: Floats) -> None:
         self.cells, self.sizes = cells, np.ones(len(cells))

@@ -40,7 +40,7 @@ class Method:
     scipy: str = ""  # and in SciPy
     squared: bool = False  # it is geometry, and works on squared Euclidean distances
     family: Family = LINKAGE
-    neighbours: int = 0  # for density: how many make a crowd
+    neighbours: int = 0  # for density: DBSCAN's min_samples
     sources: tuple[str, ...] = ()
     grow: Callable[[Distances, "Method"], Tree] = by_rule
     function: Callable[[Floats], Any] | None = None  # a learner's own rule
@@ -53,7 +53,7 @@ class Method:
     def build(self, d: Distances) -> Tree:
         if self.squared and not d.is_euclidean:
             raise InputError(
-                f"{self.title} works with the centres of groups, so it needs straight-line distances "
+                f"{self.title} works with the centroids of clusters, so it needs Euclidean distances "
                 f"(it squares them itself), and these are not: {d.description}. Use the Euclidean "
                 "metric or, for counts, Hellinger; or use single, complete or average linkage."
             )
@@ -93,19 +93,19 @@ METHODS = {method.name: method for method in [
            "pmax(ac, bc)", hclust="complete", scipy="complete"),
     Method("average", "Average (UPGMA)", core.average,
            "({a} × {ac} + {b} × {bc}) / {a_b}",
-           "the mean of the two old distances, counting each once for every specimen in its group",
+           "the mean of the two old distances, counting each once for every observation in its cluster",
            "(a * ac + b * bc) / (a + b)", hclust="average", scipy="average", sources=("sneath",)),
     Method("weighted", "Weighted (WPGMA)", core.weighted,
            "({ac} + {bc}) / 2",
-           "the plain mean of the two old distances, whatever the sizes of the groups",
+           "the plain mean of the two old distances, whatever the sizes of the clusters",
            "(ac + bc) / 2", hclust="mcquitty", scipy="weighted"),
     Method("ward", "Ward", core.ward,
            "√(({a_c} × {ac}² + {b_c} × {bc}² − {c} × {ab}²) / {a_b_c})",
-           "the root of twice what joining them would add to the sum of squares within groups",
+           "the square root of twice the increase in the within-cluster sum of squares, if the two were merged",
            WARD_IN_R, hclust="ward.D", scipy="ward", squared=True, sources=("ward",)),
     Method("centroid", "Centroid", core.centroid,
            "√(({a} × {ac}² + {b} × {bc}²) / {a_b} − {a} × {b} × {ab}² / {a_b}²)",
-           "the distance between the groups' centres of gravity",
+           "the distance between the clusters' centroids",
            "(a * ac + b * bc) / (a + b) - a * b * ab / (a + b)^2", hclust="centroid", scipy="centroid", squared=True),
     Method("median", "Median", core.median,
            "√(({ac}² + {bc}²) / 2 − {ab}² / 4)",
@@ -129,14 +129,16 @@ def unordered() -> dict[str, Method]:
 
 
 def inclusive() -> dict[str, Method]:
-    """Those that give every specimen a group."""
+    """Those that give every observation a cluster."""
     return {name: method for name, method in METHODS.items() if method.family.places_everyone}
 
 
 def as_method(given: Any, among: Mapping[str, Method] = METHODS) -> Method:
+    if ours := [each for each in among.values() if callable(given) and each.rule is given]:
+        return ours[0]  # a rule from `core.linkage`, which takes a merge and not distances
     if callable(given):
         name = function_name(given)
-        words = f"what your {name} makes of all the distances between the two groups' members"
+        words = f"what your {name} makes of all the distances between the two clusters' members"
         return Method(name, f"Your {name}", in_words=words, grow=by_own_rule, function=given)
     name = choose("linkage", given, [*among, *ALIASES], NO_QUOTES)
     return among[ALIASES.get(name, name)]
@@ -152,7 +154,7 @@ def linkage(
     standardize: bool = False,
     transform: str | None = None,
 ) -> Tree:
-    """Build a tree by joining the two nearest groups, again and again.
+    """Build a tree by joining the two nearest clusters, again and again.
 
     Lessons 02 and 03 teach it. Ward, centroid and median need Euclidean or Hellinger distances.
 
@@ -167,7 +169,7 @@ def linkage(
     Returns
     -------
     Tree
-        Its `.cut(k=3)` gives groups, and its `.plot()` the dendrogram.
+        Its `.cut(k=3)` gives clusters, and its `.plot()` the dendrogram.
 
     See Also
     --------
@@ -202,9 +204,9 @@ def divisive(
     standardize: bool = False,
     transform: str | None = None,
 ) -> Tree:
-    """Build a tree from the top down, by splitting the widest group again and again.
+    """Build a tree from the top down, by splitting the widest cluster again and again.
 
-    Lesson 08 teaches it. It equals R's `diana`. A height is the diameter of the group that
+    Lesson 08 teaches it. It equals R's `diana`. A height is the diameter of the cluster that
     splits, and `.steps` run from the first split to the last.
 
     Parameters
@@ -217,7 +219,7 @@ def divisive(
     Returns
     -------
     Tree
-        Its `.cut(k=3)` gives groups, and its `.plot()` the dendrogram.
+        Its `.cut(k=3)` gives clusters, and its `.plot()` the dendrogram.
 
     See Also
     --------
@@ -260,7 +262,7 @@ def coniss(
     Returns
     -------
     Tree
-        Its `.cut(k=3)` gives groups, and its `.plot()` the dendrogram.
+        Its `.cut(k=3)` gives clusters, and its `.plot()` the dendrogram.
 
     See Also
     --------
@@ -290,9 +292,9 @@ def density(
     standardize: bool = False,
     transform: str | None = None,
 ) -> Tree:
-    """Build a tree of crowds, which finds groups of any shape and leaves strays out.
+    """Build a density tree, which finds clusters of any shape and labels the rest as noise.
 
-    Lesson 13 teaches it. Cut at a height, it gives DBSCAN's groups of core points for that
+    Lesson 13 teaches it. Cut at a height, it gives DBSCAN's clusters of core points for that
     radius, and −1 for noise.
 
     Parameters
@@ -306,7 +308,7 @@ def density(
     Returns
     -------
     Tree
-        It also has `.cores`: the radius at which each specimen is first in a crowd.
+        It also has `.cores`: the radius at which each observation becomes a core point.
 
     See Also
     --------

@@ -11,18 +11,18 @@ if TYPE_CHECKING:
 MAX_SUMS = 4
 TIED_MERGE = "That was a tie: another pair was as close, and the lower rows went first."
 TIED_SPLIT = "That was a tie: another choice was as good, and the lower row went first."
-INVERSION = "That is an inversion: an earlier merge moved a centre closer, so this one is lower."
+INVERSION = "That is an inversion: an earlier merge moved a centroid closer, so this one is lower."
 STRETCHED = (
-    "The distances are stretched: none is less than the radius that either specimen needs to "
-    "gather {}, counting itself."
+    "These are mutual reachability distances: none is less than the radius that either observation needs to "
+    "reach {} observations, counting itself."
 )
 MERGE_PROMPTS = [  # without and with the learner picking
     "Next to merge: the pair with the smallest distance, ringed in the current matrix.",
-    "Your turn: which two groups merge next? Click their cell in the current matrix.",
+    "Your turn: which two clusters merge next? Click their cell in the current matrix.",
 ]
 SPLIT_PROMPTS = [
-    "Next to split: the widest group. Its largest distance, its diameter, is ringed.",
-    "Your turn: which group splits next? Click the distance that makes it the widest.",
+    "Next to split: the widest cluster. Its largest distance, its diameter, is ringed.",
+    "Your turn: which cluster splits next? Click the distance that makes it the widest.",
 ]
 
 
@@ -30,7 +30,7 @@ def after_merge(tree: "Tree", made: int) -> tuple[list[str], list[str]]:
     """The latest merge, in sentences and in sums."""
     method = tree._made_by
     if not made:
-        sentences = ["Every specimen starts as a group of its own."]
+        sentences = ["Every observation starts as a cluster of its own."]
         if method.neighbours:
             sentences.append(STRETCHED.format(method.neighbours))
         return sentences, []
@@ -40,24 +40,28 @@ def after_merge(tree: "Tree", made: int) -> tuple[list[str], list[str]]:
         sentences.append(INVERSION)
     updates = sorted(step.arithmetic, key=lambda update: update.distance)
     if not updates:
-        return [*sentences, "One group is left, so the tree is complete."], []
-    sentences.append(f"The new group's distances are boxed in orange. Each is {method.in_words}.")
+        return [*sentences, "One cluster is left, so the tree is complete."], []
+    sentences.append(f"The new cluster's distances are boxed in orange. Each is {method.in_words}.")
+    if not all(update.is_exact for update in updates[:MAX_SUMS]):
+        sentences.append("The sign ≈ means that rounding changes the last digit.")
     return sentences, _first_few(updates)
 
 
 def after_split(tree: "Tree", made: int) -> tuple[list[str], list[str]]:
     if not made:
-        return ["All the specimens start in one group."], []
+        return ["All the observations start in one cluster."], []
     step = tree.steps[made - 1]
     sentences = [TIED_SPLIT] if step.tied else []
-    sentences.append("One specimen leaves, and any that are nearer to the leavers follow.")
+    sentences.append(
+        "One observation leaves, and any that are nearer to the new cluster follow it."
+    )
     return sentences, _first_few(step.arithmetic)
 
 
 def split_guess_feedback(apart: str, widest: bool) -> str:
     if widest:
-        return f"✓ Right. {apart}, and no group is wider."
-    return f"✗ Not yet. {apart}, but two members of one group are farther apart than that."
+        return f"✓ Right. {apart}, and no cluster is wider."
+    return f"✗ Not yet. {apart}, but two members of one cluster are farther apart than that."
 
 
 def _first_few(sums: Sequence[object]) -> list[str]:
@@ -70,13 +74,13 @@ def merge_guess_feedback(
 ) -> str:
     apart = f"{pair} are {distance:.{step.tree.distances._decimals}f} apart"
     if right:
-        return f"✓ Right. {apart}, and no two groups are closer."
+        return f"✓ Right. {apart}, and no two clusters are closer."
     if as_close:
         return (
             f"✓ Right too. {apart}, which ties for the smallest. A tie goes to the lower rows, "
             f"so {group_name(step.left)} joins {group_name(step.right)} first."
         )
     return (
-        f"✗ Not yet. {apart}, but two other groups are closer. Whatever the linkage, "
+        f"✗ Not yet. {apart}, but another pair is closer. With every linkage, "
         "the next merge is the smallest number in the matrix."
     )

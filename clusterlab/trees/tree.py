@@ -1,11 +1,11 @@
 """The tree that every hierarchical method returns.
 
-Nodes are numbered as in SciPy: specimens are 0 to n - 1, and merge m makes node n + m. Children
+Nodes are numbered as in SciPy: observations are 0 to n - 1, and merge m makes node n + m. Children
 come before their parents, so one loop up or down the merges does the work of a recursion.
 """
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from clusterlab.arrays import Floats, Ints, frozen
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, whole_number, yes_or_no
-from clusterlab.prose.python import Call
+from clusterlab.prose.python import Call, Script
 from clusterlab.results import Result
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping, Procedure
@@ -35,12 +35,12 @@ if TYPE_CHECKING:
     from clusterlab.trees.families import Family
     from clusterlab.trees.methods import Method
 
-MAX_REGROWN = 200  # specimens up to which our own loops can grow a tree for each resample
+MAX_REGROWN = 200  # observations up to which our own loops can grow a tree for each resample
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tree(Result):
-    """A hierarchy of specimens, from `linkage`, `divisive`, `coniss` or `density`.
+    """A hierarchy of observations, from `linkage`, `divisive`, `coniss` or `density`.
 
     Lessons 02 to 04 teach it.
 
@@ -70,11 +70,11 @@ class Tree(Result):
     Methods
     -------
     cut(k, height, rule)
-        Each specimen's group.
+        Each observation's cluster.
     grouping(k, height, rule)
         The same, with how it was made.
     predict(new, k, height, rule)
-        The group of each new specimen.
+        The cluster of each new observation.
     plot(k, height, rule)
         The dendrogram.
     cophenetic()
@@ -96,6 +96,7 @@ class Tree(Result):
     heights: Floats
     tied: NDArray[np.bool_]
     _step_at: Callable[["Tree", int], Any]
+    _palette: tuple[int, ...] = field(default=(), kw_only=True)  # in place of the first few colours
 
     def __post_init__(self) -> None:
         for array in (self.children, self.heights, self.tied):
@@ -138,7 +139,7 @@ class Tree(Result):
     def cut(
         self, k: int | None = None, *, height: float | None = None, rule: str | None = None
     ) -> pd.Series:
-        """Cut the tree into groups with a phenon line. Lesson 03 teaches it.
+        """Cut the tree into clusters with a phenon line. Lesson 03 teaches it.
 
         Parameters
         ----------
@@ -147,7 +148,7 @@ class Tree(Result):
         Returns
         -------
         Series
-            Each specimen's group, numbered from 1.
+            Each observation's cluster, numbered from 1.
 
         Examples
         --------
@@ -166,7 +167,7 @@ class Tree(Result):
         height: float | None = None,
         rule: str | None = None,
     ) -> pd.Series:
-        """Give each new specimen the group of its nearest old one. Lesson 14 teaches it.
+        """Give each new observation the cluster of its nearest old one. Lesson 14 teaches it.
 
         Parameters
         ----------
@@ -177,7 +178,7 @@ class Tree(Result):
         Returns
         -------
         Series
-            A group for each row. In a density tree, −1 if it is noise.
+            A cluster for each row. In a density tree, −1 if it is noise.
 
         Examples
         --------
@@ -191,7 +192,7 @@ class Tree(Result):
     def grouping(
         self, k: int | None = None, *, height: float | None = None, rule: str | None = None
     ) -> Grouping:
-        """Cut the tree, and keep how that was done with the groups. Lesson 14 uses it.
+        """Cut the tree, and keep how that was done with the clusters. Lesson 14 uses it.
 
         Parameters
         ----------
@@ -205,26 +206,26 @@ class Tree(Result):
         --------
         >>> tree = cl.linkage([0, 1, 5, 7], "ward")
         >>> tree.grouping(k=2).words
-        'A tree was built by Ward linkage, and cut into 2 groups.'
+        'A tree was built by Ward linkage, and cut into 2 clusters.'
         """
         return self._grouping_at(*self._line(k, height, rule))
 
     def _line(self, k: Any = None, height: Any = None, rule: Any = None) -> tuple[int, float]:
-        """The number of groups and the height, from whichever is given."""
+        """The number of clusters and the height, from whichever is given."""
         if sum(given is not None for given in (k, height, rule)) != 1:
             raise InputError("Give exactly one of k, height and rule, as in tree.cut(k=3).")
         if k is not None:
-            k = whole_number("k, the number of groups,", k, 1, len(self))
+            k = whole_number("k, the number of clusters,", k, 1, len(self))
             return k, self._height_for(k)
         if height is None:
             height = self._height_by(rule)
         return self._k_at(height), float(min(height, 1e300))
 
-    # Where every specimen has a group, k alone decides a cut. A density tree overrides these.
+    # Where every observation has a cluster, k alone decides a cut. A density tree overrides these.
 
     @property
     def _floors(self) -> Floats:
-        """For each specimen, the height below which it is in no group."""
+        """For each observation, the height below which it is in no cluster."""
         return np.zeros(len(self))
 
     def _k_at(self, height: float) -> int:
@@ -254,7 +255,7 @@ class Tree(Result):
         return pd.factorize(self._nodes_after(len(self) - k))[0] + 1
 
     def _colours_at(self, k: int, height: float) -> list[int]:
-        """Those of groups 1, 2, 3 and so on."""
+        """Those of clusters 1, 2, 3 and so on."""
         numbers, firsts = np.unique(self._numbers_at(k, height), return_index=True)
         nodes = self._nodes_after(self._merges_kept(k, height))
         return self._colours[nodes[firsts[numbers > 0]]].tolist()
@@ -289,7 +290,7 @@ class Tree(Result):
 
     def to_newick(self) -> str:
         """Newick text. A branch is half the difference in height between its ends, so that the
-        path from one specimen to another is as long as their cophenetic distance."""
+        path from one observation to another is as long as their cophenetic distance."""
         return export.to_newick(self)
 
     @with_shared_help
@@ -304,7 +305,7 @@ class Tree(Result):
         size: Size | None = None,
         sideways: bool | None = None,
     ) -> "Figure":
-        """Draw the dendrogram, with its groups if you give a cut. Lesson 14 teaches it.
+        """Draw the dendrogram, with its clusters if you give a cut. Lesson 14 teaches it.
 
         Parameters
         ----------
@@ -338,7 +339,7 @@ class Tree(Result):
 
     @cached_property
     def sizes(self) -> Ints:
-        """The number of specimens under each node."""
+        """The number of observations under each node."""
         sizes = [1] * len(self)
         for left, right in self.children.tolist():
             sizes.append(sizes[left] + sizes[right])
@@ -346,7 +347,7 @@ class Tree(Result):
 
     @cached_property
     def _starts(self) -> Ints:
-        """Where each node's specimens begin, counting along the leaves of the dendrogram."""
+        """Where each node's observations begin, counting along the leaves of the dendrogram."""
         starts = np.zeros(2 * len(self) - 1, np.intp)
         for merge, (left, right) in reversed(list(enumerate(self.children.tolist()))):
             starts[left] = starts[len(self) + merge]
@@ -370,11 +371,11 @@ class Tree(Result):
         return tuple(self._labels[row] for row in rows)
 
     def _nodes_after(self, merges: int) -> Ints:
-        """The highest node above each specimen once the first so many merges are made."""
+        """The highest node above each observation once the first so many merges are made."""
         return top_nodes(self.children, merges)[: len(self)]
 
     def _groups_after(self, merges: int) -> list[Ints]:
-        """The rows of each group at that stage, lowest row first."""
+        """The rows of each cluster at that stage, lowest row first."""
         return members(pd.factorize(self._nodes_after(merges))[0])
 
     @cached_property
@@ -421,6 +422,9 @@ class TreeCut(Procedure):
 
     def call(self) -> Call:
         return self.tree._made_by.call(self.tree.distances._options, {"k": self.k})
+
+    def standard_script(self, table: str) -> Script | None:
+        return self.tree._family.python(self.tree, self.k, self.height, table)
 
     def r(self) -> str:
         return self.tree._family.r(self.tree, self.k, self.height)

@@ -19,7 +19,7 @@ def tree_summary(tree: "Tree") -> str:
     steps = tree.steps
     shown = steps if len(steps) <= 20 else (*steps[:5], "...", *steps[-5:])
     heading = (
-        f"{tree.title} of {len(tree):,} specimens · {tree.distances.description} · "
+        f"{tree.title} of {len(tree):,} observations · {tree.distances.description} · "
         f"cophenetic r = {rounded(tree.cophenetic_correlation)}"
     )
     return "\n".join([heading, *tree.distances.notes, *(f"  {step}" for step in shown)])
@@ -31,7 +31,7 @@ def merge_sentence(step: "TreeStep") -> str:
 
 
 def split_sentence(step: "TreeStep") -> str:
-    sides = f"{group_name(step.left)} parts from {group_name(step.right)}"
+    sides = f"{group_name(step.left)} is split from {group_name(step.right)}"
     return f"Split {step.number}: {sides} {_at(step)}"
 
 
@@ -41,14 +41,15 @@ def _at(step: "TreeStep") -> str:
 
 def update_sentence(update: "Update") -> str:
     step, method = update.step, update.step.tree._made_by
-    show = f"{{:.{update.places}f}}".format
+    show = f"{{:.{step.tree.distances._decimals}f}}".format
     a, b, c = len(step.left), len(step.right), len(update.other)
     sizes = {"a": a, "b": b, "c": c, "a_b": a + b, "a_c": a + c, "b_c": b + c, "a_b_c": a + b + c}
     old = {"ac": show(update.from_left), "bc": show(update.from_right), "ab": show(step.height)}
     working = (
         method.formula.format(**old, **sizes) or f"{method.name} of {_between_members(update)}"
     )
-    return f"{working} = {update.distance:.{step.tree.distances._decimals}f}"
+    equals = "=" if update.is_exact else "≈"
+    return f"{working} {equals} {show(update.distance)}"
 
 
 def _between_members(update: "Update") -> str:
@@ -67,7 +68,7 @@ def departure_sentence(departure: "Departure") -> str:
     rest, leavers = show(departure.from_rest), show(departure.from_leavers)
     if math.isnan(departure.from_leavers):
         return f"leaves first: its mean distance to the others, {rest}, is the greatest"
-    return f"follows: on average {leavers} from the leavers, {rest} from the rest"
+    return f"follows: on average {leavers} from the new cluster, {rest} from the rest"
 
 
 def zoning_sentence(step: "TreeStep") -> str:
@@ -83,8 +84,8 @@ def tie_and_inversion_notes(tree: "Tree") -> list[str]:
         notes.append(f"{count(tied, 'tie')}: pairs were equally close, so row order decided.")
     if inverted := len(tree.inversions):
         notes.append(
-            f"{count(inverted, 'inversion')}: a merge moved a group's centre closer to "
-            "another, so the next merge is lower. A group needs all its merges below the line."
+            f"{count(inverted, 'inversion')}: a merge moved a cluster's centroid closer to "
+            "another, so the next merge is lower. A cluster needs all its merges below the line."
         )
     return notes
 
@@ -96,17 +97,17 @@ def cut_sentences(tree: "Tree", k: int, height: float) -> list[str]:
         method += f", with {tree._made_by.neighbours} neighbours and a radius of {height:.4g}"
     sentences = [f"A tree was built by {method}, and cut into {count(k, tree._family.noun)}."]
     if ties := int(tree.tied.sum()):
-        sentences.append(f"The order of the rows settled {count(ties, 'tie')}.")
+        sentences.append(f"The order of the rows decided {count(ties, 'tie')}.")
     return sentences
 
 
 def line_caption(
     tree: "Tree", k: int, height: float, places: int | None, noun: str
 ) -> tuple[str, str]:
-    """Where the phenon line is and, if no line gives these groups, why."""
+    """Where the phenon line is and, if no line gives these clusters, why."""
     loose = int((tree._numbers_at(k, height) == 0).sum())
-    strays = f" and {loose:,} in no group" if loose else ""
+    noise = f" (noise: {loose:,})" if loose else ""
     if places is not None:
-        return f"{count(k, noun)} at height {height:.{places}f}{strays}", ""
+        return f"{count(k, noun)} at height {height:.{places}f}{noise}", ""
     cause = "An inversion" if len(tree) - k in tree.inversions else "A tie"
-    return count(k, noun), f"{cause} chose these {k} {noun}s: no level line gives {k}."
+    return count(k, noun), f"{cause} chose these {k} {noun}s: no horizontal line gives {k}."

@@ -1,4 +1,4 @@
-"""Two trees of the same specimens, face to face."""
+"""Two trees of the same observations, face to face."""
 
 from collections.abc import Mapping
 from dataclasses import field, replace
@@ -55,6 +55,10 @@ class Comparison(State):
     def python(self, name: Namer) -> str:
         return "\n".join(f"{side} = {self.sides[side].tree_code(name)}" for side in SIDES)
 
+    def standard_python(self, name: Namer) -> str:
+        scripts = {side: TreeState.standard_python(self.sides[side], name) for side in SIDES}
+        return "\n\n".join(f"# The {side} tree:\n{script}" for side, script in scripts.items())
+
     def scene(self) -> Scene:
         left, right = (self._drawn(side) for side in SIDES)
         n, shared = len(left), shared_merges(left, right)
@@ -78,7 +82,7 @@ class Comparison(State):
         return Scene(
             controls=[*menus, button("untangle", "Untangle")],
             plate=Plate.row(panels, 385, widths=[5, 1, 5], names=labels(left.names), stacks=False),
-            status=f"The trees share {len(shared)} of {n - 2} groups (dots) · "
+            status=f"The trees share {len(shared)} of {n - 2} clusters (dots) · "
             f"their distances correlate at {rounded(tree_correlation(left, right))}",
             explanation=list(dict.fromkeys(notes)),
             hint="Click a merge to rotate it. Point at a leaf to follow it across.",
@@ -125,7 +129,7 @@ class Comparison(State):
 
 
 class ComparisonWidget(Widget):
-    """Two trees of the same specimens, face to face. `compare` makes one.
+    """Two trees of the same observations, face to face. `compare` makes one.
 
     Attributes
     ----------
@@ -173,7 +177,7 @@ def compare(
     Parameters
     ----------
     table : table or Distances
-        With a row for each specimen.
+        With a row for each observation.
     left, right : str, function or dict
         A linkage, as in `linkage`; or a dict with any of "method", "metric", "standardize",
         "transform" and "neighbours".

@@ -1,10 +1,12 @@
-"""The explorer: a tree, its distortion and a map, all following the phenon line."""
+"""The explorer: a tree, its distortion and a scatter plot, all following the phenon line."""
+
+import math
 
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError
 from clusterlab.plots.layouts.trees import cophenetic_scatter
 from clusterlab.plots.panels import Plate
-from clusterlab.prose.words import rounded
+from clusterlab.prose.words import count
 from clusterlab.tables.own_functions import taking_method
 from clusterlab.tables.types import Data, Groups, LinkageChoice, MetricChoice
 from clusterlab.trees.density import DensityTree
@@ -39,25 +41,39 @@ class Explorer(CutState):
             line=self.phenon_line(),
             status=self.fit_text,
             explanation=[*self._radii(), *self.tree_notes()],
-            hint="Drag the phenon line. Point at a specimen, a merge or a pair; click to keep it lit.",
+            hint="Drag the phenon line. Point at an observation, a merge or a pair; click to keep it highlighted.",
         )
 
     def _radii(self) -> list[str]:
-        """For the best cut with each number of groups, so that it holds wherever the line is."""
+        """For the best cut with each number of clusters, so that it holds wherever the line is."""
         tree = self.tree
         if not isinstance(tree, DensityTree):
             return []
+        notes = []
+        if self.k and self.k != self.asked:
+            asked = count(self.asked, "cluster")
+            notes.append(
+                f"No radius gives {asked}, so the line gives the nearest number, {self.k}."
+            )
         k, height = tree._first_line()
-        low, high = (rounded(each, 2) for each in tree._radii_for(height))
-        return (
-            [f"The steadiest cut has {k} groups: it holds for any radius from {low} to {high}."]
-            if k > 1
-            else []
-        )
+        if k > 1:
+            low, high = _rounded_inwards(*tree._radii_for(height))
+            notes.append(
+                f"The most stable cut has {k} clusters, at any radius from {low} to {high}."
+            )
+        return notes
+
+
+def _rounded_inwards(low: float, high: float) -> tuple[str, str]:
+    """So that both ends, as they are written, are inside the range."""
+    places = max(2, 1 - math.floor(math.log10(high - low)))
+    unit = 10.0**-places
+    first, last = math.ceil(low / unit) * unit, (math.ceil(high / unit) - 1) * unit
+    return f"{first:.{places}f}", f"{last:.{places}f}"
 
 
 class ExplorerWidget(CutWidget):
-    """A tree, its distortion and a map, all following the phenon line. `explore` makes one.
+    """A tree, its distortion and a scatter plot, all following the phenon line. `explore` makes one.
 
     Attributes
     ----------
@@ -65,7 +81,7 @@ class ExplorerWidget(CutWidget):
         The settings, as in `explore`. Assign to one, and the picture follows.
     tree : Tree
     groups : Series
-        Each specimen's group, as on screen.
+        Each observation's cluster, as on screen.
     """
 
     known = Setting[str | None](help="The column whose known groups are shown.")
@@ -85,25 +101,25 @@ def explore(
     known: str | Groups | None = None,
     neighbours: int = 5,
 ) -> ExplorerWidget:
-    """Explore a tree: drag the phenon line, switch the linkage, and watch the groups change.
+    """Explore a tree: drag the phenon line, switch the linkage, and watch the clusters change.
 
     Lessons 00 and 03 teach it.
 
     Parameters
     ----------
     table : table or Distances
-        With a row for each specimen. Columns of text are not measured, unless by Gower.
+        With a row for each observation. Columns of text are not measured, unless by Gower.
     method : str or function
         A linkage, as in `linkage`; or "divisive", "density" or "coniss".
     $metric
     $standardize
     $transform
     k : int, optional
-        The number of groups to start with. By default the line is in the greatest gap.
+        The number of clusters to start with. By default the line is in the greatest gap.
     cut_height : float, optional
         The height of the line, in place of `k`.
     known : str or Series, optional
-        A column's name, or labels such as species, to show beside the groups that are found.
+        A column's name, or labels such as species, to show beside the clusters that are found.
     $neighbours
 
     Returns

@@ -1,4 +1,4 @@
-"""The heat map: what each group is made of."""
+"""The heat map: what each cluster is made of."""
 
 import pandas as pd
 
@@ -13,7 +13,7 @@ from clusterlab.widgets.states.scene import Scene
 from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.states.tree_states import CutState
 
-MAX_DESCRIBED = 12  # groups
+MAX_DESCRIBED = 12  # clusters
 
 
 class HeatMap(CutState):
@@ -53,12 +53,12 @@ class HeatMapWidget(CutWidget):
     tree : Tree
     groups : Series
     profile : DataFrame
-        Each group's size and means.
+        Each cluster's size and means.
     """
 
     @property
     def profile(self) -> pd.DataFrame:
-        """Each group's size and means."""
+        """Each cluster's size and means."""
         return profile(self.state.source.frame, self.groups)
 
 
@@ -73,10 +73,10 @@ def heat_map(
     transform: str | None = None,
     k: int | None = None,
 ) -> HeatMapWidget:
-    """See what each group is made of: the table's own values, in the order of its tree.
+    """See what each cluster is made of: the table's own values, in the order of its tree.
 
-    Lesson 10 teaches it. At most 36 variables are shown, those that best mark the groups.
-    Counts get each group's indicator species too.
+    Lesson 10 teaches it. At most 36 variables are shown, those that best mark the clusters.
+    Counts get each cluster's indicator species too.
 
     Parameters
     ----------
@@ -87,7 +87,7 @@ def heat_map(
     $standardize
     $transform
     k : int, optional
-        The number of groups to start with. By default the line is in the greatest gap.
+        The number of clusters to start with. By default the line is in the greatest gap.
 
     Returns
     -------

@@ -1,4 +1,4 @@
-"""How many groups? Three indices against k, beside the groups themselves."""
+"""How many clusters? The elbow plot and three indices against k, beside the clusters themselves."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -10,13 +10,13 @@ import pandas as pd
 
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose, whole_number
-from clusterlab.evidence.indices import calinski_harabasz, dunn, silhouette
+from clusterlab.evidence.indices import calinski_harabasz, dunn, silhouette, within_sum_of_squares
 from clusterlab.partitions.methods import PARTITIONS, Partition, as_partition
 from clusterlab.plots.layouts.charts import line_chart, silhouette_profile
 from clusterlab.plots.layouts.maps import colouring_of
 from clusterlab.plots.panels import Colouring, Panel, Plate
-from clusterlab.prose.python import Namer
-from clusterlab.prose.words import count, listing, rounded
+from clusterlab.prose.python import Namer, as_text
+from clusterlab.prose.words import count, listing, rounded, significant
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.own_functions import taking_method
@@ -36,7 +36,7 @@ INDICES: dict[str, Any] = {
     "Dunn": dunn,
     "Silhouette": lambda d, groups: float(silhouette(d, groups).mean()),
 }
-HINT = "Click a point on a curve to choose that number of groups. Higher is better on all three."
+HINT = "Click a point on a curve to choose that number of clusters. On the last three, higher is better."
 
 
 def score(d: Distances, groups: pd.Series) -> dict[str, float]:
@@ -52,7 +52,7 @@ def score(d: Distances, groups: pd.Series) -> dict[str, float]:
 
 @lru_cache(maxsize=2)
 def _curves(d: Distances, source: Tree | Partition) -> tuple[pd.DataFrame, dict[int, Grouping]]:
-    """The scores and the groups for each k."""
+    """The scores and the clusters for each k."""
     found = {}
     for k in range(1, min(len(d) - 1, MAX_GROUPS) + 1):
         try:
@@ -65,33 +65,51 @@ def _curves(d: Distances, source: Tree | Partition) -> tuple[pd.DataFrame, dict[
     return pd.DataFrame.from_dict(rows, "index", float, list(INDICES)).rename_axis("k"), found
 
 
+@lru_cache(maxsize=2)
+def _within_ss(d: Distances, source: Tree | Partition) -> pd.Series:
+    found = _curves(d, source)[1]
+    sums = {k: within_sum_of_squares(each.distances, each.numbers - 1) for k, each in found.items()}
+    return pd.Series(sums, name="WCSS").rename_axis("k")
+
+
+def _elbow(sums: pd.Series, current: int) -> Panel:
+    texts = [f"WCSS for {count(k, 'cluster')}: {significant(sums[k])}" for k in sums.index]
+    axes, ks = ("Clusters", "WCSS"), sums.index.to_numpy()
+    return line_chart("Elbow plot", axes, ks, sums.to_numpy(), texts, "k", current)
+
+
 def _scored(state: "TreeScores | PartitionScores", tree: dict[str, Panel]) -> Scene:
-    """What does not depend on where the groups came from."""
+    """What does not depend on where the clusters came from."""
     d, ks, names = state.distances, state.scores.index.to_numpy(), state.source.names
     now, notes = score(d, state.groups), state.notes()
     widths = np.empty(0) if np.isnan(now["Silhouette"]) else silhouette(d, state.groups).to_numpy()
     profile = silhouette_profile(widths, state.colouring, names)
     panels = {**tree, "map": state.measured.map, "profile": profile}
+    panels["elbow"] = _elbow(state.within_ss, state.k)
     for i, (name, column) in enumerate(state.scores.items()):
         values = column.to_numpy()
         title = f"{name}: best at {column.idxmax()}" if column.notna().any() else str(name)
-        texts = [f"{name} for {k} groups: {rounded(value)}" for k, value in column.items()]
+        texts = [f"{name} for {k} clusters: {rounded(value)}" for k, value in column.items()]
         panels[f"index{i}"] = line_chart(
-            title, ("Groups", "Index"), ks, values, texts, "k", state.k
+            title, ("Clusters", "Index"), ks, values, texts, "k", state.k
         )
         if where := listing(ks[np.isinf(values)]):
-            notes.append(f"{name} is infinite at k = {where}: no group has any spread.")
+            notes.append(f"{name} is infinite at k = {where}: no cluster has any spread.")
         if where := listing(ks[np.isnan(values)]):
             notes.append(f"{name} is undefined at k = {where}.")
     if state.k in (1, len(d)):
         notes.append(
-            "The indices compare spread within groups and between them, so they need both."
+            "The indices compare spread within clusters and between them, so they need both."
         )
+    first = "tree" if tree else "map"
     plate = Plate(
         panels=panels,
-        grid=[["tree" if tree else "map", "map", "profile"], ["index0", "index1", "index2"]],
-        widths=[1, 1, 1],
-        heights=[265, 150],
+        grid=[
+            [first, first, "map" if tree else "profile", "profile"],
+            ["elbow", "index0", "index1", "index2"],
+        ],
+        widths=[1, 1, 1, 1],
+        heights=[255, 160],
         names=names,
         grouping=state.colouring,
     )
@@ -108,6 +126,10 @@ class TreeScores(CutState):
     @property
     def scores(self) -> pd.DataFrame:
         return _curves(self.distances, self.tree)[0]
+
+    @property
+    def within_ss(self) -> pd.Series:
+        return _within_ss(self.distances, self.tree)
 
     def scene(self) -> Scene:
         scene = _scored(self, {"tree": self.dendrogram})
@@ -132,6 +154,10 @@ class PartitionScores(DistanceState):
         return _curves(self.distances, self.partition)[0]
 
     @property
+    def within_ss(self) -> pd.Series:
+        return _within_ss(self.distances, self.partition)
+
+    @property
     def grouping(self) -> Grouping:
         return _curves(self.distances, self.partition)[1][self.k]
 
@@ -148,52 +174,62 @@ class PartitionScores(DistanceState):
         state = replace(super().validated(old, given), method=method.name)
         most = len(state.scores) + 1
         k = min(2, most) if self.k is None else self.k
-        k = whole_number("The number of groups", k if "k" in given else min(k, most), 1, most)
+        k = whole_number("The number of clusters", k if "k" in given else min(k, most), 1, most)
         return replace(state, k=k)
 
     def python(self, name: Namer) -> str:
         return self.grouping.procedure.groups_code(self.table_code(name), name)
+
+    def standard_python(self, name: Namer) -> str:
+        return as_text(self.grouping.procedure.standard_script(self.array_code(name)))
 
     def scene(self) -> Scene:
         scene = _scored(self, {})
         controls = [
             self.registry_menu("method", "Method", PARTITIONS),
             *(self.scaling_controls() if self.partition.needs_means else self.distance_controls()),
-            number("k", "Groups", self.k, 1, len(self.scores) + 1),
+            number("k", "Clusters", self.k, 1, len(self.scores) + 1),
         ]
-        status = f"{self.partition.title}, {count(self.k, 'group')} · {scene.status}"
+        status = f"{self.partition.title}, {count(self.k, 'cluster')} · {scene.status}"
         return replace(scene, controls=controls, status=status)
 
 
 class ScoresWidget(DistanceWidget):
-    """Three indices against the number of groups. `how_many` makes one.
+    """The elbow plot and three indices against the number of clusters. `how_many` makes one.
 
     Attributes
     ----------
     method, metric, standardize, transform, k
         The settings, as in `how_many`. Assign to one, and the picture follows.
     scores : DataFrame
-        A row for each number of groups, and a column for each index.
+        A row for each number of clusters, and a column for each index.
+    within_ss : Series
+        The within-cluster sum of squares for each number of clusters, which the elbow plot shows.
     groups : Series
-        Each specimen's group, as on screen.
+        Each observation's cluster, as on screen.
     """
 
     method = Setting[LinkageChoice](help="The linkage or the partition, as in `how_many`.")
-    k = Setting[int](help="The number of groups.")
+    k = Setting[int](help="The number of clusters.")
 
     @property
     def scores(self) -> pd.DataFrame:
-        """A row for each number of groups, and a column for each index. Higher is better."""
+        """A row for each number of clusters, and a column for each index. Higher is better."""
         return self.state.scores.copy()
 
     @property
+    def within_ss(self) -> pd.Series:
+        """The within-cluster sum of squares for each number of clusters, from 1."""
+        return self.state.within_ss.copy()
+
+    @property
     def groups(self) -> pd.Series:
-        """Each specimen's group, as on screen."""
+        """Each observation's cluster, as on screen."""
         return self.grouping.groups
 
     @property
     def grouping(self) -> Grouping:
-        """The groups on screen, with how they were made."""
+        """The clusters on screen, with how they were made."""
         return self.state.for_user(self.state.grouping)
 
 
@@ -212,21 +248,21 @@ def how_many(
     transform: str | None = None,
     k: int | None = None,
 ) -> ScoresWidget:
-    """Score two to ten groups by Calinski-Harabasz, Dunn and the silhouette.
+    """Score up to ten clusters by the elbow plot, Calinski-Harabasz, Dunn and the silhouette.
 
-    Lesson 07 teaches it. The best score says which cut is neatest, not that there are groups.
+    Lesson 07 teaches it. The best score says which cut is neatest, not that there are clusters.
 
     Parameters
     ----------
     table : table or Distances
-        With a row for each specimen.
+        With a row for each observation.
     method : str or function
         A linkage, as in `linkage`; or a partition, such as "kmeans", "kmedoids" or "mixture".
     $metric
     $standardize
     $transform
     k : int, optional
-        The number of groups to show at first.
+        The number of clusters to show at first.
 
     Returns
     -------
@@ -236,6 +272,7 @@ def how_many(
     See Also
     --------
     silhouette : Measures how well each observation fits its cluster.
+    gap_statistic : Compares the sum of squares with that of random tables.
     assess : Tests whether a table has separate clusters.
 
     References

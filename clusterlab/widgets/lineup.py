@@ -1,4 +1,4 @@
-"""The line-up: one real tree among five from tables with no groups."""
+"""The line-up: one real tree among five from tables with no clusters."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -49,7 +49,7 @@ class Lineup(State):
     def _suspects(self) -> tuple[list[Observations], str]:
         random, points = generator(self.seed), self.recipe.points(self.source.observations)
         if len(points) < 5:
-            raise InputError("A line-up needs at least five specimens.")
+            raise InputError("A line-up needs at least five observations.")
         # Ties, or rows in order, would give the real one away.
         real = random.permutation(jittered(points.values, (), random))
         models = [null_models.by_variable(real), null_models.by_axis(real)]
@@ -71,22 +71,22 @@ class Lineup(State):
 
     def python(self, name: Namer) -> str:
         call = Call("assess", keywords=self.recipe.options).result(self.source.expression(name))
-        return f"{call}  # the same game, with more decoys"
+        return f"{call}  # the same game, with more reference data sets"
 
     def scene(self) -> Scene:
         panels, feedback, status = {}, "", "Which tree is from the real table?"
         for letter, table in zip(LETTERS, self._suspects[0], strict=True):
-            told = ": the real table" if letter == self.answer else ": no groups"
+            told = ": the real table" if letter == self.answer else ": no clusters"
             tree = dendrogram(as_method(self.method).build(distances(table)))
             title = letter + told if self.guess else letter
             panels[letter] = replace(tree, title=title, anonymous=True, flags={})
         if self.guess:
             status = f"The real tree is {self.answer}"
             feedback = (
-                f"✗ {self.guess} was made with no groups in it. The real one is {self.answer}."
+                f"✗ {self.guess} was made with no clusters in it. The real one is {self.answer}."
             )
         if self.guess == self.answer:
-            feedback = "✓ That is the real one. A blind guess finds it one time in six, so try a new line-up."
+            feedback = "✓ That is the real one. A random guess is right one time in six, so try a new line-up."
         if self.tally:
             status += f" · {sum(self.tally)} of {len(self.tally)} right so far"
         return Scene(
@@ -107,7 +107,8 @@ class Lineup(State):
             status=status,
             feedback=feedback,
             explanation=self.source.notes(),
-            hint="The other five are from simulated tables with the same spread and correlations, but no groups.",
+            hint="The other five are from reference data sets. "
+            "These are random tables with the same spread and correlations, but no clusters.",
         )
 
     def clicks(self) -> list[Click]:
@@ -123,7 +124,7 @@ class Lineup(State):
 
 
 class LineupWidget(Widget):
-    """One real tree among five from tables with no groups. `lineup` makes one.
+    """One real tree among five from tables with no clusters. `lineup` makes one.
 
     Attributes
     ----------
@@ -154,9 +155,9 @@ def lineup(
     transform: str | None = None,
     seed: int = 0,
 ) -> LineupWidget:
-    """Try to pick your table's tree from among five of similar tables that have no groups.
+    """Try to pick your table's tree from among five of similar tables that have no clusters.
 
-    Lesson 09 teaches it. If you cannot, the tree is no evidence of groups.
+    Lesson 09 teaches it. If you cannot, the tree is no evidence of clusters.
 
     Parameters
     ----------

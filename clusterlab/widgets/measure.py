@@ -60,7 +60,7 @@ class DistanceView(PairState):
             status=f"{names[rows[0]]} to {names[rows[1]]}: {distance} {d.unit}".strip(),
             working=self._working(d.points, terms, distance) if metric.terms else [NO_SHARES],
             explanation=[*self.notes(), ROUNDED] if metric.terms else self.notes(),
-            hint="Click a cell of the matrix to take that distance apart.",
+            hint="Click a cell of the matrix to see how that distance is calculated.",
         )
 
     def _working(self, points: Observations, terms: Floats, distance: str) -> list[str]:
@@ -83,7 +83,7 @@ def _triangle(points: Observations, rows: tuple[int, int], totals: Floats, walke
     shown = np.sort(np.argsort(-totals.round(9), kind="stable")[:2])
     plane = np.column_stack([np.nan_to_num(points.values[:, shown]), np.zeros(len(points))])[:, :2]
     axes = [*(titled(points.variables[j], points.units[j]) for j in shown), ""]
-    title = f"Only 2 of the {len(totals)} variables" if len(totals) > 2 else "The specimens"
+    title = f"Only 2 of the {len(totals)} variables" if len(totals) > 2 else "The observations"
     a, b = plane[list(rows)]
     legs = Path(np.array([a, (b[0], a[1]), b]), INK, dashed=True)
     paths = [replace(legs, dashed=False)] if walked else [legs, Path(np.array([a, b]), INK)]
@@ -117,7 +117,7 @@ class DistanceViewWidget(DistanceWidget):
     distances : Distances
     """
 
-    pair = Setting[tuple[Hashable, Hashable]](help="The names of the two specimens.")
+    pair = Setting[tuple[Hashable, Hashable]](help="The names of the two observations.")
 
 
 @with_shared_help
@@ -140,7 +140,7 @@ def measure(
     $standardize
     $transform
     pair : (name, name), optional
-        The two specimens to start with. By default, the first two.
+        The two observations to start with. By default, the first two.
 
     Returns
     -------

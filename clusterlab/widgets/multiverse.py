@@ -1,4 +1,4 @@
-"""Every defensible analysis of one table, at once."""
+"""Every reasonable analysis of one table, at once."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -25,7 +25,7 @@ from clusterlab.plots.layouts.multiverse import (
 from clusterlab.plots.layouts.trees import dendrogram, with_strip
 from clusterlab.plots.panels import Panel, Plate
 from clusterlab.progress import progress
-from clusterlab.prose.python import Call, Namer, as_usual
+from clusterlab.prose.python import Call, Namer, as_text, as_usual
 from clusterlab.prose.words import count
 from clusterlab.reading.kinds import KINDS, kind_of
 from clusterlab.tables.grouping import Grouping
@@ -39,9 +39,10 @@ from clusterlab.widgets.states.scene import Control, Scene, button, heading, new
 from clusterlab.widgets.states.source import Source, as_grouping
 
 MAX_GROUPS = 10
+PICTURE = 290  # pixels for the analysis that is shown
 BAR = 12  # pixels for each analysis
 NO_EVIDENCE = (
-    "Agreement among analyses is no evidence of groups: they can all slice a gradient, or noise, in "
+    "Agreement among analyses is no evidence of clusters: they can all divide a gradient, or random data, in "
     "the same place. For evidence, use cl.assess."
 )
 
@@ -55,7 +56,7 @@ def _run(choices: tuple[Choice, ...], k: int) -> dict[str, Clustering]:
     found = {}
     with progress("Trying every analysis", len(choices)) as tick:
         for choice in choices:
-            with suppress(InputError):  # too few different specimens for this method
+            with suppress(InputError):  # too few different observations for this method
                 found[", ".join(choice.names)] = choice.run(
                     k, exactly=len(choice.distances) <= LESSON_SIZED
                 )
@@ -70,7 +71,7 @@ class Multiverse(State):
     kind: str
     choices: tuple[Choice, ...]
     k: int = 3
-    without: tuple[str, ...] = ()  # the scalings, metrics and methods that are ticked off
+    without: tuple[str, ...] = ()  # the scalings, metrics and methods that are left out
     analysis: str | None = None  # the one on show
 
     @cached_property
@@ -109,14 +110,14 @@ class Multiverse(State):
             choice = self.found[self.analysis].choice
             return self.source.for_user(choice.grouping(self.k), choice.distances.recipe)
         words = (
-            f"The specimens that {len(self.found)} analyses most often put together "
-            f"were divided into {count(self.k, 'group')}."
+            f"The observations that {len(self.found)} analyses most often put together "
+            f"were divided into {count(self.k, 'cluster')}."
         )
         return as_grouping(self.groups, self.choices[0].distances, words, self._call())
 
     def validated(self, old: Self, given: Collection[str]) -> Self:
         k = whole_number(
-            "The number of groups", self.k, 2, min(MAX_GROUPS, len(self.source.names) - 1)
+            "The number of clusters", self.k, 2, min(MAX_GROUPS, len(self.source.names) - 1)
         )
         known = {_key(name): name for names in self.options for name in names}
         typed = [self.without] if isinstance(self.without, str) else self.without
@@ -149,6 +150,12 @@ class Multiverse(State):
             return self.code_of(self.found[self.analysis], name)
         return self._call().groups(name(self.source.data, "table"))
 
+    def standard_python(self, name: Namer) -> str:
+        if not self.analysis:
+            return "# Click an analysis to see its code."
+        table = self.source.array_code(name, self.grouping.distances.recipe)
+        return as_text(self.grouping.procedure.standard_script(table))
+
     def code_of(self, outcome: Clustering, name: Namer) -> str:
         return outcome.groups_code(self.source.expression(name, outcome.choice.distances.recipe))
 
@@ -176,25 +183,37 @@ class Multiverse(State):
                 grid=[
                     ["together", "effects"],
                     ["together", "wanderers"],
+                    ["analyses", "."],
                     ["analyses", "shown"],
                     ["analyses", "."],
                 ],
                 widths=[4, 3],
-                heights=[140, 190, 290, max(1, 60 + BAR * len(self.found) - 290)],
+                heights=[140, 190, *self._heights_beside_bars()],
                 names=names,
                 grouping=colouring_of(self.groups, self.source.index),
             ),
             status=f"{len(self.found)} analyses give {count(consensus.answers, 'different answer')}{most}",
-            working=[self.python(as_usual)] if self.analysis else [],
+            feedback=f"You chose {self.analysis}. For its code, press Python."
+            if self.analysis
+            else "",
             explanation=[NO_EVIDENCE, *self.source.notes(self.choices[0].distances.recipe)],
             hint="Point at a cell, or click a bar among the analyses.",
         )
 
+    def _heights_beside_bars(self) -> list[int]:
+        """Above the picture, its own, and below it. It is level with its bar, and so in view."""
+        room = max(2, 60 + BAR * len(self.found) - PICTURE)
+        above = 1
+        if self.analysis:
+            rank = self.consensus.ranking.index(list(self.found).index(self.analysis))
+            above = min(max(1, BAR * rank - PICTURE // 3), room - 1)
+        return [above, PICTURE, room - above]
+
     def _controls(self) -> list[Control]:
         most = min(MAX_GROUPS, len(self.source.names) - 1)
         controls = [
-            number("k", "Groups", self.k, 2, most),
-            button("usual", "Usual groups", enabled=bool(self.analysis)),
+            number("k", "Clusters", self.k, 2, most),
+            button("usual", "Consensus clusters", enabled=bool(self.analysis)),
         ]
         for factor, names in zip(FACTORS, self.options, strict=True):
             ticks = [toggle(f"use_{_key(name)}", name, name not in self.without) for name in names]
@@ -204,7 +223,7 @@ class Multiverse(State):
 
     def _shown(self) -> Panel:
         if not self.analysis:
-            return replace(specimen_map(self.choices[0].distances), title="The usual groups")
+            return replace(specimen_map(self.choices[0].distances), title="The consensus clusters")
         choice = self.found[self.analysis].choice
         if isinstance(choice.method, Method):
             tree = dendrogram(choice.method.build(choice.distances))
@@ -214,29 +233,29 @@ class Multiverse(State):
 
 
 class MultiverseWidget(Widget):
-    """Every defensible analysis of one table. `multiverse` makes one.
+    """Every reasonable analysis of one table. `multiverse` makes one.
 
     Attributes
     ----------
     k, without, analysis
         The settings. Assign to one, and the picture follows.
     analyses : DataFrame
-        A row for each, with its choices, its agreement with the usual groups, and its Python.
+        A row for each, with its choices, its agreement with the consensus clusters, and its Python.
     together : DataFrame
-        For each two specimens, the share of the analyses that put them in one group.
+        For each two observations, the share of the analyses that put them in one cluster.
     groups : Series
-        The usual groups or, if one has been clicked, that analysis's.
+        The consensus clusters or, if one has been clicked, that analysis's.
     grouping : Grouping
-        The same groups, with how they were made.
+        The same clusters, with how they were made.
     """
 
-    k = Setting[int](help="The number of groups that every analysis makes.")
-    without = Setting[Sequence[str]](help="The scalings, metrics and methods that are ticked off.")
+    k = Setting[int](help="The number of clusters that every analysis makes.")
+    without = Setting[Sequence[str]](help="The scalings, metrics and methods that are left out.")
     analysis = Setting[str | None](help="The one on show, as named in `.analyses`, or None.")
 
     @property
     def analyses(self) -> pd.DataFrame:
-        """A row for each, with its choices, its agreement with the usual groups, and its Python."""
+        """A row for each, with its choices, its agreement with the consensus clusters, and its Python."""
         state = self.state
         codes = [state.code_of(outcome, as_usual) for outcome in state.found.values()]
         table = state.consensus.choices.assign(agreement=state.consensus.agreements, python=codes)
@@ -244,18 +263,18 @@ class MultiverseWidget(Widget):
 
     @property
     def together(self) -> pd.DataFrame:
-        """For each two specimens, the share of the analyses that put them in one group."""
+        """For each two observations, the share of the analyses that put them in one cluster."""
         names = self.state.source.index
         return pd.DataFrame(self.state.consensus.together, names, names, copy=True)
 
     @property
     def groups(self) -> pd.Series:
-        """The usual groups or, if one has been clicked, that analysis's."""
+        """The consensus clusters or, if one has been clicked, that analysis's."""
         return self.state.groups.copy()
 
     @property
     def grouping(self) -> Grouping:
-        """The groups on screen, with how they were made."""
+        """The clusters on screen, with how they were made."""
         return self.state.grouping
 
 
@@ -263,17 +282,17 @@ class MultiverseWidget(Widget):
 def multiverse(
     table: Data, k: int = 3, *, kind: str | None = None, without: Sequence[str] = ()
 ) -> MultiverseWidget:
-    """Run every defensible analysis of a table, and see how far the groups depend on the choices.
+    """Run every reasonable analysis of a table, and see how far the clusters depend on the choices.
 
-    Lesson 17 teaches it. Agreement among analyses is no evidence of groups: `assess` tests that.
+    Lesson 17 teaches it. Agreement among analyses is no evidence of clusters: `assess` tests that.
 
     Parameters
     ----------
     table : table or Distances
-        With a row for each specimen, and at most 1,000. Columns of text are left out, unless
+        With a row for each observation, and at most 1,000. Columns of text are left out, unless
         there are gaps or no numbers, which call for Gower's distance.
     k : int
-        The number of groups, from 2 to 10.
+        The number of clusters, from 2 to 10.
     kind : str, optional
         "measurements", "counts" or "core". By default it is judged as `read_table` would.
     without : list of str
@@ -297,7 +316,7 @@ def multiverse(
     """
     source = Source(table, "The multiverse", MAX_ROWS)
     if len(source.names) < 3:
-        raise InputError("With under three specimens, every analysis gives the same groups.")
+        raise InputError("With under three observations, every analysis gives the same clusters.")
     data: Any = source.data
     if not source.given:
         data = measured_columns(source.frame)

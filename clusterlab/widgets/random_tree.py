@@ -50,7 +50,7 @@ def _random_table(seed: int) -> Source:
 
 
 class RandomTreeWidget(CutWidget):
-    """A table of random numbers, as a map and as a tree. `random_tree` makes one.
+    """A table of random numbers, as a PCA plot and as a tree. `random_tree` makes one.
 
     Attributes
     ----------
@@ -74,7 +74,7 @@ def random_tree(method: LinkageChoice = "single", seed: int = 0, k: int = 3) -> 
     $linkage
     $seed
     k : int
-        The number of groups to start with.
+        The number of clusters to start with.
 
     Returns
     -------

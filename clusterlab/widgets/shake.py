@@ -14,9 +14,9 @@ from clusterlab.errors import generator, whole_number
 from clusterlab.plots.layouts.maps import Plane, specimen_scatter, steadied
 from clusterlab.plots.layouts.trees import dendrogram, recoloured, tree_colouring
 from clusterlab.plots.panels import INK, NEUTRAL, Axis, Bars, Panel, Plate, titled
-from clusterlab.prose.python import Namer
+from clusterlab.prose.python import Namer, as_text
 from clusterlab.prose.words import labels, listing
-from clusterlab.tables.distances import distances
+from clusterlab.tables.distances import as_distances, distances
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.types import LinkageChoice, Table
 from clusterlab.trees.comparison import rotated, untangling
@@ -35,7 +35,7 @@ class Perturbation(State):
     SETTINGS = ("method", "noise", "k")
 
     source: Source
-    sketch: EditedTable  # its keys are the specimens' original rows
+    sketch: EditedTable  # its keys are the observations' original rows
     method: Any = "average"
     noise: int = 5  # percent of each variable's standard deviation
     k: int = 3
@@ -47,7 +47,7 @@ class Perturbation(State):
         return self.sketch.table.to_frame()
 
     def validated(self, old: Self, given: Collection[str]) -> Self:
-        whole_number("The number of groups", self.k, 1, len(self.source.names))
+        whole_number("The number of clusters", self.k, 1, len(self.source.names))
         whole_number("The noise", self.noise, 1, 100)
         return replace(self, method=as_method(self.method, linkages()).choice)
 
@@ -70,6 +70,11 @@ class Perturbation(State):
         call = as_method(self.method).call({}, {"k": self.k})
         return call.groups(name(self.table, "widget.table"), name)
 
+    def standard_python(self, name: Namer) -> str:
+        tree = as_method(self.method).build(as_distances(self.table))
+        procedure = tree.grouping(self.k).procedure
+        return as_text(procedure.standard_script(name(self.table, "widget.table")))
+
     def scene(self) -> Scene:
         trees, chosen = self._trees, _label(as_method(self.method))
         rows = np.array(self.sketch.keys)
@@ -78,7 +83,7 @@ class Perturbation(State):
         texts = [f"{change:.{before._decimals}f}" for change in self.changes]
         points = plane.project(self.sketch.table.values)
         original = plane.project(self.source.observations.values)
-        specimens = replace(specimen_scatter("The specimens", points, plane.axes), tool="move")
+        specimens = replace(specimen_scatter("The observations", points, plane.axes), tool="move")
         panels: dict[str, Panel] = {
             "map": steadied(specimens, original, points),
             "changes": Bars(
@@ -105,7 +110,7 @@ class Perturbation(State):
                 button("shuffle", "Shuffle the rows"),
                 button("reset", "Reset"),
                 self.registry_menu("method", "Linkage", linkages()),
-                number("k", "Groups", self.k, 1, len(rows)),
+                number("k", "Clusters", self.k, 1, len(rows)),
             ],
             plate=Plate(
                 panels=panels,
@@ -118,7 +123,7 @@ class Perturbation(State):
             status=f"Largest change: {said['measured']} as measured, {said['single']} in the single tree, "
             f"{said[chosen]} in the {chosen} tree",
             explanation=[*order, *self.source.notes()],
-            hint="Drag a point on the map. Keyboard: arrows choose one, Shift + arrows move it.",
+            hint="Drag a point. Keyboard: arrows choose one, Shift + arrows move it.",
         )
 
     @gesture
@@ -166,11 +171,9 @@ class PerturbationWidget(Widget):
         The largest change in any pair's distance: as measured, and in each tree.
     """
 
-    _repr_name = "Shaker"
-
     method = Setting[LinkageChoice](help="The linkage to set against single linkage.")
     noise = Setting[int](help="As a percentage of each variable's standard deviation.")
-    k = Setting[int](help="The number of groups.")
+    k = Setting[int](help="The number of clusters.")
 
     @property
     def table(self) -> pd.DataFrame:
@@ -199,7 +202,7 @@ class PerturbationWidget(Widget):
 def shake(
     table: Table, method: LinkageChoice = "average", *, k: int = 3, noise: int = 5, seed: int = 0
 ) -> PerturbationWidget:
-    """Drag a specimen, add noise or shuffle the rows, and see how far each tree moves.
+    """Drag an observation, add noise or shuffle the rows, and see how far each tree moves.
 
     Lesson 05 teaches it. Single linkage is always shown, beside `method`.
 
@@ -208,7 +211,7 @@ def shake(
     $table
     $linkage
     k : int
-        The number of groups to colour.
+        The number of clusters to colour.
     noise : int
         From 1 to 100: a percentage of each variable's standard deviation.
     $seed

@@ -69,7 +69,7 @@ class DistortionViewWidget(TreeWidget):
     tree : Tree
     """
 
-    pair = Setting[tuple[Hashable, Hashable]](help="The names of the two specimens.")
+    pair = Setting[tuple[Hashable, Hashable]](help="The names of the two observations.")
 
 
 @taking_method
@@ -90,13 +90,13 @@ def show_distortion(
     Parameters
     ----------
     table : table or Distances
-        With a row for each specimen.
+        With a row for each observation.
     $linkage
     $metric
     $standardize
     $transform
     pair : (name, name), optional
-        The two specimens to start with. By default, the first two.
+        The two observations to start with. By default, the first two.
 
     Returns
     -------

@@ -14,7 +14,7 @@ from clusterlab.partitions.initialization import STARTS, checked_k, draw_seeds, 
 from clusterlab.partitions.kmeans import CRITERIA, KMeans, Outcome, kmeans, run, tally
 from clusterlab.partitions.mixture import Mixture, best_fit
 from clusterlab.plots.layouts.runs import run_plate
-from clusterlab.prose.python import Namer, changed_options
+from clusterlab.prose.python import Namer, as_text, changed_options
 from clusterlab.prose.words import significant
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.groups import NOISE
@@ -29,7 +29,7 @@ from clusterlab.widgets.stepper import LAST, StepperState, StepperWidget
 MAX_GROUPS = 10
 ATTEMPTS = 20
 MODELS = {
-    "trace": "k-means: trace",
+    "trace": "k-means",
     "determinant": "k-means: determinant",
     "wilks": "k-means: Wilks",
     "mixture": "Gaussian mixture",
@@ -54,7 +54,7 @@ class KMeansStepper(Canvas, StepperState):
 
     @property
     def groups(self) -> pd.Series:
-        """−1 for a specimen that is not yet placed."""
+        """−1 for an observation that is not yet placed."""
         if self.fit is None:
             return pd.Series(NOISE, self.sketch.table.names, name="group")
         return self.fit.steps[self.step].groups
@@ -72,7 +72,7 @@ class KMeansStepper(Canvas, StepperState):
         return self.source.for_user(grouping)
 
     def validated(self, old: Self, given: Collection[str]) -> Self:
-        k = whole_number("The number of groups", self.k, 1, MAX_GROUPS)
+        k = whole_number("The number of clusters", self.k, 1, MAX_GROUPS)
         criterion = choose("criterion", self.criterion, MODELS)
         state = replace(super().validated(old, given), k=k, criterion=criterion)
         if not {"step", "tool"}.issuperset(given):
@@ -87,7 +87,7 @@ class KMeansStepper(Canvas, StepperState):
         held = self._held_seeds(given)
         outcomes = dict(self.outcomes) if {"seed", "seeds", "step"}.issuperset(given) else {}
         try:
-            # The other criteria need spread within the groups, in both directions.
+            # The other criteria need spread within the clusters, in both directions.
             fewest = max(self.k, 2) if self.criterion == "trace" else self.k + 3
             if len(self.sketch.keys) < fewest and self.edited:
                 raise InputError(f"Add at least {fewest} points, and the run will start.")
@@ -146,6 +146,11 @@ class KMeansStepper(Canvas, StepperState):
         fit = call.result(self.table_code(name))
         return f"{fit}.groups" if self.finished else f"{fit}.steps[{self.step}].groups"
 
+    def standard_python(self, name: Namer) -> str:
+        """For the whole run, since the libraries do not show its steps."""
+        assert self.fit
+        return as_text(self.fit.grouping.procedure.standard_script(self.table_code(name)))
+
     def scene(self) -> Scene:
         plate, status = self.canvas(), self.obstacle
         if self.fit and self.seeds is not None:
@@ -161,9 +166,9 @@ class KMeansStepper(Canvas, StepperState):
             controls=[
                 *player(self.step, self.last_step),
                 button("finish", "To the end", enabled=not self.finished),
-                button("restart", "New seeds", 1, enabled=bool(self.fit)),
+                button("restart", "New start", 1, enabled=bool(self.fit)),
                 button("restart", "Try 50 starts", 50, enabled=isinstance(self.fit, KMeans)),
-                number("k", "Groups", self.k, 1, MAX_GROUPS),
+                number("k", "Clusters", self.k, 1, MAX_GROUPS),
                 menu("criterion", "Criterion", self.criterion, MODELS),
                 menu("start", "Start", self.start, STARTS),
                 *self.drawing_controls(),
@@ -178,7 +183,7 @@ class KMeansStepper(Canvas, StepperState):
 
     @gesture
     def restart(self, starts: int = 1) -> Self:
-        """Run from new seeds so many times, and show the run. After several, show the best."""
+        """Run from new initial centroids so many times, and show the run. After several, show the best."""
         state = self
         for _ in range(starts):
             state = state.set(seed=state.seed + 1)
@@ -188,9 +193,9 @@ class KMeansStepper(Canvas, StepperState):
 
     @gesture
     def replay(self, key: str) -> Self:
-        """Show a run that reached this ending."""
+        """Show a run that reached this solution."""
         if int(key) not in self._outcomes():
-            raise InputError("That ending was from the runs before these.")
+            raise InputError("That solution belongs to earlier runs.")
         return self.set(seeds=self._outcomes()[int(key)].seeds, step=LAST)
 
     @gesture
@@ -212,23 +217,21 @@ class KMeansStepperWidget(StepperWidget):
     fit : KMeans or Mixture
         The whole run.
     groups : Series
-        Each specimen's group at the step on screen.
+        Each observation's cluster at the step on screen.
     grouping : Grouping
-        The same groups, with how they were made.
+        The same clusters, with how they were made.
     last_step : int
         Where `forward()` stops, and `finish()` goes.
     table : DataFrame
         The points, as you have edited them.
     """
 
-    _repr_name = "Partitioner"
-
     dataset = Setting[str](help='"table", "empty", or a name from `datasets.simulated`.')
     standardize = Setting[bool](help="Whether every variable is given the same spread.")
     transform = Setting[str | None](help="What is done to the values first, as in `distances`.")
-    k = Setting[int](help="The number of groups.")
+    k = Setting[int](help="The number of clusters.")
     criterion = Setting[str](help='"trace", "determinant", "wilks" or "mixture".')
-    start = Setting[str | Table](help="How the seeds are chosen, as in `kmeans`.")
+    start = Setting[str | Table](help="How the initial centroids are chosen, as in `kmeans`.")
     seed = Setting[int](help="For the random numbers.")
     tool = Setting[str](help='What a click does: "select", "add", "move" or "erase".')
 
@@ -243,11 +246,11 @@ class KMeansStepperWidget(StepperWidget):
         return self.state.table
 
     def restart(self, starts: int = 1) -> None:
-        """Run from new seeds so many times. After several, the best run is shown."""
+        """Run from new initial centroids so many times. After several, the best run is shown."""
         self._do("restart", whole_number("starts", starts, 1, 10_000))
 
     def add_point(self, x: float, y: float) -> None:
-        """Add a specimen, if there are two variables and they are not scaled."""
+        """Add an observation, if there are two variables and they are not scaled."""
         self._do("add_point", x, y)
 
 
@@ -263,7 +266,7 @@ def step_kmeans(
     transform: str | None = None,
     step: int = 0,
 ) -> KMeansStepperWidget:
-    """Watch k-means one step at a time, from seeds that you can drag.
+    """Watch k-means one step at a time, from initial centroids that you can drag.
 
     Lesson 06 teaches it. With two unscaled variables you can add, move and erase points.
 
@@ -272,11 +275,11 @@ def step_kmeans(
     table : table or str
         Your own; a name from `datasets.simulated`; or "empty", to draw the points yourself.
     k : int
-        The number of groups, from 1 to 10.
+        The number of clusters, from 1 to 10.
     criterion : str
         "trace", "determinant" or "wilks", as in `kmeans`; or "mixture".
     start : str or list
-        "specimens", "random", "k-means++" or "accretion"; or k specimens' names, or k centres.
+        "specimens", "random", "k-means++" or "accretion"; or k observations' names, or k centroids.
     $seed
     $standardize
     $transform

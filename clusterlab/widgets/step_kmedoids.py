@@ -22,7 +22,7 @@ from clusterlab.plots.layouts.charts import line_chart
 from clusterlab.plots.layouts.maps import Plane, colouring_of, steadied
 from clusterlab.plots.layouts.medoids import cost_bars, medoid_map
 from clusterlab.plots.panels import Panel, Plate, Scatter
-from clusterlab.prose.python import Namer
+from clusterlab.prose.python import NO_STANDARD_CODE, Namer
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.types import Data, MetricChoice
@@ -39,29 +39,30 @@ MAX_ROWS = 500
 MAX_NAMED = 20  # the learner must find them by name
 MAX_GROUPS = 10
 CLICKS = {
-    "inspect": "Lights it up",
+    "inspect": "Highlights it",
     "choose": "Makes it a medoid",
     "predict": "Predicts the next step",
     "move": "Drags it",
 }
 HINTS = {
-    "inspect": "Point at a specimen for its name.",
-    "choose": "Click a specimen to start from it. Once there are enough, the oldest choice gives way.",
-    "predict": "Click the specimen that you think becomes a medoid next.",
-    "move": "Drag a specimen. Keyboard: arrows choose one, Shift + arrows move it.",
+    "inspect": "Point at an observation for its name.",
+    "choose": "Click an observation to start from it. Once there are enough, the oldest choice is replaced.",
+    "predict": "Click the observation that you think becomes a medoid next.",
+    "move": "Drag an observation. Keyboard: arrows choose one, Shift + arrows move it.",
 }
 
 
 class KMedoidsStepper(DistanceState, StepperState):
     SETTINGS = (*DISTANCE_SETTINGS, "k", "start", "step", "click")
 
-    original: Source  # before any specimen was dragged
+    original: Source  # before any observation was dragged
     dragged: bool = False
     k: int = 3
     start: tuple[Hashable, ...] = ()
     click: str = "inspect"
     fit: Any = None
     guessed: float | None = None  # the cost after the learner's own swap
+    earlier_cost: float | None = None  # before the learner chose another medoid
 
     @property
     def last_step(self) -> int:
@@ -93,7 +94,9 @@ class KMedoidsStepper(DistanceState, StepperState):
         )
 
     def validated(self, old: Self, given: Collection[str]) -> Self:
-        state = replace(super().validated(old, given), guessed=None, selected=NOTHING)
+        state = replace(
+            super().validated(old, given), guessed=None, earlier_cost=None, selected=NOTHING
+        )
         click = choose("use of a click", self.click, CLICKS)
         state = replace(state, click=click if click != "move" or state.movable else "inspect")
         if self.fit is None or not {"step", "click"}.issuperset(given):
@@ -101,7 +104,7 @@ class KMedoidsStepper(DistanceState, StepperState):
         return state.at_step(state.step)
 
     def _rerun(self, given: Collection[str], at_end: bool) -> Self:
-        k = whole_number("The number of groups", self.k, 1, min(MAX_GROUPS, len(self.distances)))
+        k = whole_number("The number of clusters", self.k, 1, min(MAX_GROUPS, len(self.distances)))
         rows = rows_named(self.distances, () if self.start is None else self.start)
         rows = rows if "start" in given else rows[-k:]
         if "step" in given:
@@ -118,11 +121,15 @@ class KMedoidsStepper(DistanceState, StepperState):
         fit = ByKMedoids(self.fit).call().result(table, name)
         return f"{fit}.groups" if self.finished else f"{fit}.steps[{self.step}].groups"
 
+    def standard_python(self, name: Namer) -> str:
+        return NO_STANDARD_CODE
+
     def scene(self) -> Scene:
         now, steps = self.now, self.fit.steps
         costs = np.array([step.cost for step in steps])
         texts = [f"Step {i}: {self._written(cost)}" for i, cost in enumerate(costs)]
-        compared = {"before": steps[self.step - 1].cost} if self.step else {}
+        before = steps[self.step - 1].cost if self.step else self.earlier_cost
+        compared = {} if before is None else {"before": before}
         compared["now"] = now.cost
         if self.guessed is not None:
             compared["after yours"] = self.guessed
@@ -142,14 +149,16 @@ class KMedoidsStepper(DistanceState, StepperState):
                 self.step,
                 self.step + 1,
             ),
-            "costs": cost_bars(compared, self.distances._decimals),
+            "costs": cost_bars(
+                compared, self.distances.square().mean(axis=1).max(), self.distances._decimals
+            ),
         }
         return Scene(
             controls=[
                 *player(self.step, self.last_step),
                 button("finish", "To the end", enabled=not self.finished),
-                number("k", "Groups", self.k, 1, distinct_rows(self.distances, up_to=MAX_GROUPS)),
-                menu("click", "A click on a specimen", self.click, clicks),
+                number("k", "Clusters", self.k, 1, distinct_rows(self.distances, up_to=MAX_GROUPS)),
+                menu("click", "A click on an observation", self.click, clicks),
                 button("reset", "Reset", enabled=bool(self.start) or self.dragged),
                 *self.distance_controls(),
             ],
@@ -195,12 +204,12 @@ class KMedoidsStepper(DistanceState, StepperState):
             return self._judged(first[0])
         name = self.distances.names.tolist()[first[0]]
         others = [each for each in self.start if each != name]
-        return self.set(start=[*others, name][-self.k :])
+        return replace(self.set(start=[*others, name][-self.k :]), earlier_cost=self.now.cost)
 
     def _judged(self, row: int) -> Self:
         medoids, name, square = list(self.now.rows), self.source.names[row], self.distances.square()
         if row in medoids:
-            raise InputError(f"{name} is a medoid already. Pick another specimen.")
+            raise InputError(f"{name} is a medoid already. Pick another observation.")
         if len(medoids) < self.k:
             cost, move = core.costs_of_adding(square, medoids)[row], f"Adding {name}"
         else:
@@ -219,10 +228,12 @@ class KMedoidsStepper(DistanceState, StepperState):
                 self.set(step=self.step + 1), feedback=f"✓ {change} No other choice does better."
             )
         verdict = (
-            "That helps, but another helps more." if cost < self.now.cost else "That is no help."
+            "That lowers the cost, but another choice lowers it more."
+            if cost < self.now.cost
+            else "That does not lower the cost."
         )
         if self.finished:
-            verdict += " No swap is: the run has finished."
+            verdict += " No swap does, so the run has converged."
         return replace(self, guessed=float(cost), feedback=f"✗ {change} {verdict}")
 
     @gesture
@@ -232,7 +243,9 @@ class KMedoidsStepper(DistanceState, StepperState):
     @gesture
     def move_point(self, key: int, x: float, y: float, relative: bool = False) -> Self:
         if not self.movable:
-            raise InputError("Specimens can be dragged only if there are two variables, unscaled.")
+            raise InputError(
+                "Observations can be dragged only if there are two variables, unscaled."
+            )
         points = self.source.observations
         moved = EditedTable.of(points).moved(key, Plane.through(points), x, y, relative)
         return self.set(
@@ -250,18 +263,16 @@ class KMedoidsStepperWidget(DistanceWidget, StepperWidget):
     fit : KMedoids
         The whole run.
     groups : Series
-        Each specimen's group at the step on screen.
+        Each observation's cluster at the step on screen.
     grouping : Grouping
-        The same groups, with how they were made.
+        The same clusters, with how they were made.
     last_step : int
         Where `forward()` stops, and `finish()` goes.
     table : DataFrame
-        With any specimens that you have dragged.
+        With any observations that you have dragged.
     """
 
-    _repr_name = "Medoids"
-
-    k = Setting[int](help="The number of groups.")
+    k = Setting[int](help="The number of clusters.")
     start = Setting[Sequence[Hashable]](help="The names of the medoids to begin from.")
     click = Setting[str](help='What a click does: "inspect", "choose", "predict" or "move".')
 
@@ -272,7 +283,7 @@ class KMedoidsStepperWidget(DistanceWidget, StepperWidget):
 
     @property
     def table(self) -> pd.DataFrame:
-        """The table, with any specimens that you have dragged."""
+        """The table, with any observations that you have dragged."""
         return self.state.source.frame.copy()
 
 
@@ -295,13 +306,13 @@ def step_kmedoids(
     Parameters
     ----------
     table : table or Distances
-        With a row for each specimen, and at most 500.
+        With a row for each observation, and at most 500.
     k : int
-        The number of groups, from 1 to 10.
+        The number of clusters, from 1 to 10.
     start : list, optional
-        The names of up to k specimens to begin from.
+        The names of up to k observations to begin from.
     click : str
-        What a click on a specimen does: "inspect", "choose" or "predict"; or, with two
+        What a click on an observation does: "inspect", "choose" or "predict"; or, with two
         unscaled variables, "move".
     step : int
         The step to show at first, or -1 for the last.

@@ -25,9 +25,9 @@ def step_mixture(
     table : table or str
         Your own; a name from `datasets.simulated`; or "empty", to draw the points yourself.
     k : int
-        The number of groups, from 1 to 10.
+        The number of clusters, from 1 to 10.
     start : str or list
-        "k-means++", "specimens" or "random"; or k specimens' names, or k centres.
+        "k-means++", "specimens" or "random"; or k observations' names, or k centroids.
     $seed
     $standardize
     $transform

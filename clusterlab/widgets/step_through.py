@@ -48,7 +48,7 @@ class TreeStepper(TreeState, StepperState):
 
     @property
     def k(self) -> int:
-        """The number of groups at this step."""
+        """The number of clusters at this step."""
         return self.step + 1 if self.tree._family.top_down else len(self.tree) - self.step
 
     @property
@@ -56,7 +56,7 @@ class TreeStepper(TreeState, StepperState):
         tree = self.tree
         if tree._family.places_everyone:
             return tree.cut(k=self.k)
-        # A cut of a density tree leaves out the noise, but on screen every specimen has a group.
+        # A cut of a density tree leaves out the noise, but on screen every observation has a cluster.
         numbers = 1 + pd.factorize(tree._nodes_after(self.step))[0]
         return found_in(tree.distances._origin, pd.Series(numbers, tree.names.copy(), name="group"))
 
@@ -87,11 +87,11 @@ class TreeStepper(TreeState, StepperState):
                 toggle("predict", "Let me pick", self.predict),
             ],
             plate=stage(tree, step, self.measured.map, reveal=not self.predict),
-            status=f"{latest} · {count(self.k, 'group')}",
+            status=f"{latest} · {count(self.k, 'cluster')}",
             explanation=[*explanation, *self.notes()],
             working=working,
             prompt="" if self.finished else prompts[self.predict],
-            hint="Point at a cell, a specimen or a fork in the tree to find it in the other panels.",
+            hint="Point at a cell, an observation or a merge to find it in the other panels.",
         )
 
     def clicks(self) -> list[Click]:
@@ -107,7 +107,7 @@ class TreeStepper(TreeState, StepperState):
 
     @gesture
     def pick(self, first: Hashable, second: Hashable) -> Self:
-        """Propose that the groups holding these two specimens merge next."""
+        """Propose that the clusters holding these two observations merge next."""
         return self._judged(position(self.tree.names, first), position(self.tree.names, second))
 
     @gesture
@@ -127,7 +127,7 @@ class TreeStepper(TreeState, StepperState):
 
     def _judge_split(self, row: int, other: int) -> tuple[str, bool]:
         if row == other or self.tree.cut(k=self.step + 1).iloc[[row, other]].nunique() > 1:
-            raise InputError("Pick two specimens that are still in one group.")
+            raise InputError("Pick two observations that are still in one cluster.")
         d = self.tree.distances
         distance = float(d.between(row, other))
         widest = distance >= self.tree.steps[self.step].height * (1 - ROUNDING)
@@ -138,7 +138,9 @@ class TreeStepper(TreeState, StepperState):
         groups = pd.factorize(self.tree._nodes_after(self.step))[0]
         i, j = sorted(groups[[row, other]])
         if i == j:
-            raise InputError("Those two are in one group already. Pick from two different groups.")
+            raise InputError(
+                "Those two are in one cluster already. Pick from two different clusters."
+            )
         step = self.tree.steps[self.step]
         matrix = step.matrix
         distance = float(matrix.iloc[i].iloc[j])
@@ -159,19 +161,17 @@ class TreeStepperWidget(TreeWidget, StepperWidget):
     tree : Tree
         The finished tree.
     groups : Series
-        Each specimen's group at the step on screen.
+        Each observation's cluster at the step on screen.
     grouping : Grouping
-        The same groups, with how they were made.
+        The same clusters, with how they were made.
     last_step : int
         Where `forward()` stops, and `finish()` goes.
     """
 
-    _repr_name = "Stepper"
-
     predict = Setting[bool](help="Whether you pick each merge yourself.")
 
     def pick(self, first: Hashable, second: Hashable) -> None:
-        """Propose that the groups which hold these two specimens merge next."""
+        """Propose that the clusters which hold these two observations merge next."""
         self._do("pick", first, second)
 
 
@@ -195,7 +195,7 @@ def step_through(
     Parameters
     ----------
     table : table or Distances
-        With a row for each specimen, and at most 200.
+        With a row for each observation, and at most 200.
     method : str or function
         A linkage, as in `linkage`; or "divisive" or "density".
     $metric
@@ -225,7 +225,7 @@ def step_through(
     >>> stepper = cl.step_through([0, 1, 3], "single")
     >>> stepper.forward()
     >>> stepper.status
-    'Merge 1: #0 joins #1 at 1.000 · 2 groups'
+    'Merge 1: #0 joins #1 at 1.000 · 2 clusters'
     """
     state = TreeStepper(source=Source(table, "The stepper", MAX_ROWS))
     options = {"metric": metric, "standardize": standardize, "transform": transform, "step": step}

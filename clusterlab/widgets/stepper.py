@@ -44,7 +44,7 @@ class StepperState(State):
         return replace(self, step=self.last_step if step == LAST else step)
 
     def grouping_so_far(self, method: str, data: Distances | Observations) -> Grouping:
-        words = f"These are the groups at step {self.step} of {self.last_step} of {method}."
+        words = f"These are the clusters at step {self.step} of {self.last_step} of {method}."
         return as_grouping(self.groups, data, words)
 
     @gesture
@@ -70,12 +70,12 @@ class StepperWidget(Widget):
 
     @property
     def groups(self) -> pd.Series:
-        """Each specimen's group at the step on screen, or −1 if it has none yet."""
+        """Each observation's cluster at the step on screen, or −1 if it has none yet."""
         return self.state.groups
 
     @property
     def grouping(self) -> Grouping | None:
-        """The groups on screen, with how they were made. None while a drawing has too few points."""
+        """The clusters on screen, with how they were made. None while a drawing has too few points."""
         grouping = self.state.grouping
         return self.state.for_user(grouping) if grouping else None
 

@@ -15,15 +15,15 @@ LABELS = {
     "dataset": "^Data$",
     "click": "^A click on",
     "view": "^Show$",
-    "groups_from": "^Groups from$",
+    "groups_from": "^Clusters from$",
 }
 BUTTONS = {
     ("finish",): "To the end",
-    ("restart", 1): "New seeds",
+    ("restart", 1): "New start",
     ("restart", 50): "Try 50 starts",
     ("another",): "^(Another random table|New line-up)$",
     ("shuffle",): "Shuffle the rows",
-    ("usual",): "Usual groups",
+    ("usual",): "Consensus clusters",
     ("guess",): "^B$",
     ("snap", "silhouette"): "Best silhouette",
 }

@@ -71,7 +71,7 @@ def test_every_picture_has_a_text_equivalent(lab, gallery):
     texts = lab.page.locator(".cl-text:visible").all_inner_texts()
     assert len(texts) == len(WIDGETS) + 1
     assert all(len(text.splitlines()) > 10 for text in texts)
-    assert "Trimerus · group 2" in texts[0]
+    assert "Trimerus · cluster 2" in texts[0]
 
 
 def test_typing_at_a_control_is_not_a_notebook_command(lab, gallery):
@@ -86,4 +86,4 @@ def test_running_a_cell_again_lets_go_of_its_widget(lab):
         lab.run_all()
     count = "sum(type(o).__name__ == 'Source' for o in __import__('gc').get_objects())"
     assert int(lab.python(count)) <= 4  # IPython's _, __ and ___, and one not yet collected
-    expect(lab.widgets.get_by_role("status")).to_contain_text("2 groups")
+    expect(lab.widgets.get_by_role("status")).to_contain_text("2 clusters")

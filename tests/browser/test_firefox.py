@@ -61,14 +61,14 @@ def test_upload_drag_switch_and_download(firefox, tmp_path):
         firefox.execute_async_script(OPEN_AND_RUN, ["bench.ipynb"], sandbox=None)
 
         find(".cl-widget input[type=file]").send_keys(str(data))
-        status_says("3 groups")
+        status_says("3 clusters")
         mouse = firefox.actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
         mouse.pointer_move(0, 0, origin=find(".cl-line")).pointer_down()
         mouse.pointer_move(0, -80, duration=200, origin="pointer").pointer_up().perform()
-        status_says("2 groups")
+        status_says("2 clusters")
         find("select[aria-label=Linkage]").send_keys(Keys.ARROW_UP)
         status_says(f"r = {cl.linkage(TWENTY, 'weighted').cophenetic_correlation:.3f}")
-        firefox.find_element(By.XPATH, "//button[contains(., 'Groups (CSV)')]").click()
+        firefox.find_element(By.XPATH, "//button[contains(., 'Clusters (CSV)')]").click()
         saved = tmp_path / "fossils-clusters.csv"
         Wait(firefox, 30).until(lambda _: saved.exists() and saved.stat().st_size)
     assert pd.read_csv(saved).group.tolist() == cl.linkage(TWENTY, "weighted").cut(k=2).tolist()

@@ -7,7 +7,7 @@ from tests.browser.test_trees import EXPLORER, FIVE, cell
 
 
 def place_of(lab, widget, name):
-    """Where a specimen is on the map, found as a learner would: by pointing at it."""
+    """Where an observation is on the map, found as a learner would: by pointing at it."""
     box = widget.locator("[data-panel=map] .cl-box")
     box.focus()
     while not widget.locator(".cl-detail").inner_text().startswith(f"{name} ·"):
@@ -21,12 +21,12 @@ def test_a_refusal_stays_until_the_next_gesture(lab):
     alert, metric = widget.get_by_role("alert"), widget.get_by_label("Metric")
     lab.choose(widget.get_by_label("Linkage", exact=True), "Ward")
     lab.choose(metric, "Manh")
-    expect(alert).to_contain_text("straight-line")
+    expect(alert).to_contain_text("needs Euclidean")
     lab.page.wait_for_timeout(2000)
-    assert "straight-line" in alert.inner_text()
+    assert "needs Euclidean" in alert.inner_text()
     assert metric.input_value() == "euclidean"
 
-    groups = widget.get_by_label("Groups", exact=True)
+    groups = widget.get_by_label("Clusters", exact=True)
     groups.click(click_count=3, position={"x": 8, "y": 8})
     lab.page.keyboard.type("25\n")
     expect(alert).to_contain_text("from 1 to 20")

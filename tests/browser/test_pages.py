@@ -48,7 +48,7 @@ def test_the_line_and_the_menus_answer_as_python_does(make, show, page):
 def test_a_refusal_is_played_back_with_the_control_put_right(show, page):
     show(cl.explore(TWENTY, metric="manhattan"), ("method",))
     (menu := page.get_by_label("Linkage", exact=True)).select_option("ward")
-    expect(page.get_by_role("alert")).to_contain_text("straight-line")
+    expect(page.get_by_role("alert")).to_contain_text("needs Euclidean")
     expect(menu).to_have_value("average")
 
 
@@ -115,7 +115,7 @@ def test_a_button_whose_recording_has_run_out_begins_again_and_says_so(show, pag
 def test_groups_that_are_not_the_lines_are_not_given_its_height(show, page):
     bench = cl.workbench(TWENTY.to_csv())
     status = show(bench, ("groups_from", "kmeans"))
-    page.get_by_label("Groups from").select_option("kmeans")
+    page.get_by_label("Clusters from").select_option("kmeans")
     expect(status).to_contain_text("not cut from this tree")
 
 
@@ -147,16 +147,16 @@ def test_the_line_up_and_the_k_means_stepper(show, page):
         expect(status).to_have_text(live.status)
     expect(page.locator(".cl-handle").first).to_have_attribute("inert", "")
     expect(page.get_by_label("Tool")).to_have_count(0)
-    expect(page.get_by_label("Groups")).to_be_disabled()
+    expect(page.get_by_label("Clusters")).to_be_disabled()
 
 
 @pytest.mark.parametrize("typed", ["2.5", "0", "99"])
 def test_a_number_that_cannot_be_gets_its_reason(typed, show, page):
     status = show(cl.explore(TWENTY, k=3))
-    page.get_by_label("Groups").fill(typed)
+    page.get_by_label("Clusters").fill(typed)
     page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_have_text("Groups must be a whole number from 1 to 20.")
-    expect(status).to_contain_text("3 groups")
+    expect(page.get_by_role("alert")).to_have_text("Clusters must be a whole number from 1 to 20.")
+    expect(status).to_contain_text("3 clusters")
 
 
 def test_names_stay_text(show, page):

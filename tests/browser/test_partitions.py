@@ -60,7 +60,7 @@ def test_choosing_k_moves_the_line_and_the_line_moves_the_scores(lab):
     line, chart = widget.get_by_role("slider"), widget.locator("[data-panel=index2] .cl-box")
     chart.press("ArrowRight")
     chart.press("Enter")
-    expect(line).to_have_attribute("aria-valuetext", "2 groups at height 43.5")
+    expect(line).to_have_attribute("aria-valuetext", "2 clusters at height 43.5")
     line.press("ArrowDown")
     expect(widget.get_by_role("status")).to_contain_text("Silhouette 0.51")
 
@@ -78,7 +78,7 @@ def test_a_click_on_a_name_counts_for_its_specimen(lab):
 def test_words_go_to_the_pointer_only_while_the_foot_is_out_of_view(lab):
     widget = lab.show("cl.multiverse(cl.datasets.trilobites())")
     tip = widget.locator(".cl-tip:visible")
-    widget.get_by_label("Groups", exact=True).scroll_into_view_if_needed()
+    widget.get_by_label("Clusters", exact=True).scroll_into_view_if_needed()
     matrix = widget.locator("[data-panel=together] .cl-box")
     matrix.press("ArrowRight")
     matrix.press("ArrowRight")

@@ -7,14 +7,14 @@ def test_a_switch_shows_before_python_answers_and_keeps_the_moved_line(lab):
     widget = lab.show(EXPLORER)
     linkage, status = widget.get_by_label("Linkage", exact=True), widget.get_by_role("status")
     linkage.focus()
-    lab.python("None")  # previews of three groups have come, and are about to be false
+    lab.python("None")  # previews of three clusters have come, and are about to be false
     widget.get_by_role("slider").press("ArrowDown")
     with lab.kernel_asleep(linkage):
         linkage.select_option("complete")
-        expect(status).to_have_text("4 groups at height 23.1 · cophenetic r = 0.687")
+        expect(status).to_have_text("4 clusters at height 23.1 · cophenetic r = 0.687")
         widget.get_by_label("Standardize").check()
         # The toggle was foreseen for average linkage, so it has to wait.
-        assert status.inner_text() == "4 groups at height 23.1 · cophenetic r = 0.687"
+        assert status.inner_text() == "4 clusters at height 23.1 · cophenetic r = 0.687"
     expect(widget).to_contain_text("Height (SD)")
     assert lab.python("w.method, w.standardize, w.k") == "('complete', True, 4)"
     assert lab.python("w.status") == repr(status.inner_text())

@@ -21,7 +21,7 @@ def test_dragging_needs_no_kernel_and_python_catches_up(lab):
     lab.page.evaluate("""() => { jupyterapp.shell.currentWidget.sessionContext.session.kernel
         .requestExecute({code: "import time; time.sleep(600)"}); }""")
     lab.drag(line, down=45)
-    expect(status).not_to_contain_text("3 groups")
+    expect(status).not_to_contain_text("3 clusters")
     lab.command("notebook:interrupt-kernel")
     assert lab.python("w.status") == repr(status.inner_text())
     numbers = widget.locator("[data-panel=tree] .cl-number").all_text_contents()
@@ -40,18 +40,18 @@ def test_keyboard_switch_toggle_and_snap(lab):
         *(("ArrowDown", k) for k in (2, 3, 4)),
     ]:
         line.press(key)
-        assert status.inner_text().startswith(f"{groups} group")
+        assert status.inner_text().startswith(f"{groups} cluster")
     linkage = widget.get_by_label("Linkage", exact=True)
     linkage.press("ArrowUp")
-    expect(status).to_have_text("4 groups at height 23.1 · cophenetic r = 0.687")
+    expect(status).to_have_text("4 clusters at height 23.1 · cophenetic r = 0.687")
     linkage.press("ArrowDown")
     expect(status).to_contain_text("r = 0.879")
     widget.get_by_label("Standardize").check()
     expect(widget).to_contain_text("Height (SD)")
     widget.get_by_role("button", name="Greatest gap").click()
-    expect(status).to_contain_text("2 groups")
-    widget.get_by_label("Groups", exact=True).press("ArrowUp")
-    expect(status).to_contain_text("3 groups")
+    expect(status).to_contain_text("2 clusters")
+    widget.get_by_label("Clusters", exact=True).press("ArrowUp")
+    expect(status).to_contain_text("3 clusters")
     widget.get_by_role("button", name="Python").click()
     expect(widget.locator("code")).to_have_text(
         re.compile(r'cl.linkage\(table_1, "average", standardize=True\).cut\(k=3\)$')
@@ -62,14 +62,14 @@ def test_a_refused_choice_springs_back(lab):
     widget = lab.show(EXPLORER)
     widget.get_by_label("Metric").select_option("manhattan")
     widget.get_by_label("Linkage", exact=True).select_option("ward")
-    expect(widget.get_by_role("alert")).to_contain_text("straight-line")
+    expect(widget.get_by_role("alert")).to_contain_text("needs Euclidean")
     expect(widget.get_by_label("Linkage", exact=True)).to_have_value("average")
 
 
 def test_pointing_lights_every_panel_of_one_widget_only(lab):
     widget = lab.show(EXPLORER, "cl.explore(cl.datasets.trilobites())")
     leaf(widget, "Trimerus").click()
-    expect(widget.locator(".cl-detail")).to_have_text("Trimerus · group 3")
+    expect(widget.locator(".cl-detail")).to_have_text("Trimerus · cluster 3")
     lab.page.mouse.move(0, 0)
     rings = [ring.get_attribute("d").count("M") for ring in widget.locator(".cl-ring").all()]
     assert rings == [19, 1]
@@ -81,13 +81,13 @@ def test_a_leaf_can_be_pointed_at_along_its_stem(lab):
     widget = lab.show("cl.explore(cl.datasets.five_trilobites())")
     name = widget.locator("[data-panel=tree]").get_by_text("Trimerus", exact=True).bounding_box()
     lab.page.mouse.move(name["x"] + name["width"] / 2, name["y"] - 70)
-    expect(widget.locator(".cl-detail")).to_have_text("Trimerus · group 2")
+    expect(widget.locator(".cl-detail")).to_have_text("Trimerus · cluster 2")
 
 
 def test_names_stay_text_and_figures_download(lab):
     widget = lab.show("cl.explore(pd.Series([0, 1, 10, 11], ['<b>x</b>', '=1+1', 'c', 'd']), k=3)")
     expect(leaf(widget, "<b>x</b>")).to_be_visible()
-    expect(widget).to_contain_text("no level line gives 3")
+    expect(widget).to_contain_text("no horizontal line gives 3")
     for kind, content in [("SVG", b"&lt;b&gt;x&lt;/b&gt;"), ("PNG", b"\x89PNG")]:
         with lab.page.expect_download() as download:
             widget.get_by_role("button", name=f"Save {kind}").click()

@@ -70,10 +70,10 @@ def leaf(browser, name):
 
 
 def test_dragging_moves_the_line_and_selects_nothing(webkit):
-    says(webkit, ".cl-status", "2 groups")
+    says(webkit, ".cl-status", "2 clusters")
     hand = mouse_over(webkit, find(webkit, ".cl-line")).click_and_hold()
     hand.move_by_offset(-60, 45).move_by_offset(-60, 45).release().perform()
-    says(webkit, ".cl-status", "3 groups")
+    says(webkit, ".cl-status", "3 clusters")
     assert webkit.execute_script("return getSelection().type") != "Range"
 
 

@@ -22,11 +22,11 @@ def test_upload_drag_and_download(lab):
     expect(lab.widgets.first.get_by_role("alert").first).to_contain_text("over the 8 MB limit")
     upload(lab, "fossils.csv", TWENTY.to_csv(sep=";", decimal=",").encode())
     line = lab.page.get_by_role("slider", name="Phenon line")
-    expect(lab.widgets.first).to_contain_text("convenient slices")
+    expect(lab.widgets.first).to_contain_text("a partition into")
     lab.drag(line, down=-80)
-    expect(line).to_have_attribute("aria-valuetext", re.compile("^2 groups"))
+    expect(line).to_have_attribute("aria-valuetext", re.compile("^2 clusters"))
     with lab.page.expect_download() as download:
-        lab.page.get_by_role("button", name="Groups (CSV)").click()
+        lab.page.get_by_role("button", name="Clusters (CSV)").click()
     saved = pd.read_csv(download.value.path(), index_col=0)
     assert saved.group.to_dict() == cl.linkage(TWENTY, "ward").cut(k=2).to_dict()
 
@@ -36,10 +36,10 @@ def line_and_download_button(lab):
     lab.run_all()
     upload(lab, "fossils.csv", TWENTY.to_csv().encode())
     line = lab.page.get_by_role("slider", name="Phenon line")
-    expect(lab.widgets.first).to_contain_text("convenient slices")
+    expect(lab.widgets.first).to_contain_text("a partition into")
     line.press("ArrowUp")
-    expect(line).to_have_attribute("aria-valuetext", re.compile("^2 groups"))
-    return line, lab.page.get_by_role("button", name="Groups (CSV)")
+    expect(line).to_have_attribute("aria-valuetext", re.compile("^2 clusters"))
+    return line, lab.page.get_by_role("button", name="Clusters (CSV)")
 
 
 def test_a_download_straight_after_a_move_has_the_groups_on_screen(lab):
@@ -97,7 +97,7 @@ def test_a_refused_file_is_mended_with_quick_clicks_on_a_slow_kernel(lab):
         bench.get_by_label("Role of y").select_option("ignored")
         bench.get_by_label("Use line 3").check()
         bench.get_by_label("Use line 6").uncheck()
-    expect(bench.get_by_role("status").first).to_contain_text("4 specimens, 2 measurements")
+    expect(bench.get_by_role("status").first).to_contain_text("4 observations, 2 measurements")
     expect(bench.get_by_label("Use line 3")).to_be_checked()
     assert "ABCD" in lab.python("''.join(bench.table.index)")
 
@@ -115,7 +115,7 @@ def test_a_core_is_zoned_and_taken_away_with_real_clicks(lab):
     )
     lab.choose(bench.get_by_label("Rare species"), "Drop if in under 2")
     lab.choose(bench.get_by_label("Show", exact=True), "Pollen")
-    expect(bench.get_by_role("status").first).to_contain_text("24 specimens, 6 measurements")
+    expect(bench.get_by_role("status").first).to_contain_text("24 observations, 6 measurements")
     expect(bench.get_by_label("Zones")).to_be_visible()
     bench.get_by_role("slider", name="Phenon line").press("End")
     expect(bench.get_by_role("status").last).to_contain_text("1 zone at")

@@ -66,10 +66,10 @@ def test_the_workbench_takes_a_file_and_gives_one(show):
     file = {"name": "fossils.csv", "mimeType": "text/csv", "buffer": FOSSILS.encode()}
     widget.get_by_label("Upload a file").set_input_files(file)
     line = widget.get_by_role("slider", name="Phenon line")
-    expect(widget).to_contain_text("convenient slices")
+    expect(widget).to_contain_text("a partition into")
     line.press("ArrowDown")
-    expect(line).to_have_attribute("aria-valuetext", re.compile("^4 groups"))
+    expect(line).to_have_attribute("aria-valuetext", re.compile("^4 clusters"))
     with tab.page.expect_download() as download:
-        widget.get_by_role("button", name="Groups (CSV)").click()
+        widget.get_by_role("button", name="Clusters (CSV)").click()
     saved = pd.read_csv(download.value.path(), index_col=0)
     assert saved.group.to_dict() == cl.linkage(TWENTY, "ward").cut(k=4).to_dict()

@@ -54,7 +54,7 @@ def test_a_rounded_answer_is_called_close():
 
 def test_a_mistake_is_reported_with_its_place(tmp_path):
     with pytest.raises(
-        cl.InputError, match=r"test_own_course.py, line \d+: slip 2 gives the right"
+        cl.InputError, match=r"test_own_course.py, line \d+: slips entry 2 gives the right"
     ):
         Exercise(45, [(90, "Halve it."), (45, "No.")])
     with pytest.raises(cl.InputError, match=r"test_own_course.py, line \d+: mark at least one"):
@@ -86,7 +86,7 @@ def test_questions_take_markdown_formulas_and_several_answers():
             "one tree",
         ),
         ("silhouette", lambda own, other: np.max(np.mean(own), np.mean(other)), "use max(a, b)"),
-        ("species_match", BIRDS.species, "That is the groups"),
+        ("species_match", BIRDS.species, "That is the clusters"),
         ("species_match", BIRDS, "That is a table"),
         ("core_distance", lambda d, n: np.sort(d)[-n], "it should be 2, but yours gives 4."),
         ("standardize", lambda table: table - table.mean, "needs brackets"),
@@ -95,7 +95,7 @@ def test_questions_take_markdown_formulas_and_several_answers():
         ("core_distance", lambda d, n: d.sort()[n - 1], "Use np.sort(x)"),
         ("euclidean", lambda a, b: (a > 0 and b > 0).sum(), "use & and |"),
         ("euclidean", lambda a, b: (a - b) ^ 2, "x**2"),
-        ("species_match", cl.kmeans(TWENTY, 3), "That is the groups"),
+        ("species_match", cl.kmeans(TWENTY, 3), "That is the clusters"),
         (
             "silhouette",
             lambda a, b: np.mean(b) - np.mean(a) / max(np.mean(a), np.mean(b)),
@@ -210,7 +210,7 @@ def test_mysteries_are_as_they_say():
     for each in mysteries:
         assert (each.table.attrs, each.table.min().min() > 0) == ({}, True)
         assert (each.k > 1) == (each.kind == "groups")
-        if each.k > 1 and "slipped" not in each.trap:
+        if each.k > 1 and not each.slipped:
             shapes = cl.distances(each.table[each.measured], transform="shape")
             assert (
                 cl.agreement(cl.linkage(shapes, "ward").cut(k=each.k), each.made_as).adjusted_rand
@@ -225,10 +225,10 @@ def test_a_lucky_guess_is_true_but_not_sound():
     seed = next(s for s in range(999) if made(s).plan == "none" and len(made(s).table) == 18)
     for answer, score in [("none", (True, False)), ("too_few", (False, True))]:
         (game := Game(seed)).deal()
-        game.commit(answer, because="I looked")
+        revealed = game.commit(answer, because="I looked")
         assert game.rounds == [score]
-    with pytest.raises(cl.InputError, match="has been answered"):
-        game.commit("none", because="now I know")
+    assert game.commit("none", because="now I know") is revealed
+    assert game.rounds == [score]
 
 
 def test_a_typing_slip_costs_no_round():

@@ -1,4 +1,4 @@
-"""Transforms for counts, zones, indicators, PERMANOVA and new specimens."""
+"""Transforms for counts, zones, indicators, PERMANOVA and new observations."""
 
 import io
 import re
@@ -186,7 +186,7 @@ def test_the_workbench_does_it_with_no_code():
     assert pd.read_csv(io.BytesIO(files[0])).group.tolist() == bench.groups[-2:].tolist()
     bench.operate("download", "html")
     text = files[1].decode()
-    assert "left out 1 variable found in fewer than 2 specimens." in text
+    assert "left out 1 variable found in fewer than 2 observations." in text
     assert ("PERMANOVA: the 3 groups" in text, "<th>Indicators" in text) == (True, True)
     assert len(set(pictures := re.findall('<img src="([^"]*)', text))) == len(pictures)
     core = cl.workbench(CORE.set_axis(pd.Index(range(5, 245, 10), name="depth")).to_csv())

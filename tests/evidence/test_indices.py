@@ -31,7 +31,7 @@ def test_silhouettes_by_hand():
         ([1, 1, 1], "undefined"),
         ([1, 2, 3], "undefined"),
         ([1, 2], "each of the 3"),
-        ([1, None, 2], "no group"),
+        ([1, None, 2], "no label"),
     ],
 )
 def test_undefined(index, groups, cause):
@@ -69,7 +69,7 @@ def test_wards_penguins(standardize, expected):
 def test_named_groups_are_never_matched_by_position():
     table = cl.datasets.trilobites()
     groups = cl.linkage(table).cut(k=3)
-    with pytest.raises(cl.InputError, match="names do not match"):
+    with pytest.raises(cl.InputError, match="do not match"):
         cl.calinski_harabasz(table.reset_index(drop=True), groups.sort_values())
     assert round(cl.calinski_harabasz(table, groups.reset_index(drop=True)), 2) == 36.73
 

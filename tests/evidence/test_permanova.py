@@ -59,7 +59,7 @@ def test_the_lowest_p_is_the_share_of_shuffles_that_give_the_groups_back(known):
     same = [parts(each) == parts(known) for each in itertools.permutations(known)]
     test = cl.permanova([0, 1, 2.5, 10, 12, 13], list(known))
     assert test.lowest_p == pytest.approx(np.mean(same))
-    assert "too few specimens" in str(test)
+    assert "too few observations" in str(test)
 
 
 def test_the_words_name_the_column_and_warn_of_circles():

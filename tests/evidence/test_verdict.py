@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 import clusterlab as cl
 from clusterlab.evidence.assess import null_models
 from clusterlab.evidence.assess.monte_carlo import MonteCarloTest
+from clusterlab.evidence.bootstrap import RESAMPLED
 from clusterlab.plots.layouts.evidence import verdict_plate
 from clusterlab.progress import listener
 from clusterlab.trees.methods import Method
@@ -39,7 +40,7 @@ def test_the_gentoos_stand_apart():
 def test_trimerus_is_an_outlier_among_too_few():
     verdict = cl.assess(TWENTY)
     assert (verdict.has_groups, verdict.outliers) == (False, ("Trimerus",))
-    assert "too few specimens to tell" in str(verdict)
+    assert "too few observations to tell" in str(verdict)
     assert str(verdict) == str(cl.assess(TWENTY))
 
 
@@ -48,10 +49,10 @@ def test_trimerus_is_an_outlier_among_too_few():
     [
         (simulated("arc"), "looks like a gradient"),
         (np.arange(60)[:, None] + cl.datasets.noise(60), "looks like a gradient"),
-        (cl.datasets.noise(90, seed=1), "No separate groups were found"),
+        (cl.datasets.noise(90, seed=1), "No separate clusters were found"),
         (np.ones((30, 2)), "identical"),
         ([1, 2], "too few"),
-        (simulated("blobs").assign(legs=2), "evidence of 3 groups"),
+        (simulated("blobs").assign(legs=2), "evidence of 3 clusters"),
     ],
 )
 def test_each_answer_has_words_and_a_figure(table, words):
@@ -84,12 +85,12 @@ def test_twenty_groups_and_groups_within_groups():
 def test_a_second_look_parts_what_the_first_cannot_see():
     random, truth = np.random.default_rng(0), np.arange(150) % 3
     table = random.normal(size=(150, 14)) + 5 * np.outer(truth == 2, np.arange(14) < 4)
-    # The first group's spread takes all the leading axes, and so hides the gap between the others.
+    # The first cluster's spread takes all the leading axes, and so hides the gap between the others.
     table[truth == 0] = 400 * table[truth == 0] + 2000
     table[truth > 0, :4] /= 8
     verdict = cl.assess(table)
     assert (verdict.groups.tolist(), verdict.nesting) == ((truth + 1).tolist(), (1, (2, 3)))
-    assert "2 main groups, one of which holds 2" in str(verdict)
+    assert "2 main clusters, one of which holds 2" in str(verdict)
     assert any("Within 2+3" in axes.figure.get_suptitle() for axes in verdict.plot().axes)
 
 
@@ -124,7 +125,7 @@ def test_a_close_call_is_called_one(p_value, said, monkeypatch):
     monkeypatch.setattr(
         "clusterlab.evidence.assess.examination.monte_carlo_test", lambda *given: result
     )
-    assert ("close call" in str(cl.assess(simulated("blobs")))) == said
+    assert ("borderline" in str(cl.assess(simulated("blobs")))) == said
 
 
 def test_a_crowded_stretch_of_a_path_is_not_called_a_gradient():
@@ -146,11 +147,11 @@ def test_touching_groups_are_unclear_and_not_a_gradient():
     centres = 3.6 * np.array([(0, 0), (1, 0), (0.5, 0.87)])[np.arange(300) % 3]
     verdict = cl.assess(centres + random.normal(size=(300, 2)))
     assert verdict.kind == "unclear"
-    assert "groups that touch" in str(verdict)
+    assert "clusters that touch" in str(verdict)
 
 
 def test_with_nothing_found_it_says_what_it_could_have_seen_and_what_to_try():
-    assert "with 20 specimens, two equal groups" in str(cl.assess(TWENTY))
+    assert "with 20 observations, two equal clusters" in str(cl.assess(TWENTY))
     assert "Size dominates" in str(cl.assess(TWENTY))
     assert "Size dominates" not in str(cl.assess(TWENTY, transform="shape"))
     assert "body_mass_g swamps" in str(
@@ -234,7 +235,7 @@ def test_breaking_ties_is_not_support(resample):
     result = cl.bootstrap(np.ones((30, 6)), k=2, replicates=50, resample=resample)
     assert np.isnan(result.support).all()
     assert "%" not in str(result)
-    assert resample in result.plot().axes[0].figure.get_suptitle()
+    assert RESAMPLED[resample] in result.plot().axes[0].figure.get_suptitle()
 
 
 @pytest.mark.parametrize(("metric", "most"), [("correlation", 2), ("hellinger", 2**0.5)])

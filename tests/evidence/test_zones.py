@@ -59,4 +59,4 @@ def test_the_workbench_does_not_take_slices_for_zones():
     bench = cl.workbench(SMOOTH.assign(pine=0).to_csv())
     bench.view = "verdict"
     assert bench.status == "The change down the core is gradual."
-    assert "convenient slices, not supported zones" in bench.scene.feedback
+    assert "not a set of supported zones" in bench.scene.feedback

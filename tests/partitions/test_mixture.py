@@ -33,11 +33,12 @@ def test_no_cloud_collapses_onto_a_point(extra):
     if fit.shared:
         theirs = GaussianMixture(2, covariance_type="tied", reg_covar=0, random_state=0).fit(table)
         assert fit.bic == pytest.approx(theirs.bic(table))
-        assert "share one shape" in repr(fit)
+        assert "share one covariance" in repr(fit)
 
 
 @pytest.mark.parametrize(
-    ("table", "cause"), [([0, 0, 0, 9, 9, 9], "collapse"), (PENGUINS.assign(legs=2), "legs")]
+    ("table", "cause"),
+    [([0, 0, 0, 9, 9, 9], "cannot be fitted"), (PENGUINS.assign(legs=2), "legs")],
 )
 def test_refusals(table, cause):
     with pytest.raises(cl.InputError, match=cause):

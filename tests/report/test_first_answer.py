@@ -1,4 +1,4 @@
-"""What the workbench and the command open on, and that every export holds the same groups."""
+"""What the workbench and the command open on, and that every export holds the same clusters."""
 
 import html
 import io
@@ -32,7 +32,7 @@ def test_supported_groups_are_the_first_answer_whatever_their_shape(kind, tmp_pa
     table[["x", "y"]].to_csv(file := tmp_path / "t.csv", index_label="name")
     bench = cl.workbench(file)
     assert cl.agreement(list(bench.groups), list(table.made_as)).adjusted_rand > 0.95
-    assert "supported groups:" in bench.scene.feedback
+    assert "supported clusters:" in bench.scene.feedback
     assert analysed(file).groups.equals(bench.groups)
 
 
@@ -41,7 +41,7 @@ def test_an_outlier_is_named_and_is_not_the_answer():
     table.iloc[7] = 9
     bench = cl.workbench(table.to_csv())
     assert bench.groups.value_counts().max() <= 0.9 * len(table)
-    assert "convenient slices" in bench.scene.feedback
+    assert "a partition into" in bench.scene.feedback
     assert f"worth checking: {bench.groups.index[7]}." in " ".join(bench.scene.explanation)
 
 
@@ -49,7 +49,7 @@ def test_an_outlier_is_named_and_is_not_the_answer():
 def test_support_is_claimed_exactly_when_assess_claims_it(seed):
     bench = cl.workbench(cl.datasets.mystery(seed).to_csv())
     claimed = cl.assess(bench.table).has_groups
-    assert ("convenient slices" not in bench.scene.feedback) == claimed
+    assert ("a partition into" not in bench.scene.feedback) == claimed
 
 
 def test_the_tree_comes_before_the_answer_and_shows_no_groups_until_then():
@@ -80,7 +80,7 @@ def test_one_set_of_groups(source, tmp_path):
     assert groups_from_r([analysis], tmp_path) == [numbers]
 
     assert pd.read_csv(io.BytesIO(placed(bench, PENGUINS.to_csv()))).group.tolist() == numbers
-    listed = re.findall(r"Group (\d+): +([P\d, ]+)", text_of(download(bench, "html")))
+    listed = re.findall(r"Cluster (\d+): +([P\d, ]+)", text_of(download(bench, "html")))
     assert {
         name: int(n) for n, names in listed for name in names.strip().split(", ")
     } == bench.groups.to_dict()
@@ -128,7 +128,7 @@ def test_a_report_counts_what_was_left_out_and_names_none_of_it():
         bench.operate(*gesture)
     text = text_of(download(bench, "html"))
     assert (
-        "left out 1 specimen with missing values, 1 further row of the table and 2 further columns"
+        "left out 1 observation with missing values, 1 further row of the table and 2 further columns"
         in text
     )
     assert not re.search("Secret|Gappy|Zebedee|finder", text)
@@ -166,7 +166,7 @@ def test_new_counts_are_read_as_people_list_them():
         == bench.groups[-3:].tolist()
     )
     said = " ".join(bench.scene.explanation)
-    assert ("Placed from new.csv. Group" in said, f"% of {COUNTS.index[-1]}" in said) == (
+    assert ("Placed from new.csv. Cluster" in said, f"% of {COUNTS.index[-1]}" in said) == (
         True,
         True,
     )

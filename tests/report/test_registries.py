@@ -29,7 +29,7 @@ class ByFounders(Procedure):
         self.numbers = 1 + d.square()[:k].argmin(axis=0)
 
     def sentences(self):
-        return [f"The first {self.k} specimens founded the groups."]
+        return [f"The first {self.k} observations founded the clusters."]
 
     def place(self, new):
         return by_nearest(self.d.points, self.numbers, new)
@@ -160,6 +160,6 @@ def test_a_partition_is_in_the_workbench_how_many_the_command_and_the_report(tmp
     scores = cl.how_many(TWENTY, "founders", metric="manhattan", k=4)
     analysis = analysed(file, "--method", "founders", "--metric", "manhattan", "-k", "4")
     assert [each.groups.tolist() for each in (bench, scores, analysis)] == [expected] * 3
-    assert "The first 4 specimens founded the groups." in report(analysis).decode()
+    assert "The first 4 observations founded the clusters." in report(analysis).decode()
     assert groups_from_r([analysis], tmp_path) == [expected]
     assert eval(bench.code, {"cl": cl, "table": TWENTY}).tolist() == expected

@@ -117,11 +117,11 @@ def test_the_command_writes_one_whole_page(tmp_path):
     assert not re.search(r"<b>|<i>|(src|href)=\"(?!data:)", text)
     for words in [
         *NAMES,
-        "too few specimens",
+        "too few observations",
         "natural logarithms",
         "not standardized",
         "Ward linkage",
-        "3 groups",
+        "3 clusters",
     ]:
         assert words in html.unescape(text)
     exec(
@@ -141,7 +141,7 @@ def test_the_command_writes_one_whole_page(tmp_path):
         ("typo.csv", r"30\.2mm"),
         ("gaps.csv", "3 missing values.*--missing"),
         ("absent.csv", "No such file"),
-        ("clean.csv --method ward --metric bray_curtis", "straight-line"),
+        ("clean.csv --method ward --metric bray_curtis", "needs Euclidean"),
         ("clean.csv --known colour", "No column is headed 'colour'"),
         ("clean.csv -k 9", "from 1 to 5"),
     ],
@@ -166,8 +166,8 @@ def test_the_verdict_and_the_tree_give_one_account():
     assert "not standardized" in methods(raw).paragraph
     assert "Based on: Euclidean distances." in str(raw.verdict)
     scaled = analysis_of(penguins, cl.linkage(penguins, "ward", standardize=True), 3)
-    assert "the evidence is for only 2 groups" in scaled.standing.sentence
-    assert "Clusters 1 and 2 are" not in report(scaled).decode()  # which would be other groups
+    assert "the evidence is for only 2 clusters" in scaled.standing.sentence
+    assert "Clusters 1 and 2 are" not in report(scaled).decode()  # which would be other clusters
 
 
 KINDS = ROOT / "tests/data/inputs/real-kinds"

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.cluster import hierarchy
+from scipy.spatial.distance import pdist
 
 import clusterlab as cl
 from clusterlab.tables.metrics import METRICS
@@ -60,7 +61,7 @@ def test_every_metric_works_wherever_one_is_chosen(metric):
         (CORE, {"metric": "jaccard", "standardize": True}, "its own scaling"),
         ([(1, 2), (4, 4), (3, 1)], {"metric": "correlation"}, "Row 1 has one value"),
         ([(1, None), (None, 2), (3, 1)], {"metric": "gower"}, "Rows 0 and 1 have no variable"),
-        (CORE, {"metric": "bray_curtis", "method": "ward"}, "straight-line"),
+        (CORE, {"metric": "bray_curtis", "method": "ward"}, "needs Euclidean"),
     ],
 )
 def test_refusals(table, options, cause):
@@ -124,3 +125,11 @@ def test_a_cores_exports_keep_its_levels_in_order():
     tree = cl.coniss(CORE, metric="hellinger")
     assert tree.to_hclust().order.tolist() == list(range(1, 25))
     assert hierarchy.leaves_list(tree.to_scipy()).tolist() == list(range(24))
+
+
+def test_cosine_equals_scipy_and_refuses_a_row_with_no_direction():
+    table = np.random.default_rng(0).normal(size=(12, 5))
+    assert cl.distances(table, "cosine").condensed == pytest.approx(pdist(table, "cosine"))
+    assert cl.distances([[1, 2], [3, 6]], "cosine").condensed.tolist() == [0]
+    with pytest.raises(cl.InputError, match="all zeros"):
+        cl.distances([[0, 0], [1, 2], [3, 1]], "cosine")

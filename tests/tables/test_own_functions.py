@@ -55,7 +55,7 @@ def test_the_map_and_ward_judge_a_metric_by_its_distances():
     assert cl.linkage(doubled, "ward").heights == pytest.approx(
         2 * cl.linkage(TWENTY, "ward").heights
     )
-    with pytest.raises(cl.InputError, match="straight-line"):
+    with pytest.raises(cl.InputError, match="needs Euclidean"):
         cl.linkage(TWENTY, "ward", metric=lambda a, b: abs(a - b).sum())
 
 

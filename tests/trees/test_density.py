@@ -49,7 +49,7 @@ def test_it_finds_the_rings_that_single_linkage_cannot():
 
 def test_the_explorer_greys_those_in_no_group():
     w = cl.explore(STRAYS, "density", cut_height=0.9)
-    assert w.status.startswith("2 groups at height 0.9 and 7 in no group")
+    assert w.status.startswith("2 clusters at height 0.9 (noise: 7)")
     assert ((w.scene.plate.grouping.colours == NEUTRAL) == (w.groups == -1)).all()
     w.neighbours = 10
     assert w.groups.equals(eval(w.code, {"cl": cl, "table": STRAYS}))
@@ -62,7 +62,7 @@ def test_the_explorer_greys_those_in_no_group():
 def test_the_stepper_shows_the_stretched_distances():
     w = cl.step_through([0, 1, 3, 7], "density", neighbours=3)
     assert w.tree.steps[0].matrix.iloc[0].tolist() == [0, 3, 3, 7]
-    assert "stretched" in w.scene.explanation[1]
+    assert "mutual reachability" in w.scene.explanation[1]
 
 
 @pytest.mark.parametrize("neighbours", [1, 2, 5])

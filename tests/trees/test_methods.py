@@ -37,7 +37,7 @@ def test_equals_scipy_on_untied_data(method, shape):
 
 
 def by_definition(method, table, a, b):
-    """The distance between two groups, each a {row: weight}, with no update formula."""
+    """The distance between two clusters, each a {row: weight}, with no update formula."""
     x, y = table[list(a)], table[list(b)]
     u, v = np.array(list(a.values())), np.array(list(b.values()))
     cross, centres = cdist(x, y), np.linalg.norm(x.mean(axis=0) - y.mean(axis=0))
@@ -96,9 +96,12 @@ def test_the_printed_arithmetic_is_true_and_gives_the_next_matrix(method):
     for step, following in pairwise(steps):
         assert step.next_matrix.equals(following.matrix)
         for update in step.arithmetic:
-            working, answer = update.working.split(" = ")
+            working, sign, answer = re.split(" ([=≈]) ", update.working)
             python = re.sub("[×−²√]", lambda m: SYMBOLS[m[0]], working)
-            assert eval(python) == pytest.approx(float(answer), abs=0.00501)
+            assert eval(python) == pytest.approx(
+                float(answer), abs=0.00501 if sign == "=" else 0.02
+            )
+            assert {len(each) for each in re.findall(r"\.(\d+)", update.working)} == {2}
             assert update.distance in step.next_matrix.to_numpy()
 
 
@@ -110,7 +113,7 @@ SYMBOLS = {"×": "*", "−": "-", "²": "**2", "√": "np.sqrt"}
 def test_geometric_rules_refuse_other_distances(method, metric):
     d = cl.distances(cl.datasets.trilobites(), metric)
     for data in (d, cl.Distances.from_square(d.to_frame())):
-        with pytest.raises(cl.InputError, match="straight-line"):
+        with pytest.raises(cl.InputError, match="needs Euclidean"):
             cl.linkage(data, method)
 
 

@@ -11,7 +11,7 @@ TWENTY = cl.datasets.trilobites()
 
 def test_each_side_has_its_own_choices():
     w = cl.compare(TWENTY, "average", {"method": "average"})
-    assert w.status.startswith("The trees share 18 of 18 groups")
+    assert w.status.startswith("The trees share 18 of 18 clusters")
     for name, value in [
         ("method", "complete"),
         ("metric", "manhattan"),

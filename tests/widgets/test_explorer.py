@@ -10,13 +10,13 @@ TWENTY = cl.datasets.trilobites()
 
 
 def test_it_starts_in_the_greatest_gap():
-    assert repr(cl.explore(TWENTY)) == "Explorer: 2 groups at height 43.5 · cophenetic r = 0.879"
+    assert repr(cl.explore(TWENTY)) == "Explorer: 2 clusters at height 43.5 · cophenetic r = 0.879"
 
 
 def test_height_and_k_follow_each_other():
     w = cl.explore(TWENTY)
     w.cut_height = 20
-    assert w.status == "3 groups at height 20.0 · cophenetic r = 0.879"
+    assert w.status == "3 clusters at height 20.0 · cophenetic r = 0.879"
     w.operate("k", 5)
     assert w.groups.equals(w.tree.cut(height=w.cut_height))
     assert w.groups.max() == 5
@@ -69,7 +69,7 @@ def test_a_refused_choice_leaves_the_last_good_picture():
     w = cl.explore(TWENTY, metric="manhattan")
     before = w.tree, w.scene
     w.operate("method", "ward")
-    assert "straight-line" in w.problem
+    assert "needs Euclidean" in w.problem
     with pytest.raises(cl.InputError, match="Did you mean 'ward'"):
         w.method = "wrd"
     assert (w.method, w.tree, w.scene) == ("average", *before)
@@ -86,7 +86,7 @@ def test_the_browser_can_call_only_actions():
 def test_a_tie_is_owned_up_to():
     w = cl.explore([0, 1, 10, 11], k=3)
     assert w.groups.max() == 3
-    assert w.scene.line.note == "A tie chose these 3 groups: no level line gives 3."
+    assert w.scene.line.note == "A tie chose these 3 clusters: no horizontal line gives 3."
 
 
 def test_an_inversion_is_drawn_and_explained():
@@ -109,7 +109,7 @@ def test_groups_keep_their_colours_and_ten_can_be_told_apart():
 def test_text_columns_become_known_groups():
     penguins = cl.datasets.penguins()
     w = cl.explore(penguins, k=3)
-    assert any("body_mass_g carries 100%" in note for note in w.scene.explanation)
+    assert any("body_mass_g has 100%" in note for note in w.scene.explanation)
     w.operate("known", "species")
     assert w.scene.plate.known.labels == ["Adelie", "Gentoo", "Chinstrap"]
     assert w.groups.equals(eval(w.code, {"cl": cl, "table": penguins}))
@@ -145,7 +145,7 @@ def test_large_tables_show_a_stated_sample_and_larger_are_refused():
 @given(tied_tables)
 def test_every_widget_copes_with_awkward_tables(table):
     assert len(cl.explore(table, "median", standardize=True).groups) == len(table)
-    assert "1 group" in cl.step_through(table, "ward", step=len(table) - 1).status
+    assert "1 cluster" in cl.step_through(table, "ward", step=len(table) - 1).status
     assert cl.measure(table).pair == cl.show_distortion(table).pair == (0, 1)
 
 
@@ -160,7 +160,7 @@ def test_the_height_on_screen_gives_the_groups_on_screen(method):
 
 def test_an_inversion_is_not_blamed_on_a_tie():
     w = cl.explore([(0, 0), (10, 0), (5, 9)], "centroid", k=2)
-    assert w.scene.line.note == "An inversion chose these 2 groups: no level line gives 2."
+    assert w.scene.line.note == "An inversion chose these 2 clusters: no horizontal line gives 2."
 
 
 def test_known_groups_chosen_from_the_menu_are_not_measured():
@@ -179,7 +179,7 @@ def test_one_wild_value_is_named_and_scaling_is_not_advised(factor):
     table = TWENTY.copy()
     table.loc["Phacops", "glabella_width"] *= factor
     [note] = cl.explore(table).scene.explanation
-    assert note.endswith("most of it from specimen Phacops alone. Check that value.")
+    assert note.endswith("most of it from observation Phacops alone. Check that value.")
 
 
 def test_save_page_downloads_the_widgets_page_and_changes_nothing():
@@ -188,3 +188,32 @@ def test_save_page_downloads_the_widgets_page_and_changes_nothing():
     before = w.state
     w.operate("download_page")
     assert (sent, w.state) == ([("clusterlab-page.html", b"<!doctype html>")], before)
+
+
+def test_a_cluster_keeps_its_colour_from_one_linkage_to_the_next():
+    w = cl.explore(cl.datasets.trilobites(), k=3)
+    before = w.scene.plate.grouping.colours
+    w.method = "ward"
+    assert (w.scene.plate.grouping.colours != before).sum() == 5  # only those that moved
+    w.method = "average"
+    assert w.scene.plate.grouping.colours.tolist() == before.tolist()
+
+
+def test_it_says_why_k_changed_and_why_r_is_undefined():
+    w = cl.explore(cl.datasets.trilobites(), k=3)
+    w.method = "density"
+    assert "No radius gives 3 clusters" in w.scene.explanation[0]
+    w.set(method="average", metric="jaccard")
+    assert any("every distance is 0" in note for note in w.scene.explanation)
+
+
+def test_both_ends_of_the_stable_radii_give_that_many_clusters():
+    w = cl.explore(cl.datasets.simulated("strays"), "density")
+    k, *radii = re.findall(r"\d+(?:\.\d+)?", w.scene.explanation[0])
+    assert [w.tree.cut(height=float(radius)).max() for radius in radii] == [int(k)] * 2
+
+
+def test_a_rule_from_the_core_is_its_linkage():
+    table = cl.datasets.trilobites()
+    tree = cl.explore(table, core_linkage.complete).tree
+    assert tree.heights.tolist() == cl.linkage(table, "complete").heights.tolist()

@@ -109,7 +109,7 @@ def afresh(value):
 
 
 def check_code(w, table):
-    """The code runs, and gives the groups that are painted, with their numbers."""
+    """The code runs, and gives the clusters that are painted, with their numbers."""
     scene, code = w.scene, w.code
     if not code or (code.startswith("cl.assess") and not scene.above):
         return

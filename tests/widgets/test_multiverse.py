@@ -15,11 +15,11 @@ def test_together_is_the_share_of_the_analyses_whose_own_python_joins_a_pair():
     assert every.together.to_numpy() == pytest.approx(
         np.mean([g[:, None] == g for g in found], axis=0)
     )
-    assert "no evidence of groups" in every.scene.explanation[0]
+    assert "no evidence of clusters" in every.scene.explanation[0]
 
 
 def test_the_choice_that_matters_is_the_one_that_was_planted():
-    """One variable has two groups and a tiny spread, so only scaling can bring it out."""
+    """One variable has two clusters and a tiny spread, so only scaling can bring it out."""
     random = np.random.default_rng(0)
     table = pd.DataFrame(
         {
@@ -69,7 +69,7 @@ def test_the_reports_sentence_counts_the_analyses_that_agree():
     every = cl.multiverse(TWENTY, k=3)
     found = [eval(code, {"cl": cl, "table": TWENTY}) for code in every.analyses.python]
     alike = sum(cl.agreement(each, tree.cut(3)).adjusted_rand >= 0.9 for each in found)
-    assert f"Of 40 defensible ways to make 3 groups, {alike} give" in dependence_sentence(
+    assert f"Of 40 defensible ways to make 3 clusters, {alike} give" in dependence_sentence(
         analysis_of(TWENTY, tree, 3)
     )
 

@@ -127,7 +127,7 @@ def test_clicks_on_an_old_picture_land_on_what_was_clicked_or_nowhere():
     assert before - set(w.table.index) == {"S30", "S40", "S50"}
     w.operate("dataset", "blobs")
     w.operate("select", "map", [old.keys[0]], [], subject=old.subject)
-    assert (len(w.table), "picture before" in w.problem) == (75, True)
+    assert (len(w.table), "picture changed" in w.problem) == (75, True)
 
 
 def test_new_seeds_get_past_a_draw_that_collapses():
@@ -144,12 +144,19 @@ def test_the_screen_and_the_fit_have_one_numbering():
         w = cl.step_kmeans("long", 3, seed=seed, step=-1)
         residuals = w.table.to_numpy() - w.fit.centres.loc[w.groups].to_numpy()
         assert (residuals**2).sum() == pytest.approx(w.fit.value)
-        crosses = {
-            m.number: (m.x, m.y) for m in w.scene.plate.panels["map"].markers if not m.draggable
-        }
-        assert crosses == {
-            g: pytest.approx(tuple(centre)) for g, centre in w.fit.centres.iterrows()
-        }
+        crosses = [(m.x, m.y) for m in w.scene.plate.panels["map"].markers if not m.draggable]
+        assert np.array(sorted(crosses)) == pytest.approx(
+            np.array(sorted(w.fit.centres.values.tolist()))
+        )
+
+
+def test_an_initial_centroid_keeps_its_letter_and_colour_however_far_it_is_dragged():
+    w = cl.step_kmeans("blobs", 3, step=-1)
+    for x, y in w.table.to_numpy()[::10]:
+        w.operate("move_marker", 1, x, y)
+        handles = [m for m in w.scene.plate.panels["map"].markers if m.draggable]
+        assert [(m.number, m.colour) for m in handles] == [("A", 0), ("B", 1), ("C", 2)]
+        assert (handles[1].x, handles[1].y) == pytest.approx((x, y))
 
 
 def test_the_ending_on_screen_always_has_a_dark_bar():
@@ -192,7 +199,7 @@ def test_stepping_through_splits():
     w.pick("Rhenops", "Trimerus")
     assert w.step == 0
     w.pick("Acaste", "Trimerus")
-    assert w.status == "Split 1: Acaste + 3 more parts from Trimerus at 71.39 · 2 groups"
+    assert w.status == "Split 1: Acaste + 3 more is split from Trimerus at 71.39 · 2 clusters"
     w.operate("predict", False)
     matrix = w.scene.plate.panels["matrix"]
     assert round(matrix.values[matrix.ringed[0]], 2) == 37.46
@@ -213,4 +220,4 @@ def test_a_canvas_asks_for_enough_points_whatever_the_criterion(criterion):
 @pytest.mark.parametrize("corner", [(-6.5, 5), (-6, 4.5), (-5.5, 4.8)])
 def test_the_lessons_way_to_a_reseed(corner):
     w = cl.step_kmeans("blobs", k=3, start=[(-4.5, -1.2), corner, (2, 0.9)])
-    assert any(str(step).startswith("Reseed") for step in w.fit.steps)
+    assert any(str(step).startswith("Empty cluster") for step in w.fit.steps)

@@ -14,7 +14,7 @@ def test_stepping_shrinks_the_matrix_and_grows_the_tree():
         w.operate("forward")
     assert w.step == 4
     w.operate("back")
-    assert w.status == "Merge 3: Acaste + Cheirurus + Phacops joins Rhenops at 31.91 · 2 groups"
+    assert w.status == "Merge 3: Acaste + Cheirurus + Phacops joins Rhenops at 31.91 · 2 clusters"
 
 
 def test_the_arithmetic_follows_the_linkage():
@@ -33,11 +33,11 @@ def test_picking_hides_the_answer_and_explains_each_try():
     assert w.scene.plate.panels["matrix"].ringed == []
     w.operate("select", "matrix", [0, 1, 2], [3])
     assert w.step == 2
-    assert "37.46 apart, but two other groups are closer" in w.scene.feedback
+    assert "37.46 apart, but another pair is closer" in w.scene.feedback
     w.pick("Trimerus", "Rhenops")
     assert w.step == 3
     assert w.scene.feedback.startswith("✓ Right. Rhenops and Trimerus are 34.78")
-    with pytest.raises(cl.InputError, match="one group already"):
+    with pytest.raises(cl.InputError, match="one cluster already"):
         w.pick("Acaste", "Phacops")
 
 

@@ -202,7 +202,7 @@ def test_every_view_and_export(tmp_path):
         bench.operate("view", view)
         assert words in bench.status
     bench.operate("k", 4)
-    assert "the evidence is for only 3 groups" in bench.scene.feedback
+    assert "the evidence is for only 3 clusters" in bench.scene.feedback
     starts = {
         "html": b"<!doctype",
         "csv": b"\xef\xbb\xbfpenguin,group,species",
@@ -327,7 +327,7 @@ def test_a_missing_code_stays_missing_until_its_own_box_is_unticked():
     assert bench.table.pH.tolist() == [5, 6, 7, 6]
     bench.operate("k", 4)
     bench.operate("place", "new.csv", b"name,pH,y\nE,-99,2\nF,5,1")
-    assert "Group 1: F. Group 2: E." in bench.scene.explanation[0]
+    assert "Cluster 1: F. Cluster 2: E." in bench.scene.explanation[0]
     assert "missing_codes" in [control.name for control in bench.scene.above.controls]
     bench.operate("missing_codes", False)
     assert bench.table.pH.tolist() == [5, -99, 7, 6]

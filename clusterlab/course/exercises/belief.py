@@ -13,10 +13,10 @@ REFERENCES = np.array([0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95])
 
 def stable_pairs(answer: Any) -> str:
     if not isinstance(answer, set | frozenset):
-        raise Hint("Give a set: the groups that are in `first` and also in `second`.")
+        raise Hint("Give a set: the clusters that are in `first` and also in `second`.")
     trees = (linkage(datasets.trilobites(), standardize=option) for option in (False, True))
     first, second = ({frozenset(step.left + step.right) for step in tree.steps} for tree in trees)
-    slips = [(first | second, "Those are the groups in either tree. For those in both, use &.")]
+    slips = [(first | second, "Those are the clusters in either tree. For those in both, use &.")]
     slips += [(second, "That is all of `second`, which is what `and` gives. For sets, use &.")]
     slips += [
         (first, "That is all of `first`. Standardize the second tree, and join the two with &.")
@@ -25,9 +25,9 @@ def stable_pairs(answer: Any) -> str:
     expect(answer, first & second, otherwise, slips)
     *survivors, _everyone = sorted(map(sorted, answer), key=lambda names: (len(names), names))
     which = "; ".join(
-        " + ".join(names) if len(names) < 5 else f"a group of {len(names)}" for names in survivors
+        " + ".join(names) if len(names) < 5 else f"a cluster of {len(names)}" for names in survivors
     )
-    return f"Besides the whole table, {len(survivors)} of the 18 groups survive standardizing: {which}."
+    return f"Besides the whole table, {len(survivors)} of the 18 clusters survive standardizing: {which}."
 
 
 # fmt: off
@@ -36,14 +36,14 @@ CHECKS = {
     "p_value": Exercise(
         lambda yours, decoys: (sum(decoys <= yours) + 1) / (len(decoys) + 1),
         [(lambda yours, decoys: (sum(decoys >= yours) + 1) / (len(decoys) + 1),
-          "That counts the looser decoys. Count those at least as tight: no larger than yours."),
+          "That counts the looser reference data sets. Count those at least as tight: no larger than yours."),
          (lambda yours, decoys: sum(decoys <= yours) / len(decoys),
           "Count the real table too: add 1 above and below the line."),
          (lambda yours, decoys: sum(decoys <= yours) / (len(decoys) + 1),
           "Yours is as tight as itself: add 1 above the line."),
          (lambda yours, decoys: (sum(decoys < yours) + 1) / (len(decoys) + 1),
-          "Count a decoy that is exactly as tight: use <=.")],
+          "Count a reference data set that is exactly as tight: use <=.")],
         inputs=[(0.3, REFERENCES), (0.1, REFERENCES), (0.5, REFERENCES[:4])],
-        praise="With 99 decoys the smallest possible p is 0.01.",
+        praise="With 99 reference data sets the smallest possible p is 0.01.",
     ),
 }

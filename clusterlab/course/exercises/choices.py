@@ -13,7 +13,7 @@ def _apart(*places: float) -> tuple[np.ndarray]:
 CHECKS = {
     "medoid": Exercise(
         lambda d: d.sum(axis=1).argmin(),
-        [(lambda d: d.sum(axis=1).argmax(), "That is the most remote specimen. Use argmin."),
+        [(lambda d: d.sum(axis=1).argmax(), "That is the most remote observation. Use argmin."),
          (lambda d: d.sum(axis=1).min(), "That is the medoid's total distance. argmin gives its position."),
          (lambda d: d.sum(axis=1), "Those are the totals. Return the position of the smallest."),
          (lambda d: d.argmin(), "That is always 0. Add up each row first, with .sum(axis=1).")],

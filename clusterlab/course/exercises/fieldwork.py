@@ -26,7 +26,7 @@ def spring_trap(answer: Any) -> str:
         raise Hint("It still has a column with no unit, whose numbers only name things.")
     if answer.shape[1] != 5 or not all(str(name).endswith("_mm") for name in answer):
         raise Hint("Keep the five columns of `trapped` that are in millimetres, and nothing else.")
-    return "Left in, its two runs of catalogue numbers would have passed for two groups."
+    return "Left in, its two runs of catalogue numbers would have passed for two clusters."
 
 
 def _share(inside: float, outside: float) -> float:
@@ -54,9 +54,9 @@ CHECKS = {
          (lambda inside, outside: _share(inside.mean(), outside.mean()) * np.sum(inside > 0),
           "Fidelity is a share, not a count: use .mean() in place of .sum()."),
          (lambda inside, outside: _share(inside.sum(), outside.sum()) * np.mean(inside > 0),
-          "Use each side's mean, not its sum, or the larger group would win.")],
+          "Use each side's mean, not its sum, or the larger cluster would win.")],
         inputs=[(np.array([4, 0, 8, 0]), np.array([1, 1])), (np.array([2, 1, 0]), np.array([0, 8]))],
-        praise="A plant must be both typical of a group and reliable in it.",
+        praise="A plant must be both typical of a cluster and reliable in it.",
     ),
     "spring_trap": Exercise(examine=spring_trap),
 }

@@ -32,7 +32,7 @@ CHECKS = {
     "core_distance": Exercise(
         lambda d, n: np.sort(d)[n - 1],
         [(lambda d, n: np.sort(d)[n], "That is one place too far. Positions count from 0."),
-         (lambda d, n: np.sort(d)[n - 2], "That circle holds one specimen too few."),
+         (lambda d, n: np.sort(d)[n - 2], "That circle holds one observation too few."),
          (lambda d, n: d[n - 1], "The distances are in any order. Sort them first."),
          (lambda d, n: np.sort(d)[:n], "Those are all the nearest. Return only the last of them.")],
         inputs=[(RADII, 3), (RADII, 5), (np.array([3.0, 0, 8, 1]), 2)],

@@ -15,15 +15,15 @@ from clusterlab.tables.grouping import Fit
 
 def species_match(answer: Any) -> str:
     if isinstance(answer, pd.Series | pd.DataFrame | Fit):
-        given = "a table" if isinstance(answer, pd.DataFrame) else "the groups"
+        given = "a table" if isinstance(answer, pd.DataFrame) else "the clusters"
         raise Hint(
-            f'That is {given}. `match` should be cl.agreement(your groups, penguins["species"]).'
+            f'That is {given}. `match` should be cl.agreement(your clusters, penguins["species"]).'
         )
     penguins = datasets.penguins()
     fits = (kmeans(penguins.iloc[:, 1:], 3, standardize=option) for option in (False, True))
     raw, scaled = (agreement(fit.groups, penguins.species).adjusted_rand for fit in fits)
     slips = [(raw, "That is for the raw table, in which body mass swamps the rest. Standardize.")]
-    otherwise = "Got {got}. Compare the species with k-means' 3 groups of the standardized table."
+    otherwise = "Got {got}. Compare the species with k-means' 3 clusters of the standardized table."
     expect(getattr(answer, "adjusted_rand", answer), scaled, otherwise, slips, 0.02)
     return (
         f"k-means reaches {scaled:.2f}, a little below Ward's tree. "
@@ -47,7 +47,7 @@ CHECKS = {
         "Expected one centre's position for each point, {right}, but got {got}.",
         inputs=[(np.array([(0.0, 0), (1, 1), (8, 0), (4, 7), (9, 2)]), np.array([(9.0, 1), (0, 1), (5, 6)])),
                 (np.array([(7.0, 7), (0, 1), (6, 8)]), np.array([(0.0, 0), (8, 8)]))],
-        praise="Take each group's mean, repeat, and you have written k-means.",
+        praise="Take each cluster's mean, repeat, and you have written k-means.",
     ),
     "silhouette": Exercise(
         lambda own, other: _margin(own, other) / max(mean(own), mean(other)),
@@ -56,7 +56,7 @@ CHECKS = {
          (lambda own, other: _margin(own, other) / mean(own), LARGER),
          (lambda own, other: _margin(own, other) / mean(other), LARGER)],
         inputs=[([1.0, 3.0], [9.0, 11.0]), ([4.0, 6.0], [1.0, 2.0, 3.0])],
-        praise="It is negative when the other group is the nearer one.",
+        praise="It is negative when the other cluster is the nearer one.",
     ),
     "species_match": Exercise(examine=species_match),
     "e_step": Exercise(

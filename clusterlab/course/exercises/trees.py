@@ -13,16 +13,18 @@ SEVEN = ("single", "complete", "average", "weighted", "ward", "centroid", "media
 
 
 def first_cut(answer: Any) -> str:
-    advice = "Give the groups themselves: what tree.cut(...) returns."
+    advice = "Give the clusters themselves: what tree.cut(...) returns."
     if not isinstance(answer, pd.Series):
         raise Hint(advice)
     if len(answer) != 20:
         raise Hint(f"That has {len(answer)} entries, and there are 20 trilobites. {advice}")
     if answer.nunique() != 4:
-        raise Hint(f"That cut gives {answer.nunique()} groups. k is the number of groups: use k=4.")
+        raise Hint(
+            f"That cut gives {answer.nunique()} clusters. k is the number of clusters: use k=4."
+        )
     expected = linkage(datasets.trilobites()).cut(k=4)
-    expect(answer, expected, "Four groups, but from another tree. Use the one built above.")
-    return "To see the same cut in the explorer, choose Average, untick Standardize, and set Groups to 4."
+    expect(answer, expected, "Four clusters, but from another tree. Use the one built above.")
+    return "To see the same cut in the explorer, choose Average, untick Standardize, and set Clusters to 4."
 
 
 def merge_loop(function: Any) -> str:
@@ -34,17 +36,19 @@ def merge_loop(function: Any) -> str:
             nonlocal calls
             calls += 1
             if calls > 2000:  # a loop that never ends would hang the notebook
-                raise Hint("The loop does not end. Remove both old groups as you add the new one.")
+                raise Hint(
+                    "The loop does not end. Remove both old clusters as you add the new one."
+                )
             return rule(list(values))
 
         heights = linkage(d, method).heights
         slips = [
-            (heights[:-1], "The last merge is missing. Go on until one group is left."),
+            (heights[:-1], "The last merge is missing. Go on until one cluster is left."),
             (linkage(d, "single").heights, "That is single linkage whatever the rule. Use gap()."),
         ]
         otherwise = (
             f"With {method} linkage the heights should be {heights.round(2).tolist()}, but yours "
-            "are {got}. Record gap(a, b), and add one new group that holds all of a and b."
+            "are {got}. Record gap(a, b), and add one new cluster that holds all of a and b."
         )
         try:
             got = [answered(height) for height in answered(function(d.to_frame(), counted))]
@@ -53,7 +57,7 @@ def merge_loop(function: Any) -> str:
                 raise
             raise Hint(
                 f"It stopped with a {type(error).__name__}. The height is gap(a, b), and the new "
-                "group is one list holding the names of both, with no other list round it."
+                "cluster is one list holding the names of both, with no other list round it."
             ) from error
         if any(np.ndim(height) for height in got):
             raise Hint("Each height must be one number. gap(a, b) gives it.")
@@ -87,7 +91,7 @@ def _gap(heights: Any) -> int:
     return int(np.diff(heights).argmax())
 
 
-FROM_TOP = "The lower the gap, the more groups: count from the top."
+FROM_TOP = "The lower the gap, the more clusters: count from the top."
 # fmt: off
 CHECKS = {
     "first_cut": Exercise(examine=first_cut),
@@ -115,19 +119,19 @@ CHECKS = {
     ),
     "upgma_by_hand": Exercise(
         (4 * 10 + 20) / 5,
-        [(15, "That is WPGMA, the plain mean. Count each distance once for every specimen."),
-         (18, "The weights are the wrong way round: the 10 mm belongs to the group of four."),
-         (60, "That is the total. Divide it by the five specimens.")],
-        "{got} is not it. Multiply each old distance by its group's size, add, and divide by 5.",
+        [(15, "That is WPGMA, the plain mean. Count each distance once for every observation."),
+         (18, "The weights are the wrong way round: the 10 mm belongs to the cluster of four."),
+         (60, "That is the total. Divide it by the five observations.")],
+        "{got} is not it. Multiply each old distance by its cluster's size, add, and divide by 5.",
         praise="The four outvote the one. WPGMA would have said 15.",
     ),
     "merge_loop": Exercise(examine=merge_loop),
     "greatest_gap": Exercise(
         lambda heights: len(heights) - _gap(heights),
         [*((lambda heights, more=more: _gap(heights) + more, FROM_TOP) for more in (0, 1, 2)),
-         (lambda heights: len(heights) - _gap(heights) - 1, "One too few. Undoing one merge leaves 2 groups."),
+         (lambda heights: len(heights) - _gap(heights) - 1, "One too few. Undoing one merge leaves 2 clusters."),
          (lambda heights: len(heights) - _gap(heights) + 1, "One too many. Only the merges above the gap are undone."),
-         (lambda heights: max(np.diff(heights)), "That is the gap's length. Return the number of groups.")],
+         (lambda heights: max(np.diff(heights)), "That is the gap's length. Return the number of clusters.")],
         "For {given} the answer is {right}, but yours is {got}. Count the merges above the greatest gap, and add 1.",
         inputs=[(np.array(each),) for each in ([1.0, 7, 8, 9, 11, 12], [1.0, 2, 8, 9], [1.0, 2, 3, 9])],
         praise='That is what tree.cut(rule="greatest_gap") does.',

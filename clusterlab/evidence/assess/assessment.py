@@ -28,7 +28,7 @@ from clusterlab.tables.types import Data, MetricChoice
 
 MAX_ROWS = 500
 SAMPLING_SEED = 0  # fixed, so that another seed tests the same sample
-PLACED_AT_ONCE = 2000  # specimens outside the sample, to bound the memory
+PLACED_AT_ONCE = 2000  # observations outside the sample, to bound the memory
 # With fewer variables, the correlation distance bends the data round a sphere, and makes gaps.
 MIN_CORRELATED_VARIABLES = 10
 MIRRORED = -0.7  # a correlation below which one profile is mostly the other, upside down
@@ -44,9 +44,9 @@ def assess(
     transform: str | None = None,
     in_order: bool = False,
 ) -> Verdict | Zones:
-    """Judge whether a table holds groups, how many, and how firm they are.
+    """Judge whether a table holds clusters, how many, and how firm they are.
 
-    Lessons 09 and 13 teach it. It claims groups only if valleys divide them, and the table
+    Lessons 09 and 13 teach it. It claims clusters only if valleys divide them, and the table
     clusters more than similar tables that have none. It does not claim clusters that are only the
     values of one column, or that come from repeated rows.
 
@@ -192,7 +192,7 @@ def _by_first_appearance(labels: Ints) -> Ints:
 
 
 def _everyone(division: Division, table: Any, rows: Ints) -> Ints:
-    """Each specimen's leaf, or -1. One outside the sample joins its nearest neighbour in it."""
+    """Each observation's leaf, or -1. One outside the sample joins its nearest neighbour in it."""
     examination = division.examination
     assert examination
     labels = np.full(len(table), -1)
@@ -201,7 +201,7 @@ def _everyone(division: Division, table: Any, rows: Ints) -> Ints:
 
     d, kept = examination.inliers, rows[examination.kept]
     square = as_lengths(d, d.square())
-    # Jitter may have parted identical specimens, and only their order could say which went where.
+    # Jitter may have parted identical observations, and only their order could say which went where.
     labels[kept] = labels[kept][square.argmin(axis=1)]
 
     outside = np.setdiff1d(np.arange(len(table)), rows)
@@ -219,7 +219,7 @@ def _everyone(division: Division, table: Any, rows: Ints) -> Ints:
 
 
 def _with_advice(verdict: Verdict, table: Observations) -> Verdict:
-    """What may be hiding groups: one variable that swamps the rest, or size."""
+    """What may be hiding clusters: one variable that swamps the rest, or size."""
     d = verdict._examination.inliers
     if not (d.points and d.recipe and d.condensed.any()) or len(d.points.variables) < 2:
         return verdict

@@ -14,17 +14,17 @@ from clusterlab.evidence.assess.valleys import Valley, best_windows
 from clusterlab.tables.ordination import principal_axes
 
 AXES = 12  # principal axes searched; later ones would only blur the distances
-# Each specimen is linked to this share of the others: enough to cross a mode in a few steps, but
+# Each observation is linked to this share of the others: enough to cross a mode in a few steps, but
 # not to cut across the bend of a horseshoe.
 LINKED_SHARE = 0.06
 MIN_LINKS = 5
-PIECE_SIZE = 4  # specimens: too few to hold two modes
+PIECE_SIZE = 4  # observations: too few to hold two modes
 MAX_PIECES = 60
 CENTRE_SHARE = 1 / 3  # of a mode, whose positions stand for its centre
 
 
 class NeighbourGraph:
-    """The specimens, each linked to its nearest neighbours, and the shortest paths along those links."""
+    """The observations, each linked to its nearest neighbours, and the shortest paths along those links."""
 
     def __init__(self, points: Floats) -> None:
         self.points = principal_axes(points)[0][:, :AXES]
@@ -42,7 +42,7 @@ class NeighbourGraph:
         )
 
     def modes(self) -> tuple[Ints, list[Valley]]:
-        """Each specimen's mode, from 0, and the valleys between. With one mode, the last dip tried."""
+        """Each observation's mode, from 0, and the valleys between. With one mode, the last dip tried."""
         ward = hierarchy.linkage(self.points, "ward")
         pieces = hierarchy.fcluster(
             ward, min(MAX_PIECES, len(self.points) // PIECE_SIZE), "maxclust"
@@ -62,7 +62,7 @@ class NeighbourGraph:
         return _parted(pieces, list(tried.values()))
 
     def _links_by_density(self) -> tuple[Ints, Ints]:
-        """Short links between specimens in dense regions come first: those are least likely to cross a valley."""
+        """Short links between observations in dense regions come first: those are least likely to cross a valley."""
         spacing = self.nearest[:, :PIECE_SIZE].mean(axis=1)
         starts, ends = np.nonzero(self.linked)
         order = np.argsort(self.apart[starts, ends] + (spacing[starts] + spacing[ends]) / 2)
@@ -115,7 +115,7 @@ class NeighbourGraph:
         return Valley(sides, rows, positions, middles, width, counts, len(self.points), strip=True)
 
     def main_path(self) -> tuple[Floats, float]:
-        """Each specimen's place on the one line that best holds the paths, and the share it holds."""
+        """Each observation's place on the one line that best holds the paths, and the share it holds."""
         products = self.squared_paths - self.squared_paths.mean(axis=0)
         products = -0.5 * (products - products.mean(axis=1, keepdims=True))
         eigenvalues, axes = np.linalg.eigh(products)

@@ -1,4 +1,4 @@
-"""One examination of some specimens, under one scaling: their outliers, their valleys and their reference data sets."""
+"""Examining some rows under one scaling: their outliers, their valleys and the Monte Carlo test."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -21,7 +21,7 @@ from clusterlab.tables.metrics import as_shares
 from clusterlab.tables.recipe import Recipe
 
 MIN_TESTED = 10
-ENOUGH = 50  # with fewer specimens than this, even clear groups often go unseen
+ENOUGH = 50  # with fewer observations than this, even clear clusters often go unseen
 THIN = 0.9  # the share of the variation along one path that may make a gradient
 SWAMPING = 0.8  # a variable with this share of the variance makes any table look thin
 # A gradient is evenly filled. Its middle is cut into stretches, whose counts are compared.
@@ -36,7 +36,7 @@ JITTER_SEED = (
 
 @dataclass(frozen=True, eq=False)
 class Examination:
-    distances: Distances  # of the specimens looked at, outliers included
+    distances: Distances  # of the observations looked at, outliers included
     kept: Ints  # the rows that are not outliers
     inliers: Distances
     labels: Ints  # of those rows: the modes that valleys part, whether or not they beat the reference data sets
@@ -96,7 +96,7 @@ class Examination:
 
     @cached_property
     def path(self) -> Floats | None:
-        """Each specimen's place, if they all lie along one narrow path."""
+        """Each observation's place, if they all lie along one narrow path."""
         if not self.graph or self.swamped:
             return None
         places, share = self.graph.main_path()

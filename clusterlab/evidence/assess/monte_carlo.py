@@ -1,4 +1,4 @@
-"""A Monte Carlo test: is a table more clustered than reference data sets, which are like it but have no groups?"""
+"""A Monte Carlo test: is a table more clustered than reference data sets, which are like it but have no clusters?"""
 
 from dataclasses import dataclass
 from functools import cache
@@ -26,7 +26,7 @@ SEARCHED = (
 
 MAX_GROUPS = 20  # into which Ward's tree is cut
 SMALLEST_GROUP = 3  # on average, in those cuts
-# Tight groups beat every reference data set with ease, and a dip seldom does. So the dip gets most of the 5%.
+# Tight clusters beat every reference data set with ease, and a dip seldom does. So the dip gets most of the 5%.
 DIP_OUTWEIGHS = 4
 SMOOTHING = 0.08  # of the histogram's span: finer, and every sample would be full of dips
 SPAN = (0.05, 0.95)  # the quantiles between which a dip is sought
@@ -36,7 +36,7 @@ BINS = 30
 @dataclass(frozen=True)
 class MonteCarloTest:
     p_value: float
-    observed: Floats  # the share of the sum of squares left within 2, 3, ... groups
+    observed: Floats  # the share of the sum of squares left within 2, 3, ... clusters
     expected: Floats  # the same for each reference data set of the null model that came closer
 
     @property
@@ -114,7 +114,7 @@ def _beaten_by(scores: Floats) -> Floats:
 
 
 def _statistics(points: Floats) -> Floats:
-    """The dip, then the log share of the sum of squares left within 2, 3, ... of Ward's groups."""
+    """The dip, then the log share of the sum of squares left within 2, 3, ... of Ward's clusters."""
     within = np.cumsum(hierarchy.linkage(pdist(points), "ward")[:, 2] ** 2)
     shares = within[::-1] / (within[-1] or 1)
     most_groups = min(MAX_GROUPS, len(points) // SMALLEST_GROUP)

@@ -1,4 +1,4 @@
-"""Groups within groups: look for valleys, then look again inside each group, on its own axes and scale."""
+"""Clusters within clusters: look for valleys, then look again inside each cluster, on its own axes and scale."""
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
@@ -24,7 +24,7 @@ TELLING = ("groups", "unclear", "gradient", "none", "too_few")
 
 @dataclass(frozen=True, eq=False)
 class Division:
-    """Some specimens, what was seen in them, and the parts that they fall into, if any."""
+    """Some observations, what was seen in them, and the parts that they fall into, if any."""
 
     rows: Ints  # of the whole sample
     examination: Examination | None = None  # None if they were too few to look into
@@ -57,7 +57,7 @@ class Search:
         return cls(sample, recipe, either_scaling, exact, seed)
 
     def divide(self, rows: Ints, inside: bool = False) -> Division:
-        """`inside` a group, there is no call for reference data sets unless there is a valley."""
+        """`inside` a cluster, there is no call for reference data sets unless there is a valley."""
         if inside and len(rows) < MIN_SUBDIVIDED:
             return Division(rows)
         asked, rescaled = self.both_ways(self.sample.take(rows))
@@ -85,7 +85,7 @@ class Search:
         return asked, None
 
     def _tested(self, candidates: Sequence[Examination]) -> list[Examination]:
-        """Test each against reference data sets, the strongest valleys first, until one shows groups."""
+        """Test each against reference data sets, the strongest valleys first, until one shows clusters."""
         tested = []
         with progress("Weighing the evidence", 2 * REFERENCES * len(candidates)) as tick:
             for candidate in sorted(candidates, key=lambda examination: -examination.strength):
@@ -96,12 +96,12 @@ class Search:
 
 
 def _has_two_modes(examination: Examination) -> bool:
-    """Every group gets a second examination, so chance has many tries at making a clump in a tail."""
+    """Every cluster gets a second examination, so chance has many tries at making a clump in a tail."""
     return bool((np.bincount(examination.labels) >= MIN_TESTED).sum() > 1)
 
 
 def _rank(examination: Examination) -> tuple[bool, int]:
-    """Short of finding groups, an examination that one variable swamps says little of the table."""
+    """Short of finding clusters, an examination that one variable swamps says little of the table."""
     return examination.kind != "groups" and examination.swamped, TELLING.index(examination.kind)
 
 
@@ -112,7 +112,7 @@ def _with_outliers_apart(examination: Examination) -> Ints:
 
 
 def _with_outliers_placed(examination: Examination) -> Ints:
-    """An outlier within a group is still of that group, so it goes with its nearest neighbour."""
+    """An outlier within a cluster is still of that cluster, so it goes with its nearest neighbour."""
     labels = examination.labels[examination.distances.square()[:, examination.kept].argmin(axis=1)]
     labels[examination.kept] = examination.labels
     return labels

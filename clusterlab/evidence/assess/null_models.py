@@ -1,4 +1,4 @@
-"""Tables like a given one, but with no groups in them."""
+"""Tables like a given one, but with no clusters in them."""
 
 from collections.abc import Callable
 
@@ -57,7 +57,7 @@ def _fixed_directions(values: Floats) -> Floats:
     """Proportions add up to 1, so there is a direction in which they never vary. Nor may a reference data set."""
     scores, directions = principal_axes(values)
     spreads = scores.std(axis=0)
-    wide = values.shape[1] >= len(values)  # then it is only for want of specimens
+    wide = values.shape[1] >= len(values)  # then it is only for want of observations
     return directions[(spreads < FIXED * spreads[0]) & (not wide)]
 
 

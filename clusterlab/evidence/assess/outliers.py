@@ -1,4 +1,4 @@
-"""Specimens that are far from all others. They are named, and take no part in the search for groups."""
+"""Observations that are far from all others. They are named, and take no part in the search for clusters."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,7 +7,7 @@ from scipy.spatial.distance import squareform
 from clusterlab.arrays import Floats, Ints
 from clusterlab.tables.distances import Distances
 
-MIN_ROWS = 8  # specimens: fewer give no standard to judge by
+MIN_ROWS = 8  # observations: fewer give no standard to judge by
 MAX_OUTLYING = 0.2  # where more than this share are far from the rest, the table is just sparse
 NEIGHBOURS = 5  # whose own spacing is the local standard
 TIMES_LOCAL = 2  # an outlier is further from its neighbours than so many times that spacing,
@@ -24,7 +24,7 @@ def outliers(d: Distances) -> Ints:
 
 
 def are_remote(apart: Floats, square: Floats) -> NDArray[np.bool_]:
-    """`apart` has a row for each specimen to be judged, of its distances to those of `square`."""
+    """`apart` has a row for each observation to be judged, of its distances to those of `square`."""
     neighbours = np.argsort(apart, axis=1, kind="stable")[:, :NEIGHBOURS]
     # The second nearest, so that a remote pair are outliers too.
     reach = apart[np.arange(len(apart)), neighbours[:, 1]]
@@ -35,6 +35,6 @@ def are_remote(apart: Floats, square: Floats) -> NDArray[np.bool_]:
 
 
 def as_lengths(d: Distances, distances: Floats) -> Floats:
-    """Squared distances would make every remote specimen look an outlier."""
+    """Squared distances would make every remote observation look an outlier."""
     squared = d.recipe and d.recipe.metric.sums_squares and not d.recipe.metric.euclidean
     return np.sqrt(distances) if squared else distances

@@ -1,4 +1,4 @@
-"""Which groups survive a change of linkage, of scaling and of sample."""
+"""Which clusters survive a change of linkage, of scaling and of sample."""
 
 from typing import Any
 
@@ -13,14 +13,14 @@ from clusterlab.evidence.bootstrap import recurs
 from clusterlab.trees.methods import METHODS
 
 RESAMPLES = 200
-SLACK = 0.3  # the share of a group that may differ where it is still found
+SLACK = 0.3  # the share of a cluster that may differ where it is still found
 OFTEN = 0.75  # a valley that holds in fewer resamples than this is fragile
 
 
 def stability(division: Division) -> pd.DataFrame:
     """A row for each leaf: 1 or 0 for each change, and a share for "sample".
 
-    A group within a group is no firmer than the one that holds it.
+    A cluster within a cluster is no firmer than the one that holds it.
     """
     assert division.examination
     outer = _outer_stability(division.examination, division.other)

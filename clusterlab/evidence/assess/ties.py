@@ -10,7 +10,7 @@ from clusterlab.evidence.assess.density_modes import AXES
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.ordination import pcoa, principal_axes
 
-TWIN_SPREAD = 0.35  # of the distance to the next specimen, so that twins seldom overtake it
+TWIN_SPREAD = 0.35  # of the distance to the next observation, so that twins seldom overtake it
 EXACT_SHARE = 0.1  # of the gap between two measured values, which is real and must stay open
 MAX_PLACES = 12
 MIN_STEPS = 2.5  # of the last decimal place, between two values that are measurements
@@ -26,7 +26,7 @@ MAX_KEPT_VARIABLES = 100
 
 
 def jittered_points(d: Distances, exact: Collection[int], random: np.random.Generator) -> Floats:
-    """Points whose straight-line distances stand for `d`. `exact` is from `two_valued_columns`."""
+    """Points whose Euclidean distances stand for `d`. `exact` is from `two_valued_columns`."""
     if not (d.points and d.recipe and d.recipe.metric.terms):
         return _with_twins_parted(d, random)
     metric = d.recipe.metric
@@ -54,7 +54,7 @@ def _coordinates(d: Distances) -> Floats:
 
 
 def _with_twins_parted(d: Distances, random: np.random.Generator) -> Floats:
-    """With no variables to jitter, only identical specimens can be told to be ties."""
+    """With no variables to jitter, only identical observations can be told to be ties."""
     values = _coordinates(d)
     square = d.square()
     same = square <= ROUNDING * square.max()

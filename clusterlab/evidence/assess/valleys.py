@@ -1,4 +1,4 @@
-"""Is there a valley between two modes? Line their specimens up, and count them in three windows."""
+"""Is there a valley between two modes? Line their observations up, and count them in three windows."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,16 +8,16 @@ from scipy.special import xlogy
 
 from clusterlab.arrays import Floats, Ints
 
-# A valley holds less than these shares of the modes beside it, however many specimens there are.
+# A valley holds less than these shares of the modes beside it, however many observations there are.
 OF_TYPICAL_MODE = 0.2
 OF_SMALLER_MODE = 0.5
 MAX_LOPSIDED = 4  # a mode counts as no more than so many times the other, or tails would pass
 
 # The bar that G² must pass rises with the tries that chance has had. It is set by simulation, on
 # curved gradients: they have many chance gaps, and the reference data sets do not catch them.
-BAR_FOR_THE_PAIR = 4.2  # times the log of the specimens in the two modes
-BAR_FOR_THE_TABLE = 0.5  # times the log of all the specimens
-BAR_LOWERED = 3.6  # so that among few specimens an empty gap can still pass
+BAR_FOR_THE_PAIR = 4.2  # times the log of the observations in the two modes
+BAR_FOR_THE_TABLE = 0.5  # times the log of all the observations
+BAR_LOWERED = 3.6  # so that among few observations an empty gap can still pass
 EMPTY_STRIP_WEIGHT = 0.55  # a strip's width is picked so as to be empty, which flatters it
 
 # The windows tried, on a line from one mode's centre (at 0) to the other's (at 1).
@@ -37,7 +37,7 @@ class Valley:
     middles: Floats  # of the three windows, in order
     width: float
     counts: Floats
-    among: int  # specimens in the whole table
+    among: int  # observations in the whole table
     strip: bool = False  # lined up by distance from the other mode, not along the path to it
 
     def surplus(self, counts: Any = None) -> Floats:

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 BORDER_NEIGHBOURS = 3
-# For so many specimens or more: two equal round groups this many standard deviations apart were
+# For so many observations or more: two equal round clusters this many standard deviations apart were
 # found in most tables, and this many missed in most. From `python -m scripts.calibrate reach`.
 REACH = {10: (8, 5), 20: (7, 5), 40: (6, 4), 90: (5, 3), 300: (5, 3)}
 
@@ -37,7 +37,7 @@ Nesting = tuple["int | Nesting", ...]
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Verdict(Finding, Fit):
-    """Whether a table has groups, from `assess`. Print it for the words. Lesson 09 teaches it.
+    """Whether a table has clusters, from `assess`. Print it for the words. Lesson 09 teaches it.
 
     Attributes
     ----------
@@ -46,17 +46,17 @@ class Verdict(Finding, Fit):
     has_groups : bool
     k : int
     groups : Series
-        All 1 if there are no groups. Outliers get −1.
+        All 1 if there are no clusters. Outliers get −1.
     nesting : tuple
-        Which groups lie within which, as in (1, (2, 3, 4)).
+        Which clusters lie within which, as in (1, (2, 3, 4)).
     p_value : float
-        The share of tables with no groups that look as clustered.
+        The share of tables with no clusters that look as clustered.
     close : bool
         Whether another seed could change the verdict.
     outliers, doubtful : tuple
-        The names of specimens that are far from the rest, and of those on a border.
+        The names of observations that are far from the rest, and of those on a border.
     stability : DataFrame
-        Whether each group survives a change of linkage, scaling or sample.
+        Whether each cluster survives a change of linkage, scaling or sample.
     grouping : Grouping
     distances : Distances
         Those that were tested. For a large table, they are those of a sample.
@@ -74,14 +74,14 @@ class Verdict(Finding, Fit):
     Methods
     -------
     predict(new)
-        The group of each new specimen.
+        The cluster of each new observation.
     plot(size)
-        The map, the reference data sets and the valleys.
+        The observations, the reference data sets and the valleys.
     """
 
     _table: Any  # checked, in the learner's order, and without any label columns
     _division: Division
-    _sample_rows: Ints  # where each specimen of the sample stands in the table
+    _sample_rows: Ints  # where each observation of the sample stands in the table
     _groups: pd.Series  # for the whole table, even if it was sampled
     _both_scalings: bool = False
     _dominant: Hashable | None = None  # the variable that swamps the rest, if one does
@@ -122,12 +122,12 @@ class Verdict(Finding, Fit):
 
     @property
     def p_value(self) -> float:
-        """The share of tables with no groups that look as clustered; NaN with nothing to test."""
+        """The share of tables with no clusters that look as clustered; NaN with nothing to test."""
         return self._examination.test.p_value if self._examination.test else np.nan
 
     @property
     def close(self) -> bool:
-        """Whether another seed could change the kind, or the number of groups."""
+        """Whether another seed could change the kind, or the number of clusters."""
         examinations = (
             examination for each in self._division.walk() for examination in each.tested
         )
@@ -139,7 +139,7 @@ class Verdict(Finding, Fit):
 
     @property
     def groups(self) -> pd.Series:
-        """All 1 where there are no groups. Outliers get −1."""
+        """All 1 where there are no clusters. Outliers get −1."""
         return found_in(self.distances._origin, as_groups(self._numbers, self._groups.index))
 
     @property
@@ -165,13 +165,13 @@ class Verdict(Finding, Fit):
         return super().predict(new)
 
     def _numbers_in(self, division: Division) -> list[int]:
-        """Those of the groups that some of the specimens fall into."""
+        """Those of the clusters that some of the observations fall into."""
         groups = self._numbers[self._sample_rows]
         return [int(np.bincount(groups[leaf.rows]).argmax()) for leaf in division.leaves]
 
     @property
     def nesting(self) -> Nesting:
-        """Which groups lie within which, as in (1, (2, 3, 4))."""
+        """Which clusters lie within which, as in (1, (2, 3, 4))."""
 
         def of(division: Division) -> Any:
             if not division.parts:
@@ -200,7 +200,7 @@ class Verdict(Finding, Fit):
 
     @property
     def doubtful(self) -> tuple[Hashable, ...]:
-        """Specimens on a border: one of their three nearest neighbours is in another group."""
+        """Observations on a border: one of their three nearest neighbours is in another cluster."""
         return tuple(self._groups.index[np.sort(self._sample_rows[self._doubtful_rows])].tolist())
 
     @cached_property
@@ -212,7 +212,7 @@ class Verdict(Finding, Fit):
 
     @property
     def stability(self) -> pd.DataFrame:
-        """For each group: 1 if it survives a change and 0 if not; for "sample", how often."""
+        """For each cluster: 1 if it survives a change and 0 if not; for "sample", how often."""
         return self._stability.copy()
 
     @property
@@ -226,17 +226,17 @@ class Verdict(Finding, Fit):
 
     @property
     def _valley(self) -> Valley | None:
-        """The weakest of those in the first examination; or, with no groups, the last dip that was tried."""
+        """The weakest of those in the first examination; or, with no clusters, the last dip that was tried."""
         return self._examination.weakest_valley
 
     @property
     def _reach(self) -> tuple[int, int, int] | None:
-        """A number of specimens up to this table's, and the separations usually found and missed."""
+        """A number of observations up to this table's, and the separations usually found and missed."""
         sizes = [n for n in REACH if n <= len(self._sample_rows)]
         return (sizes[-1], *REACH[sizes[-1]]) if sizes else None
 
     def plot(self, *, size: Size | None = None) -> "Figure":  # type: ignore[override]
-        """The map, the reference data sets and the valleys. `size` is the width and the height, in inches."""
+        """The observations, the reference data sets and the valleys. `size` is the width and the height, in inches."""
         from clusterlab.plots.drawing.figures import plate_figure
         from clusterlab.plots.layouts.evidence import verdict_plate
 

@@ -11,7 +11,9 @@ if TYPE_CHECKING:
 
     from clusterlab.evidence.assess.verdict import Nesting, Verdict
 
-CLOSE_CALL = "This is a close call: another seed, or a few more specimens, could turn it."
+CLOSE_CALL = (
+    "This result is borderline: another random seed, or a few more observations, could change it."
+)
 
 MAX_DOUBTFUL = 12  # observations that are named
 
@@ -31,7 +33,9 @@ def verdict_account(verdict: "Verdict") -> Account:
     )
     lines += advice_sentences(verdict)
     if outliers := verdict.outliers:
-        what = "is an outlier, not a group" if len(outliers) == 1 else "are outliers, not groups"
+        what = (
+            "is an outlier, not a cluster" if len(outliers) == 1 else "are outliers, not clusters"
+        )
         who = listing(labels(outliers))
         lines.append(f"{who} {what}: far from the rest, and left out of the test.")
     return Account(heading, [*lines, basis_sentence(verdict)])
@@ -116,11 +120,11 @@ def advice_sentences(verdict: "Verdict") -> list[str]:
 
 def method_sentences(verdict: "Verdict") -> list[str]:
     """For a methods paragraph."""
-    inside = ", sought again inside each group" if verdict.k > len(verdict.nesting) else ""
+    inside = ", sought again inside each cluster" if verdict.k > len(verdict.nesting) else ""
     if verdict.has_groups:
-        method = f"The specimens were divided into {verdict.k} groups at the valleys in their density{inside}."
+        method = f"The observations were divided into {verdict.k} clusters at the valleys in their density{inside}."
     else:
-        method = "No groups were found, so the specimens were left as one."
+        method = "No clusters were found, so the observations were left as one."
     sentences = [method]
     if verdict.repeated_rows:
         sentences.append("Repeated rows were counted once.")
@@ -132,9 +136,9 @@ def method_sentences(verdict: "Verdict") -> list[str]:
 
 def _finding(verdict: "Verdict") -> list[str]:
     examination, p = verdict._examination, p_in_words(verdict.p_value)
-    tighter = f"The specimens cluster more than in similar tables with no groups {p}"
+    tighter = f"The table is more clustered than reference data sets that have no clusters {p}"
     often = "sometimes" if verdict.p_value < 0.2 else "often"
-    ordinary = f"Similar tables with no groups {often} look this clustered {p}."
+    ordinary = f"Reference data sets that have no clusters {often} look this clustered {p}."
     if examination.k > 1:
         ordinary += " There is a dip between two parts of the table, but that alone is not enough."
     match verdict.kind:
@@ -142,32 +146,34 @@ def _finding(verdict: "Verdict") -> list[str]:
             sizes = verdict.groups.value_counts().loc[verdict.stability.index]
             fragile = ", but they are fragile" if verdict._fragile else ""
             return [
-                f"There is evidence of {verdict.k} groups, of {listing(sizes, 8)} specimens{fragile}.",
-                f"{tighter}, and valleys divide them. Groups that touch are counted as one.",
+                f"There is evidence of {verdict.k} clusters, of {listing(sizes, 8)} observations{fragile}.",
+                f"{tighter}, and valleys of low density separate the clusters. "
+                "Clusters that touch are counted as one.",
                 *_nesting(verdict.nesting),
             ]
         case "gradient":
             return [
-                "This looks like a gradient: no groups were found along it.",
-                "The specimens lie evenly along one narrow path, with no valley on it. "
-                "Groups that overlap could lie along it too, but a tree would only cut it into slices.",
+                "This looks like a gradient: no clusters were found along it.",
+                "The observations lie evenly along one narrow path, with no valley on it. "
+                "Clusters that overlap could lie along it too, "
+                "but clustering would only divide it into arbitrary parts.",
             ]
         case "unclear":
             return [
-                "It is unclear whether there are groups.",
+                "It is unclear whether there are clusters.",
                 _why_unclear(verdict, tighter, ordinary),
             ]
         case "none" if examination.test:
             return [
-                "No separate groups were found.",
-                f"{ordinary} Groups that overlap would not show.",
+                "No separate clusters were found.",
+                f"{ordinary} Clusters that overlap would not show.",
             ]
         case "none":
-            return ["No separate groups were found.", "The specimens are identical."]
+            return ["No separate clusters were found.", "The observations are identical."]
     why = ordinary if examination.test else "No test was run."
     return [
-        "There are too few specimens to tell.",
-        f"{why} With so few, that is no evidence against groups.",
+        "There are too few observations to tell.",
+        f"{why} With so few, that is no evidence against clusters.",
     ]
 
 
@@ -176,15 +182,18 @@ def _why_unclear(verdict: "Verdict", tighter: str, ordinary: str) -> str:
     if examination.k > 1:
         return ordinary
     if examination.test and examination.test.is_significant:
-        return f"{tighter}, but no valley divides them. They may be groups that touch, or a curved gradient."
+        return (
+            f"{tighter}, but there is no valley of low density. "
+            "There may be clusters that touch, or a curved gradient."
+        )
     return (
-        "The specimens lie along one narrow path, and crowd into part of it, but no valley divides "
-        "them. They may be groups that touch, or a skewed gradient."
+        "The observations lie along one narrow path, and are denser in one part of it, but no valley divides "
+        "them. They may be clusters that touch, or a skewed gradient."
     )
 
 
 def _nesting(nesting: "Nesting") -> list[str]:
-    """As in "2 groups, one of which holds 3", if a second examination found any."""
+    """As in "2 clusters, one of which holds 3", if a second examination found any."""
     inner = [part for part in nesting if not isinstance(part, int)]
     if not inner:
         return []
@@ -194,8 +203,8 @@ def _nesting(nesting: "Nesting") -> list[str]:
         holding = f"{len(inner)} of which hold {listing(len(_flat(part)) for part in inner)}"
     together = "; ".join(listing(_flat(part), 12) for part in inner)
     return [
-        f"They nest: there are {len(nesting)} main groups, {holding}. "
-        f"A second look, at one main group on its own, parted these: {together}."
+        f"The clusters are nested: there are {len(nesting)} main clusters, {holding}. "
+        f"Testing a main cluster on its own separated these: {together}."
     ]
 
 
@@ -211,7 +220,7 @@ def _what_next(verdict: "Verdict") -> list[str]:
     lines = []
     if verdict._reach and verdict._examination.test:
         lines.append(
-            "In trials with {} specimens, two equal groups {} standard deviations apart are usually found, "
+            "In simulations with {} observations, two equal clusters {} standard deviations apart are usually found, "
             "and {} apart usually missed.".format(*verdict._reach)
         )
     if verdict._size_dominates:
@@ -220,7 +229,7 @@ def _what_next(verdict: "Verdict") -> list[str]:
         )
     if verdict._dominant is not None:
         [variable] = labels([verdict._dominant])
-        lines.append(f"{variable} swamps the other variables. Standardizing may show more.")
+        lines.append(f"{variable} dominates the other variables. Standardizing may show more.")
     return lines
 
 

@@ -153,7 +153,9 @@ class AbruptBorders(Procedure):
         return by_nearest(self.zones.distances.points, self.zones._numbers, new)
 
     def sentences(self) -> list[str]:
-        return [f"The core was divided into {count(self.zones.k, 'zone')} at its abrupt borders."]
+        return [
+            f"The sediment core was divided into {count(self.zones.k, 'zone')} at its abrupt borders."
+        ]
 
     def call(self) -> Call:
         return Call("assess", keywords={**self.zones.distances._options, "in_order": True})
@@ -164,7 +166,7 @@ class AbruptBorders(Procedure):
 
 def zones_of(core: Any, recipe: Recipe, seed: int) -> Zones:
     d = as_distances(core, recipe)
-    check_size("The verdict on a core", len(d), MAX_LEVELS)
+    check_size("The verdict on a sediment core", len(d), MAX_LEVELS)
     no_tops = np.empty(0, np.intp)
     if len(d) < MIN_LEVELS:
         return Zones(d, np.nan, np.full(len(d), np.nan), no_tops)
@@ -263,7 +265,7 @@ def _finding(zones: Zones) -> list[str]:
         return [
             "The change down the core is gradual.",
             f"{ordered}, but no abrupt border was found. {would_show} would count as one.",
-            "It may still be sliced into zones, for convenience.",
+            "You may still divide it into zones, but their borders will be arbitrary.",
         ]
     borders = "; ".join("between {} and {}".format(*labels(pair)) for pair in zones.borders)
     return [

@@ -91,7 +91,7 @@ def draw_scatter(ax: Axes, scatter: Scatter, plate: Plate) -> None:
 
 
 def _draw_points(ax: Axes, scatter: Scatter, plate: Plate) -> None:
-    """Groups found are shown by colour and number, and known groups by shape."""
+    """Clusters found are shown by colour and number, and known groups by shape."""
     points, first, second, grouping = scatter.points, scatter.first, scatter.second, plate.grouping
     colours = np.full(len(points), NEUTRAL)
     if grouping and first is not None:
@@ -222,7 +222,7 @@ def draw_bars(ax: Axes, bars: Bars) -> None:
 
 
 def name_points(ax: Axes, scatter: Scatter, names: Sequence[str]) -> None:
-    """Name the arrows and, if they are few, the specimens. The figure must be laid out already."""
+    """Name the arrows and, if they are few, the observations. The figure must be laid out already."""
     taken = [text.get_window_extent() for text in ax.texts if text.get_text()]
     drawn = ax.transData.transform(scatter.points)
     for path in scatter.paths:

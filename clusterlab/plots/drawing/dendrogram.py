@@ -18,7 +18,7 @@ from clusterlab.plots.drawing.style import BESIDE, LEGEND, MARKERS, SMALLEST, ba
 from clusterlab.plots.panels import INK, NEUTRAL, Colouring, Dendrogram, Known, Plate
 from clusterlab.trees.tree import top_nodes
 
-MAX_NUMBERED = 20  # groups, of which even the narrowest gets its number
+MAX_NUMBERED = 20  # clusters, of which even the narrowest gets its number
 CLEAR = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.3}
 
 
@@ -69,7 +69,7 @@ def _cut_by_line(tree: Dendrogram, nodes: Ints) -> Colouring:
 
 
 def _draw_groups(ax: Axes, tree: Dendrogram, groups: Colouring, edges: Floats) -> float:
-    """A numbered strip under each group's leaves. Returns how far down the drawing now reaches."""
+    """A numbered strip under each cluster's leaves. Returns how far down the drawing now reaches."""
     top, at = tree.axis.high, partial(_at, tree)
     first, last = tree.leaves or (0, len(tree.order))
     n, numbers = last - first, groups.numbers[tree.order]
@@ -95,7 +95,7 @@ def _draw_groups(ax: Axes, tree: Dendrogram, groups: Colouring, edges: Floats) -
 def _mark_known(ax: Axes, tree: Dendrogram, known: Known, floor: float) -> float:
     """One row of marks, with a legend. Returns the new floor.
 
-    As on a map, colours are kept for the groups that were found, if there are any.
+    As on a map, colours are kept for the clusters that were found, if there are any.
     """
     top = tree.axis.high
     size = min(5, 1 + 200 / len(tree.order))
@@ -163,7 +163,9 @@ def name_leaves(ax: Axes, tree: Dendrogram, names: Sequence[str], room: Axes | N
     leaves = range(*tree.leaves or (0, len(tree.order)))
     axis = ax.xaxis if tree.root == "top" else ax.yaxis
     if not style.fit_names(room or ax, axis, leaves, [names[tree.order[leaf]] for leaf in leaves]):
-        axis.set_label_text(f"{len(tree.order):,} specimens, too many to name at this size", size=8)
+        axis.set_label_text(
+            f"{len(tree.order):,} observations, too many to name at this size", size=8
+        )
         if tree.root == "top":
             style.wrap(axis.label, ax.bbox.width / ax.figure.dpi)
 

@@ -36,7 +36,7 @@ def colour(index: int) -> str:
 
 
 def badge(index: int) -> dict[str, Any]:
-    """The style of a group's number."""
+    """The style of a cluster's number."""
     box = {"boxstyle": "round,pad=0.2", "facecolor": "white", "edgecolor": colour(index)}
     return {"bbox": box, "ha": "center", "va": "center", "fontsize": 8, "fontweight": "bold"}
 

@@ -1,12 +1,14 @@
 """Scores as line charts and bars."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from clusterlab.arrays import Floats, Ints
-from clusterlab.plots.panels import INK, Axis, Bars, Colouring, Path, Scatter
+from clusterlab.plots.panels import INK, NEUTRAL, Axis, Bars, Colouring, Path, Plate, Scatter
 
 
 def line_chart(
@@ -25,7 +27,7 @@ def line_chart(
     points = np.column_stack([xs[drawn], values[drawn]])
     return Scatter(
         title=title,
-        x=Axis.around(axes[0], xs.astype(float), whole=True),
+        x=Axis.around(axes[0], np.append(xs, xs[:1] + 1.0), whole=True),
         y=Axis.around(axes[1], values[finite]),
         points=points,
         paths=[Path(points, INK)],
@@ -37,9 +39,9 @@ def line_chart(
 
 def silhouette_profile(widths: Floats, grouping: Colouring, names: Sequence[str]) -> Bars:
     rows = np.lexsort((-widths, grouping.numbers)) if len(widths) else np.empty(0, np.intp)
-    rows = rows[np.isfinite(widths[rows])]  # a specimen in no group has none
+    rows = rows[np.isfinite(widths[rows])]  # an observation in no cluster has none
     return Bars(
-        title="Each specimen's silhouette" if len(rows) else "Silhouettes: undefined",
+        title="Each observation's silhouette" if len(rows) else "Silhouettes: undefined",
         axis=Axis("Silhouette", min(0, float(widths[rows].min(initial=0))), 1),
         labels=[f"{names[row]} ({grouping.numbers[row]})" for row in rows.tolist()],
         values=widths[rows],
@@ -47,3 +49,21 @@ def silhouette_profile(widths: Floats, grouping: Colouring, names: Sequence[str]
         colours=grouping.colours[rows].tolist(),
         rows=rows.tolist(),
     )
+
+
+def gap_plate(curve: pd.DataFrame, k: int) -> Plate:
+    """The table's curve under that of the reference data sets, and the gap between them."""
+    ks, texts = curve.index.to_numpy(), [""] * len(curve)
+    own, reference, gaps, errors = curve.to_numpy().T
+    sums = line_chart("Sums of squares", ("Clusters", "log WCSS"), ks, own, texts, "k", None)
+    paths = [
+        Path(np.column_stack([ks, own]), INK, label="the table"),
+        Path(np.column_stack([ks, reference]), NEUTRAL, dashed=True, label="references"),
+    ]
+    sums = replace(sums, paths=paths, y=Axis.around("log WCSS", np.append(own, reference)))
+
+    gap = line_chart("The gap, ± 1 standard error", ("Clusters", "Gap"), ks, gaps, texts, "k", k)
+    ends = np.column_stack([gaps - errors, gaps + errors])
+    bars = [Path(np.column_stack([[x, x], ys]), NEUTRAL) for x, ys in zip(ks, ends, strict=True)]
+    gap = replace(gap, paths=[*gap.paths, *bars], y=Axis.around("Gap", ends))
+    return Plate.row({"sums": sums, "gap": gap}, 260)

@@ -10,7 +10,7 @@ from clusterlab.evidence.assess.monte_carlo import MonteCarloTest
 from clusterlab.evidence.assess.nesting import Division
 from clusterlab.evidence.assess.valleys import Valley
 from clusterlab.evidence.assess.verdict import Verdict
-from clusterlab.evidence.bootstrap import Bootstrap
+from clusterlab.evidence.bootstrap import RESAMPLED, Bootstrap
 from clusterlab.plots.layouts.maps import specimen_map
 from clusterlab.plots.layouts.trees import dendrogram, tree_colouring
 from clusterlab.plots.panels import FAINT, INK, NEUTRAL, Axis, Bars, Colouring, Path, Plate, Scatter
@@ -27,14 +27,14 @@ def bootstrap_plate(result: Bootstrap) -> Plate:
     merges = np.flatnonzero(~np.isnan(result.support))[0 if n <= 30 else -MAX_FLAGS :].tolist()
     panel = replace(
         dendrogram(tree, result.k, height_for_k(tree._levels, result.k)),
-        title=f"How often each group recurs when {result.resample} are resampled (%)",
+        title=f"How often each cluster recurs when {RESAMPLED[result.resample]} are resampled (%)",
         flags={merge: f"{100 * result.support[merge]:.0f}" for merge in merges},
     )
     loyalty = 100 * result.loyalty.to_numpy()
     rows = np.argsort(loyalty, kind="stable")[:MAX_BARS].tolist()
     bars = Bars(
-        title="The least loyal specimens",
-        axis=Axis("Stays with its group (%)", 0, 115),
+        title="The least stable observations",
+        axis=Axis("Stays with its cluster (%)", 0, 115),
         labels=[names[row] for row in rows],
         values=loyalty[rows],
         texts=[f"{share:.0f}" for share in loyalty[rows]],
@@ -44,8 +44,8 @@ def bootstrap_plate(result: Bootstrap) -> Plate:
 
 
 def verdict_plate(verdict: Verdict, beside: Colouring | None = None) -> Plate:
-    """Groups that are also in the grouping `beside` take their colours from it."""
-    colours = np.arange(-1, len(verdict.groups) + verdict.k)  # for each group number
+    """Clusters that are also in the clustering `beside` take their colours from it."""
+    colours = np.arange(-1, len(verdict.groups) + verdict.k)  # for each cluster number
     if beside and verdict.has_groups:
         colours[beside.numbers] = beside.colours
     examination = verdict._examination
@@ -54,8 +54,9 @@ def verdict_plate(verdict: Verdict, beside: Colouring | None = None) -> Plate:
     doubtful = np.isin(in_table_order, verdict._doubtful_rows)
     ringed = np.flatnonzero(doubtful | (numbers == 0)).tolist()
     distances = verdict.distances
-    title = "Map (ringed: doubtful or outlying)" if ringed else "Map"
-    panels = {"map": replace(specimen_map(distances), title=title, ringed=ringed)}
+    scatter = specimen_map(distances)
+    title = f"{scatter.title} (rings: in doubt)" if ringed else scatter.title
+    panels = {"map": replace(scatter, title=title, ringed=ringed)}
     if examination.test:
         panels["null"] = _against_null(examination.test)
     if verdict._valley:
@@ -83,12 +84,12 @@ def _against_null(test: MonteCarloTest) -> Scatter:
     top = 1.05 * max(observed.max(), expected.max())
     paths = [Path(np.column_stack([ks, shares]), FAINT) for shares in expected]
     return Scatter(
-        title="Yours, and 19 with no groups",
-        x=Axis.around("Groups", ks, whole=True),
-        y=Axis("Variation left within groups (%)", 0, top or 1),
+        title="Your table, and 19 reference data sets",
+        x=Axis.around("Clusters", ks, whole=True),
+        y=Axis("Variation left within clusters (%)", 0, top or 1),
         points=np.column_stack([ks, observed]),
         paths=[*paths, Path(np.column_stack([ks, observed]), INK)],
-        texts=[f"{k:.0f} groups: {share:.0f}%" for k, share in zip(ks, observed, strict=True)],
+        texts=[f"{k:.0f} clusters: {share:.0f}%" for k, share in zip(ks, observed, strict=True)],
     )
 
 
@@ -117,14 +118,14 @@ def _valley(verdict: Verdict, division: Division, by_number: Ints) -> Scatter:
     axis = "From one part to the other"
     title = "The last dip tried"
     if sides:
-        axis = "From group {} to group {}".format(*("+".join(map(str, side)) for side in sides))
+        axis = "From cluster {} to cluster {}".format(*("+".join(map(str, side)) for side in sides))
         title = "The weakest valley" if len(division.parts) > 2 else "The valley"
     if division is not verdict._division:
         title = f"Within {'+'.join(map(str, sorted(verdict._numbers_in(division))))}"
     return Scatter(
         title=f"{title}, in 3 windows",
         x=Axis.around(f"{axis}, {'across the gap' if valley.strip else 'along the path'}", edges),
-        y=Axis("Specimens", 0, 1.13 * top, whole=True),
+        y=Axis("Observations", 0, 1.13 * top, whole=True),
         points=np.empty((0, 2)),
         paths=paths,
     )

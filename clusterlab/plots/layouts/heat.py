@@ -1,4 +1,4 @@
-"""The table as a heat map under its tree, and each group's means beside it."""
+"""The table as a heat map under its tree, and each cluster's means beside it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -30,7 +30,7 @@ MARGIN = 130  # pixels for the variables' names
 def heat_matrices(
     table: pd.DataFrame, tree: Tree, colouring: Colouring, counts: bool
 ) -> tuple[Matrix, Matrix]:
-    """The values, with the specimens in the tree's order, and each group's means."""
+    """The values, with the observations in the tree's order, and each cluster's means."""
     groups, names = colouring.numbers, labels(tree.names)
     numbers = without_attrs(table).loc[:, ~text_columns(table)].astype(float)
     if counts:  # on one scale, by logarithms, so that one great count does not blank the rest
@@ -55,7 +55,7 @@ def heat_matrices(
             each.where(each > 0) for each in (numbers, scores, means, mean_scores)
         )
     if len(shown) < len(worth):
-        title += f" of the {len(shown)} that best mark the groups, out of {len(worth)}"
+        title += f" of the {len(shown)} that best mark the clusters, out of {len(worth)}"
     units = table.attrs.get("units", {})
     heat = Matrix(
         title=f"{title} (blank: absent)" if counts else title,
@@ -71,11 +71,11 @@ def heat_matrices(
     )
     return heat, replace(
         heat,
-        title="Each group's means",
+        title="Each cluster's means",
         rows=labels(numbers.columns),
         values=means.to_numpy().T,
         shades=mean_scores.to_numpy().T,
-        columns=[f"Group {number}" if number else "None" for number in means.index],
+        columns=[f"Cluster {number}" if number else "None" for number in means.index],
         column_members=[rows.tolist() for rows in members(groups)],
         key=(),
         margins=None,
@@ -96,7 +96,7 @@ def _alike_together(scores: pd.DataFrame) -> Ints:
 
 
 def heat_for_print(heat: Matrix, groups: Ints) -> Plate:
-    """With no tree above it, each group's specimens are put together, ruled off and numbered."""
+    """With no tree above it, each cluster's observations are put together, ruled off and numbered."""
     in_tree_order = groups[np.ravel(heat.column_members)]
     columns = np.argsort(in_tree_order, kind="stable")
     groups = in_tree_order[columns]

@@ -1,4 +1,4 @@
-"""Specimens as points on a plane."""
+"""Observations as points on a plane."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -28,10 +28,11 @@ from clusterlab.tables.groups import aligned, in_a_group, matched
 from clusterlab.tables.observations import Observations, text_columns
 from clusterlab.tables.ordination import Ordination, first_two_axes, principal_axes
 
+PCA, PCOA = ("PCA plot", "PC"), ("Principal coordinates", "PCo")  # a title, and an axis
 MAX_KNOWN = 12  # kinds that shapes can tell apart
-MAX_ARROWS = 8  # more would hide the specimens
-ARROW_REACH = 0.75  # of the way to the furthest specimen
-MAX_NAMED = 10  # specimens up to which a map names its points
+MAX_ARROWS = 8  # more would hide the observations
+ARROW_REACH = 0.75  # of the way to the furthest observation
+MAX_NAMED = 10  # observations up to which a map names its points
 
 
 def specimen_scatter(title: str, points: Floats, axes: Sequence[str]) -> Scatter:
@@ -59,11 +60,14 @@ def specimen_map(d: Distances) -> Scatter:
     if d.points and d.points.values.shape[1] <= 2 and d._euclidean_points:
         axes = [*map(titled, d.points.variables, d.points.units), ""]
         points = np.column_stack([d.points.values, np.zeros(len(d))])[:, :2]
-        return specimen_scatter("Map of the specimens", points, axes)
+        return specimen_scatter("The observations", points, axes)
     points, shares = first_two_axes(d)
     percents = [*(f"{share:.0%}" for share in shares), "", ""]
-    axes = [titled(f"PCo {a + 1}", ", ".join(filter(None, [d.unit, percents[a]]))) for a in (0, 1)]
-    return specimen_scatter("Map (principal coordinates)", points, axes)
+    title, axis = PCA if d._euclidean_points else PCOA
+    axes = [
+        titled(f"{axis} {a + 1}", ", ".join(filter(None, [d.unit, percents[a]]))) for a in (0, 1)
+    ]
+    return specimen_scatter(title, points, axes)
 
 
 def known_groups(known: Any, names: pd.Index, coloured: bool = True) -> Known | None:
@@ -97,8 +101,9 @@ def colouring_of(groups: Any, names: pd.Index) -> Colouring:
 def ordination_plate(result: Ordination, groups: Any, known: Any, arrows: bool = False) -> Plate:
     points, shares = result.coordinates.to_numpy()[:, :2], [*result.shares, 0, 0]
     points = np.pad(points, [(0, 0), (0, 2 - points.shape[1])])
-    axes = [f"PCo {axis + 1} ({shares[axis]:.0%})" for axis in (0, 1)]
-    panel = specimen_scatter(f"Principal coordinates{result._of}", points, axes)
+    title, name = PCA if result._is_pca else PCOA
+    axes = [f"{name} {axis + 1} ({shares[axis]:.0%})" for axis in (0, 1)]
+    panel = specimen_scatter(f"{title}{result._of}", points, axes)
     if arrows:
         panel = with_arrows(panel, result.points)
     colouring = None if groups is None else colouring_of(groups, result.names)
@@ -149,11 +154,11 @@ class Plane:
         p = len(points.variables)
         if p <= 2:
             axes = [*map(titled, points.variables, points.units), ""]
-            return cls(np.zeros(p), np.eye(2, p), "The specimens", axes)
+            return cls(np.zeros(p), np.eye(2, p), "The observations", axes)
         scores, directions = principal_axes(points.values)
         shares = scores.var(axis=0) / (scores.var(axis=0).sum() or 1)
-        axes = [f"Principal axis {axis + 1} ({shares[axis]:.0%})" for axis in (0, 1)]
-        title = f"A projection: all {p} variables are clustered"
+        axes = [f"PC {axis + 1} ({shares[axis]:.0%})" for axis in (0, 1)]
+        title = f"PCA plot (all {p} variables are clustered)"
         return cls(points.values.mean(axis=0), directions[:2], title, axes)
 
     def project(self, values: Floats) -> Floats:

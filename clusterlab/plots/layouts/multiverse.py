@@ -19,13 +19,14 @@ def together_matrix(consensus: Consensus, names: Sequence[str]) -> Matrix:
     labels = [names[run[0]] + f" + {len(run) - 1}" * (len(run) > 1) for run in runs]
     members = [run.tolist() for run in runs]
     return Matrix(
-        title="Who stays together: dark pairs always do, and white pairs never",
+        title="How often each pair is in the same cluster",
         values=100 * shares @ consensus.together @ shares.T,
         rows=labels,
         columns=labels,
         row_members=members,
         column_members=members,
         top=100,
+        key=[(0, "never"), (100, "always")],
         meanings=(TOGETHER, TOGETHER),
         decimals=0,
     )
@@ -36,8 +37,8 @@ def wanderer_bars(consensus: Consensus, names: Sequence[str]) -> Bars:
     rows = ranked[consensus.wandering[ranked] > 0].tolist()
     percents = 100 * consensus.wandering[rows]
     return Bars(
-        title="Who wanders" if rows else "Nobody wanders",
-        axis=Axis("Away from its usual group (% of analyses)", 0, 100),
+        title="Observations that change cluster" if rows else "No observation changes cluster",
+        axis=Axis("Outside its consensus cluster (% of analyses)", 0, 100),
         labels=[names[row] for row in rows],
         values=percents,
         texts=[f"{percent:.0f}%" for percent in percents],
@@ -50,7 +51,7 @@ def effect_bars(consensus: Consensus) -> Bars:
     effects = consensus.effects
     return Bars(
         title="Which choice matters most",
-        axis=Axis("Change in the groups (0: none; 1: unrelated)", 0, 1.1),
+        axis=Axis("Change in the clusters (0: none; 1: unrelated)", 0, 1.1),
         labels=list(effects.index),
         values=effects.to_numpy(),
         texts=[f"{effect:.2f}" for effect in effects],
@@ -59,10 +60,10 @@ def effect_bars(consensus: Consensus) -> Bars:
 
 
 def analysis_bars(consensus: Consensus, titles: Sequence[str], chosen: str | None) -> Bars:
-    ranked = np.argsort(-consensus.agreements.round(9), kind="stable").tolist()
+    ranked = consensus.ranking
     agreements = consensus.agreements[ranked]
     return Bars(
-        title="Every analysis, by its agreement with the usual groups: click one",
+        title="Every analysis, by its agreement with the consensus clusters: click one",
         axis=Axis("0 is chance", min(0, float(agreements.min())), 1),
         labels=[titles[row] for row in ranked],
         values=agreements,

@@ -62,7 +62,7 @@ def omitted_names_note(names: Sequence[str], paper: Paper, lie: str) -> list[str
         return [f"{problem} They fit if it lies on its side."]
     if roomy := [each.title for each in PAPERS.values() if names_fit(names, each, "auto")]:
         return [f"{problem} They fit if Printed width is “{roomy[0]}”."]
-    return [f"{problem} Groups (CSV) lists them all."]
+    return [f"{problem} Clusters (CSV) lists them all."]
 
 
 def tree_on_paper(

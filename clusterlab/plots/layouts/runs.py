@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from string import ascii_uppercase
 
 import numpy as np
 
@@ -36,7 +37,10 @@ def run_plate(
     seeds: Floats,
     outcomes: Mapping[int, Outcome],
 ) -> Plate:
-    """A group has the number that it ends with, and the colour of its seed."""
+    """A cluster has the number that it ends with, and the colour of its initial centroid.
+
+    An initial centroid has a letter, since the number of its cluster changes as it is dragged.
+    """
     step, numbers, memberships = fit.steps[index], np.argsort(fit._order) + 1, None
     points, starts = plane.project(fit.points.values), plane.project(seeds)
     labels, ends = step.seed_labels, plane.project(step.seed_centres)
@@ -51,9 +55,9 @@ def run_plate(
     markers = []
     for g, (start, end) in enumerate(zip(starts, ends, strict=True)):
         paths.append(Path(np.array([start, end]), g, dashed=True))
-        markers.append(Marker(start[0], start[1], g, numbers[g], draggable=True))
+        markers.append(Marker(start[0], start[1], g, ascii_uppercase[g], draggable=True))
         if index:
-            markers.append(Marker(end[0], end[1], g, numbers[g]))
+            markers.append(Marker(end[0], end[1], g, ascii_uppercase[g]))
     values, specimens = np.array([each.value for each in fit.steps]), canvas.panels["map"]
     assert isinstance(specimens, Scatter)
     texts = [f"Step {i}: {significant(value)}" for i, value in enumerate(values)]
@@ -70,15 +74,15 @@ def run_plate(
 
 
 def restart_bars(outcomes: Mapping[int, Outcome], current: int) -> Bars:
-    """How often each ending was reached. The bar that holds the run on screen is dark."""
+    """How often each solution was reached. The bar that holds the run on screen is dark."""
     keys = sorted(outcomes, key=lambda key: outcomes[key].value)
     bars = [[key] for key in keys[:MAX_OUTCOMES]]
     if worse := keys[MAX_OUTCOMES:]:
         bars.append(worse)
     runs = [sum(outcomes[key].runs for key in bar) for bar in bars]
     return Bars(
-        title=f"Where {count(sum(runs), 'start')} ended, best first",
-        axis=Axis("Starts (click a bar to see that ending)", 0, max(runs), whole=True),
+        title=f"Solutions from {count(sum(runs), 'start')}, best first",
+        axis=Axis("Starts (click a bar to see that solution)", 0, max(runs), whole=True),
         labels=[significant(outcomes[bar[0]].value) if len(bar) == 1 else "worse" for bar in bars],
         values=np.array(runs, float),
         texts=[str(number) for number in runs],

@@ -11,7 +11,7 @@ from clusterlab.plots.panels import NEUTRAL, Colouring, Matrix, Panel, Plate, Sc
 from clusterlab.prose import words
 from clusterlab.trees.tree import Tree
 
-MAX_COMPARED = 6  # specimens up to which the matrix before a merge fits beside the one after
+MAX_COMPARED = 6  # observations up to which the matrix before a merge fits beside the one after
 
 
 def merge_stage(tree: Tree, made: int, specimens: Scatter, reveal: bool) -> Plate:
@@ -23,7 +23,7 @@ def merge_stage(tree: Tree, made: int, specimens: Scatter, reveal: bool) -> Plat
         current = replace(current, title="No distances are left")
     panels: dict[str, Panel] = {"matrix": current}
     if made and n <= MAX_COMPARED:
-        # A learner's own rule goes back to the specimens, and uses no cell of the old matrix.
+        # A learner's own rule goes back to the observations, and uses no cell of the old matrix.
         old = () if tree._made_by.function else tree._first_rows[tree.children[made - 1]]
         panels["before"] = _matrix(tree, made - 1, f"Before merge {made}", old, reveal=False)
 
@@ -38,13 +38,13 @@ def merge_stage(tree: Tree, made: int, specimens: Scatter, reveal: bool) -> Plat
 
 
 def split_stage(tree: Tree, made: int, specimens: Scatter, reveal: bool) -> Plate:
-    """After so many splits. The matrix keeps only the distances within groups."""
+    """After so many splits. The matrix keeps only the distances within clusters."""
     n, d, grouping = len(tree), tree.distances, tree_colouring(tree, made + 1)
     order = np.argsort(tree._starts[tree._nodes_after(n - 1 - made)], kind="stable")
     names, alone = words.labels(tree.names[order]), order[:, None].tolist()
     numbers = grouping.numbers[order]
     square = np.where(numbers[:, None] == numbers, d.between(order[:, None], order), np.nan)
-    matrix = lower_triangle("Distances within groups", square, names, alone, d)
+    matrix = lower_triangle("Distances within clusters", square, names, alone, d)
     if reveal and made < n - 1:
         next_group = np.isin(order[1:], tree._rows_of(2 * n - 2 - made))
         cell = np.nanargmax(np.where(next_group[:, None], matrix.values, np.nan))
@@ -64,9 +64,9 @@ def _stage(tree: Tree, panels: dict[str, Panel], grouping: Colouring) -> Plate:
 
 
 def _matrix(tree: Tree, made: int, title: str, worked: Iterable[int], reveal: bool) -> Matrix:
-    """The distances after so many merges, marking those from the groups in `worked` to the rest.
+    """The distances after so many merges, marking those from the clusters in `worked` to the rest.
 
-    A group is known by its first row.
+    A cluster is known by its first row.
     """
     groups = tree._groups_after(made)
     place = {int(rows[0]): index for index, rows in enumerate(groups)}

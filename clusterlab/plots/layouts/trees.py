@@ -24,7 +24,7 @@ from clusterlab.trees.density import DensityTree
 from clusterlab.trees.tree import Tree, top_nodes
 
 MAX_PAIRS = 4000
-MAX_FLAGGED = 30  # specimens up to which there is room to mark ties and inversions
+MAX_FLAGGED = 30  # observations up to which there is room to mark ties and inversions
 
 
 def _unit(tree: Tree) -> str:
@@ -32,7 +32,7 @@ def _unit(tree: Tree) -> str:
 
 
 def tree_colouring(tree: Tree, k: int, line: float | None = None) -> Colouring:
-    """With no line, k counts the branches, whether or not they are crowds."""
+    """With no line, k counts the branches, whether or not they are noise."""
     nodes = tree._nodes_after(len(tree) - k if line is None else tree._merges_kept(k, line))
     numbers = pd.factorize(nodes)[0] + 1 if line is None else tree._numbers_at(k, line)
     return Colouring(numbers, np.where(numbers, tree._colours[nodes], NEUTRAL))
@@ -41,7 +41,7 @@ def tree_colouring(tree: Tree, k: int, line: float | None = None) -> Colouring:
 def dendrogram(
     tree: Tree, k: int | None = None, line: float | None = None, order: Ints | None = None
 ) -> Dendrogram:
-    """The tree, coloured by its k groups. `order` rearranges the leaves."""
+    """The tree, coloured by its k clusters. `order` rearranges the leaves."""
     n, order = len(tree), tree.order if order is None else order
     starts = np.argsort(order).tolist()
     x = [float(start) for start in starts]
@@ -73,7 +73,7 @@ def dendrogram(
 
 
 def with_strip(panel: Dendrogram, groups: Colouring) -> Dendrogram:
-    """With groups that were found in another way. A branch is coloured if it lies within one."""
+    """With clusters that were found in another way. A branch is coloured if it lies within one."""
     colours = groups.colours.tolist()
     for left, right in panel.children.tolist():
         colours.append(colours[left] if colours[left] == colours[right] else NEUTRAL)
@@ -134,7 +134,7 @@ def lower_triangle(
 
 
 def recoloured(tree: Dendrogram, wanted: Ints) -> Dendrogram:
-    """With each group in the colour that most of its specimens had before, as far as that can be."""
+    """With each cluster in the colour that most of its observations had before, as far as that can be."""
     from scipy.optimize import linear_sum_assignment  # slow to load, and seldom needed
 
     nodes = top_nodes(tree.children, tree.joined)[: len(wanted)]

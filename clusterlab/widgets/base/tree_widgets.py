@@ -16,13 +16,15 @@ class DistanceWidget(Widget):
 
     @property
     def distances(self) -> Distances:
-        """The distances between the specimens, with the settings on screen."""
+        """The distances between the observations, with the settings on screen."""
         return self.completed_state.distances
 
 
 class TreeWidget(DistanceWidget):
     method = Setting[LinkageChoice](help="The linkage, as in `linkage`.")
-    neighbours = Setting[int](help="For a density tree, how many specimens make a crowd.")
+    neighbours = Setting[int](
+        help="For a density tree, how many observations a core point needs nearby."
+    )
 
     @property
     def tree(self) -> Tree:
@@ -31,17 +33,17 @@ class TreeWidget(DistanceWidget):
 
 
 class CutWidget(TreeWidget):
-    k = Setting[int](help="The number of groups. The phenon line moves to give it.")
+    k = Setting[int](help="The number of clusters. The phenon line moves to give it.")
     cut_height = Setting[float](help="The height of the phenon line.")
 
     @property
     def groups(self) -> pd.Series:
-        """Each specimen's group, as on screen."""
+        """Each observation's cluster, as on screen."""
         return self.grouping.groups
 
     @property
     def grouping(self) -> Grouping:
-        """The groups on screen, with how they were made."""
+        """The clusters on screen, with how they were made."""
         state = self.completed_state
         return state.for_user(state.grouping)
 

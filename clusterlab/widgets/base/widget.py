@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 import traitlets
@@ -31,7 +31,7 @@ from clusterlab.widgets.states.scene import Scene
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MAX_PREVIEWED = 1500  # specimens; beyond this, one preview would hold up a real gesture
+MAX_PREVIEWED = 1500  # observations; beyond this, one preview would hold up a real gesture
 PLUMBING = ("change", "operate", "scene", "completed_state", "state")  # not offered for completion
 
 Value = TypeVar("Value")
@@ -67,7 +67,6 @@ class Widget(AnyWidget):
     Every widget has `status`, `code`, `selection`, `set`, `figure` and `to_html`.
     """
 
-    _repr_name: ClassVar[str] = ""  # by default, the class's name
     _esm = transport.script()
     _css = transport.stylesheet()
     _scene = traitlets.Dict().tag(sync=True)
@@ -102,7 +101,7 @@ class Widget(AnyWidget):
 
     @property
     def selection(self) -> tuple[Hashable, ...]:
-        """The names of the selected specimens."""
+        """The names of the selected observations."""
         return tuple(self.scene.plate.names[row] for side in self.scene.selected for row in side)
 
     def set(self, **settings: Any) -> None:
@@ -230,7 +229,7 @@ class Widget(AnyWidget):
 
         def step(state: State) -> State | Download:
             if name in state.AIMED and subject not in (None, self.scene.subject):
-                raise InputError("That was aimed at the picture before this one. Try again.")
+                raise InputError("The picture changed before your click arrived. Try again.")
             if name == "download_page":  # a page is recorded from states, so no state can make one
                 page = whole_page(state.complete(), None)
                 return Download("clusterlab-page.html", page.encode())
@@ -259,7 +258,7 @@ class Widget(AnyWidget):
     def _reply(self, question: dict[str, Any]) -> None:
         reply, buffers = dict(question), []
         if question["ask"] == "python":
-            reply["code"] = code_for_notebook(self.state.python)
+            reply["code"] = code_for_notebook(self.state.both_pythons)
         elif len(self.scene.plate.names) <= MAX_PREVIEWED:
             # One preview a message, so that a real gesture never waits for more than one.
             for likely in self.state.likely_gestures(self.scene)[question["index"] :][:1]:
@@ -276,7 +275,7 @@ class Widget(AnyWidget):
         super().close()
 
     def __repr__(self) -> str:
-        name = self._repr_name or type(self).__name__.removesuffix("Widget")
+        name = type(self).__name__.removesuffix("Widget")
         return f"{name}: {(self.scene.above or self.scene).headline}"
 
     def _ipython_display_(self) -> None:

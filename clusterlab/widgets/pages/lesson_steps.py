@@ -4,7 +4,7 @@ A step is a gesture's name, then any values in JSON. With no values it stands fo
 its control offers. `x3` does it three times, `@ words` says what to point at, and `=> words` says
 what the widget must then show:
 
-    method "single" => 3 groups
+    method "single" => 3 clusters
     select "matrix" @ Acaste to Phacops
 """
 

@@ -47,7 +47,7 @@ def for_a_page(scene: Scene) -> Scene:
         **scene.plate.panels,
         **{name: replace(panel, tool="") for name, panel in edited.items()},
     }
-    hint = "Point at a specimen for its name." if edited else scene.hint
+    hint = "Point at an observation for its name." if edited else scene.hint
     return replace(
         scene, above=None, controls=controls, plate=replace(scene.plate, panels=panels), hint=hint
     )

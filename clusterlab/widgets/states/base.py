@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transform
 
 from clusterlab.errors import InputError, choose
-from clusterlab.prose.python import Namer
+from clusterlab.prose.python import NO_STANDARD_CODE, Namer
 from clusterlab.tables.own_functions import function_name
 from clusterlab.widgets.states.scene import NOTHING, Control, Focus, Line, Scene, menu
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 Function = TypeVar("Function", bound=Callable[..., Any])
 Click = tuple[str, list[int], list[int]]  # a panel, and the rows clicked in it
 ANY_PANEL = "*"
-MAX_CLICKED = 40  # specimens whose pairs a page may record
+MAX_CLICKED = 40  # observations whose pairs a page may record
 OWN = "own"  # in a menu, the learner's own function
 
 
@@ -61,6 +61,15 @@ class State(Frozen):
     def python(self, name: Namer) -> str:
         """Code that gives what is on screen."""
         raise NotImplementedError
+
+    def standard_python(self, name: Namer) -> str:
+        """The same, for SciPy and scikit-learn alone."""
+        return NO_STANDARD_CODE
+
+    def both_pythons(self, name: Namer) -> str:
+        if not (ours := self.python(name)):
+            return ""
+        return f"{ours}\n\n# The same without clusterlab:\n{self.standard_python(name)}"
 
     @property
     def pending(self) -> bool:

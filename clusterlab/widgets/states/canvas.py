@@ -25,7 +25,7 @@ MAX_UNDONE = 100
 EMPTY = "empty"
 TOOLS = {"select": "Inspect", "add": "Add points", "move": "Move points", "erase": "Erase points"}
 HINTS = {
-    "select": "Drag a seed (a numbered square) to start the run from somewhere else.",
+    "select": "Drag an initial centroid (a square with a letter) to start the run from somewhere else.",
     "add": "Click to add a point. Keyboard: arrows move the cross, Enter adds.",
     "move": "Drag a point. Keyboard: arrows choose one, Shift + arrows move it.",
     "erase": "Click a point to erase it. Keyboard: arrows choose one, Enter erases.",

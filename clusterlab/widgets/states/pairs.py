@@ -1,4 +1,4 @@
-"""States that look closely at one pair of specimens."""
+"""States that look closely at one pair of observations."""
 
 from collections.abc import Hashable
 from dataclasses import replace
@@ -31,7 +31,7 @@ class PairState(DistanceState):
         if pair is None:
             return super().set(**given)
         if not isinstance(pair, tuple | list) or len(pair) != 2 or pair[0] == pair[1]:
-            raise InputError(f"A pair is the names of two different specimens, not {pair!r}.")
+            raise InputError(f"A pair is the names of two different observations, not {pair!r}.")
         first, second = (position(self.source.index, name) for name in pair)
         return super().set(selected=([first], [second]), **given)
 
@@ -41,6 +41,6 @@ class PairState(DistanceState):
 
     @gesture
     def select(self, panel: str, first: list[int], second: list[int]) -> Self:
-        """A pair is taken whole. One specimen is paired with the one chosen last."""
+        """A pair is taken whole. One observation is paired with the one chosen last."""
         rows = (first[0], second[0]) if second else (self.rows[1], *first)
         return replace(self, selected=([rows[0]], [rows[1]])) if len({*rows}) == 2 else self

@@ -20,7 +20,9 @@ class Control:
     enabled: bool = True
 
 
-Focus = tuple[Sequence[int], Sequence[int]]  # a specimen is ([i], []), a pair or a merge two sides
+Focus = tuple[
+    Sequence[int], Sequence[int]
+]  # an observation is ([i], []), a pair or a merge two sides
 NOTHING: Focus = ((), ())
 NO_PLATE = Plate(panels={}, grid=[], widths=[], heights=[])
 
@@ -33,7 +35,7 @@ class Line:
     height: float
     text: str
     note: str
-    noun: str  # what the groups are called
+    noun: str  # what the clusters are called
     reshapes: bool  # whether other panels need Python to follow a new k
 
 
@@ -55,7 +57,7 @@ class Scene:
     selected: Focus = NOTHING
     above: "Scene | None" = None  # more controls and words, over these
     subject: str = ""  # what the pictures are of. A click aimed at another subject is refused
-    keys: Sequence[int] = ()  # what gestures call each row's specimen, where rows can change
+    keys: Sequence[int] = ()  # what gestures call each row's observation, where rows can change
     question: str = ""  # what the first buttons answer
     sheet: Sheet | None = None
     explanation: Sequence[str] = ()

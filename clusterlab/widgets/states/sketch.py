@@ -17,7 +17,7 @@ from clusterlab.tables.observations import Observations
 @dataclass(frozen=True, eq=False)
 class EditedTable:
     table: Observations
-    keys: tuple[int, ...]  # a specimen keeps its key while others come and go
+    keys: tuple[int, ...]  # an observation keeps its key while others come and go
     added: int = 0
 
     @classmethod

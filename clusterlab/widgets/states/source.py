@@ -36,7 +36,7 @@ class DistanceCache:
     """One set of distances, with its map and its trees, each made when first asked for."""
 
     def __init__(self, distances: Distances) -> None:
-        self.distances, self._trees = distances, dict[Method, Tree]()
+        self.distances, self._trees = distances, dict[tuple[Method, tuple[int, ...]], Tree]()
 
     @cached_property
     def map(self) -> Scatter:
@@ -44,7 +44,7 @@ class DistanceCache:
 
     @cached_property
     def shares(self) -> dict[Any, float]:
-        """Each variable's part in the distances, judged from at most 200 specimens."""
+        """Each variable's part in the distances, judged from at most 200 observations."""
         points, recipe = self.distances.points, self.distances.recipe
         if not (points and recipe and recipe.metric.terms):
             return {}
@@ -53,10 +53,19 @@ class DistanceCache:
             terms = recipe.metric.total_terms(points.take(slice(0, None, 1 + len(points) // 200)))
         return dict(zip(points.variables, as_shares(np.nan_to_num(terms)).tolist(), strict=True))
 
-    def tree(self, method: Method) -> Tree:
-        if method not in self._trees:
-            self._trees[method] = method.build(self.distances)
-        return self._trees[method]
+    def tree(self, method: Method, palette: tuple[int, ...] = ()) -> Tree:
+        if (method, palette) not in self._trees:
+            tree = (
+                recoloured(self.tree(method), palette) if palette else method.build(self.distances)
+            )
+            self._trees[method, palette] = tree
+        return self._trees[method, palette]
+
+
+def recoloured(tree: Tree, palette: tuple[int, ...]) -> Tree:
+    other = replace(tree, _palette=palette)
+    vars(other)["cophenetic_correlation"] = tree.cophenetic_correlation  # too slow to find twice
+    return other
 
 
 class Source:
@@ -120,6 +129,15 @@ class Source:
     ) -> str:
         table, aside = self._code or name(self.data, "table"), list(self.aside(recipe, known))
         return f"{table}.drop(columns={aside!r})" if aside else table
+
+    def array_code(self, name: Namer, recipe: Recipe | None, known: str | None = None) -> str:
+        """For other libraries: the raw table if there is one, and otherwise a square matrix."""
+        if not isinstance(self.data, Distances):
+            return self.expression(name, recipe, known)
+        if self.data.points is None:
+            return f"{self.expression(name)}.square()"
+        raw = self.data.points._made_from[1]
+        return name(raw.to_frame() if isinstance(raw, Observations) else raw, "table")
 
     def for_user(
         self, grouping: Grouping, recipe: Recipe | None = None, known: str | None = None

@@ -5,22 +5,26 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
+import numpy as np
 import pandas as pd
 
 from clusterlab.errors import choose, whole_number
 from clusterlab.plots.layouts.maps import colouring_of
 from clusterlab.plots.layouts.trees import dendrogram, tree_colouring, with_strip
 from clusterlab.plots.panels import Colouring, Dendrogram
-from clusterlab.prose.python import Namer
+from clusterlab.prose.python import Namer, as_text
 from clusterlab.prose.words import count, rounded
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping
-from clusterlab.tables.metrics import METRICS
+from clusterlab.tables.metrics import METRICS, presences
 from clusterlab.tables.profiles import swamping, swamping_note
 from clusterlab.tables.recipe import Recipe
+from clusterlab.tables.standard_code import distances_script
 from clusterlab.tables.transforms import TRANSFORMS
 from clusterlab.trees import cuts
+from clusterlab.trees.colours import matching_palette
 from clusterlab.trees.density import MAX_NEIGHBOURS
+from clusterlab.trees.in_scipy import linkage_script
 from clusterlab.trees.methods import METHODS, Method, as_method
 from clusterlab.trees.tree import Tree
 from clusterlab.trees.wording import line_caption, tie_and_inversion_notes
@@ -30,6 +34,15 @@ from clusterlab.widgets.states.source import DistanceCache, Source
 
 DISTANCE_SETTINGS = ("metric", "standardize", "transform")
 MAX_DIVISIVE_PREVIEWED = 300  # a divisive tree takes n³
+
+
+def _why_r_is_undefined(d: Distances) -> str:
+    if d.condensed.any():
+        return "r is undefined, because the distances or the heights of the merges are all equal."
+    why = "r is undefined, because every distance is 0."
+    if d.recipe and d.recipe.metric.convert is presences:
+        why += " This metric asks only which values are above 0, and the rows agree on that."
+    return why
 
 
 class DistanceState(State):
@@ -72,6 +85,12 @@ class DistanceState(State):
     def table_code(self, name: Namer) -> str:
         return self.source.expression(name, self.recipe, self.known)
 
+    def array_code(self, name: Namer) -> str:
+        return self.source.array_code(name, self.recipe, self.known)
+
+    def standard_python(self, name: Namer) -> str:
+        return as_text(distances_script(self.distances, self.array_code(name)))
+
     def for_user(self, grouping: Grouping) -> Grouping:
         return self.source.for_user(grouping, self.recipe, self.known)
 
@@ -84,6 +103,7 @@ class TreeState(DistanceState):
 
     method: Any = "average"
     neighbours: int = 5  # for density
+    palette: tuple[int, ...] = ()  # so that clusters keep their colours from one tree to the next
 
     def methods(self) -> Mapping[str, Method]:
         return METHODS
@@ -93,7 +113,7 @@ class TreeState(DistanceState):
         method = as_method(self.method, self.methods())
         if method.neighbours:
             method = replace(method, neighbours=self.neighbours)
-        return self.measured.tree(method)
+        return self.measured.tree(method, self.palette)
 
     def validated(self, old: Self, given: Collection[str]) -> Self:
         neighbours = whole_number("The number of neighbours", self.neighbours, 1, MAX_NEIGHBOURS)
@@ -117,6 +137,9 @@ class TreeState(DistanceState):
     def tree_code(self, name: Namer) -> str:
         return self.tree._made_by.call(self.distances._options).result(self.table_code(name), name)
 
+    def standard_python(self, name: Namer) -> str:
+        return as_text(linkage_script(self.tree, self.array_code(name)))
+
     @property
     def fit_text(self) -> str:
         return f"cophenetic r = {rounded(self.tree.cophenetic_correlation)}"
@@ -126,6 +149,8 @@ class TreeState(DistanceState):
         several = points and self.recipe.metric.scalable and len(points.variables) > 1
         if points and several and (found := swamping(points)):
             notes.append(swamping_note(found))
+        if np.isnan(self.tree.cophenetic_correlation):
+            notes.append(_why_r_is_undefined(self.distances))
         return notes + tie_and_inversion_notes(self.tree)
 
 
@@ -139,22 +164,29 @@ class CutState(TreeState):
     cut_height: Any = None
     asked: int = 1  # the k that was wanted. A density tree may lack it, and the next tree have it
     rule: str | None = None  # which put the line where it is, if one did
-    other: Grouping | None = None  # groups to show in place of those that the line cuts
+    other: Grouping | None = None  # clusters to show in place of those that the line cuts
 
     def validated(self, old: Self, given: Collection[str]) -> Self:
-        state = super().validated(old, given)
-        tree = state.tree
-        if "cut_height" in given and self.cut_height is not None:
-            return state._with_line(*tree._line(height=self.cut_height))
-        if self.k is None:
-            return state._with_line(*tree._first_line())
-        if "k" in given:
-            k = whole_number("The number of groups", self.k, 1, len(tree))
-            unmoved = k == old.k and tree is old.tree and self.cut_height is not None
-            return state if unmoved else state._with_line(*tree._line(k))
-        if tree is old.tree and self.cut_height is not None:
+        state = super().validated(old, given)._with_line_placed(old, given)
+        if old.cut_height is None or state.tree is old.tree:
             return state
-        return replace(state._with_line(*tree._line(tree._nearest_k(self.asked))), asked=self.asked)
+        own = replace(state, palette=()).colouring.colours
+        palette = matching_palette(own, old.colouring.colours) if len(own) == len(old.tree) else ()
+        return replace(state, palette=palette)
+
+    def _with_line_placed(self, old: Self, given: Collection[str]) -> Self:
+        tree = self.tree
+        if "cut_height" in given and self.cut_height is not None:
+            return self._with_line(*tree._line(height=self.cut_height))
+        if self.k is None:
+            return self._with_line(*tree._first_line())
+        if "k" in given:
+            k = whole_number("The number of clusters", self.k, 1, len(tree))
+            unmoved = k == old.k and tree is old.tree and self.cut_height is not None
+            return self if unmoved else self._with_line(*tree._line(k))
+        if tree is old.tree and self.cut_height is not None:
+            return self
+        return replace(self._with_line(*tree._line(tree._nearest_k(self.asked))), asked=self.asked)
 
     def showing(self, tree: Tree, k: int, height: float) -> Self:
         """With the settings that give this tree of its table, and this line."""
@@ -188,8 +220,11 @@ class CutState(TreeState):
     def python(self, name: Namer) -> str:
         return self.tree._cut_at(self.k, self.cut_height).groups_code(self.table_code(name), name)
 
+    def standard_python(self, name: Namer) -> str:
+        return as_text(self.grouping.procedure.standard_script(self.array_code(name)))
+
     def cut_controls(self) -> list[Control]:
-        return [*self.tree_controls(), number("k", "Groups", self.k, 1, len(self.tree))]
+        return [*self.tree_controls(), number("k", "Clusters", self.k, 1, len(self.tree))]
 
     def rule_buttons(self) -> list[Control]:
         rules = [rule for rule in cuts.RULES if rule in self.tree._family.rules]
@@ -199,7 +234,7 @@ class CutState(TreeState):
         places = cuts.places_for(self.tree, self.k, self.cut_height)
         noun = self.tree._family.noun
         if self.other:
-            others = count(self.other.k, "zone" if self.other.procedure.keeps_order else "group")
+            others = count(self.other.k, "zone" if self.other.procedure.keeps_order else "cluster")
             text = f"{others}, not cut from this tree"
             return Line(self.k, self.cut_height, text, "", noun, reshapes=True)
         text, note = line_caption(self.tree, self.k, self.cut_height, places, noun)

@@ -1,4 +1,4 @@
-"""The workbench's analysis: a table's tree, which groups are taken, and the verdict on them."""
+"""The workbench's analysis: a table's tree, which clusters are taken, and the verdict on them."""
 
 from collections.abc import Mapping
 from dataclasses import field, replace
@@ -49,7 +49,7 @@ class AnalysisState(Frozen):
 
     @classmethod
     def start(cls, loaded: LoadedFile) -> Self:
-        """The tree that suits the table. No groups are shown until they have been looked for."""
+        """The tree that suits the table. No clusters are shown until they have been looked for."""
         suitable, why = suitable_start(loaded)
         return cls(loaded=loaded, cut=_explorer(loaded).set(**suitable, k=1))._because(why)
 
@@ -125,12 +125,14 @@ class AnalysisState(Frozen):
         if self.cut.method == "ward" and "metric" in given and "method" not in given:
             average = self.cut.set(**given, method="average")
             if not average.distances.is_euclidean:
-                why = "Linkage is now Average (UPGMA), since Ward's method needs straight-line distances."
+                why = (
+                    "Linkage is now Average (UPGMA), since Ward's method needs Euclidean distances."
+                )
                 return self.with_cut(average)._because(why)
         return self.with_cut(self.cut.set(**given))
 
     def with_cut(self, cut: CutState) -> Self:
-        """After a change to the tree or its line, which the verdict's groups do not follow."""
+        """After a change to the tree or its line, which the verdict's clusters do not follow."""
         old = self.cut
         same_line = (cut.k, cut.cut_height, cut.rule) == (old.k, old.cut_height, old.rule)
         if cut.tree is old.tree and same_line:
@@ -139,18 +141,20 @@ class AnalysisState(Frozen):
         return replace(self, cut=cut, chosen=True).grouped_by(source)
 
     def grouped_by(self, source: str) -> Self:
-        source = choose("source of groups", source, sources_of_groups())
+        source = choose("source of clusters", source, sources_of_groups())
         state, cut = self, replace(self.cut, other=None)
         if source == VERDICT:
             state = self.tested()
             verdict = state.verdict
             if not (verdict and verdict.has_groups):
-                raise InputError("The verdict found no groups. To read it, choose it under Show.")
+                raise InputError("The verdict found no clusters. To read it, choose it under Show.")
             cut = replace(cut.set(k=cut.tree._nearest_k(verdict.k)), other=verdict.grouping)
         elif source != LINE:
             partition = PARTITIONS[source]
             if cut.k > MAX_PARTITION_K:
-                raise InputError(f"{partition.title} makes at most {MAX_PARTITION_K} groups here.")
+                raise InputError(
+                    f"{partition.title} makes at most {MAX_PARTITION_K} clusters here."
+                )
             cut = replace(cut, other=partition.group(cut.distances, max(cut.k, 1)))
         return replace(state, cut=cut, groups_from=source)
 
@@ -211,13 +215,13 @@ class AnalysisState(Frozen):
 
     @property
     def standing(self) -> str:
-        """Whether the groups deserve belief."""
+        """Whether the clusters deserve belief."""
         if self.pending:
-            return "Looking for the best groups…"
+            return "Looking for the best clusters…"
         return self.result.standing.sentence if self.verdict else UNTESTED
 
     def explanation(self, with_marks: bool) -> list[str]:
-        """How the groups came to be there, what sets them apart, and how firm they are."""
+        """How the clusters came to be there, what sets them apart, and how firm they are."""
         if self.pending:
             return []
         lines = [*self._origin(), *account.basis(self.result)]
@@ -228,7 +232,7 @@ class AnalysisState(Frozen):
     def _origin(self) -> list[str]:
         if self.groups_from == VERDICT:
             return [
-                "The colours are the verdict's groups. Move the phenon line to cut the tree instead."
+                "The colours are the verdict's clusters. Move the phenon line to cut the tree instead."
             ]
         if self.cut.other:
             return [self.cut.other.words]
@@ -268,7 +272,7 @@ def _keeping(own: Mapping[str, Any], loaded: LoadedFile) -> tuple[CutState, str]
 
 
 def _with_line_of(old: CutState, new: CutState) -> CutState:
-    """At its old height if that still gives as many groups, and otherwise wherever does."""
+    """At its old height if that still gives as many clusters, and otherwise wherever does."""
     if new.tree._k_at(old.cut_height) == old.k:
         return new.set(cut_height=old.cut_height)
     return new.set(k=new.tree._nearest_k(old.k))

@@ -104,5 +104,5 @@ def _check_size(loaded: LoadedFile) -> None:
     if rows > MAX_ROWS and not loaded.distances:
         sample = Remedy(f"Use a random {MAX_ROWS:,}", "sample", MAX_ROWS)
         transpose = Remedy("The observations are in columns", "transpose", True)
-        limit = f"The workbench takes at most {MAX_ROWS:,} specimens"
+        limit = f"The workbench takes at most {MAX_ROWS:,} observations"
         raise Ambiguity(f"{limit}, and this table has {rows:,}.", sample, transpose)

@@ -1,4 +1,4 @@
-"""Placing the specimens of a second file, which is read as the first was."""
+"""Placing the observations of a second file, which is read as the first was."""
 
 from dataclasses import replace
 
@@ -16,7 +16,7 @@ from clusterlab.tables.predict import unseen_species_notes
 from clusterlab.tables.units import units_of
 
 HOW_TO_READ = ("transpose", "decimal", "below_limit", "blanks", "missing_codes", "hidden", "long")
-MAX_NAMED = 12  # in each group, on screen. The download has them all
+MAX_NAMED = 12  # in each cluster, on screen. The download has them all
 
 
 def read_like(main: LoadedFile, title: str, content: bytes) -> LoadedFile:
@@ -25,9 +25,9 @@ def read_like(main: LoadedFile, title: str, content: bytes) -> LoadedFile:
 
 
 def placed(new: LoadedFile, main: LoadedFile, analysis: Analysis) -> tuple[pd.Series, list[str]]:
-    """Their groups, and that in words."""
+    """Their clusters, and that in words."""
     if analysis.frame is None:
-        raise InputError("Placing new specimens needs the table of measurements, not distances.")
+        raise InputError("Placing new observations needs the table of measurements, not distances.")
     as_read = _with_roles_of(analysis.frame, new)
     table = _like(analysis, main, as_read)
     said = [] if analysis.counts is None else unseen_species_notes(table, analysis.counts.columns)
@@ -36,7 +36,7 @@ def placed(new: LoadedFile, main: LoadedFile, analysis: Analysis) -> tuple[pd.Se
     groups, notes = analysis.grouping._predict_with_notes(clustered)
     lines = []
     for number, part in groups.groupby(groups):
-        group = f"{analysis.noun.capitalize()} {number}" if number != NOISE else "No group"
+        group = f"{analysis.noun.capitalize()} {number}" if number != NOISE else "Noise"
         lines.append(f"{group}: {listing(labels(part.index), MAX_NAMED)}.")
     return groups, [f"Placed from {printable(new.title)}. {' '.join(lines)}", *said, *notes]
 

@@ -86,7 +86,7 @@ def sheet_scene(
     if len(shares) > 1 and shares[top := max(shares, key=shares.__getitem__)] > 0.5:
         notes.append(f"{top} makes up {shares[top]:.0%} of the distances.")
     used = count(data.shape[1], "measurement") if isinstance(data, pd.DataFrame) else "as distances"
-    status = f"{title}: {count(len(data), 'specimen')}, {used}"
+    status = f"{title}: {count(len(data), 'observation')}, {used}"
     return Scene(controls=controls, status=status, explanation=notes, prompt=prompt, sheet=sheet)
 
 

@@ -7,12 +7,13 @@ from typing import Any, Self
 
 from clusterlab.errors import InputError
 from clusterlab.partitions.methods import as_partition
-from clusterlab.prose.python import Namer
+from clusterlab.prose.python import Namer, as_text
 from clusterlab.prose.words import printable
 from clusterlab.reading.content import load
 from clusterlab.report.analysis import Analysis
 from clusterlab.report.loaded_file import LoadedFile
 from clusterlab.report.memberships import memberships
+from clusterlab.tables.distances import Distances
 from clusterlab.widgets.states.base import Download, State, gesture
 from clusterlab.widgets.states.scene import Line, Scene, button
 from clusterlab.widgets.states.tree_states import CutState
@@ -84,6 +85,11 @@ class Workbench(State):
             return ""
         procedure = self.shown.cut.grouping.procedure
         return procedure.groups_code(name(self.current.table, "table"), name)
+
+    def standard_python(self, name: Namer) -> str:
+        data = self.current.table
+        table = name(data, "table") + (".square()" if isinstance(data, Distances) else "")
+        return as_text(self.shown.cut.grouping.procedure.standard_script(table))
 
     def scene(self) -> Scene:
         ways_back = [
@@ -290,7 +296,7 @@ class Workbench(State):
         name = Path(self.current.loaded.title).stem + saved_work.SUFFIX
         return Download(name, saved_work.encode(self.to_save()))
 
-    # New specimens
+    # New observations
 
     @gesture
     def place(self, title: str, content: bytes) -> Self | Download:

@@ -36,7 +36,7 @@ VIEWS = {"tree": "Explorer", "heat": "Heat map", "diagram": "Pollen diagram", "v
 STATES: dict[str, type[CutState]] = {"heat": HeatMap, "diagram": Stratigraphy}
 EXPORTS = {
     "html": "Report",
-    "csv": "Groups (CSV)",
+    "csv": "Clusters (CSV)",
     "nwk": "Newick",
     "svg": "Tree (SVG)",
     "pdf": "Tree (PDF)",
@@ -81,7 +81,7 @@ class View(Frozen):
         return replace(analysis, cut=drawn_by(**same).set())
 
     def shown(self, analysis: AnalysisState) -> AnalysisState:
-        """The verdict's view has its own groups, and gives the learner's back afterwards."""
+        """The verdict's view has its own clusters, and gives the learner's back afterwards."""
         return analysis.with_verdicts_groups() if self.name == "verdict" else analysis
 
     def scene(self, shown: AnalysisState) -> Scene:
@@ -112,7 +112,7 @@ class View(Frozen):
     def phenon_line(self, analysis: AnalysisState) -> Line | None:
         if self.name == "verdict":
             return None
-        # What is said of the groups depends on where the line is.
+        # What is said of the clusters depends on where the line is.
         return replace(analysis.cut.phenon_line(), reshapes=True)
 
     def printing_notes(self, analysis: AnalysisState) -> list[str]:
@@ -126,7 +126,7 @@ class View(Frozen):
             *self._answers_on_placing(),
             *(button("download", f"⤓ {label}", kind) for kind, label in EXPORTS.items()),
             button("download_work", "⤓ Work, to open later"),
-            upload("place", "Place new specimens"),
+            upload("place", "Place new observations"),
             menu("printed_at", "Printed width", self.printed_at, papers),
             menu("tree_lies", "Printed tree", self.tree_lies, LIES),
         ]
@@ -142,7 +142,7 @@ class View(Frozen):
         controls = [menu("view", "Show", self.name, VIEWS)]
         if self.name != "verdict":
             controls.append(
-                menu("groups_from", "Groups from", shown.groups_from, sources_of_groups())
+                menu("groups_from", "Clusters from", shown.groups_from, sources_of_groups())
             )
         # The known groups are chosen in the sheet, by a column's role.
         return controls + [control for control in scene.controls if control.name != "known"]
@@ -151,7 +151,7 @@ class View(Frozen):
 def _suggestions(analysis: AnalysisState) -> list[Control]:
     """Buttons for what to do next."""
     if analysis.pending:
-        return [button("complete", "Find the best groups")]
+        return [button("complete", "Find the best clusters")]
     if not analysis.verdict:
         return [button("test", "Test these clusters")]
     headings = analysis.result.suspected_labels[:MAX_OFFERS]
@@ -177,10 +177,8 @@ def _verdict_scene(analysis: Analysis) -> Scene:
     lines = list(verdict._account.lines)
     if not (verdict.has_groups or isinstance(verdict, Zones)):
         rows = sorted(verdict._sample_rows)
-        slices = replace(
-            colouring, numbers=colouring.numbers[rows], colours=colouring.colours[rows]
-        )
-        plate = replace(plate, grouping=slices)
+        shown = replace(colouring, numbers=colouring.numbers[rows], colours=colouring.colours[rows])
+        plate = replace(plate, grouping=shown)
     if analysis.permanova:
         lines.append(f"Do the known groups differ? {analysis.permanova}")
     return Scene(controls=[], plate=plate, status=verdict._account.heading, explanation=lines)

@@ -38,7 +38,7 @@ class WorkbenchWidget(CutWidget):
         Exactly what is measured.
     tree : Tree
     groups : Series
-        Each specimen's group, as on screen.
+        Each observation's cluster, as on screen.
     verdict : Verdict
         Whether the table has clusters, by the distances on screen.
 
@@ -50,7 +50,7 @@ class WorkbenchWidget(CutWidget):
 
     groups_from = Setting[str](help='"line", "verdict", or a partition such as "kmeans".')
     view = Setting[str](help='"tree", "heat", "diagram" or "verdict".')
-    arrows = Setting[bool](help="Whether the map shows the variables as arrows.")
+    arrows = Setting[bool](help="Whether the plot shows the variables as arrows.")
     printed_at = Setting[str](help='For figures: "column", "page", "slide" or "long".')
     tree_lies = Setting[str](help='In print: "auto", "upright" or "sideways".')
 
@@ -73,7 +73,7 @@ class WorkbenchWidget(CutWidget):
 
     @property
     def distances(self) -> Distances:
-        """The distances between the specimens, with the settings on screen."""
+        """The distances between the observations, with the settings on screen."""
         return self.tree.distances
 
     @property
@@ -83,7 +83,7 @@ class WorkbenchWidget(CutWidget):
 
     @property
     def grouping(self) -> Grouping:
-        """The groups on screen, with how they were made."""
+        """The clusters on screen, with how they were made."""
         return self.completed_state.shown.cut.grouping
 
     def save(self, path: str | os.PathLike[str], overwrite: bool = False) -> None:
@@ -92,8 +92,8 @@ class WorkbenchWidget(CutWidget):
         Parameters
         ----------
         path : str or Path
-            Its ending says what to save: .html for the report, .csv for the groups, .nwk for
-            Newick, and .svg, .pdf or .png for the tree. Endings such as .map.pdf give the map.
+            Its ending says what to save: .html for the report, .csv for the clusters, .nwk for
+            Newick, and .svg, .pdf or .png for the tree. Endings such as .map.pdf give the scatter plot.
             With .clusterlab it saves the table and every choice, for `workbench` to open.
         overwrite : bool
             Whether to replace a file that is there already. Your data file is never replaced.
@@ -140,10 +140,10 @@ class WorkbenchWidget(CutWidget):
 
 
 def workbench(source: str | os.PathLike[str] | None = None) -> WorkbenchWidget:
-    """Load your own table, learn whether its groups deserve belief, and export a report.
+    """Load your own table, learn whether its clusters deserve belief, and export a report.
 
-    Lesson 11 teaches it. It opens on the groups that the verdict supports or, if there are none,
-    on convenient slices, and says which. Every choice can then be changed. As you work, the table
+    Lesson 11 teaches it. It opens on the clusters that the verdict supports or, if there are none,
+    on a partition, and says which. Every choice can then be changed. As you work, the table
     and your choices are kept in a file beside the notebook.
 
     Parameters

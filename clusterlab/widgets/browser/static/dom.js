@@ -120,8 +120,8 @@ export function specimenMark({ plate, grouping }, row) {
   const k = (grouping?.memberships?.length ?? 0) / plate.names.length;
   const shares = [...(grouping?.memberships?.subarray(row * k, row * k + k) ?? [])];
   const blend = shares.map((share, group) => [grouping?.blend?.[group] ?? 0, Math.round(100 * share)])
-    .sort(([a], [b]) => a - b).map(([number, percent]) => `${percent}% group ${number}`);
-  const parts = [plate.names[row], blend.join(", ") || (number ? `group ${number}` : ""), known];
+    .sort(([a], [b]) => a - b).map(([number, percent]) => `${percent}% cluster ${number}`);
+  const parts = [plate.names[row], blend.join(", ") || (number ? `cluster ${number}` : ""), known];
   return { focus: [[row], []], text: parts.filter(Boolean).join(" · ") };
 }
 

@@ -28,7 +28,7 @@ export function drawMarkers(surface, scatter, shared, x, y, area) {
   }
   draggable.forEach((marker, i) => {
     const handle = (handles[i] ??= html(surface.box, "div", { class: "cl-handle", role: "button", tabindex: 0 }));
-    assign(handle, { "aria-label": `Seed ${marker.number}. Arrow keys move it.`, "data-number": marker.number });
+    assign(handle, { "aria-label": `Initial centroid ${marker.number}. Arrow keys move it.`, "data-number": marker.number });
     handle.inert = shared.recorded;
     handle.style.borderColor = shared.colour(marker.colour);
     /** @param {number} px @param {number} py */

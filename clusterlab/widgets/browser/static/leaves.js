@@ -45,7 +45,7 @@ export function frameFor({ svg: picture, width, height }, tree, { names, known }
   });
   if (!nameRoom && upright && !tree.anonymous) {
     const place = { x: (first + last) / 2, y: height - 4, "text-anchor": "middle" };
-    svg(picture, "text", { class: "cl-tick", ...place }, `${n.toLocaleString("en")} specimens: point for names`);
+    svg(picture, "text", { class: "cl-tick", ...place }, `${n.toLocaleString("en")} observations: point for names`);
   }
   known?.labels.forEach((label, code) => {
     const from = floor + outward * (beyond - (known.labels.length - code) * KNOWN_ROW + 2);

@@ -27,7 +27,7 @@ export function drawMatrix(surface, matrix) {
   /** @param {number} value */
   const show = (value) => (shades ? `${Number(value.toPrecision(3))}` : value.toFixed(matrix.decimals));
   const left = margins?.[0] ?? (rows.length > surface.height / 11 ? 4 : Math.min(widest(rows), surface.width / (shades ? 2.2 : 3)) + 8);
-  const wide = Math.min((surface.width - left - (margins?.[1] ?? 2)) / columns.length, margins ? Infinity : 110);
+  const wide = Math.min((surface.width - left - (margins?.[1] ?? (matrix.key.length ? 52 : 2))) / columns.length, margins ? Infinity : 110);
   const wrapped = columns.map((column) => (textWidth(column) + 4 > wide ? column.split(/ (?=\+ )/, 2) : [column]));
   const levelSize = Math.min(12, (12 * (wide - 5)) / widest(wrapped.flat()));
   const level = wide >= 85 || levelSize >= 9.5;

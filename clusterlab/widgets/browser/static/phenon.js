@@ -32,7 +32,7 @@ export function gapsOf(tree) {
 
 /** @param {number} k @param {string} height @param {number} loose @param {string} noun */
 export function lineText(k, height, loose, noun) {
-  const strays = loose ? ` and ${THOUSANDS.format(loose)} in no group` : "";
+  const strays = loose ? ` (noise: ${THOUSANDS.format(loose)})` : "";
   return `${THOUSANDS.format(k)} ${noun}${k === 1 ? "" : "s"} at height ${height}${strays}`;
 }
 

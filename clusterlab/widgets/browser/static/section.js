@@ -36,6 +36,7 @@ export class Section {
   headline({ status, feedback }, line) {
     say(this.status, line ? `${line.text} · ${status}` : status);
     say(this.feedback, line?.note || feedback);
+    this.feedback.dataset.mark = (line?.note || feedback).slice(0, 1);
   }
 }
 

@@ -1,0 +1,48 @@
+"""The first part of a script for the standard libraries: scaling the table, and its distances."""
+
+import numpy as np
+
+from clusterlab.prose.python import Script
+from clusterlab.tables.distances import Distances
+from clusterlab.tables.observations import Observations
+from clusterlab.tables.recipe import Recipe
+
+
+def scaling_script(points: Observations, table: str) -> Script | None:
+    """It leaves the scaled table in `X`. None if the libraries cannot do the same."""
+    recipe, raw = points._made_from
+    transform, metric = recipe.transform, recipe.metric
+    if not metric.scipy_name or (transform and not transform.python):
+        return None
+    as_column = ".reshape(-1, 1)" if len(points.variables) == 1 else ""
+    script = Script([], [f"X = np.asarray({table}, dtype=float){as_column}"])
+    if transform:
+        script = script.then(f"X = {transform.python}")
+    if recipe.standardize:
+        script = script.then(*_standardizing(Recipe(standardize=True, transform=transform), raw))
+    if metric.python:
+        script = script.then(f"X = {metric.python}")
+    return script
+
+
+def _standardizing(recipe: Recipe, raw: Observations) -> list[str]:
+    lines = ["spread = X.std(axis=0, ddof=1)  # StandardScaler would divide by n, not n - 1"]
+    is_constant = ~recipe.points(raw).values.any(axis=0)
+    if is_constant.any():
+        columns = np.flatnonzero(is_constant).tolist()
+        lines.append(f"spread[{columns}] = np.inf  # a variable that does not vary becomes 0")
+    return [*lines, "X = (X - X.mean(axis=0)) / spread"]
+
+
+def distances_script(d: Distances, table: str) -> Script | None:
+    """It leaves SciPy's condensed distances in `distances`."""
+    if not (d.points and d.recipe):
+        return Script(
+            [("scipy.spatial.distance", "squareform")],
+            [f"distances = squareform(np.asarray({table}, dtype=float), checks=False)"],
+        )
+    script = scaling_script(d.points, table)
+    return script and script.then(
+        f'distances = pdist(X, "{d.recipe.metric.scipy_name}")',
+        imports=[("scipy.spatial.distance", "pdist")],
+    )
