@@ -153,6 +153,7 @@ CASES = [
     Case("distances", 3000, given_table("distances"), "pdist", lambda s: pdist(s.table)),
     Case("divisive", 700, given_table("divisive"), "R's diana", "cluster::diana(x)"),
     Case("dunn", 3000, given_labels(cl.dunn), "pdist and NumPy", dunn),
+    Case("gap_statistic", 500, given_table("gap_statistic"), "100 SciPy trees", partial(resampled_trees, count=100)),
     Case("indicators", 50_000, given_labels(cl.indicators),
          "pandas", lambda s: (s.table.groupby(s.labels).mean(), (s.table > 0).groupby(s.labels).mean())),
     Case("kmeans", 15_000, given_table("kmeans", K), "scikit-learn", kmeans),
@@ -171,6 +172,7 @@ CASES = [
     *(Case(name, rows, given_table(name), "a dendrogram", dendrogram) for name, rows in TREE_WIDGETS.items()),
     *(Case(name, rows, given_table(name, K), "a scatter plot", scatter) for name, rows in PARTITION_WIDGETS.items()),
     Case("workbench", 1000, lambda s: cl.workbench(s.csv), "a dendrogram", dendrogram),
+    Case("noise_variables", 500, given_labels(cl.noise_variables), "a dendrogram", dendrogram),
     Case("random_tree", SMALL, lambda s: cl.random_tree(), "a dendrogram", dendrogram),
     Case("report", 1000, report, "a script", lambda s: python("-c", SCRIPT, s.csv)),
 ]

@@ -45,6 +45,7 @@ from .widgets.how_many import how_many as how_many
 from .widgets.lineup import lineup as lineup
 from .widgets.measure import measure as measure
 from .widgets.multiverse import multiverse as multiverse
+from .widgets.noise_variables import noise_variables as noise_variables
 from .widgets.random_tree import random_tree as random_tree
 from .widgets.shake import shake as shake
 from .widgets.show_distortion import show_distortion as show_distortion

@@ -39,6 +39,7 @@ RESULTS = [
     cl.assess(TABLE),
     cl.assess(TABLE, in_order=True),
     cl.bootstrap(TABLE, replicates=5),
+    cl.gap_statistic(TABLE, references=3),
     cl.agreement([1, 2], [1, 2]),
     cl.permanova(TABLE, [0, 1] * 10),
     cl.permanova(TABLE, [0, 1] * 10).dispersion,
@@ -100,7 +101,7 @@ def test_the_help_lists_every_allowed_value():
 WIDGETS = [cl.explore, cl.heat_map, cl.how_many, cl.measure, cl.show_distortion, cl.step_through]
 WIDGETS += [cl.compare, cl.lineup, cl.shake, cl.step_kmeans, lambda table: cl.random_tree()]
 WIDGETS += [lambda table: cl.how_many(table, "kmeans"), lambda table: cl.workbench(table.to_csv())]
-WIDGETS += [cl.step_kmedoids, cl.multiverse]
+WIDGETS += [cl.step_kmedoids, cl.multiverse, lambda table: cl.noise_variables(table, [0, 1] * 10)]
 WIDGETS += [lambda table: cl.stratigraphy(cl.datasets.pollen_core())]
 
 

@@ -9,7 +9,7 @@ import numpy as np
 def agglomerate(distances: np.ndarray, rule: "Rule") -> Iterator["Merge"]:
     """Yield each merge in turn, given a square matrix of distances and a linkage rule."""
     # Start with every observation in a cluster of its own. An observation is known by its row.
-    groups = [[specimen] for specimen in range(len(distances))]
+    groups = [[row] for row in range(len(distances))]
     matrix = np.array(distances, dtype=float)
 
     while len(groups) > 1:

@@ -16,12 +16,12 @@ CLASSES = {
     WRONG: "cl-hint",
     WAITING: "cl-unanswered",
 }  # by which a site knows them
-# What Python says of a beginner's slip, and what would help.
+# What Python says of a beginner's mistake, and what would help.
 EXPLANATIONS = {
     r"\bbitwise_xor\b|\brxor\b|for \^:": "In Python a square is x**2, not x^2.",
     r"cannot be interpreted as an integer": "If you gave np.max or np.min two numbers, use max(a, b) or min(a, b).",
     r"'(method|builtin_function_or_method)'": NOT_CALLED,
-    r"'NoneType' object is not subscriptable": "x.sort() sorts in place, and gives back nothing. Use np.sort(x).",
+    r"'NoneType' object is not subscriptable": "x.sort() sorts in place, and returns nothing. Use np.sort(x).",
     r"truth value of an? \w+ .*is ambiguous": "`and`, `or` and `if` take one value. For arrays, use & and |.",
 }
 

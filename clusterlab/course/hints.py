@@ -1,7 +1,7 @@
 """What checks are written with."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ LISTS = (list, tuple, np.ndarray, pd.Series, pd.Index)
 NOT_CALLED = "A method needs brackets after its name, as in .mean()."
 NOTHING_BACK = (
     "That gives None. A function must end with `return`, since `print` only shows a value. "
-    "And methods such as .sort() and .append() give nothing back."
+    "And methods such as .sort() and .append() return nothing."
 )
 
 
@@ -31,6 +31,15 @@ def answered(value: Any) -> Any:
     if value is None:
         raise Hint(NOTHING_BACK)
     return value
+
+
+def labels_for(answer: Any, rows: Sized, source: str) -> list[Any]:
+    """The answer, if it is one label for each row. `source` is the function that gives them."""
+    if np.shape(answer) != (len(rows),):
+        raise Hint(
+            f"Give the labels that {source} returns. There is one for each of the {len(rows):,} rows."
+        )
+    return list(answer)
 
 
 def close(got: Any, expected: Any, tolerance: float = 1e-6) -> bool:

@@ -6,9 +6,11 @@ import pandas as pd
 
 from clusterlab.datasets.made_up import beetles, meadows, noise, pollen_core, simulated
 from clusterlab.datasets.mysteries import mystery
+from clusterlab.errors import InputError
 
 __all__ = [
     "beetles",
+    "countries",
     "five_trilobites",
     "meadows",
     "mystery",
@@ -77,6 +79,33 @@ def penguins() -> pd.DataFrame:
     table.index = pd.Index([f"P{row + 1}" for row in table.index], name="penguin")
     table = table.dropna()  # two birds were not measured
     table.attrs["units"] = units
+    return table
+
+
+def countries(year: int = 2007) -> pd.DataFrame:
+    """Life expectancy, population and GDP per person of 142 countries (Gapminder). See lesson 18.
+
+    Parameters
+    ----------
+    year : int
+        Every fifth year from 1952 to 2007.
+
+    Returns
+    -------
+    DataFrame
+        With each country's continent too.
+
+    Examples
+    --------
+    >>> cl.datasets.countries().shape
+    (142, 4)
+    """
+    headings = {"lifeExp": "life_expectancy", "pop": "population", "gdpPercap": "gdp_per_person"}
+    table = _read("countries.csv").rename(columns=headings).set_index("country")
+    if year not in table.year.tolist():
+        raise InputError(f"There are data for 1952, 1957 and so on to 2007, but not for {year!r}.")
+    table = table[table.year == year].drop(columns="year")
+    table.attrs["units"] = {"life_expectancy": "years", "gdp_per_person": "dollars"}
     return table
 
 

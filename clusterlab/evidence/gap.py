@@ -27,6 +27,7 @@ MAX_ROWS = 5000  # every reference data set is as large as the table, and is clu
 MAX_CLUSTERS = 100
 MAX_REFERENCES = 10_000
 KMEANS_STARTS = 10
+CLEARLY = 3  # standard errors, which the highest of ten gaps seldom gains by chance
 
 
 @with_shared_help
@@ -176,5 +177,11 @@ class GapStatistic(Finding, Result):
             why = "The gap was still rising at the largest k that was tried, so the answer may be larger."
         else:
             why = "One more cluster would not raise the gap by more than its standard error."
+        gap, error = self._curve.gap, self._curve.standard_error
+        if (gap - CLEARLY * error).max() > gap[self.k]:
+            why += (
+                f" But the gap is clearly higher at k = {gap.idxmax()}, so this rule may have "
+                "stopped too early. Look at the whole curve."
+            )
         compared = f"The table was compared with {self.references:,} uniform reference data sets."
         return Account(f"The gap statistic chooses {count(self.k, 'cluster')}.", [why, compared])

@@ -11,10 +11,12 @@ LABELS = {
     "method": "^(Linkage|Method)$",
     "right_method": r"^Linkage \(right\)$",
     "right_transform": r"^Transform \(right\)$",
-    "k": "^(Groups|Zones)$",
+    "k": "^(Clusters|Zones)$",
     "dataset": "^Data$",
     "click": "^A click on",
     "view": "^Show$",
+    "noise": "^Noise",
+    "pca": "principal components$",
     "groups_from": "^Clusters from$",
 }
 BUTTONS = {
@@ -86,7 +88,7 @@ class Learner:
                 "menu => [...menu.options].map((each) => each.value)"
             ):
                 if value != "own" or values:
-                    control.select_option(value)
+                    control.select_option(str(value))
                     self._wait()
         elif kind == "range":
             expect(control).to_be_enabled()

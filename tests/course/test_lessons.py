@@ -24,7 +24,7 @@ SLIPS = {
     "species_match": ("standardize=True", "standardize=False", "body mass"),
     "e_step": (" / scores.sum()", "", "add up to 1"),
     "stable_pairs": ("first & second", "first | second", "either"),
-    "p_value": ("<= observed", ">= observed", "looser"),
+    "p_value": ("<= observed", ">= observed", "larger value"),
     "bray_curtis": ("np.abs(a - b)", "a - b", "cancel"),
     "indicator_value": ("(inside > 0).mean()", "1", "specificity alone"),
     "spring_trap": ('.drop(columns="lot")', "", "no unit"),
@@ -32,9 +32,32 @@ SLIPS = {
     "midrange": (".min() + distances.max()", ".max() - distances.min()", "half the range"),
     "relative": ("np.abs(a - b)", "(a - b)", "cancel"),
     "core_distance": ("neighbours - 1", "neighbours", "one place too far"),
-    "medoid": (".argmin()", ".argmax()", "most remote"),
-    "together": ("np.mean", "np.sum", "Give the share"),
+    "medoid": (".argmin()", ".argmax()", "farthest from the rest"),
+    "together": ("np.mean", "np.sum", "Give the proportion"),
     "rank_rules": ("twenty, method", "twenty", "All seven are UPGMA's"),
+    "scipy_distances": (', "cityblock"', "", "Euclidean"),
+    "scipy_linkage": (', "complete"', "", "the default"),
+    "scipy_cut": ('"distance"', '"maxclust"', "15 clusters"),
+    "scipy_cophenet": ("[0]", "", "Take the first"),
+    "scipy_compare": ("[0, 1]", "", "matrix"),
+    "sklearn_kmeans": ("n_init=50, ", "", "too few starts"),
+    "sklearn_silhouettes": ("score(X,", "score(measurements,", "raw table"),
+    "sklearn_probabilities": ("axis=1", "axis=0", "each component"),
+    "scipy_jaccard": ('"jaccard"', '"euclidean"', "ponds > 0"),
+    "scipy_own_metric": (", largest_difference", "", "second argument"),
+    "sklearn_hdbscan": ("size=5", "size=30", "ten points"),
+    "country_features": ("np.log10", "np.log", "natural"),
+    "country_pipeline": ("StandardScaler(), ", "", "two steps"),
+    "country_scores": ("model[0].transform(features)", "features", "unscaled"),
+    "country_ward": ("model[0].transform(features)", "features", "unscaled"),
+    "country_profiles": (".median()", ".mean()", "the means"),
+    "country_continents": (
+        'labels, countries["continent"]',
+        'countries["continent"], labels',
+        "first",
+    ),
+    "country_distances": ("np.log10(2029)", "2029", "np.log10 of its GDP"),
+    "digit_components": ("PCA(10)", "PCA(2)", "ten columns"),
 }
 
 
@@ -54,6 +77,7 @@ def run_exercise(cell, solution, names):
     slip = attempt(code.replace(right, wrong))
     assert not slip.passed
     assert hint in slip.text
+    exec(code, names)  # a later exercise may build on this one
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
@@ -64,7 +88,7 @@ def test_solutions_pass_and_stubs_and_slips_do_not(lesson, tmp_path, monkeypatch
     for i, cell in enumerate(cells[: exercises[-1] + 1]):
         if i in exercises:
             run_exercise(cell, cells[i + 1], names)
-        if cell.cell_type == "code":
+        elif cell.cell_type == "code":
             exec(cell.source, names)
 
 
@@ -86,6 +110,18 @@ def test_words_that_a_page_replaces_are_still_there(lesson):
         assert [
             old for old in cell.metadata.get("instead_on_a_page", {}) if old not in cell.source
         ] == []
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_it_opens_with_objectives_and_imports_numpy(lesson):
+    cells = LESSONS[lesson].cells
+    objectives = cells[0].source.partition("you will learn to:\n\n")[2].partition("\n\n")[0]
+    assert 2 <= len(objectives.splitlines()) <= 4
+    assert lesson.startswith(("00", "11")) or any("import numpy" in cell.source for cell in cells)
+
+
+def test_every_exercise_has_a_hint_for_an_unforeseen_answer():
+    assert [name for name, each in CHECKS.items() if not (each.otherwise or each.examine)] == []
 
 
 def test_every_question_and_check_is_used_once():

@@ -88,7 +88,7 @@ def test_questions_take_markdown_formulas_and_several_answers():
         ("silhouette", lambda own, other: np.max(np.mean(own), np.mean(other)), "use max(a, b)"),
         ("species_match", BIRDS.species, "That is the clusters"),
         ("species_match", BIRDS, "That is a table"),
-        ("core_distance", lambda d, n: np.sort(d)[-n], "it should be 2, but yours gives 4."),
+        ("core_distance", lambda d, n: np.sort(d)[-n], "it should be 2, not 4."),
         ("standardize", lambda table: table - table.mean, "needs brackets"),
         ("standardize", lambda table: (FIVE - FIVE.mean()) / FIVE.std(), "Whatever `table`"),
         ("euclidean", lambda a, b: print(a - b), "`print` only shows"),

@@ -23,10 +23,17 @@ def test_it_equals_rs_clusgap():
 
 
 @pytest.mark.parametrize("method", ["ward", "kmeans"])
-def test_it_finds_three_blobs_and_one_cluster_in_random_numbers(method):
-    options = {"max_k": 4, "references": 20}
-    assert cl.gap_statistic(BLOBS, method, **options).k == 3
-    assert cl.gap_statistic(cl.datasets.noise(90, 3), method, **options).k == 1
+def test_random_numbers_are_one_cluster(method):
+    found = cl.gap_statistic(cl.datasets.noise(90, 3), method, max_k=4, references=20)
+    assert found.k == 1
+    assert "too early" not in str(found)
+
+
+def test_it_says_when_the_rule_stops_below_a_far_higher_gap():
+    # Two clusters fit three blobs in a triangle hardly better than one does.
+    found = cl.gap_statistic(BLOBS, "kmeans", max_k=4, references=20)
+    assert (found.k, cl.gap_statistic(BLOBS).k) == (1, 3)
+    assert "clearly higher at k = 3" in str(found)
 
 
 def test_repeated_rows_limit_k():

@@ -154,7 +154,7 @@ def test_with_nothing_found_it_says_what_it_could_have_seen_and_what_to_try():
     assert "with 20 observations, two equal clusters" in str(cl.assess(TWENTY))
     assert "Size dominates" in str(cl.assess(TWENTY))
     assert "Size dominates" not in str(cl.assess(TWENTY, transform="shape"))
-    assert "body_mass_g swamps" in str(
+    assert "body_mass_g dominates" in str(
         cl.assess(cl.datasets.penguins().iloc[::2, 1:], standardize=False)
     )
 

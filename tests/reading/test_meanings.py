@@ -219,7 +219,7 @@ def test_what_a_workbook_hides_is_noted_and_can_be_had():
 def test_so_in_ods():
     TWENTY.to_excel(plain := io.BytesIO(), engine="odf")
     columns = b'<table:table-column table:number-columns-repeated="2"/>'
-    columns += b'<table:table-column table:visibility="cannot be fitted"/>'
+    columns += b'<table:table-column table:visibility="collapse"/>'
     with zipfile.ZipFile(plain) as old, zipfile.ZipFile(hiding := io.BytesIO(), "w") as new:
         for name in old.namelist():
             first, *rows = old.read(name).split(b"<table:table-row")

@@ -42,7 +42,7 @@ def test_an_outlier_is_named_and_is_not_the_answer():
     bench = cl.workbench(table.to_csv())
     assert bench.groups.value_counts().max() <= 0.9 * len(table)
     assert "a partition into" in bench.scene.feedback
-    assert f"worth checking: {bench.groups.index[7]}." in " ".join(bench.scene.explanation)
+    assert f"check their values: {bench.groups.index[7]}." in " ".join(bench.scene.explanation)
 
 
 @pytest.mark.parametrize("seed", range(4))

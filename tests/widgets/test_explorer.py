@@ -1,9 +1,12 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 
 import clusterlab as cl
+from clusterlab.core import linkage as core_linkage
 from tests.reference import METHODS, tied_tables
 
 TWENTY = cl.datasets.trilobites()

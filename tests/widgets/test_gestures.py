@@ -37,6 +37,7 @@ WIDGETS = {
     "compare": (cl.compare, TWENTY),
     "shake": (cl.shake, TWENTY[:9]),
     "lineup": (cl.lineup, TWENTY),
+    "noise_variables": (lambda table: cl.noise_variables(table, "species"), PENGUINS),
     "random_tree": (lambda table: cl.random_tree(), None),
     "step_kmeans": (cl.step_kmeans, TWENTY.iloc[:, :2]),
     "step_kmeans one variable": (cl.step_kmeans, TWENTY.iloc[:, :1]),

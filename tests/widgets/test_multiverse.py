@@ -69,7 +69,7 @@ def test_the_reports_sentence_counts_the_analyses_that_agree():
     every = cl.multiverse(TWENTY, k=3)
     found = [eval(code, {"cl": cl, "table": TWENTY}) for code in every.analyses.python]
     alike = sum(cl.agreement(each, tree.cut(3)).adjusted_rand >= 0.9 for each in found)
-    assert f"Of 40 defensible ways to make 3 clusters, {alike} give" in dependence_sentence(
+    assert f"40 reasonable analyses with 3 clusters. {alike} of them" in dependence_sentence(
         analysis_of(TWENTY, tree, 3)
     )
 

@@ -1,12 +1,15 @@
-"""The course's exercises. A slip is a wrong answer that learners are likely to give."""
+"""The course's exercises. Each lists the wrong answers that learners are likely to give."""
 
-from clusterlab.course.exercises import belief, choices, fieldwork, inventions, partitions, trees
-
-CHECKS = (
-    trees.CHECKS
-    | partitions.CHECKS
-    | belief.CHECKS
-    | fieldwork.CHECKS
-    | inventions.CHECKS
-    | choices.CHECKS
+from clusterlab.course.exercises import (
+    analyses,
+    belief,
+    choices,
+    fieldwork,
+    inventions,
+    libraries,
+    partitions,
+    trees,
 )
+
+MODULES = (trees, partitions, belief, fieldwork, inventions, choices, libraries, analyses)
+CHECKS = {name: exercise for module in MODULES for name, exercise in module.CHECKS.items()}

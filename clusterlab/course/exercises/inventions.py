@@ -4,7 +4,7 @@ import numpy as np
 
 from clusterlab.course.exercise import Exercise
 
-BRACKETS = "Python divides first. Put brackets round the sum."
+BRACKETS = "Python divides first. Put brackets around the sum."
 RADII = np.array([9.0, 0.0, 7.0, 4.0, 2.0, 1.5])
 
 # fmt: off
@@ -18,6 +18,7 @@ CHECKS = {
          (lambda d: min(d) + max(d) / 2, BRACKETS),
          (lambda d: max(d) + min(d) / 2, BRACKETS)],
         inputs=[(np.array([2, 13, 3]),), (np.array([9, 1, 4, 2]),)],
+        otherwise="For {given} it should be {right}, not {got}. Add the smallest and the largest, and divide by 2.",
         praise="Now try it below, in place of np.median.",
     ),
     "relative": Exercise(
@@ -27,6 +28,7 @@ CHECKS = {
          (lambda a, b: sum(abs(a - b)) / sum(a + b), "That is Bray-Curtis. Divide first, and then add up."),
          (lambda a, b: np.mean(abs(a - b) / (a + b)), "That is the mean of the fractions. Add them up instead.")],
         inputs=[(np.array([30, 1, 4]), np.array([10, 4, 4])), (np.array([1, 9]), np.array([3, 1]))],
+        otherwise="For {given} it should be {right}, not {got}. Divide np.abs(a - b) by (a + b), and then add up.",
         praise="This is known as the Canberra distance. Now try it below, in place of largest_difference.",
     ),
     "core_distance": Exercise(
@@ -36,6 +38,7 @@ CHECKS = {
          (lambda d, n: d[n - 1], "The distances are in any order. Sort them first."),
          (lambda d, n: np.sort(d)[:n], "Those are all the nearest. Return only the last of them.")],
         inputs=[(RADII, 3), (RADII, 5), (np.array([3.0, 0, 8, 1]), 2)],
-        praise="Work that out for everyone, stretch the distances, and single linkage does the rest.",
+        otherwise="For {given} it should be {right}, not {got}. Sort the distances, and take one of them.",
+        praise="With this for every point, you can find the mutual reachability distances.",
     ),
 }

@@ -22,9 +22,11 @@ def species_match(answer: Any) -> str:
     penguins = datasets.penguins()
     fits = (kmeans(penguins.iloc[:, 1:], 3, standardize=option) for option in (False, True))
     raw, scaled = (agreement(fit.groups, penguins.species).adjusted_rand for fit in fits)
-    slips = [(raw, "That is for the raw table, in which body mass swamps the rest. Standardize.")]
+    mistakes = [
+        (raw, "That is for the raw table, in which body mass dominates the distances. Standardize.")
+    ]
     otherwise = "Got {got}. Compare the species with k-means' 3 clusters of the standardized table."
-    expect(getattr(answer, "adjusted_rand", answer), scaled, otherwise, slips, 0.02)
+    expect(getattr(answer, "adjusted_rand", answer), scaled, otherwise, mistakes, 0.02)
     return (
         f"k-means reaches {scaled:.2f}, a little below Ward's tree. "
         "Run `match` in a cell of its own to see which species it mixes."
@@ -35,16 +37,16 @@ def _margin(own: list[float], other: list[float]) -> float:
     return mean(other) - mean(own)
 
 
-BRACKETS = "Python divides first. Put brackets round the subtraction."
+BRACKETS = "Python divides first. Put brackets around the subtraction."
 LARGER = "Divide by the larger of a and b, whichever that is."
 # fmt: off
 CHECKS = {
     "assign": Exercise(
         lambda *both: cdist(*both).argmin(axis=1),
-        [(lambda *both: cdist(*both).argmax(axis=1), "That is the farthest centre. Use argmin."),
-         (lambda *both: cdist(*both).argmin(axis=0), "That is each centre's nearest point. Search along axis=1."),
+        [(lambda *both: cdist(*both).argmax(axis=1), "That is the farthest centroid. Use argmin."),
+         (lambda *both: cdist(*both).argmin(axis=0), "That is each centroid's nearest point. Search along axis=1."),
          (lambda *both: cdist(*both).min(axis=1), "Those are the distances. argmin gives the smallest's position.")],
-        "Expected one centre's position for each point, {right}, but got {got}.",
+        "Expected one centroid's position for each point, {right}, but got {got}.",
         inputs=[(np.array([(0.0, 0), (1, 1), (8, 0), (4, 7), (9, 2)]), np.array([(9.0, 1), (0, 1), (5, 6)])),
                 (np.array([(7.0, 7), (0, 1), (6, 8)]), np.array([(0.0, 0), (8, 8)]))],
         praise="Take each cluster's mean, repeat, and you have written k-means.",
@@ -56,16 +58,18 @@ CHECKS = {
          (lambda own, other: _margin(own, other) / mean(own), LARGER),
          (lambda own, other: _margin(own, other) / mean(other), LARGER)],
         inputs=[([1.0, 3.0], [9.0, 11.0]), ([4.0, 6.0], [1.0, 2.0, 3.0])],
+        otherwise="For {given} it should be {right}, not {got}. Divide b - a by the larger of a and b.",
         praise="It is negative when the other cluster is the nearer one.",
     ),
     "species_match": Exercise(examine=species_match),
     "e_step": Exercise(
         lambda weights, densities: weights * densities / (weights @ densities),
-        [(np.multiply, "Nearly. Divide by the total, so that the shares add up to 1."),
+        [(np.multiply, "Nearly. Divide by the total, so that the probabilities add up to 1."),
          (lambda weights, densities: weights * densities / len(weights),
           "Divide by the scores' sum, not by how many there are."),
-         (lambda _, each: each / sum(each), "The weights are missing: a bigger cloud has the bigger claim.")],
+         (lambda _, each: each / sum(each), "The weights are missing: multiply each density by its weight.")],
         inputs=[(np.array([0.75, 0.25]), np.array([0.1, 0.2])), (np.array([0.2, 0.3, 0.5]), np.array([1, 4, 2.0]))],
+        otherwise="For {given} it should be {right}, not {got}. Multiply the arrays, and divide by their sum.",
         praise="That is all that the E step does. Statisticians know it as Bayes' rule.",
     ),
 }

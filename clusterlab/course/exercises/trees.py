@@ -42,13 +42,16 @@ def merge_loop(function: Any) -> str:
             return rule(list(values))
 
         heights = linkage(d, method).heights
-        slips = [
+        mistakes = [
             (heights[:-1], "The last merge is missing. Go on until one cluster is left."),
-            (linkage(d, "single").heights, "That is single linkage whatever the rule. Use gap()."),
+            (
+                linkage(d, "single").heights,
+                "That is single linkage whatever the rule. Use the function that the cell defines.",
+            ),
         ]
         otherwise = (
             f"With {method} linkage the heights should be {heights.round(2).tolist()}, but yours "
-            "are {got}. Record gap(a, b), and add one new cluster that holds all of a and b."
+            "are {got}. Record the distance between a and b, and add one new cluster that holds all of a and b."
         )
         try:
             got = [answered(height) for height in answered(function(d.to_frame(), counted))]
@@ -56,12 +59,12 @@ def merge_loop(function: Any) -> str:
             if "'ellipsis'" in str(error):
                 raise
             raise Hint(
-                f"It stopped with a {type(error).__name__}. The height is gap(a, b), and the new "
-                "cluster is one list holding the names of both, with no other list round it."
+                f"It stopped with a {type(error).__name__}. The height is the distance from a to b. The new "
+                "cluster is one list holding the names of both, with no other list around it."
             ) from error
         if any(np.ndim(height) for height in got):
-            raise Hint("Each height must be one number. gap(a, b) gives it.")
-        expect(got, heights, otherwise, slips, 6e-3)  # they may be rounded
+            raise Hint("Each height must be one number. It is the distance between a and b.")
+        expect(got, heights, otherwise, mistakes, 6e-3)  # they may be rounded
     return "One loop, three linkages: min is single, max is complete, and the mean is UPGMA."
 
 
@@ -72,17 +75,17 @@ def rank_rules(answer: Any) -> str:
         [linkage(table, method).cophenetic_correlation for method in SEVEN]
         for table in (datasets.trilobites(), datasets.five_trilobites())
     )
-    slips = [
+    mistakes = [
         (five, "Those are for the five genera. Use the table of twenty."),
         ([twenty[2]] * 7, "All seven are UPGMA's. Pass each method on to cl.linkage."),
     ]
     values = [answered(answer[method]) for method in SEVEN]
-    if not close(values, slips[1][0], 1e-6) and close(values, [values[0]] * 7):
+    if not close(values, mistakes[1][0], 1e-6) and close(values, [values[0]] * 7):
         raise Hint(
             "All seven are the same, so they come from one tree. Build a new one for each method."
         )
     otherwise = "Each value should be cl.linkage(twenty, method).cophenetic_correlation."
-    expect(values, twenty, otherwise, slips, 6e-3)
+    expect(values, twenty, otherwise, mistakes, 6e-3)
     ranked = sorted(zip(twenty, SEVEN, strict=True), reverse=True)
     return "From best to worst: " + ", ".join(f"{name} {r:.3f}" for r, name in ranked) + "."
 
@@ -102,28 +105,30 @@ CHECKS = {
          (lambda a, b: abs(a - b), "You have one number for each variable. Sum the squares before the root."),
          (lambda a, b: abs(sum(a - b)), "Square each difference before adding, or opposite signs cancel.")],
         inputs=[(np.array([1.0, 6]), np.array([4.0, 2])), (np.array([5.0, 1, 2]), np.array([3.0, 4, 8]))],
+        otherwise="For {given} it should be {right}, not {got}. Square the differences, add them, and take the root.",
         praise="That is the sum behind every cell of the matrix.",
     ),
     "standardize": Exercise(
         lambda t: (t - t.mean()) / t.std(),
         [(lambda t: t - t.mean(), "The columns are centred. Now divide each by its standard deviation."),
          (lambda t: t / t.std(), "The spreads are right. Subtract each column's mean first."),
-         (lambda t: t - t.mean() / t.std(), "Python divides first. Put brackets round the subtraction."),
+         (lambda t: t - t.mean() / t.std(), "Python divides first. Put brackets around the subtraction."),
          (lambda t: (t.mean() - t) / t.std(), "The signs are reversed. Subtract the mean from the table."),
          (lambda t: (t - t.mean()) / t.var(), "Divide by the standard deviation, not the variance."),
          (lambda t: (t - t.mean()) / t.std(ddof=0),
-          "Close: np.std divides by n, but the sample SD divides by n − 1. Use table.std().")],
+          "Almost. np.std and StandardScaler divide by n when they find the SD, which also standardizes. "
+          "This exercise uses n − 1, as pandas and R do. Use table.std().")],
         "Whatever `table` is given, each column should end with mean 0 and SD 1. Use table.mean() and table.std().",
         inputs=[(datasets.five_trilobites(),), (datasets.noise(4, 2),)],
         praise="Every column now has mean 0 and standard deviation 1.",
     ),
     "upgma_by_hand": Exercise(
         (4 * 10 + 20) / 5,
-        [(15, "That is WPGMA, the plain mean. Count each distance once for every observation."),
-         (18, "The weights are the wrong way round: the 10 mm belongs to the cluster of four."),
+        [(15, "That is the simple mean (WPGMA). Count each distance once for every observation."),
+         (18, "The weights are reversed: the 10 mm belongs to the cluster of four."),
          (60, "That is the total. Divide it by the five observations.")],
-        "{got} is not it. Multiply each old distance by its cluster's size, add, and divide by 5.",
-        praise="The four outvote the one. WPGMA would have said 15.",
+        "{got} is not right. Multiply each old distance by its cluster's size, add, and divide by 5.",
+        praise="The cluster of four has four times the weight of the single observation.",
     ),
     "merge_loop": Exercise(examine=merge_loop),
     "greatest_gap": Exercise(

@@ -6,9 +6,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import squareform
 
 from clusterlab.arrays import Floats, Ints
 from clusterlab.plots.panels import INK, NEUTRAL, Axis, Bars, Colouring, Path, Plate, Scatter
+from clusterlab.tables.distances import Distances
+
+MAX_RELATIVE_DISTANCE = 2.5  # times the mean. Few pairs are farther apart
+BINS = 50
 
 
 def line_chart(
@@ -67,3 +72,25 @@ def gap_plate(curve: pd.DataFrame, k: int) -> Plate:
     bars = [Path(np.column_stack([[x, x], ys]), NEUTRAL) for x, ys in zip(ks, ends, strict=True)]
     gap = replace(gap, paths=[*gap.paths, *bars], y=Axis.around("Gap", ends))
     return Plate.row({"sums": sums, "gap": gap}, 260)
+
+
+def distance_histograms(d: Distances, known: Ints) -> Scatter:
+    """Pairs in one known group, and pairs in two. The axis is fixed, so that narrowing shows."""
+    relative = d.condensed / (d.condensed.mean() or 1)
+    is_same = squareform(known[:, None] == known, checks=False)
+    edges = np.linspace(0, MAX_RELATIVE_DISTANCE, BINS + 1)
+    middles = (edges[:-1] + edges[1:]) / 2
+    paths = []
+    for pairs, label, dashed in [(is_same, "same group", False), (~is_same, "different", True)]:
+        percents = 100 * np.histogram(relative[pairs], edges)[0] / max(pairs.sum(), 1)
+        side = 0.45 if dashed else -0.35  # the two peaks may be in one place
+        place = float(middles[percents.argmax()] + side), float(0.8 * percents.max())
+        paths.append(Path(np.column_stack([middles, percents]), INK, dashed, label, place))
+    highest = max(path.points[:, 1].max() for path in paths)
+    return Scatter(
+        title="Distances within and between the known groups",
+        x=Axis("Distance, as a multiple of the mean distance", 0, MAX_RELATIVE_DISTANCE),
+        y=Axis("Pairs (%)", 0, 1.15 * highest or 1),
+        points=np.empty((0, 2)),
+        paths=paths,
+    )
