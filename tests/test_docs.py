@@ -39,9 +39,7 @@ def test_binder_pins_every_dependency():
 
 
 def test_the_plans_cover_every_lesson_and_name_its_own_checks():
-    rows = re.findall(
-        r"^\| [\d:–]+ \| [a-zA-Z, ']*(\d\d)\b.*?\|(.*✓.*)", read("docs/teaching.md"), re.M
-    )
+    rows = re.findall(r"^\|[^|]+\| (\d\d)\b.*?\|(.*✓.*)", read("docs/teaching.md"), re.M)
     lessons = {path.name[:2]: read(path) for path in ROOT.glob("notebooks/*.ipynb")}
     assert {number for number, _ in rows} == set(lessons)
     for number, checks in rows:

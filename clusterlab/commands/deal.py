@@ -6,7 +6,7 @@ from pathlib import Path
 from clusterlab.errors import InputError
 from clusterlab.files import write_all
 from clusterlab.homework import format_2, key
-from clusterlab.homework.dealing import dealt
+from clusterlab.homework.dealing import TOPICS, dealt
 from clusterlab.homework.notebook import notebook_for
 from clusterlab.homework.roster import roster_in
 from clusterlab.progress import progress, silenced
@@ -20,6 +20,13 @@ def main(arguments: list[str]) -> None:
     parser.add_argument("class_list", type=Path, help="a gradebook's export, or a list of IDs")
     parser.add_argument("folder", nargs="?", type=Path, default=Path("clusterlab-class"))
     parser.add_argument("--id", metavar="HEADING", help="the column of IDs; default: it is found")
+    parser.add_argument(
+        "--topics",
+        nargs="+",
+        choices=TOPICS,
+        default=TOPICS,
+        help="what to ask about; default: all",
+    )
     options = parser.parse_args(arguments)
     folder = options.folder.expanduser()
     roster = roster_in(options.class_list, options.id)
@@ -36,7 +43,7 @@ def main(arguments: list[str]) -> None:
 
     students, notebooks = [], {}
     with progress("Dealing", len(roster.rows)) as tick, silenced():
-        for student, table in dealt(roster.rows):
+        for student, table in dealt(roster.rows, options.topics):
             students.append(student)
             notebooks[folder / key.NOTEBOOKS / f"{student.file}.ipynb"] = notebook_for(
                 student, table

@@ -14,7 +14,7 @@ from clusterlab.course.lessons import DEFAULT_FOLDER, FIRST_LESSON, copy_lessons
 from clusterlab.errors import InputError
 from clusterlab.files import writing_in
 
-COMMANDS = ("check", "colab", "deal", "fresh", "html", "mark", "report")
+COMMANDS = ("check", "colab", "deal", "fresh", "html", "mark", "practice", "report")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

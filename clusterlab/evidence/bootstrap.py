@@ -32,7 +32,7 @@ LOYAL = 0.8  # an observation wanders if it stays with its cluster less often th
 RESAMPLED = {"specimens": "observations", "variables": "variables"}  # the option, in words
 UNSCORED = (
     "A score means nothing for a cluster that is very small, "
-    "holds nearly every observation, or was made by a tie."
+    "holds nearly every observation, or depends on a tie between equal distances."
 )
 
 Replicate = tuple[Ints, Ints]  # the rows drawn, and the children of their tree

@@ -13,7 +13,14 @@ FORMAT = 4
 ASSIGNMENT = (
     "Clustering homework"  # the heading of the marks, unless the gradebook has one for them
 )
-WRITTEN_MARKS = 5
+SCHEME = (  # one mark of the written answer for each
+    "saying which columns you used, and what you did about any wrong value",
+    "saying how you scaled the table, and why",
+    "giving evidence other than the look of a dendrogram",
+    "making a claim that is no stronger than that evidence",
+    "naming a limit of your analysis, and what would remove it",
+)
+WRITTEN_MARKS = len(SCHEME)
 
 
 @dataclass(frozen=True)
@@ -21,9 +28,13 @@ class Task:
     name: str
     marks: int
     prompt: str
-    accepted: list[Any]  # one for each sound route. With none, it is marked by hand
+    accepted: list[Any] = field(default_factory=list)  # with none, it is marked by hand
     tolerance: float = 0  # for numbers
     slips: list[Any] = field(default_factory=list)  # pairs of a likely wrong answer and its cause
+    # For the feedback page. Keys before format 4 have none of these.
+    ways: list[str] = field(default_factory=list)  # how each accepted answer is reached
+    code: str = ""  # whose last line gives an accepted answer
+    lesson: str = ""
 
 
 @dataclass(frozen=True)
@@ -32,7 +43,7 @@ class Student:
     file: str  # a name that is theirs alone, and that every system allows
     ticket: str  # which their notebook holds
     story: str
-    map: list[Any]  # for each specimen: x, y, and the group that it was made in
+    map: list[Any]  # for each observation: x, y, and the cluster that it was made in
     tasks: list[Task]
 
     @property

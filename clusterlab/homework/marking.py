@@ -161,7 +161,7 @@ def _marked(task: Task, value: Any) -> Marked:
     if any(map(is_given, task.accepted)):
         return Marked(task, shown, task.marks)
     causes = [cause for wrong, cause in task.slips if is_given(wrong)]
-    return Marked(task, shown, 0, causes[0] if causes else "it is not what the table gives")
+    return Marked(task, shown, 0, causes[0] if causes else "it differs from the accepted answer")
 
 
 def _written(cells: list[list[str]]) -> str:

@@ -4,33 +4,39 @@ import nbformat
 import pandas as pd
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from clusterlab.homework.key import WRITTEN_MARKS, Student, Task
+from clusterlab.homework.key import SCHEME, WRITTEN_MARKS, Student, Task
 from clusterlab.prose.words import count
 
 TICKET = "clusterlab-ticket-"
-OPENING = """# Homework: your mystery table
+OPENING = """# Homework: cluster analysis of your own table
 
-This notebook holds a table that is yours alone, so a classmate's answers are no use to you.
-It may have groups, a gradient or nothing in it. Allow about an hour.
+Every student has a different table, so every student has different answers.
+Yours may have clusters, a gradient or neither. The work takes about an hour.
 
-Add as many cells as you like to work in. Then **type** each result in place of the `...`,
-as in `answer(height=12.34)`, and run that cell: it tells you whether it can be marked.
-Your code is not run when you are marked. Save the notebook and hand it in, under any name."""
-MENDING = """## Mend the table
+You may use clusterlab, or SciPy and scikit-learn. Add as many cells as you need for your work.
+Then **type** each result in place of the `...`, as in `answer(height=12.34)`, and run that cell.
+It tells you whether the answer can be marked, but not whether it is right.
+Your code is not run when you are marked. Save the notebook, and hand it in under any name."""
+CLEANING = """## Clean the table
 
-For the rest, leave that column out.
-Either leave that specimen out too, or put its decimal point back: both get the marks."""
+For the remaining questions, leave out that column.
+Then either leave out that observation, or correct its decimal point. Both ways get the marks."""
 CONCLUSIONS = """
 
 | type | when |
 |---|---|
-| `"2 groups"`, `"3 groups"` and so on | there are crowds with valleys between them, by size or by shape |
-| `"gradient"` | the specimens lie evenly along one path, with no break |
-| `"none"` | you find only one crowd |
-| `"unclear"` | there is some structure, but no valley |
-| `"too few"` | groups could be there, and you would not see them |"""
+| `"2 clusters"`, `"3 clusters"` and so on | There are dense regions with valleys between them, in size or in shape. |
+| `"gradient"` | The observations lie evenly along one path, with no gap. |
+| `"none"` | You find only one dense region. |
+| `"unclear"` | There is some structure, but no valley. |
+| `"too few"` | There are so few observations that you could not see clusters. |"""
 WRITTEN_HEADING = "Convince a sceptic"
+SCHEME_AS_LIST = "\n".join(f"- {point}" for point in SCHEME)
 WRITTEN = f"""## {WRITTEN_HEADING} ({WRITTEN_MARKS} marks)
+
+Write for a reader who doubts that your table has clusters. You get one mark for each of these:
+
+{SCHEME_AS_LIST}
 
 In about 200 words: what did you do to the table, and why? What is your evidence?
 What could you have missed, and what would you collect next?"""
@@ -49,12 +55,12 @@ def notebook_for(student: Student, table: pd.DataFrame) -> bytes:
     )
     cells = [new_markdown_cell(OPENING), new_code_cell(setting_up)]
     for number, task in enumerate(student.tasks, 1):
-        if task.name == "height":
-            cells += [new_markdown_cell(MENDING), new_code_cell("")]
         cells += [
             new_markdown_cell(_asking(number, task)),
             new_code_cell(f"answer({task.name}=...)"),
         ]
+        if task.name == "mistyped":
+            cells += [new_markdown_cell(CLEANING), new_code_cell("")]
     cells += [new_markdown_cell(WRITTEN), new_markdown_cell(PLACEHOLDER)]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     notebook = new_notebook(

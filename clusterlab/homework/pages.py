@@ -6,17 +6,10 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from clusterlab.homework.key import WRITTEN_MARKS, Student
+from clusterlab.homework.key import SCHEME, WRITTEN_MARKS, Student
 from clusterlab.homework.marks import StudentResult
 from clusterlab.plots.palette import LIGHT
 
-SCHEME = [
-    "the columns and any odd value",
-    "the scaling, with a reason",
-    "evidence beyond the look of a tree",
-    "a claim no stronger than that evidence",
-    "a limit, and what would remove it",
-]
 MAX_MISTAKES = 10
 OVERVIEW = "teacher.html"
 FEEDBACK = "feedback"
@@ -25,7 +18,7 @@ _TEMPLATES = Environment(
     loader=PackageLoader("clusterlab.homework"), autoescape=True, undefined=StrictUndefined
 )
 _TEMPLATES.globals |= {"colours": LIGHT, "scheme": SCHEME, "written_marks": WRITTEN_MARKS}
-_TEMPLATES.filters["plain"] = lambda value: f"{value:.4g}" if isinstance(value, float) else value
+_TEMPLATES.filters["plain"] = lambda value: f"{value:.5g}" if isinstance(value, float) else value
 
 
 def feedback_file(course: Path, student: Student) -> Path:

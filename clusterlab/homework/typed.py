@@ -88,26 +88,33 @@ def as_number(value: Any) -> float:
 
 
 def as_conclusion(value: Any) -> str:
-    """Such as "gradient" or "3 groups"."""
-    words = as_name(value).replace("_", " ")
-    if found := re.fullmatch(r"(\d{1,3}) *groups?|groups?,? *(\d{1,3})", words):
-        return f"{int(found[1] or found[2])} groups"
+    """Such as "gradient" or "3 clusters". Older keys and notebooks say "3 groups"."""
+    words = str(value).strip().casefold().replace("_", " ").replace("group", "cluster")
+    found = re.fullmatch(r"(\d{1,3})(?: *clusters?)?|clusters?,? *(\d{1,3})", words)
+    if found and (k := int(found[1] or found[2])) > 1:
+        return f"{k} clusters"
     others = [kind.replace("_", " ") for kind in KINDS if kind != "groups"]
-    if words not in others:
+    if value is None or words not in others:
         raise InputError(
-            f'Type one of {", ".join(map(repr, others))}, or a number of groups, such as "4 groups".'
+            f"Type one of {', '.join(map(repr, others))}, "
+            'or a number of clusters above 1, such as "4 clusters".'
         )
     return words
 
 
 FORMS = {
     "not_measured": as_name,
-    "slipped": as_name,
+    "mistyped": as_name,
     "height": as_number,
+    "cluster_size": as_number,
+    "inertia": as_number,
+    "silhouette": as_number,
+    "conclusion": as_conclusion,
+    # In notebooks of format 3.
+    "slipped": as_name,
     "correlation": as_number,
     "nearest": as_name,
     "group_size": as_number,
-    "conclusion": as_conclusion,
 }
 
 

@@ -46,7 +46,7 @@ MAX_NAMED = 3  # a step that moves more rows than this gives their number, not t
 CRITERIA = {"trace": "WCSS", "determinant": "Determinant", "wilks": "Wilks' lambda"}
 STEP_SENTENCES = {
     "seed": "Initialization: a first guess at the centroids",
-    "assign": "Assign: {} joined the nearest centroid",
+    "assign": "Assign: {} moved to the cluster of the nearest centroid",
     "reseed": "Empty cluster: its centroid was moved to {}",
     "move": "Update: each centroid moved to the mean of its cluster",
     "exchange": "Exchange: {} changed cluster",

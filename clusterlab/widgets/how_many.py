@@ -36,7 +36,7 @@ INDICES: dict[str, Any] = {
     "Dunn": dunn,
     "Silhouette": lambda d, groups: float(silhouette(d, groups).mean()),
 }
-HINT = "Click a point on a curve to choose that number of clusters. On the last three, higher is better."
+HINT = "Click a point on a curve to choose that number of clusters."
 
 
 def score(d: Distances, groups: pd.Series) -> dict[str, float]:

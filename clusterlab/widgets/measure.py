@@ -25,6 +25,7 @@ from clusterlab.widgets.states.tree_states import DISTANCE_SETTINGS
 
 MAX_VARIABLES = 6  # shown singly; the rest are summed
 NO_SHARES = "This distance is not known to be a sum over the variables, so it has no shares."
+CONVERTED = "This metric first rescales the values, so those below are not the ones in the table."
 ROUNDED = "The numbers are shown rounded, so a calculator may differ in the last place."
 
 
@@ -59,9 +60,15 @@ class DistanceView(PairState):
             ),
             status=f"{names[rows[0]]} to {names[rows[1]]}: {distance} {d.unit}".strip(),
             working=self._working(d.points, terms, distance) if metric.terms else [NO_SHARES],
-            explanation=[*self.notes(), ROUNDED] if metric.terms else self.notes(),
+            explanation=[*self.notes(), *self._about_the_working()],
             hint="Click a cell of the matrix to see how that distance is calculated.",
         )
+
+    def _about_the_working(self) -> list[str]:
+        metric = self.recipe.metric
+        if not metric.terms:
+            return []
+        return [CONVERTED, ROUNDED] if metric.convert else [ROUNDED]
 
     def _working(self, points: Observations, terms: Floats, distance: str) -> list[str]:
         values = points.values[list(self.rows)]

@@ -62,3 +62,22 @@ def test_escape_leaves_and_an_arrow_gets_past_a_refused_linkage(lab):
     expect(menu).to_have_value("divisive")
     menu.press("Escape")
     assert not widget.evaluate("root => root.contains(document.activeElement)")
+
+
+@pytest.mark.parametrize("lesson", ["00_start_here", "02_building_a_tree", "06_k_means"])
+def test_large_type_fits_a_projector_and_enlarges_the_questions(lab, lesson):
+    laptop = lab.page.viewport_size
+    lab.open(f"{lesson}.ipynb")
+    lab.run_all()
+    widget, question = lab.widgets.first, lab.page.locator(".cl-question b").first
+    small = question.evaluate("words => words.getClientRects()[0].height")
+    lab.page.set_viewport_size({"width": 1280, "height": 720})
+    widget.get_by_role("button", name="Large type").click()
+    try:
+        widget.evaluate("root => root.scrollIntoView()")
+        expect(widget.locator(".cl-controls")).to_be_in_viewport(ratio=0.95)
+        expect(widget.get_by_role("status")).to_be_in_viewport(ratio=0.95)
+        assert question.evaluate("words => words.getClientRects()[0].height") > 1.2 * small
+    finally:
+        widget.get_by_role("button", name="Large type").click()
+        lab.page.set_viewport_size(laptop)

@@ -8,6 +8,7 @@ import shutil
 import zipfile
 
 import nbformat
+import numpy as np
 import pandas as pd
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
@@ -16,7 +17,9 @@ import clusterlab as cl
 from clusterlab.commands import launch as cli
 from clusterlab.datasets.mysteries import made
 from clusterlab.homework import inbox
+from clusterlab.homework.dealing import dealt as deal_tables
 from clusterlab.homework.dealing import file_names
+from clusterlab.homework.marking import _marked
 from clusterlab.homework.marks import STATUS
 from clusterlab.homework.roster import roster_in
 from tests.reference import ROOT
@@ -97,32 +100,30 @@ def notebook_of(course, student):
     return nbformat.read(course / f"notebooks/homework_{student}.ipynb", 4)
 
 
-def solved(notebook, mending=False):
-    """From the notebook alone, as a student would."""
+def solved(notebook, correcting=False):
+    """From the notebook alone, as a student who uses clusterlab would."""
     exec(notebook.cells[1].source, names := {})
     table, text = names["table"], "\n".join(cell.source for cell in notebook.cells[2:])
     (label,) = (name for name in table if not name.endswith("_mm"))
     table = table.drop(columns=label)
-    slipped, column = (table / table.median()).stack().idxmax()
-    if mending:
-        table.loc[slipped, column] /= 10
+    mistyped, column = (table / table.median()).stack().idxmax()
+    if correcting:
+        table.loc[mistyped, column] /= 10
     else:
-        table = table.drop(slipped)
-    linkage = re.search(r"use (\w+)", text)[1].lower()
-    one, other = re.search(r"nearest to (\w+)", text)[1], re.search(r"group of (\w+)", text)[1]
-    groups = cl.linkage(table, "ward", transform="shape").cut(k=6)
+        table = table.drop(mistyped)
+    starts = re.search(r"Use the rows (.+) as the initial", text)[1].split(", ")
+    fit = cl.kmeans(table, 3, start=starts, standardize=True)
+    clusters = cl.linkage(table, "ward", standardize=True).cut(k=6)
     verdicts = [cl.assess(table), cl.assess(table, transform="shape")]
     best = next((each for each in verdicts if each.has_groups), verdicts[0])
     return {
         "not_measured": label,
-        "slipped": slipped,
+        "mistyped": mistyped,
         "height": round(float(cl.linkage(table).heights[-1]), 2),
-        "correlation": round(
-            cl.linkage(table, linkage, standardize=True).cophenetic_correlation, 3
-        ),
-        "nearest": cl.distances(table, transform="shape").to_frame()[one].nsmallest(2).index[1],
-        "group_size": int((groups == groups[other]).sum()),
-        "conclusion": f"{best.k} groups" if best.has_groups else best.kind,
+        "cluster_size": int((clusters == clusters[re.search(r"cluster of (\w+)", text)[1]]).sum()),
+        "inertia": round(fit.within_ss, 1),
+        "silhouette": round(float(cl.silhouette(table, fit.groups, standardize=True).mean()), 3),
+        "conclusion": best.k if best.has_groups else best.kind,
     }
 
 
@@ -154,6 +155,39 @@ def test_both_sound_routes_get_full_marks_and_borrowed_answers_do_not(course):
     assert marks["First name"].tolist() == ["Ana", "Борис", "'=Cy", "Dee"]
 
 
+def test_the_code_on_the_feedback_page_earns_the_marks_with_the_standard_libraries(course):
+    for student in json.loads((course / "key.json").read_bytes())["students"]:
+        notebook, answers = notebook_of(course, student["row"][0]), {}
+        exec(notebook.cells[1].source, names := {})
+        for task in student["tasks"][:-1]:
+            *lines, last = task["code"].splitlines()
+            exec("\n".join(lines), scope := {"table": names["table"]})
+            answers[task["name"]] = np.array(eval(last, scope)).item()
+        hand_in(course, f"{student['file']}.ipynb", notebook, answers)
+    assert marked(course).total.tolist() == [8] * len(IDS)
+    page = (course / f"feedback/homework_{IDS[0]}.html").read_text("utf-8")
+    assert all(words in page for words in ("model.inertia_", "lesson 06", "corrected", "left out"))
+
+
+def test_no_listed_mistake_earns_the_marks(monkeypatch):
+    seeds = itertools.count(900)
+    monkeypatch.setattr("secrets.randbits", lambda bits: next(seeds))
+    for student, _ in deal_tables([[f"s{i}"] for i in range(12)], ["trees", "kmeans"]):
+        for task in student.tasks:
+            places = {"height": 2, "inertia": 1}.get(task.name, 3)
+            assert {_marked(task, round(wrong, places)).marks for wrong, _ in task.slips} <= {0}
+        assert sum(len(task.slips) for task in student.tasks) > 20
+
+
+def test_topics_can_be_chosen_and_the_notebook_has_the_scheme(tmp_path):
+    (tmp_path / "class.csv").write_text("ana", encoding="utf-8")
+    cli.main(["deal", str(tmp_path / "class.csv"), str(tmp_path / "c"), "--topics", "kmeans"])
+    text = "\n".join(cell.source for cell in notebook_of(tmp_path / "c", "ana").cells)
+    asked = re.findall(r"answer\((\w+)=\.\.\.", text)
+    assert asked == ["not_measured", "mistyped", "inertia", "silhouette"]
+    assert "no stronger than that evidence" in text
+
+
 def test_no_code_is_run_and_text_stays_text(course, tmp_path):
     notebook = notebook_of(course, IDS[2])
     notebook.cells.insert(2, nbformat.v4.new_code_cell(f"open({str(tmp_path / 'ran')!r}, 'w')"))
@@ -163,7 +197,7 @@ def test_no_code_is_run_and_text_stays_text(course, tmp_path):
         course,
         "<img src=x>.ipynb".replace("<", "(").replace(">", ")"),
         notebook,
-        {"slipped": "<script>"},
+        {"mistyped": "<script>"},
         "<script>",
     )
     marks = marked(course)
@@ -219,14 +253,14 @@ def test_the_teachers_marks_outlast_a_spreadsheet_and_further_runs(course):
     assert (course / "marks.csv").read_bytes() == before
 
 
-def test_a_common_slip_is_named_and_the_key_outlasts_a_change_to_assess(course, monkeypatch):
+def test_a_common_mistake_is_named_and_the_key_outlasts_a_change_to_assess(course, monkeypatch):
     notebook = notebook_of(course, IDS[0])
     exec(notebook.cells[1].source, names := {})
     height = round(float(cl.linkage(names["table"].filter(like="_mm")).heights[-1]), 2)
     hand_in(course, "a.ipynb", notebook, solved(notebook) | {"height": height})
     monkeypatch.setattr(cl, "assess", None)
     assert marked(course).total[IDS[0]] == 8
-    assert "the slipped value was left in" in (course / "teacher.html").read_text("utf-8")
+    assert "the misplaced decimal point was left in" in (course / "teacher.html").read_text("utf-8")
 
 
 def test_a_notebook_holds_no_answer_and_nothing_is_dealt_over(course, tmp_path):
@@ -246,7 +280,11 @@ def test_a_notebook_holds_no_answer_and_nothing_is_dealt_over(course, tmp_path):
         ("answer(height='12,5 mm')", "can be marked"),
         ("x = 12.5\nanswer(height=x)", "type its result in its place: 12.5"),
         ("answer(nearest=12)", "in quotes"),
-        ("answer(conclusion='groups')", "a number of groups"),
+        ("answer(conclusion='groups')", "a number of clusters"),
+        ("answer(conclusion='3 clusters')", "can be marked"),
+        ("answer(conclusion='3 groups')", "can be marked"),
+        ("answer(conclusion=3)", "can be marked"),
+        ("answer(conclusion=1)", "'gradient'"),
         ("answer(heigth=1)", "Did you mean 'height'"),
     ],
 )

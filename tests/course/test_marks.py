@@ -30,7 +30,7 @@ IDS = ["0071", "0072", "0073", "0074", "学生"]
 def quick_deal(monkeypatch):
     """Real tables take a second each, and are tested with the dealing."""
 
-    def dealt(rows):
+    def dealt(rows, topics):
         tasks = [Task(name, WORTH[name], name, [RIGHT[name]]) for name in RIGHT]
         for i, row in enumerate(rows):
             yield (

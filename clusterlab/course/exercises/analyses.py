@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import cdist
 
 import clusterlab as cl
 from clusterlab.course.exercise import Exercise
@@ -13,6 +14,7 @@ from clusterlab.course.hints import Hint, answered, expect, labels_for
 STARTS = 50  # as the lesson asks, which is enough to find the best three clusters every time
 KOREA_1967 = (57.7, 2029)  # life expectancy, and GDP per person
 DIGITS = 1797
+CONVERGED = 0.995  # of the rows are nearest to their own centroid, even if KMeans stopped early
 
 
 def _features() -> pd.DataFrame:
@@ -78,7 +80,7 @@ def country_ward(answer: Any) -> str:
         for table in (_scaled(_features()), _features())
     )
     mistakes = [(raw, "Ward's linkage had the unscaled table. Use model[0].transform(features).")]
-    otherwise = "Your answer gives {got}. Compare three k-means clusters with three of Ward's."
+    otherwise = 'Your answer gives {got}. Give `linkage` the argument "ward", and use 3 clusters.'
     expect(answer, right, otherwise, mistakes, 0.01)
     return f"The adjusted Rand index is {right:.2f}."
 
@@ -114,9 +116,9 @@ def country_distances(answer: Any) -> str:
     years, dollars = KOREA_1967
     right = to_centroids(years, np.log10(dollars))
     mistakes = [
-        (to_centroids(years, dollars), "The new row needs np.log10 of its GDP, as the old did.")
+        (to_centroids(years, dollars), "Take the logarithm, as in step 1: use np.log10(2029).")
     ]
-    otherwise = "Your distances are {got}. Use the model with three clusters, and np.log10(2029)."
+    otherwise = "Your distances are {got}. Use make_model(3).fit(features), and np.log10(2029)."
     expect(np.sort(np.ravel(answer)), right, otherwise, mistakes, 0.02)
     return f"The smallest is {right[0]:.2f}. model.predict(new) gives the label of that centroid."
 
@@ -131,6 +133,10 @@ def digit_components(answer: Any) -> str:
     match = cl.agreement(labels_for(labels, digits, "`fit_predict`"), digits).adjusted_rand
     if len(set(labels)) != 10 or match < 0.5:
         raise Hint("Find ten clusters in `reduced`, with KMeans(10, n_init=10).")
+    centroids = pd.DataFrame(reduced).groupby(np.asarray(labels)).mean()
+    nearest = centroids.index[cdist(reduced, centroids).argmin(axis=1)]
+    if np.mean(nearest == labels) < CONVERGED:
+        raise Hint("Those clusters are from another table. Fit a new KMeans to `reduced`.")
     return f"The adjusted Rand index with the true digits is {match:.2f}."
 
 

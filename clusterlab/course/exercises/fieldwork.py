@@ -16,7 +16,7 @@ def rescue(answer: Any) -> str:
     heavy = "That makes each nut weigh over a thousand grams. Here the comma is the decimal mark."
     otherwise = "Expected masses of 1.25, 1.375 and 3.125, but got {got}."
     expect(answer.iloc[:, -1], masses, otherwise, [(1000 * masses, heavy)])
-    return "Only you could know that, which is why it asked."
+    return "The file does not show what the comma means, so read_table had to ask you."
 
 
 def spring_trap(answer: Any) -> str:

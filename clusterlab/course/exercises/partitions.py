@@ -28,7 +28,7 @@ def species_match(answer: Any) -> str:
     otherwise = "Got {got}. Compare the species with k-means' 3 clusters of the standardized table."
     expect(getattr(answer, "adjusted_rand", answer), scaled, otherwise, mistakes, 0.02)
     return (
-        f"k-means reaches {scaled:.2f}, a little below Ward's tree. "
+        f"The adjusted Rand index is {scaled:.2f}, which is lower than with Ward's linkage. "
         "Run `match` in a cell of its own to see which species it mixes."
     )
 

@@ -44,7 +44,7 @@ def verdict_account(verdict: "Verdict") -> Account:
 def basis_sentence(verdict: "Verdict") -> str:
     method = [f"Based on: {verdict._examination.distances.description}.", *verdict.notes]
     if verdict._both_scalings:
-        method.insert(1, "Both raw and standardized values were tried.")
+        method.insert(1, "The test tried both raw and standardized values.")
     return " ".join(method)
 
 
@@ -173,7 +173,7 @@ def _finding(verdict: "Verdict") -> list[str]:
     why = ordinary if examination.test else "No test was run."
     return [
         "There are too few observations to tell.",
-        f"{why} With so few, that is no evidence against clusters.",
+        f"{why} With so few observations, clusters may still exist.",
     ]
 
 
@@ -220,8 +220,8 @@ def _what_next(verdict: "Verdict") -> list[str]:
     lines = []
     if verdict._reach and verdict._examination.test:
         lines.append(
-            "In simulations with {} observations, two equal clusters {} standard deviations apart are usually found, "
-            "and {} apart usually missed.".format(*verdict._reach)
+            "With {} observations, this test usually finds two equal clusters that are {} standard deviations apart. "
+            "It usually misses them if they are only {} apart.".format(*verdict._reach)
         )
     if verdict._size_dominates:
         lines.append(

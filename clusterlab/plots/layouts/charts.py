@@ -60,12 +60,12 @@ def gap_plate(curve: pd.DataFrame, k: int) -> Plate:
     """The table's curve under that of the reference data sets, and the gap between them."""
     ks, texts = curve.index.to_numpy(), [""] * len(curve)
     own, reference, gaps, errors = curve.to_numpy().T
-    sums = line_chart("Sums of squares", ("Clusters", "log WCSS"), ks, own, texts, "k", None)
-    paths = [
-        Path(np.column_stack([ks, own]), INK, label="the table"),
-        Path(np.column_stack([ks, reference]), NEUTRAL, dashed=True, label="references"),
-    ]
-    sums = replace(sums, paths=paths, y=Axis.around("log WCSS", np.append(own, reference)))
+    title = "The table (solid) and the reference data sets (dashed)"
+    sums = line_chart(title, ("Clusters", "log WCSS"), ks, own, texts, "k", None)
+    dashed = Path(np.column_stack([ks, reference]), NEUTRAL, dashed=True)
+    sums = replace(
+        sums, paths=[*sums.paths, dashed], y=Axis.around("log WCSS", np.append(own, reference))
+    )
 
     gap = line_chart("The gap, ± 1 standard error", ("Clusters", "Gap"), ks, gaps, texts, "k", k)
     ends = np.column_stack([gaps - errors, gaps + errors])
@@ -81,14 +81,12 @@ def distance_histograms(d: Distances, known: Ints) -> Scatter:
     edges = np.linspace(0, MAX_RELATIVE_DISTANCE, BINS + 1)
     middles = (edges[:-1] + edges[1:]) / 2
     paths = []
-    for pairs, label, dashed in [(is_same, "same group", False), (~is_same, "different", True)]:
+    for pairs, dashed in [(is_same, False), (~is_same, True)]:
         percents = 100 * np.histogram(relative[pairs], edges)[0] / max(pairs.sum(), 1)
-        side = 0.45 if dashed else -0.35  # the two peaks may be in one place
-        place = float(middles[percents.argmax()] + side), float(0.8 * percents.max())
-        paths.append(Path(np.column_stack([middles, percents]), INK, dashed, label, place))
+        paths.append(Path(np.column_stack([middles, percents]), INK, dashed))
     highest = max(path.points[:, 1].max() for path in paths)
     return Scatter(
-        title="Distances within and between the known groups",
+        title="Distances within (solid) and between (dashed) known groups",
         x=Axis("Distance, as a multiple of the mean distance", 0, MAX_RELATIVE_DISTANCE),
         y=Axis("Pairs (%)", 0, 1.15 * highest or 1),
         points=np.empty((0, 2)),

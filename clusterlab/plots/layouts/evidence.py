@@ -84,7 +84,7 @@ def _against_null(test: MonteCarloTest) -> Scatter:
     top = 1.05 * max(observed.max(), expected.max())
     paths = [Path(np.column_stack([ks, shares]), FAINT) for shares in expected]
     return Scatter(
-        title="Your table, and 19 reference data sets",
+        title="Your table, and some of the reference data sets",
         x=Axis.around("Clusters", ks, whole=True),
         y=Axis("Variation left within clusters (%)", 0, top or 1),
         points=np.column_stack([ks, observed]),
@@ -116,15 +116,15 @@ def _valley(verdict: Verdict, division: Division, by_number: Ints) -> Scatter:
         )
 
     axis = "From one part to the other"
-    title = "The last dip tried"
+    title = "The last place that was tested"
     if sides:
         axis = "From cluster {} to cluster {}".format(*("+".join(map(str, side)) for side in sides))
         title = "The weakest valley" if len(division.parts) > 2 else "The valley"
     if division is not verdict._division:
         title = f"Within {'+'.join(map(str, sorted(verdict._numbers_in(division))))}"
     return Scatter(
-        title=f"{title}, in 3 windows",
-        x=Axis.around(f"{axis}, {'across the gap' if valley.strip else 'along the path'}", edges),
+        title=title,
+        x=Axis.around(axis, edges),
         y=Axis("Observations", 0, 1.13 * top, whole=True),
         points=np.empty((0, 2)),
         paths=paths,

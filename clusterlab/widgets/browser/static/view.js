@@ -202,7 +202,9 @@ export class View {
     style.setProperty("--widths", plate.widths.map((width) => `minmax(0, ${width}fr)`).join(" "));
     const total = plate.widths.reduce((sum, width) => sum + width, 0);
     style.setProperty("--roomy", plate.widths.map((width) => `minmax(${(ROOMY * width) / total}px, ${width}fr)`).join(" "));
-    style.setProperty("--heights", plate.heights.map((height) => `auto calc(${height}px - 1.5em)`).join(" "));
+    const tall = plate.heights.reduce((sum, height) => sum + height, 0);
+    const heights = plate.heights.map((height) => `min(${height}px, var(--room, ${tall}px) * ${height / tall})`);
+    style.setProperty("--heights", heights.map((height) => `auto calc(${height} - 1.5em)`).join(" "));
     for (const [name, stage] of this.stages) {
       if (!(name in plate.panels) && this.stages.delete(name)) stage.element.remove();
     }

@@ -1,0 +1,1 @@
+"""Problems for pen and paper, each with its full working."""
