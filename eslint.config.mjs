@@ -5,7 +5,7 @@ import globals from "globals";
 const OLDER = [
   "axes", "bars", "controls", "dendrogram", "diagram", "dom", "dots", "editing", "footer",
   "hierarchy", "intake", "labels", "leaves", "mail", "matrix", "motion", "packing", "page",
-  "phenon", "player", "scatter", "section", "sheet", "stage", "view", "widget",
+  "phenon", "scatter", "section", "sheet", "stage", "view", "widget",
 ];
 
 export default [

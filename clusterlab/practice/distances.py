@@ -87,7 +87,7 @@ def _standardized(table: pd.DataFrame) -> Part:
     distance = _from_a_to_b(table, "euclidean", standardize=True)
     return Part(
         f"The masses have a mean of {written(means['mass'])} and an SD of {written(sds['mass'])}. "
-        "Standardize both variables, and find the Euclidean distance between A and B again.",
+        "Standardize both variables (use z-scores), and find the Euclidean distance between A and B again.",
         {"distance": distance},
         [*working, equation("Distance", f"√({squared_differences(*scores[:2])})", distance)],
     )

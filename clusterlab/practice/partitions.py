@@ -36,15 +36,15 @@ def kmeans(random: Random) -> Problem:
     table = pd.DataFrame(points.astype(int), names(len(points)), ["x", "y"])
     parts = [_round(1, table, *steps[:2]), _round(2, table, *steps[2:4]), _wcss(table, steps[3])]
     given = (
-        "Use k-means with Euclidean distance and k = 2. The initial centroid of cluster 1 is at A, "
-        "and that of cluster 2 is at B. In each round, assign every observation to its nearest "
+        "Use k-means with Euclidean distance and k = 2. Centroid 1 starts at A, and centroid 2 "
+        "starts at B. In each round, assign every observation to its nearest "
         "centroid, and then update the centroids."
     )
     return Problem("Two rounds of k-means", "06", given, parts, table)
 
 
 def _round(number: int, table: pd.DataFrame, assigned: lloyd.Step, moved: lloyd.Step) -> Part:
-    working = ["Compare squared distances, because the square root does not change their order."]
+    working = ["These are squared distances. The smallest of them also gives the nearest centroid."]
     for name, point in zip(table.index, table.to_numpy(), strict=True):
         squares = lloyd.squared_distances(assigned.centres, point)
         require(squares[0] != squares[1])
@@ -72,7 +72,7 @@ def _wcss(table: pd.DataFrame, last: lloyd.Step) -> Part:
     squares = lloyd.squared_distances(points, centroids)
     total = lloyd.sum_of_squares(points, last.groups, last.centres)
     working = [
-        equation(f"{name} to its centroid", squared_differences(point, centroid), square)
+        equation(f"{name} to its centroid, squared", squared_differences(point, centroid), square)
         for name, point, centroid, square in zip(
             table.index, points, centroids, squares, strict=True
         )
@@ -92,7 +92,11 @@ def silhouette(random: Random) -> Problem:
     table = _on_a_line(random, 7, 25).assign(cluster=[1, 1, 2, 2, 2, 3, 3])
     scores = cl.silhouette(table[["x"]], table.cluster)
     parts = [_one_silhouette(table, name, scores[name]) for name in "CE"]
-    given = "These observations have one variable, x. They have been divided into three clusters."
+    given = (
+        "These observations have one variable, x. They have been divided into three clusters. "
+        "The silhouette of an observation is (b − a) / max(a, b). Here a is its mean distance to "
+        "the rest of its cluster, and b is its mean distance to the nearest other cluster."
+    )
     return Problem("The silhouette", "07", given, parts, table.T)
 
 
@@ -102,7 +106,7 @@ def _one_silhouette(table: pd.DataFrame, name: str, score: float) -> Part:
     for cluster, others in table.drop(name).groupby("cluster").x:
         means[cluster] = (others - x).abs().mean()
         distances = " + ".join(f"|{x} − {other}|" for other in others)
-        whom = "the rest of its own cluster" if cluster == own else f"cluster {cluster}"
+        whom = "the rest of its own cluster, which is a" if cluster == own else f"cluster {cluster}"
         label = f"Mean distance to {whom}"
         working.append(equation(label, f"({distances}) / {len(others)}", means[cluster]))
 
@@ -114,8 +118,7 @@ def _one_silhouette(table: pd.DataFrame, name: str, score: float) -> Part:
         equation("Silhouette", f"({written(b)} − {written(a)}) / max({_listed(a, b)})", score),
     ]
     return Part(
-        f"For {name}, find a (its mean distance to the rest of its cluster), "
-        "b (its mean distance to the nearest other cluster), and its silhouette.",
+        f"Find the values of a and b for {name}, and its silhouette.",
         {"a": a, "b": b, "silhouette": score},
         working,
     )
@@ -146,7 +149,10 @@ def dbscan(random: Random) -> Problem:
         Part(
             "How many clusters are there?",
             {"clusters": k},
-            [f"Connect the core points that are within the radius. That gives {as_sets(*cores)}."],
+            [
+                f"Connect core points that are within {RADIUS} of each other, which gives {as_sets(*cores)}.",
+                "Each border point then joins the cluster of a core point that is near it.",
+            ],
         ),
     ]
     given = (
@@ -159,10 +165,11 @@ def dbscan(random: Random) -> Problem:
 def _kind_of(
     row: int, points: pd.Index, is_near: NDArray[np.bool_], is_core: NDArray[np.bool_]
 ) -> str:
-    near = f"Within the radius of {points[row]}: {letters(points[is_near])}."
+    name, neighbours = points[row], as_sets(points[is_near])
+    near = f"The points within {RADIUS} of {name} are {neighbours}."
     if is_core[row]:
-        return f"{near} That is enough, so it is a core point."
+        return f"{near} That is enough, so {name} is a core point."
     if (is_near & is_core).any():
         core = points[is_near & is_core][0]
-        return f"{near} That is too few, but {core} is a core point, so it is a border point."
-    return f"{near} That is too few, and none is a core point, so it is noise."
+        return f"{near} That is too few, but {core} is a core point, so {name} is a border point."
+    return f"{near} That is too few, and none is a core point, so {name} is noise."

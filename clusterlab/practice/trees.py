@@ -21,7 +21,7 @@ from clusterlab.practice.problem import (
 from clusterlab.trees.tree import Tree
 
 WARDS_FORMULA = (
-    "When clusters P and Q merge, their distance to another cluster R is\n"
+    "When clusters P and Q merge, the distance from the new cluster to another cluster R is\n"
     "√(((p + r) × d(P, R)² + (q + r) × d(Q, R)² − r × d(P, Q)²) / (p + q + r)),\n"
     "where p, q and r are the numbers of observations in the three clusters."
 )
@@ -30,6 +30,12 @@ NAMES = {
     "complete": "complete linkage",
     "average": "average linkage (UPGMA)",
     "ward": "Ward's linkage",
+}
+UPDATES = {
+    "single": "The new cluster's distance is the smaller of the two old distances.",
+    "complete": "The new cluster's distance is the larger of the two old distances.",
+    "average": "Multiply each old distance by its cluster's size, and divide by the total size.",
+    "ward": "Then use the formula to find the new cluster's distances.",
 }
 MATRIX = "The matrix gives the distances between the observations."
 
@@ -57,13 +63,14 @@ def linkage(method: str, random: Random) -> Problem:
     matrix = _matrix(random, 4 if method == "ward" else 5, method)
     require(matrix.to_numpy().max() > 10)  # or the steps would show three decimal places
     tree = _tree(matrix, method)
-    working = []
+    working = [f"Always merge the two closest clusters. {UPDATES[method]}"]
     for number, step in enumerate(tree.steps, 1):
         updates = getattr(step, "arithmetic", ())
         require(all(update.is_exact for update in updates))
         merging = as_sets(step.left, step.right)
         working.append(f"Merge {number}: {merging}, at height {written(step.height)}")
-        working += [f"New distance to {as_sets(each.other)}: {each.working}" for each in updates]
+        new = as_sets(step.left + step.right)
+        working += [f"From {new} to {as_sets(each.other)}: {each.working}" for each in updates]
 
     heights = {f"height {i}": height for i, height in enumerate(tree.heights, 1)}
     last = tree.steps[-1]
@@ -113,11 +120,16 @@ def _greatest_gap(tree: Tree) -> Part:
     require((gaps == gaps.max()).sum() == 1)
     k = int(tree.cut(rule="greatest_gap").max())
     working = [
-        equation(f"Gap with {len(heights) - i} clusters", f"{high:g} − {low:g}", high - low)
+        equation(
+            f"The gap in which a cut gives {len(heights) - i} clusters",
+            f"{high:g} − {low:g}",
+            high - low,
+        )
         for i, (low, high) in enumerate(pairwise(heights))
     ]
     return Part(
-        "How many clusters do you get if you cut it in the greatest gap between two merges?",
+        "Find the greatest gap in height between one merge and the next. "
+        "How many clusters do you get if you cut there?",
         {"clusters": k},
         [*working, f"The greatest gap is {written(gaps.max())}, and it gives {k} clusters."],
     )
@@ -138,11 +150,15 @@ def cophenetic(random: Random) -> Problem:
             [f"{a} and {b} first join at height {h:g}." for (a, b), h in heights.items()],
         ),
         Part(
-            "For which pair is the cophenetic distance farthest from the observed distance? "
-            "How large is that difference?",
+            "Which pair has the largest difference between its cophenetic distance and its "
+            "distance in the matrix? How large is that difference?",
             {"pair": letters(worst), "difference": errors[worst]},
             [
-                equation(f"{a} and {b}", f"{heights[a, b]:g} − {matrix[a][b]}", error)
+                equation(
+                    f"{a} and {b}, cophenetic minus observed",
+                    f"{heights[a, b]:g} − {matrix[a][b]}",
+                    error,
+                )
                 for (a, b), error in errors.items()
             ],
         ),

@@ -17,6 +17,7 @@ from clusterlab.trees.comparison import rotated, shared_merges, tree_correlation
 from clusterlab.trees.tree import Tree
 from clusterlab.widgets.base.widget import Setting, Widget
 from clusterlab.widgets.states.base import Click, State, gesture
+from clusterlab.widgets.states.offers import Offer, offer
 from clusterlab.widgets.states.scene import NOTHING, Control, Scene, button, new_row
 from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.states.tree_states import TreeState
@@ -94,6 +95,24 @@ class Comparison(State):
 
     def _drawn(self, side: str) -> Tree:
         return rotated(self.sides[side].tree, self.rotations[side])
+
+    def offers(self) -> list[Offer]:
+        methods = self.sides["left"].linkage_offers()[-1].values
+        return [
+            offer("right_method", values=methods),
+            offer("right_standardize"),
+            offer("select", presses=2),
+            offer("untangle"),
+            offer("right_transform"),
+            offer("left_method", values=methods),
+        ]
+
+    def position(self) -> dict[str, Any]:
+        return super().position() | {side: sorted(self.rotations[side]) for side in SIDES}
+
+    def origin(self, name: str) -> dict[str, Any]:
+        """Every gesture but a click sets the right tree's rotations afresh."""
+        return super().origin(name) | ({} if name == "select" else {"right": None})
 
     def clicks(self) -> list[Click]:
         merges = []

@@ -25,6 +25,7 @@ from clusterlab.trees.methods import Method, inclusive
 from clusterlab.trees.tree import Tree
 from clusterlab.widgets.base.tree_widgets import CutWidget, DistanceWidget
 from clusterlab.widgets.base.widget import Setting
+from clusterlab.widgets.states.offers import Offer, offer
 from clusterlab.widgets.states.scene import Scene, number
 from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.states.tree_states import DISTANCE_SETTINGS, CutState, DistanceState
@@ -182,6 +183,9 @@ class PartitionScores(DistanceState):
 
     def standard_python(self, name: Namer) -> str:
         return as_text(self.grouping.procedure.standard_script(self.array_code(name)))
+
+    def offers(self) -> list[Offer]:
+        return [offer("k"), offer("standardize")]
 
     def scene(self) -> Scene:
         scene = _scored(self, {})

@@ -23,6 +23,7 @@ from clusterlab.tables.types import LinkageChoice, Table
 from clusterlab.trees.methods import as_method, unordered
 from clusterlab.widgets.base.widget import Setting, Widget
 from clusterlab.widgets.states.base import Click, State, gesture
+from clusterlab.widgets.states.offers import Offer, offer
 from clusterlab.widgets.states.scene import Scene, button
 from clusterlab.widgets.states.source import Source
 
@@ -110,6 +111,13 @@ class Lineup(State):
             hint="The other five are from reference data sets. "
             "These are random tables with the same spread and correlations, but no clusters.",
         )
+
+    def offers(self) -> list[Offer]:
+        return [offer("guess", "select"), offer("another", presses=4), offer("method")]
+
+    def position(self) -> dict[str, Any]:
+        """There is no second guess, so a guess does not replace itself as other settings do."""
+        return super().position() | {"score": (self.guess, sum(self.tally), len(self.tally))}
 
     def clicks(self) -> list[Click]:
         return [(letter, [], []) for letter in LETTERS]

@@ -6,6 +6,7 @@ from clusterlab.report.analysis import Analysis
 from clusterlab.report.figures import has_diagram
 from clusterlab.report.page import report
 from clusterlab.widgets.explore import MAX_ROWS, Explorer
+from clusterlab.widgets.pages.budget import recorded
 from clusterlab.widgets.pages.embedding import embedded, player
 from clusterlab.widgets.states.source import Source, known_name
 from clusterlab.widgets.stratigraphy import Stratigraphy
@@ -26,4 +27,4 @@ def live_report(analysis: Analysis, diagram: bool = False) -> bytes:
         state.showing(analysis.tree, analysis.answer.k, analysis.answer.height),
         other=analysis.answer.other,
     )
-    return report(analysis, embedded(state, SECONDS) + player(), diagram)
+    return report(analysis, embedded(recorded(state, SECONDS)) + player(), diagram)

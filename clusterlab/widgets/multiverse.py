@@ -35,6 +35,7 @@ from clusterlab.tables.variables import measured_columns
 from clusterlab.trees.methods import Method
 from clusterlab.widgets.base.widget import Setting, Widget
 from clusterlab.widgets.states.base import Download, State, gesture
+from clusterlab.widgets.states.offers import Offer, offer
 from clusterlab.widgets.states.scene import Control, Scene, button, heading, new_row, number, toggle
 from clusterlab.widgets.states.source import Source, as_grouping
 
@@ -132,6 +133,10 @@ class Multiverse(State):
         if "analysis" in given:
             raise InputError(f"There is no analysis {self.analysis!r}.", "`.analyses` lists them.")
         return replace(state, analysis=None)
+
+    def offers(self) -> list[Offer]:
+        ticks = [offer(f"use_{_key(each)}") for names in self.options for each in names]
+        return [offer("analysis", "usual"), *ticks, offer("k", values=range(2, 6))]
 
     def after(self, name: str, *values: Any) -> State | Download:
         """Each choice has a tick of its own."""

@@ -24,6 +24,7 @@ from clusterlab.tables.types import Groups, Table
 from clusterlab.trees.methods import METHODS
 from clusterlab.widgets.base.widget import Setting, Widget
 from clusterlab.widgets.states.base import State
+from clusterlab.widgets.states.offers import Offer, offer
 from clusterlab.widgets.states.scene import Scene, menu, toggle
 from clusterlab.widgets.states.source import Source, known_name
 
@@ -120,6 +121,9 @@ class NoiseVariables(State):
             ],
             hint="Click a bar to choose that number of noise variables.",
         )
+
+    def offers(self) -> list[Offer]:
+        return [offer("noise"), offer("pca")]
 
     def _score_bars(self, scores: pd.Series) -> Bars:
         return Bars(

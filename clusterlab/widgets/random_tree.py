@@ -12,6 +12,7 @@ from clusterlab.trees.methods import Method, unordered
 from clusterlab.widgets.base.tree_widgets import CutWidget
 from clusterlab.widgets.base.widget import Setting
 from clusterlab.widgets.states.base import gesture
+from clusterlab.widgets.states.offers import Offer, offer
 from clusterlab.widgets.states.scene import Scene, button
 from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.states.tree_states import CutState
@@ -39,6 +40,10 @@ class RandomTree(CutState):
             status=self.fit_text,
             hint="Both pictures show the same 20 × 3 random numbers.",
         )
+
+    def offers(self) -> list[Offer]:
+        line = offer("k", values=[self.k], unlimited=True)
+        return [line, offer("another", presses=12), *self.linkage_offers()]
 
     @gesture
     def another(self) -> Self:

@@ -24,6 +24,7 @@ from clusterlab.trees.methods import Method, as_method, linkages
 from clusterlab.trees.tree import Tree
 from clusterlab.widgets.base.widget import Setting, Widget
 from clusterlab.widgets.states.base import State, gesture
+from clusterlab.widgets.states.offers import Offer, offer
 from clusterlab.widgets.states.scene import NOTHING, Scene, button, number
 from clusterlab.widgets.states.sketch import EditedTable
 from clusterlab.widgets.states.source import Source
@@ -125,6 +126,19 @@ class Perturbation(State):
             explanation=[*order, *self.source.notes()],
             hint="Drag a point. Keyboard: arrows choose one, Shift + arrows move it.",
         )
+
+    def offers(self) -> list[Offer]:
+        return [
+            offer("add_noise", presses=8),
+            offer("reset"),
+            offer("noise", values=[1, 5, 10, 20]),
+            offer("shuffle", presses=8),
+            offer("method"),
+        ]
+
+    def position(self) -> dict[str, Any]:
+        table = self.sketch.keys, self.sketch.table.values.tobytes()
+        return super().position() | {"draws": self.draws, "table": table}
 
     @gesture
     def select(self, panel: str, first: list[int], second: list[int]) -> Self:

@@ -22,9 +22,10 @@ from clusterlab.tables.types import Table
 from clusterlab.widgets.base.widget import Setting
 from clusterlab.widgets.states.base import gesture
 from clusterlab.widgets.states.canvas import HINTS, MAX_DRAWN, Canvas
+from clusterlab.widgets.states.offers import Offer, offer
 from clusterlab.widgets.states.scene import Scene, button, menu, number, player
 from clusterlab.widgets.states.source import Source
-from clusterlab.widgets.stepper import LAST, StepperState, StepperWidget
+from clusterlab.widgets.stepper import LAST, PLAYER, StepperState, StepperWidget
 
 MAX_GROUPS = 10
 ATTEMPTS = 20
@@ -180,6 +181,28 @@ class KMeansStepper(Canvas, StepperState):
             explanation=[*self.source.notes(), *(self.fit.notes if self.fit else ())],
             hint=HINTS[self.tool],
         )
+
+    def offers(self) -> list[Offer]:
+        return [
+            PLAYER,
+            offer("restart", values=[1], presses=5),
+            offer("k", values=range(2, 6)),
+            offer("criterion", values=["trace", "determinant"]),
+            offer("criterion", values=["trace", "mixture"]),
+            offer("dataset", values=["long", "unequal", "rings"]),
+            offer("restart", values=[50], presses=2),
+            offer("replay"),
+            offer("start", values=["k-means++", "accretion"]),
+        ]
+
+    def position(self) -> dict[str, Any]:
+        runs = {key: each.runs for key, each in self.outcomes.items()}
+        seeds = None if self.seeds is None else self.seeds.tobytes()
+        return super().position() | {"initial centroids": seeds, "runs": runs}
+
+    def origin(self, name: str) -> dict[str, Any]:
+        """A new run depends on whether the old one had finished, but not on its step."""
+        return super().origin(name) | ({} if name in PLAYER.names else {"step": None})
 
     @gesture
     def restart(self, starts: int = 1) -> Self:

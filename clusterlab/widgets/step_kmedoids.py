@@ -29,11 +29,12 @@ from clusterlab.tables.types import Data, MetricChoice
 from clusterlab.widgets.base.tree_widgets import DistanceWidget
 from clusterlab.widgets.base.widget import Setting
 from clusterlab.widgets.states.base import MAX_CLICKED, Click, gesture
+from clusterlab.widgets.states.offers import Offer, offer
 from clusterlab.widgets.states.scene import NOTHING, Scene, button, menu, number, player
 from clusterlab.widgets.states.sketch import EditedTable
 from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.states.tree_states import DISTANCE_SETTINGS, DistanceState
-from clusterlab.widgets.stepper import LAST, StepperState, StepperWidget
+from clusterlab.widgets.stepper import LAST, PLAYER, StepperState, StepperWidget
 
 MAX_ROWS = 500
 MAX_NAMED = 20  # the learner must find them by name
@@ -191,6 +192,14 @@ class KMedoidsStepper(DistanceState, StepperState):
             named=len(self.distances) <= MAX_NAMED,
         )
         return medoid_map(specimens, self.now, means=self.distances._euclidean_points is not None)
+
+    def offers(self) -> list[Offer]:
+        if self.click == "choose":  # the choices of all the medoids are far too many
+            return [offer("select", presses=2), PLAYER]
+        return [PLAYER, offer("select"), offer("k", values=range(1, 6))]
+
+    def position(self) -> dict[str, Any]:
+        return super().position() | {"feedback": (self.feedback, self.earlier_cost)}
 
     def clicks(self) -> list[Click]:
         rows = range(min(len(self.distances), MAX_CLICKED))

@@ -23,11 +23,12 @@ from clusterlab.trees import narration
 from clusterlab.trees.methods import Method, unordered
 from clusterlab.widgets.base.tree_widgets import TreeWidget
 from clusterlab.widgets.base.widget import Setting
-from clusterlab.widgets.states.base import MAX_CLICKED, Click, gesture
+from clusterlab.widgets.states.base import Click, gesture
+from clusterlab.widgets.states.offers import Offer, offer
 from clusterlab.widgets.states.scene import NOTHING, Scene, player, toggle
 from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.states.tree_states import TreeState
-from clusterlab.widgets.stepper import StepperState, StepperWidget
+from clusterlab.widgets.stepper import PLAYER, StepperState, StepperWidget
 
 MAX_ROWS = 200
 
@@ -94,15 +95,15 @@ class TreeStepper(TreeState, StepperState):
             hint="Point at a cell, an observation or a merge to find it in the other panels.",
         )
 
+    def offers(self) -> list[Offer]:
+        return [PLAYER, *self.linkage_offers(), offer("predict", "select")]
+
     def clicks(self) -> list[Click]:
         if not self.predict:
             return []
         groups = self.tree._nodes_after(0 if self.tree._family.top_down else self.step)
         firsts = sorted(np.unique(groups, return_index=True)[1].tolist())
-        pairs = [("matrix", [i], [j]) for i, j in combinations(firsts[:MAX_CLICKED], 2)]
-        if self.step < self.last_step and not self.tree._family.top_down:
-            right = sorted(self.tree._first_rows[self.tree.children[self.step]].tolist())
-            pairs.insert(0, ("matrix", right[:1], right[1:]))
+        pairs = [("matrix", [i], [j]) for i, j in combinations(firsts, 2)]
         return [*pairs, ("before", [], [])]
 
     @gesture

@@ -1,7 +1,7 @@
 """What the widgets that step through an algorithm share: one state and one widget to build on."""
 
 from dataclasses import replace
-from typing import Self
+from typing import Any, Self
 
 import pandas as pd
 
@@ -11,9 +11,11 @@ from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.observations import Observations
 from clusterlab.widgets.base.widget import Setting, Widget
 from clusterlab.widgets.states.base import State, gesture
+from clusterlab.widgets.states.offers import offer
 from clusterlab.widgets.states.source import as_grouping
 
 LAST = -1  # as a step, whichever is the last
+PLAYER = offer("back", "forward", "play", "step", "finish")
 
 
 class StepperState(State):
@@ -38,6 +40,9 @@ class StepperState(State):
     @property
     def finished(self) -> bool:
         return self.step == self.last_step
+
+    def position(self) -> dict[str, Any]:
+        return super().position() | {"finished": self.finished}
 
     def at_step(self, step: int) -> Self:
         step = whole_number("step", step, LAST, self.last_step)

@@ -52,7 +52,6 @@ def page(tab):
 
 @pytest.fixture(scope="package")
 def site(tmp_path_factory):
-    """With little but the lessons' own steps recorded, so that those must be enough."""
     folder = tmp_path_factory.mktemp("site")
-    launch.main(["html", str(folder), "--seconds", "0.05", "--repository", "someone/clusterlab"])
+    launch.main(["html", str(folder), "--repository", "someone/clusterlab"])
     return folder

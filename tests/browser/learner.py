@@ -51,7 +51,7 @@ class Learner:
         if step.shows:
             expect(self.widget, str(step)).to_contain_text(step.shows)
         alerts = " ".join(self.widget.get_by_role("alert").all_inner_texts())
-        assert not re.search("needs Python|no recording", alerts), step
+        assert not re.search("needs Python|no more of these", alerts), step
 
     def _wait(self):
         expect(self.widget).to_have_attribute("aria-busy", "false")
@@ -88,7 +88,7 @@ class Learner:
                 "menu => [...menu.options].map((each) => each.value)"
             ):
                 if value != "own" or values:
-                    control.select_option(str(value))
+                    control.select_option(json.dumps(value).strip('"'))
                     self._wait()
         elif kind == "range":
             expect(control).to_be_enabled()

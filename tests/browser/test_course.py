@@ -12,13 +12,13 @@ def test_the_command_opens_lesson_00_behind_a_token(lab):
     with pytest.raises(HTTPError, match="403"):
         build_opener(ProxyHandler({})).open(lab.server["url"] + "api/contents")
     lab.page.goto(f"{lab.server['url']}?token={lab.server['token']}")
-    expect(lab.page.get_by_role("heading", name="00 · Start here")).to_be_visible()
+    expect(lab.page.get_by_role("heading", name="00 · What is cluster analysis?")).to_be_visible()
 
 
 def test_a_question_hides_its_reasons_until_an_answer_is_clicked(lab):
     lab.open(FIRST_LESSON)
     lab.run_all()
-    reason = lab.page.get_by_text("Each does its own arithmetic correctly")
+    reason = lab.page.get_by_text("Each linkage is calculated correctly")
     expect(reason).to_be_hidden()
     lab.page.get_by_text("One of the linkages has a bug").click()
     expect(reason).to_be_visible()

@@ -11,6 +11,7 @@ from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 
 import clusterlab as cl
+from clusterlab.widgets.pages.budget import recorded
 from clusterlab.widgets.pages.embedding import whole_page
 from tests.browser.lab import OPEN_AND_RUN, free_port, serve, write_notebook
 
@@ -76,7 +77,7 @@ def test_upload_drag_switch_and_download(firefox, tmp_path):
 
 def test_a_saved_page_from_a_file(firefox, tmp_path):
     (page := tmp_path / "page.html").write_text(
-        whole_page(cl.explore(TWENTY).state, None, seconds=1e-9, routes=[[("method",)]]),
+        whole_page(recorded(cl.explore(TWENTY).state, seconds=1)),
         encoding="utf-8",
     )
     firefox.navigate(page.as_uri())

@@ -78,7 +78,7 @@ def test_every_drag_of_a_seed_is_answered_with_one_variable(lab):
     widget = lab.slow(
         "w = cl.step_kmeans(pd.DataFrame({'x': [0, 1, 5, 6, 9.0]}), 2, start=[1, 6]); w"
     )
-    first, second = (widget.get_by_role("button", name=f"Seed {i}") for i in (1, 2))
+    first, second = (widget.get_by_role("button", name=f"Initial centroid {i}") for i in "AB")
     lab.drag(first, down=40)
     lab.drag(first, right=30)
     lab.drag(second, right=30)
@@ -149,4 +149,5 @@ def test_the_python_line_runs_where_it_is_pasted(lab, make):
     widget.get_by_role("button", name="Python").click()
     widget.get_by_label("Standardize").click()
     expect(widget.locator("code")).to_contain_text("standardize=True")
-    assert lab.python(f"eval({widget.locator('code').inner_text()!r}).equals(w.groups)") == "True"
+    ours = widget.locator("code").inner_text().partition("# The same without")[0]
+    assert lab.python(f"eval({ours!r}).equals(w.groups)") == "True"

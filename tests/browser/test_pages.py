@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 import clusterlab as cl
 from clusterlab.course.lessons import originals
+from clusterlab.widgets.pages.budget import recorded
 from clusterlab.widgets.pages.embedding import whole_page
 from tests.browser.test_access import AXE, SERIOUS
 
@@ -19,9 +20,9 @@ ALL_CUED = """() => [...document.querySelectorAll("body *")].every((each) =>
 @pytest.fixture
 def show(page, tmp_path):
     def show(widget, *route):
-        """Only the route is recorded, so that nothing depends on the machine's speed."""
+        """Only the controls that the route needs are recorded."""
         (file := tmp_path / "page.html").write_text(
-            whole_page(widget.state, None, seconds=1e-9, routes=[route]), encoding="utf-8"
+            whole_page(recorded(widget.completed_state, 1e-9, required=route)), encoding="utf-8"
         )
         page.goto(file.as_uri())
         return page.locator(".cl-status")
@@ -52,27 +53,31 @@ def test_a_refusal_is_played_back_with_the_control_put_right(show, page):
     expect(menu).to_have_value("average")
 
 
-def test_what_was_not_recorded_is_greyed_and_says_why(show, page):
-    status = show(cl.explore(TWENTY))
-    expect(page.locator("option[value=single]")).to_be_disabled()
-    page.get_by_label("Standardize").click(force=True)
-    expect(page.get_by_role("alert")).to_contain_text("needs Python")
-    expect(page.get_by_label("Standardize")).not_to_be_checked()
-    expect(status).to_have_text(cl.explore(TWENTY).status)
+def test_a_control_that_was_not_recorded_is_absent(show, page):
+    show(cl.explore(TWENTY), ("standardize",))
+    expect(page.locator(".cl-controls label")).to_have_text(["Standardize"])
+    expect(page.locator(".cl-recorded-note")).to_contain_text("The notebook has more controls")
 
 
-def test_a_combination_that_was_not_recorded_gives_way_to_the_nearest(show, page):
-    status = show(cl.explore(TWENTY, k=3), ("method", "ward"), ("standardize", True))
-    page.get_by_label("Standardize").check()
-    page.get_by_label("Linkage", exact=True).select_option("ward")  # recorded, by another way
-    expect(status).to_have_text(cl.explore(TWENTY, "ward", standardize=True, k=3).status)
-    expect(page.get_by_role("alert")).to_be_empty()
+def test_start_again_stops_play(show, page):
+    status = show(cl.step_through(FIVE), ("forward",))
+    page.get_by_role("button", name="Play").click()
+    expect(status).to_contain_text("Merge 1")
+    page.get_by_role("button", name="Start again").click()
+    expect(page.get_by_role("button", name="Play")).to_be_visible()
+    expect(status).to_contain_text("No merges yet")
 
-    show(cl.explore(TWENTY, k=3), ("metric", "manhattan"), ("method", "single"), ("transform",))
-    page.get_by_label("Transform").select_option("log")
-    page.get_by_label("Metric").select_option("manhattan")
-    expect(page.get_by_role("alert")).to_contain_text("nearest that it has. Transform is now None.")
-    expect(status).to_have_text(cl.explore(TWENTY, metric="manhattan", k=3).status)
+
+def test_another_pair_can_follow_a_switch_of_linkage_on_a_phone(show, page):
+    page.set_viewport_size({"width": 390, "height": 800})
+    status = show(cl.show_distortion(TWENTY), ("select",), ("method", "single"))
+    page.get_by_label("Linkage", exact=True).select_option("single")
+    matrix = page.locator("[data-panel=matrix] .cl-box")
+    assert min(matrix.bounding_box()[side] for side in ("width", "height")) > 20 * len(TWENTY)
+    before = status.inner_text().partition(":")[0]
+    matrix.click(position={"x": 150, "y": 300})
+    expect(status).not_to_contain_text(before)
+    expect(status).to_contain_text("r = 0.818")
 
 
 @pytest.mark.parametrize("make", [cl.measure, cl.show_distortion])
@@ -103,13 +108,16 @@ def test_the_pair_outlasts_a_change_of_metric(show, page):
     expect(page.locator("[role=alert]")).to_be_empty()
 
 
-def test_a_button_whose_recording_has_run_out_begins_again_and_says_so(show, page):
-    status = show(live := cl.shake(FIVE), ("add_noise",), ("add_noise",))
-    live.add_noise()
-    for _ in range(3):
-        page.get_by_role("button", name="Add noise").click()
-    expect(status).to_have_text(live.status)
-    expect(page.get_by_role("alert")).to_contain_text("steps are not kept")
+def test_the_rounds_end_honestly_and_the_score_is_the_learners_own(show, page):
+    status = show(live := cl.lineup(TWENTY), ("guess",), ("another",))
+    for played in range(1, 6):
+        wrong = "B" if live.state.answer == "A" else "A"
+        page.get_by_role("button", name=wrong, exact=True).click()
+        expect(status).to_contain_text(f"0 of {played} right")
+        page.get_by_role("button", name="New line-up").click()
+        live.operate("another")
+    expect(page.get_by_role("alert")).to_contain_text("no more of these")
+    expect(status).to_contain_text("0 of 5 right")
 
 
 def test_groups_that_are_not_the_lines_are_not_given_its_height(show, page):
@@ -147,12 +155,12 @@ def test_the_line_up_and_the_k_means_stepper(show, page):
         expect(status).to_have_text(live.status)
     expect(page.locator(".cl-handle").first).to_have_attribute("inert", "")
     expect(page.get_by_label("Tool")).to_have_count(0)
-    expect(page.get_by_label("Clusters")).to_be_disabled()
+    expect(page.get_by_label("Clusters")).to_have_count(0)
 
 
 @pytest.mark.parametrize("typed", ["2.5", "0", "99"])
 def test_a_number_that_cannot_be_gets_its_reason(typed, show, page):
-    status = show(cl.explore(TWENTY, k=3))
+    status = show(cl.explore(TWENTY, k=3), ("k",))
     page.get_by_label("Clusters").fill(typed)
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_have_text("Clusters must be a whole number from 1 to 20.")
@@ -168,15 +176,20 @@ def test_names_stay_text(show, page):
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1100), ("dark", 390)])
 def test_every_page_of_the_course(scheme, width, site, page):
     files = sorted(site.iterdir())
-    assert len(files) == len(originals()) + 3
+    assert len(files) == len(originals()) + 4
+    assert sum(file.stat().st_size for file in files) < 30e6
     page.emulate_media(color_scheme=scheme)
     page.set_viewport_size({"width": width, "height": 800})
-    for file in files:
+    for file in (each for each in files if each.stem != "practice"):
         page.goto(file.as_uri())
         expect(page.locator(".cl-widget")).to_have_count(page.locator(".cl-recorded").count())
         links = page.eval_on_selector_all("a", "all => all.map((a) => a.getAttribute('href'))")
         inside = {link for link in links if not link.startswith(("https:", "data:", "#python"))}
-        assert {"glossary.html", "worksheet.html"} <= inside <= {each.name for each in files}
+        assert (
+            {"glossary.html", "worksheet.html", "practice.html"}
+            <= inside
+            <= {each.name for each in files}
+        )
         assert (
             sum(link.startswith(("https://colab", "https://mybinder", "data:")) for link in links)
             == 3

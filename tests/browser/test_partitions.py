@@ -1,13 +1,12 @@
 from playwright.sync_api import expect
 
 BLOBS = "w = cl.step_kmeans('blobs', step=-1); w"
-NUMBER = "w.fit._order.tolist().index(0) + 1"  # of the first seed
 
 
 def test_seeds_move_by_mouse_and_keyboard(lab):
     widget = lab.show(BLOBS)
     seed, start = (
-        widget.get_by_role("button", name=f"Seed {lab.python(NUMBER)}"),
+        widget.get_by_role("button", name="Initial centroid A"),
         eval(lab.python("w.fit._seeds[0].tolist()")),
     )
     lab.drag(seed, right=-30)
@@ -16,7 +15,7 @@ def test_seeds_move_by_mouse_and_keyboard(lab):
     seed.press("ArrowUp")
     assert eval(lab.python("w.fit._seeds[0].tolist()"))[1] > dragged[1] + 0.1
     widget.get_by_role("button", name="Try 50 starts").click()
-    expect(widget).to_contain_text("Where 51 starts ended")
+    expect(widget).to_contain_text("Solutions from 51 starts")
     widget.locator("[data-panel=restarts] .cl-box").click(position={"x": 100, "y": 10})
     expect(widget.get_by_role("status")).to_contain_text("85.593 · finished")
     assert eval(lab.python("w.fit._seeds[0].tolist()")) == start

@@ -54,7 +54,9 @@ def test_keyboard_switch_toggle_and_snap(lab):
     expect(status).to_contain_text("3 clusters")
     widget.get_by_role("button", name="Python").click()
     expect(widget.locator("code")).to_have_text(
-        re.compile(r'cl.linkage\(table_1, "average", standardize=True\).cut\(k=3\)$')
+        re.compile(
+            r'cl.linkage\(table_1, "average", standardize=True\).cut\(k=3\)\s+# The same without'
+        )
     )
 
 

@@ -1,6 +1,7 @@
 """A teacher's own exercises, questions, site and tables."""
 
 import re
+from base64 import b64decode
 
 import nbformat
 import numpy as np
@@ -146,12 +147,12 @@ def test_a_page_shows_no_answer():
     cells = [
         "from clusterlab.course import Exercise as E\nsecret = 2718\ndef right(n):\n    return secret * n",
         "%time 1\nshown = 7\nmine = E(\n    right, inputs=[(shown,)])\nprint(shown)",
-        "def f(n):\n    ### BEGIN SOLUTION\n    return 3141\n    ### END SOLUTION\ncheck(mine, f)",
+        "check(mine, ...)",
     ]
     assert without_answers(cells) == [
         "from clusterlab.course import Exercise as E",
         "%time 1\nshown = 7\nprint(shown)",
-        "def f(n):\n    ...\ncheck(mine, f)",
+        "check(mine, ...)",
     ]
 
 
@@ -185,6 +186,12 @@ def test_a_site_from_a_teachers_folder(tmp_path):
     assert re.findall('download="(.*?)"', page.partition("</main>")[0]) == ["ours.csv"]
     assert (">40<" in page, "holds the answer" in page) == (False, True)
     assert (">31415<" in page, page.count("cannot run your answer")) == (False, 2)
+    download = b64decode(re.search(r'ipynb\+json;base64,(.*?)"', page)[1]).decode()
+    assert ("cl.explore(t)" in download, "31415" in download, "40 + 5" in download) == (
+        True,
+        False,
+        False,
+    )
     assert 'href="week%201.html"><b>Week 1' in (site / "index.html").read_text(encoding="utf-8")
 
 

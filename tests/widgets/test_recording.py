@@ -1,62 +1,64 @@
 import json
 import re
 import zlib
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import clusterlab as cl
-from clusterlab.widgets.browser import transport
-from clusterlab.widgets.pages.moves import for_a_page
-from clusterlab.widgets.pages.recording import Recording
+from clusterlab.widgets.pages.budget import recorded
+from clusterlab.widgets.pages.controls import for_a_page
+from clusterlab.widgets.pages.recording import NO_MORE
 from tests.widgets.test_gestures import FIVE, TWENTY, WIDGETS
 
 
-def unpacked(recording):
-    content = zlib.decompress(recording.packed())
-    index = json.loads(content[-4 - int.from_bytes(content[-4:], "little") : -4])
-    ends = np.cumsum(index["sizes"])
-    parts = [content[end - size : end] for size, end in zip(index["sizes"], ends, strict=True)]
-    return index["nodes"], [json.loads(each) for each in index["gestures"]], parts
+def words_of(scene):
+    """Where the line is free, the page places it and the recorded scene does not say."""
+    is_free = scene.line and not scene.line.reshapes
+    controls = [replace(c, value=0) if is_free and c.name == "k" else c for c in scene.controls]
+    notes = [note for note in scene.explanation if not note.startswith("No radius gives")]
+    return controls, scene.status, scene.working, scene.feedback, notes
 
 
-@pytest.mark.parametrize("name", [name for name in WIDGETS if name != "workbench gaps"])
-def test_a_recorded_route_shows_what_the_live_widget_does(name):
+@pytest.mark.parametrize("name", [n for n in WIDGETS if not n.endswith(("gaps", "empty"))])
+def test_any_route_through_a_recording_shows_what_python_does(name):
     (make, table), random = WIDGETS[name], np.random.default_rng(len(name))
-    nodes, gestures, parts = unpacked(Recording(make(table).state, seconds=0.6))
-    for _ in range(8):
-        live, node = make(table), nodes[0]
-        for _ in range(4):
-            if not node["edges"]:
+    opening = make(table).completed_state
+    recording = recorded(opening, seconds=0.7)
+    visits = [visit for visit, _ in recording.nodes]
+    assert len(visits) > 1
+    for _ in range(6):
+        live, node = opening, 0
+        for _ in range(6):
+            tables = {n: recording.tables[i] for n, i in recording.tables_of[node].items()}
+            gesture = random.choice([n for n in tables if tables[n]])
+            values, edge = tables[gesture][random.integers(len(tables[gesture]))]
+            if edge == NO_MORE:
                 break
-            key = random.choice(list(node["edges"]))
-            gesture, edge, before = gestures[int(key)], node["edges"][key], live.state
-            live.operate(*gesture)
             if isinstance(edge, str):
-                assert live.problem.startswith(edge)
-            elif isinstance(edge, dict):
-                assert vars(live.scene.line) == edge
-                live.change(lambda _, before=before: before)
-            else:
-                node = nodes[edge]
-                text, *arrays = (parts[i] for i in node["parts"])
-                if (line := json.loads(text)["line"]) and line["k"] != live.scene.line.k:
-                    live.operate("k", line["k"])  # the page keeps the line apart
-                if line and line["height"] != live.scene.line.height:
-                    live.operate("move_line", line["k"], line["height"])
-                packed = transport.encode(for_a_page(live.scene))
-                assert (json.loads(packed["json"]), packed["arrays"]) == (
-                    json.loads(text),
-                    b"".join(arrays),
-                )
+                with pytest.raises(cl.InputError, match=re.escape(edge)):
+                    live.after(gesture, *values)
+                continue
+            live, node = live.after(gesture, *values), edge[0]
+            expected = for_a_page(live.whole_scene(), recording.offers)
+            assert words_of(recording.scenes[visits[node]]) == words_of(expected)
 
 
-def test_the_most_useful_settings_come_first_and_the_size_is_bounded():
-    recording = Recording(cl.explore(TWENTY).state, seconds=60, kilobytes=40)
-    states = [node.state for node in recording.nodes]
-    assert len(recording.packed()) < 48_000
-    assert {"single", "complete", "ward"} <= {state.method for state in states}
-    assert any(state.standardize for state in states)
+def test_a_page_has_the_whole_product_of_its_controls():
+    recording = recorded(cl.explore(TWENTY).state, seconds=3)
+    found = {(v.state.method, v.state.standardize, v.state.metric) for v in recording.scenes}
+    for method in ("single", "complete", "average", "weighted", "divisive", "density"):
+        assert {(method, s, m) for s in (True, False) for m in ("euclidean", "manhattan")} <= found
+
+
+def test_a_small_budget_leaves_controls_out_and_to_html_says_so(caplog):
+    recording = recorded(cl.explore(TWENTY).state, seconds=60, kilobytes=25)
+    labels = [each.label for each in next(iter(recording.scenes.values())).controls]
+    assert len(recording.packed) <= 25_000
+    assert ("Linkage" in labels, "Transform" in labels) == (True, False)
+    cl.explore(TWENTY).to_html(kilobytes=25)
+    assert "every combination of Linkage" in caplog.text
 
 
 def test_a_page_holds_names_only_where_they_cannot_be_markup():
@@ -68,7 +70,8 @@ def test_a_page_holds_names_only_where_they_cannot_be_markup():
 def test_a_workbenchs_page_leaves_out_what_was_ignored():
     bench = cl.workbench(FIVE.assign(owner=[f"secret {i}" for i in range(5)]).to_csv())
     bench.operate("role", "owner", "ignored")
-    assert b"secret" not in zlib.decompress(Recording(bench.state, seconds=0.3).packed())
+    content = zlib.decompress(recorded(bench.completed_state, seconds=0.3).packed)
+    assert (json.dumps("Acaste").encode() in content, b"secret" in content) == (True, False)
 
 
 def test_the_same_widget_gives_the_same_page():

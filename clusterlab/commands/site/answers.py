@@ -4,14 +4,10 @@ import ast
 import re
 
 MAGIC = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)
-MARKED_SOLUTION = re.compile(
-    r"^([ \t]*)#+ *BEGIN SOLUTION.*?END SOLUTION[^\n]*", re.MULTILINE | re.DOTALL
-)
 
 
 def without_answers(sources: list[str]) -> list[str]:
     """Each cell, less any statement that makes an Exercise or that only serves one."""
-    sources = [MARKED_SOLUTION.sub(r"\1...", source) for source in sources]
     parsed = [_statements(source) for source in sources]
     statements = [each for cell in parsed for each in cell or ()]
     hidden = _secret(statements)
@@ -23,6 +19,32 @@ def without_answers(sources: list[str]) -> list[str]:
         else source
         for source, cell in zip(sources, parsed, strict=True)
     ]
+
+
+def typed_names(source: str) -> set[str]:
+    """Those that a cell gives a value to, with nothing left to fill in."""
+    statements = _statements(source) or ()
+    return {name for each in statements if not _is_stub(each) for name in _made(each)}
+
+
+def checked_names(source: str) -> set[str]:
+    """Those that a cell passes to `check` as its answer, alone or in a tuple."""
+    nodes = (node for each in _statements(source) or () for node in ast.walk(each))
+    calls = [
+        each for each in nodes if isinstance(each, ast.Call) and _name_of(each.func) == "check"
+    ]
+    answers = [each for call in calls for each in call.args[1:]]
+    answers += [each.value for call in calls for each in call.keywords if each.arg == "answer"]
+    parts = [part for answer in answers for part in getattr(answer, "elts", [answer])]
+    return {each.id for each in parts if isinstance(each, ast.Name)}
+
+
+def _is_stub(statement: ast.stmt) -> bool:
+    return any(getattr(each, "value", None) is ... for each in ast.walk(statement))
+
+
+def _name_of(function: ast.expr) -> str:
+    return getattr(function, "id", getattr(function, "attr", ""))
 
 
 def _statements(source: str) -> list[ast.stmt] | None:
@@ -53,7 +75,7 @@ def _secret(statements: list[ast.stmt]) -> set[ast.stmt]:
 
 def _calls(statement: ast.stmt, names: set[str]) -> bool:
     called = (each.func for each in ast.walk(statement) if isinstance(each, ast.Call))
-    return any(getattr(each, "id", getattr(each, "attr", "")) in names for each in called)
+    return any(_name_of(each) in names for each in called)
 
 
 def _used(statement: ast.stmt) -> set[str]:
@@ -67,8 +89,7 @@ def _used(statement: ast.stmt) -> set[str]:
 def _made(statement: ast.stmt) -> set[str]:
     if isinstance(statement, ast.FunctionDef):
         return {statement.name}
-    is_stub = any(getattr(each, "value", None) is ... for each in ast.walk(statement))
-    if is_stub or not isinstance(statement, ast.Assign | ast.AnnAssign):
+    if _is_stub(statement) or not isinstance(statement, ast.Assign | ast.AnnAssign):
         return set()
     return {
         each.id

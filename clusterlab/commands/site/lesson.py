@@ -2,17 +2,19 @@
 
 import os
 import re
+from base64 import b64encode
 from dataclasses import dataclass
 from pathlib import Path
 
-from clusterlab.commands.site.answers import without_answers
 from clusterlab.commands.site.markup import code_block, output, prose
-from clusterlab.commands.site.running import Cell, executed, has_tag
+from clusterlab.commands.site.running import executed, has_tag
+from clusterlab.commands.site.solutions import Cell
+from clusterlab.commands.site.students import as_notebook, for_students, shows
+from clusterlab.course.lessons import for_learner
 from clusterlab.widgets.base.notebook import RECORDING
 
 EXERCISE = "This page cannot run your answer. Work it out, then open the solution, if there is one."
 FOLD = "<details><summary>Made your prediction? Show the result</summary>"
-SOLVED = "An exercise is left out here, since its cell holds the answer."
 
 
 @dataclass(frozen=True)
@@ -20,30 +22,36 @@ class Lesson:
     name: str
     title: str
     body: str
+    notebook: str = ""  # in base 64, so that no notebook in the site's folder is ever replaced
 
 
-def lesson_from(notebook: Path, seconds: float) -> Lesson:
-    """In a process of its own, since it moves to the notebook's folder to find its pictures."""
+def lesson_from(notebook: Path, seconds: float, is_ours: bool) -> Lesson:
+    """Our lessons keep their folded solutions, and a teacher's keep none.
+
+    It runs in a process of its own, since it moves to the notebook's folder to find its pictures.
+    """
     os.chdir(notebook.parent)
     cells = executed(notebook, seconds)
-    code = [cell for cell in cells if cell["cell_type"] == "code"]
-    for cell, shown in zip(code, without_answers([cell["source"] for cell in code]), strict=True):
-        cell["source"] = shown
+    if not is_ours:
+        cells = for_students(cells, notebook.name)
+    download = for_learner(notebook) if is_ours else as_notebook(cells)
+    text = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "markdown")
+    return Lesson(notebook.stem, _title(text, notebook), _body(cells), b64encode(download).decode())
 
+
+def _body(cells: list[Cell]) -> str:
     parts: list[str] = []
     predicting = False
     for cell in cells:
         source = cell["source"]
         if cell["cell_type"] == "markdown":
-            _add_prose(parts, prose(_true_of_a_page(cell)))
+            _add_prose(parts, prose(_true_of_a_page(cell), attachments=cell.get("attachments")))
             predicting = predicting and not source.startswith("#")
-        elif cell["cell_type"] != "code" or not source or has_tag(cell, "solution"):
+        elif cell["cell_type"] != "code" or not source:
             continue
-        elif _shows(cell, "cl-passed"):
-            parts.append(_note(SOLVED))
-        elif has_tag(cell, "exercise") or _shows(cell, "cl-unanswered") or _shows(cell, "cl-hint"):
+        elif has_tag(cell, "exercise") or shows(cell, "cl-unanswered") or shows(cell, "cl-hint"):
             parts += [code_block(source), _note(EXERCISE)]
-        elif _shows(cell, "cl-question"):
+        elif shows(cell, "cl-question"):
             parts += map(output, cell["outputs"])
             predicting = True
         else:
@@ -54,8 +62,7 @@ def lesson_from(notebook: Path, seconds: float) -> Lesson:
             parts += [code_block(source), result]
         if words := cell["metadata"].get("on_a_page"):  # for an instruction that needs Python
             parts.append(_note(words))
-    text = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "markdown")
-    return Lesson(notebook.stem, _title(text, notebook), "\n".join(parts))
+    return "\n".join(parts)
 
 
 def _add_prose(parts: list[str], text: str) -> None:
@@ -82,10 +89,6 @@ def _true_of_a_page(cell: Cell) -> str:
     for in_jupyter, on_a_page in cell["metadata"].get("instead_on_a_page", {}).items():
         text = text.replace(in_jupyter, on_a_page)
     return text
-
-
-def _shows(cell: Cell, kind: str) -> bool:
-    return f'class="{kind}"' in str(cell["outputs"])
 
 
 def _result(cell: Cell) -> str:

@@ -2,48 +2,60 @@
 
 import mimetypes
 import os
-import re
 from base64 import b64decode, b64encode
 from html import escape
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
-import mistune
-from mistune.util import striptags
+from nbconvert.filters.markdown_mistune import InvalidNotebook, IPythonRenderer, MarkdownWithMath
 from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from clusterlab.course.multiple_choice import Formulas
+from clusterlab.errors import InputError
 
 LEGIBLE = 0.8  # of a figure's own size
 
 
-class Renderer(Formulas):
+class Renderer(Formulas, IPythonRenderer):
+    """nbconvert's, which reads Markdown as JupyterLab does, and puts pictures into the page."""
+
     def block_code(self, code: str, info: str | None = None) -> str:
         return code_block(code)
 
+    def latex_environment(self, name: str, body: str) -> str:
+        return self.block_math(f"\\begin{{{name}}}{body}\\end{{{name}}}")
+
+    def inline_html(self, html: str) -> str:
+        """nbconvert would close an opening tag at once, unless it is kept away from other tags."""
+        is_picture = html.lower().startswith("<img")
+        return super().inline_html(html) if is_picture or self._escape else html
+
+    def block_html(self, html: str) -> str:
+        return super().block_html(html) if "<img" in html.lower() or self._escape else html
+
     def link(self, text: str, url: str, title: str | None = None) -> str:
-        own = not (
-            self._escape or url.endswith((".ipynb", ".html"))
-        )  # outputs are not the author's
-        if own and (content := _embedded(url)):
-            return f'<a download="{escape(Path(unquote(url)).name)}" href="{content}">{text}</a>'
-        return super().link(text, url.replace(".ipynb", ".html"), title)
+        address = urlsplit(url)
+        if address.scheme or address.netloc or self._escape:  # outputs are not the author's
+            return super().link(text, url, title)
+        if address.path.endswith((".ipynb", ".html")):
+            return super().link(text, url.replace(".ipynb", ".html"), title)
+        file = Path(unquote(address.path))
+        if not (file.is_file() and Path.cwd() in file.resolve().parents):
+            return super().link(text, url, title)
+        return f'<a download="{escape(file.name)}" href="{_as_address(file)}">{text}</a>'
 
-    def image(self, text: str, url: str, title: str | None = None) -> str:
-        if (content := _embedded(url)).startswith("data:image/"):
-            return f'<img src="{content}" alt="{striptags(text)}">'
-        return super().image(text, url, title)
+    def _src_to_base64(self, src: str) -> str | None:
+        """JupyterLab also shows a picture whose name has a space, or that is in a folder above."""
+        file = Path(unquote(src))
+        is_picture = (mimetypes.guess_type(file)[0] or "").startswith("image/")
+        return _as_address(file) if is_picture and os.path.isfile(file) else None
 
 
-def _embedded(url: str) -> str:
-    """A picture, or another file in the notebook's folder, goes into the page."""
-    kind, file = mimetypes.guess_type(url)[0] or "application/octet-stream", Path(unquote(url))
-    inside = kind.startswith("image/") or Path.cwd() in file.resolve().parents
-    if not (inside and os.path.isfile(file)):
-        return ""
+def _as_address(file: Path) -> str:
+    kind = mimetypes.guess_type(file)[0] or "application/octet-stream"
     return f"data:{kind};base64,{b64encode(file.read_bytes()).decode()}"
 
 
@@ -52,10 +64,18 @@ def code_block(code: str) -> str:
     return f'<pre class="code" tabindex="0">{coloured}</pre>'
 
 
-def prose(source: str, trusted: bool = True) -> str:
-    markdown = mistune.create_markdown(renderer=Renderer(not trusted), plugins=["table", "math"])
-    source = re.sub(r"(?m)^\$\$(.+)\$\$$", r"$$\n\1\n$$", source)  # as mistune wants a formula
-    return _scrollable(str(markdown(source)))
+def prose(source: str, trusted: bool = True, attachments: Any = None) -> str:
+    renderer = Renderer(
+        escape=not trusted,
+        allow_harmful_protocols=trusted,  # such as the data: of a picture
+        embed_images=trusted,
+        exclude_anchor_links=True,
+        attachments=attachments,
+    )
+    try:
+        return _scrollable(MarkdownWithMath(renderer).render(source))
+    except InvalidNotebook as error:
+        raise InputError(f"The cell that starts {source[:40]!r} has a {error}.") from None
 
 
 def _scrollable(html: str) -> str:
@@ -85,4 +105,8 @@ def output(stored: dict[str, Any]) -> str:
         words = f"{stored['ename']}: {stored['evalue']}"
     if "text/markdown" in data:
         return prose(data["text/markdown"], trusted=False)
+    if "text/latex" in data and "text/html" not in data:
+        return prose(data["text/latex"], trusted=False)
+    if "image/jpeg" in data:
+        return f'<img src="data:image/jpeg;base64,{data["image/jpeg"].strip()}" alt="A picture">'
     return _scrollable(data.get("text/html", "")) or f'<pre tabindex="0">{escape(words)}</pre>'

@@ -3,17 +3,16 @@
 import json
 import os
 from pathlib import Path
-from typing import Any
 
 import nbformat
 from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError
+from nbclient.exceptions import CellExecutionError, DeadKernelError
 
+from clusterlab.commands.site.solutions import Cell
 from clusterlab.errors import InputError
-from clusterlab.widgets.pages.lesson_steps import routes_in
+from clusterlab.widgets.pages.lesson_steps import required_in
 
 STUBS = "If that cell is for learners to finish, give it the tag `exercise`."
-Cell = dict[str, Any]
 
 
 def has_tag(cell: Cell, tag: str) -> bool:
@@ -25,7 +24,7 @@ def executed(notebook: Path, seconds: float) -> list[Cell]:
     started: list[int] = []
     try:
         document = nbformat.read(notebook, 4)
-    except (ValueError, nbformat.ValidationError) as error:
+    except (ValueError, AttributeError, nbformat.ValidationError) as error:
         raise InputError(f"{notebook.name} is not a notebook: {error}") from None
     for cell in document.cells:
         if has_tag(cell, "exercise"):  # a stub need not run
@@ -33,7 +32,7 @@ def executed(notebook: Path, seconds: float) -> list[Cell]:
 
     # In the order of their execution counts, by which the kernel knows them.
     code = [cell for cell in document.cells if cell.cell_type == "code" and cell.source.strip()]
-    plan = {"seconds": seconds, "routes": [routes_in(cell.metadata) for cell in code]}
+    plan = {"seconds": seconds, "required": [required_in(cell.metadata) for cell in code]}
     ours = {"CLUSTERLAB_STILLS": "1", "CLUSTERLAB_RECORDING": json.dumps(plan), "TQDM_DISABLE": "1"}
     one_thread = {"OPENBLAS_NUM_THREADS": "1"}  # other notebooks have the other processors
     client = NotebookClient(document, kernel_name="python3", store_widget_state=False)
@@ -41,6 +40,9 @@ def executed(notebook: Path, seconds: float) -> list[Cell]:
     client.on_cell_execute = lambda cell, cell_index: started.append(cell_index)
     try:
         client.execute(env=os.environ | ours | one_thread, cwd=str(notebook.parent))
+    except DeadKernelError:
+        place = f"{notebook.name} stopped at cell {started[-1] + 1}"
+        raise InputError(f"{place}, because Python itself ended or ran out of memory.") from None
     except CellExecutionError:
         # The error itself knows nothing of a failure to display, but the cell's outputs do.
         failure = next(

@@ -14,6 +14,7 @@ from IPython.display import display
 
 import clusterlab
 from clusterlab.prose.python import Namer
+from clusterlab.widgets.pages.budget import recorded
 from clusterlab.widgets.pages.embedding import embedded
 
 # A saved notebook keeps this but not the widget. A live widget below it hides it, and so does any
@@ -50,12 +51,13 @@ def _still(widget: Any) -> dict[str, Any]:
     return widget.figure().as_picture(dpi=80)
 
 
-def _recording(widget: Any, seconds: float, routes: list[Any]) -> str:
-    """`routes` has a list for each cell, in the order in which they are run."""
+def _recording(widget: Any, seconds: float, required: list[Any]) -> str:
+    """`required` has a list of gestures for each cell, in the order in which they are run."""
     if not widget.completed_state.scene().plate.panels:
         return ""
     shell: Any = get_ipython()
-    return embedded(widget.state, seconds, routes=routes[shell.displayhook.prompt_count - 1])
+    gestures = required[shell.displayhook.prompt_count - 1]
+    return embedded(recorded(widget.state, seconds, required=gestures))
 
 
 def code_for_notebook(python: Callable[[Namer], str]) -> str:

@@ -15,6 +15,7 @@ from clusterlab import progress
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose, yes_or_no
 from clusterlab.files import save
+from clusterlab.notices import tell
 from clusterlab.prose.python import as_usual
 from clusterlab.tables.types import Size
 from clusterlab.widgets.base.notebook import (
@@ -23,8 +24,8 @@ from clusterlab.widgets.base.notebook import (
     retire_with_cell,
 )
 from clusterlab.widgets.browser import transport
+from clusterlab.widgets.pages.budget import KILOBYTES, SECONDS, contents, recorded
 from clusterlab.widgets.pages.embedding import whole_page
-from clusterlab.widgets.pages.recording import KILOBYTES, SECONDS
 from clusterlab.widgets.states.base import Download, State
 from clusterlab.widgets.states.scene import Scene
 
@@ -139,9 +140,11 @@ class Widget(AnyWidget):
         overwrite : bool
             Whether to replace a file that is there already.
         seconds, kilobytes : float
-            Bounds on what is recorded. Choices beyond them are greyed out.
+            The budget for the recording. The page has as many controls as fit, in every combination.
         """
-        page = whole_page(self.completed_state, title, seconds=seconds, kilobytes=kilobytes)
+        recording = recorded(self.completed_state, seconds, kilobytes)
+        page = whole_page(recording, title)
+        tell(f"{contents(recording)} For more controls, raise seconds= and kilobytes=.")
         if path is None:
             return page
         save(Path(path).expanduser(), page.encode(), yes_or_no("overwrite", overwrite))
@@ -231,7 +234,7 @@ class Widget(AnyWidget):
             if name in state.AIMED and subject not in (None, self.scene.subject):
                 raise InputError("The picture changed before your click arrived. Try again.")
             if name == "download_page":  # a page is recorded from states, so no state can make one
-                page = whole_page(state.complete(), None)
+                page = whole_page(recorded(state.complete()))
                 return Download("clusterlab-page.html", page.encode())
             return state.after(name, *values)
 

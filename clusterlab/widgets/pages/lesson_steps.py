@@ -16,22 +16,8 @@ from clusterlab.errors import InputError
 
 STEP = re.compile(r"(\w+)(.*?)(?: x(\d+))?(?: @ (.+?))?(?: => (.+))?")
 VALUE = re.compile(r'"[^"]*"|\S+')
-# A page has no answer to these, so it leaves out their controls.
-NEEDS_PYTHON = {
-    "add_point",
-    "move_point",
-    "move_marker",
-    "tool",
-    "undo",
-    "clear",
-    "restore",
-    "role",
-    "download",
-    "place",
-    "printed_at",
-    "tree_lies",
-}
-ALSO_NEEDS_PYTHON = {("dataset", "empty"), ("click", "move")}
+# A page cannot answer these, because it cannot edit points or read a file.
+NEEDS_PYTHON = {"add_point", "move_point", "move_marker", "undo", "clear", "role"}
 
 
 class LessonStep(NamedTuple):
@@ -56,18 +42,10 @@ class LessonStep(NamedTuple):
 
     @property
     def needs_python(self) -> bool:
-        return self.gesture[0] in NEEDS_PYTHON or self.gesture in ALSO_NEEDS_PYTHON
+        return self.gesture[0] in NEEDS_PYTHON
 
 
-def routes_in(metadata: dict[str, Any]) -> list[list[tuple[Any, ...]]]:
-    """A cell's `steps` are one route. Its `routes`, each a line of steps with commas between, are more."""
-    lists = [metadata.get("steps", []), *(route.split(",") for route in metadata.get("routes", ()))]
-    return [
-        [
-            step.gesture
-            for step in map(LessonStep.of, steps)
-            if not step.needs_python
-            for _ in range(step.times)
-        ]
-        for steps in lists
-    ]
+def required_in(metadata: dict[str, Any]) -> list[tuple[Any, ...]]:
+    """What a page must offer: a cell's `steps`, and any others that are `also_on_a_page`."""
+    steps = map(LessonStep.of, [*metadata.get("steps", ()), *metadata.get("also_on_a_page", ())])
+    return [step.gesture for step in steps if not step.needs_python]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, dataclass_transf
 from clusterlab.errors import InputError, choose
 from clusterlab.prose.python import NO_STANDARD_CODE, Namer
 from clusterlab.tables.own_functions import function_name
+from clusterlab.widgets.states.offers import Offer
 from clusterlab.widgets.states.scene import NOTHING, Control, Focus, Line, Scene, menu
 
 if TYPE_CHECKING:
@@ -104,6 +105,18 @@ class State(Frozen):
         """Selecting the same thing again lets go."""
         again = [first, second] == list(map(list, self.selected))
         return replace(self, selected=NOTHING if again else (first, second))
+
+    def offers(self) -> list[Offer]:
+        """The controls that a page may have, the most important first."""
+        return []
+
+    def position(self) -> dict[str, Any]:
+        """All that tells this state from another on a page. The page keeps highlights itself."""
+        return {name: self.setting(name) for name in self.SETTINGS} | {"feedback": self.feedback}
+
+    def origin(self, name: str) -> dict[str, Any]:
+        """The part of the position that decides where a gesture leads. A setting replaces itself."""
+        return {key: each for key, each in self.position().items() if key not in (name, "feedback")}
 
     def clicks(self) -> list[Click]:
         """Those that do more than light something up, for a page to record."""

@@ -8,6 +8,7 @@ from typing import Any, Self
 from clusterlab.errors import InputError
 from clusterlab.tables.observations import position
 from clusterlab.widgets.states.base import ANY_PANEL, MAX_CLICKED, Click, gesture
+from clusterlab.widgets.states.offers import Offer, offer
 from clusterlab.widgets.states.scene import Focus
 from clusterlab.widgets.states.tree_states import DistanceState
 
@@ -34,6 +35,14 @@ class PairState(DistanceState):
             raise InputError(f"A pair is the names of two different observations, not {pair!r}.")
         first, second = (position(self.source.index, name) for name in pair)
         return super().set(selected=([first], [second]), **given)
+
+    def offers(self) -> list[Offer]:
+        return [offer("select"), *super().offers()]
+
+    def position(self) -> dict[str, Any]:
+        position = super().position()
+        position.pop("pair", None)
+        return position | {"select": sorted(self.rows)}
 
     def clicks(self) -> list[Click]:
         rows = range(min(len(self.source.names), MAX_CLICKED))

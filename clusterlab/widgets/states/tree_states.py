@@ -29,10 +29,15 @@ from clusterlab.trees.methods import METHODS, Method, as_method
 from clusterlab.trees.tree import Tree
 from clusterlab.trees.wording import line_caption, tie_and_inversion_notes
 from clusterlab.widgets.states.base import State, gesture
+from clusterlab.widgets.states.offers import Offer, offer
 from clusterlab.widgets.states.scene import Control, Line, Scene, button, menu, number, toggle
 from clusterlab.widgets.states.source import DistanceCache, Source
 
 DISTANCE_SETTINGS = ("metric", "standardize", "transform")
+COMMON_METHODS = ("single", "complete", "average", "ward")
+COMMON_METRICS = ("euclidean", "manhattan")
+OFFERED_NEIGHBOURS = (1, 3, 5, 10, 20)
+OFFERED_KS = range(1, 11)
 MAX_DIVISIVE_PREVIEWED = 300  # a divisive tree takes n³
 
 
@@ -82,6 +87,10 @@ class DistanceState(State):
             return []
         return [self.registry_menu("metric", "Metric", METRICS), *self.scaling_controls()]
 
+    def offers(self) -> list[Offer]:
+        common = offer("metric", values=COMMON_METRICS)
+        return [offer("standardize"), common, offer("transform"), offer("metric")]
+
     def table_code(self, name: Namer) -> str:
         return self.source.expression(name, self.recipe, self.known)
 
@@ -124,6 +133,15 @@ class TreeState(DistanceState):
     def likely_gestures(self, scene: Scene) -> list[tuple[Any, ...]]:
         slow, gestures = len(self.tree) > MAX_DIVISIVE_PREVIEWED, super().likely_gestures(scene)
         return [each for each in gestures if not (slow and "divisive" in each)]
+
+    def linkage_offers(self) -> list[Offer]:
+        is_large = len(self.tree) > MAX_DIVISIVE_PREVIEWED
+        quick = [name for name in self.methods() if not (is_large and name == "divisive")]
+        return [offer("method", values=COMMON_METHODS), offer("method", values=quick)]
+
+    def offers(self) -> list[Offer]:
+        neighbours = offer("neighbours", values=OFFERED_NEIGHBOURS)
+        return [*self.linkage_offers(), *super().offers(), neighbours]
 
     def linkage_controls(self) -> list[Control]:
         controls = [self.registry_menu("method", "Linkage", self.methods())]
@@ -225,6 +243,17 @@ class CutState(TreeState):
 
     def cut_controls(self) -> list[Control]:
         return [*self.tree_controls(), number("k", "Clusters", self.k, 1, len(self.tree))]
+
+    def offers(self) -> list[Offer]:
+        line = offer("k", values=OFFERED_KS, unlimited=not self.RESHAPES)
+        return [line, offer("snap"), *super().offers()]
+
+    def position(self) -> dict[str, Any]:
+        """A page moves the line itself, unless other panels depend on it."""
+        position = super().position()
+        del position["cut_height"]
+        line = (self.k, self.asked) if self.RESHAPES or self.other else None
+        return position | {"k": line, "other": bool(self.other)}
 
     def rule_buttons(self) -> list[Control]:
         rules = [rule for rule in cuts.RULES if rule in self.tree._family.rules]

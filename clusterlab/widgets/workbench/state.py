@@ -15,8 +15,9 @@ from clusterlab.report.loaded_file import LoadedFile
 from clusterlab.report.memberships import memberships
 from clusterlab.tables.distances import Distances
 from clusterlab.widgets.states.base import Download, State, gesture
+from clusterlab.widgets.states.offers import Offer, offer
 from clusterlab.widgets.states.scene import Line, Scene, button
-from clusterlab.widgets.states.tree_states import CutState
+from clusterlab.widgets.states.tree_states import COMMON_METHODS, CutState
 from clusterlab.widgets.workbench import saved_work
 from clusterlab.widgets.workbench.analysis import LINE, VERDICT, AnalysisState
 from clusterlab.widgets.workbench.exports import exported
@@ -111,6 +112,26 @@ class Workbench(State):
 
     def phenon_line(self) -> Line | None:
         return self.view.phenon_line(self.current) if self.file.ready else None
+
+    def offers(self) -> list[Offer]:
+        k = self.current.cut.k
+        return [
+            offer("k", values=range(max(k - 1, 2), k + 3)),
+            offer("view", values=["tree", "heat", "verdict"]),
+            offer("arrows"),
+            offer("groups_from", values=[LINE, "kmeans"]),
+            offer("standardize"),
+            offer("method", values=COMMON_METHODS),
+        ]
+
+    def position(self) -> dict[str, Any]:
+        analysis = self.current
+        tested = bool(analysis.verdict), analysis.scalings_tested, analysis.chosen
+        return super().position() | {
+            "cut_height": None,
+            "rule": analysis.cut.rule,
+            "tested": tested,
+        }
 
     def likely_gestures(self, scene: Scene) -> list[tuple[Any, ...]]:
         if not self.file.ready or self.pending:

@@ -79,10 +79,6 @@ export class Controls {
         if (`${[...menu.options].map(({ text }) => text)}` !== `${options.map(([, text]) => text)}`) {
           menu.replaceChildren(...options.map(([key, text]) => new Option(text, `${key}`)));
         }
-        options.forEach(([key], i) => {
-          const why = key === value ? "" : this.outlet.lacks(name, key);
-          if (menu.options[i].title !== why) Object.assign(menu.options[i], { disabled: Boolean(why), title: why });
-        });
         put(menu, "selectedIndex", options.findIndex(([key]) => key === value));
       };
     }
@@ -91,19 +87,12 @@ export class Controls {
     if (kind === "toggle") {
       wrapper.append(caption);
       input.onchange = () => this.send(name, input.checked);
-      return () => {
-        put(input, "checked", control().value);
-        put(wrapper, "title", this.outlet.lacks(name, !input.checked));
-        assign(input, { "aria-disabled": `${Boolean(wrapper.title)}` });
-      };
+      return () => put(input, "checked", control().value);
     }
     let typing = false;
     const update = () => {
       const { limits, value } = control();
-      const { min, max, whole } = this.reach(control());
-      assign(input, kind === "slider" ? { min: limits[0], max: limits[1] } : { min, max });
-      put(input, "disabled", kind === "slider" ? !whole : min === max && limits[0] < limits[1]);
-      put(wrapper, "title", input.disabled ? this.outlet.lacks("python") : "");
+      assign(input, { min: limits[0], max: limits[1] });
       if (!typing) put(input, "value", `${value}`);
       if (kind === "slider") say(caption, `${label} ${value} of ${limits[1]}`);
     };
@@ -119,28 +108,17 @@ export class Controls {
     return update;
   }
 
-  /** The numbers that a page has recorded: with Python, all of them. @param {Control} control */
-  reach({ name, value, limits: [low, high] }) {
-    if (!this.outlet.lacks("python")) return { min: low, max: high, whole: true };
-    const numbers = Array.from({ length: high - low + 1 }, (_, i) => low + i);
-    const recorded = numbers.filter((number) => number === value || !this.outlet.lacks(name, number));
-    return { min: Math.min(...recorded), max: Math.max(...recorded), whole: recorded.length === numbers.length };
-  }
-
   /** @param {() => Control} control */
   button(control) {
     const button = html(this.strip, "button", { type: "button" });
     const update = () => {
-      const { kind, name, label, value, enabled: possible } = control();
-      put(button, "title", possible ? this.outlet.lacks(kind === "play" ? "forward" : name, ...(value === null ? [] : [value])) : "");
-      const enabled = possible && !button.title;
+      const { kind, label, enabled } = control();
       if (kind === "play" && !enabled) this.stop();
       say(button, kind === "play" && this.timer ? "Pause" : label);
       assign(button, { "aria-disabled": `${!enabled}` }); // a disabled button would drop the focus
     };
     button.onclick = () => {
       const { kind, name, value, enabled } = control();
-      if (button.title) return this.outlet.refuse(button.title, name); // a page says why it is grey
       if (!enabled && !(kind === "button" && this.outlet.busy())) return; // an answer on its way may enable it
       if (kind === "button") return this.send(name, ...(value === null ? [] : [value]));
       if (this.timer) this.stop();

@@ -2,7 +2,7 @@
 
 import { html } from "./dom.js";
 
-const SCROLLERS = "pre, table[tabindex], .formula, .picture, .cl-plate";
+const SCROLLERS = "pre, table[tabindex], .formula, .picture, .cl-plate, .cl-panel";
 
 /** Now, and whenever a size changes or something is unfolded. */
 export function cueWhatScrolls() {

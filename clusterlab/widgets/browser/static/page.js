@@ -18,7 +18,7 @@ for (const el of document.querySelectorAll(".cl-recorded")) {
   delete el.dataset.recording;
   mount({ model, el });
   const note = html(el.querySelector(".cl-widget"), "div", { class: "cl-recorded-note" });
-  html(note, "span", {}, `This plays recorded settings. What is greyed out was not recorded from here.`);
+  html(note, "span", {}, "This is a recording. The notebook has more controls, and can use your own data.");
   html(note, "button", { type: "button" }, "Start again").onclick = () => model.restart();
 }
 cueWhatScrolls();

@@ -1,9 +1,6 @@
 // Stands in for Python on a page: it answers gestures from a recording made by pages/recording.py.
 
-import { Catalogue, standInWords } from "./nearest.js";
-
-const NOT_FROM_HERE = "This page has no recording of that from here. Press Start again, and try it from there.";
-const UNRECORDED = "That was not recorded in this page. It needs Python: open the notebook in JupyterLab.";
+const UNRECORDED = "That needs Python, so this page cannot show it. Use the notebook in JupyterLab.";
 
 /** @param {string} base64 */
 export async function unpack(base64) {
@@ -20,21 +17,18 @@ export class Player {
   constructor(buffer) {
     const end = buffer.byteLength - 4;
     const length = new DataView(buffer).getUint32(end, true);
-    /** @type {{sizes: number[], gestures: string[], nodes: Recorded[]}} */
-    const { sizes, gestures, nodes } = JSON.parse(new TextDecoder().decode(new DataView(buffer, end - length, length)));
+    /** @type {{sizes: number[], nodes: Recorded[], tables: [unknown[], Edge][][]}} */
+    const { sizes, nodes, tables } = JSON.parse(new TextDecoder().decode(new DataView(buffer, end - length, length)));
     let offset = 0;
     this.parts = sizes.map((size) => new Uint8Array(buffer, (offset += size) - size, size));
-    // Python and JavaScript spell numbers and letters differently in JSON.
-    const parsed = gestures.map((gesture) => JSON.parse(gesture));
-    this.gestures = new Map(parsed.map((gesture, i) => [JSON.stringify(gesture), i]));
     this.nodes = nodes;
-    this.catalogue = new Catalogue(nodes, parsed);
+    this.tables = tables;
     this.node = nodes[0];
     this.scene = this.packedOf(this.node);
     /** @type {{id: number | null, problem: string}} */
     this.answer = { id: null, problem: "" };
     this.heard = () => {};
-    /** @type {number | undefined} the number of groups that was wanted, which a density tree may lack */
+    /** @type {number | undefined} the number of clusters that was wanted, which a density tree may lack */
     this.asked = undefined;
     /** @type {{json: string, scene: any}} */
     this.parsed = { json: "", scene: null };
@@ -59,29 +53,41 @@ export class Player {
     });
   }
 
-  /** Why a gesture cannot be played from here, if it cannot. @param {unknown[]} gesture */
-  lacks(...gesture) {
-    const { line, dense } = gesture[0] === "k" ? this.recorded() : {};
-    const drawable = line && !dense && (!line.reshapes || gesture[1] === line.k); // with no edge
-    return drawable || this.edge(gesture) !== undefined || this.catalogue.has(gesture) ? "" : this.excuse(gesture);
-  }
-
-  /** @param {unknown[]} gesture */
-  excuse(gesture) {
-    return this.edge(gesture, this.nodes[0]) === undefined ? UNRECORDED : NOT_FROM_HERE;
+  /** Why a gesture cannot be played, if it cannot. @param {string} name @param {unknown[]} values */
+  lacks(name, ...values) {
+    return this.edge(name, values) === undefined ? UNRECORDED : "";
   }
 
   restart() {
-    this.scene = this.packedOf((this.node = this.nodes[0]));
+    this.node = this.nodes[0];
+    this.scene = this.packedOf(this.node);
     this.answer = { id: null, problem: "" };
     this.asked = undefined;
     this.heard();
   }
 
-  /** @param {unknown[]} gesture */
-  edge(gesture, node = this.node) {
-    const number = this.gestures.get(JSON.stringify(gesture)) ?? -1;
-    return node.edges[number] ?? this.nodes[node.kin].edges[number];
+  /** @param {string} name */
+  table(name) {
+    return this.tables[this.node.tables[name]] ?? [];
+  }
+
+  /** @param {string} name @param {unknown[]} values */
+  edge(name, values) {
+    const wanted = JSON.stringify(values);
+    return this.table(name).find(([each]) => JSON.stringify(each) === wanted)?.[1];
+  }
+
+  /** Returns the refusal, if there is one. @param {string} name @param {unknown[]} values */
+  follow(name, ...values) {
+    const edge = this.edge(name, values) ?? UNRECORDED;
+    if (typeof edge === "string") return edge;
+    const [node, line] = edge;
+    const { selected } = this.scene;
+    this.node = this.nodes[node];
+    this.scene = this.packedOf(this.node);
+    if (line) this.scene.line = line;
+    if (selected && this.recorded().line) this.scene.selected = selected; // a highlight outlasts a change of tree
+    return "";
   }
 
   /** @param {Recorded} node @returns {Packed} */
@@ -96,110 +102,82 @@ export class Player {
     return { json: new TextDecoder().decode(json), arrays: new DataView(arrays.buffer) };
   }
 
-  /** The line, the tree and the selection as they were recorded. */
+  /** The line, the kind of tree and the selection, as they were recorded. */
   recorded() {
     if (this.parsed.json !== this.scene.json) this.parsed = { json: this.scene.json, scene: JSON.parse(this.scene.json) };
     const { line, plate, selected } = this.parsed.scene;
     return { line, selected, dense: Boolean(plate.panels.tree?.cores) };
   }
 
-  /** As they are on screen. @returns {Control[]} */
-  controls() {
-    const { line } = this.recorded();
-    const k = (this.scene.line ?? line)?.k;
-    return this.parsed.scene.controls.map((/** @type {Control} */ each) => (each.name === "k" && k ? { ...each, value: k } : each));
+  /** As it is on screen. @returns {Line} */
+  get line() {
+    return this.scene.line ?? this.recorded().line;
   }
 
-  /** Returns the refusal, or the words on a stand-in, if there are any. @param {string} name @param {any[]} values */
+  /** Returns the refusal, if there is one. @param {string} name @param {any[]} values */
   play(name, values) {
     if (name === "select") return this.select(values[0], values[1], values[2]);
-    const { line } = this.recorded();
-    if (["move_line", "k", "snap"].includes(name)) this.asked = undefined;
-    if (name === "move_line") return this.moveLine(values[0], values[1]);
-    if (name === "k" && line) return this.moveLine(values[0], NaN);
-    return this.change([name, ...values]);
+    if (!this.line) return this.follow(name, ...values);
+    if (!["move_line", "k", "snap"].includes(name)) return this.changeTree(name, values);
+    const problem = name === "snap" ? this.follow(name, ...values) : this.moveLine(values[0], values[1] ?? NaN);
+    if (!problem) this.asked = undefined;
+    return problem;
   }
 
-  /** By a menu, a tick or a button. @param {[string, ...unknown[]]} gesture */
-  change(gesture) {
-    const [name] = gesture;
-    const from = this.node;
-    const before = this.controls();
-    const k = this.asked ?? (this.scene.line ?? this.recorded().line)?.k;
-    const selected = this.scene.selected ?? this.recorded().selected;
-
-    const standIn = this.edge(gesture) === undefined && this.catalogue.has(gesture) ? this.catalogue.nearest(from, gesture) : null;
-    if (standIn) this.scene = this.packedOf((this.node = standIn));
-    const problem = standIn && name in standIn.settings ? "" : this.follow(gesture);
-    if (problem) return problem;
-
-    if (k && this.recorded().line) {
-      if (name !== "snap") this.moveLine((this.asked = k), NaN); // on another tree k holds and the height gives way, as in Python
-      this.scene = { ...this.scene, selected };
-    }
-    const pairLost = this.isAboutAPair() && !this.showsPair(selected) && Boolean(this.pair(selected, selected[0], selected[1]));
-    const undone = pairLost || Boolean(standIn && standIn.unseen !== from.unseen);
-    const asked = name === "snap" ? "k" : name;
-    return standIn || undone ? standInWords(asked, before, this.controls(), undone) : "";
-  }
-
-  /** Whether Python wrote the scene's words for one pair. */
-  isAboutAPair() {
-    return this.recorded().selected[1].length > 0;
-  }
-
-  /** @param {Focus} pair */
-  showsPair(pair) {
-    return `${inOrder(...pair)}` === `${inOrder(...this.recorded().selected)}`;
-  }
-
-  /** @param {unknown[]} gesture */
-  follow(gesture) {
-    const edge = this.edge(gesture) ?? this.excuse(gesture);
-    if (typeof edge === "string") return edge;
-    this.scene = typeof edge === "number" ? this.packedOf((this.node = this.nodes[edge])) : { ...this.scene, line: edge };
+  /** As in Python, the number of clusters holds and the line moves to give it.
+   * @param {string} name @param {unknown[]} values */
+  changeTree(name, values) {
+    const k = this.asked ?? this.line.k;
+    const problem = this.follow(name, ...values);
+    if (problem || !this.line || this.line.reshapes) return problem;
+    this.asked = k;
+    const possible = this.table("k").flatMap(([[each], edge]) => (typeof edge === "string" ? [] : [Number(each)]));
+    const nearestFirst = possible.toSorted((a, b) => Math.abs(a - k) - Math.abs(b - k));
+    if (this.moveLine(k, NaN)) this.moveLine(nearestFirst[0], NaN);
     return "";
   }
 
-  /** @param {number} k @param {number} height NaN for wherever gives k groups */
+  /** @param {number} k @param {number} height NaN for wherever gives k clusters */
   moveLine(k, height) {
-    const { line, dense } = this.recorded();
-    const free = !line.reshapes && !(dense && Number.isNaN(height)); // the browser can draw any such line
-    const asRecorded = !free && k === line.k;
-    if (asRecorded) this.scene = { ...this.scene, line };
-    const problem = asRecorded ? "" : this.follow(["k", k]);
-    if (problem && !free) return problem;
-    const found = problem ? { ...line, k, height: NaN, note: "" } : (this.scene.line ?? this.recorded().line);
-    const exact = Number.isNaN(height) || (dense && line.reshapes);
-    this.scene = { ...this.scene, line: exact ? found : { ...found, k, height, note: dense ? "" : found.note } };
+    const { dense } = this.recorded();
+    const isTyped = Number.isNaN(height);
+    const isFree = !this.line.reshapes && !(dense && isTyped); // the browser can draw any such line
+    const problem = this.line.reshapes && k === this.line.k ? "" : this.follow("k", k);
+    if (problem && !isFree) return problem;
+
+    const found = problem ? { ...this.line, k, height: NaN, note: "" } : this.line;
+    const isAsRecorded = isTyped || (dense && found.reshapes);
+    const line = isAsRecorded ? found : { ...found, k, height, note: dense ? "" : found.note };
+    this.scene = { ...this.scene, line };
     return "";
   }
 
   /** @param {string} panel @param {number[]} first @param {number[]} second */
   select(panel, first, second) {
-    if (this.isAboutAPair()) return this.pair(this.scene.selected ?? this.recorded().selected, first, second);
+    const isAboutAPair = this.recorded().selected[1].length > 0;
+    if (isAboutAPair) return this.choosePair(first, second);
+
     const [a, b] = inOrder(first, second);
     const spellings = [[panel, a, b], [panel, a.slice(0, 1), b.slice(0, 1)], [panel, [], []]];
-    const clicks = this.node.picks ? spellings.map((spelling) => ["select", ...spelling]) : [];
-    const click = clicks.find((each) => !this.lacks(...each));
-    if (click) return this.follow(click);
-    const known = clicks.find((each) => this.gestures.has(JSON.stringify(each)));
-    if (known || (clicks.length && second.length && panel === "matrix")) return this.excuse(known ?? clicks[0]);
+    const click = spellings.find((each) => !this.lacks("select", ...each));
+    if (click) return this.follow("select", ...click);
+
     const again = JSON.stringify([first, second]) === JSON.stringify(this.scene.selected);
     /** @type {Focus} */
-    const chosen = again ? [[], []] : [first, second];
-    this.scene = { ...this.scene, selected: chosen };
+    const selected = again ? [[], []] : [first, second];
+    this.scene = { ...this.scene, selected };
     return "";
   }
 
-  /** In a widget that is about a pair. As in Python, one specimen is paired with the one chosen last.
-   * @param {Focus} old @param {number[]} first @param {number[]} second */
-  pair(old, first, second) {
+  /** As in Python, one observation is paired with the one that was chosen last.
+   * @param {number[]} first @param {number[]} second */
+  choosePair(first, second) {
+    const last = (this.scene.selected ?? this.recorded().selected)[1];
     /** @type {Focus} */
-    const pair = second.length ? [first.slice(0, 1), second.slice(0, 1)] : [old[1], first];
+    const pair = second.length ? [first.slice(0, 1), second.slice(0, 1)] : [last, first];
     if (pair[1].length !== 1 || pair[0][0] === pair[1][0]) return "";
-    const problem = this.follow(["select", "*", ...inOrder(...pair)]);
-    if (!problem) this.scene = { ...this.scene, selected: pair };
+    const problem = this.follow("select", "*", ...inOrder(...pair));
+    if (!problem) this.scene.selected = pair;
     return problem;
   }
 }

@@ -60,11 +60,9 @@ interface Scene {
 interface Line { k: number; height: number; text: string; note: string; noun: string; reshapes: boolean }
 /** A page keeps the line and the selection beside the recorded scene. A preview comes decoded. */
 interface Packed { json: string; arrays: DataView; scene?: Scene; line?: Line; selected?: Focus }
-/** A scene of a recording, as `Node` in pages/recording.py describes it. */
-interface Recorded {
-  parts: number[]; edges: Record<number, number | string | Line>; picks: boolean;
-  settings: Record<string, unknown>; unseen: number; kin: number;
-}
+/** A node of a recording, and where a gesture leads from it, as pages/recording.py describes them. */
+interface Recorded { parts: number[]; tables: Record<string, number> }
+type Edge = string | [number, Line | null];
 /** Two sets of rows: a specimen is [[i], []], a pair [[i], [j]], a merge its two sides. */
 type Focus = [number[], number[]];
 /** Something that can be pointed at. */
@@ -90,7 +88,7 @@ interface Shared {
 }
 
 /** What controls need of their widget. `chosen` is a value that Python has not yet confirmed. */
-interface Outlet { send: Shared["send"]; chosen: Shared["chosen"]; busy(): boolean; lacks(...gesture: unknown[]): string; refuse(message: string, control?: string): void }
+interface Outlet { send: Shared["send"]; chosen: Shared["chosen"]; busy(): boolean; lacks(name: string, ...values: unknown[]): string; refuse(message: string, control?: string): void }
 
 /** Gestures that replace a panel's usual ones. `press` says whether it used the key. */
 interface Tool {
@@ -126,7 +124,7 @@ interface Surface {
 interface Model {
   get(name: string): any;
   /** Only on a page, which has no Python. */
-  lacks?(...gesture: unknown[]): string;
+  lacks?(name: string, ...values: unknown[]): string;
   send(content: unknown, callbacks?: unknown, buffers?: ArrayBuffer[]): void;
   on(event: string, listener: (...args: any[]) => void): void;
 }

@@ -11,6 +11,8 @@ import { Section } from "./section.js";
 import { Stage } from "./stage.js";
 
 const STILLNESS = 60; // ms after which Python hears where the line is
+const MAX_ENLARGED = 40; // rows of a matrix that a phone shows at full size, by scrolling
+const LEGIBLE = 0.66; // of its height, which a picture keeps even if it then does not fit a projector
 const ROOMY = 620; // pixels for panels that must stay side by side; a narrower screen scrolls
 /** @type {Record<string, string>} */
 const MOODS = {
@@ -174,6 +176,7 @@ export class View {
     const drawn = gesture?.name === "move_line" && line?.height === gesture.values[1] && !line?.reshapes && !this.scene.line?.reshapes;
     if (drawn && !problem && !packed.line?.note) this.packed = packed;
     else if (problem || gesture?.name === "select" || !alike(this.packed, packed)) this.show(packed, gesture?.name === "select");
+    if (!gesture) this.main.controls.stop(); // it was changed from outside, as by Start again
     if (problem || !gesture) this.complain(problem, gesture?.name);
     for (const section of [this.above, this.main]) section?.controls.update();
     this.above?.sheet.show(this.scene.above?.sheet ?? null);
@@ -203,7 +206,7 @@ export class View {
     const total = plate.widths.reduce((sum, width) => sum + width, 0);
     style.setProperty("--roomy", plate.widths.map((width) => `minmax(${(ROOMY * width) / total}px, ${width}fr)`).join(" "));
     const tall = plate.heights.reduce((sum, height) => sum + height, 0);
-    const heights = plate.heights.map((height) => `min(${height}px, var(--room, ${tall}px) * ${height / tall})`);
+    const heights = plate.heights.map((height) => `clamp(${LEGIBLE * height}px, var(--room, ${tall}px) * ${height / tall}, ${height}px)`);
     style.setProperty("--heights", heights.map((height) => `auto calc(${height} - 1.5em)`).join(" "));
     for (const [name, stage] of this.stages) {
       if (!(name in plate.panels) && this.stages.delete(name)) stage.element.remove();
@@ -214,7 +217,9 @@ export class View {
       this.stages.set(name, stage);
       const height = plate.heights.reduce((sum, each, row) => sum + (plate.grid[row].includes(name) ? each : 0), 0);
       stage.element.style.setProperty("--height", `${height}px`);
-      say(stage.title, plate.panels[name].title);
+      const panel = plate.panels[name];
+      stage.element.style.setProperty("--cells", `${panel.type === "Matrix" && !panel.shades && panel.rows.length <= MAX_ENLARGED ? panel.rows.length : 0}`);
+      say(stage.title, panel.title);
     }
     this.root.classList.toggle("cl-bare", !plate.grid.length);
     this.root.classList.toggle("cl-stacks", plate.stacks);

@@ -1,0 +1,81 @@
+"""The controls that a page has, and the gestures that they make."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from clusterlab.plots.panels import Scatter
+from clusterlab.widgets.states.base import State
+from clusterlab.widgets.states.offers import Offer
+from clusterlab.widgets.states.scene import Control, Scene, menu
+
+Gesture = tuple[Any, ...]  # a name, and then any values
+LAYOUT = ("new_row", "heading")
+
+
+def gestures_of(state: State, scene: Scene, name: str) -> Iterator[Gesture]:
+    """All that have this name: from a control, from a mark that chooses, or from a click."""
+    for control in scene.controls:
+        if control.name == name and control.enabled:
+            yield from ((name, *values) for values in _values_of(control))
+    for panel in scene.plate.panels.values():
+        yield from (tuple(each) for each in getattr(panel, "choices", ()) if each[0] == name)
+    if name == State.select.__name__:
+        yield from ((name, *click) for click in state.clicks())
+
+
+def _values_of(control: Control) -> list[tuple[Any, ...]]:
+    match control.kind:
+        case "button":
+            return [() if control.value is None else (control.value,)]
+        case "toggle":
+            return [(False,), (True,)]
+        case "menu":
+            return [(key,) for key, _ in control.options]
+        case "number" | "slider":
+            low, high = map(int, control.limits)
+            return [(value,) for value in range(low, high + 1)]
+    return []
+
+
+def for_a_page(scene: Scene, offers: Sequence[Offer]) -> Scene:
+    """With only the offered controls, and without a file's cells, which may be private."""
+    panels = dict(scene.plate.panels)
+    hint = scene.hint
+    for name, panel in panels.items():
+        if isinstance(panel, Scatter) and panel.tool:  # editing needs Python
+            panels[name], hint = replace(panel, tool=""), "Point at an observation for its name."
+    offered = [kept for each in scene.controls if (kept := _as_offered(each, offers))]
+    plate = replace(scene.plate, panels=panels)
+    return replace(scene, above=None, controls=_tidied(offered), plate=plate, hint=hint)
+
+
+def _as_offered(control: Control, offers: Sequence[Offer]) -> Control | None:
+    own = [each for each in offers if control.name in each.names]
+    if control.kind in LAYOUT or any(each.unlimited or each.values is None for each in own):
+        return control
+    allowed = [
+        values[0]
+        for values in _values_of(control)
+        if any(each.allows(control.name, values) for each in own)
+    ]
+    if not allowed:
+        return None
+
+    if control.kind == "menu":
+        return replace(control, options=[each for each in control.options if each[0] in allowed])
+    if control.kind != "number":
+        return control
+    if len(allowed) == allowed[-1] - allowed[0] + 1:
+        return replace(control, limits=(allowed[0], allowed[-1]))
+    return menu(control.name, control.label, control.value, {each: str(each) for each in allowed})
+
+
+def _tidied(controls: list[Control]) -> list[Control]:
+    """Without empty rows, or headings that have nothing after them."""
+    kept: list[Control] = []
+    for control in reversed(controls):
+        has_something_after = bool(kept) and kept[-1].kind != "new_row"
+        if control.kind not in LAYOUT or has_something_after:
+            kept.append(control)
+    return kept[::-1]
