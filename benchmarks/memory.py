@@ -1,4 +1,4 @@
-"""The whole course left open in Binder's environment, and one cell run 50 times.
+"""The longest path, and then the whole course, left open in Binder's environment, and one cell run 50 times.
 
 On Linux: python -m benchmarks.memory
 """
@@ -14,6 +14,7 @@ from clusterlab.course.lessons import originals
 from tests.browser.lab import Lab, chromium, serve
 
 ROOT = Path(__file__).parents[1]
+GENERAL_PATH = ("00", "01", "02", "03", "06", "07", "08", "09", "11", "13", "18", "19")
 RESIDENT = "__import__('psutil').Process().memory_info().rss // 10**6"
 PEAK = "__import__('resource').getrusage(0).ru_maxrss * 1024 // 10**6"
 
@@ -31,17 +32,23 @@ def reruns(lab: Any) -> None:
 
 def whole_course(lab: Any) -> None:
     peaks = []
-    for lesson in originals():
+    lessons = sorted(originals(), key=lambda each: each.name[:2] not in GENERAL_PATH)
+    for lesson in lessons:
         lab.open(lesson.name, alone=False)
         lab.run_all()
         if lesson.name.startswith("11"):  # the heaviest thing that a lesson asks for
             assert lab.python("bench.save('report.html')") == "None"
         peaks.append(int(lab.python(PEAK)))
-    # Proportional set size counts a shared library once, as a container's limit does.
+        if len(peaks) in (len(GENERAL_PATH), len(lessons)):
+            print(f"The server and {len(peaks)} kernels: {megabytes(lab)} MB")
+    print(f"Largest kernel: {max(peaks)} MB, in {lessons[peaks.index(max(peaks))].name}")
+
+
+def megabytes(lab: Any) -> int:
+    """Proportional set size counts a shared library once, as a container's limit does."""
     server = psutil.Process(lab.server["pid"])
-    total = sum(each.memory_full_info().pss for each in [server, *server.children(recursive=True)])
-    print(f"Largest kernel: {max(peaks)} MB")
-    print(f"The server and {len(peaks)} kernels: {total // 10**6} MB")
+    processes = [server, *server.children(recursive=True)]
+    return sum(each.memory_full_info().pss for each in processes) // 10**6
 
 
 def main() -> None:

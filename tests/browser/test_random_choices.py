@@ -44,7 +44,7 @@ def choose(element, scene, chance):
         return control.name, keys[text] if keys else int(text)
     low, high = (int(element.get_attribute(end)) for end in ("min", "max"))
     element.fill(str(number := chance.randint(low, min(high, 10))))
-    element.press("Enter")
+    element.page.keyboard.press("Enter")
     return control.name, number
 
 

@@ -197,6 +197,7 @@ export class View {
     else this.selected = selected;
     if (above) this.above?.show(above);
     this.main.show(this.scene);
+    this.footer.detail.dataset.hint = this.scene.hint;
     if (moved && line && this.awaits("move_line")) this.placeLine(moved.k, moved.height);
     else if (packed.line) this.placeLine(packed.line.k, packed.line.height, packed.line.note);
     const { style } = this.grid;
