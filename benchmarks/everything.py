@@ -31,7 +31,7 @@ import clusterlab as cl
 K, VARIABLES, SMALL = 5, 7, 90
 LONG_ENOUGH = 0.15  # seconds of repeats, of which the quickest counts
 PUBLIC: list[str] = cl.__all__  # type: ignore[attr-defined]
-NOT_TIMED = {"datasets", "InputError", "Distances", "Grouping", "Observations", "Tree"}
+NOT_TIMED = {"datasets", *(name for name in PUBLIC if name[0].isupper())}  # those are types
 SCRIPT = """
 import sys, pandas, matplotlib.pyplot as plt, scipy.cluster.hierarchy as h
 h.dendrogram(h.linkage(pandas.read_csv(sys.argv[1], index_col=0), "ward"))

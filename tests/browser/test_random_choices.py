@@ -53,7 +53,7 @@ def as_shown(control):
     return control.value if control.kind == "toggle" else json.dumps(control.value).strip('"')
 
 
-def wander(widget, live, chance):
+def make_choices(widget, live, chance):
     route = []
     for _ in range(CHOICES):
         if not (controls := widget.locator(CONTROLS).all()):
@@ -81,7 +81,7 @@ def test_a_page_answers_as_python_does(lesson, site, page, tmp_path, monkeypatch
     expect(widgets).to_have_count(count := page.locator(".cl-recorded").count())
     in_python = widgets_of(lesson) if lesson else iter([cl.explore(cl.datasets.trilobites(), k=3)])
     for place in range(count):
-        wander(widgets.nth(place), next(in_python), random.Random(f"{name} {place}"))
+        make_choices(widgets.nth(place), next(in_python), random.Random(f"{name} {place}"))
 
 
 @pytest.mark.parametrize("name", ["index", "00_start_here", "03_the_phenon_line"])
