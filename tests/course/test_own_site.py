@@ -30,6 +30,7 @@ def code(source, **metadata):
         code("def f():\n    ### BEGIN SOLUTION\n    return 2718\n    ### END SOLUTION\nprint(f())"),
         code("# begin solution\nx = 2718\n# end solution\nprint(x)"),
         code("### BEGIN HIDDEN TESTS\nassert x == 2718\n### END HIDDEN TESTS"),
+        new_code_cell("pairs", outputs=[new_output("stream", text="Exercise(answer=2718)")]),
         new_code_cell("check(pairs, 2718)", outputs=PASSED),
         new_markdown_cell("It is 2718.", metadata={"tags": ["solution"]}),
         new_markdown_cell("Why?\n<!-- BEGIN SOLUTION -->\n2718\n<!-- END SOLUTION -->"),
@@ -50,7 +51,9 @@ def test_a_solution_is_hidden_with_its_output(cell):
     ("cells", "words"),
     [
         ([code("1"), code("# BEGIN SOLUTION\nx = 1")], "Cell 2 of week.ipynb begins a solution"),
-        ([new_markdown_cell("Why?\n\n## Solution\nBecause.")], "has the heading '## Solution'"),
+        ([new_markdown_cell("Why?\n\n## Solution\nBecause.")], "has the marker '## Solution'"),
+        ([new_markdown_cell("**SOLUTION:** because.")], "has the marker"),
+        ([new_markdown_cell("It is <!-- BEGIN SOLUTION -->1<!-- END SOLUTION -->")], "the marker"),
         ([code("x = 1\n# END SOLUTION")], "Cell 1 of week.ipynb ends a solution"),
         (
             [code("x = 45"), new_code_cell("check(pairs, x)", outputs=PASSED)],

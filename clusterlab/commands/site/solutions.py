@@ -12,6 +12,8 @@ BEGIN = re.compile(rf"^([ \t]*)\W*BEGIN[ _-]{SECRETS}\b", re.IGNORECASE)
 END = re.compile(rf"^\W*END[ _-]{SECRETS}\b", re.IGNORECASE)
 ONE_LINE = re.compile(r"^([ \t]*)\S.*#\s*SOLUTION(?: NO PROMPT)?\s*$", re.IGNORECASE)
 HEADED = re.compile(r"^#+ *(SOLUTION|ANSWER)S?\W*$", re.IGNORECASE | re.MULTILINE)
+IN_BOLD = re.compile(r"^\*\*SOLUTION:?\*\*", re.IGNORECASE | re.MULTILINE)
+IN_A_LINE = re.compile(rf"\b(BEGIN|END)[ _-]{SECRETS}\b", re.IGNORECASE)
 HOW = (
     "Put BEGIN SOLUTION and END SOLUTION on lines of their own in one cell, "
     "or give the cell the tag `solution`."
@@ -47,6 +49,6 @@ def without_marked_lines(source: str, place: str) -> str:
 
 
 def refuse_unbounded(source: str, place: str) -> None:
-    """A heading does not say where its solution ends, so nothing could safely be hidden."""
-    if heading := HEADED.search(source):
-        raise InputError(f"{place} has the heading {heading[0].strip()!r}. {HOW}")
+    """These markers do not say which lines are the solution, so none could safely be hidden."""
+    if marker := HEADED.search(source) or IN_BOLD.search(source) or IN_A_LINE.search(source):
+        raise InputError(f"{place} has the marker {marker[0].strip()!r}. {HOW}")

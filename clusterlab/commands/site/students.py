@@ -31,7 +31,8 @@ def for_students(cells: list[Cell], notebook: str) -> list[Cell]:
         if is_solution(cell):
             continue
         refuse_unbounded(source, place)
-        if source != cell["source"] and cell["cell_type"] == "code":
+        prints_an_exercise = "Exercise(" in str(cell.get("outputs", ""))
+        if cell["cell_type"] == "code" and (source != cell["source"] or prints_an_exercise):
             cell = cell | {"outputs": []}
         if shows(cell, "cl-passed"):
             _refuse_earlier_answer(source, typed_in, place)
