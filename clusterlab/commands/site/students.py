@@ -31,15 +31,16 @@ def for_students(cells: list[Cell], notebook: str) -> list[Cell]:
         if is_solution(cell):
             continue
         refuse_unbounded(source, place)
-        prints_an_exercise = "Exercise(" in str(cell.get("outputs", ""))
-        if cell["cell_type"] == "code" and (source != cell["source"] or prints_an_exercise):
-            cell = cell | {"outputs": []}
         if shows(cell, "cl-passed"):
-            _refuse_earlier_answer(source, typed_in, place)
-            kept.append(nbformat.v4.new_markdown_cell(SOLVED))
-        else:
-            kept.append(cell | {"source": source})
-            typed_in |= dict.fromkeys(typed_names(source), number)
+            _refuse_earlier_answer(cell["source"], typed_in, place)
+            if source == cell["source"]:  # nothing marks which part of it is the answer
+                kept.append(nbformat.v4.new_markdown_cell(SOLVED))
+                continue
+
+        prints_an_exercise = "Exercise(" in str(cell.get("outputs", ""))
+        is_revealing = source != cell["source"] or prints_an_exercise
+        kept.append(cell | {"source": source} | ({"outputs": []} if is_revealing else {}))
+        typed_in |= dict.fromkeys(typed_names(source), number)
 
     code = [cell for cell in kept if cell["cell_type"] == "code"]
     for cell, shown in zip(code, without_answers([cell["source"] for cell in code]), strict=True):
