@@ -56,7 +56,7 @@ SLIPS = {
         'countries["continent"], labels',
         "first",
     ),
-    "country_distances": ("np.log10(2029)", "2029", "np.log10 of its GDP"),
+    "country_distances": ("np.log10(2029)", "2029", "Take the logarithm"),
     "digit_components": ("PCA(10)", "PCA(2)", "ten columns"),
 }
 

@@ -151,7 +151,7 @@ def test_touching_groups_are_unclear_and_not_a_gradient():
 
 
 def test_with_nothing_found_it_says_what_it_could_have_seen_and_what_to_try():
-    assert "with 20 observations, two equal clusters" in str(cl.assess(TWENTY))
+    assert "With 20 observations, this test usually finds" in str(cl.assess(TWENTY))
     assert "Size dominates" in str(cl.assess(TWENTY))
     assert "Size dominates" not in str(cl.assess(TWENTY, transform="shape"))
     assert "body_mass_g dominates" in str(
