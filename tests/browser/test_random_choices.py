@@ -43,7 +43,8 @@ def choose(element, scene, chance):
         keys = {words: key for key, words in control.options}
         return control.name, keys[text] if keys else int(text)
     low, high = (int(element.get_attribute(end)) for end in ("min", "max"))
-    number = chance.choice([n for n in range(low, min(high, 10) + 1) if n != control.value])
+    others = [n for n in range(low, min(high, 10) + 1) if n != control.value]
+    number = chance.choice(others or [control.value])
     element.fill(str(number))
     element.page.keyboard.press("Enter")
     return control.name, number

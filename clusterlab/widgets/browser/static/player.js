@@ -145,8 +145,8 @@ export class Player {
     const problem = this.line.reshapes && k === this.line.k ? "" : this.follow("k", k);
     if (problem && !isFree) return problem;
 
-    const found = problem ? { ...this.line, k, height: NaN, note: "" } : this.line;
-    const isAsRecorded = isTyped || (dense && found.reshapes);
+    const found = problem ? { ...this.line, note: "" } : this.line;
+    const isAsRecorded = (isTyped && !isFree) || (dense && found.reshapes);
     const line = isAsRecorded ? found : { ...found, k, height, note: dense ? "" : found.note };
     this.scene = { ...this.scene, line };
     return "";
