@@ -88,6 +88,8 @@ def load(path: str | PathLike[str], max_bytes: int | None = None) -> bytes:
 
 def decoded(content: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, and the name of its encoding if that had to be guessed."""
+    if not content:
+        return "", ""  # older versions of the library would give "b''"
     if encoding:
         try:
             return content.decode(encoding), ""
