@@ -66,12 +66,12 @@ class Revelation(Finding):
         transform = "shape" if self.mystery.plan == "hidden" else "log"
         apart = cl.distances(self.mystery.mended, transform=transform)
         kinds = "cluster " + self.mystery.made_as.astype(str) if self.mystery.k > 1 else None
-        if slipped := self.mystery.slipped:
+        if mistyped := self.mystery.mistyped:
             kinds = pd.Series("the rest", apart.names) if kinds is None else kinds
-            kinds = kinds.mask(kinds.index == slipped, f"{slipped}, after correction")
+            kinds = kinds.mask(kinds.index == mistyped, f"{mistyped}, after correction")
         # In this order, so that the legend is too.
         rows = np.argsort(
-            self.mystery.made_as.mask(apart.names == slipped, np.inf).to_numpy(), kind="stable"
+            self.mystery.made_as.mask(apart.names == mistyped, np.inf).to_numpy(), kind="stable"
         )
         ordination = replace(cl.pcoa(apart.take(rows)), _of=f", {transform} transform")
         return ordination.plot(

@@ -33,7 +33,7 @@ class Mystery:
     measured: list[str]
     trap: str  # in a sentence, or "" for none
     mended: pd.DataFrame  # as it was before the trap was set
-    slipped: str = ""  # the observation with a misplaced decimal point, if there is one
+    mistyped: str = ""  # the observation with a misplaced decimal point, if there is one
 
     @property
     def kind(self) -> str:
@@ -84,10 +84,10 @@ def made(seed: int, specimens: int | None = None) -> Mystery:
     table = pd.DataFrame(values.round(2), names, [f"{part}_mm" for part in parts])
     mended = table.copy()
     trap = _set_trap(table, random)
-    slipped = next((name for name in names if trap.startswith(f"{name} ")), "")
+    mistyped = next((name for name in names if trap.startswith(f"{name} ")), "")
     measured = [name for name in table.columns if name != "lot"]
     return Mystery(
-        table, plan, pd.Series(groups + 1, names, name="made as"), measured, trap, mended, slipped
+        table, plan, pd.Series(groups + 1, names, name="made as"), measured, trap, mended, mistyped
     )
 
 

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 MAX_ROWS = 1000
 SLACK = 0.1  # the share of a cluster that may differ: none, for a cluster of under ten
 SMALLEST_JUDGED = 6  # a few close observations recur whenever they are drawn, even in noise
-LOYAL = 0.8  # an observation wanders if it stays with its cluster less often than this
+LOYAL = 0.8  # an observation is unstable if it stays with its cluster less often than this
 
 RESAMPLED = {"specimens": "observations", "variables": "variables"}  # the option, in words
 UNSCORED = (
@@ -231,10 +231,10 @@ def _account(result: Bootstrap) -> Account:
         which = f"{'clusters' if len(unjudged) > 1 else 'cluster'} {listing(unjudged, 8)}"
         found.append(f"Not scored: {which}. {UNSCORED}")
     wanderers = listing(labels(result.wanderers))
-    wander = (
+    unstable = (
         f"These often change cluster: {wanderers}."
         if wanderers
         else "No observation often changes cluster."
     )
     drawn = f"{count(result.replicates, 'resample')} of the {RESAMPLED[result.resample]}"
-    return Account(f"{result.tree.title}, {drawn}", [" ".join(found), wander, *result.notes])
+    return Account(f"{result.tree.title}, {drawn}", [" ".join(found), unstable, *result.notes])

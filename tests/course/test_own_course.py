@@ -217,7 +217,7 @@ def test_mysteries_are_as_they_say():
     for each in mysteries:
         assert (each.table.attrs, each.table.min().min() > 0) == ({}, True)
         assert (each.k > 1) == (each.kind == "groups")
-        if each.k > 1 and not each.slipped:
+        if each.k > 1 and not each.mistyped:
             shapes = cl.distances(each.table[each.measured], transform="shape")
             assert (
                 cl.agreement(cl.linkage(shapes, "ward").cut(k=each.k), each.made_as).adjusted_rand
