@@ -4,7 +4,6 @@ import argparse
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from clusterlab import shell
 from clusterlab.errors import Ambiguity, InputError, Remedy, TooManyRows, choose
@@ -16,18 +15,16 @@ from clusterlab.reading.kinds import KINDS
 from clusterlab.reading.options import Options
 from clusterlab.reading.values import BELOW_LIMIT
 from clusterlab.report import account, gaps
-from clusterlab.report.analysis import Analysis, as_measured
-from clusterlab.report.first_answer import Answer, first_answer, verdict_on
+from clusterlab.report.analysis import Analysis
+from clusterlab.report.choices import VERDICT, Choices
 from clusterlab.report.loaded_file import FORMS, LoadedFile
+from clusterlab.report.naming import with_names
 from clusterlab.report.saving import checked_target
-from clusterlab.report.starting import reason_for, suitable_start
-from clusterlab.tables.distances import as_distances
+from clusterlab.report.study import Study, analyse
 from clusterlab.tables.metrics import METRICS, as_metric
-from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.transforms import TRANSFORMS
 from clusterlab.trees.cuts import RULES
-from clusterlab.trees.methods import ALIASES, METHODS, Method, as_method
-from clusterlab.trees.tree import Tree
+from clusterlab.trees.methods import ALIASES, METHODS
 from clusterlab.widgets.live_report import live_report
 
 COLUMNS = {
@@ -43,7 +40,7 @@ def parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "clusterlab report",
         description="Cluster a table, and write an HTML report. It gives the clusters that the "
-        "verdict supports, or else a partition. Options let you make any choice yourself.",
+        "verdict supports, or else a segmentation. Options let you make any choice yourself.",
     )
     add = parser.add_argument
     add("file", type=Path)
@@ -78,10 +75,11 @@ def parser() -> argparse.ArgumentParser:
     add("--drop-rare", dest="rare", type=int, metavar="N", help="species in under N observations")
     add("--sample", type=int, metavar="ROWS", help="use so many, drawn at random")
     add("--missing", help=", ".join(gaps.CHOICES))
-    add("--method", "--linkage", help=", ".join([*METHODS, *PARTITIONS]))
+    add("--method", "--linkage", help=", ".join([*METHODS, *PARTITIONS, VERDICT]))
     add("--metric", help=", ".join(METRICS))
     add("--transform", help=", ".join(TRANSFORMS))
     add("--standardize", action=argparse.BooleanOptionalAction)
+    add("--cluster-names", nargs="+", metavar="NAME", help="for clusters 1, 2 and so on")
     add("--seed", type=int, default=0)
     cut = parser.add_mutually_exclusive_group().add_argument
     cut("-k", "--k", "--groups", type=int, help="the number of clusters")
@@ -95,7 +93,7 @@ def main(arguments: list[str]) -> None:
     try:
         loaded = load_file(options)
         output = checked_target(options.output, loaded, options.overwrite, "--overwrite")
-        analysis = analyse(loaded, options)
+        analysis = analysis_of(loaded, options)
     except Ambiguity as question:
         flags = " or ".join(map(_flag, question.remedies[:4]))
         raise InputError(f"{question.problem} Say which with {flags}.") from None
@@ -105,7 +103,7 @@ def main(arguments: list[str]) -> None:
     save(output, live_report(analysis), options.overwrite)
     how = f"{analysis.grouping.words} {analysis.answer.how_chosen}".strip()
     print(how, analysis.standing.sentence, sep="\n")
-    for part in (account.basis, account.marks, account.firmness):
+    for part in (account.basis, account.number_of_clusters, account.marks, account.firmness):
         for sentence in part(analysis):
             print(sentence)
     print(f"Wrote {output}")
@@ -153,44 +151,41 @@ def _only(loaded: LoadedFile, variables: list[str]) -> LoadedFile:
     return replace(loaded, options=replace(loaded.options, keep=keep))
 
 
-def analyse(loaded: LoadedFile, options: argparse.Namespace) -> Analysis:
-    partition = as_partition(options.method)
-    method = None if partition or not options.method else _linkage(options.method)
-    scaling = {name: getattr(options, name) for name in ("metric", "standardize", "transform")}
-    scaling = {name: value for name, value in scaling.items() if value is not None}
-    if loaded.gaps and not (loaded.missing or as_metric(options.metric).mixed):
+def analysis_of(loaded: LoadedFile, flags: argparse.Namespace) -> Analysis:
+    if loaded.gaps and not (loaded.missing or as_metric(flags.metric).mixed):
         ways = gaps.options(loaded.variables, loaded.table.attrs["counts"])
         raise InputError(f"{loaded.gaps} Choose with --missing and one of: {', '.join(ways)}.")
-
-    start, why = _start(loaded, method, scaling)
+    choices = _choices(flags)
+    study = Study.of(loaded, flags.seed)
     print(*loaded.notes, sep="\n")
-    line_is_ours = (options.k, options.height, options.rule) == (None, None, None)
-    either_scaling = line_is_ours and not scaling and not options.method
-    verdict = verdict_on(as_measured(loaded, start), start, options.seed, either_scaling)
-    if line_is_ours:
-        answer = first_answer(start, verdict, any_tree=method is None)
-    else:
-        rule = options.rule and choose("rule", options.rule, RULES)
-        line = start._line(options.k, options.height, rule)
-        answer = Answer(start, *line, rule or "user")
-    if partition:
-        found = partition.group(answer.tree.distances, answer.k, options.seed)
-        answer = replace(answer, other=found, chosen_by=answer.chosen_by or "verdict")
-    if why := reason_for(answer, start, why):
+    study = study.ready_for(choices)
+    study = study.tested(study.tree(choices))
+    analysis = analyse(study, choices)
+    if why := study.reason(analysis.tree):
         print(why)
-    return Analysis.of(loaded, answer, verdict, options.seed)
+    if not flags.cluster_names:
+        return analysis
+    given = dict(enumerate(flags.cluster_names, 1))
+    names = with_names((), given, analysis.grouping.numbers, study.loaded.keys)
+    return analyse(study, replace(choices, names=names))
 
 
-def _linkage(name: str) -> Method:
-    return as_method(choose("method", name, [*METHODS, *ALIASES, *PARTITIONS]))
-
-
-def _start(loaded: LoadedFile, method: Method | None, scaling: dict[str, Any]) -> tuple[Tree, str]:
-    """What was asked for, and otherwise what suits the table, with the reason."""
-    suited, why = suitable_start(loaded, method.squared if method else None)
-    usual = as_method(suited.pop("method", "average"))
-    recipe = Recipe.of(**scaling or suited)
-    d = as_distances(loaded.measured(recipe.metric.mixed), recipe)
-    if not method:
-        method = usual if d.is_euclidean else as_method("average")
-    return method.build(d), "" if scaling else why
+def _choices(flags: argparse.Namespace) -> Choices:
+    choices = Choices(
+        metric=flags.metric,
+        standardize=flags.standardize,
+        transform=flags.transform,
+        k=flags.k,
+        cut_height=flags.height,
+        rule=flags.rule,
+    )
+    if partition := as_partition(flags.method):
+        return replace(choices, groups_from=partition.name)
+    if not flags.method:
+        return choices
+    method = choose("method", flags.method, [*METHODS, *ALIASES, *PARTITIONS, VERDICT])
+    return (
+        replace(choices, groups_from=VERDICT)
+        if method == VERDICT
+        else replace(choices, method=method)
+    )

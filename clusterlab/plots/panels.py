@@ -10,6 +10,7 @@ from typing import Any
 from clusterlab.arrays import Floats, Ints
 
 NEUTRAL, INK, FAINT = -1, -2, -3  # colours that belong to no cluster; clusters count up from 0
+PIXELS_AN_INCH = 90  # when a plate is printed
 UNTITLED = "Known groups"  # whose column has no heading
 
 
@@ -37,6 +38,16 @@ class Colouring:
         None  # each observation's share in each cluster, where clusters blend
     )
     blend: Sequence[int] = ()  # the cluster number of each column of those
+    names: Sequence[str] = ()  # for each cluster, if the user has named any
+
+    @property
+    def legend(self) -> dict[str, int]:
+        """Each named cluster's number and name, with its colour."""
+        named = {number: name for number, name in enumerate(self.names, 1) if name}
+        return {
+            f"{number}: {name}": int(self.colours[self.numbers == number][0])
+            for number, name in named.items()
+        }
 
 
 @dataclass(frozen=True)

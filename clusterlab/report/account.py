@@ -8,13 +8,17 @@ from clusterlab.evidence.assess.wording import (
     firmness_sentences,
     scaled_values,
 )
+from clusterlab.evidence.curves import standing_out
 from clusterlab.prose.words import count, labels, listing
 from clusterlab.reading.notes import doubt_notes
 from clusterlab.report.analysis import Analysis
 from clusterlab.report.standing import outlier_sentence
 from clusterlab.tables.metrics import as_shares
 
-MAX_DESCRIBED = 8  # clusters
+MAX_DESCRIBED = 30  # clusters
+MAX_LISTED = 12  # variables
+SAME_MEANS = "has the same means as the others"
+BRACKETS = "In brackets, a cluster's mean or share is set against that of the other observations."
 DOMINANT = 0.8  # the share of the variance at which one variable decides the clusters
 
 
@@ -24,28 +28,48 @@ def basis(analysis: Analysis) -> list[str]:
     sentences = []
     if isinstance(verdict, Verdict):
         sentences += [*artefact_sentences(verdict), *advice_sentences(verdict)]
-    sentences += _scaling(analysis)
+    sentences += _variables(analysis)
     suspects = {name: analysis.doubtful_columns[name] for name in analysis.doubtful_marks}
     return sentences + doubt_notes(suspects)
 
 
 def marks(analysis: Analysis) -> list[str]:
     """A sentence for each cluster."""
-    if analysis.grouping.k > MAX_DESCRIBED:
+    if not analysis.marks:
         return []
-    noun = "Zone" if analysis.grouping.procedure.keeps_order else "Cluster"
+    if analysis.grouping.k > MAX_DESCRIBED:
+        return [f"There are more than {MAX_DESCRIBED} {analysis.noun}s, too many to describe."]
     sentences = []
     for number in (number for number in sorted(analysis.marks) if number > 0):
         size = count(int((analysis.grouping.numbers == number).sum()), "observation")
         found = listing(mark.text for mark in analysis.marks[number])
         if analysis.counts is not None:
             description = f"has the highest indicator values for {found}"
-        elif found:
-            description = f"has, on average, {found}"
         else:
-            description = "is near the overall mean of every variable"
-        sentences.append(f"{noun} {number} ({size}) {description}.")
-    return sentences
+            description = f"has {found}" if found else SAME_MEANS
+        sentences.append(f"{analysis.called(number)} ({size}) {description}.")
+    return sentences if analysis.counts is not None else [*sentences, BRACKETS]
+
+
+def number_of_clusters(analysis: Analysis) -> list[str]:
+    """What the elbow plot and the silhouettes say."""
+    curves, noun = analysis.curves, analysis.noun
+    if not curves:
+        return ["This method leaves some observations as noise, so it has no elbow plot."]
+    if curves.silhouettes.empty:
+        return []
+    best, verdict = standing_out(curves.silhouettes), analysis.judged
+    if best:
+        sentences = [f"The mean silhouette is highest for {best} {noun}s."]
+    else:
+        sentences = [f"No number of {noun}s stands out by its mean silhouette."]
+    if best and verdict and verdict.has_groups and verdict.k < best:
+        sentences.append(f"The verdict has {verdict.k}, as it counts {noun}s that touch as one.")
+    if not (best or (verdict and verdict.has_groups)):
+        sentences.append("Choose the number that suits your purpose.")
+    if curves.rows < len(analysis.tree):
+        sentences.append(f"The two curves are for a random {curves.rows:,} rows.")
+    return [" ".join(sentences)]
 
 
 def firmness(analysis: Analysis) -> list[str]:
@@ -59,11 +83,15 @@ def firmness(analysis: Analysis) -> list[str]:
     return sentences + (outlier_sentence(verdict) if verdict else [])
 
 
-def _scaling(analysis: Analysis) -> list[str]:
+def _variables(analysis: Analysis) -> list[str]:
     recipe, points = analysis.recipe, analysis.grouping.points
-    if not (points and recipe.metric.scalable) or recipe.for_counts or len(points.variables) < 2:
+    if not points:
         return []
-    sentence = f"These clusters come from {scaled_values(recipe.standardize)}."
+    variables = listing(labels(points.variables), MAX_LISTED)
+    if not recipe.metric.scalable or recipe.for_counts or len(points.variables) < 2:
+        return [f"These {analysis.noun}s come from the values of {variables}."]
+    scaled = scaled_values(recipe.standardize)
+    sentence = f"These {analysis.noun}s come from {scaled} of {variables}."
     shares = as_shares(points.values.var(axis=0))
     if recipe.metric.euclidean and shares.max() > DOMINANT:
         [variable] = labels(points.variables[[int(shares.argmax())]])

@@ -13,21 +13,25 @@ from clusterlab.errors import InputError
 from clusterlab.evidence.assess.verdict import Verdict
 from clusterlab.evidence.assess.zones import Zones
 from clusterlab.evidence.borders import beside_zone_borders, on_borders
+from clusterlab.evidence.curves import Curves, curves_of
 from clusterlab.evidence.indices import silhouette
 from clusterlab.evidence.jaccard_stability import jaccard_stability
 from clusterlab.evidence.permanova import Permanova, permanova
+from clusterlab.plots.layouts.charts import elbow_plot, index_plot
 from clusterlab.plots.layouts.maps import MAX_KNOWN, colouring_of, known_groups
 from clusterlab.plots.layouts.trees import dendrogram, for_print, with_strip
-from clusterlab.plots.panels import Colouring, Dendrogram, Known
+from clusterlab.plots.panels import Colouring, Dendrogram, Known, Scatter
 from clusterlab.report.facts import facts, reading_code
 from clusterlab.report.first_answer import Answer, are_the_verdicts, verdict_on
 from clusterlab.report.loaded_file import LoadedFile
 from clusterlab.report.marks import Mark, indicator_marks, mean_marks
+from clusterlab.report.naming import Name, names_of
 from clusterlab.report.standing import Standing, standing
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.profiles import is_of_counts
 from clusterlab.tables.recipe import Recipe
+from clusterlab.trees.cuts import MAX_SCORED
 from clusterlab.trees.tree import Tree
 
 
@@ -42,10 +46,16 @@ class Analysis:
     doubtful_columns: Mapping[str, str] = field(default_factory=dict)  # with the reason for each
     facts: tuple[str, ...] = ()  # on what was left out, and on missing values
     reading_code: Sequence[str] = ()  # Python that gives the table from the user's file
+    names: Mapping[int, str] = field(default_factory=dict)  # of the clusters that the user named
 
     @classmethod
     def of(
-        cls, loaded: LoadedFile, answer: Answer, judged: Verdict | Zones | None, seed: int = 0
+        cls,
+        loaded: LoadedFile,
+        answer: Answer,
+        judged: Verdict | Zones | None,
+        seed: int = 0,
+        names: Sequence[Name] = (),
     ) -> Self:
         table = as_measured(loaded, answer.tree)
         return cls(
@@ -58,6 +68,7 @@ class Analysis:
             doubtful_columns={} if loaded.distances else loaded.reading.table.doubtful,
             facts=facts(loaded, table),
             reading_code=reading_code(loaded, table),
+            names=names_of(names, answer.grouping.numbers, loaded.keys) if names else {},
         )
 
     def tested(self) -> Self:
@@ -81,6 +92,11 @@ class Analysis:
     @property
     def noun(self) -> str:
         return "zone" if self.grouping.procedure.keeps_order else "cluster"
+
+    def called(self, number: int) -> str:
+        """As in: Cluster 2 “Large”."""
+        title = f"{self.noun.capitalize()} {number}" if number > 0 else "Noise"
+        return f"{title} “{self.names[number]}”" if number in self.names else title
 
     @property
     def frame(self) -> pd.DataFrame | None:
@@ -131,7 +147,11 @@ class Analysis:
 
     @property
     def suspected_labels(self) -> list[str]:
-        return [*map(str, self._label_columns), *self.doubtful_marks]
+        in_use = () if self.frame is None else self.frame.columns
+        return [
+            *(str(name) for name in self._label_columns if name in in_use),
+            *self.doubtful_marks,
+        ]
 
     @property
     def _label_columns(self) -> tuple[Hashable, ...]:
@@ -157,7 +177,38 @@ class Analysis:
             return None
 
     @cached_property
+    def curves(self) -> Curves | None:
+        """For the method that gave the clusters. A tree that leaves some rows as noise has none."""
+        method = self.answer.partition or self.tree
+        if method is self.tree and not self.tree._family.places_everyone:
+            return None
+        most = MAX_SCORED if self.grouping.k <= MAX_SCORED else 2 * MAX_SCORED
+        return curves_of(self.tree.distances, method, most, self.seed)
+
+    @property
+    def curve_panels(self) -> dict[str, Scatter]:
+        """With a ring at the number of clusters that there are."""
+        if not self.curves or self.curves.silhouettes.empty:
+            return {}
+        k, method = self.grouping.k, self.answer.partition or self.tree
+        elbow = elbow_plot(self.curves.within_ss, k)
+        silhouettes = index_plot("Mean silhouette", self.curves.silhouettes, k)
+        return {
+            "elbow": replace(elbow, title=f"{elbow.title}: {method.title}"),
+            "silhouettes": replace(
+                silhouettes, title="Mean silhouette", y=replace(silhouettes.y, title="Silhouette")
+            ),
+        }
+
+    @property
+    def has_verdicts_stability(self) -> bool:
+        """The verdict judges how stable its own clusters are, and two measures could disagree."""
+        return isinstance(self.judged, Verdict) and self.is_the_verdicts
+
+    @cached_property
     def jaccard_stability(self) -> Floats:
+        if self.has_verdicts_stability:
+            return np.full(self.grouping.k, np.nan)
         return jaccard_stability(self.grouping, self.seed)
 
     @cached_property
@@ -174,7 +225,9 @@ class Analysis:
 
     @cached_property
     def colouring(self) -> Colouring:
-        return colouring_of(self.grouping, self.tree.names)
+        names = [self.names.get(number, "") for number in range(1, self.grouping.k + 1)]
+        colouring = colouring_of(self.grouping, self.tree.names)
+        return replace(colouring, names=names) if self.names else colouring
 
     @property
     def dendrogram(self) -> Dendrogram:

@@ -7,8 +7,9 @@ import pandas as pd
 
 from clusterlab.errors import InputError
 from clusterlab.evidence.agreement import adjusted_rand
-from clusterlab.evidence.choices import defensible
+from clusterlab.evidence.choices import Choice, defensible
 from clusterlab.evidence.consensus import FACTORS, MAX_ROWS, Consensus
+from clusterlab.prose.words import count
 from clusterlab.report.analysis import Analysis
 from clusterlab.report.standing import NEARLY
 
@@ -18,23 +19,27 @@ MAX_GROUPS = 10
 def dependence_sentence(analysis: Analysis) -> str:
     """Nothing, if there are too many observations or clusters, or nothing else to choose."""
     ours, k = analysis.grouping.numbers, analysis.grouping.k
+    if analysis.has_verdicts_stability:
+        return ""
     if len(ours) > MAX_ROWS or not 1 < k <= min(MAX_GROUPS, len(ours) - 1):
         return ""
     kind = "measurements" if analysis.counts is None else "counts"
     if analysis.grouping.procedure.keeps_order:
         kind = "core"
-    found = {}
+    found, others = {}, []
     for choice in defensible(analysis.table, kind):
         with suppress(InputError):
             found[choice.names] = choice.run(k, exactly=False).numbers
+            if not _is_our_own(choice, analysis):
+                others.append(found[choice.names])
     if len(found) < 2:
         return ""
 
-    alike = sum(adjusted_rand(ours[ours > 0], each[ours > 0]) >= NEARLY for each in found.values())
+    alike = sum(adjusted_rand(ours[ours > 0], each[ours > 0]) >= NEARLY for each in others)
     choices = pd.DataFrame(list(found), columns=FACTORS)
     effects = Consensus(choices, np.array(list(found.values())), analysis.tree.names, k).effects
     sentences = [
-        f"We tried {len(found)} reasonable analyses with {k} {analysis.noun}s.",
+        f"We tried {count(len(others), 'other reasonable method')} with {k} {analysis.noun}s.",
         _outcome(alike, analysis.noun),
     ]
     if effects.any():
@@ -45,4 +50,9 @@ def dependence_sentence(analysis: Analysis) -> str:
 def _outcome(alike: int, noun: str) -> str:
     if not alike:
         return f"None gave similar {noun}s, so this result depends strongly on the method."
-    return f"{alike} of them gave the same or similar {noun}s. That alone does not show that they are real."
+    return f"{alike} of them gave the same or similar {noun}s."
+
+
+def _is_our_own(choice: Choice, analysis: Analysis) -> bool:
+    method = analysis.answer.partition or analysis.tree._made_by
+    return choice.method == method and choice.distances.recipe == analysis.tree.distances.recipe

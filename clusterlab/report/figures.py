@@ -39,7 +39,7 @@ def tree_figure(
         return plate_figure(plate, caption=caption, size=size)
     caption = ". ".join([analysis.tree.distances.description, *_apart_from_tree(analysis)])
     plate, size = tree_on_paper(analysis.dendrogram, names, analysis.shapes, paper, lie)
-    return plate_figure(plate, caption=caption, size=size)
+    return plate_figure(replace(plate, grouping=analysis.colouring), caption=caption, size=size)
 
 
 def map_figure(analysis: Analysis, paper: Paper, arrows: bool) -> Figure:
@@ -62,7 +62,13 @@ def heat_figure(analysis: Analysis, width: float) -> Figure:
     assert analysis.frame is not None
     counts = analysis.counts is not None
     heat, _ = heat_matrices(analysis.frame, analysis.tree, analysis.colouring, counts)
-    return plate_figure(heat_for_print(heat, analysis.grouping.numbers), width)
+    plate = heat_for_print(heat, analysis.grouping.numbers)
+    return plate_figure(replace(plate, grouping=analysis.colouring), width)
+
+
+def curves_figure(analysis: Analysis, width: float) -> Figure | None:
+    panels = analysis.curve_panels
+    return plate_figure(Plate.row(panels, 220), width) if panels else None
 
 
 def evidence_figure(analysis: Analysis, width: float) -> Figure | None:

@@ -1,33 +1,32 @@
-"""The clusters to open on: those that the verdict supports, or else a partition.
+"""The clusters to open on: those that the verdict supports, or else a segmentation.
 
 Only the verdict says that there are clusters, and it is asked once. The trees are tried for the
 picture alone, so trying several cannot raise the rate of false claims.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from clusterlab.arrays import Ints
 from clusterlab.errors import InputError
 from clusterlab.evidence.assess.assessment import assess
 from clusterlab.evidence.assess.verdict import Verdict
 from clusterlab.evidence.assess.zones import Zones
+from clusterlab.evidence.curves import fewest_near_the_best, standing_out
 from clusterlab.evidence.indices import silhouette
+from clusterlab.partitions.methods import Partition
 from clusterlab.tables.distances import Distances, as_distances
 from clusterlab.tables.grouping import Grouping
 from clusterlab.trees import cuts
-from clusterlab.trees.methods import METHODS, Method
+from clusterlab.trees.methods import METHODS
 from clusterlab.trees.tree import Tree
 
 MAX_SHARE = 0.9  # of the observations. More is one large cluster and a few outliers
-LARGE_SHARE = (
-    0.6  # of the observations. A cluster with more, which no tree cuts out, is usually several
-)
+LARGE_SHARE = 0.6  # of the observations. Such a cluster, if no tree cuts it out, is often several
 FOR_ANY_SHAPE = ("average", "single")  # Ward's clusters are round, and the verdict's need not be
 
 # How the number of clusters was chosen, for a methods paragraph. It follows "The number of clusters".
@@ -39,6 +38,8 @@ CHOSEN_BY = {
     "silhouette": "was that with the highest mean silhouette, up to ten",
     "broken_stick": "was set by comparison with a broken-stick model",
     "verdict": "was that which a test for {noun}s found",
+    "verdicts_k": "was that which a test for {noun}s found",
+    "fewest": "was the smallest whose mean silhouette was near the highest, since none stood out",
     "balanced_silhouette": "was that with the highest mean silhouette, up to ten, among cuts that "
     "left no more than nine tenths of the observations together",
     "finer_silhouette": "was that with the highest mean silhouette, up to ten, and no fewer than a "
@@ -46,6 +47,10 @@ CHOSEN_BY = {
 }
 ON_SCREEN = {
     "verdict": "The verdict found them, and this line cuts them out.",
+    "user": "",
+    "verdicts_k": "The number of clusters is the one that the verdict found.",
+    "silhouette": "This number of clusters has the best silhouette.",
+    "fewest": "This is the smallest number of clusters whose silhouette is near the best.",
     "balanced_silhouette": "The phenon line is at the best silhouette, among cuts "
     "that do not leave nearly all the rows in one cluster.",
     "finer_silhouette": "The phenon line is at the best silhouette. For the verdict's clusters, see Clusters from.",
@@ -59,6 +64,7 @@ class Answer:
     height: float
     chosen_by: str = ""  # a key of CHOSEN_BY; none if the method itself chose the number
     other: Grouping | None = None  # the clusters, if no line across the tree gives them
+    partition: Partition | None = None  # the method that found those, unless the verdict did
 
     @property
     def grouping(self) -> Grouping:
@@ -94,20 +100,39 @@ def are_the_verdicts(numbers: Ints, verdict: Verdict | Zones) -> bool:
     return bool(verdict.has_groups and same)
 
 
-def first_answer(start: Tree, verdict: Verdict | Zones, any_tree: bool = True) -> Answer:
-    """`start` suits the kind of table. With `any_tree` another may replace it, or none give the clusters."""
+def first_answer(start: Tree, verdict: Verdict | Zones) -> Answer:
+    """`start` suits the kind of table. Another tree may replace it, or none give the clusters."""
+    if not verdict.has_groups:
+        return _segmentation(_for_segmenting(start), verdict) or _by_usual_rule(start)
+    for tree in _showing(verdict, start):
+        answer = Answer(tree, *tree._line(verdict.k), "verdict")
+        if are_the_verdicts(answer.grouping.numbers, verdict):
+            return answer
+    d = _as_judged(verdict, start)
+    tree = start if d is start.distances else start._made_by.build(d)
+    return _finer(tree, verdict) or Answer(tree, *tree._line(verdict.k), other=verdict.grouping)
+
+
+def best_cut(tree: Tree, verdict: Verdict | Zones) -> Answer:
+    """Of a tree that the user has chosen."""
     if verdict.has_groups:
-        for tree in _showing(verdict, start, any_tree):
-            with suppress(InputError):  # a density tree may have no such cut
-                k, height = tree._line(verdict.k)
-                if are_the_verdicts(tree._numbers_at(k, height), verdict):
-                    return Answer(tree, k, height, "verdict")
-        if any_tree:
-            d = _as_judged(verdict, start)
-            tree = start if d is start.distances else start._made_by.build(d)
-            own = Answer(tree, *tree._line(verdict.k), "", verdict.grouping)
-            return _finer(tree, verdict) or own
-    return _partition(start, verdict._numbers > 0, any_tree)
+        with suppress(InputError):  # a density tree may have no such cut
+            answer = Answer(tree, *tree._line(verdict.k), "verdict")
+            if are_the_verdicts(answer.grouping.numbers, verdict):
+                return answer
+            if _is_balanced(answer.grouping.numbers, verdict):
+                return replace(answer, chosen_by="verdicts_k")
+    return _segmentation([tree], verdict) or _by_usual_rule(tree)
+
+
+def k_by_silhouette(silhouettes: pd.Series, highest: bool = False) -> tuple[int, str]:
+    """With a key of CHOSEN_BY. Unless the `highest` is wanted, a flat curve gives few clusters."""
+    if silhouettes.empty:
+        return 1, "none"
+    best, fewest = cuts.best_k(silhouettes), fewest_near_the_best(silhouettes)
+    if highest or standing_out(silhouettes) or fewest == best:
+        return best, "silhouette"
+    return fewest, "fewest"
 
 
 def _as_judged(verdict: Verdict | Zones, start: Tree) -> Distances:
@@ -118,10 +143,10 @@ def _as_judged(verdict: Verdict | Zones, start: Tree) -> Distances:
     return as_distances(points._made_from[1], recipe)
 
 
-def _showing(verdict: Verdict | Zones, start: Tree, any_tree: bool) -> Iterator[Tree]:
+def _showing(verdict: Verdict | Zones, start: Tree) -> Iterator[Tree]:
     """Trees that may show the verdict's clusters, the likeliest first."""
     yield start
-    if not any_tree or start._family.keeps_order:
+    if start._family.keeps_order:
         return
     methods = dict.fromkeys([start._made_by, *(METHODS[name] for name in FOR_ANY_SHAPE)])
     for d in dict.fromkeys([start.distances, _as_judged(verdict, start)]):
@@ -132,46 +157,48 @@ def _showing(verdict: Verdict | Zones, start: Tree, any_tree: bool) -> Iterator[
 
 def _finer(tree: Tree, verdict: Verdict | Zones) -> Answer | None:
     """The verdict counts clusters that touch as one. If that leaves one large cluster, a finer cut says more."""
-    if isinstance(verdict, Verdict) and verdict.label_columns:
-        return None  # the tree still has those columns, so its finer cuts may only be their values
     found = verdict._numbers
     if tree._family.keeps_order or np.bincount(found).max() <= LARGE_SHARE * len(found):
         return None
     try:
-        k = cuts.best_silhouette(tree, lambda numbers: numbers.max() >= verdict.k)
+        k = cuts.best_k(cuts.mean_silhouettes(tree, lambda numbers: numbers.max() >= verdict.k))
     except InputError:
         return None
     ours, theirs = (silhouette(tree.distances, each) for each in (tree.cut(k), verdict.groups))
-    wraps_round = (
-        theirs.groupby(found).mean().min() < 0
-    )  # as a ring does, which any cut would slice
+    # A ring wraps round another cluster, and any cut would slice it.
+    wraps_round = theirs.groupby(found).mean().min() < 0
     if k == verdict.k or ours.mean() <= theirs.mean() or wraps_round:
         return None
     return Answer(tree, *tree._line(k), "finer_silhouette")
 
 
-def _partition(start: Tree, inliers: NDArray[np.bool_], any_tree: bool) -> Answer:
-    def is_balanced(numbers: Ints) -> bool:
-        sizes = np.bincount(numbers[inliers])
-        return bool(sizes.max() <= MAX_SHARE * sizes.sum() and sizes.sum() - sizes.max() > 1)
+def _is_balanced(numbers: Ints, verdict: Verdict | Zones) -> bool:
+    """Whether these are more than one large cluster and a few outliers."""
+    sizes = np.bincount(numbers[verdict._numbers > 0])
+    rest = sizes.sum() - sizes.max()
+    return bool(sizes.max() <= MAX_SHARE * sizes.sum() and rest > 1)
 
-    usual = _by_rule(start)
-    if start._family.keeps_order and usual.k > 1:
-        return usual
-    for tree in _for_partitioning(start, any_tree):
+
+def _segmentation(trees: Iterable[Tree], verdict: Verdict | Zones) -> Answer | None:
+    """From the first of these trees that has a balanced cut."""
+    for tree in trees:
+        if tree._family.keeps_order and (zones := _by_usual_rule(tree)).k > 1:
+            return zones
         with suppress(InputError):
-            k = cuts.best_silhouette(tree, is_balanced)
-            return Answer(tree, *tree._line(k), "balanced_silhouette")
-    return usual
+            balanced = cuts.mean_silhouettes(tree, lambda numbers: _is_balanced(numbers, verdict))
+            k, chosen_by = k_by_silhouette(balanced)
+            chosen_by = "balanced_silhouette" if chosen_by == "silhouette" else chosen_by
+            return Answer(tree, *tree._line(k), chosen_by)
+    return None
 
 
-def _for_partitioning(start: Tree, any_tree: bool) -> Iterator[Tree]:
+def _for_segmenting(start: Tree) -> Iterator[Tree]:
     yield start
-    if any_tree and not start._family.keeps_order:
-        evener: Method = METHODS["ward" if start.distances.is_euclidean else "complete"]
+    if not start._family.keeps_order:
+        evener = METHODS["ward" if start.distances.is_euclidean else "complete"]
         yield evener.build(start.distances)
 
 
-def _by_rule(tree: Tree) -> Answer:
+def _by_usual_rule(tree: Tree) -> Answer:
     k, height = tree._first_line()
     return Answer(tree, k, height, tree._usual_rule if k > 1 else "none")

@@ -1,5 +1,6 @@
 """A file and every choice about it, down to what is clustered. The workbench and the command share it."""
 
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -44,6 +45,21 @@ class LoadedFile:
     missing: str | None = None
     rare: int | None = None  # drop the species that fewer observations than this have
     sample: int | None = None  # use so many rows, drawn at random
+    label_columns: tuple[Hashable, ...] = ()  # left out, since their few values made clusters
+
+    @property
+    def has_choices(self) -> bool:
+        chosen = [self.form, self.known, self.missing, self.rare, self.sample]
+        return self.options != Options() or any(chosen)
+
+    def without_labels(self, columns: Sequence[Hashable]) -> Self:
+        """Without those that the verdict took for labels, unless the user asked to measure them."""
+        asked_for = {*self.options.keep, *self.options.labels}
+        labels = tuple(name for name in columns if name not in asked_for)
+        if not labels:
+            return self
+        others = without_text(self._after_gaps[0]).columns.difference(list(labels))
+        return self if others.empty else replace(self, label_columns=labels)
 
     def plus(self, option: str, value: Any) -> Self:
         if hasattr(self.options, option):
@@ -143,12 +159,14 @@ class LoadedFile:
 
     @cached_property
     def _after_gaps(self) -> tuple[pd.DataFrame, str]:
-        return settle(self.variables, self.missing or "leave")
+        table, note = settle(self.variables, self.missing or "leave")
+        return table.drop(columns=list(self.label_columns)) if self.label_columns else table, note
 
     @cached_property
     def dropped_columns(self) -> list[str]:
         """Those that went because they have missing values."""
-        return list(self.variables.columns.difference(self._after_gaps[0].columns, sort=False))
+        kept = [*self._after_gaps[0].columns, *self.label_columns]
+        return list(self.variables.columns.difference(kept, sort=False))
 
     @cached_property
     def dropped_lines(self) -> set[int]:
@@ -161,6 +179,17 @@ class LoadedFile:
     @property
     def data(self) -> pd.DataFrame | Distances:
         return self.distances or self._after_gaps[0]
+
+    @cached_property
+    def keys(self) -> list[int] | list[str]:
+        """What identifies each observation, whichever column gives the names."""
+        data = self.data
+        if isinstance(data, Distances):
+            return [str(name) for name in data.names]
+        if self.options.long:
+            return [str(name) for name in data.index]
+        lines = self.reading.table.lines
+        return [int(lines[name]) for name in data.index]
 
     @property
     def known_groups(self) -> pd.Series | None:

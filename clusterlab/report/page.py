@@ -24,7 +24,7 @@ from clusterlab.report.templates import filled
 from clusterlab.tables.observations import without_attrs
 from clusterlab.tables.profiles import profile
 
-MAX_TABULATED = 30  # clusters, or kinds of known group
+MAX_TABULATED = account.MAX_DESCRIBED  # clusters, or kinds of known group
 MAX_VARIABLES = 100  # in the table of means
 PAPER = Paper("", 8, 6)  # inches: about the width of the text, and most of a screen
 
@@ -41,6 +41,9 @@ def report(analysis: Analysis, live: str = "", diagram: bool = False) -> bytes:
         means = (
             profile(_most_different(analysis.frame, groups), groups)
             .apply(_to_four_figures)
+            .rename(index=analysis.called)
+            .rename(columns={"specimens": "observations"})
+            .rename_axis(None)
             .T.to_html(border=0)
         )
     return filled(
@@ -49,6 +52,9 @@ def report(analysis: Analysis, live: str = "", diagram: bool = False) -> bytes:
         live=live,
         summaries=_summaries(analysis) if few else [],
         basis=account.basis(analysis),
+        unlisted=[] if few else account.marks(analysis),
+        brackets=account.BRACKETS,
+        how_many=account.number_of_clusters(analysis),
         firmness=account.firmness(analysis),
         dependence=dependence_sentence(analysis),
         shown=MAX_VARIABLES,
@@ -82,7 +88,7 @@ def _summaries(analysis: Analysis) -> list[Summary]:
         members = numbers == number
         marks = listing(mark.text for mark in analysis.marks.get(number, []))
         if number in analysis.marks and not marks:
-            marks = "near the overall means"
+            marks = "no difference in the means"
         summaries.append(
             Summary(
                 number=number,
@@ -114,7 +120,8 @@ def _evidence(analysis: Analysis) -> Account:
     """A cluster's number means one thing throughout, so a verdict on other clusters gives none."""
     told = analysis.verdict._account
     if analysis.is_the_verdicts or not analysis.verdict.has_groups:
-        return told
+        in_the_answer = {*account.basis(analysis), *account.firmness(analysis)}
+        return Account(told.heading, [line for line in told.lines if line not in in_the_answer])
     verdict = analysis.verdict
     basis = basis_of_zones(verdict) if isinstance(verdict, Zones) else basis_sentence(verdict)
     return Account(told.heading, ["They are not exactly those of this report.", basis])
@@ -131,6 +138,7 @@ def _figures(analysis: Analysis, diagram: bool) -> dict[str, str]:
     drawn = {
         "separation": figures.separation_figure(analysis, PAPER.width),
         "tree": figures.tree_figure(analysis, PAPER, diagram=diagram),
+        "curves": figures.curves_figure(analysis, PAPER.width),
         "evidence": figures.evidence_figure(analysis, PAPER.width),
         "heat": None if analysis.frame is None else figures.heat_figure(analysis, PAPER.width),
     }

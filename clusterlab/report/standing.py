@@ -9,6 +9,7 @@ from clusterlab.evidence.agreement import adjusted_rand
 from clusterlab.evidence.assess.verdict import Verdict
 from clusterlab.evidence.assess.zones import Zones
 from clusterlab.prose.words import count, labels, listing
+from clusterlab.report.first_answer import are_the_verdicts
 
 NEARLY = 0.9  # an adjusted Rand index at which two clusterings differ only along their borders
 
@@ -29,7 +30,7 @@ def standing(numbers: Ints, verdict: Verdict | Zones) -> Standing:
     k = int(numbers.max())
     noun = "zone" if isinstance(verdict, Zones) else "cluster"
     partition = (
-        f"This is a partition into {k} parts, not a set of supported {noun}s"
+        f"This is a segmentation into {k} parts, not a set of supported {noun}s"
         if k > 1
         else "Nothing is divided here"
     )
@@ -40,7 +41,7 @@ def standing(numbers: Ints, verdict: Verdict | Zones) -> Standing:
     ours, theirs = numbers[found > 0], found[found > 0]
     match = adjusted_rand(ours, theirs)
     supported = f"These are {k} supported {noun}s"
-    if isinstance(verdict, Verdict) and verdict._fragile:
+    if isinstance(verdict, Verdict) and verdict._fragile and are_the_verdicts(numbers, verdict):
         supported += ", but they are fragile, and another sample may not show them"
     if match == 1 and k == verdict.k:
         why = (

@@ -1,44 +1,45 @@
 """The analysis to start from, which follows from the table's kind."""
 
-from typing import Any
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from clusterlab.arrays import Floats
 from clusterlab.report.first_answer import Answer
 from clusterlab.report.loaded_file import LoadedFile
 from clusterlab.tables.distances import Distances
-from clusterlab.tables.variables import (
-    compare_units,
-)
+from clusterlab.tables.recipe import Recipe
+from clusterlab.tables.variables import compare_units
+from clusterlab.trees.methods import METHODS, Method
 from clusterlab.trees.tree import Tree
 
-Start = tuple[dict[str, Any], str]  # the choices, and the reason in a sentence
 WIDE_RANGE = 1000  # a ratio of values at which the largest few would be all that counted
 
 
-def suitable_start(loaded: LoadedFile, euclidean: bool | None = None) -> Start:
-    """If the method is chosen already, `euclidean` says whether it needs Euclidean distances.
+class Start(NamedTuple):
+    recipe: Recipe
+    method: Method
+    why: str
 
-    The choices have no method where UPGMA is the one to use.
-    """
+
+def suitable_start(loaded: LoadedFile) -> Start:
     table = loaded.measured(mixed=False)
     if isinstance(table, Distances):
-        return {}, ""
+        return Start(Recipe.of(), METHODS["average"], "")
     if loaded.needs_gower:
-        needing = "gaps" if loaded.gaps else "labels"
-        return {"metric": "gower"}, f"Only Gower's distance can take {needing}."
+        needing = "missing values" if loaded.gaps else "labels"
+        why = f"Only Gower's distance can take {needing}."
+        return Start(Recipe.of("gower"), METHODS["average"], why)
 
     kind = loaded.reading.table.kind
     values = table.to_numpy(float)
     if kind.abundances and values.min() >= 0:
-        choices, why = _for_counts(values, straight=euclidean is not False)
+        recipe, why = _for_counts(values)
     else:
-        choices, why = _for_measurements(table, values)
-    if kind.name == "core" and loaded.options.sort and euclidean is None:
-        return {"method": "coniss", **choices}, f"CONISS keeps the levels in order. {why}"
-    return {"method": "ward", **choices}, why
+        recipe, why = _for_measurements(table, values)
+    if kind.name == "core" and loaded.options.sort:
+        return Start(recipe, METHODS["coniss"], f"CONISS keeps the levels in order. {why}")
+    return Start(recipe, METHODS["ward"], why)
 
 
 def reason_for(answer: Answer, start: Tree, why: str) -> str:
@@ -51,26 +52,20 @@ def reason_for(answer: Answer, start: Tree, why: str) -> str:
     return "The variables are not standardized, because the test found its clusters without that."
 
 
-def _for_counts(values: Floats, straight: bool) -> Start:
+def _for_counts(values: Floats) -> tuple[Recipe, str]:
     if not values.any(axis=1).all():
         why = "An empty sample has no proportions, so the distance is between the counts' roots."
-        return {"transform": "sqrt"}, why
-    if straight:
-        return {"metric": "hellinger"}, "These are counts, so the distance is Hellinger's."
-    if np.isin(values, (0, 1)).all():
-        return {"metric": "jaccard"}, "These are presences, so the distance is Jaccard's."
-    return {"metric": "bray_curtis"}, "These are counts, so the distance is Bray-Curtis."
+        return Recipe.of(transform="sqrt"), why
+    return Recipe.of("hellinger"), "These are counts, so the distance is Hellinger's."
 
 
-def _for_measurements(table: pd.DataFrame, values: Floats) -> Start:
+def _for_measurements(table: pd.DataFrame, values: Floats) -> tuple[Recipe, str]:
     units = compare_units(table)
-    choices: dict[str, Any] = {"standardize": True}
-    if units == "different":
-        why = "The variables' units differ, so they are standardized."
-    elif units == "unstated":
-        why = "The variables name no unit that they share, so they are standardized."
-    else:
-        choices, why = {}, "The variables have one unit, so they are measured as they are."
+    why = {
+        "different": "The variables' units differ, so they are standardized.",
+        "unstated": "The variables name no unit that they share, so they are standardized.",
+        "same": "The variables have one unit, so they are measured as they are.",
+    }[units]
     if values.min() > 0 and (values.max(axis=0) > WIDE_RANGE * values.min(axis=0)).any():
         why += " Some values are over a thousand times others, so the log transform may suit them."
-    return choices, why
+    return Recipe.of(standardize=units != "same"), why

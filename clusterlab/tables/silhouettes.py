@@ -3,14 +3,14 @@
 import numpy as np
 
 from clusterlab.arrays import Floats, Ints
-from clusterlab.tables.groups import members
+from clusterlab.tables.groups import means
 
 
 def silhouette_widths(square: Floats, labels: Ints) -> Floats:
     """`labels` run from 0, with none unused."""
     rows = np.arange(len(labels))
     sizes = np.bincount(labels)
-    sums = np.column_stack([square[group].sum(axis=0) for group in members(labels)])
+    sums = means(square, labels, len(sizes)).T * sizes
     to_own = sums[rows, labels] / (sizes[labels] - 1).clip(1)
     sums[rows, labels] = np.inf
     to_next = (sums / sizes).min(axis=1)

@@ -9,6 +9,7 @@ from numbers import Real
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from clusterlab.arrays import ROUNDING, Floats, Ints
 from clusterlab.errors import InputError, choose
@@ -48,7 +49,7 @@ def k_by_rule(tree: "Tree", rule: str) -> int:
     mean silhouette; or the zones before the first split that does no better than the broken stick."""
     rule = choose("rule", rule, RULES)
     if rule == "silhouette":
-        return best_silhouette(tree)
+        return best_k(mean_silhouettes(tree))
     if rule == "broken_stick":
         reductions, stick = broken_stick(tree)
         return 1 + int(np.append(reductions > stick * (1 + ROUNDING), False).argmin())
@@ -67,8 +68,8 @@ def k_by_rule(tree: "Tree", rule: str) -> int:
     return len(levels) - int(gap)
 
 
-def best_silhouette(tree: "Tree", allowed: Callable[[Ints], bool] = lambda numbers: True) -> int:
-    """The number of clusters with the highest mean silhouette, among cuts that are `allowed`."""
+def mean_silhouettes(tree: "Tree", allowed: Callable[[Ints], bool] = lambda _: True) -> pd.Series:
+    """By the number of clusters, for the cuts that are `allowed`."""
     if "silhouette" not in tree._family.rules:
         raise InputError("The silhouette needs every observation in a cluster. Use a gap rule.")
     ks = range(2, min(MAX_SCORED, len(tree) - 1) + 1)
@@ -78,7 +79,11 @@ def best_silhouette(tree: "Tree", allowed: Callable[[Ints], bool] = lambda numbe
     if not possible:
         raise InputError("No line cuts this tree into clusters that a silhouette can score.")
     square = tree.distances.square()
-    return max(possible, key=lambda k: silhouette_widths(square, found[k] - 1).mean())
+    return pd.Series({k: silhouette_widths(square, found[k] - 1).mean() for k in possible})
+
+
+def best_k(scores: pd.Series) -> int:
+    return int(scores.index[int(scores.argmax())])
 
 
 def height_for_k(levels: Floats, k: int) -> float:

@@ -12,6 +12,7 @@ from clusterlab.plots.layouts.trees import dendrogram
 from clusterlab.plots.panels import Axis, Panel, Path, Plate, Scatter
 from clusterlab.prose.python import Namer
 from clusterlab.prose.words import labels, rounded
+from clusterlab.report.source import Source
 from clusterlab.tables.types import Data, LinkageChoice, MetricChoice
 from clusterlab.trees.comparison import rotated, shared_merges, tree_correlation, untangling
 from clusterlab.trees.tree import Tree
@@ -19,7 +20,6 @@ from clusterlab.widgets.base.widget import Setting, Widget
 from clusterlab.widgets.states.base import Click, State, gesture
 from clusterlab.widgets.states.offers import Offer, offer
 from clusterlab.widgets.states.scene import NOTHING, Control, Scene, button, new_row
-from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.states.tree_states import TreeState
 
 MAX_ROWS = 500

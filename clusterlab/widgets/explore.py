@@ -5,15 +5,15 @@ import math
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError
 from clusterlab.plots.layouts.trees import cophenetic_scatter
-from clusterlab.plots.panels import Plate
+from clusterlab.plots.panels import Panel, Plate
 from clusterlab.prose.words import count
+from clusterlab.report.source import Source, known_name
 from clusterlab.tables.own_functions import taking_method
 from clusterlab.tables.types import Data, Groups, LinkageChoice, MetricChoice
 from clusterlab.trees.density import DensityTree
 from clusterlab.widgets.base.tree_widgets import CutWidget
 from clusterlab.widgets.base.widget import Setting
 from clusterlab.widgets.states.scene import Scene, menu
-from clusterlab.widgets.states.source import Source, known_name
 from clusterlab.widgets.states.tree_states import CutState
 
 MAX_ROWS = 5000
@@ -26,12 +26,14 @@ class Explorer(CutState):
         controls = [*self.cut_controls(), *self.rule_buttons()]
         if kinds := {name: name for name in self.source.groupings}:
             controls.append(menu("known", "Known groups", self.known, {None: "None", **kinds}))
-        pairs = cophenetic_scatter(self.tree)
+        panels: dict[str, Panel] = {"tree": self.dendrogram}
+        if not self.other:  # the tree's distortion has no bearing on other clusters
+            panels["pairs"] = cophenetic_scatter(self.tree)
         return Scene(
             controls=controls,
             plate=Plate(
-                panels={"tree": self.dendrogram, "pairs": pairs, "map": self.measured.map},
-                grid=[["tree", "pairs"], ["tree", "map"]],
+                panels={**panels, "map": self.measured.map},
+                grid=[["tree", "map" if self.other else "pairs"], ["tree", "map"]],
                 widths=[3, 2],
                 heights=[205, 195],
                 names=self.source.names,

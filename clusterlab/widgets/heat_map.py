@@ -4,13 +4,13 @@ import pandas as pd
 
 from clusterlab.docstrings import with_shared_help
 from clusterlab.plots.layouts.heat import heat_matrices, heat_plate
+from clusterlab.report.source import Source
 from clusterlab.tables.own_functions import taking_method
 from clusterlab.tables.profiles import indicator_sentences, indicators, is_of_counts, profile
 from clusterlab.tables.types import LinkageChoice, MetricChoice, Table
 from clusterlab.widgets.base.tree_widgets import CutWidget
 from clusterlab.widgets.explore import MAX_ROWS
 from clusterlab.widgets.states.scene import Scene
-from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.states.tree_states import CutState
 
 MAX_DESCRIBED = 12  # clusters

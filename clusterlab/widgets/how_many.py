@@ -10,28 +10,28 @@ import pandas as pd
 
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose, whole_number
-from clusterlab.evidence.indices import calinski_harabasz, dunn, silhouette, within_sum_of_squares
+from clusterlab.evidence.curves import Curves, curves_of
+from clusterlab.evidence.indices import calinski_harabasz, dunn, silhouette
 from clusterlab.partitions.methods import PARTITIONS, Partition, as_partition
-from clusterlab.plots.layouts.charts import line_chart, silhouette_profile
+from clusterlab.plots.layouts.charts import elbow_plot, index_plot, silhouette_profile
 from clusterlab.plots.layouts.maps import colouring_of
 from clusterlab.plots.panels import Colouring, Panel, Plate
 from clusterlab.prose.python import Namer, as_text
-from clusterlab.prose.words import count, listing, rounded, significant
+from clusterlab.prose.words import count, listing, rounded
+from clusterlab.report.source import Source
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.own_functions import taking_method
 from clusterlab.tables.types import Data, LinkageChoice, MetricChoice
+from clusterlab.trees.cuts import MAX_SCORED
 from clusterlab.trees.methods import Method, inclusive
-from clusterlab.trees.tree import Tree
 from clusterlab.widgets.base.tree_widgets import CutWidget, DistanceWidget
 from clusterlab.widgets.base.widget import Setting
 from clusterlab.widgets.states.offers import Offer, offer
 from clusterlab.widgets.states.scene import Scene, number
-from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.states.tree_states import DISTANCE_SETTINGS, CutState, DistanceState
 
 MAX_ROWS = 2000
-MAX_GROUPS = 10
 INDICES: dict[str, Any] = {
     "Calinski-Harabasz": calinski_harabasz,
     "Dunn": dunn,
@@ -52,31 +52,9 @@ def score(d: Distances, groups: pd.Series) -> dict[str, float]:
 
 
 @lru_cache(maxsize=2)
-def _curves(d: Distances, source: Tree | Partition) -> tuple[pd.DataFrame, dict[int, Grouping]]:
-    """The scores and the clusters for each k."""
-    found = {}
-    for k in range(1, min(len(d) - 1, MAX_GROUPS) + 1):
-        try:
-            found[k] = source.grouping(k) if isinstance(source, Tree) else source.group(d, k)
-        except InputError:  # the table will not bear so many
-            if not found:
-                raise
-            break
-    rows = {k: score(d, each.groups) for k, each in found.items() if k > 1}
-    return pd.DataFrame.from_dict(rows, "index", float, list(INDICES)).rename_axis("k"), found
-
-
-@lru_cache(maxsize=2)
-def _within_ss(d: Distances, source: Tree | Partition) -> pd.Series:
-    found = _curves(d, source)[1]
-    sums = {k: within_sum_of_squares(each.distances, each.numbers - 1) for k, each in found.items()}
-    return pd.Series(sums, name="WCSS").rename_axis("k")
-
-
-def _elbow(sums: pd.Series, current: int) -> Panel:
-    texts = [f"WCSS for {count(k, 'cluster')}: {significant(sums[k])}" for k in sums.index]
-    axes, ks = ("Clusters", "WCSS"), sums.index.to_numpy()
-    return line_chart("Elbow plot", axes, ks, sums.to_numpy(), texts, "k", current)
+def _scores(d: Distances, curves: Curves) -> pd.DataFrame:
+    rows = {k: score(d, each.groups) for k, each in curves.groupings.items() if k > 1}
+    return pd.DataFrame.from_dict(rows, "index", float, list(INDICES)).rename_axis("k")
 
 
 def _scored(state: "TreeScores | PartitionScores", tree: dict[str, Panel]) -> Scene:
@@ -86,14 +64,10 @@ def _scored(state: "TreeScores | PartitionScores", tree: dict[str, Panel]) -> Sc
     widths = np.empty(0) if np.isnan(now["Silhouette"]) else silhouette(d, state.groups).to_numpy()
     profile = silhouette_profile(widths, state.colouring, names)
     panels = {**tree, "map": state.measured.map, "profile": profile}
-    panels["elbow"] = _elbow(state.within_ss, state.k)
+    panels["elbow"] = elbow_plot(state.curves.within_ss, state.k)
     for i, (name, column) in enumerate(state.scores.items()):
         values = column.to_numpy()
-        title = f"{name}: best at {column.idxmax()}" if column.notna().any() else str(name)
-        texts = [f"{name} for {k} clusters: {rounded(value)}" for k, value in column.items()]
-        panels[f"index{i}"] = line_chart(
-            title, ("Clusters", "Index"), ks, values, texts, "k", state.k
-        )
+        panels[f"index{i}"] = index_plot(str(name), column, state.k)
         if where := listing(ks[np.isinf(values)]):
             notes.append(f"{name} is infinite at k = {where}: no cluster has any spread.")
         if where := listing(ks[np.isnan(values)]):
@@ -126,11 +100,11 @@ class TreeScores(CutState):
 
     @property
     def scores(self) -> pd.DataFrame:
-        return _curves(self.distances, self.tree)[0]
+        return _scores(self.distances, self.curves)
 
     @property
-    def within_ss(self) -> pd.Series:
-        return _within_ss(self.distances, self.tree)
+    def curves(self) -> Curves:
+        return curves_of(self.distances, self.tree, MAX_SCORED, 0)
 
     def scene(self) -> Scene:
         scene = _scored(self, {"tree": self.dendrogram})
@@ -152,15 +126,15 @@ class PartitionScores(DistanceState):
 
     @property
     def scores(self) -> pd.DataFrame:
-        return _curves(self.distances, self.partition)[0]
+        return _scores(self.distances, self.curves)
 
     @property
-    def within_ss(self) -> pd.Series:
-        return _within_ss(self.distances, self.partition)
+    def curves(self) -> Curves:
+        return curves_of(self.distances, self.partition, MAX_SCORED, 0)
 
     @property
     def grouping(self) -> Grouping:
-        return _curves(self.distances, self.partition)[1][self.k]
+        return self.curves.groupings[self.k]
 
     @property
     def groups(self) -> pd.Series:
@@ -224,7 +198,7 @@ class ScoresWidget(DistanceWidget):
     @property
     def within_ss(self) -> pd.Series:
         """The within-cluster sum of squares for each number of clusters, from 1."""
-        return self.state.within_ss.copy()
+        return self.state.curves.within_ss.copy()
 
     @property
     def groups(self) -> pd.Series:

@@ -16,6 +16,7 @@ from clusterlab.plots.layouts.trees import dendrogram
 from clusterlab.plots.panels import Plate
 from clusterlab.prose.python import Call, Namer
 from clusterlab.prose.words import labels
+from clusterlab.report.source import Source
 from clusterlab.tables.distances import distances
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.recipe import Recipe
@@ -25,7 +26,6 @@ from clusterlab.widgets.base.widget import Setting, Widget
 from clusterlab.widgets.states.base import Click, State, gesture
 from clusterlab.widgets.states.offers import Offer, offer
 from clusterlab.widgets.states.scene import Scene, button
-from clusterlab.widgets.states.source import Source
 
 MAX_ROWS = 1000
 LETTERS = "ABCDEF"

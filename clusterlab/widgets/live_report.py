@@ -5,10 +5,10 @@ from dataclasses import replace
 from clusterlab.report.analysis import Analysis
 from clusterlab.report.figures import has_diagram
 from clusterlab.report.page import report
+from clusterlab.report.source import Source, known_name
 from clusterlab.widgets.explore import MAX_ROWS, Explorer
 from clusterlab.widgets.pages.budget import recorded
 from clusterlab.widgets.pages.embedding import embedded, player
-from clusterlab.widgets.states.source import Source, known_name
 from clusterlab.widgets.stratigraphy import Stratigraphy
 
 SECONDS = 0.4  # enough for the other linkages of a table of some hundreds

@@ -13,6 +13,7 @@ from clusterlab.plots.layouts.trees import lower_triangle
 from clusterlab.plots.panels import INK, Axis, Bars, Path, Plate, Scatter, titled
 from clusterlab.prose.python import Call, Namer
 from clusterlab.prose.words import decimals
+from clusterlab.report.source import Source
 from clusterlab.tables.metrics import as_shares
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.types import MetricChoice, Table
@@ -20,7 +21,6 @@ from clusterlab.widgets.base.tree_widgets import DistanceWidget
 from clusterlab.widgets.base.widget import Setting
 from clusterlab.widgets.states.pairs import MAX_ROWS, PairState
 from clusterlab.widgets.states.scene import Scene
-from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.states.tree_states import DISTANCE_SETTINGS
 
 MAX_VARIABLES = 6  # shown singly; the rest are summed

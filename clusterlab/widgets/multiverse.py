@@ -28,6 +28,7 @@ from clusterlab.progress import progress
 from clusterlab.prose.python import Call, Namer, as_text, as_usual
 from clusterlab.prose.words import count
 from clusterlab.reading.kinds import KINDS, kind_of
+from clusterlab.report.source import Source, as_grouping
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.groups import found_in
 from clusterlab.tables.types import Data
@@ -37,7 +38,6 @@ from clusterlab.widgets.base.widget import Setting, Widget
 from clusterlab.widgets.states.base import Download, State, gesture
 from clusterlab.widgets.states.offers import Offer, offer
 from clusterlab.widgets.states.scene import Control, Scene, button, heading, new_row, number, toggle
-from clusterlab.widgets.states.source import Source, as_grouping
 
 MAX_GROUPS = 10
 PICTURE = 290  # pixels for the analysis that is shown

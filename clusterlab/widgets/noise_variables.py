@@ -17,6 +17,7 @@ from clusterlab.plots.layouts.maps import colouring_of, specimen_map
 from clusterlab.plots.panels import INK, NEUTRAL, Axis, Bars, Known, Panel, Plate
 from clusterlab.prose.python import Namer, as_text
 from clusterlab.prose.words import count, rounded
+from clusterlab.report.source import Source, known_name
 from clusterlab.tables.distances import Distances, as_distances
 from clusterlab.tables.ordination import principal_axes
 from clusterlab.tables.transforms import standardized
@@ -26,7 +27,6 @@ from clusterlab.widgets.base.widget import Setting, Widget
 from clusterlab.widgets.states.base import State
 from clusterlab.widgets.states.offers import Offer, offer
 from clusterlab.widgets.states.scene import Scene, menu, toggle
-from clusterlab.widgets.states.source import Source, known_name
 
 MAX_ROWS = 1000  # every amount of noise is clustered at once
 AMOUNTS = (0, 5, 20, 50, 200)  # of noise variables

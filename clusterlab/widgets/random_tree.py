@@ -7,6 +7,7 @@ from typing import Self
 from clusterlab.datasets.made_up import noise
 from clusterlab.docstrings import with_shared_help
 from clusterlab.plots.panels import Panel, Plate
+from clusterlab.report.source import Source
 from clusterlab.tables.types import LinkageChoice
 from clusterlab.trees.methods import Method, unordered
 from clusterlab.widgets.base.tree_widgets import CutWidget
@@ -14,7 +15,6 @@ from clusterlab.widgets.base.widget import Setting
 from clusterlab.widgets.states.base import gesture
 from clusterlab.widgets.states.offers import Offer, offer
 from clusterlab.widgets.states.scene import Scene, button
-from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.states.tree_states import CutState
 
 

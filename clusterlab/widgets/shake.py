@@ -16,6 +16,7 @@ from clusterlab.plots.layouts.trees import dendrogram, recoloured, tree_colourin
 from clusterlab.plots.panels import INK, NEUTRAL, Axis, Bars, Panel, Plate, titled
 from clusterlab.prose.python import Namer, as_text
 from clusterlab.prose.words import labels, listing
+from clusterlab.report.source import Source
 from clusterlab.tables.distances import as_distances, distances
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.types import LinkageChoice, Table
@@ -27,7 +28,6 @@ from clusterlab.widgets.states.base import State, gesture
 from clusterlab.widgets.states.offers import Offer, offer
 from clusterlab.widgets.states.scene import NOTHING, Scene, button, number
 from clusterlab.widgets.states.sketch import EditedTable
-from clusterlab.widgets.states.source import Source
 
 MAX_ROWS = 200
 

@@ -9,13 +9,13 @@ from clusterlab.plots.layouts.trees import cophenetic_scatter, dendrogram
 from clusterlab.plots.panels import Matrix, Panel, Plate, titled
 from clusterlab.prose.python import Namer
 from clusterlab.prose.words import rounded
+from clusterlab.report.source import Source
 from clusterlab.tables.own_functions import taking_method
 from clusterlab.tables.types import Data, LinkageChoice, MetricChoice
 from clusterlab.widgets.base.tree_widgets import TreeWidget
 from clusterlab.widgets.base.widget import Setting
 from clusterlab.widgets.states.pairs import MAX_ROWS, PairState
 from clusterlab.widgets.states.scene import Scene
-from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.states.tree_states import TreeState
 
 

@@ -16,6 +16,7 @@ from clusterlab.partitions.mixture import Mixture, best_fit
 from clusterlab.plots.layouts.runs import run_plate
 from clusterlab.prose.python import Namer, as_text, changed_options
 from clusterlab.prose.words import significant
+from clusterlab.report.source import Source
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.groups import NOISE
 from clusterlab.tables.types import Table
@@ -24,7 +25,6 @@ from clusterlab.widgets.states.base import gesture
 from clusterlab.widgets.states.canvas import HINTS, MAX_DRAWN, Canvas
 from clusterlab.widgets.states.offers import Offer, offer
 from clusterlab.widgets.states.scene import Scene, button, menu, number, player
-from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.stepper import LAST, PLAYER, StepperState, StepperWidget
 
 MAX_GROUPS = 10

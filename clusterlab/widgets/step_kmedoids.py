@@ -23,6 +23,7 @@ from clusterlab.plots.layouts.maps import Plane, colouring_of, steadied
 from clusterlab.plots.layouts.medoids import cost_bars, medoid_map
 from clusterlab.plots.panels import Panel, Plate, Scatter
 from clusterlab.prose.python import NO_STANDARD_CODE, Namer
+from clusterlab.report.source import Source
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.types import Data, MetricChoice
@@ -32,7 +33,6 @@ from clusterlab.widgets.states.base import MAX_CLICKED, Click, gesture
 from clusterlab.widgets.states.offers import Offer, offer
 from clusterlab.widgets.states.scene import NOTHING, Scene, button, menu, number, player
 from clusterlab.widgets.states.sketch import EditedTable
-from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.states.tree_states import DISTANCE_SETTINGS, DistanceState
 from clusterlab.widgets.stepper import LAST, PLAYER, StepperState, StepperWidget
 

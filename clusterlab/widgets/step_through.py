@@ -14,6 +14,7 @@ from clusterlab.errors import InputError, yes_or_no
 from clusterlab.plots.layouts.stages import merge_stage, split_stage
 from clusterlab.prose.python import Namer
 from clusterlab.prose.words import count
+from clusterlab.report.source import Source
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.groups import found_in
 from clusterlab.tables.observations import position
@@ -26,7 +27,6 @@ from clusterlab.widgets.base.widget import Setting
 from clusterlab.widgets.states.base import Click, gesture
 from clusterlab.widgets.states.offers import Offer, offer
 from clusterlab.widgets.states.scene import NOTHING, Scene, player, toggle
-from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.states.tree_states import TreeState
 from clusterlab.widgets.stepper import PLAYER, StepperState, StepperWidget
 

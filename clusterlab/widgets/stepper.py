@@ -6,13 +6,13 @@ from typing import Any, Self
 import pandas as pd
 
 from clusterlab.errors import whole_number
+from clusterlab.report.source import as_grouping
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.observations import Observations
 from clusterlab.widgets.base.widget import Setting, Widget
 from clusterlab.widgets.states.base import State, gesture
 from clusterlab.widgets.states.offers import offer
-from clusterlab.widgets.states.source import as_grouping
 
 LAST = -1  # as a step, whichever is the last
 PLAYER = offer("back", "forward", "play", "step", "finish")

@@ -12,13 +12,13 @@ from clusterlab.plots.layouts.cores import diagram_plate
 from clusterlab.prose.words import count
 from clusterlab.reading.columns import in_order
 from clusterlab.reading.headings import AGES, is_depth, says_only
+from clusterlab.report.source import Source
 from clusterlab.tables.cores import depths_of, totals_notes
 from clusterlab.tables.observations import as_frame
 from clusterlab.tables.types import Groups, MetricChoice, Table
 from clusterlab.trees.cuts import k_by_rule
 from clusterlab.widgets.base.tree_widgets import CutWidget
 from clusterlab.widgets.states.scene import Scene, number
-from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.states.tree_states import CutState
 
 MAX_LEVELS = 2000

@@ -22,7 +22,7 @@ def test_upload_drag_and_download(lab):
     expect(lab.widgets.first.get_by_role("alert").first).to_contain_text("over the 8 MB limit")
     upload(lab, "fossils.csv", TWENTY.to_csv(sep=";", decimal=",").encode())
     line = lab.page.get_by_role("slider", name="Phenon line")
-    expect(lab.widgets.first).to_contain_text("a partition into")
+    expect(lab.widgets.first).to_contain_text("a segmentation into")
     lab.drag(line, down=-80)
     expect(line).to_have_attribute("aria-valuetext", re.compile("^2 clusters"))
     with lab.page.expect_download() as download:
@@ -36,7 +36,7 @@ def line_and_download_button(lab):
     lab.run_all()
     upload(lab, "fossils.csv", TWENTY.to_csv().encode())
     line = lab.page.get_by_role("slider", name="Phenon line")
-    expect(lab.widgets.first).to_contain_text("a partition into")
+    expect(lab.widgets.first).to_contain_text("a segmentation into")
     line.press("ArrowUp")
     expect(line).to_have_attribute("aria-valuetext", re.compile("^2 clusters"))
     return line, lab.page.get_by_role("button", name="Clusters (CSV)")

@@ -66,7 +66,7 @@ def test_the_workbench_takes_a_file_and_gives_one(show):
     file = {"name": "fossils.csv", "mimeType": "text/csv", "buffer": FOSSILS.encode()}
     widget.get_by_label("Upload a file").set_input_files(file)
     line = widget.get_by_role("slider", name="Phenon line")
-    expect(widget).to_contain_text("a partition into")
+    expect(widget).to_contain_text("a segmentation into")
     line.press("ArrowDown")
     expect(line).to_have_attribute("aria-valuetext", re.compile("^4 clusters"))
     with tab.page.expect_download() as download:

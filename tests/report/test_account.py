@@ -14,6 +14,7 @@ from tests.reference import ROOT
 from tests.widgets.test_workbench import PENGUINS, download
 
 FIELDS = ROOT / "tests/data/inputs/other-fields"
+COURSEWORK = ROOT / "tests/data/inputs/coursework"
 
 
 def apart_in_area(seed=0):
@@ -46,7 +47,7 @@ def test_all_three_say_the_same(table, tmp_path, capsys):
     assert ("variables were not standardized" in page) == (not bench.standardize)
     assert ("they are standardized" in console) == bench.standardize
     assert len(set(re.findall(r"No observation is doubtful|are doubtful[^.]*", page))) == 1
-    for mark in re.findall(r"(?:high|low) [^,]*?\(-?[\d.]+\)", " ".join(said(bench))):
+    for mark in re.findall(r"(?:high|low) [^,]*?\(.*?\)", " ".join(said(bench))):
         assert (mark in console, mark in page) == (True, True)
 
 
@@ -58,6 +59,7 @@ def test_an_answer_from_one_raw_variable_says_so():
 
 def test_the_screen_follows_the_report_once_that_has_tested_the_clusters():
     bench = cl.workbench(PENGUINS.to_csv())
+    bench.operate("k", 3)
     bench.operate("standardize", False)
     assert "untested" in bench.scene.feedback
     page = report_text(download(bench, "html"))
@@ -79,13 +81,17 @@ def test_fragile_clusters_are_called_so_at_once():
     ("file", "column"),
     [("wage_brackets.csv", "wage"), ("region_codes_and_years.csv", "kode_wilayah")],
 )
-def test_a_column_that_made_the_clusters_is_named_and_offered_as_a_label(file, column):
+def test_a_column_that_made_the_clusters_is_named_and_left_out_throughout(file, column):
     bench = cl.workbench(FIELDS / file)
     assert not bench.verdict.has_groups
     assert f"'{column}'" in " ".join(said(bench))
-    assert f"Treat {column} as a label" in [each.label for each in bench.scene.controls]
-    bench.operate("as_label", column)
     assert column not in bench.table
+    assert column not in bench.tree.distances.points.variables
+    roles = {each["heading"]: each["role"] for each in bench.scene.above.sheet.columns}
+    assert roles[column] == "ignored"
+    bench.operate("role", column, "measurement")
+    assert column in bench.table
+    assert f"Treat {column} as a label" in [each.label for each in bench.scene.controls]
 
 
 @pytest.mark.parametrize("file", ["party_codes.csv", "shop_regions.csv", "wells_x_y.csv"])
@@ -148,3 +154,61 @@ def test_placing_clears_its_old_messages_and_can_be_cancelled():
     assert ("PDF" in bench.scene.question, "Placed" in " ".join(said(bench))) == (True, False)
     bench.operate("cancel_placing")
     assert not bench.scene.question
+
+
+def test_a_cluster_is_described_against_the_others():
+    bench = cl.workbench(COURSEWORK / "big_cluster_undescribed.csv")
+    large = bench.groups == bench.groups.mode()[0]
+    own, others = bench.table.a[large].mean(), bench.table.a[~large].mean()
+    [sentence] = [line for line in said(bench) if f"({large.sum()} observations)" in line]
+    figures = re.search(r"low a \((\S+), against (\S+)\)", sentence).groups()
+    assert list(map(float, figures)) == pytest.approx([own, others], abs=0.05)
+
+
+def test_the_middle_cluster_of_three_and_all_of_nine_are_described():
+    bench = cl.workbench(pd.DataFrame({"x": [0, 1, 2.5, 10, 11, 12.5, 20, 21, 22.5]}))
+    bench.k = 3
+    assert "has medium x (11.2, against 1.2 to 21.2)." in " ".join(said(bench))
+    bench = cl.workbench(PENGUINS)
+    bench.k = 9
+    assert len(re.findall(r"Cluster \d \(.*?\) has (high|low|medium)", " ".join(said(bench)))) == 9
+
+
+@pytest.mark.parametrize("k", [2, 3, 4])
+def test_a_code_is_neither_high_nor_low(k):
+    bench = cl.workbench(COURSEWORK / "old_cluster_column.csv")
+    bench.operate("role", "Cluster", "measurement")
+    bench.k = k
+    assert not re.search("(high|low) Cluster", " ".join(said(bench)))
+    assert "Cluster = 1 more often" in " ".join(said(bench))
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "gower", "correlation"])
+def test_every_answer_names_its_variables(metric):
+    bench = cl.workbench(PENGUINS)
+    bench.metric = metric
+    [sentence] = [line for line in said(bench) if "come from" in line]
+    assert [name for name in PENGUINS if name in sentence] == list(bench.table)
+
+
+def test_a_report_gives_one_measure_of_stability_and_gives_it_once():
+    bench = cl.workbench(COURSEWORK / "stable_but_not_found_again.csv")
+    page = report_text(download(bench, "html"))
+    assert bench.verdict.has_groups
+    assert (page.count("found again"), "Jaccard" in page, "We tried" in page) == (1, False, False)
+    bench.k = 5
+    page = report_text(download(bench, "html"))
+    assert ("found again" in page, "Jaccard" in page) == (False, True)
+
+
+def test_an_analysis_does_not_confirm_itself():
+    bench = cl.workbench(cl.datasets.noise(60, 8))
+    bench.k = 6
+    assert "None gave similar clusters" in report_text(download(bench, "html"))
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.parametrize("kind", ["html", "pdf", "map.pdf"])
+def test_long_names_leave_room_for_every_figure(kind):
+    bench = cl.workbench(COURSEWORK / "long_names.csv")
+    assert len(download(bench, kind)) > 1000

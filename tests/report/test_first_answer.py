@@ -41,7 +41,7 @@ def test_an_outlier_is_named_and_is_not_the_answer():
     table.iloc[7] = 9
     bench = cl.workbench(table.to_csv())
     assert bench.groups.value_counts().max() <= 0.9 * len(table)
-    assert "a partition into" in bench.scene.feedback
+    assert "a segmentation into" in bench.scene.feedback
     assert f"check their values: {bench.groups.index[7]}." in " ".join(bench.scene.explanation)
 
 
@@ -49,7 +49,7 @@ def test_an_outlier_is_named_and_is_not_the_answer():
 def test_support_is_claimed_exactly_when_assess_claims_it(seed):
     bench = cl.workbench(cl.datasets.mystery(seed).to_csv())
     claimed = cl.assess(bench.table).has_groups
-    assert ("a partition into" not in bench.scene.feedback) == claimed
+    assert ("a segmentation into" not in bench.scene.feedback) == claimed
 
 
 def test_the_tree_comes_before_the_answer_and_shows_no_groups_until_then():

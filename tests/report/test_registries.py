@@ -158,7 +158,8 @@ def test_a_partition_is_in_the_workbench_how_many_the_command_and_the_report(tmp
     assert ("founders", "Founders") in menu.options
     bench.set(metric="manhattan", standardize=False, k=4, groups_from="founders")
     scores = cl.how_many(TWENTY, "founders", metric="manhattan", k=4)
-    analysis = analysed(file, "--method", "founders", "--metric", "manhattan", "-k", "4")
+    flags = ["--method", "founders", "--metric", "manhattan", "--no-standardize", "-k", "4"]
+    analysis = analysed(file, *flags)
     assert [each.groups.tolist() for each in (bench, scores, analysis)] == [expected] * 3
     assert "The first 4 observations founded the clusters." in report(analysis).decode()
     assert groups_from_r([analysis], tmp_path) == [expected]

@@ -11,7 +11,8 @@ import pytest
 
 import clusterlab as cl
 from clusterlab.commands import launch as cli
-from clusterlab.commands.report import analyse, load_file, parser
+from clusterlab.commands.report import analysis_of as commanded
+from clusterlab.commands.report import load_file, parser
 from clusterlab.plots.layouts.evidence import verdict_plate
 from clusterlab.plots.layouts.trees import tree_colouring
 from clusterlab.report.analysis import Analysis
@@ -111,6 +112,7 @@ def test_the_command_writes_one_whole_page(tmp_path):
         "3",
         "--transform",
         "log",
+        "--no-standardize",
     ]
     cli.main(arguments)
     text = page.read_text(encoding="utf-8")
@@ -175,7 +177,7 @@ KINDS = ROOT / "tests/data/inputs/real-kinds"
 
 def analysed(file, *flags):
     options = parser().parse_args([str(file), *flags])
-    return analyse(load_file(options), options)
+    return commanded(load_file(options), options)
 
 
 def test_the_command_starts_from_what_suits_the_table(tmp_path):
@@ -186,7 +188,7 @@ def test_the_command_starts_from_what_suits_the_table(tmp_path):
     assert analysed(KINDS / "core_infill.csv").tree.method == "coniss"
     counts = KINDS / "core_depths.csv"
     assert analysed(counts).recipe.metric.name == "hellinger"
-    assert analysed(counts, "--method", "average").recipe.metric.name == "bray_curtis"
+    assert analysed(counts, "--method", "average").recipe.metric.name == "hellinger"
     assert analysed(counts, "--metric", "bray_curtis").tree.method == "average"
 
 

@@ -11,12 +11,12 @@ import traitlets
 
 import clusterlab as cl
 from clusterlab.report.loaded_file import LoadedFile
+from clusterlab.report.source import Source
 from clusterlab.trees.tree import top_nodes
 from clusterlab.widgets.base import notebook
 from clusterlab.widgets.base.widget import Widget
 from clusterlab.widgets.browser import transport
 from clusterlab.widgets.states.base import Frozen
-from clusterlab.widgets.states.source import Source
 from clusterlab.widgets.workbench.autosave import AUTOSAVE_GESTURES
 from tests.reference import same_partition
 

@@ -27,6 +27,7 @@ CHOICES = [
     ("arrows", True),
     ("printed_at", "column"),
     ("test",),
+    ("name_of_cluster_1", "Small"),
 ]
 
 
@@ -36,6 +37,7 @@ def uploaded(*choices):
     bench.operate("complete")
     for choice in choices:
         bench.operate(*choice)
+        bench.operate("complete")
     return bench
 
 
@@ -171,3 +173,28 @@ def test_half_a_file_is_refused_and_the_work_on_screen_stays(tmp_path):
         cl.read_table(path)
     bench.operate("upload", "x.clusterlab", path.read_bytes()[:900])
     assert ("damaged" in bench.problem, bench.k) == (True, 5)
+
+
+@pytest.mark.parametrize("name", ["kmedoids", "label-column", "rule", "untouched"])
+def test_work_that_the_last_release_saved_has_the_clusters_that_it_had(name):
+    folder = ROOT / "tests/data/work-0.3.0"
+    saved = json.loads((folder / f"{name}.clusterlab").read_text("utf-8"))["analysis"]["settings"]
+    bench = cl.workbench(folder / f"{name}.clusterlab")
+    assert bench.groups.tolist() == json.loads((folder / "groups.json").read_text("utf-8"))[name]
+    assert {setting: getattr(bench, setting) for setting in saved} == pytest.approx(saved)
+
+
+def test_refused_files_are_not_saved_and_all_real_work_is_offered(notebook_folder):
+    for k in range(2, 7):
+        bench = uploaded(("k", k))
+    for number in range(3):
+        bench.operate("upload", f"bad{number}.csv", b"%PDF")
+    assert len(list(notebook_folder.iterdir())) == 5
+    restarted = cl.workbench()
+    offers = [each for each in restarted.scene.above.controls if each.name == "bring_back"]
+    names = [each.value for each in offers[:3]] + [name for name, _ in offers[3].options[1:]]
+    found = set()
+    for name in names:
+        restarted.operate("bring_back", name)
+        found.add(restarted.k)
+    assert found == set(range(2, 7))

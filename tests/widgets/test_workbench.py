@@ -198,7 +198,7 @@ def test_every_view_and_export(tmp_path):
     bench = cl.workbench(PENGUINS.to_csv())
     bench.operate("role", "species", "known")
     bench.operate("standardize", True)
-    for view, words in [("verdict", "evidence"), ("heat", "cophenetic")]:
+    for view, words in [("verdict", "evidence"), ("heat", "found by the verdict")]:
         bench.operate("view", view)
         assert words in bench.status
     bench.operate("k", 4)
@@ -239,19 +239,56 @@ def test_the_line_is_where_it_was_put_in_every_view_and_export():
     assert bench.state.analysis.dendrogram.line == 10.48
 
 
-def test_the_verdicts_view_has_its_own_groups_and_gives_the_learners_back():
+def test_a_view_never_changes_the_clusters():
     bench = cl.workbench(PENGUINS.to_csv())
-    bench.set(k=6, view="verdict")
-    saved = pd.read_csv(io.BytesIO(download(bench, "csv"))).group
-    assert (saved.max(), saved.tolist()) == (3, bench.scene.plate.grouping.numbers.tolist())
-    bench.view = "tree"
-    assert bench.groups.max() == 6
+    bench.set(k=5, groups_from="kmeans")
+    groups = bench.groups.tolist()
+    for view in ("verdict", "heat", "tree"):
+        bench.view = view
+        assert pd.read_csv(io.BytesIO(download(bench, "csv"))).group.tolist() == groups
+        assert bench.groups.tolist() == groups
+
+
+def test_under_k_means_nothing_is_said_of_the_trees_merges():
+    bench = cl.workbench((cl.datasets.trilobites() / 5).round().to_csv())
+    bench.k = 3
+    assert " tie" in " ".join(bench.scene.explanation)
+    bench.groups_from = "kmeans"
+    labels = [control.label for control in bench.scene.controls]
+    said = " ".join([bench.status, *bench.scene.explanation, *labels])
+    assert not re.search(r" tie|cophenetic|Newick|gap", said)
+
+
+def test_each_sheet_keeps_its_own_choices(tmp_path, notebook_folder):
+    with pd.ExcelWriter(tmp_path / "two.xlsx") as book:
+        PENGUINS.to_excel(book, sheet_name="birds")
+        cl.datasets.trilobites().to_excel(book, sheet_name="fossils")
+    bench = cl.workbench(tmp_path / "two.xlsx")
+    press(bench, "birds")
+    for gesture in [("role", "body_mass_g", "ignored"), ("method", "complete"), ("k", 5)]:
+        bench.operate(*gesture)
+    birds = bench.groups
+    bench.operate("sheet", "fossils")
+    bench.operate("k", 4)
+    saved = [cl.workbench(path).groups for path in sorted(notebook_folder.iterdir())]
+    assert [each.tolist() for each in saved] == [birds.tolist(), bench.groups.tolist()]
+    bench.operate("sheet", "birds")
+    assert bench.groups.equals(birds)
+
+
+@pytest.mark.parametrize("index", [None, range(57), range(100, 157)])
+def test_a_dataframe_is_taken_as_it_is(index):
+    frame = PENGUINS if index is None else PENGUINS.set_axis(index)
+    assert cl.workbench(frame).table.to_numpy().tolist() == frame.iloc[:, 1:].to_numpy().tolist()
+    with pytest.raises(cl.InputError, match="not ndarray"):
+        cl.workbench(frame.to_numpy())
 
 
 def test_other_views_take_the_same_choices_or_say_why_not():
     bench = cl.workbench(cl.datasets.pollen_core().to_csv())
     bench.operate("method", "average")
     bench.operate("metric", "bray_curtis")
+    bench.operate("complete")
     bench.operate("groups_from", "kmeans")
     assert (bench.groups_from, "cannot use Bray-Curtis" in bench.problem) == ("line", True)
     bench.view = "verdict"
@@ -302,12 +339,12 @@ def test_a_file_is_replaced_whole_or_not_at_all(tmp_path, monkeypatch):
     assert (list(tmp_path.iterdir()), old.read_text("utf-8")) == ([old], bench.tree.to_newick())
 
 
-def test_known_groups_called_group_get_a_heading_of_their_own():
-    bench = cl.workbench(PENGUINS.rename(columns={"species": "group"}).to_csv())
-    bench.operate("role", "group", "known")
-    assert (
-        download(bench, "csv").decode("utf-8-sig").splitlines()[0] == "penguin,group,group (known)"
-    )
+@pytest.mark.parametrize("heading", ["group", "GROUP"])
+def test_known_groups_called_group_get_a_heading_of_their_own(heading):
+    bench = cl.workbench(PENGUINS.rename(columns={"species": heading}).to_csv())
+    bench.operate("role", heading, "known")
+    headings = download(bench, "csv").decode("utf-8-sig").splitlines()[0]
+    assert headings == f"penguin,group,{heading} (known)"
 
 
 def test_a_row_of_units_is_on_view_and_can_be_put_back():

@@ -111,8 +111,7 @@ def _draw_points(ax: Axes, scatter: Scatter, plate: Plate) -> None:
         look: Any = {"facecolors": "none" if again else shades[rows], "edgecolors": shades[rows]}
         ax.scatter(points[rows, 0], points[rows, 1], size, marker=MARKERS[shape], lw=0.6, **look)
     if known:
-        per_entry = (3 + style.LETTER_WIDTH * max(map(len, known.labels)) + 2) * 8 / 72  # inches
-        columns = max(1, int(ax.figure.bbox.width / ax.figure.dpi / per_entry))
+        columns = style.legend_columns(known.labels, ax.figure.bbox.width / ax.figure.dpi)
         place: Any = {"loc": "outside lower left", "ncols": columns, **LEGEND}
         legend = ax.figure.legend(ax.collections, known.labels, title=known.title, **place)
         for handle in () if known.coloured else filter(None, legend.legend_handles):

@@ -12,6 +12,7 @@ import numpy as np
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 
 from clusterlab.errors import InputError
 from clusterlab.plots.drawing.axes import (
@@ -24,10 +25,10 @@ from clusterlab.plots.drawing.axes import (
 from clusterlab.plots.drawing.dendrogram import name_leaves, thin_flags
 from clusterlab.plots.drawing.diagram import thin_scales
 from clusterlab.plots.drawing.fonts import keep_text_literal, undrawable
-from clusterlab.plots.drawing.style import wrap
+from clusterlab.plots.drawing.style import LEGEND, colour, legend_columns, wrap
 from clusterlab.plots.layouts.maps import known_groups
 from clusterlab.plots.layouts.printing import FRAME, NAME_PITCH
-from clusterlab.plots.panels import Dendrogram, Matrix, Plate, Scatter
+from clusterlab.plots.panels import PIXELS_AN_INCH, Dendrogram, Matrix, Plate, Scatter
 from clusterlab.prose.words import labels, printable
 from clusterlab.trees.tree import Tree
 
@@ -58,7 +59,7 @@ def plate_figure(
 ) -> Figure:
     """`size`, in inches, overrides the one that would suit the plate."""
     plate, caption = _printable(plate), printable(caption)
-    height = sum(plate.heights) / 90 + 0.3
+    height = sum(plate.heights) / PIXELS_AN_INCH + 0.3
     # Long names get room of their own, and take none from the tree.
     extra = 0.075 * max(0, max(map(len, plate.names), default=0) - 16)
     roots = [panel.root for panel in plate.panels.values() if isinstance(panel, Dendrogram)]
@@ -76,6 +77,8 @@ def plate_figure(
             # A subfigure each, so that one panel's long labels take no room from the next.
             axes[name] = figure.add_subfigure(cells).add_subplot()
             draw_panel(axes[name], panel, plate)
+        if plate.grouping and plate.grouping.legend:
+            _name_clusters(figure, plate.grouping.legend)
     if caption:
         figure.supxlabel(caption, fontsize=8, x=0.01, ha="left")
     _wrap_texts(figure, axes)
@@ -83,6 +86,13 @@ def plate_figure(
     with _any_glyph():
         _settle(figure, axes, plate)
     return figure
+
+
+def _name_clusters(figure: Figure, legend: dict[str, int]) -> None:
+    """Above the panels, in as many columns as there is room for."""
+    swatches = [Patch(color=colour(index)) for index in legend.values()]
+    columns = legend_columns(list(legend), figure.get_figwidth())
+    figure.legend(swatches, legend, loc="outside upper left", ncols=columns, **LEGEND)
 
 
 def _stacked(plate: Plate) -> Plate:
@@ -104,7 +114,9 @@ def width_for_names(plate: Plate, least: float = 10) -> float:
         ):
             columns = (np.array(plate.grid) == name).any(axis=0)
             share = np.array(plate.widths)[columns].sum() / sum(plate.widths)
-            widths.append((NAME_PITCH * len(panel.order) + FRAME + panel.margin / 90) / share)
+            widths.append(
+                (NAME_PITCH * len(panel.order) + FRAME + panel.margin / PIXELS_AN_INCH) / share
+            )
     return max(widths)
 
 
@@ -179,7 +191,7 @@ def tree_figure(
     d, names = tree.distances, labels(tree.names)
     known = known_groups(known, tree.names)
     along = NAME_PITCH * 1.1 * len(tree) + FRAME if len(tree) <= MAX_LABELS else 0  # inches
-    tall = 400 if panel.root == "top" else max(400, int(90 * along))
+    tall = 400 if panel.root == "top" else max(400, int(PIXELS_AN_INCH * along))
     plate = Plate.row({"tree": panel}, tall, names=names, known=known)
     if ax is not None:
         draw_panel(ax, _printable(panel), _printable(plate))

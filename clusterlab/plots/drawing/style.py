@@ -41,6 +41,11 @@ def badge(index: int) -> dict[str, Any]:
     return {"bbox": box, "ha": "center", "va": "center", "fontsize": 8, "fontweight": "bold"}
 
 
+def legend_columns(labels: Sequence[str], inches: float) -> int:
+    letters = 5 + LETTER_WIDTH * max(map(len, labels))  # its mark and its margins take five
+    return max(1, int(inches / (letters * LEGEND["fontsize"] / 72)))
+
+
 def write(ax: Axes, text: object, at: Any, offset: tuple[int, int], **style: Any) -> Text:
     """So many points to the right of a place in the data, and so many above it."""
     return ax.annotate(str(text), tuple(at), offset, textcoords="offset points", **style)

@@ -10,6 +10,7 @@ from scipy.spatial.distance import squareform
 
 from clusterlab.arrays import Floats, Ints
 from clusterlab.plots.panels import INK, NEUTRAL, Axis, Bars, Colouring, Path, Plate, Scatter
+from clusterlab.prose.words import count, rounded, significant
 from clusterlab.tables.distances import Distances
 
 MAX_RELATIVE_DISTANCE = 2.5  # times the mean. Few pairs are farther apart
@@ -40,6 +41,19 @@ def line_chart(
         choices=[(setting, int(x)) for x in xs[drawn]],
         ringed=np.flatnonzero(xs[drawn] == current).tolist(),
     )
+
+
+def elbow_plot(sums: pd.Series, current: int) -> Scatter:
+    texts = [f"WCSS for {count(k, 'cluster')}: {significant(sums[k])}" for k in sums.index]
+    axes, ks = ("Clusters", "WCSS"), sums.index.to_numpy()
+    return line_chart("Elbow plot", axes, ks, sums.to_numpy(), texts, "k", current)
+
+
+def index_plot(name: str, scores: pd.Series, current: int) -> Scatter:
+    title = f"{name}: best at {scores.idxmax()}" if scores.notna().any() else name
+    texts = [f"{name} for {k} clusters: {rounded(score)}" for k, score in scores.items()]
+    axes, ks = ("Clusters", "Index"), scores.index.to_numpy()
+    return line_chart(title, axes, ks, scores.to_numpy(), texts, "k", current)
 
 
 def silhouette_profile(widths: Floats, grouping: Colouring, names: Sequence[str]) -> Bars:

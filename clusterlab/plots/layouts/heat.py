@@ -11,7 +11,16 @@ import pandas as pd
 from scipy.spatial.distance import pdist
 
 from clusterlab.arrays import Ints
-from clusterlab.plots.panels import Colouring, Dendrogram, Matrix, Plate, Scatter, titled
+from clusterlab.plots.layouts.printing import name_length, shortened
+from clusterlab.plots.panels import (
+    PIXELS_AN_INCH,
+    Colouring,
+    Dendrogram,
+    Matrix,
+    Plate,
+    Scatter,
+    titled,
+)
 from clusterlab.prose.words import labels
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.groups import as_groups, members
@@ -111,11 +120,13 @@ def heat_for_print(heat: Matrix, groups: Ints) -> Plate:
         heat,
         values=heat.values[:, columns],
         shades=heat.shades[:, columns],
-        columns=[heat.columns[column] for column in columns],
+        rows=[shortened(name) for name in heat.rows],
+        columns=[shortened(heat.columns[column]) for column in columns],
         sections=sections,
         margins=None,
     )
-    return Plate.row({"heat": heat}, 130 + 13 * max(4, len(heat.rows)))
+    for_names = int(PIXELS_AN_INCH * name_length(heat.columns))
+    return Plate.row({"heat": heat}, 110 + for_names + 13 * max(4, len(heat.rows)))
 
 
 def heat_plate(

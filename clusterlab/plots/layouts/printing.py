@@ -35,7 +35,7 @@ PAPERS = {
 LIES = {"auto": "Whichever fits", "upright": "Upright", "sideways": "On its side"}
 
 
-def _name_length(names: Sequence[str]) -> float:
+def name_length(names: Sequence[str]) -> float:
     return LETTER * min(max(map(len, names)), LONGEST_NAME)
 
 
@@ -46,7 +46,7 @@ def _columns_needed(names: Sequence[str], paper: Paper) -> int:
 
 def names_fit(names: Sequence[str], paper: Paper, lie: str) -> bool:
     upright = len(names) * NAME_PITCH <= paper.width - FRAME
-    column = max(LEAST_TREE + _name_length(names), PAPERS["column"].width * 0.95)
+    column = max(LEAST_TREE + name_length(names), PAPERS["column"].width * 0.95)
     sideways = _columns_needed(names, paper) <= max(1, paper.width // column)
     return {"upright": upright, "sideways": sideways}.get(lie, upright or sideways)
 
@@ -72,12 +72,12 @@ def tree_on_paper(
     if lie == "auto":
         upright = tree.root == "top" and (names_fit(names, paper, "upright") or not named)
         lie = "upright" if upright else "sideways"
-    names = [_shortened(name) for name in names]
+    names = [shortened(name) for name in names]
 
     if lie == "upright":
         panels = {"tree": replace(tree, root="top")}
         known_rows = 1 + len(known.labels) if known else 0  # the first is for their title
-        height = UPRIGHT_HEIGHT + named * _name_length(names) + KNOWN_ROW * known_rows
+        height = UPRIGHT_HEIGHT + named * name_length(names) + KNOWN_ROW * known_rows
     else:
         parts = _columns_needed(names, paper) if named else 1
         ends = np.linspace(0, len(names), parts + 1).round().astype(int).tolist()
@@ -94,6 +94,6 @@ def tree_on_paper(
     return plate, (paper.width, min(height, paper.height))
 
 
-def _shortened(name: str) -> str:
+def shortened(name: str) -> str:
     half = LONGEST_NAME // 2
     return name if len(name) <= LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}"

@@ -77,7 +77,7 @@ def with_strip(panel: Dendrogram, groups: Colouring) -> Dendrogram:
     colours = groups.colours.tolist()
     for left, right in panel.children.tolist():
         colours.append(colours[left] if colours[left] == colours[right] else NEUTRAL)
-    return replace(panel, strip=groups, colours=np.array(colours))
+    return replace(panel, strip=groups, colours=np.array(colours), flags={})
 
 
 def for_print(panel: Dendrogram, tree: Tree) -> Dendrogram:

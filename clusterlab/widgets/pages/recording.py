@@ -63,6 +63,7 @@ class Explored:
             try:
                 result = state.after(*gesture)
                 assert isinstance(result, State)
+                result = result.complete()  # a page cannot ask for the rest later
                 visit, line = self._visit(result), result.phenon_line()
                 self.answers[key] = visit, None if line == visit.scene.line else line
             except InputError as refusal:

@@ -13,12 +13,12 @@ from clusterlab.plots.layouts.maps import Plane, specimen_scatter, steadied
 from clusterlab.plots.panels import Plate
 from clusterlab.prose.python import Namer
 from clusterlab.prose.words import labels
+from clusterlab.report.source import Source
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.recipe import Recipe
 from clusterlab.widgets.states.base import State, gesture
 from clusterlab.widgets.states.scene import NOTHING, Control, button, menu, toggle
 from clusterlab.widgets.states.sketch import EditedTable
-from clusterlab.widgets.states.source import Source
 
 MAX_DRAWN = 2000
 MAX_UNDONE = 100

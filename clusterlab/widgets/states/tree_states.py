@@ -14,6 +14,7 @@ from clusterlab.plots.layouts.trees import dendrogram, tree_colouring, with_stri
 from clusterlab.plots.panels import Colouring, Dendrogram
 from clusterlab.prose.python import Namer, as_text
 from clusterlab.prose.words import count, rounded
+from clusterlab.report.source import DistanceCache, Source
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.metrics import METRICS, presences
@@ -31,7 +32,6 @@ from clusterlab.trees.wording import line_caption, tie_and_inversion_notes
 from clusterlab.widgets.states.base import State, gesture
 from clusterlab.widgets.states.offers import Offer, offer
 from clusterlab.widgets.states.scene import Control, Line, Scene, button, menu, number, toggle
-from clusterlab.widgets.states.source import DistanceCache, Source
 
 DISTANCE_SETTINGS = ("metric", "standardize", "transform")
 COMMON_METHODS = ("single", "complete", "average", "ward")
@@ -167,8 +167,11 @@ class TreeState(DistanceState):
         several = points and self.recipe.metric.scalable and len(points.variables) > 1
         if points and several and (found := swamping(points)):
             notes.append(swamping_note(found))
-        if np.isnan(self.tree.cophenetic_correlation):
-            notes.append(_why_r_is_undefined(self.distances))
+        return notes + self.notes_on_merges()
+
+    def notes_on_merges(self) -> list[str]:
+        undefined = np.isnan(self.tree.cophenetic_correlation)
+        notes = [_why_r_is_undefined(self.distances)] if undefined else []
         return notes + tie_and_inversion_notes(self.tree)
 
 
@@ -235,6 +238,15 @@ class CutState(TreeState):
         panel = dendrogram(self.tree, self.k, self.cut_height)
         return with_strip(panel, self.colouring) if self.other else panel
 
+    @property
+    def fit_text(self) -> str:
+        if not self.other:
+            return super().fit_text
+        return f"found by {self.other.procedure.title or 'the verdict'}"
+
+    def notes_on_merges(self) -> list[str]:
+        return [] if self.other else super().notes_on_merges()
+
     def python(self, name: Namer) -> str:
         return self.tree._cut_at(self.k, self.cut_height).groups_code(self.table_code(name), name)
 
@@ -257,6 +269,8 @@ class CutState(TreeState):
 
     def rule_buttons(self) -> list[Control]:
         rules = [rule for rule in cuts.RULES if rule in self.tree._family.rules]
+        if self.other:  # the other rules are about the tree's merges
+            rules = ["silhouette"]
         return [button("snap", cuts.RULES[rule], rule) for rule in rules]
 
     def phenon_line(self) -> Line:

@@ -1,215 +1,214 @@
-"""The workbench's analysis: a table's tree, which clusters are taken, and the verdict on them."""
+"""The workbench's analysis: the user's choices, what `analyse` makes of them, and its picture."""
 
-from collections.abc import Mapping
-from dataclasses import field, replace
-from functools import cached_property
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Self
 
-import pandas as pd
-
-from clusterlab.errors import InputError, choose
-from clusterlab.evidence.assess.verdict import Verdict
-from clusterlab.evidence.assess.zones import Zones
+from clusterlab.errors import InputError, choose, whole_number
 from clusterlab.partitions.methods import PARTITIONS
 from clusterlab.prose.words import listing
 from clusterlab.report import account
-from clusterlab.report.analysis import Analysis, as_measured
-from clusterlab.report.first_answer import Answer, are_the_verdicts, first_answer, verdict_on
+from clusterlab.report.analysis import Analysis
+from clusterlab.report.choices import (
+    DISTANCE_CHOICES,
+    LINE,
+    LINE_CHOICES,
+    VERDICT,
+    Choices,
+    sources_of_groups,
+)
+from clusterlab.report.first_answer import Answer
 from clusterlab.report.loaded_file import LoadedFile
-from clusterlab.report.starting import reason_for, suitable_start
-from clusterlab.tables.distances import Distances
-from clusterlab.widgets.explore import MAX_ROWS, Explorer
+from clusterlab.report.naming import with_names
+from clusterlab.report.study import Study, analyse, chosen_cut
+from clusterlab.trees.density import MAX_NEIGHBOURS
+from clusterlab.widgets.explore import Explorer
 from clusterlab.widgets.states.base import OWN, Frozen
-from clusterlab.widgets.states.source import Source
-from clusterlab.widgets.states.tree_states import DISTANCE_SETTINGS, CutState, TreeState
+from clusterlab.widgets.states.tree_states import CutState
 from clusterlab.widgets.workbench.saved_work import SavedWork
 
-LINE, VERDICT = "line", "verdict"
+ANALYSIS_SETTINGS = ("groups_from", *CutState.SETTINGS)
 UNTESTED = "These clusters are untested. To test them, press Test these clusters."
 LOST_FUNCTION = "You used a Python function of your own, which a file cannot hold. Choose it again."
 MAX_PARTITION_K = 20  # a partition is run again whenever the line moves
-
-
-def sources_of_groups() -> dict[str, str]:
-    partitions = {name: each.title for name, each in PARTITIONS.items()}
-    return {LINE: "The phenon line", VERDICT: "The verdict", **partitions}
+NONE_MEANS = {"metric": "euclidean", "transform": "none"}  # in a setting. In Choices it is open
+# If a new table cannot take every choice, these are given up, from the first to the last.
+GIVEN_UP = [
+    ("groups_from",),
+    ("method",),
+    DISTANCE_CHOICES,
+    ("groups_from", "method", *DISTANCE_CHOICES, *LINE_CHOICES),
+]
 
 
 class AnalysisState(Frozen):
-    """An analysis that is still being chosen. `result` is what a report is made from."""
-
-    loaded: LoadedFile
-    cut: CutState
-    groups_from: str = LINE
-    chosen: bool = False  # whether the learner has changed the analysis that we started from
-    first: Answer | None = None  # what it opened on. None until that has been worked out
-    verdicts: Mapping[Any, Verdict | Zones] = field(default_factory=dict)  # by what each judged
-    why: str = ""  # for our choices, or for a change to the learner's
-    explained: Mapping[str, Any] = field(default_factory=dict)  # the choices that `why` is about
+    study: Study
+    choices: Choices
+    result: Analysis  # while it is pending, this only stands in for the analysis
+    cut: CutState  # the picture of it
+    pending: bool  # whether it waits for a test for clusters
+    note: str = ""  # on a change that the user did not ask for
 
     @classmethod
-    def start(cls, loaded: LoadedFile) -> Self:
-        """The tree that suits the table. No clusters are shown until they have been looked for."""
-        suitable, why = suitable_start(loaded)
-        return cls(loaded=loaded, cut=_explorer(loaded).set(**suitable, k=1))._because(why)
+    def of(cls, study: Study, choices: Choices, before: CutState | None = None) -> Self:
+        """The tree is shown at once. If its clusters depend on a test, they come in `complete`."""
+        _check_size_of_partition(choices)
+        pending = not study.is_ready_for(choices)
+        result = _standing_in(study, choices, before) if pending else analyse(study, choices)
+        cut = _picture(study, result.answer, before)
+        if choices.neighbours and not cut.tree._made_by.neighbours:
+            cut = replace(cut, neighbours=choices.neighbours)
+        # The picture's tree has the colours that the clusters had before.
+        result = replace(result, answer=replace(result.answer, tree=cut.tree))
+        return cls(study=study, choices=choices, result=result, cut=cut, pending=pending)
 
     @property
-    def pending(self) -> bool:
-        return not (self.chosen or self.first)
+    def groups_from(self) -> str:
+        return self.choices.groups_from or (VERDICT if self.result.answer.other else LINE)
 
     @property
-    def table(self) -> pd.DataFrame | Distances:
-        return as_measured(self.loaded, self.cut.tree)
-
-    @property
-    def verdict(self) -> Verdict | Zones | None:
-        """On the distances that are on screen, if it has been asked for."""
-        return self.verdicts.get(_verdict_key(self.cut))
+    def settings(self) -> dict[str, Any]:
+        of_cut = {name: self.cut.setting(name) for name in CutState.SETTINGS}
+        return {"groups_from": self.groups_from, **of_cut}
 
     @property
     def reason(self) -> str:
-        """Why the settings are as they are, until the learner changes one."""
-        return self.why if _tree_settings(self.cut) == self.explained else ""
+        return self.note or self.study.reason(self.cut.tree)
 
-    @cached_property
-    def result(self) -> Analysis:
-        cut = self.cut
-        if self.groups_from == VERDICT:
-            chosen_by = ""
-        elif self.first and not self.chosen:
-            chosen_by = self.first.chosen_by
-        else:
-            chosen_by = cut.rule or "user"
-        answer = Answer(cut.tree, cut.k, cut.cut_height, chosen_by, cut.other)
-        return Analysis.of(self.loaded, answer, self.verdict)
-
-    def _because(self, why: str) -> Self:
-        return replace(self, why=why, explained=_tree_settings(self.cut))
-
-    def noting(self, refusal: InputError) -> Self:
-        """With the reason why one of the learner's choices could not be kept."""
-        return replace(self, why=f"{self.why} {refusal.problem}".strip())
+    def noting(self, note: str) -> Self:
+        return replace(self, note=f"{self.note} {note}".strip())
 
     # Testing
 
     def complete(self) -> Self:
-        """Find the first answer. The tree is on screen already."""
         if not self.pending:
             return self
-        start = self.cut.tree
-        verdict = verdict_on(self.table, start, either_scaling=True)
-        first = first_answer(start, verdict)
-        cut = _showing(self.cut, first)
-        answered = replace(
-            self,
-            cut=cut,
-            first=first,
-            groups_from=VERDICT if first.other else LINE,
-            verdicts={_verdict_key(cut): verdict},
-        )
-        return answered._because(reason_for(first, start, self.why))
+        study = self.study.ready_for(Choices())
+        state = self._as_far_as_possible(study, self.choices, wait=True)
+        return replace(state, note=f"{self.note} {state.note}".strip())
 
-    def tested(self, either_scaling: bool = False) -> Self:
-        if self.verdict:
+    def tested(self) -> Self:
+        if self.result.judged:
             return self
-        verdict = verdict_on(self.table, self.cut.tree, either_scaling=either_scaling)
-        return replace(self, verdicts={**self.verdicts, _verdict_key(self.cut): verdict})
+        state = self.of(self.study.tested(self.cut.tree), self.choices, self.cut)
+        return replace(state, note=self.note)
 
-    def untested(self) -> Self:
-        return replace(self, first=None, verdicts={})
-
-    # The learner's choices
+    # The user's choices
 
     def with_settings(self, given: Mapping[str, Any]) -> Self:
-        """We start on Ward's method, so it gives way to a metric that it cannot use."""
-        if self.cut.method == "ward" and "metric" in given and "method" not in given:
-            average = self.cut.set(**given, method="average")
-            if not average.distances.is_euclidean:
-                why = (
-                    "Linkage is now Average (UPGMA), since Ward's method needs Euclidean distances."
-                )
-                return self.with_cut(average)._because(why)
-        return self.with_cut(self.cut.set(**given))
+        """A new choice is taken or refused. An earlier line or linkage may give way to it."""
+        choices = self._choices_with(given)
+        study = self.study.ready_for(choices) if choices.groups_from == VERDICT else self.study
+        candidates = [choices]
+        if "metric" in given and "method" not in given:
+            candidates.append(choices.without("method"))
+        holds_line = not any(name in given for name in LINE_CHOICES)
+        state, refusal = self._first_possible(study, candidates, holds_line)
+        return state.noting(f"{self._changes(state, given)} {refusal}")
 
-    def with_cut(self, cut: CutState) -> Self:
-        """After a change to the tree or its line, which the verdict's clusters do not follow."""
-        old = self.cut
-        same_line = (cut.k, cut.cut_height, cut.rule) == (old.k, old.cut_height, old.rule)
-        if cut.tree is old.tree and same_line:
-            return replace(self, cut=cut)
-        source = LINE if self.groups_from == VERDICT else self.groups_from
-        return replace(self, cut=cut, chosen=True).grouped_by(source)
+    def _choices_with(self, given: Mapping[str, Any]) -> Choices:
+        wanted = {name: self._as_choice(name, value) for name, value in given.items()}
+        choices = self.choices
+        if any(name in given for name in LINE_CHOICES):
+            choices = choices.without(*LINE_CHOICES)
+        if choices.groups_from == VERDICT:  # its clusters follow neither the tree nor the line
+            choices = choices.without("groups_from")
+        choices = replace(choices, **wanted)
+        if wanted.get("cut_height") is None or wanted.get("k") is not None:
+            return choices
+        # From now on it is the number of clusters that holds when the tree changes.
+        return replace(choices, k=chosen_cut(self.study.tree(choices), choices).k)
 
-    def grouped_by(self, source: str) -> Self:
-        source = choose("source of clusters", source, sources_of_groups())
-        state, cut = self, replace(self.cut, other=None)
-        if source == VERDICT:
-            state = self.tested()
-            verdict = state.verdict
-            if not (verdict and verdict.has_groups):
-                raise InputError("The verdict found no clusters. To read it, choose it under Show.")
-            cut = replace(cut.set(k=cut.tree._nearest_k(verdict.k)), other=verdict.grouping)
-        elif source != LINE:
-            partition = PARTITIONS[source]
-            if cut.k > MAX_PARTITION_K:
-                raise InputError(
-                    f"{partition.title} makes at most {MAX_PARTITION_K} clusters here."
-                )
-            cut = replace(cut, other=partition.group(cut.distances, max(cut.k, 1)))
-        return replace(state, cut=cut, groups_from=source)
+    def _as_choice(self, name: str, value: Any) -> Any:
+        if name == "groups_from":
+            return choose("source of clusters", value, sources_of_groups())
+        if name == "neighbours":
+            return whole_number("The number of neighbours", value, 1, MAX_NEIGHBOURS)
+        if name in self.cut.own and value == OWN:
+            return self.cut.own[name]
+        return NONE_MEANS.get(name) if value is None else value
 
-    def with_verdicts_groups(self) -> Self:
-        """If the verdict found any, and they are not those that are taken already."""
-        verdict = self.verdict
-        if not (verdict and verdict.has_groups):
-            return self
-        if are_the_verdicts(self.cut.grouping.numbers, verdict):
-            return self
-        return self.grouped_by(VERDICT)
+    def with_line(self, k: int, height: float) -> Self:
+        tree = self.cut.tree
+        if tree._k_at(height) == k:
+            return self.with_settings({"cut_height": height})
+        # It was moved on a tree that has since been replaced.
+        return self.with_settings({"k": tree._nearest_k(max(k, 1))})
+
+    def with_names(self, given: Mapping[int, str]) -> Self:
+        numbers, keys = self.result.grouping.numbers, self.study.loaded.keys
+        choices = replace(self.choices, names=with_names(self.choices.names, given, numbers, keys))
+        return replace(self.of(self.study, choices, self.cut), note=self.note)
+
+    def with_only_names(self, given: Mapping[int, str]) -> Self:
+        if not isinstance(given, Mapping):
+            raise InputError("Give each cluster's number and its name, as in {1: 'Large'}.")
+        return self.with_names({**dict.fromkeys(self.result.names, ""), **given})
+
+    def of_file(self, loaded: LoadedFile) -> Self:
+        """The same file, read in another way. The user's choices stay if they still can."""
+        study = self.study.of_file(loaded)
+        if _kind(loaded) == _kind(self.study.loaded):
+            return self._as_far_as_possible(study, self.choices)
+        state = self.of(study, Choices(names=self.choices.names))
+        changes = self._changes(state) if self.choices.made else ""
+        return state.noting(f"{changes} {state.reason}" if changes else "")
 
     def restored(self, saved: SavedWork) -> Self:
-        """With the choices that were saved."""
-        settings = {name: saved.settings[name] for name in TreeState.SETTINGS}
-        kept = {name: value for name, value in settings.items() if value != OWN}
-        cut = self.cut.set(**kept).move_line(saved.settings["k"], saved.settings["cut_height"])
-        state = replace(self, cut=replace(cut, rule=saved.rule), chosen=True)
-        state = state._because("" if kept == settings else LOST_FUNCTION)
-        if saved.scalings_tested:
-            state = state.tested(either_scaling=saved.scalings_tested == 2)
-        return state.grouped_by(saved.settings["groups_from"])
+        """A later release may find another first answer, but the work opens as it was."""
+        kept = {name: saved.settings[name] for name in ANALYSIS_SETTINGS}
+        kept = {name: value for name, value in kept.items() if value != OWN}
+        on_screen = Choices(names=saved.names)
+        on_screen = replace(on_screen, **{name: self._as_choice(name, kept[name]) for name in kept})
+        open_ones = [name for name in ANALYSIS_SETTINGS if name not in saved.chosen]
+        choices = replace(on_screen.without(*open_ones), rule=saved.rule)
 
-    @property
-    def scalings_tested(self) -> int:
-        """By the verdict: none, the one on screen, or both."""
-        if not self.verdict:
-            return 0
-        return 2 if isinstance(self.verdict, Verdict) and self.verdict._both_scalings else 1
+        state = self._as_far_as_possible(self.study, choices, wait=True)
+        if not kept.items() <= state.settings.items():
+            state = self._as_far_as_possible(self.study, on_screen, wait=True)
+        state = state.tested() if saved.tested else state
+        return state.noting("" if len(kept) == len(ANALYSIS_SETTINGS) else LOST_FUNCTION)
 
-    # The same file, read in another way
+    def _as_far_as_possible(self, study: Study, choices: Choices, wait: bool = False) -> Self:
+        candidates = [choices, *(choices.without(*names) for names in GIVEN_UP)]
+        state, refusal = self._first_possible(study, candidates, holds_line=True, wait=wait)
+        return state.noting(f"{self._changes(state)} {refusal}" if refusal else "")
 
-    def carried_over(self, loaded: LoadedFile) -> Self:
-        """The learner's choices stay if they still can, and the verdicts if the table is the same."""
-        state = self._settings_carried_over(loaded)
-        if _same(self.table, state.table):
-            state = replace(state, first=self.first, verdicts=self.verdicts)
-            if self.first and not self.chosen:  # only the labels have changed
-                return replace(self, loaded=loaded, cut=_showing(state.cut, self.first))
+    def _first_possible(
+        self, study: Study, candidates: Sequence[Choices], holds_line: bool, wait: bool = False
+    ) -> tuple[Self, str]:
+        """With the reason why the first candidate is not possible, if it is not."""
+        refusals: list[InputError] = []
+        for choices in candidates:
+            try:
+                choices = self._with_line_held(study, choices) if holds_line else choices
+                ready = study.ready_for(choices) if wait else study
+                return self.of(ready, choices, self.cut), refusals[0].problem if refusals else ""
+            except InputError as refusal:
+                refusals.append(refusal)
+        raise refusals[0]
+
+    def _with_line_held(self, study: Study, choices: Choices) -> Choices:
+        """If the new tree lacks the user's cut, the nearest number of clusters takes its place."""
+        tree = study.tree(choices)
+        if not choices.fixes_k or choices.groups_from in (VERDICT, *PARTITIONS):
+            return choices
         try:
-            return state.grouped_by(self.groups_from if state.chosen else LINE)
-        except InputError as refusal:
-            return state.grouped_by(LINE).noting(refusal)
+            chosen_cut(tree, choices)
+        except InputError:
+            nearest = tree._nearest_k(max(choices.k or self.cut.k, 1))
+            return replace(choices.without(*LINE_CHOICES), k=nearest)
+        return choices
 
-    def _settings_carried_over(self, loaded: LoadedFile) -> Self:
-        if not self.chosen:
-            return self.start(loaded)
-        before = _tree_settings(self.cut)
-        if _kind(loaded) != _kind(self.loaded):
-            state = self.start(loaded)
-            return state._because(f"{_changes(before, state.cut)} {state.why}".strip())
-        cut, refusal = _keeping(before, loaded)
-        why = f"{_changes(before, cut)} {refusal}" if refusal else ""
-        cut = _with_line_of(self.cut, cut)
-        return type(self)(loaded=loaded, cut=cut, chosen=True)._because(why)
+    def _changes(self, new: "AnalysisState", asked: Collection[str] = ()) -> str:
+        """In the words of the controls."""
+        before, said = self.settings, []
+        for control in new.cut.tree_controls():
+            if control.name not in asked and new.settings[control.name] != before[control.name]:
+                on_or_off = "on" if control.value else "off"
+                value = dict(control.options).get(control.value, on_or_off)
+                said.append(f"{control.label} is now {value}")
+        return f"{listing(said)}." if said else ""
 
     # In words
 
@@ -218,81 +217,50 @@ class AnalysisState(Frozen):
         """Whether the clusters deserve belief."""
         if self.pending:
             return "Looking for the best clusters…"
-        return self.result.standing.sentence if self.verdict else UNTESTED
+        return self.result.standing.sentence if self.result.judged else UNTESTED
 
     def explanation(self, with_marks: bool) -> list[str]:
         """How the clusters came to be there, what sets them apart, and how firm they are."""
         if self.pending:
             return []
-        lines = [*self._origin(), *account.basis(self.result)]
+        result = self.result
+        lines = [self._origin(), *account.number_of_clusters(result), *account.basis(result)]
         if with_marks:
-            lines += account.marks(self.result)
-        return [*lines, *account.firmness(self.result)]
+            lines += account.marks(result)
+        return [line for line in [*lines, *account.firmness(result)] if line]
 
-    def _origin(self) -> list[str]:
+    def _origin(self) -> str:
+        answer = self.result.answer
         if self.groups_from == VERDICT:
-            return [
-                "The colours are the verdict's clusters. Move the phenon line to cut the tree instead."
-            ]
-        if self.cut.other:
-            return [self.cut.other.words]
-        return [self.first.in_short] if self.first and not self.chosen else []
+            return "The colours are the verdict's clusters. Move the phenon line to cut the tree instead."
+        method = answer.other.words if answer.other else ""
+        return f"{method} {answer.in_short}".strip()
 
 
-def _explorer(loaded: LoadedFile) -> CutState:
-    source = Source(loaded.data, "The workbench", MAX_ROWS, loaded.known_groups)
-    return Explorer(source=source, known=loaded.known)
+def _check_size_of_partition(choices: Choices) -> None:
+    partition = PARTITIONS.get(choices.groups_from or "")
+    if partition and isinstance(choices.k, int) and choices.k > MAX_PARTITION_K:
+        raise InputError(f"{partition.title} makes at most {MAX_PARTITION_K} clusters here.")
+
+
+def _standing_in(study: Study, choices: Choices, before: CutState | None) -> Analysis:
+    """The tree, with the clusters that were chosen, or as many as there were, or else none."""
+    tree = study.tree(choices)
+    if choices.fixes_k and choices.groups_from not in (VERDICT, *PARTITIONS):
+        answer = chosen_cut(tree, choices)
+    else:
+        k = tree._nearest_k(max(before.k, 1) if before else 1)
+        answer = Answer(tree, *tree._line(k))
+    return Analysis.of(study.loaded, answer, None)
+
+
+def _picture(study: Study, answer: Answer, before: CutState | None) -> CutState:
+    cut = before
+    if not cut or cut.source is not study.source:
+        own = before.own if before else {}
+        cut = Explorer(source=study.source, known=study.loaded.known, own=own)
+    return replace(cut.showing(answer.tree, answer.k, answer.height), other=answer.other)
 
 
 def _kind(loaded: LoadedFile) -> str:
     return "distances" if loaded.distances else loaded.table.attrs["kind"]
-
-
-def _tree_settings(cut: CutState) -> dict[str, Any]:
-    return {name: getattr(cut, name) for name in TreeState.SETTINGS}
-
-
-def _showing(cut: CutState, answer: Answer) -> CutState:
-    return replace(cut.showing(answer.tree, answer.k, answer.height), other=answer.other)
-
-
-def _keeping(own: Mapping[str, Any], loaded: LoadedFile) -> tuple[CutState, str]:
-    """As many of the learner's choices as still apply, and why the rest do not."""
-    start = _explorer(loaded)
-    suitable, _ = suitable_start(loaded)
-    distance = {name: value for name, value in own.items() if name in DISTANCE_SETTINGS}
-    linkage = {name: value for name, value in own.items() if name not in DISTANCE_SETTINGS}
-    refusal = ""
-    for kept in (own, distance, linkage):
-        try:
-            return start.set(**{**suitable, **kept}), refusal
-        except InputError as error:
-            refusal = refusal or error.problem
-    return start.set(**suitable), refusal
-
-
-def _with_line_of(old: CutState, new: CutState) -> CutState:
-    """At its old height if that still gives as many clusters, and otherwise wherever does."""
-    if new.tree._k_at(old.cut_height) == old.k:
-        return new.set(cut_height=old.cut_height)
-    return new.set(k=new.tree._nearest_k(old.k))
-
-
-def _changes(before: Mapping[str, Any], cut: CutState) -> str:
-    """In the words of the controls."""
-    said = []
-    for control in cut.tree_controls():
-        if control.value != before[control.name]:
-            on_or_off = "on" if control.value else "off"
-            value = dict(control.options).get(control.value, on_or_off)
-            said.append(f"{control.label} is now {value}")
-    return f"{listing(said)}." if said else ""
-
-
-def _verdict_key(cut: CutState) -> Any:
-    """All that a verdict depends on."""
-    return cut.recipe, cut.tree._family.keeps_order
-
-
-def _same(old: pd.DataFrame | Distances, new: pd.DataFrame | Distances) -> bool:
-    return isinstance(old, pd.DataFrame) and isinstance(new, pd.DataFrame) and old.equals(new)

@@ -14,13 +14,14 @@ from uuid import UUID
 from clusterlab.errors import InputError
 from clusterlab.files import write_new, write_whole
 from clusterlab.prose.words import printable
-from clusterlab.widgets.states.scene import Control, button, new_row
+from clusterlab.report.loaded_file import LoadedFile
+from clusterlab.widgets.states.scene import Control, button, menu, new_row
 from clusterlab.widgets.workbench import saved_work
 from clusterlab.widgets.workbench.state import Workbench
 
 AUTOSAVE_GESTURES = ("bring_back", "forget_work", "keep_work")
 ENDING = ".autosave" + saved_work.SUFFIX
-MAX_OFFERED = 3  # the latest files. Any other can be opened by its path
+MAX_BUTTONS = 3  # for the latest files. The others are in a menu
 MAX_STEM = 60  # characters, which every file system allows
 
 
@@ -56,12 +57,10 @@ class Autosave:
 
     def start(self, before: Workbench, after: Workbench) -> None:
         """Begin to keep this work, if a gesture has just changed it for the first time."""
-        if after.file.work in self.copies or not after.file.loaded:
+        if after.file.work in self.copies or not after.file.is_work:
             return
-        if (
-            before.file.work != after.file.work
-            or before.to_save().choices != after.to_save().choices
-        ):
+        is_new = before.file.work != after.file.work
+        if is_new or before.to_save().choices != after.to_save().choices:
             self.copies[after.file.work] = Copy()
 
     def write(self, state: Workbench) -> None:
@@ -69,10 +68,9 @@ class Autosave:
         if not copy or copy.forgotten:
             return
         work = state.to_save()
-        # While a question about the file is open, the finished work from before it is worth more.
-        would_lose_analysis = (
-            not state.file.ready and copy.choices and copy.choices["analysis"]["settings"]
-        )
+        # While a question or a test is still open, the finished work from before it is worth more.
+        has_analysis = copy.choices and copy.choices["analysis"]["settings"]
+        would_lose_analysis = has_analysis and not work.settings
         if would_lose_analysis or work.choices == copy.choices:
             return
         content = saved_work.encode(work)
@@ -80,14 +78,18 @@ class Autosave:
             if copy.path and copy.is_untouched:
                 write_whole(copy.path, content)
             else:
-                copy.path = self._write_new(work.loaded.title, content)
+                copy.path = self._write_new(work.loaded, content)
         except OSError as error:
             copy.problem = f"{error.strerror}"
         else:
             copy.stamp, copy.choices, copy.problem = _stamp(copy.path), work.choices, ""
 
-    def _write_new(self, title: str, content: bytes) -> Path:
-        stem = re.sub(r"[^\w-]+", "-", Path(title).stem)[:MAX_STEM].strip("-") or "table"
+    def _write_new(self, loaded: LoadedFile, content: bytes) -> Path:
+        sheet = "" if loaded.options.sheet is None else loaded.options.sheet
+        stem = (
+            re.sub(r"[^\w-]+", "-", f"{Path(loaded.title).stem} {sheet}")[:MAX_STEM].strip("-")
+            or "table"
+        )
         numbered = (f"{stem}-{number}" for number in itertools.count(2))
         paths = (self.folder / f"{name}{ENDING}" for name in itertools.chain([stem], numbered))
         return next(path for path in paths if write_new(path, content))
@@ -122,7 +124,13 @@ class Autosave:
 
     def among(self, controls: Sequence[Control], state: Workbench) -> list[Control]:
         """The offers come before the ways to load a file, and the switch comes last."""
-        offers = [button("bring_back", label, name) for name, label in self.offers.items()]
+        names = list(self.offers)
+        offers = [
+            button("bring_back", f"Bring back my work on {self.offers[name]}", name)
+            for name in names[:MAX_BUTTONS]
+        ]
+        if older := {name: self.offers[name] for name in names[MAX_BUTTONS:]}:
+            offers.append(menu("bring_back", "Older work", None, {None: "Choose…", **older}))
         if offers:
             offers.append(new_row())
         copy = self.copies.get(state.file.work)
@@ -150,15 +158,15 @@ class Autosave:
 
 
 def _latest_in(folder: Path) -> dict[str, str]:
-    """The label of a button for each of the latest files, by its name."""
+    """The title and the time of each saved copy, by its name. The latest comes first."""
     times = {}
     with suppress(OSError):
         times = {path.name: path.stat().st_mtime for path in folder.glob(f"*{ENDING}")}
     offers = {}
-    for name in sorted(times, key=times.__getitem__, reverse=True)[:MAX_OFFERED]:
+    for name in sorted(times, key=times.__getitem__, reverse=True):
         when = datetime.fromtimestamp(times[name])
         title = printable(name.removesuffix(ENDING))
-        offers[name] = f"Bring back my work on {title} ({when.day} {when:%b, %H:%M})"
+        offers[name] = f"{title} ({when.day} {when:%b, %H:%M})"
     return offers
 
 

@@ -22,7 +22,7 @@ def exported(kind: str, analysis: Analysis, view: View) -> bytes:
         case "html":
             return live_report(analysis, diagram_on_screen)
         case "csv":
-            return memberships(analysis.groups, analysis.known)
+            return memberships(analysis.groups, analysis.known, analysis.names)
         case "nwk":
             return analysis.tree.to_newick().encode()
         case ending:

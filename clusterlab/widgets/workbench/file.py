@@ -5,7 +5,7 @@ from dataclasses import field, replace
 from typing import Any, Self
 from uuid import UUID, uuid4
 
-from clusterlab.errors import Ambiguity, InputError, Remedy, choose
+from clusterlab.errors import Ambiguity, InputError, Remedy, check_size, choose
 from clusterlab.reading.options import Options
 from clusterlab.report.loaded_file import RESHAPING, LoadedFile
 from clusterlab.widgets.explore import MAX_ROWS
@@ -34,6 +34,17 @@ class File(Frozen):
         if not self.loaded or self.trouble:
             return False
         return bool(self.loaded.missing) or not self.loaded.gaps
+
+    @property
+    def title(self) -> str:
+        loaded = self.required()
+        sheet = loaded.options.sheet
+        return loaded.title if sheet is None else f"{loaded.title}, sheet {sheet}"
+
+    @property
+    def is_work(self) -> bool:
+        """A file that was refused is not, until the user has begun to mend it."""
+        return bool(self.loaded and (self.ready or self.loaded.has_choices))
 
     def required(self) -> LoadedFile:
         if not self.loaded:
@@ -101,7 +112,9 @@ class File(Frozen):
 
 def _check_size(loaded: LoadedFile) -> None:
     rows = len(loaded.data)
-    if rows > MAX_ROWS and not loaded.distances:
+    if loaded.distances:
+        check_size("The workbench", rows, MAX_ROWS)
+    elif rows > MAX_ROWS:
         sample = Remedy(f"Use a random {MAX_ROWS:,}", "sample", MAX_ROWS)
         transpose = Remedy("The observations are in columns", "transpose", True)
         limit = f"The workbench takes at most {MAX_ROWS:,} observations"

@@ -10,7 +10,6 @@ from clusterlab.prose.words import labels, listing, printable
 from clusterlab.reading.options import Options
 from clusterlab.report.analysis import Analysis
 from clusterlab.report.loaded_file import LoadedFile
-from clusterlab.tables.groups import NOISE
 from clusterlab.tables.observations import without_attrs
 from clusterlab.tables.predict import unseen_species_notes
 from clusterlab.tables.units import units_of
@@ -35,9 +34,9 @@ def placed(new: LoadedFile, main: LoadedFile, analysis: Analysis) -> tuple[pd.Se
     clustered.attrs["units"] = units_of(as_read)
     groups, notes = analysis.grouping._predict_with_notes(clustered)
     lines = []
-    for number, part in groups.groupby(groups):
-        group = f"{analysis.noun.capitalize()} {number}" if number != NOISE else "Noise"
-        lines.append(f"{group}: {listing(labels(part.index), MAX_NAMED)}.")
+    for _, part in groups.groupby(groups):
+        members = listing(labels(part.index), MAX_NAMED)
+        lines.append(f"{analysis.called(int(part.iloc[0]))}: {members}.")
     return groups, [f"Placed from {printable(new.title)}. {' '.join(lines)}", *said, *notes]
 
 

@@ -5,7 +5,7 @@ import io
 import json
 import zlib
 from base64 import b64decode, b64encode
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from types import NoneType
@@ -15,12 +15,13 @@ from clusterlab.errors import InputError
 from clusterlab.reading.content import MAX_BYTES, SAVED_WORK
 from clusterlab.reading.options import LISTS, Options
 from clusterlab.report.loaded_file import LoadedFile
+from clusterlab.report.naming import Name, checked_name
 from clusterlab.trees.cuts import RULES
 from clusterlab.widgets.states.base import OWN
 
 SUFFIX = ".clusterlab"
 FORMAT = "clusterlab workbench"
-VERSION = 1
+VERSION = 2
 MAX_SAVED_BYTES = 2 * MAX_BYTES  # base64 makes a workbook a third larger
 
 # The types that each entry may have. Whatever takes a value then checks its meaning.
@@ -46,7 +47,15 @@ SETTINGS = {
     **dict.fromkeys(["neighbours", "k"], (int,)),
     "cut_height": (float, int),
 }
-ANALYSIS = {"settings": (dict,), "rule": TEXT, "chosen": (bool,), "scalings_tested": (int,)}
+ANALYSIS = {
+    "settings": (dict,),
+    "rule": TEXT,
+    "chosen": (list,),
+    "tested": (bool,),
+    "names": (list,),
+}
+ANALYSIS_1 = {"settings": (dict,), "rule": TEXT, "chosen": (bool,), "scalings_tested": (int,)}
+NAME = {"text": (str,), "members": (list,)}
 FILE = {"name": (str,), "gzip_base64": (str,)}
 
 
@@ -55,17 +64,23 @@ class SavedWork:
     loaded: LoadedFile
     settings: Mapping[str, Any] = field(default_factory=dict)  # none until there is an answer
     rule: str | None = None  # which put the phenon line where it is
-    chosen: bool = False  # whether the user changed the first answer
-    scalings_tested: int = 0  # by the verdict: none, the one on screen, or both
+    chosen: Sequence[str] = ()  # the settings that the user chose. We chose the rest
+    tested: bool = False  # whether the verdict is on screen
+    names: tuple[Name, ...] = ()
+    version: int = VERSION
 
     @property
     def choices(self) -> dict[str, Any]:
         """All but the file, as plain data. A function is code, so only its absence is recorded."""
         settings = {name: OWN if callable(each) else each for name, each in self.settings.items()}
+        names = [
+            {"text": text, "members": sorted(members, key=str)} for text, members in self.names
+        ]
+        analysis = {name: getattr(self, name) for name in ANALYSIS}
         return {
             "reading": asdict(self.loaded.options),
             "table": {name: getattr(self.loaded, name) for name in TABLE},
-            "analysis": {name: getattr(self, name) for name in ANALYSIS} | {"settings": settings},
+            "analysis": analysis | {"settings": settings, "names": names},
         }
 
 
@@ -97,7 +112,7 @@ def decode(content: bytes, name: str) -> SavedWork:
 def _work_in(document: Any) -> SavedWork:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError("It was not saved by the workbench.")
-    if document.get("version") != VERSION:
+    if document.get("version") not in (1, VERSION):
         raise InputError("It needs a later version of clusterlab, so please upgrade.")
     reading = _section(document, "reading", READING)
     for name, value in reading.items():
@@ -106,7 +121,11 @@ def _work_in(document: Any) -> SavedWork:
             if any(type(each) not in allowed for each in value):
                 raise _damaged(name)
             reading[name] = tuple(value)
-    analysis = _section(document, "analysis", ANALYSIS)
+    if document["version"] == 1:
+        analysis = _from_version_1(_section(document, "analysis", ANALYSIS_1))
+    else:
+        analysis = _section(document, "analysis", ANALYSIS)
+    analysis["names"] = tuple(map(_name_in, analysis["names"]))
     if analysis["settings"]:
         analysis["settings"] = _section(analysis, "settings", SETTINGS)
     if analysis["rule"] not in (None, *RULES):
@@ -117,6 +136,26 @@ def _work_in(document: Any) -> SavedWork:
     return SavedWork(
         LoadedFile(file["name"], content, None, Options(**reading), **table), **analysis
     )
+
+
+def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
+    """It says only whether the user changed anything, so every setting counts as their choice."""
+    set_by_rule = ("k", "cut_height") if old["rule"] else ()
+    return {
+        "settings": old["settings"],
+        "rule": old["rule"],
+        "chosen": [name for name in SETTINGS if old["chosen"] and name not in set_by_rule],
+        "tested": bool(old["scalings_tested"]),
+        "names": [],
+        "version": 1,
+    }
+
+
+def _name_in(entry: object) -> Name:
+    name = _section({"names": entry}, "names", NAME)
+    if any(type(member) not in (int, str) for member in name["members"]):
+        raise _damaged("members")
+    return Name(checked_name(name["text"]), frozenset(name["members"]))
 
 
 def _section(parent: dict[str, Any], name: str, types: Mapping[str, Any]) -> dict[str, Any]:

@@ -12,7 +12,6 @@ from clusterlab.prose.words import count, printable
 from clusterlab.reading.cells import Grid, Rows, as_text
 from clusterlab.reading.content import ENCODINGS
 from clusterlab.reading.kinds import KINDS
-from clusterlab.reading.options import Options
 from clusterlab.reading.values import BELOW_LIMIT
 from clusterlab.report import gaps
 from clusterlab.report.loaded_file import FORMS, LoadedFile
@@ -121,6 +120,8 @@ def _roles(loaded: LoadedFile, trouble: InputError | None) -> list[tuple[str, st
             role, why = "ignored", "it is rare"
         elif not trouble and heading in loaded.dropped_columns:
             role, why = "ignored", "it has missing values"
+        elif heading in loaded.label_columns:
+            role, why = "ignored", "its few values made clusters"
         elif role == "label" and not (
             trouble or loaded.options.long or heading in loaded.variables
         ):
@@ -172,5 +173,4 @@ def _reading_controls(loaded: LoadedFile, grid: Grid | None, matrix: bool) -> li
             controls.append(
                 toggle("missing_codes", "−99 and the like are missing", given.missing_codes)
             )
-    chosen = [loaded.form, loaded.known, loaded.missing, loaded.rare, loaded.sample]
-    return [*controls, button("reread", "Start again", enabled=given != Options() or any(chosen))]
+    return [*controls, button("reread", "Start again", enabled=loaded.has_choices)]

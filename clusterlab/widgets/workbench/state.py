@@ -1,34 +1,36 @@
 """The workbench's state: a file, an analysis of it and a view of that. It routes their gestures."""
 
 from dataclasses import field, replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
+
+import pandas as pd
 
 from clusterlab.errors import InputError
 from clusterlab.partitions.methods import as_partition
 from clusterlab.prose.python import Namer, as_text
 from clusterlab.prose.words import printable
 from clusterlab.reading.content import load
+from clusterlab.reading.options import Options
 from clusterlab.report.analysis import Analysis
+from clusterlab.report.choices import LINE, VERDICT, Choices
 from clusterlab.report.loaded_file import LoadedFile
 from clusterlab.report.memberships import memberships
+from clusterlab.report.study import Study
 from clusterlab.tables.distances import Distances
 from clusterlab.widgets.states.base import Download, State, gesture
 from clusterlab.widgets.states.offers import Offer, offer
 from clusterlab.widgets.states.scene import Line, Scene, button
-from clusterlab.widgets.states.tree_states import COMMON_METHODS, CutState
+from clusterlab.widgets.states.tree_states import COMMON_METHODS
 from clusterlab.widgets.workbench import saved_work
-from clusterlab.widgets.workbench.analysis import LINE, VERDICT, AnalysisState
+from clusterlab.widgets.workbench.analysis import ANALYSIS_SETTINGS, AnalysisState
 from clusterlab.widgets.workbench.exports import exported
 from clusterlab.widgets.workbench.file import OPTIONS, File
 from clusterlab.widgets.workbench.placing import placed, read_like
 from clusterlab.widgets.workbench.saved_work import SavedWork
-from clusterlab.widgets.workbench.view import VIEW_SETTINGS, View
+from clusterlab.widgets.workbench.view import NAME_BOX, VIEW_SETTINGS, View
 
 MAX_EARLIER = 5  # each holds its distances and its trees
-ANALYSIS_SETTINGS = ("groups_from", *CutState.SETTINGS)
-CUT_GESTURES = ("snap", "move_line", "select")
 # These may replace the table, so they do not wait for its first answer.
 FILE_GESTURES = (
     "upload",
@@ -44,14 +46,16 @@ FILE_GESTURES = (
 
 
 class Workbench(State):
-    SETTINGS = (*VIEW_SETTINGS, *ANALYSIS_SETTINGS)
+    SETTINGS = (*VIEW_SETTINGS, *ANALYSIS_SETTINGS, "cluster_names")
     AIMED = (*State.AIMED, "answer", "go_back")
 
     file: File = field(default_factory=File)
     # While a question about the file is open, this keeps the choices from before it.
     analysis_state: AnalysisState | None = None
     view: View = field(default_factory=View)
-    earlier: tuple[Any, ...] = ()  # finished workbenches that can be had back, the latest first
+    earlier: tuple[
+        "Workbench", ...
+    ] = ()  # finished workbenches that can be had back, the latest first
 
     @property
     def current(self) -> AnalysisState:
@@ -61,10 +65,6 @@ class Workbench(State):
         if not (self.file.ready and self.analysis_state):
             raise InputError("Load a table first, and decide about any missing values.")
         return self.analysis_state
-
-    @cached_property
-    def shown(self) -> AnalysisState:
-        return self.view.shown(self.current)
 
     @property
     def analysis(self) -> Analysis:
@@ -77,34 +77,37 @@ class Workbench(State):
     def setting(self, name: str) -> Any:
         if name in VIEW_SETTINGS:
             return self.view.settings[name]
-        if name == "groups_from":
-            return self.analysis_state.groups_from if self.analysis_state else LINE
-        return self.analysis_state.cut.setting(name) if self.analysis_state else None
+        if name == "cluster_names":
+            return dict(self.analysis_state.result.names) if self.analysis_state else {}
+        if not self.analysis_state:
+            return LINE if name == "groups_from" else None
+        return self.analysis_state.settings[name]
 
     def python(self, name: Namer) -> str:
         if not self.file.ready:
             return ""
-        procedure = self.shown.cut.grouping.procedure
-        return procedure.groups_code(name(self.current.table, "table"), name)
+        procedure = self.analysis.grouping.procedure
+        return procedure.groups_code(name(self.analysis.table, "table"), name)
 
     def standard_python(self, name: Namer) -> str:
-        data = self.current.table
+        data = self.analysis.table
         table = name(data, "table") + (".square()" if isinstance(data, Distances) else "")
-        return as_text(self.shown.cut.grouping.procedure.standard_script(table))
+        return as_text(self.analysis.grouping.procedure.standard_script(table))
 
     def scene(self) -> Scene:
         ways_back = [
-            button("go_back", f"Back to {printable(each.file.loaded.title)} as it was", i)
+            button("go_back", f"Back to {printable(each.file.title)} as it was", i)
             for i, each in enumerate(self.earlier)
         ]
         if not self.file.ready:
             top = self.file.scene({}, ways_back)
             return Scene(controls=[], status="", above=top, subject=top.question)
         analysis = self.current
-        top = self.file.scene(analysis.cut.measured.shares, ways_back)
+        as_analysed = replace(self.file, loaded=analysis.study.loaded)
+        top = as_analysed.scene(analysis.cut.measured.shares, ways_back)
         notes = [*top.explanation, *self.view.printing_notes(analysis)]  # beside the exports
         return replace(
-            self.view.scene(self.shown),
+            self.view.scene(analysis),
             above=replace(top, feedback=analysis.reason, explanation=notes),
             subject=f"{self.view.name} {top.status}",
             pending=analysis.pending,
@@ -126,11 +129,11 @@ class Workbench(State):
 
     def position(self) -> dict[str, Any]:
         analysis = self.current
-        tested = bool(analysis.verdict), analysis.scalings_tested, analysis.chosen
         return super().position() | {
             "cut_height": None,
-            "rule": analysis.cut.rule,
-            "tested": tested,
+            "chosen": analysis.choices.made,
+            "rule": analysis.choices.rule,
+            "tested": sorted(map(repr, analysis.study.verdicts)),
         }
 
     def likely_gestures(self, scene: Scene) -> list[tuple[Any, ...]]:
@@ -142,14 +145,16 @@ class Workbench(State):
 
     def after(self, name: str, *values: Any) -> State | Download:
         try:
+            if name == "sheet":
+                return self._on_sheet(*values)
             if name in OPTIONS:
                 return self._with_file(self.file.with_option(name, *values))
             if self.pending and name not in FILE_GESTURES:
                 return self.complete().after(name, *values)
-            if name in CUT_GESTURES:
-                cut: Any = self.current.cut.after(name, *values)
-                analysis = self.current.with_cut(cut)
-                return replace(self, analysis_state=analysis, view=self.view.without_new_rows())
+            if name.startswith(NAME_BOX):
+                return self._with_analysis(
+                    self.current.with_names({int(name.removeprefix(NAME_BOX)): values[0]})
+                )
             return super().after(name, *values)
         except InputError as error:  # every remedy here is a control, so none is given in Python
             raise InputError(error.problem) from None
@@ -159,11 +164,14 @@ class Workbench(State):
             del given["method"]
             given["groups_from"] = partition.name
         analysis = self.current.complete()
-        if cut_settings := {name: given.pop(name) for name in CutState.SETTINGS if name in given}:
-            analysis = analysis.with_settings(cut_settings)
-        if "groups_from" in given:
-            analysis = replace(analysis.grouped_by(given.pop("groups_from")), chosen=True)
+        if settings := {name: given.pop(name) for name in ANALYSIS_SETTINGS if name in given}:
+            analysis = analysis.with_settings(settings)
+        if "cluster_names" in given:
+            analysis = analysis.complete().with_only_names(given.pop("cluster_names"))
         return self._showing(analysis, self.view.with_settings(given))
+
+    def _with_analysis(self, analysis: AnalysisState) -> Self:
+        return self._showing(analysis, self.view)
 
     def _showing(self, analysis: AnalysisState, view: View) -> Self:
         return replace(self, analysis_state=view.prepared(analysis), view=view.without_new_rows())
@@ -182,13 +190,21 @@ class Workbench(State):
         limit = saved_work.MAX_SAVED_BYTES if path.suffix == saved_work.SUFFIX else None
         return self._open_file(path.name, load(typed, limit), path.expanduser().resolve())
 
+    def open_frame(self, frame: pd.DataFrame) -> Self:
+        """As a file, so that it can be saved with the work. Nothing about its layout is guessed."""
+        has_names = not frame.index.equals(pd.RangeIndex(len(frame))) and frame.index.nlevels == 1
+        heading = str(frame.index.name or "row") if has_names else None
+        content = frame.to_csv(index=has_names or frame.index.nlevels > 1, index_label=heading)
+        options = Options(separator=",", decimal=".", header=True, transpose=False, names=heading)
+        return self._opened(LoadedFile("table", content.encode(), options=options))
+
     @gesture
     def reread(self) -> Self:
         old = self.file.required()
         return self._opened(LoadedFile(old.title, old.content, old.path))
 
     @gesture
-    def go_back(self, index: int = 0) -> Self:
+    def go_back(self, index: int = 0) -> "Workbench":
         if index >= len(self.earlier):
             raise InputError("There is no such earlier work.")
         wanted = self.earlier[index]
@@ -219,6 +235,17 @@ class Workbench(State):
     def show_columns(self, first: int) -> Self:
         return replace(self, file=replace(self.file, first_column=first))
 
+    def _on_sheet(self, sheet: str | None) -> "Workbench":
+        """Each sheet is a piece of work of its own, with its own choices."""
+        loaded = self.file.required()
+        if sheet == loaded.options.sheet:
+            return self
+        for index, each in enumerate(self.earlier):
+            other = each.file.required()
+            if other.content == loaded.content and other.options.sheet == sheet:
+                return self.go_back(index)
+        return self._opened(loaded.afresh("sheet", sheet))
+
     def _open_file(self, title: str, content: bytes, path: Path | None) -> Self:
         if saved_work.is_saved_work(title, content):
             return self._restored(saved_work.decode(content, title))
@@ -245,16 +272,15 @@ class Workbench(State):
         try:
             return state._showing(analysis, self.view)
         except InputError as refusal:
-            return state._showing(analysis.noting(refusal), replace(self.view, name="tree"))
+            analysis = analysis.noting(refusal.problem)
+            return state._showing(analysis, replace(self.view, name="tree"))
 
     def _analysis_of(self, loaded: LoadedFile) -> AnalysisState:
         if self.analysis_state is None:
-            return AnalysisState.start(loaded)
-        if not self.file.ready:
-            return self.analysis_state.untested().carried_over(loaded)
-        return self.analysis_state.carried_over(loaded)
+            return AnalysisState.of(Study.of(loaded), Choices())
+        return self.analysis_state.of_file(loaded)
 
-    def _finished_work(self) -> tuple[Any, ...]:
+    def _finished_work(self) -> tuple["Workbench", ...]:
         if not self.file.ready:
             return self.earlier
         return (replace(self, earlier=()), *self.earlier)[:MAX_EARLIER]
@@ -263,17 +289,28 @@ class Workbench(State):
 
     @gesture
     def complete(self) -> Self:
-        return replace(self, analysis_state=self.current.complete()) if self.pending else self
+        return self._with_analysis(self.current.complete()) if self.pending else self
 
     @gesture
     def test(self) -> Self:
-        return self if self.current.verdict else replace(self, analysis_state=self.current.tested())
+        return self if self.analysis.judged else self._with_analysis(self.current.tested())
+
+    @gesture
+    def snap(self, rule: str) -> Self:
+        return self._with_analysis(self.current.with_settings({"rule": rule}))
+
+    @gesture
+    def move_line(self, k: int, height: float) -> Self:
+        return self._with_analysis(self.current.with_line(k, height))
+
+    @gesture
+    def select(self, panel: str, first: list[int], second: list[int]) -> Self:
+        cut = self.current.cut.select(panel, first, second)
+        return replace(self, analysis_state=replace(self.current, cut=cut))
 
     @gesture
     def try_metric(self, metric: str) -> Self:
-        state = self.set(metric=metric, standardize=False).test()
-        verdict = state.current.verdict
-        return state.set(k=verdict.k) if verdict and verdict.has_groups else state
+        return self.set(metric=metric, standardize=False, k=None).complete()
 
     # Saved work and exports
 
@@ -281,22 +318,25 @@ class Workbench(State):
         loaded = self.file.required()
         if not self.file.ready or self.pending:
             return SavedWork(loaded)
-        settings = {name: self.setting(name) for name in self.SETTINGS}
-        analysis = self.current
+        choices = self.current.choices
         return SavedWork(
-            loaded, settings, analysis.cut.rule, analysis.chosen, analysis.scalings_tested
+            loaded,
+            settings=self.view.settings | self.current.settings,
+            rule=choices.rule,
+            chosen=choices.made,
+            tested=bool(self.analysis.judged),
+            names=choices.names,
         )
 
     def _restored(self, saved: SavedWork) -> Self:
         state = self._opened(saved.loaded)
         if not (state.file.ready and saved.settings):
             return state
-        if not saved.chosen:
-            state = state.complete()
-        # A later release may find another first answer, but this work is to open as it was.
-        differs = any(state.setting(name) != saved.settings[name] for name in ANALYSIS_SETTINGS)
-        if saved.chosen or differs:
-            state = replace(state, analysis_state=state.current.restored(saved))
+        state = state.complete()
+        if saved.version == 1 and (columns := state.current.study.loaded.label_columns):
+            # That version's trees kept the columns that the verdict left out.
+            state = self._opened(saved.loaded.plus("keep", columns)).complete()
+        state = replace(state, analysis_state=state.current.restored(saved))
         return state.set(**{name: saved.settings[name] for name in VIEW_SETTINGS})
 
     def ready_for(self, kind: str) -> Self:
@@ -304,24 +344,24 @@ class Workbench(State):
         return self.test() if kind.lower() == "html" else self
 
     def export(self, kind: str) -> bytes:
-        return exported(kind, self.shown.result, self.view)
+        return exported(kind, self.analysis, self.view)
 
     @gesture
     def download(self, kind: str) -> Download:
         state = self.ready_for(kind)
-        name = f"{Path(self.current.loaded.title).stem}-clusters.{kind}"
+        name = f"{Path(self.current.study.loaded.title).stem}-clusters.{kind}"
         return Download(name, state.export(kind), state)
 
     @gesture
     def download_work(self) -> Download:
-        name = Path(self.current.loaded.title).stem + saved_work.SUFFIX
+        name = Path(self.current.study.loaded.title).stem + saved_work.SUFFIX
         return Download(name, saved_work.encode(self.to_save()))
 
     # New observations
 
     @gesture
     def place(self, title: str, content: bytes) -> Self | Download:
-        return self._placing(read_like(self.current.loaded, title, content))
+        return self._placing(read_like(self.current.study.loaded, title, content))
 
     @gesture
     def answer_on_placing(self, index: int) -> Self | Download:
@@ -337,8 +377,9 @@ class Workbench(State):
 
     def _placing(self, new: LoadedFile) -> Self | Download:
         try:
-            groups, said = placed(new, self.current.loaded, self.shown.result)
+            groups, said = placed(new, self.current.study.loaded, self.analysis)
         except InputError as question:
             return replace(self, view=replace(self.view, placing=(new, question), placed=()))
         then = replace(self, view=replace(self.view, placing=None, placed=tuple(said)))
-        return Download(f"{Path(new.title).stem}-placed.csv", memberships(groups, None), then)
+        content = memberships(groups, None, self.analysis.names)
+        return Download(f"{Path(new.title).stem}-placed.csv", content, then)

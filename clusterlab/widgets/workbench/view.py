@@ -13,7 +13,9 @@ from clusterlab.plots.layouts.printing import LIES, PAPERS, omitted_names_note
 from clusterlab.plots.panels import Plate, Scatter
 from clusterlab.prose.words import printable
 from clusterlab.report.analysis import Analysis
+from clusterlab.report.choices import sources_of_groups
 from clusterlab.report.loaded_file import LoadedFile
+from clusterlab.report.naming import MAX_LETTERS
 from clusterlab.widgets.explore import Explorer
 from clusterlab.widgets.heat_map import HeatMap
 from clusterlab.widgets.states.base import Frozen
@@ -29,7 +31,7 @@ from clusterlab.widgets.states.scene import (
 )
 from clusterlab.widgets.states.tree_states import CutState
 from clusterlab.widgets.stratigraphy import Stratigraphy
-from clusterlab.widgets.workbench.analysis import AnalysisState, sources_of_groups
+from clusterlab.widgets.workbench.analysis import AnalysisState
 
 VIEW_SETTINGS = ("view", "arrows", "printed_at", "tree_lies")
 VIEWS = {"tree": "Explorer", "heat": "Heat map", "diagram": "Pollen diagram", "verdict": "Verdict"}
@@ -44,6 +46,14 @@ EXPORTS = {
     "map.pdf": "Map (PDF)",
 }
 MAX_OFFERS = 3  # columns to treat as labels
+NAME_BOX = "name_of_cluster_"  # the name of a control, with the cluster's number after it
+MAX_NAME_BOXES = 20
+CURVE_HEIGHT = 150  # pixels
+HINT = "Drag the phenon line, or click a point on a curve, to choose the number of clusters."
+OTHER_CLUSTERS = (
+    "This view is about the verdict's clusters. Your downloads still have the clusters that you "
+    "chose. To take these instead, set Clusters from to The verdict."
+)
 
 
 class View(Frozen):
@@ -80,28 +90,27 @@ class View(Frozen):
         drawn_by = STATES.get(self.name, Explorer)
         return replace(analysis, cut=drawn_by(**same).set())
 
-    def shown(self, analysis: AnalysisState) -> AnalysisState:
-        """The verdict's view has its own clusters, and gives the learner's back afterwards."""
-        return analysis.with_verdicts_groups() if self.name == "verdict" else analysis
-
     def scene(self, shown: AnalysisState) -> Scene:
         if self.name == "verdict":
             scene = _verdict_scene(shown.result)
             explanation = []
         else:
-            scene = shown.cut.whole_scene()
+            scene = _with_names(shown.cut.whole_scene(), shown.result)
             lists_indicators = self.name == "heat" and shown.result.counts is not None
             explanation = shown.explanation(with_marks=not lists_indicators)
+        if self.name == "tree":
+            scene = _with_curves(scene, shown.result)
 
         plate = scene.plate
-        controls = [*self._export_controls(), new_row(), *self._analysis_controls(shown, scene)]
+        exports = self._export_controls(shown.result)
+        controls = [*exports, new_row(), *self._analysis_controls(shown, scene)]
         if self.name != "verdict" and "map" in plate.panels and not shown.cut.source.given:
             controls.append(toggle("arrows", "Arrows", self.arrows))
             if self.arrows:
                 plate = _with_arrows(plate, shown.cut)
         return replace(
             scene,
-            controls=[*controls, *_suggestions(shown)],
+            controls=[*controls, *_suggestions(shown), *self._name_boxes(shown)],
             plate=plate,
             line=self.phenon_line(shown),
             question=self.placing[1].problem if self.placing else "",
@@ -120,11 +129,30 @@ class View(Frozen):
             analysis.cut.source.names, PAPERS[self.printed_at], self.tree_lies
         )
 
-    def _export_controls(self) -> list[Control]:
+    def _name_boxes(self, shown: AnalysisState) -> list[Control]:
+        analysis, k = shown.result, shown.result.grouping.k
+        if self.name == "verdict" or not 1 < k <= MAX_NAME_BOXES:
+            return []
+        boxes = [
+            Control(
+                kind="name",
+                name=f"{NAME_BOX}{number}",
+                label=f"Name of {analysis.noun} {number}",
+                value=analysis.names.get(number, ""),
+                limits=(0, MAX_LETTERS),
+            )
+            for number in range(1, k + 1)
+        ]
+        return [new_row(), *boxes]
+
+    def _export_controls(self, analysis: Analysis) -> list[Control]:
+        exports = dict(EXPORTS)
+        if analysis.answer.other:  # Newick holds a tree, and these clusters are not in it
+            del exports["nwk"]
         papers = {name: paper.title for name, paper in PAPERS.items()}
         return [
             *self._answers_on_placing(),
-            *(button("download", f"⤓ {label}", kind) for kind, label in EXPORTS.items()),
+            *(button("download", f"⤓ {label}", kind) for kind, label in exports.items()),
             button("download_work", "⤓ Work, to open later"),
             upload("place", "Place new observations"),
             menu("printed_at", "Printed width", self.printed_at, papers),
@@ -139,11 +167,10 @@ class View(Frozen):
         return [*answers, button("cancel_placing", "Cancel"), new_row()]
 
     def _analysis_controls(self, shown: AnalysisState, scene: Scene) -> list[Control]:
-        controls = [menu("view", "Show", self.name, VIEWS)]
-        if self.name != "verdict":
-            controls.append(
-                menu("groups_from", "Clusters from", shown.groups_from, sources_of_groups())
-            )
+        controls = [
+            menu("view", "Show", self.name, VIEWS),
+            menu("groups_from", "Clusters from", shown.groups_from, sources_of_groups()),
+        ]
         # The known groups are chosen in the sheet, by a column's role.
         return controls + [control for control in scene.controls if control.name != "known"]
 
@@ -152,13 +179,37 @@ def _suggestions(analysis: AnalysisState) -> list[Control]:
     """Buttons for what to do next."""
     if analysis.pending:
         return [button("complete", "Find the best clusters")]
-    if not analysis.verdict:
+    if not analysis.result.judged:
         return [button("test", "Test these clusters")]
     headings = analysis.result.suspected_labels[:MAX_OFFERS]
     offers = [button("as_label", f"Treat {printable(each)} as a label", each) for each in headings]
-    if metric := getattr(analysis.verdict, "suggested_metric", None):
+    if metric := getattr(analysis.result.verdict, "suggested_metric", None):
         offers.append(button("try_metric", f"Try the {metric} distance", metric))
     return offers
+
+
+def _with_names(scene: Scene, analysis: Analysis) -> Scene:
+    if not analysis.names:
+        return scene
+    return replace(scene, plate=replace(scene.plate, grouping=analysis.colouring))
+
+
+def _with_curves(scene: Scene, analysis: Analysis) -> Scene:
+    """In a row of their own. A narrow third column lets the two curves be equally wide."""
+    if not (curves := analysis.curve_panels):
+        return scene
+    plate = scene.plate
+    left, right = plate.widths
+    half = (left + right) / 2
+    grid = [[tree, tree, beside] for tree, beside in plate.grid]
+    plate = replace(
+        plate,
+        panels={**plate.panels, **curves},
+        grid=[*grid, ["elbow", "silhouettes", "silhouettes"]],
+        widths=[half, left - half, right],
+        heights=[*plate.heights, CURVE_HEIGHT],
+    )
+    return replace(scene, plate=plate, hint=HINT)
 
 
 def _with_arrows(plate: Plate, cut: CutState) -> Plate:
@@ -171,10 +222,13 @@ def _with_arrows(plate: Plate, cut: CutState) -> Plate:
 
 def _verdict_scene(analysis: Analysis) -> Scene:
     verdict, colouring = analysis.verdict, analysis.colouring
-    plate = (
-        zones_plate(verdict) if isinstance(verdict, Zones) else verdict_plate(verdict, colouring)
-    )
     lines = list(verdict._account.lines)
+    if isinstance(verdict, Zones):
+        plate = zones_plate(verdict)
+    else:
+        plate = verdict_plate(verdict, colouring if analysis.is_the_verdicts else None)
+    if verdict.has_groups and not analysis.is_the_verdicts:
+        lines.insert(0, OTHER_CLUSTERS)
     if not (verdict.has_groups or isinstance(verdict, Zones)):
         rows = sorted(verdict._sample_rows)
         shown = replace(colouring, numbers=colouring.numbers[rows], colours=colouring.colours[rows])

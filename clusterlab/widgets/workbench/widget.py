@@ -11,6 +11,7 @@ from clusterlab.errors import InputError
 from clusterlab.evidence.assess.verdict import Verdict
 from clusterlab.evidence.assess.zones import Zones
 from clusterlab.files import save
+from clusterlab.notices import tell
 from clusterlab.reading.content import is_pasted
 from clusterlab.report.saving import checked_target
 from clusterlab.tables.distances import Distances
@@ -34,6 +35,8 @@ class WorkbenchWidget(CutWidget):
         Settings, as in `explore`. Assign to one, and the picture follows.
     groups_from, view, arrows, printed_at, tree_lies
         The workbench's own settings.
+    cluster_names : dict
+        A name for each cluster's number, as in {1: "Large", 2: "Small"}. Assign to it.
     table : DataFrame
         Exactly what is measured.
     tree : Tree
@@ -50,6 +53,7 @@ class WorkbenchWidget(CutWidget):
 
     groups_from = Setting[str](help='"line", "verdict", or a partition such as "kmeans".')
     view = Setting[str](help='"tree", "heat", "diagram" or "verdict".')
+    cluster_names = Setting[dict[int, str]](help="A name for each cluster's number.")
     arrows = Setting[bool](help="Whether the plot shows the variables as arrows.")
     printed_at = Setting[str](help='For figures: "column", "page", "slide" or "long".')
     tree_lies = Setting[str](help='In print: "auto", "upright" or "sideways".')
@@ -62,14 +66,14 @@ class WorkbenchWidget(CutWidget):
     @property
     def verdict(self) -> Verdict | Zones:
         """Whether the table has clusters, by the distances on screen. It is tested if need be."""
-        if not self.completed_state.current.verdict:
+        if not self.completed_state.analysis.judged:
             self._do("test")
-        return self.state.current.verdict
+        return self.state.analysis.verdict
 
     @property
     def table(self) -> pd.DataFrame | Distances:
         """Exactly what is measured."""
-        return self.completed_state.current.table
+        return self.completed_state.analysis.table
 
     @property
     def distances(self) -> Distances:
@@ -84,7 +88,7 @@ class WorkbenchWidget(CutWidget):
     @property
     def grouping(self) -> Grouping:
         """The clusters on screen, with how they were made."""
-        return self.completed_state.shown.cut.grouping
+        return self.completed_state.analysis.grouping
 
     def save(self, path: str | os.PathLike[str], overwrite: bool = False) -> None:
         """Export what is on screen, or save the work to open later.
@@ -107,6 +111,8 @@ class WorkbenchWidget(CutWidget):
         kind = prefix + target.suffix[1:]
         self.change(lambda state: self.state.ready_for(kind))
         save(target, self.state.export(kind), overwrite)
+        if kind.lower() == "nwk" and self.state.analysis.answer.other:
+            tell(f"The file has the tree by {self.tree.title}. The clusters are not cut from it.")
 
     def operate(self, name: str, *values: Any, id: Any = None, subject: str | None = None) -> None:
         if name in AUTOSAVE_GESTURES:
@@ -139,17 +145,17 @@ class WorkbenchWidget(CutWidget):
         return replace(scene, above=above)
 
 
-def workbench(source: str | os.PathLike[str] | None = None) -> WorkbenchWidget:
+def workbench(source: str | os.PathLike[str] | pd.DataFrame | None = None) -> WorkbenchWidget:
     """Load your own table, learn whether its clusters deserve belief, and export a report.
 
     Lesson 11 teaches it. It opens on the clusters that the verdict supports or, if there are none,
-    on a partition, and says which. Every choice can then be changed. As you work, the table
+    on a segmentation, and says which. Every choice can then be changed. As you work, the table
     and your choices are kept in a file beside the notebook.
 
     Parameters
     ----------
-    source : str or Path, optional
-        A file's path, or pasted cells. With none, you choose a file in the widget.
+    source : str, Path or DataFrame, optional
+        A file's path, pasted cells or a table. With none, you choose a file in the widget.
         A .clusterlab file opens saved work, with every choice as it was.
 
     Returns
@@ -170,8 +176,14 @@ def workbench(source: str | os.PathLike[str] | None = None) -> WorkbenchWidget:
     >>> bench.groups.nunique()
     3
     """
+    if source is None:
+        return WorkbenchWidget(Workbench())
+    if isinstance(source, pd.DataFrame):
+        return WorkbenchWidget(Workbench().open_frame(source))
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(
+            f"The workbench takes a path, pasted cells or a pandas DataFrame, not {type(source).__name__}."
+        )
     if is_pasted(source):
         return WorkbenchWidget(Workbench().upload("pasted cells", source.encode()))
-    return WorkbenchWidget(
-        Workbench() if source is None else Workbench().open_path(os.fspath(source))
-    )
+    return WorkbenchWidget(Workbench().open_path(os.fspath(source)))

@@ -2,6 +2,7 @@
 
 import { assign, html, put, say } from "./dom.js";
 import { buildIntake } from "./intake.js";
+import { buildNameBox } from "./naming.js";
 
 const PLAY_INTERVAL = 1100;
 
@@ -23,11 +24,11 @@ export class Controls {
     /** @param {Control[]} all */
     const outline = (all) => JSON.stringify(all.map(({ kind, name }) => [kind, name]));
     const rebuild = outline(controls) !== outline(this.controls);
+    const focused = document.activeElement?.getAttribute("aria-label");
+    const inside = this.strip.contains(document.activeElement);
+    if (rebuild) this.strip.replaceChildren(); // first, since a box that loses the focus reads its old control
     this.controls = controls;
     if (rebuild) {
-      const focused = document.activeElement?.getAttribute("aria-label");
-      const inside = this.strip.contains(document.activeElement);
-      this.strip.replaceChildren();
       this.updates = controls.map((_, i) => this.build(() => this.current(i)));
       const inputs = [...this.strip.querySelectorAll("input, select, button")];
       const heir = inputs.find((input) => focused && input.getAttribute("aria-label") === focused) ?? inputs[0];
@@ -62,6 +63,7 @@ export class Controls {
     }
     if (kind === "button" || kind === "play") return this.button(control);
     if (["upload", "paste", "path"].includes(kind)) return buildIntake(this.strip, control, this.outlet);
+    if (kind === "name") return buildNameBox(this.strip, control, this.outlet);
     const wrapper = html(this.strip, "label", { class: `cl-${kind}` });
     const caption = html(wrapper, "span", {}, label);
     if (kind === "menu") {

@@ -121,7 +121,7 @@ export function specimenMark({ plate, grouping }, row) {
   const shares = [...(grouping?.memberships?.subarray(row * k, row * k + k) ?? [])];
   const blend = shares.map((share, group) => [grouping?.blend?.[group] ?? 0, Math.round(100 * share)])
     .sort(([a], [b]) => a - b).map(([number, percent]) => `${percent}% cluster ${number}`);
-  const parts = [plate.names[row], blend.join(", ") || (number ? `cluster ${number}` : ""), known];
+  const parts = [plate.names[row], blend.join(", ") || (number ? `cluster ${number}` : ""), grouping?.names?.[(number ?? 0) - 1], known];
   return { focus: [[row], []], text: parts.filter(Boolean).join(" · ") };
 }
 

@@ -5,6 +5,7 @@ import { Footer } from "./footer.js";
 import { groupingOf, mergesKept } from "./hierarchy.js";
 import { Mail } from "./mail.js";
 import { aFrameLater } from "./motion.js";
+import { showLegend } from "./naming.js";
 import { alike, decode } from "./packing.js";
 import { gapsOf, lineText } from "./phenon.js";
 import { Section } from "./section.js";
@@ -65,7 +66,8 @@ export class View {
     this.main = new Section(root, outlet);
     this.mood = html(null, "div", { class: "cl-mood", "aria-live": "polite" });
     this.grid = html(null, "div", { class: "cl-plate" });
-    this.main.status.before(this.mood, this.grid);
+    this.legend = html(null, "div", { class: "cl-legend" });
+    this.main.status.before(this.mood, this.grid, this.legend);
     this.grid.onpointerleave = () => this.main.problem.style.visibility && say(this.main.problem, "");
     this.footer = new Footer(root, this.stages, outlet, () => this.ask());
     for (const type of ["pointerenter", "focusin"]) this.main.controls.strip.addEventListener(type, () => this.ask());
@@ -249,6 +251,7 @@ export class View {
   /** @param {Stage[]} stages */
   draw(stages) {
     for (const stage of stages) stage.draw();
+    showLegend(this.legend, this);
     this.footer.describe();
     this.light();
   }
@@ -282,6 +285,7 @@ export class View {
     this.placeLine(k, height);
     for (const stage of this.stages.values()) stage.follow(regrouped);
     if (!regrouped) return;
+    showLegend(this.legend, this);
     this.footer.describe();
     this.selectedText = ""; // it may name a group
     say(this.footer.detail, this.scene.hint);

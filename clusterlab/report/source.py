@@ -1,4 +1,4 @@
-"""A widget's data, and what has been worked out from it so far."""
+"""A table, and the distances and trees that have been worked out from it so far."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property

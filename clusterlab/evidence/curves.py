@@ -1,0 +1,78 @@
+"""One method's clusters for each k, with their sum of squares and their mean silhouette."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+
+from clusterlab.errors import InputError, generator
+from clusterlab.evidence.indices import sums_of_squares
+from clusterlab.partitions.methods import Partition
+from clusterlab.tables.distances import Distances
+from clusterlab.tables.grouping import Grouping
+from clusterlab.tables.silhouettes import silhouette_widths
+from clusterlab.trees.cuts import best_k
+from clusterlab.trees.tree import Tree
+
+MAX_PARTITIONED = 2000  # rows. A partition is run once for each k, so a larger table is sampled
+CLEARLY_HIGHER = 0.05  # a smaller difference in mean silhouette often changes with the sample
+NO_STRUCTURE = 0.25  # a mean silhouette that tables with no clusters often reach
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    groupings: Mapping[int, Grouping]
+    within_ss: pd.Series  # from k = 1
+    silhouettes: pd.Series  # from k = 2
+
+    @property
+    def rows(self) -> int:
+        return len(self.groupings[1].numbers)
+
+
+@lru_cache(maxsize=2)  # they stay the same while the phenon line moves
+def curves_of(d: Distances, method: Tree | Partition, most: int, seed: int) -> Curves:
+    if isinstance(method, Partition) and len(d) > MAX_PARTITIONED:
+        d = d.take(np.sort(generator(seed).choice(len(d), MAX_PARTITIONED, replace=False)))
+    groupings = _for_each_k(d, method, most, seed)
+    labels = {k: grouping.numbers - 1 for k, grouping in groupings.items()}
+
+    as_clustered = groupings[1].distances  # k-means takes the roots of squared distances
+    square = d.square()
+    widths = {k: silhouette_widths(square, each).mean() for k, each in labels.items() if each.any()}
+    sums = sums_of_squares(square if as_clustered is d else as_clustered.square(), labels.values())
+    return Curves(
+        groupings,
+        within_ss=pd.Series(sums, list(labels), name="WCSS").rename_axis("k"),
+        silhouettes=pd.Series(widths, dtype=float).rename_axis("k"),
+    )
+
+
+def _for_each_k(
+    d: Distances, method: Tree | Partition, most: int, seed: int
+) -> dict[int, Grouping]:
+    found: dict[int, Grouping] = {}
+    for k in range(1, min(len(d) - 1, most) + 1):
+        try:
+            found[k] = method.grouping(k) if isinstance(method, Tree) else method.group(d, k, seed)
+        except InputError:  # the table has too few different rows for so many
+            if not found:
+                raise
+            break
+    return found
+
+
+def standing_out(silhouettes: pd.Series) -> int | None:
+    """The k at the peak of the curve, unless the curve is low, flat or still rising."""
+    if silhouettes.empty:
+        return None
+    k, peak = best_k(silhouettes), silhouettes.max()
+    is_flat = peak - silhouettes.median() < CLEARLY_HIGHER
+    is_still_rising = k == silhouettes.index[-1]
+    return None if peak <= NO_STRUCTURE or is_flat or is_still_rising else k
+
+
+def fewest_near_the_best(silhouettes: pd.Series) -> int:
+    return int(silhouettes.index[silhouettes > silhouettes.max() - CLEARLY_HIGHER][0])

@@ -1,0 +1,191 @@
+"""From a file and a user's choices to an analysis. The command and the workbench both call `analyse`.
+
+Our first answer supplies whatever the user has not chosen. The same choices therefore give the
+same analysis, in whichever order they were made.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from clusterlab.errors import InputError, choose
+from clusterlab.evidence.assess.verdict import Verdict
+from clusterlab.evidence.assess.zones import Zones
+from clusterlab.evidence.curves import curves_of
+from clusterlab.partitions.methods import PARTITIONS, Partition
+from clusterlab.report.analysis import Analysis, as_measured
+from clusterlab.report.choices import VERDICT, Choices
+from clusterlab.report.first_answer import (
+    Answer,
+    best_cut,
+    first_answer,
+    k_by_silhouette,
+    verdict_on,
+)
+from clusterlab.report.loaded_file import LoadedFile
+from clusterlab.report.source import Source
+from clusterlab.report.starting import reason_for, suitable_start
+from clusterlab.tables.distances import MAX_ROWS, Distances
+from clusterlab.tables.recipe import Recipe
+from clusterlab.trees.cuts import MAX_SCORED, RULES
+from clusterlab.trees.methods import Method
+from clusterlab.trees.tree import Tree
+
+Tested = tuple[Recipe | None, bool]  # all that a verdict depends on: the distances, and any order
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """A file's table, and the slow work that has been done on it so far."""
+
+    loaded: LoadedFile
+    source: Source
+    recipe: Recipe  # our own choice
+    method: Method  # our own choice
+    why: str  # the reason for those two
+    seed: int = 0
+    first: Answer | None = None
+    verdicts: Mapping[Tested, Verdict | Zones] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, loaded: LoadedFile, seed: int = 0) -> Self:
+        source = Source(loaded.data, "A tree", MAX_ROWS, loaded.known_groups)
+        return cls(loaded, source, *suitable_start(loaded), seed)
+
+    def tree(self, choices: Choices) -> Tree:
+        measured = self.source.measured(choices.recipe(self.recipe))
+        return measured.tree(choices.linkage(self.method, measured.distances))
+
+    def verdict(self, tree: Tree) -> Verdict | Zones | None:
+        """On the distances of this tree, if they have been tested."""
+        return self.verdicts.get(_tested(tree))
+
+    def is_ready_for(self, choices: Choices) -> bool:
+        """Whether `analyse` needs no further test for clusters."""
+        if not self.first:
+            return False
+        needs_verdict = choices.groups_from == VERDICT or not choices.fixes_k
+        return not needs_verdict or bool(self.verdict(self.tree(choices)))
+
+    def ready_for(self, choices: Choices) -> Self:
+        study = self if self.first else self._with_first_answer()
+        return study if study.is_ready_for(choices) else study.tested(study.tree(choices))
+
+    def tested(self, tree: Tree) -> Self:
+        if self.verdict(tree):
+            return self
+        verdict = verdict_on(as_measured(self.loaded, tree), tree, self.seed)
+        return replace(self, verdicts={**self.verdicts, _tested(tree): verdict})
+
+    def _with_first_answer(self) -> Self:
+        study, start = self, self.tree(Choices())
+        verdict = verdict_on(as_measured(self.loaded, start), start, self.seed, either_scaling=True)
+        if isinstance(verdict, Verdict):
+            loaded = self.loaded.without_labels(verdict.label_columns)
+            study = self if loaded is self.loaded else self.of(loaded, self.seed)
+        start = study.tree(Choices())
+        first = first_answer(start, verdict)
+        return replace(
+            study,
+            recipe=first.tree.distances.recipe or study.recipe,
+            method=first.tree._made_by,
+            why=reason_for(first, start, study.why),
+            first=first,
+            verdicts={_tested(first.tree): verdict},
+        )
+
+    def of_file(self, loaded: LoadedFile) -> Self:
+        """For the same file, read in another way. If only its labels differ, the work still holds."""
+        new = self.of(loaded, self.seed)
+        is_the_same = not self.loaded.label_columns and _same_numbers(self.loaded, loaded)
+        if not is_the_same or self.recipe.metric.mixed or new.recipe.metric.mixed:
+            return new
+        verdicts = {key: each for key, each in self.verdicts.items() if not _uses_labels(key)}
+        return replace(self, loaded=loaded, source=new.source, verdicts=verdicts)
+
+    def reason(self, tree: Tree) -> str:
+        """Why the distances are as they are, if they are our own choice."""
+        return self.why if tree.distances.recipe == self.recipe else ""
+
+
+def analyse(study: Study, choices: Choices) -> Analysis:
+    study = study.ready_for(choices)
+    tree = study.tree(choices)
+    if choices.groups_from == VERDICT:
+        answer = _by_verdict(study, tree)
+    elif partition := PARTITIONS.get(choices.groups_from or ""):
+        answer = _by_partition(study, tree, choices, partition)
+    else:
+        answer = _by_line(study, tree, choices)
+    return Analysis.of(study.loaded, answer, study.verdict(tree), study.seed, choices.names)
+
+
+def chosen_cut(tree: Tree, choices: Choices) -> Answer:
+    if choices.rule:
+        rule = choose("rule", choices.rule, RULES)
+        return Answer(tree, *tree._line(rule=rule), rule)
+    if choices.cut_height is not None:
+        k, height = tree._line(height=choices.cut_height)
+        if choices.k in (None, k):
+            return Answer(tree, k, height, "user")
+    return Answer(tree, *tree._line(choices.k), "user")
+
+
+def _by_line(study: Study, tree: Tree, choices: Choices) -> Answer:
+    first = study.first
+    assert first
+    is_first_tree = _tested(tree) == _tested(first.tree) and tree._made_by == study.method
+    wants_a_cut = choices.method is not None or choices.groups_from is not None
+    if is_first_tree and not (first.other and wants_a_cut):
+        if not choices.fixes_k:
+            return first
+        if choices.k == first.k and choices.cut_height is None:
+            return first if first.other else replace(first, chosen_by="user")
+    if choices.fixes_k:
+        return chosen_cut(tree, choices)
+    verdict = study.verdict(tree)
+    assert verdict
+    return best_cut(tree, verdict)
+
+
+def _by_verdict(study: Study, tree: Tree) -> Answer:
+    verdict = study.verdict(tree)
+    if not (verdict and verdict.has_groups):
+        raise InputError("The verdict found no clusters, so they must come from another method.")
+    return Answer(tree, *tree._line(tree._nearest_k(verdict.k)), other=verdict.grouping)
+
+
+def _by_partition(study: Study, tree: Tree, choices: Choices, partition: Partition) -> Answer:
+    verdict = study.verdict(tree)
+    if choices.k:
+        k, chosen_by = choices.k, "user"
+    elif choices.fixes_k and choices.rule != "silhouette":
+        cut = chosen_cut(tree, choices)
+        k, chosen_by = max(cut.k, 1), cut.chosen_by
+    elif verdict and verdict.has_groups and not choices.rule:
+        k, chosen_by = verdict.k, "verdicts_k"
+    else:
+        silhouettes = curves_of(tree.distances, partition, MAX_SCORED, study.seed).silhouettes
+        k, chosen_by = k_by_silhouette(silhouettes, highest=bool(choices.rule))
+    found = partition.group(tree.distances, k, study.seed)
+    line = tree._line(tree._nearest_k(k))
+    if choices.cut_height is not None and tree._k_at(choices.cut_height) == k:
+        line = k, choices.cut_height
+    return Answer(tree, *line, chosen_by, found, partition)
+
+
+def _tested(tree: Tree) -> Tested:
+    return tree.distances.recipe, tree._family.keeps_order
+
+
+def _uses_labels(tested: Tested) -> bool:
+    recipe, _ = tested
+    return bool(recipe and recipe.metric.mixed)
+
+
+def _same_numbers(old: LoadedFile, new: LoadedFile) -> bool:
+    before, after = old.measured(mixed=False), new.measured(mixed=False)
+    if isinstance(before, Distances) or isinstance(after, Distances):
+        return False
+    same_start = suitable_start(old) == suitable_start(new)
+    return same_start and before.equals(after)
