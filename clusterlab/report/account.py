@@ -18,7 +18,7 @@ from clusterlab.tables.metrics import as_shares
 MAX_DESCRIBED = 30  # clusters
 MAX_LISTED = 12  # variables
 SAME_MEANS = "has the same means as the others"
-BRACKETS = "In brackets, a cluster's mean or share is set against that of the other observations."
+BRACKETS = "The brackets compare each cluster's mean with the mean of the other observations."
 DOMINANT = 0.8  # the share of the variance at which one variable decides the clusters
 
 
@@ -48,7 +48,7 @@ def marks(analysis: Analysis) -> list[str]:
         else:
             description = f"has {found}" if found else SAME_MEANS
         sentences.append(f"{analysis.called(number)} ({size}) {description}.")
-    return sentences if analysis.counts is not None else [*sentences, BRACKETS]
+    return sentences if analysis.counts is not None else [BRACKETS, *sentences]
 
 
 def number_of_clusters(analysis: Analysis) -> list[str]:
@@ -67,6 +67,8 @@ def number_of_clusters(analysis: Analysis) -> list[str]:
         sentences.append(f"The verdict has {verdict.k}, as it counts {noun}s that touch as one.")
     if not (best or (verdict and verdict.has_groups)):
         sentences.append("Choose the number that suits your purpose.")
+    if analysis.answer.other and not analysis.answer.partition:
+        sentences.append("The two curves are for cuts of the tree.")
     if curves.rows < len(analysis.tree):
         sentences.append(f"The two curves are for a random {curves.rows:,} rows.")
     return [" ".join(sentences)]

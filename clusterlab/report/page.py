@@ -26,6 +26,7 @@ from clusterlab.tables.profiles import profile
 
 MAX_TABULATED = account.MAX_DESCRIBED  # clusters, or kinds of known group
 MAX_VARIABLES = 100  # in the table of means
+MAX_LISTED = 400  # observations, beyond which the lists of members start folded
 PAPER = Paper("", 8, 6)  # inches: about the width of the text, and most of a screen
 
 
@@ -57,6 +58,7 @@ def report(analysis: Analysis, live: str = "", diagram: bool = False) -> bytes:
         how_many=account.number_of_clusters(analysis),
         firmness=account.firmness(analysis),
         dependence=dependence_sentence(analysis),
+        max_listed=MAX_LISTED,
         shown=MAX_VARIABLES,
         left_off=analysis.frame is not None and analysis.frame.shape[1] > MAX_VARIABLES,
         verdict=_evidence(analysis),

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.legend import Legend
 from matplotlib.patches import Rectangle
 
 from clusterlab.arrays import ROUNDING, Floats, Ints
@@ -19,6 +20,7 @@ from clusterlab.plots.panels import INK, NEUTRAL, Colouring, Dendrogram, Known, 
 from clusterlab.trees.tree import top_nodes
 
 MAX_NUMBERED = 20  # clusters, of which even the narrowest gets its number
+SYMBOLS = {"tie": "D", "inversion": "v"}  # as words, these would lie across the branches
 CLEAR = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.3}
 
 
@@ -31,11 +33,8 @@ def draw_dendrogram(ax: Axes, tree: Dendrogram, plate: Plate) -> None:
         forks.append([at(x[a], y[a]), at(x[a], height), at(x[b], height), at(x[b], y[b])])
         of_group = tree.colours[group[n + merge]] if merge < tree.joined else NEUTRAL
         colours.append(colour(tree.colours[n + merge] if tree.strip else of_group))
-        if flag := tree.flags.get(merge):
-            write(
-                ax, flag, at(x[n + merge], height), (2, 2), size=SMALLEST, bbox=CLEAR, label="flag"
-            )
     ax.add_collection(LineCollection(forks, colors=colours, linewidths=1.5 if n < 100 else 0.7))
+    _draw_flags(ax, tree)
     if tree.line is not None:
         draw_line = ax.axhline if tree.root == "top" else ax.axvline
         draw_line(tree.line, color="black", linestyle="--", linewidth=1)
@@ -57,6 +56,22 @@ def draw_dendrogram(ax: Axes, tree: Dendrogram, plate: Plate) -> None:
 
 def _at(tree: Dendrogram, leaf: Any, height: Any) -> tuple[Any, Any]:
     return (leaf, height) if tree.root == "top" else (height, leaf)
+
+
+def _draw_flags(ax: Axes, tree: Dendrogram) -> None:
+    symbols = {}
+    for merge, flag in sorted(tree.flags.items()):
+        if merge not in range(*tree.shown):
+            continue
+        place = _at(tree, tree.x[len(tree.order) + merge], tree.heights[merge])
+        if flag in SYMBOLS:
+            [symbols[flag]] = ax.plot(*place, SYMBOLS[flag], ms=4, mfc="white", mec="black")
+        else:
+            write(ax, flag, place, (2, 2), size=SMALLEST, bbox=CLEAR, label="flag")
+    if symbols:
+        above: dict[str, Any] = {"loc": "lower right", "bbox_to_anchor": (1, 1), "borderpad": 0}
+        key = Legend(ax, list(symbols.values()), list(symbols), ncols=2, **above, **LEGEND)
+        ax.add_artist(key).set_clip_on(False)
 
 
 def _cut_by_line(tree: Dendrogram, nodes: Ints) -> Colouring:
