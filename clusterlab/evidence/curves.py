@@ -16,7 +16,8 @@ from clusterlab.tables.silhouettes import silhouette_widths
 from clusterlab.trees.cuts import best_k
 from clusterlab.trees.tree import Tree
 
-MAX_PARTITIONED = 2000  # rows. A partition is run once for each k, so a larger table is sampled
+# A partition is run once for each k, so a table with more rows than these is sampled.
+MAX_FOR_QUICK, MAX_FOR_SLOW = 2000, 200
 CLEARLY_HIGHER = 0.05  # a smaller difference in mean silhouette often changes with the sample
 NO_STRUCTURE = 0.25  # a mean silhouette that tables with no clusters often reach
 
@@ -34,8 +35,6 @@ class Curves:
 
 @lru_cache(maxsize=2)  # they stay the same while the phenon line moves
 def curves_of(d: Distances, method: Tree | Partition, most: int, seed: int) -> Curves:
-    if isinstance(method, Partition) and len(d) > MAX_PARTITIONED:
-        d = d.take(np.sort(generator(seed).choice(len(d), MAX_PARTITIONED, replace=False)))
     groupings = _for_each_k(d, method, most, seed)
     labels = {k: grouping.numbers - 1 for k, grouping in groupings.items()}
 
@@ -48,6 +47,15 @@ def curves_of(d: Distances, method: Tree | Partition, most: int, seed: int) -> C
         within_ss=pd.Series(sums, list(labels), name="WCSS").rename_axis("k"),
         silhouettes=pd.Series(widths, dtype=float).rename_axis("k"),
     )
+
+
+@lru_cache(maxsize=2)
+def sample_for(d: Distances, partition: Partition, seed: int) -> Distances:
+    """So few rows that the curves take only a moment."""
+    size = MAX_FOR_QUICK if partition.resampled else MAX_FOR_SLOW
+    if len(d) <= size:
+        return d
+    return d.take(np.sort(generator(seed).choice(len(d), size, replace=False)))
 
 
 def _for_each_k(

@@ -13,7 +13,7 @@ from clusterlab.errors import InputError
 from clusterlab.evidence.assess.verdict import Verdict
 from clusterlab.evidence.assess.zones import Zones
 from clusterlab.evidence.borders import beside_zone_borders, on_borders
-from clusterlab.evidence.curves import Curves, curves_of
+from clusterlab.evidence.curves import Curves, curves_of, sample_for
 from clusterlab.evidence.indices import silhouette
 from clusterlab.evidence.jaccard_stability import jaccard_stability
 from clusterlab.evidence.permanova import Permanova, permanova
@@ -179,11 +179,12 @@ class Analysis:
     @cached_property
     def curves(self) -> Curves | None:
         """For the method that gave the clusters. A tree that leaves some rows as noise has none."""
-        method = self.answer.partition or self.tree
-        if method is self.tree and not self.tree._family.places_everyone:
-            return None
-        most = MAX_SCORED if self.grouping.k <= MAX_SCORED else 2 * MAX_SCORED
-        return curves_of(self.tree.distances, method, most, self.seed)
+        d, most = self.tree.distances, MAX_SCORED * (1 if self.grouping.k <= MAX_SCORED else 2)
+        if partition := self.answer.partition:
+            return curves_of(sample_for(d, partition, self.seed), partition, most, self.seed)
+        if self.tree._family.places_everyone:
+            return curves_of(d, self.tree, most, self.seed)
+        return None
 
     @property
     def curve_panels(self) -> dict[str, Scatter]:

@@ -11,7 +11,7 @@ from typing import Self
 from clusterlab.errors import InputError, choose
 from clusterlab.evidence.assess.verdict import Verdict
 from clusterlab.evidence.assess.zones import Zones
-from clusterlab.evidence.curves import curves_of
+from clusterlab.evidence.curves import curves_of, sample_for
 from clusterlab.partitions.methods import PARTITIONS, Partition
 from clusterlab.report.analysis import Analysis, as_measured
 from clusterlab.report.choices import VERDICT, Choices
@@ -165,7 +165,8 @@ def _by_partition(study: Study, tree: Tree, choices: Choices, partition: Partiti
     elif verdict and verdict.has_groups and not choices.rule:
         k, chosen_by = verdict.k, "verdicts_k"
     else:
-        silhouettes = curves_of(tree.distances, partition, MAX_SCORED, study.seed).silhouettes
+        d = sample_for(tree.distances, partition, study.seed)
+        silhouettes = curves_of(d, partition, MAX_SCORED, study.seed).silhouettes
         k, chosen_by = k_by_silhouette(silhouettes, highest=bool(choices.rule))
     found = partition.group(tree.distances, k, study.seed)
     line = tree._line(tree._nearest_k(k))
