@@ -7,12 +7,12 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
+from clusterlab.arrays import Floats, Ints
 from clusterlab.errors import InputError, generator
-from clusterlab.evidence.indices import sums_of_squares
 from clusterlab.partitions.methods import Partition
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping
-from clusterlab.tables.silhouettes import silhouette_widths
+from clusterlab.tables.silhouettes import mean_widths, sums_to_clusters
 from clusterlab.trees.cuts import best_k
 from clusterlab.trees.tree import Tree
 
@@ -38,15 +38,20 @@ def curves_of(d: Distances, method: Tree | Partition, most: int, seed: int) -> C
     groupings = _for_each_k(d, method, most, seed)
     labels = {k: grouping.numbers - 1 for k, grouping in groupings.items()}
 
-    as_clustered = groupings[1].distances  # k-means takes the roots of squared distances
     square = d.square()
-    widths = {k: silhouette_widths(square, each).mean() for k, each in labels.items() if each.any()}
-    sums = sums_of_squares(square if as_clustered is d else as_clustered.square(), labels.values())
-    return Curves(
-        groupings,
-        within_ss=pd.Series(sums, list(labels), name="WCSS").rename_axis("k"),
-        silhouettes=pd.Series(widths, dtype=float).rename_axis("k"),
-    )
+    silhouettes = mean_widths(square, {k: each for k, each in labels.items() if k > 1})
+    as_clustered = groupings[1].distances  # k-means takes the roots of squared distances
+    squared = np.square(square if as_clustered is d else as_clustered.square(), out=square)
+    return Curves(groupings, _within_sums_of_squares(squared, labels), silhouettes)
+
+
+def _within_sums_of_squares(squared: Floats, clusterings: Mapping[int, Ints]) -> pd.Series:
+    """Each observation adds half of its mean squared distance to the members of its cluster."""
+    all_labels, totals = list(clusterings.values()), []
+    for labels, sums in zip(all_labels, sums_to_clusters(squared, all_labels), strict=True):
+        to_own = sums[np.arange(len(labels)), labels] / np.bincount(labels)[labels]
+        totals.append(to_own.sum() / 2)
+    return pd.Series(totals, list(clusterings), name="WCSS").rename_axis("k")
 
 
 @lru_cache(maxsize=2)

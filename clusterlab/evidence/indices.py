@@ -1,16 +1,15 @@
 """Scores for a clustering. For all three, higher is better."""
 
-from collections.abc import Iterable
 from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
-from clusterlab.arrays import Floats, Ints
+from clusterlab.arrays import Ints
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError
 from clusterlab.tables.distances import Distances, as_distances
-from clusterlab.tables.groups import as_labels, in_a_group, means
+from clusterlab.tables.groups import as_labels, in_a_group, means, members
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.silhouettes import silhouette_widths
@@ -174,18 +173,9 @@ def silhouette(
 
 
 def within_sum_of_squares(d: Distances, labels: Ints) -> float:
-    [total] = sums_of_squares(d.square(), [labels])
-    return total
-
-
-def sums_of_squares(square: Floats, clusterings: Iterable[Ints]) -> list[float]:
-    """Each observation adds half of its mean squared distance to the members of its cluster."""
-    squared, rows = square**2, np.arange(len(square))
-    totals = []
-    for labels in clusterings:
-        to_each_cluster = means(squared, labels, labels.max() + 1)
-        totals.append(float(to_each_cluster[labels, rows].sum() / 2))
-    return totals
+    """A cluster's sum of squares is the sum of the squared distances of its pairs, over its size."""
+    squares = d.square() ** 2
+    return float(sum(squares[np.ix_(rows, rows)].sum() / len(rows) / 2 for rows in members(labels)))
 
 
 def _grouped(index: str, data: Specimens, groups: Groups) -> tuple[Specimens, Ints]:

@@ -13,7 +13,7 @@ import pandas as pd
 
 from clusterlab.arrays import ROUNDING, Floats, Ints
 from clusterlab.errors import InputError, choose
-from clusterlab.tables.silhouettes import silhouette_widths
+from clusterlab.tables.silhouettes import mean_widths
 
 if TYPE_CHECKING:
     from clusterlab.trees.tree import Tree
@@ -78,8 +78,7 @@ def mean_silhouettes(tree: "Tree", allowed: Callable[[Ints], bool] = lambda _: T
     possible = [k for k, numbers in found.items() if allowed(numbers)]
     if not possible:
         raise InputError("No line cuts this tree into clusters that a silhouette can score.")
-    square = tree.distances.square()
-    return pd.Series({k: silhouette_widths(square, found[k] - 1).mean() for k in possible})
+    return mean_widths(tree.distances.square(), {k: found[k] - 1 for k in possible})
 
 
 def best_k(scores: pd.Series) -> int:
