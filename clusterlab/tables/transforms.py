@@ -23,6 +23,7 @@ class Transform:
     title: str = ""  # in a menu, if not its name
     for_counts: bool = False  # it keeps 0 as 0, and nothing becomes negative
     python: str = ""  # the same, for an array X
+    within_rows: bool = False  # each new value depends on the others in its row
 
 
 def log(table: Observations) -> Observations:
@@ -76,15 +77,17 @@ def standardized(table: Observations, rows: Any = slice(None)) -> Observations:
 TRANSFORMS = {transform.name: transform for transform in [
     Transform("log", log, "their natural logarithms", "log(x)", python="np.log(X)"),
     Transform("shape", shape, "their logarithms minus the observation's mean logarithm",
-              "log(x) - rowMeans(log(x))", python="np.log(X) - np.log(X).mean(axis=1, keepdims=True)"),
+              "log(x) - rowMeans(log(x))", python="np.log(X) - np.log(X).mean(axis=1, keepdims=True)",
+              within_rows=True),
     Transform("sqrt", square_root, "their square roots", "sqrt(x)", "Square root", for_counts=True,
               python="np.sqrt(X)"),
     Transform("log1p", log_plus_one, "ln(1 + value)", "log1p(x)", "Log (1 + x)", for_counts=True,
               python="np.log1p(X)"),
     Transform("percent", percent, "percentages of the observation's total",
-              "100 * x / rowSums(x)", for_counts=True, python="100 * X / X.sum(axis=1, keepdims=True)"),
+              "100 * x / rowSums(x)", for_counts=True, python="100 * X / X.sum(axis=1, keepdims=True)",
+              within_rows=True),
     Transform("root_percent", root_percent, "the square roots of their percentages of the observation's total",
               "sqrt(100 * x / rowSums(x))", "Root of percent", for_counts=True,
-              python="np.sqrt(100 * X / X.sum(axis=1, keepdims=True))"),
+              python="np.sqrt(100 * X / X.sum(axis=1, keepdims=True))", within_rows=True),
 ]}
 # fmt: on

@@ -1,15 +1,19 @@
 """Which columns of a table are measured, whether they need Gower's distance, and their units."""
 
 import re
+from statistics import median_low
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 
 from clusterlab.tables.gower import ranked
-from clusterlab.tables.observations import text_columns, without_attrs
+from clusterlab.tables.observations import Observations, numbers_of, text_columns, without_attrs
 from clusterlab.tables.units import units_of
 
 UNIT = re.compile(r"[(\[]\s*([^()\[\]]{1,12}?)\s*[)\]]$|[_ .]([kcmµun]?[mgl]|ppm|%)$")
+# Of the widest variable to the median one. Beyond it, the widest would decide the distances.
+MAX_RANGE_RATIO = 2
 
 
 def without_text(table: pd.DataFrame) -> pd.DataFrame:
@@ -42,14 +46,40 @@ def measured_columns(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def compare_units(table: pd.DataFrame) -> Literal["same", "different", "unstated"]:
-    """By the units that were stated when it was read, or else those in its headings."""
-    stated = units_of(table)
-    units = {stated.get(name) or unit_in(str(name)) for name in table.columns}
+    units = _units(table)
     if len(units) > 1:
         return "different"
     if units == {""} and len(table.columns) > 1:
         return "unstated"
     return "same"
+
+
+def share_a_scale(table: pd.DataFrame | Observations) -> bool:
+    """Whether the raw values of the variables can plausibly be compared, as pixels or coordinates can.
+
+    Their units decide, if two differ or all are the same. Otherwise their ranges must be similar.
+    Text, and columns that do not vary, are ignored.
+    """
+    frame = table.to_frame() if isinstance(table, Observations) else without_text(table)
+    values = numbers_of(frame)
+    ranges = np.fmax.reduce(values) - np.fmin.reduce(values)  # these pass over missing values
+    varies = ranges > 0
+    if not varies.any():
+        return True
+
+    units = _units(frame.loc[:, varies])
+    if len(units - {""}) > 1:
+        return False
+    if "" not in units:
+        return True
+    # The lower median, because the wider of two ranges is never over twice their mean.
+    return bool(ranges[varies].max() <= MAX_RANGE_RATIO * median_low(ranges[varies]))
+
+
+def _units(table: pd.DataFrame) -> set[str]:
+    """Those that were stated when it was read, or else those in its headings. "" stands for none."""
+    stated = units_of(table)
+    return {stated.get(name) or unit_in(str(name)) for name in table.columns}
 
 
 def unit_in(heading: str) -> str:

@@ -18,8 +18,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from clusterlab.arrays import Floats, Ints
+from clusterlab.evidence.assess.columns import table_behind, without_columns
 from clusterlab.evidence.assess.row_order import scrambled, standard_order, value_ranks
-from clusterlab.tables.distances import Distances, as_distances
 from clusterlab.tables.metrics import as_shares
 from clusterlab.tables.observations import Observations, plain
 
@@ -95,7 +95,7 @@ class Artefacts:
     value_counts: tuple[int, ...] = ()  # how many different values each of those has
     repeated_rows: int = 0
     varying_columns: tuple[Hashable, ...] = ()
-    all_columns: tuple[Hashable, ...] = ()  # of the table as it was given
+    all_columns: tuple[Hashable, ...] = ()  # of the table that was checked
 
 
 class ArtefactCheck:
@@ -111,11 +111,14 @@ class ArtefactCheck:
     @classmethod
     def of(cls, data: Any) -> Self | None:
         """None for distances whose table is not known."""
-        table = _table_behind(data) if isinstance(data, Distances) else data
+        table = table_behind(data)
         return None if table is None else cls(data, table)
 
-    def suspects(self, selection: Selection, numbers: Ints, sample: Ints) -> Iterator[Suspect]:
-        """`numbers` has each row's cluster, and `sample` the rows that were tested."""
+    def suspects(
+        self, selection: Selection, numbers: Ints, sample: Ints, raw: bool
+    ) -> Iterator[Suspect]:
+        """`numbers` has each row's cluster, `sample` the rows that were tested, and `raw` says
+        whether their raw values were."""
         rows = self.row_order[np.isin(self.row_order, selection.rows)]
         columns = self.column_order[~np.isin(self.column_order, selection.labels)]
         columns = columns[np.ptp(self.ranks, axis=0)[columns] > 0]  # a constant says nothing
@@ -127,7 +130,7 @@ class ArtefactCheck:
             all_varying = {*selection.varying, *columns[varying].tolist()}
             yield Suspect(replace(fewer_rows, varying=tuple(sorted(all_varying))), pairs)
 
-        for labels, pairs in islice(self._labels(columns, sample, numbers), MAX_COLUMNS_TRIED):
+        for labels, pairs in islice(self._labels(columns, sample, numbers, raw), MAX_COLUMNS_TRIED):
             all_labels = (*selection.labels, *sorted(labels.tolist()))
             smaller = replace(selection, labels=all_labels)
             if len(all_labels) < len(self.variables):
@@ -137,27 +140,20 @@ class ArtefactCheck:
                 yield Suspect(_merged(smaller, rows, _first_equal(ranks[rows])), pairs)
 
     def _labels(
-        self, columns: Ints, rows: Ints, numbers: Ints
+        self, columns: Ints, rows: Ints, numbers: Ints, raw: bool
     ) -> Iterator[tuple[Ints, list[Pair]]]:
         """Which of these columns may be labels, and the pairs of clusters that they keep apart."""
         cells = np.ix_(rows, columns)
         for labels, pairs in _label_columns(self.ranks[cells], numbers[rows]).items():
             if isinstance(self.table, Observations):  # a mixed table has no centroids
                 values = self.table.values[cells]
-                pairs = [pair for pair in pairs if _matter(labels, values, numbers[rows], pair)]
+                pairs = [pair for pair in pairs if _matter(labels, values, numbers[rows], pair, raw)]
             if pairs:
                 yield columns[list(labels)], pairs
 
     def without_labels(self, selection: Selection) -> Any:
         """The data, with all of its rows."""
-        if not selection.left_out:
-            return self.data
-        kept = np.delete(np.arange(len(self.variables)), selection.left_out)
-        if isinstance(self.table, Observations):
-            table: Any = self.table.take(columns=kept)
-        else:
-            table = self.table.iloc[:, kept]
-        return as_distances(table, self.data.recipe) if isinstance(self.data, Distances) else table
+        return without_columns(self.data, selection.left_out)
 
     def artefacts(self, selection: Selection) -> Artefacts:
         names = tuple(plain(name) for name in self.variables)
@@ -168,17 +164,6 @@ class ArtefactCheck:
             varying_columns=tuple(names[column] for column in selection.varying),
             all_columns=names,
         )
-
-
-def _table_behind(d: Distances) -> Any:
-    """The rows of the table, before any scaling, between which `d` was measured."""
-    if not (d.points and d.points._made_from):
-        return None
-    table = d.points._made_from[1]
-    names = table.names if isinstance(table, Observations) else table.index
-    if names.equals(d.names):
-        return table
-    return table.take(names.get_indexer(d.names)) if names.is_unique else None
 
 
 def _merged(selection: Selection, rows: Ints, originals: Ints) -> Selection:
@@ -223,13 +208,14 @@ def _label_columns(ranks: Ints, numbers: Ints) -> dict[tuple[int, ...], list[Pai
     return dict(sorted(found.items(), key=lambda item: (-len(item[1]), item[0])))
 
 
-def _matter(labels: tuple[int, ...], values: Floats, numbers: Ints, pair: Pair) -> bool:
+def _matter(labels: tuple[int, ...], values: Floats, numbers: Ints, pair: Pair, raw: bool) -> bool:
     """Whether these columns hold enough of the difference between two centroids, on either scale."""
     one, other = (values[numbers == cluster] for cluster in pair)
-    raw = (one.mean(axis=0) - other.mean(axis=0)) ** 2
+    squares = (one.mean(axis=0) - other.mean(axis=0)) ** 2
     both = np.vstack([one, other])
-    standardized = raw / np.where(np.ptp(both, axis=0) > 0, both.var(axis=0), np.inf)
-    shares = [as_shares(squares)[list(labels)].sum() for squares in (raw, standardized)]
+    standardized = squares / np.where(np.ptp(both, axis=0) > 0, both.var(axis=0), np.inf)
+    scales = [standardized, squares] if raw else [standardized]
+    shares = [as_shares(each)[list(labels)].sum() for each in scales]
     return bool(max(shares) >= MIN_SHARE_OF_DIFFERENCE)
 
 

@@ -11,6 +11,7 @@ from clusterlab.arrays import Ints
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, generator, yes_or_no
 from clusterlab.evidence.assess.artefacts import ArtefactCheck, Selection
+from clusterlab.evidence.assess.columns import Columns, without_columns
 from clusterlab.evidence.assess.examination import SWAMPING, Examination
 from clusterlab.evidence.assess.nesting import Division, Search
 from clusterlab.evidence.assess.outliers import are_remote, as_lengths
@@ -25,6 +26,7 @@ from clusterlab.tables.ordination import principal_axes
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.transforms import standardized
 from clusterlab.tables.types import Data, MetricChoice
+from clusterlab.tables.variables import share_a_scale
 
 MAX_ROWS = 500
 SAMPLING_SEED = 0  # fixed, so that another seed tests the same sample
@@ -56,7 +58,8 @@ def assess(
     $seed
     $metric
     standardize : bool, optional
-        By default it looks at the variables both as they are and standardized.
+        By default it standardizes the variables. If they seem to share a scale, as coordinates
+        do, it looks at their raw values too.
     $transform
     in_order : bool
         Whether the rows are the levels of a core. It then asks whether they change abruptly.
@@ -89,7 +92,10 @@ def assess(
         return zones_of(data, recipe, seed)
 
     assessment = Assessment(recipe, standardize, seed)
-    verdict = assessment.without_artefacts(checked(data, recipe))
+    given = checked(data, recipe)
+    columns = Columns.of(given, recipe)
+    verdict = assessment.without_artefacts(without_columns(given, columns.constant))
+    verdict = replace(verdict, _columns=columns)
     if verdict.has_groups or not recipe.metric.scalable:
         return verdict
     if not isinstance(verdict._table, Observations):
@@ -106,7 +112,7 @@ class Assessment:
     """The options that `assess` was given, and the steps that it takes."""
 
     recipe: Recipe
-    standardize: bool | None  # None to try both scalings
+    standardize: bool | None  # None to try each scaling that suits the table
     seed: int
 
     def without_artefacts(self, given: Any) -> Verdict:
@@ -126,7 +132,8 @@ class Assessment:
     ) -> tuple[Verdict, Selection] | None:
         """Without the first suspect that proves to have made clusters, if any does."""
         numbers, recipe = verdict._numbers, verdict._examination.distances.recipe
-        for suspect in check.suspects(selection, numbers, verdict._sample_rows):
+        raw = verdict._both_scalings or not (recipe and recipe.standardize)
+        for suspect in check.suspects(selection, numbers, verdict._sample_rows, raw):
             smaller = suspect.selection
             if smaller.left_out and recipe and recipe.metric.own:
                 continue  # a learner's metric may go by position, and so need every column
@@ -164,6 +171,8 @@ class Assessment:
         """Rows may rise and fall together, but at such different sizes that they are far apart."""
         plain_euclidean = self.recipe.metric.euclidean and not self.recipe.transform
         if not plain_euclidean or len(sample.variables) < MIN_CORRELATED_VARIABLES:
+            return False
+        if not share_a_scale(sample):  # the pattern in a row would then be that of the units
             return False
         by_correlation = Assessment(Recipe.of("correlation"), standardize=False, seed=self.seed)
         try:
@@ -224,7 +233,7 @@ def _with_advice(verdict: Verdict, table: Observations) -> Verdict:
     if not (d.points and d.recipe and d.condensed.any()) or len(d.points.variables) < 2:
         return verdict
     shares = as_shares(d.points.values.var(axis=0))
-    swamped = shares.max() > SWAMPING and not verdict._both_scalings
+    swamped = shares.max() > SWAMPING and not (verdict._both_scalings or d.recipe.standardize)
     dominant = d.points.variables[int(shares.argmax())] if swamped else None
 
     scores, directions = principal_axes(standardized(d.points).values)

@@ -12,7 +12,7 @@ from clusterlab.arrays import Floats, Ints
 from clusterlab.errors import generator
 from clusterlab.evidence.assess.density_modes import NeighbourGraph, strength
 from clusterlab.evidence.assess.monte_carlo import MonteCarloTest, monte_carlo_test
-from clusterlab.evidence.assess.outliers import outliers
+from clusterlab.evidence.assess.outliers import unmasked_outliers
 from clusterlab.evidence.assess.ties import jittered_points
 from clusterlab.evidence.assess.valleys import Valley
 from clusterlab.progress import Tick
@@ -49,7 +49,7 @@ class Examination:
     def at(cls, data: Any, recipe: Recipe, exact: Collection[int]) -> Self:
         """`exact` are the columns whose ties are real."""
         d = as_distances(data, recipe)
-        kept = np.setdiff1d(np.arange(len(d)), outliers(d))
+        kept = np.setdiff1d(np.arange(len(d)), unmasked_outliers(data, d))
         # Measured again, since an outlier inflates the standard deviations.
         inliers = d if len(kept) == len(d) else as_distances(data.take(kept), recipe)
         if len(kept) < MIN_TESTED or not inliers.condensed.any():

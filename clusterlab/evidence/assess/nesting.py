@@ -16,6 +16,7 @@ from clusterlab.progress import progress
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.recipe import Recipe
+from clusterlab.tables.variables import share_a_scale
 
 MIN_SUBDIVIDED = 2 * MIN_TESTED
 # From the most telling to the least.
@@ -46,15 +47,26 @@ class Division:
 class Search:
     sample: Any
     recipe: Recipe
-    either_scaling: bool
+    rescaling: Recipe | None  # the other scaling, if it makes sense for this table
+    either_scaling: bool  # whether that is tested too, or only used to judge stability
     exact: Collection[int]  # the columns whose ties are real
     seed: int
 
     @classmethod
     def of(cls, sample: Any, recipe: Recipe, either_scaling: bool, seed: int) -> Self:
+        """Raw values are used only if they can be compared, or if they were asked for."""
+        rescaling = None
+        if recipe.metric.scalable and isinstance(sample, Observations):
+            comparable = raw_values_compare(sample, recipe)
+            if either_scaling and not comparable:
+                recipe = replace(recipe, standardize=True)
+            if recipe.standardize and not comparable:
+                # Which ties are real goes by decimal places, and those depend on the units.
+                return cls(sample, recipe, None, either_scaling=False, exact=(), seed=seed)
+            rescaling = replace(recipe, standardize=not recipe.standardize)
         measured = sample.points if isinstance(sample, Distances) else sample
         exact = two_valued_columns(measured.values) if isinstance(measured, Observations) else []
-        return cls(sample, recipe, either_scaling, exact, seed)
+        return cls(sample, recipe, rescaling, either_scaling, exact, seed)
 
     def divide(self, rows: Ints, inside: bool = False) -> Division:
         """`inside` a cluster, there is no call for reference data sets unless there is a valley."""
@@ -78,10 +90,9 @@ class Search:
 
     def both_ways(self, data: Any) -> tuple[Examination, Examination | None]:
         asked = Examination.at(data, self.recipe, self.exact)
-        if self.recipe.metric.scalable and not isinstance(data, Distances):
+        if self.rescaling:
             with suppress(InputError):  # a metric may be undefined under the other scaling
-                rescaling = replace(self.recipe, standardize=not self.recipe.standardize)
-                return asked, Examination.at(data, rescaling, self.exact)
+                return asked, Examination.at(data, self.rescaling, self.exact)
         return asked, None
 
     def _tested(self, candidates: Sequence[Examination]) -> list[Examination]:
@@ -93,6 +104,13 @@ class Search:
                 if tested[-1].kind == "groups":
                     break
         return tested
+
+
+def raw_values_compare(table: Observations, recipe: Recipe) -> bool:
+    """After any transform. A learner's metric may expect the units as they are, as of latitudes."""
+    if recipe.metric.own:
+        return True
+    return share_a_scale(recipe.transform.apply(table) if recipe.transform else table)
 
 
 def _has_two_modes(examination: Examination) -> bool:

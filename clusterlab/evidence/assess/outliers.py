@@ -1,17 +1,37 @@
 """Observations that are far from all others. They are named, and take no part in the search for clusters."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import squareform
 
 from clusterlab.arrays import Floats, Ints
-from clusterlab.tables.distances import Distances
+from clusterlab.tables.distances import Distances, measured
 
 MIN_ROWS = 8  # observations: fewer give no standard to judge by
 MAX_OUTLYING = 0.2  # where more than this share are far from the rest, the table is just sparse
 NEIGHBOURS = 5  # whose own spacing is the local standard
 TIMES_LOCAL = 2  # an outlier is further from its neighbours than so many times that spacing,
 TIMES_MEDIAN = 1.25  # and than so many times the table's median distance
+
+
+def unmasked_outliers(data: Any, d: Distances) -> Ints:
+    """A huge value inflates its variable's standard deviation, and so hides a smaller mistake.
+
+    So `data`, whose distances are `d`, is standardized again without the outliers found so far.
+    """
+    found = outliers(d)
+    if isinstance(data, Distances) or not (d.recipe and d.recipe.standardize):
+        return found
+    known = 0
+    while len(found) > known:
+        known = len(found)
+        others = np.delete(np.arange(len(d)), found)
+        more = np.union1d(found, outliers(measured(d.recipe.points(data, scaled_by=others))))
+        if len(more) <= MAX_OUTLYING * len(d):
+            found = more
+    return found
 
 
 def outliers(d: Distances) -> Ints:

@@ -9,6 +9,7 @@ from clusterlab.arrays import Floats
 from clusterlab.errors import generator
 from clusterlab.evidence.assess.examination import Examination
 from clusterlab.evidence.assess.nesting import Division
+from clusterlab.evidence.assess.valleys import g_squared
 from clusterlab.evidence.bootstrap import recurs
 from clusterlab.trees.methods import METHODS
 
@@ -65,11 +66,15 @@ def _after_rescaling(
 
 
 def _after_resampling(examination: Examination) -> Floats:
-    """How often each mode's weakest valley holds. In a resample, a window's count is a Poisson count."""
+    """How often each mode's weakest valley stays deep. In a resample, a window's count is a Poisson count.
+
+    It need not be significant again. That would only measure how few the observations are, and an
+    empty gap between two small clusters would fail.
+    """
     random = generator(0)
     shares = np.ones(examination.k)
     for valley in examination.valleys:
         counts = random.poisson(valley.counts, (RESAMPLES, 3)).T
-        held = (valley.surplus(counts) > 0).mean()
+        held = (g_squared(*counts) > 0).mean()
         shares[[*valley.sides]] = shares[[*valley.sides]].clip(max=held)
     return shares

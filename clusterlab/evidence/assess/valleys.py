@@ -40,9 +40,9 @@ class Valley:
     among: int  # observations in the whole table
     strip: bool = False  # lined up by distance from the other mode, not along the path to it
 
-    def surplus(self, counts: Any = None) -> Floats:
+    def surplus(self) -> Floats:
         """Evidence beyond what the deepest of many chance dips would show. Above 0, it is a valley."""
-        evidence = g_squared(*(self.counts if counts is None else counts))
+        evidence = g_squared(*self.counts)
         weight = EMPTY_STRIP_WEIGHT if self.strip else 1
         bar = BAR_FOR_THE_PAIR * np.log(len(self.rows)) + BAR_FOR_THE_TABLE * np.log(self.among)
         return weight * evidence - (bar - BAR_LOWERED)

@@ -10,6 +10,7 @@ import pandas as pd
 
 from clusterlab.arrays import Ints
 from clusterlab.evidence.assess.artefacts import Artefacts
+from clusterlab.evidence.assess.columns import Columns
 from clusterlab.evidence.assess.examination import Examination
 from clusterlab.evidence.assess.nesting import Division
 from clusterlab.evidence.assess.stability import OFTEN, stability
@@ -79,7 +80,7 @@ class Verdict(Finding, Fit):
         The observations, the reference data sets and the valleys.
     """
 
-    _table: Any  # checked, in the learner's order, and without any label columns
+    _table: Any  # checked, in the learner's order, and without label or constant columns
     _division: Division
     _sample_rows: Ints  # where each observation of the sample stands in the table
     _groups: pd.Series  # for the whole table, even if it was sampled
@@ -90,6 +91,7 @@ class Verdict(Finding, Fit):
     _options: Mapping[str, Any] = field(default_factory=dict)  # those that `assess` was given
     _artefacts: Artefacts = field(default_factory=Artefacts)
     suggested_metric: str | None = None
+    _columns: Columns = field(default_factory=Columns)  # of the table as it was given
 
     @property
     def label_columns(self) -> tuple[Hashable, ...]:
@@ -157,11 +159,12 @@ class Verdict(Finding, Fit):
 
     def predict(self, new: Table) -> pd.Series:
         """The cluster of each row of `new`, a table like the one that was assessed."""
-        if self.label_columns and isinstance(new, np.ndarray | list | tuple):
-            # Without headings, only its position says which column is a label.
+        left_out = self.label_columns or self._columns.constant
+        if left_out and isinstance(new, np.ndarray | list | tuple):
+            # Without headings, only its position says which column was left out.
             cells = np.array(new, object, ndmin=2)
-            if cells.shape[1:] == (len(self._artefacts.all_columns),):
-                new = pd.DataFrame(cells, columns=[*self._artefacts.all_columns]).infer_objects()
+            if cells.shape[1:] == (len(self._columns.names),):
+                new = pd.DataFrame(cells, columns=[*self._columns.names]).infer_objects()
         return super().predict(new)
 
     def _numbers_in(self, division: Division) -> list[int]:
