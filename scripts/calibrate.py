@@ -16,6 +16,7 @@ import numpy as np
 
 import clusterlab as cl
 from clusterlab.arrays import Floats
+from clusterlab.evidence.assess.columns import Columns, without_columns
 from clusterlab.evidence.assess.nesting import Search
 from clusterlab.evidence.assess.row_order import in_standard_order
 from clusterlab.evidence.assess.verdict import Verdict
@@ -59,7 +60,9 @@ def claims(kind: str | float, n: int, tables: int, series: int = 1) -> float:
 def has_groups(table: Floats, metric: str | None) -> bool:
     """As `assess` would say, but without the reference data sets where there is no valley, as they are slow."""
     recipe = Recipe.of(metric)
-    sample, _ = in_standard_order(checked(table, recipe), recipe)
+    given = checked(table, recipe)
+    varying = without_columns(given, Columns.of(given, recipe).constant)
+    sample, _ = in_standard_order(varying, recipe)
     search = Search.of(sample, recipe, either_scaling=True, seed=0)
     valleys = any(examination.k > 1 for examination in search.both_ways(sample) if examination)
     return valleys and cl.assess(table, metric=metric).has_groups

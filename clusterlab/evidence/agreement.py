@@ -11,7 +11,7 @@ from clusterlab.arrays import Ints
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError
 from clusterlab.results import Result
-from clusterlab.tables.groups import aligned, as_series
+from clusterlab.tables.groups import aligned, as_series, is_ours
 from clusterlab.tables.types import Groups
 
 
@@ -77,6 +77,8 @@ def _agreement(first: Any, second: Any) -> Agreement:
         )
     names = first.index if isinstance(first, pd.Series) else getattr(second, "index", None)
     names = names if isinstance(names, pd.Index) else pd.RangeIndex(len(first))
+    if is_ours(first) and is_ours(second) and second.index.is_unique:
+        second = second.reindex(names) if names.isin(second.index).all() else second
     a, b = aligned(first, names), aligned(second, names)
     table = pd.crosstab(a.to_numpy(), b.to_numpy())
     table.index.name, table.columns.name = a.name, b.name

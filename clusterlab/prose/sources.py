@@ -53,7 +53,7 @@ SOURCES = {
         "Biometrics 27, 857–874."),
     "gower_pcoa": Work("Gower 1966",
         "Gower, J. C. (1966). Some distance properties of latent root and vector methods used in "
-        "multivariate analysis. Biometrika 53, 325–328."),
+        "multivariate analysis. Biometrika 53, 325–338."),
     "grimm": Work("Grimm 1987",
         "Grimm, E. C. (1987). CONISS: a FORTRAN 77 program for stratigraphically constrained cluster "
         "analysis by the method of incremental sum of squares. Computers & Geosciences 13, 13–35."),
@@ -65,7 +65,7 @@ SOURCES = {
         "Hubert, L. and Arabie, P. (1985). Comparing partitions. "
         "Journal of Classification 2, 193–218."),
     "kaufman": Work("Kaufman and Rousseeuw 1990",
-        "Kaufman, L. and Rousseeuw, P. J. (1990). Finding Clusters in Data. Wiley."),
+        "Kaufman, L. and Rousseeuw, P. J. (1990). Finding Groups in Data. Wiley."),
     "lance": Work("Lance and Williams 1967",
         "Lance, G. N. and Williams, W. T. (1967). A general theory of classificatory sorting "
         "strategies. 1. Hierarchical systems. The Computer Journal 9, 373–380."),
@@ -87,7 +87,7 @@ SOURCES = {
         "Tibshirani, R., Walther, G. and Hastie, T. (2001). Estimating the number of clusters in a "
         "data set via the gap statistic. Journal of the Royal Statistical Society B 63, 411–423."),
     "ward": Work("Ward 1963",
-        "Ward, J. H. (1963). Hierarchical clustering to optimize an objective function. "
+        "Ward, J. H. (1963). Hierarchical grouping to optimize an objective function. "
         "Journal of the American Statistical Association 58, 236–244."),
 }
 # fmt: on

@@ -72,6 +72,7 @@ def matched(groups: Any, names: pd.Index) -> pd.Series:
         if groups.index.equals(names):
             return groups
         if groups.index.is_unique and names.isin(groups.index).all():
+            _refuse_ambiguous_order(groups, names)
             return groups.reindex(names)
         if not groups.index.equals(pd.RangeIndex(len(groups))):
             strays = names[~names.isin(groups.index)].tolist()
@@ -87,6 +88,27 @@ def matched(groups: Any, names: pd.Index) -> pd.Series:
     if isinstance(groups, np.ndarray) and groups.dtype.kind in "biuf":  # a list would box each one
         return pd.Series(groups, names, copy=True)
     return pd.Series(list(groups), names, name=getattr(groups, "name", None))
+
+
+def _refuse_ambiguous_order(groups: pd.Series, names: pd.Index) -> None:
+    """pandas numbers unnamed rows 0, 1, 2 and so on. Against shuffled numbers, those may be names
+    or only positions, and the two readings give different answers."""
+    positions = pd.RangeIndex(len(names))
+    if len(groups) != len(names):
+        return
+    labels_by_position = groups.index.equals(positions) and not is_ours(groups)
+    if labels_by_position or names.equals(positions):
+        raise InputError(
+            "The labels and the rows are numbered in different orders, so it is unclear which "
+            "label belongs to which row.",
+            "If the first label is for the first row, pass labels.to_numpy(). If label number 0 is "
+            "for the row named 0, pass labels.loc[table.index].",
+        )
+
+
+def is_ours(groups: Any) -> bool:
+    """Whether clusterlab found them, so that their index is known to name the rows."""
+    return "found_in" in getattr(groups, "attrs", {})
 
 
 def means(values: Floats, labels: Ints, k: int) -> Floats:

@@ -11,6 +11,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.sparse import issparse
+from scipy.spatial.distance import is_valid_y, squareform
 
 from clusterlab.arrays import ROUNDING, Floats, fingerprint, frozen
 from clusterlab.errors import InputError
@@ -19,6 +21,8 @@ from clusterlab.results import Result
 
 LARGEST_VALUE = 1e70  # sums of fourth powers must not overflow
 TOO_LARGE = "is too large to compute with", "Use a larger unit."
+MIN_CONDENSED = 6  # the distances among four observations; any three numbers may be a triangle
+CHECKED_FOR_TRIANGLES = 30  # observations, which is plenty to tell distances from measurements
 FILLING = (
     "Drop such rows with table.dropna(), or fill the gaps with "
     "table.fillna(table.median(numeric_only=True))."
@@ -141,6 +145,9 @@ def as_frame(table: Any) -> pd.DataFrame:
             f"Expected a table, not the file name or text {str(table)[:60]!r}. "
             "Read the file first, with cl.read_table(path)."
         )
+    table = as_pandas(table)
+    if isinstance(table, np.ndarray):
+        _refuse_scipy_results(table)
     if isinstance(table, list | tuple):
         lengths = [len(row) if isinstance(row, list | tuple | np.ndarray) else 1 for row in table]
         if len(set(lengths)) > 1:
@@ -174,6 +181,55 @@ def as_frame(table: Any) -> pd.DataFrame:
     huge = np.vectorize(lambda cell: isinstance(cell, int) and abs(cell) > LARGEST_VALUE, [bool])
     refuse_cells(objects, huge(cells), *TOO_LARGE)
     return frame
+
+
+def as_pandas(table: Any) -> Any:
+    """A polars frame as a DataFrame, with its headings, which pandas would drop. Others as they are."""
+    if issparse(table):
+        raise InputError(
+            "This is a sparse matrix, and clusterlab needs a table with every cell filled in.",
+            "Pass matrix.toarray().",
+        )
+    if type(table).__module__.startswith("polars") and hasattr(table, "get_columns"):
+        return pd.DataFrame({column.name: column.to_numpy() for column in table.get_columns()})
+    return table
+
+
+def _refuse_scipy_results(array: NDArray[Any]) -> None:
+    """SciPy gives distances and trees as plain arrays. As measurements, they would give a wrong tree."""
+    if array.dtype.kind != "f":
+        return
+    if _is_condensed(array):
+        raise InputError(
+            f"These {len(array):,} numbers look like the distances that SciPy's pdist gives.",
+            "If they are, pass cl.Distances.from_square(squareform(distances)). "
+            "If they are measurements of one variable, pass values.reshape(-1, 1).",
+        )
+    if _is_linkage_matrix(array):
+        raise InputError(
+            "This array looks like a linkage matrix, which is a tree that SciPy has built already.",
+            "Pass the table of measurements that the tree was built from. "
+            "If its rows really are observations, pass pandas.DataFrame(array).",
+        )
+
+
+def _is_condensed(array: Floats) -> bool:
+    """Whether there is a number for each pair, and no side of a triangle exceeds the other two."""
+    if array.size < MIN_CONDENSED or not is_valid_y(array) or not (array >= 0).all():
+        return False
+    first = slice(CHECKED_FOR_TRIANGLES)
+    # Roots, because squared Euclidean, cosine and correlation distances are squares of lengths.
+    sides = np.sqrt(squareform(array)[first, first])
+    detours = sides[:, :, None] + sides[None, :, :]
+    return bool((sides <= detours.min(axis=1) * (1 + ROUNDING)).all())
+
+
+def _is_linkage_matrix(array: Floats) -> bool:
+    """Whether each observation and cluster is merged once, and the last merge holds them all."""
+    if array.ndim != 2 or array.shape[1] != 4 or not len(array):
+        return False
+    merged = np.sort(array[:, :2], axis=None)
+    return np.array_equal(merged, np.arange(len(merged))) and array[-1, 3] == len(array) + 1
 
 
 def _refuse_unequal_columns(table: dict[Any, Any]) -> None:

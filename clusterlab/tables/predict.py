@@ -8,7 +8,7 @@ import pandas as pd
 from clusterlab.errors import InputError
 from clusterlab.prose.words import count, listing
 from clusterlab.tables.casting import extended, holds_labels
-from clusterlab.tables.observations import Observations, plain, without_attrs
+from clusterlab.tables.observations import Observations, as_pandas, plain, without_attrs
 from clusterlab.tables.units import refuse_other_units
 
 
@@ -21,6 +21,7 @@ def scaled_like(points: Observations | None, new: Any) -> ScaledRows:
     """Columns are matched by name, if `new` has names. Others that it has are ignored."""
     if points is None or points._made_from is None:
         raise InputError("Placing new observations needs the table of measurements, not distances.")
+    new = as_pandas(new)
     recipe, raw = points._made_from
     fitted = raw.to_frame() if isinstance(raw, Observations) else raw
     old = without_attrs(fitted)

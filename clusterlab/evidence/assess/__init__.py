@@ -11,6 +11,7 @@ It claims clusters only if both of these hold:
 
 The steps, in order:
 
+    columns       leave out the columns that do not vary
     row_order     sort the rows and columns, so that their order cannot matter
     outliers      set aside the observations that are far from all others
     ties          jitter tied values, so that rounding makes no valley

@@ -147,7 +147,9 @@ class ArtefactCheck:
         for labels, pairs in _label_columns(self.ranks[cells], numbers[rows]).items():
             if isinstance(self.table, Observations):  # a mixed table has no centroids
                 values = self.table.values[cells]
-                pairs = [pair for pair in pairs if _matter(labels, values, numbers[rows], pair, raw)]
+                pairs = [
+                    pair for pair in pairs if _matter(labels, values, numbers[rows], pair, raw)
+                ]
             if pairs:
                 yield columns[list(labels)], pairs
 

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import chdtrc
 
-from clusterlab.arrays import Floats, Ints
+from clusterlab.arrays import Floats, Ints, frozen
 from clusterlab.errors import generator
 from clusterlab.evidence.assess.density_modes import NeighbourGraph, strength
 from clusterlab.evidence.assess.monte_carlo import MonteCarloTest, monte_carlo_test
@@ -16,7 +16,7 @@ from clusterlab.evidence.assess.outliers import unmasked_outliers
 from clusterlab.evidence.assess.ties import jittered_points
 from clusterlab.evidence.assess.valleys import Valley
 from clusterlab.progress import Tick
-from clusterlab.tables.distances import Distances, as_distances
+from clusterlab.tables.distances import Distances, as_distances, measured
 from clusterlab.tables.metrics import as_shares
 from clusterlab.tables.recipe import Recipe
 
@@ -29,6 +29,7 @@ MIDDLE = (0.05, 0.95)
 STRETCHES = 4
 UNEVEN = 2.5  # the fullest over the emptiest; a normal curve gives 1.9
 BEYOND_CHANCE = 0.01
+PLACES = 9  # of a scaled value: far more than were measured, and far fewer than a float has
 JITTER_SEED = (
     0  # the learner's seed draws only the reference data sets, so that it cannot move a valley
 )
@@ -48,10 +49,10 @@ class Examination:
     @classmethod
     def at(cls, data: Any, recipe: Recipe, exact: Collection[int]) -> Self:
         """`exact` are the columns whose ties are real."""
-        d = as_distances(data, recipe)
+        d = _distances(data, recipe)
         kept = np.setdiff1d(np.arange(len(d)), unmasked_outliers(data, d))
         # Measured again, since an outlier inflates the standard deviations.
-        inliers = d if len(kept) == len(d) else as_distances(data.take(kept), recipe)
+        inliers = d if len(kept) == len(d) else _distances(data.take(kept), recipe)
         if len(kept) < MIN_TESTED or not inliers.condensed.any():
             return cls(d, kept, inliers, np.zeros_like(kept))
         points = jittered_points(inliers, exact, generator(JITTER_SEED))
@@ -101,6 +102,14 @@ class Examination:
             return None
         places, share = self.graph.main_path()
         return places if share >= THIN else None
+
+
+def _distances(data: Any, recipe: Recipe) -> Distances:
+    """Scaled values differ in their last digits from one unit to another, which would break ties."""
+    if isinstance(data, Distances) or not (recipe.standardize or recipe.metric.mixed):
+        return as_distances(data, recipe)
+    points = recipe.points(data)
+    return measured(replace(points, values=frozen(points.values.round(PLACES))))
 
 
 def _evenly_filled(places: Floats) -> bool:

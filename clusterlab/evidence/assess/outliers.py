@@ -1,19 +1,28 @@
 """Observations that are far from all others. They are named, and take no part in the search for clusters."""
 
-from typing import Any
+from collections.abc import Hashable
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from scipy.spatial.distance import squareform
 
 from clusterlab.arrays import Floats, Ints
 from clusterlab.tables.distances import Distances, measured
+from clusterlab.tables.observations import Observations, plain
 
 MIN_ROWS = 8  # observations: fewer give no standard to judge by
 MAX_OUTLYING = 0.2  # where more than this share are far from the rest, the table is just sparse
 NEIGHBOURS = 5  # whose own spacing is the local standard
 TIMES_LOCAL = 2  # an outlier is further from its neighbours than so many times that spacing,
 TIMES_MEDIAN = 1.25  # and than so many times the table's median distance
+EXTREME = 4  # standard deviations from the mean; a normal variable is that far once in 16,000
+
+
+class Extreme(NamedTuple):
+    variable: Hashable
+    value: float
 
 
 def unmasked_outliers(data: Any, d: Distances) -> Ints:
@@ -41,6 +50,28 @@ def outliers(d: Distances) -> Ints:
     to_others = square + np.diag(np.full(len(d), np.inf))
     far = are_remote(to_others, square)
     return np.flatnonzero(far & (far.mean() <= MAX_OUTLYING))
+
+
+def extreme_values(
+    table: Observations | pd.DataFrame | None, outlying: NDArray[np.bool_]
+) -> list[Extreme | None]:
+    """Each outlying row's most extreme value. None if it is only its combination that is unusual."""
+    if table is None or not outlying.any():
+        return [None] * int(outlying.sum())
+    frame = table.to_frame() if isinstance(table, Observations) else table
+    numbers = frame.select_dtypes("number", exclude="timedelta")
+    values = numbers.to_numpy(float, na_value=np.nan)
+    others = pd.DataFrame(values[~outlying])
+    deviations = abs(pd.DataFrame(values[outlying]) - others.mean()) / others.std()
+
+    extremes: list[Extreme | None] = []
+    for row, far in zip(values[outlying], deviations.fillna(0).to_numpy(), strict=True):
+        if far.max(initial=0) < EXTREME:
+            extremes.append(None)
+        else:
+            column = int(far.argmax())
+            extremes.append(Extreme(plain(numbers.columns[column]), float(row[column])))
+    return extremes
 
 
 def are_remote(apart: Floats, square: Floats) -> NDArray[np.bool_]:

@@ -10,9 +10,10 @@ import pandas as pd
 
 from clusterlab.arrays import Ints
 from clusterlab.evidence.assess.artefacts import Artefacts
-from clusterlab.evidence.assess.columns import Columns
+from clusterlab.evidence.assess.columns import Columns, table_behind
 from clusterlab.evidence.assess.examination import Examination
 from clusterlab.evidence.assess.nesting import Division
+from clusterlab.evidence.assess.outliers import Extreme, extreme_values
 from clusterlab.evidence.assess.stability import OFTEN, stability
 from clusterlab.evidence.assess.valleys import Valley
 from clusterlab.evidence.assess.wording import method_sentences, verdict_account
@@ -190,6 +191,19 @@ class Verdict(Finding, Fit):
         return tuple(self._groups.index[self._groups == 0].tolist())
 
     @cached_property
+    def _extremes(self) -> list[Extreme | None]:
+        """For each outlier, the value that puts it far from the rest, if one does."""
+        return extreme_values(table_behind(self._table), self._numbers == 0)
+
+    @property
+    def _variables(self) -> list[Hashable]:
+        """Those that were used. Empty for distances whose table is not known."""
+        table = table_behind(self._table)
+        if table is None:
+            return []
+        return list(table.variables if isinstance(table, Observations) else table.columns)
+
+    @cached_property
     def _doubtful_rows(self) -> Ints:
         """In the sample."""
         found = [np.empty(0, np.intp)]
@@ -233,10 +247,10 @@ class Verdict(Finding, Fit):
         return self._examination.weakest_valley
 
     @property
-    def _reach(self) -> tuple[int, int, int] | None:
-        """A number of observations up to this table's, and the separations usually found and missed."""
+    def _reach(self) -> tuple[int, int] | None:
+        """The separations that are usually found and usually missed, in a table of this size."""
         sizes = [n for n in REACH if n <= len(self._sample_rows)]
-        return (sizes[-1], *REACH[sizes[-1]]) if sizes else None
+        return REACH[sizes[-1]] if sizes else None
 
     def plot(self, *, size: Size | None = None) -> "Figure":  # type: ignore[override]
         """The observations, the reference data sets and the valleys. `size` is the width and the height, in inches."""

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING
 
 from clusterlab.prose.account import Account
-from clusterlab.prose.words import labels, listing, printable
+from clusterlab.prose.words import count, labels, listing, printable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -15,7 +15,7 @@ CLOSE_CALL = (
     "This result is borderline: another random seed, or a few more observations, could change it."
 )
 
-MAX_DOUBTFUL = 12  # observations that are named
+MAX_NAMED = 12  # observations or variables in one sentence; the others are counted
 
 
 def p_in_words(p_value: float) -> str:
@@ -25,31 +25,80 @@ def p_in_words(p_value: float) -> str:
 def verdict_account(verdict: "Verdict") -> Account:
     heading, *lines = _finding(verdict)
     lines = [*artefact_sentences(verdict), *lines]
-    lines += [CLOSE_CALL] if verdict.close else []
-    lines += (
-        [*firmness_sentences(verdict), doubtful_sentence(verdict.doubtful)]
-        if verdict.has_groups
-        else _what_next(verdict)
-    )
-    lines += advice_sentences(verdict)
-    if outliers := verdict.outliers:
-        what = (
-            "is an outlier, not a cluster" if len(outliers) == 1 else "are outliers, not clusters"
-        )
-        who = listing(labels(outliers))
-        lines.append(f"{who} {what}: far from the rest, and left out of the test.")
-    return Account(heading, [*lines, basis_sentence(verdict)])
+    if verdict.has_groups:
+        lines += [*firmness_sentences(verdict), doubtful_sentence(verdict.doubtful)]
+    else:
+        lines += [CLOSE_CALL] if verdict.close else []
+        lines += _what_next(verdict)
+    lines += [*advice_sentences(verdict), *outlier_sentences(verdict), basis_sentence(verdict)]
+    return Account(heading, lines)
+
+
+def outlier_sentences(verdict: "Verdict") -> list[str]:
+    """Each outlier, with the value that makes it one. Empty if there are none."""
+    outliers = []
+    for name, extreme in zip(labels(verdict.outliers), verdict._extremes, strict=True):
+        if extreme:
+            value = f"{extreme.value:.10g}".replace("-", "−")
+            outliers.append(f"{name} ({_variable(extreme.variable)} = {value})")
+        else:
+            outliers.append(name)
+    if not outliers:
+        return []
+    who = listing(outliers, MAX_NAMED)
+    if len(outliers) == 1:
+        return [
+            f"One observation is an outlier, not a cluster: {who}. It is far from the rest, "
+            "and was left out of the test. Check its values."
+        ]
+    return [
+        f"{len(outliers):,} observations are outliers, not clusters: {who}. They are far from the "
+        "rest, and were left out of the test. Check their values."
+    ]
+
+
+def _variable(name: Hashable) -> str:
+    """A table without headings has only numbers for names."""
+    return printable(name) if isinstance(name, str) else f"column {name}"
 
 
 def basis_sentence(verdict: "Verdict") -> str:
-    method = [f"Based on: {verdict._examination.distances.description}.", *verdict.notes]
+    method = [f"Based on: {verdict._examination.distances.description}."]
     if verdict._both_scalings:
-        method.insert(1, "The test tried both raw and standardized values.")
-    return " ".join(method)
+        method.append("The test tried both raw and standardized values.")
+    if variables := verdict._variables:
+        names = listing(map(_variable, variables), MAX_NAMED)
+        method.append(f"The test used {count(len(variables), 'variable')}: {names}.")
+    return " ".join([*method, *verdict.notes])
 
 
 def artefact_sentences(verdict: "Verdict") -> list[str]:
-    """Why the verdict left out some columns or rows. Empty if it left out none."""
+    """The columns and rows that add nothing, or that made false clusters. Empty if none do."""
+    return [*_redundant_columns(verdict), *_false_clusters(verdict)]
+
+
+def _redundant_columns(verdict: "Verdict") -> list[str]:
+    columns, sentences = verdict._columns, []
+    if constant := [columns.names[position] for position in columns.constant]:
+        ending = "does not vary, so it was" if len(constant) == 1 else "do not vary, so they were"
+        sentences.append(f"{_opening(_columns(constant))} {ending} left out of the test.")
+    if columns.copies:
+        first, *others = columns.copies
+        sentence = (
+            f"{_opening(_columns(first))} are the same, so one variable counts more than once."
+        )
+        if others:
+            sentence += f" The table has {count(len(others), 'other set')} of equal columns."
+        sentences.append(f"{sentence} Keep only one copy, unless you want that.")
+    return sentences
+
+
+def _opening(words: str) -> str:
+    """`capitalize` would also change the user's headings."""
+    return words[0].upper() + words[1:]
+
+
+def _false_clusters(verdict: "Verdict") -> list[str]:
     artefacts = verdict._artefacts
     if not (artefacts.label_columns or artefacts.repeated_rows):
         return []
@@ -144,9 +193,8 @@ def _finding(verdict: "Verdict") -> list[str]:
     match verdict.kind:
         case "groups":
             sizes = verdict.groups.value_counts().loc[verdict.stability.index]
-            fragile = ", but they are fragile" if verdict._fragile else ""
             return [
-                f"There is evidence of {verdict.k} clusters, of {listing(sizes, 8)} observations{fragile}.",
+                f"There is evidence of {verdict.k} clusters, of {listing(sizes, 8)} observations.",
                 f"{tighter}, and valleys of low density separate the clusters. "
                 "Clusters that touch are counted as one.",
                 *_nesting(verdict.nesting),
@@ -219,9 +267,10 @@ def _flat(nesting: "int | Nesting") -> list[int]:
 def _what_next(verdict: "Verdict") -> list[str]:
     lines = []
     if verdict._reach and verdict._examination.test:
+        found, missed = verdict._reach
         lines.append(
-            "With {} observations, this test usually finds two equal clusters that are {} standard deviations apart. "
-            "It usually misses them if they are only {} apart.".format(*verdict._reach)
+            "In a table of about this size, the test usually finds two equal clusters that are "
+            f"{found} standard deviations apart. It usually misses them if they are only {missed} apart."
         )
     if verdict._size_dominates:
         lines.append(
@@ -234,19 +283,28 @@ def _what_next(verdict: "Verdict") -> list[str]:
 
 
 def firmness_sentences(verdict: "Verdict") -> list[str]:
-    """Which of the verdict's clusters are found again after a change."""
+    """How sure the verdict's clusters are. Nothing else in the verdict speaks of that."""
     by_fate: dict[str, list[object]] = {}
     for group, losses in verdict._lost.sort_index().iterrows():
         by_fate.setdefault(_fate(losses, verdict), []).append(group)
-    fates = []
+    sentences = []
     for fate, groups in by_fate.items():
         who = f"Clusters {listing(groups, 8)} are" if len(groups) > 1 else f"Cluster {groups[0]} is"
-        fates.append(f"{who} {fate}.")
-    return [" ".join(fates)]
+        sentences.append(f"{who} {fate}.")
+
+    if verdict._fragile:
+        sentences.append("So the clusters are fragile, and another sample may not show them.")
+    if verdict.close:
+        however = "The evidence is also" if verdict._lost.any(axis=None) else "But the evidence is"
+        sentences.append(
+            f"{however} borderline: one of the tests had a p-value close to 0.05, so another "
+            "random seed could change the number of clusters."
+        )
+    return [" ".join(sentences)]
 
 
 def doubtful_sentence(names: Iterable[Hashable]) -> str:
-    if doubtful := listing(labels(names), MAX_DOUBTFUL):
+    if doubtful := listing(labels(names), MAX_NAMED):
         return f"These observations are doubtful, because they lie on a border: {doubtful}."
     return "No observation is doubtful."
 
