@@ -13,7 +13,8 @@ from clusterlab.tables.units import units_of
 
 UNIT = re.compile(r"[(\[]\s*([^()\[\]]{1,12}?)\s*[)\]]$|[_ .]([kcmµun]?[mgl]|ppm|%)$")
 # Of the widest variable to the median one. Beyond it, the widest would decide the distances.
-MAX_RANGE_RATIO = 2
+# It is not lower, because a gap between two clusters can itself double a variable's range.
+MAX_RANGE_RATIO = 3
 
 
 def without_text(table: pd.DataFrame) -> pd.DataFrame:

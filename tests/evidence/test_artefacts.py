@@ -8,11 +8,12 @@ import pytest
 
 import clusterlab as cl
 from clusterlab.evidence.assess.wording import advice_sentences, artefact_sentences
-from scripts.calibrate import advice, claims
+from scripts.calibrate import advice, claims, tables_of
 from scripts.simulations import ARTEFACTS, FEW_VALUED
 from tests.reference import same_partition
 
 FILES = Path(__file__).parents[1] / "data" / "inputs" / "other-fields"
+ROUNDED = "apart in one rounded variable"
 
 
 def numbers_in(name, **options):
@@ -43,7 +44,8 @@ def test_the_values_of_a_column_are_not_clusters(
 ):
     verdict = cl.assess(numbers_in(name, header=header), standardize=standardize)
     assert not verdict.has_groups
-    if standardize in (None, shows_when_standardized):
+    # The columns share no scale, so by default only the standardized values are tested.
+    if shows_when_standardized == (standardize is not False):
         assert verdict.label_columns == (column,)
         assert f"only the values of the column {column!r}" in str(verdict)
 
@@ -87,7 +89,7 @@ def test_a_code_is_found_within_a_cluster():
 def test_combinations_of_two_columns_name_both_in_any_order():
     table = measurements().assign(site=codes([10, 11, 70]), year=codes([1990, 2020], seed=2))
     for arranged in (table, table.iloc[::-1, ::-1]):
-        verdict = cl.assess(arranged)
+        verdict = cl.assess(arranged, standardize=False)
         assert (verdict.has_groups, set(verdict.label_columns)) == (False, {"site", "year"})
 
 
@@ -156,7 +158,13 @@ def test_counts_that_are_equal_by_coincidence_are_not_repeats():
 
 def test_a_small_calibration():
     assert np.mean([claims(kind, 96, 2) for kind in ARTEFACTS]) <= 0.1
-    assert np.mean([claims(kind, 60, 2) for kind in FEW_VALUED]) >= 0.85
+    assert np.mean([claims(kind, 60, 2) for kind in FEW_VALUED if kind != ROUNDED]) >= 0.85
+
+
+def test_clusters_in_one_rounded_variable_are_not_an_artefact():
+    # That variable is on a scale of its own, so its raw values have to be asked for.
+    tables = tables_of(FEW_VALUED[ROUNDED], ROUNDED, 60, 2, series=1)
+    assert [cl.assess(table, standardize=False).k for table in tables] == [2, 2]
 
 
 def test_the_correlation_distance_is_suggested_when_it_finds_clusters():

@@ -34,7 +34,7 @@ def test_the_gentoos_stand_apart():
     verdict = cl.assess(penguins.drop(columns="species"))
     assert (verdict.has_groups, verdict.p_value) == (True, 0.01)
     assert cl.agreement(verdict.groups, penguins.species == "Gentoo").adjusted_rand == 1
-    assert verdict.stability.scaling.tolist() == [0, 0]
+    assert "scaling" not in verdict.stability  # grams and millimetres cannot be compared
 
 
 def test_trimerus_is_an_outlier_among_too_few():
@@ -138,7 +138,7 @@ def test_a_crowded_stretch_of_a_path_is_not_called_a_gradient():
 @pytest.mark.parametrize(("pair", "named"), [((10, 50), (0,)), ((0, 1), ())])
 def test_two_measured_values_leave_a_gap_but_yes_or_no_does_not(pair, named):
     noise = np.random.default_rng(0).normal(size=80)
-    verdict = cl.assess(np.column_stack([np.repeat(pair, 40), noise]))
+    verdict = cl.assess(np.column_stack([np.repeat(pair, 40), noise]), standardize=False)
     assert (verdict.has_groups, verdict.label_columns) == (False, named)
 
 
@@ -151,7 +151,7 @@ def test_touching_groups_are_unclear_and_not_a_gradient():
 
 
 def test_with_nothing_found_it_says_what_it_could_have_seen_and_what_to_try():
-    assert "With 20 observations, this test usually finds" in str(cl.assess(TWENTY))
+    assert "In a table of about this size, the test usually finds" in str(cl.assess(TWENTY))
     assert "Size dominates" in str(cl.assess(TWENTY))
     assert "Size dominates" not in str(cl.assess(TWENTY, transform="shape"))
     assert "body_mass_g dominates" in str(
@@ -159,8 +159,9 @@ def test_with_nothing_found_it_says_what_it_could_have_seen_and_what_to_try():
     )
 
 
-def test_units_do_not_change_the_verdict():
-    assert str(cl.assess(cl.read_table(TWENTY.to_csv()))) == str(cl.assess(TWENTY))
+def test_units_may_be_stated_or_be_in_the_headings():
+    read = cl.read_table(TWENTY.add_suffix("_mm").to_csv())
+    assert str(cl.assess(read)).replace("_mm", "") == str(cl.assess(TWENTY))
 
 
 @pytest.mark.parametrize("kind", ["blobs", "rings", "arc"])

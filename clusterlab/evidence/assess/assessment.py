@@ -102,7 +102,9 @@ def assess(
         return verdict
     sample = verdict._table.take(verdict._sample_rows)
     verdict = _with_advice(verdict, sample)
-    if assessment.correlation_finds_clusters(sample):
+    # Without one scale, the pattern in a row is that of the units. Outliers do not set the scale.
+    inliers = verdict._table.take(verdict._numbers > 0)
+    if share_a_scale(inliers) and assessment.correlation_finds_clusters(sample):
         return replace(verdict, suggested_metric="correlation")
     return verdict
 
@@ -171,8 +173,6 @@ class Assessment:
         """Rows may rise and fall together, but at such different sizes that they are far apart."""
         plain_euclidean = self.recipe.metric.euclidean and not self.recipe.transform
         if not plain_euclidean or len(sample.variables) < MIN_CORRELATED_VARIABLES:
-            return False
-        if not share_a_scale(sample):  # the pattern in a row would then be that of the units
             return False
         by_correlation = Assessment(Recipe.of("correlation"), standardize=False, seed=self.seed)
         try:

@@ -107,8 +107,9 @@ class Search:
 
 
 def raw_values_compare(table: Observations, recipe: Recipe) -> bool:
-    """After any transform. A learner's metric may expect the units as they are, as of latitudes."""
-    if recipe.metric.own:
+    """After any transform. To choose correlation or cosine is to say that they do, and a learner's
+    metric may expect its units as they are, as one for latitudes does."""
+    if recipe.metric.convert or recipe.metric.own:
         return True
     return share_a_scale(recipe.transform.apply(table) if recipe.transform else table)
 
