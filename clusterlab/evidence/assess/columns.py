@@ -54,9 +54,10 @@ def _compares_within_rows(recipe: Recipe) -> bool:
 
 
 def _copies(frame: pd.DataFrame) -> tuple[tuple[Hashable, ...], ...]:
-    names_by_values: dict[tuple[Any, ...], list[Hashable]] = {}
-    for name, values in zip(frame.columns, frame.to_numpy(object, na_value=None).T, strict=True):
-        names_by_values.setdefault(tuple(values), []).append(plain(name))
+    names_by_values: dict[bytes, list[Hashable]] = {}
+    for name, values in zip(frame.columns, frame.to_numpy().T, strict=True):
+        key = pd.util.hash_array(values).tobytes()
+        names_by_values.setdefault(key, []).append(plain(name))
     return tuple(tuple(names) for names in names_by_values.values() if len(names) > 1)
 
 
