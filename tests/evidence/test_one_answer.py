@@ -161,3 +161,11 @@ def test_how_sure_the_clusters_are_is_said_in_one_place(monkeypatch):
     lines = str(cl.assess(numbers_in("stable_but_not_found_again"))).splitlines()
     [line] = [line for line in lines if "found again" in line or "borderline" in line]
     assert "But the evidence is borderline" in line
+
+
+def test_clusters_with_a_shallow_valley_are_called_fragile_once():
+    table = np.random.default_rng(2).normal(size=(120, 2))
+    table[::-2, 0] += 4.2
+    verdict = cl.assess(table, standardize=False)
+    assert verdict.stability["sample"].max() < 0.75
+    assert str(verdict).count("fragile") == 1

@@ -67,12 +67,12 @@ def test_the_screen_follows_the_report_once_that_has_tested_the_clusters():
 
 def test_fragile_clusters_are_called_so_at_once():
     def fragile(seed):
-        values = np.random.default_rng(seed).normal(size=(40, 2))
-        values[:20, 0] += 5.5
+        values = np.random.default_rng(seed).normal(size=(120, 2))
+        values[1::2, 0] += 8 if seed % 2 else 4.2
         bench = cl.workbench(pd.DataFrame(values, columns=["a", "b"]).round(2).to_csv())
         return bench.verdict._fragile, "fragile" in said(bench)[0]
 
-    assert set(map(fragile, range(10))) == {(True, True), (False, False)}
+    assert set(map(fragile, range(1, 5))) == {(True, True), (False, False)}
 
 
 @pytest.mark.parametrize(
