@@ -10,8 +10,10 @@ import pandas as pd
 
 from clusterlab.arrays import Ints
 from clusterlab.evidence.assess.artefacts import Artefacts
+from clusterlab.evidence.assess.columns import Columns, table_behind
 from clusterlab.evidence.assess.examination import Examination
 from clusterlab.evidence.assess.nesting import Division
+from clusterlab.evidence.assess.outliers import Extreme, extreme_values
 from clusterlab.evidence.assess.stability import OFTEN, stability
 from clusterlab.evidence.assess.valleys import Valley
 from clusterlab.evidence.assess.wording import method_sentences, verdict_account
@@ -79,7 +81,7 @@ class Verdict(Finding, Fit):
         The observations, the reference data sets and the valleys.
     """
 
-    _table: Any  # checked, in the learner's order, and without any label columns
+    _table: Any  # checked, in the learner's order, and without label or constant columns
     _division: Division
     _sample_rows: Ints  # where each observation of the sample stands in the table
     _groups: pd.Series  # for the whole table, even if it was sampled
@@ -90,6 +92,7 @@ class Verdict(Finding, Fit):
     _options: Mapping[str, Any] = field(default_factory=dict)  # those that `assess` was given
     _artefacts: Artefacts = field(default_factory=Artefacts)
     suggested_metric: str | None = None
+    _columns: Columns = field(default_factory=Columns)  # of the table as it was given
 
     @property
     def label_columns(self) -> tuple[Hashable, ...]:
@@ -157,11 +160,12 @@ class Verdict(Finding, Fit):
 
     def predict(self, new: Table) -> pd.Series:
         """The cluster of each row of `new`, a table like the one that was assessed."""
-        if self.label_columns and isinstance(new, np.ndarray | list | tuple):
-            # Without headings, only its position says which column is a label.
+        left_out = self.label_columns or self._columns.constant
+        if left_out and isinstance(new, np.ndarray | list | tuple):
+            # Without headings, only its position says which column was left out.
             cells = np.array(new, object, ndmin=2)
-            if cells.shape[1:] == (len(self._artefacts.all_columns),):
-                new = pd.DataFrame(cells, columns=[*self._artefacts.all_columns]).infer_objects()
+            if cells.shape[1:] == (len(self._columns.names),):
+                new = pd.DataFrame(cells, columns=[*self._columns.names]).infer_objects()
         return super().predict(new)
 
     def _numbers_in(self, division: Division) -> list[int]:
@@ -185,6 +189,19 @@ class Verdict(Finding, Fit):
     @property
     def outliers(self) -> tuple[Hashable, ...]:
         return tuple(self._groups.index[self._groups == 0].tolist())
+
+    @cached_property
+    def _extremes(self) -> list[Extreme | None]:
+        """For each outlier, the value that puts it far from the rest, if one does."""
+        return extreme_values(table_behind(self._table), self._numbers == 0)
+
+    @property
+    def _variables(self) -> list[Hashable]:
+        """Those that were used. Empty for distances whose table is not known."""
+        table = table_behind(self._table)
+        if table is None:
+            return []
+        return list(table.variables if isinstance(table, Observations) else table.columns)
 
     @cached_property
     def _doubtful_rows(self) -> Ints:
@@ -230,10 +247,10 @@ class Verdict(Finding, Fit):
         return self._examination.weakest_valley
 
     @property
-    def _reach(self) -> tuple[int, int, int] | None:
-        """A number of observations up to this table's, and the separations usually found and missed."""
+    def _reach(self) -> tuple[int, int] | None:
+        """The separations that are usually found and usually missed, in a table of this size."""
         sizes = [n for n in REACH if n <= len(self._sample_rows)]
-        return (sizes[-1], *REACH[sizes[-1]]) if sizes else None
+        return REACH[sizes[-1]] if sizes else None
 
     def plot(self, *, size: Size | None = None) -> "Figure":  # type: ignore[override]
         """The observations, the reference data sets and the valleys. `size` is the width and the height, in inches."""
