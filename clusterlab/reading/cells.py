@@ -17,6 +17,7 @@ Cell = str | float  # a float only where a workbook stores a number
 Rows = dict[int, list[Cell]]  # by their line in the file; blank ones are left out
 
 MAX_CELLS = 3_000_000
+NOT_A_NUMBER = np.inf  # stands for a faulty cell, which is refused only if it is to be measured
 UNWORKED = "#NO RESULT ="  # starts a formula whose result was not saved
 
 
@@ -24,7 +25,7 @@ UNWORKED = "#NO RESULT ="  # starts a formula whose result was not saved
 class Grid:
     rows: Rows
     separator: str = ""  # none in a workbook
-    quoted: bool = False
+    quoted: bool = False  # as R writes it: the first cell is quoted, and no separator is left over
     continued: tuple[int, ...] = ()  # lines that only continue a cell from the line above
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
@@ -40,6 +41,13 @@ def check_cells(cells: int) -> None:
         )
 
 
+def without(rows: Rows, lines: Iterable[int]) -> Rows:
+    rest = rows.copy()
+    for line in lines:
+        rest.pop(line, None)
+    return rest
+
+
 def as_text(cell: Cell) -> str:
     return cell if isinstance(cell, str) else f"{cell:.15g}"
 
@@ -48,6 +56,10 @@ def plain_text(cell: Cell) -> str:
     """Without the apostrophe that stops a spreadsheet from running a formula."""
     text = as_text(cell)
     return text[1:] if text.startswith(("'=", "'+", "'-", "'@")) else text
+
+
+def plain_texts(cells: Sequence[Cell]) -> list[str]:
+    return [cell if isinstance(cell, str) and "'" not in cell else plain_text(cell) for cell in cells]
 
 
 def quoted(rows: Rows, lines: Sequence[int]) -> str:
@@ -61,6 +73,8 @@ def distinct(texts: Iterable[str], what: str, notes: list[str]) -> list[str]:
     """A second A becomes "A (2)"."""
     result = list(texts)
     taken = set(result)
+    if len(taken) == len(result):
+        return result
     copies = Counter[str]()
     for place, text in enumerate(result):
         copies[text] += 1
@@ -154,23 +168,29 @@ def decimal_mark(columns: Iterable[Sequence[Cell]], separator: str, given: str |
 
 
 def plain_numbers(cells: Sequence[Cell], mark: str) -> Floats | None:
-    """All at once, if every cell is a bare number or empty. In most columns they are."""
-    if not isinstance(cells[0], str) and all(isinstance(cell, float) for cell in cells):
+    """All at once, if every cell is a bare number or a plain gap. In most columns they are."""
+    if all(isinstance(cell, float) for cell in cells):
         return np.array(cells)
     with suppress(TypeError, ValueError):
         text = "\n".join(cells)  # type: ignore[arg-type]
-        if not text.encode().translate(None, f"0123456789{mark}eE+-\n".encode()):
+        if not text.encode().translate(None, f"0123456789{mark}eE+-NA\n".encode()):
             parts = cells if mark == "." else [str(cell).replace(mark, ".") for cell in cells]
-            if "" in parts:
-                parts = [part or "nan" for part in parts]
-            return np.fromiter(map(float, parts), float)
+            if "NA" in text or "\n\n" in f"\n{text}\n":
+                parts = ["nan" if part in ("", "NA") else part for part in parts]
+            return np.fromiter(map(float, parts), float, len(parts))
     return None
 
 
-def parse(cell: Cell, mark: str) -> float | None:
-    """NaN if missing; None if it is not a number."""
+def numbers_in(cells: Sequence[Cell], mark: str) -> Floats:
+    if (numbers := plain_numbers(cells, mark)) is not None:
+        return numbers
+    return np.array([parse(cell, mark) for cell in cells])
+
+
+def parse(cell: Cell, mark: str) -> float:
+    """NaN if it is missing, and otherwise a number or NOT_A_NUMBER."""
     if isinstance(cell, float):
         return cell
     if not NUMBER[mark].fullmatch(cell):
-        return np.nan if is_missing(cell) else None
+        return np.nan if is_missing(cell) else NOT_A_NUMBER
     return float(cell.translate(AS_PYTHON[mark]))

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -18,6 +18,8 @@ from clusterlab.reading.options import Options
 from clusterlab.reading.row_roles import RowRoles
 from clusterlab.reading.values import Values
 from clusterlab.tables.variables import unit_in
+
+Item = TypeVar("Item")
 
 EMPTY = "it is empty"
 DECLARED = "the file says so"
@@ -82,7 +84,7 @@ def _numeric_columns(layout: Layout, values: Values, rows: Ints) -> list[Column]
     return columns
 
 
-def taken(cells: Sequence[Cell], rows: Ints) -> Sequence[Cell]:
+def taken(cells: Sequence[Item], rows: Ints) -> Sequence[Item]:
     return cells if len(rows) == len(cells) else [cells[row] for row in rows.tolist()]
 
 

@@ -55,7 +55,8 @@ class Column:
     @property
     def absences(self) -> int:
         """A column with no 0 in it may use blanks for them."""
-        return int((self.values == 0).sum()) or self.cells.count("")
+        has_gaps = len(self.recorded) < len(self.values)
+        return int((self.values == 0).sum()) or (self.cells.count("") if has_gaps else 0)
 
     @property
     def evenly_spaced(self) -> bool:

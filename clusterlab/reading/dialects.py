@@ -1,9 +1,11 @@
 """Programs whose files say what each column is: mothur, PAST, Qualtrics and Orange."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
-from clusterlab.reading.cells import Rows, is_number
+from clusterlab.reading.cells import Rows
 
 MOTHUR = {"label": "ignored", "Group": "label", "numOtus": "ignored"}
 PAST_LABELS = ("Group", "Nominal", "String")
@@ -14,6 +16,7 @@ QUALTRICS = {
     *("ExternalReference", "LocationLatitude", "LocationLongitude", "DistributionChannel"),
     "UserLanguage",
 }
+QUALTRICS_NO_ID = re.compile(r"(?i).*(response ?id|importid| )")  # a real ID is one word
 ORANGE_TYPES = dict.fromkeys(["c", "continuous"], "measurement")
 ORANGE_TYPES |= dict.fromkeys(["d", "discrete", "s", "string", "t", "time"], "label")
 ORANGE_FLAGS = {"": "", "class": "label", "c": "label"}
@@ -22,9 +25,10 @@ ORANGE_FLAGS |= dict.fromkeys(["meta", "m", "ignore", "i", "weight", "w"], "igno
 
 @dataclass(frozen=True)
 class Dialect:
-    rows: Rows  # without the lines that only describe the columns
+    rows: Rows
     program: str = ""
     roles: dict[int, str] = field(default_factory=dict)  # by each column's place
+    descriptions: Sequence[int] = ()  # the lines that only describe the columns
 
 
 def dialect_of(rows: Rows) -> Dialect:
@@ -34,10 +38,6 @@ def dialect_of(rows: Rows) -> Dialect:
             if dialect := recognize(rows, lines):
                 return dialect
     return Dialect(rows)
-
-
-def _without(rows: Rows, lines: list[int]) -> Rows:
-    return {line: row for line, row in rows.items() if line not in lines}
 
 
 def _mothur(rows: Rows, lines: list[int]) -> Dialect | None:
@@ -52,8 +52,8 @@ def _past(rows: Rows, lines: list[int]) -> Dialect | None:
     if types[0] != ":" or len(types) <= 3:
         return None
     roles = {j: "label" for j, kind in enumerate(types[2:]) if kind in PAST_LABELS}
-    table = {line: row[2:] for line, row in _without(rows, lines[:1]).items()}
-    return Dialect(table, "PAST", roles)
+    table = {line: row[2:] for line, row in rows.items()}
+    return Dialect(table, "PAST", roles, lines[:1])
 
 
 def _qualtrics(rows: Rows, lines: list[int]) -> Dialect | None:
@@ -62,13 +62,9 @@ def _qualtrics(rows: Rows, lines: list[int]) -> Dialect | None:
     roles = {j: "ignored" for j, heading in enumerate(headings) if heading in QUALTRICS}
     if "ResponseId" not in headings or not roles:
         return None
-    own_cells = {line: [rows[line][j] for j in roles] for line in lines[1:]}
-    descriptions = [line for line, cells in own_cells.items() if not any(map(_has_value, cells))]
-    return Dialect(_without(rows, descriptions), "Qualtrics", roles)
-
-
-def _has_value(cell: str | float) -> bool:
-    return is_number(cell) or str(cell)[:1].isdigit()  # a date starts with a digit too
+    ids = {line: str(rows[line][headings.index("ResponseId")]) for line in lines[1:]}
+    descriptions = [line for line, cell in ids.items() if QUALTRICS_NO_ID.match(cell)]
+    return Dialect(rows, "Qualtrics", roles, descriptions)
 
 
 def _orange(rows: Rows, lines: list[int]) -> Dialect | None:
@@ -80,8 +76,8 @@ def _orange(rows: Rows, lines: list[int]) -> Dialect | None:
         return None
     if set(flags) <= set(ORANGE_FLAGS):
         roles = [ORANGE_FLAGS[str(flag)] or role for flag, role in zip(flags, roles, strict=True)]
-        return Dialect(_without(rows, lines[1:]), "Orange", dict(enumerate(roles)))
+        return Dialect(rows, "Orange", dict(enumerate(roles)), lines[1:])
     flags_are_blank = lines[2] > lines[1] + 1
     if flags_are_blank:
-        return Dialect(_without(rows, lines[1:2]), "Orange", dict(enumerate(roles)))
+        return Dialect(rows, "Orange", dict(enumerate(roles)), lines[1:2])
     return None

@@ -5,22 +5,23 @@ import re
 import numpy as np
 import pandas as pd
 
-from clusterlab.errors import Ambiguity, InputError, Remedy
+from clusterlab.errors import Ambiguity, InputError, Remedy, check_size
 from clusterlab.notices import tell
 from clusterlab.reading.cells import (
-    NUMBER,
+    NOT_A_NUMBER,
     Cell,
     Grid,
     as_text,
     decimal_mark,
     distinct,
     is_number,
+    numbers_in,
     parse,
 )
 from clusterlab.reading.content import File
 from clusterlab.reading.grid import read_grid
 from clusterlab.reading.options import Options
-from clusterlab.tables.distances import Distances
+from clusterlab.tables.distances import MAX_ROWS, Distances
 
 ORANGE_FLAG = re.compile(r"labell?ed|(row|col)_labels|a?symmetric|axis=\d")
 MAX_NAME_WORDS = 10  # between spaces, each word of a name is a cell
@@ -122,24 +123,27 @@ def square_from(grid: Grid, decimal: str | None) -> tuple[pd.DataFrame, list[str
             "A distance matrix has the same names, once each, on its rows and its columns.",
             "If this is a table of measurements, use read_table.",
         )
+    check_size("A distance matrix", len(everyone), MAX_ROWS)
     mark = decimal_mark(cells, grid.separator, decimal)
     place = {name: i for i, name in enumerate(everyone)}
+    places = np.array([place[column] for column in columns], int)
     square = np.full((len(everyone), len(everyone)), np.nan)
     for name, row in zip(names, cells, strict=True):
         if any(cell != "" for cell in row[len(columns) :]):
             raise InputError(f"Row {name!r} has more values than the matrix has columns.")
-        for column, cell in zip(columns, row, strict=False):
-            if (value := parse(cell, mark)) is None:
-                raise InputError(
-                    f"Row {name!r}, column {column!r} holds {cell!r}, which is not a number."
-                )
-            square[place[name], place[column]] = value
+        values = numbers_in(row[: len(columns)], mark)
+        if len(faulty := np.flatnonzero(values == NOT_A_NUMBER)):
+            j = faulty[0]
+            raise InputError(
+                f"Row {name!r}, column {columns[j]!r} holds {row[j]!r}, which is not a number."
+            )
+        square[place[name], places[: len(values)]] = values
     return pd.DataFrame(square, everyone, everyone), notes
 
 
 def _orange(rows: list[list[Cell]], notes: list[str]) -> pd.DataFrame | None:
     """The number of observations and some flags, perhaps a row of names, then a row for each."""
-    size, *flags = " ".join(map(as_text, rows[0])).split() if rows else [""]
+    size, *flags = _words(rows[0]) if rows else [""]
     if not (size.isdecimal() and flags and all(map(ORANGE_FLAG.fullmatch, flags))):
         return None
     headed = "col_labels" in flags
@@ -154,8 +158,8 @@ def _orange(rows: list[list[Cell]], notes: list[str]) -> pd.DataFrame | None:
     square = np.full((len(body), len(body)), np.nan)
     for i, row in enumerate(body):
         cells = row[named:][: len(body) if "asymmetric" in flags else i]
-        values = [parse(cell, ".") for cell in cells]
-        if None in values:
+        values = numbers_in(cells, ".")
+        if NOT_A_NUMBER in values:
             return None  # its names have spaces in them, and spaces between its cells
         square[i, : len(values)] = values
     labels = distinct(map(as_text, names), "names", notes)
@@ -164,12 +168,12 @@ def _orange(rows: list[list[Cell]], notes: list[str]) -> pd.DataFrame | None:
 
 def _phylip(rows: list[list[Cell]]) -> pd.DataFrame | None:
     """The number of observations, then for each a name, which may have spaces, and a row, which may wrap."""
-    lines = [" ".join(map(as_text, row)).split() for row in rows]
-    if not lines or not lines[0][0].isdecimal() or any(map(is_number, lines[0][1:])):
+    size, *rest = _words(rows[0]) if rows else [""]
+    if not size.isdecimal() or any(map(is_number, rest)):
         return None
-    n, records = int(lines[0][0]), list[list[str]]()
-    for line in lines[1:]:
-        if records and len(lines) > n + 1 and all(map(is_number, line)):
+    n, records = int(size), list[list[str]]()
+    for line in map(_words, rows[1:]):
+        if records and len(rows) > n + 1 and all(map(is_number, line)):
             records[-1] += line
         else:
             records.append(line)
@@ -181,17 +185,21 @@ def _phylip(rows: list[list[Cell]]) -> pd.DataFrame | None:
         for i, record in enumerate(records):
             columns = places[compare(places, i)]
             name, cells = record[: len(record) - len(columns)], record[len(record) - len(columns) :]
-            if len(record) <= len(columns) or not all(map(NUMBER["."].fullmatch, cells)):
+            if len(record) <= len(columns) or not np.isfinite(values := numbers_in(cells, ".")).all():
                 break
-            square[i, columns] = [parse(cell, ".") for cell in cells]
+            square[i, columns] = values
             names.append(" ".join(name))
         if len(set(names)) == n and not np.nan_to_num(square.diagonal()).any():
             return pd.DataFrame(square, names, names)
     return None
 
 
+def _words(row: list[Cell]) -> list[str]:
+    return " ".join(map(as_text, row)).split() or [""]
+
+
 def _filled(row: list[Cell]) -> int:
-    return sum(cell != "" for cell in row)
+    return len(row) - row.count("")
 
 
 def _is_title(rows: list[list[Cell]]) -> bool:

@@ -3,18 +3,17 @@
 import csv
 import io
 import re
-from collections import Counter
 from dataclasses import replace
 
 from clusterlab.errors import InputError, yes_or_no
-from clusterlab.reading.cells import MAX_CELLS, Cell, Grid, Rows, check_cells
+from clusterlab.reading.cells import MAX_CELLS, Grid, Rows, check_cells, is_quantity
 from clusterlab.reading.content import WORKBOOKS, File, content_of, decoded, not_a_table
 from clusterlab.reading.options import Options
+from clusterlab.reading.separators import separator_of, with_doubled_quotes
 from clusterlab.reading.workbook import read_workbook
+from clusterlab.tables.distances import MAX_ROWS
 
-# In order of trust: a comma may be a decimal mark, and a space may be part of a name.
-SEPARATORS = "\t;|, "
-SEPARATOR_SAMPLE = 100_000  # characters
+MARGIN = 12  # lines or cells beside the distances in a matrix, for titles and names
 UNCLOSED = 'opens a quotation mark (") that is never closed'
 
 
@@ -38,61 +37,80 @@ def _split(text: str, separator: str | None) -> Grid:
     if hint := re.match(r'"?sep=(.)"?(?=\n)', text):  # Excel's way of naming the separator
         separator = separator or hint[1]
         text = text[hint.end() :]
+    check_cells(text.count("\n"))
 
     # Opening comments may hold anything. The last may be the headings, so it is split like a row.
     opening = re.match(r"(?:#.*\n+)*(?=#.*\n+[^#\n])", text)
     comments = opening[0] if opening else ""
     text = text[len(comments) :]
-    separator = separator or _likeliest_separator(text.partition("\n")[2] if opening else text)
+    separator = separator or separator_of(text.partition("\n")[2] if opening else text)
     if separator == " ":
-        text = text.replace("\t", " ")
+        text = "\n".join(line.rstrip(" ") for line in text.replace("\t", " ").split("\n"))
+    _check_span(text, separator)
 
     above: Rows = {line: [each] for line, each in enumerate(comments.split("\n"), 1) if each}
-    rows, continued = _records(text, separator, lines_above=comments.count("\n"))
-    return Grid(above | rows, separator, text.lstrip().startswith('"'), tuple(continued))
+    rows, continued = _records(with_doubled_quotes(text), separator, comments.count("\n"))
+    if separator == "\t":
+        rows = _without_doubled_tabs(rows)
+    as_from_r = text.lstrip().startswith('"') and not text.rstrip("\n").endswith(separator)
+    return Grid(above | rows if above else rows, separator, as_from_r, tuple(continued))
+
+
+def _check_span(text: str, separator: str) -> None:
+    """Before any cell is made. Only a matrix of distances may have more cells than a table."""
+    if len(text) < MAX_CELLS:
+        return
+    lines = text.rstrip("\n").count("\n") + 1
+    if separator == " ":
+        cells = sum(len(line.split(maxsplit=MAX_CELLS)) for line in text.split("\n"))
+    else:
+        cells = lines + text.count(separator)
+    could_be_matrix = lines <= MAX_ROWS + MARGIN and cells <= lines * (lines + MARGIN)
+    if not could_be_matrix:
+        check_cells(cells)
 
 
 def _records(text: str, separator: str, lines_above: int) -> tuple[Rows, list[int]]:
     """The rows, and the lines that only continue a cell."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     unpaired = text.count('"') % 2 == 1
+    is_padded = not text.isascii() or any(mark in text for mark in ' \t"' if mark != separator)
     rows: Rows = {}
     continued: list[int] = []
-    line, cells, width = lines_above + 1, 0, 2
+    line = lines_above + 1
     try:
         for record in reader:
             last_line = lines_above + reader.line_num
-            if last_line > line and _swallows_rows(record, separator, width, unpaired):
-                raise InputError(f"Line {line} {UNCLOSED}.")
-            row: list[Cell] = [*map(str.strip, record)]
+            if last_line > line:
+                width = len(next(reversed(rows.values()), record))
+                if _swallows_rows(record, separator, width, unpaired):
+                    raise InputError(f"Line {line} {UNCLOSED}.")
+                continued += range(line + 1, last_line + 1)
+            row: list = [*map(str.strip, record)] if is_padded else record
             if any(row):
-                rows[line] = row[:-1] if separator == " " and not row[-1] else row
-                width = len(record)
-            continued += range(line + 1, last_line + 1)
+                rows[line] = row
             line = last_line + 1
-            cells += len(record)
-            if cells > MAX_CELLS:
-                break
     except csv.Error:
         too_long = f"has a cell of over {csv.field_size_limit():,} characters"
         raise InputError(f"Line {line} {UNCLOSED if unpaired else too_long}.") from None
-    check_cells(cells)
     return rows, continued
 
 
 def _swallows_rows(record: list[str], separator: str, width: int, unpaired: bool) -> bool:
     """A note may run over several lines. Lines that look like rows are not part of a note."""
-    later_lines = [part for cell in record for part in cell.split("\n")[1:]]
-    like_rows = sum(part.count(separator) >= max(width - 1, 1) for part in later_lines)
-    already_suspect = unpaired or len(record) != width
-    return like_rows > (0 if already_suspect else 1)
+    later_lines = [part.split(separator) for cell in record for part in cell.split("\n")[1:]]
+    like_rows = [cells for cells in later_lines if len(cells) >= max(width, 2)]
+    has_ditto_mark = any(cell.startswith((separator, "\n")) for cell in record if "\n" in cell)
+    if unpaired or len(record) != width or has_ditto_mark:
+        return bool(like_rows)
+    return sum(any(map(is_quantity, cells)) for cells in like_rows) > 1
 
 
-def _likeliest_separator(text: str) -> str:
-    """The most trusted one that most lines have, outside quotation marks."""
-    unquoted = re.sub(r'"[^"]*"', "x", text[:SEPARATOR_SAMPLE])
-    lines = [line.strip(" ") for line in unquoted.splitlines() if line.strip()]
-    found = Counter(mark for line in lines for mark in SEPARATORS if mark in line)
-    commonest = max(found[mark] for mark in SEPARATORS.strip(" "))
-    enough = max(0.8 * commonest, 0.4 * len(lines))
-    return next((mark for mark in SEPARATORS if found[mark] >= enough), ",")
+def _without_doubled_tabs(rows: Rows) -> Rows:
+    """If every row has as many values as the shortest has cells, extra tabs only align them."""
+    width = min(map(len, rows.values()), default=0)
+    if all(len(row) == width for row in rows.values()):
+        return rows
+    if any(row[0] == "" or len(row) - row.count("") != width for row in rows.values()):
+        return rows
+    return {line: [cell for cell in row if cell != ""] for line, row in rows.items()}

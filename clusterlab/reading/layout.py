@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import islice, takewhile
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from clusterlab.reading.cells import (
     Grid,
     Rows,
     as_text,
+    check_cells,
     distinct,
     is_missing,
     is_number,
@@ -22,6 +23,7 @@ from clusterlab.reading.cells import (
     is_quantity,
     plain_text,
     quoted,
+    without,
 )
 from clusterlab.reading.dialects import dialect_of
 from clusterlab.reading.headings import YEARS
@@ -70,23 +72,30 @@ def _find_table(grid: Grid, header: bool | int | None, kept: Collection[str | in
     """`header` may be the line of headings. A line in `kept` is never taken for units."""
     if len(grid.rows) < 2:
         raise InputError("There is no table here: it needs a row of headings and rows of values.")
+    check_cells(sum(map(len, grid.rows.values())))
     dialect = dialect_of(_squared(grid.rows))
-    rows = dialect.rows
+    labelling = {line: dialect.rows[line] for line in dialect.descriptions if line not in kept}
+    rows = without(dialect.rows, labelling)
     notes = [f"This is a file from {dialect.program}."] if dialect.program else []
+    if labelling:
+        notes.append(f"Set aside, as it describes the columns: {quoted(grid.rows, [*labelling])}.")
     numeric = _numeric_columns(rows)
 
     if type(header) is int and header not in rows:
         raise InputError(f"Line {header} is empty, so it cannot hold the headings.")
     top = header if type(header) is int else _heading_line(rows, numeric, header)
-    if titles := [line for line in rows if line < top]:
+    if titles := list(takewhile(lambda line: line < top, rows)):
         notes.append(f"Set aside above the table: {quoted(rows, titles)}.")
-    body = {line: row for line, row in rows.items() if line >= top}
+    body = without(rows, titles)
     if header is False:
         headings = [f"v{j + 1}" for j in range(len(rows[top]))]
     else:
-        headings = _aligned(list(map(as_text, body.pop(top))), grid, top, body)
+        headings = list(map(as_text, body.pop(top)))
+        if _lacks_a_corner(headings, grid, top, body):
+            if headings[-1]:  # the last column is empty, so it was cut off
+                body = {line: [*row, ""] for line, row in body.items()}
+            headings = ["", *(headings if headings[-1] else headings[:-1])]
 
-    labelling: Rows = {}
     line = next(iter(body), 0)
     may_label = header is not False and line not in kept
     if body and may_label and (joined := _with_subheadings(headings, body[line], numeric)):
@@ -103,7 +112,7 @@ def _find_table(grid: Grid, header: bool | int | None, kept: Collection[str | in
         raise InputError(NO_ROWS)
 
     first_line = next(iter(body))
-    last_above = max((line for line in grid.rows if line < first_line), default=0)
+    last_above = max(takewhile(lambda line: line < first_line, grid.rows), default=0)
     return Layout(
         header=headings,
         units=units or [""] * len(headings),
@@ -118,19 +127,15 @@ def _find_table(grid: Grid, header: bool | int | None, kept: Collection[str | in
 
 def _places(body: Rows, last_above: int, continued: Sequence[int]) -> dict[int, int]:
     """Counted as a spreadsheet shows them, so that an empty or hidden row has its place too."""
-
-    def in_spreadsheet(line: int) -> int:
-        return line - bisect(continued, line)
-
-    start = in_spreadsheet(last_above)
-    return {line: in_spreadsheet(line) - start for line in body}
+    start = last_above - bisect(continued, last_above)
+    return {line: line - bisect(continued, line) - start for line in body}
 
 
 def _squared(rows: Rows) -> Rows:
     """All of the same length, with no wholly empty column."""
     width = max(map(len, rows.values()))
     if min(map(len, rows.values())) == width and any("" not in row for row in rows.values()):
-        return dict(rows)
+        return rows
     used = sorted({j for row in rows.values() for j, cell in enumerate(row) if cell != ""})
     if len(used) * len(rows) > 10 * sum(map(len, rows.values())) + 1000:
         longest = max(rows, key=lambda line: len(rows[line]))
@@ -188,13 +193,11 @@ def _is_series(row: list[Cell], measured: list[int]) -> bool:
     return bool(len(numbers) >= MIN_SERIES and steps[0] > 0 and np.ptp(steps) == 0)
 
 
-def _aligned(headings: list[str], grid: Grid, top: int, body: Rows) -> list[str]:
+def _lacks_a_corner(headings: list[str], grid: Grid, top: int, body: Rows) -> bool:
     """R writes no heading above its row names. Between bare commas, the extra cell is more
     likely to come from a decimal comma."""
     one_short = all(len(grid.rows[line]) == len(grid.rows[top]) + 1 for line in body)
-    if one_short and not headings[-1] and (grid.separator != "," or grid.quoted):
-        return ["", *headings[:-1]]
-    return headings
+    return one_short and (grid.quoted or (grid.separator != "," and not headings[-1]))
 
 
 def _with_subheadings(headings: list[str], row: list[Cell], numeric: list[int]) -> list[str]:

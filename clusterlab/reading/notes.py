@@ -73,7 +73,7 @@ def _on_capitals(layout: Layout, values: Values, columns: ColumnRoles) -> Iterat
         if role.name != "label":
             continue
         spellings: dict[str, list[str]] = {}
-        for label in dict.fromkeys(map(plain_text, values.cells[j])):
+        for label in dict.fromkeys(map(plain_text, dict.fromkeys(values.cells[j]))):
             spellings.setdefault(label.casefold(), []).append(repr(label))
         if alike := next((each for each in spellings.values() if len(each) > 1), None):
             yield (

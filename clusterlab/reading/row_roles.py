@@ -6,8 +6,8 @@ import numpy as np
 
 from clusterlab.arrays import Floats, Ints
 from clusterlab.reading.layout import Layout
-from clusterlab.reading.summaries import SUMMARY, summary_rows, suspected_rows
-from clusterlab.reading.values import FOOT, Values
+from clusterlab.reading.summaries import FOOT, SUMMARY, summary_rows, suspected_rows
+from clusterlab.reading.values import Values
 
 CHOSEN = "you chose"
 NO_VALUES = "it holds no values"
@@ -40,7 +40,7 @@ def assign_rows(layout: Layout, values: Values) -> RowRoles:
 
     aside = dict.fromkeys(values.remarks, NO_VALUES)
     aside |= {line: why for line, why in proved.items() if line not in layout.kept}
-    aside |= {line: CHOSEN for line in layout.rows if line in layout.dropped}
+    aside |= {line: CHOSEN for line in sorted(layout.dropped) if line in layout.rows}
     unsettled = any(line not in aside for line in suspected)
     return RowRoles(
         aside=aside,
@@ -66,17 +66,6 @@ def _suspected(
     foot_starts = max(len(lines) - FOOT, len(lines) // 2, 1)
     for start in range(foot_starts, len(lines)):
         places_skipped = layout.places[lines[start]] - layout.places[lines[start - 1]] > 1
-        if not places_skipped:
-            continue
-        has_statistics = any(map(SUMMARY.fullmatch, names[start:]))
-        if has_statistics or _has_own_headings(layout, values, lines[start - 1], lines[start]):
+        if places_skipped and any(map(SUMMARY.fullmatch, names[start:])):
             return lines[start:]
     return [lines[row] for row in suspected_rows(names, numbers, summaries)]
-
-
-def _has_own_headings(layout: Layout, values: Values, above: int, below: int) -> bool:
-    """Not just the table's headings again, as at the top of each printed page."""
-    line = values.second_headings
-    if line is None or not above < line < below:
-        return False
-    return line - 1 not in layout.rows or layout.rows[line] != layout.header

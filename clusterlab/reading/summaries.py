@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from clusterlab.arrays import Floats
 from clusterlab.reading.columns import rounding
-from clusterlab.reading.values import FOOT
 
+FOOT = 12  # the last rows, where a block of statistics may stand
 BEYOND_CHANCE = 1e-4  # the odds that an observation would match so well
 MIN_SUMMED = 3  # rows, for a summary with no label
 NEARLY = 0.2  # standard deviations
@@ -47,6 +47,7 @@ STATISTICS: dict[str, Callable[[Floats], Any]] = {
 SUMMARY = re.compile(
     rf"\W*(?:(?:grand|sub|column|overall)\W*)?({'|'.join(STATISTICS)})\W*(?:[(\[].*)?", re.I
 )
+DIGITS_AS_ZERO = str.maketrans("123456789", "0" * 9)
 HINT = re.compile(rf"\b({TOTAL}|{MEAN})\b", re.I)
 
 
@@ -55,7 +56,7 @@ def summary_rows(names: Sequence[str], values: Floats) -> list[int]:
     if not values.size:
         return []
     found = _subtotals(values)
-    words = {row: word[1] for row, name in enumerate(names) if (word := SUMMARY.fullmatch(name))}
+    words = _words_in(names, SUMMARY.fullmatch)
     foot = range(max(len(names) - FOOT, MIN_SUMMED), len(names))
     for row in sorted({*foot, *(words if len(words) < MAX_LABELLED else ())} - found):
         earlier = [each for each in found if each < row]
@@ -74,7 +75,7 @@ def summary_rows(names: Sequence[str], values: Floats) -> list[int]:
 
 def suspected_rows(names: Sequence[str], values: Floats, found: Sequence[int]) -> list[int]:
     """Rows whose names and values both hint at a summary; or else the few under the last summary."""
-    hinted = {row: word[1] for row, name in enumerate(names) if (word := HINT.search(name))}
+    hinted = _words_in(names, HINT.search)
     doubted, start = [], 0
     for row in sorted({*found, *(hinted if len(hinted) < MAX_LABELLED else ())}):
         if row not in found and _bears_out(hinted[row], values[row], values[start:row]):
@@ -88,6 +89,14 @@ def suspected_rows(names: Sequence[str], values: Floats, found: Sequence[int]) -
     if not doubted and found and last - max(found) <= min(FOOT, min(found) - 1):
         return [*range(max(found) + 1, len(names))]
     return doubted
+
+
+def _words_in(names: Sequence[str], find: Callable[[str], re.Match[str] | None]) -> dict[int, str]:
+    """By row. Thousands of names may differ only in their digits, so those are tried once."""
+    patterns = set("\0".join(names).translate(DIGITS_AS_ZERO).split("\0"))
+    if not any(map(find, patterns)):
+        return {}
+    return {row: word[1] for row, name in enumerate(names) if (word := find(name))}
 
 
 def _is_out_of_date(word: str, row: Floats, others: Floats) -> bool:

@@ -17,7 +17,7 @@ from clusterlab.reading.cells import (
     as_text,
     distinct,
     is_number,
-    plain_text,
+    plain_texts,
     quoted,
 )
 from clusterlab.reading.column_roles import EMPTY, ColumnRoles, taken
@@ -56,7 +56,7 @@ def make_table(
         _empty_samples(layout, values, rows, columns), NOTHING_COUNTED
     )
     wanted = np.flatnonzero(~np.isin(values.lines, list(aside)))
-    lines = [values.lines[row] for row in wanted]
+    lines = taken(values.lines, wanted)
 
     # Every row is named before any is left out, so that leaving one out renames no other.
     notes: list[str] = []
@@ -64,15 +64,16 @@ def make_table(
     frame = _frame(layout, values, columns, typed_names, wanted)
     if long_table := _spread_out(frame, layout, values, columns, options):
         return Table(long_table.frame, long_table.kind, aside, long_table.notes)
-    names = distinct(typed_names, "names", notes)
-    frame.index = pd.Index([names[row] for row in wanted], name=frame.index.name)
+    names = taken(distinct(typed_names, "names", notes), wanted)
+    if notes:
+        frame.index = pd.Index(names, name=frame.index.name)
 
     if options.transpose:
         doubts.ask_about_odd_samples(
             without_attrs(frame).select_dtypes("number"), lines, layout.kept
         )
     doubts.ask_about_columns(layout, columns, options)
-    line_of = dict(zip(frame.index, lines, strict=True))
+    line_of = dict(zip(names, lines, strict=True))
     if columns.depth is not None:
         heading = layout.headings[columns.depth]
         depths = _numbers(layout, values, columns.depth, typed_names, wanted)
@@ -111,7 +112,7 @@ def _empty_samples(
 def _names(layout: Layout, values: Values, place: int | None) -> list[str]:
     if place is None:
         return [str(layout.places[line]) for line in values.lines]
-    typed = zip(values.lines, map(plain_text, values.cells[place]), strict=True)
+    typed = zip(values.lines, plain_texts(values.cells[place]), strict=True)
     return [name or f"line {line}" for line, name in typed]
 
 
@@ -132,7 +133,7 @@ def _frame(
             if why != SUM:  # a depth or a code may still be wanted beside the clusters
                 data[heading] = _labels(taken(values.cells[j], wanted)).astype("category")
     title = None if columns.names is None else layout.header[columns.names] or None
-    frame = pd.DataFrame(data, pd.Index([names[row] for row in wanted], name=title))
+    frame = pd.DataFrame(data, pd.Index(taken(names, wanted), name=title))
     frame.attrs = {"units": units, "aside": aside}
     return frame
 
@@ -172,12 +173,12 @@ def _question_on_cell(
 
 def _labels(cells: Sequence[Cell]) -> Any:
     """Labels that look like numbers become categories, so that nothing measures them."""
-    labels = pd.Series([None if text in NO_LABEL else text for text in map(plain_text, cells)])
+    labels = pd.Series([None if text in NO_LABEL else text for text in plain_texts(cells)])
     return (labels if is_text(labels) else labels.astype("category")).array
 
 
 def _check_depths(
-    depths: Floats, lines: list[int], layout: Layout, columns: ColumnRoles, options: Options
+    depths: Floats, lines: Sequence[int], layout: Layout, columns: ColumnRoles, options: Options
 ) -> None:
     assert columns.depth is not None
     levels, repeats = np.unique(depths, return_counts=True)

@@ -13,6 +13,7 @@ from clusterlab.reading.cells import (
     CODE,
     COMMA,
     LIMIT,
+    NOT_A_NUMBER,
     OTHER_MARK,
     WITH_UNIT,
     Cell,
@@ -23,16 +24,15 @@ from clusterlab.reading.cells import (
     is_missing,
     is_number,
     is_numeric,
-    is_quantity,
     parse,
     plain_numbers,
+    without,
 )
 from clusterlab.reading.headings import is_identifier
 from clusterlab.reading.layout import GLANCE, NO_ROWS, Layout, is_comment
 from clusterlab.reading.options import Options
 from clusterlab.tables.variables import unit_in
 
-FOOT = 12  # the last rows, where a block of statistics may stand
 TICKS: dict[Cell, Cell] = {"": 0.0, "x": 1.0, "X": 1.0, "+": 1.0, "✓": 1.0}  # for presences
 MISSING_CODES = (-99, -999, -9999)
 CODE_DISTANCE = 10  # a code for a missing value is so many times further below 0 than the rest
@@ -41,7 +41,6 @@ LIMIT_FACTORS = {"half": 0.5, "zero": 0.0, "missing": np.nan}
 LIMIT_IN_WORDS = {"half": "half of that limit", "zero": "zero", "missing": "missing"}
 CHOICES = re.compile(r"[1-9]\d?(?:,[1-9]\d?)+")  # answers to a multiple-choice question, as in 1,3
 THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
-NOT_A_NUMBER = np.inf  # stands for a faulty cell, which is refused only if it is to be measured
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,6 @@ class Values:
 
     lines: list[int]
     remarks: list[int]  # the lines that hold no values
-    second_headings: int | None  # one of those, which heads a smaller table under the first
     cells: list[Sequence[Cell]]  # for each column
     numbers: dict[int, Floats]  # for the columns that are not text, by their place
     units: dict[int, str]
@@ -60,14 +58,9 @@ class Values:
 
 
 def read_values(grid: Grid, layout: Layout, options: Options) -> Values:
-    second_headings = _second_headings(layout.rows)
-    remarks = [
-        line
-        for line, row in layout.rows.items()
-        if (line == second_headings or _is_remark(row, layout.header)) and line not in layout.kept
-    ]
-    body = _without(layout.rows, remarks)
-    wanted = _without(body, layout.dropped)
+    remarks = [line for line in _remarks(layout) if line not in layout.kept]
+    body = without(layout.rows, remarks)
+    wanted = without(body, layout.dropped)
     if not wanted:
         raise InputError(NO_ROWS)
     if grid.separator and not options.transpose and not layout.declared:
@@ -96,17 +89,25 @@ def read_values(grid: Grid, layout: Layout, options: Options) -> Values:
         if j in measured:
             notes += said
     return Values(
-        list(body), remarks, second_headings, cells, numbers, units, mark, has_missing_codes, notes
+        list(body), remarks, cells, numbers, units, mark, has_missing_codes, notes
     )
-
-
-def _without(rows: Rows, lines: Collection[int]) -> Rows:
-    unwanted = set(lines)
-    return {line: row for line, row in rows.items() if line not in unwanted}
 
 
 def _columns(rows: Rows) -> list[Sequence[Cell]]:
     return list(zip(*rows.values(), strict=True))
+
+
+def _remarks(layout: Layout) -> list[int]:
+    """Most rows are ruled out by their first two cells."""
+    header = layout.header
+    second = min(1, len(header) - 1)
+    openings = {"", "-", header[0]}
+    return [
+        line
+        for line, row in layout.rows.items()
+        if row[0] in openings or row[second] == "" or str(row[0])[0] in "#/"
+        if _is_remark(row, header)
+    ]
 
 
 def _is_remark(row: list[Cell], header: list[str]) -> bool:
@@ -120,20 +121,6 @@ def _is_remark(row: list[Cell], header: list[str]) -> bool:
         return True
     alone = len(row) > 1 and row[1] == "" and row.count("") == len(row) - 1
     return alone and first != "" and not is_number(first)
-
-
-def _second_headings(rows: Rows) -> int | None:
-    """The line of a row of words near the foot, with a smaller table under it."""
-    first_row = next(iter(rows.values()))
-    numeric = [j for j, cell in enumerate(first_row) if j and is_number(cell)]
-    if len(numeric) < 2:
-        return None
-    foot_starts = max(len(rows) - FOOT - 1, (len(rows) + 1) // 2)
-    for line in list(rows)[foot_starts:-1]:
-        cells = (rows[line][j] for j in numeric)
-        if not any(is_missing(cell) or is_quantity(cell) for cell in cells):
-            return line
-    return None
 
 
 def _check_lengths(grid: Grid, rows: Rows, header: list[str]) -> None:
@@ -175,11 +162,11 @@ def _holds_numbers(place: int, cells: Sequence[Cell], layout: Layout, options: O
         return True
     if layout.declared.get(place, "measurement") != "measurement":
         return False
-    could_name = place == 0 and len(set(cells)) == len(cells)
-    if could_name and any(CODE.fullmatch(str(cell)) for cell in cells):
-        return False
     spread_out = cells[:: 1 + len(cells) // GLANCE]
-    return all(map(is_number, spread_out)) or is_numeric(cells)
+    if not (all(map(is_number, spread_out)) or is_numeric(cells)):
+        return False
+    could_name = place == 0 and len(set(cells)) == len(cells)
+    return not (could_name and any(CODE.fullmatch(str(cell)) for cell in cells))
 
 
 def _decimal_mark(
@@ -276,7 +263,7 @@ def _as_numbers(
     unit = _unit_of(typical, heading)
     cells = _without_unit(cells, unit)
     grouped = (cell for cell in cells if isinstance(cell, str) and OTHER_MARK[mark] in cell)
-    if example := next((cell for cell in grouped if parse(cell, mark)), None):
+    if example := next((cell for cell in grouped if np.isfinite(parse(cell, mark))), None):
         notes.append(f"In {heading!r}, {example} was read as {parse(example, mark):.12g}.")
     way = None
     if options.below_limit is not None:
@@ -298,7 +285,7 @@ def _as_number(cell: Cell, mark: str, below_limit: str | None) -> float:
     if below_limit and (limit := LIMIT.fullmatch(str(cell))):
         cell, factor = limit[1], LIMIT_FACTORS[below_limit]
     number = parse(cell, mark)
-    return NOT_A_NUMBER if number is None else factor * number
+    return number if number == NOT_A_NUMBER else factor * number
 
 
 def _clear_missing_codes(numbers: Floats) -> float | None:
