@@ -25,7 +25,6 @@ UNWORKED = "#NO RESULT ="  # starts a formula whose result was not saved
 class Grid:
     rows: Rows
     separator: str = ""  # none in a workbook
-    quoted: bool = False  # as R writes it: the first cell is quoted, and no separator is left over
     continued: tuple[int, ...] = ()  # lines that only continue a cell from the line above
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
@@ -99,8 +98,9 @@ DECISIVE_LEAD = 1000  # votes for one decimal mark, after which the other cells 
 def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
     in_threes = rf"[1-9]\d{{0,2}}(?:[{thousands}{SPACERS}]\d{{3}})+"
     in_lakhs = rf"[1-9]\d?(?:[{thousands}]\d\d)+[{thousands}]\d{{3}}"
-    digits = rf"(?:{in_threes}|{in_lakhs}|\d+)(?:[{decimal}]\d*)?|[{decimal}]\d+"
-    return re.compile(rf"[-+−–]?(?:{digits})(?:[eE][-+−]?\d+)?")
+    grouped = rf"(?:{in_threes}|{in_lakhs})(?:[{decimal}]\d*)?"
+    ungrouped = rf"(?:\d+(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+−]?\d+)?"
+    return re.compile(rf"[-+−–]?(?:{ungrouped}|{grouped})")
 
 
 NUMBER = {mark: _number_pattern(mark, other) for mark, other in OTHER_MARK.items()}
@@ -175,7 +175,7 @@ def plain_numbers(cells: Sequence[Cell], mark: str) -> Floats | None:
         text = "\n".join(cells)  # type: ignore[arg-type]
         if not text.encode().translate(None, f"0123456789{mark}eE+-NA\n".encode()):
             parts = cells if mark == "." else [str(cell).replace(mark, ".") for cell in cells]
-            if "NA" in text or "\n\n" in f"\n{text}\n":
+            if "N" in text or "\n\n" in f"\n{text}\n":
                 parts = ["nan" if part in ("", "NA") else part for part in parts]
             return np.fromiter(map(float, parts), float, len(parts))
     return None

@@ -82,7 +82,9 @@ def columns_of(table: pd.DataFrame) -> list[Column]:
 
 def side_by_side(columns: Sequence[Column]) -> Floats:
     """With 0 for whatever is missing."""
-    return np.nan_to_num(np.column_stack([column.values for column in columns]))
+    values = np.array([column.values for column in columns]).T
+    values[np.isnan(values)] = 0
+    return values
 
 
 def in_order(values: Floats) -> bool:

@@ -1,5 +1,6 @@
 """Stage 1: from a path to bytes, and from bytes to text."""
 
+import errno
 import locale
 import re
 from os import PathLike
@@ -80,8 +81,15 @@ def load(path: str | PathLike[str], max_bytes: int | None = None) -> bytes:
         with Path(path).expanduser().open("rb") as file:
             content = file.read(limit + 1)
     except OSError as error:
+        if error.errno == errno.ENAMETOOLONG:
+            raise InputError(
+                f"{str(path)[:40]}… is too long to be the name of a file.",
+                "Give a file's path, or paste a table with one line for each row.",
+            ) from None
         where = "" if Path(path).is_absolute() else f" Paths start from {Path.cwd()}."
         raise InputError(f"Cannot read {path}: {error.strerror}.{where}") from None
+    except ValueError:
+        raise InputError(f"{str(path)[:40]!r} cannot be the name of a file.") from None
     _check_size(len(content), limit)
     return content
 

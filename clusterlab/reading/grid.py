@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from dataclasses import replace
+from itertools import islice
 
 from clusterlab.errors import InputError, yes_or_no
 from clusterlab.reading.cells import MAX_CELLS, Grid, Rows, check_cells, is_quantity
@@ -31,13 +32,16 @@ def read_grid(source: File, options: Options) -> Grid:
 def _split(text: str, separator: str | None) -> Grid:
     if separator is not None and (not isinstance(separator, str) or len(separator) != 1):
         raise InputError(f"The separator must be one character, such as ';', not {separator!r}.")
-    text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.lstrip("\ufeff").rstrip("\x1a")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text or re.match(r"\s*(<[?!]|<html|<table|\{)", text):
         raise not_a_table("a web page, or some other kind of file")
     if hint := re.match(r'"?sep=(.)"?(?=\n)', text):  # Excel's way of naming the separator
         separator = separator or hint[1]
         text = text[hint.end() :]
-    check_cells(text.count("\n"))
+    if len(text) > MAX_CELLS:
+        check_cells(text.count("\n"))
 
     # Opening comments may hold anything. The last may be the headings, so it is split like a row.
     opening = re.match(r"(?:#.*\n+)*(?=#.*\n+[^#\n])", text)
@@ -52,8 +56,9 @@ def _split(text: str, separator: str | None) -> Grid:
     rows, continued = _records(with_doubled_quotes(text), separator, comments.count("\n"))
     if separator == "\t":
         rows = _without_doubled_tabs(rows)
-    as_from_r = text.lstrip().startswith('"') and not text.rstrip("\n").endswith(separator)
-    return Grid(above | rows if above else rows, separator, as_from_r, tuple(continued))
+    if text.lstrip().startswith('"') and not text.rstrip("\n").endswith(separator):
+        rows = _with_corner(rows)
+    return Grid(above | rows if above else rows, separator, tuple(continued))
 
 
 def _check_span(text: str, separator: str) -> None:
@@ -73,7 +78,7 @@ def _check_span(text: str, separator: str) -> None:
 def _records(text: str, separator: str, lines_above: int) -> tuple[Rows, list[int]]:
     """The rows, and the lines that only continue a cell."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    unpaired = text.count('"') % 2 == 1
+    unpaired = '"' in text and text.count('"') % 2 == 1
     is_padded = not text.isascii() or any(mark in text for mark in ' \t"' if mark != separator)
     rows: Rows = {}
     continued: list[int] = []
@@ -107,10 +112,23 @@ def _swallows_rows(record: list[str], separator: str, width: int, unpaired: bool
 
 
 def _without_doubled_tabs(rows: Rows) -> Rows:
-    """If every row has as many values as the shortest has cells, extra tabs only align them."""
-    width = min(map(len, rows.values()), default=0)
-    if all(len(row) == width for row in rows.values()):
+    """If every row has as many values as the shortest have cells, extra tabs only align them."""
+    lengths = [len(row) for row in rows.values()]
+    width = min(lengths, default=0)
+    if not 1 < lengths.count(width) < len(rows):
         return rows
     if any(row[0] == "" or len(row) - row.count("") != width for row in rows.values()):
         return rows
     return {line: [cell for cell in row if cell != ""] for line, row in rows.items()}
+
+
+def _with_corner(rows: Rows) -> Rows:
+    """R quotes its headings, and writes none above its row names."""
+    if len(rows) < 2:
+        return rows
+    (top, headings), (_, first_row) = islice(rows.items(), 2)
+    lengths = {len(row) for row in islice(rows.values(), 1, None)}
+    is_title = len(headings) == 1 and not any(map(is_quantity, first_row))
+    if is_title or lengths != {len(headings) + 1}:
+        return rows
+    return rows | {top: ["", *headings]}

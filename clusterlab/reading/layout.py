@@ -90,11 +90,7 @@ def _find_table(grid: Grid, header: bool | int | None, kept: Collection[str | in
     if header is False:
         headings = [f"v{j + 1}" for j in range(len(rows[top]))]
     else:
-        headings = list(map(as_text, body.pop(top)))
-        if _lacks_a_corner(headings, grid, top, body):
-            if headings[-1]:  # the last column is empty, so it was cut off
-                body = {line: [*row, ""] for line, row in body.items()}
-            headings = ["", *(headings if headings[-1] else headings[:-1])]
+        headings = _aligned(list(map(as_text, body.pop(top))), grid, top, body)
 
     line = next(iter(body), 0)
     may_label = header is not False and line not in kept
@@ -193,11 +189,13 @@ def _is_series(row: list[Cell], measured: list[int]) -> bool:
     return bool(len(numbers) >= MIN_SERIES and steps[0] > 0 and np.ptp(steps) == 0)
 
 
-def _lacks_a_corner(headings: list[str], grid: Grid, top: int, body: Rows) -> bool:
-    """R writes no heading above its row names. Between bare commas, the extra cell is more
-    likely to come from a decimal comma."""
+def _aligned(headings: list[str], grid: Grid, top: int, body: Rows) -> list[str]:
+    """The row names may have no heading. Between commas, the extra cell is more likely to
+    come from a decimal comma."""
     one_short = all(len(grid.rows[line]) == len(grid.rows[top]) + 1 for line in body)
-    return one_short and (grid.quoted or (grid.separator != "," and not headings[-1]))
+    if one_short and not headings[-1] and grid.separator != ",":
+        return ["", *headings[:-1]]
+    return headings
 
 
 def _with_subheadings(headings: list[str], row: list[Cell], numeric: list[int]) -> list[str]:

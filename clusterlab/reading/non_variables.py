@@ -70,7 +70,9 @@ def _is_zero_padded(column: Column) -> bool:
 
 def _numbers_the_rows(column: Column) -> bool:
     steps = np.diff(column.values)
-    if column.values[0] in (0, 1) and (steps == 1).all():
+    # A heading of 1 above 2, 3, 4 is the number of its own line.
+    start = int(column.heading) + 1 if column.heading in ("0", "1") else 1
+    if column.values[0] in (0, 1, start) and (steps == 1).all():
         return True
     # Under such a heading they may start anywhere, and skip the observations that were lost.
     return bool(column.place == 0 and ends_in_number(column.heading) and (steps > 0).all())

@@ -9,7 +9,8 @@ from clusterlab.reading.headings import is_identifier
 from clusterlab.reading.layout import Layout
 from clusterlab.reading.non_variables import IDENTIFIER
 from clusterlab.reading.options import Options
-from clusterlab.reading.table import Table
+from clusterlab.reading.row_roles import CHOSEN
+from clusterlab.reading.table import NOTHING_COUNTED, Table
 from clusterlab.reading.values import Values
 
 
@@ -19,13 +20,23 @@ def decisions(
     notes = [table.kind.sentence, *_on_the_file(grid, options), *layout.notes, *values.notes]
     for why in dict.fromkeys(table.aside.values()):
         lines = [line for line, reason in table.aside.items() if reason == why]
-        notes.append(f"Set aside, as {why}: {quoted(layout.rows, lines)}.")
+        notes.append(f"Set aside, as {why}: {_rows_in_words(lines, why, layout, columns)}.")
     if table.lines:
         notes += _on_roles(layout, columns)
         notes += _on_capitals(layout, values, columns)
         notes += _on_names(layout, values, columns, table, options)
         notes += doubt_notes(table.doubtful)
     return [note for note in [*notes, *table.notes] if note]
+
+
+def _rows_in_words(lines: list[int], why: str, layout: Layout, columns: ColumnRoles) -> str:
+    """An observation is called what the figures call it, and a remark is quoted."""
+    if why not in (CHOSEN, NOTHING_COUNTED):
+        return quoted(layout.rows, lines)
+    if columns.names is None:
+        return listing(f"row {layout.places[line]} (line {line} of the file)" for line in lines)
+    names = {line: [layout.rows[line][columns.names], *layout.rows[line]] for line in lines}
+    return quoted(names, lines)
 
 
 def text_note(headings: list[str]) -> str:

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from numbers import Integral, Real
 from typing import Any, Self, TypedDict
 
-Columns = str | Sequence[str]
-Rows = str | int | Sequence[str | int]
+from clusterlab.errors import InputError
+
+Columns = str | Sequence[str] | None
+Rows = str | int | Sequence[str | int] | None
 
 
 class Keywords(TypedDict, total=False):
@@ -19,7 +22,7 @@ class Keywords(TypedDict, total=False):
     decimal: str | None
     thousands: Columns
     below_limit: str | None
-    blanks: str | Sequence[str]
+    blanks: str | Sequence[str] | None
     missing_codes: bool
     hidden: bool
     kind: str | None
@@ -61,9 +64,11 @@ class Options:
     sort: bool = True
 
     def plus(self, option: str, value: Any) -> Self:
-        """A list grows; any other option is replaced."""
+        """A list grows; any other option is replaced. None asks for nothing special."""
+        if value is None and option in SWITCHES:
+            value = getattr(Options, option)
         if option in LISTS:
-            value = (*getattr(self, option), *([value] if isinstance(value, str | int) else value))
+            value = (*getattr(self, option), *_as_list(option, value))
         return replace(self, **{option: value})
 
     @property
@@ -79,3 +84,17 @@ class Options:
 
 
 LISTS = ("thousands", "blanks", "keep", "labels", "ignore", "keep_rows", "drop_rows")
+SWITCHES = ("missing_codes", "hidden", "sort")
+
+
+def _as_list(option: str, value: object) -> list[str | int]:
+    if value is None:
+        return []
+    is_several = isinstance(value, Iterable) and not isinstance(value, str | bytes)
+    items = list(value) if is_several else [value]  # type: ignore[call-overload]
+    for item in items:
+        if isinstance(item, bool) or not isinstance(item, str | Real):
+            raise InputError(f"{option} takes a name or a list of names, not {item!r}.")
+    # A number is a line of the file, or else a heading such as 2019 or a cell such as -1.
+    by_line = option.endswith("_rows")
+    return [int(item) if by_line and isinstance(item, Integral) else str(item) for item in items]

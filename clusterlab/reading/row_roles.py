@@ -28,7 +28,7 @@ def assign_rows(layout: Layout, values: Values) -> RowRoles:
     lines = values.lines
     names = _names(values)
     no_column = np.full(len(lines), np.nan)  # so that a table of text alone needs no special case
-    numbers = np.column_stack([no_column, *values.numbers.values()])
+    numbers = np.array([no_column, *values.numbers.values()]).T
     blank = np.isnan(numbers).all(axis=1) & bool(values.numbers)
     numbers[np.isinf(numbers)] = np.nan
 
@@ -45,8 +45,8 @@ def assign_rows(layout: Layout, values: Values) -> RowRoles:
     return RowRoles(
         aside=aside,
         suspected=[line for line in suspected if line not in layout.dropped] if unsettled else [],
-        in_file=np.flatnonzero(~np.isin(lines, [*proved, *suspected])),
-        wanted=np.flatnonzero(~np.isin(lines, list(aside))),
+        in_file=values.rows_but([*proved, *suspected]),
+        wanted=values.rows_but(aside),
     )
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 
 from clusterlab.errors import Ambiguity, Remedy
-from clusterlab.reading.cells import is_missing, is_number, is_quantity
+from clusterlab.reading.cells import WITH_UNIT, is_missing, is_number
 
 # In order of trust: a comma may be a decimal mark, and a space may be part of a name.
 SEPARATORS = "\t;|, "
@@ -37,7 +37,7 @@ def separator_of(text: str) -> str:
         return ","
     if _is_one_column(lines, marks[0]):
         return "\t"
-    if len(marks) == 1:
+    if marks[0] == "\t" or len(marks) == 1:  # nobody types a tab inside a cell
         return marks[0]
     return max(marks, key=lambda mark: _merit(sample, mark))
 
@@ -45,18 +45,23 @@ def separator_of(text: str) -> str:
 def _is_one_column(lines: list[str], mark: str) -> bool:
     """Whether the mark is only a part of each number, as in 12,5 or 3 kg."""
     values = [line for line in lines[1:] if not is_missing(line)]
-    if not values or is_quantity(lines[0]) or not all(map(is_quantity, values)):
+    if not values or _is_amount(lines[0]) or not all(map(_is_amount, values)):
         return False
-    parts = (part for value in values for part in value.split(mark))
-    if mark not in lines[0] or not all(map(is_number, parts)):
-        return True
     if mark == "," and ", " in lines[0]:
         raise Ambiguity(
             f"Under the heading {lines[0][:60]!r}, is {values[0]} one number or two?",
             Remedy("One number, with a decimal comma", "separator", ";"),
             Remedy("Two numbers", "separator", ","),
         )
-    return False
+    endings = {value.split()[-1] for value in values}
+    before_units = mark == " " and len(endings) == 1 and not is_number(endings.pop())
+    return before_units or mark not in lines[0]
+
+
+def _is_amount(text: str) -> bool:
+    """One number, perhaps with its unit."""
+    number = match[2] if (match := WITH_UNIT.fullmatch(text)) else text
+    return is_number(number) and number[-1].isdigit()
 
 
 def _merit(sample: str, mark: str) -> tuple[bool, int, int]:
@@ -75,4 +80,4 @@ def _merit(sample: str, mark: str) -> tuple[bool, int, int]:
 
 
 def _length_of_numbers(row: list[str]) -> int:
-    return sum(len(cell) for cell in row if is_quantity(cell.strip()))
+    return sum(len(cell) for cell in row if _is_amount(cell.strip()))

@@ -55,7 +55,7 @@ def make_table(
     aside = rows.aside | dict.fromkeys(
         _empty_samples(layout, values, rows, columns), NOTHING_COUNTED
     )
-    wanted = np.flatnonzero(~np.isin(values.lines, list(aside)))
+    wanted = values.rows_but(aside)
     lines = taken(values.lines, wanted)
 
     # Every row is named before any is left out, so that leaving one out renames no other.

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
-from clusterlab.arrays import Floats
+from clusterlab.arrays import Floats, Ints
 from clusterlab.errors import Ambiguity, InputError, Remedy, choose, yes_or_no
 from clusterlab.prose.words import count
 from clusterlab.reading.cells import (
@@ -56,6 +57,12 @@ class Values:
     has_missing_codes: bool
     notes: list[str]
 
+    def rows_but(self, lines: Collection[int]) -> Ints:
+        """The positions of all the other lines."""
+        if not lines:
+            return np.arange(len(self.lines))
+        return np.flatnonzero(~np.isin(self.lines, list(lines)))
+
 
 def read_values(grid: Grid, layout: Layout, options: Options) -> Values:
     remarks = [line for line in _remarks(layout) if line not in layout.kept]
@@ -94,7 +101,9 @@ def read_values(grid: Grid, layout: Layout, options: Options) -> Values:
 
 
 def _columns(rows: Rows) -> list[Sequence[Cell]]:
-    return list(zip(*rows.values(), strict=True))
+    cells = tuple(chain.from_iterable(rows.values()))
+    width = len(cells) // len(rows)
+    return [cells[j::width] for j in range(width)]
 
 
 def _remarks(layout: Layout) -> list[int]:
