@@ -10,7 +10,7 @@ import pytest
 import clusterlab as cl
 from clusterlab import course
 from clusterlab.docstrings import PARAMETERS
-from clusterlab.reading.options import Keywords, Options
+from clusterlab.reading.options import Options
 from clusterlab.tables.metrics import METRICS
 from clusterlab.tables.transforms import TRANSFORMS
 from clusterlab.trees.cuts import RULES
@@ -94,7 +94,6 @@ def test_the_help_lists_every_allowed_value():
     for parameter, registry in registries.items():
         assert set(re.findall(r'"(\w+)"', PARAMETERS[parameter])) == set(registry)
     options = vars(Options())
-    assert list(Keywords.__annotations__) == list(options)
     assert [name for name in options if name not in cl.read_table.__doc__] == []
 
 

@@ -14,7 +14,8 @@ from clusterlab.errors import Ambiguity, InputError, Remedy
 from clusterlab.prose.words import listing
 
 Cell = str | float  # a float only where a workbook stores a number
-Rows = dict[int, list[Cell]]  # by their line in the file; blank ones are left out
+Row = Sequence[Cell]
+Rows = dict[int, Row]  # by their line in the file; blank ones are left out
 
 MAX_CELLS = 3_000_000
 NOT_A_NUMBER = np.inf  # stands for a faulty cell, which is refused only if it is to be measured
@@ -58,7 +59,9 @@ def plain_text(cell: Cell) -> str:
 
 
 def plain_texts(cells: Sequence[Cell]) -> list[str]:
-    return [cell if isinstance(cell, str) and "'" not in cell else plain_text(cell) for cell in cells]
+    return [
+        cell if isinstance(cell, str) and "'" not in cell else plain_text(cell) for cell in cells
+    ]
 
 
 def quoted(rows: Rows, lines: Sequence[int]) -> str:
@@ -92,7 +95,7 @@ COMMA = Remedy("A comma is the decimal mark", "decimal", ",")
 POINT = Remedy("A point is the decimal mark", "decimal", ".")
 OTHER_MARK = {".": ",", ",": "."}  # whichever is not the decimal mark may group thousands
 SPACERS = " \u00a0\u202f\u2009'’"
-DECISIVE_LEAD = 1000  # votes for one decimal mark, after which the other cells need not be read
+DECISIVE_LEAD = 200  # votes for one decimal mark, after which the other cells need not be read
 
 
 def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -170,12 +173,12 @@ def decimal_mark(columns: Iterable[Sequence[Cell]], separator: str, given: str |
 def plain_numbers(cells: Sequence[Cell], mark: str) -> Floats | None:
     """All at once, if every cell is a bare number or a plain gap. In most columns they are."""
     if all(isinstance(cell, float) for cell in cells):
-        return np.array(cells)
+        return np.array(cells, float)
     with suppress(TypeError, ValueError):
-        text = "\n".join(cells)  # type: ignore[arg-type]
-        if not text.encode().translate(None, f"0123456789{mark}eE+-NA\n".encode()):
+        text = "".join(cells)  # type: ignore[arg-type]
+        if not text.encode().translate(None, f"0123456789{mark}eE+-NA".encode()):
             parts = cells if mark == "." else [str(cell).replace(mark, ".") for cell in cells]
-            if "N" in text or "\n\n" in f"\n{text}\n":
+            if "N" in text or not all(cells):
                 parts = ["nan" if part in ("", "NA") else part for part in parts]
             return np.fromiter(map(float, parts), float, len(parts))
     return None

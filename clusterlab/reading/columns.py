@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import countOf
 
 import numpy as np
 import pandas as pd
@@ -37,7 +38,7 @@ class Column:
 
     @cached_property
     def whole(self) -> bool:
-        return not (self.recorded % 1).any()
+        return np.array_equal(self.recorded, self.recorded.round())
 
     @cached_property
     def lowest(self) -> float:
@@ -56,7 +57,7 @@ class Column:
     def absences(self) -> int:
         """A column with no 0 in it may use blanks for them."""
         has_gaps = len(self.recorded) < len(self.values)
-        return int((self.values == 0).sum()) or (self.cells.count("") if has_gaps else 0)
+        return int((self.values == 0).sum()) or (countOf(self.cells, "") if has_gaps else 0)
 
     @property
     def evenly_spaced(self) -> bool:

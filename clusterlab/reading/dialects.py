@@ -41,7 +41,7 @@ def dialect_of(rows: Rows) -> Dialect:
 
 
 def _mothur(rows: Rows, lines: list[int]) -> Dialect | None:
-    if rows[lines[0]][:3] != list(MOTHUR):
+    if list(rows[lines[0]][:3]) != list(MOTHUR):
         return None
     return Dialect(rows, "mothur", dict(enumerate(MOTHUR.values())))
 

@@ -9,8 +9,8 @@ from clusterlab.errors import Ambiguity, InputError, Remedy, check_size
 from clusterlab.notices import tell
 from clusterlab.reading.cells import (
     NOT_A_NUMBER,
-    Cell,
     Grid,
+    Row,
     as_text,
     decimal_mark,
     distinct,
@@ -141,7 +141,7 @@ def square_from(grid: Grid, decimal: str | None) -> tuple[pd.DataFrame, list[str
     return pd.DataFrame(square, everyone, everyone), notes
 
 
-def _orange(rows: list[list[Cell]], notes: list[str]) -> pd.DataFrame | None:
+def _orange(rows: list[Row], notes: list[str]) -> pd.DataFrame | None:
     """The number of observations and some flags, perhaps a row of names, then a row for each."""
     size, *flags = _words(rows[0]) if rows else [""]
     if not (size.isdecimal() and flags and all(map(ORANGE_FLAG.fullmatch, flags))):
@@ -166,7 +166,7 @@ def _orange(rows: list[list[Cell]], notes: list[str]) -> pd.DataFrame | None:
     return pd.DataFrame(square, labels, labels) if len(labels) == len(body) else None
 
 
-def _phylip(rows: list[list[Cell]]) -> pd.DataFrame | None:
+def _phylip(rows: list[Row]) -> pd.DataFrame | None:
     """The number of observations, then for each a name, which may have spaces, and a row, which may wrap."""
     size, *rest = _words(rows[0]) if rows else [""]
     if not size.isdecimal() or any(map(is_number, rest)):
@@ -185,7 +185,10 @@ def _phylip(rows: list[list[Cell]]) -> pd.DataFrame | None:
         for i, record in enumerate(records):
             columns = places[compare(places, i)]
             name, cells = record[: len(record) - len(columns)], record[len(record) - len(columns) :]
-            if len(record) <= len(columns) or not np.isfinite(values := numbers_in(cells, ".")).all():
+            if (
+                len(record) <= len(columns)
+                or not np.isfinite(values := numbers_in(cells, ".")).all()
+            ):
                 break
             square[i, columns] = values
             names.append(" ".join(name))
@@ -194,15 +197,15 @@ def _phylip(rows: list[list[Cell]]) -> pd.DataFrame | None:
     return None
 
 
-def _words(row: list[Cell]) -> list[str]:
+def _words(row: Row) -> list[str]:
     return " ".join(map(as_text, row)).split() or [""]
 
 
-def _filled(row: list[Cell]) -> int:
+def _filled(row: Row) -> int:
     return len(row) - row.count("")
 
 
-def _is_title(rows: list[list[Cell]]) -> bool:
+def _is_title(rows: list[Row]) -> bool:
     """A lone cell, unless it starts a lower triangle, as the first name or distance does."""
     starts_triangle = list(map(_filled, rows[1:3])) == [2, 3] and is_number(rows[1][1])
     count = as_text(rows[0][0]) == str(len(rows) - 1) and not is_number(rows[1][0])

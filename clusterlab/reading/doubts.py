@@ -24,6 +24,7 @@ POSITIONS = (
 MAX_CODES = 12  # different values
 ROWS_FOR_A_CODE = 4  # on average, since a code is used again and again
 MIN_RATINGS = 3  # columns that share one set of values, which is then a scale and not a code
+MAX_ODD = 5  # more columns than this with few values are the usual kind, as rare species are
 NARROW = 0.05  # the span of an identifier or a coordinate, as a share of its size
 MIN_NARROW = 10  # rows: among fewer, rounded measurements may well not repeat
 
@@ -141,6 +142,8 @@ def doubtful_columns(layout: Layout, columns: ColumnRoles, options: Options) -> 
         for column in few_valued
         if len(column.distinct) == 2 or shared[column.distinct.tobytes()] < MIN_RATINGS
     }
+    if len(found) > MAX_ODD:
+        found = {}
     found |= {column.place: POSITIONS for column in columns.variables if _is_narrow(column)}
     if len(found) == len(columns.variables):
         return {}  # they are all alike, so none is the odd one

@@ -79,7 +79,7 @@ def _records(text: str, separator: str, lines_above: int) -> tuple[Rows, list[in
     """The rows, and the lines that only continue a cell."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     unpaired = '"' in text and text.count('"') % 2 == 1
-    is_padded = not text.isascii() or any(mark in text for mark in ' \t"' if mark != separator)
+    is_padded = _may_be_padded(text, separator)
     rows: Rows = {}
     continued: list[int] = []
     line = lines_above + 1
@@ -88,10 +88,13 @@ def _records(text: str, separator: str, lines_above: int) -> tuple[Rows, list[in
             last_line = lines_above + reader.line_num
             if last_line > line:
                 width = len(next(reversed(rows.values()), record))
+                if len(rows) == 1 and len(record) == width + 1:
+                    width += 1  # the row names have no heading
                 if _swallows_rows(record, separator, width, unpaired):
                     raise InputError(f"Line {line} {UNCLOSED}.")
                 continued += range(line + 1, last_line + 1)
-            row: list = [*map(str.strip, record)] if is_padded else record
+            # Tuples, because the garbage collector would go through lists again and again.
+            row = tuple(map(str.strip, record) if is_padded else record)
             if any(row):
                 rows[line] = row
             line = last_line + 1
@@ -99,6 +102,13 @@ def _records(text: str, separator: str, lines_above: int) -> tuple[Rows, list[in
         too_long = f"has a cell of over {csv.field_size_limit():,} characters"
         raise InputError(f"Line {line} {UNCLOSED if unpaired else too_long}.") from None
     return rows, continued
+
+
+def _may_be_padded(text: str, separator: str) -> bool:
+    """Whether a cell may have white space that the CSV reader leaves on it."""
+    if not text.isascii() or '"' in text or (separator != "\t" and "\t" in text):
+        return True
+    return " " in text and (f" {separator}" in text or " \n" in text or text.endswith(" "))
 
 
 def _swallows_rows(record: list[str], separator: str, width: int, unpaired: bool) -> bool:

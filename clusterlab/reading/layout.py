@@ -13,6 +13,7 @@ from clusterlab.prose.words import listing
 from clusterlab.reading.cells import (
     Cell,
     Grid,
+    Row,
     Rows,
     as_text,
     check_cells,
@@ -32,7 +33,6 @@ from clusterlab.reading.options import Options
 UNIT = re.compile(r"[\[(]?([^\d\[\]()]{1,12}[23]?)[\])]?")
 GLANCE = 12  # filled cells, which are enough to tell numbers from text while the table is sought
 MAX_HEADING_LINE = 2000
-MIN_SERIES = 4  # numbers whose equal steps are more than chance
 NO_ROWS = "There are headings here, but no rows of values under them."
 
 
@@ -84,6 +84,8 @@ def _find_table(grid: Grid, header: bool | int | None, kept: Collection[str | in
     if type(header) is int and header not in rows:
         raise InputError(f"Line {header} is empty, so it cannot hold the headings.")
     top = header if type(header) is int else _heading_line(rows, numeric, header)
+    if header is False:
+        top = min([top, *(line for line in kept if isinstance(line, int) and line in rows)])
     if titles := list(takewhile(lambda line: line < top, rows)):
         notes.append(f"Set aside above the table: {quoted(rows, titles)}.")
     body = without(rows, titles)
@@ -168,8 +170,8 @@ def _heading_line(rows: Rows, numeric: list[int], header: bool | int | None) -> 
         return first
     if above:
         return max(above, key=fullness)  # the first of equals, since units come below headings
-    only_series = [_is_series(rows[line], measured) for line in with_values] == [True, False]
-    if header is None and rows[first][0] != "" and not only_series:
+    only_years = [_are_years(rows[line], measured) for line in with_values] == [True, False]
+    if header is None and rows[first][0] != "" and not only_years:
         example = listing(map(as_text, rows[first]), 5)
         question = f"Is line {first} ({example}) a row of headings? It holds numbers."
         remedies = Remedy("Headings", "header", True), Remedy("Values", "header", False)
@@ -177,16 +179,14 @@ def _heading_line(rows: Rows, numeric: list[int], header: bool | int | None) -> 
     return first
 
 
-def _is_series(row: list[Cell], measured: list[int]) -> bool:
-    """Whether its numbers could head columns: years in order, or whole numbers in equal steps."""
+def _are_years(row: Row, measured: list[int]) -> bool:
+    """Whether its numbers are years in order, which head columns."""
     texts = [as_text(row[j]) for j in measured]
     if len(texts) < 2 or not all(map(str.isdecimal, texts)):
         return False
     numbers = np.array(texts, float)
     steps = np.diff(numbers)
-    if np.isin(numbers, YEARS).all():
-        return bool((steps > 0).all() or (steps < 0).all())
-    return bool(len(numbers) >= MIN_SERIES and steps[0] > 0 and np.ptp(steps) == 0)
+    return bool(np.isin(numbers, YEARS).all() and ((steps > 0).all() or (steps < 0).all()))
 
 
 def _aligned(headings: list[str], grid: Grid, top: int, body: Rows) -> list[str]:
@@ -198,7 +198,7 @@ def _aligned(headings: list[str], grid: Grid, top: int, body: Rows) -> list[str]
     return headings
 
 
-def _with_subheadings(headings: list[str], row: list[Cell], numeric: list[int]) -> list[str]:
+def _with_subheadings(headings: list[str], row: Row, numeric: list[int]) -> list[str]:
     """Under merged or repeated headings, a row with no name or no numbers finishes them."""
     if len(set(headings[1:]) - {""}) == len(headings) - 1:
         return []
@@ -213,7 +213,7 @@ def _with_subheadings(headings: list[str], row: list[Cell], numeric: list[int]) 
     return joined
 
 
-def _units(row: list[Cell], numeric: list[int]) -> list[str]:
+def _units(row: Row, numeric: list[int]) -> list[str]:
     """One for each column, if this is a row of units."""
     cells = [as_text(row[j]) for j in numeric if not is_missing(row[j])]
     if not cells or not all(UNIT.fullmatch(cell) and cell != "+" for cell in cells):
@@ -221,7 +221,7 @@ def _units(row: list[Cell], numeric: list[int]) -> list[str]:
     return [match[1] if (match := UNIT.fullmatch(as_text(cell))) else "" for cell in row]
 
 
-def is_comment(row: list[Cell]) -> bool:
+def is_comment(row: Row) -> bool:
     return as_text(row[0]).startswith(("# ", "//"))
 
 

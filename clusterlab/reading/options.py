@@ -3,38 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
-from typing import Any, Self, TypedDict
+from typing import Any, Self
 
 from clusterlab.errors import InputError
-
-Columns = str | Sequence[str] | None
-Rows = str | int | Sequence[str | int] | None
-
-
-class Keywords(TypedDict, total=False):
-    """Options, as `read_table` takes them: one name will do for a list."""
-
-    sheet: str | int | None
-    encoding: str | None
-    separator: str | None
-    header: bool | int | None
-    transpose: bool | None
-    decimal: str | None
-    thousands: Columns
-    below_limit: str | None
-    blanks: str | Sequence[str] | None
-    missing_codes: bool
-    hidden: bool
-    kind: str | None
-    depth: str | None
-    names: str | bool | None
-    keep: Columns
-    labels: Columns
-    ignore: Columns
-    keep_rows: Rows
-    drop_rows: Rows
-    long: Sequence[str] | bool | None
-    sort: bool
 
 
 @dataclass(frozen=True, kw_only=True)

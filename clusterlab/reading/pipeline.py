@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Unpack
 
 import pandas as pd
 
@@ -15,7 +14,7 @@ from clusterlab.reading.content import File
 from clusterlab.reading.grid import read_grid
 from clusterlab.reading.layout import Layout, find_layout
 from clusterlab.reading.notes import decisions, text_note
-from clusterlab.reading.options import Keywords, Options
+from clusterlab.reading.options import Options
 from clusterlab.reading.row_roles import RowRoles, assign_rows
 from clusterlab.reading.table import Table, make_table
 from clusterlab.reading.values import Values, read_values
@@ -60,7 +59,7 @@ class Reading:
         )
 
 
-def read_table(source: File, **options: Unpack[Keywords]) -> pd.DataFrame:
+def read_table(source: File, **options: object) -> pd.DataFrame:
     """Read your own table from CSV, TSV, text, xlsx, xls or ods.
 
     Lesson 11 teaches it. It says what it sets aside, and asks when it cannot be sure. The

@@ -52,7 +52,7 @@ HINT = re.compile(rf"\b({TOTAL}|{MEAN})\b", re.I)
 
 
 def summary_rows(names: Sequence[str], values: Floats) -> list[int]:
-    values = values[:, np.isfinite(values).any(axis=0)][:, :MAX_COMPARED]
+    values = values[:, np.flatnonzero(np.isfinite(values).any(axis=0))[:MAX_COMPARED]]
     if not values.size:
         return []
     found = _subtotals(values)

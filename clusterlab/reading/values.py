@@ -1,9 +1,11 @@
 """Stage 4: each column's cells as numbers or as text, with a question where a person would ask."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from operator import itemgetter
 
 import numpy as np
 
@@ -19,6 +21,7 @@ from clusterlab.reading.cells import (
     WITH_UNIT,
     Cell,
     Grid,
+    Row,
     Rows,
     as_text,
     decimal_mark,
@@ -71,7 +74,7 @@ def read_values(grid: Grid, layout: Layout, options: Options) -> Values:
     if not wanted:
         raise InputError(NO_ROWS)
     if grid.separator and not options.transpose and not layout.declared:
-        _check_lengths(grid, wanted, layout.header)
+        _check_lengths(grid, wanted, layout.header, options.header is not False)
 
     notes: list[str] = []
     cells = _with_ticks_as_numbers(_columns(body), notes)
@@ -85,25 +88,39 @@ def read_values(grid: Grid, layout: Layout, options: Options) -> Values:
     numbers, units = {}, {}
     has_missing_codes = False
     seeks_codes = yes_or_no("missing_codes", options.missing_codes)
+    has_ticks = bool(notes)
+    as_typed = not (options.blanks or options.thousands or has_ticks)
+    plain = _plain_columns(body, numeric, mark) if as_typed else {}
     for j in numeric:
         heading = layout.headings[j]
         said: list[str] = []
-        numbers[j], unit = _as_numbers(cells[j], typical[j], heading, mark, options, said)
+        if j in plain:
+            numbers[j], unit = plain[j], ""
+        else:
+            numbers[j], unit = _as_numbers(cells[j], typical[j], heading, mark, options, said)
         units[j] = unit or layout.units[j]
         if seeks_codes and (code := _clear_missing_codes(numbers[j])):
             said.append(f"In {heading!r}, {code:g} was read as a missing value.")
             has_missing_codes = has_missing_codes or j in measured
         if j in measured:
             notes += said
-    return Values(
-        list(body), remarks, cells, numbers, units, mark, has_missing_codes, notes
-    )
+    return Values(list(body), remarks, cells, numbers, units, mark, has_missing_codes, notes)
 
 
 def _columns(rows: Rows) -> list[Sequence[Cell]]:
-    cells = tuple(chain.from_iterable(rows.values()))
-    width = len(cells) // len(rows)
-    return [cells[j::width] for j in range(width)]
+    """Views of one array, so that no cell is copied."""
+    cells = np.fromiter(chain.from_iterable(rows.values()), object)
+    return list(cells.reshape(len(rows), -1).T)
+
+
+def _plain_columns(rows: Rows, places: list[int], mark: str) -> dict[int, Floats]:
+    """All of them or none. Cells lie in memory row by row, and are read much faster in that order."""
+    if len(places) < 2:
+        return {}
+    cells = list(chain.from_iterable(map(itemgetter(*places), rows.values())))
+    if (numbers := plain_numbers(cells, mark)) is None:
+        return {}
+    return dict(zip(places, numbers.reshape(len(rows), -1).T.copy(), strict=True))
 
 
 def _remarks(layout: Layout) -> list[int]:
@@ -119,7 +136,7 @@ def _remarks(layout: Layout) -> list[int]:
     ]
 
 
-def _is_remark(row: list[Cell], header: list[str]) -> bool:
+def _is_remark(row: Row, header: list[str]) -> bool:
     """A rule of dashes, the headings again, a comment, or a note on its own."""
     first = as_text(row[0])
     if first in ("", "-") and all(map(is_missing, row)):
@@ -132,21 +149,25 @@ def _is_remark(row: list[Cell], header: list[str]) -> bool:
     return alone and first != "" and not is_number(first)
 
 
-def _check_lengths(grid: Grid, rows: Rows, header: list[str]) -> None:
+def _check_lengths(grid: Grid, rows: Rows, header: list[str], has_headings: bool) -> None:
     """In text, a separator too many or too few shifts every value after it."""
-    lengths = [len(grid.rows[line]) for line in rows]
+    lengths = list(map(len, map(grid.rows.__getitem__, rows)))
     headed = max((j for j, heading in enumerate(header, 1) if heading), default=0)
     if min(lengths) == max(lengths) == headed:
         return
-    usual = max(set(lengths), key=lengths.count)
+    usual = Counter(lengths).most_common(1)[0][0]
+    if not has_headings:
+        headed = min(headed, usual)
+    expected = f"there are {headed} headings" if has_headings else f"most lines have {headed}"
+    always_too_long = grid.separator == " " and min(lengths) > headed + 1
     # A last column of remarks may be left off.
     ends_in_numbers = is_numeric((row[headed - 1] for row in rows.values()), GLANCE)
     for (line, row), length in zip(rows.items(), lengths, strict=True):
         too_long = any(map(is_number, row[headed:])) and (grid.separator in ", " or length > usual)
         too_short = length < min(usual, headed) and ends_in_numbers
-        if too_long or too_short:
+        if too_long or too_short or always_too_long:
             raise Ambiguity(
-                f"Line {line} has {count(length, 'cell')}, but there are {headed} headings. A value "
+                f"Line {line} has {count(length, 'cell')}, but {expected}. A value "
                 f"may be left out, or a name or number may hold the separator {grid.separator!r} "
                 "without quotation marks around it.",
                 Remedy(f"Leave line {line} out", "drop_rows", [line]),
@@ -285,7 +306,7 @@ def _as_numbers(
     return numbers, "" if unit == unit_in(heading) else unit
 
 
-def _blanked(cells: Sequence[Cell], blanks: Collection[str]) -> list[Cell]:
+def _blanked(cells: Sequence[Cell], blanks: Collection[str]) -> Row:
     return ["" if as_text(cell) in blanks else cell for cell in cells]
 
 
