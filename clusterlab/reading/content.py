@@ -27,9 +27,9 @@ OTHER_PROGRAMS = {
     "an SPSS": rb"\$FL[23]@",
     "a SAS": rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*",
     "a Parquet": rb"PAR1\x15",
-    "a Weka ARFF": rb"(?i)(?:\xef\xbb\xbf)?(?:\s|%[^\n]*+)*+@relation\s",
+    "a Weka ARFF": rb"(?i)(?:\xef\xbb\xbf)?(?:\s++|%[^\n]*+)*+@relation\s",
 }
-SAVED_WORK = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"format":\s*"clusterlab workbench"')
+SAVED_WORK = re.compile(rb'(?:\xef\xbb\xbf)?\s*+\{\s*"format":\s*"clusterlab workbench"')
 ENCODINGS = {
     "utf-8": "UTF-8",
     "cp1252": "Western European",

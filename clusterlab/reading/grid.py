@@ -35,7 +35,7 @@ def _split(text: str, separator: str | None) -> Grid:
     text = text.lstrip("\ufeff").rstrip("\x1a")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if "\0" in text or re.match(r"\s*(<[?!]|<html|<table|\{)", text):
+    if "\0" in text or re.match(r"\s*+(<[?!]|<html|<table|\{)", text):
         raise not_a_table("a web page, or some other kind of file")
     if hint := re.match(r'"?sep=(.)"?(?=\n)', text):  # Excel's way of naming the separator
         separator = separator or hint[1]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from clusterlab.prose.words import listing
-from clusterlab.reading.cells import Grid, plain_text, quoted
+from clusterlab.reading.cells import Grid, Rows, plain_text, quoted
 from clusterlab.reading.column_roles import EMPTY, ColumnRoles, Role
 from clusterlab.reading.headings import is_identifier
 from clusterlab.reading.layout import Layout
@@ -35,7 +35,7 @@ def _rows_in_words(lines: list[int], why: str, layout: Layout, columns: ColumnRo
         return quoted(layout.rows, lines)
     if columns.names is None:
         return listing(f"row {layout.places[line]} (line {line} of the file)" for line in lines)
-    names = {line: [layout.rows[line][columns.names], *layout.rows[line]] for line in lines}
+    names: Rows = {line: [layout.rows[line][columns.names], *layout.rows[line]] for line in lines}
     return quoted(names, lines)
 
 

@@ -183,7 +183,7 @@ def _check_depths(
     assert columns.depth is not None
     levels, repeats = np.unique(depths, return_counts=True)
     if np.isnan(depths).any():
-        faulty = [lines[np.isnan(depths).argmax()]]
+        faulty = [lines[int(np.isnan(depths).argmax())]]
         problem = f"Line {faulty[0]} has no {layout.headings[columns.depth]!r}."
     elif repeats.max(initial=0) > 1:
         shared = levels[repeats.argmax()]

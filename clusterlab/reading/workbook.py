@@ -87,7 +87,7 @@ def _as_shown(rows: Rows, survey: Survey, left: int) -> tuple[Rows, str]:
     headings = [repr(top) for top in tops if top]
     parts = [f"{count(len(lines), 'row')} (line {listing(sorted(lines))})"] if lines else []
     parts += [f"{count(len(headings), 'column')} ({listing(headings)})"] if headings else []
-    filled = {line: row for line, row in shown.items() if any(cell != "" for cell in row)}
+    filled: Rows = {line: row for line, row in shown.items() if any(cell != "" for cell in row)}
     return filled, listing(parts)
 
 
