@@ -33,16 +33,16 @@ def separator_of(text: str) -> str:
     lines = [line.strip(" ") for line in unquoted.split("\n") if line.strip()]
     found = Counter(mark for line in lines for mark in SEPARATORS if mark in line)
     marks = [mark for mark in SEPARATORS if found[mark] >= COMMON * len(lines)]
+    if _is_one_column(lines, marks[0] if marks else None):
+        return "\t"
     if not marks:
         return ","
-    if _is_one_column(lines, marks[0]):
-        return "\t"
     if marks[0] == "\t" or len(marks) == 1:  # nobody types a tab inside a cell
         return marks[0]
     return max(marks, key=lambda mark: _merit(sample, mark))
 
 
-def _is_one_column(lines: list[str], mark: str) -> bool:
+def _is_one_column(lines: list[str], mark: str | None) -> bool:
     """Whether the mark is only a part of each number, as in 12,5 or 3 kg."""
     values = [line for line in lines[1:] if not is_missing(line)]
     if not values or _is_amount(lines[0]) or not all(map(_is_amount, values)):
@@ -55,7 +55,7 @@ def _is_one_column(lines: list[str], mark: str) -> bool:
         )
     endings = {value.split()[-1] for value in values}
     before_units = mark == " " and len(endings) == 1 and not is_number(endings.pop())
-    return before_units or mark not in lines[0]
+    return mark is None or before_units or mark not in lines[0]
 
 
 def _is_amount(text: str) -> bool:

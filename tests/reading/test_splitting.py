@@ -108,7 +108,9 @@ def test_with_no_headings_a_sparse_first_row_is_named_and_can_be_had():
     assert list(cl.read_table(text, header=False, keep_rows=1).index) == list("ABCD")
 
 
-@pytest.mark.parametrize("text", ["mass\n12,5\n3,25", "dry mass\n12.5 g\n3.25 g"])
+@pytest.mark.parametrize(
+    "text", ["mass\n12,5\n3,25", "share, dry\n12.5%\n3.25%", "dry mass\n12.5 g\n3.25 g"]
+)
 def test_one_column(text):
     assert cl.read_table(text).to_numpy().tolist() == [[12.5], [3.25]]
 
