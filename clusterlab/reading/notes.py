@@ -19,7 +19,7 @@ def decisions(
 ) -> list[str]:
     notes = [table.kind.sentence, *_on_the_file(grid, options), *layout.notes, *values.notes]
     for why in dict.fromkeys(table.aside.values()):
-        lines = [line for line, reason in table.aside.items() if reason == why]
+        lines = sorted(line for line, reason in table.aside.items() if reason == why)
         notes.append(f"Set aside, as {why}: {_rows_in_words(lines, why, layout, columns)}.")
     if table.lines:
         notes += _on_roles(layout, columns)

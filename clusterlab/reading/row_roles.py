@@ -1,6 +1,7 @@
 """Stage 5: which rows are observations, and which are remarks or statistics of the others."""
 
 from dataclasses import dataclass
+from operator import countOf
 
 import numpy as np
 
@@ -33,7 +34,7 @@ def assign_rows(layout: Layout, values: Values) -> RowRoles:
     numbers[np.isinf(numbers)] = np.nan
 
     summaries = summary_rows(names, numbers)
-    proved = {lines[row]: NO_VALUES for row in np.flatnonzero(blank) if not names[row]}
+    proved = {lines[row]: NO_VALUES for row in _without_labels(values, np.flatnonzero(blank))}
     proved |= {lines[row]: SUMMARIZES for row in summaries}
     suspected = _suspected(layout, values, names, numbers, summaries)
     suspected = [line for line in suspected if line not in layout.kept]
@@ -48,6 +49,21 @@ def assign_rows(layout: Layout, values: Values) -> RowRoles:
         in_file=values.rows_but([*proved, *suspected]),
         wanted=values.rows_but(aside),
     )
+
+
+def _without_labels(values: Values, rows: Ints) -> list[int]:
+    """Of these rows with no number, those that have at most a name and an occasional note."""
+    if not len(rows):
+        return []
+    text = {j: cells for j, cells in enumerate(values.cells) if j not in values.numbers}
+    labels = [j for j, cells in text.items() if 2 * countOf(cells, "") < len(cells)]
+
+    def has_a_label(row: int) -> bool:
+        """Beside NA, a name is an observation whose values are missing."""
+        says_missing = any(values.cells[j][row] != "" for j in values.numbers)
+        return any(values.cells[j][row] != "" for j in labels if j or says_missing)
+
+    return [row for row in rows.tolist() if not has_a_label(row)]
 
 
 def _names(values: Values) -> list[str]:

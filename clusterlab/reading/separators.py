@@ -17,6 +17,7 @@ MAX_JUDGED = 50  # rows
 COMMON = 0.4  # the share of lines that have the separator, since the others may be titles or notes
 # A cell in quotation marks, with a separator or the end of a line on each side.
 QUOTED = re.compile(rf'(?<![^{SEPARATORS}\n])"(?:[^"]++|"")*+"(?![^{SEPARATORS}\n])')
+IN_QUOTES = "text"  # stands for such a cell
 
 
 def with_doubled_quotes(text: str) -> str:
@@ -29,7 +30,7 @@ def with_doubled_quotes(text: str) -> str:
 def separator_of(text: str) -> str:
     """Of the marks that many lines have, the one that splits the headings and frees the numbers."""
     sample = with_doubled_quotes(text[:SAMPLE])
-    unquoted = QUOTED.sub("x", sample)
+    unquoted = QUOTED.sub(IN_QUOTES, sample)
     lines = [line.strip(" ") for line in unquoted.split("\n") if line.strip()]
     found = Counter(mark for line in lines for mark in SEPARATORS if mark in line)
     marks = [mark for mark in SEPARATORS if found[mark] >= COMMON * len(lines)]
@@ -44,7 +45,7 @@ def separator_of(text: str) -> str:
 
 def _is_one_column(lines: list[str], mark: str | None) -> bool:
     """Whether the mark is only a part of each number, as in 12,5 or 3 kg."""
-    values = [line for line in lines[1:] if not is_missing(line)]
+    values = [line for line in lines[1:] if line != IN_QUOTES and not is_missing(line)]
     if not values or _is_amount(lines[0]) or not all(map(_is_amount, values)):
         return False
     if mark == "," and ", " in lines[0]:

@@ -28,6 +28,7 @@ from clusterlab.reading.cells import (
     is_missing,
     is_number,
     is_numeric,
+    is_quantity,
     parse,
     plain_numbers,
     without,
@@ -146,7 +147,7 @@ def _is_remark(row: Row, header: list[str]) -> bool:
     if is_comment(row) and not is_number(first[1:].strip()):
         return True
     alone = len(row) > 1 and row[1] == "" and row.count("") == len(row) - 1
-    return alone and first != "" and not is_number(first)
+    return alone and first != "" and not is_quantity(first)
 
 
 def _check_lengths(grid: Grid, rows: Rows, header: list[str], has_headings: bool) -> None:

@@ -142,6 +142,19 @@ def test_a_row_that_is_left_out_is_called_what_the_figures_call_it():
     assert "line 3 (B)" in notes(cl.read_table("x,name\n4,A\n1,B\n7,C", drop_rows=3))
 
 
+def test_a_note_is_no_value_but_a_label_is():
+    text = "name,x,note\nA,1,\nB,,lost\nC,,\nD,NA,\nE,7,\nF,4,"
+    table = cl.read_table(text)
+    assert list(table.index) == list("ADEF")
+    assert "no values: line 3 (B) and line 4 (C)" in notes(table)
+    assert len(cl.read_table(text, keep_rows=["B", "C"])) == 6
+    assert len(cl.read_table("x,note,site\n1,,wood\n,,bog\n7,old,wood\n4,,bog")) == 4
+
+
+def test_a_percentage_alone_in_its_row_is_no_remark():
+    assert cl.read_table("x,y\n4.5%,\n2.5%,3\n1.5%,8").x.tolist() == [4.5, 2.5, 1.5]
+
+
 def test_rare_species_are_not_called_codes():
     rare = np.random.default_rng(0).poisson(0.3, (len(MEADOWS), 43))
     table = pd.DataFrame(rare, MEADOWS.index).add_prefix("sp").assign(pH=MEADOWS.nettle / 7)
