@@ -26,6 +26,7 @@ ROWS_FOR_A_CODE = 4  # on average, since a code is used again and again
 MIN_RATINGS = 3  # columns that share one set of values, which is then a scale and not a code
 MAX_ODD = 5  # more columns than this with few values are the usual kind, as rare species are
 NARROW = 0.05  # the span of an identifier or a coordinate, as a share of its size
+SHORT_NUMBERINGS = ([0, 1, 2, 3, 4], [1, 2, 3, 4, 5])  # too short to be set aside
 MIN_NARROW = 10  # rows: among fewer, rounded measurements may well not repeat
 
 # A table of genes has thousands of rows, and a few samples. They are counts, or else they agree
@@ -158,6 +159,6 @@ def _has_few_values(column: Column) -> bool:
 
 def _is_narrow(column: Column) -> bool:
     if len(column.recorded) < MIN_NARROW:
-        return False
+        return column.values.tolist() in SHORT_NUMBERINGS
     span = column.recorded.max() - column.lowest
     return bool(span < NARROW * abs(column.lowest) and column.never_repeats)

@@ -22,6 +22,7 @@ SUM = "it is a sum of other columns"
 
 FOUR_FIGURES = 1000  # as dates, grid references and serial numbers have
 SERIAL_SPAN = 0.01  # serial numbers differ by less than this share of their size
+TOP_RATING = 5  # five ratings may be 1, 2, 3, 4, 5 by chance
 FULL_CIRCLE = 360
 MAX_SEARCHED = 400  # columns, up to which every run of them is tried as a sum
 ROWS_SEARCHED = 50  # enough to find a sum, which is then checked on all
@@ -56,7 +57,9 @@ def _is_identifier(column: Column) -> bool:
     enough_rows = len(column.values) >= MIN_PATTERN
     if (headed_as_numbers or (first and enough_rows)) and _holds_serial_numbers(column):
         return True
-    return _is_zero_padded(column) or (enough_rows and _numbers_the_rows(column))
+    could_be_ratings = not first and len(column.values) <= TOP_RATING
+    numbers_rows = enough_rows and not could_be_ratings and _numbers_the_rows(column)
+    return numbers_rows or _is_zero_padded(column)
 
 
 def _holds_serial_numbers(column: Column) -> bool:

@@ -52,16 +52,18 @@ def assign_rows(layout: Layout, values: Values) -> RowRoles:
 
 
 def _without_labels(values: Values, rows: Ints) -> list[int]:
-    """Of these rows with no number, those that have at most a name and an occasional note."""
+    """Of these rows with no number, those with no name, or with only a name and a rare note."""
     if not len(rows):
         return []
     text = {j: cells for j, cells in enumerate(values.cells) if j not in values.numbers}
     labels = [j for j, cells in text.items() if 2 * countOf(cells, "") < len(cells)]
 
     def has_a_label(row: int) -> bool:
-        """Beside NA, a name is an observation whose values are missing."""
+        if not labels or values.cells[labels[0]][row] == "":
+            return False
+        # Beside NA, a name is an observation whose values are missing.
         says_missing = any(values.cells[j][row] != "" for j in values.numbers)
-        return any(values.cells[j][row] != "" for j in labels if j or says_missing)
+        return says_missing or any(values.cells[j][row] != "" for j in labels if j)
 
     return [row for row in rows.tolist() if not has_a_label(row)]
 

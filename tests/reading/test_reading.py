@@ -86,7 +86,6 @@ def test_which_sheet(tmp_path):
     [
         {"specimen_id": [11, 45, 23, 90, 71]},
         {"Year": [1999, 2004, 1999, 2010, 2004]},
-        {"x": [1, 2, 3, 4, 5]},
         {"all": CLEAN.sum(axis=1)},
     ],
 )
@@ -96,6 +95,14 @@ def test_other_numbers_do_not_slip_in(column):
     same(table.select_dtypes("number"), CLEAN)
     assert name in notes(table)
     assert name in cl.read_table(text, keep=[name]).select_dtypes("number")
+
+
+def test_a_numbering_is_set_aside_unless_it_could_be_five_ratings():
+    table = cl.read_table(TWENTY[:6].assign(x=range(1, 7)).to_csv())
+    assert "it is an identifier: 'x'" in notes(table)
+    same(table.select_dtypes("number"), TWENTY[:6])
+    table = cl.read_table(CLEAN.assign(x=range(1, 6)).to_csv())
+    assert "'x' is used as a measurement, but" in notes(table)
 
 
 def test_depth_names_the_levels_of_a_core_but_measures_a_shell():
