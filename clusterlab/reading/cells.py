@@ -95,7 +95,7 @@ COMMA = Remedy("A comma is the decimal mark", "decimal", ",")
 POINT = Remedy("A point is the decimal mark", "decimal", ".")
 OTHER_MARK = {".": ",", ",": "."}  # whichever is not the decimal mark may group thousands
 SPACERS = " \u00a0\u202f\u2009'’"
-DECISIVE_LEAD = 200  # votes for one decimal mark, after which the other cells need not be read
+DECISIVE_LEAD = 50  # votes for one decimal mark, after which the other cells need not be read
 
 
 def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:

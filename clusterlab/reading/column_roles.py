@@ -134,7 +134,8 @@ def _ranked_as_names(
     codes: Collection[int],
 ) -> list[int]:
     """The places of the columns that could name the rows, the best first."""
-    variety = {j: len(set(cells) - {""}) / len(cells) for j, cells in columns.items()}
+    different = {j: set(cells) for j, cells in columns.items()}
+    variety = {j: (len(each) - ("" in each)) / len(columns[j]) for j, each in different.items()}
     headed = [j for j in columns if is_identifier(header[j]) and (header[j] or j == 0)]
     telling = [j for j in headed if not _counts_up(columns[j])]
     return [

@@ -72,7 +72,6 @@ def _find_table(grid: Grid, header: bool | int | None, kept: Collection[str | in
     """`header` may be the line of headings. A line in `kept` is never taken for units."""
     if len(grid.rows) < 2:
         raise InputError("There is no table here: it needs a row of headings and rows of values.")
-    check_cells(sum(map(len, grid.rows.values())))
     dialect = dialect_of(_squared(grid.rows))
     labelling = {line: dialect.rows[line] for line in dialect.descriptions if line not in kept}
     rows = without(dialect.rows, labelling)
@@ -126,16 +125,19 @@ def _find_table(grid: Grid, header: bool | int | None, kept: Collection[str | in
 def _places(body: Rows, last_above: int, continued: Sequence[int]) -> dict[int, int]:
     """Counted as a spreadsheet shows them, so that an empty or hidden row has its place too."""
     start = last_above - bisect(continued, last_above)
+    if not continued:
+        return {line: line - start for line in body}
     return {line: line - bisect(continued, line) - start for line in body}
 
 
 def _squared(rows: Rows) -> Rows:
     """All of the same length, with no wholly empty column."""
-    width = max(map(len, rows.values()))
-    if min(map(len, rows.values())) == width and any("" not in row for row in rows.values()):
+    lengths = list(map(len, rows.values()))
+    check_cells(sum(lengths))
+    if len(set(lengths)) == 1 and any("" not in row for row in rows.values()):
         return rows
     used = sorted({j for row in rows.values() for j, cell in enumerate(row) if cell != ""})
-    if len(used) * len(rows) > 10 * sum(map(len, rows.values())) + 1000:
+    if len(used) * len(rows) > 10 * sum(lengths) + 1000:
         longest = max(rows, key=lambda line: len(rows[line]))
         raise InputError(f"Line {longest} is far longer than the others.")
     return {line: [row[j] if j < len(row) else "" for j in used] for line, row in rows.items()}

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
+import numpy as np
+
 from clusterlab.prose.words import listing
 from clusterlab.reading.cells import Grid, Rows, plain_text, quoted
 from clusterlab.reading.column_roles import EMPTY, ColumnRoles, Role
@@ -97,8 +99,9 @@ def _on_names(
     layout: Layout, values: Values, columns: ColumnRoles, table: Table, options: Options
 ) -> Iterator[str]:
     if columns.names is not None:
-        names = zip(values.lines, values.cells[columns.names], strict=True)
-        unnamed = [f"line {line}" for line, name in names if name == "" and line not in table.aside]
+        blank = np.flatnonzero(np.asarray(values.cells[columns.names], object) == "")
+        lines = (values.lines[row] for row in blank.tolist())
+        unnamed = [f"line {line}" for line in lines if line not in table.aside]
         if unnamed:
             yield f"These rows have no name, but they are kept: {listing(unnamed)}."
     elif options.names is None:

@@ -30,7 +30,7 @@ def with_doubled_quotes(text: str) -> str:
 def separator_of(text: str) -> str:
     """Of the marks that many lines have, the one that splits the headings and frees the numbers."""
     sample = with_doubled_quotes(text[:SAMPLE])
-    unquoted = QUOTED.sub(IN_QUOTES, sample)
+    unquoted = QUOTED.sub(IN_QUOTES, sample) if '"' in sample else sample
     lines = [line.strip(" ") for line in unquoted.split("\n") if line.strip()]
     found = Counter(mark for line in lines for mark in SEPARATORS if mark in line)
     marks = [mark for mark in SEPARATORS if found[mark] >= COMMON * len(lines)]

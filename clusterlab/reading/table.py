@@ -112,8 +112,10 @@ def _empty_samples(
 def _names(layout: Layout, values: Values, place: int | None) -> list[str]:
     if place is None:
         return [str(layout.places[line]) for line in values.lines]
-    typed = zip(values.lines, plain_texts(values.cells[place]), strict=True)
-    return [name or f"line {line}" for line, name in typed]
+    typed = plain_texts(values.cells[place])
+    if all(typed):
+        return typed
+    return [name or f"line {line}" for line, name in zip(values.lines, typed, strict=True)]
 
 
 def _frame(

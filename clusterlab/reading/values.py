@@ -154,7 +154,7 @@ def _check_lengths(grid: Grid, rows: Rows, header: list[str], has_headings: bool
     """In text, a separator too many or too few shifts every value after it."""
     lengths = list(map(len, map(grid.rows.__getitem__, rows)))
     headed = max((j for j, heading in enumerate(header, 1) if heading), default=0)
-    if min(lengths) == max(lengths) == headed:
+    if set(lengths) == {headed}:
         return
     usual = Counter(lengths).most_common(1)[0][0]
     if not has_headings:
