@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import countOf
 
 import numpy as np
 import pandas as pd
@@ -37,7 +38,7 @@ class Column:
 
     @cached_property
     def whole(self) -> bool:
-        return not (self.recorded % 1).any()
+        return np.array_equal(self.recorded, self.recorded.round())
 
     @cached_property
     def lowest(self) -> float:
@@ -55,7 +56,8 @@ class Column:
     @property
     def absences(self) -> int:
         """A column with no 0 in it may use blanks for them."""
-        return int((self.values == 0).sum()) or self.cells.count("")
+        has_gaps = len(self.recorded) < len(self.values)
+        return int((self.values == 0).sum()) or (countOf(self.cells, "") if has_gaps else 0)
 
     @property
     def evenly_spaced(self) -> bool:
@@ -81,7 +83,9 @@ def columns_of(table: pd.DataFrame) -> list[Column]:
 
 def side_by_side(columns: Sequence[Column]) -> Floats:
     """With 0 for whatever is missing."""
-    return np.nan_to_num(np.column_stack([column.values for column in columns]))
+    values = np.array([column.values for column in columns]).T
+    values[np.isnan(values)] = 0
+    return values
 
 
 def in_order(values: Floats) -> bool:

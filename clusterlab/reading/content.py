@@ -1,5 +1,6 @@
 """Stage 1: from a path to bytes, and from bytes to text."""
 
+import errno
 import locale
 import re
 from os import PathLike
@@ -26,9 +27,9 @@ OTHER_PROGRAMS = {
     "an SPSS": rb"\$FL[23]@",
     "a SAS": rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*",
     "a Parquet": rb"PAR1\x15",
-    "a Weka ARFF": rb"(?i)(?:\xef\xbb\xbf)?(?:\s|%[^\n]*+)*+@relation\s",
+    "a Weka ARFF": rb"(?i)(?:\xef\xbb\xbf)?(?:\s++|%[^\n]*+)*+@relation\s",
 }
-SAVED_WORK = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"format":\s*"clusterlab workbench"')
+SAVED_WORK = re.compile(rb'(?:\xef\xbb\xbf)?\s*+\{\s*"format":\s*"clusterlab workbench"')
 ENCODINGS = {
     "utf-8": "UTF-8",
     "cp1252": "Western European",
@@ -80,8 +81,15 @@ def load(path: str | PathLike[str], max_bytes: int | None = None) -> bytes:
         with Path(path).expanduser().open("rb") as file:
             content = file.read(limit + 1)
     except OSError as error:
+        if error.errno == errno.ENAMETOOLONG:
+            raise InputError(
+                f"{str(path)[:40]}… is too long to be the name of a file.",
+                "Give a file's path, or paste a table with one line for each row.",
+            ) from None
         where = "" if Path(path).is_absolute() else f" Paths start from {Path.cwd()}."
         raise InputError(f"Cannot read {path}: {error.strerror}.{where}") from None
+    except ValueError:
+        raise InputError(f"{str(path)[:40]!r} cannot be the name of a file.") from None
     _check_size(len(content), limit)
     return content
 

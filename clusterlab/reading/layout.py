@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import islice, takewhile
 
 import numpy as np
 
@@ -13,8 +13,10 @@ from clusterlab.prose.words import listing
 from clusterlab.reading.cells import (
     Cell,
     Grid,
+    Row,
     Rows,
     as_text,
+    check_cells,
     distinct,
     is_missing,
     is_number,
@@ -22,6 +24,7 @@ from clusterlab.reading.cells import (
     is_quantity,
     plain_text,
     quoted,
+    without,
 )
 from clusterlab.reading.dialects import dialect_of
 from clusterlab.reading.headings import YEARS
@@ -30,7 +33,6 @@ from clusterlab.reading.options import Options
 UNIT = re.compile(r"[\[(]?([^\d\[\]()]{1,12}[23]?)[\])]?")
 GLANCE = 12  # filled cells, which are enough to tell numbers from text while the table is sought
 MAX_HEADING_LINE = 2000
-MIN_SERIES = 4  # numbers whose equal steps are more than chance
 NO_ROWS = "There are headings here, but no rows of values under them."
 
 
@@ -71,22 +73,26 @@ def _find_table(grid: Grid, header: bool | int | None, kept: Collection[str | in
     if len(grid.rows) < 2:
         raise InputError("There is no table here: it needs a row of headings and rows of values.")
     dialect = dialect_of(_squared(grid.rows))
-    rows = dialect.rows
+    labelling = {line: dialect.rows[line] for line in dialect.descriptions if line not in kept}
+    rows = without(dialect.rows, labelling)
     notes = [f"This is a file from {dialect.program}."] if dialect.program else []
+    if labelling:
+        notes.append(f"Set aside, as it describes the columns: {quoted(grid.rows, [*labelling])}.")
     numeric = _numeric_columns(rows)
 
     if type(header) is int and header not in rows:
         raise InputError(f"Line {header} is empty, so it cannot hold the headings.")
     top = header if type(header) is int else _heading_line(rows, numeric, header)
-    if titles := [line for line in rows if line < top]:
+    if header is False:
+        top = min([top, *(line for line in kept if isinstance(line, int) and line in rows)])
+    if titles := list(takewhile(lambda line: line < top, rows)):
         notes.append(f"Set aside above the table: {quoted(rows, titles)}.")
-    body = {line: row for line, row in rows.items() if line >= top}
+    body = without(rows, titles)
     if header is False:
         headings = [f"v{j + 1}" for j in range(len(rows[top]))]
     else:
         headings = _aligned(list(map(as_text, body.pop(top))), grid, top, body)
 
-    labelling: Rows = {}
     line = next(iter(body), 0)
     may_label = header is not False and line not in kept
     if body and may_label and (joined := _with_subheadings(headings, body[line], numeric)):
@@ -103,7 +109,7 @@ def _find_table(grid: Grid, header: bool | int | None, kept: Collection[str | in
         raise InputError(NO_ROWS)
 
     first_line = next(iter(body))
-    last_above = max((line for line in grid.rows if line < first_line), default=0)
+    last_above = max(takewhile(lambda line: line < first_line, grid.rows), default=0)
     return Layout(
         header=headings,
         units=units or [""] * len(headings),
@@ -118,21 +124,20 @@ def _find_table(grid: Grid, header: bool | int | None, kept: Collection[str | in
 
 def _places(body: Rows, last_above: int, continued: Sequence[int]) -> dict[int, int]:
     """Counted as a spreadsheet shows them, so that an empty or hidden row has its place too."""
-
-    def in_spreadsheet(line: int) -> int:
-        return line - bisect(continued, line)
-
-    start = in_spreadsheet(last_above)
-    return {line: in_spreadsheet(line) - start for line in body}
+    start = last_above - bisect(continued, last_above)
+    if not continued:
+        return {line: line - start for line in body}
+    return {line: line - bisect(continued, line) - start for line in body}
 
 
 def _squared(rows: Rows) -> Rows:
     """All of the same length, with no wholly empty column."""
-    width = max(map(len, rows.values()))
-    if min(map(len, rows.values())) == width and any("" not in row for row in rows.values()):
-        return dict(rows)
+    lengths = list(map(len, rows.values()))
+    check_cells(sum(lengths))
+    if len(set(lengths)) == 1 and any("" not in row for row in rows.values()):
+        return rows
     used = sorted({j for row in rows.values() for j, cell in enumerate(row) if cell != ""})
-    if len(used) * len(rows) > 10 * sum(map(len, rows.values())) + 1000:
+    if len(used) * len(rows) > 10 * sum(lengths) + 1000:
         longest = max(rows, key=lambda line: len(rows[line]))
         raise InputError(f"Line {longest} is far longer than the others.")
     return {line: [row[j] if j < len(row) else "" for j in used] for line, row in rows.items()}
@@ -167,8 +172,8 @@ def _heading_line(rows: Rows, numeric: list[int], header: bool | int | None) -> 
         return first
     if above:
         return max(above, key=fullness)  # the first of equals, since units come below headings
-    only_series = [_is_series(rows[line], measured) for line in with_values] == [True, False]
-    if header is None and rows[first][0] != "" and not only_series:
+    only_years = [_are_years(rows[line], measured) for line in with_values] == [True, False]
+    if header is None and rows[first][0] != "" and not only_years:
         example = listing(map(as_text, rows[first]), 5)
         question = f"Is line {first} ({example}) a row of headings? It holds numbers."
         remedies = Remedy("Headings", "header", True), Remedy("Values", "header", False)
@@ -176,28 +181,26 @@ def _heading_line(rows: Rows, numeric: list[int], header: bool | int | None) -> 
     return first
 
 
-def _is_series(row: list[Cell], measured: list[int]) -> bool:
-    """Whether its numbers could head columns: years in order, or whole numbers in equal steps."""
+def _are_years(row: Row, measured: list[int]) -> bool:
+    """Whether its numbers are years in order, which head columns."""
     texts = [as_text(row[j]) for j in measured]
     if len(texts) < 2 or not all(map(str.isdecimal, texts)):
         return False
     numbers = np.array(texts, float)
     steps = np.diff(numbers)
-    if np.isin(numbers, YEARS).all():
-        return bool((steps > 0).all() or (steps < 0).all())
-    return bool(len(numbers) >= MIN_SERIES and steps[0] > 0 and np.ptp(steps) == 0)
+    return bool(np.isin(numbers, YEARS).all() and ((steps > 0).all() or (steps < 0).all()))
 
 
 def _aligned(headings: list[str], grid: Grid, top: int, body: Rows) -> list[str]:
-    """R writes no heading above its row names. Between bare commas, the extra cell is more
-    likely to come from a decimal comma."""
+    """The row names may have no heading. Between commas, the extra cell is more likely to
+    come from a decimal comma."""
     one_short = all(len(grid.rows[line]) == len(grid.rows[top]) + 1 for line in body)
-    if one_short and not headings[-1] and (grid.separator != "," or grid.quoted):
+    if one_short and not headings[-1] and grid.separator != ",":
         return ["", *headings[:-1]]
     return headings
 
 
-def _with_subheadings(headings: list[str], row: list[Cell], numeric: list[int]) -> list[str]:
+def _with_subheadings(headings: list[str], row: Row, numeric: list[int]) -> list[str]:
     """Under merged or repeated headings, a row with no name or no numbers finishes them."""
     if len(set(headings[1:]) - {""}) == len(headings) - 1:
         return []
@@ -212,7 +215,7 @@ def _with_subheadings(headings: list[str], row: list[Cell], numeric: list[int]) 
     return joined
 
 
-def _units(row: list[Cell], numeric: list[int]) -> list[str]:
+def _units(row: Row, numeric: list[int]) -> list[str]:
     """One for each column, if this is a row of units."""
     cells = [as_text(row[j]) for j in numeric if not is_missing(row[j])]
     if not cells or not all(UNIT.fullmatch(cell) and cell != "+" for cell in cells):
@@ -220,7 +223,7 @@ def _units(row: list[Cell], numeric: list[int]) -> list[str]:
     return [match[1] if (match := UNIT.fullmatch(as_text(cell))) else "" for cell in row]
 
 
-def is_comment(row: list[Cell]) -> bool:
+def is_comment(row: Row) -> bool:
     return as_text(row[0]).startswith(("# ", "//"))
 
 

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator, Mapping
 
+import numpy as np
+
 from clusterlab.prose.words import listing
-from clusterlab.reading.cells import Grid, plain_text, quoted
+from clusterlab.reading.cells import Grid, Rows, plain_text, quoted
 from clusterlab.reading.column_roles import EMPTY, ColumnRoles, Role
 from clusterlab.reading.headings import is_identifier
 from clusterlab.reading.layout import Layout
 from clusterlab.reading.non_variables import IDENTIFIER
 from clusterlab.reading.options import Options
-from clusterlab.reading.table import Table
+from clusterlab.reading.row_roles import CHOSEN
+from clusterlab.reading.table import NOTHING_COUNTED, Table
 from clusterlab.reading.values import Values
 
 
@@ -18,14 +21,24 @@ def decisions(
 ) -> list[str]:
     notes = [table.kind.sentence, *_on_the_file(grid, options), *layout.notes, *values.notes]
     for why in dict.fromkeys(table.aside.values()):
-        lines = [line for line, reason in table.aside.items() if reason == why]
-        notes.append(f"Set aside, as {why}: {quoted(layout.rows, lines)}.")
+        lines = sorted(line for line, reason in table.aside.items() if reason == why)
+        notes.append(f"Set aside, as {why}: {_rows_in_words(lines, why, layout, columns)}.")
     if table.lines:
         notes += _on_roles(layout, columns)
         notes += _on_capitals(layout, values, columns)
         notes += _on_names(layout, values, columns, table, options)
         notes += doubt_notes(table.doubtful)
     return [note for note in [*notes, *table.notes] if note]
+
+
+def _rows_in_words(lines: list[int], why: str, layout: Layout, columns: ColumnRoles) -> str:
+    """An observation is called what the figures call it, and a remark is quoted."""
+    if why not in (CHOSEN, NOTHING_COUNTED):
+        return quoted(layout.rows, lines)
+    if columns.names is None:
+        return listing(f"row {layout.places[line]} (line {line} of the file)" for line in lines)
+    names: Rows = {line: [layout.rows[line][columns.names], *layout.rows[line]] for line in lines}
+    return quoted(names, lines)
 
 
 def text_note(headings: list[str]) -> str:
@@ -73,7 +86,7 @@ def _on_capitals(layout: Layout, values: Values, columns: ColumnRoles) -> Iterat
         if role.name != "label":
             continue
         spellings: dict[str, list[str]] = {}
-        for label in dict.fromkeys(map(plain_text, values.cells[j])):
+        for label in dict.fromkeys(map(plain_text, dict.fromkeys(values.cells[j]))):
             spellings.setdefault(label.casefold(), []).append(repr(label))
         if alike := next((each for each in spellings.values() if len(each) > 1), None):
             yield (
@@ -86,8 +99,9 @@ def _on_names(
     layout: Layout, values: Values, columns: ColumnRoles, table: Table, options: Options
 ) -> Iterator[str]:
     if columns.names is not None:
-        names = zip(values.lines, values.cells[columns.names], strict=True)
-        unnamed = [f"line {line}" for line, name in names if name == "" and line not in table.aside]
+        blank = np.flatnonzero(np.asarray(values.cells[columns.names], object) == "")
+        lines = (values.lines[row] for row in blank.tolist())
+        unnamed = [f"line {line}" for line in lines if line not in table.aside]
         if unnamed:
             yield f"These rows have no name, but they are kept: {listing(unnamed)}."
     elif options.names is None:

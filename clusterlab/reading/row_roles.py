@@ -1,13 +1,14 @@
 """Stage 5: which rows are observations, and which are remarks or statistics of the others."""
 
 from dataclasses import dataclass
+from operator import countOf
 
 import numpy as np
 
 from clusterlab.arrays import Floats, Ints
 from clusterlab.reading.layout import Layout
-from clusterlab.reading.summaries import SUMMARY, summary_rows, suspected_rows
-from clusterlab.reading.values import FOOT, Values
+from clusterlab.reading.summaries import FOOT, SUMMARY, summary_rows, suspected_rows
+from clusterlab.reading.values import Values
 
 CHOSEN = "you chose"
 NO_VALUES = "it holds no values"
@@ -28,26 +29,43 @@ def assign_rows(layout: Layout, values: Values) -> RowRoles:
     lines = values.lines
     names = _names(values)
     no_column = np.full(len(lines), np.nan)  # so that a table of text alone needs no special case
-    numbers = np.column_stack([no_column, *values.numbers.values()])
+    numbers = np.array([no_column, *values.numbers.values()]).T
     blank = np.isnan(numbers).all(axis=1) & bool(values.numbers)
     numbers[np.isinf(numbers)] = np.nan
 
     summaries = summary_rows(names, numbers)
-    proved = {lines[row]: NO_VALUES for row in np.flatnonzero(blank) if not names[row]}
+    proved = {lines[row]: NO_VALUES for row in _without_labels(values, np.flatnonzero(blank))}
     proved |= {lines[row]: SUMMARIZES for row in summaries}
     suspected = _suspected(layout, values, names, numbers, summaries)
     suspected = [line for line in suspected if line not in layout.kept]
 
     aside = dict.fromkeys(values.remarks, NO_VALUES)
     aside |= {line: why for line, why in proved.items() if line not in layout.kept}
-    aside |= {line: CHOSEN for line in layout.rows if line in layout.dropped}
+    aside |= {line: CHOSEN for line in sorted(layout.dropped) if line in layout.rows}
     unsettled = any(line not in aside for line in suspected)
     return RowRoles(
         aside=aside,
         suspected=[line for line in suspected if line not in layout.dropped] if unsettled else [],
-        in_file=np.flatnonzero(~np.isin(lines, [*proved, *suspected])),
-        wanted=np.flatnonzero(~np.isin(lines, list(aside))),
+        in_file=values.rows_but([*proved, *suspected]),
+        wanted=values.rows_but(aside),
     )
+
+
+def _without_labels(values: Values, rows: Ints) -> list[int]:
+    """Of these rows with no number, those with no name, or with only a name and a rare note."""
+    if not len(rows):
+        return []
+    text = {j: cells for j, cells in enumerate(values.cells) if j not in values.numbers}
+    labels = [j for j, cells in text.items() if 2 * countOf(cells, "") < len(cells)]
+
+    def has_a_label(row: int) -> bool:
+        if not labels or values.cells[labels[0]][row] == "":
+            return False
+        # Beside NA, a name is an observation whose values are missing.
+        says_missing = any(values.cells[j][row] != "" for j in values.numbers)
+        return says_missing or any(values.cells[j][row] != "" for j in labels if j)
+
+    return [row for row in rows.tolist() if not has_a_label(row)]
 
 
 def _names(values: Values) -> list[str]:
@@ -66,17 +84,6 @@ def _suspected(
     foot_starts = max(len(lines) - FOOT, len(lines) // 2, 1)
     for start in range(foot_starts, len(lines)):
         places_skipped = layout.places[lines[start]] - layout.places[lines[start - 1]] > 1
-        if not places_skipped:
-            continue
-        has_statistics = any(map(SUMMARY.fullmatch, names[start:]))
-        if has_statistics or _has_own_headings(layout, values, lines[start - 1], lines[start]):
+        if places_skipped and any(map(SUMMARY.fullmatch, names[start:])):
             return lines[start:]
     return [lines[row] for row in suspected_rows(names, numbers, summaries)]
-
-
-def _has_own_headings(layout: Layout, values: Values, above: int, below: int) -> bool:
-    """Not just the table's headings again, as at the top of each printed page."""
-    line = values.second_headings
-    if line is None or not above < line < below:
-        return False
-    return line - 1 not in layout.rows or layout.rows[line] != layout.header

@@ -1,22 +1,27 @@
 """Stage 4: each column's cells as numbers or as text, with a question where a person would ask."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
+from operator import itemgetter
 
 import numpy as np
 
-from clusterlab.arrays import Floats
+from clusterlab.arrays import Floats, Ints
 from clusterlab.errors import Ambiguity, InputError, Remedy, choose, yes_or_no
 from clusterlab.prose.words import count
 from clusterlab.reading.cells import (
     CODE,
     COMMA,
     LIMIT,
+    NOT_A_NUMBER,
     OTHER_MARK,
     WITH_UNIT,
     Cell,
     Grid,
+    Row,
     Rows,
     as_text,
     decimal_mark,
@@ -26,13 +31,13 @@ from clusterlab.reading.cells import (
     is_quantity,
     parse,
     plain_numbers,
+    without,
 )
 from clusterlab.reading.headings import is_identifier
 from clusterlab.reading.layout import GLANCE, NO_ROWS, Layout, is_comment
 from clusterlab.reading.options import Options
 from clusterlab.tables.variables import unit_in
 
-FOOT = 12  # the last rows, where a block of statistics may stand
 TICKS: dict[Cell, Cell] = {"": 0.0, "x": 1.0, "X": 1.0, "+": 1.0, "✓": 1.0}  # for presences
 MISSING_CODES = (-99, -999, -9999)
 CODE_DISTANCE = 10  # a code for a missing value is so many times further below 0 than the rest
@@ -41,7 +46,6 @@ LIMIT_FACTORS = {"half": 0.5, "zero": 0.0, "missing": np.nan}
 LIMIT_IN_WORDS = {"half": "half of that limit", "zero": "zero", "missing": "missing"}
 CHOICES = re.compile(r"[1-9]\d?(?:,[1-9]\d?)+")  # answers to a multiple-choice question, as in 1,3
 THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
-NOT_A_NUMBER = np.inf  # stands for a faulty cell, which is refused only if it is to be measured
 
 
 @dataclass(frozen=True)
@@ -50,7 +54,6 @@ class Values:
 
     lines: list[int]
     remarks: list[int]  # the lines that hold no values
-    second_headings: int | None  # one of those, which heads a smaller table under the first
     cells: list[Sequence[Cell]]  # for each column
     numbers: dict[int, Floats]  # for the columns that are not text, by their place
     units: dict[int, str]
@@ -58,20 +61,21 @@ class Values:
     has_missing_codes: bool
     notes: list[str]
 
+    def rows_but(self, lines: Collection[int]) -> Ints:
+        """The positions of all the other lines."""
+        if not lines:
+            return np.arange(len(self.lines))
+        return np.flatnonzero(~np.isin(self.lines, list(lines)))
+
 
 def read_values(grid: Grid, layout: Layout, options: Options) -> Values:
-    second_headings = _second_headings(layout.rows)
-    remarks = [
-        line
-        for line, row in layout.rows.items()
-        if (line == second_headings or _is_remark(row, layout.header)) and line not in layout.kept
-    ]
-    body = _without(layout.rows, remarks)
-    wanted = _without(body, layout.dropped)
+    remarks = [line for line in _remarks(layout) if line not in layout.kept]
+    body = without(layout.rows, remarks)
+    wanted = without(body, layout.dropped)
     if not wanted:
         raise InputError(NO_ROWS)
     if grid.separator and not options.transpose and not layout.declared:
-        _check_lengths(grid, wanted, layout.header)
+        _check_lengths(grid, wanted, layout.header, options.header is not False)
 
     notes: list[str] = []
     cells = _with_ticks_as_numbers(_columns(body), notes)
@@ -85,31 +89,55 @@ def read_values(grid: Grid, layout: Layout, options: Options) -> Values:
     numbers, units = {}, {}
     has_missing_codes = False
     seeks_codes = yes_or_no("missing_codes", options.missing_codes)
+    has_ticks = bool(notes)
+    as_typed = not (options.blanks or options.thousands or has_ticks)
+    plain = _plain_columns(body, numeric, mark) if as_typed else {}
     for j in numeric:
         heading = layout.headings[j]
         said: list[str] = []
-        numbers[j], unit = _as_numbers(cells[j], typical[j], heading, mark, options, said)
+        if j in plain:
+            numbers[j], unit = plain[j], ""
+        else:
+            numbers[j], unit = _as_numbers(cells[j], typical[j], heading, mark, options, said)
         units[j] = unit or layout.units[j]
         if seeks_codes and (code := _clear_missing_codes(numbers[j])):
             said.append(f"In {heading!r}, {code:g} was read as a missing value.")
             has_missing_codes = has_missing_codes or j in measured
         if j in measured:
             notes += said
-    return Values(
-        list(body), remarks, second_headings, cells, numbers, units, mark, has_missing_codes, notes
-    )
-
-
-def _without(rows: Rows, lines: Collection[int]) -> Rows:
-    unwanted = set(lines)
-    return {line: row for line, row in rows.items() if line not in unwanted}
+    return Values(list(body), remarks, cells, numbers, units, mark, has_missing_codes, notes)
 
 
 def _columns(rows: Rows) -> list[Sequence[Cell]]:
-    return list(zip(*rows.values(), strict=True))
+    """Views of one array, so that no cell is copied."""
+    cells = np.fromiter(chain.from_iterable(rows.values()), object)
+    return list(cells.reshape(len(rows), -1).T)
 
 
-def _is_remark(row: list[Cell], header: list[str]) -> bool:
+def _plain_columns(rows: Rows, places: list[int], mark: str) -> dict[int, Floats]:
+    """All of them or none. Cells lie in memory row by row, and are read much faster in that order."""
+    if len(places) < 2:
+        return {}
+    cells = list(chain.from_iterable(map(itemgetter(*places), rows.values())))
+    if (numbers := plain_numbers(cells, mark)) is None:
+        return {}
+    return dict(zip(places, numbers.reshape(len(rows), -1).T.copy(), strict=True))
+
+
+def _remarks(layout: Layout) -> list[int]:
+    """Most rows are ruled out by their first two cells."""
+    header = layout.header
+    second = min(1, len(header) - 1)
+    openings = {"", "-", header[0]}
+    return [
+        line
+        for line, row in layout.rows.items()
+        if row[0] in openings or row[second] == "" or str(row[0])[0] in "#/"
+        if _is_remark(row, header)
+    ]
+
+
+def _is_remark(row: Row, header: list[str]) -> bool:
     """A rule of dashes, the headings again, a comment, or a note on its own."""
     first = as_text(row[0])
     if first in ("", "-") and all(map(is_missing, row)):
@@ -119,38 +147,28 @@ def _is_remark(row: list[Cell], header: list[str]) -> bool:
     if is_comment(row) and not is_number(first[1:].strip()):
         return True
     alone = len(row) > 1 and row[1] == "" and row.count("") == len(row) - 1
-    return alone and first != "" and not is_number(first)
+    return alone and first != "" and not is_quantity(first)
 
 
-def _second_headings(rows: Rows) -> int | None:
-    """The line of a row of words near the foot, with a smaller table under it."""
-    first_row = next(iter(rows.values()))
-    numeric = [j for j, cell in enumerate(first_row) if j and is_number(cell)]
-    if len(numeric) < 2:
-        return None
-    foot_starts = max(len(rows) - FOOT - 1, (len(rows) + 1) // 2)
-    for line in list(rows)[foot_starts:-1]:
-        cells = (rows[line][j] for j in numeric)
-        if not any(is_missing(cell) or is_quantity(cell) for cell in cells):
-            return line
-    return None
-
-
-def _check_lengths(grid: Grid, rows: Rows, header: list[str]) -> None:
+def _check_lengths(grid: Grid, rows: Rows, header: list[str], has_headings: bool) -> None:
     """In text, a separator too many or too few shifts every value after it."""
-    lengths = [len(grid.rows[line]) for line in rows]
+    lengths = list(map(len, map(grid.rows.__getitem__, rows)))
     headed = max((j for j, heading in enumerate(header, 1) if heading), default=0)
-    if min(lengths) == max(lengths) == headed:
+    if set(lengths) == {headed}:
         return
-    usual = max(set(lengths), key=lengths.count)
+    usual = Counter(lengths).most_common(1)[0][0]
+    if not has_headings:
+        headed = min(headed, usual)
+    expected = f"there are {headed} headings" if has_headings else f"most lines have {headed}"
+    always_too_long = grid.separator == " " and min(lengths) > headed + 1
     # A last column of remarks may be left off.
     ends_in_numbers = is_numeric((row[headed - 1] for row in rows.values()), GLANCE)
     for (line, row), length in zip(rows.items(), lengths, strict=True):
         too_long = any(map(is_number, row[headed:])) and (grid.separator in ", " or length > usual)
         too_short = length < min(usual, headed) and ends_in_numbers
-        if too_long or too_short:
+        if too_long or too_short or always_too_long:
             raise Ambiguity(
-                f"Line {line} has {count(length, 'cell')}, but there are {headed} headings. A value "
+                f"Line {line} has {count(length, 'cell')}, but {expected}. A value "
                 f"may be left out, or a name or number may hold the separator {grid.separator!r} "
                 "without quotation marks around it.",
                 Remedy(f"Leave line {line} out", "drop_rows", [line]),
@@ -175,11 +193,11 @@ def _holds_numbers(place: int, cells: Sequence[Cell], layout: Layout, options: O
         return True
     if layout.declared.get(place, "measurement") != "measurement":
         return False
-    could_name = place == 0 and len(set(cells)) == len(cells)
-    if could_name and any(CODE.fullmatch(str(cell)) for cell in cells):
-        return False
     spread_out = cells[:: 1 + len(cells) // GLANCE]
-    return all(map(is_number, spread_out)) or is_numeric(cells)
+    if not (all(map(is_number, spread_out)) or is_numeric(cells)):
+        return False
+    could_name = place == 0 and len(set(cells)) == len(cells)
+    return not (could_name and any(CODE.fullmatch(str(cell)) for cell in cells))
 
 
 def _decimal_mark(
@@ -276,7 +294,7 @@ def _as_numbers(
     unit = _unit_of(typical, heading)
     cells = _without_unit(cells, unit)
     grouped = (cell for cell in cells if isinstance(cell, str) and OTHER_MARK[mark] in cell)
-    if example := next((cell for cell in grouped if parse(cell, mark)), None):
+    if example := next((cell for cell in grouped if np.isfinite(parse(cell, mark))), None):
         notes.append(f"In {heading!r}, {example} was read as {parse(example, mark):.12g}.")
     way = None
     if options.below_limit is not None:
@@ -289,7 +307,7 @@ def _as_numbers(
     return numbers, "" if unit == unit_in(heading) else unit
 
 
-def _blanked(cells: Sequence[Cell], blanks: Collection[str]) -> list[Cell]:
+def _blanked(cells: Sequence[Cell], blanks: Collection[str]) -> Row:
     return ["" if as_text(cell) in blanks else cell for cell in cells]
 
 
@@ -298,7 +316,7 @@ def _as_number(cell: Cell, mark: str, below_limit: str | None) -> float:
     if below_limit and (limit := LIMIT.fullmatch(str(cell))):
         cell, factor = limit[1], LIMIT_FACTORS[below_limit]
     number = parse(cell, mark)
-    return NOT_A_NUMBER if number is None else factor * number
+    return number if number == NOT_A_NUMBER else factor * number
 
 
 def _clear_missing_codes(numbers: Floats) -> float | None:
