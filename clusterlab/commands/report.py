@@ -102,10 +102,7 @@ def main(arguments: list[str]) -> None:
         raise InputError(f"{error.problem} {remedy}") from None
     save(output, live_report(analysis), options.overwrite)
     how = f"{analysis.grouping.words} {analysis.answer.how_chosen}".strip()
-    print(how, analysis.standing.sentence, sep="\n")
-    for part in (account.basis, account.number_of_clusters, account.marks, account.firmness):
-        for sentence in part(analysis):
-            print(sentence)
+    print(how, analysis.standing.sentence, *account.in_full(analysis), sep="\n")
     print(f"Wrote {output}")
 
 

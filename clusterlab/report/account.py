@@ -6,13 +6,13 @@ from clusterlab.evidence.assess.wording import (
     artefact_sentences,
     doubtful_sentence,
     firmness_sentences,
+    outlier_sentences,
     scaled_values,
 )
 from clusterlab.evidence.curves import standing_out
 from clusterlab.prose.words import count, labels, listing
 from clusterlab.reading.notes import doubt_notes
 from clusterlab.report.analysis import Analysis
-from clusterlab.report.standing import outlier_sentence
 from clusterlab.tables.metrics import as_shares
 
 MAX_DESCRIBED = 30  # clusters
@@ -20,6 +20,11 @@ MAX_LISTED = 12  # variables
 SAME_MEANS = "has the same means as the others"
 BRACKETS = "The brackets compare each cluster's mean with the mean of the other observations."
 DOMINANT = 0.8  # the share of the variance at which one variable decides the clusters
+
+
+def in_full(analysis: Analysis) -> list[str]:
+    parts = stability, number_of_clusters, basis, marks, doubts
+    return [sentence for part in parts for sentence in part(analysis)]
 
 
 def basis(analysis: Analysis) -> list[str]:
@@ -74,15 +79,21 @@ def number_of_clusters(analysis: Analysis) -> list[str]:
     return [" ".join(sentences)]
 
 
-def firmness(analysis: Analysis) -> list[str]:
-    """Which clusters outlast other choices, and which observations are in doubt."""
+def stability(analysis: Analysis) -> list[str]:
+    """How sure the clusters are, if they are the verdict's."""
+    verdict = analysis.judged
+    if isinstance(verdict, Verdict) and analysis.is_the_verdicts:
+        return firmness_sentences(verdict)
+    return []
+
+
+def doubts(analysis: Analysis) -> list[str]:
+    """The observations that are on a border, or far from the rest."""
     verdict = analysis.judged
     sentences = []
-    if isinstance(verdict, Verdict) and analysis.is_the_verdicts:
-        sentences += firmness_sentences(verdict)
     if analysis.grouping.k > 1:
         sentences.append(doubtful_sentence(analysis.doubtful))
-    return sentences + (outlier_sentence(verdict) if verdict else [])
+    return sentences + (outlier_sentences(verdict) if isinstance(verdict, Verdict) else [])
 
 
 def _variables(analysis: Analysis) -> list[str]:

@@ -56,7 +56,8 @@ def report(analysis: Analysis, live: str = "", diagram: bool = False) -> bytes:
         unlisted=[] if few else account.marks(analysis),
         brackets=account.BRACKETS,
         how_many=account.number_of_clusters(analysis),
-        firmness=account.firmness(analysis),
+        stability=account.stability(analysis),
+        doubts=account.doubts(analysis),
         dependence=dependence_sentence(analysis),
         max_listed=MAX_LISTED,
         shown=MAX_VARIABLES,
@@ -122,7 +123,7 @@ def _evidence(analysis: Analysis) -> Account:
     """A cluster's number means one thing throughout, so a verdict on other clusters gives none."""
     told = analysis.verdict._account
     if analysis.is_the_verdicts or not analysis.verdict.has_groups:
-        in_the_answer = {*account.basis(analysis), *account.firmness(analysis)}
+        in_the_answer = account.in_full(analysis)
         return Account(told.heading, [line for line in told.lines if line not in in_the_answer])
     verdict = analysis.verdict
     basis = basis_of_zones(verdict) if isinstance(verdict, Zones) else basis_sentence(verdict)

@@ -8,8 +8,7 @@ from clusterlab.arrays import Ints
 from clusterlab.evidence.agreement import adjusted_rand
 from clusterlab.evidence.assess.verdict import Verdict
 from clusterlab.evidence.assess.zones import Zones
-from clusterlab.prose.words import count, labels, listing
-from clusterlab.report.first_answer import are_the_verdicts
+from clusterlab.prose.words import count
 
 NEARLY = 0.9  # an adjusted Rand index at which two clusterings differ only along their borders
 
@@ -41,8 +40,6 @@ def standing(numbers: Ints, verdict: Verdict | Zones) -> Standing:
     ours, theirs = numbers[found > 0], found[found > 0]
     match = adjusted_rand(ours, theirs)
     supported = f"These are {k} supported {noun}s"
-    if isinstance(verdict, Verdict) and verdict._fragile and are_the_verdicts(numbers, verdict):
-        supported += ", but they are fragile, and another sample may not show them"
     if match == 1 and k == verdict.k:
         why = (
             "their borders are abrupt"
@@ -61,13 +58,4 @@ def standing(numbers: Ints, verdict: Verdict | Zones) -> Standing:
         return Standing(False, f"{partition}: the evidence is for only {count(verdict.k, noun)}.")
     return Standing(
         False, f"{partition}: the evidence is for another division, into {count(verdict.k, noun)}."
-    )
-
-
-def outlier_sentence(verdict: Verdict | Zones) -> list[str]:
-    far = labels(verdict.outliers)
-    return (
-        [f"These outliers are far from the rest, so check their values: {listing(far, 12)}."]
-        if far
-        else []
     )

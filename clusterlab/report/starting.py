@@ -60,7 +60,8 @@ def _for_counts(values: Floats) -> tuple[Recipe, str]:
 
 
 def _for_measurements(table: pd.DataFrame, values: Floats) -> tuple[Recipe, str]:
-    units = compare_units(table)
+    varies = values.max(axis=0) > values.min(axis=0)
+    units = compare_units(table.loc[:, varies] if varies.any() else table)
     why = {
         "different": "The variables' units differ, so they are standardized.",
         "unstated": "The variables name no unit that they share, so they are standardized.",

@@ -84,14 +84,17 @@ def _far_value_notes(old: pd.DataFrame, scaled: Observations) -> list[str]:
 def unseen_species_notes(new: pd.DataFrame, variables: pd.Index) -> list[str]:
     """How much of each observation's count is of species that were not clustered, if any is."""
     counts = without_attrs(new).select_dtypes("number").clip(lower=0)
-    unseen = counts.loc[:, ~counts.columns.isin(variables)].sum(axis=1)
-    shares = (unseen / counts.sum(axis=1))[unseen > 0].sort_values(ascending=False)
+    unseen = counts.loc[:, ~counts.columns.isin(variables)]
+    species = unseen.columns[unseen.sum() > 0]
+    if species.empty:
+        return []
+    totals = unseen.sum(axis=1)
+    shares = (totals / counts.sum(axis=1))[totals > 0].sort_values(ascending=False)
     which = listing(f"{share:.0%} of {name}" for name, share in shares.items())
-    return (
-        [f"Species that were never clustered, and so cannot count, make up {which}."]
-        if which
-        else []
-    )
+    return [
+        f"These species were never clustered, so they cannot count: {listing(map(repr, species))}. "
+        f"Check their spelling. They make up {which}."
+    ]
 
 
 def _matched(new: Any, variables: pd.Index) -> pd.DataFrame:

@@ -42,7 +42,9 @@ def test_an_outlier_is_named_and_is_not_the_answer():
     bench = cl.workbench(table.to_csv())
     assert bench.groups.value_counts().max() <= 0.9 * len(table)
     assert "a segmentation into" in bench.scene.feedback
-    assert f"check their values: {bench.groups.index[7]}." in " ".join(bench.scene.explanation)
+    assert f"an outlier, not a cluster: {bench.groups.index[7]}" in " ".join(
+        bench.scene.explanation
+    )
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -170,6 +172,13 @@ def test_new_counts_are_read_as_people_list_them():
         True,
         True,
     )
+
+
+def test_a_misspelt_species_is_named():
+    bench = cl.workbench(COUNTS.to_csv())
+    commonest = COUNTS[-3:].sum().idxmax()
+    placed(bench, COUNTS[-3:].rename(columns={commonest: "mispelt"}).to_csv())
+    assert "cannot count: 'mispelt'" in " ".join(bench.scene.explanation)
 
 
 def test_a_new_row_that_equals_a_sum_is_placed_too():

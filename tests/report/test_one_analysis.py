@@ -100,3 +100,16 @@ def test_when_no_number_stands_out_that_is_said():
     assert bench.k < 6
     blobs = cl.workbench(cl.datasets.simulated("blobs")[["x", "y"]])
     assert "highest for 3 clusters" in " ".join(said(blobs))
+
+
+@pytest.mark.parametrize("table", [PENGUINS, cl.datasets.trilobites().add_suffix("_mm")])
+def test_a_constant_column_does_not_change_the_first_answer(table):
+    assert cl.workbench(table.assign(eyes=2.5)).groups.equals(cl.workbench(table).groups)
+
+
+def test_a_change_of_unit_does_not_change_the_first_answer():
+    penguins = cl.datasets.penguins()[::2]
+    converted = penguins.drop(columns=["body_mass_g", "flipper_length_mm"]).assign(
+        flipper_length_cm=penguins.flipper_length_mm / 10, body_mass_kg=penguins.body_mass_g / 1000
+    )
+    assert cl.workbench(converted).groups.equals(cl.workbench(penguins).groups)

@@ -224,10 +224,11 @@ class AnalysisState(Frozen):
         if self.pending:
             return []
         result = self.result
-        lines = [self._origin(), *account.number_of_clusters(result), *account.basis(result)]
+        lines = [*account.stability(result), self._origin(), *account.number_of_clusters(result)]
+        lines += account.basis(result)
         if with_marks:
             lines += account.marks(result)
-        return [line for line in [*lines, *account.firmness(result)] if line]
+        return [line for line in [*lines, *account.doubts(result)] if line]
 
     def _origin(self) -> str:
         answer = self.result.answer
