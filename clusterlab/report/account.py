@@ -1,5 +1,7 @@
 """One account of an analysis. The workbench, the command and the report all tell it from here."""
 
+import numpy as np
+
 from clusterlab.evidence.assess.verdict import Verdict
 from clusterlab.evidence.assess.wording import (
     advice_sentences,
@@ -100,7 +102,9 @@ def _variables(analysis: Analysis) -> list[str]:
     recipe, points = analysis.recipe, analysis.grouping.points
     if not points:
         return []
-    variables = listing(labels(points.variables), MAX_LISTED)
+    varies = np.fmax.reduce(points.values) > np.fmin.reduce(points.values)
+    used = points.variables[varies] if varies.any() else points.variables
+    variables = listing(labels(used), MAX_LISTED)
     if not recipe.metric.scalable or recipe.for_counts or len(points.variables) < 2:
         return [f"These {analysis.noun}s come from the values of {variables}."]
     scaled = scaled_values(recipe.standardize)

@@ -39,7 +39,9 @@ CHOSEN_BY = {
     "broken_stick": "was set by comparison with a broken-stick model",
     "verdict": "was that which a test for {noun}s found",
     "verdicts_k": "was that which a test for {noun}s found",
-    "fewest": "was the smallest whose mean silhouette was near the highest, since none stood out",
+    "fewest": "was the smallest whose mean silhouette was near the highest",
+    "balanced_fewest": "was the smallest whose mean silhouette was near the highest, among cuts "
+    "that left no more than nine tenths of the observations together",
     "balanced_silhouette": "was that with the highest mean silhouette, up to ten, among cuts that "
     "left no more than nine tenths of the observations together",
     "finer_silhouette": "was that with the highest mean silhouette, up to ten, and no fewer than a "
@@ -51,6 +53,8 @@ ON_SCREEN = {
     "verdicts_k": "The number of clusters is the one that the verdict found.",
     "silhouette": "This number of clusters has the best silhouette.",
     "fewest": "This is the smallest number of clusters whose silhouette is near the best.",
+    "balanced_fewest": "This is the smallest number of clusters whose silhouette is near the best, "
+    "among cuts that do not leave nearly all the rows in one cluster.",
     "balanced_silhouette": "The phenon line is at the best silhouette, among cuts "
     "that do not leave nearly all the rows in one cluster.",
     "finer_silhouette": "The phenon line is at the best silhouette. For the verdict's clusters, see Clusters from.",
@@ -187,8 +191,7 @@ def _segmentation(trees: Iterable[Tree], verdict: Verdict | Zones) -> Answer | N
         with suppress(InputError):
             balanced = cuts.mean_silhouettes(tree, lambda numbers: _is_balanced(numbers, verdict))
             k, chosen_by = k_by_silhouette(balanced)
-            chosen_by = "balanced_silhouette" if chosen_by == "silhouette" else chosen_by
-            return Answer(tree, *tree._line(k), chosen_by)
+            return Answer(tree, *tree._line(k), f"balanced_{chosen_by}")
     return None
 
 
