@@ -6,19 +6,22 @@ from dataclasses import replace
 from pathlib import Path
 
 import nbformat
+import numpy as np
 
 from benchmarks.linkage import seconds
 from clusterlab.commands.mark import mark
 from clusterlab.homework.dealing import dealt
 from clusterlab.homework.key import FILE, Key
-from clusterlab.homework.notebook import notebook_for
+from clusterlab.homework.notebook import WRITTEN, notebook_for
 
 STUDENTS = 200
+WRITTEN_WORDS = 200
 FIGURES = 300_000  # characters of pictures in each notebook
 
 
 def main() -> None:
     model, table = next(dealt([["0", "A student"]]))
+    random, words = np.random.default_rng(0), WRITTEN.split()
     with tempfile.TemporaryDirectory() as folder:
         inbox, course = Path(folder, "inbox"), Path(folder, "course")
         inbox.mkdir()
@@ -27,10 +30,13 @@ def main() -> None:
             row = [f"s{1000 + i}", f"Student Number{i}"]
             students.append(replace(model, row=row, file=f"homework_{i}", ticket=f"{i:016x}"))
             text = notebook_for(students[-1], table).decode().replace("=...)", "=1.5)")
+            if i % 2:  # a wrong row, so that their other answers are worked out again
+                text = text.replace("mistyped=1.5", f"mistyped='{table.index[i % len(table)]}'")
             notebook = nbformat.reads(text, 4)
             notebook.cells[1].outputs = [
                 nbformat.v4.new_output("display_data", {"image/png": "A" * FIGURES})
             ]
+            notebook.cells[-1].source = " ".join(random.choice(words, WRITTEN_WORDS))
             nbformat.write(notebook, inbox / f"{row[1]}_{i}_assignsubmission_file_work.ipynb")
 
         def from_the_start() -> None:

@@ -10,6 +10,10 @@ from uuid import uuid4
 from clusterlab.errors import InputError
 
 
+class ChangedError(Exception):
+    """Somebody saved a file after we had read it."""
+
+
 @contextmanager
 def writing_in(folder: Path) -> Iterator[None]:
     """Make the folder, and put any failure to write there into words."""
@@ -46,23 +50,52 @@ def write_whole(path: Path, content: bytes) -> None:
     if write_new(path, content):
         return
     path.open("ab").close()  # renaming would get round a file's being read-only
+    with _drafted(path, content) as draft:
+        draft.replace(path)
+
+
+def write_unless_changed(path: Path, content: bytes, as_read: bytes | None) -> None:
+    """For a file that a person may save at any time. `as_read` is None if there was no file."""
+    path = path.resolve()
+    if not path.exists():
+        if as_read is not None or not write_new(path, content):
+            raise ChangedError
+        return
+    if path.read_bytes() == as_read == content:
+        return
+    path.open("ab").close()
+    with _drafted(path, content) as draft:
+        if path.read_bytes() != as_read:  # at the last moment, after the slow writing
+            raise ChangedError
+        draft.replace(path)
+
+
+@contextmanager
+def _drafted(path: Path, content: bytes) -> Iterator[Path]:
     draft = path.with_name(f".{uuid4().hex}.part")
     try:
         write_new(draft, content)
         shutil.copymode(path, draft)
-        draft.replace(path)
+        yield draft
     finally:
         draft.unlink(missing_ok=True)
 
 
-def write_all(files: Mapping[Path, bytes | None]) -> None:
-    """Write every file, in order, or leave them all as they were. None deletes a file."""
+def write_all(
+    files: Mapping[Path, bytes | None], as_read: Mapping[Path, bytes | None] | None = None
+) -> None:
+    """Write every file, in order, or leave them all as they were. None deletes a file.
+
+    A file in `as_read` must still have that content. Put it last, so that it is never put back.
+    """
     before: dict[Path, bytes | None] = {}
     new_folders: list[Path] = []
     try:
         for path, content in files.items():
             old = path.read_bytes() if path.exists() else None
-            if old != content:
+            if as_read and path in as_read and content is not None:
+                write_unless_changed(path, content, as_read[path])
+            elif old != content:
                 new_folders += [folder for folder in reversed(path.parents) if not folder.exists()]
                 path.parent.mkdir(parents=True, exist_ok=True)
                 before[path] = old

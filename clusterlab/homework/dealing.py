@@ -2,7 +2,8 @@
 
 import re
 import secrets
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,9 @@ import clusterlab as cl
 from clusterlab.course.game import is_supported
 from clusterlab.datasets.mysteries import Mystery
 from clusterlab.evidence import KINDS
+from clusterlab.evidence.assess.verdict import Verdict
 from clusterlab.homework import tasks
+from clusterlab.homework.figures import true_figures
 from clusterlab.homework.key import Student, Task
 from clusterlab.homework.tasks import DealtTable
 
@@ -31,10 +34,24 @@ def dealt(
         deal, questions = _suitable_deal(topics)
         story = (
             f"{deal.mystery.story} The column headed {deal.label} holds catalogue numbers, "
-            f"and {deal.mistyped} has a misplaced decimal point."
+            f"and {deal.mistyped} has a misplaced decimal point in {deal.mistyped_column}."
         )
-        ticket, points = secrets.token_hex(8), ordination_of(deal.mystery)
-        yield Student(row, file, ticket, story, points, questions), deal.table
+        verdicts = verdicts_on(deal.shortened)
+        if VALIDATION in topics:
+            questions[-1] = _with_other_tables(questions[-1], deal, verdicts)
+        student = Student(
+            row=row,
+            file=file,
+            ticket=secrets.token_hex(8),
+            story=story,
+            map=ordination_of(deal.mystery),
+            tasks=questions,
+            table=deal.table.to_csv(),
+            mistyped_column=deal.mistyped_column,
+            figures=true_figures(deal, verdicts),
+            verdicts=[str(verdict) for verdict in verdicts.values()],
+        )
+        yield student, deal.table
 
 
 def _suitable_deal(topics: Collection[str]) -> tuple[DealtTable, list[Task]]:
@@ -59,10 +76,21 @@ def _questions(
 
     if VALIDATION not in topics:
         return questions
-    conclusions = supported(deal.mystery.mended)
+    conclusions = supported(verdicts_on(deal.mystery.mended))
     if truth_of(deal.mystery) not in conclusions:
         return []
-    return [*questions, tasks.conclusion_task(deal, {*conclusions, *supported(deal.shortened)})]
+    return [*questions, tasks.conclusion_task(deal, conclusions)]
+
+
+def _with_other_tables(task: Task, deal: DealtTable, shortened: Mapping[str, Verdict]) -> Task:
+    """With what a student would conclude who left the mistyped row out, or left a mistake in."""
+    accepted = sorted({*task.accepted, *supported(shortened)})
+    follow_ups = [
+        (conclusion, mistakes)
+        for table, mistakes in deal.unclean_tables[:2]  # one table for each mistake
+        for conclusion in supported(verdicts_on(table))
+    ]
+    return replace(task, accepted=accepted, follow_ups=follow_ups)
 
 
 def file_names(ids: list[str]) -> list[str]:
@@ -80,9 +108,15 @@ def truth_of(mystery: Mystery) -> str:
     return f"{mystery.k} clusters" if mystery.kind == "groups" else mystery.kind
 
 
-def supported(table: pd.DataFrame) -> list[str]:
-    """The conclusions that the evidence allows, from the measurements or from their shapes."""
-    verdicts = [cl.assess(table), cl.assess(table, transform="shape")]
+def verdicts_on(table: pd.DataFrame) -> dict[str, Verdict]:
+    transforms = {"the measurements": None, "their shapes": "shape"}
+    found = {what: cl.assess(table, transform=each) for what, each in transforms.items()}
+    return {what: each for what, each in found.items() if isinstance(each, Verdict)}
+
+
+def supported(evidence: Mapping[str, Verdict]) -> list[str]:
+    """The conclusions that the evidence allows."""
+    verdicts = list(evidence.values())
     clusters = [
         f"{k} clusters" for k in range(2, MAX_CLAIMED + 1) if is_supported("groups", k, verdicts)
     ]

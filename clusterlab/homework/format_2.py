@@ -8,8 +8,8 @@ import pandas as pd
 
 from clusterlab.datasets.mysteries import made
 from clusterlab.errors import InputError
-from clusterlab.homework.dealing import file_names, ordination_of, supported, truth_of
-from clusterlab.homework.key import Key, Student, Task
+from clusterlab.homework.dealing import file_names, ordination_of, supported, truth_of, verdicts_on
+from clusterlab.homework.key import EARLIER_SCHEME, Key, Student, Task
 from clusterlab.homework.typed import Unread
 from clusterlab.progress import progress
 from clusterlab.reading.cells import as_text
@@ -41,12 +41,12 @@ def key_from(course: Path) -> Key:
         for own_id, file, seed in zip(ids, file_names(ids), seeds, strict=True):
             students.append(_student(own_id, file, seed))
             tick()
-    return Key(["student"], students, FORMAT)
+    return Key(["student"], students, FORMAT, scheme=EARLIER_SCHEME)
 
 
 def _student(own_id: str, file: str, seed: int) -> Student:
     mystery = made(seed)
-    conclusions = supported(mystery.mended)
+    conclusions = supported(verdicts_on(mystery.mended))
     if conclusions != ["too few"]:
         conclusions = sorted({*conclusions, truth_of(mystery)})
     tasks = [

@@ -8,11 +8,17 @@ from collections.abc import Mapping, Sequence
 from clusterlab.homework.key import ASSIGNMENT, Export, Key
 from clusterlab.homework.marks import StudentResult, as_cell, csv_text
 from clusterlab.homework.owners import Pile
+from clusterlab.homework.roster import WORKSHEET_DATE
 
 FILE = "gradebook.csv"
 MOODLE_FILE = "feedback-for-moodle.zip"
 # Moodle finds the student by the number in such a name: of a folder, or at the start of a file's.
 MOODLE_NAME = re.compile(r"(?:^|/)([^/_]*_\d+_assignsubmission_[a-z]+)(_?/|_)")
+MOODLE_ADVICE = (
+    f"If you upload {FILE} to Moodle a second time, or after the feedback files, tick "
+    '"Allow updating records that have been modified more recently in Moodle than in the '
+    'spreadsheet". Otherwise Moodle skips those students.'
+)
 ZIP_DATE = (2020, 1, 1, 0, 0, 0)  # fixed, so that the same feedback gives the same file
 
 
@@ -21,10 +27,15 @@ def gradebook(key: Key, results: Sequence[StudentResult]) -> bytes:
     place = export.headings.index(export.marks_heading)
     lines = [export.headings]
     for cells, result in zip(export.rows, results, strict=True):
-        # A blank leaves it to the teacher whether missing work is to count as 0.
-        mark = as_cell(result.total) if result.has_marks else ""
-        lines.append([*cells[:place], mark, *cells[place + 1 :]])
+        if result.has_marks:  # Canvas would post a blank over the grade that it has already
+            lines.append([*cells[:place], as_cell(result.total), *cells[place + 1 :]])
     return csv_text(lines).encode("utf-8", "replace")
+
+
+def advice(key: Key) -> list[str]:
+    """On what the course site needs, beyond the file."""
+    is_worksheet = key.export and WORKSHEET_DATE in key.export.headings
+    return [MOODLE_ADVICE] if is_worksheet else []
 
 
 def _export_from_names(key: Key) -> Export:

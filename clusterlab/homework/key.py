@@ -1,6 +1,7 @@
 """The teacher's key: each student's questions, and the answers that were accepted when they were dealt."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,11 +10,19 @@ from clusterlab.errors import InputError
 
 FILE = "key.json"
 NOTEBOOKS = "notebooks"
-FORMAT = 4
-ASSIGNMENT = (
-    "Clustering homework"  # the heading of the marks, unless the gradebook has one for them
-)
+FORMAT = 5
+ASSIGNMENT = "Clustering homework"  # the heading of the marks, unless the gradebook has its own
 SCHEME = (  # one mark of the written answer for each
+    "saying which columns you used, what you did about any wrong value, and how you scaled "
+    "the table and why",
+    "giving evidence, with at least two figures from your own analysis, such as a mean silhouette "
+    "or a p-value",
+    "describing one of your clusters by its size and its means or, if there are no clusters, "
+    "saying what shows that",
+    "making a claim that is no stronger than your evidence",
+    "naming a limit of your analysis, and what would remove it",
+)
+EARLIER_SCHEME = (  # which the notebooks had before format 5
     "saying which columns you used, and what you did about any wrong value",
     "saying how you scaled the table, and why",
     "giving evidence other than the look of a dendrogram",
@@ -35,6 +44,11 @@ class Task:
     ways: list[str] = field(default_factory=list)  # how each accepted answer is reached
     code: str = ""  # whose last line gives an accepted answer
     lesson: str = ""
+    # Keys before format 5 have neither of these.
+    rows: list[str] = field(default_factory=list)  # those that the question names
+    follow_ups: list[Any] = field(
+        default_factory=list
+    )  # each an answer, and the mistakes behind it
 
 
 @dataclass(frozen=True)
@@ -45,6 +59,11 @@ class Student:
     story: str
     map: list[Any]  # for each observation: x, y, and the cluster that it was made in
     tasks: list[Task]
+    # Keys before format 5 have none of these.
+    table: str = ""  # as CSV
+    mistyped_column: str = ""
+    figures: list[str] = field(default_factory=list)  # what a written answer should agree with
+    verdicts: list[str] = field(default_factory=list)  # as `assess` prints them
 
     @property
     def id(self) -> str:
@@ -70,6 +89,7 @@ class Key:
     students: list[Student]
     format: int = FORMAT
     export: Export | None = None  # keys before format 4 have none
+    scheme: Sequence[str] = SCHEME
 
     def as_json(self) -> bytes:
         return json.dumps(asdict(self), ensure_ascii=False).encode()
@@ -85,7 +105,8 @@ def key_in(course: Path) -> Key:
             for each in stored["students"]
         ]
         export = Export(**stored["export"]) if stored.get("export") else None
-        return Key(stored["headings"], students, stored["format"], export)
+        scheme = stored.get("scheme", EARLIER_SCHEME)
+        return Key(stored["headings"], students, stored["format"], export, scheme)
     except InputError:
         raise
     except (OSError, ValueError, KeyError, TypeError) as error:

@@ -1,17 +1,19 @@
 """Comparing what a student typed with what the key accepts."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from clusterlab.errors import InputError
 from clusterlab.homework import format_2
+from clusterlab.homework.follow_through import MISTAKE_IN, follow_ups
 from clusterlab.homework.inbox import Submission
 from clusterlab.homework.key import Student, Task
 from clusterlab.homework.notebook import PLACEHOLDER, WRITTEN_HEADING
 from clusterlab.homework.owners import Pile
 from clusterlab.homework.record import EarlierMarks
-from clusterlab.homework.typed import FORMS, Unread, typed_in
+from clusterlab.homework.typed import FORMS, Unread, as_conclusion, typed_in
+from clusterlab.prose.words import listing
 
 MAX_TYPED = 6000  # characters of one answer
 MAX_WRITTEN = 100_000  # eighty times what is asked for
@@ -24,6 +26,13 @@ class Marked:
     typed: str
     marks: float | None  # None if it is for the teacher to mark
     why: str = ""  # it is wrong, or cannot be read
+    given: object = None  # what was typed, in the form that is compared
+    follows_from: Sequence[str] = ()  # the earlier mistakes, after which it is right
+
+    def equals(self, wanted: object) -> bool:
+        if isinstance(self.given, float) and isinstance(wanted, int | float):
+            return abs(self.given - wanted) <= self.task.tolerance
+        return self.given == _form(self.task)(wanted)
 
 
 @dataclass(frozen=True)
@@ -37,8 +46,6 @@ class Script:
     sent_files: bool = True  # whether or not any could be marked
     faults: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
-    # For each question, the mark of every version of their work.
-    ever_given: Mapping[str, Collection[float | None]] = field(default_factory=dict)
 
     @property
     def marks(self) -> dict[str, float | None]:
@@ -59,7 +66,7 @@ class Script:
 
 def script_of(student: Student, pile: Pile, earlier: EarlierMarks | None) -> Script:
     versions = {each.digest: _script_from_notebook(student, each) for each in pile.notebooks}
-    scripts, faults = list(versions.values()), list(pile.faults)
+    faults = list(pile.faults)
     script = Script(student, [Marked(task, "", None) for task in student.tasks], handed_in=False)
     if notebook := _counting(pile, versions):
         script = versions[notebook.digest]
@@ -68,14 +75,13 @@ def script_of(student: Student, pile: Pile, earlier: EarlierMarks | None) -> Scr
                 f"{len(versions)} notebooks were handed in, and {notebook.path} was marked."
             )
     if earlier:
-        scripts.append(_script_from_earlier_marks(student, earlier))
-        script = _with_earlier(script, notebook, scripts[-1], earlier.when)
+        old = _script_from_earlier_marks(student, earlier)
+        script = _with_earlier(script, notebook, old, earlier.when)
     return replace(
         script,
         sent_files=script.handed_in or bool(pile.faults or pile.doubts),
         faults=faults,
         doubts=pile.doubts,
-        ever_given={name: {each.marks[name] for each in scripts} for name in script.marks},
     )
 
 
@@ -107,7 +113,28 @@ def _with_earlier(script: Script, notebook: Submission | None, old: Script, when
 def _script_from_notebook(student: Student, notebook: Submission) -> Script:
     typed = _typed(notebook.cells, student)
     answers = [_marked(task, typed.get(task.name, ...)) for task in student.tasks]
-    return Script(student, answers, _written(notebook.cells))
+    return Script(student, list(_followed_through(student, answers)), _written(notebook.cells))
+
+
+def _followed_through(student: Student, answers: list[Marked]) -> Iterator[Marked]:
+    """A mistake costs the marks of the first question in which it shows, and no more."""
+    paid_for: set[str] = set()
+    named: dict[str, str] = {}
+    for answer in answers:
+        name = answer.task.name
+        if answer.marks == 0 and name in MISTAKE_IN:
+            paid_for.add(MISTAKE_IN[name])
+            named |= {name: answer.given} if isinstance(answer.given, str) else {}
+        elif answer.marks == 0 and answer.given is not None:
+            possible = follow_ups(student, answer.task, named)
+            causes = [mistakes for value, mistakes in possible if answer.equals(value)]
+            mistakes = min(causes, key=lambda each: len({*each} - paid_for), default=[])
+            if new := [mistake for mistake in mistakes if mistake not in paid_for]:
+                paid_for.update(new)
+                answer = replace(answer, why=listing(new))
+            elif mistakes:
+                answer = replace(answer, marks=answer.task.marks, why="", follows_from=mistakes)
+        yield answer
 
 
 def _script_from_earlier_marks(student: Student, earlier: EarlierMarks) -> Script:
@@ -140,10 +167,9 @@ def _marked(task: Task, value: Any) -> Marked:
         return Marked(
             task, _shortened(value.text, MAX_TYPED), None, "it is code, and not a typed value"
         )
-    form = (FORMS | format_2.FORMS)[task.name]
     try:
         shown = _shortened(repr(value), MAX_TYPED)
-        given = form(value)
+        given = _form(task)(value)
     except InputError as error:
         return Marked(
             task, shown, None, f"it is not in the form that was asked for. {error.problem}"
@@ -151,17 +177,29 @@ def _marked(task: Task, value: Any) -> Marked:
     except ValueError:  # a number with more digits than Python will print
         return Marked(task, "", None, "it is too long")
 
-    def is_given(wanted: Any) -> bool:
-        return (
-            abs(given - wanted) <= task.tolerance
-            if isinstance(given, float)
-            else given == form(wanted)
-        )
+    answer = Marked(task, shown, task.marks, given=given)
+    if any(map(answer.equals, task.accepted)):
+        return answer
+    causes = [cause for wrong, cause in task.slips if answer.equals(wrong)]
+    return replace(answer, marks=0, why=causes[0] if causes else _why_wrong(task, given))
 
-    if any(map(is_given, task.accepted)):
-        return Marked(task, shown, task.marks)
-    causes = [cause for wrong, cause in task.slips if is_given(wrong)]
-    return Marked(task, shown, 0, causes[0] if causes else "it differs from the accepted answer")
+
+def _form(task: Task) -> Callable[[Any], object]:
+    return (FORMS | format_2.FORMS)[task.name]
+
+
+def _why_wrong(task: Task, given: object) -> str:
+    if task.name != "conclusion":
+        return "it differs from the accepted answer"
+    claims_clusters = "cluster" in str(given)
+    has_clusters = "cluster" in as_conclusion(task.accepted[0])
+    if claims_clusters and has_clusters:
+        return "the valleys of low density divide the table into another number of clusters"
+    if claims_clusters:
+        return "it claims clusters, but the test finds no separate clusters in this table"
+    if has_clusters:
+        return "the test does find separate clusters, in the measurements or in their shapes"
+    return "there are indeed no separate clusters, but the test describes the table in another way"
 
 
 def _written(cells: list[list[str]]) -> str:

@@ -1,24 +1,33 @@
-"""marks.csv. The teacher's entries have their own columns, and all the others are computed."""
+"""marks.csv. The teacher's entries have their own columns, and all the others are computed.
+
+Each row also records what we wrote in it. So anything that the teacher types over one of our cells
+can be recognized, even in a sheet that has been open since an earlier run.
+"""
 
 import csv
 import io
 import math
+import re
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from clusterlab.errors import InputError
+from clusterlab.errors import Ambiguity, InputError
+from clusterlab.homework.copies import Copies
 from clusterlab.homework.key import WRITTEN_MARKS, Key, Student
 from clusterlab.homework.marking import Script
+from clusterlab.prose.words import listing
 from clusterlab.reading.cells import is_number, plain_text
-from clusterlab.reading.content import decoded, load
+from clusterlab.reading.content import decoded
 from clusterlab.report.memberships import inert
 
 FILE = "marks.csv"
 WRITTEN, ADJUSTMENT, COMMENT, NOTES = "written", "total adjustment", "comment", "notes"
 TOTAL, STATUS = "total", "marking status"
 PLACE = "place in class list"  # which finds a student whose ID a spreadsheet has changed
+AS_WRITTEN = "as clusterlab wrote it (do not change)"
 SEPARATORS = ",;\t"
 
 Column = tuple[str, int]  # a heading, and how many columns before it have the same one
@@ -39,6 +48,15 @@ class MarkSheet:
 
     def cell(self, student: str, heading: str) -> str:
         return self.rows.get(student, {}).get((heading, 0), "")
+
+    @property
+    def is_recorded(self) -> bool:
+        """Whether every row says what we wrote in it, as no row did before version 0.4.0."""
+        return all(self.as_written(student) for student in self.rows)
+
+    def as_written(self, student: str) -> dict[str, str]:
+        pairs = (each.partition("=") for each in self.cell(student, AS_WRITTEN).split("|"))
+        return {heading: cell for heading, equals, cell in pairs if equals}
 
     def number(self, student: str, heading: str, low: float, high: float) -> float | None:
         cell = self.cell(student, heading).strip()
@@ -71,7 +89,9 @@ class StudentResult:
     written: float | None
     adjustment: float | None
     comment: str
-    moved: Sequence[str] = ()  # the questions whose marks were typed over ours
+    notes: str = ""
+    moved: Sequence[str] = ()  # the headings of the cells of ours that were typed over
+    alike: Sequence[str] = ()  # the students whose written answers are nearly the same
 
     @property
     def marks(self) -> dict[str, float | None]:
@@ -96,29 +116,75 @@ class StudentResult:
     @property
     def status(self) -> str:
         to_mark = [f"To mark by hand: {', '.join(self.waiting)}."] if self.waiting else []
-        return " ".join([*self.script.problems, *self.script.doubts, *to_mark])
+        alike = [f"The written answer is like that of {listing(self.alike)}."] if self.alike else []
+        return " ".join([*self.script.problems, *self.script.doubts, *alike, *to_mark])
 
 
-def result_of(script: Script, sheet: MarkSheet) -> StudentResult:
+def result_of(script: Script, sheet: MarkSheet, copies: Sequence[Copies]) -> StudentResult:
     student = script.student
+    # A row with no record is from the last run of an earlier release, which gave these marks.
+    as_written = sheet.as_written(student.id) or _as_cells(script.marks)
     overrides, moved = {}, []
     for task in student.tasks:
         entered = sheet.number(student.id, override_of(task.name), 0, task.marks)
         shown = sheet.number(student.id, task.name, 0, task.marks)
-        # A sheet that was left open may hold our mark for earlier work. Any other is the teacher's.
-        if entered is None and shown is not None and shown not in script.ever_given[task.name]:
+        if shown is not None and as_cell(shown) != as_written.get(task.name):
+            override_is_new = as_cell(entered) != as_written.get(override_of(task.name), "")
+            if override_is_new and entered not in (None, shown):
+                raise _two_marks(student.id, task.name, shown, entered)
             entered = shown
             moved.append(task.name)
         if entered is not None:
             overrides[task.name] = entered
-    return StudentResult(
+
+    notes, status = sheet.cell(student.id, NOTES), sheet.cell(student.id, STATUS)
+    if status.strip() and _checksum(status) != as_written.get(STATUS, _checksum(status)):
+        notes = f"{notes} {status}".strip()
+        moved.append(STATUS)
+    result = StudentResult(
         script=script,
         overrides=overrides,
         written=sheet.number(student.id, WRITTEN, 0, WRITTEN_MARKS),
         adjustment=sheet.number(student.id, ADJUSTMENT, -student.out_of, student.out_of),
         comment=sheet.cell(student.id, COMMENT),
+        notes=notes,
         moved=moved,
+        alike=[other for each in copies for other in each.others_than(student.id)],
     )
+    _refuse_a_typed_total(result, sheet)
+    return result
+
+
+def _two_marks(student: str, question: str, shown: float, entered: float | None) -> InputError:
+    return InputError(
+        f"In {FILE}, {student} has {shown:g} under {question}, and {entered:g} under "
+        f"{override_of(question)}. Clear the one that you do not want. Nothing was changed."
+    )
+
+
+def _refuse_a_typed_total(result: StudentResult, sheet: MarkSheet) -> None:
+    """Unless it is the right sum, as a formula in the spreadsheet would give."""
+    student = result.script.student
+    ours = sheet.as_written(student.id).get(TOTAL)
+    shown = sheet.cell(student.id, TOTAL).strip().replace(",", ".")
+    total = as_cell(float(shown)) if is_number(shown) else shown
+    in_the_row = [*(sheet.marks(student) | dict(result.overrides)).values()]
+    by_formula = sum(part or 0 for part in [*in_the_row, result.written, result.adjustment])
+    if ours and total not in ("", ours, as_cell(round(by_formula, 6))):
+        raise InputError(
+            f"In {FILE}, {student.id}'s {TOTAL} is {shown!r}, but the marks add up to "
+            f"{by_formula:g}. Clear that cell. To change the total, use the column {ADJUSTMENT}. "
+            "Nothing was changed."
+        )
+
+
+def _checksum(text: str) -> str:
+    """Of the letters and digits that every encoding keeps."""
+    return f"{zlib.crc32(re.sub('[^A-Za-z0-9]', '', text).encode()):08x}"
+
+
+def _as_cells(marks: Mapping[str, float | None]) -> dict[str, str]:
+    return {name: as_cell(mark) for name, mark in marks.items()}
 
 
 def as_csv(key: Key, results: Sequence[StudentResult], sheet: MarkSheet) -> bytes:
@@ -131,21 +197,35 @@ def as_csv(key: Key, results: Sequence[StudentResult], sheet: MarkSheet) -> byte
 
 
 def _our_cells(key: Key, result: StudentResult, place: int, sheet: MarkSheet) -> Cells:
-    script = result.script
+    script, student = result.script, result.script.student
+    marks = _as_cells(script.marks)
+    overrides = _as_cells({override_of(name): result.overrides.get(name) for name in marks})
+    ours = {**marks, **overrides, TOTAL: as_cell(result.total), STATUS: _checksum(result.status)}
     cells = [
-        *zip(key.headings, script.student.row, strict=True),
-        *((name, as_cell(mark)) for name, mark in script.marks.items()),
+        (key.headings[0], student.id),
+        *_names(key, student, sheet),
+        *marks.items(),
         (WRITTEN, as_cell(result.written)),
         (TOTAL, as_cell(result.total)),
         (COMMENT, result.comment),
-        (NOTES, sheet.cell(script.student.id, NOTES)),
+        (NOTES, result.notes),
         (STATUS, result.status),
-        *((override_of(name), as_cell(result.overrides.get(name))) for name in script.marks),
+        *overrides.items(),
         (ADJUSTMENT, as_cell(result.adjustment)),
         (PLACE, str(place)),
+        (AS_WRITTEN, "|".join(f"{heading}={cell}" for heading, cell in ours.items() if cell)),
     ]
     headings, values = zip(*cells, strict=True)
     return dict(zip(_columns(headings), values, strict=True))
+
+
+def _names(key: Key, student: Student, sheet: MarkSheet) -> list[tuple[str, str]]:
+    """As the teacher has them, unless a code page has turned some letters into question marks."""
+    names = []
+    for column, ours in list(zip(_columns(key.headings), student.row, strict=True))[1:]:
+        theirs = sheet.rows.get(student.id, {}).get(column, "")
+        names.append((column[0], ours if not theirs or "?" in theirs else theirs))
+    return names
 
 
 def as_cell(mark: float | None) -> str:
@@ -159,12 +239,11 @@ def csv_text(rows: Iterable[Sequence[str]]) -> str:
     return text.getvalue()
 
 
-def sheet_in(course: Path, key: Key) -> MarkSheet:
+def sheet_from(file: Path, content: bytes | None, key: Key) -> MarkSheet:
     """As a spreadsheet may have saved it: sorted, in another encoding, and with other separators."""
-    file = course / FILE
-    if not file.exists():
+    if content is None:
         return MarkSheet()
-    headings, *lines = _lines_in(file)
+    headings, *lines = _lines_in(file, content)
     # Saving in a code page turns the letters that it lacks into question marks.
     for j, (found, ours) in enumerate(zip(headings, key.headings, strict=False)):
         if "?" in found and len(found) == len(ours):
@@ -200,8 +279,14 @@ def sheet_in(course: Path, key: Key) -> MarkSheet:
     return MarkSheet(used, rows, other_rows)
 
 
-def _lines_in(file: Path) -> list[list[str]]:
-    text = decoded(load(file), None)[0].lstrip("\ufeff")
+def _lines_in(file: Path, content: bytes) -> list[list[str]]:
+    try:
+        text = decoded(content, None)[0].lstrip("\ufeff")
+    except Ambiguity:
+        raise InputError(
+            f"{file} was saved in an encoding that cannot be recognized. Open it in your spreadsheet, "
+            'and save it again as "CSV UTF-8". Nothing was changed.'
+        ) from None
     first_line = text.lstrip().partition("\n")[0]
     separator = max(SEPARATORS, key=first_line.count)
     try:

@@ -20,7 +20,8 @@ Your code is not run when you are marked. Save the notebook, and hand it in unde
 CLEANING = """## Clean the table
 
 For the remaining questions, leave out that column.
-Then either leave out that observation, or correct its decimal point. Both ways get the marks."""
+Then either leave out that observation, or correct its decimal point. Both ways get the marks.
+One mistake costs marks only once: we mark your later answers against your own table, if we can recognize it."""
 CONCLUSIONS = """
 
 | type | when |
@@ -34,7 +35,7 @@ WRITTEN_HEADING = "Convince a sceptic"
 SCHEME_AS_LIST = "\n".join(f"- {point}" for point in SCHEME)
 WRITTEN = f"""## {WRITTEN_HEADING} ({WRITTEN_MARKS} marks)
 
-Write for a reader who doubts that your table has clusters. You get one mark for each of these:
+Write for a reader who doubts that your table has clusters. Quote your own figures. You get one mark for each of these:
 
 {SCHEME_AS_LIST}
 

@@ -30,17 +30,26 @@ class Record:
     earlier: Mapping[str, EarlierMarks] = field(default_factory=dict)  # by each student's ID
 
     def plus(self, given: Iterable[Submission]) -> Self:
-        """Work that has been seen before keeps its date, so a fresh download never makes it newer."""
+        """A file that has been seen before keeps its date, so a fresh download never makes it newer.
+
+        The same work under another name has been handed in again, and so it has a new date.
+        """
         batch = 1 + max((each.batch for each in self.submissions), default=0)
-        first_seen = {each.digest: each for each in reversed(self.submissions)}
         kept = {(each.digest, each.path): each for each in self.submissions}
         for each in given:
-            first = first_seen.get(each.digest) or replace(each, batch=batch)
+            same_files = (old for old in self.submissions if _is_the_same_file(old, each))
+            first = next(same_files, None) or replace(each, batch=batch)
             kept.setdefault((each.digest, each.path), replace(first, path=each.path))
         return replace(self, submissions=list(kept.values()))
 
     def as_json(self) -> bytes:
         return json.dumps({"format": FORMAT, **asdict(self)}).encode()
+
+
+def _is_the_same_file(old: Submission, new: Submission) -> bool:
+    """Though it may now be inside a zip or another folder."""
+    one, other = f"/{old.path}", f"/{new.path}"
+    return old.digest == new.digest and (one.endswith(other) or other.endswith(one))
 
 
 def record_in(course: Path) -> Record:

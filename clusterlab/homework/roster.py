@@ -28,7 +28,7 @@ NAME = _heading(
 )
 CONTACT = _heading("e-?mail( address)?")
 NOT_AN_ID = re.compile(r"seat|desk|room|phone|mobile|\btel", re.IGNORECASE)
-# Canvas adds rows with these in them.
+# Canvas adds rows with these in them. Its test student may have a cell for each name.
 NO_STUDENT = re.compile(
     r"points possible|manual posting.*|muted|student, test|test student", re.IGNORECASE
 )
@@ -60,7 +60,7 @@ def roster_in(file: Path, id_heading: str | None = None) -> Roster:
     students = {
         line: cells
         for line, cells in rows.items()
-        if line > top and not any(map(NO_STUDENT.fullmatch, cells))
+        if line > top and not any(map(NO_STUDENT.fullmatch, [*cells, ", ".join(cells[:2])]))
     }
     if not 0 < len(students) <= MAX_STUDENTS:
         raise InputError(

@@ -18,6 +18,8 @@ WARD_CLUSTERS = 6  # more than any table really has, so that their sizes cannot 
 KMEANS_CLUSTERS = 3
 # An answer may be wrong by one in the last decimal place that is asked for.
 TOLERANCES = {1: 0.151, 2: 0.0151, 3: 0.00151}
+COLUMN_LEFT_IN = "the column of catalogue numbers was left in"
+ROW_LEFT_IN = "the misplaced decimal point was left in"
 NOT_STANDARDIZED = "the table was not standardized"
 STANDARDIZING = (
     "from sklearn.preprocessing import StandardScaler\nX = StandardScaler().fit_transform(clean)"
@@ -34,6 +36,7 @@ class DealtTable:
     table: pd.DataFrame
     label: str  # the heading of the catalogue numbers
     mistyped: str
+    mistyped_column: str
 
     @classmethod
     def of(cls, seed: int) -> "DealtTable":
@@ -43,7 +46,7 @@ class DealtTable:
         table.loc[mistyped, column] = round(10 * table[column][mistyped], 1)
         numbers = random.choice([200, 5200], ROWS) + random.choice(700, ROWS, replace=False)
         table.insert(int(random.integers(table.shape[1] + 1)), label, numbers)
-        return cls(mystery, table, label, mistyped)
+        return cls(mystery, table, label, mistyped, column)
 
     @property
     def shortened(self) -> pd.DataFrame:
@@ -60,39 +63,86 @@ class DealtTable:
     def cleaning(self) -> str:
         return f'clean = table.drop(index="{self.mistyped}", columns="{self.label}")'
 
-    def solved(
-        self, task: Task, right: Mapping[str, Work], wrong: Mapping[str, Work] | None = None
-    ) -> Task:
+    @property
+    def unclean_tables(self) -> list[tuple[pd.DataFrame, list[str]]]:
+        """Each with the mistakes that give it."""
+        numbers = self.table[self.label]
+        return [
+            (self.table.drop(columns=self.label), [ROW_LEFT_IN]),
+            *((each.assign(lot=numbers), [COLUMN_LEFT_IN]) for each in self.clean_tables.values()),
+            (self.table, [COLUMN_LEFT_IN, ROW_LEFT_IN]),
+        ]
+
+    def solved(self, task: Task, wrong: Mapping[str, Work]) -> Task:
         """With the answer by each right method and each wrong one, however the table was cleaned."""
-        tables = self.clean_tables
+        right = right_methods(task)
         accepted = {
             f"{way}{method}": work(table)
-            for way, table in tables.items()
+            for way, table in self.clean_tables.items()
             for method, work in right.items()
         }
-        with_numbers = [each.assign(lot=self.table[self.label]) for each in tables.values()]
-        unclean = {
-            "the column of catalogue numbers was left in": [self.table, *with_numbers],
-            "the misplaced decimal point was left in": [self.table.drop(columns=self.label)],
-        }
-        mistakes = [
-            (work(table), cause)
-            for cause, each in unclean.items()
-            for table in each
+        by_table = [
+            (work(table), mistakes)
+            for table, mistakes in self.unclean_tables
             for work in right.values()
         ]
-        mistakes += [
-            (work(table), cause)
-            for cause, work in (wrong or {}).items()
-            for table in tables.values()
+        by_method = [
+            (work(table), [mistake])
+            for mistake, work in wrong.items()
+            for table in self.clean_tables.values()
+        ]
+        by_both = [
+            (work(table), [*mistakes, mistake])
+            for mistake, work in wrong.items()
+            for table, mistakes in self.unclean_tables
         ]
         return replace(
             task,
             accepted=list(accepted.values()),
             ways=list(accepted),
-            slips=mistakes,
+            slips=[(answer, mistakes[0]) for answer, mistakes in [*by_table, *by_method]],
+            follow_ups=[*by_table, *by_method, *by_both],
             code=f"{self.cleaning}\n{task.code}",
         )
+
+
+def height(table: pd.DataFrame, method: str = "average", standardize: bool = False) -> float:
+    return float(cl.linkage(table, method, standardize=standardize).heights[-1])
+
+
+def cluster_size(table: pd.DataFrame, rows: list[str], standardize: bool = True) -> int:
+    clusters = cl.linkage(table, "ward", standardize=standardize).cut(k=WARD_CLUSTERS)
+    return int(clusters.isin(clusters.reindex(rows)).sum())
+
+
+def inertia(table: pd.DataFrame, rows: list[str], standardize: bool = True) -> float:
+    return cl.kmeans(table, len(rows), start=rows, standardize=standardize).within_ss
+
+
+def sklearn_inertia(table: pd.DataFrame, rows: list[str]) -> float:
+    return inertia(table, rows) * len(table) / (len(table) - 1)
+
+
+def silhouette(
+    table: pd.DataFrame, rows: list[str], fitted: bool = True, scored: bool = True
+) -> float:
+    """`fitted` and `scored` say whether the table is standardized for each of those steps."""
+    clusters = cl.kmeans(table, len(rows), start=rows, standardize=fitted).groups
+    return float(cl.silhouette(table, clusters, standardize=scored).mean())
+
+
+def right_methods(task: Task) -> dict[str, Work]:
+    """By how the feedback names each. A question that is not a calculation has none."""
+    methods: dict[str, dict[str, Work]] = {
+        "height": {"": height},
+        "cluster_size": {"": partial(cluster_size, rows=task.rows)},
+        "inertia": {
+            ", and StandardScaler's SD (n)": partial(sklearn_inertia, rows=task.rows),
+            ", and clusterlab's SD (n − 1)": partial(inertia, rows=task.rows),
+        },
+        "silhouette": {"": partial(silhouette, rows=task.rows)},
+    }
+    return methods.get(task.name, {})
 
 
 def is_fair(task: Task) -> bool:
@@ -111,7 +161,9 @@ def cleaning_tasks(dealt: DealtTable) -> list[Task]:
             1,
             "Which column is not a measurement? Type its heading, in quotes.",
             [dealt.label],
-            code='next(heading for heading in table if not heading.endswith("_mm"))',
+            code="is_whole = (table == table.round()).all()\n"
+            "never_repeats = table.nunique() == len(table)\n"
+            "(is_whole & never_repeats).idxmax()",
             lesson="11",
         ),
         Task(
@@ -127,13 +179,6 @@ def cleaning_tasks(dealt: DealtTable) -> list[Task]:
 
 
 def tree_tasks(dealt: DealtTable, rows: Sequence[str]) -> list[Task]:
-    def height(table: pd.DataFrame, method: str = "average", standardize: bool = False) -> float:
-        return float(cl.linkage(table, method, standardize=standardize).heights[-1])
-
-    def cluster_size(table: pd.DataFrame, standardize: bool = True) -> int:
-        clusters = cl.linkage(table, "ward", standardize=standardize).cut(k=WARD_CLUSTERS)
-        return int((clusters == clusters[rows[0]]).sum())
-
     asking_height = Task(
         "height",
         2,
@@ -152,33 +197,22 @@ def tree_tasks(dealt: DealtTable, rows: Sequence[str]) -> list[Task]:
         f'labels = fcluster(linkage(X, "ward"), {WARD_CLUSTERS}, criterion="maxclust")\n'
         f'(labels == labels[clean.index.get_loc("{rows[0]}")]).sum()',
         lesson="03",
+        rows=[rows[0]],
     )
     wrong_heights: dict[str, Work] = {
         "that is for single linkage, which is SciPy's default": partial(height, method="single"),
         "the table was standardized": partial(height, standardize=True),
     }
-    unscaled = {NOT_STANDARDIZED: partial(cluster_size, standardize=False)}
+    unscaled = {NOT_STANDARDIZED: partial(cluster_size, rows=asking_size.rows, standardize=False)}
     return [
-        dealt.solved(asking_height, {"": height}, wrong_heights),
-        dealt.solved(asking_size, {"": cluster_size}, unscaled),
+        dealt.solved(asking_height, wrong_heights),
+        dealt.solved(asking_size, unscaled),
     ]
 
 
 def kmeans_tasks(dealt: DealtTable, rows: Sequence[str]) -> list[Task]:
     """The initial centroids are given, so that every library reaches the same solution."""
     starts = list(rows[:KMEANS_CLUSTERS])
-
-    def fit(table: pd.DataFrame, standardize: bool) -> cl.KMeans:
-        return cl.kmeans(table, KMEANS_CLUSTERS, start=starts, standardize=standardize)
-
-    def inertia(table: pd.DataFrame, standardize: bool = True) -> float:
-        return fit(table, standardize).within_ss
-
-    def sklearn_inertia(table: pd.DataFrame) -> float:
-        return inertia(table) * len(table) / (len(table) - 1)
-
-    def silhouette(table: pd.DataFrame, fitted: bool = True, scored: bool = True) -> float:
-        return float(cl.silhouette(table, fit(table, fitted).groups, standardize=scored).mean())
 
     fitting = (
         f"{STANDARDIZING}\nfrom sklearn.cluster import KMeans\n"
@@ -195,6 +229,7 @@ def kmeans_tasks(dealt: DealtTable, rows: Sequence[str]) -> list[Task]:
         tolerance=TOLERANCES[1],
         code=f"{fitting}\nmodel.inertia_",
         lesson="06",
+        rows=starts,
     )
     asking_silhouette = Task(
         "silhouette",
@@ -205,20 +240,17 @@ def kmeans_tasks(dealt: DealtTable, rows: Sequence[str]) -> list[Task]:
         code=f"{fitting}\nfrom sklearn.metrics import silhouette_score\n"
         "silhouette_score(X, model.labels_)",
         lesson="07",
+        rows=starts,
     )
-    scalers: dict[str, Work] = {
-        ", and StandardScaler's SD (n)": sklearn_inertia,
-        ", and clusterlab's SD (n − 1)": inertia,
-    }
+    scoring = partial(silhouette, rows=starts)
     wrong_silhouettes: dict[str, Work] = {
-        NOT_STANDARDIZED: partial(silhouette, fitted=False, scored=False),
-        "the clusters were scored in the raw table": partial(silhouette, scored=False),
+        NOT_STANDARDIZED: partial(scoring, fitted=False, scored=False),
+        "the clusters were scored in the raw table": partial(scoring, scored=False),
     }
+    unscaled = {NOT_STANDARDIZED: partial(inertia, rows=starts, standardize=False)}
     return [
-        dealt.solved(
-            asking_inertia, scalers, {NOT_STANDARDIZED: partial(inertia, standardize=False)}
-        ),
-        dealt.solved(asking_silhouette, {"": silhouette}, wrong_silhouettes),
+        dealt.solved(asking_inertia, unscaled),
+        dealt.solved(asking_silhouette, wrong_silhouettes),
     ]
 
 

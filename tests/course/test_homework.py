@@ -12,6 +12,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
+from sklearn.cluster import AgglomerativeClustering
+from sklearn.metrics import silhouette_score
+from sklearn.preprocessing import StandardScaler
 
 import clusterlab as cl
 from clusterlab.commands import launch as cli
@@ -100,8 +103,11 @@ def notebook_of(course, student):
     return nbformat.read(course / f"notebooks/homework_{student}.ipynb", 4)
 
 
-def solved(notebook, correcting=False):
-    """From the notebook alone, as a student who uses clusterlab would."""
+def solved(notebook, correcting=False, spoilt=None, standardize=True):
+    """From the notebook alone, as a student who uses clusterlab would.
+
+    `spoilt` makes the table that they really use, from the dealt one and the two right answers.
+    """
     exec(notebook.cells[1].source, names := {})
     table, text = names["table"], "\n".join(cell.source for cell in notebook.cells[2:])
     (label,) = (name for name in table if not name.endswith("_mm"))
@@ -111,9 +117,11 @@ def solved(notebook, correcting=False):
         table.loc[mistyped, column] /= 10
     else:
         table = table.drop(mistyped)
+    if spoilt:
+        table = spoilt(names["table"], label, mistyped)
     starts = re.search(r"Use the rows (.+) as the initial", text)[1].split(", ")
-    fit = cl.kmeans(table, 3, start=starts, standardize=True)
-    clusters = cl.linkage(table, "ward", standardize=True).cut(k=6)
+    fit = cl.kmeans(table, 3, start=starts, standardize=standardize)
+    clusters = cl.linkage(table, "ward", standardize=standardize).cut(k=6)
     verdicts = [cl.assess(table), cl.assess(table, transform="shape")]
     best = next((each for each in verdicts if each.has_groups), verdicts[0])
     return {
@@ -122,7 +130,9 @@ def solved(notebook, correcting=False):
         "height": round(float(cl.linkage(table).heights[-1]), 2),
         "cluster_size": int((clusters == clusters[re.search(r"cluster of (\w+)", text)[1]]).sum()),
         "inertia": round(fit.within_ss, 1),
-        "silhouette": round(float(cl.silhouette(table, fit.groups, standardize=True).mean()), 3),
+        "silhouette": round(
+            float(cl.silhouette(table, fit.groups, standardize=standardize).mean()), 3
+        ),
         "conclusion": best.k if best.has_groups else best.kind,
     }
 
@@ -185,7 +195,7 @@ def test_topics_can_be_chosen_and_the_notebook_has_the_scheme(tmp_path):
     text = "\n".join(cell.source for cell in notebook_of(tmp_path / "c", "ana").cells)
     asked = re.findall(r"answer\((\w+)=\.\.\.", text)
     assert asked == ["not_measured", "mistyped", "inertia", "silhouette"]
-    assert "no stronger than that evidence" in text
+    assert "no stronger than your evidence" in text
 
 
 def test_no_code_is_run_and_text_stays_text(course, tmp_path):
@@ -322,3 +332,78 @@ def test_a_key_from_0_2_0_still_opens(tmp_path):
         True,
     )
     assert (course / "key.csv").read_bytes() == (OLD / "key.csv").read_bytes()
+
+
+def another_row(notebook, table, mistyped):
+    text = "\n".join(cell.source for cell in notebook.cells[2:])
+    return next(name for name in table.index[20:] if name != mistyped and name not in text)
+
+
+@pytest.mark.parametrize("student", IDS[:2])
+@pytest.mark.parametrize(
+    ("mistake", "lost"),
+    [
+        ("row left in", {"height"}),
+        ("column left in", {"height"}),
+        ("not standardized", {"cluster_size"}),
+        ("row left in, and not standardized", {"height", "cluster_size"}),
+        ("wrong row", {"mistyped"}),
+        ("wrong column", {"not_measured"}),
+    ],
+)
+def test_one_mistake_costs_once(mistake, lost, student, course):
+    notebook, named = notebook_of(course, student), {}
+
+    def spoilt(table, label, mistyped):
+        if mistake == "wrong row":
+            named["mistyped"] = mistyped = another_row(notebook, table, mistyped)
+        if mistake == "wrong column":
+            named["not_measured"] = label = table.columns.drop(label)[0]
+        table = table if "row left in" in mistake else table.drop(mistyped)
+        return table if "column left in" in mistake else table.drop(columns=label)
+
+    answers = solved(notebook, spoilt=spoilt, standardize="standardized" not in mistake)
+    hand_in(course, "a.ipynb", notebook, answers | named)
+    marks = marked(course).loc[student]
+    calculations = list(answers)[:-1]
+    assert {name for name in calculations if marks[name] == 0} == lost
+    assert marks.conclusion == 2 or mistake.startswith("wrong")
+    page = (course / f"feedback/homework_{student}.html").read_text("utf-8")
+    assert "one mistake costs only once" in page
+
+
+def test_the_teacher_sees_the_true_figures_and_the_feedback_teaches(course):
+    notebook = notebook_of(course, IDS[0])
+    exec(notebook.cells[1].source, names := {})
+    answers = solved(notebook)
+    clean = names["table"].drop(index=answers["mistyped"], columns=answers["not_measured"])
+    X = StandardScaler().fit_transform(clean)
+    score = f"{silhouette_score(X, AgglomerativeClustering(3).fit_predict(X)):.2f}"
+    wrong = {"conclusion": "9 clusters", "cluster_size": "many"}
+    hand_in(course, "a.ipynb", notebook, answers | wrong, f"I got {score} and 987.6.")
+    marked(course)
+    overview = (course / "teacher.html").read_text("utf-8")
+    assert f"I got <mark>{score}</mark> and 987.6." in overview
+    assert f"{clean.columns[0]} {clean.iloc[:, 0].mean():.2f}" in overview
+    assert not re.search(r"\b(\d+) or \1\b", overview)
+    page = (course / f"feedback/homework_{IDS[0]}.html").read_text("utf-8")
+    assert ("differs from the accepted" in page, "By their shapes" in page) == (False, True)
+
+
+TAUGHT = {
+    "not_measured": "not a measurement",
+    "mistyped": "misplaced decimal point",
+    "height": "average",
+    "cluster_size": "fcluster",
+    "inertia": "inertia",
+    "silhouette": "silhouette_score",
+    "conclusion": "cl.assess",
+}
+
+
+def test_each_question_names_a_lesson_of_the_general_path_that_teaches_it(course):
+    path = re.search(r"General.*", (ROOT / "notebooks/00_start_here.ipynb").read_text("utf-8"))[0]
+    for task in json.loads((course / "key.json").read_bytes())["students"][0]["tasks"]:
+        [lesson] = (ROOT / "notebooks").glob(f"{task['lesson']}_*.ipynb")
+        assert task["lesson"] in path
+        assert TAUGHT[task["name"]] in lesson.read_text("utf-8")

@@ -6,6 +6,8 @@ import json
 import os
 import shutil
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import nbformat
 import numpy as np
@@ -15,7 +17,9 @@ import pytest
 from clusterlab import files
 from clusterlab.commands import deal
 from clusterlab.commands import launch as cli
+from clusterlab.homework import pages
 from clusterlab.homework.key import Student, Task
+from clusterlab.homework.marks import AS_WRITTEN
 from clusterlab.homework.notebook import WRITTEN
 from tests.reference import ROOT
 
@@ -109,23 +113,42 @@ def interrupt_after(writes, monkeypatch):
     monkeypatch.setattr(files, "write_whole", interrupted)
 
 
+def save_during_the_next_run(save, monkeypatch):
+    """After the run has read the sheet, and before it writes it."""
+    overview = pages.overview
+
+    def saving(*arguments):
+        monkeypatch.setattr(pages, "overview", overview)
+        save()
+        return overview(*arguments)
+
+    monkeypatch.setattr(pages, "overview", saving)
+
+
+def has_held(open_sheet, student, column, mark):
+    """Whether that cell of ours had this mark when the sheet was opened. Typing it is no change."""
+    return f"{column}={mark}|" in open_sheet.loc[student, AS_WRITTEN]
+
+
 ENTRIES = {
     "written": ["0", "3.5", "5"],
     "comment": ["Good; but, see p. 3", "Très bien\n- two lines", "a;b;c"],
     "notes": ["ask her", "extension"],
     "height override": ["0", "2.5"],
     "total adjustment": ["-1", "0.5"],
+    "nearest": ["0", "1", "3"],  # typed over our own mark
     "my own": ["-1", "x"],
 }
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(40))
 def test_whatever_a_teacher_does_no_entry_is_lost(seed, tmp_path, monkeypatch):
     random, course = np.random.default_rng(seed), course_of(tmp_path)
     open_sheet, entered, latest, zips = mark(course), {}, {}, []
+    versions = []
     for day in range(14):
         action = random.choice(
-            ["hand in", "hand in", "again", "edit", "edit", "reopen", "interrupt"]
+            ["hand in", "hand in", "again", "revert", "edit", "edit", "late", "reopen", "interrupt"]
         )
         inboxes = []
         if action == "hand in":
@@ -134,14 +157,25 @@ def test_whatever_a_teacher_does_no_entry_is_lost(seed, tmp_path, monkeypatch):
             members = {f"{i}.ipynb": work(i, answers[i], f"day {day}") for i in students}
             zips.append(zipped(tmp_path / f"{day}.zip", members, day))
             inboxes, latest = zips[-1:], latest | answers
+            versions += [(i, answers[i], members[f"{i}.ipynb"]) for i in students]
+        elif action == "revert" and versions:  # earlier work, under a new name
+            student, latest[student], text = versions[random.integers(len(versions))]
+            inboxes = [zipped(tmp_path / f"{day}.zip", {f"day {day}.ipynb": text}, day)]
         elif action == "again" and zips:
             inboxes = [random.choice(zips)]
-        elif action == "edit":  # in a spreadsheet that may have been open since an earlier run
+        elif action in ("edit", "late"):  # in a sheet that may have been open since an earlier run
             student, column = int(random.integers(5)), str(random.choice(list(ENTRIES)))
-            entered[student, column] = str(random.choice(ENTRIES[column]))
             open_sheet = open_sheet.assign(**{column: open_sheet.get(column, "")})
-            open_sheet.loc[student, column] = entered[student, column]
-            save_as_excel(open_sheet, course, random)
+            kept_in = "nearest override" if column == "nearest" else column
+            typed = [
+                each for each in ENTRIES[column] if not has_held(open_sheet, student, column, each)
+            ]
+            entered[student, kept_in] = open_sheet.loc[student, column] = str(random.choice(typed))
+            save = partial(save_as_excel, open_sheet, course, random)
+            if action == "late":
+                save_during_the_next_run(save, monkeypatch)
+            else:
+                save()
         elif action == "reopen":
             open_sheet = sheet(course)
         elif action == "interrupt":
@@ -164,7 +198,12 @@ def test_whatever_a_teacher_does_no_entry_is_lost(seed, tmp_path, monkeypatch):
             parts += [row.written, row["total adjustment"]]
             assert float(row.total) == sum(float(part or 0) for part in parts)
             overridden = {name for name in RIGHT if row[f"{name} override"]}
-            assert overridden == ({"height"} if (student, "height override") in entered else set())
+            assert overridden == {
+                name for name in RIGHT if (student, f"{name} override") in entered
+            }
+        _, *graded = csv.reader((course / "gradebook.csv").read_text("utf-8").splitlines())
+        assert all(row[-1] for row in graded)
+        assert {IDS[student] for student in latest} <= {row[0] for row in graded}
 
 
 def test_a_column_with_no_heading_and_a_row_of_averages_are_kept(tmp_path):
@@ -284,9 +323,9 @@ def test_the_gradebook_has_the_exports_own_columns(file, students, headings, tmp
     course = course_of(tmp_path, LISTS / file)
     mark(course, zipped(tmp_path / "a.zip", {"a.ipynb": work(1, ["height"])}))
     found, *rows = csv.reader((course / "gradebook.csv").read_text("utf-8").splitlines())
-    assert (",".join(found), len(rows)) == (headings, students)
+    assert (",".join(found), len(sheet(course))) == (headings, students)
     place = found.index("Grade") if "Grade" in found else len(found) - 1
-    assert [row[place] for row in rows[:3]] == ["", "5", ""]
+    assert [row[place] for row in rows] == ["5"]  # a blank would be posted over a grade
     exported = [
         row[:place] for row in csv.reader((LISTS / file).read_text("utf-8-sig").splitlines())
     ]
@@ -339,3 +378,111 @@ def test_a_course_that_0_3_0_marked(lost, again, tmp_path):
             "utf-8"
         )
     assert (course / "gradebook.csv").read_text("utf-8").startswith("Student,ID,Section,")
+
+
+def typing(course, student, **cells):
+    marks = sheet(course)
+    for heading, cell in cells.items():
+        marks.loc[student, heading.replace("_", " ")] = cell
+    marks.to_csv(course / "marks.csv", index=False)
+
+
+def test_a_mark_typed_over_ours_is_always_kept(tmp_path):
+    course = course_of(tmp_path)
+    mark(course, zipped(tmp_path / "a.zip", {"a.ipynb": work(0), "b.ipynb": work(1)}))
+    for typed in ("1", "1.5"):
+        typing(course, 0, conclusion=typed)
+        assert totals(mark(course))[0] == 8 + float(typed)
+    mark(course, zipped(tmp_path / "b.zip", {"b.ipynb": work(1, ())}, day=9))
+    typing(course, 1, conclusion="2")  # which is what the first notebook earned
+    assert totals(mark(course))[1] == 2
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        ({"total": "12"}, "use the column total adjustment"),
+        ({"total": "EX"}, "use the column total adjustment"),
+        ({"height": "1", "height_override": "2"}, "Clear the one that you do not want"),
+    ],
+)
+def test_what_cannot_be_kept_is_refused(cells, cause, tmp_path):
+    course = course_of(tmp_path)
+    mark(course, zipped(tmp_path / "a.zip", {"a.ipynb": work(0)}))
+    typing(course, 0, **cells)
+    before = contents(course)
+    with pytest.raises(SystemExit, match=cause):
+        mark(course)
+    assert contents(course) == before
+
+
+def test_a_typed_status_a_corrected_name_and_a_right_total_are_kept(tmp_path):
+    course = course_of(tmp_path)
+    mark(course, zipped(tmp_path / "a.zip", {"a.ipynb": work(0)}))
+    typing(course, 0, marking_status="seen", 姓名="Ana García", written="3", total="13")
+    mark(course)
+    row = mark(course).loc[0]
+    assert (row.notes, row["姓名"], row.total) == ("seen", "Ana García", "13")
+
+
+def test_runs_at_the_same_time_lose_no_submission(tmp_path):
+    course = course_of(tmp_path)
+    zips = [zipped(tmp_path / f"{i}.zip", {f"{i}.ipynb": work(i)}) for i in range(5)]
+    with ThreadPoolExecutor(5) as runs:
+        list(runs.map(lambda inbox: cli.main(["mark", str(course), str(inbox)]), zips))
+    assert totals(sheet(course)) == [10] * 5
+
+
+def test_a_sheet_in_mac_roman_gets_advice_that_a_teacher_can_follow(tmp_path):
+    course = course_of(tmp_path, "ana\nbo")
+    text = mark(course).assign(comment="Très bien").to_csv(index=False)
+    (course / "marks.csv").write_bytes(text.encode("mac_roman"))
+    with pytest.raises(SystemExit, match=r'marks.csv was saved in.*as "CSV UTF-8"'):
+        mark(course)
+
+
+def test_canvass_test_student_is_left_out_with_its_names_apart(tmp_path):
+    export = "LastName,FirstName,ID,Section\nPoints Possible,,,\nLi,Wei,501,A\nStudent,Test,999,A"
+    assert mark(course_of(tmp_path, export)).ID.tolist() == ["501"]
+
+
+@pytest.mark.parametrize("file", ["moodle_worksheet.csv", "canvas.csv"])
+def test_moodles_option_is_named_for_its_worksheet_alone(file, tmp_path, capsys):
+    mark(course_of(tmp_path, LISTS / file))
+    assert ("Allow updating records" in capsys.readouterr().out) == ("moodle" in file)
+
+
+def test_a_course_of_format_4_keeps_its_totals_until_the_teacher_asks(tmp_path):
+    course = shutil.copytree(ROOT / "tests/data/homework-format-4", tmp_path / "course")
+    typing(course, 0, inertia="1")  # since that release's last run
+    (tmp_path / "empty").mkdir()
+    marks = mark(course, tmp_path / "empty")
+    assert (totals(marks), marks.comment[0], marks.notes[2]) == ([12.5, 4, 0], "Good.", "Ill.")
+    page = (course / "feedback/homework_3141.html").read_text("utf-8")
+    assert "giving evidence other than the look" in page  # the scheme that they were given
+    assert totals(mark(course, "--follow-through")) == totals(mark(course)) == [12.5, 8, 0]
+
+
+ANSWERS = json.loads((ROOT / "tests/data/written-answers.json").read_bytes())  # model-written
+
+
+def listed_as_copies(texts, tmp_path):
+    course = course_of(tmp_path, "\n".join(f"s{100 + i}" for i in range(len(texts))))
+    members = {f"{i}.ipynb": work(i, written=text) for i, text in enumerate(texts)}
+    marks = mark(course, zipped(tmp_path / "a.zip", members))
+    assert set(totals(marks)) == {10}
+    assert not any("cop" in page.read_text("utf-8") for page in (course / "feedback").iterdir())
+    return set(marks.index[marks["marking status"].str.contains("is like that of")])
+
+
+def test_copied_answers_are_listed_and_honest_ones_are_not(tmp_path):
+    copies = [each for each in ANSWERS["copies"] if "paraphrase" not in each["how"]]
+    honest = [*ANSWERS["honest"], WRITTEN + " No clusters.", WRITTEN + " I ran out of time."]
+    listed = listed_as_copies([*honest, *(each["text"] for each in copies)], tmp_path)
+    originals = {each["of"] for each in copies}
+    assert listed == originals | set(range(len(honest), len(honest) + len(copies)))
+
+
+def test_one_paragraph_in_forty_notebooks_is_one_entry(tmp_path):
+    assert len(listed_as_copies([ANSWERS["copies"][0]["text"]] * 40, tmp_path)) == 40
+    assert (tmp_path / "course/teacher.html").read_text("utf-8").count("40 answers, with") == 1
