@@ -6,7 +6,7 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
-from clusterlab.course.hints import Hint, close, expect, shown
+from clusterlab.course.hints import Hint, Praise, close, expect, shown
 from clusterlab.errors import InputError
 
 WRONG_ANSWER = "Your answer gives {got}, which is not right."
@@ -36,7 +36,7 @@ class Exercise:
     praise: str = ""
     inputs: Sequence[tuple[Any, ...]] = ()
     tolerance: float = 1e-6
-    examine: Callable[[Any], str] | None = None
+    examine: Callable[[Any], str | Praise] | None = None
 
     def __post_init__(self) -> None:
         if (self.right is None) == (self.examine is None):
@@ -61,7 +61,7 @@ class Exercise:
     def _results(self, answer: Any) -> list[Any]:
         return [answer(*deepcopy(arguments)) for arguments in self.inputs] or [answer]
 
-    def examined(self, answer: Any) -> str:
+    def examined(self, answer: Any) -> str | Praise:
         """The praise, or else it raises a Hint."""
         if self.examine:
             return self.examine(answer)

@@ -1,16 +1,22 @@
 """Checking an exercise: a pass, or a hint. Never an exception, so that Run All goes on."""
 
 import re
+from base64 import b64encode
 from dataclasses import dataclass
 from html import escape
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from clusterlab.course.challenges import CHALLENGES
 from clusterlab.course.exercise import Exercise
 from clusterlab.course.exercises import CHECKS
-from clusterlab.course.hints import NOT_CALLED, Hint, Unanswered, answered
+from clusterlab.course.hints import NOT_CALLED, Hint, Praise, Unanswered, answered
 from clusterlab.course.multiple_choice import RIGHT, WAITING, WRONG, callout
 from clusterlab.errors import choose
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+ALL = CHECKS | CHALLENGES
 CLASSES = {
     RIGHT: "cl-passed",
     WRONG: "cl-hint",
@@ -31,6 +37,7 @@ class Feedback:
     colour: str
     heading: str
     text: str
+    picture: "Figure | None" = None
 
     @property
     def passed(self) -> bool:
@@ -41,7 +48,16 @@ class Feedback:
 
     def _repr_html_(self) -> str:
         html = callout(self.colour, self.heading, escape(self.text))
+        if self.picture:
+            html += _as_image(self.picture)
         return f'<div class="{CLASSES.get(self.colour, "")}">{html}</div>'
+
+
+def _as_image(picture: "Figure") -> str:
+    from clusterlab.plots.drawing.figures import render  # most checks need no matplotlib
+
+    content = b64encode(render(picture, "png", dpi=100)).decode()
+    return f'<img src="data:image/png;base64,{content}" alt="A picture of your own result">'
 
 
 UNANSWERED = Feedback(
@@ -70,13 +86,15 @@ def check(name: str | Exercise, answer: Any) -> Feedback:
     >>> check(Exercise(5), 2 + 3).passed
     True
     """
-    exercise = name if isinstance(name, Exercise) else CHECKS[choose("exercise", name, CHECKS)]
+    exercise = name if isinstance(name, Exercise) else ALL[choose("exercise", name, ALL)]
     try:
-        return Feedback(RIGHT, "✓ Passed.", exercise.examined(answered(answer)))
+        praise = exercise.examined(answered(answer))
+        text, picture = praise if isinstance(praise, Praise) else Praise(praise)
+        return Feedback(RIGHT, "✓ Passed.", text, picture)
     except Unanswered:
         return UNANSWERED
     except Hint as hint:
-        return Feedback(WRONG, "✗ Not yet.", str(hint))
+        return Feedback(WRONG, "✗ Not yet.", str(hint), hint.picture)
     except Exception as error:  # the learner's own code may raise anything
         if "'ellipsis'" in str(error) or str(error) == "Ellipsis":
             return UNANSWERED

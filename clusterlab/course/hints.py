@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterable, Sized
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from clusterlab.arrays import Floats
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 LISTS = (list, tuple, np.ndarray, pd.Series, pd.Index)
 NOT_CALLED = "A method needs brackets after its name, as in .mean()."
@@ -18,7 +21,18 @@ NOTHING_BACK = (
 
 
 class Hint(Exception):
-    """The answer is wrong, and this says where to look."""
+    """The answer is wrong, and this says where to look. `picture` shows the learner's result."""
+
+    def __init__(self, text: str, picture: "Figure | None" = None) -> None:
+        super().__init__(text)
+        self.picture = picture
+
+
+class Praise(NamedTuple):
+    """What a check may return in place of its words alone."""
+
+    text: str
+    picture: "Figure | None" = None
 
 
 class Unanswered(Exception):
@@ -26,7 +40,8 @@ class Unanswered(Exception):
 
 
 def answered(value: Any) -> Any:
-    if value is ...:
+    parts = value if isinstance(value, tuple | list) else [value]
+    if any(part is ... for part in parts):
         raise Unanswered
     if value is None:
         raise Hint(NOTHING_BACK)

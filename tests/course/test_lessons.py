@@ -1,9 +1,11 @@
 import re
+import tomllib
 
 import nbformat
 import pytest
 
 from clusterlab.course import Answer, Question, check
+from clusterlab.course.challenges import CHALLENGES
 from clusterlab.course.exercises import CHECKS
 from clusterlab.course.multiple_choice import bank
 from tests.reference import ROOT
@@ -11,85 +13,81 @@ from tests.reference import ROOT
 LESSONS = {path.name: nbformat.read(path, 4) for path in sorted(ROOT.glob("notebooks/*.ipynb"))}
 CODE = "\n".join(c.source for nb in LESSONS.values() for c in nb.cells if c.cell_type == "code")
 
-# How a learner's attempt might differ from the solution, and what the hint should then say.
-SLIPS = {
-    "first_cut": ("k=4", "height=4", "use k=4"),
-    "euclidean": ("np.sqrt", "", "squared distance"),
-    "standardize": ("table.std()", "table.var()", "not the variance"),
-    "upgma_by_hand": ("(4 * 10 + 1 * 20) / 5", "(10 + 20) / 2", "WPGMA"),
-    "merge_loop": ("[a + b]", "[a]", "should be"),
-    "greatest_gap": ("len(heights) -", "len(heights) - 1 -", "One too few"),
-    "assign": (".argmin(", ".argmax(", "farthest"),
-    "silhouette": ("max(a, b)", "a", "larger of"),
-    "species_match": ("standardize=True", "standardize=False", "body mass"),
-    "e_step": (" / scores.sum()", "", "add up to 1"),
-    "stable_pairs": ("first & second", "first | second", "either"),
-    "p_value": ("<= observed", ">= observed", "larger value"),
-    "bray_curtis": ("np.abs(a - b)", "a - b", "cancel"),
-    "indicator_value": ("(inside > 0).mean()", "1", "specificity alone"),
-    "spring_trap": ('.drop(columns="lot")', "", "no unit"),
-    "rescue": ('decimal=","', 'decimal="."', "thousand"),
-    "midrange": (".min() + distances.max()", ".max() - distances.min()", "half the range"),
-    "relative": ("np.abs(a - b)", "(a - b)", "cancel"),
-    "core_distance": ("neighbours - 1", "neighbours", "one place too far"),
-    "medoid": (".argmin()", ".argmax()", "farthest from the rest"),
-    "together": ("np.mean", "np.sum", "Give the proportion"),
-    "rank_rules": ("twenty, method", "twenty", "All seven are UPGMA's"),
-    "scipy_distances": (', "cityblock"', "", "Euclidean"),
-    "scipy_linkage": (', "complete"', "", "the default"),
-    "scipy_cut": ('"distance"', '"maxclust"', "15 clusters"),
-    "scipy_cophenet": ("[0]", "", "Take the first"),
-    "scipy_compare": ("[0, 1]", "", "matrix"),
-    "sklearn_kmeans": ("n_init=50, ", "", "too few starts"),
-    "sklearn_silhouettes": ("score(X,", "score(measurements,", "raw table"),
-    "sklearn_probabilities": ("axis=1", "axis=0", "each component"),
-    "scipy_jaccard": ('"jaccard"', '"euclidean"', "ponds > 0"),
-    "scipy_own_metric": (", largest_difference", "", "second argument"),
-    "sklearn_hdbscan": ("size=5", "size=30", "ten points"),
-    "country_features": ("np.log10", "np.log", "natural"),
-    "country_pipeline": ("StandardScaler(), ", "", "two steps"),
-    "country_scores": ("model[0].transform(features)", "features", "unscaled"),
-    "country_ward": ("model[0].transform(features)", "features", "unscaled"),
-    "country_profiles": (".median()", ".mean()", "the means"),
-    "country_continents": (
-        'labels, countries["continent"]',
-        'countries["continent"], labels',
-        "first",
-    ),
-    "country_distances": ("np.log10(2029)", "2029", "Take the logarithm"),
-    "digit_components": ("PCA(10)", "PCA(2)", "ten columns"),
-}
+NO_CHALLENGE = ("00", "11", "15")
 
 
-def run_exercise(cell, solution, names):
+def tagged(cells, tag):
+    return [i for i, cell in enumerate(cells) if tag in cell.metadata.get("tags", ())]
+
+
+def attempts_at(lesson):
+    """How learners might answer, by each exercise's name: lists of `right` and `wrong` attempts.
+
+    An attempt has its own `code`, or is the solution with one text to `replace` by another.
+    A wrong one has some words of the `hint` that it must get.
+    """
+    return tomllib.loads((ROOT / f"tests/course/attempts/{lesson[:2]}.toml").read_text("utf-8"))
+
+
+def run_exercise(cell, solution, names, attempts):
     stub, checking = cell.source.rsplit("\n", 1)
-    code = re.search(r"```python\n(.*)```", solution.source, re.DOTALL)[1]
+    code = re.search(r"```python\n(.*?)```", solution.source, re.DOTALL)[1]
     assert solution.source.startswith("<details>")
-    right, wrong, hint = SLIPS[re.match(r'check\("(\w+)"', checking)[1]]
+    attempts = attempts[re.match(r'check\("(\w+)"', checking)[1]]
 
-    def attempt(source):
+    def checked(source):
         scope = dict(names)
         exec(source, scope)
         return eval(checking, scope)
 
-    assert attempt(stub).heading == "Not answered yet."
-    assert attempt(code).passed, attempt(code)
-    slip = attempt(code.replace(right, wrong))
-    assert not slip.passed
-    assert hint in slip.text
+    def tried(attempt):
+        source = attempt.get("code") or code.replace(*attempt["replace"])
+        assert source != code, attempt
+        return checked(source)
+
+    # A challenge to find a mistake starts with code that runs, and is wrong.
+    assert checked(stub).heading == ("Not answered yet." if "..." in stub else "✗ Not yet.")
+    passing = checked(code)
+    assert passing.passed, passing
+    assert ("<img" in passing._repr_html_()) == bool(passing.picture)
+    assert (len(attempts.get("right", ())) >= 2, len(attempts["wrong"]) >= 3) == (True, True), (
+        checking
+    )
+    for attempt in attempts["right"]:
+        feedback = tried(attempt)
+        assert feedback.passed, (attempt, feedback)
+    for attempt in attempts["wrong"]:
+        feedback = tried(attempt)
+        assert (feedback.passed, attempt["hint"] in feedback.text) == (False, True), (
+            attempt,
+            feedback,
+        )
     exec(code, names)  # a later exercise may build on this one
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
-def test_solutions_pass_and_stubs_and_slips_do_not(lesson, tmp_path, monkeypatch):
+def test_right_answers_pass_and_wrong_ones_get_their_hints(lesson, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     cells, names = LESSONS[lesson].cells, {}
-    exercises = [i for i, cell in enumerate(cells) if "exercise" in cell.metadata.get("tags", ())]
+    exercises, solutions = tagged(cells, "exercise"), tagged(cells, "solution")
     for i, cell in enumerate(cells[: exercises[-1] + 1]):
         if i in exercises:
-            run_exercise(cell, cells[i + 1], names)
+            solution = cells[next(j for j in solutions if j > i)]
+            run_exercise(cell, solution, names, attempts_at(lesson))
         elif cell.cell_type == "code":
             exec(cell.source, names)
+
+
+@pytest.mark.parametrize("lesson", [name for name in LESSONS if not name.startswith(NO_CHALLENGE)])
+def test_it_has_a_challenge_whose_help_comes_in_stages(lesson):
+    cells = LESSONS[lesson].cells
+    challenges = tagged(cells, "challenge")
+    assert challenges
+    for i in challenges:
+        assert (i in tagged(cells, "exercise"), i + 2 in tagged(cells, "solution")) == (True, True)
+        assert re.search(r'check\("(\w+)"', cells[i].source)[1] in CHALLENGES
+        stages = re.findall("<summary>(.*)</summary>", cells[i + 1].source + cells[i + 2].source)
+        assert stages == ["Show a hint", "Show a stronger hint", "Show a solution"]
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
@@ -126,7 +124,7 @@ def test_every_exercise_has_a_hint_for_an_unforeseen_answer():
 
 def test_every_question_and_check_is_used_once():
     assert sorted(re.findall(r'\bask\("(\w+)"', CODE)) == sorted(bank())
-    assert sorted(re.findall(r'\bcheck\("(\w+)"', CODE)) == sorted(CHECKS)
+    assert sorted(re.findall(r'\bcheck\("(\w+)"', CODE)) == sorted([*CHECKS, *CHALLENGES])
 
 
 def test_every_answer_has_its_own_explanation():

@@ -5,11 +5,22 @@ from clusterlab.course.exercises import (
     belief,
     choices,
     fieldwork,
+    in_scipy,
+    in_sklearn,
     inventions,
-    libraries,
     partitions,
     trees,
 )
 
-MODULES = (trees, partitions, belief, fieldwork, inventions, choices, libraries, analyses)
+MODULES = (
+    trees,
+    partitions,
+    belief,
+    fieldwork,
+    inventions,
+    choices,
+    in_scipy,
+    in_sklearn,
+    analyses,
+)
 CHECKS = {name: exercise for module in MODULES for name, exercise in module.CHECKS.items()}

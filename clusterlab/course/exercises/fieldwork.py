@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from clusterlab.course.exercise import Exercise
-from clusterlab.course.hints import Hint, expect
+from clusterlab.course.hints import Hint, close, expect
 
 
 def rescue(answer: Any) -> str:
@@ -31,6 +31,13 @@ def spring_trap(answer: Any) -> str:
 
 def _share(inside: float, outside: float) -> float:
     return inside / (inside + outside)
+
+
+def scipy_jaccard(answer: Any) -> str:
+    if close(answer, [1, 1, 1]):
+        raise Hint("Different counts were treated as a mismatch. Use ponds > 0.")
+    expect(answer, [0, 1, 1], 'Your answer gives {got}. Use pdist(ponds > 0, "jaccard").')
+    return "The two reed ponds have the same species, and the bog shares none of them."
 
 
 # fmt: off
@@ -61,4 +68,5 @@ CHECKS = {
         praise="A good indicator needs both a high specificity and a high fidelity.",
     ),
     "spring_trap": Exercise(examine=spring_trap),
+    "scipy_jaccard": Exercise(examine=scipy_jaccard),
 }

@@ -1,11 +1,11 @@
-"""Checks for lessons 12 and 13."""
+"""Checks for lesson 12."""
 
 import numpy as np
 
 from clusterlab.course.exercise import Exercise
 
 BRACKETS = "Python divides first. Put brackets around the sum."
-RADII = np.array([9.0, 0.0, 7.0, 4.0, 2.0, 1.5])
+
 
 # fmt: off
 CHECKS = {
@@ -31,14 +31,5 @@ CHECKS = {
         otherwise="For {given} it should be {right}, not {got}. Divide np.abs(a - b) by (a + b), and then add up.",
         praise="This is known as the Canberra distance. Now try it below, in place of largest_difference.",
     ),
-    "core_distance": Exercise(
-        lambda d, n: np.sort(d)[n - 1],
-        [(lambda d, n: np.sort(d)[n], "That is one place too far. Positions count from 0."),
-         (lambda d, n: np.sort(d)[n - 2], "That circle holds one observation too few."),
-         (lambda d, n: d[n - 1], "The distances are in any order. Sort them first."),
-         (lambda d, n: np.sort(d)[:n], "Those are all the nearest. Return only the last of them.")],
-        inputs=[(RADII, 3), (RADII, 5), (np.array([3.0, 0, 8, 1]), 2)],
-        otherwise="For {given} it should be {right}, not {got}. Sort the distances, and take one of them.",
-        praise="With this for every point, you can find the mutual reachability distances.",
-    ),
+
 }

@@ -1,4 +1,4 @@
-"""Checks for lessons 06 to 08."""
+"""Checks for lessons 06 to 08, and 13."""
 
 from statistics import mean
 from typing import Any
@@ -39,6 +39,7 @@ def _margin(own: list[float], other: list[float]) -> float:
 
 BRACKETS = "Python divides first. Put brackets around the subtraction."
 LARGER = "Divide by the larger of a and b, whichever that is."
+RADII = np.array([9.0, 0.0, 7.0, 4.0, 2.0, 1.5])
 # fmt: off
 CHECKS = {
     "assign": Exercise(
@@ -71,5 +72,15 @@ CHECKS = {
         inputs=[(np.array([0.75, 0.25]), np.array([0.1, 0.2])), (np.array([0.2, 0.3, 0.5]), np.array([1, 4, 2.0]))],
         otherwise="For {given} it should be {right}, not {got}. Multiply the arrays, and divide by their sum.",
         praise="That is all that the E step does. Statisticians know it as Bayes' rule.",
+    ),
+    "core_distance": Exercise(
+        lambda d, n: np.sort(d)[n - 1],
+        [(lambda d, n: np.sort(d)[n], "That is one place too far. Positions count from 0."),
+         (lambda d, n: np.sort(d)[n - 2], "That circle holds one observation too few."),
+         (lambda d, n: d[n - 1], "The distances are in any order. Sort them first."),
+         (lambda d, n: np.sort(d)[:n], "Those are all the nearest. Return only the last of them.")],
+        inputs=[(RADII, 3), (RADII, 5), (np.array([3.0, 0, 8, 1]), 2)],
+        otherwise="For {given} it should be {right}, not {got}. Sort the distances, and take one of them.",
+        praise="With this for every point, you can find the mutual reachability distances.",
     ),
 }

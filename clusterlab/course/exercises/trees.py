@@ -95,6 +95,29 @@ def _gap(heights: Any) -> int:
 
 
 FROM_TOP = "The lower the gap, the more clusters: count from the top."
+
+
+def stable_pairs(answer: Any) -> str:
+    if not isinstance(answer, set | frozenset):
+        raise Hint("Give a set: the clusters that are in `first` and also in `second`.")
+    trees = (linkage(datasets.trilobites(), standardize=option) for option in (False, True))
+    first, second = ({frozenset(step.left + step.right) for step in tree.steps} for tree in trees)
+    mistakes = [
+        (first | second, "Those are the clusters in either tree. For those in both, use &.")
+    ]
+    mistakes += [(second, "That is all of `second`, which is what `and` gives. For sets, use &.")]
+    mistakes += [
+        (first, "That is all of `first`. Standardize the second tree, and join the two with &.")
+    ]
+    otherwise = "Compare the raw UPGMA tree with the standardized one, and keep what is in both."
+    expect(answer, first & second, otherwise, mistakes)
+    *survivors, _everyone = sorted(map(sorted, answer), key=lambda names: (len(names), names))
+    which = "; ".join(
+        " + ".join(names) if len(names) < 5 else f"a cluster of {len(names)}" for names in survivors
+    )
+    return f"Besides the whole table, {len(survivors)} of the 18 clusters remain after standardizing: {which}."
+
+
 # fmt: off
 CHECKS = {
     "first_cut": Exercise(examine=first_cut),
@@ -142,4 +165,5 @@ CHECKS = {
         praise='That is what tree.cut(rule="greatest_gap") does.',
     ),
     "rank_rules": Exercise(examine=rank_rules),
+    "stable_pairs": Exercise(examine=stable_pairs),
 }

@@ -1,0 +1,6 @@
+"""The course's challenges. Each check tests a property, so that every valid answer passes."""
+
+from clusterlab.course.challenges import distances_and_trees, evidence, methods, projects
+
+MODULES = (distances_and_trees, methods, evidence, projects)
+CHALLENGES = {name: challenge for module in MODULES for name, challenge in module.CHECKS.items()}

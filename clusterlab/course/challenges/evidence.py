@@ -1,0 +1,5 @@
+"""Challenges for lessons 09, 10, 14, 16 and 17."""
+
+from clusterlab.course.exercise import Exercise
+
+CHECKS: dict[str, Exercise] = {}
