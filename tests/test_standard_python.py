@@ -14,6 +14,7 @@ from clusterlab.prose.python import NO_STANDARD_CODE, as_usual
 from clusterlab.tables.metrics import METRICS
 from clusterlab.tables.transforms import TRANSFORMS
 from clusterlab.trees.methods import linkages
+from clusterlab.widgets.base.copied_code import code_for_notebook
 
 TWENTY = cl.datasets.trilobites()
 METHODS = [*linkages(), "density", "coniss", "kmeans", "mixture"]
@@ -125,3 +126,50 @@ def test_every_other_picture_has_standard_code_that_runs(make):
     scope = {"table": TWENTY}
     exec(script, scope)
     assert len(scope["distances"]) == 190
+
+
+def run_as_copied(widget):
+    """In a new kernel."""
+    exec(code_for_notebook(widget.completed_state.both_pythons), scope := {})
+    return scope
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        TWENTY,
+        cl.datasets.penguins(),
+        cl.datasets.simulated("rings")[["x", "y"]],
+        cl.distances(TWENTY, "manhattan"),
+    ],
+)
+def test_copied_code_for_a_bundled_table_runs_in_a_new_kernel(table):
+    widget = cl.explore(table, k=4)
+    assert adjusted_rand_score(run_as_copied(widget)["labels"], widget.groups) == 1
+
+
+@pytest.mark.parametrize("step", [0, 1, 2, 3, 4])
+def test_the_steppers_code_gives_the_clusters_at_its_step(step):
+    widget = cl.step_through(cl.datasets.five_trilobites(), "complete")
+    widget.step = step
+    scope = run_as_copied(widget)
+    assert adjusted_rand_score(scope["labels"], widget.tree.cut(5 - step)) == 1
+    assert scope["merges"][:, 2] == pytest.approx(widget.tree.heights[:step])
+
+
+def test_the_code_of_the_distortion_and_of_the_comparison_gives_what_is_on_screen():
+    distortion = cl.show_distortion(TWENTY, "complete")
+    assert run_as_copied(distortion)["r"] == pytest.approx(distortion.tree.cophenetic_correlation)
+    scope = run_as_copied(cl.compare(TWENTY))
+    for side in ("left", "right"):
+        assert scope[f"Z_{side}"][:, 2] == pytest.approx(scope[side].heights)
+    assert scope["Z_left"][-1, 2] != scope["Z_right"][-1, 2]
+
+
+def test_a_metric_of_ones_own_is_given_to_pdist():
+    def widest(a, b):
+        return abs(a - b).max()
+
+    grouping = cl.linkage(TWENTY, metric=widest, standardize=True).grouping(3)
+    exec(grouping.standard_python, scope := {"table": TWENTY, "widest": widest})
+    assert adjusted_rand_score(scope["labels"], grouping.groups) == 1

@@ -20,10 +20,11 @@ FollowUp = tuple[object, list[str]]  # an answer, and the mistakes that lead to 
 def follow_ups(student: Student, task: Task, named: Mapping[str, str]) -> Iterator[FollowUp]:
     """`named` has the wrong column or row that the student gave, by the name of the question."""
     yield from task.follow_ups
-    if not (named and student.table):
+    methods = right_methods(task).values()
+    if not (named and student.table and methods):
         return
     for table, mistakes in _own_tables(student, named):
-        for work in right_methods(task).values():
+        for work in methods:
             with suppress(InputError):  # they may have left out a row that the question needs
                 yield work(table), mistakes
 

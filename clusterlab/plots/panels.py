@@ -194,6 +194,7 @@ class Plate:
     grouping: Colouring | None = None
     known: Known | None = None
     stacks: bool = True  # whether a narrow screen may put the panels one under another
+    projected: "Plate | None" = None  # a wider grid for these panels, if large type would not fit
 
     @classmethod
     def row(cls, panels: Mapping[str, Panel], height: int, **rest: Any) -> "Plate":

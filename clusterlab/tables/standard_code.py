@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clusterlab.prose.python import Script
+from clusterlab.prose.python import Script, as_usual, literal
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.recipe import Recipe
@@ -12,7 +12,7 @@ def scaling_script(points: Observations, table: str) -> Script | None:
     """It leaves the scaled table in `X`. None if the libraries cannot do the same."""
     recipe, raw = points._made_from
     transform, metric = recipe.transform, recipe.metric
-    if not metric.scipy_name or (transform and not transform.python):
+    if not (metric.scipy_name or metric.own) or (transform and not transform.python):
         return None
     as_column = ".reshape(-1, 1)" if len(points.variables) == 1 else ""
     script = Script([], [f"X = np.asarray({table}, dtype=float){as_column}"])
@@ -42,7 +42,8 @@ def distances_script(d: Distances, table: str) -> Script | None:
             [f"distances = squareform(np.asarray({table}, dtype=float), checks=False)"],
         )
     script = scaling_script(d.points, table)
-    return script and script.then(
-        f'distances = pdist(X, "{d.recipe.metric.scipy_name}")',
-        imports=[("scipy.spatial.distance", "pdist")],
-    )
+    metric = d.recipe.metric
+    line = f'distances = pdist(X, "{metric.scipy_name}")'
+    if metric.own:
+        line = f"distances = pdist(X, {literal(metric.choice, as_usual)})  # your own function"
+    return script and script.then(line, imports=[("scipy.spatial.distance", "pdist")])

@@ -15,14 +15,14 @@ TIES = (
 TINY_RADIUS = 1e-300  # DBSCAN refuses a radius of 0
 
 
-def linkage_script(tree: "Tree", table: str) -> Script | None:
-    """It leaves the linkage matrix in `Z`."""
+def linkage_script(tree: "Tree", table: str, into: str = "Z") -> Script | None:
+    """It leaves the linkage matrix in a variable."""
     script, method = distances_script(tree.distances, table), tree._made_by.scipy
     if not (script and method):
         return None
     return script.then(
         *_on_ties(tree),
-        f'Z = linkage(distances, "{method}")',
+        f'{into} = linkage(distances, "{method}")',
         imports=[("scipy.cluster.hierarchy", "linkage")],
     )
 

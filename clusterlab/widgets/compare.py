@@ -10,11 +10,12 @@ from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError
 from clusterlab.plots.layouts.trees import dendrogram
 from clusterlab.plots.panels import Axis, Panel, Path, Plate, Scatter
-from clusterlab.prose.python import Namer
+from clusterlab.prose.python import NO_STANDARD_CODE, Namer, Script
 from clusterlab.prose.words import labels, rounded
 from clusterlab.report.source import Source
 from clusterlab.tables.types import Data, LinkageChoice, MetricChoice
 from clusterlab.trees.comparison import rotated, shared_merges, tree_correlation, untangling
+from clusterlab.trees.in_scipy import linkage_script
 from clusterlab.trees.tree import Tree
 from clusterlab.widgets.base.widget import Setting, Widget
 from clusterlab.widgets.states.base import Click, State, gesture
@@ -57,8 +58,15 @@ class Comparison(State):
         return "\n".join(f"{side} = {self.sides[side].tree_code(name)}" for side in SIDES)
 
     def standard_python(self, name: Namer) -> str:
-        scripts = {side: TreeState.standard_python(self.sides[side], name) for side in SIDES}
-        return "\n\n".join(f"# The {side} tree:\n{script}" for side, script in scripts.items())
+        both = Script([], [])
+        for side in SIDES:
+            state = self.sides[side]
+            script = linkage_script(state.tree, state.array_code(name), into=f"Z_{side}")
+            lines = script.lines if script else [NO_STANDARD_CODE]
+            both = both.then(
+                f"# The {side} tree:", *lines, imports=script.imports if script else ()
+            )
+        return str(both)
 
     def scene(self) -> Scene:
         left, right = (self._drawn(side) for side in SIDES)

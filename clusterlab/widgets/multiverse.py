@@ -41,6 +41,15 @@ from clusterlab.widgets.states.scene import Control, Scene, button, heading, new
 
 MAX_GROUPS = 10
 PICTURE = 290  # pixels for the analysis that is shown
+PROJECTED = Plate(
+    panels={},
+    grid=[
+        ["together", "effects", "analyses", "shown"],
+        ["together", "wanderers", "analyses", "shown"],
+    ],
+    widths=[7, 6, 4, 5],
+    heights=[160, 170],
+)
 BAR = 12  # pixels for each analysis
 NO_EVIDENCE = (
     "Agreement among analyses is no evidence of clusters: they can all divide a gradient, or random data, in "
@@ -196,6 +205,7 @@ class Multiverse(State):
                 heights=[140, 190, *self._heights_beside_bars()],
                 names=names,
                 grouping=colouring_of(self.groups, self.source.index),
+                projected=PROJECTED,
             ),
             status=f"{len(self.found)} analyses give {count(consensus.answers, 'different answer')}{most}",
             feedback=f"You chose {self.analysis}. For its code, press Python."
@@ -223,7 +233,8 @@ class Multiverse(State):
         for factor, names in zip(FACTORS, self.options, strict=True):
             ticks = [toggle(f"use_{_key(name)}", name, name not in self.without) for name in names]
             if len(ticks) > 1:
-                controls += [new_row(), heading(factor.capitalize()), *ticks]
+                controls += [new_row()] if factor != "metric" else []  # its few ticks share a row
+                controls += [heading(factor.capitalize()), *ticks]
         return controls
 
     def _shown(self) -> Panel:

@@ -7,11 +7,12 @@ import numpy as np
 from clusterlab.docstrings import with_shared_help
 from clusterlab.plots.layouts.trees import cophenetic_scatter, dendrogram
 from clusterlab.plots.panels import Matrix, Panel, Plate, titled
-from clusterlab.prose.python import Namer
+from clusterlab.prose.python import Namer, as_text
 from clusterlab.prose.words import rounded
 from clusterlab.report.source import Source
 from clusterlab.tables.own_functions import taking_method
 from clusterlab.tables.types import Data, LinkageChoice, MetricChoice
+from clusterlab.trees.in_scipy import linkage_script
 from clusterlab.widgets.base.tree_widgets import TreeWidget
 from clusterlab.widgets.base.widget import Setting
 from clusterlab.widgets.states.pairs import MAX_ROWS, PairState
@@ -25,6 +26,12 @@ class DistortionView(PairState, TreeState):
 
     def python(self, name: Namer) -> str:
         return f"{self.tree_code(name)}.cophenetic()"
+
+    def standard_python(self, name: Namer) -> str:
+        script = linkage_script(self.tree, self.array_code(name))
+        comparing = "r, in_the_tree = cophenet(Z, distances)"
+        imports = [("scipy.cluster.hierarchy", "cophenet")]
+        return as_text(script and script.then(comparing, imports=imports))
 
     def scene(self) -> Scene:
         rows, tree = self.rows, self.tree

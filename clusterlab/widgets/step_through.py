@@ -12,7 +12,7 @@ from clusterlab.arrays import ROUNDING
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, yes_or_no
 from clusterlab.plots.layouts.stages import merge_stage, split_stage
-from clusterlab.prose.python import Namer
+from clusterlab.prose.python import Namer, as_text
 from clusterlab.prose.words import count
 from clusterlab.report.source import Source
 from clusterlab.tables.grouping import Grouping
@@ -21,6 +21,7 @@ from clusterlab.tables.observations import position
 from clusterlab.tables.own_functions import taking_method
 from clusterlab.tables.types import Data, LinkageChoice, MetricChoice
 from clusterlab.trees import narration
+from clusterlab.trees.in_scipy import merged
 from clusterlab.trees.methods import Method, unordered
 from clusterlab.widgets.base.tree_widgets import TreeWidget
 from clusterlab.widgets.base.widget import Setting
@@ -73,6 +74,13 @@ class TreeStepper(TreeState, StepperState):
 
     def python(self, name: Namer) -> str:
         return self.tree_code(name) + (f".steps[{self.step - 1}]" if self.step else ".distances")
+
+    def standard_python(self, name: Namer) -> str:
+        """With the clusters that there are after this step."""
+        k = len(self.tree) - self.step
+        script = merged(self.tree, k, 0, self.array_code(name))
+        merges = f"merges = Z[:{self.step}]  # each row has two clusters, a height and a size"
+        return as_text(script and script.then(merges))
 
     def scene(self) -> Scene:
         tree, step, splits = self.tree, self.step, self.tree._family.top_down

@@ -64,7 +64,9 @@ def test_escape_leaves_and_an_arrow_gets_past_a_refused_linkage(lab):
     assert not widget.evaluate("root => root.contains(document.activeElement)")
 
 
-@pytest.mark.parametrize("lesson", ["00_start_here", "02_building_a_tree", "06_k_means"])
+@pytest.mark.parametrize(
+    "lesson", ["00_start_here", "02_building_a_tree", "06_k_means", "17_every_choice_at_once"]
+)
 def test_large_type_fits_a_projector_and_enlarges_the_questions(lab, lesson):
     laptop = lab.page.viewport_size
     lab.open(f"{lesson}.ipynb")

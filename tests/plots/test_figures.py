@@ -80,11 +80,19 @@ def test_a_long_name_takes_no_room_from_the_tree():
 
 
 def test_flags_do_not_overlap():
-    figure = cl.linkage(np.arange(30) // 2, "single").plot()
+    figure = cl.bootstrap(cl.datasets.noise(30, 3), k=3).plot()
     figure.draw_without_rendering()
-    boxes = [text.get_window_extent() for text in figure.axes[0].texts]
+    flags = [text for text in figure.axes[0].texts if text.get_label() == "flag"]
+    boxes = [text.get_window_extent() for text in flags]
     assert boxes
     assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+
+
+def test_ties_are_marked_by_symbols_with_a_key():
+    tree = cl.linkage(np.arange(30) // 2, "single")
+    [ax] = tree.plot().axes
+    assert (len(ax.lines), len(ax.texts)) == (tree.tied.sum(), 0)
+    assert [text.get_text() for text in ax.artists[0].get_texts()] == ["tie"]
 
 
 def test_a_colour_means_the_same_on_the_tree_and_on_the_map():

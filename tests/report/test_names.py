@@ -43,16 +43,25 @@ def test_names_reach_the_screen_and_every_export(bench, tmp_path):
 
 
 def test_a_name_stays_with_its_observations(bench):
-    large = set(bench.groups.index[bench.groups == 3])
+    last = bench.groups.iloc[-1]
+    members = set(bench.groups.index[bench.groups == last])
+    bench.cluster_names = names = {last: "Last"}
     bench.k = 1
     assert bench.cluster_names == {}
     bench.k = 3
-    assert bench.cluster_names == NAMES
+    assert bench.cluster_names == names
     bench.operate("row", 2, False)
-    bench.k = 2  # which gives that cluster another number
-    [number] = [number for number, name in bench.cluster_names.items() if name == "=Large"]
-    assert number == 2
-    assert large <= set(bench.groups.index[bench.groups == number])
+    bench.set(groups_from="kmeans")
+    [(number, name)] = bench.cluster_names.items()
+    now = set(bench.groups.index[bench.groups == number])
+    assert (name, len(members & now) / len(members | now) >= 0.75) == ("Last", True)
+
+
+def test_a_name_follows_its_cluster_to_another_number():
+    bench = cl.workbench(pd.DataFrame({"x": [0, 1, 2.5, 10, 11, 12.5, 50, 51, 52.5]}))
+    bench.set(k=3, cluster_names={1: "Low", 3: "High"})
+    bench.k = 2
+    assert bench.cluster_names == {2: "High"}
 
 
 def test_names_can_be_replaced_and_bad_ones_are_refused(bench):

@@ -13,7 +13,7 @@ import clusterlab as cl
 from clusterlab.report.loaded_file import LoadedFile
 from clusterlab.report.source import Source
 from clusterlab.trees.tree import top_nodes
-from clusterlab.widgets.base import notebook
+from clusterlab.widgets.base import copied_code
 from clusterlab.widgets.base.widget import Widget
 from clusterlab.widgets.browser import transport
 from clusterlab.widgets.states.base import Frozen
@@ -238,9 +238,9 @@ def test_the_python_button_uses_the_notebooks_own_names(named, monkeypatch):
     variables = (
         {"table": FIVE, "fossils": TWENTY, "rule": rule, "cl": cl} if named else {"table": FIVE}
     )
-    monkeypatch.setattr(notebook, "get_ipython", lambda: SimpleNamespace(user_ns=variables))
+    monkeypatch.setattr(copied_code, "get_ipython", lambda: SimpleNamespace(user_ns=variables))
     w = cl.explore(TWENTY, rule, k=4)
-    *start, last = notebook.code_for_notebook(w.state.python).split("\n")
+    *start, last = copied_code.code_for_notebook(w.state.python).split("\n")
     exec("\n".join(start), variables)
     assert eval(last, variables).equals(w.groups)
     assert (last == "cl.linkage(fossils, rule).cut(k=4)") == named

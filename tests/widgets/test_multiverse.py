@@ -69,8 +69,9 @@ def test_the_reports_sentence_counts_the_analyses_that_agree():
     every = cl.multiverse(TWENTY, k=3)
     found = [eval(code, {"cl": cl, "table": TWENTY}) for code in every.analyses.python]
     alike = sum(cl.agreement(each, tree.cut(3)).adjusted_rand >= 0.9 for each in found)
-    assert f"40 reasonable analyses with 3 clusters. {alike} of them" in dependence_sentence(
-        analysis_of(TWENTY, tree, 3)
+    assert (
+        f"39 other reasonable methods with 3 clusters. {alike - 1} of them"
+        in dependence_sentence(analysis_of(TWENTY, tree, 3))
     )
 
 

@@ -38,7 +38,7 @@ def wanderer_bars(consensus: Consensus, names: Sequence[str]) -> Bars:
     percents = 100 * consensus.wandering[rows]
     return Bars(
         title="Observations that change cluster" if rows else "No observation changes cluster",
-        axis=Axis("Outside its consensus cluster (% of analyses)", 0, 100),
+        axis=Axis("Share of the analyses (%)", 0, 100),
         labels=[names[row] for row in rows],
         values=percents,
         texts=[f"{percent:.0f}%" for percent in percents],
@@ -51,7 +51,7 @@ def effect_bars(consensus: Consensus) -> Bars:
     effects = consensus.effects
     return Bars(
         title="Which choice matters most",
-        axis=Axis("Change in the clusters (0: none; 1: unrelated)", 0, 1.1),
+        axis=Axis("Change (0: none; 1: unrelated)", 0, 1.1),
         labels=list(effects.index),
         values=effects.to_numpy(),
         texts=[f"{effect:.2f}" for effect in effects],
@@ -63,8 +63,8 @@ def analysis_bars(consensus: Consensus, titles: Sequence[str], chosen: str | Non
     ranked = consensus.ranking
     agreements = consensus.agreements[ranked]
     return Bars(
-        title="Every analysis, by its agreement with the consensus clusters: click one",
-        axis=Axis("0 is chance", min(0, float(agreements.min())), 1),
+        title="Every analysis: click one",
+        axis=Axis("Agreement with consensus", min(0, float(agreements.min())), 1),
         labels=[titles[row] for row in ranked],
         values=agreements,
         texts=[f"{agreement:z.2f}" for agreement in agreements],

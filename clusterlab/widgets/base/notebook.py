@@ -1,19 +1,13 @@
-"""A widget's place in its notebook: the cell that shows it, and the names that code there can use."""
+"""A widget's place in its notebook: the cell that shows it, and what is stored there."""
 
 import gc
-import itertools
 import json
 import os
-from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-import pandas as pd
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
-import clusterlab
-from clusterlab.prose.python import Namer
 from clusterlab.widgets.pages.budget import recorded
 from clusterlab.widgets.pages.embedding import embedded
 
@@ -58,36 +52,6 @@ def _recording(widget: Any, seconds: float, required: list[Any]) -> str:
     shell: Any = get_ipython()
     gestures = required[shell.displayhook.prompt_count - 1]
     return embedded(recorded(widget.state, seconds, required=gestures))
-
-
-def code_for_notebook(python: Callable[[Namer], str]) -> str:
-    """In the notebook's own names. Whatever has no name there is given one."""
-    shell: Any = get_ipython()
-    variables = shell.user_ns if shell else {}
-    lines = [] if variables.get("cl") is clusterlab else ["import clusterlab as cl"]
-
-    def name(value: Any, usual: str) -> str:
-        if usual.startswith("np.") and variables.get("np") is np:
-            return usual
-        for known, held in variables.items():
-            if not known.startswith("_") and _same(held, value):
-                return known
-        stem = usual.rpartition(".")[2]
-        new = next(f"{stem}_{i}" for i in itertools.count(1) if f"{stem}_{i}" not in variables)
-        variables[new] = value.copy() if isinstance(value, pd.DataFrame) else value
-        lines.append(f"# {new} is from the widget, and lasts until the kernel restarts.")
-        return new
-
-    code = python(name)
-    return "\n".join([*lines, code]) if code else "# There is no result yet."
-
-
-def _same(held: Any, value: Any) -> bool:
-    if not isinstance(value, pd.DataFrame):
-        return held is value
-    if not isinstance(held, pd.DataFrame | pd.Series | np.ndarray):
-        return False
-    return held.shape in (value.shape, (value.size,)) and value.equals(pd.DataFrame(held))
 
 
 def retire_with_cell(widget: Any) -> None:

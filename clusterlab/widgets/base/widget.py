@@ -18,8 +18,8 @@ from clusterlab.files import save
 from clusterlab.notices import tell
 from clusterlab.prose.python import as_usual
 from clusterlab.tables.types import Size
+from clusterlab.widgets.base.copied_code import code_for_notebook
 from clusterlab.widgets.base.notebook import (
-    code_for_notebook,
     display_with_notice,
     retire_with_cell,
 )

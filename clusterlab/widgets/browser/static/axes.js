@@ -2,6 +2,8 @@
 
 import { fitted, svg, textWidth, widest } from "./dom.js";
 
+const SMALLEST_TITLE = 9; // pixels
+
 /** @typedef {{(value: number): number, invert(pixel: number): number}} Scale */
 
 /** @param {Axis} axis @param {number} from @param {number} to @returns {Scale} */
@@ -46,7 +48,7 @@ export function uprightAxis(parent, axis, y, left) {
   svg(parent, "path", { class: "cl-axis", d });
   const x = Math.max(11, left - axisRoom(axis, Math.abs(bottom - top)) + 13);
   const transform = `translate(${x},${Math.max((top + bottom) / 2, Math.min(textWidth(axis.title), Math.abs(bottom - top) + 44) / 2)}) rotate(-90)`;
-  svg(parent, "text", { transform, "text-anchor": "middle" }, fitted(axis.title, Math.abs(bottom - top) + 44));
+  axisTitle(parent, { transform, "text-anchor": "middle" }, axis.title, Math.abs(bottom - top) + 44);
 }
 
 /** @param {Element} parent @param {Axis} axis @param {Scale} x @param {number} bottom */
@@ -61,5 +63,12 @@ export function levelAxis(parent, axis, x, bottom) {
   }
   svg(parent, "path", { class: "cl-axis", d });
   const place = { x: (from + to) / 2, y: bottom + 30, "text-anchor": "middle" };
-  svg(parent, "text", place, fitted(axis.title, Math.abs(to - from) + 24));
+  axisTitle(parent, place, axis.title, Math.abs(to - from) + 24);
+}
+
+/** In smaller letters if it must be, and only then shortened.
+ * @param {Element} parent @param {Record<string, string | number>} place @param {string} title @param {number} room */
+function axisTitle(parent, place, title, room) {
+  const size = Math.min(12, Math.max(SMALLEST_TITLE, (12 * room) / (textWidth(title) || 1)));
+  svg(parent, "text", size < 12 ? { ...place, style: `font-size:${size}px` } : place, fitted(title, room, size));
 }

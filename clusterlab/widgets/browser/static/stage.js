@@ -8,6 +8,8 @@ import { aFrameLater } from "./motion.js";
 import { drawScatter } from "./scatter.js";
 import { Tip } from "./tip.js";
 
+const MAX_NUMBERED_ROWS = 10; // of a matrix whose cells show numbers, which a learner must be able to compare
+
 export class Stage {
   /** @param {HTMLElement} parent @param {string} name @param {Shared} shared */
   constructor(parent, name, shared) {
@@ -113,7 +115,9 @@ export class Stage {
     const mark = drawn && index >= 0 && (index < drawn.marks || drawn.across) ? drawn.mark(index) : null;
     this.current = mark ? index : -1;
     this.surface.svg.style.cursor = mark ? "pointer" : "";
-    this.tip.show(mark?.text ?? "", pointer);
+    const panel = this.shared.plate.panels[this.name];
+    if (panel?.type === "Matrix" && panel.rows.length <= MAX_NUMBERED_ROWS) this.tip.showBelow(mark?.text ?? "");
+    else this.tip.show(mark?.text ?? "", pointer);
     this.shared.hover(mark);
     return mark;
   }

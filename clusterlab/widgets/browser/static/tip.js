@@ -12,6 +12,12 @@ export class Tip {
     this.element = html(surface.box, "div", { class: "cl-tip", "aria-hidden": "true", "data-words": "" });
   }
 
+  /** At the foot of the panel, where the words hide no cell. @param {string} words */
+  showBelow(words) {
+    assign(this.element, { "data-words": words });
+    this.element.style.transform = `translateY(calc(${this.surface.height}px - 100%))`;
+  }
+
   /** With no pointer, as from the keyboard, the words go to the panel's corner.
    * @param {string} words @param {[number, number]} pointer */
   show(words, [x, y] = [0, 0]) {

@@ -39,7 +39,7 @@ type Panel = Dendrogram | Scatter | Matrix | Bars;
 
 interface Plate {
   panels: Record<string, Panel>; grid: string[][]; widths: number[]; heights: number[];
-  names: string[]; grouping: Grouping | null; known: Known | null; stacks: boolean;
+  names: string[]; grouping: Grouping | null; known: Known | null; stacks: boolean; projected: Plate | null;
 }
 interface Control {
   kind: string; name: string; label: string; value: any; options: [unknown, string][];

@@ -203,14 +203,16 @@ export class View {
     if (moved && line && this.awaits("move_line")) this.placeLine(moved.k, moved.height);
     else if (packed.line) this.placeLine(packed.line.k, packed.line.height, packed.line.note);
     const { style } = this.grid;
-    // A row has a track for its titles and one for its pictures, which so stay level when a title wraps.
-    style.setProperty("--areas", plate.grid.map((row) => `"${row.join(" ")}" `.repeat(2)).join(""));
-    style.setProperty("--widths", plate.widths.map((width) => `minmax(0, ${width}fr)`).join(" "));
+    for (const [prefix, { grid, widths, heights }] of Object.entries({ "--": plate, "--large-": plate.projected ?? plate })) {
+      // A row has a track for its titles and one for its pictures, which so stay level when a title wraps.
+      style.setProperty(`${prefix}areas`, grid.map((row) => `"${row.join(" ")}" `.repeat(2)).join(""));
+      style.setProperty(`${prefix}widths`, widths.map((width) => `minmax(0, ${width}fr)`).join(" "));
+      const tall = heights.reduce((sum, height) => sum + height, 0);
+      const clamped = heights.map((height) => `clamp(${LEGIBLE * height}px, var(--room, ${tall}px) * ${height / tall}, ${height}px)`);
+      style.setProperty(`${prefix}heights`, clamped.map((height) => `auto calc(${height} - 1.5em)`).join(" "));
+    }
     const total = plate.widths.reduce((sum, width) => sum + width, 0);
     style.setProperty("--roomy", plate.widths.map((width) => `minmax(${(ROOMY * width) / total}px, ${width}fr)`).join(" "));
-    const tall = plate.heights.reduce((sum, height) => sum + height, 0);
-    const heights = plate.heights.map((height) => `clamp(${LEGIBLE * height}px, var(--room, ${tall}px) * ${height / tall}, ${height}px)`);
-    style.setProperty("--heights", heights.map((height) => `auto calc(${height} - 1.5em)`).join(" "));
     for (const [name, stage] of this.stages) {
       if (!(name in plate.panels) && this.stages.delete(name)) stage.element.remove();
     }
