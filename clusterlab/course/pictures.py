@@ -18,12 +18,19 @@ SIZE = (4.5, 3.2)  # inches
 
 
 def clusters_picture(
-    points: ArrayLike, labels: ArrayLike, title: str, axes: Sequence[str] = ("x", "y")
+    points: ArrayLike,
+    labels: ArrayLike,
+    title: str,
+    axes: Sequence[str] = ("x", "y"),
+    equal: bool = True,
 ) -> "Figure":
-    """The first two columns of `points`, with a colour for each label. Noise, −1, is grey."""
+    """The first two columns of `points`, with a colour for each label. Noise, −1, is grey.
+
+    If the axes are `equal`, one unit is as long across as up.
+    """
     from clusterlab.plots.drawing.figures import plate_figure  # most checks need no matplotlib
 
     places = np.asarray(points, float)[:, :2]
     colouring = colouring_of(list(np.asarray(labels)), pd.RangeIndex(len(places)))
-    scatter = replace(specimen_scatter(title, places, axes), named=False)
+    scatter = replace(specimen_scatter(title, places, axes), named=False, equal=equal)
     return plate_figure(Plate.row({"map": scatter}, 280, grouping=colouring), size=SIZE)

@@ -6,6 +6,7 @@ import pandas as pd
 
 from clusterlab.datasets.made_up import beetles, meadows, noise, pollen_core, simulated
 from clusterlab.datasets.mysteries import mystery
+from clusterlab.datasets.sales import shops
 from clusterlab.errors import InputError
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "noise",
     "penguins",
     "pollen_core",
+    "shops",
     "simulated",
     "trilobites",
 ]

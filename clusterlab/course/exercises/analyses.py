@@ -9,11 +9,12 @@ from scipy.spatial.distance import cdist
 
 import clusterlab as cl
 from clusterlab.course.exercise import Exercise
-from clusterlab.course.hints import Hint, answered, expect, labels_for
+from clusterlab.course.hints import NOT_CALLED, Hint, answered, close, expect, labels_for
 
 STARTS = 50  # as the lesson asks, which is enough to find the best three clusters every time
 KOREA_1967 = (57.7, 2029)  # life expectancy, and GDP per person
 DIGITS = 1797
+KEPT_BY_TEN = (0.7, 0.8)  # the share of the pixels' variance that ten components have
 CONVERGED = 0.995  # of the rows are nearest to their own centroid, even if KMeans stopped early
 
 
@@ -29,12 +30,12 @@ def _scaled(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 @cache
-def _fit() -> cl.KMeans:
-    return cl.kmeans(_scaled(_features()), 3, restarts=STARTS)
+def _fit(k: int = 3) -> cl.KMeans:
+    return cl.kmeans(_scaled(_features()), k, restarts=STARTS)
 
 
 def country_features(answer: Any) -> str:
-    if not isinstance(answer, pd.DataFrame) or list(answer) != ["life_expectancy", "log_gdp"]:
+    if not isinstance(answer, pd.DataFrame) or set(answer) != {"life_expectancy", "log_gdp"}:
         raise Hint("Give a table with two columns: life_expectancy and log_gdp.")
     answered(answer.log_gdp.iloc[0])
     right = _features().log_gdp
@@ -42,36 +43,63 @@ def country_features(answer: Any) -> str:
         (10**right, "Those are the values in dollars. Take their np.log10."),
         (right * np.log(10), "That is the natural logarithm. It would work too, but use np.log10."),
     ]
+    mistakes += [
+        (np.log10(cl.datasets.countries().population), "That is the logarithm of the population.")
+    ]
     expect(answer.log_gdp, right, 'Use np.log10(countries["gdp_per_person"]).', mistakes)
     return "A step of 1 in log_gdp now means ten times as much."
 
 
 def country_pipeline(function: Any) -> str:
-    model = answered(function(4))
-    steps = [step for _, step in getattr(model, "steps", [])]
-    if [type(step).__name__ for step in steps] != ["StandardScaler", "KMeans"]:
-        raise Hint("Return make_pipeline with two steps: first StandardScaler(), then KMeans(...).")
-    if steps[1].n_clusters != 4:
-        raise Hint("Pass `k` on to KMeans, so that the function works for any k.")
-    if steps[1].n_init == "auto" or steps[1].n_init < STARTS:
-        raise Hint(f"That makes too few starts. Give KMeans n_init={STARTS}.")
+    for k in (4, 2):
+        steps = [step for _, step in getattr(answered(function(k)), "steps", [])]
+        if any(isinstance(step, type) for step in steps):
+            raise Hint("Each step needs brackets after its name, as in StandardScaler().")
+        names = [type(step).__name__ for step in steps]
+        if names == ["KMeans", "StandardScaler"]:
+            raise Hint("The steps are in the wrong order. The table must be scaled first.")
+        if names != ["StandardScaler", "KMeans"]:
+            raise Hint(
+                "Return make_pipeline with two steps: first StandardScaler(), then KMeans(...)."
+            )
+        if steps[1].n_clusters != k:
+            raise Hint("Pass `k` on to KMeans, so that the function works for any k.")
+        if steps[1].n_init == "auto" or steps[1].n_init < STARTS:
+            raise Hint(f"That makes too few starts. Give KMeans n_init={STARTS}.")
     return "You can now fit this pipeline as if it were one model."
 
 
 def country_scores(function: Any) -> str:
-    inertia, silhouette = map(answered, answered(function(_features(), 3)))
-    groups = _fit().groups
-    otherwise = "For k = 3 your inertia is {got}. Fit make_model(k), and use model[-1].inertia_."
-    expect(inertia, _fit().within_ss, otherwise, (), 0.5)
-    raw = cl.silhouette(_features(), groups).mean()
-    mistakes = [
-        (raw, "That silhouette is for the unscaled table. Use model[0].transform(features).")
-    ]
-    otherwise = "For k = 3 your silhouette is {got}. Give it the scaled table and the labels."
-    expect(
-        silhouette, cl.silhouette(_scaled(_features()), groups).mean(), otherwise, mistakes, 0.01
-    )
+    results = {k: _scores_from(function, k) for k in (3, 2)}
+    if close(results[3], results[2]):
+        raise Hint("Your scores are the same for k = 2 and for k = 3. Pass `k` on to make_model.")
+    for k, (inertia, silhouette) in results.items():
+        fit = _fit(k)
+        right, raw = (
+            cl.silhouette(table, fit.groups).mean() for table in (_scaled(_features()), _features())
+        )
+        swapped = [(right, "The two scores are in the wrong order. Return the inertia first.")]
+        otherwise = f"For k = {k} your inertia is {{got}}. Take it from the last step of your fitted pipeline."
+        expect(inertia, fit.within_ss, otherwise, swapped, 0.5)
+        unscaled = "That silhouette is for the unscaled table. Use model[0].transform(features)."
+        otherwise = (
+            f"For k = {k} your silhouette is {{got}}. Give it the scaled table and the labels."
+        )
+        expect(silhouette, right, otherwise, [(raw, unscaled)], 0.01)
+    inertia, silhouette = results[3]
     return f"For k = 3, the inertia is {inertia:.0f} and the silhouette is {silhouette:.2f}."
+
+
+def _scores_from(function: Any, k: int) -> tuple[float, float]:
+    try:
+        scores = answered(function(_features(), k))
+    except AttributeError as error:  # scikit-learn's NotFittedError is one too
+        if "'KMeans' object has no attribute" in str(error) or "not fitted" in str(error):
+            raise Hint("The model has not been fitted yet. Add .fit(features).") from None
+        raise
+    if np.shape(scores) != (2,):
+        raise Hint("Return two numbers: the inertia, and then the mean silhouette.")
+    return scores[0], scores[1]
 
 
 def country_ward(answer: Any) -> str:
@@ -80,19 +108,31 @@ def country_ward(answer: Any) -> str:
         for table in (_scaled(_features()), _features())
     )
     mistakes = [(raw, "Ward's linkage had the unscaled table. Use model[0].transform(features).")]
-    otherwise = 'Your answer gives {got}. Give `linkage` the argument "ward", and use 3 clusters.'
+    scaled = _scaled(_features())
+    by_height = cl.linkage(scaled, "ward").cut(height=3)
+    single = cl.linkage(scaled, "single").cut(k=3)
+    by_count = 'Without criterion="maxclust", `fcluster` does not take 3 as a number of clusters.'
+    for groups, hint in [(by_height, by_count), (single, 'That is single linkage. Add "ward".')]:
+        mistakes.append((cl.agreement(_fit().groups, groups).adjusted_rand, hint))
+    if close(answer, 0):  # with no criterion, every country is in one cluster
+        raise Hint(by_count)
+    otherwise = "Your answer gives {got}. Compare k-means' three clusters with Ward's three."
     expect(answer, right, otherwise, mistakes, 0.01)
     return f"The adjusted Rand index is {right:.2f}."
 
 
 def country_profiles(answer: Any) -> str:
+    if callable(answer):
+        raise Hint(NOT_CALLED.replace("mean", "median"))
+    if hasattr(answer, "ngroups"):
+        raise Hint("The rows are grouped. Now ask for the median of each group.")
     if not isinstance(answer, pd.DataFrame) or "gdp_per_person" not in answer:
         raise Hint(
             "Give a table in the original units, with a row for each cluster. Use `numbers`."
         )
     by_cluster = cl.datasets.countries().gdp_per_person.groupby(_fit().groups)
     mistakes = [(sorted(by_cluster.mean()), "Those are the means. For skewed data, use .median().")]
-    otherwise = "Your medians of GDP are {got}. Use numbers.groupby(labels).median()."
+    otherwise = "Your medians of GDP are {got}. Group the rows by the three k-means labels."
     expect(sorted(answer.gdp_per_person), sorted(by_cluster.median()), otherwise, mistakes, 1)
     return "To see the table, run `profiles` in a cell of its own."
 
@@ -100,6 +140,10 @@ def country_profiles(answer: Any) -> str:
 def country_continents(answer: Any) -> str:
     if not isinstance(answer, pd.DataFrame) or "Asia" not in answer:
         raise Hint("Give a table with a column for each continent. Put `labels` first.")
+    if "All" in answer:
+        raise Hint("The table has totals too. Leave out margins=True.")
+    if answer.to_numpy().max() <= 1:
+        raise Hint("Those are shares. Leave out `normalize`, to count the countries.")
     right = pd.crosstab(_fit().groups, cl.datasets.countries().continent)
     otherwise = "Your counts for Asia are {got}. Use the three k-means clusters."
     expect(sorted(answer.Asia), sorted(right.Asia), otherwise)
@@ -129,7 +173,12 @@ def digit_components(answer: Any) -> str:
     reduced, labels = map(answered, answer)
     if np.shape(reduced) != (DIGITS, 10):
         raise Hint("`reduced` must have ten columns. Use PCA(10).fit_transform(pixels).")
-    digits = load_digits().target
+    pixels, digits = load_digits(return_X_y=True)
+    kept = np.var(reduced, axis=0).sum() / pixels.var(axis=0).sum()
+    if np.array_equal(reduced, pixels[:, :10]):
+        raise Hint("Those are the first ten pixels. Use the first ten principal components.")
+    if not KEPT_BY_TEN[0] < kept < KEPT_BY_TEN[1]:
+        raise Hint("These components are from a rescaled table. Give PCA the pixels as they are.")
     match = cl.agreement(labels_for(labels, digits, "`fit_predict`"), digits).adjusted_rand
     if len(set(labels)) != 10 or match < 0.5:
         raise Hint("Find ten clusters in `reduced`, with KMeans(10, n_init=10).")
