@@ -40,12 +40,15 @@ class Unanswered(Exception):
 
 
 def answered(value: Any) -> Any:
-    parts = value if isinstance(value, tuple | list) else [value]
-    if any(part is ... for part in parts):
+    if _has_dots(value):
         raise Unanswered
     if value is None:
         raise Hint(NOTHING_BACK)
     return value
+
+
+def _has_dots(value: object) -> bool:
+    return any(map(_has_dots, value)) if isinstance(value, tuple | list) else value is ...
 
 
 def labels_for(answer: Any, rows: Sized, source: str) -> list[Any]:

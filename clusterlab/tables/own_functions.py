@@ -52,6 +52,7 @@ def checked_distance(
     except Exception as error:  # the learner's own code may raise anything
         stopped = f"Your {function_name(function)} stopped at {pair()}, with {type(error).__name__}: {error}"
         mixed_up = isinstance(error, TypeError) and "positional argument" in str(error)
+        mixed_up |= isinstance(error, AttributeError)  # as in a rule like those of core.linkage
         raise InputError(f"{stopped}. {TWO_KINDS}" if mixed_up else stopped) from error
     if isinstance(result, np.ndarray | np.generic) and result.size == 1:
         result = result.item()

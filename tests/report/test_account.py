@@ -87,7 +87,9 @@ def test_the_values_of_one_column_are_not_claimed_as_clusters(file):
 def test_a_column_that_made_the_clusters_is_named_and_left_out_throughout():
     random, column = np.random.default_rng(0), "branch"
     table = pd.DataFrame(random.normal(size=(120, 2)).round(2), columns=["a", "b"])
-    bench = cl.workbench(table[["a"]].assign(**{column: random.choice([1, 2, 3, 41, 42, 43, 44], 120)}))
+    bench = cl.workbench(
+        table[["a"]].assign(**{column: random.choice([1, 2, 3, 41, 42, 43, 44], 120)})
+    )
     assert not bench.verdict.has_groups
     assert f"'{column}'" in " ".join(said(bench))
     assert column not in bench.table

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,6 +7,7 @@ from scipy.spatial.distance import pdist
 
 import clusterlab as cl
 from clusterlab.report.scripts import r_script
+from clusterlab.tables.own_functions import TWO_KINDS
 from tests.reference import tied_tables
 from tests.report.test_report import analysis_of
 
@@ -123,3 +126,11 @@ def test_comparing_resampling_and_what_cannot_apply():
     assert "no shares" in cl.measure(FIVE, metric=largest).scene.working[0]
     analysis = analysis_of(FIVE, cl.linkage(FIVE, np.median), 2)
     assert r_script(analysis).count("# R has no such method") == 1
+
+
+def test_a_rule_in_the_style_of_the_core_is_told_what_it_is_given():
+    def single(merge):
+        return np.minimum(merge.distances[merge.a], merge.distances[merge.b])
+
+    with pytest.raises(cl.InputError, match=re.escape(TWO_KINDS)):
+        cl.linkage([0, 1, 5], single)

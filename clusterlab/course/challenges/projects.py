@@ -1,6 +1,7 @@
 """Challenges for lessons 18 and 19."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,9 @@ from clusterlab.course.exercise import Exercise
 from clusterlab.course.hints import Hint, Praise, answered, labels_for
 from clusterlab.course.pictures import clusters_picture
 from clusterlab.datasets.sales import TYPES, shops_with_types
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 YEARS = (1957, 1967, 1982)  # in which k-means numbers its clusters in different orders
 MOSTLY = 0.9  # of the countries. Another start of k-means may move a few across a border
@@ -69,31 +73,31 @@ def _development(countries: pd.DataFrame) -> pd.DataFrame:
 
 
 def shop_types(function: Callable[[pd.DataFrame], object]) -> Praise:
-    results = []
     for seed in CHAINS:
         table, types = shops_with_types(seed)
         labels = labels_for(answered(function(table.copy())), table, "your function")
         match = cl.agreement(labels, types).adjusted_rand
-        components = cl.pcoa(np.log(table)).coordinates
-        title = f"Your clusters for shops({seed}), after taking logarithms"
+        scored = f"For shops({seed}), the ARI with the true types is {match:.2f}."
         if match < GOOD_MATCH:
-            picture = clusters_picture(components, labels, title, ("PC 1", "PC 2"))
-            scored = f"For shops({seed}), the ARI with the true types is {match:.2f}."
-            raise Hint(f"{scored} {_what_they_show(table, labels)}", picture)
-        results.append((match, components, labels, title))
-    _, components, labels, title = results[0]
-    picture = clusters_picture(components, labels, title, ("PC 1", "PC 2"))
-    lowest = min(match for match, *_ in results)
-    return Praise(f"The ARI is at least {lowest:.2f}. PC 1 is the size of a shop.", picture)
+            raise Hint(f"{scored} {_what_they_show(table, labels)}", _picture(table, labels))
+    praise = f"It found the types in every chain. {scored} PC 1 is the size of a shop."
+    return Praise(praise, _picture(table, labels))
+
+
+def _picture(table: pd.DataFrame, labels: list[object]) -> "Figure":
+    components = cl.pcoa(cl.distances(table, transform="log")).coordinates
+    title = "Your clusters, on a PCA plot of the logarithms"
+    return clusters_picture(components, np.array(labels), title, ("PC 1", "PC 2"), equal=False)
 
 
 def _what_they_show(table: pd.DataFrame, labels: list[object]) -> str:
     sizes = pd.Series(labels).value_counts()
     if len(sizes) != TYPES:
         return f"You made {len(sizes)} clusters, and there are {TYPES} types."
-    totals = table.sum(axis=1)
+    totals = table.sum(axis=1).to_frame()
+    totals["log"] = np.log(totals[0])  # for a learner who clustered the logarithms
     between = totals.groupby(np.array(labels)).transform("mean").var() / totals.var()
-    if between > MOSTLY_SIZE:
+    if between.max() > MOSTLY_SIZE:
         return "Your clusters divide the shops along PC 1. What does that component measure?"
     return (
         f"Your clusters have {', '.join(map(str, sizes))} shops, and they no longer follow PC 1. "

@@ -17,7 +17,7 @@ CHECKS = {
          (lambda d: min(d) + max(d), "That is their sum. Halve it."),
          (lambda d: min(d) + max(d) / 2, BRACKETS),
          (lambda d: max(d) + min(d) / 2, BRACKETS)],
-        inputs=[(np.array([2, 13, 3]),), (np.array([9, 1, 4, 2]),)],
+        inputs=[(np.array([2.0, 13, 3]),), (np.array([9, 1, 4, 2]),)],
         otherwise="For {given} it should be {right}, not {got}. Add the smallest and the largest, and divide by 2.",
         praise="Now try it below, in place of np.median.",
     ),

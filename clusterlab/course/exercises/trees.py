@@ -1,30 +1,36 @@
-"""Checks for lessons 00 to 04."""
+"""Checks for lessons 00 to 05."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from clusterlab import datasets, distances, linkage
+from clusterlab import agreement, datasets, distances, linkage
 from clusterlab.course.exercise import Exercise
-from clusterlab.course.hints import Hint, answered, close, expect
+from clusterlab.course.hints import Hint, Praise, answered, close, expect
 
 SEVEN = ("single", "complete", "average", "weighted", "ward", "centroid", "median")  # lesson 04's
 
 
 def first_cut(answer: Any) -> str:
     advice = "Give the clusters themselves: what tree.cut(...) returns."
-    if not isinstance(answer, pd.Series):
+    if np.ndim(answer) != 1:
         raise Hint(advice)
     if len(answer) != 20:
         raise Hint(f"That has {len(answer)} entries, and there are 20 trilobites. {advice}")
-    if answer.nunique() != 4:
-        raise Hint(
-            f"That cut gives {answer.nunique()} clusters. k is the number of clusters: use k=4."
-        )
-    expected = linkage(datasets.trilobites()).cut(k=4)
-    expect(answer, expected, "Four clusters, but from another tree. Use the one built above.")
+    if (k := len(set(answer))) != 4:
+        raise Hint(f"That cut gives {k} clusters. k is the number of clusters: use k=4.")
+    if agreement(answer, linkage(datasets.trilobites()).cut(k=4)).adjusted_rand < 1:
+        raise Hint('These four clusters are from another tree. Cut the one with "average".')
     return "To see the same cut in the explorer, choose Average, untick Standardize, and set Clusters to 4."
+
+
+def standardize(function: Any) -> str | Praise:
+    """The SD may be found with n − 1, as pandas does, or with n, as NumPy does."""
+    with suppress(Hint):
+        return WITH_N.examined(function)
+    return WITH_N_MINUS_1.examined(function)
 
 
 def merge_loop(function: Any) -> str:
@@ -80,6 +86,8 @@ def rank_rules(answer: Any) -> str:
         ([twenty[2]] * 7, "All seven are UPGMA's. Pass each method on to cl.linkage."),
     ]
     values = [answered(answer[method]) for method in SEVEN]
+    if hasattr(values[0], "cophenetic_correlation"):
+        raise Hint("Those are the trees. Take the .cophenetic_correlation of each.")
     if not close(values, mistakes[1][0], 1e-6) and close(values, [values[0]] * 7):
         raise Hint(
             "All seven are the same, so they come from one tree. Build a new one for each method."
@@ -98,8 +106,9 @@ FROM_TOP = "The lower the gap, the more clusters: count from the top."
 
 
 def stable_pairs(answer: Any) -> str:
-    if not isinstance(answer, set | frozenset):
+    if not isinstance(answer, set | frozenset | list):
         raise Hint("Give a set: the clusters that are in `first` and also in `second`.")
+    answer = set(answer)
     trees = (linkage(datasets.trilobites(), standardize=option) for option in (False, True))
     first, second = ({frozenset(step.left + step.right) for step in tree.steps} for tree in trees)
     mistakes = [
@@ -109,6 +118,7 @@ def stable_pairs(answer: Any) -> str:
     mistakes += [
         (first, "That is all of `first`. Standardize the second tree, and join the two with &.")
     ]
+    mistakes += [(first - second, "Those are the clusters that are lost. Give those that remain.")]
     otherwise = "Compare the raw UPGMA tree with the standardized one, and keep what is in both."
     expect(answer, first & second, otherwise, mistakes)
     *survivors, _everyone = sorted(map(sorted, answer), key=lambda names: (len(names), names))
@@ -118,7 +128,27 @@ def stable_pairs(answer: Any) -> str:
     return f"Besides the whole table, {len(survivors)} of the 18 clusters remain after standardizing: {which}."
 
 
+TABLES = [(datasets.five_trilobites(),), (datasets.noise(4, 2),)]
+
 # fmt: off
+WITH_N = Exercise(
+    lambda t: (t - t.mean()) / t.std(ddof=0),
+    inputs=TABLES,
+    praise="Your SD divides by n, and that of pandas by n − 1. The next section compares them.",
+)
+WITH_N_MINUS_1 = Exercise(
+    lambda t: (t - t.mean()) / t.std(),
+    [(lambda t: t - t.mean(), "The columns are centred. Now divide each by its standard deviation."),
+     (lambda t: t / t.std(), "The spreads are right. Subtract each column's mean first."),
+     (lambda t: t - t.mean() / t.std(), "Python divides first. Put brackets around the subtraction."),
+     (lambda t: (t.mean() - t) / t.std(), "The signs are reversed. Subtract the mean from the table."),
+     (lambda t: (t - t.mean()) / t.var(), "Divide by the standard deviation, not the variance."),
+     (lambda t: (t - t.mean(axis=None)) / t.std(ddof=0),
+      "np.mean(table) is one mean of the whole table. table.mean() gives one for each column.")],
+    "Whatever `table` is given, each column should end with mean 0 and SD 1.",
+    inputs=TABLES,
+    praise="Every column now has mean 0 and standard deviation 1.",
+)
 CHECKS = {
     "first_cut": Exercise(examine=first_cut),
     "euclidean": Exercise(
@@ -131,20 +161,7 @@ CHECKS = {
         otherwise="For {given} it should be {right}, not {got}. Square the differences, add them, and take the root.",
         praise="That is the sum behind every cell of the matrix.",
     ),
-    "standardize": Exercise(
-        lambda t: (t - t.mean()) / t.std(),
-        [(lambda t: t - t.mean(), "The columns are centred. Now divide each by its standard deviation."),
-         (lambda t: t / t.std(), "The spreads are right. Subtract each column's mean first."),
-         (lambda t: t - t.mean() / t.std(), "Python divides first. Put brackets around the subtraction."),
-         (lambda t: (t.mean() - t) / t.std(), "The signs are reversed. Subtract the mean from the table."),
-         (lambda t: (t - t.mean()) / t.var(), "Divide by the standard deviation, not the variance."),
-         (lambda t: (t - t.mean()) / t.std(ddof=0),
-          "Almost. np.std and StandardScaler divide by n when they find the SD, which also standardizes. "
-          "This exercise uses n − 1, as pandas and R do. Use table.std().")],
-        "Whatever `table` is given, each column should end with mean 0 and SD 1. Use table.mean() and table.std().",
-        inputs=[(datasets.five_trilobites(),), (datasets.noise(4, 2),)],
-        praise="Every column now has mean 0 and standard deviation 1.",
-    ),
+    "standardize": Exercise(examine=standardize),
     "upgma_by_hand": Exercise(
         (4 * 10 + 20) / 5,
         [(15, "That is the simple mean (WPGMA). Count each distance once for every observation."),
