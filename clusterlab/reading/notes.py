@@ -12,6 +12,7 @@ from clusterlab.reading.layout import Layout
 from clusterlab.reading.non_variables import IDENTIFIER
 from clusterlab.reading.options import Options
 from clusterlab.reading.row_roles import CHOSEN
+from clusterlab.reading.summaries import STATISTIC
 from clusterlab.reading.table import NOTHING_COUNTED, Table
 from clusterlab.reading.values import Values
 
@@ -104,6 +105,9 @@ def _on_names(
         unnamed = [f"line {line}" for line in lines if line not in table.aside]
         if unnamed:
             yield f"These rows have no name, but they are kept: {listing(unnamed)}."
+        last = next(reversed(table.lines))
+        if STATISTIC.fullmatch(last) and table.lines[last] not in layout.kept:
+            yield f"The last row, {last!r}, is kept. If it is a statistic, leave it out."
     elif options.names is None:
         yield "No column names the rows, so each is numbered by its place under the headings."
         yield from _on_repeated_names(layout, values, columns)

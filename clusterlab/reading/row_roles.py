@@ -7,7 +7,7 @@ import numpy as np
 
 from clusterlab.arrays import Floats, Ints
 from clusterlab.reading.layout import Layout
-from clusterlab.reading.summaries import FOOT, SUMMARY, summary_rows, suspected_rows
+from clusterlab.reading.summaries import FOOT, STATISTIC, summary_rows, suspected_rows
 from clusterlab.reading.values import Values
 
 CHOSEN = "you chose"
@@ -84,6 +84,6 @@ def _suspected(
     foot_starts = max(len(lines) - FOOT, len(lines) // 2, 1)
     for start in range(foot_starts, len(lines)):
         places_skipped = layout.places[lines[start]] - layout.places[lines[start - 1]] > 1
-        if places_skipped and any(map(SUMMARY.fullmatch, names[start:])):
+        if places_skipped and any(map(STATISTIC.fullmatch, names[start:])):
             return lines[start:]
     return [lines[row] for row in suspected_rows(names, numbers, summaries)]

@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import partial
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,51 +12,37 @@ from clusterlab.reading.columns import rounding
 FOOT = 12  # the last rows, where a block of statistics may stand
 BEYOND_CHANCE = 1e-4  # the odds that an observation would match so well
 MIN_SUMMED = 3  # rows, for a summary with no label
-NEARLY = 0.2  # standard deviations
 MAX_COMPARED = 200  # columns: so many settle it
 MAX_LABELLED = 500  # if so many rows have a summary's word, it is simply their name
 
-
-def _recorded(rows: Floats) -> Floats:
-    return np.isfinite(rows).sum(axis=0)
-
-
-def _deviations(rows: Floats) -> Floats:
-    """Of a population and of a sample, since spreadsheets offer both."""
-    spread = np.nanstd(rows, axis=0)
-    return np.array([spread, spread * np.sqrt(_recorded(rows) / (_recorded(rows) - 1).clip(1))])
-
-
 TOTAL = "total[se]?|sum[msea]{0,2}|gesamt|итого|合計|合计"
 MEAN = "mean|media|average|ave|avg|mittelwert|moyenne"
-STATISTICS: dict[str, Callable[[Floats], Any]] = {
-    TOTAL: partial(np.nansum, axis=0),
-    MEAN: partial(np.nanmean, axis=0),
-    "median": partial(np.nanmedian, axis=0),
-    "min(imum)?": partial(np.nanmin, axis=0),
-    "max(imum)?": partial(np.nanmax, axis=0),
-    "range": lambda rows: np.nanmax(rows, axis=0) - np.nanmin(rows, axis=0),
-    "n|count|frequency|richness": lambda rows: np.array([_recorded(rows), (rows > 0).sum(axis=0)]),
-    r"s\.?d|std|std?\.? ?dev|standard deviation": _deviations,
-    "variance": lambda rows: _deviations(rows) ** 2,
-    r"s\.?e|sem|standard error": lambda rows: _deviations(rows) / np.sqrt(_recorded(rows)),
-}
-# The whole name is one such word, as in "Grand total:" or "Mean (mm)".
-SUMMARY = re.compile(
-    rf"\W*(?:(?:grand|sub|column|overall)\W*)?({'|'.join(STATISTICS)})\W*(?:[(\[].*)?", re.I
-)
-DIGITS_AS_ZERO = str.maketrans("123456789", "0" * 9)
+OTHERS = r"median|minimum|maximum|count|frequency|richness|variance|std?\.? ?dev|std|standard \w+"
+ALSO_NAMES = r"min|max|range|n|s\.?d|s\.?e|sem"  # as of a dog, a ranch or South Dakota
+
+
+def _whole_name(*words: str) -> re.Pattern[str]:
+    """The name is only one such word, as in "Grand total:" or "Mean (mm)"."""
+    prefix = r"(?:(?:grand|sub|column|overall)\W*)?"
+    return re.compile(rf"\W*{prefix}({'|'.join(words)})\W*(?:[(\[].*)?", re.I)
+
+
+TOTAL_OR_MEAN = _whole_name(TOTAL, MEAN)
+SELDOM_A_NAME = _whole_name(TOTAL, MEAN, OTHERS)
+STATISTIC = _whole_name(TOTAL, MEAN, OTHERS, ALSO_NAMES)
 HINT = re.compile(rf"\b({TOTAL}|{MEAN})\b", re.I)
+DIGITS_AS_ZERO = str.maketrans("123456789", "0" * 9)
 
 
 def summary_rows(names: Sequence[str], values: Floats) -> list[int]:
+    """The totals and the means. Other statistics are asked about."""
     values = values[:, np.flatnonzero(np.isfinite(values).any(axis=0))[:MAX_COMPARED]]
     if not values.size:
         return []
     found = _subtotals(values)
-    words = _words_in(names, SUMMARY.fullmatch)
+    words = _words_in(names, TOTAL_OR_MEAN.fullmatch)
     foot = range(max(len(names) - FOOT, MIN_SUMMED), len(names))
-    for row in sorted({*foot, *(words if len(words) < MAX_LABELLED else ())} - found):
+    for row in sorted({*foot, *words} - found):
         earlier = [each for each in found if each < row]
         above = np.delete(values[:row], earlier, axis=0) if earlier else values[:row]
         if row in foot and _is_beyond_chance(values[row], above):
@@ -74,21 +58,32 @@ def summary_rows(names: Sequence[str], values: Floats) -> list[int]:
 
 
 def suspected_rows(names: Sequence[str], values: Floats, found: Sequence[int]) -> list[int]:
-    """Rows whose names and values both hint at a summary; or else the few under the last summary."""
-    hinted = _words_in(names, HINT.search)
-    doubted, start = [], 0
-    for row in sorted({*found, *(hinted if len(hinted) < MAX_LABELLED else ())}):
-        if row not in found and _bears_out(hinted[row], values[row], values[start:row]):
-            doubted.append(row)  # such as "Mean A", under the rows of A
-        if row in found or row in doubted:
-            start = row + 1
-    last = len(names) - 1
-    if last in hinted and last >= start and SUMMARY.fullmatch(names[last]):
-        others = np.delete(values, [*found, *doubted, last], axis=0)
-        doubted += [last] if _is_out_of_date(hinted[last], values[last], others) else []
-    if not doubted and found and last - max(found) <= min(FOOT, min(found) - 1):
+    """Rows that may be statistics too; or else the few under the last summary."""
+    doubted = sorted({*_means_of_groups(names, values, found), *_named_so(names, found)})
+    if not doubted and found and len(names) - 1 - max(found) <= min(FOOT, min(found) - 1):
         return [*range(max(found) + 1, len(names))]
     return doubted
+
+
+def _means_of_groups(names: Sequence[str], values: Floats, found: Sequence[int]) -> list[int]:
+    """Such as "Mean A" or "Total A", under the rows of A."""
+    hinted = _words_in(names, HINT.search)
+    doubted, start = [], 0
+    for row in sorted({*found, *hinted}):
+        if row not in found and _bears_out(hinted[row], values[row], values[start:row]):
+            doubted.append(row)
+        if row in found or row in doubted:
+            start = row + 1
+    return doubted
+
+
+def _named_so(names: Sequence[str], found: Sequence[int]) -> list[int]:
+    """Every row with the name of a statistic, if the table has a summary or seems to end in one."""
+    plainly_one = SELDOM_A_NAME.fullmatch(names[-1])
+    two_together = len(set(names[-2:])) == 2 and all(map(STATISTIC.fullmatch, names[-2:]))
+    if not (found or plainly_one or two_together):
+        return []
+    return [row for row in _words_in(names, STATISTIC.fullmatch) if row not in found]
 
 
 def _words_in(names: Sequence[str], find: Callable[[str], re.Match[str] | None]) -> dict[int, str]:
@@ -96,21 +91,12 @@ def _words_in(names: Sequence[str], find: Callable[[str], re.Match[str] | None])
     patterns = set("\0".join(names).translate(DIGITS_AS_ZERO).split("\0"))
     if not any(map(find, patterns)):
         return {}
-    return {row: word[1] for row, name in enumerate(names) if (word := find(name))}
-
-
-def _is_out_of_date(word: str, row: Floats, others: Floats) -> bool:
-    """A total that outdoes every row, or a mean that is nearly right, may be of other rows too."""
-    row, others = _comparable(row, others)
-    if len(row) < 2:
-        return False
-    if re.fullmatch(TOTAL, word, re.I):
-        return bool((row > np.nanmax(others, axis=0)).all())
-    return bool((abs(row - np.nanmean(others, axis=0)) <= NEARLY * np.nanstd(others, axis=0)).all())
+    words = {row: word[1] for row, name in enumerate(names) if (word := find(name))}
+    return words if len(words) < MAX_LABELLED else {}
 
 
 def _comparable(row: Floats, others: Floats) -> tuple[Floats, Floats]:
-    usable = np.isfinite(row) & (_recorded(others) > 0)
+    usable = np.isfinite(row) & np.isfinite(others).any(axis=0)
     return (row, others) if usable.all() else (row[usable], others[:, usable])
 
 
@@ -121,12 +107,12 @@ def _matches(row: Floats, statistic: Floats) -> NDArray[np.bool_]:
 
 
 def _bears_out(word: str, row: Floats, others: Floats) -> bool:
-    """In every column, since a dog called Max may be the tallest and the heaviest."""
+    """Whether it is the others' total or mean, as its word says, in every column."""
     row, others = _comparable(row, others)
     if not len(row) or len(others) < 2:
         return False
-    statistic = next(way for words, way in STATISTICS.items() if re.fullmatch(words, word, re.I))
-    return bool(_matches(row, np.atleast_2d(statistic(others))).all(axis=1).any())
+    statistic = np.nansum if re.fullmatch(TOTAL, word, re.I) else np.nanmean
+    return bool(_matches(row, statistic(others, axis=0)).all())
 
 
 def _is_beyond_chance(row: Floats, others: Floats) -> bool:
@@ -136,7 +122,7 @@ def _is_beyond_chance(row: Floats, others: Floats) -> bool:
     totals, counts = others.sum(axis=0), np.full(len(row), len(others))
     if np.isnan(totals + row).any():  # only then, since it is slow
         row, others = _comparable(row, others)
-        totals, counts = np.nansum(others, axis=0), _recorded(others)
+        totals, counts = np.nansum(others, axis=0), np.isfinite(others).sum(axis=0)
     is_total = _matches(row, totals)
     # A whole number may be the mean by design, as in the middle of a series.
     is_mean = _matches(row, totals / counts) & (row % 1).any()

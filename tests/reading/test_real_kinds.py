@@ -85,7 +85,12 @@ def test_plain_measurements_all_stay_whatever_they_are_called(seed):
     headings = ["Top", "Age", "Long", "Elevation", "Total length", "Level"]
     values = random.lognormal(3, 0.4, (len(names), 6)).round(1)
     table = pd.DataFrame(values, random.permutation(names), headings)
-    assert measured(cl.read_table(table.to_csv())).shape == table.shape
+    options = {}
+    if table.index[-1] in ("Mean", "Somme"):
+        with pytest.raises(cl.InputError, match="may be statistics") as asked:
+            cl.read_table(table.to_csv())
+        options["keep_rows"] = asked.value.remedies[1].value
+    assert measured(cl.read_table(table.to_csv(), **options)).shape == table.shape
 
 
 def test_every_decision_can_be_undone():
