@@ -59,9 +59,11 @@ def plain_text(cell: Cell) -> str:
 
 
 def plain_texts(cells: Sequence[Cell]) -> list[str]:
-    return [
-        cell if isinstance(cell, str) and "'" not in cell else plain_text(cell) for cell in cells
-    ]
+    texts = list(cells)
+    with suppress(TypeError):  # a workbook's cells may be numbers
+        if "'" not in "".join(texts):  # type: ignore[arg-type]
+            return texts  # type: ignore[return-value]
+    return list(map(plain_text, texts))
 
 
 def quoted(rows: Rows, lines: Sequence[int]) -> str:

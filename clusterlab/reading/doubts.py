@@ -36,7 +36,7 @@ MIN_FEATURES = 1000
 FEATURES_FOR_A_SAMPLE = 50
 AGREEING = 0.6  # a rank correlation with the other samples
 SAME_SCALE = 4  # the factor within which the samples' spreads lie
-MAX_COMPARED = 2000  # values from each
+MAX_COMPARED = 500  # values from each, which give a correlation to within about 0.05
 
 
 def ask_which_way_round(layout: Layout, columns: ColumnRoles, options: Options) -> None:

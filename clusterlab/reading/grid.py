@@ -6,6 +6,8 @@ import re
 from dataclasses import replace
 from itertools import islice
 
+import numpy as np
+
 from clusterlab.errors import InputError, yes_or_no
 from clusterlab.reading.cells import MAX_CELLS, Grid, Rows, check_cells, is_quantity
 from clusterlab.reading.content import WORKBOOKS, File, content_of, decoded, not_a_table
@@ -77,9 +79,10 @@ def _check_span(text: str, separator: str) -> None:
 
 def _records(text: str, separator: str, lines_above: int) -> tuple[Rows, list[int]]:
     """The rows, and the lines that only continue a cell."""
+    if _is_bare(text, separator):
+        return _bare_rows(text, separator, lines_above), []
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     unpaired = '"' in text and text.count('"') % 2 == 1
-    is_padded = _may_be_padded(text, separator)
     rows: Rows = {}
     continued: list[int] = []
     line = lines_above + 1
@@ -93,8 +96,7 @@ def _records(text: str, separator: str, lines_above: int) -> tuple[Rows, list[in
                 if _swallows_rows(record, separator, width, unpaired):
                     raise InputError(f"Line {line} {UNCLOSED}.")
                 continued += range(line + 1, last_line + 1)
-            # Tuples, because the garbage collector would go through lists again and again.
-            row = tuple(map(str.strip, record) if is_padded else record)
+            row = tuple(map(str.strip, record))
             if any(row):
                 rows[line] = row
             line = last_line + 1
@@ -104,11 +106,23 @@ def _records(text: str, separator: str, lines_above: int) -> tuple[Rows, list[in
     return rows, continued
 
 
-def _may_be_padded(text: str, separator: str) -> bool:
-    """Whether a cell may have white space that the CSV reader leaves on it."""
+def _is_bare(text: str, separator: str) -> bool:
+    """Whether no cell has quotation marks or white space around it."""
     if not text.isascii() or '"' in text or (separator != "\t" and "\t" in text):
-        return True
-    return " " in text and (f" {separator}" in text or " \n" in text or text.endswith(" "))
+        return False
+    characters = np.frombuffer(f"\n{text}\n".encode(), np.uint8)
+    line_lengths = np.diff(np.flatnonzero(characters == ord("\n")))
+    if line_lengths.max() > csv.field_size_limit():
+        return False  # a cell may be over the limit
+    spaces = np.flatnonzero(characters == ord(" "))
+    neighbours = characters[np.append(spaces - 1, spaces + 1)]
+    return not np.isin(neighbours, [ord(separator), ord("\n")]).any()
+
+
+def _bare_rows(text: str, separator: str, lines_above: int) -> Rows:
+    """Tuples, because the garbage collector would go through lists again and again."""
+    lines = enumerate(text.split("\n"), lines_above + 1)
+    return {line: tuple(each.split(separator)) for line, each in lines if each.strip(separator)}
 
 
 def _swallows_rows(record: list[str], separator: str, width: int, unpaired: bool) -> bool:

@@ -7,7 +7,13 @@ import numpy as np
 
 from clusterlab.arrays import Floats, Ints
 from clusterlab.reading.layout import Layout
-from clusterlab.reading.summaries import FOOT, STATISTIC, summary_rows, suspected_rows
+from clusterlab.reading.summaries import (
+    FOOT,
+    STATISTIC,
+    summary_rows,
+    suspected_rows,
+    telling_names,
+)
 from clusterlab.reading.values import Values
 
 CHOSEN = "you chose"
@@ -27,7 +33,7 @@ class RowRoles:
 
 def assign_rows(layout: Layout, values: Values) -> RowRoles:
     lines = values.lines
-    names = _names(values)
+    names = telling_names(_names(values))
     no_column = np.full(len(lines), np.nan)  # so that a table of text alone needs no special case
     numbers = np.array([no_column, *values.numbers.values()]).T
     blank = np.isnan(numbers).all(axis=1) & bool(values.numbers)
@@ -72,18 +78,21 @@ def _names(values: Values) -> list[str]:
     """The first column of text, or else the first column."""
     first_columns = range(min(NAME_COLUMNS, len(values.cells)))
     place = next((j for j in first_columns if j not in values.numbers), 0)
+    if place == 0:
+        return list(map(str, values.cells[0]))
     pairs = zip(values.cells[place], values.cells[0], strict=True)
     return [str(name or first) for name, first in pairs]
 
 
 def _suspected(
-    layout: Layout, values: Values, names: list[str], numbers: Floats, summaries: list[int]
+    layout: Layout, values: Values, names: dict[int, str], numbers: Floats, summaries: list[int]
 ) -> list[int]:
     """A block at the foot, apart from the table, is suspected as a whole."""
     lines = values.lines
     foot_starts = max(len(lines) - FOOT, len(lines) // 2, 1)
     for start in range(foot_starts, len(lines)):
         places_skipped = layout.places[lines[start]] - layout.places[lines[start - 1]] > 1
-        if places_skipped and any(map(STATISTIC.fullmatch, names[start:])):
+        below = (name for row, name in names.items() if row >= start)
+        if places_skipped and any(map(STATISTIC.fullmatch, below)):
             return lines[start:]
     return [lines[row] for row in suspected_rows(names, numbers, summaries)]

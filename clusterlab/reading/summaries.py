@@ -1,7 +1,7 @@
 """Rows that summarize other rows. A name alone proves nothing: Max is a dog, and the Somme a river."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +24,7 @@ ALSO_NAMES = r"min|max|range|n|s\.?d|s\.?e|sem"  # as of a dog, a ranch or South
 def _whole_name(*words: str) -> re.Pattern[str]:
     """The name is only one such word, as in "Grand total:" or "Mean (mm)"."""
     prefix = r"(?:(?:grand|sub|column|overall)\W*)?"
-    return re.compile(rf"\W*{prefix}({'|'.join(words)})\W*(?:[(\[].*)?", re.I)
+    return re.compile(rf"\A\W*{prefix}({'|'.join(words)})\W*(?:[(\[].*)?\Z", re.I)
 
 
 TOTAL_OR_MEAN = _whole_name(TOTAL, MEAN)
@@ -34,14 +34,27 @@ HINT = re.compile(rf"\b({TOTAL}|{MEAN})\b", re.I)
 DIGITS_AS_ZERO = str.maketrans("123456789", "0" * 9)
 
 
-def summary_rows(names: Sequence[str], values: Floats) -> list[int]:
+def telling_names(names: Sequence[str]) -> dict[int, str]:
+    """Those with the word of a statistic, by row."""
+
+    def has_a_word(name: str) -> bool:
+        return bool(HINT.search(name) or STATISTIC.fullmatch(name))
+
+    # Thousands of names may differ only in their digits, so those are tried once.
+    patterns = set("\0".join(names).translate(DIGITS_AS_ZERO).split("\0"))
+    if not any(map(has_a_word, patterns)):
+        return {}
+    return {row: name for row, name in enumerate(names) if has_a_word(name)}
+
+
+def summary_rows(names: Mapping[int, str], values: Floats) -> list[int]:
     """The totals and the means. Other statistics are asked about."""
     values = values[:, np.flatnonzero(np.isfinite(values).any(axis=0))[:MAX_COMPARED]]
     if not values.size:
         return []
     found = _subtotals(values)
-    words = _words_in(names, TOTAL_OR_MEAN.fullmatch)
-    foot = range(max(len(names) - FOOT, MIN_SUMMED), len(names))
+    words = _words_in(names, TOTAL_OR_MEAN)
+    foot = range(max(len(values) - FOOT, MIN_SUMMED), len(values))
     for row in sorted({*foot, *words} - found):
         earlier = [each for each in found if each < row]
         above = np.delete(values[:row], earlier, axis=0) if earlier else values[:row]
@@ -57,17 +70,19 @@ def summary_rows(names: Sequence[str], values: Floats) -> list[int]:
     return sorted(row for row in found if words.get(row) not in in_use)
 
 
-def suspected_rows(names: Sequence[str], values: Floats, found: Sequence[int]) -> list[int]:
+def suspected_rows(names: Mapping[int, str], values: Floats, found: Sequence[int]) -> list[int]:
     """Rows that may be statistics too; or else the few under the last summary."""
-    doubted = sorted({*_means_of_groups(names, values, found), *_named_so(names, found)})
-    if not doubted and found and len(names) - 1 - max(found) <= min(FOOT, min(found) - 1):
-        return [*range(max(found) + 1, len(names))]
+    doubted = sorted(
+        {*_means_of_groups(names, values, found), *_named_so(names, len(values) - 1, found)}
+    )
+    if not doubted and found and len(values) - 1 - max(found) <= min(FOOT, min(found) - 1):
+        return [*range(max(found) + 1, len(values))]
     return doubted
 
 
-def _means_of_groups(names: Sequence[str], values: Floats, found: Sequence[int]) -> list[int]:
+def _means_of_groups(names: Mapping[int, str], values: Floats, found: Sequence[int]) -> list[int]:
     """Such as "Mean A" or "Total A", under the rows of A."""
-    hinted = _words_in(names, HINT.search)
+    hinted = _words_in(names, HINT)
     doubted, start = [], 0
     for row in sorted({*found, *hinted}):
         if row not in found and _bears_out(hinted[row], values[row], values[start:row]):
@@ -77,21 +92,18 @@ def _means_of_groups(names: Sequence[str], values: Floats, found: Sequence[int])
     return doubted
 
 
-def _named_so(names: Sequence[str], found: Sequence[int]) -> list[int]:
+def _named_so(names: Mapping[int, str], last: int, found: Sequence[int]) -> list[int]:
     """Every row with the name of a statistic, if the table has a summary or seems to end in one."""
-    plainly_one = SELDOM_A_NAME.fullmatch(names[-1])
-    two_together = len(set(names[-2:])) == 2 and all(map(STATISTIC.fullmatch, names[-2:]))
+    words = _words_in(names, STATISTIC)
+    plainly_one = last in words and SELDOM_A_NAME.fullmatch(names[last])
+    two_together = last in words and last - 1 in words and words[last] != words[last - 1]
     if not (found or plainly_one or two_together):
         return []
-    return [row for row in _words_in(names, STATISTIC.fullmatch) if row not in found]
+    return [row for row in words if row not in found]
 
 
-def _words_in(names: Sequence[str], find: Callable[[str], re.Match[str] | None]) -> dict[int, str]:
-    """By row. Thousands of names may differ only in their digits, so those are tried once."""
-    patterns = set("\0".join(names).translate(DIGITS_AS_ZERO).split("\0"))
-    if not any(map(find, patterns)):
-        return {}
-    words = {row: word[1] for row, name in enumerate(names) if (word := find(name))}
+def _words_in(names: Mapping[int, str], pattern: re.Pattern[str]) -> dict[int, str]:
+    words = {row: word[1] for row, name in names.items() if (word := pattern.search(name))}
     return words if len(words) < MAX_LABELLED else {}
 
 

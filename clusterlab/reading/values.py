@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from operator import itemgetter
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clusterlab.arrays import Floats, Ints
 from clusterlab.errors import Ambiguity, InputError, Remedy, choose, yes_or_no
@@ -46,6 +46,7 @@ LIMIT_FACTORS = {"half": 0.5, "zero": 0.0, "missing": np.nan}
 LIMIT_IN_WORDS = {"half": "half of that limit", "zero": "zero", "missing": "missing"}
 CHOICES = re.compile(r"[1-9]\d?(?:,[1-9]\d?)+")  # answers to a multiple-choice question, as in 1,3
 THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
+BLOCK = 4000  # cells, which stay in the processor's cache while they are checked and read
 
 
 @dataclass(frozen=True)
@@ -78,9 +79,12 @@ def read_values(grid: Grid, layout: Layout, options: Options) -> Values:
         _check_lengths(grid, wanted, layout.header, options.header is not False)
 
     notes: list[str] = []
-    cells = _with_ticks_as_numbers(_columns(body), notes)
+    array = _as_array(body)
+    cells = _with_ticks_as_numbers(list(array.T), notes)
     # How numbers are written is decided by the rows and the columns that are wanted.
-    typical = cells if len(wanted) == len(body) else _with_ticks_as_numbers(_columns(wanted), [])
+    typical = cells
+    if len(wanted) < len(body):
+        typical = _with_ticks_as_numbers(list(_as_array(wanted).T), [])
     numeric = [j for j in range(len(cells)) if _holds_numbers(j, typical[j], layout, options)]
     unwanted = options.not_measured - {options.depth}
     measured = {j: typical[j] for j in numeric if layout.headings[j] not in unwanted}
@@ -91,7 +95,7 @@ def read_values(grid: Grid, layout: Layout, options: Options) -> Values:
     seeks_codes = yes_or_no("missing_codes", options.missing_codes)
     has_ticks = bool(notes)
     as_typed = not (options.blanks or options.thousands or has_ticks)
-    plain = _plain_columns(body, numeric, mark) if as_typed else {}
+    plain = _plain_columns(array, numeric, mark) if as_typed else {}
     for j in numeric:
         heading = layout.headings[j]
         said: list[str] = []
@@ -108,20 +112,22 @@ def read_values(grid: Grid, layout: Layout, options: Options) -> Values:
     return Values(list(body), remarks, cells, numbers, units, mark, has_missing_codes, notes)
 
 
-def _columns(rows: Rows) -> list[Sequence[Cell]]:
-    """Views of one array, so that no cell is copied."""
-    cells = np.fromiter(chain.from_iterable(rows.values()), object)
-    return list(cells.reshape(len(rows), -1).T)
+def _as_array(rows: Rows) -> NDArray[np.object_]:
+    """So that each column is a view, and no cell is copied."""
+    width = len(next(iter(rows.values())))
+    cells = np.fromiter(chain.from_iterable(rows.values()), object, len(rows) * width)
+    return cells.reshape(len(rows), width)
 
 
-def _plain_columns(rows: Rows, places: list[int], mark: str) -> dict[int, Floats]:
+def _plain_columns(cells: NDArray[np.object_], places: list[int], mark: str) -> dict[int, Floats]:
     """All of them or none. Cells lie in memory row by row, and are read much faster in that order."""
-    if len(places) < 2:
-        return {}
-    cells = list(chain.from_iterable(map(itemgetter(*places), rows.values())))
-    if (numbers := plain_numbers(cells, mark)) is None:
-        return {}
-    return dict(zip(places, numbers.reshape(len(rows), -1).T.copy(), strict=True))
+    blocks = []
+    for rows in np.array_split(cells, min(len(cells), 1 + cells.size // BLOCK)):
+        numbers = plain_numbers(rows.take(places, axis=1).ravel().tolist(), mark)
+        if numbers is None:
+            return {}
+        blocks.append(numbers.reshape(len(rows), len(places)))
+    return dict(zip(places, np.vstack(blocks).T.copy(), strict=True))
 
 
 def _remarks(layout: Layout) -> list[int]:

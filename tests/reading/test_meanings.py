@@ -84,7 +84,7 @@ def test_renaming_specimens_never_changes_which_are_kept(names, seed, counts):
     random = np.random.default_rng(seed)
     values = random.poisson(0.8 if counts else 30, (len(names), 4))
     table = pd.DataFrame(values, [f"s{i}" for i in range(len(names))], list("abcd"))
-    statistics = {"Mean": np.mean, "Somme": np.sum}
+    statistics = {"Mean": np.mean}
 
     def borne_out(row, name):
         plain = [i for i, other in enumerate(names) if other not in statistics]

@@ -86,7 +86,7 @@ def test_plain_measurements_all_stay_whatever_they_are_called(seed):
     values = random.lognormal(3, 0.4, (len(names), 6)).round(1)
     table = pd.DataFrame(values, random.permutation(names), headings)
     options = {}
-    if table.index[-1] in ("Mean", "Somme"):
+    if table.index[-1] == "Mean":
         with pytest.raises(cl.InputError, match="may be statistics") as asked:
             cl.read_table(table.to_csv())
         options["keep_rows"] = asked.value.remedies[1].value

@@ -1,14 +1,18 @@
 """A file is split into the rows and the cells that were written."""
 
 import csv
+import io
 import tracemalloc
 
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import clusterlab as cl
-from clusterlab.reading.options import LISTS
+from clusterlab.reading.grid import read_grid
+from clusterlab.reading.options import LISTS, Options
 from tests.reading.test_meanings import MEADOWS, TWENTY, answered, measured, notes, question
 from tests.reference import ROOT
 
@@ -203,3 +207,11 @@ def test_a_matrix_may_have_more_cells_than_a_table():
     np.testing.assert_array_equal(cl.read_distances(text).square(), square)
     with pytest.raises(cl.InputError, match="the limit is 3,000,000"):
         cl.read_table(text)
+
+
+@given(st.text("a1 ,\n", max_size=40))
+def test_text_with_no_quotation_marks_is_split_as_the_csv_module_splits_it(text):
+    records = enumerate(csv.reader(io.StringIO(text)), 1)
+    stripped = {line: tuple(map(str.strip, record)) for line, record in records}
+    expected = {line: row for line, row in stripped.items() if any(row)}
+    assert read_grid(text + "\n", Options(separator=",")).rows == expected
