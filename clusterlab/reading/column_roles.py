@@ -55,12 +55,11 @@ def assign_columns(layout: Layout, values: Values, rows: RowRoles, options: Opti
     chosen_depth = None if options.depth is None else headings.index(options.depth)
     kind = judge_kind(in_file, aside, chosen, chosen_depth)
     lost_its_depth = kind.depth is not None and headings[kind.depth] in unmeasured
-    if (not kind.abundances or lost_its_depth) and wanted != in_file:
+    if (kind.name == "measurements" or lost_its_depth) and wanted != in_file:
         # What was left out may be all that hid the table's kind.
         aside = non_variables(wanted) | aside
         kind = judge_kind(wanted, aside, chosen, chosen_depth)
-    if kind.abundances:
-        aside |= dict.fromkeys(kind.about_sample, ABOUT_THE_SAMPLE)
+    aside |= dict.fromkeys(kind.about_sample, ABOUT_THE_SAMPLE)
 
     roles = [_role(j, layout, values, aside, options) for j in range(len(headings))]
     depth = None if kind.depth is None or headings[kind.depth] in options.keep else kind.depth

@@ -20,7 +20,6 @@ CODES = "it has only a few different values, so it may be a code"
 POSITIONS = (
     "its values are close together and never repeat, so it may be an identifier or a position"
 )
-ABOUT_SAMPLE = "it may describe the sample, as a depth or an age does"
 
 MAX_CODES = 12  # different values
 ROWS_FOR_A_CODE = 4  # on average, since a code is used again and again
@@ -148,9 +147,7 @@ def doubtful_columns(layout: Layout, columns: ColumnRoles, options: Options) -> 
         found = {}
     found |= {column.place: POSITIONS for column in columns.variables if _is_narrow(column)}
     if len(found) == len(columns.variables):
-        found = {}  # they are all alike, so none is the odd one
-    measured = {column.place for column in columns.variables}
-    found |= dict.fromkeys(sorted(columns.kind.about_sample & measured), ABOUT_SAMPLE)
+        return {}  # they are all alike, so none is the odd one
     by_heading = {layout.headings[place]: why for place, why in found.items()}
     return {heading: why for heading, why in by_heading.items() if heading not in options.keep}
 

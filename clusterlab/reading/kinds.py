@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ from clusterlab.arrays import Floats
 from clusterlab.reading import headings as hints
 from clusterlab.reading.columns import MOSTLY, Column, columns_of, in_order, side_by_side
 from clusterlab.reading.headings import is_depth
-from clusterlab.reading.non_variables import COORDINATE, non_variables
+from clusterlab.reading.non_variables import COORDINATE, SUM, non_variables
 
 KINDS = {"measurements": "Measurements", "counts": "Counts", "core": "A sediment core"}
 
@@ -26,12 +26,10 @@ MIN_CONSTANT = 8  # rows in which the same count, over 1, is more than chance
 
 PERCENT_ROUNDING = 0.012  # how far rounded percentages may be from their whole
 MIN_LISTED = 0.5  # of a pollen sum, when only the main species are in the table
-MIN_ADDED = 3  # rows: fewer may add up by chance
 ROWS_ADDED = 50  # enough to show whether columns add up
-# The columns that may stand among percentages: subtotals are large, and others stand at an end.
-MAX_OUTSIDE = 4  # such as trees, shrubs, heaths and herbs
-LARGEST = 10
-AT_EACH_END = 3
+MARGIN = 30  # columns that may stand before or after a run of percentages
+MAX_SUBTOTALS = 4  # such as trees, shrubs, heaths and herbs
+LARGEST = 10  # a subtotal is among so many of the largest columns
 
 
 @dataclass(frozen=True)
@@ -40,7 +38,7 @@ class Kind:
     sentence: str = ""  # on why
     abundances: bool = False  # in a core, the variables may be amounts of species or measurements
     depth: int | None = None  # the place of the column that orders a core
-    about_sample: frozenset[int] = frozenset()  # places of columns that seem not to be species
+    about_sample: frozenset[int] = frozenset()  # places of columns that are not species
     percentages: frozenset[int] = frozenset()  # places of columns that make up a whole
 
 
@@ -51,9 +49,10 @@ def judge_kind(
     level = _likeliest_depth(columns, depth)
     variables = [column for column in columns if column.place not in aside]
     species = [each for each in variables if each is not level and not _is_about_sample(each)]
+    sums = [each for each in columns if aside.get(each.place) == SUM]
+    parts = _without_subtotals([*species, *sums]) or _run_of_percentages(species)
     others = frozenset(each.place for each in variables) - {each.place for each in species}
     located = COORDINATE in aside.values() or any(each.words & hints.PLACES for each in variables)
-    parts = _percentages(species) if level or located or chosen else []
 
     if chosen or depth is not None:
         name = chosen or "core"
@@ -69,15 +68,14 @@ def judge_kind(
         sentence = "This is read as counts of species, because each sample adds up to 100%."
     else:
         name = "measurements"
-        sentence = ""
+        sentence = _hint_at_amounts(species)
 
     if name == "measurements":
-        like_a_core = level is not None and _places_levels(level) and _could_be_amounts(species)
-        return Kind(name, sentence, about_sample=others if like_a_core else frozenset())
+        return Kind(name, sentence)
     abundances = name == "counts" or bool(parts) or _are_counts(species) or _nearly_whole(species)
     depth = level.place if level and name == "core" else None
     enough_species = len(species) >= min(MIN_SPECIES, len(variables) - (depth is not None))
-    about_sample = others - {depth} if enough_species else frozenset()
+    about_sample = others - {depth} if abundances and enough_species else frozenset()
     percentages = frozenset(each.place for each in parts)
     return Kind(name, sentence, abundances, depth, about_sample, percentages)
 
@@ -93,6 +91,15 @@ def kind_of(table: pd.DataFrame) -> str:
     columns = columns_of(table.select_dtypes("number"))
     kind = judge_kind(columns, non_variables(columns), None, None)
     return "counts" if kind.name == "counts" else "measurements"
+
+
+def _hint_at_amounts(species: Sequence[Column]) -> str:
+    if not (_could_be_amounts(species) and _have_many_absences(species)):
+        return ""
+    return (
+        "The table has many zeros, but it is read as measurements. If every column is an amount "
+        "of a species, such as its cover, change the kind of table to counts."
+    )
 
 
 def _is_about_sample(column: Column) -> bool:
@@ -113,16 +120,12 @@ def _likeliest_depth(columns: Sequence[Column], given: int | None) -> Column | N
     return max(levels, key=lambda column: is_depth(column.heading), default=None)
 
 
-def _places_levels(depth: Column) -> bool:
-    return depth.place == 0 or in_order(depth.recorded) or depth.evenly_spaced
-
-
 def _is_core(depth: Column, species: Sequence[Column], add_up: bool) -> bool:
     """A depth can also be a lake's or a shell's, and an age a child's, so more is needed."""
     plainly_depth = is_depth(depth.heading)
     if plainly_depth and depth.evenly_spaced and depth.place <= 1:
         return True
-    if not _places_levels(depth):
+    if not (depth.place == 0 or in_order(depth.recorded) or depth.evenly_spaced):
         return False
     if add_up or (_are_counts(species) and _have_many_absences(species)):
         return True
@@ -181,29 +184,50 @@ def _nearly_hundred(totals: Floats) -> bool:
     return bool(((shares >= MIN_LISTED) & (shares <= 1 + PERCENT_ROUNDING)).all())
 
 
-def _make_a_whole(totals: Floats) -> bool:
-    """Whether they are all 1, or all 100."""
-    return any(abs(totals / whole - 1).max() < PERCENT_ROUNDING for whole in (1, 100))
+def _error_of_whole(totals: Floats) -> float:
+    """How far they are from all being 1, or all being 100."""
+    return float(min(abs(totals / whole - 1).max() for whole in (1, 100)))
 
 
-def _percentages(species: Sequence[Column]) -> list[Column]:
-    """The columns that make up a whole, once as few as possible are left out."""
-    if len(species) < MIN_SPECIES:
-        return []
-    values = np.nan_to_num(np.column_stack([each.values[:ROWS_ADDED] for each in species]))
-    values = values[values.any(axis=1)]
-    if len(values) < MIN_ADDED:
+def _first_rows(columns: Sequence[Column]) -> Floats:
+    values = np.nan_to_num(np.column_stack([column.values[:ROWS_ADDED] for column in columns]))
+    return values[values.any(axis=1)]
+
+
+def _without_subtotals(columns: Sequence[Column]) -> list[Column]:
+    """The percentages, if they stand among subtotals that are not exact sums of their neighbours."""
+    if len(columns) <= MIN_SPECIES or len(values := _first_rows(columns)) < 3 or values.min() < 0:
         return []
     totals = values.sum(axis=1)
-    largest = np.argsort(-abs(values).sum(axis=0))[:LARGEST].tolist()
-    everyone = range(len(species))
-    suspects = sorted({*largest, *everyone[:AT_EACH_END], *everyone[-AT_EACH_END:]})
-    for size in range(min(MAX_OUTSIDE, (len(species) - 1) // 2) + 1):
-        for outside in combinations(suspects, size):
-            theirs = values[:, outside].sum(axis=1)
+    if _error_of_whole(totals) < PERCENT_ROUNDING:
+        return []
+    largest = np.argsort(-values.sum(axis=0))[:LARGEST].tolist()
+    for size in range(1, min(MAX_SUBTOTALS, (len(columns) - 1) // 2) + 1):
+        for subtotals in combinations(largest, size):
+            theirs = values[:, subtotals].sum(axis=1)
             rest = totals - theirs
-            # The subtotals may make up the whole, if the rare species are not listed.
-            if _make_a_whole(rest) or (_make_a_whole(theirs) and _nearly_hundred(rest)):
-                parts = [each for j, each in enumerate(species) if j not in outside]
-                return parts if all(each.lowest >= 0 for each in parts) else []
+            rest_is_whole = abs(rest / 100 - 1).max() < PERCENT_ROUNDING and theirs.max() <= 101
+            they_are_whole = abs(theirs / 100 - 1).max() < PERCENT_ROUNDING
+            if rest_is_whole or (they_are_whole and _nearly_hundred(rest)):
+                return [column for j, column in enumerate(columns) if j not in subtotals]
     return []
+
+
+def _run_of_percentages(species: Sequence[Column]) -> Sequence[Column]:
+    """The longest run of columns that adds up to 1 or 100, about as well as any does."""
+    if len(species) < MIN_SPECIES or len(values := _first_rows(species)) < 3:
+        return []
+    running = np.column_stack([np.zeros(len(values)), values.cumsum(axis=1)])
+    starts = range(min(len(species), MARGIN))
+    stops = range(len(species), max(len(species) - MARGIN, 0), -1)
+    errors = {}
+    for start, stop in product(starts, stops):
+        if stop - start >= max(MIN_SPECIES, len(species) / 2):
+            error = _error_of_whole(running[:, stop] - running[:, start])
+            if error < PERCENT_ROUNDING and values[:, start:stop].min() >= 0:
+                errors[start, stop] = error
+    if not errors:
+        return []
+    close = [run for run, error in errors.items() if error <= 2 * min(errors.values()) + 1e-9]
+    start, stop = max(close, key=lambda run: run[1] - run[0])
+    return species[start:stop]

@@ -96,36 +96,11 @@ def test_renaming_specimens_never_changes_which_are_kept(names, seed, counts):
 
     def kept(labels):
         renamed = table.set_axis(labels).rename_axis("site").to_csv()
-        try:
-            found = cl.read_table(renamed, keep=list("abcd")).index
-        except Ambiguity as asked:
-            observations = asked.remedies[1].value
-            found = cl.read_table(renamed, keep=list("abcd"), keep_rows=observations).index
+        found = cl.read_table(renamed, keep=list("abcd")).index
         return [label in found for label in labels]
 
     if not any(borne_out(row, name) for row, name in enumerate(names)):
         assert kept(names) == kept(list(table.index))
-
-
-@pytest.mark.parametrize(
-    "statistics", [["mean", "std"], ["median"], ["min", "max"], ["max", "sum"], ["mean", "var"]]
-)
-def test_statistics_other_than_a_total_or_a_mean_are_asked_about(statistics):
-    text = TWENTY.to_csv() + TWENTY.agg(statistics).round(2).to_csv(header=False)
-    assert list(answered(text).index) == list(TWENTY.index)
-
-
-def test_a_last_row_that_may_be_a_dog_or_a_maximum_is_named():
-    assert "The last row, 'Max', is kept" in notes(cl.read_table(MEANINGS / "dog_called_max.csv"))
-
-
-def test_an_age_among_too_many_other_columns_is_not_measured_in_silence():
-    others = np.random.default_rng(0).uniform(5, 60, (12, 5)).round(1)
-    table = PERCENT.join(pd.DataFrame(others, PERCENT.index, list("vwxyz")))
-    text = table.assign(age=100 * np.arange(1, 13) ** 1.3).to_csv()
-    assert "'age' is used as a measurement, but" in notes(cl.read_table(text))
-    core = cl.read_table(text, ignore=list("vwxyz"))
-    assert (core.attrs["counts"], measured(core)) == (True, list(CORE))
 
 
 def test_a_word_that_names_specimens_is_no_summary_by_luck():

@@ -161,7 +161,7 @@ def small_error(answer: tuple[object, object]) -> Praise:
         title: replace(_cut_in_two(tree), title=title)
         for title, tree in zip(("Before", "After"), trees, strict=True)
     }
-    picture = side_by_side(panels, _values(before))
+    picture = side_by_side(panels, list(before.index))
     error, allowed = abs(after - before)[0].max(), SMALL_ERROR * np.ptp(before[0])
     if error > allowed * (1 + ROUNDING):
         raise Hint(f"Your change is {error:.3g}, and 1% of your range is {allowed:.3g}.", picture)

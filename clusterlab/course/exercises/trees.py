@@ -57,7 +57,7 @@ def merge_loop(function: Any) -> str:
         ]
         otherwise = (
             f"With {method} linkage the heights should be {heights.round(2).tolist()}, but yours "
-            "are {got}. Record the distance between a and b, and add one new cluster that holds all of a and b."
+            "are {got}. A height is what `rule` gives for a and b, and the new cluster holds all of both."
         )
         try:
             got = [answered(height) for height in answered(function(d.to_frame(), counted))]
