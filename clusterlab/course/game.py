@@ -28,6 +28,11 @@ JUDGEMENTS = {
     "lucky": "Your answer was lucky: so few observations could not show that.",
     "unsound": "Your answer is unsound: the evidence does not support it.",
 }
+OVER = (
+    "You have already answered for this table, and only your first answer counts. "
+    "It is repeated below. Run game.deal() for the next table."
+)
+NO_REASON = 'Write what you saw in your own words, as in because="the plot has one dense region".'
 MAX_CLAIMED = 20  # clusters
 
 
@@ -127,7 +132,7 @@ class Game:
         self._dealt = made(self._seed + len(self.rounds))
         return self._dealt.table.copy()
 
-    def commit(self, answer: Any, k: Any = None, *, because: str = "") -> Revelation | Feedback:
+    def commit(self, answer: Any, k: Any = None, because: str = "") -> Revelation | Feedback:
         """Answer "clusters" (and give k), "gradient", "none", "unclear" or "too_few", with a reason.
 
         An answer that cannot be understood is refused, and costs nothing.
@@ -136,12 +141,15 @@ class Game:
             return UNANSWERED
         if not (mystery := self._dealt):
             if self._revealed:  # the cell was run again
-                return self._revealed
+                told = self._revealed._account
+                return replace(self._revealed, _account=Account(OVER, [told.heading, *told.lines]))
             raise InputError("There is no table yet. Run game.deal() first.")
         answer = choose("answer", answer, ("clusters", *KINDS)).replace("clusters", "groups")
+        if answer != "groups" and isinstance(k, str):  # no number is needed, so it is the reason
+            because = because or k
         k = _number_claimed(k) if answer == "groups" else None
-        if not isinstance(because, str) or not because.strip(". "):
-            raise InputError('Give your reason, as because="...".')
+        if not isinstance(because, str) or not because.strip(". …"):
+            raise InputError(NO_REASON)
 
         verdicts = evidence(mystery)
         true, judgement = judged(mystery, answer, k, list(verdicts.values()))
@@ -166,7 +174,9 @@ class Game:
 
 def _number_claimed(k: Any) -> int:
     if k is None:
-        raise InputError('Say how many clusters, as in game.commit("clusters", 3, because="...").')
+        raise InputError(
+            'Say how many clusters, as in game.commit("clusters", 3, because="I see three").'
+        )
     typed = str(k).strip().removesuffix(".0")
     return whole_number(
         "The number of clusters", int(typed) if typed.isdecimal() else k, 2, MAX_CLAIMED

@@ -60,6 +60,7 @@ class KMedoidsStepper(DistanceState, StepperState):
     dragged: bool = False
     k: int = 3
     start: tuple[Hashable, ...] = ()
+    original_start: tuple[Hashable, ...] = ()  # before any medoid was chosen by a click
     click: str = "inspect"
     fit: Any = None
     guessed: float | None = None  # the cost after the learner's own swap
@@ -129,14 +130,10 @@ class KMedoidsStepper(DistanceState, StepperState):
         now, steps = self.now, self.fit.steps
         costs = np.array([step.cost for step in steps])
         texts = [f"Step {i}: {self._written(cost)}" for i, cost in enumerate(costs)]
-        before = steps[self.step - 1].cost if self.step else self.earlier_cost
-        compared = {} if before is None else {"before": before}
-        compared["now"] = now.cost
-        if self.guessed is not None:
-            compared["after yours"] = self.guessed
         status = f"{now} · cost {self._written(now.cost)}"
         if self.finished:
             status += " · finished"
+        changed = self.step > 0 or self.dragged or self.start != self.original_start[-self.k :]
         clicks = {name: title for name, title in CLICKS.items() if name != "move" or self.movable}
         panels: dict[str, Panel] = {
             "map": self._map(),
@@ -151,7 +148,9 @@ class KMedoidsStepper(DistanceState, StepperState):
                 self.step + 1,
             ),
             "costs": cost_bars(
-                compared, self.distances.square().mean(axis=1).max(), self.distances._decimals
+                self._compared_costs(),
+                self.distances.square().mean(axis=1).max(),
+                self.distances._decimals,
             ),
         }
         return Scene(
@@ -160,7 +159,7 @@ class KMedoidsStepper(DistanceState, StepperState):
                 button("finish", "To the end", enabled=not self.finished),
                 number("k", "Clusters", self.k, 1, distinct_rows(self.distances, up_to=MAX_GROUPS)),
                 menu("click", "A click on an observation", self.click, clicks),
-                button("reset", "Reset", enabled=bool(self.start) or self.dragged),
+                button("reset", "Reset", enabled=changed),
                 *self.distance_controls(),
             ],
             plate=Plate(
@@ -178,6 +177,13 @@ class KMedoidsStepper(DistanceState, StepperState):
             ],
             hint=HINTS["inspect" if self.finished and self.click == "predict" else self.click],
         )
+
+    def _compared_costs(self) -> dict[str, float]:
+        """On each side of one change: the learner's guess, or else the last change made."""
+        if self.guessed is not None:
+            return {"now": self.now.cost, "after yours": self.guessed}
+        before = self.fit.steps[self.step - 1].cost if self.step else self.earlier_cost
+        return ({} if before is None else {"before": before}) | {"now": self.now.cost}
 
     def _written(self, cost: float) -> str:
         return f"{cost:.{self.distances._decimals}f}"
@@ -247,7 +253,7 @@ class KMedoidsStepper(DistanceState, StepperState):
 
     @gesture
     def reset(self) -> Self:
-        return self.set(source=self.original, dragged=False, start=())
+        return self.set(source=self.original, dragged=False, start=self.original_start[-self.k :])
 
     @gesture
     def move_point(self, key: int, x: float, y: float, relative: bool = False) -> Self:
@@ -351,4 +357,5 @@ def step_kmedoids(
     source = Source(table, "This widget", MAX_ROWS)
     options = {"metric": metric, "standardize": standardize, "transform": transform}
     state = KMedoidsStepper(source=source, original=source)
-    return KMedoidsStepperWidget(state.set(k=k, start=start, click=click, step=step, **options))
+    state = state.set(k=k, start=start, click=click, step=step, **options)
+    return KMedoidsStepperWidget(replace(state, original_start=state.start))

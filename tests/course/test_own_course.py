@@ -234,8 +234,18 @@ def test_a_lucky_guess_is_true_but_not_sound():
         (game := Game(seed)).deal()
         revealed = game.commit(answer, because="I looked")
         assert game.rounds == [score]
-    assert game.commit("none", because="now I know") is revealed
+    again = repr(game.commit("none", because="now I know"))
+    assert again.startswith("You have already answered")
+    assert again.endswith(repr(revealed))
     assert game.rounds == [score]
+
+
+@pytest.mark.parametrize("answer", [("none", "I looked"), ("clusters", 3, "I looked")])
+def test_a_reason_needs_words_but_no_keyword(answer):
+    (game := Game(258)).deal()
+    with pytest.raises(cl.InputError, match="in your own words"):
+        game.commit(*answer[:-1], because="...")
+    assert "because: I looked" in repr(game.commit(*answer))
 
 
 def test_a_typing_slip_costs_no_round():

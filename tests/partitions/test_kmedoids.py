@@ -72,6 +72,27 @@ def test_a_dragged_stray_moves_the_mean_and_not_the_medoid():
     assert (widget.fit.medoids, mean.x) == ((2,), pytest.approx(31.4 / 5))
 
 
+def test_a_guessed_swap_is_compared_with_the_cost_just_before_it():
+    beetles = cl.datasets.beetles()
+    widget = cl.step_kmedoids(beetles, 3, metric="gower", click="predict", step=2)
+    widget.operate("select", "map", [beetles.index.get_loc("B15")], [])
+    bars = widget.scene.plate.panels["costs"]
+    assert bars.labels == ["now", "after yours"]
+    assert bars.values[0] == widget.fit.steps[2].cost < bars.values[1]
+
+
+def test_reset_returns_to_the_start_that_the_widget_was_given():
+    start = ("B1", "B4", "B7")
+    widget = cl.step_kmedoids(cl.datasets.beetles(), 3, metric="gower", start=start, click="choose")
+    widget.operate("select", "map", [4], [])
+    widget.forward()
+    widget.operate("reset")
+    assert (tuple(widget.start), widget.step) == (start, 0)
+    widget.k = 2
+    widget.operate("reset")
+    assert tuple(widget.start) == start[1:]
+
+
 THREE_KINDS = pd.read_csv(INPUTS / "other-fields/three_distinct_rows.csv", index_col="name")
 
 

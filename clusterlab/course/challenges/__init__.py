@@ -1,6 +1,12 @@
 """The course's challenges. Each check tests a property, so that every valid answer passes."""
 
-from clusterlab.course.challenges import distances_and_trees, evidence, methods, projects
+from clusterlab.course.challenges import (
+    dissimilarities,
+    distances_and_trees,
+    evidence,
+    methods,
+    projects,
+)
 
-MODULES = (distances_and_trees, methods, evidence, projects)
+MODULES = (distances_and_trees, methods, evidence, dissimilarities, projects)
 CHALLENGES = {name: challenge for module in MODULES for name, challenge in module.CHECKS.items()}
