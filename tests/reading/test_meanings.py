@@ -96,11 +96,27 @@ def test_renaming_specimens_never_changes_which_are_kept(names, seed, counts):
 
     def kept(labels):
         renamed = table.set_axis(labels).rename_axis("site").to_csv()
-        found = cl.read_table(renamed, keep=list("abcd")).index
+        try:
+            found = cl.read_table(renamed, keep=list("abcd")).index
+        except Ambiguity as asked:
+            observations = asked.remedies[1].value
+            found = cl.read_table(renamed, keep=list("abcd"), keep_rows=observations).index
         return [label in found for label in labels]
 
     if not any(borne_out(row, name) for row, name in enumerate(names)):
         assert kept(names) == kept(list(table.index))
+
+
+@pytest.mark.parametrize(
+    "statistics", [["mean", "std"], ["median"], ["min", "max"], ["max", "sum"], ["mean", "var"]]
+)
+def test_statistics_other_than_a_total_or_a_mean_are_asked_about(statistics):
+    text = TWENTY.to_csv() + TWENTY.agg(statistics).round(2).to_csv(header=False)
+    assert list(answered(text).index) == list(TWENTY.index)
+
+
+def test_a_last_row_that_may_be_a_dog_or_a_maximum_is_named():
+    assert "The last row, 'Max', is kept" in notes(cl.read_table(MEANINGS / "dog_called_max.csv"))
 
 
 def test_a_word_that_names_specimens_is_no_summary_by_luck():

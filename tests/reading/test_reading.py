@@ -41,6 +41,15 @@ def test_names_stay_as_typed(file, names):
     same(cl.read_table(INPUTS / f"names-{file}.csv"), CLEAN.set_axis(names.split("|")))
 
 
+def test_a_long_table_of_numbers_with_one_odd_cell_far_down():
+    expected = pd.DataFrame(np.random.default_rng(0).normal(size=(3000, 7)).round(3))
+    expected = expected.add_prefix("s", axis=0).add_prefix("v", axis=1)
+    same(cl.read_table(expected.to_csv()), expected)
+    expected.iloc[2900, 3] = np.nan
+    for gap in ("", "NA", "n/a"):
+        same(cl.read_table(expected.to_csv(na_rep=gap)), expected)
+
+
 def test_gaps():
     assert cl.read_table(INPUTS / "gaps.csv").isna().sum().tolist() == [2, 1]
 
@@ -120,9 +129,8 @@ def test_depth_names_the_levels_of_a_core_but_measures_a_shell():
         ("n,x\nA,12%\nB,7.5%", {}, [12, 7.5]),
         ("n,x\nA,3\nB,-999", {}, [3, np.nan]),
         ("n,x\nA,-23\nB,-999\nC,-28", {}, [-23, np.nan, -28]),
-        ("n,x\nA,3\nB,8\nFrequency,2\nMean,5.5\nSE,2.5", {}, [3, 8]),
         ("n,x\n,-\nA,3\nB,5", {}, [3, 5]),
-        ("n,x\nND,3\nMN,5\nSD,9\nMax,4", {}, [3, 5, 9, 4]),
+        ("n,x\nND,3\nSD,5\nMN,9\nMax,4", {}, [3, 5, 9, 4]),
         ("n,x\nA,3\nB,5\nMean,4", {}, [3, 5]),
         ("A\t1\t2\nB\t3\t5", {"header": False}, [1, 3]),
         ("v,A,B\nx,1,2\ny,7,5", {"transpose": True}, [1, 2]),
@@ -139,6 +147,8 @@ def test_values(text, options, values):
         ("n;x\nA;1,234\nB;2,345", "decimal="),
         ("n;x\nA;1,5\nB;2.5\nC;3,5", "decimal mark"),
         ("A\t1\t2\nB\t3\t5", "header="),
+        ("n,x\nA,3\nB,8\nFrequency,2\nMean,5.5\nSE,2.5", r"drop_rows=\[4, 5, 6\]"),
+        ("n,x\nND,3\nMN,5\nSD,9\nMax,4", r"keep_rows=\[4, 5\]"),
         ("n,x\nA,12,5\nB,13,1", "Line 2 has 3 cells"),
         ("n,x,y\nA,1,2\nB,3\nC,4,5", "Line 3 has 2 cells"),
         ('n,x\n"A,1\nB,2\nC,3', "never closed"),
