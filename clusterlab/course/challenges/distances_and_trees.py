@@ -14,6 +14,7 @@ from clusterlab.arrays import ROUNDING, Floats
 from clusterlab.course.exercise import Exercise
 from clusterlab.course.hints import Hint, Praise, answered, close, labels_for, shown
 from clusterlab.course.pictures import clusters_picture, side_by_side
+from clusterlab.errors import generator
 from clusterlab.plots.layouts.maps import specimen_scatter
 from clusterlab.plots.layouts.trees import dendrogram
 from clusterlab.plots.panels import Dendrogram, Path, Scatter
@@ -23,6 +24,7 @@ from clusterlab.trees.tree import Tree
 CLEARLY_CLOSER = 0.5  # of the next distance. A lucky guess seldom manages that twice
 SMALL_ERROR = 0.01  # of the range of the values
 MOVED = 3  # observations
+SHUFFLES = 20  # of the rows, which is enough for a tie to fall each way
 HOURS = 24
 
 
@@ -53,8 +55,9 @@ def nearest_changes(answer: object) -> Praise:
             raise Hint(f"{where}, the nearest to A is {nearest}. It should be {wanted}.", picture)
         if from_a[nearest] > CLEARLY_CLOSER * from_a[following] or not from_a[following]:
             raise Hint(
-                f"In the {title.lower()} table, {wanted} is the nearest to A, but not clearly. It is "
-                f"at {from_a[nearest]:.3g}, and {following} is at {from_a[following]:.3g}.",
+                f"In the {title.lower()} table, {wanted} is the nearest to A, but not clearly. Its "
+                f"distance is {from_a[nearest] / (from_a[following] or 1):.0%} of the distance of "
+                f"{following}, and it must be 50% or less.",
                 picture,
             )
     return Praise("The people are the same, but A's nearest neighbour has changed.", picture)
@@ -81,13 +84,20 @@ def linkages_disagree(answer: object) -> Praise:
                 "They should have {} and {}.".format(*wanted[method]),
                 picture,
             )
-    if any(tree.tied.any() for tree in trees.values()):
+    if any(_depends_on_the_order(table, method, wanted[method]) for method in trees):
         raise Hint(
-            "The sizes are right, but a tie decided a merge, so another program could give other "
+            "The sizes are right, but a tie decided them, so another program could give other "
             "clusters. Change some numbers a little.",
             picture,
         )
     return Praise("The same six numbers give two different answers.", picture)
+
+
+def _depends_on_the_order(table: pd.DataFrame, method: str, sizes: list[int]) -> bool:
+    random = generator(0)
+    shuffled = (table.sample(frac=1, random_state=random) for _ in range(SHUFFLES))
+    cuts = (cl.linkage(each, method).cut(k=2) for each in shuffled)
+    return any(sorted(cut.value_counts()) != sizes for cut in cuts)
 
 
 def _cut_in_two(tree: Tree) -> Dendrogram:
@@ -108,15 +118,15 @@ def close_enough(function: Callable[[pd.DataFrame, float], object]) -> Praise:
         within = np.where(labels[:, None] == labels, cl.distances(table).square(), 0)
         if within.max() > limit:
             one, other = labels_of(table.index[np.argwhere(within == within.max())[0]])
-            apart = f"{one} and {other} are in one cluster, but they are {within.max():.1f} apart"
+            apart = f"{one} and {other} are in one tray, but they are {within.max():.1f} apart"
             raise Hint(f"{case}, {apart}.", picture())
         enough = cl.linkage(table, "complete").cut(height=limit).max()
         if (k := len(set(labels))) > enough:
             raise Hint(
-                f"{case}, no cluster is too wide. But you made {k} clusters, and {enough} are enough.",
+                f"{case}, every tray keeps the rule. But you use {k} trays, and {enough} are enough.",
                 picture(),
             )
-    return Praise("No two members of a cluster are ever farther apart than the limit.", picture())
+    return Praise("No two fossils in a tray are ever farther apart than the limit.", picture())
 
 
 def cophenetic_matrix(function: Callable[[Floats], object]) -> str:

@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 import clusterlab as cl
-from clusterlab.arrays import Ints
+from clusterlab.arrays import Floats, Ints
 from clusterlab.course.exercise import Exercise
 from clusterlab.course.hints import Hint, Praise, answered, labels_for
 from clusterlab.course.pictures import clusters_picture
 from clusterlab.datasets.sales import TYPES, shops_with_types
+from clusterlab.prose.words import count
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -20,7 +21,7 @@ YEARS = (1957, 1967, 1982)  # in which k-means numbers its clusters in different
 MOSTLY = 0.9  # of the countries. Another start of k-means may move a few across a border
 GOOD_MATCH = 0.8  # an adjusted Rand index
 MOSTLY_SIZE = 0.6  # the share of the variation in size that lies between a learner's clusters
-CHAINS = (0, 1, 2)  # seeds. The lesson shows the first
+COMPANIES = (0, 1, 2)  # seeds. The lesson shows the first
 
 Levels = Callable[[pd.DataFrame, pd.DataFrame], object]
 
@@ -38,32 +39,34 @@ def levels_over_time(function: Levels) -> Praise:
 
     for year in YEARS:
         old = cl.datasets.countries(year)
+        fit = cl.kmeans(_development(old), 3, standardize=True, restarts=50)
         own = levels(old, old)
-        richer = (old.gdp_per_person > old.gdp_per_person.median()).to_numpy()
-        if np.mean(levels(old, old[richer]) == own[richer]) < MOSTLY:
+        if set(own) != {0, 1, 2}:
+            raise Hint("Number the levels 0, 1 and 2.", picture)
+        if cl.agreement(own, list(fit.groups)).adjusted_rand < GOOD_MATCH:
             raise Hint(
-                f"With only the richer countries of {year} as `new`, some of them get another level "
-                "than they get in the whole table. A country's level must not depend on the other "
-                "new countries.",
+                f"Your levels for {year} differ from your colleague's, which were right for that "
+                "year. Use k-means on the two standardized features of `old`.",
                 picture,
             )
-        usual = cl.kmeans(_development(old), 3, standardize=True, restarts=50).groups
-        if set(own) != {0, 1, 2} or cl.agreement(own, list(usual)).adjusted_rand < GOOD_MATCH:
-            raise Hint(
-                f"For {year}, your levels 0, 1 and 2 are not the three k-means clusters of the two "
-                "standardized features. That part of the analysis was right.",
-                picture,
-            )
-        incomes = old.gdp_per_person.groupby(own).median()
-        if not incomes.is_monotonic_increasing:
-            medians = ", ".join(f"{each:,.0f}" for each in incomes)
-            raise Hint(
-                f"The scaling is right. But in {year}, the median incomes of your levels 0, 1 and 2 "
-                f"are {medians} dollars.",
-                picture,
-            )
-    return Praise(
-        f"In 2007, {sum(found == 2)} countries are at the highest level of 1957.", picture
+        if not old.gdp_per_person.groupby(own).median().is_monotonic_increasing:
+            raise Hint(f"In {year}, income does not rise from level 0 to level 2.", picture)
+        level_of_cluster = pd.Series(own).groupby(fit.groups.to_numpy()).median()
+        right = level_of_cluster[fit.predict(_development(latest))].to_numpy()
+        if wrong := _misplaced(levels(old, latest), right, latest.index):
+            raise Hint(f"Your levels for {year} are right. But by those levels, {wrong}", picture)
+    at_the_top = sum(found == 2)
+    return Praise(f"In 2007, {at_the_top} countries are at the highest level of 1957.", picture)
+
+
+def _misplaced(found: Ints, right: Floats, names: pd.Index) -> str:
+    """Nothing, if nearly all are right."""
+    if np.mean(found == right) >= MOSTLY:
+        return ""
+    row = np.flatnonzero(found != right)[0]
+    return (
+        f"{names[row]} in 2007 is at level {right[row]:.0f}, and you give it {found[row]}. In all, "
+        f"{sum(found != right)} countries differ. Nothing should be learned from the new table."
     )
 
 
@@ -73,14 +76,14 @@ def _development(countries: pd.DataFrame) -> pd.DataFrame:
 
 
 def shop_types(function: Callable[[pd.DataFrame], object]) -> Praise:
-    for seed in CHAINS:
+    for seed in COMPANIES:
         table, types = shops_with_types(seed)
         labels = labels_for(answered(function(table.copy())), table, "your function")
         match = cl.agreement(labels, types).adjusted_rand
-        scored = f"For shops({seed}), the ARI with the true types is {match:.2f}."
+        scored = f"For company {seed + 1}, the ARI with the true types is {match:.2f}."
         if match < GOOD_MATCH:
             raise Hint(f"{scored} {_what_they_show(table, labels)}", _picture(table, labels))
-    praise = f"It found the types in every chain. {scored} PC 1 is the size of a shop."
+    praise = f"It found the types in every company. {scored} PC 1 is the size of a shop."
     return Praise(praise, _picture(table, labels))
 
 
@@ -99,10 +102,12 @@ def _what_they_show(table: pd.DataFrame, labels: list[object]) -> str:
     between = totals.groupby(np.array(labels)).transform("mean").var() / totals.var()
     if between.max() > MOSTLY_SIZE:
         return "Your clusters divide the shops along PC 1. What does that component measure?"
-    return (
-        f"Your clusters have {', '.join(map(str, sizes))} shops, and they no longer follow PC 1. "
-        "Try another linkage, or k-means, or do without standardizing the columns."
-    )
+    if sizes.min() < len(table) / TYPES / 2:
+        return (
+            f"One of your clusters has only {count(sizes.min(), 'shop')}, but the types are equally "
+            "common. Some methods give a cluster to a few unusual rows."
+        )
+    return "Your clusters no longer follow PC 1, but they mix the types."
 
 
 CHECKS = {each.__name__: Exercise(examine=each) for each in (levels_over_time, shop_types)}
