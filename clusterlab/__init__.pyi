@@ -24,6 +24,8 @@ from .partitions.mixture import Mixture as Mixture
 from .partitions.mixture import mixture as mixture
 from .reading.distance_matrix import read_distances as read_distances
 from .reading.pipeline import read_table as read_table
+from .report.review import Review as Review
+from .report.review import review as review
 from .tables.distances import Distances as Distances
 from .tables.distances import distances as distances
 from .tables.grouping import Grouping as Grouping

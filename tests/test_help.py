@@ -37,6 +37,7 @@ RESULTS = [
     cl.kmedoids(TABLE, 2),
     cl.pcoa(TABLE),
     cl.assess(TABLE),
+    cl.review(TABLE, [0, 1] * 10),
     cl.assess(TABLE, in_order=True),
     cl.bootstrap(TABLE, replicates=5),
     cl.gap_statistic(TABLE, references=3),

@@ -1,5 +1,7 @@
 """One account of an analysis. The workbench, the command and the report all tell it from here."""
 
+from collections.abc import Callable, Mapping
+
 import numpy as np
 
 from clusterlab.evidence.assess.verdict import Verdict
@@ -15,6 +17,7 @@ from clusterlab.evidence.curves import standing_out
 from clusterlab.prose.words import count, labels, listing
 from clusterlab.reading.notes import doubt_notes
 from clusterlab.report.analysis import Analysis
+from clusterlab.report.marks import Mark
 from clusterlab.tables.metrics import as_shares
 
 MAX_DESCRIBED = 30  # clusters
@@ -41,21 +44,29 @@ def basis(analysis: Analysis) -> list[str]:
 
 
 def marks(analysis: Analysis) -> list[str]:
-    """A sentence for each cluster."""
-    if not analysis.marks:
-        return []
-    if analysis.grouping.k > MAX_DESCRIBED:
-        return [f"There are more than {MAX_DESCRIBED} {analysis.noun}s, too many to describe."]
-    sentences = []
-    for number in (number for number in sorted(analysis.marks) if number > 0):
-        size = count(int((analysis.grouping.numbers == number).sum()), "observation")
-        found = listing(mark.text for mark in analysis.marks[number])
-        if analysis.counts is not None:
+    sizes = dict(enumerate(np.bincount(analysis.grouping.numbers).tolist()))
+    return described(analysis.marks, sizes, analysis.called, counts=analysis.counts is not None)
+
+
+def described(
+    marks: Mapping[int, list[Mark]],
+    sizes: Mapping[int, int],
+    called: Callable[[int], str],
+    counts: bool = False,
+) -> list[str]:
+    """A sentence for each cluster, by its number. The marks of `counts` are indicator species."""
+    numbers = [number for number in sorted(marks) if number > 0]
+    if len(numbers) > MAX_DESCRIBED:
+        return [f"There are more than {MAX_DESCRIBED} clusters, too many to describe."]
+    sentences = [BRACKETS] if numbers and not counts else []
+    for number in numbers:
+        found = listing(mark.text for mark in marks[number])
+        if counts:
             description = f"has the highest indicator values for {found}"
         else:
             description = f"has {found}" if found else SAME_MEANS
-        sentences.append(f"{analysis.called(number)} ({size}) {description}.")
-    return sentences if analysis.counts is not None else [BRACKETS, *sentences]
+        sentences.append(f"{called(number)} ({count(sizes[number], 'observation')}) {description}.")
+    return sentences
 
 
 def number_of_clusters(analysis: Analysis) -> list[str]:

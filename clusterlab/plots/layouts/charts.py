@@ -9,12 +9,14 @@ import pandas as pd
 from scipy.spatial.distance import squareform
 
 from clusterlab.arrays import Floats, Ints
+from clusterlab.plots.layouts.printing import shortened
 from clusterlab.plots.panels import INK, NEUTRAL, Axis, Bars, Colouring, Path, Plate, Scatter
-from clusterlab.prose.words import count, rounded, significant
+from clusterlab.prose.words import count, labels, rounded, significant
 from clusterlab.tables.distances import Distances
 
 MAX_RELATIVE_DISTANCE = 2.5  # times the mean. Few pairs are farther apart
 BINS = 50
+MAX_SHARES = 12  # variables
 
 
 def line_chart(
@@ -67,6 +69,19 @@ def silhouette_profile(widths: Floats, grouping: Colouring, names: Sequence[str]
         texts=[f"{width:z.2f}" for width in widths[rows]],
         colours=grouping.colours[rows].tolist(),
         rows=rows.tolist(),
+    )
+
+
+def share_bars(shares: pd.Series) -> Bars:
+    """The variables with the largest shares of the variance."""
+    largest = 100 * shares.nlargest(MAX_SHARES)
+    return Bars(
+        title="Each variable's share of the distances",
+        axis=Axis("Share of the variance (%)", 0, 115),
+        labels=[shortened(name) for name in labels(largest.index)],
+        values=largest.to_numpy(),
+        texts=[f"{share:.0f}%" for share in largest],
+        colours=[NEUTRAL] * len(largest),
     )
 
 
