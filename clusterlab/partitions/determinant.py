@@ -56,7 +56,7 @@ def wilks_lambda(white: Floats, labels: Ints, k: int) -> float:
         )
         raise InputError(
             f"The within-cluster matrix is singular, because {cause}. Its determinant would be 0 "
-            "however poor the clusters. Use the trace criterion, fewer clusters or fewer variables."
+            "however poor the clusters. Use ordinary k-means, fewer clusters or fewer variables."
         )
     return float(lengths.prod())
 

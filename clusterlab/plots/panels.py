@@ -37,7 +37,7 @@ class Colouring:
     memberships: Floats | None = (
         None  # each observation's share in each cluster, where clusters blend
     )
-    blend: Sequence[int] = ()  # the cluster number of each column of those
+    letters: str = ""  # one for each colour, where the picture has letters in place of numbers
     names: Sequence[str] = ()  # for each cluster, if the user has named any
 
     @property
@@ -135,6 +135,7 @@ class Scatter:
     first: Ints | None = None
     second: Ints | None = None
     paths: Sequence[Path] = ()
+    regions: Sequence[Path] = ()  # outlines that are shaded, and that do not widen the axes
     markers: Sequence[Marker] = ()
     tool: str = ""  # "add" or "move", if the points can be edited
     texts: Sequence[str] = ()  # what each point of a chart says

@@ -240,7 +240,8 @@ class KMeansStepperWidget(StepperWidget):
     fit : KMeans or Mixture
         The whole run.
     groups : Series
-        Each observation's cluster at the step on screen.
+        Each observation's cluster at the step on screen. They are numbered from 1 in the order
+        of the rows, so cluster A in the picture need not be cluster 1.
     grouping : Grouping
         The same clusters, with how they were made.
     last_step : int
@@ -291,7 +292,8 @@ def step_kmeans(
 ) -> KMeansStepperWidget:
     """Watch k-means one step at a time, from initial centroids that you can drag.
 
-    Lesson 06 teaches it. With two unscaled variables you can add, move and erase points.
+    Lesson 06 teaches it. With two variables, k-means shades the region that is nearest to each
+    centroid. If they are not scaled, you can also add, move and erase points.
 
     Parameters
     ----------

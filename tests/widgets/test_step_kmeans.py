@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
+from matplotlib.path import Path as Outline
+from scipy.spatial.distance import cdist
 
 import clusterlab as cl
 from clusterlab.datasets.made_up import KINDS
 from clusterlab.partitions.initialization import STARTS
+from clusterlab.plots.drawing.figures import plate_figure
 from clusterlab.plots.panels import INK
 
 TWENTY = cl.datasets.trilobites()
@@ -221,3 +224,48 @@ def test_a_canvas_asks_for_enough_points_whatever_the_criterion(criterion):
 def test_the_lessons_way_to_a_reseed(corner):
     w = cl.step_kmeans("blobs", k=3, start=[(-4.5, -1.2), corner, (2, 0.9)])
     assert any(str(step).startswith("Empty cluster") for step in w.fit.steps)
+
+
+def shaded(w):
+    return w.scene.plate.panels["map"].regions
+
+
+@pytest.mark.parametrize("k", [1, 2, 3, 10])
+@pytest.mark.parametrize("step", [0, 2, -1])
+def test_each_place_is_shaded_for_its_nearest_centroid(k, step):
+    w = cl.step_kmeans("arc", k, step=step)
+    places = np.random.default_rng(k).uniform(-30, 30, (500, 2))
+    nearest = cdist(places, w.fit.steps[w.step].seed_centres).argmin(axis=1)
+    assert len(shaded(w)) == k
+    for region in shaded(w):
+        inside = Outline(region.points).contains_points(places)
+        assert inside.tolist() == (nearest == region.colour).tolist()
+
+
+def test_the_first_of_two_equal_centroids_has_the_region():
+    w = cl.step_kmeans("blobs", 3)
+    w.operate("move_marker", 0, 1, 1)
+    w.operate("move_marker", 2, 1, 1)
+    assert sorted(region.colour for region in shaded(w)) == [0, 1]
+
+
+def test_nothing_is_shaded_where_the_nearest_centroid_does_not_decide():
+    assert not shaded(cl.step_kmeans("long", 2, "determinant", step=-1))
+    assert not shaded(cl.step_mixture(step=-1))
+    assert not shaded(cl.step_kmeans(cl.datasets.trilobites(), step=-1))
+    accreting = [bool(shaded(cl.step_kmeans(start="accretion", step=i))) for i in (0, 1, 5, -1)]
+    assert accreting == [False, False, False, True]
+
+
+def test_the_figure_is_shaded_and_its_axes_stay_on_the_points():
+    ax = plate_figure(cl.step_kmeans("blobs", 3).scene.plate).axes[0]
+    assert len(ax.patches) == 3
+    assert np.abs([ax.get_xlim(), ax.get_ylim()]).max() < 15
+
+
+def test_the_final_wcss_is_not_shown_before_it_is_reached():
+    w = cl.step_kmeans("blobs", 3)
+    assert w.scene.plate.panels["restarts"].labels == []
+    w.finish()
+    (label,) = w.scene.plate.panels["restarts"].labels
+    assert float(label) == pytest.approx(w.fit.within_ss, rel=1e-4)

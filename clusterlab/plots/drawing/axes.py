@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_rgba_array
-from matplotlib.patches import Rectangle
+from matplotlib.patches import Polygon, Rectangle
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
@@ -23,6 +23,7 @@ from clusterlab.tables.groups import members
 MAX_LABELLED = 25  # bars
 MAX_CHOICES = 60  # whose panel is made tall enough for their labels
 POINT_RADIUS = 4  # pixels
+REGION_OPACITY = 0.13  # pale enough to see a point of the same colour on it
 Place = tuple[int, int, str]  # points to the right, points up, and how the text is aligned there
 AROUND_A_POINT = [(0, 10, "center"), (0, -10, "center"), (6, 3, "left"), (3, -10, "left")]
 AROUND_A_POINT += [(-6, 0, "right"), (0, 21, "center"), (0, -21, "center")]
@@ -47,6 +48,9 @@ def draw_panel(ax: Axes, panel: Panel, plate: Plate) -> None:
 
 
 def draw_scatter(ax: Axes, scatter: Scatter, plate: Plate) -> None:
+    for region in scatter.regions:  # add_patch would widen the axes to hold them
+        shade = colour(region.colour)
+        ax.add_artist(Polygon(region.points, facecolor=shade, alpha=REGION_OPACITY, zorder=0))
     for path in scatter.paths:
         if path.arrow:
             head = {

@@ -5,6 +5,7 @@ from dataclasses import replace
 from string import ascii_uppercase
 
 import numpy as np
+from scipy.spatial import Voronoi
 
 from clusterlab.arrays import Floats
 from clusterlab.partitions.kmeans import CRITERIA, KMeans, KMeansStep, Outcome, outcome_key
@@ -27,6 +28,17 @@ from clusterlab.prose.words import count, significant
 
 MAX_SPOKES = 30
 MAX_OUTCOMES = 7
+# In units of the picture's size. Their own regions then begin far outside any panel.
+FAR_CORNERS = 100 * np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])
+# The bars would tell the learner where the run ends.
+NO_BARS_YET = Bars(
+    title="Solutions appear when the run ends",
+    axis=Axis("Starts", 0, 1, whole=True),
+    labels=[],
+    values=np.empty(0),
+    texts=[],
+    colours=[],
+)
 
 
 def run_plate(
@@ -37,11 +49,11 @@ def run_plate(
     seeds: Floats,
     outcomes: Mapping[int, Outcome],
 ) -> Plate:
-    """A cluster has the number that it ends with, and the colour of its initial centroid.
+    """A cluster has the letter and the colour of its initial centroid.
 
-    An initial centroid has a letter, since the number of its cluster changes as it is dragged.
+    It does not show its number, since that changes as the initial centroid is dragged.
     """
-    step, numbers, memberships = fit.steps[index], np.argsort(fit._order) + 1, None
+    step, memberships = fit.steps[index], None
     points, starts = plane.project(fit.points.values), plane.project(seeds)
     labels, ends = step.seed_labels, plane.project(step.seed_centres)
     if isinstance(step, KMeansStep):
@@ -62,15 +74,42 @@ def run_plate(
     assert isinstance(specimens, Scatter)
     texts = [f"Step {i}: {significant(value)}" for i, value in enumerate(values)]
     steps, title, axes = np.arange(len(values)), f"{measure} so far", ("Step", measure)
+    scatter = replace(steadied(specimens, None, starts), paths=paths, markers=markers)
+    flat = len(fit.points.variables) == 2  # in a PCA plot, the nearest centroid may look farther
+    if flat and isinstance(step, KMeansStep) and _by_nearest(step):
+        scatter = replace(scatter, regions=nearest_regions(ends, scatter))
     panels: dict[str, Panel] = {
-        "map": replace(steadied(specimens, None, starts), paths=paths, markers=markers),
+        "map": scatter,
         "progress": line_chart(title, axes, steps, values, texts, "step", index, index + 1),
     }
     if isinstance(fit, KMeans):
-        panels["restarts"] = restart_bars(outcomes, outcome_key(fit))
-    grouping = Colouring(step.groups.to_numpy().clip(0), labels, memberships, numbers.tolist())
+        finished = index == len(fit.steps) - 1
+        panels["restarts"] = restart_bars(outcomes, outcome_key(fit)) if finished else NO_BARS_YET
+    letters = ascii_uppercase[: len(seeds)]
+    grouping = Colouring(step.groups.to_numpy().clip(0), labels, memberships, letters)
     grid = [["map", "progress"], ["map", list(panels)[-1]]]
     return replace(canvas, panels=panels, grid=grid, grouping=grouping)
+
+
+def _by_nearest(step: KMeansStep) -> bool:
+    """Whether observations go to the nearest of these centroids. In accretion they do not."""
+    this_and_next = step.fit.steps[step.index : step.index + 2]
+    accreting = any(each.kind in ("found", "join") for each in this_and_next)
+    return step.fit.criterion == "trace" and not accreting
+
+
+def nearest_regions(centroids: Floats, scatter: Scatter) -> list[Path]:
+    """The Voronoi cell of each centroid. Four distant points close the cells at the edge."""
+    low = np.array([scatter.x.low, scatter.y.low])
+    size = max(scatter.x.high - scatter.x.low, scatter.y.high - scatter.y.low)
+    diagram = Voronoi(np.vstack([(centroids - low) / size, FAR_CORNERS]))
+    corners = low + size * diagram.vertices
+    # Equal centroids share a cell. The first takes it, as it takes the observations.
+    cells, owners = np.unique(diagram.point_region[: len(centroids)], return_index=True)
+    return [
+        Path(corners[diagram.regions[cell]], owner)
+        for cell, owner in zip(cells, owners.tolist(), strict=True)
+    ]
 
 
 def restart_bars(outcomes: Mapping[int, Outcome], current: int) -> Bars:

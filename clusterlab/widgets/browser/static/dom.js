@@ -119,9 +119,9 @@ export function specimenMark({ plate, grouping }, row) {
   const known = plate.known?.labels[plate.known.codes[row]];
   const k = (grouping?.memberships?.length ?? 0) / plate.names.length;
   const shares = [...(grouping?.memberships?.subarray(row * k, row * k + k) ?? [])];
-  const blend = shares.map((share, group) => [grouping?.blend?.[group] ?? 0, Math.round(100 * share)])
-    .sort(([a], [b]) => a - b).map(([number, percent]) => `${percent}% cluster ${number}`);
-  const parts = [plate.names[row], blend.join(", ") || (number ? `cluster ${number}` : ""), grouping?.names?.[(number ?? 0) - 1], known];
+  const blend = shares.map((share, colour) => `${Math.round(100 * share)}% cluster ${grouping?.letters?.[colour]}`);
+  const cluster = grouping?.letters?.[grouping.colours[row]] ?? number;
+  const parts = [plate.names[row], blend.join(", ") || (number ? `cluster ${cluster}` : ""), grouping?.names?.[(number ?? 0) - 1], known];
   return { focus: [[row], []], text: parts.filter(Boolean).join(" · ") };
 }
 

@@ -51,8 +51,12 @@ export function drawScatter(surface, scatter, shared) {
   const radius = count <= (first && !second ? 150 : 30) ? 4 : count <= 500 ? 2.5 : 1.5;
   const plot = { x: left, y: top, width: right - left, height: bottom - top };
   const clipped = svg(surface.svg, "svg", { ...plot, viewBox: Object.values(plot).join(" ") });
+  const cornersOf = (/** @type {Path} */ path) => [...path.points].map((value, i) => (i % 2 ? y(value) : x(value)));
+  for (const region of scatter.regions) {
+    svg(clipped, "polygon", { points: `${cornersOf(region)}`, fill: shared.colour(region.colour), "fill-opacity": 0.13 });
+  }
   const lines = scatter.paths.map((path) => {
-    const corners = [...path.points].map((value, i) => (i % 2 ? y(value) : x(value)));
+    const corners = cornersOf(path);
     const look = { class: path.dashed ? "cl-path cl-dashed" : "cl-path" };
     const [px, py] = [0, 1].map((i) => 0.1 * corners[i] + 0.9 * corners[corners.length - 2 + i]);
     if (path.arrow) corners.push(...arrowHead(corners));

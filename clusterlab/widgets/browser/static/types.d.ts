@@ -4,7 +4,7 @@
 type Numbers = Float64Array;
 
 interface Axis { title: string; low: number; high: number; whole: boolean }
-interface Grouping { numbers: Numbers; colours: Numbers; memberships?: Numbers | null; blend?: number[]; names?: string[] }
+interface Grouping { numbers: Numbers; colours: Numbers; memberships?: Numbers | null; letters?: string; names?: string[] }
 interface Known { labels: string[]; codes: Numbers }
 interface Marker { x: number; y: number; colour: number; number: number | string; draggable: boolean }
 interface Path { points: Numbers; colour: number; dashed: boolean; label: string; label_at: [number, number] | null; row: number; arrow: boolean }
@@ -21,7 +21,7 @@ interface Dendrogram {
 }
 interface Scatter {
   type: "Scatter"; title: string; x: Axis; y: Axis; points: Numbers;
-  first: Numbers | null; second: Numbers | null; paths: Path[];
+  first: Numbers | null; second: Numbers | null; paths: Path[]; regions: Path[];
   markers: Marker[]; tool: string; texts: string[]; choices: [string, unknown][]; ringed: number[];
   named: boolean; equal: boolean; decimals: number;
 }
