@@ -1,6 +1,7 @@
 """The course's challenges. Each check tests a property, so that every valid answer passes."""
 
 from clusterlab.course.challenges import (
+    density,
     dissimilarities,
     distances_and_trees,
     evidence,
@@ -8,5 +9,5 @@ from clusterlab.course.challenges import (
     projects,
 )
 
-MODULES = (distances_and_trees, methods, evidence, dissimilarities, projects)
+MODULES = (distances_and_trees, methods, density, evidence, dissimilarities, projects)
 CHALLENGES = {name: challenge for module in MODULES for name, challenge in module.CHECKS.items()}

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
 
-from clusterlab import agreement, datasets, kmeans
+from clusterlab import agreement, datasets, kmeans, linkage
+from clusterlab.arrays import Floats
 from clusterlab.course.exercise import Exercise
 from clusterlab.course.hints import Hint, expect
 from clusterlab.tables.grouping import Fit
@@ -22,10 +23,18 @@ def species_match(answer: Any) -> str:
     penguins = datasets.penguins()
     fits = (kmeans(penguins.iloc[:, 1:], 3, standardize=option) for option in (False, True))
     raw, scaled = (agreement(fit.groups, penguins.species).adjusted_rand for fit in fits)
+    ward = linkage(penguins.iloc[:, 1:], "ward", standardize=True).cut(k=3)
     mistakes = [
-        (raw, "That is for the raw table, in which body mass dominates the distances. Standardize.")
+        (
+            raw,
+            "That is for the raw table, in which body mass dominates the distances. Standardize.",
+        ),
+        (
+            agreement(ward, penguins.species).adjusted_rand,
+            "That is the result of Ward's linkage. Make new clusters with cl.kmeans.",
+        ),
     ]
-    otherwise = "Got {got}. Compare the species with k-means' 3 clusters of the standardized table."
+    otherwise = "Your index is {got}. Check that k is 3, and that you compare with the species."
     expect(getattr(answer, "adjusted_rand", answer), scaled, otherwise, mistakes, 0.02)
     return (
         f"The adjusted Rand index is {scaled:.2f}, which is lower than with Ward's linkage. "
@@ -33,8 +42,8 @@ def species_match(answer: Any) -> str:
     )
 
 
-def _margin(own: list[float], other: list[float]) -> float:
-    return mean(other) - mean(own)
+def _margin(own: Floats, other: Floats) -> float:
+    return float(mean(other) - mean(own))
 
 
 BRACKETS = "Python divides first. Put brackets around the subtraction."
@@ -50,7 +59,7 @@ CHECKS = {
         "Expected one centroid's position for each point, {right}, but got {got}.",
         inputs=[(np.array([(0.0, 0), (1, 1), (8, 0), (4, 7), (9, 2)]), np.array([(9.0, 1), (0, 1), (5, 6)])),
                 (np.array([(7.0, 7), (0, 1), (6, 8)]), np.array([(0.0, 0), (8, 8)]))],
-        praise="Take each cluster's mean, repeat, and you have written k-means.",
+        praise="That is one of the two steps. The challenge asks for the whole algorithm.",
     ),
     "silhouette": Exercise(
         lambda own, other: _margin(own, other) / max(mean(own), mean(other)),
@@ -58,7 +67,8 @@ CHECKS = {
          (lambda own, other: mean(other) - mean(own) / max(mean(own), mean(other)), BRACKETS),
          (lambda own, other: _margin(own, other) / mean(own), LARGER),
          (lambda own, other: _margin(own, other) / mean(other), LARGER)],
-        inputs=[([1.0, 3.0], [9.0, 11.0]), ([4.0, 6.0], [1.0, 2.0, 3.0])],
+        inputs=[(np.array([1.0, 3]), np.array([9.0, 11])), (np.array([4.0, 6]), np.array([1.0, 2, 3])),
+                (np.array([1.0, 2, 6]), np.array([3.0, 4, 5, 12]))],
         otherwise="For {given} it should be {right}, not {got}. Divide b - a by the larger of a and b.",
         praise="It is negative when the other cluster is the nearer one.",
     ),
@@ -68,6 +78,8 @@ CHECKS = {
         [(np.multiply, "Nearly. Divide by the total, so that the probabilities add up to 1."),
          (lambda weights, densities: weights * densities / len(weights),
           "Divide by the scores' sum, not by how many there are."),
+         (lambda weights, densities: weights * densities / sum(densities),
+          "Divide by the sum of the scores, and not by the sum of the densities."),
          (lambda _, each: each / sum(each), "The weights are missing: multiply each density by its weight.")],
         inputs=[(np.array([0.75, 0.25]), np.array([0.1, 0.2])), (np.array([0.2, 0.3, 0.5]), np.array([1, 4, 2.0]))],
         otherwise="For {given} it should be {right}, not {got}. Multiply the arrays, and divide by their sum.",
@@ -77,10 +89,11 @@ CHECKS = {
         lambda d, n: np.sort(d)[n - 1],
         [(lambda d, n: np.sort(d)[n], "That is one place too far. Positions count from 0."),
          (lambda d, n: np.sort(d)[n - 2], "That circle holds one observation too few."),
+         (lambda d, n: np.argsort(d)[n - 1], "That is the neighbour's position. Return its distance."),
          (lambda d, n: d[n - 1], "The distances are in any order. Sort them first."),
          (lambda d, n: np.sort(d)[:n], "Those are all the nearest. Return only the last of them.")],
         inputs=[(RADII, 3), (RADII, 5), (np.array([3.0, 0, 8, 1]), 2)],
         otherwise="For {given} it should be {right}, not {got}. Sort the distances, and take one of them.",
-        praise="With this for every point, you can find the mutual reachability distances.",
+        praise="A point is a core point if this distance is no larger than the radius.",
     ),
 }
