@@ -111,7 +111,10 @@ def _fault_in_run(points: Floats, start: Floats, labels: Ints, centroids: Floats
         return "Your centroids are not the means of their clusters. Check the update step."
     if not close(labels, core.assign(points, centroids)):
         return "Some points are not with their nearest centroid, by the Euclidean distance."
-    return "Your run converges to another solution. Start from the given centroids, in their order."
+    return (
+        "Your run converges, but to another solution. That happens if the distance is not "
+        "Euclidean, or if the run does not start from the given centroids."
+    )
 
 
 def bus_stops(answer: Any) -> Praise:

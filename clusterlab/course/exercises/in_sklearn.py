@@ -22,7 +22,7 @@ def _fitted_to(model: Any, table: pd.DataFrame) -> bool:
     if (len(model.labels_), model.n_features_in_) != table.shape:
         return False
     centroids = table.groupby(model.labels_).transform("mean")
-    return bool(np.isclose(model.inertia_, np.square(table - centroids).to_numpy().sum()))
+    return bool(np.isclose(model.inertia_, ((table - centroids) ** 2).to_numpy().sum()))
 
 
 def sklearn_kmeans(answer: Any) -> str:
