@@ -44,7 +44,7 @@ def versions(
     table: pd.DataFrame, numbers: pd.DataFrame, random: np.random.Generator
 ) -> Iterator[tuple[str, pd.DataFrame]]:
     """Each as it is clustered. An added column has a heading that gives nothing away."""
-    n, column = len(numbers), numbers.columns[random.integers(numbers.shape[1])]
+    n, column = len(numbers), numbers.columns[int(random.integers(numbers.shape[1]))]
     yield "none", scaled(numbers)
     yield "order", scaled(numbers)
     yield "unscaled", scaled(numbers).assign(**{column: 10 * scaled(numbers)[column]})
