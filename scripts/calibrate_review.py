@@ -52,6 +52,8 @@ def versions(
     yield "random code", scaled(numbers.assign(v=random.integers(random.integers(3, 9), size=n)))
     text = table.loc[numbers.index].select_dtypes(exclude="number")
     for name in [name for name in text if 3 <= text[name].nunique() <= 12][:1]:
+        one_hot = pd.get_dummies(text[name], dtype=float).add_prefix("v ")
+        yield "none", scaled(numbers).join(one_hot)
         yield "real code", scaled(numbers.assign(v=pd.factorize(text[name], sort=True)[0]))
     mistyped = numbers.copy()
     mistyped.loc[random.choice(numbers.index, random.integers(1, 4), False), column] = (
