@@ -7,13 +7,17 @@ import pandas as pd
 from clusterlab.datasets.made_up import beetles, meadows, noise, pollen_core, simulated
 from clusterlab.datasets.mysteries import mystery
 from clusterlab.datasets.sales import shops
-from clusterlab.errors import InputError
+from clusterlab.datasets.segments import customers
+from clusterlab.errors import InputError, generator
 
 __all__ = [
     "beetles",
+    "cars",
     "countries",
+    "customers",
     "five_trilobites",
     "meadows",
+    "messy_penguins",
     "mystery",
     "noise",
     "penguins",
@@ -22,6 +26,8 @@ __all__ = [
     "simulated",
     "trilobites",
 ]
+
+MISTYPED_CAR = 149  # the row whose decimal point lesson 20 asks the learner to find
 
 
 def trilobites() -> pd.DataFrame:
@@ -109,6 +115,50 @@ def countries(year: int = 2007) -> pd.DataFrame:
     table = table[table.year == year].drop(columns="year")
     table.attrs["units"] = {"life_expectancy": "years", "gdp_per_person": "dollars"}
     return table
+
+
+def cars() -> pd.DataFrame:
+    """406 cars of 1970 to 1982 (Auto MPG), with one value mistyped on purpose. See lesson 20.
+
+    Returns
+    -------
+    DataFrame
+        We added `car_id` and the mistake. The missing values are those of the source.
+
+    Examples
+    --------
+    >>> cl.datasets.cars().shape
+    (406, 10)
+    """
+    table = _read("cars.csv")
+    table.loc[MISTYPED_CAR, "acceleration"] *= 10
+    return table
+
+
+def messy_penguins() -> pd.DataFrame:
+    """The Palmer penguins, with faults that we added for the challenge of lesson 20.
+
+    Returns
+    -------
+    DataFrame
+        Four measurements, and a made-up ring number and observer. It has no species.
+
+    Examples
+    --------
+    >>> cl.datasets.messy_penguins().shape
+    (342, 6)
+    """
+    table = penguins().drop(columns="species")
+    table.attrs.clear()
+    random = generator(0)
+    rows = table.index[random.permutation(len(table))]
+    table.insert(0, "ring", 5001 + random.permutation(len(table)))
+    table.insert(1, "observer", random.integers(1, 5, len(table)))
+    table.loc[rows[:1], "bill_length_mm"] /= 10
+    table.loc[rows[1:7], "bill_depth_mm"] = float("nan")
+    table.loc[rows[7:16], "flipper_length_mm"] = 0  # for "not measured"
+    table.loc[rows[16:36], "body_mass_g"] /= 1000  # in kilograms
+    return table.round(3)
 
 
 def _read(name: str) -> pd.DataFrame:
