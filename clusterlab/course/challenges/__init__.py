@@ -5,8 +5,9 @@ from clusterlab.course.challenges import (
     distances_and_trees,
     evidence,
     methods,
+    preparing,
     projects,
 )
 
-MODULES = (distances_and_trees, methods, evidence, dissimilarities, projects)
+MODULES = (distances_and_trees, methods, evidence, dissimilarities, projects, preparing)
 CHALLENGES = {name: challenge for module in MODULES for name, challenge in module.CHECKS.items()}

@@ -9,6 +9,7 @@ from clusterlab.course.exercises import (
     in_sklearn,
     inventions,
     partitions,
+    preparing,
     trees,
 )
 
@@ -22,5 +23,6 @@ MODULES = (
     in_scipy,
     in_sklearn,
     analyses,
+    preparing,
 )
 CHECKS = {name: exercise for module in MODULES for name, exercise in module.CHECKS.items()}
