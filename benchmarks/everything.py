@@ -168,6 +168,7 @@ CASES = [
     Case("read_distances", 600, lambda s: cl.read_distances(s.matrix_csv),
          "read_csv", lambda s: pd.read_csv(s.matrix_csv)),
     Case("read_table", 20_000, lambda s: cl.read_table(s.csv), "read_csv", lambda s: pd.read_csv(s.csv)),
+    Case("review", 5000, given_labels(lambda *given: str(cl.review(*given))), "assess", given_table("assess")),
     Case("silhouette", 3000, given_labels(cl.silhouette), "scikit-learn", given_labels(metrics.silhouette_samples)),
     *(Case(name, rows, given_table(name), "a dendrogram", dendrogram) for name, rows in TREE_WIDGETS.items()),
     *(Case(name, rows, given_table(name, K), "a scatter plot", scatter) for name, rows in PARTITION_WIDGETS.items()),

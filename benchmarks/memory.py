@@ -14,7 +14,7 @@ from clusterlab.course.lessons import originals
 from tests.browser.lab import Lab, chromium, serve
 
 ROOT = Path(__file__).parents[1]
-GENERAL_PATH = ("00", "01", "02", "03", "06", "07", "08", "09", "11", "13", "18", "19")
+GENERAL_PATH = ("00", "01", "02", "03", "06", "07", "08", "09", "11", "13", "18", "19", "20", "21")
 RESIDENT = "__import__('psutil').Process().memory_info().rss // 10**6"
 PEAK = "__import__('resource').getrusage(0).ru_maxrss * 1024 // 10**6"
 

@@ -25,6 +25,15 @@ def test_edited_lessons_are_kept_and_missing_ones_restored(tmp_path, capsys):
     assert "(1 file copied)" in capsys.readouterr().out
 
 
+def test_a_copy_with_an_old_name_is_kept_beside_the_new_one(tmp_path, capsys):
+    (old := tmp_path / "16_a_real_specimen.ipynb").write_text("my answers")
+    for _ in range(2):
+        cli.main([str(tmp_path), "--no-launch"])
+    assert old.read_text("utf-8") == "my answers"
+    assert (tmp_path / "16_k_medoids.ipynb").exists()
+    assert capsys.readouterr().out.count("version of 16 has another file name") == 1
+
+
 @pytest.mark.parametrize(
     ("words", "folder", "passed"),
     [

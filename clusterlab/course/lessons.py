@@ -52,13 +52,18 @@ def _is_outdated(copy: Path, lesson: Path) -> bool:
 
 def copy_lessons(folder: Path) -> str:
     """Copy the lessons that `folder` lacks, and say what was done."""
-    copied, outdated = 0, []
+    copied, outdated, renamed = 0, [], []
+    before = {path.name[:2] for path in folder.glob("[0-9][0-9]_*.ipynb")}
     for lesson in originals():
         if write_new(folder / lesson.name, for_learner(lesson)):
             copied += 1
+            renamed += [lesson.name[:2]] if lesson.name[:2] in before else []
         elif _is_outdated(folder / lesson.name, lesson):
             outdated.append(lesson.name[:2])
     said = f"The lessons are in {folder} ({count(copied, 'file')} copied). Any of yours were kept."
+    if renamed:
+        said += f"\nThe newest version of {listing(renamed, 20)} has another file name than yours."
+        said += " Both are in the folder, and your answers are still in your own copy."
     if outdated:
         command = own_command("fresh", outdated[0], str(folder))
         said += f"\nThere is a newer version of {listing(outdated, 20)}."

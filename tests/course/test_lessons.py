@@ -13,7 +13,8 @@ from tests.reference import ROOT
 LESSONS = {path.name: nbformat.read(path, 4) for path in sorted(ROOT.glob("notebooks/*.ipynb"))}
 CODE = "\n".join(c.source for nb in LESSONS.values() for c in nb.cells if c.cell_type == "code")
 
-NO_CHALLENGE = ("00", "11", "15")
+PROJECT = "21_project.ipynb"  # it has no checks, since it has no right answer
+NO_CHALLENGE = ("00", "11", "15", PROJECT)
 
 
 def tagged(cells, tag):
@@ -65,7 +66,7 @@ def run_exercise(cell, solution, names, attempts):
     exec(code, names)  # a later exercise may build on this one
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
+@pytest.mark.parametrize("lesson", [name for name in LESSONS if name != PROJECT])
 def test_right_answers_pass_and_wrong_ones_get_their_hints(lesson, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     cells, names = LESSONS[lesson].cells, {}

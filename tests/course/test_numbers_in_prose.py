@@ -60,6 +60,11 @@ def test_lesson_19():
     assert f"ARI is about {match(PCA(2).fit_transform(pixels)):.1f}" in text
     assert match(PCA(10).fit_transform(pixels)) == pytest.approx(match(pixels), abs=0.05)
 
+    explained = PCA().fit(pixels).explained_variance_ratio_.cumsum()
+    assert (
+        f"only {explained[1]:.0%} of the variance, and {(explained < 0.8).sum() + 1} expl" in text
+    )
+
     penguins = cl.datasets.penguins()
     raw, reduced = (
         cl.noise_variables(penguins, "species", pca=pca).scores for pca in (False, True)

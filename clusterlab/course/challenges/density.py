@@ -54,7 +54,7 @@ def choose_eps(answer: Any) -> Praise:
 def _fault_in(labels: Ints) -> str:
     *colonies, lone = np.split(labels, np.cumsum(COLONY_SIZES))
     if (labels == NOISE).all():
-        return "Every nest is noise: none has enough neighbours within this radius."
+        return "Every nest is noise: none has `min_samples` nests within a radius of `eps`."
     main_labels = [pd.Series(colony).mode()[0] for colony in colonies]
     found = [label for label in main_labels if label != NOISE]
     if len(set(found)) < len(found):
@@ -65,7 +65,7 @@ def _fault_in(labels: Ints) -> str:
     if min(shares) < MOST_OF_A_COLONY:
         return "A colony is broken into parts. The radius does not reach across its thinnest place."
     if labels.max() + 1 > len(colonies):
-        return "A few nests form a small cluster of their own. It is too easy to be a core point."
+        return "A few nests form a small cluster of their own. Try a larger `min_samples`."
     if (lone == NOISE).mean() < MOST_LONE_NESTS:
         return "Too many lone nests are added to the colonies. The radius reaches too far."
     return ""

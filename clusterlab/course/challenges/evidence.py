@@ -40,28 +40,36 @@ def fair_test(answer: Any) -> Praise:
     test = function_from(answer)
 
     def p_of(table: Floats) -> float:
-        p = test(table)
+        try:
+            p = test(table)
+        except ValueError as error:
+            raise Hint(
+                f"Your test stopped with: {error}. If you use `np.cov`, it needs the variables "
+                "as rows, so give it `table.T`."
+            ) from error
         if isinstance(p, bool) or not isinstance(p, Real) or not 0 <= float(p) <= 1:
             raise Hint("`cluster_test` must return a p-value, which is one number from 0 to 1.")
         return float(p)
 
-    # Each is ordinary for a fair null model, and extreme for one with no correlations.
-    for table in (_one_cloud(1, [6, 5]), _one_cloud(3, [6, -6, 5])):
+    # Each is ordinary for a fair null model, and extreme if the correlations or the spreads differ.
+    correlated = _one_cloud(1, [6, 5]), _one_cloud(3, [6, -6, 5])
+    for table in (*correlated, correlated[0] / 10, _one_cloud(1, [20, 0])):
         if (p := p_of(table)) <= LEVEL:
             raise Hint(
                 f"Your test gives p = {p:.2f} for this table, which has no clusters. So the "
                 "table differs from your reference data sets in some other way. Plot one of them.",
                 clusters_picture(table, np.ones(ROWS, int), f"No clusters, but p = {p:.2f}"),
             )
-    for table in (_two_clouds(0, [9, -9, 4]), _two_clouds(1, [10, 8])):
+    in_one_column = _two_clouds(2, [0, 10, *[0] * 18])  # clear, although its score is low
+    for table in (_two_clouds(0, [9, -9, 4]), in_one_column, _two_clouds(1, [10, 8])):
         p = p_of(table)
         halves = np.repeat([1, 2], ROWS // 2)
         picture = clusters_picture(table, halves, f"Two clusters, and p = {p:.2f}")
         if p > LEVEL:
             raise Hint(
                 f"Your test misses these two clear clusters: it gives p = {p:.2f}. Do your "
-                "reference data sets still have the clusters? Do you count those that score "
-                "at least as high as the table?",
+                "reference data sets still have the clusters? Do they match this table's spreads, "
+                "in every column? Do you count those that score at least as high as the table?",
                 picture,
             )
     return Praise(

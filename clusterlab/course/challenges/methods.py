@@ -4,6 +4,7 @@ import inspect
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
@@ -28,7 +29,8 @@ NOT_A_FUNCTION = "Give the function itself, with no brackets after its name."
 WALKING_LIMITS = (3.0, 2.4, 1.4, 1.75)
 SAMPLE_SIZES = range(500, 5001)  # enough to see a valley, and quick to fit
 BINS = 20
-VALLEY_DEPTH = 3.5  # standard errors. A flat histogram seldom has so deep a dip by chance
+VALLEY_DEPTH = 2.5  # standard errors. A flat histogram seldom has so deep a dip by chance
+EM_TOLERANCE = 1e-5  # with the default, EM stops before it can part two bells that have one mean
 BIC_MARGIN = 10
 MIN_WEIGHT = 0.05  # a smaller component describes a few outliers
 
@@ -134,12 +136,14 @@ def bus_stops(answer: Any) -> Praise:
             )
         if len(stops) > _enough_stops(homes, limit):
             raise Hint(
-                f"{case} Every home is near enough, but k-means with 10 starts needs fewer stops.",
+                f"{case} Every home is near enough, but fewer stops can do that. Check that you "
+                "compare a distance, and not its square, with the limit. If you do, k-means has "
+                "stopped at a poor solution, so give it more starts.",
                 _stops_picture(homes, stops),
             )
     return Praise(
         f"Your function met all {len(WALKING_LIMITS)} limits with few stops. This is your plan for "
-        f"{limit:g} km. The purpose chose k, and the homes did not change.",
+        f"{limit:g} km. The homes were the same each time: the limit decided k.",
         _stops_picture(homes, stops),
     )
 
@@ -164,7 +168,8 @@ def one_peak(answer: Any) -> Praise:
     from sklearn.mixture import GaussianMixture  # slow to load
 
     values = _one_variable(answer)
-    one, two = (GaussianMixture(k, n_init=5, random_state=0).fit(values) for k in (1, 2))
+    model = partial(GaussianMixture, n_init=2, tol=EM_TOLERANCE, max_iter=1000, random_state=0)
+    one, two = (model(k).fit(values) for k in (1, 2))
     gain = one.bic(values) - two.bic(values)
     scores = (
         f"The BIC is {one.bic(values):.0f} for one component, and {two.bic(values):.0f} for two."
@@ -172,7 +177,8 @@ def one_peak(answer: Any) -> Praise:
     # A few extreme values would squeeze all the others into one bar.
     counts, edges = np.histogram(values, BINS, tuple(np.percentile(values, [0.5, 99.5])))
     picture = _mixture_picture(counts, edges, two, len(values))
-    if _has_valley(counts):
+    wider_bars = counts.reshape(-1, 2).sum(axis=1)  # which vary less by chance
+    if _has_valley(wider_bars):
         raise Hint("Your histogram has a valley between two peaks. It must have none.", picture)
     if gain < BIC_MARGIN:
         raise Hint(
@@ -186,7 +192,7 @@ def one_peak(answer: Any) -> Praise:
             picture,
         )
     return Praise(
-        f"{scores} So the model needs two components, although there is no valley.", picture
+        f"{scores} So the model needs two components, although there is no clear valley.", picture
     )
 
 
