@@ -1,6 +1,7 @@
 """Lesson 20's own template cells, on awkward tables, and the numbers in its prose."""
 
 import io
+import re
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -96,6 +97,19 @@ def test_tiny_tables(csv):
     assert adjusted_rand_score(run_on(csv, k=2)["labels"], [0, 0, 1, 1]) == 1
 
 
+@pytest.mark.parametrize("values", [[1, 10, 100, 1000], [0, 1, 3, 7]])
+@pytest.mark.parametrize("unit", [1, 1e-6])
+def test_logarithms_make_equal_ratios_equal_in_any_unit(values, unit):
+    table = pd.DataFrame({"x": np.array(values) * unit})
+    found = run(**EMPTY | {"take_logs": ["x"]}, table=table, k=2)
+    assert np.diff(found["X"].x) == pytest.approx([2 / np.sqrt(5)] * 3)
+
+
+def test_it_asks_about_a_forgotten_identifier(capsys):
+    run(leave_out=["name"])
+    assert re.findall("Is '(.*)' an identifier", capsys.readouterr().out) == ["car_id"]
+
+
 def test_repeated_row_names():
     table = pd.DataFrame({"x": [1, 2, 11, 12], "kind": list("uuvv")}, list("abab"))
     profiles = run(**EMPTY, table=table, k=2)["profiles"]
@@ -143,7 +157,7 @@ def test_numbers_that_no_cell_prints():
     text = "\n".join(cell.source for cell in CELLS if cell.cell_type == "markdown")
     cars = cl.datasets.cars()
     assert f"gets {cars.mpg.median():.0f} miles" in text
-    assert f"cover {np.ptp(cars.weight) / cars.weight.std(ddof=0):.1f}." in text
+    assert f"differ by {np.ptp(cars.weight) / cars.weight.std(ddof=0):.1f} in" in text
     assert len(cars.query("mpg.isna() and origin == 'USA' and year == 1970 and weight > 3300")) == 5
     assert cars.year.is_monotonic_increasing
 

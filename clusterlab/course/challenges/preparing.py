@@ -22,9 +22,10 @@ def prepared_penguins(answer: Any) -> Praise:
     table = _complete(answer, messy.index)
     measurements = _measurements(table, messy, true)
     labels = np.asarray(cl.kmeans(table, SPECIES, restarts=50).groups)
-    axes = ["bill_length_mm", "body_mass_g"]
+    points = measurements[["bill_length_mm", "body_mass_g"]]
+    axes = "Bill length, as you prepared it", "Body mass, as you prepared it"
     title = "k-means on your table"
-    picture = clusters_picture(measurements[axes], labels, title, axes, equal=False)
+    picture = clusters_picture(points, labels, title, axes, equal=False)
 
     if _column_like(messy.ring, table) is not None:
         raise Hint("One of your columns only identifies the bird.", picture)

@@ -12,7 +12,7 @@ from clusterlab.datasets import MISTYPED_CAR
 
 MEASURED = ["mpg", "displacement", "horsepower", "weight", "acceleration"]
 SKEWED = ["displacement", "horsepower"]
-ROUNDING = 0.05  # standard deviations. It allows np.log in place of np.log1p
+ROUNDING = 0.05  # standard deviations. It allows np.log1p in place of np.log
 
 
 def car_columns(answer: tuple[Any, Any, Any]) -> str:
@@ -71,7 +71,7 @@ def car_transformer(transformer: Any) -> str:
         if isinstance(columns, str):
             raise Hint(f"Give the columns as a list, even if there is only one: [{columns!r}].")
     cars = cl.datasets.cars()
-    cars.loc[MISTYPED_CAR, "acceleration"] /= 10
+    cars.loc[cars.index == MISTYPED_CAR, "acceleration"] /= 10
     prepared = pd.DataFrame(transformer.fit_transform(cars))
     if not all(map(pd.api.types.is_numeric_dtype, prepared.infer_objects().dtypes)):
         raise Hint("Only `origin` needs an encoder. `name` stays out, and so does any other text.")
@@ -82,7 +82,7 @@ def car_transformer(transformer: Any) -> str:
         return any(close(prepared[each], column, ROUNDING) for each in prepared)
 
     for name, column in cars[MEASURED].fillna(cars[MEASURED].median()).items():
-        values = pd.Series(np.log1p(column)) if name in SKEWED else column
+        values = pd.Series(np.log(column)) if name in SKEWED else column
         if not has((values - values.mean()) / values.std(ddof=0)):
             steps = "imputed with its median, " + "replaced by its logarithm, " * (name in SKEWED)
             raise Hint(f"`{name}` must be {steps}and standardized, with no other step.")
