@@ -36,7 +36,9 @@ def test_on_the_site(site, page, lesson):
                 learner.follow(step)
 
 
-@pytest.mark.parametrize("lesson", ["02_building_a_tree.ipynb", "04_distortion.ipynb"])
+@pytest.mark.parametrize(
+    "lesson", ["02_hierarchical_clustering.ipynb", "04_cophenetic_distance.ipynb"]
+)
 def test_a_widget_arrives_whole_on_a_laptop_screen(lab, lesson):
     lab.open(lesson)
     lab.page.locator(".jp-CodeCell .cm-content").first.click()
@@ -65,7 +67,8 @@ def test_escape_leaves_and_an_arrow_gets_past_a_refused_linkage(lab):
 
 
 @pytest.mark.parametrize(
-    "lesson", ["00_start_here", "02_building_a_tree", "06_k_means", "17_every_choice_at_once"]
+    "lesson",
+    ["00_start_here", "02_hierarchical_clustering", "06_k_means", "17_sensitivity_analysis"],
 )
 def test_large_type_fits_a_projector_and_enlarges_the_questions(lab, lesson):
     laptop = lab.page.viewport_size

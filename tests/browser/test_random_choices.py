@@ -85,7 +85,7 @@ def test_a_page_answers_as_python_does(lesson, site, page, tmp_path, monkeypatch
         make_choices(widgets.nth(place), next(in_python), random.Random(f"{name} {place}"))
 
 
-@pytest.mark.parametrize("name", ["index", "00_start_here", "03_the_phenon_line"])
+@pytest.mark.parametrize("name", ["index", "00_start_here", "03_cutting_a_dendrogram"])
 def test_the_first_explorers_have_every_linkage_with_both_scalings_and_metrics(name, site, page):
     page.goto((site / f"{name}.html").as_uri())
     expect(page.locator(".cl-widget")).to_have_count(page.locator(".cl-recorded").count())

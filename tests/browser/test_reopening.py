@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.lab import Lab, serve
 
-LESSON, WIDGETS = "02_building_a_tree.ipynb", 3
+LESSON, WIDGETS = "02_hierarchical_clustering.ipynb", 3
 
 
 def test_a_saved_lesson_says_how_to_carry_on_after_the_server_restarts(lab, tmp_path):

@@ -23,7 +23,7 @@ def features_of(countries):
 
 
 def test_lesson_18():
-    text, countries = prose("18_a_whole_analysis.ipynb"), cl.datasets.countries()
+    text, countries = prose("18_complete_analysis.ipynb"), cl.datasets.countries()
     scaler = StandardScaler()
     scaled = scaler.fit_transform(features_of(countries))
     fits = {k: KMeans(k, n_init=50, random_state=0).fit(scaled) for k in range(2, 7)}
@@ -51,7 +51,7 @@ def test_lesson_18():
 
 
 def test_lesson_19():
-    text, (pixels, digits) = prose("19_many_variables.ipynb"), load_digits(return_X_y=True)
+    text, (pixels, digits) = prose("19_high_dimensional_data.ipynb"), load_digits(return_X_y=True)
 
     def match(table):
         return adjusted_rand_score(digits, KMeans(10, n_init=10, random_state=0).fit_predict(table))
