@@ -18,8 +18,8 @@ from clusterlab.evidence.borders import on_borders
 from clusterlab.evidence.indices import silhouette
 from clusterlab.evidence.numberings import codes, identifiers
 from clusterlab.plots.layouts.charts import share_bars
-from clusterlab.plots.layouts.maps import MAX_KNOWN, colouring_of, known_groups, specimen_map
-from clusterlab.plots.panels import Plate
+from clusterlab.plots.layouts.maps import MAX_KNOWN, colouring_of, specimen_map
+from clusterlab.plots.panels import Known, Plate
 from clusterlab.prose.account import Account, Finding
 from clusterlab.prose.words import count, listing, printable, rounded
 from clusterlab.prose.words import labels as shown
@@ -194,14 +194,15 @@ class Review(Finding, Result):
         from clusterlab.plots.drawing.figures import plate_figure
 
         rows, d = self._sample
-        labels = self._labels.iloc[rows].rename("Cluster")
-        is_few = labels.nunique() <= MAX_KNOWN  # then a legend can give the learner's own labels
+        labels = self._labels.iloc[rows]
+        places, own_labels = pd.factorize(labels, sort=True)
+        is_few = len(own_labels) <= MAX_KNOWN  # then a legend can give the learner's own labels
         plate = Plate.row(
             {"map": specimen_map(d), "shares": share_bars(self._shares)},
             300,
             widths=[3, 2],
             names=shown(d.names),
-            known=known_groups(labels.sort_values(), d.names) if is_few else None,
+            known=Known(shown(own_labels), places, True, "Cluster") if is_few else None,
             grouping=None if is_few else colouring_of(labels, d.names),
         )
         return plate_figure(plate, size=size)

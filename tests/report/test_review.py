@@ -80,7 +80,14 @@ def test_clusters_keep_the_learners_labels_and_sizes():
     for name, size in pd.Series(labels).value_counts().items():
         assert f"Cluster {name} ({size} observations)" in str(found)
     assert "Cluster &lt;b&gt;" in found._account._repr_html_()
-    assert len(found.plot().axes) == 2
+
+
+@pytest.mark.parametrize("index", [RAW.index, range(342), RANDOM.permutation(342), ["a"] * 342])
+@pytest.mark.parametrize("k", [3, 15])
+def test_it_is_drawn_whatever_the_rows_are_called(index, k):
+    table = scaled(RAW).set_axis(index)
+    figure = cl.review(table, KMeans(k, random_state=0).fit_predict(table)).plot()
+    assert len(figure.axes) == 2
 
 
 def test_slices_of_one_cloud_are_a_segmentation():
