@@ -202,7 +202,7 @@ class Review(Finding, Result):
             300,
             widths=[3, 2],
             names=shown(d.names),
-            known=Known(shown(own_labels), places, True, "Cluster") if is_few else None,
+            known=Known(list(map(str, own_labels)), places, True, "Cluster") if is_few else None,
             grouping=None if is_few else colouring_of(labels, d.names),
         )
         return plate_figure(plate, size=size)
