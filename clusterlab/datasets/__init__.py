@@ -131,7 +131,7 @@ def cars() -> pd.DataFrame:
     (406, 10)
     """
     table = _read("cars.csv")
-    table.loc[MISTYPED_CAR, "acceleration"] *= 10
+    table.loc[table.index == MISTYPED_CAR, "acceleration"] *= 10
     return table
 
 
