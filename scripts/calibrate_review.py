@@ -32,8 +32,9 @@ def scaled(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def prepared(table: pd.DataFrame) -> pd.DataFrame:
-    """The numbers with over 12 different values, without skew, wild values or a running number."""
+    """The numbers with over 12 different values, without skew, wild values or an identifier."""
     numbers = table.select_dtypes("number").dropna().astype(float)
+    numbers = numbers.loc[:, numbers.columns.str.lower() != "id"]
     numbers = numbers.loc[:, (numbers.nunique() > 12) & (numbers.diff().nunique() > 2)]
     skewed = numbers.columns[(numbers.skew() > SKEWED) & (numbers.min() >= 0)]
     numbers[skewed] = np.log1p(numbers[skewed])

@@ -31,7 +31,7 @@ from clusterlab.results import Result
 from clusterlab.tables.distances import Distances, as_distances
 from clusterlab.tables.groups import aligned, as_groups, in_a_group, members
 from clusterlab.tables.metrics import as_shares
-from clusterlab.tables.observations import Observations, as_observations
+from clusterlab.tables.observations import Observations, as_observations, text_columns
 from clusterlab.tables.types import Groups, Size, Table
 
 if TYPE_CHECKING:
@@ -49,9 +49,12 @@ MISFIT = (
     "Was the table sorted or shuffled after it was clustered, or are the labels from another table? "
     "Keep the labels in the order of the rows (lesson 20)."
 )
-LIMITS = (
-    "A segmentation can be useful, and clusters that overlap can be real (lesson 09). "
-    "This review cannot say whether your variables suit your question."
+UNITS = "These means are of the table as it was clustered. In a report, use the original units."
+USEFUL = "A segmentation can be useful, and clusters that overlap can be real (lesson 09)."
+LIMIT = "This review cannot say whether your variables suit your question."
+NOT_AS_CLUSTERED = (
+    "This table has text or missing values. Give `review` the table of numbers exactly as it was "
+    "clustered, after imputing, encoding and scaling. In lesson 20's template, that is `X`."
 )
 
 
@@ -69,7 +72,7 @@ class Review(Finding, Result):
     Methods
     -------
     plot(size)
-        The clusters, and each variable's share of the distances.
+        The clusters, and each variable's share of the variance.
     """
 
     verdict: Verdict
@@ -185,12 +188,26 @@ class Review(Finding, Result):
         marks = mean_marks(self._points.to_frame(), self._numbers)
         sizes = {number: len(rows) for number, rows in self._clusters.items()}
         descriptions = account.described(marks, sizes, self._called)
-        outcome = standing(self._numbers, self.verdict).sentence
-        score = f"The mean silhouette is {rounded(self._silhouette, 2)}."
-        return Account(heading, [*self.problems, *descriptions, f"{outcome} {score}", LIMITS])
+        return Account(heading, [*self.problems, *descriptions, UNITS, *self._evidence(), LIMIT])
+
+    def _evidence(self) -> Iterator[str]:
+        outcome = standing(self._numbers, self.verdict)
+        yield f"{outcome.sentence} The mean silhouette is {rounded(self._silhouette, 2)}."
+        if outcome.supported:
+            return
+        if self.verdict.has_groups:
+            numbers = self.verdict._numbers
+            sizes = listing(f"{size:,}" for size in np.bincount(numbers)[1:])
+            marks = mean_marks(self._points.to_frame(), numbers).values()
+            strongest = dict.fromkeys(_named(each[0].variable) for each in marks if each)
+            yield (
+                f"The separate clusters that `assess` finds have {sizes} observations, and differ "
+                f"most in {listing(strongest)}. Their labels are this review's `.verdict.groups`."
+            )
+        yield USEFUL
 
     def plot(self, *, size: Size | None = None) -> "Figure":
-        """The clusters, and each variable's share of the distances. `size` is in inches."""
+        """The clusters, and each variable's share of the variance. `size` is in inches."""
         from clusterlab.plots.drawing.figures import plate_figure
 
         rows, d = self._sample
@@ -247,6 +264,10 @@ def review(table: Table, labels: Groups) -> Review:
     >>> found.problems[0].split(":")[0]
     'One variable decides the distances'
     """
+    if isinstance(table, pd.DataFrame) and (
+        text_columns(table).any() or table.isna().any(axis=None)
+    ):
+        raise InputError(NOT_AS_CLUSTERED)
     points = as_observations(table)
     if isinstance(labels, list | np.ndarray | pd.Series) and len(labels) != len(points):
         raise InputError(

@@ -78,10 +78,10 @@ def test_each_profile_is_that_of_its_label(k, capsys):
         for name in ("size", "rows", "price ($)"):
             assert profile["median", name] == pytest.approx(members[name].median(), nan_ok=True)
         share = members.cluster.isin(["a", "a "]).mean()
-        assert profile["share", "cluster = a"] == pytest.approx(share, abs=0.0051)
+        assert profile["share", "cluster (a)"] == pytest.approx(share, abs=0.0051)
     left_out = [line.split("'")[1] for line in capsys.readouterr().out.splitlines() if "'" in line]
     assert left_out == ["name", "date", "empty", "constant"]
-    assert {"zone = missing", "member = True", "paid = False"} <= set(found["X"])
+    assert {"zone (missing)", "member (True)", "paid (False)"} <= set(found["X"])
     assert np.isfinite(found["X"].to_numpy()).all()
 
 

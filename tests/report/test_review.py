@@ -101,3 +101,16 @@ def test_slices_of_one_cloud_are_a_segmentation():
 def test_labels_that_cannot_be_reviewed_are_refused(labels, words):
     with pytest.raises(cl.InputError, match=words):
         cl.review(RAW, labels)
+
+
+def test_the_table_from_before_preparation_is_refused():
+    with pytest.raises(cl.InputError, match="exactly as it was clustered"):
+        cl.review(cl.datasets.penguins(), three(RAW))
+
+
+def test_it_says_which_clusters_are_separate_if_the_learners_are_not():
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(150, 2)), columns=["a", "b"])
+    table.loc[100:, "b"] += 9
+    assert "have 100 and 50 observations, and differ most in 'b'." in str(
+        cl.review(scaled(table), three(scaled(table)))
+    )

@@ -13,6 +13,7 @@ from clusterlab.course.pictures import clusters_picture
 SPECIES = 3
 SAME_ORDER = 0.99  # a rank correlation, which no scaling or logarithm changes
 MARGIN = 0.1  # of the range of the sound values. A repaired value may lie this far outside it
+MOST_VALUES = 0.95  # of the different sound values. Rounding may make a few of them equal
 SIMILAR_SPREAD = 3  # the largest standard deviation of the measurements, over the smallest
 GOOD_MATCH = 0.65  # an adjusted Rand index. The penguins without faults score 0.79
 
@@ -33,11 +34,13 @@ def prepared_penguins(answer: Any) -> Praise:
         raise Hint("One of your columns is a code, and you treat it as an amount.", picture)
     for name, column in measurements.items():
         sound = column[messy[name] == true[name]]
+        if sound.nunique() < MOST_VALUES * true[name][sound.index].nunique():
+            raise Hint(f"You have changed values of `{name}` that were right.", picture)
         margin = MARGIN * (sound.max() - sound.min())
         if wrong := sum(~column.between(sound.min() - margin, sound.max() + margin)):
             raise Hint(
-                f"`{name}` is still impossible for {wrong} of the birds. Sort that column of the "
-                "original table, and look at both ends.",
+                f"`{name}` is still impossible for {wrong} of the birds. Sort that column just "
+                "before you scale it, and look at both ends.",
                 picture,
             )
     spreads = measurements.std()

@@ -76,8 +76,8 @@ def share_bars(shares: pd.Series) -> Bars:
     """The variables with the largest shares of the variance."""
     largest = 100 * shares.nlargest(MAX_SHARES)
     return Bars(
-        title="Each variable's share of the distances",
-        axis=Axis("Share of the variance (%)", 0, 115),
+        title="Each variable's share of the variance",
+        axis=Axis("Share (%)", 0, 115),
         labels=[shortened(name) for name in labels(largest.index)],
         values=largest.to_numpy(),
         texts=[f"{share:.0f}%" for share in largest],
