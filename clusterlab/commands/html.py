@@ -1,20 +1,16 @@
 """`clusterlab html`: build the course as a site."""
 
 import argparse
-import json
 import os
 import re
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from importlib.resources import files
 from multiprocessing import get_context
 from pathlib import Path
 
-from jinja2 import Environment
-
 from clusterlab import progress
+from clusterlab.commands.site.book import course_overview, pages_of
 from clusterlab.commands.site.lesson import Lesson, handout_from, lesson_from
-from clusterlab.commands.site.markup import prose
 from clusterlab.course.lessons import handouts, originals
 from clusterlab.datasets import trilobites
 from clusterlab.errors import InputError
@@ -22,7 +18,7 @@ from clusterlab.files import write_whole, writing_in
 from clusterlab.practice.sheet import sheet
 from clusterlab.widgets.explore import explore
 from clusterlab.widgets.pages.budget import recorded
-from clusterlab.widgets.pages.embedding import embedded, player
+from clusterlab.widgets.pages.embedding import embedded
 
 SECONDS = 3.0  # for each widget. The course then stays well within 30 MB
 EXPLORER = [("k",), ("method",), ("standardize",), ("metric", "manhattan")]  # on the front page
@@ -35,49 +31,18 @@ def _lessons(notebooks: list[Path], seconds: float, is_ours: bool) -> list[Lesso
         return list(pool.map(partial(lesson_from, seconds=seconds, is_ours=is_ours), notebooks))
 
 
-def _pages(lessons: list[Lesson], others: list[Lesson], **site: object) -> dict[str, str]:
-    source = (files("clusterlab.commands.site") / "page.html").read_text(encoding="utf-8")
-    page = Environment(autoescape=True).from_string(
-        source, {"player": player(), "handouts": others, "first": lessons[0], **site}
-    )
-    pages = {"index.html": page.render(lessons=lessons)}
-    for before, lesson, after in zip([None, *lessons], lessons, [*lessons[1:], None], strict=False):
-        pages[f"{lesson.name}.html"] = page.render(before=before, lesson=lesson, after=after)
-    return pages | {f"{each.name}.html": page.render(lesson=each) for each in others}
-
-
 def course_pages(seconds: float, repository: str | None, branch: str) -> dict[str, str]:
     with progress.silenced():
         explorer = embedded(recorded(explore(trilobites(), k=3).state, seconds, required=EXPLORER))
-    overview = _text_of(originals()[0])
-    pages = _pages(
+    pages = pages_of(
         _lessons(originals(), seconds, is_ours=True),
         [handout_from(each) for each in handouts()],
         explorer=explorer,
-        questions=_questions(overview),
-        paths=_paths(overview),
+        **course_overview(),
         repository=repository,
         branch=branch,
     )
     return pages | {"practice.html": sheet(seed=1, home="index.html")}
-
-
-def _text_of(notebook: Path) -> str:
-    return "\n".join("".join(cell["source"]) for cell in json.loads(notebook.read_bytes())["cells"])
-
-
-def _questions(overview: str) -> dict[str, str]:
-    """Each lesson's, from the table of lessons in the first."""
-    rows = re.findall(r"\]\((\w+)\.ipynb\) \| (.+?) \|", overview)
-    own = {originals()[0].stem: "How many kinds of trilobite are there?"}
-    return {name: prose(asked) for name, asked in (own | dict(rows)).items()}
-
-
-def _paths(overview: str) -> str:
-    """The first lesson's list of paths, with a link from each lesson's number."""
-    files = {each.name[:2]: each.name for each in originals()}
-    paths = "\n".join(re.findall(r"(?m)^- \*\*.+: lessons .+", overview))
-    return prose(re.sub(r"\b\d\d\b", lambda number: f"[{number[0]}]({files[number[0]]})", paths))
 
 
 def main(arguments: list[str]) -> None:
@@ -112,7 +77,7 @@ def main(arguments: list[str]) -> None:
             "Running the lessons and recording their widgets. This takes a few minutes.", flush=True
         )
         if own:
-            pages = _pages(
+            pages = pages_of(
                 _lessons(sources, options.seconds, is_ours=False), [], course=own.name or "Lessons"
             )
         else:
