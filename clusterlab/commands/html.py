@@ -37,8 +37,8 @@ def course_pages(seconds: float, repository: str | None, branch: str) -> dict[st
     pages = pages_of(
         _lessons(originals(), seconds, is_ours=True),
         [handout_from(each) for each in handouts()],
+        course_overview(),
         explorer=explorer,
-        **course_overview(),
         repository=repository,
         branch=branch,
     )

@@ -6,6 +6,7 @@ from clusterlab.course.game import Game, reveal
 from clusterlab.course.hints import Hint
 from clusterlab.course.listings import show_source
 from clusterlab.course.multiple_choice import Answer, Question, ask
+from clusterlab.course.trilobite import draw_trilobite
 
 __all__ = [
     "Answer",
@@ -15,6 +16,7 @@ __all__ = [
     "Question",
     "ask",
     "check",
+    "draw_trilobite",
     "reveal",
     "show_source",
 ]

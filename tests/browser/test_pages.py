@@ -173,7 +173,7 @@ def test_names_stay_text(show, page):
     expect(page.locator(".cl-text")).to_contain_text("</script><b>x")
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1100), ("dark", 390)])
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 390)])
 def test_every_page_of_the_course(scheme, width, site, page):
     files = sorted(site.iterdir())
     assert len(files) == len(originals()) + 4
@@ -184,7 +184,9 @@ def test_every_page_of_the_course(scheme, width, site, page):
         page.goto(file.as_uri())
         expect(page.locator(".cl-widget")).to_have_count(page.locator(".cl-recorded").count())
         links = page.eval_on_selector_all("a", "all => all.map((a) => a.getAttribute('href'))")
-        inside = {link for link in links if not link.startswith(("https:", "data:", "#python"))}
+        inside = {
+            link.split("#")[0] for link in links if not link.startswith(("https:", "data:", "#"))
+        }
         assert (
             {"glossary.html", "worksheet.html", "practice.html"}
             <= inside

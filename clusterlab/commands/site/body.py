@@ -9,12 +9,17 @@ from clusterlab.commands.site.students import shows
 from clusterlab.widgets.base.notebook import RECORDING
 
 EXERCISE = "This page cannot run your answer. Work it out, then open the solution, if there is one."
-FOLD = "<details><summary>Made your prediction? Show the result</summary>"
+FOLD = '<details class="result"><summary>Made your prediction? Show the result</summary>'
+AFTERWORD = re.compile(r"<details>(?=\s*<summary>Read this after you have answered)")
+IMPORTS = re.compile(
+    r"(?:(?:import|from) .*[^(\\\n]\n+)+"
+)  # at the start of a cell, each on one line
 
 
 def body_of(cells: list[Cell]) -> str:
     parts: list[str] = []
     predicting = False
+    first_code = next((cell for cell in cells if cell["cell_type"] == "code"), None)
     for cell in cells:
         source = cell["source"]
         if cell["cell_type"] == "markdown":
@@ -32,10 +37,21 @@ def body_of(cells: list[Cell]) -> str:
             if predicting and result:
                 result = f"{FOLD}{result}</details>"
                 predicting = False
-            parts += [code_block(source), result]
+            parts += [_code(source, is_first=cell is first_code), result]
         if words := cell["metadata"].get("on_a_page"):  # for an instruction that needs Python
             parts.append(_note(words))
-    return "\n".join(parts)
+    return AFTERWORD.sub('<details class="afterword">', "\n".join(parts))
+
+
+def _code(source: str, is_first: bool) -> str:
+    """Imports are folded, and so is all of a first cell that starts with them."""
+    imports = IMPORTS.match(source + "\n")
+    if not imports:
+        return code_block(source)
+    set_up, rest = (source, "") if is_first else (imports[0], source[imports.end() :])
+    summary = "Set-up code" if is_first else "Imports"
+    fold = f'<details class="set-up"><summary>{summary}</summary>{code_block(set_up)}</details>'
+    return fold + (code_block(rest) if rest else "")
 
 
 def _add_prose(parts: list[str], text: str) -> None:
@@ -61,7 +77,10 @@ def _result(cell: Cell) -> str:
             parts.append(f"{live}<noscript>{output(each)}</noscript>")
         elif "clusterlab_notice" not in each.get("metadata", {}):
             parts.append(output(each))
-    return "".join(parts)
+    result = "".join(parts)
+    if has_tag(cell, "cover"):  # its picture is also shown beside the lesson's title
+        return result.replace('<div class="picture"', '<div data-cover class="picture"')
+    return result
 
 
 def _note(words: str) -> str:

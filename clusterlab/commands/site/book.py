@@ -2,46 +2,87 @@
 
 import json
 import re
-from importlib.resources import files
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from html import unescape
 
-from jinja2 import Environment
+from jinja2 import Environment, PackageLoader
 
+from clusterlab.commands.site import glossary
 from clusterlab.commands.site.lesson import Lesson
-from clusterlab.commands.site.markup import prose
 from clusterlab.course.lessons import originals
 from clusterlab.widgets.pages.embedding import player
 
+FIRST_QUESTION = "What can a table tell you when nobody has labelled its rows?"
+TITLE = re.compile(r"<h1[^>]*>.*?</h1>")
+SECTION = re.compile(r"<h2[^>]*>(.*?)</h2>")
+COVER = re.compile(r'<div data-cover class="picture"[^>]*><img src="([^"]+)"')
+OWN_NEXT = re.compile(r"<p>Next: <a .*?</p>\s*$")  # a notebook's link cannot follow a path
 
-def pages_of(lessons: list[Lesson], others: list[Lesson], **site: object) -> dict[str, str]:
-    source = (files("clusterlab.commands.site") / "page.html").read_text(encoding="utf-8")
-    page = Environment(autoescape=True).from_string(
-        source, {"player": player(), "handouts": others, "first": lessons[0], **site}
+
+@dataclass(frozen=True)
+class Overview:
+    """What the first lesson says about the others. A teacher's own course has none of it."""
+
+    questions: Mapping[str, str] = field(default_factory=dict)  # by each lesson's name
+    paths: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the lessons' names
+    audiences: Mapping[str, str] = field(default_factory=dict)  # of each path
+
+
+def course_overview() -> Overview:
+    first, names = originals()[0], {each.name[:2]: each.stem for each in originals()}
+    text = "\n".join("".join(cell["source"]) for cell in json.loads(first.read_bytes())["cells"])
+    questions = dict(re.findall(r"\]\((\w+)\.ipynb\) \| (.+?) \|", text))
+    paths, audiences = {}, {}
+    for path, audience, numbers in re.findall(r"(?m)^- \*\*(.+)\*\* \((.+)\): lessons (.+)", text):
+        paths[path] = [first.stem, *(names[each] for each in re.findall(r"\d\d", numbers))]
+        audiences[path] = audience
+    return Overview({first.stem: FIRST_QUESTION} | questions, paths, audiences)
+
+
+def pages_of(
+    lessons: list[Lesson], handouts: list[Lesson], overview: Overview | None = None, **site: object
+) -> dict[str, str]:
+    templates = Environment(loader=PackageLoader("clusterlab.commands.site"), autoescape=True)
+    overview = overview or Overview()
+    site |= {"player": player(), "lessons": lessons, "handouts": handouts, "overview": overview}
+    page = templates.get_template("page.html", globals=site)
+    entries = glossary.entries_in(
+        "".join(each.body for each in handouts if each.name == "glossary")
     )
-    pages = {"index.html": page.render(lessons=lessons)}
+
+    pages = {"index.html": page.render()}
     for before, lesson, after in zip([None, *lessons], lessons, [*lessons[1:], None], strict=False):
-        pages[f"{lesson.name}.html"] = page.render(before=before, lesson=lesson, after=after)
-    return pages | {f"{each.name}.html": page.render(lesson=each) for each in others}
+        body, sections = _with_sections(lesson.body)
+        if question := overview.questions.get(lesson.name):
+            opening = templates.get_template("opening.html")
+            header = opening.render(title=lesson.title, question=question, cover=_cover(body))
+            body = header + glossary.with_links(OWN_NEXT.sub("", TITLE.sub("", body, 1)), entries)
+        shown = replace(lesson, body=body)
+        pages[f"{lesson.name}.html"] = page.render(
+            lesson=shown, sections=sections, before=before, after=after
+        )
+    for handout in handouts:
+        body, sections = _with_sections(glossary.with_anchors(handout.body))
+        shown = replace(handout, body=body)
+        pages[f"{handout.name}.html"] = page.render(lesson=shown, sections=sections)
+    return pages
 
 
-def text_of(notebook: Path) -> str:
-    return "\n".join("".join(cell["source"]) for cell in json.loads(notebook.read_bytes())["cells"])
+def _with_sections(body: str) -> tuple[str, dict[str, str]]:
+    """Each heading gets an anchor. With the body come the headings' words, by their anchors."""
+    sections: dict[str, str] = {}
+
+    def anchored(heading: re.Match[str]) -> str:
+        words = glossary.TAG.sub("", heading[1])
+        anchor = f"{len(sections) + 1}-{glossary.anchor_of(words)}"
+        sections[anchor] = unescape(words)
+        return f'<h2 id="{anchor}">{heading[1]}</h2>'
+
+    return SECTION.sub(anchored, body), sections
 
 
-def questions(overview: str) -> dict[str, str]:
-    """Each lesson's, from the table of lessons in the first."""
-    rows = re.findall(r"\]\((\w+)\.ipynb\) \| (.+?) \|", overview)
-    own = {originals()[0].stem: "How many kinds of trilobite are there?"}
-    return {name: prose(asked) for name, asked in (own | dict(rows)).items()}
-
-
-def paths(overview: str) -> str:
-    """The first lesson's list of paths, with a link from each lesson's number."""
-    files = {each.name[:2]: each.name for each in originals()}
-    paths = "\n".join(re.findall(r"(?m)^- \*\*.+: lessons .+", overview))
-    return prose(re.sub(r"\b\d\d\b", lambda number: f"[{number[0]}]({files[number[0]]})", paths))
-
-
-def course_overview() -> dict[str, object]:
-    overview = text_of(originals()[0])
-    return {"questions": questions(overview), "paths": paths(overview)}
+def _cover(body: str) -> str:
+    """A lesson that starts with a picture anyway has none."""
+    picture = COVER.search(body)
+    return picture[1] if picture else ""

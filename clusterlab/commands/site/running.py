@@ -8,6 +8,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 
+from clusterlab.commands.site.figure_style import KERNEL_ARGUMENTS
 from clusterlab.commands.site.solutions import Cell
 from clusterlab.errors import InputError
 from clusterlab.widgets.pages.lesson_steps import required_in
@@ -36,7 +37,7 @@ def executed(notebook: Path, seconds: float) -> list[Cell]:
     ours = {"CLUSTERLAB_STILLS": "1", "CLUSTERLAB_RECORDING": json.dumps(plan), "TQDM_DISABLE": "1"}
     one_thread = {"OPENBLAS_NUM_THREADS": "1"}  # other notebooks have the other processors
     client = NotebookClient(document, kernel_name="python3", store_widget_state=False)
-    client.extra_arguments = ["--log-level=ERROR"]
+    client.extra_arguments = ["--log-level=ERROR", *KERNEL_ARGUMENTS]
     client.on_cell_execute = lambda cell, cell_index: started.append(cell_index)
     try:
         client.execute(env=os.environ | ours | one_thread, cwd=str(notebook.parent))
