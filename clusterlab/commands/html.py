@@ -1,16 +1,15 @@
 """`clusterlab html`: build the course as a site."""
 
 import argparse
-import os
 import re
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from multiprocessing import get_context
 from pathlib import Path
 
 from clusterlab import progress
 from clusterlab.commands.site.book import course_overview, pages_of
-from clusterlab.commands.site.lesson import Lesson, handout_from, lesson_from
+from clusterlab.commands.site.lesson import handout_from, lesson_from
+from clusterlab.commands.site.running import workers
+from clusterlab.commands.site.teacher import own_lessons
 from clusterlab.course.lessons import handouts, originals
 from clusterlab.datasets import trilobites
 from clusterlab.errors import InputError
@@ -22,20 +21,16 @@ from clusterlab.widgets.pages.embedding import embedded
 
 SECONDS = 3.0  # for each widget. The course then stays well within 30 MB
 EXPLORER = [("k",), ("method",), ("standardize",), ("metric", "manhattan")]  # on the front page
-MAX_WORKERS = 4
 REPOSITORY = re.compile(r"[\w.-]+/[\w.-]+")
-
-
-def _lessons(notebooks: list[Path], seconds: float, is_ours: bool) -> list[Lesson]:
-    with ProcessPoolExecutor(min(os.cpu_count() or 1, MAX_WORKERS), get_context("spawn")) as pool:
-        return list(pool.map(partial(lesson_from, seconds=seconds, is_ours=is_ours), notebooks))
 
 
 def course_pages(seconds: float, repository: str | None, branch: str) -> dict[str, str]:
     with progress.silenced():
         explorer = embedded(recorded(explore(trilobites(), k=3).state, seconds, required=EXPLORER))
+    with workers() as pool:
+        lessons = list(pool.map(partial(lesson_from, seconds=seconds), originals()))
     pages = pages_of(
-        _lessons(originals(), seconds, is_ours=True),
+        lessons,
         [handout_from(each) for each in handouts()],
         explorer=explorer,
         **course_overview(),
@@ -77,9 +72,9 @@ def main(arguments: list[str]) -> None:
             "Running the lessons and recording their widgets. This takes a few minutes.", flush=True
         )
         if own:
-            pages = pages_of(
-                _lessons(sources, options.seconds, is_ours=False), [], course=own.name or "Lessons"
-            )
+            lessons, hidden = own_lessons(sources, options.seconds)
+            print("\n".join(hidden) or "Nothing is hidden: every cell is published.")
+            pages = pages_of(lessons, [], course=own.name or "Lessons")
         else:
             pages = course_pages(options.seconds, options.repository, options.branch)
         for name, text in pages.items():

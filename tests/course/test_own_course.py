@@ -178,9 +178,8 @@ def test_a_site_from_a_teachers_folder(tmp_path):
         cli.main(words)
     cells[4].metadata.tags = ["exercise"]
     nbformat.write(nbformat.v4.new_notebook(cells=cells), folder / "week 1.ipynb")
-    (folder / "ran").unlink()
     cli.main(words)
-    assert (folder / "ran").read_text() == "42\n"
+    assert not (folder / "ran").exists()
     page = (site / "week 1.html").read_text(encoding="utf-8")
     assert ("data-recording=" in page, ">42" in page) == (True, True)
     assert re.findall('download="(.*?)"', page.partition("</main>")[0]) == ["ours.csv"]

@@ -9,7 +9,7 @@ from pathlib import Path
 from clusterlab.commands.site.body import body_of
 from clusterlab.commands.site.markup import prose
 from clusterlab.commands.site.running import executed
-from clusterlab.commands.site.students import as_notebook, for_students
+from clusterlab.commands.site.solutions import Cell
 from clusterlab.course.lessons import for_learner
 
 
@@ -21,16 +21,14 @@ class Lesson:
     notebook: str = ""  # in base 64, so that no notebook in the site's folder is ever replaced
 
 
-def lesson_from(notebook: Path, seconds: float, is_ours: bool) -> Lesson:
-    """Our lessons keep their folded solutions, and a teacher's keep none.
+def lesson_from(notebook: Path, seconds: float) -> Lesson:
+    """One of ours, which keeps its folded solutions."""
+    return lesson_of(executed(notebook, seconds), notebook, for_learner(notebook))
 
-    It runs in a process of its own, since it moves to the notebook's folder to find its pictures.
-    """
+
+def lesson_of(cells: list[Cell], notebook: Path, download: bytes) -> Lesson:
+    """It needs a process of its own, since it moves to the notebook's folder to find its pictures."""
     os.chdir(notebook.parent)
-    cells = executed(notebook, seconds)
-    if not is_ours:
-        cells = for_students(cells, notebook.name)
-    download = for_learner(notebook) if is_ours else as_notebook(cells)
     text = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "markdown")
     return Lesson(
         notebook.stem, _title(text, notebook), body_of(cells), b64encode(download).decode()

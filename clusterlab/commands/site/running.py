@@ -2,6 +2,8 @@
 
 import json
 import os
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 import nbformat
@@ -13,21 +15,38 @@ from clusterlab.errors import InputError
 from clusterlab.widgets.pages.lesson_steps import required_in
 
 STUBS = "If that cell is for learners to finish, give it the tag `exercise`."
+MAX_WORKERS = 4
+
+
+def workers(most: int = MAX_WORKERS) -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(min(os.cpu_count() or 1, most), get_context("spawn"))
 
 
 def has_tag(cell: Cell, tag: str) -> bool:
     return tag in cell["metadata"].get("tags", ())
 
 
-def executed(notebook: Path, seconds: float) -> list[Cell]:
-    """Its cells, with fresh outputs. The file is not changed."""
+def error_in(cell: Cell) -> str:
+    """The name of the error that it raised, if any."""
+    return next((each["ename"] for each in cell.get("outputs", ()) if "ename" in each), "")
+
+
+def executed(notebook: Path, seconds: float, patience: int | None = None) -> list[Cell]:
+    """Its cells, with fresh outputs. The file is not changed.
+
+    With `patience`, the run goes on after an error, and interrupts a cell after that many seconds.
+    """
     started: list[int] = []
     try:
         document = nbformat.read(notebook, 4)
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
         raise InputError(f"{notebook.name} is not a notebook: {error}") from None
     for cell in document.cells:
-        if has_tag(cell, "exercise"):  # a stub need not run
+        if cell.cell_type == "code":
+            cell.outputs = []  # a cell that is skipped would keep its stored ones
+        if has_tag(cell, "exercise") and not has_tag(
+            cell, "raises-exception"
+        ):  # a stub need not run
             cell.metadata.tags.append("raises-exception")
 
     # In the order of their execution counts, by which the kernel knows them.
@@ -36,6 +55,9 @@ def executed(notebook: Path, seconds: float) -> list[Cell]:
     ours = {"CLUSTERLAB_STILLS": "1", "CLUSTERLAB_RECORDING": json.dumps(plan), "TQDM_DISABLE": "1"}
     one_thread = {"OPENBLAS_NUM_THREADS": "1"}  # other notebooks have the other processors
     client = NotebookClient(document, kernel_name="python3", store_widget_state=False)
+    if patience:
+        client.allow_errors = client.interrupt_on_timeout = True
+        client.timeout = patience
     client.extra_arguments = ["--log-level=ERROR"]
     client.on_cell_execute = lambda cell, cell_index: started.append(cell_index)
     try:

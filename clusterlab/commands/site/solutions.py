@@ -12,22 +12,27 @@ BEGIN = re.compile(rf"^([ \t]*)\W*BEGIN[ _-]{SECRETS}\b", re.IGNORECASE)
 END = re.compile(rf"^\W*END[ _-]{SECRETS}\b", re.IGNORECASE)
 ONE_LINE = re.compile(r"^([ \t]*)[^\s#].*#\s*SOLUTION(?: NO PROMPT)?\s*$", re.IGNORECASE)
 HEADED = re.compile(r"^#+ *(SOLUTION|ANSWER)S?\W*$", re.IGNORECASE | re.MULTILINE)
-IN_BOLD = re.compile(r"^\*\*SOLUTION:?\*\*", re.IGNORECASE | re.MULTILINE)
-IN_A_LINE = re.compile(rf"\b(BEGIN|END)[ _-]{SECRETS}\b", re.IGNORECASE)
+PUBLISH = "publish"  # the tag by which a teacher says that a cell is meant to be shown
 HOW = (
     "Put BEGIN SOLUTION and END SOLUTION on lines of their own in one cell, "
     "or give the cell the tag `solution`."
 )
 
 
-def is_solution(cell: Cell) -> bool:
-    """Whether the whole cell is one."""
+def mark_of_a_solution(cell: Cell) -> str:
+    """What marks the whole cell as one, in words. It is empty if nothing does."""
     metadata, source = cell["metadata"], cell["source"]
-    is_tagged = any(TAG.fullmatch(tag.strip()) for tag in metadata.get("tags", ()))
-    is_headed = cell["cell_type"] == "code" and bool(HEADED.match(source.lstrip()))
+    tags = metadata.get("tags", ())
+    for tag in tags:
+        if TAG.fullmatch(tag.strip()):
+            return f"it has the tag `{tag}`"
     has_region = any(map(BEGIN.match, source.split("\n")))
-    is_for_nbgrader = metadata.get("nbgrader", {}).get("solution") and not has_region
-    return bool(is_tagged or is_headed or is_for_nbgrader)
+    if metadata.get("nbgrader", {}).get("solution") and not has_region:
+        return "it is one of nbgrader's solution cells"
+    heading = HEADED.match(source.lstrip())
+    if heading and cell["cell_type"] == "code" and PUBLISH not in tags:
+        return f"it starts with {heading[0].splitlines()[0]!r}"
+    return ""
 
 
 def without_marked_lines(source: str, place: str) -> str:
@@ -46,9 +51,3 @@ def without_marked_lines(source: str, place: str) -> str:
     if is_inside:
         raise InputError(f"{place} begins a solution, but does not end it. {HOW}")
     return "\n".join(kept)
-
-
-def refuse_unbounded(source: str, place: str) -> None:
-    """These markers do not say which lines are the solution, so none could safely be hidden."""
-    if marker := HEADED.search(source) or IN_BOLD.search(source) or IN_A_LINE.search(source):
-        raise InputError(f"{place} has the marker {marker[0].strip()!r}. {HOW}")
