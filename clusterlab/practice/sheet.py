@@ -36,14 +36,18 @@ def problem(topic: str, seed: int, number: int = 0) -> Problem:
             return TOPICS[topic](random)
 
 
-def sheet(seed: int, topics: Sequence[str] = tuple(TOPICS), each: int = 1, home: str = "") -> str:
-    """`home` is the address of a site's front page, if the sheet is part of one."""
+def sheet(
+    seed: int, topics: Sequence[str] = tuple(TOPICS), each: int = 1, contents: str = ""
+) -> str:
+    """`contents` is the HTML of a site's contents, if the sheet is part of one."""
     problems = [problem(topic, seed, number) for topic in topics for number in range(each)]
     templates = Environment(
         loader=PackageLoader("clusterlab.practice"), autoescape=True, undefined=StrictUndefined
     )
     templates.filters |= {"written": written, "picture": _picture}
-    return templates.get_template("sheet.html").render(problems=problems, seed=seed, home=home)
+    return templates.get_template("sheet.html").render(
+        problems=problems, seed=seed, contents=contents
+    )
 
 
 def _picture(tree: Tree) -> str:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from html import unescape
 
 from jinja2 import Environment, PackageLoader
@@ -13,6 +14,7 @@ from clusterlab.commands.site.lesson import Lesson
 from clusterlab.course.lessons import originals
 from clusterlab.widgets.pages.embedding import player
 
+TEMPLATES = Environment(loader=PackageLoader("clusterlab.commands.site"), autoescape=True)
 FIRST_QUESTION = "What can a table tell you when nobody has labelled its rows?"
 TITLE = re.compile(r"<h1[^>]*>.*?</h1>")
 SECTION = re.compile(r"<h2[^>]*>(.*?)</h2>")
@@ -43,30 +45,35 @@ def course_overview() -> Overview:
 def pages_of(
     lessons: list[Lesson], handouts: list[Lesson], overview: Overview | None = None, **site: object
 ) -> dict[str, str]:
-    templates = Environment(loader=PackageLoader("clusterlab.commands.site"), autoescape=True)
     overview = overview or Overview()
     site |= {"player": player(), "lessons": lessons, "handouts": handouts, "overview": overview}
-    page = templates.get_template("page.html", globals=site)
+    render = partial(TEMPLATES.get_template("page.html").render, site)
     entries = glossary.entries_in(
         "".join(each.body for each in handouts if each.name == "glossary")
     )
 
-    pages = {"index.html": page.render()}
+    pages = {"index.html": render()}
     for before, lesson, after in zip([None, *lessons], lessons, [*lessons[1:], None], strict=False):
         body, sections = _with_sections(lesson.body)
         if question := overview.questions.get(lesson.name):
-            opening = templates.get_template("opening.html")
+            opening = TEMPLATES.get_template("opening.html")
             header = opening.render(title=lesson.title, question=question, cover=_cover(body))
             body = header + glossary.with_links(OWN_NEXT.sub("", TITLE.sub("", body, 1)), entries)
         shown = replace(lesson, body=body)
-        pages[f"{lesson.name}.html"] = page.render(
+        pages[f"{lesson.name}.html"] = render(
             lesson=shown, sections=sections, before=before, after=after
         )
     for handout in handouts:
         body, sections = _with_sections(glossary.with_anchors(handout.body))
         shown = replace(handout, body=body)
-        pages[f"{handout.name}.html"] = page.render(lesson=shown, sections=sections)
+        pages[f"{handout.name}.html"] = render(lesson=shown, sections=sections)
     return pages
+
+
+def contents_of(lessons: list[Lesson], handouts: list[Lesson], overview: Overview) -> str:
+    """For a page that has a template of its own."""
+    contents = TEMPLATES.get_template("contents.html")
+    return contents.render(lessons=lessons, handouts=handouts, overview=overview)
 
 
 def _with_sections(body: str) -> tuple[str, dict[str, str]]:

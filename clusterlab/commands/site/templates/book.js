@@ -1,7 +1,7 @@
 // The reader's place in the course: their path, the lessons that they have finished, and their predictions.
 export {};
 
-const { course, lesson } = document.body.dataset;
+const { course = "", lesson } = document.body.dataset;
 const STORE = `clusterlab ${course}`;
 const contents = [...document.querySelectorAll("a")].filter((link) => "paths" in link.dataset);
 const pathMenu = document.querySelector("select#path");

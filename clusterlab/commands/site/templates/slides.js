@@ -2,6 +2,7 @@
 export {};
 
 const SMALLEST_ZOOM = 0.6; // a slide that is still too tall scrolls
+const STRETCH = 1.1; // a slide may be this much too tall, and shrink, so that few end with one line
 const ALONE = ".cl-question, .cl-recorded";
 const HEADING = ".opening, h1, h2, h3";
 const NOT_SHOWN = "summary, noscript, script, style, .set-up, .note, .cl-cue";
@@ -34,8 +35,9 @@ function room() {
 function belongsOn(slide, block) {
   if (block.matches(`${ALONE}, ${HEADING}`) || slide[0].matches(".cl-recorded")) return false;
   if (slide.at(-1)?.matches(".cl-question")) return false;
+  if (block.matches("details:not(.afterword)")) return true; // a closed hint or solution
   const height = block.getBoundingClientRect().bottom - slide[0].getBoundingClientRect().top;
-  return height <= room() || isOnlyHeading(slide) || (slide.length === 1 && slide[0].matches("pre.code"));
+  return height <= STRETCH * room() || isOnlyHeading(slide) || (slide.length === 1 && slide[0].matches("pre.code"));
 }
 
 /** @param {Element[]} slide */
