@@ -8,6 +8,7 @@ import numpy as np
 
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError
+from clusterlab.plots.invitation import Invitation
 from clusterlab.plots.layouts.trees import dendrogram
 from clusterlab.plots.panels import Axis, Panel, Path, Plate, Scatter
 from clusterlab.prose.python import NO_STANDARD_CODE, Namer, Script
@@ -94,7 +95,11 @@ class Comparison(State):
             status=f"The trees share {len(shared)} of {n - 2} clusters (dots) · "
             f"their distances correlate at {rounded(tree_correlation(left, right))}",
             explanation=list(dict.fromkeys(notes)),
-            hint="Click a merge to rotate it. Point at a leaf to follow it across.",
+            hint=Invitation(
+                "Click a merge to rotate it. Point at a leaf to follow it across.",
+                "select",
+                otherwise="Point at a leaf to follow it across.",
+            ),
         )
 
     def _controls(self, side: str) -> list[Control]:

@@ -4,6 +4,7 @@ import math
 
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError
+from clusterlab.plots.invitation import Invitation
 from clusterlab.plots.layouts.trees import cophenetic_scatter
 from clusterlab.plots.panels import Panel, Plate
 from clusterlab.prose.words import count
@@ -43,7 +44,11 @@ class Explorer(CutState):
             line=self.phenon_line(),
             status=self.fit_text,
             explanation=[*self._radii(), *self.tree_notes()],
-            hint="Drag the phenon line. Point at an observation, a merge or a pair; click to keep it highlighted.",
+            hint=Invitation(
+                "Drag the phenon line. Point at an observation, a merge or a pair; click to keep it highlighted.",
+                "k",
+                otherwise="Point at an observation, a merge or a pair.",
+            ),
         )
 
     def _radii(self) -> list[str]:

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from clusterlab.docstrings import with_shared_help
+from clusterlab.plots.invitation import Invitation
 from clusterlab.plots.layouts.heat import heat_matrices, heat_plate
 from clusterlab.report.source import Source
 from clusterlab.tables.own_functions import taking_method
@@ -39,7 +40,11 @@ class HeatMap(CutState):
             line=self.phenon_line(),
             status=self.fit_text,
             explanation=[*self._indicators(), *self.tree_notes()],
-            hint="Drag the phenon line. Point at a cell for its value.",
+            hint=Invitation(
+                "Drag the phenon line. Point at a cell for its value.",
+                "k",
+                otherwise="Point at a cell for its value.",
+            ),
         )
 
 

@@ -13,6 +13,7 @@ from clusterlab.errors import InputError, choose, whole_number
 from clusterlab.evidence.curves import Curves, curves_of
 from clusterlab.evidence.indices import calinski_harabasz, dunn, silhouette
 from clusterlab.partitions.methods import PARTITIONS, Partition, as_partition
+from clusterlab.plots.invitation import Invitation
 from clusterlab.plots.layouts.charts import elbow_plot, index_plot, silhouette_profile
 from clusterlab.plots.layouts.maps import colouring_of
 from clusterlab.plots.panels import Colouring, Panel, Plate
@@ -28,7 +29,7 @@ from clusterlab.trees.methods import Method, inclusive
 from clusterlab.widgets.base.tree_widgets import CutWidget, DistanceWidget
 from clusterlab.widgets.base.widget import Setting
 from clusterlab.widgets.states.offers import Offer, offer
-from clusterlab.widgets.states.scene import Scene, number
+from clusterlab.widgets.states.scene import POINT_FOR_NAME, Scene, number
 from clusterlab.widgets.states.tree_states import DISTANCE_SETTINGS, CutState, DistanceState
 
 MAX_ROWS = 2000
@@ -37,7 +38,9 @@ INDICES: dict[str, Any] = {
     "Dunn": dunn,
     "Silhouette": lambda d, groups: float(silhouette(d, groups).mean()),
 }
-HINT = "Click a point on a curve to choose that number of clusters."
+HINT = Invitation(
+    "Click a point on a curve to choose that number of clusters.", "k", otherwise=POINT_FOR_NAME
+)
 
 
 def score(d: Distances, groups: pd.Series) -> dict[str, float]:

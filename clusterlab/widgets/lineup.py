@@ -12,6 +12,7 @@ from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose, generator
 from clusterlab.evidence.assess import null_models
 from clusterlab.evidence.assess.ties import jittered
+from clusterlab.plots.invitation import Invitation
 from clusterlab.plots.layouts.trees import dendrogram
 from clusterlab.plots.panels import Plate
 from clusterlab.prose.python import Call, Namer
@@ -29,6 +30,10 @@ from clusterlab.widgets.states.scene import Scene, button
 
 MAX_ROWS = 1000
 LETTERS = "ABCDEF"
+BY_CHANCE = "✓ That is the real one. A random guess is right one time in six"
+RIGHT_GUESS = Invitation(
+    f"{BY_CHANCE}, so try a new line-up.", "another", otherwise=f"{BY_CHANCE}."
+)
 
 
 class Lineup(State):
@@ -87,7 +92,7 @@ class Lineup(State):
                 f"✗ {self.guess} was made with no clusters in it. The real one is {self.answer}."
             )
         if self.guess == self.answer:
-            feedback = "✓ That is the real one. A random guess is right one time in six, so try a new line-up."
+            feedback = RIGHT_GUESS
         if self.tally:
             status += f" · {sum(self.tally)} of {len(self.tally)} right so far"
         return Scene(

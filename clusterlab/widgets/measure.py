@@ -8,6 +8,7 @@ import numpy as np
 from clusterlab.arrays import Floats
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError
+from clusterlab.plots.invitation import Invitation
 from clusterlab.plots.layouts.maps import specimen_scatter
 from clusterlab.plots.layouts.trees import lower_triangle
 from clusterlab.plots.panels import INK, Axis, Bars, Path, Plate, Scatter, titled
@@ -61,7 +62,11 @@ class DistanceView(PairState):
             status=f"{names[rows[0]]} to {names[rows[1]]}: {distance} {d.unit}".strip(),
             working=self._working(d.points, terms, distance) if metric.terms else [NO_SHARES],
             explanation=[*self.notes(), *self._about_the_working()],
-            hint="Click a cell of the matrix to see how that distance is calculated.",
+            hint=Invitation(
+                "Click a cell of the matrix to see how that distance is calculated.",
+                "select",
+                otherwise="Point at a cell for its value.",
+            ),
         )
 
     def _about_the_working(self) -> list[str]:

@@ -15,6 +15,7 @@ from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose, whole_number
 from clusterlab.evidence.choices import Choice, Clustering, defensible
 from clusterlab.evidence.consensus import FACTORS, MAX_ROWS, Consensus
+from clusterlab.plots.invitation import Invitation
 from clusterlab.plots.layouts.maps import colouring_of, specimen_map
 from clusterlab.plots.layouts.multiverse import (
     analysis_bars,
@@ -208,12 +209,20 @@ class Multiverse(State):
                 projected=PROJECTED,
             ),
             status=f"{len(self.found)} analyses give {count(consensus.answers, 'different answer')}{most}",
-            feedback=f"You chose {self.analysis}. For its code, press Python."
-            if self.analysis
-            else "",
+            feedback=self._choice_in_words(),
             explanation=[NO_EVIDENCE, *self.source.notes(self.choices[0].distances.recipe)],
-            hint="Point at a cell, or click a bar among the analyses.",
+            hint=Invitation(
+                "Point at a cell, or click a bar among the analyses.",
+                "analysis",
+                otherwise="Point at a cell for its value.",
+            ),
         )
+
+    def _choice_in_words(self) -> str:
+        if not self.analysis:
+            return ""
+        chosen = f"You chose {self.analysis}."
+        return Invitation(f"{chosen} For its code, press Python.", "python", otherwise=chosen)
 
     def _heights_beside_bars(self) -> list[int]:
         """Above the picture, its own, and below it. It is level with its bar, and so in view."""

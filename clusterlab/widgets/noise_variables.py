@@ -12,6 +12,7 @@ from clusterlab.arrays import Ints
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose, generator, yes_or_no
 from clusterlab.evidence.agreement import adjusted_rand
+from clusterlab.plots.invitation import Invitation
 from clusterlab.plots.layouts.charts import distance_histograms
 from clusterlab.plots.layouts.maps import colouring_of, specimen_map
 from clusterlab.plots.panels import INK, NEUTRAL, Axis, Bars, Known, Panel, Plate
@@ -26,7 +27,7 @@ from clusterlab.trees.methods import METHODS
 from clusterlab.widgets.base.widget import Setting, Widget
 from clusterlab.widgets.states.base import State
 from clusterlab.widgets.states.offers import Offer, offer
-from clusterlab.widgets.states.scene import Scene, menu, toggle
+from clusterlab.widgets.states.scene import POINT_FOR_NAME, Scene, menu, toggle
 
 MAX_ROWS = 1000  # every amount of noise is clustered at once
 AMOUNTS = (0, 5, 20, 50, 200)  # of noise variables
@@ -119,7 +120,11 @@ class NoiseVariables(State):
             explanation=[
                 f"Ward's linkage made {count(self.k, 'cluster')}, without the known groups."
             ],
-            hint="Click a bar to choose that number of noise variables.",
+            hint=Invitation(
+                "Click a bar to choose that number of noise variables.",
+                "noise",
+                otherwise=POINT_FOR_NAME,
+            ),
         )
 
     def offers(self) -> list[Offer]:

@@ -11,6 +11,7 @@ import pandas as pd
 from clusterlab.arrays import frozen
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import generator, whole_number
+from clusterlab.plots.invitation import Invitation
 from clusterlab.plots.layouts.maps import Plane, specimen_scatter, steadied
 from clusterlab.plots.layouts.trees import dendrogram, recoloured, tree_colouring
 from clusterlab.plots.panels import INK, NEUTRAL, Axis, Bars, Panel, Plate, titled
@@ -26,7 +27,7 @@ from clusterlab.trees.tree import Tree
 from clusterlab.widgets.base.widget import Setting, Widget
 from clusterlab.widgets.states.base import State, gesture
 from clusterlab.widgets.states.offers import Offer, offer
-from clusterlab.widgets.states.scene import NOTHING, Scene, button, number
+from clusterlab.widgets.states.scene import NOTHING, POINT_FOR_NAME, Scene, button, number
 from clusterlab.widgets.states.sketch import EditedTable
 
 MAX_ROWS = 200
@@ -124,7 +125,11 @@ class Perturbation(State):
             status=f"Largest change: {said['measured']} as measured, {said['single']} in the single tree, "
             f"{said[chosen]} in the {chosen} tree",
             explanation=[*order, *self.source.notes()],
-            hint="Drag a point. Keyboard: arrows choose one, Shift + arrows move it.",
+            hint=Invitation(
+                "Drag a point. Keyboard: arrows choose one, Shift + arrows move it.",
+                "move_point",
+                otherwise=POINT_FOR_NAME,
+            ),
         )
 
     def offers(self) -> list[Offer]:

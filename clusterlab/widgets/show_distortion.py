@@ -5,6 +5,7 @@ from collections.abc import Hashable
 import numpy as np
 
 from clusterlab.docstrings import with_shared_help
+from clusterlab.plots.invitation import Invitation
 from clusterlab.plots.layouts.trees import cophenetic_scatter, dendrogram
 from clusterlab.plots.panels import Matrix, Panel, Plate, titled
 from clusterlab.prose.python import Namer, as_text
@@ -62,7 +63,11 @@ class DistortionView(PairState, TreeState):
             status=f"{names[rows[0]]} to {names[rows[1]]}: observed {observed}, in the tree {says}"
             f" · {self.fit_text}",
             explanation=self.tree_notes(),
-            hint="Click a cell or a point to follow its pair. A name is paired with the one chosen last.",
+            hint=Invitation(
+                "Click a cell or a point to follow its pair. A name is paired with the one chosen last.",
+                "select",
+                otherwise="Point at a cell or a point to find its pair.",
+            ),
         )
 
 

@@ -204,6 +204,10 @@ class KMeansStepper(Canvas, StepperState):
         """A new run depends on whether the old one had finished, but not on its step."""
         return super().origin(name) | ({} if name in PLAYER.names else {"step": None})
 
+    def renewed(self, name: str, opening: Self) -> Self | None:
+        """These settings draw new initial centroids, and empty the bars."""
+        return replace(self, seed=opening.seed) if name in ("start", "k", "dataset") else None
+
     @gesture
     def restart(self, starts: int = 1) -> Self:
         """Run from new initial centroids so many times, and show the run. After several, show the best."""

@@ -18,6 +18,7 @@ from clusterlab.partitions.kmedoids import (
     distinct_rows,
     rows_named,
 )
+from clusterlab.plots.invitation import Invitation
 from clusterlab.plots.layouts.charts import line_chart
 from clusterlab.plots.layouts.maps import Plane, colouring_of, steadied
 from clusterlab.plots.layouts.medoids import cost_bars, medoid_map
@@ -31,7 +32,15 @@ from clusterlab.widgets.base.tree_widgets import DistanceWidget
 from clusterlab.widgets.base.widget import Setting
 from clusterlab.widgets.states.base import MAX_CLICKED, Click, gesture
 from clusterlab.widgets.states.offers import Offer, offer
-from clusterlab.widgets.states.scene import NOTHING, Scene, button, menu, number, player
+from clusterlab.widgets.states.scene import (
+    NOTHING,
+    POINT_FOR_NAME,
+    Scene,
+    button,
+    menu,
+    number,
+    player,
+)
 from clusterlab.widgets.states.sketch import EditedTable
 from clusterlab.widgets.states.tree_states import DISTANCE_SETTINGS, DistanceState
 from clusterlab.widgets.stepper import LAST, PLAYER, StepperState, StepperWidget
@@ -46,10 +55,22 @@ CLICKS = {
     "move": "Drags it",
 }
 HINTS = {
-    "inspect": "Point at an observation for its name.",
-    "choose": "Click an observation to start from it. Once there are enough, the oldest choice is replaced.",
-    "predict": "Click the observation that you think becomes a medoid next.",
-    "move": "Drag an observation. Keyboard: arrows choose one, Shift + arrows move it.",
+    "inspect": POINT_FOR_NAME,
+    "choose": Invitation(
+        "Click an observation to start from it. Once there are enough, the oldest choice is replaced.",
+        "select",
+        otherwise=POINT_FOR_NAME,
+    ),
+    "predict": Invitation(
+        "Click the observation that you think becomes a medoid next.",
+        "select",
+        otherwise=POINT_FOR_NAME,
+    ),
+    "move": Invitation(
+        "Drag an observation. Keyboard: arrows choose one, Shift + arrows move it.",
+        "move_point",
+        otherwise=POINT_FOR_NAME,
+    ),
 }
 
 

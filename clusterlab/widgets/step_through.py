@@ -11,6 +11,7 @@ import pandas as pd
 from clusterlab.arrays import ROUNDING
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, yes_or_no
+from clusterlab.plots.invitation import Invitation
 from clusterlab.plots.layouts.stages import merge_stage, split_stage
 from clusterlab.prose.python import Namer, as_text
 from clusterlab.prose.words import count
@@ -87,7 +88,8 @@ class TreeStepper(TreeState, StepperState):
         stage = split_stage if splits else merge_stage
         narrate = narration.after_split if splits else narration.after_merge
         explanation, working = narrate(tree, step)
-        prompts = narration.SPLIT_PROMPTS if splits else narration.MERGE_PROMPTS
+        told, asked = narration.SPLIT_PROMPTS if splits else narration.MERGE_PROMPTS
+        prompt = Invitation(asked, "select") if self.predict else told
         latest = tree.steps[step - 1] if step else f"No {'splits' if splits else 'merges'} yet"
         return Scene(
             controls=[
@@ -99,7 +101,7 @@ class TreeStepper(TreeState, StepperState):
             status=f"{latest} · {count(self.k, 'cluster')}",
             explanation=[*explanation, *self.notes()],
             working=working,
-            prompt="" if self.finished else prompts[self.predict],
+            prompt="" if self.finished else prompt,
             hint="Point at a cell, an observation or a merge to find it in the other panels.",
         )
 

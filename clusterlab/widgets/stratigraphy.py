@@ -8,6 +8,7 @@ import pandas as pd
 
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError
+from clusterlab.plots.invitation import Invitation
 from clusterlab.plots.layouts.cores import diagram_plate
 from clusterlab.prose.words import count
 from clusterlab.reading.columns import in_order
@@ -46,7 +47,11 @@ class Stratigraphy(CutState):
             line=self.phenon_line(),
             status=f"the broken stick gives {count(k_by_rule(self.tree, 'broken_stick'), 'zone')}",
             explanation=[*self.notes(), *totals_notes(core)],
-            hint="Drag the phenon line. Each thin bar is a level that was counted.",
+            hint=Invitation(
+                "Drag the phenon line. Each thin bar is a level that was counted.",
+                "k",
+                otherwise="Each thin bar is a level that was counted.",
+            ),
         )
 
 

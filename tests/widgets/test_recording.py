@@ -40,6 +40,7 @@ def test_any_route_through_a_recording_shows_what_python_does(name):
                 with pytest.raises(cl.InputError, match=re.escape(edge)):
                     live.after(gesture, *values)
                 continue
+            live = live.renewed(gesture, opening) or live
             live, node = live.after(gesture, *values), edge[0]
             expected = for_a_page(live.whole_scene(), recording.offers)
             assert words_of(recording.scenes[visits[node]]) == words_of(expected)

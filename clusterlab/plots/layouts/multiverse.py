@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from clusterlab.evidence.consensus import Consensus
+from clusterlab.plots.invitation import Invitation
 from clusterlab.plots.panels import FAINT, INK, NEUTRAL, Axis, Bars, Matrix
 
 MAX_SIDE = 80  # rows of the matrix. Beyond that, neighbours in its order share one
@@ -63,7 +64,7 @@ def analysis_bars(consensus: Consensus, titles: Sequence[str], chosen: str | Non
     ranked = consensus.ranking
     agreements = consensus.agreements[ranked]
     return Bars(
-        title="Every analysis: click one",
+        title=Invitation("Every analysis: click one", "analysis", otherwise="Every analysis"),
         axis=Axis("Agreement with consensus", min(0, float(agreements.min())), 1),
         labels=[titles[row] for row in ranked],
         values=agreements,

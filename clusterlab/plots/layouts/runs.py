@@ -10,6 +10,7 @@ from scipy.spatial import Voronoi
 from clusterlab.arrays import Floats
 from clusterlab.partitions.kmeans import CRITERIA, KMeans, KMeansStep, Outcome, outcome_key
 from clusterlab.partitions.mixture import Mixture
+from clusterlab.plots.invitation import Invitation
 from clusterlab.plots.layouts.charts import line_chart
 from clusterlab.plots.layouts.maps import Plane, spokes_of, steadied
 from clusterlab.plots.panels import (
@@ -121,7 +122,12 @@ def restart_bars(outcomes: Mapping[int, Outcome], current: int) -> Bars:
     runs = [sum(outcomes[key].runs for key in bar) for bar in bars]
     return Bars(
         title=f"Solutions from {count(sum(runs), 'start')}, best first",
-        axis=Axis("Starts (click a bar to see that solution)", 0, max(runs), whole=True),
+        axis=Axis(
+            Invitation("Starts (click a bar to see that solution)", "replay", otherwise="Starts"),
+            0,
+            max(runs),
+            whole=True,
+        ),
         labels=[significant(outcomes[bar[0]].value) if len(bar) == 1 else "worse" for bar in bars],
         values=np.array(runs, float),
         texts=[str(number) for number in runs],

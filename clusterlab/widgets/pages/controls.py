@@ -1,10 +1,11 @@
 """The controls that a page has, and the gestures that they make."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from clusterlab.plots.panels import Scatter
+from clusterlab.plots.invitation import Invitation
+from clusterlab.plots.panels import Bars, Panel, Scatter
 from clusterlab.widgets.states.base import State
 from clusterlab.widgets.states.offers import Offer
 from clusterlab.widgets.states.scene import Control, Scene, menu
@@ -18,10 +19,14 @@ def gestures_of(state: State, scene: Scene, name: str) -> Iterator[Gesture]:
     for control in scene.controls:
         if control.name == name and control.enabled:
             yield from ((name, *values) for values in _values_of(control))
-    for panel in scene.plate.panels.values():
-        yield from (tuple(each) for each in getattr(panel, "choices", ()) if each[0] == name)
+    yield from _choices_in(scene, name)
     if name == State.select.__name__:
         yield from ((name, *click) for click in state.clicks())
+
+
+def _choices_in(scene: Scene, name: str) -> Iterator[Gesture]:
+    for panel in scene.plate.panels.values():
+        yield from (tuple(each) for each in getattr(panel, "choices", ()) if each[0] == name)
 
 
 def _values_of(control: Control) -> list[tuple[Any, ...]]:
@@ -39,15 +44,40 @@ def _values_of(control: Control) -> list[tuple[Any, ...]]:
 
 
 def for_a_page(scene: Scene, offers: Sequence[Offer]) -> Scene:
-    """With only the offered controls, and without a file's cells, which may be private."""
-    panels = dict(scene.plate.panels)
-    hint = scene.hint
-    for name, panel in panels.items():
-        if isinstance(panel, Scatter) and panel.tool:  # editing needs Python
-            panels[name], hint = replace(panel, tool=""), "Point at an observation for its name."
+    """With only the offered controls and invitations. A file's cells go, as they may be private."""
     offered = [kept for each in scene.controls if (kept := _as_offered(each, offers))]
-    plate = replace(scene.plate, panels=panels)
-    return replace(scene, above=None, controls=_tidied(offered), plate=plate, hint=hint)
+    panels = {
+        name: replace(panel, tool="") if isinstance(panel, Scatter) else panel  # no editing
+        for name, panel in scene.plate.panels.items()
+    }
+
+    def worded(text: str) -> str:
+        if isinstance(text, Invitation) and not _can_do(text.needs, scene, offers):
+            return text.otherwise
+        return text
+
+    return replace(
+        scene,
+        above=None,
+        controls=_tidied(offered),
+        plate=replace(scene.plate, panels={n: _retitled(p, worded) for n, p in panels.items()}),
+        explanation=list(map(worded, scene.explanation)),
+        prompt=worded(scene.prompt),
+        feedback=worded(scene.feedback),
+        hint=worded(scene.hint),
+    )
+
+
+def _can_do(name: str, scene: Scene, offers: Sequence[Offer]) -> bool:
+    """Where marks in the pictures make this gesture, every one of them must work."""
+    gestures = [(name,), *_choices_in(scene, name)]
+    return all(any(each.allows(name, values) for each in offers) for _, *values in gestures)
+
+
+def _retitled(panel: Panel, worded: Callable[[str], str]) -> Panel:
+    if isinstance(panel, Bars):
+        panel = replace(panel, axis=replace(panel.axis, title=worded(panel.axis.title)))
+    return replace(panel, title=worded(panel.title))
 
 
 def _as_offered(control: Control, offers: Sequence[Offer]) -> Control | None:

@@ -104,16 +104,19 @@ class Recording:
         return self.nodes[visit, presses]
 
     def _table(self, visit: Visit, presses: Presses, name: str) -> int:
-        origin = repr(visit.state.origin(name))
+        state = visit.state
+        if renewed := state.renewed(name, self._explored.opening.state):
+            state, presses = renewed, (0,) * len(presses)
+        origin = repr(state.origin(name))
         if (name, origin, presses) not in self._shared:
             self._shared[name, origin, presses] = len(self.tables)
-            self.tables.append(list(self._edges(visit, presses, name, origin)))
+            self.tables.append(list(self._edges(state, visit.scene, presses, name, origin)))
         return self._shared[name, origin, presses]
 
     def _edges(
-        self, visit: Visit, presses: Presses, name: str, origin: str
+        self, state: State, scene: Scene, presses: Presses, name: str, origin: str
     ) -> Iterator[tuple[Gesture, Edge]]:
-        gestures = {repr(each): each for each in gestures_of(visit.state, visit.scene, name)}
+        gestures = {repr(each): each for each in gestures_of(state, scene, name)}
         for gesture in gestures.values():
             values = gesture[1:]
             allowing = [i for i, each in enumerate(self.offers) if each.allows(name, values)]
@@ -124,7 +127,7 @@ class Recording:
                 used[allowing[0]] += 1
             if limit and used[allowing[0]] > limit:
                 yield values, NO_MORE
-            elif isinstance(answer := self._explored.answer(visit.state, origin, gesture), str):
+            elif isinstance(answer := self._explored.answer(state, origin, gesture), str):
                 yield values, answer
             else:
                 yield values, (self._node(answer[0], tuple(used)), answer[1])

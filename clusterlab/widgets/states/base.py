@@ -118,6 +118,13 @@ class State(Frozen):
         """The part of the position that decides where a gesture leads. A setting replaces itself."""
         return {key: each for key, each in self.position().items() if key not in (name, "feedback")}
 
+    def renewed(self, name: str, opening: Self) -> Self | None:
+        """If this gesture starts afresh: the state with the opening's random numbers.
+
+        A page answers the gesture from that state, and gives back the presses that were used.
+        """
+        return None
+
     def clicks(self) -> list[Click]:
         """Those that do more than light something up, for a page to record."""
         return []

@@ -9,6 +9,7 @@ import pandas as pd
 
 from clusterlab.datasets.made_up import KINDS, simulated
 from clusterlab.errors import InputError, check_size, choose
+from clusterlab.plots.invitation import Invitation
 from clusterlab.plots.layouts.maps import Plane, specimen_scatter, steadied
 from clusterlab.plots.panels import Plate
 from clusterlab.prose.python import Namer
@@ -17,7 +18,7 @@ from clusterlab.report.source import Source
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.recipe import Recipe
 from clusterlab.widgets.states.base import State, gesture
-from clusterlab.widgets.states.scene import NOTHING, Control, button, menu, toggle
+from clusterlab.widgets.states.scene import NOTHING, POINT_FOR_NAME, Control, button, menu, toggle
 from clusterlab.widgets.states.sketch import EditedTable
 
 MAX_DRAWN = 2000
@@ -25,10 +26,26 @@ MAX_UNDONE = 100
 EMPTY = "empty"
 TOOLS = {"select": "Inspect", "add": "Add points", "move": "Move points", "erase": "Erase points"}
 HINTS = {
-    "select": "Drag an initial centroid (a square with a letter) to start the run from somewhere else.",
-    "add": "Click to add a point. Keyboard: arrows move the cross, Enter adds.",
-    "move": "Drag a point. Keyboard: arrows choose one, Shift + arrows move it.",
-    "erase": "Click a point to erase it. Keyboard: arrows choose one, Enter erases.",
+    "select": Invitation(
+        "Drag an initial centroid (a square with a letter) to start the run from somewhere else.",
+        "move_marker",
+        otherwise=POINT_FOR_NAME,
+    ),
+    "add": Invitation(
+        "Click to add a point. Keyboard: arrows move the cross, Enter adds.",
+        "add_point",
+        otherwise=POINT_FOR_NAME,
+    ),
+    "move": Invitation(
+        "Drag a point. Keyboard: arrows choose one, Shift + arrows move it.",
+        "move_point",
+        otherwise=POINT_FOR_NAME,
+    ),
+    "erase": Invitation(
+        "Click a point to erase it. Keyboard: arrows choose one, Enter erases.",
+        "select",
+        otherwise=POINT_FOR_NAME,
+    ),
 }
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from clusterlab.plots.panels import Plate
 
+POINT_FOR_NAME = "Point at an observation for its name."  # a hint that holds on any page
 MAX_UPLOADED = 8 * 2**20  # Jupyter drops the connection at 10 MiB
 
 

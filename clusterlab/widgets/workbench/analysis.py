@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from clusterlab.errors import InputError, choose, whole_number
 from clusterlab.partitions.methods import PARTITIONS
+from clusterlab.plots.invitation import Invitation
 from clusterlab.prose.words import listing
 from clusterlab.report import account
 from clusterlab.report.analysis import Analysis
@@ -28,7 +29,16 @@ from clusterlab.widgets.states.tree_states import CutState
 from clusterlab.widgets.workbench.saved_work import SavedWork
 
 ANALYSIS_SETTINGS = ("groups_from", *CutState.SETTINGS)
-UNTESTED = "These clusters are untested. To test them, press Test these clusters."
+UNTESTED = Invitation(
+    "These clusters are untested. To test them, press Test these clusters.",
+    "test",
+    otherwise="These clusters are untested. In a notebook you can test them.",
+)
+VERDICTS_COLOURS = Invitation(
+    "The colours are the verdict's clusters. Move the phenon line to cut the tree instead.",
+    "k",
+    otherwise="The colours are the verdict's clusters.",
+)
 LOST_FUNCTION = "You used a Python function of your own, which a file cannot hold. Choose it again."
 MAX_PARTITION_K = 20  # a partition is run again whenever the line moves
 NONE_MEANS = {"metric": "euclidean", "transform": "none"}  # in a setting. In Choices it is open
@@ -233,7 +243,7 @@ class AnalysisState(Frozen):
     def _origin(self) -> str:
         answer = self.result.answer
         if self.groups_from == VERDICT:
-            return "The colours are the verdict's clusters. Move the phenon line to cut the tree instead."
+            return VERDICTS_COLOURS
         method = answer.other.words if answer.other else ""
         return f"{method} {answer.in_short}".strip()
 

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from clusterlab.errors import InputError, choose, yes_or_no
 from clusterlab.evidence.assess.zones import Zones
+from clusterlab.plots.invitation import Invitation
 from clusterlab.plots.layouts.cores import zones_plate
 from clusterlab.plots.layouts.evidence import verdict_plate
 from clusterlab.plots.layouts.maps import with_arrows
@@ -20,6 +21,7 @@ from clusterlab.widgets.explore import Explorer
 from clusterlab.widgets.heat_map import HeatMap
 from clusterlab.widgets.states.base import Frozen
 from clusterlab.widgets.states.scene import (
+    POINT_FOR_NAME,
     Control,
     Line,
     Scene,
@@ -49,10 +51,16 @@ MAX_OFFERS = 3  # columns to treat as labels
 NAME_BOX = "name_of_cluster_"  # the name of a control, with the cluster's number after it
 MAX_NAME_BOXES = 20
 CURVE_HEIGHT = 150  # pixels
-HINT = "Drag the phenon line, or click a point on a curve, to choose the number of clusters."
-OTHER_CLUSTERS = (
+HINT = Invitation(
+    "Drag the phenon line, or click a point on a curve, to choose the number of clusters.",
+    "k",
+    otherwise=POINT_FOR_NAME,
+)
+OTHER_CLUSTERS = Invitation(
     "This view is about the verdict's clusters. Your downloads still have the clusters that you "
-    "chose. To take these instead, set Clusters from to The verdict."
+    "chose. To take these instead, set Clusters from to The verdict.",
+    "download",
+    otherwise="This view is about the verdict's clusters, which are not the clusters that you chose.",
 )
 
 
