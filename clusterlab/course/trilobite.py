@@ -21,6 +21,10 @@ SHELL, RAISED, INK = "#ece5d8", "#d3c5aa", "#595959"
 def draw_trilobite() -> "Figure":
     """A simplified trilobite from above, with the three lengths of lesson 00.
 
+    Returns
+    -------
+    Figure
+
     Examples
     --------
     >>> from clusterlab.course import draw_trilobite

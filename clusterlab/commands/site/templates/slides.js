@@ -2,6 +2,7 @@
 export {};
 
 const SMALLEST_ZOOM = 0.6; // a slide that is still too tall scrolls
+const ZOOM_STEP = 0.03;
 const STRETCH = 1.1; // a slide may be this much too tall, and shrink, so that few end with one line
 const ALONE = ".cl-question, .cl-recorded";
 const HEADING = ".opening, h1, h2, h3";
@@ -36,8 +37,12 @@ function belongsOn(slide, block) {
   if (block.matches(`${ALONE}, ${HEADING}`) || slide[0].matches(".cl-recorded")) return false;
   if (slide.at(-1)?.matches(".cl-question")) return false;
   if (block.matches("details:not(.afterword)")) return true; // a closed hint or solution
-  const height = block.getBoundingClientRect().bottom - slide[0].getBoundingClientRect().top;
-  return height <= STRETCH * room() || isOnlyHeading(slide) || (slide.length === 1 && slide[0].matches("pre.code"));
+  return fitTogether(slide[0], block) || isOnlyHeading(slide);
+}
+
+/** @param {Element} first @param {Element} last */
+function fitTogether(first, last) {
+  return last.getBoundingClientRect().bottom - first.getBoundingClientRect().top <= STRETCH * room();
 }
 
 /** @param {Element[]} slide */
@@ -49,6 +54,7 @@ function isOnlyHeading(slide) {
 function leadsTo(slide, block) {
   const last = slide[slide.length - 1];
   if (isOnlyHeading(slide.slice(0, -1)) || block.matches(`${ALONE}, ${HEADING}`)) return false;
+  if (!fitTogether(last, block)) return false;
   return last.matches("pre.code") ? !block.matches("p") : last.textContent?.trim().endsWith(":");
 }
 
@@ -81,10 +87,12 @@ function show(wanted) {
   fit();
 }
 
+/** In steps, since text wraps anew and a picture keeps its width. */
 function fit() {
   main.style.zoom = "";
-  const share = room() / main.getBoundingClientRect().height;
-  if (share < 1) main.style.zoom = `${Math.max(share, SMALLEST_ZOOM)}`;
+  for (let zoom = 1 - ZOOM_STEP; zoom >= SMALLEST_ZOOM && main.getBoundingClientRect().height > room(); zoom -= ZOOM_STEP) {
+    main.style.zoom = `${zoom}`;
+  }
 }
 
 /** The right answers on this slide, and any words that wait for them, while they are hidden. */
