@@ -20,7 +20,7 @@ def test_a_question_hides_its_reasons_until_an_answer_is_clicked(lab):
     lab.run_all()
     reason = lab.page.get_by_text("Each linkage is calculated correctly")
     expect(reason).to_be_hidden()
-    lab.page.get_by_text("One of the linkages has a bug").click()
+    lab.page.get_by_text("One of the two linkages suits trilobites").click()
     expect(reason).to_be_visible()
 
 

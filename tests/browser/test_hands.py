@@ -150,4 +150,5 @@ def test_the_python_line_runs_where_it_is_pasted(lab, make):
     widget.get_by_label("Standardize").click()
     expect(widget.locator("code")).to_contain_text("standardize=True")
     ours = widget.locator("code").inner_text().partition("# The same without")[0]
-    assert lab.python(f"eval({ours!r}).equals(w.groups)") == "True"
+    set_up, _, last = ours.strip().rpartition("\n")
+    assert lab.python(f"exec({set_up!r}) or eval({last!r}).equals(w.groups)") == "True"

@@ -33,7 +33,7 @@ MAX_OUTCOMES = 7
 FAR_CORNERS = 100 * np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])
 # The bars would tell the learner where the run ends.
 NO_BARS_YET = Bars(
-    title="Solutions appear when the run ends",
+    title="Solutions: none yet",
     axis=Axis("Starts", 0, 1, whole=True),
     labels=[],
     values=np.empty(0),

@@ -70,7 +70,7 @@ export class Stage {
     const panel = shared.plate.panels[this.name];
     assign(surface.svg, { "aria-label": panel.title || "Lines between the panels" });
     assign(surface.box, { "aria-label": `${panel.title}. Arrow keys point, Enter selects.` });
-    surface.box.tabIndex = panel.title ? 0 : -1;
+    surface.box.tabIndex = panel.title && (panel.type !== "Bars" || panel.values.length) ? 0 : -1;
     this.drawn = null;
     if (!surface.width) return; // not on screen yet
     surface.svg.replaceChildren();
