@@ -55,7 +55,7 @@ def as_shown(control):
 
 
 def make_choices(widget, live, chance):
-    route = []
+    route, opening = [], live.state
     for _ in range(CHOICES):
         if not (controls := widget.locator(CONTROLS).all()):
             return  # it is worked by clicks alone, which the lesson's steps test
@@ -63,6 +63,8 @@ def make_choices(widget, live, chance):
         expect(widget).to_have_attribute("aria-busy", "false")
         if NO_MORE in widget.inner_text():
             return
+        if renewed := live.state.renewed(route[-1][0], opening):  # a page reuses its random starts
+            live.change(lambda _, renewed=renewed: renewed)
         live.operate(*route[-1])
         expect(widget.locator(".cl-status"), str(route)).to_have_text(live.status, timeout=3000)
         in_python = {each.label: as_shown(each) for each in live.scene.controls}
