@@ -92,7 +92,7 @@ class Review(Finding, Result):
             yield (
                 f"One variable decides the distances: {_named(shares.idxmax())} has "
                 f"{shares.max():.0%} of the variance. Unless you want that, standardize the "
-                "variables (lesson 01). If you did, give `review` the standardized table."
+                "variables (lesson 01). If you did, review the standardized table."
             )
 
     def _numberings(self) -> Iterator[str]:
@@ -201,8 +201,8 @@ class Review(Finding, Result):
             marks = mean_marks(self._points.to_frame(), numbers).values()
             strongest = dict.fromkeys(_named(each[0].variable) for each in marks if each)
             yield (
-                f"The separate clusters that `assess` finds have {sizes} observations, and differ "
-                f"most in {listing(strongest)}. Their labels are this review's `.verdict.groups`."
+                f"The separate clusters have {sizes} observations, and differ "
+                f"most in {listing(strongest)}. Their labels are in this review's .verdict.groups attribute."
             )
         yield USEFUL
 
