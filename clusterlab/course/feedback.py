@@ -4,24 +4,20 @@ import re
 from base64 import b64encode
 from dataclasses import dataclass
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from clusterlab.course.challenges import CHALLENGES
-from clusterlab.course.exercise import Exercise
+from clusterlab.course.exercise import NOT_CALLED, Exercise, Hint, Praise, Unanswered, answered
 from clusterlab.course.exercises import CHECKS
-from clusterlab.course.hints import NOT_CALLED, Hint, Praise, Unanswered, answered
 from clusterlab.course.multiple_choice import RIGHT, WAITING, WRONG, callout
 from clusterlab.errors import choose
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-ALL = CHECKS | CHALLENGES
-CLASSES = {
-    RIGHT: "cl-passed",
-    WRONG: "cl-hint",
-    WAITING: "cl-unanswered",
-}  # by which a site knows them
+EXERCISES = CHECKS | CHALLENGES
+# A site knows the result of a check by these.
+CLASSES = {RIGHT: "cl-passed", WRONG: "cl-hint", WAITING: "cl-unanswered"}
 # What Python says of a beginner's mistake, and what would help.
 EXPLANATIONS = {
     r"\bbitwise_xor\b|\brxor\b|for \^:": "In Python a square is x**2, not x^2.",
@@ -65,7 +61,7 @@ UNANSWERED = Feedback(
 )
 
 
-def check(name: str | Exercise, answer: Any) -> Feedback:
+def check(name: str | Exercise, answer: object) -> Feedback:
     """Check your answer to an exercise, and get a hint if it is wrong. Lesson 01 starts them.
 
     Parameters
@@ -86,7 +82,9 @@ def check(name: str | Exercise, answer: Any) -> Feedback:
     >>> check(Exercise(5), 2 + 3).passed
     True
     """
-    exercise = name if isinstance(name, Exercise) else ALL[choose("exercise", name, ALL)]
+    exercise = (
+        name if isinstance(name, Exercise) else EXERCISES[choose("exercise", name, EXERCISES)]
+    )
     try:
         praise = exercise.examined(answered(answer))
         text, picture = praise if isinstance(praise, Praise) else Praise(praise)
@@ -102,7 +100,8 @@ def check(name: str | Exercise, answer: Any) -> Feedback:
 
 
 def _explained(error: Exception) -> str:
-    helpful = [words for pattern, words in EXPLANATIONS.items() if re.search(pattern, str(error))]
-    return " ".join(
-        [f"It stopped with {type(error).__name__}: {str(error).rstrip('.')}.", *helpful[:1]]
-    )
+    stopped = f"It stopped with {type(error).__name__}: {str(error).rstrip('.')}."
+    for pattern, explanation in EXPLANATIONS.items():
+        if re.search(pattern, str(error)):
+            return f"{stopped} {explanation}"
+    return stopped

@@ -1,8 +1,9 @@
 """The mystery game: commit to an answer, and then see the truth."""
 
 import secrets
+from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from clusterlab.course.feedback import UNANSWERED, Feedback
 from clusterlab.datasets.mysteries import Mystery, made
 from clusterlab.errors import InputError, choose, whole_number
 from clusterlab.evidence import KINDS
+from clusterlab.evidence.assess.verdict import Verdict
 from clusterlab.prose.account import Account, Finding
 
 if TYPE_CHECKING:
@@ -36,30 +38,40 @@ NO_REASON = 'Write what you saw in your own words, as in because="the plot has o
 MAX_CLAIMED = 20  # clusters
 
 
-def evidence(mystery: Mystery) -> dict[str, Any]:
-    """What `assess` says of the table with any trap taken out, as they are and with size removed."""
-    return {
-        "the measurements": cl.assess(mystery.mended),
-        "their shapes": cl.assess(mystery.mended, transform="shape"),
-    }
+def verdicts_on(table: pd.DataFrame) -> dict[str, Verdict]:
+    """What `assess` says of the measurements as they are, and with size removed."""
+    transforms = {"the measurements": None, "their shapes": "shape"}
+    found = {what: cl.assess(table, transform=each) for what, each in transforms.items()}
+    return {what: each for what, each in found.items() if isinstance(each, Verdict)}
 
 
-def is_supported(answer: str, k: int | None, verdicts: list[Any]) -> bool:
-    if grouped := [verdict for verdict in verdicts if verdict.has_groups]:
-        # The main clusters are as good an answer as those within them.
-        return answer == "groups" and any(
-            len(each.nesting) <= (k or 0) <= each.k for each in grouped
-        )
-    return answer in [verdict.kind for verdict in verdicts]
+def heading_of(verdict: Verdict) -> str:
+    """The first line that it prints."""
+    return str(verdict).partition("\n")[0]
 
 
-def judged(mystery: Mystery, answer: str, k: int | None, verdicts: list[Any]) -> tuple[bool, str]:
-    """Whether the answer is true; and "sound", "lucky" or "unsound". The truth is never unsound."""
-    true = answer == mystery.kind and (answer != "groups" or k == mystery.k)
-    if is_supported(answer, k, verdicts):
-        return true, "sound"
-    too_few = all(verdict.kind == "too_few" for verdict in verdicts)
-    return true, "unsound" if not true else "lucky" if too_few else "sound"
+def revealing_transform(mystery: Mystery) -> str:
+    """The one under which a PCA plot shows how the table was made."""
+    return "shape" if mystery.plan == "hidden" else "log"
+
+
+def is_supported(answer: str, k: int | None, verdicts: Collection[Verdict]) -> bool:
+    with_clusters = [verdict for verdict in verdicts if verdict.has_groups]
+    if not with_clusters:
+        return answer in [verdict.kind for verdict in verdicts]
+    if answer != "groups" or k is None:
+        return False
+    # The main clusters are as good an answer as those within them.
+    return any(len(verdict.nesting) <= k <= verdict.k for verdict in with_clusters)
+
+
+def _judgement(is_true: bool, supported: bool, verdicts: Collection[Verdict]) -> str:
+    """One of JUDGEMENTS. The truth is never unsound."""
+    if supported:
+        return "sound"
+    if not is_true:
+        return "unsound"
+    return "lucky" if all(verdict.kind == "too_few" for verdict in verdicts) else "sound"
 
 
 @dataclass(frozen=True, repr=False)
@@ -68,20 +80,18 @@ class Revelation(Finding):
     _account: Account
 
     def plot(self) -> "Figure":
-        transform = "shape" if self.mystery.plan == "hidden" else "log"
+        transform = revealing_transform(self.mystery)
         apart = cl.distances(self.mystery.mended, transform=transform)
         kinds = "cluster " + self.mystery.made_as.astype(str) if self.mystery.k > 1 else None
         if mistyped := self.mystery.mistyped:
             kinds = pd.Series("the rest", apart.names) if kinds is None else kinds
             kinds = kinds.mask(kinds.index == mistyped, f"{mistyped}, after correction")
         # In this order, so that the legend is too.
-        rows = np.argsort(
-            self.mystery.made_as.mask(apart.names == mistyped, np.inf).to_numpy(), kind="stable"
-        )
+        places = self.mystery.made_as.mask(apart.names == mistyped, np.inf)
+        rows = np.argsort(places.to_numpy(), kind="stable")
         ordination = replace(cl.pcoa(apart.take(rows)), _of=f", {transform} transform")
-        return ordination.plot(
-            known=None if kinds is None else kinds.rename("Made as"), size=(6, 4)
-        )
+        known = None if kinds is None else kinds.rename("Made as")
+        return ordination.plot(known=known, size=(6, 4))
 
 
 def reveal(seed: int) -> Revelation:
@@ -124,7 +134,7 @@ class Game:
     def __init__(self, seed: int | None = None) -> None:
         self._seed = secrets.randbits(40) if seed is None else seed
         self._dealt: Mystery | None = None
-        self._revealed: Revelation | None = None
+        self._reminder: Revelation | None = None  # of the last round, if its cell is run again
         self.rounds: list[tuple[bool, bool]] = []  # whether each answer was true, and was sound
 
     def deal(self) -> pd.DataFrame:
@@ -132,7 +142,7 @@ class Game:
         self._dealt = made(self._seed + len(self.rounds))
         return self._dealt.table.copy()
 
-    def commit(self, answer: Any, k: Any = None, because: str = "") -> Revelation | Feedback:
+    def commit(self, answer: object, k: object = None, because: str = "") -> Revelation | Feedback:
         """Answer "clusters" (and give k), "gradient", "none", "unclear" or "too_few", with a reason.
 
         An answer that cannot be understood is refused, and costs nothing.
@@ -140,44 +150,47 @@ class Game:
         if answer is ... or k is ...:
             return UNANSWERED
         if not (mystery := self._dealt):
-            if self._revealed:  # the cell was run again
-                told = self._revealed._account
-                return replace(self._revealed, _account=Account(OVER, [told.heading, *told.lines]))
+            if self._reminder:
+                return self._reminder
             raise InputError("There is no table yet. Run game.deal() first.")
-        answer = choose("answer", answer, ("clusters", *KINDS)).replace("clusters", "groups")
-        if answer != "groups" and isinstance(k, str):  # no number is needed, so it is the reason
+        kind = choose("answer", answer, ("clusters", *KINDS)).replace("clusters", "groups")
+        if kind != "groups" and isinstance(k, str):  # no number is needed, so it is the reason
             because = because or k
-        k = _number_claimed(k) if answer == "groups" else None
+        number = _number_claimed(k) if kind == "groups" else None
         if not isinstance(because, str) or not because.strip(". …"):
             raise InputError(NO_REASON)
 
-        verdicts = evidence(mystery)
-        true, judgement = judged(mystery, answer, k, list(verdicts.values()))
-        self.rounds.append((true, judgement == "sound"))
+        verdicts = verdicts_on(mystery.mended)
+        is_true = kind == mystery.kind and number in (None, mystery.k)
+        supported = is_supported(kind, number, verdicts.values())
+        judgement = _judgement(is_true, supported, verdicts.values())
+        self.rounds.append((is_true, judgement == "sound"))
         self._dealt = None
-        lines = (
-            [f"{mystery.trap} That was corrected for the results below."] if mystery.trap else []
-        )
-        for what, verdict in verdicts.items():
-            lines.append(f"On {what}, assess said: {verdict._account.heading}")
-        said = f"{k} clusters" if answer == "groups" else MEANINGS[answer]
-        matched = "is" if true else "is not"
-        lines.append(f"You said {said}, because: {because}")
-        lines += [f"That {matched} how the table was made. {JUDGEMENTS[judgement]}", repr(self)]
-        self._revealed = Revelation(mystery, Account(mystery.story, lines))
-        return self._revealed
+
+        said = f"{number} clusters" if number else MEANINGS[kind]
+        matched = "is" if is_true else "is not"
+        lines = [
+            *(f"On {what}, assess said: {heading_of(each)}" for what, each in verdicts.items()),
+            f"You said {said}, because: {because}",
+            f"That {matched} how the table was made. {JUDGEMENTS[judgement]}",
+            repr(self),
+        ]
+        if mystery.trap:
+            lines.insert(0, f"{mystery.trap} That was corrected for the results below.")
+        self._reminder = Revelation(mystery, Account(OVER, [mystery.story, *lines]))
+        return Revelation(mystery, Account(mystery.story, lines))
 
     def __repr__(self) -> str:
-        true, sound = (sum(each[i] for each in self.rounds) for i in (0, 1))
+        true = sum(is_true for is_true, _ in self.rounds)
+        sound = sum(is_sound for _, is_sound in self.rounds)
         return f"Score: {sound} of {len(self.rounds)} sound, and {true} true."
 
 
-def _number_claimed(k: Any) -> int:
+def _number_claimed(k: object) -> int:
     if k is None:
         raise InputError(
             'Say how many clusters, as in game.commit("clusters", 3, because="I see three").'
         )
     typed = str(k).strip().removesuffix(".0")
-    return whole_number(
-        "The number of clusters", int(typed) if typed.isdecimal() else k, 2, MAX_CLAIMED
-    )
+    number = int(typed) if typed.isdecimal() else k
+    return whole_number("The number of clusters", number, 2, MAX_CLAIMED)

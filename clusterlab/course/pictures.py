@@ -8,36 +8,80 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from clusterlab.arrays import Floats, Ints
 from clusterlab.plots.layouts.maps import colouring_of, specimen_scatter
-from clusterlab.plots.panels import Panel, Plate
+from clusterlab.plots.layouts.runs import nearest_regions
+from clusterlab.plots.layouts.trees import dendrogram
+from clusterlab.plots.panels import Colouring, Dendrogram, Marker, Panel, Path, Plate, Scatter
+from clusterlab.trees.tree import Tree
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 SIZE = (4.5, 3.2)  # inches
+SIZE_OF_TWO = (7, 3.2)
+SIZE_OF_MEDOIDS = (6.5, 3)
+HEIGHT = 280  # pixels
+XY = ("x", "y")
+
+
+def _figure(plate: Plate, size: tuple[float, float] = SIZE) -> "Figure":
+    from clusterlab.plots.drawing.figures import plate_figure  # most checks need no matplotlib
+
+    return plate_figure(plate, size=size)
 
 
 def clusters_picture(
-    points: ArrayLike,
-    labels: ArrayLike,
-    title: str,
-    axes: Sequence[str] = ("x", "y"),
-    equal: bool = True,
+    points: ArrayLike, labels: object, title: str, axes: Sequence[str] = XY, equal: bool = True
 ) -> "Figure":
     """The first two columns of `points`, with a colour for each label. Noise, −1, is grey.
 
     If the axes are `equal`, one unit is as long across as up.
     """
-    from clusterlab.plots.drawing.figures import plate_figure  # most checks need no matplotlib
-
     places = np.asarray(points, float)[:, :2]
     colouring = colouring_of(list(np.asarray(labels)), pd.RangeIndex(len(places)))
     scatter = replace(specimen_scatter(title, places, axes), named=False, equal=equal)
-    return plate_figure(Plate.row({"map": scatter}, 280, grouping=colouring), size=SIZE)
+    return _figure(Plate.row({"map": scatter}, HEIGHT, grouping=colouring))
+
+
+def centroids_picture(points: Floats, labels: Ints, centroids: Floats, title: str) -> "Figure":
+    scatter = specimen_scatter(title, points[:, :2], XY)
+    crosses = [Marker(x, y, colour, "") for colour, (x, y) in enumerate(centroids[:, :2])]
+    regions = nearest_regions(centroids, scatter) if points.shape[1] == 2 else []
+    panels = {"map": replace(scatter, markers=crosses, regions=regions)}
+    return _figure(Plate.row(panels, HEIGHT, grouping=Colouring(labels + 1, labels)))
+
+
+def medoids_picture(before: Floats, after: Floats, old: int, new: int) -> "Figure":
+    panels = {}
+    for when, points, medoid in (("Before", before, old), ("After", after, new)):
+        scatter = specimen_scatter(f"{when}: the ring is the medoid", points, XY)
+        panels[when] = replace(scatter, named=False, ringed=[medoid])
+    return _figure(Plate.row(panels, HEIGHT), SIZE_OF_MEDOIDS)
+
+
+def components_picture(counts: Ints, edges: Floats, grid: Floats, curves: Floats) -> "Figure":
+    """A histogram, with a curve for each component of a mixture."""
+    from clusterlab.plots.drawing.figures import NotebookFigure
+
+    figure = NotebookFigure(SIZE, layout="constrained")
+    ax = figure.add_subplot(title="Your values, and two components", xlabel="Value", ylabel="Count")
+    ax.stairs(counts, edges, fill=True, color="lightgrey")
+    ax.plot(grid, curves)
+    return figure
 
 
 def side_by_side(panels: Mapping[str, Panel], names: Sequence[str]) -> "Figure":
     """Two views of the same few observations."""
-    from clusterlab.plots.drawing.figures import plate_figure
+    return _figure(Plate.row(panels, HEIGHT, names=names), SIZE_OF_TWO)
 
-    return plate_figure(Plate.row(panels, 280, names=names), size=(7, SIZE[1]))
+
+def first_and_its_nearest(title: str, table: pd.DataFrame) -> Scatter:
+    points = table.to_numpy()
+    nearest = 1 + np.linalg.norm(points[1:] - points[0], axis=1).argmin()
+    scatter = specimen_scatter(title, points, ("First variable", "Second variable"))
+    return replace(scatter, paths=[Path(points[[0, nearest]])])
+
+
+def cut_in_two(tree: Tree) -> Dendrogram:
+    return dendrogram(tree, 2, float(tree.heights[-2:].mean()))

@@ -1,14 +1,12 @@
 """The course's challenges. Each check tests a property, so that every valid answer passes."""
 
 from clusterlab.course.challenges import (
+    analyses,
     density,
-    dissimilarities,
     distances_and_trees,
     evidence,
-    methods,
-    preparing,
-    projects,
+    partitions,
 )
 
-MODULES = (distances_and_trees, methods, density, evidence, dissimilarities, projects, preparing)
+MODULES = (distances_and_trees, partitions, density, evidence, analyses)
 CHALLENGES = {name: challenge for module in MODULES for name, challenge in module.CHECKS.items()}

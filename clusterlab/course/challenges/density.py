@@ -1,15 +1,19 @@
 """The challenge for lesson 13, and its table."""
 
 from numbers import Integral, Real
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from clusterlab.arrays import Ints
-from clusterlab.course.exercise import Exercise
-from clusterlab.course.hints import Hint, Praise
-from clusterlab.course.pictures import clusters_picture
+from clusterlab.course.exercise import (
+    Hint,
+    Praise,
+    examined_by,
+)
+from clusterlab.course.pictures import (
+    clusters_picture,
+)
 from clusterlab.tables.groups import NOISE
 
 COLONY_SIZES = (220, 70, 70, 70)
@@ -30,7 +34,7 @@ def nest_positions() -> pd.DataFrame:
     return pd.DataFrame(np.vstack([*colonies, lone]).round(), columns=["east", "north"])
 
 
-def choose_eps(answer: Any) -> Praise:
+def choose_eps(answer: tuple[object, object]) -> Praise:
     from sklearn.cluster import DBSCAN  # slow to load
 
     eps, min_samples = answer
@@ -71,4 +75,4 @@ def _fault_in(labels: Ints) -> str:
     return ""
 
 
-CHECKS = {"choose_eps": Exercise(examine=choose_eps)}
+CHECKS = examined_by(choose_eps)

@@ -1,6 +1,5 @@
-"""Challenges for lessons 01 to 05, and 12."""
+"""Challenges on distances and dendrograms, for lessons 01 to 05, 10 and 12."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -11,31 +10,40 @@ import pandas as pd
 
 import clusterlab as cl
 from clusterlab.arrays import ROUNDING, Floats
-from clusterlab.course.exercise import Exercise
-from clusterlab.course.hints import Hint, Praise, answered, close, labels_for, shown
-from clusterlab.course.pictures import clusters_picture, side_by_side
+from clusterlab.course.exercise import (
+    Hint,
+    Praise,
+    answered,
+    close,
+    examined_by,
+    function_from,
+    labels_for,
+    numbers_in,
+    shown,
+)
+from clusterlab.course.pictures import (
+    clusters_picture,
+    cut_in_two,
+    first_and_its_nearest,
+    side_by_side,
+)
 from clusterlab.errors import generator
-from clusterlab.plots.layouts.maps import specimen_scatter
-from clusterlab.plots.layouts.trees import dendrogram
-from clusterlab.plots.panels import Dendrogram, Path, Scatter
 from clusterlab.prose.words import labels as labels_of
-from clusterlab.trees.tree import Tree
 
 CLEARLY_CLOSER = 0.5  # of the next distance. A lucky guess seldom manages that twice
 SMALL_ERROR = 0.01  # of the range of the values
 MOVED = 3  # observations
 SHUFFLES = 20  # of the rows, which is enough for a tie to fall each way
 HOURS = 24
+NO_DISTANCE = 1e-9  # anything less is rounding error
 
 
 def _named_table(answer: object, form: str, rows: range, columns: int = 1) -> pd.DataFrame:
     """With the rows A, B, C and so on. `form` says in words what is wanted."""
-    try:
-        values = np.asarray(answer, float)
-    except (TypeError, ValueError):
-        raise Hint(f"Give {form}.") from None
-    has_shape = values.ndim and len(values) in rows and values.size == columns * len(values)
-    if not (has_shape and np.isfinite(values).all()):
+    values = numbers_in(answer)
+    if values is None or not values.ndim or not np.isfinite(values).all():
+        raise Hint(f"Give {form}.")
+    if len(values) not in rows or values.size != columns * len(values):
         raise Hint(f"Give {form}.")
     return pd.DataFrame(values.reshape(-1, columns), list(ascii_uppercase[: len(values)]))
 
@@ -45,38 +53,30 @@ def nearest_changes(answer: object) -> Praise:
     if (table.nunique() == 1).any():
         raise Hint("One of your variables does not vary, so it cannot be standardized.")
     versions = {"Raw": (table, "B"), "Standardized": ((table - table.mean()) / table.std(), "C")}
-    panels = {title: _with_nearest(title, each) for title, (each, _) in versions.items()}
+    panels = {title: first_and_its_nearest(title, each) for title, (each, _) in versions.items()}
     picture = side_by_side(panels, list(table.index))
     for title, (values, wanted) in versions.items():
         from_a = cl.distances(values).to_frame()["A"].drop("A").sort_values()
         nearest, following = from_a.index[:2]
+        where = f"In the {title.lower()} table"
         if nearest != wanted:
-            where = f"In the {title.lower()} table"
             raise Hint(f"{where}, the nearest to A is {nearest}. It should be {wanted}.", picture)
-        if from_a[nearest] > CLEARLY_CLOSER * from_a[following] or not from_a[following]:
+        share = from_a[nearest] / (from_a[following] or 1)
+        if share > CLEARLY_CLOSER or from_a[following] == 0:
             raise Hint(
-                f"In the {title.lower()} table, {wanted} is the nearest to A, but not clearly. Its "
-                f"distance is {from_a[nearest] / (from_a[following] or 1):.0%} of the distance of "
-                f"{following}, and it must be 50% or less.",
+                f"{where}, {wanted} is the nearest to A, but not clearly. Its distance is "
+                f"{share:.0%} of the distance of {following}, and it must be 50% or less.",
                 picture,
             )
     return Praise("The people are the same, but A's nearest neighbour has changed.", picture)
-
-
-def _with_nearest(title: str, table: pd.DataFrame) -> Scatter:
-    points = table.to_numpy()
-    nearest = 1 + np.linalg.norm(points[1:] - points[0], axis=1).argmin()
-    scatter = specimen_scatter(title, points, ("First variable", "Second variable"))
-    return replace(scatter, paths=[Path(points[[0, nearest]])])
 
 
 def linkages_disagree(answer: object) -> Praise:
     table = _named_table(answer, "a list of six numbers", range(6, 7))
     wanted = {"single": [1, 5], "complete": [3, 3]}
     trees = {method: cl.linkage(table, method) for method in wanted}
-    picture = side_by_side(
-        {name: _cut_in_two(tree) for name, tree in trees.items()}, _values(table)
-    )
+    panels = {method: cut_in_two(tree) for method, tree in trees.items()}
+    picture = side_by_side(panels, [f"{value:g}" for value in table[0]])
     for method, tree in trees.items():
         if (sizes := sorted(tree.cut(k=2).value_counts())) != wanted[method]:
             raise Hint(
@@ -100,19 +100,12 @@ def _depends_on_the_order(table: pd.DataFrame, method: str, sizes: list[int]) ->
     return any(sorted(cut.value_counts()) != sizes for cut in cuts)
 
 
-def _cut_in_two(tree: Tree) -> Dendrogram:
-    return dendrogram(tree, 2, float(tree.heights[-2:].mean()))
-
-
-def _values(table: pd.DataFrame) -> list[str]:
-    return [f"{value:g}" for value in table[0]]
-
-
-def close_enough(function: Callable[[pd.DataFrame, float], object]) -> Praise:
+def close_enough(answer: object) -> Praise:
+    trays = function_from(answer)
     trilobites = cl.datasets.trilobites()
     trials = [(trilobites, 12.0), (trilobites, 25.0), (10 * cl.datasets.noise(40, 2), 6.0)]
     for table, limit in trials:
-        labels = np.array(labels_for(answered(function(table.copy(), limit)), table, "`fcluster`"))
+        labels = np.array(labels_for(trays(table, limit), table, "`fcluster`"))
         case = f"With {len(table)} rows and a limit of {limit:g}"
         picture = partial(clusters_picture, table, labels, case, labels_of(table.columns[:2]))
         within = np.where(labels[:, None] == labels, cl.distances(table).square(), 0)
@@ -129,11 +122,12 @@ def close_enough(function: Callable[[pd.DataFrame, float], object]) -> Praise:
     return Praise("No two fossils in a tray are ever farther apart than the limit.", picture())
 
 
-def cophenetic_matrix(function: Callable[[Floats], object]) -> str:
+def cophenetic_matrix(answer: object) -> str:
+    matrix_of = function_from(answer)
     tables = (cl.datasets.five_trilobites(), cl.datasets.trilobites())
     for table, method in product(tables, ("single", "complete")):
         tree = cl.linkage(table, method)
-        found = np.asarray(answered(function(tree.to_scipy())), float)
+        found = np.asarray(matrix_of(tree.to_scipy()), float)
         right, n = tree.cophenetic().square(), len(table)
         if found.shape != (n, n):
             raise Hint(
@@ -168,7 +162,7 @@ def small_error(answer: tuple[object, object]) -> Praise:
         raise Hint("The two lists must be the same, apart from exactly one number.")
     trees = [cl.linkage(table, "complete") for table in (before, after)]
     panels = {
-        title: replace(_cut_in_two(tree), title=title)
+        title: replace(cut_in_two(tree), title=title)
         for title, tree in zip(("Before", "After"), trees, strict=True)
     }
     picture = side_by_side(panels, list(before.index))
@@ -187,10 +181,12 @@ def small_error(answer: tuple[object, object]) -> Praise:
     )
 
 
-def clock_distance(function: Callable[[Floats, Floats], float]) -> str:
+def clock_distance(answer: object) -> str:
+    distance = function_from(answer)
+
     def between(one: float, other: float) -> float:
-        found = np.asarray(answered(function(np.array([one]), np.array([other]))), float)
-        if found.size != 1 or not found.item() >= -ROUNDING:
+        found = np.asarray(distance(np.array([one]), np.array([other])), float)
+        if found.size != 1 or np.isnan(found) or found < -ROUNDING:
             raise Hint(
                 f"From {one:g} to {other:g} you give {shown(found)}. Give one number, 0 or more."
             )
@@ -198,9 +194,10 @@ def clock_distance(function: Callable[[Floats, Floats], float]) -> str:
 
     hours = np.arange(0, HOURS, 1.5)
     square = np.array([[between(one, other) for other in hours] for one in hours])
-    if not close(square, square.T) or not close(square.diagonal(), 0 * hours):
+    if not close(square, square.T) or not close(square.diagonal(), np.zeros_like(hours)):
         raise Hint("A distance is the same in both directions, and it is 0 from a time to itself.")
-    if not close(night := between(23, 1), noon := between(11, 13)):
+    night, noon = between(23, 1), between(11, 13)
+    if not close(night, noon):
         raise Hint(
             f"From 23 to 1 and from 11 to 13 are both two hours, but you give {night:.3g} and {noon:.3g}."
         )
@@ -219,12 +216,58 @@ def clock_distance(function: Callable[[Floats, Floats], float]) -> str:
     return "It is a true metric, and the calls before and after midnight can now form one cluster."
 
 
-CHALLENGES = (
+def pond_survey(answer: object) -> str:
+    function = function_from(answer)
+
+    def distance(a: list[int], b: list[int], sweeps_a: int = 2, sweeps_b: int = 2) -> float:
+        """Between ponds with these numbers of animals in each sweep."""
+        sweeps = np.array([sweeps_a, sweeps_b])
+        result = function(sweeps_a * np.array(a), sweeps_b * np.array(b), *sweeps)
+        if np.size(result) != 1 or not np.isfinite(result):
+            raise Hint("Return one number, also when a species is absent from both ponds.")
+        return float(np.ravel(result)[0])
+
+    pond, other_mix, poorer = [40, 20, 10, 0], [10, 20, 40, 0], [8, 4, 2, 0]
+    if not close(distance(pond, pond), 0):
+        raise Hint("Two identical samples must have a distance of 0.")
+    same_pond = distance(pond, pond, 1, 5)
+    if not close(same_pond, 0):
+        raise Hint(
+            "We sampled one pond twice, with 1 sweep and with 5, and caught five times as much "
+            f"the second time. Your distance is {same_pond:.2f}, but the pond is the same."
+        )
+    if not close(distance(pond, other_mix, 1, 5), distance(other_mix, pond, 3, 2)):
+        raise Hint(
+            "Your distance between two different ponds changes with the numbers of sweeps, "
+            "or with which pond comes first."
+        )
+    if distance(pond, poorer) < NO_DISTANCE:
+        raise Hint(
+            "With the same number of sweeps, one pond gave a fifth as many of every species as "
+            "another. Your distance is not above 0, so it would miss that effect of pollution."
+        )
+    if distance(pond, other_mix) < NO_DISTANCE:
+        raise Hint(
+            "Two ponds have the same total, but the commonest species of one is rare in the "
+            "other. Your distance is not above 0, so it would miss that effect of pollution."
+        )
+    nothing_shared = distance([2, 1, 0, 0], [0, 0, 1, 2])
+    all_shared = distance([400, 100, 50, 20], [250, 200, 60, 20])
+    if nothing_shared <= all_shared:
+        raise Hint(
+            f"Two nearly empty ponds with no species in common are {nothing_shared:.2f} apart. "
+            f"Two rich ponds with the same species are {all_shared:.2f} apart. "
+            "The first pair should be the more distant."
+        )
+    return "Your distance shows changes in species and in abundance, and ignores the effort."
+
+
+CHECKS = examined_by(
     nearest_changes,
     linkages_disagree,
     close_enough,
     cophenetic_matrix,
     small_error,
     clock_distance,
+    pond_survey,
 )
-CHECKS = {each.__name__: Exercise(examine=each) for each in CHALLENGES}

@@ -1,26 +1,25 @@
-"""Challenges for lessons 09, 14 and 17."""
+"""Challenges on tests and stability, for lessons 09, 14 and 17."""
 
-from collections.abc import Callable
 from numbers import Real
-from typing import Any
 
 import numpy as np
 
 import clusterlab as cl
 from clusterlab.arrays import Floats
-from clusterlab.course.exercise import Exercise
-from clusterlab.course.hints import Hint, Praise, answered, close
-from clusterlab.course.pictures import clusters_picture
+from clusterlab.course.exercise import (
+    Hint,
+    Praise,
+    close,
+    examined_by,
+    function_from,
+)
+from clusterlab.course.pictures import (
+    clusters_picture,
+)
 
 LEVEL = 0.05  # of significance
 ROWS = 60  # enough to show clusters, and quick to test
 P_TOLERANCE = 0.08  # over three standard errors of a p from 199 shuffles
-
-
-def function_from(answer: Any) -> Callable[..., Any]:
-    if not callable(answer):
-        raise Hint("Give the function itself, with no brackets after its name.")
-    return lambda *arguments: answered(answer(*(each.copy() for each in arguments)))
 
 
 def _one_cloud(seed: int, slopes: list[float]) -> Floats:
@@ -36,7 +35,7 @@ def _two_clouds(seed: int, offset: list[float]) -> Floats:
     return 30 + side * offset + rng.normal(size=(ROWS, len(offset)))
 
 
-def fair_test(answer: Any) -> Praise:
+def fair_test(answer: object) -> Praise:
     test = function_from(answer)
 
     def p_of(table: Floats) -> float:
@@ -78,7 +77,7 @@ def fair_test(answer: Any) -> Praise:
     )
 
 
-def own_permanova(answer: Any) -> str:
+def own_permanova(answer: object) -> str:
     test = function_from(answer)
     # The groups have unequal sizes. The first p is near 0.15, and the second is the smallest.
     for seed, sizes, shift in ((3, [4, 6, 9], 0), (1, [7, 11], 3)):
@@ -134,7 +133,7 @@ def _examine_p(p: float, right: float) -> None:
     )
 
 
-def stable_observations(answer: Any) -> str:
+def stable_observations(answer: object) -> str:
     stability = function_from(answer)
 
     def scores_of(labels: np.ndarray) -> Floats:
@@ -171,8 +170,4 @@ def _renumbered(labels: np.ndarray) -> np.ndarray:
     return (labels + np.arange(labels.shape[1])) % 3
 
 
-CHECKS = {
-    "fair_test": Exercise(examine=fair_test),
-    "own_permanova": Exercise(examine=own_permanova),
-    "stable_observations": Exercise(examine=stable_observations),
-}
+CHECKS = examined_by(fair_test, own_permanova, stable_observations)

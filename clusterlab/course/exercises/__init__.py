@@ -1,28 +1,6 @@
 """The course's exercises. Each lists the wrong answers that learners are likely to give."""
 
-from clusterlab.course.exercises import (
-    analyses,
-    belief,
-    choices,
-    fieldwork,
-    in_scipy,
-    in_sklearn,
-    inventions,
-    partitions,
-    preparing,
-    trees,
-)
+from clusterlab.course.exercises import analyses, evidence, libraries, partitions, preparing, trees
 
-MODULES = (
-    trees,
-    partitions,
-    belief,
-    fieldwork,
-    inventions,
-    choices,
-    in_scipy,
-    in_sklearn,
-    analyses,
-    preparing,
-)
+MODULES = (trees, partitions, evidence, preparing, libraries, analyses)
 CHECKS = {name: exercise for module in MODULES for name, exercise in module.CHECKS.items()}

@@ -1,15 +1,24 @@
-"""Checks for lessons 18 and 19."""
+"""Warm-ups on the steps of a whole analysis, for lessons 18 and 19."""
 
 from functools import cache
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
 import clusterlab as cl
-from clusterlab.course.exercise import Exercise
-from clusterlab.course.hints import NOT_CALLED, Hint, answered, close, expect, labels_for
+from clusterlab.arrays import Floats, Ints
+from clusterlab.course.exercise import (
+    NOT_CALLED,
+    Hint,
+    answered,
+    close,
+    examined_by,
+    expect,
+    function_from,
+    labels_for,
+)
 
 STARTS = 50  # as the lesson asks, which is enough to find the best three clusters every time
 KOREA_1967 = (57.7, 2029)  # life expectancy, and GDP per person
@@ -34,7 +43,7 @@ def _fit(k: int = 3) -> cl.KMeans:
     return cl.kmeans(_scaled(_features()), k, restarts=STARTS)
 
 
-def country_features(answer: Any) -> str:
+def country_features(answer: object) -> str:
     if not isinstance(answer, pd.DataFrame) or set(answer) != {"life_expectancy", "log_gdp"}:
         raise Hint("Give a table with two columns: life_expectancy and log_gdp.")
     answered(answer.log_gdp.iloc[0])
@@ -42,17 +51,16 @@ def country_features(answer: Any) -> str:
     mistakes = [
         (10**right, "Those are the values in dollars. Take their np.log10."),
         (right * np.log(10), "That is the natural logarithm. It would work too, but use np.log10."),
-    ]
-    mistakes += [
-        (np.log10(cl.datasets.countries().population), "That is the logarithm of the population.")
+        (np.log10(cl.datasets.countries().population), "That is the logarithm of the population."),
     ]
     expect(answer.log_gdp, right, 'Use np.log10(countries["gdp_per_person"]).', mistakes)
     return "A step of 1 in log_gdp now means ten times as much."
 
 
-def country_pipeline(function: Any) -> str:
+def country_pipeline(answer: object) -> str:
+    make_model = function_from(answer)
     for k in (4, 2):
-        steps = [step for _, step in getattr(answered(function(k)), "steps", [])]
+        steps = [step for _, step in getattr(make_model(k), "steps", [])]
         if any(isinstance(step, type) for step in steps):
             raise Hint("Each step needs brackets after its name, as in StandardScaler().")
         names = [type(step).__name__ for step in steps]
@@ -69,8 +77,8 @@ def country_pipeline(function: Any) -> str:
     return "You can now fit this pipeline as if it were one model."
 
 
-def country_scores(function: Any) -> str:
-    results = {k: _scores_from(function, k) for k in (3, 2)}
+def country_scores(answer: object) -> str:
+    results = {k: _scores_from(answer, k) for k in (3, 2)}
     if close(results[3], results[2]):
         raise Hint("Your scores are the same for k = 2 and for k = 3. Pass `k` on to make_model.")
     for k, (inertia, silhouette) in results.items():
@@ -90,9 +98,9 @@ def country_scores(function: Any) -> str:
     return f"For k = 3, the inertia is {inertia:.0f} and the silhouette is {silhouette:.2f}."
 
 
-def _scores_from(function: Any, k: int) -> tuple[float, float]:
+def _scores_from(answer: object, k: int) -> tuple[float, float]:
     try:
-        scores = answered(function(_features(), k))
+        scores = function_from(answer)(_features(), k)
     except AttributeError as error:  # scikit-learn's NotFittedError is one too
         if "'KMeans' object has no attribute" in str(error) or "not fitted" in str(error):
             raise Hint("The model has not been fitted yet. Add .fit(features).") from None
@@ -102,18 +110,23 @@ def _scores_from(function: Any, k: int) -> tuple[float, float]:
     return scores[0], scores[1]
 
 
-def country_ward(answer: Any) -> str:
-    right, raw = (
-        cl.agreement(_fit().groups, cl.linkage(table, "ward").cut(k=3)).adjusted_rand
-        for table in (_scaled(_features()), _features())
-    )
-    mistakes = [(raw, "Ward's linkage had the unscaled table. Use model[0].transform(features).")]
+def country_ward(answer: object) -> str:
     scaled = _scaled(_features())
-    by_height = cl.linkage(scaled, "ward").cut(height=3)
-    single = cl.linkage(scaled, "single").cut(k=3)
+    right, raw, by_height, single = (
+        cl.agreement(_fit().groups, clusters).adjusted_rand
+        for clusters in (
+            cl.linkage(scaled, "ward").cut(k=3),
+            cl.linkage(_features(), "ward").cut(k=3),
+            cl.linkage(scaled, "ward").cut(height=3),
+            cl.linkage(scaled, "single").cut(k=3),
+        )
+    )
     by_count = 'Without criterion="maxclust", `fcluster` does not take 3 as a number of clusters.'
-    for groups, hint in [(by_height, by_count), (single, 'That is single linkage. Add "ward".')]:
-        mistakes.append((cl.agreement(_fit().groups, groups).adjusted_rand, hint))
+    mistakes = [
+        (raw, "Ward's linkage had the unscaled table. Use model[0].transform(features)."),
+        (by_height, by_count),
+        (single, 'That is single linkage. Add "ward".'),
+    ]
     if close(answer, 0):  # with no criterion, every country is in one cluster
         raise Hint(by_count)
     otherwise = "Your answer gives {got}. Compare k-means' three clusters with Ward's three."
@@ -121,7 +134,7 @@ def country_ward(answer: Any) -> str:
     return f"The adjusted Rand index is {right:.2f}."
 
 
-def country_profiles(answer: Any) -> str:
+def country_profiles(answer: object) -> str:
     if callable(answer):
         raise Hint(NOT_CALLED.replace("mean", "median"))
     if hasattr(answer, "ngroups"):
@@ -137,7 +150,7 @@ def country_profiles(answer: Any) -> str:
     return "To see the table, run `profiles` in a cell of its own."
 
 
-def country_continents(answer: Any) -> str:
+def country_continents(answer: object) -> str:
     if not isinstance(answer, pd.DataFrame) or "Asia" not in answer:
         raise Hint("Give a table with a column for each continent. Put `labels` first.")
     if "All" in answer:
@@ -150,8 +163,8 @@ def country_continents(answer: Any) -> str:
     return "To see the table, run `counts` in a cell of its own."
 
 
-def country_distances(answer: Any) -> str:
-    def to_centroids(life_expectancy: float, log_gdp: float) -> Any:
+def country_distances(answer: ArrayLike) -> str:
+    def to_centroids(life_expectancy: float, log_gdp: float) -> Floats:
         row = _scaled(pd.DataFrame({"life_expectancy": [life_expectancy], "log_gdp": [log_gdp]}))
         return np.sort(np.linalg.norm(_fit().centres.to_numpy() - row.to_numpy(), axis=1))
 
@@ -167,10 +180,10 @@ def country_distances(answer: Any) -> str:
     return f"The smallest is {right[0]:.2f}. model.predict(new) gives the label of that centroid."
 
 
-def digit_components(answer: Any) -> str:
+def digit_components(answer: tuple[Floats, Ints]) -> str:
     from sklearn.datasets import load_digits  # slow to load
 
-    reduced, labels = map(answered, answer)
+    reduced, labels = answered(answer[0]), answered(answer[1])
     if np.shape(reduced) != (DIGITS, 10):
         raise Hint("`reduced` must have ten columns. Use PCA(10).fit_transform(pixels).")
     pixels, digits = load_digits(return_X_y=True)
@@ -189,16 +202,13 @@ def digit_components(answer: Any) -> str:
     return f"The adjusted Rand index with the true digits is {match:.2f}."
 
 
-CHECKS = {
-    each.__name__: Exercise(examine=each)
-    for each in (
-        country_features,
-        country_pipeline,
-        country_scores,
-        country_ward,
-        country_profiles,
-        country_continents,
-        country_distances,
-        digit_components,
-    )
-}
+CHECKS = examined_by(
+    country_features,
+    country_pipeline,
+    country_scores,
+    country_ward,
+    country_profiles,
+    country_continents,
+    country_distances,
+    digit_components,
+)

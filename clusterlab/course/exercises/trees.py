@@ -1,19 +1,33 @@
-"""Checks for lessons 00 to 05."""
+"""Warm-ups on distances and dendrograms, for lessons 00 to 05, and 12."""
 
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Any
+from itertools import count
 
 import numpy as np
 import pandas as pd
 
 from clusterlab import agreement, datasets, distances, linkage
-from clusterlab.course.exercise import Exercise
-from clusterlab.course.hints import Hint, Praise, answered, close, expect
+from clusterlab.arrays import Floats
+from clusterlab.course.exercise import (
+    SHOULD_BE,
+    Exercise,
+    Hint,
+    Praise,
+    answered,
+    close,
+    examined_by,
+    expect,
+)
 
-SEVEN = ("single", "complete", "average", "weighted", "ward", "centroid", "median")  # lesson 04's
+METHODS = ("single", "complete", "average", "weighted", "ward", "centroid", "median")  # lesson 04's
+FROM_TOP = "The lower the gap, the more clusters: count from the top."
+SUM_IN_BRACKETS = "Python divides first. Put brackets around the sum."
+MAX_CALLS = 2000  # of a rule. A loop that never ends would hang the notebook
+TABLES = [(datasets.five_trilobites(),), (datasets.noise(4, 2),)]
 
 
-def first_cut(answer: Any) -> str:
+def first_cut(answer: pd.Series) -> str:
     advice = "Give the clusters themselves: what tree.cut(...) returns."
     if np.ndim(answer) != 1:
         raise Hint(advice)
@@ -26,27 +40,32 @@ def first_cut(answer: Any) -> str:
     return "To see the same cut in the explorer, choose Average, untick Standardize, and set Clusters to 4."
 
 
-def standardize(function: Any) -> str | Praise:
+def standardize(function: object) -> str | Praise:
     """The SD may be found with n − 1, as pandas does, or with n, as NumPy does."""
     with suppress(Hint):
         return WITH_N.examined(function)
     return WITH_N_MINUS_1.examined(function)
 
 
-def merge_loop(function: Any) -> str:
+def _with_a_limit(rule: Callable[[list[float]], float]) -> Callable[[Iterable[float]], float]:
+    calls = count(1)
+
+    def limited(values: Iterable[float]) -> float:
+        if next(calls) > MAX_CALLS:
+            raise Hint("The loop does not end. Remove both old clusters as you add the new one.")
+        return rule(list(values))
+
+    return limited
+
+
+def merge_loop(function: Callable[..., Iterable[float]]) -> str:
     d = distances(datasets.five_trilobites())
-    for rule, method in [(min, "single"), (max, "complete"), (np.mean, "average")]:
-        calls = 0
-
-        def counted(values: Any, rule: Any = rule) -> Any:
-            nonlocal calls
-            calls += 1
-            if calls > 2000:  # a loop that never ends would hang the notebook
-                raise Hint(
-                    "The loop does not end. Remove both old clusters as you add the new one."
-                )
-            return rule(list(values))
-
+    rules: dict[str, Callable[[list[float]], float]] = {
+        "single": min,
+        "complete": max,
+        "average": np.mean,
+    }
+    for method, rule in rules.items():
         heights = linkage(d, method).heights
         mistakes = [
             (heights[:-1], "The last merge is missing. Go on until one cluster is left."),
@@ -60,7 +79,8 @@ def merge_loop(function: Any) -> str:
             "are {got}. A height is what `rule` gives for a and b, and the new cluster holds all of both."
         )
         try:
-            got = [answered(height) for height in answered(function(d.to_frame(), counted))]
+            result = answered(function(d.to_frame(), _with_a_limit(rule)))
+            got = [answered(height) for height in result]
         except (KeyError, ValueError, TypeError) as error:
             if "'ellipsis'" in str(error):
                 raise
@@ -74,51 +94,47 @@ def merge_loop(function: Any) -> str:
     return "One loop, three linkages: min is single, max is complete, and the mean is UPGMA."
 
 
-def rank_rules(answer: Any) -> str:
-    if not isinstance(answer, dict | pd.Series) or set(answer.keys()) != set(SEVEN):
+def rank_rules(answer: object) -> str:
+    if not isinstance(answer, dict | pd.Series) or set(answer.keys()) != set(METHODS):
         raise Hint("Give a dict with all seven methods as keys, such as {'single': 0.8, ...}.")
     twenty, five = (
-        [linkage(table, method).cophenetic_correlation for method in SEVEN]
+        [linkage(table, method).cophenetic_correlation for method in METHODS]
         for table in (datasets.trilobites(), datasets.five_trilobites())
     )
+    all_upgma = [twenty[METHODS.index("average")]] * len(METHODS)
     mistakes = [
         (five, "Those are for the five genera. Use the table of twenty."),
-        ([twenty[2]] * 7, "All seven are UPGMA's. Pass each method on to cl.linkage."),
+        (all_upgma, "All seven are UPGMA's. Pass each method on to cl.linkage."),
     ]
-    values = [answered(answer[method]) for method in SEVEN]
+    values = [answered(answer[method]) for method in METHODS]
     if hasattr(values[0], "cophenetic_correlation"):
         raise Hint("Those are the trees. Take the .cophenetic_correlation of each.")
-    if not close(values, mistakes[1][0], 1e-6) and close(values, [values[0]] * 7):
+    if close(values, [values[0]] * len(METHODS)) and not close(values, all_upgma):
         raise Hint(
             "All seven are the same, so they come from one tree. Build a new one for each method."
         )
     otherwise = "Each value should be cl.linkage(twenty, method).cophenetic_correlation."
     expect(values, twenty, otherwise, mistakes, 6e-3)
-    ranked = sorted(zip(twenty, SEVEN, strict=True), reverse=True)
+    ranked = sorted(zip(twenty, METHODS, strict=True), reverse=True)
     return "From best to worst: " + ", ".join(f"{name} {r:.3f}" for r, name in ranked) + "."
 
 
-def _gap(heights: Any) -> int:
+def _greatest_gap(heights: Floats) -> int:
     return int(np.diff(heights).argmax())
 
 
-FROM_TOP = "The lower the gap, the more clusters: count from the top."
-
-
-def stable_pairs(answer: Any) -> str:
+def stable_pairs(answer: object) -> str:
     if not isinstance(answer, set | frozenset | list):
         raise Hint("Give a set: the clusters that are in `first` and also in `second`.")
     answer = set(answer)
     trees = (linkage(datasets.trilobites(), standardize=option) for option in (False, True))
     first, second = ({frozenset(step.left + step.right) for step in tree.steps} for tree in trees)
     mistakes = [
-        (first | second, "Those are the clusters in either tree. For those in both, use &.")
+        (first | second, "Those are the clusters in either tree. For those in both, use &."),
+        (second, "That is all of `second`, which is what `and` gives. For sets, use &."),
+        (first, "That is all of `first`. Standardize the second tree, and join the two with &."),
+        (first - second, "Those are the clusters that are lost. Give those that remain."),
     ]
-    mistakes += [(second, "That is all of `second`, which is what `and` gives. For sets, use &.")]
-    mistakes += [
-        (first, "That is all of `first`. Standardize the second tree, and join the two with &.")
-    ]
-    mistakes += [(first - second, "Those are the clusters that are lost. Give those that remain.")]
     otherwise = "Compare the raw UPGMA tree with the standardized one, and keep what is in both."
     expect(answer, first & second, otherwise, mistakes)
     *survivors, _everyone = sorted(map(sorted, answer), key=lambda names: (len(names), names))
@@ -127,8 +143,6 @@ def stable_pairs(answer: Any) -> str:
     )
     return f"Besides the whole table, {len(survivors)} of the 18 clusters remain after standardizing: {which}."
 
-
-TABLES = [(datasets.five_trilobites(),), (datasets.noise(4, 2),)]
 
 # fmt: off
 WITH_N = Exercise(
@@ -150,7 +164,7 @@ WITH_N_MINUS_1 = Exercise(
     praise="Every column now has mean 0 and standard deviation 1.",
 )
 CHECKS = {
-    "first_cut": Exercise(examine=first_cut),
+    **examined_by(first_cut, standardize, merge_loop, rank_rules, stable_pairs),
     "euclidean": Exercise(
         lambda a, b: np.linalg.norm(a - b),
         [(lambda a, b: sum((a - b) ** 2), "That is the squared distance. Take its square root."),
@@ -158,10 +172,9 @@ CHECKS = {
          (lambda a, b: abs(a - b), "You have one number for each variable. Sum the squares before the root."),
          (lambda a, b: abs(sum(a - b)), "Square each difference before adding, or opposite signs cancel.")],
         inputs=[(np.array([1.0, 6]), np.array([4.0, 2])), (np.array([5.0, 1, 2]), np.array([3.0, 4, 8]))],
-        otherwise="For {given} it should be {right}, not {got}. Square the differences, add them, and take the root.",
+        otherwise=SHOULD_BE + "Square the differences, add them, and take the root.",
         praise="That is the sum behind every cell of the matrix.",
     ),
-    "standardize": Exercise(examine=standardize),
     "upgma_by_hand": Exercise(
         (4 * 10 + 20) / 5,
         [(15, "That is the simple mean (WPGMA). Count each distance once for every observation."),
@@ -170,17 +183,38 @@ CHECKS = {
         "{got} is not right. Multiply each old distance by its cluster's size, add, and divide by 5.",
         praise="The cluster of four has four times the weight of the single observation.",
     ),
-    "merge_loop": Exercise(examine=merge_loop),
     "greatest_gap": Exercise(
-        lambda heights: len(heights) - _gap(heights),
-        [*((lambda heights, more=more: _gap(heights) + more, FROM_TOP) for more in (0, 1, 2)),
-         (lambda heights: len(heights) - _gap(heights) - 1, "One too few. Undoing one merge leaves 2 clusters."),
-         (lambda heights: len(heights) - _gap(heights) + 1, "One too many. Only the merges above the gap are undone."),
+        lambda heights: len(heights) - _greatest_gap(heights),
+        [*((lambda heights, more=more: _greatest_gap(heights) + more, FROM_TOP) for more in (0, 1, 2)),
+         (lambda heights: len(heights) - _greatest_gap(heights) - 1,
+          "One too few. Undoing one merge leaves 2 clusters."),
+         (lambda heights: len(heights) - _greatest_gap(heights) + 1,
+          "One too many. Only the merges above the gap are undone."),
          (lambda heights: max(np.diff(heights)), "That is the gap's length. Return the number of clusters.")],
         "For {given} the answer is {right}, but yours is {got}. Count the merges above the greatest gap, and add 1.",
         inputs=[(np.array(each),) for each in ([1.0, 7, 8, 9, 11, 12], [1.0, 2, 8, 9], [1.0, 2, 3, 9])],
         praise='That is what tree.cut(rule="greatest_gap") does.',
     ),
-    "rank_rules": Exercise(examine=rank_rules),
-    "stable_pairs": Exercise(examine=stable_pairs),
+    "midrange": Exercise(
+        lambda d: (min(d) + max(d)) / 2,
+        [(np.mean, "That is the mean of them all: UPGMA. Use only the two extremes."),
+         (np.median, "That is the median. Use only the two extremes."),
+         (lambda d: np.ptp(d) / 2, "That is half the range. Add the two extremes, then halve."),
+         (lambda d: min(d) + max(d), "That is their sum. Halve it."),
+         (lambda d: min(d) + max(d) / 2, SUM_IN_BRACKETS),
+         (lambda d: max(d) + min(d) / 2, SUM_IN_BRACKETS)],
+        inputs=[(np.array([2.0, 13, 3]),), (np.array([9, 1, 4, 2]),)],
+        otherwise=SHOULD_BE + "Add the smallest and the largest, and divide by 2.",
+        praise="Now try it below, in place of np.median.",
+    ),
+    "relative": Exercise(
+        lambda a, b: sum(abs(a - b) / (a + b)),
+        [(lambda a, b: abs(a - b) / (a + b), "You have one number for each variable. Add them up."),
+         (lambda a, b: sum((a - b) / (a + b)), "Differences of opposite sign cancel. Use np.abs on each."),
+         (lambda a, b: sum(abs(a - b)) / sum(a + b), "That is Bray-Curtis. Divide first, and then add up."),
+         (lambda a, b: np.mean(abs(a - b) / (a + b)), "That is the mean of the fractions. Add them up instead.")],
+        inputs=[(np.array([30, 1, 4]), np.array([10, 4, 4])), (np.array([1, 9]), np.array([3, 1]))],
+        otherwise=SHOULD_BE + "Divide np.abs(a - b) by (a + b), and then add up.",
+        praise="This is known as the Canberra distance. Now try it below, in place of largest_difference.",
+    ),
 }

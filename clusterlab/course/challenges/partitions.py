@@ -1,30 +1,36 @@
-"""Challenges for lessons 06 to 08."""
+"""Challenges on k-means, mixtures and k-medoids, for lessons 06 to 08, and 16."""
 
 import inspect
 import warnings
-from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
 from clusterlab import datasets, kmeans
 from clusterlab.arrays import Floats, Ints
 from clusterlab.core import kmeans as core
-from clusterlab.course.exercise import Exercise
-from clusterlab.course.hints import Hint, Praise, answered, close
-from clusterlab.course.pictures import SIZE
-from clusterlab.plots.layouts.maps import specimen_scatter
-from clusterlab.plots.layouts.runs import nearest_regions
-from clusterlab.plots.panels import Colouring, Marker, Plate
+from clusterlab.course.exercise import (
+    NOT_A_FUNCTION,
+    Hint,
+    Praise,
+    close,
+    examined_by,
+    function_from,
+    numbers_in,
+)
+from clusterlab.course.pictures import (
+    centroids_picture,
+    components_picture,
+    medoids_picture,
+)
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-NOT_A_FUNCTION = "Give the function itself, with no brackets after its name."
 # In km. None is so near to a tie that the seed of k-means would decide the number of stops.
 WALKING_LIMITS = (3.0, 2.4, 1.4, 1.75)
 SAMPLE_SIZES = range(500, 5001)  # enough to see a valley, and quick to fit
@@ -34,23 +40,17 @@ EM_TOLERANCE = 1e-5  # with the default, EM stops before it can part two bells t
 BIC_MARGIN = 10
 MIN_WEIGHT = 0.05  # a smaller component describes a few outliers
 
+MIN_POINTS, MAX_POINTS = 5, 100
+MAX_MOVE = 1  # of the one point
+MIN_JUMP = 10  # of the medoid
+ROUNDING = 1e-9  # lengths that differ by less are equal
+
 
 def _points_of(kind: str) -> Floats:
     return datasets.simulated(kind)[["x", "y"]].to_numpy()
 
 
-def _centroids_picture(points: Floats, labels: Ints, centroids: Floats, title: str) -> "Figure":
-    from clusterlab.plots.drawing.figures import plate_figure  # most checks need no matplotlib
-
-    scatter = specimen_scatter(title, points[:, :2], ("x", "y"))
-    crosses = [Marker(x, y, colour, "") for colour, (x, y) in enumerate(centroids[:, :2])]
-    regions = nearest_regions(centroids, scatter) if points.shape[1] == 2 else []
-    panels = {"map": replace(scatter, markers=crosses, regions=regions)}
-    plate = Plate.row(panels, 280, grouping=Colouring(labels + 1, labels))
-    return plate_figure(plate, size=SIZE)
-
-
-def lloyd(answer: Any) -> Praise:
+def lloyd(answer: object) -> Praise:
     if not inspect.isfunction(answer):
         raise Hint(NOT_A_FUNCTION)
     if "KMeans" in answer.__code__.co_names:
@@ -62,18 +62,18 @@ def lloyd(answer: Any) -> Praise:
     return Praise(
         "On three different tables, your function converges to the same clusters as clusterlab. "
         "This is one of them. The crosses are your centroids.",
-        _centroids_picture(arc, labels, centroids, "Your clusters"),
+        centroids_picture(arc, labels, centroids, "Your clusters"),
     )
 
 
-def _examine_run(answer: Callable[..., Any], points: Floats, start: Floats) -> tuple[Ints, Floats]:
+def _examine_run(answer: object, points: Floats, start: Floats) -> tuple[Ints, Floats]:
     (rows, variables), k = points.shape, len(start)
     case = f"The check used {rows} points, {variables} variables and k = {k}."
     try:
         with warnings.catch_warnings():
             # The mean of an empty cluster is NaN, with which the loop might never end.
             warnings.simplefilter("error", RuntimeWarning)
-            result = answered(answer(points.copy(), start.copy()))
+            result = function_from(answer)(points, start)
     except (IndexError, ValueError, RuntimeWarning) as error:
         advice = "Check that your code does not assume another k, and that each mean has axis=0."
         raise Hint(
@@ -96,7 +96,7 @@ def _examine_run(answer: Callable[..., Any], points: Floats, start: Floats) -> t
 
     labels = labels.astype(int)
     if fault := _fault_in_run(points, start, labels, centroids):
-        picture = _centroids_picture(points, labels, centroids, "Your clusters and centroids")
+        picture = centroids_picture(points, labels, centroids, "Your clusters and centroids")
         raise Hint(f"{case} {fault}", picture)
     return labels, centroids
 
@@ -119,12 +119,11 @@ def _fault_in_run(points: Floats, start: Floats, labels: Ints, centroids: Floats
     )
 
 
-def bus_stops(answer: Any) -> Praise:
-    if not callable(answer):
-        raise Hint(NOT_A_FUNCTION)
+def bus_stops(answer: object) -> Praise:
+    plan = function_from(answer)
     homes = _points_of("arc")
     for limit in WALKING_LIMITS:
-        stops = _stops_from(answer(homes.copy(), limit))
+        stops = _stops_from(plan(homes, limit))
         walks = cdist(homes, stops)
         too_far = int((walks.min(axis=1) > limit).sum())
         case = f"For a limit of {limit:g} km, your number of stops is {len(stops)}."
@@ -148,8 +147,8 @@ def bus_stops(answer: Any) -> Praise:
     )
 
 
-def _stops_from(result: Any) -> Floats:
-    shape = np.shape(answered(result))
+def _stops_from(result: ArrayLike) -> Floats:
+    shape = np.shape(result)
     if len(shape) != 2 or shape[1] != 2 or not shape[0]:
         raise Hint("Return the positions of the stops: one row for each, with its x and y.")
     return np.asarray(result, float)
@@ -161,10 +160,10 @@ def _enough_stops(homes: Floats, limit: float) -> int:
 
 
 def _stops_picture(homes: Floats, stops: Floats) -> "Figure":
-    return _centroids_picture(homes, core.assign(homes, stops), stops, "Homes, and your stops (×)")
+    return centroids_picture(homes, core.assign(homes, stops), stops, "Homes, and your stops (×)")
 
 
-def one_peak(answer: Any) -> Praise:
+def one_peak(answer: ArrayLike) -> Praise:
     from sklearn.mixture import GaussianMixture  # slow to load
 
     values = _one_variable(answer)
@@ -176,7 +175,11 @@ def one_peak(answer: Any) -> Praise:
     )
     # A few extreme values would squeeze all the others into one bar.
     counts, edges = np.histogram(values, BINS, tuple(np.percentile(values, [0.5, 99.5])))
-    picture = _mixture_picture(counts, edges, two, len(values))
+    grid = np.linspace(edges[0], edges[-1], 200)[:, None]
+    densities = np.exp(two.score_samples(grid))[:, None] * two.predict_proba(grid)
+    area = len(values) * (edges[1] - edges[0])  # of the histogram
+    picture = components_picture(counts, edges, grid, area * densities)
+
     wider_bars = counts.reshape(-1, 2).sum(axis=1)  # which vary less by chance
     if _has_valley(wider_bars):
         raise Hint("Your histogram has a valley between two peaks. It must have none.", picture)
@@ -196,7 +199,7 @@ def one_peak(answer: Any) -> Praise:
     )
 
 
-def _one_variable(answer: Any) -> Floats:
+def _one_variable(answer: ArrayLike) -> Floats:
     values = np.asarray(answer, float).squeeze()
     if values.ndim != 1 or len(values) not in SAMPLE_SIZES:
         raise Hint(
@@ -221,20 +224,48 @@ def _has_valley(counts: Ints) -> bool:
     return bool((rims - counts > VALLEY_DEPTH * np.sqrt(rims + counts)).any())
 
 
-def _mixture_picture(counts: Ints, edges: Floats, model: Any, total: int) -> "Figure":
-    from clusterlab.plots.drawing.figures import NotebookFigure
-
-    grid = np.linspace(edges[0], edges[-1], 200)[:, None]
-    densities = np.exp(model.score_samples(grid))[:, None] * model.predict_proba(grid)
-    figure = NotebookFigure(SIZE, layout="constrained")
-    ax = figure.add_subplot(title="Your values, and two components", xlabel="Value", ylabel="Count")
-    ax.stairs(counts, edges, fill=True, color="lightgrey")
-    ax.plot(grid, densities * total * (edges[1] - edges[0]))
-    return figure
+def _points_from(answer: object) -> Floats:
+    points = numbers_in(answer)
+    if points is None or points.shape[1:] != (2,) or not np.isfinite(points).all():
+        raise Hint("Give each table as a list of points, such as [[0, 0], [1, 2], ...].")
+    has_repeats = len(np.unique(points, axis=0)) < len(points)
+    if has_repeats or not MIN_POINTS <= len(points) <= MAX_POINTS:
+        raise Hint(f"Use from {MIN_POINTS} to {MAX_POINTS} points, all in different places.")
+    return points
 
 
-CHECKS = {
-    "lloyd": Exercise(examine=lloyd),
-    "bus_stops": Exercise(examine=bus_stops),
-    "one_peak": Exercise(examine=one_peak),
-}
+def _medoid_of(points: Floats, name: str) -> int:
+    totals = cdist(points, points).sum(axis=1)
+    best, second = np.sort(totals)[:2]
+    if second - best < ROUNDING:
+        raise Hint(f"In `{name}`, two points tie for the medoid. Move one point a little.")
+    return int(totals.argmin())
+
+
+def jumping_medoid(answer: object) -> Praise:
+    if not isinstance(answer, tuple) or len(answer) != 2:
+        raise Hint("Give both tables, as (before, after).")
+    before, after = map(_points_from, answer)
+    if before.shape != after.shape:
+        raise Hint("Both tables must have the same number of points.")
+    moves = np.linalg.norm(after - before, axis=1)
+    if (moved := np.count_nonzero(moves)) != 1:
+        advice = " If you wrote `after = before`, both names are one table." if not moved else ""
+        raise Hint(f"Exactly one point must move, but {moved} of yours do.{advice}")
+    if moves.max() > MAX_MOVE + ROUNDING:
+        raise Hint(f"Your point moves by {moves.max():.2f}, and the limit is {MAX_MOVE}.")
+
+    old, new = _medoid_of(before, "before"), _medoid_of(after, "after")
+    jump = np.linalg.norm(after[new] - before[old])
+    picture = medoids_picture(before, after, old, new)
+    if jump < MIN_JUMP:
+        raise Hint(
+            f"Your medoid moves by {jump:.2f}, and it must move by at least {MIN_JUMP}. Compare "
+            "the total distances of the points. Which point is second best, and where is it?",
+            picture,
+        )
+    shift = moves.max() / len(after)
+    return Praise(f"The medoid moves by {jump:.1f}, and the mean by only {shift:.2f}.", picture)
+
+
+CHECKS = examined_by(lloyd, bus_stops, one_peak, jumping_medoid)

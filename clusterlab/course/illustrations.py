@@ -1,5 +1,8 @@
-"""The drawing in lesson 00, which shows what was measured."""
+"""What the lessons show besides results: the trilobite of lesson 00, and source code."""
 
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -78,3 +81,37 @@ def _measure(
     arrow = {"arrowstyle": "<->", "color": colour, "linewidth": 2, "shrinkA": 0, "shrinkB": 0}
     ax.annotate("", (xs[0], ys[0]), (xs[1], ys[1]), arrowprops=arrow)
     ax.plot([xs, ends[0]], [ys, ends[1]], ":", color=colour)
+
+
+@dataclass(frozen=True, repr=False)
+class Listing:
+    """The package's own source, so that a lesson cannot drift apart from it."""
+
+    code: str
+
+    def __repr__(self) -> str:
+        return self.code
+
+    def _repr_markdown_(self) -> str:
+        return f"```python\n{self.code}```"
+
+
+def show_source(*functions: Callable[..., object]) -> Listing:
+    """Show source code as it is installed. Lesson 12 does.
+
+    Parameters
+    ----------
+    *functions : functions or classes
+
+    Returns
+    -------
+    Listing
+        It shows itself.
+
+    Examples
+    --------
+    >>> from clusterlab.course import show_source
+    >>> show_source(cl.dunn).code.splitlines()[1]
+    'def dunn('
+    """
+    return Listing("\n\n".join(map(inspect.getsource, functions)))
