@@ -69,12 +69,12 @@ def _failures(*cells: str) -> list[str]:
 
 
 def extensions() -> str:
-    absent = []
-    for name, package in EXTENSIONS.items():
-        if not any(
-            Path(each, name, "package.json").exists() for each in jupyter_path("labextensions")
-        ):
-            absent.append(package)
+    folders = jupyter_path("labextensions")
+    absent = [
+        package
+        for name, package in EXTENSIONS.items()
+        if not any(Path(folder, name, "package.json").exists() for folder in folders)
+    ]
     if absent:
         remedy = pip_install("--force-reinstall", "--no-deps", *absent)
         return f"JupyterLab cannot find them. Run: {remedy}"
@@ -114,7 +114,8 @@ def main(arguments: list[str]) -> None:
     for name, check in checks.items():
         remedy = check()
         print(f"FIX  {name}. {remedy}" if remedy else f"ok   {name}", flush=True)
-        ready &= not remedy
+        if remedy:
+            ready = False
     if not ready:
         sys.exit("Not ready. Make the fixes above, and check again.")
     print(f"Ready. Start the course with: {own_command()}")

@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from clusterlab.course.lessons import for_learner
+from clusterlab.course.notebooks import Cell, as_file
 from clusterlab.errors import InputError
 from clusterlab.files import write_whole, writing_in
 
@@ -66,7 +67,7 @@ def for_colab(lesson: Path, fork: Fork) -> bytes:
         if cell["cell_type"] == "markdown":
             text = "".join(cell["source"])
             cell["source"] = LINK_TO_LESSON.sub(lambda name: fork.link(name[0]), text)
-    install: dict[str, object] = {
+    install: Cell = {
         "id": "colab-install",
         "cell_type": "code",
         "metadata": {},
@@ -76,7 +77,7 @@ def for_colab(lesson: Path, fork: Fork) -> bytes:
     }
     note = {"id": "colab-note", "cell_type": "markdown", "metadata": {}, "source": RUN_IT_FIRST}
     notebook["cells"] = [install, note, *notebook["cells"]]
-    return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n"
+    return as_file(notebook)
 
 
 def main(arguments: list[str]) -> None:

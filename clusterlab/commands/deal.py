@@ -45,9 +45,8 @@ def main(arguments: list[str]) -> None:
     with progress("Dealing", len(roster.rows)) as tick, silenced():
         for student, table in dealt(roster.rows, options.topics):
             students.append(student)
-            notebooks[folder / key.NOTEBOOKS / f"{student.file}.ipynb"] = notebook_for(
-                student, table
-            )
+            file = folder / key.NOTEBOOKS / f"{student.file}.ipynb"
+            notebooks[file] = notebook_for(student, table)
             tick()
     dealt_key = key.Key(roster.headings, students, export=roster.export)
     write_all({**notebooks, folder / key.FILE: dealt_key.as_json()})

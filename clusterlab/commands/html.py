@@ -7,7 +7,7 @@ from pathlib import Path
 
 from clusterlab import progress
 from clusterlab.commands.site.book import contents_of, course_overview, pages_of
-from clusterlab.commands.site.lesson import handout_from, lesson_from
+from clusterlab.commands.site.lesson import course_lesson, handout_from
 from clusterlab.commands.site.running import workers
 from clusterlab.commands.site.teacher import own_lessons
 from clusterlab.course.lessons import handouts, originals
@@ -28,7 +28,7 @@ def course_pages(seconds: float, repository: str | None, branch: str) -> dict[st
     with progress.silenced():
         explorer = embedded(recorded(explore(trilobites(), k=3).state, seconds, required=EXPLORER))
     with workers() as pool:
-        lessons = list(pool.map(partial(lesson_from, seconds=seconds), originals()))
+        lessons = list(pool.map(partial(course_lesson, seconds=seconds), originals()))
     others, overview = [handout_from(each) for each in handouts()], course_overview()
     pages = pages_of(
         lessons, others, overview, explorer=explorer, repository=repository, branch=branch
@@ -59,7 +59,9 @@ def main(arguments: list[str]) -> None:
     sources = sorted(own.glob("*.ipynb")) if own else [*originals(), *handouts()]
     if own and (not sources or own / "index.ipynb" in sources):
         raise InputError(f"{own} needs some notebooks, and none may be called index.")
-    names = ["index", *(each.stem for each in sources), *(() if own else ["practice"])]
+    names = ["index", *(each.stem for each in sources)]
+    if not own:
+        names.append("practice")
     paths = [folder / f"{name}.html" for name in names]
     if not options.overwrite and (taken := next(filter(Path.exists, paths), None)):
         raise InputError(f"{taken} exists already. Choose another folder, or add --overwrite.")

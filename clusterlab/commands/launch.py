@@ -76,7 +76,10 @@ def split_folders(words: list[str]) -> tuple[list[str], list[str]]:
     folders: list[str] = []
     options: list[str] = []
     for before, word in zip(["", *words], words, strict=False):
-        (options if word.startswith("-") or takes_value(before) else folders).append(word)
+        if word.startswith("-") or takes_value(before):
+            options.append(word)
+        else:
+            folders.append(word)
     return folders, options
 
 

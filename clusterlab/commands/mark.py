@@ -11,17 +11,16 @@ from filelock import FileLock, Timeout
 
 from clusterlab.errors import InputError
 from clusterlab.files import ChangedError, write_all
-from clusterlab.homework import format_2, gradebook, key, marks, pages, record, recovery
+from clusterlab.homework import format_2, gradebook, key, marks, pages, recovery, submissions
 from clusterlab.homework.copies import copies_among
-from clusterlab.homework.follow_through import with_follow_ups
-from clusterlab.homework.inbox import Submission, submissions_in
-from clusterlab.homework.marking import script_of
-from clusterlab.homework.owners import sorted_out
+from clusterlab.homework.marking import marked_work
+from clusterlab.homework.owners import by_owner
+from clusterlab.homework.submissions import Submission, record_in, submissions_in
 from clusterlab.prose.words import count
 from clusterlab.reading.content import load
 
 OUR_FILES = (
-    *(key.FILE, key.NOTEBOOKS, format_2.FILE, record.FILE, recovery.AUTOMATIC),
+    *(key.FILE, key.NOTEBOOKS, format_2.FILE, submissions.FILE, recovery.AUTOMATIC),
     *(marks.FILE, gradebook.FILE, gradebook.MOODLE_FILE, pages.OVERVIEW, pages.FEEDBACK),
 )
 LOCK = ".mark.lock"
@@ -53,14 +52,14 @@ def main(arguments: list[str]) -> None:
     inboxes = [inbox.expanduser() for inbox in options.inbox]
     dealt, results, unowned = mark(course, inboxes, options.follow_through)
 
-    marked = sum(result.script.handed_in for result in results)
+    marked = sum(result.work.handed_in for result in results)
     print(f"The course has marks for {marked} of {count(len(results), 'student')}.")
     counts = {
         "Students with work for you to mark": sum(bool(result.waiting) for result in results),
         "Students with a possible copy": sum(
-            bool(each.script.doubts or each.alike) for each in results
+            bool(each.work.doubts or each.alike) for each in results
         ),
-        "Other problems": len(unowned) + sum(len(result.script.faults) for result in results),
+        "Other problems": len(unowned) + sum(len(result.work.faults) for result in results),
     }
     for what, number in counts.items():
         if number:
@@ -68,7 +67,7 @@ def main(arguments: list[str]) -> None:
     for result in results:
         for heading in result.moved:
             kept_under = marks.NOTES if heading == marks.STATUS else marks.override_of(heading)
-            who = result.script.student.id
+            who = result.work.student.id
             print(f"What you typed for {who} under {heading} is now under {kept_under}.")
     for sentence in gradebook.advice(dealt):
         print(sentence)
@@ -111,34 +110,34 @@ def _marked(course: Path, given: Sequence[list[Submission]], follow_through: boo
         first = _marked(course, [], follow_through=False)
         return _with_moves_of(first, _marked(course, given, follow_through))
 
-    kept = record.record_in(course)
-    known = sorted_out(kept.submissions, dealt.students)[0]
-    with_notebooks = {student for student, pile in known.items() if pile.notebooks}
-    sheet, kept = recovery.recovered(course, dealt, sheet, kept, with_notebooks)
-    for submissions in given:
-        kept = kept.plus(submissions)
-    dealt = with_follow_ups(dealt) if follow_through else dealt
+    record = record_in(course)
+    known = by_owner(record.submissions, dealt.students)[0]
+    with_notebooks = {student for student, own in known.items() if own.notebooks}
+    sheet, record = recovery.recovered(course, dealt, sheet, record, with_notebooks)
+    for batch in given:
+        record = record.plus(batch)
+    dealt = key.with_follow_ups(dealt) if follow_through else dealt
 
-    piles, unowned = sorted_out(kept.submissions, dealt.students)
+    files_of, unowned = by_owner(record.submissions, dealt.students)
     for row in sheet.other_rows:
         first_cell = next(filter(None, row.values()))
         unowned.append(f"In {marks.FILE}, the row that starts with {first_cell!r} is no student's.")
-    scripts = [
-        script_of(each, piles[each.id], kept.earlier.get(each.id)) for each in dealt.students
+    works = [
+        marked_work(each, files_of[each.id], record.earlier.get(each.id)) for each in dealt.students
     ]
-    copies = copies_among(scripts, dealt.scheme)
-    results = [marks.result_of(script, sheet, copies) for script in scripts]
+    copies = copies_among(works, dealt.scheme)
+    results = [marks.result_of(work, sheet, copies) for work in works]
 
     # In this order, even a power cut between two files loses nothing.
     files: dict[Path, bytes | None] = {}
     if follow_through or not (course / key.FILE).exists():
         files[course / key.FILE] = dealt.as_json()  # so that 0.2.0's answers are now fixed too
-    files[course / record.FILE] = kept.as_json()
+    files[course / submissions.FILE] = record.as_json()
     files[course / gradebook.FILE] = gradebook.gradebook(dealt, results)
     files[course / pages.OVERVIEW] = pages.overview(results, dealt.scheme, unowned, copies)
-    feedback = {each.script.student.id: pages.feedback(each, dealt.scheme) for each in results}
+    feedback = {each.work.student.id: pages.feedback(each, dealt.scheme) for each in results}
     files |= {pages.feedback_file(course, each): feedback[each.id] for each in dealt.students}
-    files[course / gradebook.MOODLE_FILE] = gradebook.moodle_zip(piles, feedback)
+    files[course / gradebook.MOODLE_FILE] = gradebook.moodle_zip(files_of, feedback)
     files[file] = marks.as_csv(dealt, results, sheet)
     write_all(files, as_read={file: as_read})
     with suppress(OSError):  # it is no longer read

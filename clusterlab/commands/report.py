@@ -181,8 +181,6 @@ def _choices(flags: argparse.Namespace) -> Choices:
     if not flags.method:
         return choices
     method = choose("method", flags.method, [*METHODS, *ALIASES, *PARTITIONS, VERDICT])
-    return (
-        replace(choices, groups_from=VERDICT)
-        if method == VERDICT
-        else replace(choices, method=method)
-    )
+    if method == VERDICT:
+        return replace(choices, groups_from=VERDICT)
+    return replace(choices, method=method)

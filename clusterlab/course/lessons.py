@@ -3,8 +3,8 @@
 import json
 import zlib
 from pathlib import Path
-from typing import Any
 
+from clusterlab.course.notebooks import Cell, as_file
 from clusterlab.files import write_new
 from clusterlab.prose.words import count, listing
 from clusterlab.shell import own_command
@@ -33,21 +33,22 @@ def for_learner(lesson: Path) -> bytes:
     for cell in notebook["cells"]:
         if cell["cell_type"] == "code":
             cell |= {"outputs": [], "execution_count": None}
-    notebook["metadata"]["clusterlab_edition"] = _edition(notebook)
-    return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n"
+    notebook["metadata"]["clusterlab_edition"] = _edition(notebook["cells"])
+    return as_file(notebook)
 
 
-def _edition(notebook: dict[str, Any]) -> str:
-    return f"{zlib.crc32(json.dumps([cell['source'] for cell in notebook['cells']]).encode()):08x}"
+def _edition(cells: list[Cell]) -> str:
+    sources = json.dumps([cell["source"] for cell in cells])
+    return f"{zlib.crc32(sources.encode()):08x}"
 
 
 def _is_outdated(copy: Path, lesson: Path) -> bool:
     try:
         old = json.loads(copy.read_bytes())
-        edition = old["metadata"].get("clusterlab_edition") or _edition(old)
+        edition = old["metadata"].get("clusterlab_edition") or _edition(old["cells"])
     except (OSError, ValueError, KeyError, TypeError):
         return False
-    return edition != _edition(json.loads(lesson.read_bytes()))
+    return edition != _edition(json.loads(lesson.read_bytes())["cells"])
 
 
 def copy_lessons(folder: Path) -> str:
@@ -55,11 +56,13 @@ def copy_lessons(folder: Path) -> str:
     copied, outdated, renamed = 0, [], []
     before = {path.name[:2] for path in folder.glob("[0-9][0-9]_*.ipynb")}
     for lesson in originals():
+        number = lesson.name[:2]
         if write_new(folder / lesson.name, for_learner(lesson)):
             copied += 1
-            renamed += [lesson.name[:2]] if lesson.name[:2] in before else []
+            if number in before:
+                renamed.append(number)
         elif _is_outdated(folder / lesson.name, lesson):
-            outdated.append(lesson.name[:2])
+            outdated.append(number)
     said = f"The lessons are in {folder} ({count(copied, 'file')} copied). Any of yours were kept."
     if renamed:
         said += f"\nThe newest version of {listing(renamed, 20)} has another file name than yours."

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from clusterlab.arrays import Floats
-from clusterlab.homework.marking import Script
+from clusterlab.homework.marking import MarkedWork
 from clusterlab.homework.notebook import CLEANING, CONCLUSIONS, WRITTEN
 
 PHRASE = 3  # words. Changing one word in ten leaves about three quarters of such phrases
@@ -31,14 +31,14 @@ class Copies(NamedTuple):
         return others if student in self.students else []
 
 
-def copies_among(scripts: Sequence[Script], scheme: Sequence[str]) -> list[Copies]:
+def copies_among(works: Sequence[MarkedWork], scheme: Sequence[str]) -> list[Copies]:
     """Words that we gave the students do not count: those of the questions, and of `assess`."""
     in_every_notebook = phrases_in("\n".join([CLEANING, CONCLUSIONS, WRITTEN, *scheme]))
     own = {}
-    for script in (script for script in scripts if script.written):
-        student = script.student
+    for work in works:
+        student = work.student
         given = "\n".join([*(task.prompt for task in student.tasks), *student.verdicts])
-        own[student.id] = phrases_in(script.written) - in_every_notebook - phrases_in(given)
+        own[student.id] = phrases_in(work.written) - in_every_notebook - phrases_in(given)
     return possible_copies(own)
 
 

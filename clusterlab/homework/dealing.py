@@ -1,23 +1,23 @@
-"""A table for each student, all alike in difficulty, and the questions about it."""
+"""A table for each student, all alike in difficulty, with its questions and its true figures."""
 
 import re
 import secrets
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import clusterlab as cl
-from clusterlab.course.game import is_supported
+from clusterlab.course.game import heading_of, is_supported, revealing_transform, verdicts_on
 from clusterlab.datasets.mysteries import Mystery
 from clusterlab.evidence import KINDS
 from clusterlab.evidence.assess.verdict import Verdict
+from clusterlab.evidence.assess.wording import p_in_words
 from clusterlab.homework import tasks
-from clusterlab.homework.figures import true_figures
-from clusterlab.homework.key import Student, Task
+from clusterlab.homework.key import Point, Student, Task
 from clusterlab.homework.tasks import DealtTable
+from clusterlab.prose.words import listing
 
 CALCULATIONS = {"trees": tasks.tree_tasks, "kmeans": tasks.kmeans_tasks}
 VALIDATION = "validation"
@@ -25,6 +25,8 @@ TOPICS = (*CALCULATIONS, VALIDATION)
 TRIES = 8  # choices of rows to ask about, before a table is given up
 MAX_CLAIMED = 9  # clusters
 LONGEST_FILE = 40  # letters
+
+LIKELY_KS = (2, 3, 4)
 
 
 def dealt(
@@ -36,7 +38,7 @@ def dealt(
             f"{deal.mystery.story} The column headed {deal.label} holds catalogue numbers, "
             f"and {deal.mistyped} has a misplaced decimal point in {deal.mistyped_column}."
         )
-        verdicts = verdicts_on(deal.shortened)
+        verdicts = verdicts_on(deal.without_mistyped)
         if VALIDATION in topics:
             questions[-1] = _with_other_tables(questions[-1], deal, verdicts)
         student = Student(
@@ -48,7 +50,7 @@ def dealt(
             tasks=questions,
             table=deal.table.to_csv(),
             mistyped_column=deal.mistyped_column,
-            figures=true_figures(deal, verdicts),
+            figures=_true_figures(deal, verdicts),
             verdicts=[str(verdict) for verdict in verdicts.values()],
         )
         yield student, deal.table
@@ -67,12 +69,12 @@ def _questions(
 ) -> list[Task]:
     """None if a listed mistake would earn marks, or if the evidence does not point to the truth."""
     questions = tasks.cleaning_tasks(deal)
-    for topic in filter(topics.__contains__, CALCULATIONS):
-        orders = (random.permutation(deal.shortened.index).tolist() for _ in range(TRIES))
-        versions = (CALCULATIONS[topic](deal, rows) for rows in orders)
-        if not (fair := next((each for each in versions if all(map(tasks.is_fair, each))), [])):
-            return []
-        questions += fair
+    for topic in CALCULATIONS:
+        if topic in topics:
+            fair = _fair_calculations(topic, deal, random)
+            if not fair:
+                return []
+            questions += fair
 
     if VALIDATION not in topics:
         return questions
@@ -82,9 +84,18 @@ def _questions(
     return [*questions, tasks.conclusion_task(deal, conclusions)]
 
 
-def _with_other_tables(task: Task, deal: DealtTable, shortened: Mapping[str, Verdict]) -> Task:
+def _fair_calculations(topic: str, deal: DealtTable, random: np.random.Generator) -> list[Task]:
+    for _ in range(TRIES):
+        rows = random.permutation(deal.without_mistyped.index).tolist()
+        questions = CALCULATIONS[topic](deal, rows)
+        if all(map(tasks.is_fair, questions)):
+            return questions
+    return []
+
+
+def _with_other_tables(task: Task, deal: DealtTable, verdicts: Mapping[str, Verdict]) -> Task:
     """With what a student would conclude who left the mistyped row out, or left a mistake in."""
-    accepted = sorted({*task.accepted, *supported(shortened)})
+    accepted = sorted({*task.accepted, *supported(verdicts)}, key=str)
     follow_ups = [
         (conclusion, mistakes)
         for table, mistakes in deal.unclean_tables[:2]  # one table for each mistake
@@ -108,15 +119,9 @@ def truth_of(mystery: Mystery) -> str:
     return f"{mystery.k} clusters" if mystery.kind == "groups" else mystery.kind
 
 
-def verdicts_on(table: pd.DataFrame) -> dict[str, Verdict]:
-    transforms = {"the measurements": None, "their shapes": "shape"}
-    found = {what: cl.assess(table, transform=each) for what, each in transforms.items()}
-    return {what: each for what, each in found.items() if isinstance(each, Verdict)}
-
-
 def supported(evidence: Mapping[str, Verdict]) -> list[str]:
     """The conclusions that the evidence allows."""
-    verdicts = list(evidence.values())
+    verdicts = evidence.values()
     clusters = [
         f"{k} clusters" for k in range(2, MAX_CLAIMED + 1) if is_supported("groups", k, verdicts)
     ]
@@ -125,8 +130,38 @@ def supported(evidence: Mapping[str, Verdict]) -> list[str]:
     ]
 
 
-def ordination_of(mystery: Mystery) -> list[Any]:
-    apart = cl.distances(mystery.mended, transform="shape" if mystery.plan == "hidden" else "log")
+def ordination_of(mystery: Mystery) -> list[Point]:
+    apart = cl.distances(mystery.mended, transform=revealing_transform(mystery))
     points = cl.pcoa(apart).coordinates.to_numpy()[:, :2]
     points = (points / abs(points).max()).round(3).tolist()
-    return [[*point, group] for point, group in zip(points, mystery.made_as.tolist(), strict=True)]
+    return [
+        (x, y, cluster) for (x, y), cluster in zip(points, mystery.made_as.tolist(), strict=True)
+    ]
+
+
+def _true_figures(deal: DealtTable, verdicts: Mapping[str, Verdict]) -> list[str]:
+    """Against which a teacher reads the written answer.
+
+    They are for the table without its mistyped row. Correcting that row changes them only a little.
+    """
+    table = deal.without_mistyped
+    lines = [
+        f"By {what}: {heading_of(verdict)} {p_in_words(verdict.p_value)}"
+        for what, verdict in verdicts.items()
+    ]
+    tree = cl.linkage(table, "ward", standardize=True)
+    widths = {k: cl.silhouette(tree.distances, tree.cut(k)).mean() for k in LIKELY_KS}
+    scores = listing(f"{width:.3f} for {k}" for k, width in widths.items())
+    lines.append(f"The mean silhouette of Ward's clusters, after standardizing: {scores}.")
+    lines.append(f"All {len(table)} rows have the means {_means(table)}.")
+    if deal.mystery.k > 1:
+        for number, members in table.groupby(deal.mystery.made_as):
+            size = len(members)
+            lines.append(
+                f"True cluster {number} has {size} rows, with the means {_means(members)}."
+            )
+    return lines
+
+
+def _means(table: pd.DataFrame) -> str:
+    return listing(f"{heading} {mean:.2f}" for heading, mean in table.mean().items())

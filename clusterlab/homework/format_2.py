@@ -2,15 +2,15 @@
 
 import re
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
+from clusterlab.course.game import verdicts_on
 from clusterlab.datasets.mysteries import made
 from clusterlab.errors import InputError
-from clusterlab.homework.dealing import file_names, ordination_of, supported, truth_of, verdicts_on
+from clusterlab.homework.dealing import file_names, ordination_of, supported, truth_of
 from clusterlab.homework.key import EARLIER_SCHEME, Key, Student, Task
-from clusterlab.homework.typed import Unread
+from clusterlab.homework.typed import Form, Unread
 from clusterlab.progress import progress
 from clusterlab.reading.cells import as_text
 from clusterlab.reading.grid import read_grid
@@ -18,6 +18,7 @@ from clusterlab.reading.options import Options
 
 FILE = "key.csv"
 FORMAT = 2
+SCALED = "standardized or transformed"
 
 
 def key_from(course: Path) -> Key:
@@ -51,12 +52,7 @@ def _student(own_id: str, file: str, seed: int) -> Student:
         conclusions = sorted({*conclusions, truth_of(mystery)})
     tasks = [
         Task("columns", 2, "Which columns are measurements?", [mystery.measured]),
-        Task(
-            "scaling",
-            2,
-            "Under what scaling does no variable have all the say?",
-            ["standardized or transformed"],
-        ),
+        Task("scaling", 2, "Under what scaling does no variable have all the say?", [SCALED]),
         Task("share_within", 3, "Write the share of the variation that is within groups.", []),
         Task("conclusion", 3, "What does the evidence support?", conclusions),
     ]
@@ -65,35 +61,39 @@ def _student(own_id: str, file: str, seed: int) -> Student:
     )
 
 
-def as_answers(assigned: dict[str, Any]) -> dict[str, Any]:
+def as_answers(assigned: dict[str, object]) -> dict[str, object]:
     """That notebook had two names for the scaling, and two for the conclusion."""
-    answers: dict[str, Any] = {
+    answers: dict[str, object] = {
         name: assigned[name]
         for name in ("columns", "share_within", "conclusion")
         if name in assigned
     }
     if "standardize" in assigned:
-        pair = assigned["standardize"], assigned.get("transform")
-        scaled = pair[0] is True or pair[1] in ("log", "shape")
-        unread = next((each for each in pair if isinstance(each, Unread)), None)
-        answers["scaling"] = "standardized or transformed" if scaled else unread or pair
+        answers["scaling"] = _scaling(assigned["standardize"], assigned.get("transform"))
     if answers.get("conclusion") == "groups":
         k = assigned.get("k")
         answers["conclusion"] = k if isinstance(k, Unread) else f"{k!s:.9} groups"
     return answers
 
 
-def _as_parts(headings: Any) -> list[str]:
+def _scaling(standardize: object, transform: object) -> object:
+    if standardize is True or transform in ("log", "shape"):
+        return SCALED
+    unread = [each for each in (standardize, transform) if isinstance(each, Unread)]
+    return unread[0] if unread else (standardize, transform)
+
+
+def _as_parts(headings: object) -> list[str]:
     """By the part measured, since a student may have changed a unit."""
     if not isinstance(headings, list | tuple):
         raise InputError("It should be a list of headings.")
     return sorted(re.findall("[a-z]*", str(heading).lower())[0] for heading in headings)
 
 
-def _as_scaling(scaling: Any) -> str:
+def _as_scaling(scaling: object) -> str:
     if not isinstance(scaling, str):
         raise InputError("Raw values are fair only if the table has one unit, or was mended.")
     return scaling
 
 
-FORMS = {"columns": _as_parts, "scaling": _as_scaling, "share_within": str}
+FORMS: dict[str, Form] = {"columns": _as_parts, "scaling": _as_scaling, "share_within": str}

@@ -5,9 +5,9 @@ import re
 import zipfile
 from collections.abc import Mapping, Sequence
 
-from clusterlab.homework.key import ASSIGNMENT, Export, Key
+from clusterlab.homework.key import Export, Key
 from clusterlab.homework.marks import StudentResult, as_cell, csv_text
-from clusterlab.homework.owners import Pile
+from clusterlab.homework.owners import StudentFiles
 from clusterlab.homework.roster import WORKSHEET_DATE
 
 FILE = "gradebook.csv"
@@ -41,17 +41,16 @@ def advice(key: Key) -> list[str]:
 def _export_from_names(key: Key) -> Export:
     """Earlier releases kept only the ID and the names. Canvas needs no more, if they are in its order."""
     if key.headings == ["ID", "Student"]:
-        rows = [[student.row[1], student.id, "", ""] for student in key.students]
-        return Export(["Student", "ID", "Section", ASSIGNMENT], rows, ASSIGNMENT)
-    rows = [[*student.row, ""] for student in key.students]
-    return Export([*key.headings, ASSIGNMENT], rows, ASSIGNMENT)
+        rows = [[student.row[1], student.id, ""] for student in key.students]
+        return Export.with_marks_column(["Student", "ID", "Section"], rows)
+    return Export.with_marks_column(key.headings, [student.row for student in key.students])
 
 
-def moodle_zip(piles: Mapping[str, Pile], pages: Mapping[str, bytes]) -> bytes | None:
+def moodle_zip(files_of: Mapping[str, StudentFiles], pages: Mapping[str, bytes]) -> bytes | None:
     """None if nothing came from Moodle. A folder that may be another student's gets no page."""
     owners: dict[str, set[str]] = {}
-    for student, pile in piles.items():
-        for found in filter(None, map(MOODLE_NAME.search, pile.paths)):
+    for student, files in files_of.items():
+        for found in filter(None, map(MOODLE_NAME.search, files.paths)):
             owners.setdefault(found[1] + found[2], set()).add(student)
     if not owners:
         return None

@@ -2,9 +2,8 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from clusterlab.errors import InputError
 
@@ -31,24 +30,27 @@ EARLIER_SCHEME = (  # which the notebooks had before format 5
 )
 WRITTEN_MARKS = len(SCHEME)
 
+Value = float | str | list[str]  # of an answer
+Slip = tuple[Value, str]  # a likely wrong answer, and its cause
+FollowUp = tuple[Value, list[str]]  # an answer, and all the mistakes that lead to it
+Point = tuple[float, float, int]  # an observation's x and y, and the cluster that it was made in
+
 
 @dataclass(frozen=True)
 class Task:
     name: str
     marks: int
     prompt: str
-    accepted: list[Any] = field(default_factory=list)  # with none, it is marked by hand
+    accepted: Sequence[Value] = field(default_factory=list)  # with none, it is marked by hand
     tolerance: float = 0  # for numbers
-    slips: list[Any] = field(default_factory=list)  # pairs of a likely wrong answer and its cause
+    slips: Sequence[Slip] = field(default_factory=list)
     # For the feedback page. Keys before format 4 have none of these.
     ways: list[str] = field(default_factory=list)  # how each accepted answer is reached
     code: str = ""  # whose last line gives an accepted answer
     lesson: str = ""
     # Keys before format 5 have neither of these.
     rows: list[str] = field(default_factory=list)  # those that the question names
-    follow_ups: list[Any] = field(
-        default_factory=list
-    )  # each an answer, and the mistakes behind it
+    follow_ups: Sequence[FollowUp] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ class Student:
     file: str  # a name that is theirs alone, and that every system allows
     ticket: str  # which their notebook holds
     story: str
-    map: list[Any]  # for each observation: x, y, and the cluster that it was made in
+    map: list[Point]  # a PCA plot of their table
     tasks: list[Task]
     # Keys before format 5 have none of these.
     table: str = ""  # as CSV
@@ -81,6 +83,12 @@ class Export:
     headings: list[str]
     rows: list[list[str]]  # in the order of the students
     marks_heading: str
+
+    @classmethod
+    def with_marks_column(
+        cls, headings: list[str], rows: list[list[str]], heading: str = ASSIGNMENT
+    ) -> "Export":
+        return cls([*headings, heading], [[*row, ""] for row in rows], heading)
 
 
 @dataclass(frozen=True)
@@ -113,3 +121,15 @@ def key_in(course: Path) -> Key:
         raise InputError(
             f"{course / FILE} is not a key that `clusterlab deal` wrote: {error}"
         ) from None
+
+
+def with_follow_ups(key: Key) -> Key:
+    """For a course that an earlier release dealt. Its key knows only one mistake at a time."""
+    if key.format == FORMAT:
+        return key
+
+    def following(task: Task) -> Task:
+        return replace(task, follow_ups=[(wrong, [cause]) for wrong, cause in task.slips])
+
+    students = [replace(each, tasks=list(map(following, each.tasks))) for each in key.students]
+    return replace(key, students=students, format=FORMAT)

@@ -17,7 +17,7 @@ from pathlib import Path
 from clusterlab.errors import Ambiguity, InputError
 from clusterlab.homework.copies import Copies
 from clusterlab.homework.key import WRITTEN_MARKS, Key, Student
-from clusterlab.homework.marking import Script
+from clusterlab.homework.marking import MarkedWork
 from clusterlab.prose.words import listing
 from clusterlab.reading.cells import is_number, plain_text
 from clusterlab.reading.content import decoded
@@ -84,7 +84,7 @@ class MarkSheet:
 class StudentResult:
     """One student's marked work, with the teacher's entries."""
 
-    script: Script
+    work: MarkedWork
     overrides: Mapping[str, float]
     written: float | None
     adjustment: float | None
@@ -95,7 +95,7 @@ class StudentResult:
 
     @property
     def marks(self) -> dict[str, float | None]:
-        return {**self.script.marks, **self.overrides}
+        return {**self.work.marks, **self.overrides}
 
     @property
     def total(self) -> float:
@@ -105,25 +105,25 @@ class StudentResult:
     @property
     def waiting(self) -> list[str]:
         """What the teacher has still to mark."""
-        marks = {**self.marks, WRITTEN: self.written} if self.script.handed_in else {}
+        marks = {**self.marks, WRITTEN: self.written} if self.work.handed_in else {}
         return [name for name, mark in marks.items() if mark is None]
 
     @property
     def has_marks(self) -> bool:
-        entered = self.overrides or (self.written, self.adjustment) != (None, None)
-        return self.script.handed_in or bool(entered)
+        entries = [*self.overrides.values(), self.written, self.adjustment]
+        return self.work.handed_in or any(each is not None for each in entries)
 
     @property
     def status(self) -> str:
         to_mark = [f"To mark by hand: {', '.join(self.waiting)}."] if self.waiting else []
         alike = [f"The written answer is like that of {listing(self.alike)}."] if self.alike else []
-        return " ".join([*self.script.problems, *self.script.doubts, *alike, *to_mark])
+        return " ".join([*self.work.problems, *self.work.doubts, *alike, *to_mark])
 
 
-def result_of(script: Script, sheet: MarkSheet, copies: Sequence[Copies]) -> StudentResult:
-    student = script.student
+def result_of(work: MarkedWork, sheet: MarkSheet, copies: Sequence[Copies]) -> StudentResult:
+    student = work.student
     # A row with no record is from the last run of an earlier release, which gave these marks.
-    as_written = sheet.as_written(student.id) or _as_cells(script.marks)
+    as_written = sheet.as_written(student.id) or _as_cells(work.marks)
     overrides, moved = {}, []
     for task in student.tasks:
         entered = sheet.number(student.id, override_of(task.name), 0, task.marks)
@@ -142,7 +142,7 @@ def result_of(script: Script, sheet: MarkSheet, copies: Sequence[Copies]) -> Stu
         notes = f"{notes} {status}".strip()
         moved.append(STATUS)
     result = StudentResult(
-        script=script,
+        work=work,
         overrides=overrides,
         written=sheet.number(student.id, WRITTEN, 0, WRITTEN_MARKS),
         adjustment=sheet.number(student.id, ADJUSTMENT, -student.out_of, student.out_of),
@@ -164,11 +164,11 @@ def _two_marks(student: str, question: str, shown: float, entered: float | None)
 
 def _refuse_a_typed_total(result: StudentResult, sheet: MarkSheet) -> None:
     """Unless it is the right sum, as a formula in the spreadsheet would give."""
-    student = result.script.student
+    student = result.work.student
     ours = sheet.as_written(student.id).get(TOTAL)
     shown = sheet.cell(student.id, TOTAL).strip().replace(",", ".")
     total = as_cell(float(shown)) if is_number(shown) else shown
-    in_the_row = [*(sheet.marks(student) | dict(result.overrides)).values()]
+    in_the_row = {**sheet.marks(student), **result.overrides}.values()
     by_formula = sum(part or 0 for part in [*in_the_row, result.written, result.adjustment])
     if ours and total not in ("", ours, as_cell(round(by_formula, 6))):
         raise InputError(
@@ -189,7 +189,7 @@ def _as_cells(marks: Mapping[str, float | None]) -> dict[str, str]:
 
 def as_csv(key: Key, results: Sequence[StudentResult], sheet: MarkSheet) -> bytes:
     ours = [_our_cells(key, result, place, sheet) for place, result in enumerate(results, 1)]
-    theirs = [sheet.rows.get(result.script.student.id, {}) for result in results]
+    theirs = [sheet.rows.get(result.work.student.id, {}) for result in results]
     columns = list(dict.fromkeys([*ours[0], *sheet.columns]))
     rows = [{**entered, **computed} for entered, computed in zip(theirs, ours, strict=True)]
     lines = [[row.get(column, "") for column in columns] for row in [*rows, *sheet.other_rows]]
@@ -197,8 +197,8 @@ def as_csv(key: Key, results: Sequence[StudentResult], sheet: MarkSheet) -> byte
 
 
 def _our_cells(key: Key, result: StudentResult, place: int, sheet: MarkSheet) -> Cells:
-    script, student = result.script, result.script.student
-    marks = _as_cells(script.marks)
+    work, student = result.work, result.work.student
+    marks = _as_cells(work.marks)
     overrides = _as_cells({override_of(name): result.overrides.get(name) for name in marks})
     ours = {**marks, **overrides, TOTAL: as_cell(result.total), STATUS: _checksum(result.status)}
     cells = [
@@ -264,8 +264,8 @@ def sheet_from(file: Path, content: bytes | None, key: Key) -> MarkSheet:
     for line in lines:
         cells = dict(zip(columns, line, strict=False))
         typed_id = cells.get((key.headings[0], 0), "").strip()
-        student = typed_id and (ids.get(typed_id) or places.get(cells.get((PLACE, 0), "")))
-        if not student:
+        student = ids.get(typed_id) or places.get(cells.get((PLACE, 0), ""))
+        if not typed_id or not student:
             other_rows.append(cells)
         elif student in rows:
             raise InputError(f"{file} has two rows for {student}. Keep one. Nothing was changed.")

@@ -4,6 +4,7 @@ import nbformat
 import pandas as pd
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from clusterlab.course.notebooks import KERNEL
 from clusterlab.homework.key import SCHEME, WRITTEN_MARKS, Student, Task
 from clusterlab.prose.words import count
 
@@ -63,9 +64,8 @@ def notebook_for(student: Student, table: pd.DataFrame) -> bytes:
         if task.name == "mistyped":
             cells += [new_markdown_cell(CLEANING), new_code_cell("")]
     cells += [new_markdown_cell(WRITTEN), new_markdown_cell(PLACEHOLDER)]
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     notebook = new_notebook(
-        cells=cells, metadata={"kernelspec": kernel, "clusterlab_ticket": ticket}
+        cells=cells, metadata={"kernelspec": KERNEL, "clusterlab_ticket": ticket}
     )
     return nbformat.writes(notebook).encode()
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from clusterlab.homework.inbox import Submission
 from clusterlab.homework.key import Student
+from clusterlab.homework.submissions import Submission
 
 MIN_TELLING_ID = 4  # characters. A shorter number is more likely a copy's, as in "homework (2)"
 
 
 @dataclass
-class Pile:
+class StudentFiles:
     """All that concerns one student."""
 
     notebooks: list[Submission] = field(default_factory=list)  # those that can be marked
@@ -22,7 +22,7 @@ class Pile:
 
 
 @dataclass(frozen=True)
-class Signs:
+class Identity:
     """What a course site may put in a path, to say who handed a file in."""
 
     id: list[str]
@@ -35,26 +35,26 @@ class Signs:
         return sum(map(len, {*by_id, *by_name}))
 
 
-def sorted_out(
+def by_owner(
     submissions: Sequence[Submission], students: Sequence[Student]
-) -> tuple[dict[str, Pile], list[str]]:
-    """A pile for each student's ID, and a line on each file that is nobody's."""
-    piles = {student.id: Pile() for student in students}
+) -> tuple[dict[str, StudentFiles], list[str]]:
+    """The files of each student, by their ID, and a line on each file that is nobody's."""
+    files_of = {student.id: StudentFiles() for student in students}
     by_ticket = {student.ticket: student for student in students if student.ticket}
-    signs = {
-        student.id: Signs(_words(student.id), frozenset(_words(" ".join(student.row[1:]))))
+    identities = {
+        student.id: Identity(_words(student.id), frozenset(_words(" ".join(student.row[1:]))))
         for student in students
     }
     unowned = []
     for each in submissions:
         holder = by_ticket.get(each.ticket)
         # The name that a notebook was dealt under says nothing about who handed it in.
-        named = _best_named(each.path.replace(holder.file, "") if holder else each.path, signs)
+        named = _best_named(each.path.replace(holder.file, "") if holder else each.path, identities)
         if not holder and len(named) != 1:
             unowned.append(f"{each.path}: {each.fault or 'nothing says whose it is'}.")
             continue
         owner = holder.id if holder else next(iter(named))
-        pile = piles[owner]
+        files = files_of[owner]
         senders = [other for other, strength in named.items() if strength >= MIN_TELLING_ID]
         doubted = bool(senders) and owner not in named
         if doubted:
@@ -63,29 +63,31 @@ def sorted_out(
                 "It may be a copy."
             )
             for student in (owner, *senders):
-                piles[student].doubts.append(doubt)
+                files_of[student].doubts.append(doubt)
         else:
-            pile.paths.append(each.path)
+            files.paths.append(each.path)
 
         if each.fault:
-            pile.faults.append(f"{each.path}: {each.fault}.")
+            files.faults.append(f"{each.path}: {each.fault}.")
         elif by_ticket and not holder:
-            pile.faults.append(f"{each.path} is not a notebook that was dealt to this class.")
+            files.faults.append(f"{each.path} is not a notebook that was dealt to this class.")
         else:
-            pile.notebooks.append(each)
+            files.notebooks.append(each)
             if doubted:
-                pile.doubted.append(each)
-    return piles, unowned
+                files.doubted.append(each)
+    return files_of, unowned
 
 
 def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.casefold())
 
 
-def _best_named(path: str, signs: Mapping[str, Signs]) -> dict[str, int]:
+def _best_named(path: str, identities: Mapping[str, Identity]) -> dict[str, int]:
     """The students whom the path names most fully, with the strength of that."""
     words = _words(path)
     spaced = f" {' '.join(words)} "
-    strengths = {student: each.strength_in(words, spaced) for student, each in signs.items()}
+    strengths = {student: each.strength_in(words, spaced) for student, each in identities.items()}
     best = max(strengths.values())
-    return {student: best for student, strength in strengths.items() if strength == best > 0}
+    if best == 0:
+        return {}
+    return {student: best for student, strength in strengths.items() if strength == best}

@@ -1,5 +1,6 @@
 """A page of feedback for each student, and one for the teacher."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -7,15 +8,15 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from clusterlab.homework.copies import Copies
-from clusterlab.homework.figures import with_true_numbers
 from clusterlab.homework.key import WRITTEN_MARKS, Student
-from clusterlab.homework.marking import Script
+from clusterlab.homework.marking import MarkedWork
 from clusterlab.homework.marks import StudentResult
 from clusterlab.plots.palette import LIGHT
 
 MAX_MISTAKES = 10
 OVERVIEW = "teacher.html"
 FEEDBACK = "feedback"
+NUMBER = re.compile(r"((?<![\w.,])\d+(?:[.,]\d+)?)")
 IDEAS = {  # what each question is meant to teach
     "not_measured": "A catalogue number names an observation, and says nothing about its size or "
     "shape. Its values are whole numbers that never repeat. They are also large, so they would "
@@ -59,26 +60,34 @@ def overview(
     wrong = Counter(
         (answer.task.name, answer.why)
         for result in results
-        for answer in result.script.answers
+        for answer in result.work.answers
         if answer.marks == 0 and not result.marks[answer.task.name]
     )
     return _page(
         "teacher.html",
         results=results,
-        by_id={result.script.student.id: result for result in results},
+        by_id={result.work.student.id: result for result in results},
         scheme=scheme,
         unowned=unowned,
         copies=copies,
         mistakes=wrong.most_common(MAX_MISTAKES),
-        checked=_checked,
+        with_true_numbers=_with_true_numbers,
     )
 
 
-def _checked(script: Script) -> Iterator[tuple[str, bool]]:
-    """The written answer in pieces, and whether each is one of the student's true figures."""
-    student = script.student
-    accepted = [value for task in student.tasks if task.ways for value in task.accepted]
-    return with_true_numbers(script.written, [*student.figures, *accepted])
+def _with_true_numbers(work: MarkedWork) -> Iterator[tuple[str, bool]]:
+    """The written answer in pieces, and whether each is a number that a true figure rounds to."""
+    student = work.student
+    accepted = [str(value) for task in student.tasks if task.ways for value in task.accepted]
+    figures = " ".join([*student.figures, *accepted])
+    true = [float(each) for each in re.findall(r"\d+\.?\d*", figures)]
+    for place, piece in enumerate(NUMBER.split(work.written)):
+        if place % 2 == 0 or len(piece) == 1:  # one digit would often agree by chance
+            yield piece, False
+            continue
+        written = piece.replace(",", ".")
+        half_a_unit = 10.0 ** -len(written.partition(".")[2]) / 2
+        yield piece, any(abs(float(written) - each) <= half_a_unit for each in true)
 
 
 def _page(template: str, **values: object) -> bytes:

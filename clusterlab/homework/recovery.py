@@ -14,6 +14,7 @@ from pathlib import Path
 from bs4 import BeautifulSoup
 
 from clusterlab.homework.key import WRITTEN_MARKS, Key, Student
+from clusterlab.homework.marking import NOTHING_HANDED_IN
 from clusterlab.homework.marks import (
     ADJUSTMENT,
     FILE,
@@ -25,10 +26,9 @@ from clusterlab.homework.marks import (
     as_cell,
 )
 from clusterlab.homework.pages import feedback_file
-from clusterlab.homework.record import EarlierMarks, Record
+from clusterlab.homework.submissions import EarlierMarks, Record
 
 AUTOMATIC = "marks.automatic.json"
-NOTHING_HANDED_IN = "Nothing was handed in."
 OUR_NOTES = re.compile(rf"{re.escape(NOTHING_HANDED_IN)}|To mark by hand: [\w, ]+\.")
 
 
@@ -43,25 +43,23 @@ def recovered(
 
     earlier, rows = dict(record.earlier), dict(sheet.rows)
     for student in (student for student in key.students if student.id in sheet.rows):
-        ours = automatic.get(student.id, {})
+        our_marks = automatic.get(student.id, {})
         is_recorded = student.id in with_notebooks or student.id in earlier
-        if not is_recorded and (found := _earlier_marks(course, student, sheet, ours)):
+        if not is_recorded and (found := _earlier_marks(course, student, sheet, our_marks)):
             earlier[student.id] = found
         if is_old:
             was_marked = student.id in earlier or student.id in with_notebooks
-            changed = _in_new_columns(student, sheet, ours, was_marked)
-            rows[student.id] = {
-                **rows[student.id],
-                **{(name, 0): cell for name, cell in changed.items()},
-            }
+            changed = _in_new_columns(student, sheet, our_marks, was_marked)
+            cells = {(heading, 0): cell for heading, cell in changed.items()}
+            rows[student.id] = {**rows[student.id], **cells}
     return replace(sheet, rows=rows), replace(record, earlier=earlier)
 
 
 def _earlier_marks(
-    course: Path, student: Student, sheet: MarkSheet, ours: Mapping[str, float | None]
+    course: Path, student: Student, sheet: MarkSheet, our_marks: Mapping[str, float | None]
 ) -> EarlierMarks | None:
     shown = sheet.marks(student)
-    marks = {name: ours.get(name, mark) for name, mark in shown.items()}
+    marks = {name: our_marks.get(name, mark) for name, mark in shown.items()}
     page = feedback_file(course, student)
     found = EarlierMarks(marks, (page if page.exists() else course / FILE).stat().st_mtime)
     if page.exists():
@@ -85,7 +83,7 @@ def _with_answers_on(page: Path, student: Student, found: EarlierMarks) -> Earli
 
 
 def _in_new_columns(
-    student: Student, sheet: MarkSheet, ours: Mapping[str, float | None], was_marked: bool
+    student: Student, sheet: MarkSheet, our_marks: Mapping[str, float | None], was_marked: bool
 ) -> dict[str, str]:
     """The cells that must change in a row of 0.3.0's sheet."""
     marks, notes = sheet.marks(student), sheet.cell(student.id, NOTES)
@@ -96,8 +94,8 @@ def _in_new_columns(
     total = sheet.number(student.id, TOTAL, 0, student.out_of)
     questions = sum(mark or 0 for mark in marks.values())
     whole = questions + (sheet.number(student.id, WRITTEN, 0, WRITTEN_MARKS) or 0)
-    if total is None or total in (ours.get(TOTAL), questions, whole):
+    if total is None or total in (our_marks.get(TOTAL), questions, whole):
         return changed  # it is our sum, though perhaps from before the written mark was entered
-    if ours:
+    if our_marks:
         return changed | {ADJUSTMENT: as_cell(total - whole)}
     return changed | {NOTES: f"{changed[NOTES]} The total was {as_cell(total)}.".strip()}

@@ -1,6 +1,7 @@
 """Reading a class list, as a gradebook exports it or as a teacher types it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,6 +28,8 @@ NAME = _heading(
     "(sur|fore|first|last|vor|nach)?name|student|candidate|(pré)?nom|nombre|apellido|имя|фамилия|фио|姓名|氏名|이름"
 )
 CONTACT = _heading("e-?mail( address)?")
+# Such as s1234567 or an email address, which no heading and no name looks like.
+CODE = re.compile(r"[^\W\d]{0,3}\d[\d/-]*[^\W\d]?|\S+@\S+")
 NOT_AN_ID = re.compile(r"seat|desk|room|phone|mobile|\btel", re.IGNORECASE)
 # Canvas adds rows with these in them. Its test student may have a cell for each name.
 NO_STUDENT = re.compile(
@@ -44,6 +47,38 @@ class Roster:
 
 
 def roster_in(file: Path, id_heading: str | None = None) -> Roster:
+    rows = _rows_in(file)
+    top = _line_of_headings(rows, id_heading)
+    students = {line: cells for line, cells in rows.items() if line > top and _is_student(cells)}
+    if not 0 < len(students) <= MAX_STUDENTS:
+        raise InputError(
+            f"A class has from 1 to {MAX_STUDENTS:,} students, and this list has {len(students):,}."
+        )
+
+    columns = [list(column) for column in zip(*students.values(), strict=True)]
+    headings = rows[top] if top else [""] * len(columns)
+    names = _name_columns(headings, columns)
+    place = headings.index(id_heading) if id_heading else _id_column(headings, columns)
+    if place is None:
+        parts = [columns[j] for j in names or [0]]
+        ids = [" ".join(filter(None, words)) for words in zip(*parts, strict=True)]
+        kept = ["ID"]
+    else:
+        ids = columns[place]
+        kept = [headings[place] or "ID"]
+    _require_unique(dict(zip(students, ids, strict=True)))
+
+    names = [j for j in names if columns[j] != ids]
+    kept += [headings[j] or f"name {j + 1}" for j in names]
+    named = [list(row) for row in zip(ids, *(columns[j] for j in names), strict=True)]
+    if not top:
+        return Roster(kept, named, Export.with_marks_column(kept, named))
+    identifying = names if place is None else [*names, place]
+    return Roster(kept, named, _export(headings, list(students.values()), identifying))
+
+
+def _rows_in(file: Path) -> dict[int, list[str]]:
+    """By their lines, and all of one width."""
     grid = read_grid(file, Options())
     rows = {line: [as_text(cell).strip() for cell in row] for line, row in grid.rows.items()}
     if not rows:
@@ -52,44 +87,13 @@ def roster_in(file: Path, id_heading: str | None = None) -> Roster:
         rows = {line: [cell] for line, cell in enumerate(only_line, 1)}
     elif grid.separator == " ":  # names with spaces in them
         rows = {line: [" ".join(cells).strip()] for line, cells in rows.items()}
-    width = max(map(len, rows.values()), default=0)
-    rows = {line: cells + [""] * (width - len(cells)) for line, cells in rows.items() if any(cells)}
+    width = max(map(len, rows.values()))
+    return {line: cells + [""] * (width - len(cells)) for line, cells in rows.items() if any(cells)}
 
-    top = _line_of_headings(rows, id_heading)
-    headings = rows[top] if top else [""] * width
-    students = {
-        line: cells
-        for line, cells in rows.items()
-        if line > top and not any(map(NO_STUDENT.fullmatch, [*cells, ", ".join(cells[:2])]))
-    }
-    if not 0 < len(students) <= MAX_STUDENTS:
-        raise InputError(
-            f"A class has from 1 to {MAX_STUDENTS:,} students, and this list has {len(students):,}."
-        )
 
-    columns = [list(column) for column in zip(*students.values(), strict=True)]
-    names = _name_columns(headings, columns)
-    place = headings.index(id_heading) if id_heading else _id_column(headings, columns)
-    ids = (
-        columns[place]
-        if place is not None
-        else [
-            " ".join(filter(None, (cells[j] for j in names or [0]))) for cells in students.values()
-        ]
-    )
-    _check(dict(zip(students, ids, strict=True)))
-    names = [j for j in names if columns[j] != ids]
-    kept = [
-        (place is not None and headings[place]) or "ID",
-        *(headings[j] or f"name {j + 1}" for j in names),
-    ]
-    named = [list(row) for row in zip(ids, *(columns[j] for j in names), strict=True)]
-    if not top:
-        return Roster(
-            kept, named, Export([*kept, ASSIGNMENT], [[*row, ""] for row in named], ASSIGNMENT)
-        )
-    identifying = [*names, *([] if place is None else [place])]
-    return Roster(kept, named, _export(headings, list(students.values()), identifying))
+def _is_student(cells: list[str]) -> bool:
+    whole_name = ", ".join(cells[:2])
+    return not any(map(NO_STUDENT.fullmatch, [*cells, whole_name]))
 
 
 def _export(headings: list[str], rows: list[list[str]], identifying: list[int]) -> Export:
@@ -97,57 +101,54 @@ def _export(headings: list[str], rows: list[list[str]], identifying: list[int]) 
     last_needed = [
         j for j, each in enumerate(headings) if CONTACT.search(each) or each == "Section"
     ]
-    kept = list(range(max([0, *identifying, *last_needed]) + 1))
+    width = 1 + max([0, *identifying, *last_needed])
     if WORKSHEET_DATE in headings and WORKSHEET_MARKS in headings:
-        kept += [headings.index(WORKSHEET_MARKS), headings.index(WORKSHEET_DATE)]
-        return Export(
-            [headings[j] for j in kept], [[row[j] for j in kept] for row in rows], WORKSHEET_MARKS
-        )
-    ours = [heading for heading in headings[len(kept) :] if OUR_ASSIGNMENT.search(heading)]
+        kept = [*range(width), headings.index(WORKSHEET_MARKS), headings.index(WORKSHEET_DATE)]
+        cells = [[row[j] for j in kept] for row in rows]
+        return Export([headings[j] for j in kept], cells, WORKSHEET_MARKS)
+    ours = [heading for heading in headings[width:] if OUR_ASSIGNMENT.search(heading)]
     heading = ours[0] if len(ours) == 1 else ASSIGNMENT
-    return Export(
-        [*headings[: len(kept)], heading], [[*row[: len(kept)], ""] for row in rows], heading
-    )
+    return Export.with_marks_column(headings[:width], [row[:width] for row in rows], heading)
 
 
 def _line_of_headings(rows: dict[int, list[str]], id_heading: str | None) -> int:
     """0 if there are none."""
     lines = list(rows)
-    fullest = max((sum(map(bool, cells)) for cells in rows.values()), default=0)
-    for place, line in enumerate(lines[: MAX_TITLES + 1]):
-        cells, below = rows[line], [rows[each] for each in lines[place + 1 :]]
-        if id_heading:
-            if id_heading in cells:
-                return line
-            continue
-        named = any(each.search(cell) for cell in cells for each in (ID, NAME, CONTACT))
-        over_codes = any(
-            cell
-            and not _are_codes([cell])
-            and not re.search(r"\d", cell)
-            and _are_codes([row[j] for row in below])
-            and not _are_usernames([cell, *(row[j] for row in below)])
-            for j, cell in enumerate(cells)
-        )
-        full = sum(map(bool, cells)) == fullest
-        if (
-            named and not any(_are_codes([cell]) for cell in cells) and (full or len(cells) > 1)
-        ) or (over_codes and full):
-            return line
-        if full:  # no title, so no headings come after it
-            break
     if id_heading:
+        for line in lines[: MAX_TITLES + 1]:
+            if id_heading in rows[line]:
+                return line
         raise InputError(
             f"No column is headed {id_heading!r}. The first line has: {listing(rows[lines[0]], 12)}."
         )
+
+    fullest = max((sum(map(bool, cells)) for cells in rows.values()), default=0)
+    for place, line in enumerate(lines[: MAX_TITLES + 1]):
+        cells = rows[line]
+        if sum(map(bool, cells)) == fullest:  # it is no title, so no headings come after it
+            columns = zip(*(rows[each] for each in lines[place:]), strict=True)
+            is_headings = _are_usual_headings(cells) or any(
+                _is_over_codes(*each) for each in columns
+            )
+            return line if is_headings else 0
+        if _are_usual_headings(cells):
+            return line
     return 0
 
 
-def _are_codes(cells: list[str]) -> bool:
-    """Such as s1234567 or an email address, which no heading and no name looks like."""
-    return bool(cells) and all(
-        re.fullmatch(r"[^\W\d]{0,3}\d[\d/-]*[^\W\d]?|\S+@\S+", cell) for cell in cells
-    )
+def _are_usual_headings(cells: list[str]) -> bool:
+    has_one = any(heading.search(cell) for cell in cells for heading in (ID, NAME, CONTACT))
+    return has_one and not any(map(CODE.fullmatch, cells))
+
+
+def _is_over_codes(cell: str, *below: str) -> bool:
+    """As a heading in any language may be."""
+    is_word = bool(cell) and not CODE.fullmatch(cell) and not re.search(r"\d", cell)
+    return is_word and _are_codes(below) and not _are_usernames([cell, *below])
+
+
+def _are_codes(cells: Sequence[str]) -> bool:
+    return bool(cells) and all(map(CODE.fullmatch, cells))
 
 
 def _are_usernames(cells: list[str]) -> bool:
@@ -158,20 +159,21 @@ def _are_usernames(cells: list[str]) -> bool:
 def _id_column(headings: list[str], columns: list[list[str]]) -> int | None:
     """None if only their names tell the students apart."""
 
-    def promise(j: int) -> tuple[bool, bool, bool, bool]:
-        """A column with one ID twice is still the best, so that the repeat is reported."""
+    def signs(j: int) -> list[bool]:
+        """That a column holds IDs, the strongest first."""
         column = columns[j]
-        mostly_distinct = all(column) and 2 * len(set(column)) >= len(column)
-        codes = _are_codes(column) and (min(map(len, column)) > 2 or len(columns) == 1)  # not marks
-        return (
-            mostly_distinct,
-            bool(ID.search(headings[j])),
-            all("@" in each for each in column),
-            codes,
-        )
+        is_headed = bool(ID.search(headings[j]))
+        has_addresses = all("@" in each for each in column)
+        may_be_marks = min(map(len, column)) <= 2 and len(columns) > 1
+        return [is_headed, has_addresses, _are_codes(column) and not may_be_marks]
+
+    def promise(j: int) -> list[bool]:
+        """A column with one ID twice is still the best, so that the repeat is reported."""
+        is_mostly_distinct = all(columns[j]) and 2 * len(set(columns[j])) >= len(columns[j])
+        return [is_mostly_distinct, *signs(j)]
 
     candidates = [j for j, heading in enumerate(headings) if not NOT_AN_ID.search(heading)]
-    likely = [j for j in candidates if any(promise(j)[1:])]
+    likely = [j for j in candidates if any(signs(j))]
     return max(likely, key=promise, default=0 if len(columns) == 1 else None)
 
 
@@ -185,7 +187,7 @@ def _name_columns(headings: list[str], columns: list[list[str]]) -> list[int]:
     return (headed or wordy)[:MAX_NAMES]
 
 
-def _check(ids: dict[int, str]) -> None:
+def _require_unique(ids: dict[int, str]) -> None:
     seen = set()
     for line, each in ids.items():
         if not each or each.casefold() in seen:

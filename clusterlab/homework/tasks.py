@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,7 +24,7 @@ STANDARDIZING = (
     "from sklearn.preprocessing import StandardScaler\nX = StandardScaler().fit_transform(clean)"
 )
 
-Work = Callable[[pd.DataFrame], Any]
+Method = Callable[[pd.DataFrame], float]  # a way to calculate an answer from a table
 
 
 @dataclass(frozen=True)
@@ -49,18 +48,18 @@ class DealtTable:
         return cls(mystery, table, label, mistyped, column)
 
     @property
-    def shortened(self) -> pd.DataFrame:
+    def without_mistyped(self) -> pd.DataFrame:
         return self.mystery.mended.drop(self.mistyped)
 
     @property
     def clean_tables(self) -> dict[str, pd.DataFrame]:
         return {
-            f"with {self.mistyped} left out": self.shortened,
+            f"with {self.mistyped} left out": self.without_mistyped,
             f"with {self.mistyped} corrected": self.mystery.mended,
         }
 
     @property
-    def cleaning(self) -> str:
+    def cleaning_code(self) -> str:
         return f'clean = table.drop(index="{self.mistyped}", columns="{self.label}")'
 
     @property
@@ -73,27 +72,27 @@ class DealtTable:
             (self.table, [COLUMN_LEFT_IN, ROW_LEFT_IN]),
         ]
 
-    def solved(self, task: Task, wrong: Mapping[str, Work]) -> Task:
+    def with_answers(self, task: Task, wrong: Mapping[str, Method]) -> Task:
         """With the answer by each right method and each wrong one, however the table was cleaned."""
         right = right_methods(task)
         accepted = {
-            f"{way}{method}": work(table)
+            f"{way}{words}": method(table)
             for way, table in self.clean_tables.items()
-            for method, work in right.items()
+            for words, method in right.items()
         }
         by_table = [
-            (work(table), mistakes)
+            (method(table), mistakes)
             for table, mistakes in self.unclean_tables
-            for work in right.values()
+            for method in right.values()
         ]
         by_method = [
-            (work(table), [mistake])
-            for mistake, work in wrong.items()
+            (method(table), [mistake])
+            for mistake, method in wrong.items()
             for table in self.clean_tables.values()
         ]
         by_both = [
-            (work(table), [*mistakes, mistake])
-            for mistake, work in wrong.items()
+            (method(table), [*mistakes, mistake])
+            for mistake, method in wrong.items()
             for table, mistakes in self.unclean_tables
         ]
         return replace(
@@ -102,7 +101,7 @@ class DealtTable:
             ways=list(accepted),
             slips=[(answer, mistakes[0]) for answer, mistakes in [*by_table, *by_method]],
             follow_ups=[*by_table, *by_method, *by_both],
-            code=f"{self.cleaning}\n{task.code}",
+            code=f"{self.cleaning_code}\n{task.code}",
         )
 
 
@@ -124,16 +123,18 @@ def sklearn_inertia(table: pd.DataFrame, rows: list[str]) -> float:
 
 
 def silhouette(
-    table: pd.DataFrame, rows: list[str], fitted: bool = True, scored: bool = True
+    table: pd.DataFrame,
+    rows: list[str],
+    standardize_to_fit: bool = True,
+    standardize_to_score: bool = True,
 ) -> float:
-    """`fitted` and `scored` say whether the table is standardized for each of those steps."""
-    clusters = cl.kmeans(table, len(rows), start=rows, standardize=fitted).groups
-    return float(cl.silhouette(table, clusters, standardize=scored).mean())
+    clusters = cl.kmeans(table, len(rows), start=rows, standardize=standardize_to_fit).groups
+    return float(cl.silhouette(table, clusters, standardize=standardize_to_score).mean())
 
 
-def right_methods(task: Task) -> dict[str, Work]:
+def right_methods(task: Task) -> dict[str, Method]:
     """By how the feedback names each. A question that is not a calculation has none."""
-    methods: dict[str, dict[str, Work]] = {
+    methods: dict[str, dict[str, Method]] = {
         "height": {"": height},
         "cluster_size": {"": partial(cluster_size, rows=task.rows)},
         "inertia": {
@@ -148,7 +149,7 @@ def right_methods(task: Task) -> dict[str, Work]:
 def is_fair(task: Task) -> bool:
     """Whether no listed mistake could earn the marks, even after rounding."""
     return all(
-        abs(wrong - right) > 2 * task.tolerance
+        abs(np.subtract(wrong, right)) > 2 * task.tolerance
         for wrong, _ in task.slips
         for right in task.accepted
     )
@@ -199,14 +200,14 @@ def tree_tasks(dealt: DealtTable, rows: Sequence[str]) -> list[Task]:
         lesson="03",
         rows=[rows[0]],
     )
-    wrong_heights: dict[str, Work] = {
+    wrong_heights: dict[str, Method] = {
         "that is for single linkage, which is SciPy's default": partial(height, method="single"),
         "the table was standardized": partial(height, standardize=True),
     }
     unscaled = {NOT_STANDARDIZED: partial(cluster_size, rows=asking_size.rows, standardize=False)}
     return [
-        dealt.solved(asking_height, wrong_heights),
-        dealt.solved(asking_size, unscaled),
+        dealt.with_answers(asking_height, wrong_heights),
+        dealt.with_answers(asking_size, unscaled),
     ]
 
 
@@ -243,14 +244,14 @@ def kmeans_tasks(dealt: DealtTable, rows: Sequence[str]) -> list[Task]:
         rows=starts,
     )
     scoring = partial(silhouette, rows=starts)
-    wrong_silhouettes: dict[str, Work] = {
-        NOT_STANDARDIZED: partial(scoring, fitted=False, scored=False),
-        "the clusters were scored in the raw table": partial(scoring, scored=False),
+    wrong_silhouettes: dict[str, Method] = {
+        NOT_STANDARDIZED: partial(scoring, standardize_to_fit=False, standardize_to_score=False),
+        "the clusters were scored in the raw table": partial(scoring, standardize_to_score=False),
     }
     unscaled = {NOT_STANDARDIZED: partial(inertia, rows=starts, standardize=False)}
     return [
-        dealt.solved(asking_inertia, unscaled),
-        dealt.solved(asking_silhouette, wrong_silhouettes),
+        dealt.with_answers(asking_inertia, unscaled),
+        dealt.with_answers(asking_silhouette, wrong_silhouettes),
     ]
 
 
@@ -261,6 +262,6 @@ def conclusion_task(dealt: DealtTable, conclusions: Collection[str]) -> Task:
         "What does the evidence support? Look at the measurements, and also at their shapes "
         "(the shape transform of lesson 01).",
         sorted(conclusions),
-        code=f'{dealt.cleaning}\ncl.assess(clean), cl.assess(clean, transform="shape")',
+        code=f'{dealt.cleaning_code}\ncl.assess(clean), cl.assess(clean, transform="shape")',
         lesson="09",
     )

@@ -3,19 +3,21 @@
 import ast
 import re
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 from IPython.core.getipython import get_ipython
 
 from clusterlab.course.feedback import Feedback
 from clusterlab.course.multiple_choice import WAITING, WRONG
+from clusterlab.course.notebooks import without_magics
 from clusterlab.errors import InputError, choose
 from clusterlab.evidence import KINDS
 
 LONGEST_CELL = 20_000  # characters. Python's parser is not safe from much more
-MAGIC = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)
 ANSWERING = re.compile(r"\banswer\(\s*(\w+)\s*=")
+ASSIGNING = re.compile(r"(?m)^(\w+)[\w, ]*=")
+QUOTED_NUMBER = re.compile(r"\s*(-?\d{0,15}[.,]?\d{1,30})\s*(mm)?\s*")
 RECEIVED = "#0072b2"  # not the green of a right answer
 
 
@@ -26,16 +28,25 @@ class Unread:
     text: str
 
 
-def typed_in(cell: str, assigned: bool = False) -> dict[str, Any]:
+def typed_in(cell: str, assigned: bool = False) -> dict[str, object]:
     """What `answer(name=value)` gives in this cell or, if `assigned`, what `name = value` does."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            code = ast.parse(MAGIC.sub(r"\1pass", cell) if len(cell) <= LONGEST_CELL else "?")
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        pattern = r"(?m)^(\w+)[\w, ]*=" if assigned else ANSWERING
-        return dict.fromkeys(re.findall(pattern, cell[:LONGEST_CELL]), Unread(cell[:LONGEST_CELL]))
+    code = _parsed(cell)
+    if code is None:
+        start = cell[:LONGEST_CELL]
+        names = (ASSIGNING if assigned else ANSWERING).findall(start)
+        return dict.fromkeys(names, Unread(start))
     pairs = _assignments(code) if assigned else _answers(code)
     return {name: _value(node, cell) for name, node in pairs}
+
+
+def _parsed(cell: str) -> ast.Module | None:
+    if len(cell) > LONGEST_CELL:
+        return None
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(without_magics(cell))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
 
 
 def _answers(code: ast.Module) -> list[tuple[str, ast.AST]]:
@@ -48,7 +59,7 @@ def _answers(code: ast.Module) -> list[tuple[str, ast.AST]]:
 
 
 def _assignments(code: ast.Module) -> list[tuple[str, ast.AST]]:
-    pairs: list[tuple[Any, ast.AST]] = []
+    pairs: list[tuple[ast.expr, ast.AST]] = []
     for statement in code.body:
         if isinstance(statement, ast.FunctionDef):
             pairs.append((ast.Name(statement.name), statement))
@@ -61,33 +72,28 @@ def _assignments(code: ast.Module) -> list[tuple[str, ast.AST]]:
     return [(target.id, value) for target, value in pairs if isinstance(target, ast.Name)]
 
 
-def _value(node: Any, cell: str) -> Any:
+def _value(node: ast.AST, cell: str) -> object:
     try:
         return ast.literal_eval(node)
     except (ValueError, TypeError, RecursionError, MemoryError):
         return Unread(cell)
 
 
-def as_name(value: Any) -> str:
+def as_name(value: object) -> str:
     if not isinstance(value, str) or not value.strip():
         raise InputError('Type one name, in quotes, such as "B12".')
     return value.strip().casefold()
 
 
-def as_number(value: Any) -> float:
-    typed = (
-        re.fullmatch(r"\s*(-?\d{0,15}[.,]?\d{1,30})\s*(mm)?\s*", value)
-        if isinstance(value, str)
-        else None
-    )
-    if typed:
+def as_number(value: object) -> float:
+    if isinstance(value, str) and (typed := QUOTED_NUMBER.fullmatch(value)):
         return float(typed[1].replace(",", "."))
-    if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < 1e15:
-        raise InputError("Type one number, with a point for its decimals, such as 12.34.")
-    return float(value)
+    if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e15:
+        return float(value)
+    raise InputError("Type one number, with a point for its decimals, such as 12.34.")
 
 
-def as_conclusion(value: Any) -> str:
+def as_conclusion(value: object) -> str:
     """Such as "gradient" or "3 clusters". Older keys and notebooks say "3 groups"."""
     words = str(value).strip().casefold().replace("_", " ").replace("group", "cluster")
     found = re.fullmatch(r"(\d{1,3})(?: *clusters?)?|clusters?,? *(\d{1,3})", words)
@@ -102,7 +108,8 @@ def as_conclusion(value: Any) -> str:
     return words
 
 
-FORMS = {
+Form = Callable[[object], object]  # puts an answer as it is compared, or refuses it
+FORMS: dict[str, Form] = {
     "not_measured": as_name,
     "mistyped": as_name,
     "height": as_number,
@@ -118,13 +125,13 @@ FORMS = {
 }
 
 
-def answer(**given: Any) -> Feedback:
+def answer(**given: object) -> Feedback:
     """Hand in one typed value, as in `answer(height=12.34)`.
 
     It says whether that can be marked, and never whether it is right. What counts is the text
     of the cell when you save the notebook.
     """
-    shell: Any = get_ipython()
+    shell = get_ipython()
     typed = typed_in(shell.user_ns["In"][-1]) if shell else {}
     try:
         if len(given) != 1:

@@ -26,14 +26,15 @@ NEIGHBOURS = 3
 
 
 def kmeans(random: Random) -> Problem:
-    points = np.array([[random.randint(0, 9), random.randint(0, 9)] for _ in range(6)], float)
-    require(len(np.unique(points, axis=0)) == len(points))
+    drawn = [(random.randint(0, 9), random.randint(0, 9)) for _ in range(6)]
+    require(len(set(drawn)) == len(drawn))
+    points = np.array(drawn, float)
     steps = list(lloyd.kmeans(points, seeds=points[:2]))
     require([step.kind for step in steps] == ["assign", "move"] * 2 + ["assign"])
     require(np.bincount(steps[-1].groups).min() > 1)
     require(all((step.centres % 0.5 == 0).all() for step in steps))  # whose squares are exact
 
-    table = pd.DataFrame(points.astype(int), names(len(points)), ["x", "y"])
+    table = pd.DataFrame(drawn, names(len(points)), ["x", "y"])
     parts = [_round(1, table, *steps[:2]), _round(2, table, *steps[2:4]), _wcss(table, steps[3])]
     given = (
         "Use k-means with Euclidean distance and k = 2. Centroid 1 starts at A, and centroid 2 "
@@ -112,7 +113,7 @@ def _one_silhouette(table: pd.DataFrame, name: str, score: float) -> Part:
 
     a = means.pop(own)
     b = min(means.values())
-    require(len({a, *means.values()}) == 3)
+    require(len({a, *means.values()}) == 3)  # no tie
     working += [
         equation("b, for the nearest other cluster", f"min({_listed(*means.values())})", b),
         equation("Silhouette", f"({written(b)} − {written(a)}) / max({_listed(a, b)})", score),

@@ -63,7 +63,8 @@ def term(value: float) -> str:
 
 def equation(label: str, expression: str, value: float) -> str:
     # Exactly halfway, a student would round up and a computer might round down.
-    require(abs(abs(value) * 10**PLACES % 1 - 0.5) > 1e-6)
+    beyond_last_place = abs(value) * 10**PLACES % 1
+    require(abs(beyond_last_place - 0.5) > 1e-6)
     return f"{label}: {expression} = {written(value)}"
 
 

@@ -48,7 +48,7 @@ def _matrix(random: Random, rows: int, method: str) -> pd.DataFrame:
             [random.randint(0, 24 // variables) for _ in range(variables)] for _ in range(rows)
         ]
         pairs = [np.abs(np.subtract(a, b)).sum() for a, b in combinations(points, 2)]
-        if len({0, *pairs}) > len(pairs):
+        if 0 not in pairs and len(set(pairs)) == len(pairs):
             return pd.DataFrame(squareform(pairs), names(rows), names(rows))
 
 
@@ -83,9 +83,11 @@ def linkage(method: str, random: Random) -> Problem:
             [f"Undo the last merge. That leaves {as_sets(last.left, last.right)}."],
         ),
     ]
-    given = f"{MATRIX} Cluster them by {NAMES[method]}. {WARDS_FORMULA * (method == 'ward')}"
+    given = f"{MATRIX} Cluster them by {NAMES[method]}."
+    if method == "ward":
+        given += f" {WARDS_FORMULA}"
     title = NAMES[method][0].upper() + NAMES[method][1:]
-    return Problem(title, "02", given.strip(), parts, matrix, solved_tree=tree)
+    return Problem(title, "02", given, parts, matrix, solved_tree=tree)
 
 
 def dendrogram(random: Random) -> Problem:
@@ -141,7 +143,7 @@ def cophenetic(random: Random) -> Problem:
     tree = _tree(matrix, "complete")
     heights = dict(zip(combinations(matrix.index, 2), tree.cophenetic().condensed, strict=True))
     errors = {(a, b): height - matrix[a][b] for (a, b), height in heights.items()}
-    worst, runner_up = sorted(errors, key=errors.__getitem__, reverse=True)[:2]
+    worst, runner_up = sorted(errors, key=lambda pair: errors[pair], reverse=True)[:2]
     require(errors[worst] > errors[runner_up])
     parts = [
         Part(

@@ -4,9 +4,8 @@ import nbformat
 import pytest
 
 from clusterlab.commands.site import glossary
-from clusterlab.commands.site.body import body_of
 from clusterlab.commands.site.book import course_overview
-from clusterlab.commands.site.lesson import handout_from
+from clusterlab.commands.site.lesson import body_of, handout_from
 from clusterlab.commands.site.markup import prose
 from tests.course.test_lessons import LESSONS, tagged
 from tests.reference import ROOT

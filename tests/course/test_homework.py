@@ -19,7 +19,7 @@ from sklearn.preprocessing import StandardScaler
 import clusterlab as cl
 from clusterlab.commands import launch as cli
 from clusterlab.datasets.mysteries import made
-from clusterlab.homework import inbox
+from clusterlab.homework import submissions
 from clusterlab.homework.dealing import dealt as deal_tables
 from clusterlab.homework.dealing import file_names
 from clusterlab.homework.marking import _marked
@@ -223,7 +223,7 @@ def test_no_code_is_run_and_text_stays_text(course, tmp_path):
 
 
 def test_each_bad_submission_affects_its_student_alone(course, tmp_path, monkeypatch):
-    monkeypatch.setattr(inbox, "MAX_BYTES", 100_000)
+    monkeypatch.setattr(submissions, "MAX_BYTES", 100_000)
     first = notebook_of(course, IDS[0])
     hand_in(course, "one.ipynb", first, solved(first))
     good, blank = (

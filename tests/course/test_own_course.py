@@ -10,7 +10,7 @@ import pytest
 
 import clusterlab as cl
 from clusterlab.commands import launch as cli
-from clusterlab.commands.site.answers import without_answers
+from clusterlab.commands.site.solutions import without_answers
 from clusterlab.course import Answer, Exercise, Game, Question, ask, check, reveal
 from clusterlab.course.exercises import CHECKS
 from clusterlab.datasets.mysteries import PLANS, made

@@ -13,7 +13,7 @@ import clusterlab as cl
 from clusterlab.commands import launch
 from clusterlab.commands.site.markup import output, prose
 from clusterlab.commands.site.running import executed
-from clusterlab.commands.site.students import as_notebook, clear_failures, for_students
+from clusterlab.commands.site.teacher import as_notebook, clear_failures, for_students
 
 PRINTED = [new_output("stream", text="2718")]
 PASSED = [new_output("display_data", {"text/html": '<div class="cl-passed"></div>'})]

@@ -5,7 +5,6 @@ import os
 from base64 import b64decode, b64encode
 from html import escape
 from pathlib import Path
-from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from nbconvert.filters.markdown_mistune import InvalidNotebook, IPythonRenderer, MarkdownWithMath
@@ -14,6 +13,7 @@ from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from clusterlab.course.multiple_choice import Formulas
+from clusterlab.course.notebooks import Attachments, Output
 from clusterlab.errors import InputError
 
 LEGIBLE = 0.8  # of a figure's own size
@@ -64,7 +64,7 @@ def code_block(code: str) -> str:
     return f'<pre class="code" tabindex="0">{coloured}</pre>'
 
 
-def prose(source: str, trusted: bool = True, attachments: Any = None) -> str:
+def prose(source: str, trusted: bool = True, attachments: Attachments | None = None) -> str:
     renderer = Renderer(
         escape=not trusted,
         allow_harmful_protocols=trusted,  # such as the data: of a picture
@@ -94,12 +94,13 @@ def _image(data: dict[str, str], description: str) -> str:
     return f'<img src="data:image/png;base64,{picture}" alt="{description}" style="{least}">'
 
 
-def output(stored: dict[str, Any]) -> str:
+def output(stored: Output) -> str:
     kinds = stored.get("data", {"text/plain": stored.get("text", "")})
     data = {kind: "".join(lines) for kind, lines in kinds.items()}
     words = data.get("text/plain", "")
     if "image/png" in data or "image/svg+xml" in data:
-        words = "The figure that the code above draws" if words[:1] in "<" else words
+        if not words or words.startswith("<"):  # such as <Figure size 640x480>
+            words = "The figure that the code above draws"
         return f'<div class="picture" tabindex="0">{_image(data, escape(words))}</div>'
     if stored.get("output_type") == "error":
         words = f"{stored['ename']}: {stored['evalue']}"

@@ -10,26 +10,30 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 
-from clusterlab.commands.site.figure_style import KERNEL_ARGUMENTS
-from clusterlab.commands.site.solutions import Cell
+from clusterlab.course.notebooks import Cell, has_tag
 from clusterlab.errors import InputError
+from clusterlab.plots.palette import LIGHT
 from clusterlab.widgets.pages.lesson_steps import required_in
 
 STUBS = "If that cell is for learners to finish, give it the tag `exercise`."
+MAY_FAIL = "raises-exception"  # the tag after whose error nbclient goes on
 MAX_WORKERS = 4
+
+# The look of our own figures, for those that a lesson draws with pyplot.
+FIGURE_STYLE = {
+    "axes.prop_cycle": f"cycler(color={list(LIGHT)})",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlelocation": "left",
+    "axes.titlesize": "medium",
+    "axes.titleweight": "bold",
+    "legend.frameon": False,
+}
+KERNEL_ARGUMENTS = [f"--InlineBackend.rc={name}={value}" for name, value in FIGURE_STYLE.items()]
 
 
 def workers(most: int = MAX_WORKERS) -> ProcessPoolExecutor:
     return ProcessPoolExecutor(min(os.cpu_count() or 1, most), get_context("spawn"))
-
-
-def has_tag(cell: Cell, tag: str) -> bool:
-    return tag in cell["metadata"].get("tags", ())
-
-
-def error_in(cell: Cell) -> str:
-    """The name of the error that it raised, if any."""
-    return next((each["ename"] for each in cell.get("outputs", ()) if "ename" in each), "")
 
 
 def executed(notebook: Path, seconds: float, patience: int | None = None) -> list[Cell]:
@@ -45,10 +49,8 @@ def executed(notebook: Path, seconds: float, patience: int | None = None) -> lis
     for cell in document.cells:
         if cell.cell_type == "code":
             cell.outputs = []  # a cell that is skipped would keep its stored ones
-        if has_tag(cell, "exercise") and not has_tag(
-            cell, "raises-exception"
-        ):  # a stub need not run
-            cell.metadata.tags.append("raises-exception")
+        if has_tag(cell, "exercise") and not has_tag(cell, MAY_FAIL):  # a stub need not run
+            cell.metadata.tags.append(MAY_FAIL)
 
     # In the order of their execution counts, by which the kernel knows them.
     code = [cell for cell in document.cells if cell.cell_type == "code" and cell.source.strip()]
@@ -68,9 +70,8 @@ def executed(notebook: Path, seconds: float, patience: int | None = None) -> lis
         raise InputError(f"{place}, because Python itself ended or ran out of memory.") from None
     except CellExecutionError:
         # The error itself knows nothing of a failure to display, but the cell's outputs do.
-        failure = next(
-            out for out in document.cells[started[-1]].outputs if out.output_type == "error"
-        )
+        outputs = document.cells[started[-1]].outputs
+        failure = next(each for each in outputs if each.output_type == "error")
         place = f"{notebook.name} stopped at cell {started[-1] + 1}"
         cause = failure.evalue or failure.traceback[-1]
         raise InputError(f"{place}, with {failure.ename}: {cause}. {STUBS}") from None

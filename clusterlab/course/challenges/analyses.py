@@ -5,20 +5,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 import clusterlab as cl
 from clusterlab.arrays import Floats, Ints
-from clusterlab.course.exercise import (
-    Hint,
-    Praise,
-    examined_by,
-    function_from,
-    labels_for,
-)
-from clusterlab.course.pictures import (
-    clusters_picture,
-)
+from clusterlab.course.exercise import Hint, Praise, examined_by, function_from, labels_for
+from clusterlab.course.pictures import clusters_picture
 from clusterlab.datasets.sales import TYPES, shops_with_types
 from clusterlab.prose.words import count
 

@@ -6,14 +6,8 @@ import numpy as np
 import pandas as pd
 
 from clusterlab.arrays import Ints
-from clusterlab.course.exercise import (
-    Hint,
-    Praise,
-    examined_by,
-)
-from clusterlab.course.pictures import (
-    clusters_picture,
-)
+from clusterlab.course.exercise import Hint, Praise, examined_by
+from clusterlab.course.pictures import clusters_picture
 from clusterlab.tables.groups import NOISE
 
 COLONY_SIZES = (220, 70, 70, 70)

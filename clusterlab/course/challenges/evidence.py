@@ -6,16 +6,8 @@ import numpy as np
 
 import clusterlab as cl
 from clusterlab.arrays import Floats
-from clusterlab.course.exercise import (
-    Hint,
-    Praise,
-    close,
-    examined_by,
-    function_from,
-)
-from clusterlab.course.pictures import (
-    clusters_picture,
-)
+from clusterlab.course.exercise import Hint, Praise, close, examined_by, function_from
+from clusterlab.course.pictures import clusters_picture
 
 LEVEL = 0.05  # of significance
 ROWS = 60  # enough to show clusters, and quick to test

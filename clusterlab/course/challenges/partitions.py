@@ -22,11 +22,7 @@ from clusterlab.course.exercise import (
     function_from,
     numbers_in,
 )
-from clusterlab.course.pictures import (
-    centroids_picture,
-    components_picture,
-    medoids_picture,
-)
+from clusterlab.course.pictures import centroids_picture, components_picture, medoids_picture
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -9,14 +9,7 @@ from scipy.spatial.distance import pdist, squareform
 
 import clusterlab as cl
 from clusterlab.arrays import Floats
-from clusterlab.course.exercise import (
-    Exercise,
-    Hint,
-    answered,
-    examined_by,
-    expect,
-    labels_for,
-)
+from clusterlab.course.exercise import Exercise, Hint, answered, examined_by, expect, labels_for
 
 if TYPE_CHECKING:
     from sklearn.cluster import KMeans
