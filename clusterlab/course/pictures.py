@@ -8,7 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+import clusterlab as cl
 from clusterlab.arrays import Floats, Ints
+from clusterlab.core.kmeans import assign
 from clusterlab.plots.layouts.maps import colouring_of, specimen_scatter
 from clusterlab.plots.layouts.runs import nearest_regions
 from clusterlab.plots.layouts.trees import dendrogram
@@ -44,12 +46,22 @@ def clusters_picture(
     return _figure(Plate.row({"map": scatter}, HEIGHT, grouping=colouring))
 
 
+def shops_picture(table: pd.DataFrame, labels: object) -> "Figure":
+    components = cl.pcoa(cl.distances(table, transform="log")).coordinates
+    title = "Your clusters, on a PCA plot of the logarithms"
+    return clusters_picture(components, labels, title, ("PC 1", "PC 2"), equal=False)
+
+
 def centroids_picture(points: Floats, labels: Ints, centroids: Floats, title: str) -> "Figure":
     scatter = specimen_scatter(title, points[:, :2], XY)
     crosses = [Marker(x, y, colour, "") for colour, (x, y) in enumerate(centroids[:, :2])]
     regions = nearest_regions(centroids, scatter) if points.shape[1] == 2 else []
     panels = {"map": replace(scatter, markers=crosses, regions=regions)}
     return _figure(Plate.row(panels, HEIGHT, grouping=Colouring(labels + 1, labels)))
+
+
+def stops_picture(homes: Floats, stops: Floats) -> "Figure":
+    return centroids_picture(homes, assign(homes, stops), stops, "Homes, and your stops (×)")
 
 
 def medoids_picture(before: Floats, after: Floats, old: int, new: int) -> "Figure":

@@ -71,9 +71,8 @@ class MarkedWork:
 def marked_work(student: Student, files: StudentFiles, earlier: EarlierMarks | None) -> MarkedWork:
     versions = {each.digest: _work_from_notebook(student, each) for each in files.notebooks}
     faults = list(files.faults)
-    work = MarkedWork(
-        student, [MarkedAnswer(task, "", None) for task in student.tasks], handed_in=False
-    )
+    unmarked = [MarkedAnswer(task, "", None) for task in student.tasks]
+    work = MarkedWork(student, unmarked, handed_in=False)
     if notebook := _notebook_that_counts(files, versions):
         work = versions[notebook.digest]
         if len(versions) > 1:
@@ -83,12 +82,8 @@ def marked_work(student: Student, files: StudentFiles, earlier: EarlierMarks | N
     if earlier:
         old = _work_from_earlier_marks(student, earlier)
         work = _with_earlier(work, notebook, old, earlier.when)
-    return replace(
-        work,
-        sent_files=work.handed_in or bool(files.faults or files.doubts),
-        faults=faults,
-        doubts=files.doubts,
-    )
+    sent_files = work.handed_in or bool(files.faults or files.doubts)
+    return replace(work, sent_files=sent_files, faults=faults, doubts=files.doubts)
 
 
 def _notebook_that_counts(
@@ -101,9 +96,8 @@ def _notebook_that_counts(
         return bool(work.typed), notebook.changed, notebook.batch, work.total
 
     # After an undoubted notebook, only a later one with more marks can take its place.
-    sure = max(
-        (each for each in files.notebooks if each not in files.doubted), key=lateness, default=None
-    )
+    undoubted = [each for each in files.notebooks if each not in files.doubted]
+    sure = max(undoubted, key=lateness, default=None)
     later = [each for each in files.doubted if not sure or lateness(each) > lateness(sure)]
     candidates = [sure, *later] if sure else later
     return max(candidates, key=lambda each: versions[each.digest].total, default=None)
@@ -122,7 +116,7 @@ def _with_earlier(
 
 def _work_from_notebook(student: Student, notebook: Submission) -> MarkedWork:
     typed = _typed(notebook.cells, student)
-    answers = [_marked(task, typed.get(task.name, ...)) for task in student.tasks]
+    answers = [marked_answer(task, typed.get(task.name, ...)) for task in student.tasks]
     return MarkedWork(student, list(_followed_through(student, answers)), _written(notebook.cells))
 
 
@@ -200,7 +194,7 @@ def _typed(cells: list[list[str]], student: Student) -> dict[str, object]:
     return typed if student.ticket else format_2.as_answers(typed)
 
 
-def _marked(task: Task, value: object) -> MarkedAnswer:
+def marked_answer(task: Task, value: object) -> MarkedAnswer:
     if value is ...:
         return MarkedAnswer(task, "", 0, "it was not answered")
     if isinstance(value, Unread):

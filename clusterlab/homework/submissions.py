@@ -19,7 +19,8 @@ from typing import IO, Self
 from clusterlab.errors import InputError
 from clusterlab.homework.notebook import TICKET
 
-MAX_BYTES = 25 * 2**20  # of one file. A notebook full of figures has a tenth of that
+MB = 2**20
+MAX_BYTES = 25 * MB  # of one file. A notebook full of figures has a tenth of that
 MAX_IN_A_STUDENTS_ZIP = 200  # files
 LEFTOVERS = re.compile(r"(^|/)(\.|__MACOSX/|index\.html$|desktop\.ini$|Thumbs\.db$)")
 UNREADABLE = (OSError, zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError, EOFError)
@@ -57,16 +58,13 @@ def submissions_in(inbox: Path, ours: Collection[Path]) -> list[Submission]:
     for file in sorted(inbox.rglob("*")):
         whole_path = file.resolve()
         if file.is_file() and skipped.isdisjoint([whole_path, *whole_path.parents]):
-            path = file.relative_to(inbox).as_posix()
-            found += _opened(path, file.stat().st_mtime, partial(io.FileIO, file), zips_to_open=2)
+            found += _on_disk(file, file.relative_to(inbox).as_posix())
     return found
 
 
 def _in_file(file: Path) -> list[Submission]:
     if file.suffix.lower() == ".ipynb":
-        return list(
-            _opened(file.name, file.stat().st_mtime, partial(io.FileIO, file), zips_to_open=0)
-        )
+        return _on_disk(file, file.name)
     try:
         with zipfile.ZipFile(file) as archive:
             return list(_members(archive, "", zips_to_open=1))
@@ -74,13 +72,16 @@ def _in_file(file: Path) -> list[Submission]:
         raise InputError(f"{file} is not a folder, a zip or a notebook: {error}") from None
 
 
+def _on_disk(file: Path, path: str) -> list[Submission]:
+    return list(_opened(path, file.stat().st_mtime, partial(io.FileIO, file), zips_to_open=2))
+
+
 def _members(archive: zipfile.ZipFile, prefix: str, zips_to_open: int) -> Iterator[Submission]:
     for member in archive.infolist():
         if not member.is_dir():
             changed = time.mktime((*member.date_time, 0, 0, -1))
-            yield from _opened(
-                prefix + member.filename, changed, partial(archive.open, member), zips_to_open
-            )
+            opener = partial(archive.open, member)
+            yield from _opened(prefix + member.filename, changed, opener, zips_to_open)
 
 
 def _opened(path: str, changed: float, opener: Opener, zips_to_open: int) -> Iterator[Submission]:
@@ -116,7 +117,7 @@ def _notebook(path: str, changed: float, content: bytes) -> Submission:
     found = re.search(TICKET.encode() + rb"([0-9a-f]{16})", content)
     ticket = found[1].decode() if found else ""
     if len(content) > MAX_BYTES:
-        return Submission(path, changed, ticket, fault=f"it is over {MAX_BYTES >> 20} MB")
+        return Submission(path, changed, ticket, fault=f"it is over {MAX_BYTES // MB} MB")
     try:
         cells = [
             [str(cell["cell_type"]), "".join(cell["source"])]

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 from html import escape, unescape
 
 ROW = re.compile(r"<tr>\s*<td>([^<]+)</td>\s*<td>(.*?)</td>")
@@ -48,19 +49,21 @@ def with_links(body: str, entries: dict[str, Entry]) -> str:
     terms = re.compile(rf"(?<![\w-])({names})s?(?![\w-])", re.IGNORECASE)
     linked: set[Entry] = set()
 
-    def link(found: re.Match[str]) -> str:
+    def link(tag_before: str, found: re.Match[str]) -> str:
         name = found[1].lower()
-        is_bold = parts[place - 1] == "<strong>" and found[0] == found.string
-        if entries[name] in linked or (name in EVERYDAY and not is_bold):
+        entry = entries[name]
+        is_bold = tag_before == "<strong>" and found[0] == found.string
+        if entry in linked or (name in EVERYDAY and not is_bold):
             return found[0]
-        linked.add(entry := entries[name])
+        linked.add(entry)
         address = f"glossary.html#{entry.anchor}"
         return f'<a class="term" href="{address}" title="{escape(entry.meaning)}">{found[0]}</a>'
 
     parts, depth = TAG.split(body), 0
     for place, part in enumerate(parts):
         if tag := NOT_PROSE.match(part):
-            depth += -1 if tag[1] else 1
+            is_closing = tag[1] == "/"
+            depth += -1 if is_closing else 1
         elif not depth and not part.startswith("<"):
-            parts[place] = terms.sub(link, part)
+            parts[place] = terms.sub(partial(link, parts[place - 1]), part)
     return "".join(parts)

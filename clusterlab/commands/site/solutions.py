@@ -24,6 +24,7 @@ HOW_TO_HIDE = (
     "or give the cell the tag `solution`."
 )
 
+# Signs of a solution that nobody has marked.
 SUSPECT_TAG_WORDS = re.compile(
     r"solutions?|soln?|answers?|ans|hide|hidden|remove|secret|private|teachers?|instructors?",
     re.IGNORECASE,

@@ -1,7 +1,6 @@
 """Challenges on a whole analysis, for lessons 18 to 20."""
 
 from collections.abc import Hashable
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -9,12 +8,9 @@ import pandas as pd
 import clusterlab as cl
 from clusterlab.arrays import Floats, Ints
 from clusterlab.course.exercise import Hint, Praise, examined_by, function_from, labels_for
-from clusterlab.course.pictures import clusters_picture
+from clusterlab.course.pictures import clusters_picture, shops_picture
 from clusterlab.datasets.sales import TYPES, shops_with_types
 from clusterlab.prose.words import count
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 YEARS = (1957, 1967, 1982)  # in which k-means numbers its clusters in different orders
 MOSTLY = 0.9  # of the countries. Another start of k-means may move a few across a border
@@ -88,15 +84,9 @@ def shop_types(answer: object) -> Praise:
         match = cl.agreement(labels, types).adjusted_rand
         scored = f"For company {seed + 1}, the ARI with the true types is {match:.2f}."
         if match < GOOD_MATCH:
-            raise Hint(f"{scored} {_fault_in_types(table, labels)}", _shops_picture(table, labels))
+            raise Hint(f"{scored} {_fault_in_types(table, labels)}", shops_picture(table, labels))
     praise = f"It found the types in every company. {scored} PC 1 is the size of a shop."
-    return Praise(praise, _shops_picture(table, labels))
-
-
-def _shops_picture(table: pd.DataFrame, labels: list[Hashable]) -> "Figure":
-    components = cl.pcoa(cl.distances(table, transform="log")).coordinates
-    title = "Your clusters, on a PCA plot of the logarithms"
-    return clusters_picture(components, labels, title, ("PC 1", "PC 2"), equal=False)
+    return Praise(praise, shops_picture(table, labels))
 
 
 def _fault_in_types(table: pd.DataFrame, labels: list[Hashable]) -> str:

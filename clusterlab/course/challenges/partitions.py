@@ -4,7 +4,6 @@ import inspect
 import warnings
 from functools import partial
 from itertools import count
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,10 +21,12 @@ from clusterlab.course.exercise import (
     function_from,
     numbers_in,
 )
-from clusterlab.course.pictures import centroids_picture, components_picture, medoids_picture
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from clusterlab.course.pictures import (
+    centroids_picture,
+    components_picture,
+    medoids_picture,
+    stops_picture,
+)
 
 # In km. None is so near to a tie that the seed of k-means would decide the number of stops.
 WALKING_LIMITS = (3.0, 2.4, 1.4, 1.75)
@@ -127,19 +128,19 @@ def bus_stops(answer: object) -> Praise:
             raise Hint(
                 f"{case} The longest walk is {walks.min(axis=1).max():.2f} km, and {too_far} of "
                 "the homes are over the limit. The limit must hold for every home.",
-                _stops_picture(homes, stops),
+                stops_picture(homes, stops),
             )
         if len(stops) > _enough_stops(homes, limit):
             raise Hint(
                 f"{case} Every home is near enough, but fewer stops can do that. Check that you "
                 "compare a distance, and not its square, with the limit. If you do, k-means has "
                 "stopped at a poor solution, so give it more starts.",
-                _stops_picture(homes, stops),
+                stops_picture(homes, stops),
             )
     return Praise(
         f"Your function met all {len(WALKING_LIMITS)} limits with few stops. This is your plan for "
         f"{limit:g} km. The homes were the same each time: the limit decided k.",
-        _stops_picture(homes, stops),
+        stops_picture(homes, stops),
     )
 
 
@@ -153,10 +154,6 @@ def _stops_from(result: ArrayLike) -> Floats:
 def _enough_stops(homes: Floats, limit: float) -> int:
     plans = (kmeans(homes, k).centres for k in count(1))
     return next(len(plan) for plan in plans if cdist(homes, plan).min(axis=1).max() <= limit)
-
-
-def _stops_picture(homes: Floats, stops: Floats) -> "Figure":
-    return centroids_picture(homes, core.assign(homes, stops), stops, "Homes, and your stops (×)")
 
 
 def one_peak(answer: ArrayLike) -> Praise:
