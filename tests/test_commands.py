@@ -133,4 +133,11 @@ def test_check_sees_through_the_framework_python_of_macos(monkeypatch):
         environ=lambda: {"__PYVENV_LAUNCHER__": sys.executable},
     )
     monkeypatch.setattr("psutil.Process.parents", lambda self: [server])
-    assert readiness.server() == ""
+    tried, run = [], subprocess.run
+
+    def noting(words, **options):
+        tried.append(words[0])
+        return run(words, **options)
+
+    monkeypatch.setattr(subprocess, "run", noting)
+    assert (readiness.server(), tried) == ("", [sys.executable])

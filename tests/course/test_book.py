@@ -43,6 +43,7 @@ def test_an_everyday_word_is_a_term_where_it_is_defined():
 def test_every_term_has_its_row():
     anchors = re.findall(r'<tr id="([^"]+)"', glossary.with_anchors(GLOSSARY))
     assert len(set(anchors)) == len(anchors) > 90
+    assert ENTRIES
     assert {entry.anchor for entry in ENTRIES.values()} <= set(anchors)
 
 

@@ -22,7 +22,7 @@ from clusterlab.datasets.mysteries import made
 from clusterlab.homework import submissions
 from clusterlab.homework.dealing import dealt as deal_tables
 from clusterlab.homework.dealing import file_names
-from clusterlab.homework.marking import _marked
+from clusterlab.homework.marking import marked_answer
 from clusterlab.homework.marks import STATUS
 from clusterlab.homework.roster import roster_in
 from tests.reference import ROOT
@@ -182,10 +182,16 @@ def test_the_code_on_the_feedback_page_earns_the_marks_with_the_standard_librari
 def test_no_listed_mistake_earns_the_marks(monkeypatch):
     seeds = itertools.count(900)
     monkeypatch.setattr("secrets.randbits", lambda bits: next(seeds))
-    for student, _ in deal_tables([[f"s{i}"] for i in range(12)], ["trees", "kmeans"]):
+    # The verdicts are slow, and no calculation needs them.
+    monkeypatch.setattr("clusterlab.homework.dealing.verdicts_on", lambda table: {})
+    students = list(deal_tables([[f"s{i}"] for i in range(12)], ["trees", "kmeans"]))
+    assert len(students) == 12
+    for student, _ in students:
         for task in student.tasks:
             places = {"height": 2, "inertia": 1}.get(task.name, 3)
-            assert {_marked(task, round(wrong, places)).marks for wrong, _ in task.slips} <= {0}
+            assert {marked_answer(task, round(wrong, places)).marks for wrong, _ in task.slips} <= {
+                0
+            }
         assert sum(len(task.slips) for task in student.tasks) > 20
 
 
@@ -403,7 +409,9 @@ TAUGHT = {
 
 def test_each_question_names_a_lesson_of_the_general_path_that_teaches_it(course):
     path = re.search(r"General.*", (ROOT / "notebooks/00_start_here.ipynb").read_text("utf-8"))[0]
-    for task in json.loads((course / "key.json").read_bytes())["students"][0]["tasks"]:
+    tasks = json.loads((course / "key.json").read_bytes())["students"][0]["tasks"]
+    assert [task["name"] for task in tasks] == list(TAUGHT)
+    for task in tasks:
         [lesson] = (ROOT / "notebooks").glob(f"{task['lesson']}_*.ipynb")
         assert task["lesson"] in path
         assert TAUGHT[task["name"]] in lesson.read_text("utf-8")

@@ -103,12 +103,11 @@ def test_stored_executed_and_readable_without_a_kernel(lesson):
     assert set(re.findall(r"\]\((\w+\.ipynb)\)", text)) <= set(LESSONS)
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
-def test_words_that_a_page_replaces_are_still_there(lesson):
-    for cell in LESSONS[lesson].cells:
-        assert [
-            old for old in cell.metadata.get("instead_on_a_page", {}) if old not in cell.source
-        ] == []
+def test_words_that_a_page_replaces_are_still_there():
+    cells = [cell for notebook in LESSONS.values() for cell in notebook.cells]
+    replaced = [(old, cell) for cell in cells for old in cell.metadata.get("instead_on_a_page", {})]
+    assert replaced
+    assert [old for old, cell in replaced if old not in cell.source] == []
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
@@ -130,7 +129,7 @@ def test_every_question_and_check_is_used_once():
 
 def test_every_answer_has_its_own_explanation():
     reasons = [answer.why for question in bank().values() for answer in question.answers]
-    assert len(set(reasons)) == len(reasons)
+    assert len(set(reasons)) == len(reasons) > 0
     assert all(reasons)
 
 

@@ -25,6 +25,7 @@ from tests.reference import ROOT
 
 LISTS = ROOT / "tests/data/inputs/class-lists"
 RIGHT = {"height": 12.5, "nearest": "S7", "conclusion": "gradient"}
+WRONG = {"height": 1.0, "nearest": "S1", "conclusion": "none"}
 WORTH = {"height": 5, "nearest": 3, "conclusion": 2}
 CLASS = "学号,姓名\n0071,Ana Garcia\n0072,Ana Maria Garcia\n0073,Wei Li\n0074,Li Wei\n学生,=王芳"
 IDS = ["0071", "0072", "0073", "0074", "学生"]
@@ -54,14 +55,13 @@ def course_of(folder, class_list=CLASS):
 
 
 def work(student, right=tuple(RIGHT), written="I looked."):
-    cells = [nbformat.v4.new_code_cell(f"# clusterlab-ticket-{student:016x}")]
-    for name in RIGHT:
-        wrong = {"height": 1.0, "nearest": "S1", "conclusion": "none"}[name]
-        cells.append(
-            nbformat.v4.new_code_cell(f"answer({name}={RIGHT[name] if name in right else wrong!r})")
-        )
-    cells += map(nbformat.v4.new_markdown_cell, [WRITTEN, written])
-    return nbformat.writes(nbformat.v4.new_notebook(cells=cells))
+    """Only what is read of a notebook, since nbformat's validation is slow."""
+    answers = {name: RIGHT[name] if name in right else WRONG[name] for name in RIGHT}
+    code = [f"# clusterlab-ticket-{student:016x}"]
+    code += [f"answer({name}={value!r})" for name, value in answers.items()]
+    cells = [{"cell_type": "code", "source": source} for source in code]
+    cells += [{"cell_type": "markdown", "source": source} for source in (WRITTEN, written)]
+    return json.dumps({"cells": cells})
 
 
 def zipped(path, members, day=1):
@@ -471,7 +471,8 @@ def listed_as_copies(texts, tmp_path):
     members = {f"{i}.ipynb": work(i, written=text) for i, text in enumerate(texts)}
     marks = mark(course, zipped(tmp_path / "a.zip", members))
     assert set(totals(marks)) == {10}
-    assert not any("cop" in page.read_text("utf-8") for page in (course / "feedback").iterdir())
+    feedback = [page.read_text("utf-8") for page in (course / "feedback").iterdir()]
+    assert ["cop" in page for page in feedback] == [False] * len(texts)
     return set(marks.index[marks["marking status"].str.contains("is like that of")])
 
 

@@ -2,6 +2,8 @@
 
 import re
 from base64 import b64decode
+from contextlib import nullcontext
+from types import SimpleNamespace
 
 import nbformat
 import numpy as np
@@ -120,11 +122,12 @@ def test_hints_are_true(name, answer, words):
 
 
 def test_a_hint_does_not_match_inside_a_word():
-    assert "x**2" not in check("euclidean", lambda a, b: eval("luxor")).text
+    said = check("euclidean", lambda a, b: eval("luxor")).text
+    assert said == "It stopped with NameError: name 'luxor' is not defined."
 
 
 def test_every_function_is_tried_on_more_than_one_input():
-    assert [name for name, each in CHECKS.items() if len(each.inputs) == 1] == []
+    assert min(len(each.inputs) for each in CHECKS.values() if callable(each.right)) > 1
 
 
 @pytest.mark.parametrize(
@@ -156,7 +159,11 @@ def test_a_page_shows_no_answer():
     ]
 
 
-def test_a_site_from_a_teachers_folder(tmp_path):
+def test_a_site_from_a_teachers_folder(tmp_path, monkeypatch):
+    # Each new process takes seconds to start. test_own_site.py uses real ones.
+    in_this_process = nullcontext(SimpleNamespace(map=map))
+    monkeypatch.setattr("clusterlab.commands.site.teacher.workers", lambda *most: in_this_process)
+    monkeypatch.chdir(tmp_path)  # so that the folder is restored afterwards
     (folder := tmp_path / "Ecology 2").mkdir()
     TWENTY.to_csv(folder / "ours.csv")
     (folder / "mine.py").write_text("from clusterlab.course import Exercise\npairs = Exercise(45)")
@@ -216,12 +223,12 @@ def test_mysteries_are_as_they_say():
     for each in mysteries:
         assert (each.table.attrs, each.table.min().min() > 0) == ({}, True)
         assert (each.k > 1) == (each.kind == "groups")
-        if each.k > 1 and not each.mistyped:
-            shapes = cl.distances(each.table[each.measured], transform="shape")
-            assert (
-                cl.agreement(cl.linkage(shapes, "ward").cut(k=each.k), each.made_as).adjusted_rand
-                > 0.8
-            )
+    with_clusters = [each for each in mysteries if each.k > 1 and not each.mistyped]
+    assert len(with_clusters) > 10
+    for each in with_clusters:
+        shapes = cl.distances(each.table[each.measured], transform="shape")
+        clusters = cl.linkage(shapes, "ward").cut(k=each.k)
+        assert cl.agreement(clusters, each.made_as).adjusted_rand > 0.8
     assert cl.datasets.mystery(7).equals(mysteries[7].table)
     assert mysteries[7].story in repr(reveal(7))
     assert reveal(7).plot().axes
@@ -260,6 +267,7 @@ def test_a_typing_slip_costs_no_round():
 def test_the_truth_is_judged_on_the_mended_table_and_is_never_unsound(seed):
     (game := Game(seed)).deal()
     told = game.commit(made(seed).kind, made(seed).k, because="I looked")
+    assert "That is how the table was made." in str(told)
     assert ("unsound" in str(told), "`" in str(told)) == (False, False)
     assert made(seed).mended.max(axis=None) < 100
     assert told.plot().axes

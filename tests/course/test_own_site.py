@@ -73,7 +73,8 @@ def test_an_answer_that_cannot_be_hidden_stops_the_build(cells, words):
 def test_an_answer_that_is_already_hidden_does_not():
     cells = [code("x = ..."), code("x = 45", tags=["solution"])]
     cells.append(new_code_cell("check(pairs, x)", outputs=PASSED))
-    assert "x = 45" not in json.dumps(for_students(cells, "week.ipynb"))
+    published = json.dumps(for_students(cells, "week.ipynb"))
+    assert ("x = ..." in published, "x = 45" in published) == (True, False)
 
 
 COMMENTS = """# Solution 1
@@ -206,13 +207,14 @@ def test_nothing_on_a_page_is_computed_by_hidden_code(tmp_path, capsys):
         code("from mine import it\nit"),
         code("1 / 0", tags=["raises-exception"]),
         code("print(open('../above.txt').read(), file=open('shown.txt', 'w'))"),
-        code("n = 1\nwhile n:\n    n -= 1  # SOLUTION"),
         code("from clusterlab.course import *\nmine = Exercise(4321)"),
         code("check(mine, ...)"),
         code("Question('Which?', [Answer('This', 'Yes', right=True)])"),
         code("print(open('shown.txt').read().upper())"),
     ]
     second = [
+        # This notebook is the quicker, so its endless loop is interrupted sooner.
+        code("import time\nn = 1\nwhile n:\n    time.sleep(0.1)\n    n -= 1  # SOLUTION"),
         code("print(open('key.txt').read())"),
         new_markdown_cell("[The key](key.txt)"),
     ]
@@ -234,9 +236,9 @@ def test_nothing_on_a_page_is_computed_by_hidden_code(tmp_path, capsys):
         "Cell 2 of 1.ipynb has no output, because it fails (NameError) without the hidden code.",
         "Cell 3 of 1.ipynb is shown without its marked lines.",
         "Cell 6 of 1.ipynb has no output, because it prints an Exercise.",
-        "Cell 9 of 1.ipynb is shown without its marked lines.",
-        "Cell 10 of 1.ipynb has the code of an Exercise hidden.",
-        "Cell 1 of 2.ipynb has no output, because it fails (FileNotFoundError) without the hidden code.",
+        "Cell 9 of 1.ipynb has the code of an Exercise hidden.",
+        "Cell 1 of 2.ipynb is shown without its marked lines.",
+        "Cell 2 of 2.ipynb has no output, because it fails (FileNotFoundError) without the hidden code.",
         "The file key.txt is left out, because it needs hidden code.",
     ]
     assert {file: file.read_bytes() for file in folder.iterdir()} == before

@@ -127,6 +127,8 @@ def test_answers_are_right_and_each_line_follows_from_what_is_printed(topic):
                 printed |= numbers_in(line)
             shown = [v for v in part.answers.values() if isinstance(v, float)]
             assert numbers_in(" ".join(map(written, shown))) <= printed
+        merges = [line for part in made.parts for line in part.working if line.startswith("Merge")]
+        assert len(merges) == (0 if topic in INDEPENDENT else len(made.table) - 1)
         assert sums or topic == "dbscan"
 
 
