@@ -6,8 +6,7 @@ import pandas as pd
 
 from clusterlab.datasets.made_up import beetles, meadows, noise, pollen_core, simulated
 from clusterlab.datasets.mysteries import mystery
-from clusterlab.datasets.sales import shops
-from clusterlab.datasets.segments import customers
+from clusterlab.datasets.retail import customers, shops
 from clusterlab.errors import InputError, generator
 
 __all__ = [

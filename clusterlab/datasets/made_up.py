@@ -58,11 +58,8 @@ def simulated(kind: str, seed: int = 0) -> pd.DataFrame:
         case "rings":
             groups = [curve(25, 1.2, 1), curve(65, 4.5, 1)]
         case "strays":  # fuller rings, with stepping stones between them and three points elsewhere
-            strays = [(x, 0.0) for x in (1.9, 2.4, 2.9, 3.4, 3.9)] + [
-                (-2.8, -0.6),
-                (-6, 4),
-                (6, -4.5),
-            ]
+            stones = [(x, 0.0) for x in (1.9, 2.4, 2.9, 3.4, 3.9)]
+            strays = [*stones, (-2.8, -0.6), (-6, 4), (6, -4.5)]
             groups = [curve(45, 1.2, 1), curve(135, 4.5, 1), np.array(strays)]
         case "overlapping":
             groups = [cloud(70, (-1.5, 0), (2.2, 0.7)), cloud(50, (2, 0.5), (0.7, 2))]
@@ -70,7 +67,7 @@ def simulated(kind: str, seed: int = 0) -> pd.DataFrame:
             groups = [curve(90, 5, 0.5)]
     table = pd.DataFrame(np.concatenate(groups).round(2), columns=["x", "y"])
     table["made_as"] = np.repeat(list("ABC")[: len(groups)], [len(group) for group in groups])
-    return _named(table)
+    return table.set_axis(numbered("S", len(table), "simulated"))
 
 
 @with_shared_help
@@ -94,7 +91,8 @@ def noise(specimens: int = 20, variables: int = 3, seed: int = 0) -> pd.DataFram
     """
     n = whole_number("specimens", specimens, 2, 200_000)
     columns = [f"v{j + 1}" for j in range(whole_number("variables", variables, 1, 100))]
-    return _named(pd.DataFrame(generator(seed).random((n, variables)).round(3), columns=columns))
+    values = generator(seed).random((n, variables)).round(3)
+    return pd.DataFrame(values, numbered("S", n, "simulated"), columns)
 
 
 @with_shared_help
@@ -124,17 +122,14 @@ def pollen_core(seed: int = 0) -> pd.DataFrame:
         (6, [14, 8, 48, 27, 3, 0]),
         (6, [48, 32, 13, 7, 0, 0]),
     ]
-    random, rows = generator(seed), []
+    random = generator(seed)
+    rows = []
     for levels, percents in zones:
         for _ in range(levels):
             shares = random.dirichlet(np.array(percents) * 1.5 + 0.05)
             rows.append(random.multinomial(random.choice([100, 250, 600]), shares))
     depths = pd.Index([f"{10 * (level + 1)} cm" for level in range(len(rows))], name="depth")
     return pd.DataFrame(rows, depths, taxa)
-
-
-def _named(table: pd.DataFrame) -> pd.DataFrame:
-    return table.set_axis(pd.Index([f"S{row + 1}" for row in range(len(table))], name="simulated"))
 
 
 @with_shared_help
@@ -162,9 +157,10 @@ def meadows(seed: int = 0) -> pd.DataFrame:
         "light": [70, 5, 0.4, 4, 8, 6, 5, 1, 0.2, 0],
         "none": [55, 0.2, 0, 0.4, 1, 1, 0.6, 16, 7, 4],
     }
-    random, grazing = generator(seed), np.repeat(list(usual), 8)
+    random = generator(seed)
+    grazing = np.repeat(list(usual), 8)
     expected = np.array([usual[each] for each in grazing]) * random.gamma(3, 1 / 3, (24, 10))
-    names = pd.Index([f"M{row + 1}" for row in range(24)], name="meadow")
+    names = numbered("M", len(grazing), "meadow")
     return pd.DataFrame(random.poisson(expected), names, plants).assign(grazing=grazing)
 
 
@@ -189,7 +185,7 @@ def beetles(seed: int = 187) -> pd.DataFrame:
     """
     random = generator(seed)
     kind = np.arange(15) % 3
-    names = pd.Index([f"B{number}" for number in range(1, len(kind) + 1)], name="beetle")
+    names = numbered("B", len(kind), "beetle")
 
     def usually(*labels: str) -> list[str]:
         odd = random.random(len(kind)) < ODD_LABELS
@@ -202,3 +198,8 @@ def beetles(seed: int = 187) -> pd.DataFrame:
         "habitat": usually("meadow", "forest", "dune"),
     }
     return pd.DataFrame(columns, names)
+
+
+def numbered(letter: str, n: int, heading: str) -> pd.Index:
+    """Names for n rows, such as S1, S2 and S3."""
+    return pd.Index([f"{letter}{row + 1}" for row in range(n)], name=heading)

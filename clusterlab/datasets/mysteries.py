@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from clusterlab.arrays import Floats, Ints
+from clusterlab.datasets.made_up import numbered
 from clusterlab.errors import whole_number
 
 SUBJECTS = {
@@ -71,24 +72,26 @@ def mystery(seed: int) -> pd.DataFrame:
 def made(seed: int, specimens: int | None = None) -> Mystery:
     """Keys that teachers hold depend on what each seed gives, so the draws must not change."""
     random = np.random.default_rng(whole_number("seed", seed, 0, 2**63))
-    plan, subject = str(random.choice(list(PLANS), p=CHANCES)), str(random.choice(list(SUBJECTS)))
-    n, parts = int(random.choice([18, 30, 60, 80, 100, 120])), SUBJECTS[subject]
-    n = specimens or n
+    plan = str(random.choice(list(PLANS), p=CHANCES))
+    subject = str(random.choice(list(SUBJECTS)))
+    parts = SUBJECTS[subject]
+    drawn_size = int(random.choice([18, 30, 60, 80, 100, 120]))
+    n = specimens or drawn_size
+
     k = 1 if plan in ("gradient", "none") else int(random.integers(2, 4))
     shares = [4, 1, 1][:k] if plan == "unequal" else [1] * k
     borders = np.cumsum(shares) / sum(shares)
     groups = random.permutation(np.searchsorted(borders, (np.arange(n) + 0.5) / n))
     logs = 0.03 * _scatter(plan, groups, len(parts), random)
-    names = pd.Index([f"{subject[0].upper()}{row + 1}" for row in range(n)], name=subject)
+    names = numbered(subject[0].upper(), n, subject)
     values = random.uniform(12, 30, len(parts)) * np.exp(logs)
     table = pd.DataFrame(values.round(2), names, [f"{part}_mm" for part in parts])
+
     mended = table.copy()
-    trap = _set_trap(table, random)
-    mistyped = next((name for name in names if trap.startswith(f"{name} ")), "")
+    trap, mistyped = _set_trap(table, random)
     measured = [name for name in table.columns if name != "lot"]
-    return Mystery(
-        table, plan, pd.Series(groups + 1, names, name="made as"), measured, trap, mended, mistyped
-    )
+    made_as = pd.Series(groups + 1, names, name="made as")
+    return Mystery(table, plan, made_as, measured, trap, mended, mistyped)
 
 
 def _scatter(plan: str, groups: Ints, p: int, random: np.random.Generator) -> Floats:
@@ -104,18 +107,20 @@ def _scatter(plan: str, groups: Ints, p: int, random: np.random.Generator) -> Fl
     return scores @ axes.T
 
 
-def _set_trap(table: pd.DataFrame, random: np.random.Generator) -> str:
+def _set_trap(table: pd.DataFrame, random: np.random.Generator) -> tuple[str, str]:
+    """Change the table. Return the trap in a sentence, and the observation that is mistyped."""
+    trap = mistyped = ""
     n, last = len(table), table.columns[-1]
     match random.integers(5):
         case 0:
             lots = random.choice([200, 5200], n) + random.choice(700, n, replace=False)
             table.insert(1, "lot", lots)
-            return "The column headed lot holds catalogue numbers, in two runs. It is not a measurement."
+            trap = "The column headed lot holds catalogue numbers, in two runs. It is not a measurement."
         case 1:
             table[last.replace("_mm", "_µm")] = (1000 * table.pop(last)).round().astype(int)
-            return "The last column is in micrometres, so it dominates the distances unless the table is scaled."
+            trap = "The last column is in micrometres, so it dominates the distances unless the table is scaled."
         case 2:
-            row = table.index[int(random.integers(n))]
-            table.loc[row, last] = round(10 * table[last][row], 1)
-            return f"{row} has a misplaced decimal point in {last}."
-    return ""
+            mistyped = table.index[int(random.integers(n))]
+            table.loc[mistyped, last] = round(10 * table[last][mistyped], 1)
+            trap = f"{mistyped} has a misplaced decimal point in {last}."
+    return trap, mistyped

@@ -10,7 +10,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 import clusterlab as cl
-from clusterlab.datasets.segments import customers_with_segments
+from clusterlab.datasets.retail import customers_with_segments
 from tests.course.test_lessons import LESSONS, tagged
 
 CELLS = LESSONS["20_preparing_a_real_table.ipynb"].cells

@@ -11,7 +11,7 @@ from clusterlab.arrays import Floats, Ints
 from clusterlab.course.exercise import Exercise
 from clusterlab.course.hints import Hint, Praise, answered, labels_for
 from clusterlab.course.pictures import clusters_picture
-from clusterlab.datasets.sales import TYPES, shops_with_types
+from clusterlab.datasets.retail import TYPES, shops_with_types
 from clusterlab.prose.words import count
 
 if TYPE_CHECKING:

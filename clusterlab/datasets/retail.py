@@ -1,4 +1,4 @@
-"""Simulated customers, with the faults that a real table has."""
+"""Made-up tables from retail: shops whose size hides their type, and customers to segment."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,45 @@ import numpy as np
 import pandas as pd
 
 from clusterlab.arrays import Ints
+from clusterlab.datasets.made_up import numbered
 from clusterlab.errors import generator
+
+SHOPS, PRODUCTS, TYPES = 90, 120, 3
+# The standard deviation of each effect, on a logarithmic scale.
+POPULARITY_SPREAD, SIZE_SPREAD, TYPE_SPREAD, NOISE_SPREAD = 0.3, 1.0, 0.25, 0.4
+USUAL_SALES = 200
+
+
+def shops(seed: int = 0) -> pd.DataFrame:
+    """Simulated sales of 120 products in 90 shops, which are of three types. See lesson 19.
+
+    Parameters
+    ----------
+    seed : int
+        Another seed gives other shops.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> cl.datasets.shops().shape
+    (90, 120)
+    """
+    return shops_with_types(seed)[0]
+
+
+def shops_with_types(seed: int) -> tuple[pd.DataFrame, Ints]:
+    random = generator(seed)
+    types = random.permutation(np.arange(SHOPS) % TYPES)
+    logs = random.normal(0, NOISE_SPREAD, (SHOPS, PRODUCTS))
+    logs += random.normal(0, POPULARITY_SPREAD, PRODUCTS)
+    logs += random.normal(0, SIZE_SPREAD, (SHOPS, 1))
+    logs += random.normal(0, TYPE_SPREAD, (TYPES, PRODUCTS))[types]
+    sales = np.ceil(USUAL_SALES * np.exp(logs)).astype(int)
+    names = numbered("S", SHOPS, "shop")
+    return pd.DataFrame(sales, names, [f"product_{j + 1}" for j in range(PRODUCTS)]), types
 
 
 class Segment(NamedTuple):
