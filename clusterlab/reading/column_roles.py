@@ -1,19 +1,39 @@
 """Stage 6: the table's kind, and each column's role. The user's choice always has the last word."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 import numpy as np
+import pandas as pd
 
-from clusterlab.arrays import Ints
+from clusterlab.arrays import Floats, Ints
 from clusterlab.errors import choose
 from clusterlab.reading.cells import Cell, as_text, is_missing
-from clusterlab.reading.columns import Column
-from clusterlab.reading.headings import is_identifier
+from clusterlab.reading.columns import (
+    COORDINATE,
+    DATES,
+    GRID_REFERENCES,
+    IDENTIFIER,
+    LABEL,
+    LABELS,
+    LATITUDES,
+    LONGITUDES,
+    MIN_PATTERN,
+    NUMBERINGS,
+    SUM,
+    YEARS,
+    Column,
+    columns_of,
+    ends_in_number,
+    is_identifier,
+    rounding,
+    says_only,
+    side_by_side,
+)
 from clusterlab.reading.kinds import KINDS, Kind, judge_kind
 from clusterlab.reading.layout import Layout
-from clusterlab.reading.non_variables import IDENTIFIER, non_variables
 from clusterlab.reading.options import Options
 from clusterlab.reading.row_roles import RowRoles
 from clusterlab.reading.values import Values
@@ -25,6 +45,16 @@ EMPTY = "it is empty"
 DECLARED = "the file says so"
 ABOUT_THE_SAMPLE = "it describes the sample, and is not a count"
 MOSTLY_DIFFERENT = 0.5  # the share of a column's values that differ, if it is to give names
+
+
+FOUR_FIGURES = 1000  # as dates, grid references and serial numbers have
+SERIAL_SPAN = 0.01  # serial numbers differ by less than this share of their size
+TOP_RATING = 5  # five ratings may be 1, 2, 3, 4, 5 by chance
+FULL_CIRCLE = 360
+MAX_SEARCHED = 400  # columns, up to which every run of them is tried as a sum
+ROWS_SEARCHED = 50  # enough to find a sum, which is then checked on all
+MIN_SUMMED = 3  # rows that really add something up
+TELLING = 10  # a sum must vary by so many times its rounding error, or anything would match it
 
 
 class Role(NamedTuple):
@@ -70,6 +100,15 @@ def assign_columns(layout: Layout, values: Values, rows: RowRoles, options: Opti
         roles[depth] = Role("depth")
     variables = [column for column in wanted if roles[column.place].name == "measurement"]
     return ColumnRoles(kind, roles, variables, names, depth)
+
+
+def kind_of(table: pd.DataFrame) -> str:
+    """As it was read or, if it came from no file, "counts" or "measurements" by the same rules."""
+    if "kind" in table.attrs:
+        return table.attrs["kind"]
+    columns = columns_of(table.select_dtypes("number"))
+    kind = judge_kind(columns, non_variables(columns), None, None)
+    return "counts" if kind.name == "counts" else "measurements"
 
 
 def _numeric_columns(layout: Layout, values: Values, rows: Ints) -> list[Column]:
@@ -151,3 +190,134 @@ def _counts_up(cells: Sequence[Cell]) -> bool:
     if not first.isdecimal():
         return False
     return all(as_text(cell) == str(number) for number, cell in enumerate(cells, int(first)))
+
+
+def non_variables(columns: Sequence[Column]) -> dict[int, str]:
+    """Identifiers, labels, coordinates and sums: the reason, by each column's place.
+
+    A heading alone proves nothing. Either the values agree with it, or they match in a way that
+    chance would not give.
+    """
+    reasons = dict.fromkeys(_coordinates(columns), COORDINATE)
+    for column in columns:
+        if _is_identifier(column):
+            reasons[column.place] = IDENTIFIER
+        elif column.whole and says_only(column.heading, LABELS):
+            reasons[column.place] = LABEL
+        elif column.whole and _holds_dates(column):
+            reasons[column.place] = DATES
+    rest = [column for column in columns if column.place not in reasons]
+    return reasons | dict.fromkeys(_sums(rest), SUM)
+
+
+def _is_identifier(column: Column) -> bool:
+    first = column.place == 0
+    if first and is_identifier(column.heading):
+        return True
+    if not column.whole:
+        return False
+    only_a_numbering = says_only(column.heading, NUMBERINGS)  # or a count, as Rings is
+    if column.heading and is_identifier(column.heading) and not only_a_numbering:
+        return True
+    headed_as_numbers = bool(column.words & NUMBERINGS)
+    enough_rows = len(column.values) >= MIN_PATTERN
+    if (headed_as_numbers or (first and enough_rows)) and _holds_serial_numbers(column):
+        return True
+    could_be_ratings = not first and len(column.values) <= TOP_RATING
+    numbers_rows = enough_rows and not could_be_ratings and _numbers_the_rows(column)
+    return numbers_rows or _is_zero_padded(column)
+
+
+def _holds_serial_numbers(column: Column) -> bool:
+    close_together = np.ptp(column.recorded) < SERIAL_SPAN * column.lowest
+    return bool(column.lowest >= FOUR_FIGURES and close_together and column.never_repeats)
+
+
+def _is_zero_padded(column: Column) -> bool:
+    return bool(re.search(r"(?m)^0\d+$", "\n".join(map(str, column.cells[:ROWS_SEARCHED]))))
+
+
+def _numbers_the_rows(column: Column) -> bool:
+    steps = np.diff(column.values)
+    # A heading of 1 above 2, 3, 4 is the number of its own line.
+    start = int(column.heading) + 1 if column.heading in ("0", "1") else 1
+    if column.values[0] in (0, 1, start) and (steps == 1).all():
+        return True
+    # Under such a heading they may start anywhere, and skip the observations that were lost.
+    return bool(column.place == 0 and ends_in_number(column.heading) and (steps > 0).all())
+
+
+def _holds_dates(column: Column) -> bool:
+    if "date" in column.words and column.lowest >= FOUR_FIGURES:
+        return True
+    return bool(column.words & {"year", "yr"} and np.isin(column.recorded, YEARS).all())
+
+
+def _coordinates(columns: Sequence[Column]) -> list[int]:
+    """It takes a pair, since Long alone is a length. A table of nothing else is a map to cluster."""
+
+    def angles(vocabulary: frozenset[str]) -> list[int]:
+        headed = (column for column in columns if column.words & vocabulary)
+        return [column.place for column in headed if abs(column.recorded).max() <= FULL_CIRCLE]
+
+    latitudes = angles(LATITUDES)
+    longitudes = angles(LONGITUDES)
+    places = latitudes + longitudes if len(latitudes) == len(longitudes) == 1 else []
+    on_a_grid = (column for column in columns if column.words & GRID_REFERENCES)
+    places += [column.place for column in on_a_grid if column.lowest >= FOUR_FIGURES]
+    others = (each for each in columns if each.place not in places and not _is_identifier(each))
+    return places if any(others) else []
+
+
+def _sums(columns: Sequence[Column]) -> list[int]:
+    """Those that add up a run of others, or all the others, in every row."""
+    if len(columns) < 3:
+        return []
+    values = side_by_side(columns)
+    sample = values[:ROWS_SEARCHED]
+    whole = all(column.whole for column in columns)
+    slack = np.zeros(len(columns)) if whole else rounding(sample).min(axis=0)
+    found = []
+    for j, parts in _likely_parts(sample, slack):
+        place = columns[j].place
+        if place not in found and _adds_up(values[:, j], values[:, parts], slack[j]):
+            found.append(place)
+    return found
+
+
+def _likely_parts(sample: Floats, slack: Floats) -> list[tuple[int, list[int]]]:
+    """Columns with the parts that they may sum, going by the columns' own totals."""
+    totals = sample.sum(axis=0)
+    everyone = np.arange(len(totals))
+    allowed = len(sample) * slack * np.sqrt(len(totals)) + 1e-9 * abs(totals)
+    others = sample.sum(axis=1, keepdims=True) - sample
+    row_error = slack * (1 + np.sqrt(len(totals))) + 1e-9 * abs(sample)
+    everything = np.flatnonzero((abs(others - sample) <= row_error).all(axis=0))
+    likely = [(int(j), np.delete(everyone, j).tolist()) for j in everything[:MAX_SEARCHED]]
+    if len(totals) > MAX_SEARCHED:
+        return likely
+    ends = np.append(0, totals.cumsum())
+    runs = ends[None] - ends[:, None]
+    for j in np.flatnonzero(_varies_enough(sample, slack)):
+        starts, stops = np.nonzero(abs(runs - totals[j]) <= allowed[j])
+        apart = (stops - starts > 1) & ((j < starts) | (j >= stops))
+        # The largest value must be matched too, which rules out most at a glance.
+        top = np.append(0, sample[sample[:, j].argmax()].cumsum())
+        apart &= abs(top[stops] - top[starts] - sample[:, j].max()) <= allowed[j] / len(sample)
+        likely += [
+            (int(j), [*range(a, b)]) for a, b in zip(starts[apart], stops[apart], strict=True)
+        ]
+    return likely
+
+
+def _varies_enough(values: Floats, slack: Floats | float) -> Floats:
+    """Counts are exact, but small ones match by chance as readily as rounded values do."""
+    return np.ptp(values, axis=0) > TELLING * np.where(slack, slack, 0.5)
+
+
+def _adds_up(total: Floats, parts: Floats, slack: float) -> bool:
+    error = slack * (1 + np.sqrt(parts.shape[1])) + 1e-9 * abs(total)
+    summed_rows = (abs(parts) > error[:, None]).sum(axis=1) > 1
+    if summed_rows.sum() < MIN_SUMMED or not _varies_enough(total, slack):
+        return False
+    return bool((abs(parts.sum(axis=1) - total) <= error).all())

@@ -5,13 +5,20 @@ from dataclasses import dataclass
 from itertools import combinations, product
 
 import numpy as np
-import pandas as pd
 
 from clusterlab.arrays import Floats
-from clusterlab.reading import headings as hints
-from clusterlab.reading.columns import MOSTLY, Column, columns_of, in_order, side_by_side
-from clusterlab.reading.headings import is_depth
-from clusterlab.reading.non_variables import COORDINATE, SUM, non_variables
+from clusterlab.reading.columns import (
+    ABOUT_SAMPLE,
+    AGES,
+    COORDINATE,
+    MOSTLY,
+    PLACES,
+    SUM,
+    Column,
+    in_order,
+    is_depth,
+    side_by_side,
+)
 
 KINDS = {"measurements": "Measurements", "counts": "Counts", "core": "A sediment core"}
 
@@ -52,7 +59,7 @@ def judge_kind(
     sums = [each for each in columns if aside.get(each.place) == SUM]
     parts = _without_subtotals([*species, *sums]) or _run_of_percentages(species)
     others = frozenset(each.place for each in variables) - {each.place for each in species}
-    located = COORDINATE in aside.values() or any(each.words & hints.PLACES for each in variables)
+    located = COORDINATE in aside.values() or any(each.words & PLACES for each in variables)
 
     if chosen or depth is not None:
         name = chosen or "core"
@@ -84,15 +91,6 @@ def core_sentence(heading: str) -> str:
     return f"This is read as a sediment core, with the position of each level in {heading!r}."
 
 
-def kind_of(table: pd.DataFrame) -> str:
-    """As it was read or, if it came from no file, "counts" or "measurements" by the same rules."""
-    if "kind" in table.attrs:
-        return table.attrs["kind"]
-    columns = columns_of(table.select_dtypes("number"))
-    kind = judge_kind(columns, non_variables(columns), None, None)
-    return "counts" if kind.name == "counts" else "measurements"
-
-
 def _hint_at_amounts(species: Sequence[Column]) -> str:
     if not (_could_be_amounts(species) and _have_many_absences(species)):
         return ""
@@ -104,7 +102,7 @@ def _hint_at_amounts(species: Sequence[Column]) -> str:
 
 def _is_about_sample(column: Column) -> bool:
     """A species may be called Spike rush, but it would sometimes be absent. A depth is 0 once."""
-    if column.words & hints.ABOUT_SAMPLE:
+    if column.words & ABOUT_SAMPLE:
         return bool((column.values == 0).sum() + np.isnan(column.values).sum() <= 1)
     if len(column.recorded) < MIN_CONSTANT or column.lowest <= 1:
         return False
@@ -114,7 +112,7 @@ def _is_about_sample(column: Column) -> bool:
 def _likeliest_depth(columns: Sequence[Column], given: int | None) -> Column | None:
     if given is not None:
         return next((column for column in columns if column.place == given), None)
-    headed = [each for each in columns if "depth" in each.words or each.words & hints.AGES]
+    headed = [each for each in columns if "depth" in each.words or each.words & AGES]
     levels = [each for each in headed if len(each.distinct) >= MOSTLY * len(each.values)]
     levels = [each for each in levels if "water" not in each.words]
     return max(levels, key=lambda column: is_depth(column.heading), default=None)

@@ -8,7 +8,7 @@ import pandas as pd
 from clusterlab.errors import Ambiguity, InputError, Remedy
 from clusterlab.prose.words import listing
 from clusterlab.reading.cells import as_text, check_cells, is_number
-from clusterlab.reading.headings import SPECIES, VARIABLES, heading_words
+from clusterlab.reading.columns import SPECIES, VARIABLES, heading_words
 from clusterlab.tables.observations import is_text
 
 Form = tuple[str, str, str]  # the columns of observations, of variables and of values

@@ -1,25 +1,33 @@
 """Stage 5: which rows are observations, and which are remarks or statistics of the others."""
 
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from operator import countOf
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clusterlab.arrays import Floats, Ints
+from clusterlab.reading.columns import rounding
 from clusterlab.reading.layout import Layout
-from clusterlab.reading.summaries import (
-    FOOT,
-    STATISTIC,
-    summary_rows,
-    suspected_rows,
-    telling_names,
-)
 from clusterlab.reading.values import Values
 
 CHOSEN = "you chose"
 NO_VALUES = "it holds no values"
 SUMMARIZES = "it summarizes other rows"
 NAME_COLUMNS = 3  # a summary's word stands in one of the first so many
+
+FOOT = 12  # the last rows, where a block of statistics may stand
+BEYOND_CHANCE = 1e-4  # the odds that an observation would match so well
+MIN_SUMMED = 3  # rows, for a summary with no label
+MAX_COMPARED = 200  # columns: so many settle it
+MAX_LABELLED = 500  # if so many rows have a summary's word, it is simply their name
+
+TOTAL = "total[se]?|sum[msea]{0,2}|gesamt|итого|合計|合计"
+MEAN = "mean|media|average|ave|avg|mittelwert|moyenne"
+OTHERS = r"median|minimum|maximum|count|frequency|richness|variance|std?\.? ?dev|std|standard \w+"
+ALSO_NAMES = r"min|max|range|n|s\.?d|s\.?e|sem"  # as of a dog, a ranch or South Dakota
 
 
 @dataclass(frozen=True)
@@ -96,3 +104,147 @@ def _suspected(
         if places_skipped and any(map(STATISTIC.fullmatch, below)):
             return lines[start:]
     return [lines[row] for row in suspected_rows(names, numbers, summaries)]
+
+
+def _whole_name(*words: str) -> re.Pattern[str]:
+    """The name is only one such word, as in "Grand total:" or "Mean (mm)"."""
+    prefix = r"(?:(?:grand|sub|column|overall)\W*)?"
+    return re.compile(rf"\A\W*{prefix}({'|'.join(words)})\W*(?:[(\[].*)?\Z", re.I)
+
+
+TOTAL_OR_MEAN = _whole_name(TOTAL, MEAN)
+SELDOM_A_NAME = _whole_name(TOTAL, MEAN, OTHERS)
+STATISTIC = _whole_name(TOTAL, MEAN, OTHERS, ALSO_NAMES)
+HINT = re.compile(rf"\b({TOTAL}|{MEAN})\b", re.I)
+DIGITS_AS_ZERO = str.maketrans("123456789", "0" * 9)
+
+
+def telling_names(names: Sequence[str]) -> dict[int, str]:
+    """Those with the word of a statistic, by row."""
+
+    def has_a_word(name: str) -> bool:
+        return bool(HINT.search(name) or STATISTIC.fullmatch(name))
+
+    # Thousands of names may differ only in their digits, so those are tried once.
+    patterns = set("\0".join(names).translate(DIGITS_AS_ZERO).split("\0"))
+    if not any(map(has_a_word, patterns)):
+        return {}
+    return {row: name for row, name in enumerate(names) if has_a_word(name)}
+
+
+def summary_rows(names: Mapping[int, str], values: Floats) -> list[int]:
+    """The totals and the means. Other statistics are asked about."""
+    values = values[:, np.flatnonzero(np.isfinite(values).any(axis=0))[:MAX_COMPARED]]
+    if not values.size:
+        return []
+    found = _subtotals(values)
+    words = _words_in(names, TOTAL_OR_MEAN)
+    foot = range(max(len(values) - FOOT, MIN_SUMMED), len(values))
+    for row in sorted({*foot, *words} - found):
+        earlier = [each for each in found if each < row]
+        above = np.delete(values[:row], earlier, axis=0) if earlier else values[:row]
+        if row in foot and _is_beyond_chance(values[row], above):
+            found.add(row)
+        elif row in words:
+            since = values[max(earlier, default=-1) + 1 : row]
+            others = np.delete(values, [*found, *(each for each in words if each >= row)], axis=0)
+            if any(_bears_out(words[row], values[row], rows) for rows in (above, since, others)):
+                found.add(row)
+    # A word that names an observation on one row is no summary's label on another.
+    in_use = {word for row, word in words.items() if row not in found}
+    return sorted(row for row in found if words.get(row) not in in_use)
+
+
+def suspected_rows(names: Mapping[int, str], values: Floats, found: Sequence[int]) -> list[int]:
+    """Rows that may be statistics too; or else the few under the last summary."""
+    doubted = sorted(
+        {*_means_of_groups(names, values, found), *_named_so(names, len(values) - 1, found)}
+    )
+    if not doubted and found and len(values) - 1 - max(found) <= min(FOOT, min(found) - 1):
+        return [*range(max(found) + 1, len(values))]
+    return doubted
+
+
+def _means_of_groups(names: Mapping[int, str], values: Floats, found: Sequence[int]) -> list[int]:
+    """Such as "Mean A" or "Total A", under the rows of A."""
+    hinted = _words_in(names, HINT)
+    doubted, start = [], 0
+    for row in sorted({*found, *hinted}):
+        if row not in found and _bears_out(hinted[row], values[row], values[start:row]):
+            doubted.append(row)
+        if row in found or row in doubted:
+            start = row + 1
+    return doubted
+
+
+def _named_so(names: Mapping[int, str], last: int, found: Sequence[int]) -> list[int]:
+    """Every row with the name of a statistic, if the table has a summary or seems to end in one."""
+    words = _words_in(names, STATISTIC)
+    plainly_one = last in words and SELDOM_A_NAME.fullmatch(names[last])
+    two_together = last in words and last - 1 in words and words[last] != words[last - 1]
+    if not (found or plainly_one or two_together):
+        return []
+    return [row for row in words if row not in found]
+
+
+def _words_in(names: Mapping[int, str], pattern: re.Pattern[str]) -> dict[int, str]:
+    words = {row: word[1] for row, name in names.items() if (word := pattern.search(name))}
+    return words if len(words) < MAX_LABELLED else {}
+
+
+def _comparable(row: Floats, others: Floats) -> tuple[Floats, Floats]:
+    usable = np.isfinite(row) & np.isfinite(others).any(axis=0)
+    return (row, others) if usable.all() else (row[usable], others[:, usable])
+
+
+def _matches(row: Floats, statistic: Floats) -> NDArray[np.bool_]:
+    """To the last place shown. A whole number is taken at its word, unless it is large."""
+    slack = np.minimum(1.01 * rounding(row), 0.05 * abs(row))
+    return abs(row - statistic) <= slack + 1e-9 * abs(row)
+
+
+def _bears_out(word: str, row: Floats, others: Floats) -> bool:
+    """Whether it is the others' total or mean, as its word says, in every column."""
+    row, others = _comparable(row, others)
+    if not len(row) or len(others) < 2:
+        return False
+    statistic = np.nansum if re.fullmatch(TOTAL, word, re.I) else np.nanmean
+    return bool(_matches(row, statistic(others, axis=0)).all())
+
+
+def _is_beyond_chance(row: Floats, others: Floats) -> bool:
+    """Whether it is the others' total or mean in most columns, more exactly than luck would give."""
+    if len(others) < MIN_SUMMED:
+        return False
+    totals, counts = others.sum(axis=0), np.full(len(row), len(others))
+    if np.isnan(totals + row).any():  # only then, since it is slow
+        row, others = _comparable(row, others)
+        totals, counts = np.nansum(others, axis=0), np.isfinite(others).sum(axis=0)
+    is_total = _matches(row, totals)
+    # A whole number may be the mean by design, as in the middle of a series.
+    is_mean = _matches(row, totals / counts) & (row % 1).any()
+    if 2 * (is_total | is_mean).sum() <= len(row):
+        return False
+    luck = np.ones(len(row))
+    added = is_total & ((others > 0).sum(axis=0) > 1) & (row != 0)
+    luck[added] = 2 * rounding(row[added]) / abs(row[added])
+    spread = np.nanstd(others, axis=0)
+    averaged = is_mean & (spread > 0)
+    luck[averaged] = 2 * rounding(row[averaged]) / spread[averaged]
+    return bool(luck.clip(max=1).prod() < BEYOND_CHANCE)
+
+
+def _subtotals(values: Floats) -> set[int]:
+    """Rows that add up all those since the last such row."""
+    row_sums = np.nansum(values, axis=1)
+    running = np.append(0, row_sums.cumsum())
+    found: set[int] = set()
+    start = 0
+    while True:
+        likely = np.isclose(row_sums[start:], running[start:-1] - running[start], rtol=1e-6, atol=0)
+        rows = (start + np.flatnonzero(likely))[:FOOT].tolist()
+        row = next((row for row in rows if _is_beyond_chance(values[row], values[start:row])), None)
+        if row is None:
+            return found
+        found.add(row)
+        start = row + 1

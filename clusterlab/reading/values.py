@@ -33,7 +33,7 @@ from clusterlab.reading.cells import (
     plain_numbers,
     without,
 )
-from clusterlab.reading.headings import is_identifier
+from clusterlab.reading.columns import is_identifier
 from clusterlab.reading.layout import GLANCE, NO_ROWS, Layout, is_comment
 from clusterlab.reading.options import Options
 from clusterlab.tables.variables import unit_in

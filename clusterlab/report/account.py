@@ -15,7 +15,7 @@ from clusterlab.evidence.assess.wording import (
 )
 from clusterlab.evidence.curves import standing_out
 from clusterlab.prose.words import count, labels, listing
-from clusterlab.reading.notes import doubt_notes
+from clusterlab.reading.pipeline import doubt_notes
 from clusterlab.report.analysis import Analysis
 from clusterlab.report.marks import Mark
 from clusterlab.tables.metrics import as_shares

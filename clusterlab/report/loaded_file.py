@@ -13,9 +13,8 @@ import pandas as pd
 from clusterlab.errors import InputError, generator, whole_number
 from clusterlab.prose.words import count, listing
 from clusterlab.reading.distance_matrix import recognized, square_from
-from clusterlab.reading.notes import text_note
 from clusterlab.reading.options import Options
-from clusterlab.reading.pipeline import Reading
+from clusterlab.reading.pipeline import Reading, text_note
 from clusterlab.report.gaps import settle
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.observations import text_columns, without_attrs

@@ -23,7 +23,7 @@ from clusterlab.plots.panels import Known, Plate
 from clusterlab.prose.account import Account, Finding
 from clusterlab.prose.words import count, listing, printable, rounded
 from clusterlab.prose.words import labels as shown
-from clusterlab.reading.headings import heading_words
+from clusterlab.reading.columns import heading_words
 from clusterlab.report import account
 from clusterlab.report.marks import mean_marks
 from clusterlab.report.standing import NEARLY, standing

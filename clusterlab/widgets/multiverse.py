@@ -28,7 +28,8 @@ from clusterlab.plots.panels import Panel, Plate
 from clusterlab.progress import progress
 from clusterlab.prose.python import Call, Namer, as_text, as_usual
 from clusterlab.prose.words import count
-from clusterlab.reading.kinds import KINDS, kind_of
+from clusterlab.reading.column_roles import kind_of
+from clusterlab.reading.kinds import KINDS
 from clusterlab.report.source import Source, as_grouping
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.groups import found_in

@@ -11,8 +11,7 @@ from clusterlab.errors import InputError
 from clusterlab.plots.invitation import Invitation
 from clusterlab.plots.layouts.cores import diagram_plate
 from clusterlab.prose.words import count
-from clusterlab.reading.columns import in_order
-from clusterlab.reading.headings import AGES, is_depth, says_only
+from clusterlab.reading.columns import AGES, in_order, is_depth, says_only
 from clusterlab.report.source import Source
 from clusterlab.tables.cores import depths_of, totals_notes
 from clusterlab.tables.observations import as_frame

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import clusterlab as cl
-from clusterlab.reading.kinds import kind_of
+from clusterlab.reading.column_roles import kind_of
 from tests.reading.test_meanings import CORE, MEADOWS, TWENTY, answered, measured, notes, question
 from tests.reference import ROOT
 
