@@ -9,9 +9,9 @@ from clusterlab import shell
 from clusterlab.errors import Ambiguity, InputError, Remedy, TooManyRows, choose
 from clusterlab.files import save
 from clusterlab.partitions.methods import PARTITIONS, as_partition
-from clusterlab.reading.cells import is_numeric
 from clusterlab.reading.content import load
 from clusterlab.reading.kinds import KINDS
+from clusterlab.reading.numerals import is_numeric
 from clusterlab.reading.options import Options
 from clusterlab.reading.values import BELOW_LIMIT
 from clusterlab.report import account, gaps

@@ -19,8 +19,9 @@ from clusterlab.homework.copies import Copies
 from clusterlab.homework.key import WRITTEN_MARKS, Key, Student
 from clusterlab.homework.marking import Script
 from clusterlab.prose.words import listing
-from clusterlab.reading.cells import is_number, plain_text
+from clusterlab.reading.cells import plain_text
 from clusterlab.reading.content import decoded
+from clusterlab.reading.numerals import is_number
 from clusterlab.report.memberships import inert
 
 FILE = "marks.csv"

@@ -1,25 +1,239 @@
-"""Cells: a grid of them, and the numbers that people type in them."""
+"""A file's cells, and the rows and columns that they form.
 
-import re
+A Python string for each cell would take longer to make than all the rest of reading. So the cells
+stay in one long text, a row or a column is an array of their positions, and a cell becomes a
+string only when it is looked at.
+"""
+
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, ValuesView
 from dataclasses import dataclass
-from itertools import islice
+from functools import cached_property
+from itertools import chain
+from math import isnan
+from typing import Self, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
-from clusterlab.arrays import Floats
-from clusterlab.errors import Ambiguity, InputError, Remedy
+from clusterlab.arrays import Floats, Ints
+from clusterlab.errors import InputError
 from clusterlab.prose.words import listing
 
 Cell = str | float  # a float only where a workbook stores a number
-Row = Sequence[Cell]
-Rows = dict[int, Row]  # by their line in the file; blank ones are left out
+Flags = NDArray[np.bool_]
 
 MAX_CELLS = 3_000_000
-NOT_A_NUMBER = np.inf  # stands for a faulty cell, which is refused only if it is to be measured
-UNWORKED = "#NO RESULT ="  # starts a formula whose result was not saved
+NO_RESULT = "#NO RESULT ="  # starts a formula whose result was not saved
+END = "\0"  # follows each cell in the long text. No table has it inside a cell
+FIRST_BATCH = 16  # cells
+
+
+class Store:
+    """Cells one after another. The last is an extra, empty one, with which short rows are padded."""
+
+    def __init__(self, text: str, numbers: Floats | None = None):
+        """`text` has END between its cells. `numbers` are a workbook's, with NaN for other cells."""
+        self.text = text + END + END
+        # One byte for each character, so that a position is the same in both.
+        self.characters = np.frombuffer(self.text.encode("ascii", "replace"), np.uint8)
+        self.starts = np.flatnonzero(np.append(True, self.characters == ord(END)))
+        self.numbers = None if numbers is None else np.append(numbers, np.nan)
+        self.blank: Flags = self.characters[self.starts[:-1]] == ord(END)
+        if self.numbers is not None:
+            self.blank &= np.isnan(self.numbers)
+        self.padding = len(self.blank) - 1
+
+    @cached_property
+    def marked(self) -> Flags:
+        """Which cells have a point or a comma in their text."""
+        marks = (self.characters == ord(".")) | (self.characters == ord(","))
+        return np.logical_or.reduceat(marks, self.starts[:-1])
+
+    def texts_at(self, positions: Ints) -> list[str]:
+        """A workbook's number has no text."""
+        text = self.text
+        starts = self.starts[positions].tolist()
+        stops = (self.starts[positions + 1] - len(END)).tolist()
+        return [text[start:stop] for start, stop in zip(starts, stops, strict=True)]
+
+    def cells_at(self, positions: Ints) -> Sequence[Cell]:
+        texts = self.texts_at(positions)
+        if self.numbers is None:
+            return texts
+        numbers = self.numbers[positions].tolist()
+        return [text if isnan(x) else x for text, x in zip(texts, numbers, strict=True)]
+
+
+class Cells(Sequence[Cell]):
+    """A row, a column, or any other choice of cells. It is indexed as an array is."""
+
+    def __init__(self, store: Store, positions: Ints):
+        self.store = store
+        self.positions = positions
+
+    @classmethod
+    def of(cls, cells: Sequence[Cell]) -> Self:
+        text = END.join([cell if isinstance(cell, str) else "" for cell in cells])
+        numbers = np.array([np.nan if isinstance(cell, str) else cell for cell in cells])
+        return cls(Store(text, numbers), np.arange(len(cells)))
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    @overload
+    def __getitem__(self, index: int) -> Cell: ...
+    @overload
+    def __getitem__(self, index: slice | Ints | Flags) -> "Cells": ...
+    def __getitem__(self, index: int | slice | Ints | Flags) -> "Cell | Cells":
+        if isinstance(index, slice | np.ndarray):
+            return Cells(self.store, self.positions[index])
+        return self.store.cells_at(self.positions[[index]])[0]
+
+    def __iter__(self) -> Iterator[Cell]:
+        """In ever larger batches, since most questions are settled by the first few cells."""
+        start, stop = 0, FIRST_BATCH
+        while start < len(self.positions):
+            yield from self.store.cells_at(self.positions[start:stop])
+            start, stop = stop, 4 * stop
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """Every cell as text, for work that needs them all."""
+        if self.store.numbers is None:
+            return self.store.texts_at(self.positions)
+        return [as_text(cell) for cell in self]
+
+    @property
+    def blank(self) -> Flags:
+        return self.store.blank[self.positions]
+
+    @property
+    def filled(self) -> int:
+        """How many are not blank."""
+        return len(self) - int(np.count_nonzero(self.blank))
+
+    @property
+    def with_marks(self) -> "Cells":
+        """Those that have a point or a comma in their text."""
+        return self[self.store.marked[self.positions]]
+
+    def stored_numbers(self) -> Floats:
+        """A workbook's numbers, with NaN for every other cell."""
+        numbers = self.store.numbers
+        return np.full(len(self), np.nan) if numbers is None else numbers[self.positions]
+
+    def joined(self) -> bytes:
+        """Their text, with END after each, and with a question mark for whatever is not ASCII."""
+        starts = self.store.starts[self.positions]
+        sizes = self.store.starts[self.positions + 1] - starts
+        return self.store.characters.take(_runs(starts, sizes)).tobytes()
+
+    def taken(self, rows: Ints) -> "Cells":
+        """`rows` are in rising order. If they are all the rows, `texts` need not be made again."""
+        return self if len(rows) == len(self) else self[rows]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Rows(Mapping[int, Cells]):
+    """Rows by their line in the file. Each array has an item for each row."""
+
+    cells: Cells
+    lines: Ints  # in rising order
+    starts: Ints  # of each row among the cells
+    lengths: Ints
+    filled: Ints  # how many of its cells are not blank
+
+    @classmethod
+    def cut_from(cls, cells: Cells, lines: Ints, lengths: Ints) -> Self:
+        """The cells are in reading order."""
+        stops = lengths.cumsum()
+        starts = stops - lengths
+        blanks = np.flatnonzero(cells.blank)
+        filled = lengths - (blanks.searchsorted(stops) - blanks.searchsorted(starts))
+        return cls(cells, lines, starts, lengths, filled)
+
+    @classmethod
+    def of(cls, rows: Mapping[int, Sequence[Cell]]) -> Self:
+        cells = Cells.of(list(chain.from_iterable(rows.values())))
+        lengths = np.fromiter(map(len, rows.values()), np.intp)
+        return cls.cut_from(cells, np.fromiter(rows, np.intp), lengths)
+
+    @classmethod
+    def from_records(cls, records: Mapping[int, str]) -> "Rows":
+        """A record is a row's text, with END between its cells. Blank rows are left out."""
+        store = Store(END.join(records.values()))
+        sizes = np.fromiter(map(len, records.values()), np.intp) + len(END)
+        stops = store.starts.searchsorted(sizes.cumsum())
+        cells = Cells(store, np.arange(store.padding))
+        rows = cls.cut_from(cells, np.fromiter(records, np.intp), np.diff(stops, prepend=0))
+        return rows.where(rows.filled > 0)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self.lines.tolist())
+
+    def __getitem__(self, line: int) -> Cells:
+        row = self.lines.searchsorted(line)
+        if row == len(self.lines) or self.lines[row] != line:
+            raise KeyError(line)
+        start = self.starts[row]
+        return self.cells[start : start + self.lengths[row]]
+
+    def __ror__(self, others: dict[int, Cells]) -> dict[int, Cells]:
+        return others | self._by_line
+
+    def values(self) -> ValuesView[Cells]:
+        return self._by_line.values()
+
+    @cached_property
+    def _by_line(self) -> dict[int, Cells]:
+        """The workbench goes through every row after every gesture."""
+        spans = zip(self, self.starts.tolist(), self.lengths.tolist(), strict=True)
+        return {line: self.cells[start : start + length] for line, start, length in spans}
+
+    @property
+    def width(self) -> int:
+        return int(self.lengths.max(initial=0))
+
+    def where(self, chosen: Flags | slice) -> "Rows":
+        arrays = self.lines, self.starts, self.lengths, self.filled
+        return Rows(self.cells, *(array[chosen] for array in arrays))
+
+    def without(self, lines: Collection[int]) -> "Rows":
+        return self.where(~np.isin(self.lines, list(lines))) if lines else self
+
+    def filled_cells(self) -> tuple[Cells, Ints]:
+        """In reading order, and the column of each."""
+        cells = self.cells[_runs(self.starts, self.lengths)]
+        columns = _runs(np.zeros_like(self.starts), self.lengths)
+        is_filled = ~cells.blank
+        return cells[is_filled], columns[is_filled]
+
+    def block(self, columns: Sequence[int] | Ints) -> Cells:
+        """The cells of these columns, in reading order. Rows that are too short are padded."""
+        places = np.asarray(columns, np.intp)
+        positions = self.cells.positions.take(self.starts[:, None] + places, mode="clip")
+        positions[places >= self.lengths[:, None]] = self.cells.store.padding
+        return Cells(self.cells.store, positions.ravel())
+
+    def with_columns(self, columns: Sequence[int] | Ints) -> "Rows":
+        return Rows.cut_from(self.block(columns), self.lines, np.full(len(self), len(columns)))
+
+    @cached_property
+    def columns(self) -> list[Cells]:
+        width = self.width
+        cells = self.block(range(width))
+        return [cells[j::width] for j in range(width)]
+
+
+def _runs(starts: Ints, lengths: Ints) -> Ints:
+    """From the starts 3 and 10, and the lengths 2 and 3: the positions 3, 4, 10, 11 and 12."""
+    positions = np.repeat(starts - (lengths.cumsum() - lengths), lengths)
+    positions += np.arange(len(positions))
+    return positions
 
 
 @dataclass(frozen=True)
@@ -41,13 +255,6 @@ def check_cells(cells: int) -> None:
         )
 
 
-def without(rows: Rows, lines: Iterable[int]) -> Rows:
-    rest = rows.copy()
-    for line in lines:
-        rest.pop(line, None)
-    return rest
-
-
 def as_text(cell: Cell) -> str:
     return cell if isinstance(cell, str) else f"{cell:.15g}"
 
@@ -58,15 +265,12 @@ def plain_text(cell: Cell) -> str:
     return text[1:] if text.startswith(("'=", "'+", "'-", "'@")) else text
 
 
-def plain_texts(cells: Sequence[Cell]) -> list[str]:
-    texts = list(cells)
-    with suppress(TypeError):  # a workbook's cells may be numbers
-        if "'" not in "".join(texts):  # type: ignore[arg-type]
-            return texts  # type: ignore[return-value]
-    return list(map(plain_text, texts))
+def plain_texts(cells: Cells) -> list[str]:
+    has_apostrophes = "'" in "".join(cells.texts)
+    return list(map(plain_text, cells.texts)) if has_apostrophes else cells.texts
 
 
-def quoted(rows: Rows, lines: Sequence[int]) -> str:
+def quoted(rows: Mapping[int, Sequence[Cell]], lines: Sequence[int]) -> str:
     """As in "line 4 (Total) and line 9 (Mean)"."""
     first_cells = (next(cell for cell in rows[line] if cell != "") for line in lines)
     pairs = zip(lines, first_cells, strict=True)
@@ -89,113 +293,3 @@ def distinct(texts: Iterable[str], what: str, notes: list[str]) -> list[str]:
     if repeated := [text for text, number in copies.items() if number > 1]:
         notes.append(f"Repeated {what} were numbered to tell them apart: {listing(repeated)}.")
     return result
-
-
-MISSING = {"", "na", "n/a", "n.a.", "#n/a", "nan", "nd", "n.d.", "null", "none", "missing"}
-MISSING |= {"?", "-", "--", "–", "—", "."}
-COMMA = Remedy("A comma is the decimal mark", "decimal", ",")
-POINT = Remedy("A point is the decimal mark", "decimal", ".")
-OTHER_MARK = {".": ",", ",": "."}  # whichever is not the decimal mark may group thousands
-SPACERS = " \u00a0\u202f\u2009'’"
-DECISIVE_LEAD = 50  # votes for one decimal mark, after which the other cells need not be read
-
-
-def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
-    in_threes = rf"[1-9]\d{{0,2}}(?:[{thousands}{SPACERS}]\d{{3}})+"
-    in_lakhs = rf"[1-9]\d?(?:[{thousands}]\d\d)+[{thousands}]\d{{3}}"
-    grouped = rf"(?:{in_threes}|{in_lakhs})(?:[{decimal}]\d*)?"
-    ungrouped = rf"(?:\d+(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+−]?\d+)?"
-    return re.compile(rf"[-+−–]?(?:{ungrouped}|{grouped})")
-
-
-NUMBER = {mark: _number_pattern(mark, other) for mark, other in OTHER_MARK.items()}
-AS_PYTHON = {
-    mark: str.maketrans(f"{mark}−–", ".--", SPACERS + other) for mark, other in OTHER_MARK.items()
-}
-WITH_UNIT = re.compile(r"([$€£¥]?)\s*([-+−–]?[.,]?\d[\d.,]*)\s*([^\W\d_]{0,4}|[%‰°$€£]|°C)")
-ERROR = re.compile(r"#(?:[A-Z/0¡ ]+[!?]|NO RESULT =.*)|Err:\d+")  # as spreadsheets write them
-CODE = re.compile(r"\d+[a-fA-F]")  # such as plot 2b
-LIMIT = re.compile(r"[<≤]\s*(.+)")
-
-
-def is_missing(cell: Cell) -> bool:
-    return isinstance(cell, str) and cell.lower() in MISSING
-
-
-def is_number(cell: Cell) -> bool:
-    return isinstance(cell, float) or bool(
-        NUMBER["."].fullmatch(cell) or NUMBER[","].fullmatch(cell)
-    )
-
-
-def is_quantity(cell: Cell) -> bool:
-    """A number, or something that stands where one was meant to."""
-    if is_number(cell) or ERROR.fullmatch(text := str(cell)):
-        return True
-    return bool(WITH_UNIT.fullmatch(text.lstrip("<>~≤≥ "))) and not CODE.fullmatch(text)
-
-
-def is_numeric(cells: Iterable[Cell], judged_by: int = 400) -> bool:
-    """Whether a column was meant to hold numbers, though some cells may be mistyped."""
-    filled = list(islice((cell for cell in cells if not is_missing(cell)), judged_by))
-    quantities = sum(map(is_quantity, filled))
-    if quantities:
-        quantities += filled.count("+")  # a botanist's sign for a trace
-    if 2 * quantities == len(filled):
-        return any(map(is_number, filled))
-    return 2 * quantities > len(filled)
-
-
-def decimal_mark(columns: Iterable[Sequence[Cell]], separator: str, given: str | None) -> str:
-    """The mark that the unambiguous cells use. If there are none, ask."""
-    if given is not None:
-        if given not in NUMBER:
-            raise InputError(f"The decimal mark must be '.' or ',', not {given!r}.")
-        return given
-    votes = {".": 0, ",": 0}
-    ambiguous: dict[str, str] = {}
-    texts = (cell for cells in columns for cell in cells if isinstance(cell, str))
-    for cell in (text for text in texts if "." in text or "," in text):
-        marks = [mark for mark, pattern in NUMBER.items() if pattern.fullmatch(cell.lstrip("<≤ "))]
-        if len(marks) == 1:
-            votes[marks[0]] += 1
-        elif marks:
-            ambiguous.setdefault("," if "," in cell else ".", cell)
-        if abs(votes["."] - votes[","]) > DECISIVE_LEAD:
-            break
-    if any(votes.values()):
-        return max(votes, key=lambda mark: votes[mark])
-    # Semicolons come from countries where 1.234 is more than a thousand.
-    if example := ambiguous.get(",") or (separator == ";" and ambiguous.get(".")):
-        question = f"Is the mark in {example} a decimal mark, or one for thousands?"
-        raise Ambiguity(question, COMMA, POINT)
-    return "."
-
-
-def plain_numbers(cells: Sequence[Cell], mark: str) -> Floats | None:
-    """All at once, if every cell is a bare number or a plain gap. In most columns they are."""
-    if all(isinstance(cell, float) for cell in cells):
-        return np.array(cells, float)
-    with suppress(TypeError, ValueError):
-        text = "".join(cells)  # type: ignore[arg-type]
-        if not text.encode().translate(None, f"0123456789{mark}eE+-NA".encode()):
-            parts = cells if mark == "." else [str(cell).replace(mark, ".") for cell in cells]
-            if "N" in text or not all(cells):
-                parts = ["nan" if part in ("", "NA") else part for part in parts]
-            return np.fromiter(map(float, parts), float, len(parts))
-    return None
-
-
-def numbers_in(cells: Sequence[Cell], mark: str) -> Floats:
-    if (numbers := plain_numbers(cells, mark)) is not None:
-        return numbers
-    return np.array([parse(cell, mark) for cell in cells])
-
-
-def parse(cell: Cell, mark: str) -> float:
-    """NaN if it is missing, and otherwise a number or NOT_A_NUMBER."""
-    if isinstance(cell, float):
-        return cell
-    if not NUMBER[mark].fullmatch(cell):
-        return np.nan if is_missing(cell) else NOT_A_NUMBER
-    return float(cell.translate(AS_PYTHON[mark]))

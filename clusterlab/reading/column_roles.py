@@ -3,14 +3,13 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from clusterlab.arrays import Floats, Ints
-from clusterlab.errors import choose
-from clusterlab.reading.cells import Cell, as_text, is_missing
+from clusterlab.reading.cells import Cells, Flags
 from clusterlab.reading.columns import (
     COORDINATE,
     DATES,
@@ -32,14 +31,13 @@ from clusterlab.reading.columns import (
     says_only,
     side_by_side,
 )
-from clusterlab.reading.kinds import KINDS, Kind, judge_kind
+from clusterlab.reading.kinds import Kind, chosen_kind, judge_kind
 from clusterlab.reading.layout import Layout
+from clusterlab.reading.numerals import is_missing
 from clusterlab.reading.options import Options
 from clusterlab.reading.row_roles import RowRoles
 from clusterlab.reading.values import Values
 from clusterlab.tables.variables import unit_in
-
-Item = TypeVar("Item")
 
 EMPTY = "it is empty"
 DECLARED = "the file says so"
@@ -54,7 +52,9 @@ FULL_CIRCLE = 360
 MAX_SEARCHED = 400  # columns, up to which every run of them is tried as a sum
 ROWS_SEARCHED = 50  # enough to find a sum, which is then checked on all
 MIN_SUMMED = 3  # rows that really add something up
-TELLING = 10  # a sum must vary by so many times its rounding error, or anything would match it
+MIN_VARIATION = (
+    10  # a sum must vary by so many times its rounding error, or anything would match it
+)
 
 
 class Role(NamedTuple):
@@ -76,12 +76,12 @@ def assign_columns(layout: Layout, values: Values, rows: RowRoles, options: Opti
     in_file = _numeric_columns(layout, values, rows.in_file)
     same_rows = np.array_equal(rows.in_file, rows.wanted)
     wanted = in_file if same_rows else _numeric_columns(layout, values, rows.wanted)
-    unmeasured = options.not_measured - {options.depth}
+    unmeasured = options.not_measured
     wanted = [column for column in wanted if headings[column.place] not in unmeasured]
 
     # Leaving something out never turns a sum or a numbering back into a variable.
     aside = non_variables(in_file)
-    chosen = None if options.kind is None else choose("kind of table", options.kind, KINDS)
+    chosen = chosen_kind(options)
     chosen_depth = None if options.depth is None else headings.index(options.depth)
     kind = judge_kind(in_file, aside, chosen, chosen_depth)
     lost_its_depth = kind.depth is not None and headings[kind.depth] in unmeasured
@@ -119,12 +119,8 @@ def _numeric_columns(layout: Layout, values: Values, rows: Ints) -> list[Column]
         if not np.isnan(numbers).all():
             heading = layout.header[j]
             unit = values.units[j] or unit_in(heading)
-            columns.append(Column(j, heading, unit, taken(values.cells[j], rows), numbers))
+            columns.append(Column(j, heading, unit, values.cells[j].taken(rows), numbers))
     return columns
-
-
-def taken(cells: Sequence[Item], rows: Ints) -> Sequence[Item]:
-    return cells if len(rows) == len(cells) else [cells[row] for row in rows.tolist()]
 
 
 def _role(
@@ -160,36 +156,42 @@ def _name_column(
     text = [j for j in range(len(layout.header)) if j not in values.numbers]
     codes = [j for j, why in aside.items() if why == IDENTIFIER]
     codes += [] if depth is None else [depth]
-    candidates = {j: taken(values.cells[j], rows.in_file) for j in sorted({0, *text, *codes})}
+    candidates = {j: values.cells[j].taken(rows.in_file) for j in sorted({0, *text, *codes})}
     spoken_for = {*options.keep, *options.labels, *options.ignore}
     ranked = _ranked_as_names(candidates, layout.header, text, codes)
     return next((j for j in ranked if layout.headings[j] not in spoken_for), None)
 
 
 def _ranked_as_names(
-    columns: Mapping[int, Sequence[Cell]],
+    columns: Mapping[int, Cells],
     header: list[str],
     text: list[int],
     codes: Collection[int],
 ) -> list[int]:
     """The places of the columns that could name the rows, the best first."""
-    different = {j: set(cells) for j, cells in columns.items()}
-    variety = {j: (len(each) - ("" in each)) / len(columns[j]) for j, each in different.items()}
+    variety = {j: _variety(cells) for j, cells in columns.items()}
     headed = [j for j in columns if is_identifier(header[j]) and (header[j] or j == 0)]
-    telling = [j for j in headed if not _counts_up(columns[j])]
+    not_row_numbers = [j for j in headed if not _counts_up(columns[j])]
     return [
-        *(j for j in telling if variety[j] == 1),
+        *(j for j in not_row_numbers if variety[j] == 1),
         *(j for j in text if j == 0 and variety[j] > MOSTLY_DIFFERENT),
-        *(j for j in telling if variety[j] > MOSTLY_DIFFERENT),
+        *(j for j in not_row_numbers if variety[j] > MOSTLY_DIFFERENT),
         *(j for j in [*text, *headed, *sorted(codes)[:1]] if variety[j] == 1),
     ]
 
 
-def _counts_up(cells: Sequence[Cell]) -> bool:
-    first = as_text(cells[0])
+def _variety(cells: Cells) -> float:
+    """It is 1 if none is blank, and none is repeated."""
+    different = set(cells.texts)
+    different.discard("")
+    return len(different) / len(cells)
+
+
+def _counts_up(cells: Cells) -> bool:
+    first = cells.texts[0]
     if not first.isdecimal():
         return False
-    return all(as_text(cell) == str(number) for number, cell in enumerate(cells, int(first)))
+    return all(text == str(number) for number, text in enumerate(cells.texts, int(first)))
 
 
 def non_variables(columns: Sequence[Column]) -> dict[int, str]:
@@ -234,7 +236,7 @@ def _holds_serial_numbers(column: Column) -> bool:
 
 
 def _is_zero_padded(column: Column) -> bool:
-    return bool(re.search(r"(?m)^0\d+$", "\n".join(map(str, column.cells[:ROWS_SEARCHED]))))
+    return bool(re.search(r"(?m)^0\d+$", "\n".join(column.cells[:ROWS_SEARCHED].texts)))
 
 
 def _numbers_the_rows(column: Column) -> bool:
@@ -310,9 +312,9 @@ def _likely_parts(sample: Floats, slack: Floats) -> list[tuple[int, list[int]]]:
     return likely
 
 
-def _varies_enough(values: Floats, slack: Floats | float) -> Floats:
+def _varies_enough(values: Floats, slack: Floats | float) -> Flags:
     """Counts are exact, but small ones match by chance as readily as rounded values do."""
-    return np.ptp(values, axis=0) > TELLING * np.where(slack, slack, 0.5)
+    return np.ptp(values, axis=0) > MIN_VARIATION * np.where(slack, slack, 0.5)
 
 
 def _adds_up(total: Floats, parts: Floats, slack: float) -> bool:

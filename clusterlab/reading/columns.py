@@ -7,13 +7,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from operator import countOf
 
 import numpy as np
 import pandas as pd
 
 from clusterlab.arrays import Floats
-from clusterlab.reading.cells import Cell
+from clusterlab.reading.cells import Cells
 from clusterlab.tables.variables import unit_in
 
 MAX_PLACES = 6  # beyond so many decimal places, the rest is a computer's rounding error
@@ -91,7 +90,7 @@ class Column:
     place: int  # among all the file's columns
     heading: str
     unit: str
-    cells: Sequence[Cell]
+    cells: Cells
     values: Floats  # NaN where missing
 
     @cached_property
@@ -122,8 +121,8 @@ class Column:
     @property
     def absences(self) -> int:
         """A column with no 0 in it may use blanks for them."""
-        has_gaps = len(self.recorded) < len(self.values)
-        return int((self.values == 0).sum()) or (countOf(self.cells, "") if has_gaps else 0)
+        zeros = np.count_nonzero(self.values == 0)
+        return int(zeros or np.count_nonzero(self.cells.blank))
 
     @property
     def evenly_spaced(self) -> bool:
@@ -140,8 +139,9 @@ class Column:
 def columns_of(table: pd.DataFrame) -> list[Column]:
     """Those of a DataFrame of numbers."""
     pairs = zip(map(str, table.columns), table.to_numpy(float, na_value=np.nan).T, strict=True)
+    no_cells = Cells.of([])
     return [
-        Column(place, heading, unit_in(heading), (), values)
+        Column(place, heading, unit_in(heading), no_cells, values)
         for place, (heading, values) in enumerate(pairs)
         if np.isfinite(values).any() and not np.isinf(values).any()
     ]

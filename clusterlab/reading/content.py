@@ -53,10 +53,10 @@ LONGEST_PATH = 260  # on Windows, where paths have backslashes
 def content_of(source: File) -> bytes | str:
     """A file's bytes, or pasted text as it is."""
     if is_pasted(source):
-        _check_size(len(source))
+        _check_size(len(source), MAX_BYTES)
         return source
     content = source if isinstance(source, bytes) else load(source)
-    _check_size(len(content))
+    _check_size(len(content), MAX_BYTES)
     _refuse_other_formats(content)
     return content
 
@@ -106,10 +106,13 @@ def decoded(content: bytes, encoding: str | None) -> tuple[str, str]:
     # A file was most often saved on the computer that reads it, so its code page is the best guess.
     guesses = ["utf-8", locale.getencoding().lower(), "windows-1252"]
     result = UnicodeDammit(content, user_encodings=guesses)
-    text, used = result.unicode_markup or "", result.original_encoding or ""
+    text = result.unicode_markup or ""
+    used = result.original_encoding or ""
     # If no guess fits, the library asks a detector, which is often wrong on a few names.
     is_known = used in guesses or "utf" in used
-    if text and (result.contains_replacement_characters or not is_known) and "\0" not in text:
+    is_doubtful = result.contains_replacement_characters or not is_known
+    is_text = bool(text) and "\0" not in text
+    if is_text and is_doubtful:
         raise _which_encoding("a known encoding")
     return text, "" if "utf" in used else used
 
@@ -140,7 +143,6 @@ def _which_encoding(tried: str) -> Ambiguity:
     return Ambiguity(f"This is not text in {tried}.", *remedies)
 
 
-def _check_size(size: int, max_bytes: int | None = None) -> None:
-    limit = max_bytes or MAX_BYTES
+def _check_size(size: int, limit: int) -> None:
     if size > limit:
         raise InputError(f"The file is over the limit of {limit >> 20} MB. Save a part of it.")

@@ -1,4 +1,4 @@
-"""Stage 2: from a file's content to a grid of cells."""
+"""Stage 2: from a file's content to a grid of cells. Text is split here, and sheets in `workbook`."""
 
 import csv
 import io
@@ -11,29 +11,23 @@ from itertools import islice
 import numpy as np
 
 from clusterlab.errors import Ambiguity, InputError, Remedy, yes_or_no
-from clusterlab.reading.cells import (
-    MAX_CELLS,
-    WITH_UNIT,
-    Grid,
-    Rows,
-    check_cells,
-    is_missing,
-    is_number,
-    is_quantity,
-)
+from clusterlab.reading.cells import END, MAX_CELLS, Grid, Rows, check_cells
 from clusterlab.reading.content import WORKBOOKS, File, content_of, decoded, not_a_table
+from clusterlab.reading.numerals import WITH_UNIT, is_missing, is_number, is_quantity
 from clusterlab.reading.options import Options
 from clusterlab.reading.workbook import read_workbook
 from clusterlab.tables.distances import MAX_ROWS
 
-MARGIN = 12  # lines or cells beside the distances in a matrix, for titles and names
+MATRIX_MARGIN = 12  # lines or cells beside the distances in a matrix, for titles and names
 UNCLOSED = 'opens a quotation mark (") that is never closed'
+# All that `str.strip` removes, besides the plain space and the line break.
+RARE_SPACES = {each for each in map(chr, range(0x3001)) if each.isspace()} - {" ", "\n"}
 
 # In order of trust: a comma may be a decimal mark, and a space may be part of a name.
 SEPARATORS = "\t;|, "
-SAMPLE = 100_000  # characters
+SAMPLE_SIZE = 100_000  # characters
 MAX_JUDGED = 50  # rows
-COMMON = 0.4  # the share of lines that have the separator, since the others may be titles or notes
+MIN_SHARE_OF_LINES = 0.4  # that have the separator: the others may be titles or notes
 # A cell in quotation marks, with a separator or the end of a line on each side.
 QUOTED = re.compile(rf'(?<![^{SEPARATORS}\n])"(?:[^"]++|"")*+"(?![^{SEPARATORS}\n])')
 IN_QUOTES = "text"  # stands for such a cell
@@ -68,18 +62,21 @@ def _split(text: str, separator: str | None) -> Grid:
     opening = re.match(r"(?:#.*\n+)*(?=#.*\n+[^#\n])", text)
     comments = opening[0] if opening else ""
     text = text[len(comments) :]
-    separator = separator or separator_of(text.partition("\n")[2] if opening else text)
+    separator = separator or _separator_of(text.partition("\n")[2] if opening else text)
     if separator == " ":
         text = "\n".join(line.rstrip(" ") for line in text.replace("\t", " ").split("\n"))
     _check_span(text, separator)
 
-    above: Rows = {line: [each] for line, each in enumerate(comments.split("\n"), 1) if each}
-    rows, continued = _records(with_doubled_quotes(text), separator, comments.count("\n"))
-    if separator == "\t":
-        rows = _without_doubled_tabs(rows)
-    if text.lstrip().startswith('"') and not text.rstrip("\n").endswith(separator):
-        rows = _with_corner(rows)
-    return Grid(above | rows if above else rows, separator, tuple(continued))
+    above = {line: each for line, each in enumerate(comments.split("\n"), 1) if each}
+    records, continued = _records(_with_doubled_quotes(text), separator, comments.count("\n"))
+    rows = Rows.from_records(above | records)
+    table = rows.without(above)
+    if separator == "\t" and _has_aligning_tabs(table):
+        rows = Rows.cut_from(rows.filled_cells()[0], rows.lines, rows.filled)
+    elif _is_quoted_like_r(text, separator) and _lacks_corner(table):
+        top = int(table.lines[0])
+        rows = Rows.from_records(above | records | {top: END + records[top]})
+    return Grid(rows, separator, tuple(continued))
 
 
 def _check_span(text: str, separator: str) -> None:
@@ -91,57 +88,54 @@ def _check_span(text: str, separator: str) -> None:
         cells = sum(len(line.split(maxsplit=MAX_CELLS)) for line in text.split("\n"))
     else:
         cells = lines + text.count(separator)
-    could_be_matrix = lines <= MAX_ROWS + MARGIN and cells <= lines * (lines + MARGIN)
+    could_be_matrix = lines <= MAX_ROWS + MATRIX_MARGIN and cells <= lines * (lines + MATRIX_MARGIN)
     if not could_be_matrix:
         check_cells(cells)
 
 
-def _records(text: str, separator: str, lines_above: int) -> tuple[Rows, list[int]]:
-    """The rows, and the lines that only continue a cell."""
-    if _is_bare(text, separator):
-        return _bare_rows(text, separator, lines_above), []
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    unpaired = '"' in text and text.count('"') % 2 == 1
-    rows: Rows = {}
-    continued: list[int] = []
+def _records(text: str, separator: str, lines_above: int) -> tuple[dict[int, str], list[int]]:
+    """Each row's text with END between its cells, and the lines that only continue a cell."""
     line = lines_above + 1
+    if _is_bare(text, separator):
+        lines = text.replace(separator, END).split("\n")
+        if max(map(len, lines)) <= csv.field_size_limit():  # or else a cell may be over the limit
+            return dict(enumerate(lines, line)), []
+
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    unpaired = text.count('"') % 2 == 1
+    records: dict[int, str] = {}
+    continued: list[int] = []
     try:
-        for record in reader:
+        for cells in reader:
             last_line = lines_above + reader.line_num
             if last_line > line:
-                width = len(next(reversed(rows.values()), record))
-                if len(rows) == 1 and len(record) == width + 1:
-                    width += 1  # the row names have no heading
-                if _swallows_rows(record, separator, width, unpaired):
+                if _swallows_rows(cells, separator, _expected_width(cells, records), unpaired):
                     raise InputError(f"Line {line} {UNCLOSED}.")
                 continued += range(line + 1, last_line + 1)
-            row = tuple(map(str.strip, record))
-            if any(row):
-                rows[line] = row
+            record = END.join(map(str.strip, cells))
+            if record.strip(END):
+                records[line] = record
             line = last_line + 1
     except csv.Error:
         too_long = f"has a cell of over {csv.field_size_limit():,} characters"
         raise InputError(f"Line {line} {UNCLOSED if unpaired else too_long}.") from None
-    return rows, continued
+    return records, continued
 
 
 def _is_bare(text: str, separator: str) -> bool:
     """Whether no cell has quotation marks or white space around it."""
-    if not text.isascii() or '"' in text or (separator != "\t" and "\t" in text):
+    if separator == "\n" or any(each in text for each in {'"', *RARE_SPACES} - {separator}):
         return False
-    characters = np.frombuffer(f"\n{text}\n".encode(), np.uint8)
-    line_lengths = np.diff(np.flatnonzero(characters == ord("\n")))
-    if line_lengths.max() > csv.field_size_limit():
-        return False  # a cell may be over the limit
-    spaces = np.flatnonzero(characters == ord(" "))
-    neighbours = characters[np.append(spaces - 1, spaces + 1)]
-    return not np.isin(neighbours, [ord(separator), ord("\n")]).any()
+    inside_a_cell = f"[^{re.escape(separator)}\n]"
+    return not re.search(f" (?:(?!{inside_a_cell})|(?<!{inside_a_cell} ))", text)
 
 
-def _bare_rows(text: str, separator: str, lines_above: int) -> Rows:
-    """Tuples, because the garbage collector would go through lists again and again."""
-    lines = enumerate(text.split("\n"), lines_above + 1)
-    return {line: tuple(each.split(separator)) for line, each in lines if each.strip(separator)}
+def _expected_width(cells: list[str], records_above: dict[int, str]) -> int:
+    if not records_above:
+        return len(cells)
+    width = next(reversed(records_above.values())).count(END) + 1
+    names_have_no_heading = len(records_above) == 1 and len(cells) == width + 1
+    return len(cells) if names_have_no_heading else width
 
 
 def _swallows_rows(record: list[str], separator: str, width: int, unpaired: bool) -> bool:
@@ -154,50 +148,50 @@ def _swallows_rows(record: list[str], separator: str, width: int, unpaired: bool
     return sum(any(map(is_quantity, cells)) for cells in like_rows) > 1
 
 
-def _without_doubled_tabs(rows: Rows) -> Rows:
+def _has_aligning_tabs(rows: Rows) -> bool:
     """If every row has as many values as the shortest have cells, extra tabs only align them."""
-    lengths = [len(row) for row in rows.values()]
-    width = min(lengths, default=0)
-    if not 1 < lengths.count(width) < len(rows):
-        return rows
-    if any(row[0] == "" or len(row) - row.count("") != width for row in rows.values()):
-        return rows
-    return {line: [cell for cell in row if cell != ""] for line, row in rows.items()}
+    if not rows:
+        return False
+    width = rows.lengths.min()
+    if not 1 < np.count_nonzero(rows.lengths == width) < len(rows):
+        return False
+    return bool((rows.filled == width).all() and not rows.block([0]).blank.any())
 
 
-def _with_corner(rows: Rows) -> Rows:
-    """R quotes its headings, and writes none above its row names."""
+def _is_quoted_like_r(text: str, separator: str) -> bool:
+    return text.lstrip().startswith('"') and not text.rstrip("\n").endswith(separator)
+
+
+def _lacks_corner(rows: Rows) -> bool:
+    """R writes no heading above its row names."""
     if len(rows) < 2:
-        return rows
-    (top, headings), (_, first_row) = islice(rows.items(), 2)
-    lengths = {len(row) for row in islice(rows.values(), 1, None)}
+        return False
+    headings, first_row = (rows[line] for line in rows.lines[:2])
     is_title = len(headings) == 1 and not any(map(is_quantity, first_row))
-    if is_title or lengths != {len(headings) + 1}:
-        return rows
-    return rows | {top: ["", *headings]}
+    return not is_title and bool((rows.lengths[1:] == len(headings) + 1).all())
 
 
-def with_doubled_quotes(text: str) -> str:
+def _with_doubled_quotes(text: str) -> str:
     """Inside a cell, CSV writes a quotation mark twice, but R puts a backslash before it."""
     if "\\" not in text:
         return text
     return min(text, text.replace('\\"', '""'), key=lambda each: QUOTED.sub("", each).count('"'))
 
 
-def separator_of(text: str) -> str:
+def _separator_of(text: str) -> str:
     """Of the marks that many lines have, the one that splits the headings and frees the numbers."""
-    sample = with_doubled_quotes(text[:SAMPLE])
+    sample = _with_doubled_quotes(text[:SAMPLE_SIZE])
     unquoted = QUOTED.sub(IN_QUOTES, sample) if '"' in sample else sample
     lines = [line.strip(" ") for line in unquoted.split("\n") if line.strip()]
     found = Counter(mark for line in lines for mark in SEPARATORS if mark in line)
-    marks = [mark for mark in SEPARATORS if found[mark] >= COMMON * len(lines)]
+    marks = [mark for mark in SEPARATORS if found[mark] >= MIN_SHARE_OF_LINES * len(lines)]
     if _is_one_column(lines, marks[0] if marks else None):
         return "\t"
     if not marks:
         return ","
     if marks[0] == "\t" or len(marks) == 1:  # nobody types a tab inside a cell
         return marks[0]
-    return max(marks, key=lambda mark: _merit(sample, mark))
+    return max(marks, key=lambda mark: _fit_of(sample, mark))
 
 
 def _is_one_column(lines: list[str], mark: str | None) -> bool:
@@ -222,7 +216,7 @@ def _is_amount(text: str) -> bool:
     return is_number(number) and number[-1].isdigit()
 
 
-def _merit(sample: str, mark: str) -> tuple[bool, int, int]:
+def _fit_of(sample: str, mark: str) -> tuple[bool, int, int]:
     """Whether the headings are split; the characters that are in numbers; the rows of one length."""
     reader = csv.reader(io.StringIO(sample), delimiter=mark, skipinitialspace=True)
     rows: list[list[str]] = []
@@ -232,7 +226,7 @@ def _merit(sample: str, mark: str) -> tuple[bool, int, int]:
     if mark == " " and not any(in_numbers):
         return False, 0, 0  # these are the spaces between words
     first = next((i for i, length in enumerate(in_numbers) if length), None)
-    splits_headings = first == 0 or (first is not None and len(rows[first - 1]) > 1)
+    splits_headings = first is not None and (first == 0 or len(rows[first - 1]) > 1)
     lengths = Counter(len(row) for row in rows if len(row) > 1)
     return splits_headings, sum(in_numbers), max(lengths.values(), default=0)
 

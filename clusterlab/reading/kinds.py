@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import combinations
 
 import numpy as np
 
 from clusterlab.arrays import Floats
+from clusterlab.errors import choose
+from clusterlab.reading.cells import Flags
 from clusterlab.reading.columns import (
     ABOUT_SAMPLE,
     AGES,
@@ -19,6 +21,7 @@ from clusterlab.reading.columns import (
     is_depth,
     side_by_side,
 )
+from clusterlab.reading.options import Options
 
 KINDS = {"measurements": "Measurements", "counts": "Counts", "core": "A sediment core"}
 
@@ -34,9 +37,10 @@ MIN_CONSTANT = 8  # rows in which the same count, over 1, is more than chance
 PERCENT_ROUNDING = 0.012  # how far rounded percentages may be from their whole
 MIN_LISTED = 0.5  # of a pollen sum, when only the main species are in the table
 ROWS_ADDED = 50  # enough to show whether columns add up
-MARGIN = 30  # columns that may stand before or after a run of percentages
+MIN_ROWS_ADDED = 3  # fewer may add up by chance
+MAX_BESIDE = 30  # columns that may stand before or after a run of percentages
 MAX_SUBTOTALS = 4  # such as trees, shrubs, heaths and herbs
-LARGEST = 10  # a subtotal is among so many of the largest columns
+MAX_SUBTOTAL_RANK = 10  # a subtotal is among so many of the largest columns
 
 
 @dataclass(frozen=True)
@@ -79,12 +83,19 @@ def judge_kind(
 
     if name == "measurements":
         return Kind(name, sentence)
-    abundances = name == "counts" or bool(parts) or _are_counts(species) or _nearly_whole(species)
+    abundances = (
+        name == "counts" or bool(parts) or _are_counts(species) or _are_percentages(species)
+    )
     depth = level.place if level and name == "core" else None
-    enough_species = len(species) >= min(MIN_SPECIES, len(variables) - (depth is not None))
+    besides_depth = len(variables) if depth is None else len(variables) - 1
+    enough_species = len(species) >= min(MIN_SPECIES, besides_depth)
     about_sample = others - {depth} if abundances and enough_species else frozenset()
     percentages = frozenset(each.place for each in parts)
     return Kind(name, sentence, abundances, depth, about_sample, percentages)
+
+
+def chosen_kind(options: Options) -> str | None:
+    return None if options.kind is None else choose("kind of table", options.kind, KINDS)
 
 
 def core_sentence(heading: str) -> str:
@@ -130,7 +141,8 @@ def _is_core(depth: Column, species: Sequence[Column], add_up: bool) -> bool:
     if not (plainly_depth and species):
         return False
     absent = sum(each.absences for each in species) / (len(species) * len(depth.values))
-    return _nearly_whole(species) or (len(species) >= MIN_SPECIES and absent >= ABSENCES_IN_A_CORE)
+    often_absent = len(species) >= MIN_SPECIES and absent >= ABSENCES_IN_A_CORE
+    return often_absent or _are_percentages(species)
 
 
 def _could_be_amounts(species: Sequence[Column]) -> bool:
@@ -169,22 +181,27 @@ def _many_empty(species: Sequence[Column]) -> bool:
     return bool((found == 0).sum() > max(1, FEW_EMPTY * len(found)))
 
 
-def _nearly_whole(species: Sequence[Column]) -> bool:
+def _are_percentages(species: Sequence[Column]) -> bool:
     """Whether they are percentages, from which a few may be left out."""
     if not _could_be_amounts(species):
         return False
     totals = side_by_side(species).sum(axis=1)
-    return _nearly_hundred(totals[totals > 0])
+    return bool(_is_most_of_hundred(totals[totals > 0]))
 
 
-def _nearly_hundred(totals: Floats) -> bool:
+def _is_hundred(totals: Floats) -> Flags:
+    """For each column: whether it is 100 in every row."""
+    return abs(totals / 100 - 1).max(axis=0) < PERCENT_ROUNDING
+
+
+def _is_most_of_hundred(totals: Floats) -> Flags:
     shares = totals / 100
-    return bool(((shares >= MIN_LISTED) & (shares <= 1 + PERCENT_ROUNDING)).all())
+    return np.all((shares >= MIN_LISTED) & (shares <= 1 + PERCENT_ROUNDING), axis=0)
 
 
-def _error_of_whole(totals: Floats) -> float:
-    """How far they are from all being 1, or all being 100."""
-    return float(min(abs(totals / whole - 1).max() for whole in (1, 100)))
+def _error_of_whole(totals: Floats) -> Floats:
+    """For each column: how far it is from being 1 in every row, or 100 in every row."""
+    return np.minimum(abs(totals - 1).max(axis=0), abs(totals / 100 - 1).max(axis=0))
 
 
 def _first_rows(columns: Sequence[Column]) -> Floats:
@@ -194,36 +211,43 @@ def _first_rows(columns: Sequence[Column]) -> Floats:
 
 def _without_subtotals(columns: Sequence[Column]) -> list[Column]:
     """The percentages, if they stand among subtotals that are not exact sums of their neighbours."""
-    if len(columns) <= MIN_SPECIES or len(values := _first_rows(columns)) < 3 or values.min() < 0:
+    if len(columns) <= MIN_SPECIES:
+        return []
+    values = _first_rows(columns)
+    if len(values) < MIN_ROWS_ADDED or values.min() < 0:
         return []
     totals = values.sum(axis=1)
     if _error_of_whole(totals) < PERCENT_ROUNDING:
         return []
-    largest = np.argsort(-values.sum(axis=0))[:LARGEST].tolist()
+    largest = np.argsort(-values.sum(axis=0))[:MAX_SUBTOTAL_RANK].tolist()
     for size in range(1, min(MAX_SUBTOTALS, (len(columns) - 1) // 2) + 1):
-        for subtotals in combinations(largest, size):
-            theirs = values[:, subtotals].sum(axis=1)
-            rest = totals - theirs
-            rest_is_whole = abs(rest / 100 - 1).max() < PERCENT_ROUNDING and theirs.max() <= 101
-            they_are_whole = abs(theirs / 100 - 1).max() < PERCENT_ROUNDING
-            if rest_is_whole or (they_are_whole and _nearly_hundred(rest)):
-                return [column for j, column in enumerate(columns) if j not in subtotals]
+        choices = np.array(list(combinations(largest, size)))
+        theirs = values[:, choices].sum(axis=2)  # a column for each choice of subtotals
+        rest = totals[:, None] - theirs
+        fits = _is_hundred(rest) & (theirs.max(axis=0) <= 101)
+        fits |= _is_hundred(theirs) & _is_most_of_hundred(rest)
+        if fits.any():
+            subtotals = choices[fits.argmax()]
+            return [column for j, column in enumerate(columns) if j not in subtotals]
     return []
 
 
 def _run_of_percentages(species: Sequence[Column]) -> Sequence[Column]:
     """The longest run of columns that adds up to 1 or 100, about as well as any does."""
-    if len(species) < MIN_SPECIES or len(values := _first_rows(species)) < 3:
+    if len(species) < MIN_SPECIES:
+        return []
+    values = _first_rows(species)
+    if len(values) < MIN_ROWS_ADDED:
         return []
     running = np.column_stack([np.zeros(len(values)), values.cumsum(axis=1)])
-    starts = range(min(len(species), MARGIN))
-    stops = range(len(species), max(len(species) - MARGIN, 0), -1)
+    stops = np.arange(len(species), max(len(species) - MAX_BESIDE, 0), -1)
     errors = {}
-    for start, stop in product(starts, stops):
-        if stop - start >= max(MIN_SPECIES, len(species) / 2):
-            error = _error_of_whole(running[:, stop] - running[:, start])
-            if error < PERCENT_ROUNDING and values[:, start:stop].min() >= 0:
-                errors[start, stop] = error
+    for start in range(min(len(species), MAX_BESIDE)):
+        error = _error_of_whole(running[:, stops] - running[:, [start]])
+        long_enough = stops - start >= max(MIN_SPECIES, len(species) / 2)
+        for run in np.flatnonzero(long_enough & (error < PERCENT_ROUNDING)):
+            if values[:, start : stops[run]].min() >= 0:
+                errors[start, stops[run]] = error[run]
     if not errors:
         return []
     close = [run for run, error in errors.items() if error <= 2 * min(errors.values()) + 1e-9]

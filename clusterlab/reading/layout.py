@@ -1,37 +1,38 @@
 """Stage 3: where the table is in the grid: its headings, its units and its rows."""
 
 import re
-from bisect import bisect
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice, takewhile
 
 import numpy as np
 
+from clusterlab.arrays import Ints
 from clusterlab.errors import Ambiguity, InputError, Remedy, yes_or_no
 from clusterlab.prose.words import listing
 from clusterlab.reading.cells import (
     Cell,
+    Cells,
     Grid,
-    Row,
     Rows,
     as_text,
     check_cells,
     distinct,
-    is_missing,
-    is_number,
-    is_numeric,
-    is_quantity,
-    plain_text,
+    plain_texts,
     quoted,
-    without,
 )
 from clusterlab.reading.columns import YEARS
+from clusterlab.reading.numerals import is_missing, is_number, is_numeric, is_quantity
 from clusterlab.reading.options import Options
 
 UNIT = re.compile(r"[\[(]?([^\d\[\]()]{1,12}[23]?)[\])]?")
-GLANCE = 12  # filled cells, which are enough to tell numbers from text while the table is sought
+ENOUGH_CELLS = (
+    12  # filled cells, which are enough to tell numbers from text while the table is sought
+)
 MAX_HEADING_LINE = 2000
+NEARLY_FULL = 0.67  # of the cells that most rows fill: a row with fewer may be a title
+# Padding the short rows may make a table so many times as large, and so many cells more.
+MAX_PADDING, FREE_PADDING = 10, 1000
 NO_ROWS = "There are headings here, but no rows of values under them."
 
 MOTHUR = {"label": "ignored", "Group": "label", "numOtus": "ignored"}
@@ -58,7 +59,7 @@ class Layout:
     places: Mapping[int, int]  # each line's place under the headings, from 1
     top: int  # the line of headings
     notes: list[str]
-    labelling: Rows = field(default_factory=dict)  # the rows taken as units or second headings
+    labelling: dict[int, Cells] = field(default_factory=dict)  # rows of units or second headings
     declared: Mapping[int, str] = field(default_factory=dict)  # roles that the file itself gives
     headings: Sequence[str] = ()  # none is blank, and none is repeated
     kept: Collection[int] = ()  # the lines that the user asked for
@@ -86,9 +87,9 @@ def _find_table(grid: Grid, header: bool | int | None, kept: Collection[str | in
     """`header` may be the line of headings. A line in `kept` is never taken for units."""
     if len(grid.rows) < 2:
         raise InputError("There is no table here: it needs a row of headings and rows of values.")
-    dialect = dialect_of(_squared(grid.rows))
+    dialect = _dialect_of(_squared(grid.rows))
     labelling = {line: dialect.rows[line] for line in dialect.descriptions if line not in kept}
-    rows = without(dialect.rows, labelling)
+    rows = dialect.rows.without(labelling)
     notes = [f"This is a file from {dialect.program}."] if dialect.program else []
     if labelling:
         notes.append(f"Set aside, as it describes the columns: {quoted(grid.rows, [*labelling])}.")
@@ -101,24 +102,27 @@ def _find_table(grid: Grid, header: bool | int | None, kept: Collection[str | in
         top = min([top, *(line for line in kept if isinstance(line, int) and line in rows)])
     if titles := list(takewhile(lambda line: line < top, rows)):
         notes.append(f"Set aside above the table: {quoted(rows, titles)}.")
-    body = without(rows, titles)
+    body = rows.without(titles)
     if header is False:
         headings = [f"v{j + 1}" for j in range(len(rows[top]))]
     else:
-        headings = _aligned(list(map(as_text, body.pop(top))), grid, top, body)
+        body = body.without([top])
+        headings = _with_corner(rows[top].texts, grid, top, body)
 
     line = next(iter(body), 0)
     may_label = header is not False and line not in kept
-    if body and may_label and (joined := _with_subheadings(headings, body[line], numeric)):
+    if body and may_label and (joined := _with_subheadings(headings, body[line].texts, numeric)):
         notes.append(f"Line {line} was read as a second row of headings.")
         headings = joined
-        labelling[line] = body.pop(line)
+        labelling[line] = body[line]
+        body = body.without([line])
     line = next(iter(body), 0)
-    units = _units(body[line], numeric) if body and line not in kept else []
+    units = _units(body[line].texts, numeric) if body and line not in kept else []
     if units:
         stated = dict.fromkeys(filter(None, (units[j] for j in numeric)))
         notes.append(f"Line {line} was read as units: {listing(stated)}.")
-        labelling[line] = body.pop(line)
+        labelling[line] = body[line]
+        body = body.without([line])
     if not body:
         raise InputError(NO_ROWS)
 
@@ -138,106 +142,115 @@ def _find_table(grid: Grid, header: bool | int | None, kept: Collection[str | in
 
 def _places(body: Rows, last_above: int, continued: Sequence[int]) -> dict[int, int]:
     """Counted as a spreadsheet shows them, so that an empty or hidden row has its place too."""
-    start = last_above - bisect(continued, last_above)
-    if not continued:
-        return {line: line - start for line in body}
-    return {line: line - bisect(continued, line) - start for line in body}
+    lines = np.append(last_above, body.lines)
+    shown_as = lines - np.searchsorted(continued, lines, side="right")
+    return dict(zip(body, (shown_as[1:] - shown_as[0]).tolist(), strict=True))
 
 
 def _squared(rows: Rows) -> Rows:
     """All of the same length, with no wholly empty column."""
-    lengths = list(map(len, rows.values()))
-    check_cells(sum(lengths))
-    if len(set(lengths)) == 1 and any("" not in row for row in rows.values()):
+    cells = int(rows.lengths.sum())
+    check_cells(cells)
+    if rows.lengths.min() == rows.filled.max() == rows.width:
         return rows
-    used = sorted({j for row in rows.values() for j, cell in enumerate(row) if cell != ""})
-    if len(used) * len(rows) > 10 * sum(lengths) + 1000:
-        longest = max(rows, key=lambda line: len(rows[line]))
+    _, columns = rows.filled_cells()
+    used = np.flatnonzero(np.bincount(columns))
+    if len(used) * len(rows) > MAX_PADDING * cells + FREE_PADDING:
+        longest = rows.lines[rows.lengths.argmax()]
         raise InputError(f"Line {longest} is far longer than the others.")
-    return {line: [row[j] if j < len(row) else "" for j in used] for line, row in rows.items()}
+    return rows.with_columns(used)
 
 
 def _numeric_columns(rows: Rows) -> list[int]:
-    lower = list(rows.values())[len(rows) // 3 :]  # clear of any titles
-    return [j for j in range(len(lower[0])) if is_numeric((row[j] for row in lower), GLANCE)]
+    lower = rows.where(slice(len(rows) // 3, None))  # clear of any titles
+    return [j for j, cells in enumerate(lower.columns) if is_numeric(cells, ENOUGH_CELLS)]
 
 
 def _heading_line(rows: Rows, numeric: list[int], header: bool | int | None) -> int:
     """The fullest row above the first row of values; or that row itself, if there is none."""
-    rows = dict(islice(rows.items(), MAX_HEADING_LINE))
-    filled = {line: len(row) - row.count("") for line, row in rows.items()}
+    rows = rows.where(slice(MAX_HEADING_LINE))
+    filled = dict(zip(rows, rows.filled.tolist(), strict=True))
     usual = sorted(filled.values())[len(rows) * 3 // 4]
     measured = [j for j in numeric if j] or numeric  # the first column may be names
 
     def has_values(line: int) -> bool:
-        cells = [rows[line][j] for j in measured if not is_missing(rows[line][j])]
-        mostly_numbers = 0 < len(cells) <= 2 * sum(map(is_quantity, cells))
-        return mostly_numbers and filled[line] > 0.67 * usual and not is_comment(rows[line])
+        cells = [cell for cell in rows[line][np.array(measured, int)] if not is_missing(cell)]
+        mostly_numbers = bool(cells) and 2 * sum(map(is_quantity, cells)) >= len(cells)
+        return mostly_numbers and filled[line] > NEARLY_FULL * usual and not is_comment(rows[line])
 
     def fullness(line: int) -> tuple[bool, int]:
         """An empty corner counts as full. A comment is headings only if nothing else is."""
-        return not is_comment(rows[line]), sum(cell != "" for cell in rows[line][1:] or rows[line])
+        row = rows[line]
+        return not is_comment(row), (row[1:] or row).filled
 
     with_values = list(islice(filter(has_values, rows), 2))
-    above = [line for line in rows if not with_values or line < with_values[0]]
-    above = [line for line in above if 2 * filled[line] >= usual and fullness(line)[1]]
     first = with_values[0] if with_values else min(rows)
     if header is False:
         return first
+    above = [line for line in rows if not with_values or line < first]
+    above = [line for line in above if 2 * filled[line] >= usual and fullness(line)[1]]
     if above:
         return max(above, key=fullness)  # the first of equals, since units come below headings
-    only_years = [_are_years(rows[line], measured) for line in with_values] == [True, False]
-    if header is None and rows[first][0] != "" and not only_years:
-        example = listing(map(as_text, rows[first]), 5)
+    are_years = [_are_years(rows[line].texts, measured) for line in with_values]
+    years_head_columns = are_years == [True, False]
+    if header is None and rows[first][0] != "" and not years_head_columns:
+        example = listing(rows[first].texts, 5)
         question = f"Is line {first} ({example}) a row of headings? It holds numbers."
         remedies = Remedy("Headings", "header", True), Remedy("Values", "header", False)
         raise Ambiguity(question, *remedies)
     return first
 
 
-def _are_years(row: Row, measured: list[int]) -> bool:
+def _are_years(row: list[str], measured: list[int]) -> bool:
     """Whether its numbers are years in order, which head columns."""
-    texts = [as_text(row[j]) for j in measured]
+    texts = [row[j] for j in measured]
     if len(texts) < 2 or not all(map(str.isdecimal, texts)):
         return False
     numbers = np.array(texts, float)
     steps = np.diff(numbers)
-    return bool(np.isin(numbers, YEARS).all() and ((steps > 0).all() or (steps < 0).all()))
+    in_order = (steps > 0).all() or (steps < 0).all()
+    return bool(in_order and np.isin(numbers, YEARS).all())
 
 
-def _aligned(headings: list[str], grid: Grid, top: int, body: Rows) -> list[str]:
+def _with_corner(headings: list[str], grid: Grid, top: int, body: Rows) -> list[str]:
     """The row names may have no heading. Between commas, the extra cell is more likely to
     come from a decimal comma."""
-    one_short = all(len(grid.rows[line]) == len(grid.rows[top]) + 1 for line in body)
+    one_short = (lengths_in_file(grid, body) == len(grid.rows[top]) + 1).all()
     if one_short and not headings[-1] and grid.separator != ",":
         return ["", *headings[:-1]]
     return headings
 
 
-def _with_subheadings(headings: list[str], row: Row, numeric: list[int]) -> list[str]:
+def lengths_in_file(grid: Grid, rows: Rows) -> Ints:
+    """The numbers of cells that the rows had before they were given one length."""
+    return grid.rows.lengths[grid.rows.lines.searchsorted(rows.lines)]
+
+
+def _with_subheadings(headings: list[str], row: list[str], numeric: list[int]) -> list[str]:
     """Under merged or repeated headings, a row with no name or no numbers finishes them."""
-    if len(set(headings[1:]) - {""}) == len(headings) - 1:
+    different = set(headings[1:]) - {""}
+    if len(different) == len(headings) - 1:
         return []
     only_words = numeric and not any(map(is_number, row))
     if "" in row[1:] or not (only_words or row[0] in ("", headings[0])):
         return []
-    joined = [headings[0] or as_text(row[0])]
+    joined = [headings[0] or row[0]]
     upper = ""
     for heading, cell in zip(headings[1:], row[1:], strict=True):
         upper = heading or upper
-        joined.append(upper if cell == upper else f"{upper} {as_text(cell)}".strip())
+        joined.append(upper if cell == upper else f"{upper} {cell}".strip())
     return joined
 
 
-def _units(row: Row, numeric: list[int]) -> list[str]:
+def _units(row: list[str], numeric: list[int]) -> list[str]:
     """One for each column, if this is a row of units."""
-    cells = [as_text(row[j]) for j in numeric if not is_missing(row[j])]
+    cells = [row[j] for j in numeric if not is_missing(row[j])]
     if not cells or not all(UNIT.fullmatch(cell) and cell != "+" for cell in cells):
         return []
-    return [match[1] if (match := UNIT.fullmatch(as_text(cell))) else "" for cell in row]
+    return [match[1] if (match := UNIT.fullmatch(cell)) else "" for cell in row]
 
 
-def is_comment(row: Row) -> bool:
+def is_comment(row: Cells) -> bool:
     return as_text(row[0]).startswith(("# ", "//"))
 
 
@@ -252,7 +265,7 @@ def _transposed(layout: Layout, headed: bool) -> Layout:
         others = list(range(len(columns)))
 
     # Columns of text describe the variables, so they do not become observations.
-    observed = [j for j in others if is_numeric(columns[j][1:], GLANCE)] or others
+    observed = [j for j in others if is_numeric(columns[j][1:], ENOUGH_CELLS)] or others
     if not observed:
         raise InputError("On its side, this table has headings but no rows of values.")
     notes = list(layout.notes)
@@ -265,7 +278,7 @@ def _transposed(layout: Layout, headed: bool) -> Layout:
     return Layout(
         header=header,
         units=[""] * len(header),
-        rows={j + 1: list(columns[j][start:]) for j in observed},
+        rows=Rows.of({j + 1: columns[j][start:] for j in observed}),
         places={j + 1: j + 1 - others[0] for j in observed},
         top=layout.top,
         notes=notes,
@@ -292,10 +305,10 @@ def _check_headings(options: Options, headings: list[str]) -> None:
 def _lines_of(chosen: Collection[str | int], rows: Rows) -> set[int]:
     """Rows are chosen by line, or by a name in the first column that has it."""
     lines = {each for each in chosen if isinstance(each, int)}
-    width = len(next(iter(rows.values())))
     for name in set(chosen) - lines:
-        for j in range(width):
-            if found := {line for line, row in rows.items() if plain_text(row[j]) == name}:
+        for cells in rows.columns:
+            names = zip(rows, plain_texts(cells), strict=True)
+            if found := {line for line, text in names if text == name}:
                 break
         else:
             raise InputError(f"No row is named {name!r}.")
@@ -305,13 +318,15 @@ def _lines_of(chosen: Collection[str | int], rows: Rows) -> set[int]:
 
 @dataclass(frozen=True)
 class Dialect:
+    """Some programs' files say what each column is: mothur's, PAST's, Qualtrics' and Orange's."""
+
     rows: Rows
     program: str = ""
     roles: dict[int, str] = field(default_factory=dict)  # by each column's place
     descriptions: Sequence[int] = ()  # the lines that only describe the columns
 
 
-def dialect_of(rows: Rows) -> Dialect:
+def _dialect_of(rows: Rows) -> Dialect:
     lines = list(islice(rows, 3))
     if len(lines) == 3:
         for recognize in (_mothur, _past, _qualtrics, _orange):
@@ -332,7 +347,7 @@ def _past(rows: Rows, lines: list[int]) -> Dialect | None:
     if types[0] != ":" or len(types) <= 3:
         return None
     roles = {j: "label" for j, kind in enumerate(types[2:]) if kind in PAST_LABELS}
-    table = {line: row[2:] for line, row in rows.items()}
+    table = rows.with_columns(range(2, rows.width))
     return Dialect(table, "PAST", roles, lines[:1])
 
 

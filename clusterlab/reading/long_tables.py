@@ -1,14 +1,20 @@
 """Tables with one row for each count, and spreading them out to one row for each observation."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
-from typing import Any
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from clusterlab.errors import Ambiguity, InputError, Remedy
 from clusterlab.prose.words import listing
-from clusterlab.reading.cells import as_text, check_cells, is_number
-from clusterlab.reading.columns import SPECIES, VARIABLES, heading_words
+from clusterlab.reading.cells import as_text, check_cells
+from clusterlab.reading.columns import SPECIES, VARIABLES, columns_of, heading_words, is_depth
+from clusterlab.reading.kinds import Kind, chosen_kind, core_sentence, judge_kind
+from clusterlab.reading.numerals import is_number
+from clusterlab.reading.options import Options
 from clusterlab.tables.observations import is_text
 
 Form = tuple[str, str, str]  # the columns of observations, of variables and of values
@@ -19,7 +25,40 @@ FEW_REPEATS = 0.1  # the share of rows that may give a pair again
 MAX_VALUES = 3  # such as a count, a cover and a biomass
 
 
-def long_forms(table: pd.DataFrame) -> list[Form]:
+class Widened(NamedTuple):
+    frame: pd.DataFrame
+    kind: Kind
+    note: str
+
+
+def widened(table: pd.DataFrame, options: Options) -> Widened | None:
+    """None if the table is not a long one. Its rows' names are one of its columns."""
+    if depths := [name for name in table if is_depth(str(name))]:
+        table = table.astype(dict.fromkeys(depths, "category"))
+    if options.long is None:
+        if forms := _forms(table):
+            raise _question(forms)
+        return None
+    form = options.long
+    if isinstance(form, bool):
+        form = next(iter(_forms(table)), ())
+    wide, note = _pivoted(table, form)
+
+    chosen = chosen_kind(options)
+    heading = str(wide.index.name)
+    levels = pd.to_numeric(wide.index.to_series(), errors="coerce").to_numpy(float)
+    is_core = chosen is None and is_depth(heading) and np.isfinite(levels).all()
+    # Its headings were values in the file, so they hint at nothing.
+    unheaded = columns_of(wide.set_axis(range(wide.shape[1]), axis=1))
+    kind = judge_kind(unheaded, {}, "core" if is_core else chosen, None)
+    if is_core:
+        wide = wide.iloc[levels.argsort()]
+        kind = replace(kind, sentence=core_sentence(heading))
+    wide.attrs = {"units": {}, "aside": [], "kind": kind.name, "counts": kind.abundances}
+    return Widened(wide, kind, note)
+
+
+def _forms(table: pd.DataFrame) -> list[Form]:
     """One for each column of values, if two labels between them name each row."""
     values = table.select_dtypes("number").columns
     if not 0 < len(values) <= MAX_VALUES or len(table) < MIN_ROWS:
@@ -46,7 +85,7 @@ def long_forms(table: pd.DataFrame) -> list[Form]:
     return [(observations, variables, value) for value in values]
 
 
-def long_question(forms: list[Form]) -> Ambiguity:
+def _question(forms: list[Form]) -> Ambiguity:
     observation, variable, value = forms[0]
     which = {form: f", by {form[2]}" if len(forms) > 1 else "" for form in forms}
     return Ambiguity(
@@ -60,9 +99,9 @@ def long_question(forms: list[Form]) -> Ambiguity:
     )
 
 
-def spread_out(table: pd.DataFrame, columns: Any) -> tuple[pd.DataFrame, str]:
+def _pivoted(table: pd.DataFrame, columns: Sequence[str]) -> tuple[pd.DataFrame, str]:
     """The wide table, and a sentence on it."""
-    if isinstance(columns, str | bool) or len(columns) != 3 or not set(columns) <= set(table):
+    if isinstance(columns, str) or len(columns) != 3 or not set(columns) <= set(table):
         raise InputError(
             f"A long table needs three of these headings: {listing(table.columns, 20)}."
         )
@@ -80,11 +119,11 @@ def spread_out(table: pd.DataFrame, columns: Any) -> tuple[pd.DataFrame, str]:
     counts = sums.min() >= 0 and (whole or bool(heading_words(variables) & SPECIES))
     wide = sums.unstack(fill_value=0) if counts else sums.unstack()
     wide = wide.loc[keys[0].unique(), keys[1].unique()].rename_axis(columns=None)
-    said = f"Spread out to a row for each {observations!r} and a column for each {variables!r}"
+    note = f"Spread out to a row for each {observations!r} and a column for each {variables!r}"
     if len(sums) < len(table):
         if not counts:
             raise InputError(
                 f"{' and '.join(sums.index[sizes > 1][0])} have more than one {values!r}. Keep one row for them."
             )
-        said += ", with repeats added up"
-    return wide, f"{said}. Pairs that are not listed are {'0' if counts else 'missing'}."
+        note += ", with repeats added up"
+    return wide, f"{note}. Pairs that are not listed are {'0' if counts else 'missing'}."

@@ -1,6 +1,6 @@
 """Everything that a learner can say about how a file is to be read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any, Self
@@ -34,24 +34,29 @@ class Options:
     long: Sequence[str] | bool | None = None
     sort: bool = True
 
-    def plus(self, option: str, value: Any) -> Self:
+    def plus(self, option: str, value: object) -> Self:
         """A list grows; any other option is replaced. None asks for nothing special."""
         if value is None and option in SWITCHES:
             value = getattr(Options, option)
         if option in LISTS:
             value = (*getattr(self, option), *_as_list(option, value))
-        return replace(self, **{option: value})
+        return self._with({option: value})
 
     @property
     def not_measured(self) -> set[str]:
-        """The headings of the columns that the user has given another role."""
+        """The headings of the columns that the user has made labels or names, or left out."""
         names = [self.names] if isinstance(self.names, str) else []
-        return {*self.labels, *self.ignore, *names}
+        return {*self.labels, *self.ignore, *names} - {self.depth}
 
     def moved(self, item: str | int, out_of: Iterable[str], into: str | None) -> Self:
         """With a column or a row taken off some lists, and perhaps put on one."""
-        lists: Any = {name: tuple(x for x in getattr(self, name) if x != item) for name in out_of}
-        return replace(self, **lists).plus(into, item) if into else replace(self, **lists)
+        lists = {name: tuple(x for x in getattr(self, name) if x != item) for name in out_of}
+        options = self._with(lists)
+        return options.plus(into, item) if into else options
+
+    def _with(self, changes: Mapping[str, Any]) -> Self:
+        """The values are a learner's own. Each is checked by the stage that uses it."""
+        return replace(self, **changes)
 
 
 LISTS = ("thousands", "blanks", "keep", "labels", "ignore", "keep_rows", "drop_rows")
@@ -61,8 +66,9 @@ SWITCHES = ("missing_codes", "hidden", "sort")
 def _as_list(option: str, value: object) -> list[str | int]:
     if value is None:
         return []
-    is_several = isinstance(value, Iterable) and not isinstance(value, str | bytes)
-    items = list(value) if is_several else [value]  # type: ignore[call-overload]
+    items = [value]
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
+        items = list(value)
     for item in items:
         if isinstance(item, bool) or not isinstance(item, str | Real):
             raise InputError(f"{option} takes a name or a list of names, not {item!r}.")

@@ -1,8 +1,12 @@
-"""The stages of reading a table, in order. Each uses only the results of those before it."""
+"""Reading a table: the stages in order, and the notes that tell the user what they decided.
+
+Each stage uses only the results of those before it.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -10,8 +14,8 @@ import pandas as pd
 from clusterlab.errors import choose
 from clusterlab.notices import tell
 from clusterlab.prose.words import count, listing
-from clusterlab.reading.cells import Grid, Rows, plain_text, quoted
-from clusterlab.reading.column_roles import EMPTY, ColumnRoles, Role, assign_columns
+from clusterlab.reading.cells import Grid, plain_texts, quoted
+from clusterlab.reading.column_roles import EMPTY, ColumnRoles, assign_columns
 from clusterlab.reading.columns import IDENTIFIER, is_identifier
 from clusterlab.reading.content import File
 from clusterlab.reading.grid import read_grid
@@ -21,6 +25,9 @@ from clusterlab.reading.row_roles import CHOSEN, STATISTIC, RowRoles, assign_row
 from clusterlab.reading.table import NOTHING_COUNTED, Table, make_table
 from clusterlab.reading.values import Values, read_values
 from clusterlab.tables.observations import without_attrs
+
+Item = TypeVar("Item")
+Group = TypeVar("Group")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,9 +63,7 @@ class Reading:
 
     @cached_property
     def notes(self) -> list[str]:
-        return decisions(
-            self.grid, self.layout, self.values, self.columns, self.table, self.options
-        )
+        return _decisions(self)
 
 
 def read_table(source: File, **options: object) -> pd.DataFrame:
@@ -155,28 +160,35 @@ def _advice_for_code(reading: Reading, numbers: pd.DataFrame) -> list[str]:
     return notes
 
 
-def decisions(
-    grid: Grid, layout: Layout, values: Values, columns: ColumnRoles, table: Table, options: Options
-) -> list[str]:
-    notes = [table.kind.sentence, *_on_the_file(grid, options), *layout.notes, *values.notes]
-    for why in dict.fromkeys(table.aside.values()):
-        lines = sorted(line for line, reason in table.aside.items() if reason == why)
-        notes.append(f"Set aside, as {why}: {_rows_in_words(lines, why, layout, columns)}.")
+def _decisions(reading: Reading) -> list[str]:
+    table, layout, columns = reading.table, reading.layout, reading.columns
+    notes = [table.kind.sentence, *_on_the_file(reading), *layout.notes, *reading.values.notes]
+    for why, lines in _grouped(table.aside).items():
+        notes.append(f"Set aside, as {why}: {_rows_in_words(sorted(lines), why, reading)}.")
     if table.lines:
         notes += _on_roles(layout, columns)
-        notes += _on_capitals(layout, values, columns)
-        notes += _on_names(layout, values, columns, table, options)
+        notes += _on_capitals(reading)
+        notes += _on_names(reading)
         notes += doubt_notes(table.doubtful)
     return [note for note in [*notes, *table.notes] if note]
 
 
-def _rows_in_words(lines: list[int], why: str, layout: Layout, columns: ColumnRoles) -> str:
+def _grouped(groups: Mapping[Item, Group]) -> dict[Group, list[Item]]:
+    """From the group of each item to the items of each group."""
+    items: dict[Group, list[Item]] = {}
+    for item, group in groups.items():
+        items.setdefault(group, []).append(item)
+    return items
+
+
+def _rows_in_words(lines: list[int], why: str, reading: Reading) -> str:
     """An observation is called what the figures call it, and a remark is quoted."""
+    layout, columns = reading.layout, reading.columns
     if why not in (CHOSEN, NOTHING_COUNTED):
         return quoted(layout.rows, lines)
     if columns.names is None:
         return listing(f"row {layout.places[line]} (line {line} of the file)" for line in lines)
-    names: Rows = {line: [layout.rows[line][columns.names], *layout.rows[line]] for line in lines}
+    names = {line: [layout.rows[line][columns.names], *layout.rows[line]] for line in lines}
     return quoted(names, lines)
 
 
@@ -187,30 +199,32 @@ def text_note(headings: list[str]) -> str:
 def doubt_notes(doubtful: Mapping[str, str]) -> list[str]:
     """`doubtful` has the reason for each heading."""
     notes = []
-    for why in dict.fromkeys(doubtful.values()):
-        headings = [repr(heading) for heading, reason in doubtful.items() if reason == why]
-        subject = headings[0] if len(headings) == 1 else f"Each of {listing(headings, 12)}"
+    for why, headings in _grouped(doubtful).items():
+        names = listing(map(repr, headings), 12)
+        subject = names if len(headings) == 1 else f"Each of {names}"
         notes.append(f"{subject} is used as a measurement, but {why}.")
     return notes
 
 
-def _on_the_file(grid: Grid, options: Options) -> Iterator[str]:
+def _on_the_file(reading: Reading) -> Iterator[str]:
+    grid = reading.grid
     if len(grid.sheets) > 1:
         yield f"Read the sheet {grid.sheet!r}, of {listing(grid.sheets)}."
     if grid.guessed:
-        cells = (cell for row in grid.rows.values() for cell in row if not str(cell).isascii())
+        cells = (cell for cell in grid.rows.cells if not str(cell).isascii())
         guess = f"The encoding was guessed to be {grid.guessed}, which gives {next(cells, '')!r}."
         yield f"{guess} If that is wrong, choose another."
-    if grid.hidden and not options.hidden:
+    if grid.hidden and not reading.options.hidden:
         yield f"Left out, as the sheet hides them: {grid.hidden}."
 
 
 def _on_roles(layout: Layout, columns: ColumnRoles) -> Iterator[str]:
-    by_role: dict[Role, list[str]] = {}
-    for j, role in enumerate(columns.roles):
-        if layout.header[j] or role.why != EMPTY:
-            by_role.setdefault(role, []).append(repr(layout.headings[j]))
-    for (name, why), headings in by_role.items():
+    roles = {
+        repr(layout.headings[j]): role
+        for j, role in enumerate(columns.roles)
+        if layout.header[j] or role.why != EMPTY
+    }
+    for (name, why), headings in _grouped(roles).items():
         if name == "name" and why:
             yield f"{headings[0]} gives the names, and is not measured."
         elif name == "depth":
@@ -219,26 +233,24 @@ def _on_roles(layout: Layout, columns: ColumnRoles) -> Iterator[str]:
             yield f"Not measured, as {why or 'you chose'}: {listing(headings, 12)}."
 
 
-def _on_capitals(layout: Layout, values: Values, columns: ColumnRoles) -> Iterator[str]:
+def _on_capitals(reading: Reading) -> Iterator[str]:
     """Exposed beside exposed is a mistake, but AA beside aa is not. Only the user can tell."""
-    for j, role in enumerate(columns.roles):
+    for j, role in enumerate(reading.columns.roles):
         if role.name != "label":
             continue
-        spellings: dict[str, list[str]] = {}
-        for label in dict.fromkeys(map(plain_text, dict.fromkeys(values.cells[j]))):
-            spellings.setdefault(label.casefold(), []).append(repr(label))
+        labels = dict.fromkeys(plain_texts(reading.values.cells[j]))
+        spellings = _grouped({repr(label): label.casefold() for label in labels})
         if alike := next((each for each in spellings.values() if len(each) > 1), None):
             yield (
-                f"In {layout.headings[j]!r}, {listing(alike)} differ only in capitals, and count as "
-                "different labels. If they are the same, correct the file."
+                f"In {reading.layout.headings[j]!r}, {listing(alike)} differ only in capitals, and "
+                "count as different labels. If they are the same, correct the file."
             )
 
 
-def _on_names(
-    layout: Layout, values: Values, columns: ColumnRoles, table: Table, options: Options
-) -> Iterator[str]:
+def _on_names(reading: Reading) -> Iterator[str]:
+    layout, values, columns, table = reading.layout, reading.values, reading.columns, reading.table
     if columns.names is not None:
-        blank = np.flatnonzero(np.asarray(values.cells[columns.names], object) == "")
+        blank = np.flatnonzero(values.cells[columns.names].blank)
         lines = (values.lines[row] for row in blank.tolist())
         unnamed = [f"line {line}" for line in lines if line not in table.aside]
         if unnamed:
@@ -246,7 +258,7 @@ def _on_names(
         last = next(reversed(table.lines))
         if STATISTIC.fullmatch(last) and table.lines[last] not in layout.kept:
             yield f"The last row, {last!r}, is kept. If it is a statistic, leave it out."
-    elif options.names is None:
+    elif reading.options.names is None:
         yield "No column names the rows, so each is numbered by its place under the headings."
         yield from _on_repeated_names(layout, values, columns)
 
@@ -254,7 +266,7 @@ def _on_names(
 def _on_repeated_names(layout: Layout, values: Values, columns: ColumnRoles) -> Iterator[str]:
     for j, (role, why) in enumerate(columns.roles):
         names_as_text = j == 0 and role == "label" and is_identifier(layout.header[0])
-        different = len(set(values.cells[j])) if why == IDENTIFIER or names_as_text else 0
+        different = len(set(values.cells[j].texts)) if why == IDENTIFIER or names_as_text else 0
         if 1 < different < len(values.lines):
             yield (
                 f"The names in {layout.headings[j]!r} repeat: there are {different:,} different "

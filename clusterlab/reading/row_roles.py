@@ -1,14 +1,16 @@
-"""Stage 5: which rows are observations, and which are remarks or statistics of the others."""
+"""Stage 5: which rows are observations, and which are remarks or statistics of the others.
+
+A name alone proves nothing: Max is a dog, and the Somme a river.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from operator import countOf
 
 import numpy as np
-from numpy.typing import NDArray
 
 from clusterlab.arrays import Floats, Ints
+from clusterlab.reading.cells import Flags
 from clusterlab.reading.columns import rounding
 from clusterlab.reading.layout import Layout
 from clusterlab.reading.values import Values
@@ -18,7 +20,7 @@ NO_VALUES = "it holds no values"
 SUMMARIZES = "it summarizes other rows"
 NAME_COLUMNS = 3  # a summary's word stands in one of the first so many
 
-FOOT = 12  # the last rows, where a block of statistics may stand
+LAST_ROWS = 12  # where a block of statistics may stand
 BEYOND_CHANCE = 1e-4  # the odds that an observation would match so well
 MIN_SUMMED = 3  # rows, for a summary with no label
 MAX_COMPARED = 200  # columns: so many settle it
@@ -26,7 +28,9 @@ MAX_LABELLED = 500  # if so many rows have a summary's word, it is simply their 
 
 TOTAL = "total[se]?|sum[msea]{0,2}|gesamt|итого|合計|合计"
 MEAN = "mean|media|average|ave|avg|mittelwert|moyenne"
-OTHERS = r"median|minimum|maximum|count|frequency|richness|variance|std?\.? ?dev|std|standard \w+"
+OTHER_STATISTICS = (
+    r"median|minimum|maximum|count|frequency|richness|variance|std?\.? ?dev|std|standard \w+"
+)
 ALSO_NAMES = r"min|max|range|n|s\.?d|s\.?e|sem"  # as of a dog, a ranch or South Dakota
 
 
@@ -41,13 +45,13 @@ class RowRoles:
 
 def assign_rows(layout: Layout, values: Values) -> RowRoles:
     lines = values.lines
-    names = telling_names(_names(values))
+    names = _names_with_hints(_names(values))
     no_column = np.full(len(lines), np.nan)  # so that a table of text alone needs no special case
     numbers = np.array([no_column, *values.numbers.values()]).T
     blank = np.isnan(numbers).all(axis=1) & bool(values.numbers)
     numbers[np.isinf(numbers)] = np.nan
 
-    summaries = summary_rows(names, numbers)
+    summaries = _summary_rows(names, numbers)
     proved = {lines[row]: NO_VALUES for row in _without_labels(values, np.flatnonzero(blank))}
     proved |= {lines[row]: SUMMARIZES for row in summaries}
     suspected = _suspected(layout, values, names, numbers, summaries)
@@ -60,8 +64,8 @@ def assign_rows(layout: Layout, values: Values) -> RowRoles:
     return RowRoles(
         aside=aside,
         suspected=[line for line in suspected if line not in layout.dropped] if unsettled else [],
-        in_file=values.rows_but([*proved, *suspected]),
-        wanted=values.rows_but(aside),
+        in_file=values.rows_except([*proved, *suspected]),
+        wanted=values.rows_except(aside),
     )
 
 
@@ -70,7 +74,7 @@ def _without_labels(values: Values, rows: Ints) -> list[int]:
     if not len(rows):
         return []
     text = {j: cells for j, cells in enumerate(values.cells) if j not in values.numbers}
-    labels = [j for j, cells in text.items() if 2 * countOf(cells, "") < len(cells)]
+    labels = [j for j, cells in text.items() if 2 * cells.filled > len(cells)]
 
     def has_a_label(row: int) -> bool:
         if not labels or values.cells[labels[0]][row] == "":
@@ -87,9 +91,9 @@ def _names(values: Values) -> list[str]:
     first_columns = range(min(NAME_COLUMNS, len(values.cells)))
     place = next((j for j in first_columns if j not in values.numbers), 0)
     if place == 0:
-        return list(map(str, values.cells[0]))
-    pairs = zip(values.cells[place], values.cells[0], strict=True)
-    return [str(name or first) for name, first in pairs]
+        return values.cells[0].texts
+    pairs = zip(values.cells[place].texts, values.cells[0].texts, strict=True)
+    return [name or first for name, first in pairs]
 
 
 def _suspected(
@@ -97,13 +101,13 @@ def _suspected(
 ) -> list[int]:
     """A block at the foot, apart from the table, is suspected as a whole."""
     lines = values.lines
-    foot_starts = max(len(lines) - FOOT, len(lines) // 2, 1)
+    foot_starts = max(len(lines) - LAST_ROWS, len(lines) // 2, 1)
     for start in range(foot_starts, len(lines)):
         places_skipped = layout.places[lines[start]] - layout.places[lines[start - 1]] > 1
         below = (name for row, name in names.items() if row >= start)
         if places_skipped and any(map(STATISTIC.fullmatch, below)):
             return lines[start:]
-    return [lines[row] for row in suspected_rows(names, numbers, summaries)]
+    return [lines[row] for row in _suspected_rows(names, numbers, summaries)]
 
 
 def _whole_name(*words: str) -> re.Pattern[str]:
@@ -113,17 +117,17 @@ def _whole_name(*words: str) -> re.Pattern[str]:
 
 
 TOTAL_OR_MEAN = _whole_name(TOTAL, MEAN)
-SELDOM_A_NAME = _whole_name(TOTAL, MEAN, OTHERS)
-STATISTIC = _whole_name(TOTAL, MEAN, OTHERS, ALSO_NAMES)
-HINT = re.compile(rf"\b({TOTAL}|{MEAN})\b", re.I)
+SELDOM_A_NAME = _whole_name(TOTAL, MEAN, OTHER_STATISTICS)
+STATISTIC = _whole_name(TOTAL, MEAN, OTHER_STATISTICS, ALSO_NAMES)
+HAS_TOTAL_OR_MEAN = re.compile(rf"\b({TOTAL}|{MEAN})\b", re.I)
 DIGITS_AS_ZERO = str.maketrans("123456789", "0" * 9)
 
 
-def telling_names(names: Sequence[str]) -> dict[int, str]:
+def _names_with_hints(names: Sequence[str]) -> dict[int, str]:
     """Those with the word of a statistic, by row."""
 
     def has_a_word(name: str) -> bool:
-        return bool(HINT.search(name) or STATISTIC.fullmatch(name))
+        return bool(HAS_TOTAL_OR_MEAN.search(name) or STATISTIC.fullmatch(name))
 
     # Thousands of names may differ only in their digits, so those are tried once.
     patterns = set("\0".join(names).translate(DIGITS_AS_ZERO).split("\0"))
@@ -132,14 +136,14 @@ def telling_names(names: Sequence[str]) -> dict[int, str]:
     return {row: name for row, name in enumerate(names) if has_a_word(name)}
 
 
-def summary_rows(names: Mapping[int, str], values: Floats) -> list[int]:
+def _summary_rows(names: Mapping[int, str], values: Floats) -> list[int]:
     """The totals and the means. Other statistics are asked about."""
     values = values[:, np.flatnonzero(np.isfinite(values).any(axis=0))[:MAX_COMPARED]]
     if not values.size:
         return []
     found = _subtotals(values)
-    words = _words_in(names, TOTAL_OR_MEAN)
-    foot = range(max(len(values) - FOOT, MIN_SUMMED), len(values))
+    words = _matched_words(names, TOTAL_OR_MEAN)
+    foot = range(max(len(values) - LAST_ROWS, MIN_SUMMED), len(values))
     for row in sorted({*foot, *words} - found):
         earlier = [each for each in found if each < row]
         above = np.delete(values[:row], earlier, axis=0) if earlier else values[:row]
@@ -148,38 +152,41 @@ def summary_rows(names: Mapping[int, str], values: Floats) -> list[int]:
         elif row in words:
             since = values[max(earlier, default=-1) + 1 : row]
             others = np.delete(values, [*found, *(each for each in words if each >= row)], axis=0)
-            if any(_bears_out(words[row], values[row], rows) for rows in (above, since, others)):
+            if any(_is_as_named(words[row], values[row], rows) for rows in (above, since, others)):
                 found.add(row)
     # A word that names an observation on one row is no summary's label on another.
     in_use = {word for row, word in words.items() if row not in found}
     return sorted(row for row in found if words.get(row) not in in_use)
 
 
-def suspected_rows(names: Mapping[int, str], values: Floats, found: Sequence[int]) -> list[int]:
+def _suspected_rows(names: Mapping[int, str], values: Floats, found: Sequence[int]) -> list[int]:
     """Rows that may be statistics too; or else the few under the last summary."""
-    doubted = sorted(
-        {*_means_of_groups(names, values, found), *_named_so(names, len(values) - 1, found)}
-    )
-    if not doubted and found and len(values) - 1 - max(found) <= min(FOOT, min(found) - 1):
-        return [*range(max(found) + 1, len(values))]
-    return doubted
+    doubted = set(_means_of_groups(names, values, found))
+    doubted.update(_with_names_of_statistics(names, len(values) - 1, found))
+    if doubted or not found:
+        return sorted(doubted)
+    below = range(max(found) + 1, len(values))
+    are_few = len(below) <= LAST_ROWS and len(below) < min(found)
+    return list(below) if are_few else []
 
 
 def _means_of_groups(names: Mapping[int, str], values: Floats, found: Sequence[int]) -> list[int]:
     """Such as "Mean A" or "Total A", under the rows of A."""
-    hinted = _words_in(names, HINT)
+    hinted = _matched_words(names, HAS_TOTAL_OR_MEAN)
     doubted, start = [], 0
     for row in sorted({*found, *hinted}):
-        if row not in found and _bears_out(hinted[row], values[row], values[start:row]):
+        if row not in found and _is_as_named(hinted[row], values[row], values[start:row]):
             doubted.append(row)
         if row in found or row in doubted:
             start = row + 1
     return doubted
 
 
-def _named_so(names: Mapping[int, str], last: int, found: Sequence[int]) -> list[int]:
+def _with_names_of_statistics(
+    names: Mapping[int, str], last: int, found: Sequence[int]
+) -> list[int]:
     """Every row with the name of a statistic, if the table has a summary or seems to end in one."""
-    words = _words_in(names, STATISTIC)
+    words = _matched_words(names, STATISTIC)
     plainly_one = last in words and SELDOM_A_NAME.fullmatch(names[last])
     two_together = last in words and last - 1 in words and words[last] != words[last - 1]
     if not (found or plainly_one or two_together):
@@ -187,7 +194,7 @@ def _named_so(names: Mapping[int, str], last: int, found: Sequence[int]) -> list
     return [row for row in words if row not in found]
 
 
-def _words_in(names: Mapping[int, str], pattern: re.Pattern[str]) -> dict[int, str]:
+def _matched_words(names: Mapping[int, str], pattern: re.Pattern[str]) -> dict[int, str]:
     words = {row: word[1] for row, name in names.items() if (word := pattern.search(name))}
     return words if len(words) < MAX_LABELLED else {}
 
@@ -197,13 +204,13 @@ def _comparable(row: Floats, others: Floats) -> tuple[Floats, Floats]:
     return (row, others) if usable.all() else (row[usable], others[:, usable])
 
 
-def _matches(row: Floats, statistic: Floats) -> NDArray[np.bool_]:
+def _matches(row: Floats, statistic: Floats) -> Flags:
     """To the last place shown. A whole number is taken at its word, unless it is large."""
     slack = np.minimum(1.01 * rounding(row), 0.05 * abs(row))
     return abs(row - statistic) <= slack + 1e-9 * abs(row)
 
 
-def _bears_out(word: str, row: Floats, others: Floats) -> bool:
+def _is_as_named(word: str, row: Floats, others: Floats) -> bool:
     """Whether it is the others' total or mean, as its word says, in every column."""
     row, others = _comparable(row, others)
     if not len(row) or len(others) < 2:
@@ -216,10 +223,13 @@ def _is_beyond_chance(row: Floats, others: Floats) -> bool:
     """Whether it is the others' total or mean in most columns, more exactly than luck would give."""
     if len(others) < MIN_SUMMED:
         return False
-    totals, counts = others.sum(axis=0), np.full(len(row), len(others))
+    totals = others.sum(axis=0)
+    counts = np.full(len(row), len(others))
     if np.isnan(totals + row).any():  # only then, since it is slow
         row, others = _comparable(row, others)
-        totals, counts = np.nansum(others, axis=0), np.isfinite(others).sum(axis=0)
+        known = np.isfinite(others)
+        totals = others.sum(axis=0, where=known)
+        counts = np.array([np.count_nonzero(column) for column in known.T])
     is_total = _matches(row, totals)
     # A whole number may be the mean by design, as in the middle of a series.
     is_mean = _matches(row, totals / counts) & (row % 1).any()
@@ -242,7 +252,7 @@ def _subtotals(values: Floats) -> set[int]:
     start = 0
     while True:
         likely = np.isclose(row_sums[start:], running[start:-1] - running[start], rtol=1e-6, atol=0)
-        rows = (start + np.flatnonzero(likely))[:FOOT].tolist()
+        rows = (start + np.flatnonzero(likely))[:LAST_ROWS].tolist()
         row = next((row for row in rows if _is_beyond_chance(values[row], values[start:row])), None)
         if row is None:
             return found

@@ -1,46 +1,32 @@
-"""Stage 7: the DataFrame. What only the user can settle is asked here."""
+"""Stage 7: the DataFrame, or a question. A grave doubt is asked about, and a slight one is noted."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, field
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from pandas.api.extensions import ExtensionArray
 
 from clusterlab.arrays import Floats, Ints
-from clusterlab.errors import Ambiguity, Remedy, choose, yes_or_no
+from clusterlab.errors import Ambiguity, Remedy, yes_or_no
 from clusterlab.prose.words import listing
-from clusterlab.reading.cells import (
-    LIMIT,
-    UNWORKED,
-    Cell,
-    as_text,
-    distinct,
-    is_number,
-    plain_texts,
-    quoted,
-)
-from clusterlab.reading.column_roles import EMPTY, ColumnRoles, taken
-from clusterlab.reading.columns import (
-    MOSTLY,
-    SUM,
-    Column,
-    columns_of,
-    in_order,
-    is_depth,
-    side_by_side,
-)
-from clusterlab.reading.kinds import KINDS, Kind, core_sentence, judge_kind
+from clusterlab.reading.cells import NO_RESULT, Cells, Flags, as_text, distinct, plain_texts, quoted
+from clusterlab.reading.column_roles import EMPTY, ColumnRoles
+from clusterlab.reading.columns import MOSTLY, SUM, Column, in_order, is_depth, side_by_side
+from clusterlab.reading.kinds import Kind
 from clusterlab.reading.layout import Layout
-from clusterlab.reading.long_tables import long_forms, long_question, spread_out
+from clusterlab.reading.long_tables import Widened, widened
+from clusterlab.reading.numerals import LIMIT, is_number
 from clusterlab.reading.options import Options
 from clusterlab.reading.row_roles import RowRoles
 from clusterlab.reading.values import BELOW_LIMIT, Values
 from clusterlab.tables.observations import is_text, without_attrs
 
-NO_LABEL = ("", "NA", "N/A", "n/a", "NaN", "nan", "#N/A", "NULL", "?")
+Item = TypeVar("Item")
+
+NO_LABEL = {"", "NA", "N/A", "n/a", "NaN", "nan", "#N/A", "NULL", "?"}
 NOTHING_COUNTED = "nothing was counted in it"
 
 CODES = "it has only a few different values, so it may be a code"
@@ -80,26 +66,26 @@ def make_table(
 ) -> Table:
     if rows.suspected:
         raise _question_on_statistics(layout, rows.suspected)
-    ask_which_way_round(layout, columns, options)
-    aside = rows.aside | dict.fromkeys(
-        _empty_samples(layout, values, rows, columns), NOTHING_COUNTED
-    )
-    wanted = values.rows_but(aside)
-    lines = taken(values.lines, wanted)
+    _ask_which_way_round(layout, columns, options)
+    empty = _empty_samples(layout, values, rows, columns)
+    aside = rows.aside | dict.fromkeys(empty, NOTHING_COUNTED)
+    wanted = values.rows_except(aside)
+    lines = _taken(values.lines, wanted)
 
     # Every row is named before any is left out, so that leaving one out renames no other.
     notes: list[str] = []
     typed_names = _names(layout, values, columns.names)
     frame = _frame(layout, values, columns, typed_names, wanted)
-    if long_table := _spread_out(frame, layout, values, columns, options):
-        return Table(long_table.frame, long_table.kind, aside, long_table.notes)
-    names = taken(distinct(typed_names, "names", notes), wanted)
+    if wide := _widened(frame, layout, values, columns, options):
+        return Table(wide.frame, wide.kind, aside, [wide.note])
+    names = _taken(distinct(typed_names, "names", notes), wanted)
     if notes:
         frame.index = pd.Index(names, name=frame.index.name)
 
     if options.transpose:
-        ask_about_odd_samples(without_attrs(frame).select_dtypes("number"), lines, layout.kept)
-    ask_about_columns(layout, columns, options)
+        numbers = without_attrs(frame).select_dtypes("number")
+        _ask_about_odd_samples(numbers, lines, layout.kept)
+    _ask_about_columns(layout, columns, options)
     line_of = dict(zip(names, lines, strict=True))
     if columns.depth is not None:
         heading = layout.headings[columns.depth]
@@ -110,8 +96,12 @@ def make_table(
             notes.append(f"The rows were put in order of {heading!r}.")
             frame = frame.iloc[depths.argsort()]
     frame.attrs |= {"kind": columns.kind.name, "counts": columns.kind.abundances}
-    doubtful = doubtful_columns(layout, columns, options)
+    doubtful = _doubtful_columns(layout, columns, options)
     return Table(frame, columns.kind, aside, notes, line_of, doubtful)
+
+
+def _taken(items: list[Item], rows: Ints) -> list[Item]:
+    return items if len(rows) == len(items) else [items[row] for row in rows.tolist()]
 
 
 def _question_on_statistics(layout: Layout, lines: list[int]) -> Ambiguity:
@@ -148,7 +138,7 @@ def _names(layout: Layout, values: Values, place: int | None) -> list[str]:
 def _frame(
     layout: Layout, values: Values, columns: ColumnRoles, names: list[str], wanted: Ints
 ) -> pd.DataFrame:
-    data: dict[str, Any] = {}
+    data: dict[str, Floats | ExtensionArray] = {}
     units, aside = {}, []
     for j, (heading, (role, why)) in enumerate(zip(layout.headings, columns.roles, strict=True)):
         if role == "measurement":
@@ -156,13 +146,13 @@ def _frame(
             if values.units[j]:
                 units[heading] = values.units[j]
         elif role == "label":
-            data[heading] = _labels(taken(values.cells[j], wanted))
+            data[heading] = _labels(values.cells[j].taken(wanted))
         elif j != columns.names and (role == "depth" or why not in ("", EMPTY)):
             aside.append(heading)
             if why != SUM:  # a depth or a code may still be wanted beside the clusters
-                data[heading] = _labels(taken(values.cells[j], wanted)).astype("category")
+                data[heading] = _labels(values.cells[j].taken(wanted)).astype("category")
     title = None if columns.names is None else layout.header[columns.names] or None
-    frame = pd.DataFrame(data, pd.Index(taken(names, wanted), name=title))
+    frame = pd.DataFrame(data, pd.Index(_taken(names, wanted), name=title))
     frame.attrs = {"units": units, "aside": aside}
     return frame
 
@@ -186,7 +176,7 @@ def _question_on_cell(
         problem = f"{where} {text!r}: a value below a detection limit. What should such values be?"
         return Ambiguity(problem, *remedies, cell=cell)
     problem = f"{where} {text[:60]!r}, which is not a number."
-    if text.startswith(UNWORKED):
+    if text.startswith(NO_RESULT):
         problem = f"{where} a formula with no saved result. Open the workbook in a spreadsheet and save it."
     elif is_number(text):
         problem += f" The other numbers use {mark!r} as their decimal mark."
@@ -200,7 +190,7 @@ def _question_on_cell(
     )
 
 
-def _labels(cells: Sequence[Cell]) -> Any:
+def _labels(cells: Cells) -> ExtensionArray:
     """Labels that look like numbers become categories, so that nothing measures them."""
     labels = pd.Series([None if text in NO_LABEL else text for text in plain_texts(cells)])
     return (labels if is_text(labels) else labels.astype("category")).array
@@ -228,9 +218,9 @@ def _check_depths(
     raise Ambiguity(problem, *remedies, cell=(faulty[-1], columns.depth))
 
 
-def _spread_out(
+def _widened(
     frame: pd.DataFrame, layout: Layout, values: Values, columns: ColumnRoles, options: Options
-) -> Table | None:
+) -> Widened | None:
     """The table with a row for each observation, if the file has a row for each count."""
     named_by_text = columns.names is not None and columns.names not in values.numbers
     one_row_each = named_by_text and frame.index.is_unique
@@ -239,39 +229,18 @@ def _spread_out(
     frame = without_attrs(frame)
     if columns.names is not None:
         frame = frame.rename_axis(layout.headings[columns.names]).reset_index()
-    if depths := [name for name in frame if is_depth(str(name))]:
-        frame = frame.astype(dict.fromkeys(depths, "category"))
-    forms = long_forms(frame)
-    if options.long is None:
-        if forms:
-            raise long_question(forms)
-        return None
-
-    wide, note = spread_out(frame, next(iter(forms), ()) if options.long is True else options.long)
-    chosen = None if options.kind is None else choose("kind of table", options.kind, KINDS)
-    levels = pd.to_numeric(wide.index.to_series(), errors="coerce").to_numpy(float)
-    is_core = chosen is None and is_depth(str(wide.index.name)) and np.isfinite(levels).all()
-    # Its headings were values in the file, so they hint at nothing.
-    unheaded = columns_of(wide.set_axis(range(wide.shape[1]), axis=1))
-    kind = judge_kind(unheaded, {}, "core" if is_core else chosen, None)
-    if is_core:
-        wide = wide.iloc[levels.argsort()]
-        kind = replace(kind, sentence=core_sentence(str(wide.index.name)))
-    wide.attrs = {"units": {}, "aside": [], "kind": kind.name, "counts": kind.abundances}
-    return Table(wide, kind, {}, [note])
+    return widened(frame, options)
 
 
-def ask_which_way_round(layout: Layout, columns: ColumnRoles, options: Options) -> None:
+def _ask_which_way_round(layout: Layout, columns: ColumnRoles, options: Options) -> None:
     variables = columns.variables
     if options.transpose is not None or columns.names is None or len(variables) < 3:
         return
     rows = len(variables[0].values)
-    if (
-        rows < max(MIN_FEATURES, FEATURES_FOR_A_SAMPLE * len(variables))
-        or columns.depth is not None
-    ):
+    is_tall = rows >= max(MIN_FEATURES, FEATURES_FOR_A_SAMPLE * len(variables))
+    if not is_tall or columns.depth is not None:
         return
-    if columns.kind.abundances or _alike(side_by_side(variables)).mean() >= MOSTLY:
+    if columns.kind.abundances or _like_the_others(side_by_side(variables)).mean() >= MOSTLY:
         examples = listing((layout.headings[each.place] for each in variables), 4)
         raise Ambiguity(
             f"This table has {rows:,} rows, and {len(variables)} columns that look like samples of "
@@ -281,13 +250,13 @@ def ask_which_way_round(layout: Layout, columns: ColumnRoles, options: Options) 
         )
 
 
-def ask_about_odd_samples(
+def _ask_about_odd_samples(
     numbers: pd.DataFrame, lines: Sequence[int], kept: Collection[int]
 ) -> None:
     """On its side, a table may have a row that describes the variables, as a gene's length does."""
     if numbers.shape[1] < FEATURES_FOR_A_SAMPLE * len(numbers) or len(numbers) < 3:
         return
-    alike = _alike(np.nan_to_num(numbers.to_numpy(float)).T)
+    alike = _like_the_others(np.nan_to_num(numbers.to_numpy(float)).T)
     odd = [row for row in np.flatnonzero(~alike).tolist() if lines[row] not in kept]
     if odd and alike.mean() >= MOSTLY:
         odd_lines = [lines[row] for row in odd]
@@ -300,7 +269,7 @@ def ask_about_odd_samples(
         )
 
 
-def _alike(samples: Floats) -> NDArray[np.bool_]:
+def _like_the_others(samples: Floats) -> Flags:
     """For each column: whether it rises and falls with the others, on the same scale."""
     samples = samples[:: 1 + len(samples) // MAX_COMPARED]
     ranks = pd.DataFrame(samples).rank().to_numpy()
@@ -313,7 +282,7 @@ def _alike(samples: Floats) -> NDArray[np.bool_]:
     return agrees & (spreads < SAME_SCALE * usual) & (SAME_SCALE * spreads > usual)
 
 
-def ask_about_columns(layout: Layout, columns: ColumnRoles, options: Options) -> None:
+def _ask_about_columns(layout: Layout, columns: ColumnRoles, options: Options) -> None:
     """A depth or a subtotal that was counted as a species would change every distance."""
     kind = columns.kind
     unsettled = [
@@ -355,7 +324,7 @@ def _is_like_depths(column: Column, columns: ColumnRoles) -> bool:
     return leads or (column.lowest > 0 and column.evenly_spaced)
 
 
-def doubtful_columns(layout: Layout, columns: ColumnRoles, options: Options) -> dict[str, str]:
+def _doubtful_columns(layout: Layout, columns: ColumnRoles, options: Options) -> dict[str, str]:
     """Those that are measured, but may not be measurements, each with the reason."""
     if columns.kind.abundances:
         return {}

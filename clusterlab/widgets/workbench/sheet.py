@@ -9,7 +9,7 @@ import pandas as pd
 
 from clusterlab.errors import InputError
 from clusterlab.prose.words import count, printable
-from clusterlab.reading.cells import Grid, Rows, as_text
+from clusterlab.reading.cells import Cells, Grid, as_text
 from clusterlab.reading.content import ENCODINGS
 from clusterlab.reading.kinds import KINDS
 from clusterlab.reading.values import BELOW_LIMIT
@@ -90,7 +90,10 @@ def sheet_scene(
 
 
 def _rows_on_page(
-    rows: Rows, aside: dict[int, str] | None, fault: tuple[int, int], page: tuple[int, int]
+    rows: Mapping[int, Cells],
+    aside: dict[int, str] | None,
+    fault: tuple[int, int],
+    page: tuple[int, int],
 ) -> list[dict[str, Any]]:
     """The row at fault comes first, then those set aside. With no table found, none can be."""
     lines = [*filter(rows.get, fault[:1]), *list(aside or ())[:ROWS], *list(rows)[page[0] :][:ROWS]]
