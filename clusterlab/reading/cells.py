@@ -74,9 +74,11 @@ class Cells(Sequence[Cell]):
 
     @classmethod
     def of(cls, cells: Sequence[Cell]) -> Self:
-        text = END.join([cell if isinstance(cell, str) else "" for cell in cells])
-        numbers = np.array([np.nan if isinstance(cell, str) else cell for cell in cells])
-        return cls(Store(text, numbers), np.arange(len(cells)))
+        texts = [cell if isinstance(cell, str) else "" for cell in cells]
+        numbers = None
+        if float in map(type, cells):
+            numbers = np.array([np.nan if isinstance(cell, str) else cell for cell in cells])
+        return cls(Store(END.join(texts), numbers), np.arange(len(cells)))
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -183,6 +185,7 @@ class Rows(Mapping[int, Cells]):
         return self.cells[start : start + self.lengths[row]]
 
     def __ror__(self, others: dict[int, Cells]) -> dict[int, Cells]:
+        """So that `others | rows` works as it does for two dictionaries."""
         return others | self._by_line
 
     def values(self) -> ValuesView[Cells]:

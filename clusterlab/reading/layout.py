@@ -256,7 +256,8 @@ def is_comment(row: Cells) -> bool:
 
 def _transposed(layout: Layout, headed: bool) -> Layout:
     """Each column becomes a row, whose line is the column's number."""
-    columns = list(zip(layout.header, *layout.rows.values(), strict=True))
+    pairs = zip(layout.header, layout.rows.columns, strict=True)
+    columns = [(heading, *cells) for heading, cells in pairs]
     if _names_the_variables(columns, headed):
         variables = list(map(as_text, columns[0][1:]))
         others = list(range(1, len(columns)))

@@ -120,7 +120,12 @@ def plain_numbers(cells: Cells, mark: str) -> Floats | None:
 def numbers_in(cells: Cells, mark: str) -> Floats:
     if (numbers := plain_numbers(cells, mark)) is not None:
         return numbers
-    return np.array([parse(cell, mark) for cell in cells])
+    numbers = cells.stored_numbers()
+    is_typed = np.isnan(numbers)
+    texts = cells[is_typed].texts
+    parsed = {text: parse(text, mark) for text in set(texts)}
+    numbers[is_typed] = [parsed[text] for text in texts]
+    return numbers
 
 
 def parse(cell: Cell, mark: str) -> float:

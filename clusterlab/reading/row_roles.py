@@ -49,10 +49,12 @@ def assign_rows(layout: Layout, values: Values) -> RowRoles:
     no_column = np.full(len(lines), np.nan)  # so that a table of text alone needs no special case
     numbers = np.array([no_column, *values.numbers.values()]).T
     blank = np.isnan(numbers).all(axis=1) & bool(values.numbers)
+    if blank.any():
+        blank &= ~_has_labels(values)
     numbers[np.isinf(numbers)] = np.nan
 
     summaries = _summary_rows(names, numbers)
-    proved = {lines[row]: NO_VALUES for row in _without_labels(values, np.flatnonzero(blank))}
+    proved = {lines[row]: NO_VALUES for row in np.flatnonzero(blank)}
     proved |= {lines[row]: SUMMARIZES for row in summaries}
     suspected = _suspected(layout, values, names, numbers, summaries)
     suspected = [line for line in suspected if line not in layout.kept]
@@ -69,21 +71,17 @@ def assign_rows(layout: Layout, values: Values) -> RowRoles:
     )
 
 
-def _without_labels(values: Values, rows: Ints) -> list[int]:
-    """Of these rows with no number, those with no name, or with only a name and a rare note."""
-    if not len(rows):
-        return []
-    text = {j: cells for j, cells in enumerate(values.cells) if j not in values.numbers}
-    labels = [j for j, cells in text.items() if 2 * cells.filled > len(cells)]
-
-    def has_a_label(row: int) -> bool:
-        if not labels or values.cells[labels[0]][row] == "":
-            return False
-        # Beside NA, a name is an observation whose values are missing.
-        says_missing = any(values.cells[j][row] != "" for j in values.numbers)
-        return says_missing or any(values.cells[j][row] != "" for j in labels if j)
-
-    return [row for row in rows.tolist() if not has_a_label(row)]
+def _has_labels(values: Values) -> Flags:
+    """For each row: whether it is an observation even with no number. A rare note is no label."""
+    cells = values.cells
+    text = [j for j in range(len(cells)) if j not in values.numbers]
+    labels = [j for j in text if 2 * cells[j].filled > len(cells[j])]
+    if not labels:
+        return np.zeros(len(values.lines), bool)
+    has_name = ~cells[labels[0]].blank
+    # Beside NA, a name is an observation whose values are missing.
+    others = [*values.numbers, *(j for j in labels if j > 0)]
+    return has_name & ~np.all([cells[j].blank for j in others], axis=0)
 
 
 def _names(values: Values) -> list[str]:

@@ -7,7 +7,6 @@ from typing import TypeVar
 
 import numpy as np
 import pandas as pd
-from pandas.api.extensions import ExtensionArray
 
 from clusterlab.arrays import Floats, Ints
 from clusterlab.errors import Ambiguity, Remedy, yes_or_no
@@ -138,21 +137,30 @@ def _names(layout: Layout, values: Values, place: int | None) -> list[str]:
 def _frame(
     layout: Layout, values: Values, columns: ColumnRoles, names: list[str], wanted: Ints
 ) -> pd.DataFrame:
-    data: dict[str, Floats | ExtensionArray] = {}
-    units, aside = {}, []
+    numbers: dict[str, Floats] = {}
+    labels: dict[str, pd.Series] = {}
+    units: dict[str, str] = {}
+    aside: list[str] = []
     for j, (heading, (role, why)) in enumerate(zip(layout.headings, columns.roles, strict=True)):
         if role == "measurement":
-            data[heading] = _numbers(layout, values, j, names, wanted)
+            numbers[heading] = _numbers(layout, values, j, names, wanted)
             if values.units[j]:
                 units[heading] = values.units[j]
         elif role == "label":
-            data[heading] = _labels(values.cells[j].taken(wanted))
+            labels[heading] = _labels(values.cells[j].taken(wanted))
         elif j != columns.names and (role == "depth" or why not in ("", EMPTY)):
             aside.append(heading)
             if why != SUM:  # a depth or a code may still be wanted beside the clusters
-                data[heading] = _labels(values.cells[j].taken(wanted)).astype("category")
+                labels[heading] = _labels(values.cells[j].taken(wanted)).astype("category")
+
+    # One array for all the numbers, since pandas is slow to take thousands of columns one by one.
+    measured = np.array(list(numbers.values())).reshape(len(numbers), len(wanted))
+    frame = pd.DataFrame(measured.T, columns=list(numbers) or None, copy=False)
+    if labels:
+        in_file_order = [each for each in layout.headings if each in numbers or each in labels]
+        frame = pd.concat([frame, pd.DataFrame(labels)], axis=1)[in_file_order]
     title = None if columns.names is None else layout.header[columns.names] or None
-    frame = pd.DataFrame(data, pd.Index(_taken(names, wanted), name=title))
+    frame.index = pd.Index(_taken(names, wanted), name=title)
     frame.attrs = {"units": units, "aside": aside}
     return frame
 
@@ -190,10 +198,10 @@ def _question_on_cell(
     )
 
 
-def _labels(cells: Cells) -> ExtensionArray:
+def _labels(cells: Cells) -> pd.Series:
     """Labels that look like numbers become categories, so that nothing measures them."""
     labels = pd.Series([None if text in NO_LABEL else text for text in plain_texts(cells)])
-    return (labels if is_text(labels) else labels.astype("category")).array
+    return labels if is_text(labels) else labels.astype("category")
 
 
 def _check_depths(

@@ -25,6 +25,7 @@ from clusterlab.reading.numerals import (
     is_number,
     is_numeric,
     is_quantity,
+    numbers_in,
     parse,
     plain_numbers,
 )
@@ -70,12 +71,12 @@ def read_values(grid: Grid, layout: Layout, options: Options) -> Values:
     if grid.separator and not options.transpose and not layout.declared:
         _check_lengths(grid, wanted, layout.header, options.header is not False)
 
-    notes: list[str] = []
-    cells = _with_ticks_as_numbers(body.columns, notes)
+    cells, has_ticks = _with_ticks_as_numbers(body)
+    notes = ["A cross or a tick was read as 1, and a blank as 0."] if has_ticks else []
     # How numbers are written is decided by the rows and the columns that are wanted.
     wanted_cells = cells
     if len(wanted) < len(body):
-        wanted_cells = _with_ticks_as_numbers(wanted.columns, [])
+        wanted_cells, _ = _with_ticks_as_numbers(wanted)
     numeric = [j for j in range(len(cells)) if _holds_numbers(j, wanted_cells[j], layout, options)]
     unwanted = options.not_measured
     measured = {j: wanted_cells[j] for j in numeric if layout.headings[j] not in unwanted}
@@ -84,7 +85,6 @@ def read_values(grid: Grid, layout: Layout, options: Options) -> Values:
     numbers, units = {}, {}
     has_missing_codes = False
     seeks_codes = yes_or_no("missing_codes", options.missing_codes)
-    has_ticks = bool(notes)
     as_typed = not (options.blanks or options.thousands or has_ticks)
     plain = _plain_columns(body, numeric, mark) if as_typed else {}
     for j in numeric:
@@ -172,15 +172,21 @@ def _check_lengths(grid: Grid, rows: Rows, header: list[str], has_headings: bool
         )
 
 
-def _with_ticks_as_numbers(columns: list[Cells], notes: list[str]) -> list[Cells]:
-    ticked = [all(cell in TICKS for cell in cells) and cells.filled > 0 for cells in columns]
-    if sum(ticked) <= len(columns) / 2:
-        return columns
-    notes.append("A cross or a tick was read as 1, and a blank as 0.")
-    return [
-        Cells.of([TICKS[cell] for cell in cells]) if is_ticked else cells
-        for cells, is_ticked in zip(columns, ticked, strict=True)
-    ]
+def _with_ticks_as_numbers(rows: Rows) -> tuple[list[Cells], bool]:
+    """If most columns hold only ticks and blanks, those become 1 and 0. It says whether they did."""
+    columns = list(rows.columns)
+    first_row = rows[rows.lines[0]]
+    possible = (j for j, cell in enumerate(first_row) if cell in TICKS)
+    ticked = [j for j in possible if _is_ticked(columns[j])]
+    if len(ticked) <= len(columns) / 2:
+        return columns, False
+    for j in ticked:
+        columns[j] = Cells.of([TICKS[cell] for cell in columns[j]])
+    return columns, True
+
+
+def _is_ticked(cells: Cells) -> bool:
+    return cells.filled > 0 and all(cell in TICKS for cell in cells)
 
 
 def _holds_numbers(place: int, cells: Cells, layout: Layout, options: Options) -> bool:
@@ -296,20 +302,21 @@ def _as_numbers(
         notes.append(
             f"In {heading!r}, values below a detection limit were read as {LIMIT_IN_WORDS[way]}."
         )
-    numbers = np.array([_as_number(cell, mark, way) for cell in cells])
-    return numbers, "" if unit == unit_in(heading) else unit
+        cells = Cells.of([_below_limit(cell, mark, way) for cell in cells])
+    return numbers_in(cells, mark), "" if unit == unit_in(heading) else unit
 
 
 def _blanked(cells: Cells, blanks: Collection[str]) -> Cells:
     return Cells.of(["" if as_text(cell) in blanks else cell for cell in cells])
 
 
-def _as_number(cell: Cell, mark: str, below_limit: str | None) -> float:
-    factor = 1.0
-    if below_limit and (limit := LIMIT.fullmatch(str(cell))):
-        cell, factor = limit[1], LIMIT_FACTORS[below_limit]
-    number = parse(cell, mark)
-    return number if number == NOT_A_NUMBER else factor * number
+def _below_limit(cell: Cell, mark: str, way: str) -> Cell:
+    """A cell such as <0.01 becomes a number. Any other stays as it is."""
+    limit = LIMIT.fullmatch(str(cell))
+    if not limit:
+        return cell
+    number = parse(limit[1], mark)
+    return number if number == NOT_A_NUMBER else LIMIT_FACTORS[way] * number
 
 
 def _clear_missing_codes(numbers: Floats) -> float | None:
