@@ -6,7 +6,7 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import clusterlab as cl
@@ -73,9 +73,15 @@ def test_two_valued_columns_are_not_measured_in_silence():
     assert "'channel' and 'sesso'" in notes(cl.read_table(text))
 
 
-NAMES = st.from_regex(
-    r"(N-[0-9]|(Total|Mean|Sum|Max|SD|n) [a-z]{2,5}|Max|Mean|Range|Somme|[A-Z][a-z]{3}[0-9])",
-    fullmatch=True,
+NAMES = st.one_of(
+    st.sampled_from(["Max", "Mean", "Range", "Somme"]),
+    st.sampled_from([f"N-{digit}" for digit in range(10)]),
+    st.sampled_from([f"Pond{digit}" for digit in range(10)]),
+    st.builds(
+        "{} {}".format,
+        st.sampled_from(["Total", "Mean", "Sum", "Max", "SD", "n"]),
+        st.text("abcdefghijklmnopqrstuvwxyz", min_size=2, max_size=5),
+    ),
 )
 
 
@@ -103,8 +109,10 @@ def test_renaming_specimens_never_changes_which_are_kept(names, seed, counts):
             found = cl.read_table(renamed, keep=list("abcd"), keep_rows=observations).index
         return [label in found for label in labels]
 
-    if not any(borne_out(row, name) for row, name in enumerate(names)):
-        assert kept(names) == kept(list(table.index))
+    assume(not any(borne_out(row, name) for row, name in enumerate(names)))
+    with_plain_names = kept(list(table.index))
+    assert sum(with_plain_names) > len(names) / 2
+    assert kept(names) == with_plain_names
 
 
 @pytest.mark.parametrize(

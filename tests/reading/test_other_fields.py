@@ -155,5 +155,5 @@ def test_subtotals_among_percentages_are_never_species(listed):
     percent = 100 * CORE.div(CORE.sum(axis=1), axis=0)
     table = percent[listed].assign(AP=100 - percent.Poaceae - percent.Salix)
     text = table.assign(NAP=100 - table.AP).round(1).to_csv()
-    assert set(question(text).remedies[0].value) <= {"AP", "NAP"}
+    assert set(question(text).remedies[0].value) in ({"AP"}, {"NAP"}, {"AP", "NAP"})
     assert measured(answered(text)) == listed

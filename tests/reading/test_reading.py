@@ -21,11 +21,20 @@ def same(table, expected):
     np.testing.assert_allclose(table, expected)
 
 
-@pytest.mark.parametrize("file", sorted(INPUTS.glob("same-*")), ids=lambda file: file.stem)
-def test_the_same_table_however_it_was_saved(file, caplog):
-    same(cl.read_table(file), CLEAN)
-    for kind, reported in {"title": "Field course", "total": "Total", "units": "mm"}.items():
-        assert kind not in file.stem or reported in caplog.text
+def test_the_same_table_however_it_was_saved():
+    files = sorted(INPUTS.glob("same-*"))
+    assert len(files) == 10
+    for file in files:
+        same(cl.read_table(file), CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("file", "reported"),
+    [("title-and-blank-rows", "Field course"), ("total-row", "Total"), ("units-row", "mm")],
+)
+def test_what_was_set_aside_is_reported(file, reported, caplog):
+    cl.read_table(INPUTS / f"same-{file}.csv")
+    assert reported in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -48,6 +57,20 @@ def test_a_long_table_of_numbers_with_one_odd_cell_far_down():
     expected.iloc[2900, 3] = np.nan
     for gap in ("", "NA", "n/a"):
         same(cl.read_table(expected.to_csv(na_rep=gap)), expected)
+
+
+@pytest.mark.parametrize(("separator", "decimal"), [",.", ";,"])
+def test_numbers_are_read_to_the_last_digit(separator, decimal):
+    random = np.random.default_rng(0)
+    values = random.normal(size=(1500, 7)) * 10.0 ** random.integers(-30, 30, (1500, 7))
+    text = pd.DataFrame(values).add_prefix("v", axis=1).to_csv(sep=separator, decimal=decimal)
+    np.testing.assert_array_equal(cl.read_table(text), values)
+
+
+@pytest.mark.parametrize("cell", ["inf", "1_0", "1e", "1.2.3", "-NA", "NA5", "0x1", "1 2"])
+def test_what_only_a_program_takes_for_a_number_is_refused(cell):
+    with pytest.raises(cl.InputError, match=f"'B'.* holds '{cell}', which is not a number"):
+        cl.read_table(f"n,x\nA,1.5\nB,{cell}\nC,4.5\nD,2.5")
 
 
 def test_gaps():

@@ -3,6 +3,7 @@
 import csv
 import io
 import tracemalloc
+from itertools import zip_longest
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import clusterlab as cl
+from clusterlab.reading.cells import Rows
 from clusterlab.reading.grid import read_grid
 from clusterlab.reading.options import LISTS, Options
 from tests.reading.test_meanings import MEADOWS, TWENTY, answered, measured, notes, question
@@ -69,8 +71,9 @@ def test_what_was_written_is_read(writer, remarks):
         read = cl.read_table(WRITERS[writer](table), names=False)
         assert measured(read) == headings
         np.testing.assert_array_equal(read[headings], values)
-        if any(texts):
-            assert read.remark.fillna("").tolist() == texts.tolist()
+        # An empty column is left out.
+        remarks_read = read.reindex(columns=["remark"]).remark.astype(object).fillna("")
+        assert remarks_read.tolist() == texts.tolist()
 
 
 @pytest.mark.parametrize(
@@ -209,9 +212,23 @@ def test_a_matrix_may_have_more_cells_than_a_table():
         cl.read_table(text)
 
 
-@given(st.text("a1 ,\n", max_size=40))
-def test_text_with_no_quotation_marks_is_split_as_the_csv_module_splits_it(text):
-    records = enumerate(csv.reader(io.StringIO(text)), 1)
+@pytest.mark.parametrize("separator", ",§")
+@given(st.text("a1é東? ,\n", max_size=40) | st.text("a\f\u00a0,\n", max_size=20))
+def test_text_with_no_quotation_marks_is_split_as_the_csv_module_splits_it(separator, text):
+    text = text.replace(",", separator)
+    records = enumerate(csv.reader(io.StringIO(text), delimiter=separator), 1)
     stripped = {line: tuple(map(str.strip, record)) for line, record in records}
     expected = {line: row for line, row in stripped.items() if any(row)}
-    assert read_grid(text + "\n", Options(separator=",")).rows == expected
+    rows = read_grid(text + "\n", Options(separator=separator)).rows
+    assert {line: tuple(row) for line, row in rows.items()} == expected
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(["", "a", "é東", "1,5", 0.0, 2.5]), min_size=1), min_size=1)
+)
+def test_rows_and_columns_give_back_their_cells(table):
+    rows = Rows.of(dict(enumerate(table, 1)))
+    assert [list(row) for row in rows.values()] == table
+    assert rows.filled.tolist() == [len(row) - row.count("") for row in table]
+    assert [tuple(column) for column in rows.columns] == list(zip_longest(*table, fillvalue=""))
+    assert [list(row) for row in rows.without([1]).values()] == table[1:]
