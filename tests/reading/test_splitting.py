@@ -95,6 +95,11 @@ def test_as_r_wrote_them(file):
     assert cl.read_table(COURSEWORK / file)["len"].tolist() == [1.5, 2.5, 3.1, 4.7]
 
 
+def test_unquoted_row_names_may_have_no_heading():
+    table = cl.read_table("span\tgirth\nA\t1.5\t7\nB\t2.5\t4\nC\t9.5\t3")
+    assert table.span.to_dict() == {"A": 1.5, "B": 2.5, "C": 9.5}
+
+
 def test_a_backslash_may_end_a_cell():
     assert cl.read_table('"n","x"\n"C:\\",1\n"D:\\",5').x.to_dict() == {"C:\\": 1, "D:\\": 5}
 
