@@ -9,7 +9,7 @@ import clusterlab as cl
 from clusterlab.arrays import Floats, Ints
 from clusterlab.course.exercise import Hint, Praise, examined_by, function_from, labels_for
 from clusterlab.course.pictures import clusters_picture, shops_picture
-from clusterlab.datasets.sales import TYPES, shops_with_types
+from clusterlab.datasets.retail import TYPES, shops_with_types
 from clusterlab.prose.words import count
 
 YEARS = (1957, 1967, 1982)  # in which k-means numbers its clusters in different orders
