@@ -30,6 +30,7 @@ import clusterlab as cl
 
 K, VARIABLES, SMALL = 5, 7, 90
 LONG_ENOUGH = 0.15  # seconds of repeats, of which the quickest counts
+MIN_REPEATS = 3  # since a first call also pays for memory that is new to the process
 PUBLIC: list[str] = cl.__all__  # type: ignore[attr-defined]
 NOT_TIMED = {"datasets", *(name for name in PUBLIC if name[0].isupper())}  # those are types
 SCRIPT = """
@@ -188,7 +189,7 @@ def cpu_seconds() -> float:
 
 def quickest(work: Callable[[], object]) -> float:
     times: list[float] = []
-    while sum(times) < LONG_ENOUGH:
+    while sum(times) < LONG_ENOUGH or len(times) < MIN_REPEATS:
         start = cpu_seconds()
         work()
         times.append(cpu_seconds() - start)
@@ -213,11 +214,10 @@ def compared(case: Case, rows: int) -> str:
     with tempfile.TemporaryDirectory() as folder, redirect_stdout(io.StringIO()):
         sample = Sample(rows, Path(folder))
         # The peer goes first, so that making the sample never counts against us.
-        if isinstance(case.peer, str):
-            theirs = seconds_in_r(case.peer, sample)
-        else:
-            case.peer(sample)
-            theirs = quickest(partial(case.peer, sample))
+        peer = case.peer
+        theirs = (
+            seconds_in_r(peer, sample) if isinstance(peer, str) else quickest(partial(peer, sample))
+        )
         ours = quickest(partial(case.ours, sample))
     return f"{ours / theirs:,.2f}× ({1000 * ours:,.1f} ms)"
 

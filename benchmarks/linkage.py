@@ -12,9 +12,9 @@ from scipy.cluster import hierarchy
 from threadpoolctl import threadpool_limits
 
 import clusterlab as cl
-from clusterlab.trees.methods import linkages
+from clusterlab.trees.agglomerative import LINKAGES
 
-RULES = list(linkages())
+RULES = list(LINKAGES)
 random = np.random.default_rng(0)
 TABLES: dict[str, Callable[[int], Any]] = {
     "4 variables": lambda n: random.normal(size=(n, 4)),

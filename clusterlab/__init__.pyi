@@ -2,8 +2,8 @@ from . import datasets as datasets
 from .errors import InputError as InputError
 from .evidence.agreement import Agreement as Agreement
 from .evidence.agreement import agreement as agreement
-from .evidence.assess.assessment import assess as assess
 from .evidence.assess.verdict import Verdict as Verdict
+from .evidence.assess.verdict import assess as assess
 from .evidence.assess.zones import Zones as Zones
 from .evidence.bootstrap import Bootstrap as Bootstrap
 from .evidence.bootstrap import bootstrap as bootstrap
@@ -34,11 +34,11 @@ from .tables.ordination import Ordination as Ordination
 from .tables.ordination import pcoa as pcoa
 from .tables.profiles import indicators as indicators
 from .tables.profiles import profile as profile
-from .trees.density import DensityTree as DensityTree
-from .trees.methods import coniss as coniss
-from .trees.methods import density as density
-from .trees.methods import divisive as divisive
-from .trees.methods import linkage as linkage
+from .trees.agglomerative import linkage as linkage
+from .trees.coniss import coniss as coniss
+from .trees.density import density as density
+from .trees.divisive import divisive as divisive
+from .trees.tree import DensityTree as DensityTree
 from .trees.tree import Tree as Tree
 from .widgets.compare import compare as compare
 from .widgets.explore import explore as explore
@@ -52,8 +52,8 @@ from .widgets.random_tree import random_tree as random_tree
 from .widgets.shake import shake as shake
 from .widgets.show_distortion import show_distortion as show_distortion
 from .widgets.step_kmeans import step_kmeans as step_kmeans
+from .widgets.step_kmeans import step_mixture as step_mixture
 from .widgets.step_kmedoids import step_kmedoids as step_kmedoids
-from .widgets.step_mixture import step_mixture as step_mixture
 from .widgets.step_through import step_through as step_through
 from .widgets.stratigraphy import stratigraphy as stratigraphy
 from .widgets.workbench.widget import workbench as workbench

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from string import Template
 from textwrap import fill
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from clusterlab.prose.sources import SOURCES
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+Function = TypeVar("Function", bound=Callable[..., object])
 
 PARAMETERS = {
     "table": """table : table
@@ -46,6 +46,9 @@ rule : str, optional
     "size": """size : (float, float), optional
     The width and the height, in inches.""",
 }
+PARAMETERS["recipe"] = "\n".join(
+    PARAMETERS[name] for name in ("metric", "standardize", "transform")
+)
 REFERENCES = {
     f"cite_{key}": fill(work.reference, width=90, subsequent_indent="    ")
     for key, work in SOURCES.items()

@@ -1,10 +1,11 @@
 """Refusing input, with the cause and the remedy."""
 
+import math
 from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 from numbers import Integral
 from traceback import extract_tb
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -56,11 +57,13 @@ class TooManyRows(InputError):
     limit: int
 
 
-def check_size(what: str, specimens: int, limit: int) -> None:
+def check_size(what: str, specimens: int, limit: int, in_order: bool = False) -> None:
     if specimens > limit:
+        in_turn = f"table.iloc[::{math.ceil(specimens / limit)}]"
+        sample = in_turn if in_order else f"table.sample({limit}, random_state=0)"
         error = TooManyRows(
             f"{what} takes at most {limit:,} observations, and this table has {specimens:,}.",
-            f"Use a sample of the rows, such as table.sample({limit}, random_state=0).",
+            f"Use a sample of the rows, such as {sample}.",
         )
         error.limit = limit
         raise error
@@ -73,7 +76,7 @@ def generator(seed: object, *stream: int) -> np.random.Generator:
 class Remedy(NamedTuple):
     label: str
     option: str
-    value: Any
+    value: object
 
 
 class Ambiguity(InputError):
@@ -83,4 +86,5 @@ class Ambiguity(InputError):
         """`cell` is the line and the column that raised the doubt."""
         self.remedies, self.cell = remedies, cell
         options = " or ".join(f"{remedy.option}={remedy.value!r}" for remedy in remedies[:4])
-        super().__init__(problem, f"Say which with {options}.")
+        advice = f"Say which with {options}." if len(remedies) > 1 else f"To go on, add {options}."
+        super().__init__(problem, advice)

@@ -16,6 +16,7 @@ import numpy as np
 
 import clusterlab as cl
 from clusterlab.arrays import Floats
+from clusterlab.evidence.assess.assessment import Assessment
 from clusterlab.evidence.assess.columns import Columns, without_columns
 from clusterlab.evidence.assess.nesting import Search
 from clusterlab.evidence.assess.row_order import in_standard_order
@@ -80,9 +81,9 @@ def splits(kind: str, n: int, tables: int, series: int = 1) -> float:
     split = []
     for table in tables_of(STRUCTURELESS[kind], kind, 2 * n, tables, series):
         second = np.arange(2 * n) >= n
-        verdict = cl.assess(table + 20 * table.std(axis=0) * second[:, None])
-        if isinstance(verdict, Verdict) and verdict.has_groups:
-            split += [bool(part.parts) for part in verdict._division.parts]
+        two_groups = table + 20 * table.std(axis=0) * second[:, None]
+        evidence = Assessment(Recipe.of(), standardize=None, seed=0).evidence(two_groups)
+        split += [bool(part.parts) for part in evidence.division.parts]
     return float(np.mean(split))
 
 

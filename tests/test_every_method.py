@@ -1,5 +1,6 @@
 """Whatever the method, its result answers the same questions in the same way."""
 
+import copy
 import pickle
 
 import numpy as np
@@ -8,12 +9,16 @@ import pytest
 
 import clusterlab as cl
 from clusterlab.partitions.methods import PARTITIONS
+from clusterlab.results import Result
+from clusterlab.trees.cuts import cut_into
 from clusterlab.trees.methods import METHODS
 
 BLOBS = cl.datasets.simulated("blobs")[["x", "y"]][::2].rename(index="s{}".format)
 TABLE = pd.concat([BLOBS, pd.DataFrame({"x": [14.0], "y": [15.0]}, ["stray"])])
 D = cl.distances(TABLE)
-MAKERS = {name: lambda m=method: m.build(D).grouping(k=3) for name, method in METHODS.items()}
+MAKERS = {
+    name: lambda m=method: cut_into(m.build(D), 3).grouping for name, method in METHODS.items()
+}
 MAKERS |= {name: lambda p=partition: p.group(D, 3) for name, partition in PARTITIONS.items()}
 MAKERS |= {
     "verdict": lambda: cl.assess(TABLE).grouping,
@@ -60,9 +65,9 @@ def test_it_can_be_drawn_and_described(grouping):
 
 
 def test_it_outlasts_pickling(grouping):
-    copy = pickle.loads(pickle.dumps(grouping))
-    assert copy.groups.equals(grouping.groups)
-    assert copy.predict(TABLE[:5]).equals(grouping.predict(TABLE[:5]))
+    loaded = pickle.loads(pickle.dumps(grouping))
+    assert loaded.groups.equals(grouping.groups)
+    assert loaded.predict(TABLE[:5]).equals(grouping.predict(TABLE[:5]))
 
 
 @pytest.mark.parametrize(
@@ -76,13 +81,34 @@ def test_it_outlasts_pickling(grouping):
         lambda table: cl.linkage(table, np.median),
         lambda table: cl.kmeans(table, 3),
         lambda table: cl.mixture(table, 3),
+        lambda table: cl.kmedoids(table, 3),
         lambda table: cl.bootstrap(table, replicates=5),
+        lambda table: cl.assess(table, in_order=True),
+        lambda table: cl.linkage(table).grouping(3),
+        cl.pcoa,
     ],
 )
 def test_every_result_comes_back_whole_from_a_pickle(make):
     result = make(BLOBS[:30])
-    assert repr(pickle.loads(pickle.dumps(result))) == repr(result)
-    assert result.plot().axes
+    assert result.plot().axes  # which also fills its caches
+    for other in (result, pickle.loads(pickle.dumps(result)), copy.deepcopy(result)):
+        assert repr(other) == repr(result)
+        arrays = list(arrays_in(other))
+        assert arrays
+        assert not any(array.flags.writeable for array in arrays)
+
+
+def arrays_in(value):
+    """Those that a result keeps, in itself and in the results that it holds."""
+    if isinstance(value, np.ndarray):
+        yield value
+    elif isinstance(value, Result):
+        for each in vars(value).values():
+            yield from arrays_in(each)
+    elif isinstance(value, tuple):
+        for each in value:
+            if getattr(each, "fit", None) is None and not hasattr(each, "tree"):  # steps lead back
+                yield from arrays_in(each)
 
 
 def test_no_group_is_not_a_group():

@@ -13,8 +13,8 @@ from clusterlab.docstrings import PARAMETERS
 from clusterlab.reading.options import Options
 from clusterlab.tables.metrics import METRICS
 from clusterlab.tables.transforms import TRANSFORMS
+from clusterlab.trees.agglomerative import LINKAGES
 from clusterlab.trees.cuts import RULES
-from clusterlab.trees.methods import linkages
 
 TABLE = cl.datasets.trilobites()
 PUBLIC = [getattr(home, name) for home in (cl, cl.datasets, course) for name in home.__all__]
@@ -91,7 +91,7 @@ def test_see_also_names_things_that_exist(name):
 
 
 def test_the_help_lists_every_allowed_value():
-    registries = {"metric": METRICS, "transform": TRANSFORMS, "linkage": linkages(), "cut": RULES}
+    registries = {"metric": METRICS, "transform": TRANSFORMS, "linkage": LINKAGES, "cut": RULES}
     for parameter, registry in registries.items():
         assert set(re.findall(r'"(\w+)"', PARAMETERS[parameter])) == set(registry)
     options = vars(Options())

@@ -14,7 +14,7 @@ import nbformat
 import pytest
 
 import clusterlab as cl
-from clusterlab import progress, shell
+from clusterlab import notices, shell
 from clusterlab.commands import check
 from clusterlab.commands.launch import main
 from clusterlab.widgets.base import notebook
@@ -99,7 +99,7 @@ def test_check_does_not_blame_the_right_kernel(monkeypatch):
 
 def test_no_progress_bar_goes_to_a_file(monkeypatch, capsys):
     monkeypatch.delenv("TQDM_DISABLE")
-    with progress.progress("Working", 2) as tick:
+    with notices.progress("Working", 2) as tick:
         tick.__self__.refresh()
     assert capsys.readouterr().err == ""
 

@@ -1,7 +1,5 @@
 """The script for SciPy and scikit-learn must give the same clusters, with no clusterlab."""
 
-from contextlib import suppress
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,14 +8,15 @@ from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score
 
 import clusterlab as cl
-from clusterlab.prose.python import NO_STANDARD_CODE, as_usual
+from clusterlab.prose.code import NO_STANDARD_CODE, as_usual
 from clusterlab.tables.metrics import METRICS
 from clusterlab.tables.transforms import TRANSFORMS
-from clusterlab.trees.methods import linkages
+from clusterlab.trees.agglomerative import LINKAGES
+from clusterlab.trees.cuts import nearest_cut
 from clusterlab.widgets.base.copied_code import code_for_notebook
 
 TWENTY = cl.datasets.trilobites()
-METHODS = [*linkages(), "density", "coniss", "kmeans", "mixture"]
+METHODS = [*LINKAGES, "density", "coniss", "kmeans", "mixture"]
 
 
 def labels_from(script, table):
@@ -42,6 +41,18 @@ def grouping_by(method, table, k, **options):
     return cl.linkage(table, method, **options).grouping(k)
 
 
+def expected_refusal(method, metric):
+    """Words of the message, if the method cannot use this metric."""
+    if method in ("kmeans", "mixture") and metric not in ("euclidean", "sqeuclidean", "hellinger"):
+        return "works with Euclidean distances"
+    if method in ("ward", "centroid", "median", "coniss") and metric not in (
+        "euclidean",
+        "hellinger",
+    ):
+        return "needs Euclidean distances"
+    return ""
+
+
 @pytest.mark.parametrize("method", METHODS)
 @settings(max_examples=40, derandomize=True, deadline=None)
 @given(
@@ -60,18 +71,23 @@ def test_it_gives_the_same_clusters_or_warns_of_ties(
         values[:, 1:] *= random.random((45, 3)) < 0.7
         transform, standardize = None, False
     table = pd.DataFrame(values)
-    with suppress(cl.InputError):  # not every combination is allowed
-        options = {"metric": metric, "transform": transform, "standardize": standardize}
-        grouping = grouping_by(method, table, k, **options)
-        script = grouping.standard_python
-        if script is None:
-            assert (method, transform) in {("mixture", "shape"), ("mixture", "percent")} or (
-                method == "coniss" and not METRICS[metric].euclidean
-            )
-        elif "Some distances are tied" in script:
-            assert len(set(labels_from(script, table))) == k
-        else:
-            assert_same(grouping, table)
+    options = {"metric": metric, "transform": transform, "standardize": standardize}
+    if refusal := expected_refusal(method, metric):
+        with pytest.raises(cl.InputError, match=refusal):
+            grouping_by(method, table, k, **options)
+        return
+    if method == "density":  # such a tree cannot give every k
+        k = nearest_cut(cl.density(table, **options)._tree, k).k
+    grouping = grouping_by(method, table, k, **options)
+    script = grouping.standard_python
+    if script is None:
+        assert (method, transform) in {("mixture", "shape"), ("mixture", "percent")} or (
+            method == "coniss" and not METRICS[metric].euclidean
+        )
+    elif "Some distances are tied" in script:
+        assert len(set(labels_from(script, table))) == k
+    else:
+        assert_same(grouping, table)
 
 
 @pytest.mark.parametrize("metric", sorted(set(METRICS) - {"gower"}))

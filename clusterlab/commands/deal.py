@@ -9,7 +9,7 @@ from clusterlab.homework import format_2, key
 from clusterlab.homework.dealing import TOPICS, dealt
 from clusterlab.homework.notebook import notebook_for
 from clusterlab.homework.roster import roster_in
-from clusterlab.progress import progress, silenced
+from clusterlab.notices import progress, silenced
 from clusterlab.prose.words import count
 
 

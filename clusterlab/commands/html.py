@@ -5,7 +5,6 @@ import re
 from functools import partial
 from pathlib import Path
 
-from clusterlab import progress
 from clusterlab.commands.site.book import contents_of, course_overview, pages_of
 from clusterlab.commands.site.lesson import course_lesson, handout_from
 from clusterlab.commands.site.running import workers
@@ -14,18 +13,24 @@ from clusterlab.course.lessons import handouts, originals
 from clusterlab.datasets import trilobites
 from clusterlab.errors import InputError
 from clusterlab.files import write_whole, writing_in
+from clusterlab.notices import silenced
 from clusterlab.practice.sheet import sheet
 from clusterlab.widgets.explore import explore
-from clusterlab.widgets.pages.budget import recorded
-from clusterlab.widgets.pages.embedding import embedded
+from clusterlab.widgets.pages.page import embedded, recorded
+from clusterlab.widgets.states.scene import Gesture
 
 SECONDS = 3.0  # for each widget. The course then stays well within 30 MB
-EXPLORER = [("k",), ("method",), ("standardize",), ("metric", "manhattan")]  # on the front page
+EXPLORER: list[Gesture] = [
+    ("k",),
+    ("method",),
+    ("standardize",),
+    ("metric", "manhattan"),
+]  # on the front page
 REPOSITORY = re.compile(r"[\w.-]+/[\w.-]+")
 
 
 def course_pages(seconds: float, repository: str | None, branch: str) -> dict[str, str]:
-    with progress.silenced():
+    with silenced():
         explorer = embedded(recorded(explore(trilobites(), k=3).state, seconds, required=EXPLORER))
     with workers() as pool:
         lessons = list(pool.map(partial(course_lesson, seconds=seconds), originals()))

@@ -17,14 +17,15 @@ from clusterlab.reading.values import BELOW_LIMIT
 from clusterlab.report import account, gaps
 from clusterlab.report.analysis import Analysis
 from clusterlab.report.choices import VERDICT, Choices
+from clusterlab.report.exports import checked_target
 from clusterlab.report.loaded_file import FORMS, LoadedFile
 from clusterlab.report.naming import with_names
-from clusterlab.report.saving import checked_target
 from clusterlab.report.study import Study, analyse
 from clusterlab.tables.metrics import METRICS, as_metric
 from clusterlab.tables.transforms import TRANSFORMS
+from clusterlab.trees.agglomerative import ALIASES
 from clusterlab.trees.cuts import RULES
-from clusterlab.trees.methods import ALIASES, METHODS
+from clusterlab.trees.methods import METHODS
 from clusterlab.widgets.live_report import live_report
 
 COLUMNS = {
@@ -102,7 +103,7 @@ def main(arguments: list[str]) -> None:
         raise InputError(f"{error.problem} {remedy}") from None
     save(output, live_report(analysis), options.overwrite)
     how = f"{analysis.grouping.words} {analysis.answer.how_chosen}".strip()
-    print(how, analysis.standing.sentence, *account.in_full(analysis), sep="\n")
+    print(how, analysis.support.sentence, *account.in_full(analysis), sep="\n")
     print(f"Wrote {output}")
 
 
@@ -115,7 +116,7 @@ def _flag(remedy: Remedy) -> str:
         if isinstance(value, bool):
             words.append("yes" if value else "no")
         else:
-            words.append(f"line:{value}" if isinstance(value, int) else value)
+            words.append(f"line:{value}" if isinstance(value, int) else str(value))
     return shell.arguments("--" + remedy.option.replace("_", "-"), *words)
 
 
@@ -150,11 +151,11 @@ def _only(loaded: LoadedFile, variables: list[str]) -> LoadedFile:
 
 def analysis_of(loaded: LoadedFile, flags: argparse.Namespace) -> Analysis:
     if loaded.gaps and not (loaded.missing or as_metric(flags.metric).mixed):
-        ways = gaps.options(loaded.variables, loaded.table.attrs["counts"])
+        ways = gaps.options(loaded.variables, loaded.reading.table.kind.abundances)
         raise InputError(f"{loaded.gaps} Choose with --missing and one of: {', '.join(ways)}.")
     choices = _choices(flags)
     study = Study.of(loaded, flags.seed)
-    print(*loaded.notes, sep="\n")
+    print(*filter(None, [*loaded.notes, loaded.note_on_gaps]), sep="\n")
     study = study.ready_for(choices)
     study = study.tested(study.tree(choices))
     analysis = analyse(study, choices)

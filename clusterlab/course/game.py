@@ -14,7 +14,8 @@ from clusterlab.datasets.mysteries import Mystery, made
 from clusterlab.errors import InputError, choose, whole_number
 from clusterlab.evidence import KINDS
 from clusterlab.evidence.assess.verdict import Verdict
-from clusterlab.prose.account import Account, Finding
+from clusterlab.plots.layouts.maps import ordination_picture
+from clusterlab.results import Account, Finding
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -77,7 +78,11 @@ def _judgement(is_true: bool, supported: bool, verdicts: Collection[Verdict]) ->
 @dataclass(frozen=True, repr=False)
 class Revelation(Finding):
     mystery: Mystery
-    _account: Account
+    story: Account
+
+    @property
+    def _account(self) -> Account:
+        return self.story
 
     def plot(self) -> "Figure":
         transform = revealing_transform(self.mystery)
@@ -89,9 +94,13 @@ class Revelation(Finding):
         # In this order, so that the legend is too.
         places = self.mystery.made_as.mask(apart.names == mistyped, np.inf)
         rows = np.argsort(places.to_numpy(), kind="stable")
-        ordination = replace(cl.pcoa(apart.take(rows)), _of=f", {transform} transform")
         known = None if kinds is None else kinds.rename("Made as")
-        return ordination.plot(known=known, size=(6, 4))
+        picture = ordination_picture(cl.pcoa(apart.take(rows)), None, known)
+        panel = replace(picture.panels["map"], title=f"PCA plot, {transform} transform")
+
+        from clusterlab.plots.drawing.figures import figure_of  # which loads matplotlib
+
+        return figure_of(replace(picture, panels={"map": panel}), size=(6, 4))
 
 
 def reveal(seed: int) -> Revelation:

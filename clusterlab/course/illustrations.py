@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from clusterlab.plots.palette import LIGHT
+from clusterlab.plots.panels import LIGHT
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -13,9 +13,11 @@ from clusterlab.arrays import Floats, Ints
 from clusterlab.core.kmeans import assign
 from clusterlab.plots.layouts.maps import colouring_of, specimen_scatter
 from clusterlab.plots.layouts.runs import nearest_regions
-from clusterlab.plots.layouts.trees import dendrogram
-from clusterlab.plots.panels import Colouring, Dendrogram, Marker, Panel, Path, Plate, Scatter
-from clusterlab.trees.tree import Tree
+from clusterlab.plots.layouts.trees import cut_dendrogram
+from clusterlab.plots.panels import Colouring, Dendrogram, Marker, Panel, Path, Picture, Scatter
+from clusterlab.tables.distances import Distances
+from clusterlab.trees.agglomerative import LINKAGES
+from clusterlab.trees.cuts import cut_into
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -27,10 +29,10 @@ HEIGHT = 280  # pixels
 XY = ("x", "y")
 
 
-def _figure(plate: Plate, size: tuple[float, float] = SIZE) -> "Figure":
-    from clusterlab.plots.drawing.figures import plate_figure  # most checks need no matplotlib
+def _figure(plate: Picture, size: tuple[float, float] = SIZE) -> "Figure":
+    from clusterlab.plots.drawing.figures import figure_of  # most checks need no matplotlib
 
-    return plate_figure(plate, size=size)
+    return figure_of(plate, size=size)
 
 
 def clusters_picture(
@@ -43,7 +45,7 @@ def clusters_picture(
     places = np.asarray(points, float)[:, :2]
     colouring = colouring_of(list(np.asarray(labels)), pd.RangeIndex(len(places)))
     scatter = replace(specimen_scatter(title, places, axes), named=False, equal=equal)
-    return _figure(Plate.row({"map": scatter}, HEIGHT, grouping=colouring))
+    return _figure(Picture.row({"map": scatter}, HEIGHT, grouping=colouring))
 
 
 def shops_picture(table: pd.DataFrame, labels: object) -> "Figure":
@@ -57,7 +59,7 @@ def centroids_picture(points: Floats, labels: Ints, centroids: Floats, title: st
     crosses = [Marker(x, y, colour, "") for colour, (x, y) in enumerate(centroids[:, :2])]
     regions = nearest_regions(centroids, scatter) if points.shape[1] == 2 else []
     panels = {"map": replace(scatter, markers=crosses, regions=regions)}
-    return _figure(Plate.row(panels, HEIGHT, grouping=Colouring(labels + 1, labels)))
+    return _figure(Picture.row(panels, HEIGHT, grouping=Colouring(labels + 1, labels)))
 
 
 def stops_picture(homes: Floats, stops: Floats) -> "Figure":
@@ -69,7 +71,7 @@ def medoids_picture(before: Floats, after: Floats, old: int, new: int) -> "Figur
     for when, points, medoid in (("Before", before, old), ("After", after, new)):
         scatter = specimen_scatter(f"{when}: the ring is the medoid", points, XY)
         panels[when] = replace(scatter, named=False, ringed=[medoid])
-    return _figure(Plate.row(panels, HEIGHT), SIZE_OF_MEDOIDS)
+    return _figure(Picture.row(panels, HEIGHT), SIZE_OF_MEDOIDS)
 
 
 def components_picture(counts: Ints, edges: Floats, grid: Floats, curves: Floats) -> "Figure":
@@ -85,7 +87,7 @@ def components_picture(counts: Ints, edges: Floats, grid: Floats, curves: Floats
 
 def side_by_side(panels: Mapping[str, Panel], names: Sequence[str]) -> "Figure":
     """Two views of the same few observations."""
-    return _figure(Plate.row(panels, HEIGHT, names=names), SIZE_OF_TWO)
+    return _figure(Picture.row(panels, HEIGHT, names=names), SIZE_OF_TWO)
 
 
 def first_and_its_nearest(title: str, table: pd.DataFrame) -> Scatter:
@@ -95,5 +97,5 @@ def first_and_its_nearest(title: str, table: pd.DataFrame) -> Scatter:
     return replace(scatter, paths=[Path(points[[0, nearest]])])
 
 
-def cut_in_two(tree: Tree) -> Dendrogram:
-    return dendrogram(tree, 2, float(tree.heights[-2:].mean()))
+def cut_in_two(d: Distances, linkage: str) -> Dendrogram:
+    return cut_dendrogram(cut_into(LINKAGES[linkage].build(d), 2))

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any  # noqa: TID251 (for input that is not yet checked)
 
 import numpy as np
 import pandas as pd
@@ -11,8 +11,7 @@ from clusterlab.arrays import Ints
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError
 from clusterlab.results import Result
-from clusterlab.tables.groups import aligned, as_series, is_ours
-from clusterlab.tables.types import Groups
+from clusterlab.tables.groups import Groups, aligned, as_series, is_ours
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -2,31 +2,42 @@
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 
-from clusterlab.arrays import Floats, Ints, frozen
+from clusterlab.arrays import Flags, Floats, Ints
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose, generator, whole_number
-from clusterlab.evidence.resampling import resamples, sampled
-from clusterlab.prose.account import Account, Finding
+from clusterlab.evidence.resampling import (
+    MAX_RESAMPLED,
+    SMALLEST_JUDGED,
+    Checked,
+    checked,
+    resamples,
+    sampled,
+)
 from clusterlab.prose.words import count, labels, listing
-from clusterlab.results import Result
-from clusterlab.tables.distances import Distances, as_distances
-from clusterlab.tables.recipe import Recipe
-from clusterlab.tables.types import Data, LinkageChoice, MetricChoice
-from clusterlab.trees.methods import as_method, inclusive
-from clusterlab.trees.tree import Tree, clades, top_nodes
+from clusterlab.results import Account, Finding
+from clusterlab.tables.distances import Data, Distances, as_distances
+from clusterlab.tables.groups import shared_rows
+from clusterlab.tables.metrics import MetricChoice
+from clusterlab.tables.recipe import RawTable, Recipe
+from clusterlab.trees.agglomerative import as_method
+from clusterlab.trees.cuts import Cut, cut_into, usual_cut
+from clusterlab.trees.hierarchy import LinkageChoice
+from clusterlab.trees.methods import without_noise
+from clusterlab.trees.nodes import clades, top_nodes
+from clusterlab.trees.tree import Tree
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MAX_ROWS = 1000
 SLACK = 0.1  # the share of a cluster that may differ: none, for a cluster of under ten
-SMALLEST_JUDGED = 6  # a few close observations recur whenever they are drawn, even in noise
+MIN_VARIABLES = 5  # to resample
 LOYAL = 0.8  # an observation is unstable if it stays with its cluster less often than this
 
 RESAMPLED = {"specimens": "observations", "variables": "variables"}  # the option, in words
@@ -39,7 +50,7 @@ Replicate = tuple[Ints, Ints]  # the rows drawn, and the children of their tree
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Bootstrap(Finding, Result):
+class Bootstrap(Finding):
     """How often a tree's clusters recur, from `bootstrap`. Lesson 09 teaches it.
 
     Attributes
@@ -65,8 +76,7 @@ class Bootstrap(Finding, Result):
     plot()
     """
 
-    tree: Tree
-    k: int
+    _cut: Cut
     resample: str
     replicates: int
     support: Floats  # for each merge, how often its cluster recurred; NaN if it cannot be judged
@@ -74,8 +84,16 @@ class Bootstrap(Finding, Result):
     notes: tuple[str, ...]
 
     @property
+    def tree(self) -> Tree:
+        return Tree(self._cut.tree)
+
+    @property
+    def k(self) -> int:
+        return self._cut.k
+
+    @property
     def groups(self) -> pd.Series:
-        return self.tree.cut(k=self.k)
+        return self._cut.grouping.groups
 
     @property
     def loyalty(self) -> pd.Series:
@@ -90,15 +108,17 @@ class Bootstrap(Finding, Result):
     @property
     def group_support(self) -> pd.Series:
         """How often each of the k clusters recurred; NaN if it cannot be judged."""
-        nodes = pd.unique(self.tree._nodes_after(len(self.tree) - self.k))
+        nodes = pd.unique(self._cut.nodes)
         values = np.concatenate([np.full(len(self.tree), np.nan), self.support])[nodes]
         return pd.Series(values, pd.RangeIndex(1, self.k + 1, name="group"), name="support")
 
     def plot(self) -> "Figure":
-        from clusterlab.plots.drawing.figures import plate_figure
-        from clusterlab.plots.layouts.evidence import bootstrap_plate
+        from clusterlab.plots.drawing.figures import figure_of
+        from clusterlab.plots.layouts.evidence import bootstrap_picture
 
-        return plate_figure(bootstrap_plate(self))
+        return figure_of(
+            bootstrap_picture(self._cut, self.support, self._loyalty, RESAMPLED[self.resample])
+        )
 
     @property
     def _account(self) -> Account:
@@ -133,9 +153,7 @@ def bootstrap(
         The number of clusters for which each row's stability is measured. By default, the greatest gap's.
     resample : str
         "specimens" or "variables".
-    $metric
-    $standardize
-    $transform
+    $recipe
 
     Returns
     -------
@@ -160,36 +178,39 @@ def bootstrap(
     resample = choose("thing to resample", resample, ("specimens", "variables"))
     replicates, random = whole_number("replicates", replicates, 1, 100_000), generator(seed)
     recipe = Recipe.of(metric, standardize, transform)
-    data, _, notes = sampled(data, recipe, MAX_ROWS, random)
-    tree = as_method(method, inclusive()).build(as_distances(data, recipe))
+    sample, _, notes = sampled(checked(data, recipe), MAX_RESAMPLED, random)
+    tree = as_method(method, without_noise()).build(as_distances(sample, recipe))
     d, n = tree.distances, len(tree)
-    k = tree._first_line()[0] if k is None else k
-    groups = tree.cut(k=k).to_numpy() - 1
-    if resample == "variables" and (d.points is None or len(d.points.variables) < 5):
-        raise InputError(
-            "Resampling variables needs a table with at least five. Resample the rows."
-        )
-    if resample == "variables" and isinstance(data, Distances):
-        if d.recipe and (d.recipe.transform or d.recipe.metric.convert or d.recipe.metric.mixed):
-            raise InputError(
-                "Resampling variables needs the raw table. Pass it, with these distances' options."
-            )
-        assert d.points
-        data = d.points
-    table = data if resample == "variables" else None
-    drawn = resamples(d, replicates, random, tree._family.keeps_order, table)
-    trees = ((rows, tree._made_by.quick_merges(distances)) for rows, distances in drawn)
+    cut = cut_into(tree, usual_cut(tree).k if k is None else k)
+    table = _table_to_resample(sample, d) if resample == "variables" else None
+    drawn = resamples(d, replicates, random, tree.method.keeps_order, table)
+    trees = ((rows, tree.method.quick_merges(distances)) for rows, distances in drawn)
     belongs = clades(tree.children, np.eye(n, dtype=np.int16))[n:].T
-    support, loyalty = _recurrence(belongs, groups, trees)
+    support, loyalty = _recurrence(belongs, cut.numbers - 1, trees)
     parents = np.argsort(tree.children.ravel())[n:] // 2
     unjudged = np.append(tree.heights[parents] == tree.heights[:-1], False)  # only a tie made them
     if resample == "specimens":
         unjudged |= np.minimum(tree.sizes[n:], n - tree.sizes[n:]) < SMALLEST_JUDGED
-    support, loyalty = frozen(np.where(unjudged, np.nan, support)), frozen(loyalty)
-    return Bootstrap(tree, int(k), resample, replicates, support, loyalty, notes + d.notes)
+    support = np.where(unjudged, np.nan, support)
+    return Bootstrap(cut, resample, replicates, support, loyalty, notes + d.notes)
 
 
-def recurs(belongs: Any, children: Ints, slack: float) -> Floats:
+def _table_to_resample(given: Checked, d: Distances) -> RawTable:
+    if d.points is None or len(d.points.variables) < MIN_VARIABLES:
+        raise InputError(
+            "Resampling variables needs a table with at least five. Resample the rows."
+        )
+    if not isinstance(given, Distances):
+        return given
+    recipe = d.points.recipe
+    if recipe.transform or recipe.metric.convert or recipe.metric.mixed:
+        raise InputError(
+            "Resampling variables needs the raw table. Pass it, with these distances' options."
+        )
+    return d.points
+
+
+def recurs(belongs: NDArray[np.int16], children: Ints, slack: float) -> Floats:
     """For each column of 0s and 1s: 1 if the tree has that cluster, 0 if not, NaN if any tree must."""
     sums = clades(children, np.column_stack([belongs, np.ones(len(belongs), belongs.dtype)]))
     sizes = sums[-1, :-1]
@@ -198,7 +219,9 @@ def recurs(belongs: Any, children: Ints, slack: float) -> Floats:
     return np.where((sizes > 1) & (sizes < len(belongs)), found, np.nan)
 
 
-def _recurrence(belongs: Any, groups: Ints, trees: Iterator[Replicate]) -> tuple[Floats, Floats]:
+def _recurrence(
+    belongs: NDArray[np.int16], groups: Ints, trees: Iterator[Replicate]
+) -> tuple[Floats, Floats]:
     """How often each column of `belongs` recurs, and each observation stays in its one of `groups`."""
     found, stayed = np.zeros((2, belongs.shape[1])), np.zeros((2, len(groups)))
     for rows, children in trees:
@@ -210,12 +233,12 @@ def _recurrence(belongs: Any, groups: Ints, trees: Iterator[Replicate]) -> tuple
     return support, loyalty
 
 
-def _stays(old: Ints, children: Ints) -> Any:
+def _stays(old: Ints, children: Ints) -> Flags:
     """Cut into as many clusters as were drawn from, and pair new clusters with old at best."""
     kinds, old = np.unique(old, return_inverse=True)
     n, k = len(old), len(kinds)
     new = np.unique(top_nodes(children, n - k)[:n], return_inverse=True)[1]
-    shared = np.bincount(old * k + new, minlength=k * k).reshape(k, k)
+    shared = shared_rows(old, new)
     return linear_sum_assignment(shared, maximize=True)[1][old] == new
 
 

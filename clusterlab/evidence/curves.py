@@ -13,8 +13,8 @@ from clusterlab.partitions.methods import Partition
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.silhouettes import mean_widths, sums_to_clusters
-from clusterlab.trees.cuts import best_k
-from clusterlab.trees.tree import Tree
+from clusterlab.trees.cuts import best_k, cut_into
+from clusterlab.trees.hierarchy import Hierarchy
 
 # A partition is run once for each k, so a table with more rows than these is sampled.
 MAX_FOR_QUICK, MAX_FOR_SLOW = 2000, 200
@@ -34,7 +34,7 @@ class Curves:
 
 
 @lru_cache(maxsize=2)  # they stay the same while the phenon line moves
-def curves_of(d: Distances, method: Tree | Partition, most: int, seed: int) -> Curves:
+def curves_of(d: Distances, method: Hierarchy | Partition, most: int, seed: int) -> Curves:
     groupings = _for_each_k(d, method, most, seed)
     labels = {k: grouping.numbers - 1 for k, grouping in groupings.items()}
 
@@ -64,12 +64,15 @@ def sample_for(d: Distances, partition: Partition, seed: int) -> Distances:
 
 
 def _for_each_k(
-    d: Distances, method: Tree | Partition, most: int, seed: int
+    d: Distances, method: Hierarchy | Partition, most: int, seed: int
 ) -> dict[int, Grouping]:
     found: dict[int, Grouping] = {}
     for k in range(1, min(len(d) - 1, most) + 1):
         try:
-            found[k] = method.grouping(k) if isinstance(method, Tree) else method.group(d, k, seed)
+            if isinstance(method, Hierarchy):
+                found[k] = cut_into(method, k).grouping
+            else:
+                found[k] = method.group(d, k, seed)
         except InputError:  # the table has too few different rows for so many
             if not found:
                 raise

@@ -8,7 +8,7 @@ from scipy.special import fdtrc
 
 from clusterlab.arrays import ROUNDING, Floats, Ints
 from clusterlab.results import Result
-from clusterlab.tables.distances import Distances
+from clusterlab.tables.distances import Distances, inner_products
 from clusterlab.tables.groups import members
 
 MAX_ROUNDS = 1000  # of the search for a median, which usually settles within fifty
@@ -70,7 +70,7 @@ def _analysis_of_variance(values: Floats, labels: Ints, means: Floats) -> tuple[
 
 def _from_medians(d: Distances, labels: Ints) -> Floats:
     """Where no map fits the distances, the axes with negative eigenvalues count against the rest."""
-    values, vectors = np.linalg.eigh(d._inner_products())
+    values, vectors = np.linalg.eigh(inner_products(d))
     coordinates = vectors * np.sqrt(abs(values))
     least = ROUNDING * values.max()
     squares = np.zeros(len(d))

@@ -12,13 +12,12 @@ from scipy.spatial.distance import pdist
 from clusterlab.arrays import Floats
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, check_size, choose, generator, whole_number
-from clusterlab.progress import progress
-from clusterlab.prose.account import Account, Finding
+from clusterlab.notices import progress
 from clusterlab.prose.words import count
-from clusterlab.results import Result
+from clusterlab.results import Account, Finding, Size
+from clusterlab.tables.observations import Table
 from clusterlab.tables.ordination import principal_axes
 from clusterlab.tables.recipe import Recipe
-from clusterlab.tables.types import Size, Table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -134,7 +133,7 @@ SUMS_OF_SQUARES: dict[str, Callable[[Floats, int, int], Floats]] = {
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class GapStatistic(Finding, Result):
+class GapStatistic(Finding):
     """The result of `gap_statistic`. Lesson 07 teaches it.
 
     Attributes
@@ -166,10 +165,10 @@ class GapStatistic(Finding, Result):
         return 1 + int(is_enough.argmax()) if is_enough.any() else len(gap)
 
     def plot(self, *, size: Size | None = None) -> "Figure":
-        from clusterlab.plots.drawing.figures import plate_figure
-        from clusterlab.plots.layouts.charts import gap_plate
+        from clusterlab.plots.drawing.figures import figure_of
+        from clusterlab.plots.layouts.charts import gap_picture
 
-        return plate_figure(gap_plate(self._curve, self.k), size=size)
+        return figure_of(gap_picture(self._curve, self.k), size=size)
 
     @property
     def _account(self) -> Account:

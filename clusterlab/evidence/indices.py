@@ -5,17 +5,16 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from clusterlab.arrays import Ints
+from clusterlab.arrays import Floats, Ints
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError
-from clusterlab.tables.distances import Distances, as_distances
-from clusterlab.tables.groups import as_labels, in_a_group, means, members
-from clusterlab.tables.observations import Observations
-from clusterlab.tables.recipe import Recipe
+from clusterlab.tables.distances import Data, Distances, as_distances
+from clusterlab.tables.groups import Groups, as_labels, in_a_group, means
+from clusterlab.tables.metrics import MetricChoice
+from clusterlab.tables.recipe import Points, Recipe
 from clusterlab.tables.silhouettes import silhouette_widths
-from clusterlab.tables.types import Data, Groups, MetricChoice
 
-Specimens = TypeVar("Specimens", Distances, Observations)
+Specimens = TypeVar("Specimens", Distances, Points)
 
 
 @with_shared_help
@@ -35,9 +34,7 @@ def calinski_harabasz(
     ----------
     $data
     $groups
-    $metric
-    $standardize
-    $transform
+    $recipe
 
     Returns
     -------
@@ -62,10 +59,9 @@ def calinski_harabasz(
     recipe = Recipe.of(metric, standardize, transform)
     if isinstance(data, Distances) or not recipe.metric.euclidean:
         d, labels = _grouped("Calinski-Harabasz", as_distances(data, recipe), groups)
-        total, within = (
-            within_sum_of_squares(d, np.zeros_like(labels)),
-            within_sum_of_squares(d, labels),
-        )
+        squares = d.square() ** 2
+        total = within_sum_of_squares(squares, np.zeros_like(labels))
+        within = within_sum_of_squares(squares, labels)
     else:
         points, labels = _grouped("Calinski-Harabasz", recipe.points(data), groups)
         values = points.values
@@ -94,9 +90,7 @@ def dunn(
     ----------
     $data
     $groups
-    $metric
-    $standardize
-    $transform
+    $recipe
 
     Returns
     -------
@@ -140,9 +134,7 @@ def silhouette(
     ----------
     $data
     $groups
-    $metric
-    $standardize
-    $transform
+    $recipe
 
     Returns
     -------
@@ -172,10 +164,11 @@ def silhouette(
     return pd.Series(widths, everyone.names, name="silhouette")
 
 
-def within_sum_of_squares(d: Distances, labels: Ints) -> float:
+def within_sum_of_squares(squares: Floats, labels: Ints) -> float:
     """A cluster's sum of squares is the sum of the squared distances of its pairs, over its size."""
-    squares = d.square() ** 2
-    return float(sum(squares[np.ix_(rows, rows)].sum() / len(rows) / 2 for rows in members(labels)))
+    sizes = np.bincount(labels)
+    to_own = means(squares, labels, len(sizes))[labels, np.arange(len(labels))]
+    return float(to_own.sum() / 2)
 
 
 def _grouped(index: str, data: Specimens, groups: Groups) -> tuple[Specimens, Ints]:

@@ -7,19 +7,21 @@ import numpy as np
 import pandas as pd
 from scipy.special import gammaln
 
-from clusterlab.arrays import ROUNDING, Floats, Ints
+from clusterlab.arrays import ROUNDING, Ints
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, check_size, generator, whole_number
 from clusterlab.evidence.dispersion import Dispersion, dispersion
-from clusterlab.progress import progress
+from clusterlab.evidence.indices import within_sum_of_squares
+from clusterlab.notices import progress
 from clusterlab.prose.words import listing, printable
 from clusterlab.results import Result
-from clusterlab.tables.distances import Distances, as_distances
-from clusterlab.tables.groups import aligned, as_series
+from clusterlab.tables.distances import Data, Distances, as_distances, fingerprint_of
+from clusterlab.tables.groups import Groups, aligned, as_series
+from clusterlab.tables.metrics import MetricChoice
 from clusterlab.tables.recipe import Recipe
-from clusterlab.tables.types import Data, Groups, MetricChoice
 
 MAX_ROWS = 2000
+SIGNIFICANT = 0.05
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -78,9 +80,7 @@ def permanova(
     permutations : int
         How many times to shuffle the labels.
     $seed
-    $metric
-    $standardize
-    $transform
+    $recipe
 
     Returns
     -------
@@ -119,11 +119,13 @@ def permanova(
     squares = d.square() ** 2
     if not (total := squares.sum() / (2 * n)):
         raise InputError("The observations are all the same, so there is nothing to test.")
-    within = _within(squares, labels)
+    within = within_sum_of_squares(squares, labels)
     as_tight = 0
     with progress("PERMANOVA", permutations) as tick:
         for _ in range(permutations):
-            as_tight += _within(squares, random.permutation(labels)) <= within * (1 + ROUNDING)
+            as_tight += within_sum_of_squares(squares, random.permutation(labels)) <= within * (
+                1 + ROUNDING
+            )
             tick()
 
     return Permanova(
@@ -140,7 +142,7 @@ def permanova(
 
 def _checked(known: Groups, d: Distances) -> pd.Series:
     found_in = getattr(as_series(known), "attrs", {}).get("found_in", "")
-    if set(found_in.split()) & set(d._origin.split()):
+    if set(found_in.split()) & set(fingerprint_of(d).split()):
         raise InputError(
             "These clusters were made from this table, to be as different as they could be. Testing "
             "whether they differ is circular: clusters of random numbers also pass. PERMANOVA is for "
@@ -166,21 +168,11 @@ def _is_measurement(known: pd.Series) -> bool:
     return bool(numbers and len(sizes) ** 2 > len(known) and sizes.min() == 1)
 
 
-def _within(squares: Floats, labels: Ints) -> float:
-    """A group's sum of squares is the sum of its squared distances, over its size."""
-    sizes = np.bincount(labels)
-    belongs = np.eye(len(sizes))[labels]
-    return float((((squares @ belongs) * belongs).sum(axis=0) / (2 * sizes)).sum())
-
-
 def _chance_of_same_groups(sizes: Ints) -> float:
     """That a shuffle gives the groups back. Those of one size may swap their labels."""
     of_each_size = np.bincount(sizes)[1:]
     ways = gammaln(sizes + 1).sum() + gammaln(of_each_size + 1).sum()
     return float(np.exp(ways - gammaln(sizes.sum() + 1)))
-
-
-SIGNIFICANT = 0.05
 
 
 def _as_text(test: Permanova) -> str:

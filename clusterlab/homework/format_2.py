@@ -11,7 +11,7 @@ from clusterlab.errors import InputError
 from clusterlab.homework.dealing import file_names, ordination_of, supported, truth_of
 from clusterlab.homework.key import EARLIER_SCHEME, Key, Student, Task
 from clusterlab.homework.typed import Form, Unread
-from clusterlab.progress import progress
+from clusterlab.notices import progress
 from clusterlab.reading.cells import as_text
 from clusterlab.reading.grid import read_grid
 from clusterlab.reading.options import Options

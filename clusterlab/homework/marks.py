@@ -22,7 +22,7 @@ from clusterlab.prose.words import listing
 from clusterlab.reading.cells import plain_text
 from clusterlab.reading.content import decoded
 from clusterlab.reading.numerals import is_number
-from clusterlab.report.memberships import inert
+from clusterlab.report.exports import inert
 
 FILE = "marks.csv"
 WRITTEN, ADJUSTMENT, COMMENT, NOTES = "written", "total adjustment", "comment", "notes"

@@ -11,7 +11,7 @@ from clusterlab.homework.copies import Copies
 from clusterlab.homework.key import WRITTEN_MARKS, Student
 from clusterlab.homework.marking import MarkedWork
 from clusterlab.homework.marks import StudentResult
-from clusterlab.plots.palette import LIGHT
+from clusterlab.plots.panels import LIGHT
 
 MAX_MISTAKES = 10
 OVERVIEW = "teacher.html"

@@ -10,7 +10,7 @@ from clusterlab.core.kmeans import Step
 from clusterlab.errors import InputError
 from clusterlab.prose.words import listing
 from clusterlab.tables.groups import means
-from clusterlab.tables.observations import Observations
+from clusterlab.tables.recipe import Points
 
 FLAT = 1e-12  # a direction with this share of the spread has none
 
@@ -20,9 +20,9 @@ def within(values: Floats, labels: Ints, k: int) -> Floats:
     return residuals.T @ residuals
 
 
-def whitening(points: Observations, what: str) -> Floats:
+def whitening(points: Points, what: str) -> Floats:
     """The matrix that takes centred values to axes on which T is the identity."""
-    values, lost = points.values, points._constraints
+    values, lost = points.values, points.lost_dimensions
     if (constant := np.ptp(values, axis=0) == 0).any():
         cause = f"{listing(points.variables[constant])} does not vary. Leave it out"
     elif len(values) <= values.shape[1] - lost:
@@ -40,7 +40,7 @@ def whitening(points: Observations, what: str) -> Floats:
     )
 
 
-def whitened(points: Observations, what: str) -> Floats:
+def whitened(points: Points, what: str) -> Floats:
     return (points.values - points.values.mean(axis=0)) @ whitening(points, what)
 
 
@@ -61,10 +61,10 @@ def wilks_lambda(white: Floats, labels: Ints, k: int) -> float:
     return float(lengths.prod())
 
 
-def total_determinant(points: Observations) -> float:
+def total_determinant(points: Points) -> float:
     """det(T), over the dimensions that the table has."""
     lengths = np.linalg.svd(points.values - points.values.mean(axis=0), compute_uv=False)
-    return float((lengths[: len(points.variables) - points._constraints] ** 2).prod())
+    return float((lengths[: len(points.variables) - points.lost_dimensions] ** 2).prod())
 
 
 def exchange(values: Floats, white: Floats, labels: Ints, k: int) -> Iterator[Step]:

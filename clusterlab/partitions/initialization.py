@@ -1,7 +1,7 @@
 """The initial centroids of k-means and of a mixture, which the code calls seeds."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any  # noqa: TID251 (for input that is not yet checked)
 
 import numpy as np
 from scipy.spatial.distance import cdist

@@ -7,21 +7,22 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from clusterlab.arrays import Ints
+from clusterlab.arrays import Ints, frozen
 from clusterlab.core import kmedoids as core
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, check_size, whole_number
+from clusterlab.notices import progress
 from clusterlab.partitions.initialization import MAX_CLUSTERS, too_few_distinct
-from clusterlab.progress import progress
-from clusterlab.prose.python import Call
+from clusterlab.prose.code import Call, in_r
 from clusterlab.prose.words import count, labels, listing, significant
-from clusterlab.tables.distances import Distances, as_distances
-from clusterlab.tables.grouping import Fit, Grouping, Procedure, in_r
-from clusterlab.tables.groups import found_in
-from clusterlab.tables.nearest import by_nearest_centre
+from clusterlab.results import Result
+from clusterlab.tables.distances import Data, Distances, as_distances, options_of
+from clusterlab.tables.grouping import Fit, Grouping, Procedure
+from clusterlab.tables.groups import by_first_appearance, found_in
+from clusterlab.tables.metrics import MetricChoice
 from clusterlab.tables.observations import Observations, position
+from clusterlab.tables.predict import by_nearest
 from clusterlab.tables.recipe import Recipe
-from clusterlab.tables.types import Data, MetricChoice
 
 MAX_ROWS = 5000
 PAM_IN_R = """# cluster::pam(d, {k}) finds these medoids, unless a tie falls another way.
@@ -32,7 +33,7 @@ NEAREST_MEDOID_IN_R = "apply(apart[, medoids, drop = FALSE], 1, which.min)"
 
 
 @dataclass(frozen=True, repr=False)
-class MedoidStep:
+class MedoidStep(Result):
     """One step of k-medoids, with its `kind`, `medoids`, `groups` and `cost`."""
 
     distances: Distances
@@ -48,7 +49,7 @@ class MedoidStep:
         apart = self.distances.between(np.sort(self.rows)[:, None], np.arange(len(self.distances)))
         places = by_row[apart.argmin(axis=0)]
         places[list(self.rows)] = range(len(self.rows))  # even if another medoid is its twin
-        return places
+        return frozen(places)
 
     @property
     def centres(self) -> Ints:
@@ -60,11 +61,17 @@ class MedoidStep:
         return tuple(self.distances.names[self.centres].tolist())
 
     @property
+    def numbers(self) -> Ints:
+        return by_first_appearance(self.places)
+
+    @property
+    def colours(self) -> list[int]:
+        """A medoid that is swapped in takes the colour of the old one."""
+        return pd.unique(self.places).tolist()
+
+    @property
     def groups(self) -> pd.Series:
-        groups = pd.Series(
-            1 + pd.factorize(self.places)[0], self.distances.names.copy(), name="group"
-        )
-        return found_in(self.distances._origin, groups, pd.unique(self.places).tolist())
+        return found_in(self.distances, self.numbers, self.colours)
 
     def __repr__(self) -> str:
         names = self.distances.names
@@ -78,7 +85,7 @@ class MedoidStep:
         return said[self.kind]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, repr=False)
 class KMedoids(Fit):
     """Clusters around real observations, from `kmedoids`. Lesson 16 teaches it.
 
@@ -123,8 +130,7 @@ class KMedoids(Fit):
     @property
     def grouping(self) -> Grouping:
         last = self.steps[-1]
-        colours = pd.unique(last.places).tolist()
-        return Grouping(last.groups.to_numpy(), last.distances, ByKMedoids(self), colours)
+        return Grouping(last.numbers, last.distances, ByKMedoids(self), last.colours)
 
     def __repr__(self) -> str:
         sizes = listing(np.bincount(self.groups)[1:])
@@ -138,21 +144,23 @@ class ByKMedoids(Procedure):
 
     def place(self, new: Observations) -> Ints:
         last = self.fit.steps[-1]
-        return by_nearest_centre(last.distances.points, last.centres, new)
+        assert last.distances.points
+        medoids = last.distances.points.take(last.centres)
+        return by_nearest(medoids, last.numbers[last.centres], new)
 
-    def sentences(self) -> list[str]:
-        groups = count(self.fit.k, "cluster")
-        return [
-            f"The observations were divided into {groups} by partitioning around medoids.",
-            f"The medoids were {listing(labels(self.fit.medoids), 20)}.",
-        ]
+    def summary(self) -> str:
+        clusters = count(self.fit.k, "cluster")
+        return f"The observations were divided into {clusters} by partitioning around medoids."
+
+    def details(self) -> Sequence[str]:
+        return [f"The medoids were {listing(labels(self.fit.medoids), 20)}."]
 
     def sources(self) -> Sequence[str]:
         return ("kaufman",)
 
     def call(self) -> Call:
         first = self.fit.steps[0]
-        options = first.distances._options
+        options = options_of(first.distances)
         if first.kind == "start":
             options = {"start": first.distances.names[list(first.rows)].tolist(), **options}
         return Call("kmedoids", [self.fit.k], options)
@@ -186,9 +194,7 @@ def kmedoids(
         The number of clusters.
     start : list, optional
         The names of up to k observations to begin from. By default they are built up one by one.
-    $metric
-    $standardize
-    $transform
+    $recipe
 
     Returns
     -------
@@ -234,7 +240,7 @@ def distinct_rows(d: Distances, up_to: int) -> int:
     """
     everyone = np.arange(len(d))
     seen = set()
-    for row in everyone:
+    for row in range(len(d)):
         seen.add(d.between(row, everyone).tobytes())
         if len(seen) == up_to:
             break

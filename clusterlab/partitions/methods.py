@@ -1,21 +1,18 @@
 """Every way to divide observations into k clusters with no tree."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import partial
 
-from clusterlab.arrays import Ints
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, check_size, choose, whole_number
 from clusterlab.partitions import kmedoids
-from clusterlab.partitions.kmeans import determinant_grouping, kmeans_grouping
+from clusterlab.partitions.kmeans import kmeans_grouping
 from clusterlab.partitions.mixture import mixture_grouping
-from clusterlab.prose.python import Call, Script, changed_options
-from clusterlab.tables.distances import Distances, as_distances, measured
-from clusterlab.tables.grouping import Grouping, Procedure
-from clusterlab.tables.observations import Observations
-from clusterlab.tables.recipe import Recipe
-from clusterlab.tables.types import Data, MetricChoice
+from clusterlab.tables.distances import Data, Distances, as_distances, measured, points_of
+from clusterlab.tables.grouping import Grouping
+from clusterlab.tables.metrics import MetricChoice
+from clusterlab.tables.recipe import Points, Recipe
 
 
 @dataclass(frozen=True)
@@ -24,108 +21,49 @@ class Partition:
 
     name: str
     title: str
-    fit: Callable[[Any, int, int], Grouping]  # given the distances, k and a seed
-    needs_means: bool = False  # it works on the scaled table, so only straight lines will do
-    needs_matrix: bool = True  # if not, `fit` is given that table, which may be far larger
+    fit: Callable[..., Grouping]  # given the distances, k and a seed
+    # If so, `fit` is given the scaled table, which may be far larger, and the metric is Euclidean.
+    needs_means: bool = False
     resampled: bool = True  # whether it is quick enough to run on many resamples
     max_rows: int | None = None  # for a refusal that need not wait for the matrix
 
-    def prepared(self, data: Data, recipe: Recipe) -> Distances | Observations:
+    def prepared(self, data: Data, recipe: Recipe) -> Distances | Points:
         """What `group` takes. A matrix of distances is made only if the method needs one."""
         if isinstance(data, Distances):
             return as_distances(data, recipe)
         points = recipe.points(data)
         if self.max_rows:
             check_size(self.title, len(points), self.max_rows)
-        return measured(points) if self.needs_matrix else points
+        return points if self.needs_means else measured(points)
 
-    def group(self, data: Distances | Observations, k: int, seed: int = 0) -> Grouping:
-        seen = self._straightened(data) if self.needs_means else data
+    def group(self, data: Distances | Points, k: int, seed: int = 0) -> Grouping:
+        seen = self._on_euclidean_scale(data) if self.needs_means else data
         k = whole_number("k, the number of clusters,", k, 1, len(seen))
-        found = self.fitted(seen, k, seed)
-        procedure = ByPartition(self, found.procedure, k, seed, _recipe(seen) or Recipe())
-        return replace(found, data=seen, procedure=procedure)
+        found = self.fit(points_of(seen) if self.needs_means else seen, k, seed)
+        return replace(found, data=seen)  # so that no distances are measured twice
 
-    def fitted(self, data: Distances | Observations, k: int, seed: int) -> Grouping:
-        return self.fit(data if self.needs_matrix else _points(data), k, seed)
-
-    def _straightened(self, data: Distances | Observations) -> Distances | Observations:
+    def _on_euclidean_scale(self, data: Distances | Points) -> Distances | Points:
         """On a scale whose plain Euclidean distances put every pair in the same order."""
-        points, recipe = _points(data), _recipe(data)
-        if not (recipe and points):
+        if not (points := points_of(data)):
             raise InputError(f"{self.title} needs the table of measurements, not their distances.")
-        if not (straight := recipe.as_euclidean()):
+        if not (euclidean := points.recipe.as_euclidean()):
             raise InputError(
                 f"{self.title} works with Euclidean distances to the means of clusters, so it cannot use "
-                f"{recipe.metric.title} distance. Use Euclidean or, for counts, Hellinger."
+                f"{points.recipe.metric.title} distance. Use Euclidean or, for counts, Hellinger."
             )
-        return data if straight == recipe else self.prepared(points._made_from[1], straight)
-
-
-@dataclass(frozen=True)
-class ByPartition(Procedure):
-    """A method's own procedure, with what its entry in PARTITIONS adds to it."""
-
-    partition: Partition
-    own: Procedure
-    k: int
-    seed: int
-    recipe: Recipe
-
-    @property
-    def title(self) -> str:
-        return self.partition.title
-
-    @property
-    def is_repeatable(self) -> bool:
-        return self.partition.resampled
-
-    def repeat(self, d: Distances) -> Ints:
-        return self.partition.fitted(d, self.k, self.seed).numbers
-
-    def call(self) -> Call:
-        options = {**changed_options(partition, {"seed": self.seed}), **self.recipe.options}
-        by_name = Call("partition", [self.partition.name, self.k], options, gives_grouping=True)
-        return self.own.call() or by_name
-
-    def place(self, new: Observations) -> Ints:
-        return self.own.place(new)
-
-    def sentences(self) -> list[str]:
-        return self.own.sentences()
-
-    def sources(self) -> Sequence[str]:
-        return self.own.sources()
-
-    def standard_script(self, table: str) -> Script | None:
-        return self.own.standard_script(table)
-
-    def r(self) -> str:
-        return self.own.r()
-
-    def r_place(self) -> str:
-        return self.own.r_place()
-
-
-def _points(data: Distances | Observations) -> Observations | None:
-    return data.points if isinstance(data, Distances) else data
-
-
-def _recipe(data: Distances | Observations) -> Recipe | None:
-    return data.recipe if isinstance(data, Distances) else data._made_from[0]
+        return data if euclidean == points.recipe else self.prepared(points.raw, euclidean)
 
 
 PARTITIONS = {
     partition.name: partition
     for partition in [
-        Partition("kmeans", "k-means", kmeans_grouping, needs_means=True, needs_matrix=False),
+        Partition("kmeans", "k-means", kmeans_grouping, needs_means=True),
         Partition("kmedoids", "k-medoids", kmedoids.kmedoids_grouping, max_rows=kmedoids.MAX_ROWS),
         Partition(
             "determinant",
             "k-means by the determinant",
-            determinant_grouping,
+            partial(kmeans_grouping, criterion="determinant"),
             needs_means=True,
-            needs_matrix=False,
             resampled=False,
         ),
         Partition(
@@ -133,7 +71,6 @@ PARTITIONS = {
             "Gaussian mixture",
             mixture_grouping,
             needs_means=True,
-            needs_matrix=False,
             resampled=False,
         ),
     ]
@@ -169,9 +106,7 @@ def partition(
     k : int
         The number of clusters.
     $seed
-    $metric
-    $standardize
-    $transform
+    $recipe
 
     Returns
     -------

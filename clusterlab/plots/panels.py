@@ -5,13 +5,28 @@ The browser (widgets/browser/static) and matplotlib (drawing/) both draw from th
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self  # noqa: TID251 (for the fields of a Picture)
 
 from clusterlab.arrays import Floats, Ints
 
 NEUTRAL, INK, FAINT = -1, -2, -3  # colours that belong to no cluster; clusters count up from 0
-PIXELS_AN_INCH = 90  # when a plate is printed
+PIXELS_AN_INCH = 90  # when a picture is printed
 UNTITLED = "Known groups"  # whose column has no heading
+
+# For clusters. The first six are from Okabe and Ito's set for colour blindness.
+_ON_LIGHT_AND_DARK = [
+    ("#0072b2", "#3d9be9"),
+    ("#e69f00", "#e69f00"),
+    ("#009e73", "#1fb88c"),
+    ("#cc79a7", "#e08fbc"),
+    ("#56b4e9", "#a8dcfa"),
+    ("#d55e00", "#e8632b"),
+    ("#332288", "#8a6ff0"),
+    ("#b8b03a", "#f0e442"),
+    ("#882255", "#c2457e"),
+    ("#5c4a1e", "#d9c9a8"),
+]
+LIGHT, DARK = zip(*_ON_LIGHT_AND_DARK, strict=True)
 
 
 @dataclass(frozen=True)
@@ -34,9 +49,7 @@ class Colouring:
 
     numbers: Ints
     colours: Ints
-    memberships: Floats | None = (
-        None  # each observation's share in each cluster, where clusters blend
-    )
+    memberships: Floats | None = None  # each observation's share in each cluster, if they blend
     letters: str = ""  # one for each colour, where the picture has letters in place of numbers
     names: Sequence[str] = ()  # for each cluster, if the user has named any
 
@@ -139,7 +152,7 @@ class Scatter:
     markers: Sequence[Marker] = ()
     tool: str = ""  # "add" or "move", if the points can be edited
     texts: Sequence[str] = ()  # what each point of a chart says
-    choices: Sequence[tuple[str, Any]] = ()  # the setting that a click on each makes
+    choices: Sequence[tuple[str, int | str]] = ()  # the setting that a click on each makes
     ringed: Sequence[int] = ()
     named: bool = False
     equal: bool = False  # one unit is as long across as up
@@ -176,7 +189,7 @@ class Bars:
     values: Floats
     texts: Sequence[str]
     colours: Sequence[int]
-    choices: Sequence[tuple[str, Any]] = ()  # the setting that a click on each bar makes
+    choices: Sequence[tuple[str, int | str]] = ()  # the setting that a click on each bar makes
     rows: Sequence[int] = ()  # the observation that each bar is about
 
 
@@ -184,7 +197,7 @@ Panel = Dendrogram | Scatter | Matrix | Bars
 
 
 @dataclass(frozen=True, kw_only=True)
-class Plate:
+class Picture:
     """Panels on a grid, about one set of observations."""
 
     panels: Mapping[str, Panel]
@@ -195,10 +208,10 @@ class Plate:
     grouping: Colouring | None = None
     known: Known | None = None
     stacks: bool = True  # whether a narrow screen may put the panels one under another
-    projected: "Plate | None" = None  # a wider grid for these panels, if large type would not fit
+    projected: "Picture | None" = None  # a wider grid for these panels, if large type would not fit
 
     @classmethod
-    def row(cls, panels: Mapping[str, Panel], height: int, **rest: Any) -> "Plate":
+    def row(cls, panels: Mapping[str, Panel], height: int, **rest: Any) -> "Picture":
         """Side by side, and equally wide unless given `widths`."""
         rest.setdefault("widths", [1] * len(panels))
         return cls(panels=panels, grid=[list(panels)], heights=[height], **rest)
@@ -207,3 +220,21 @@ class Plate:
 def titled(title: object, unit: str) -> str:
     title = title if isinstance(title, str) else f"Column {title}"
     return f"{title} ({unit})" if unit and not str(title).endswith(f"_{unit}") else title
+
+
+class Invitation(str):
+    """Words that ask for a gesture. They are shown as any other text is.
+
+    A page that lacks the gesture shows `otherwise`.
+
+    `needs` is the gesture's name. Text that is joined to an invitation is plain text again, so an
+    invitation must be the whole of a hint, a title or a note.
+    """
+
+    needs: str
+    otherwise: str
+
+    def __new__(cls, words: str, needs: str = "", *, otherwise: str = "") -> Self:
+        invitation = super().__new__(cls, words)
+        invitation.needs, invitation.otherwise = needs, otherwise
+        return invitation

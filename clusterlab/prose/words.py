@@ -41,6 +41,17 @@ def labels(names: Iterable[object]) -> list[str]:
     return [f"#{name}" if isinstance(name, Integral) else printable(str(name)) for name in names]
 
 
+def variable_name(name: object) -> str:
+    """In quotes. A table without headings has only numbers for names, which take none."""
+    return f"'{printable(name)}'" if isinstance(name, str) else str(name)
+
+
+def columns_named(names: Sequence[object]) -> str:
+    """As in "the column 'wage'"."""
+    noun = "column" if len(names) == 1 else "columns"
+    return f"the {noun} {listing(map(variable_name, names))}"
+
+
 def group_name(names: Sequence[object], most: int = 3) -> str:
     if len(names) > most:
         return f"{labels(names[:1])[0]} + {len(names) - 1} more"

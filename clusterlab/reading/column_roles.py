@@ -102,13 +102,15 @@ def assign_columns(layout: Layout, values: Values, rows: RowRoles, options: Opti
     return ColumnRoles(kind, roles, variables, names, depth)
 
 
-def kind_of(table: pd.DataFrame) -> str:
-    """As it was read or, if it came from no file, "counts" or "measurements" by the same rules."""
-    if "kind" in table.attrs:
-        return table.attrs["kind"]
+def kind_of(table: pd.DataFrame, chosen: str | None) -> Kind:
+    """The one `chosen`, or else the one that it was read as, or else by the rules for a file.
+
+    A table that came from no file is not taken for a core, since its rows may be in any order.
+    """
     columns = columns_of(table.select_dtypes("number"))
-    kind = judge_kind(columns, non_variables(columns), None, None)
-    return "counts" if kind.name == "counts" else "measurements"
+    chosen = chosen or table.attrs.get("kind")
+    kind = judge_kind(columns, non_variables(columns), chosen, None)
+    return Kind("measurements") if kind.name == "core" and not chosen else kind
 
 
 def _numeric_columns(layout: Layout, values: Values, rows: Ints) -> list[Column]:

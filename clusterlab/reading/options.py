@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
-from typing import Any, Self
+from typing import Any, Self  # noqa: TID251 (for input that is not yet checked)
 
 from clusterlab.errors import InputError
 

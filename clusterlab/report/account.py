@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from clusterlab.evidence.assess.verdict import Verdict
+from clusterlab.evidence.assess.evidence import Evidence
 from clusterlab.evidence.assess.wording import (
     advice_sentences,
     artefact_sentences,
@@ -36,7 +36,7 @@ def basis(analysis: Analysis) -> list[str]:
     """What the clusters rest on. A verdict is used only if there is one already."""
     verdict = analysis.judged
     sentences = []
-    if isinstance(verdict, Verdict):
+    if isinstance(verdict, Evidence):
         sentences += [*artefact_sentences(verdict), *advice_sentences(verdict)]
     sentences += _variables(analysis)
     suspects = {name: analysis.doubtful_columns[name] for name in analysis.doubtful_marks}
@@ -95,7 +95,7 @@ def number_of_clusters(analysis: Analysis) -> list[str]:
 def stability(analysis: Analysis) -> list[str]:
     """How sure the clusters are, if they are the verdict's."""
     verdict = analysis.judged
-    if isinstance(verdict, Verdict) and analysis.is_the_verdicts:
+    if isinstance(verdict, Evidence) and analysis.is_the_verdicts:
         return firmness_sentences(verdict)
     return []
 
@@ -106,7 +106,7 @@ def doubts(analysis: Analysis) -> list[str]:
     sentences = []
     if analysis.grouping.k > 1:
         sentences.append(doubtful_sentence(analysis.doubtful))
-    return sentences + (outlier_sentences(verdict) if isinstance(verdict, Verdict) else [])
+    return sentences + (outlier_sentences(verdict) if isinstance(verdict, Evidence) else [])
 
 
 def _variables(analysis: Analysis) -> list[str]:

@@ -10,29 +10,34 @@ import pandas as pd
 
 from clusterlab.arrays import Floats
 from clusterlab.errors import InputError
-from clusterlab.evidence.assess.verdict import Verdict
-from clusterlab.evidence.assess.zones import Zones
+from clusterlab.evidence.assess.evidence import Evidence
 from clusterlab.evidence.borders import beside_zone_borders, on_borders
 from clusterlab.evidence.curves import Curves, curves_of, sample_for
 from clusterlab.evidence.indices import silhouette
-from clusterlab.evidence.jaccard_stability import jaccard_stability
 from clusterlab.evidence.permanova import Permanova, permanova
+from clusterlab.evidence.resampling import jaccard_stability
 from clusterlab.plots.layouts.charts import elbow_plot, index_plot
 from clusterlab.plots.layouts.maps import MAX_KNOWN, colouring_of, known_groups
-from clusterlab.plots.layouts.trees import dendrogram, for_print, with_strip
+from clusterlab.plots.layouts.trees import cut_dendrogram, dendrogram, for_print, with_strip
 from clusterlab.plots.panels import Colouring, Dendrogram, Known, Scatter
+from clusterlab.report.answer import (
+    Answer,
+    Judgement,
+    Support,
+    are_the_verdicts,
+    support_for,
+    verdict_on,
+)
 from clusterlab.report.facts import facts, reading_code
-from clusterlab.report.first_answer import Answer, are_the_verdicts, verdict_on
 from clusterlab.report.loaded_file import LoadedFile
 from clusterlab.report.marks import Mark, indicator_marks, mean_marks
 from clusterlab.report.naming import Name, names_of
-from clusterlab.report.standing import Standing, standing
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.profiles import is_of_counts
 from clusterlab.tables.recipe import Recipe
 from clusterlab.trees.cuts import MAX_SCORED
-from clusterlab.trees.tree import Tree
+from clusterlab.trees.hierarchy import Hierarchy
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,7 @@ class Analysis:
     answer: Answer
     known: pd.Series | None = None
     seed: int = 0
-    judged: Verdict | Zones | None = None  # the verdict, once the clusters have been tested
+    judged: Judgement | None = None  # the verdict, once the clusters have been tested
     doubtful_columns: Mapping[str, str] = field(default_factory=dict)  # with the reason for each
     facts: tuple[str, ...] = ()  # on what was left out, and on missing values
     reading_code: Sequence[str] = ()  # Python that gives the table from the user's file
@@ -53,7 +58,7 @@ class Analysis:
         cls,
         loaded: LoadedFile,
         answer: Answer,
-        judged: Verdict | Zones | None,
+        judged: Judgement | None,
         seed: int = 0,
         names: Sequence[Name] = (),
     ) -> Self:
@@ -78,7 +83,7 @@ class Analysis:
         return replace(self, judged=verdict_on(self.table, self.tree, self.seed))
 
     @property
-    def tree(self) -> Tree:
+    def tree(self) -> Hierarchy:
         return self.answer.tree
 
     @cached_property
@@ -107,7 +112,7 @@ class Analysis:
     def recipe(self) -> Recipe:
         """The one that the clusters were found by."""
         points = self.grouping.points
-        return points._made_from[0] if points else Recipe.of()
+        return points.recipe if points else Recipe.of()
 
     @cached_property
     def counts(self) -> pd.DataFrame | None:
@@ -118,7 +123,7 @@ class Analysis:
         return frame if self.recipe.for_counts or is_of_counts(frame) else None
 
     @property
-    def verdict(self) -> Verdict | Zones:
+    def verdict(self) -> Judgement:
         assert self.judged, "call tested() first"
         return self.judged
 
@@ -127,8 +132,8 @@ class Analysis:
         return are_the_verdicts(self.grouping.numbers, self.verdict)
 
     @property
-    def standing(self) -> Standing:
-        return standing(self.grouping.numbers, self.verdict)
+    def support(self) -> Support:
+        return support_for(self.grouping.numbers, self.verdict)
 
     @cached_property
     def marks(self) -> dict[int, list[Mark]]:
@@ -155,7 +160,7 @@ class Analysis:
 
     @property
     def _label_columns(self) -> tuple[Hashable, ...]:
-        return self.judged.label_columns if isinstance(self.judged, Verdict) else ()
+        return self.judged.label_columns if isinstance(self.judged, Evidence) else ()
 
     @property
     def doubtful(self) -> tuple[Hashable, ...]:
@@ -166,7 +171,7 @@ class Analysis:
         if self.grouping.k < 2:
             return ()
         if self.grouping.procedure.keeps_order:
-            return tuple(d.names[beside_zone_borders(d, 1 + np.flatnonzero(np.diff(numbers)))])
+            return tuple(d.names[beside_zone_borders(d, numbers)])
         return tuple(d.names[on_borders(d, numbers)])
 
     @cached_property
@@ -182,7 +187,7 @@ class Analysis:
         d, most = self.tree.distances, MAX_SCORED * (1 if self.grouping.k <= MAX_SCORED else 2)
         if partition := self.answer.partition:
             return curves_of(sample_for(d, partition, self.seed), partition, most, self.seed)
-        if self.tree._family.places_everyone:
+        if self.tree.method.places_everyone:
             return curves_of(d, self.tree, most, self.seed)
         return None
 
@@ -204,13 +209,14 @@ class Analysis:
     @property
     def has_verdicts_stability(self) -> bool:
         """The verdict judges how stable its own clusters are, and two measures could disagree."""
-        return isinstance(self.judged, Verdict) and self.is_the_verdicts
+        return isinstance(self.judged, Evidence) and self.is_the_verdicts
 
     @cached_property
     def jaccard_stability(self) -> Floats:
-        if self.has_verdicts_stability:
+        repeat = self.answer.repeated(self.seed)
+        if self.has_verdicts_stability or not repeat:
             return np.full(self.grouping.k, np.nan)
-        return jaccard_stability(self.grouping, self.seed)
+        return jaccard_stability(self.grouping, repeat, self.seed)
 
     @cached_property
     def permanova(self) -> Permanova | None:
@@ -233,10 +239,10 @@ class Analysis:
     @property
     def dendrogram(self) -> Dendrogram:
         """With its line where it was put, if a level line gives the clusters."""
-        tree, k, height = self.tree, self.answer.k, self.answer.height
+        tree, cut = self.tree, self.answer.cut
         if self.answer.other:
             return for_print(with_strip(dendrogram(tree), self.colouring), tree)
-        return for_print(dendrogram(tree, k, height if tree._k_at(height) == k else None), tree)
+        return for_print(cut_dendrogram(cut) if cut.is_level else dendrogram(tree, cut.k), tree)
 
     @property
     def drawn_known(self) -> pd.Series | None:
@@ -248,7 +254,7 @@ class Analysis:
         return known_groups(self.drawn_known, self.tree.names, coloured=False)
 
 
-def as_measured(loaded: LoadedFile, tree: Tree) -> pd.DataFrame | Distances:
+def as_measured(loaded: LoadedFile, tree: Hierarchy) -> pd.DataFrame | Distances:
     table, points = loaded.data, tree.distances.points
     if not points or not isinstance(table, pd.DataFrame) or len(points.variables) == table.shape[1]:
         return table

@@ -7,9 +7,12 @@ from clusterlab.errors import InputError
 from clusterlab.partitions.methods import PARTITIONS
 from clusterlab.report.naming import Name
 from clusterlab.tables.distances import Distances
+from clusterlab.tables.metrics import MetricChoice
 from clusterlab.tables.recipe import Recipe
-from clusterlab.tables.types import LinkageChoice, MetricChoice
-from clusterlab.trees.methods import METHODS, Method, as_method
+from clusterlab.trees.agglomerative import as_method
+from clusterlab.trees.density import DENSITY, with_neighbours
+from clusterlab.trees.hierarchy import LinkageChoice, Method
+from clusterlab.trees.methods import METHODS
 
 LINE, VERDICT = "line", "verdict"
 DISTANCE_CHOICES = ("metric", "standardize", "transform")
@@ -52,17 +55,15 @@ class Choices:
         if not theirs:
             return ours
         try:
-            return Recipe.of(**ours.keywords | theirs)
+            return ours.but(**theirs)
         except InputError:
             return Recipe.of(**theirs)
 
     def linkage(self, ours: Method, d: Distances) -> Method:
         if self.method is not None:
-            method = as_method(self.method)
+            method = as_method(self.method, METHODS)
         elif ours.squared and not d.is_euclidean:
             method = METHODS["average"]
         else:
             method = ours
-        if method.neighbours:
-            return replace(method, neighbours=min(self.neighbours or method.neighbours, len(d)))
-        return method
+        return with_neighbours(method, min(self.neighbours or DENSITY.neighbours, len(d)))

@@ -7,11 +7,10 @@ import pandas as pd
 
 from clusterlab.errors import InputError
 from clusterlab.evidence.agreement import adjusted_rand
-from clusterlab.evidence.choices import Choice, defensible
-from clusterlab.evidence.consensus import FACTORS, MAX_ROWS, Consensus
+from clusterlab.evidence.multiverse import FACTORS, MAX_COMPARED_ROWS, Choice, Consensus, defensible
 from clusterlab.prose.words import count
 from clusterlab.report.analysis import Analysis
-from clusterlab.report.standing import NEARLY
+from clusterlab.report.answer import NEARLY
 
 MAX_GROUPS = 10
 
@@ -21,13 +20,11 @@ def dependence_sentence(analysis: Analysis) -> str:
     ours, k = analysis.grouping.numbers, analysis.grouping.k
     if analysis.has_verdicts_stability:
         return ""
-    if len(ours) > MAX_ROWS or not 1 < k <= min(MAX_GROUPS, len(ours) - 1):
+    if len(ours) > MAX_COMPARED_ROWS or not 1 < k <= min(MAX_GROUPS, len(ours) - 1):
         return ""
-    kind = "measurements" if analysis.counts is None else "counts"
-    if analysis.grouping.procedure.keeps_order:
-        kind = "core"
+    counts, in_order = analysis.counts is not None, analysis.grouping.procedure.keeps_order
     found, others = {}, []
-    for choice in defensible(analysis.table, kind):
+    for choice in defensible(analysis.table, counts, in_order):
         with suppress(InputError):
             found[choice.names] = choice.run(k, exactly=False).numbers
             if not _is_our_own(choice, analysis):
@@ -54,5 +51,5 @@ def _outcome(alike: int, noun: str) -> str:
 
 
 def _is_our_own(choice: Choice, analysis: Analysis) -> bool:
-    method = analysis.answer.partition or analysis.tree._made_by
+    method = analysis.answer.partition or analysis.tree.method
     return choice.method == method and choice.distances.recipe == analysis.tree.distances.recipe

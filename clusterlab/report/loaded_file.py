@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar  # noqa: TID251 (for input that is not yet checked)
 
 import numpy as np
 import pandas as pd
@@ -18,11 +18,7 @@ from clusterlab.reading.pipeline import Reading, text_note
 from clusterlab.report.gaps import settle
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.observations import text_columns, without_attrs
-from clusterlab.tables.variables import (
-    needs_gower,
-    never_repeats,
-    without_text,
-)
+from clusterlab.tables.variables import needs_gower, never_repeats, without_text
 
 RESHAPING = ("sheet", "encoding", "separator", "header", "transpose", "hidden")
 ROLE_LISTS = {"measurement": "keep", "label": "labels", "ignored": "ignore"}
@@ -31,6 +27,8 @@ FORMS = {
     "distances": "Distances",
     "similarities": "Similarities",
 }
+
+Holder = TypeVar("Holder")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -81,7 +79,7 @@ class LoadedFile:
     def with_role(self, heading: str, role: str) -> Self:
         options = self.options.moved(heading, ROLE_LISTS.values(), ROLE_LISTS.get(role))
 
-        def holder(of: str, before: Any) -> Any:
+        def holder(of: str, before: Holder) -> Holder | str | None:
             """The column that has a role which only one can have."""
             if role == of:
                 return heading
@@ -131,7 +129,7 @@ class LoadedFile:
         return list(counts.columns[(counts > 0).sum() < self.rare])
 
     @cached_property
-    def _labels_left_out(self) -> list[Any]:
+    def _labels_left_out(self) -> list[Hashable]:
         table = self.table
         # Gaps that are left call for Gower's distance, but that is no reason to measure labels.
         only_numbers = self.missing == "leave" and not text_columns(table).all()
@@ -238,4 +236,9 @@ class LoadedFile:
             notes.append(f"We dropped {which}: {listing(rare, 60)}.")
         if self.sample:
             notes.append(f"A random sample of {self.sample:,} rows was used.")
-        return (*notes, self._after_gaps[1])
+        return tuple(notes)
+
+    @property
+    def note_on_gaps(self) -> str:
+        """What was done about missing values."""
+        return "" if self.distances else self._after_gaps[1]

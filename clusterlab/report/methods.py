@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clusterlab.evidence.assess.verdict import Verdict
+from clusterlab.evidence.assess.evidence import Evidence
 from clusterlab.evidence.assess.wording import artefact_sentences, p_in_words, scaled_values
 from clusterlab.evidence.assess.zones import ABRUPT, SHUFFLES, Zones
-from clusterlab.evidence.jaccard_stability import RESAMPLES
+from clusterlab.evidence.resampling import JACCARD_RESAMPLES
 from clusterlab.prose.sources import Citing
 from clusterlab.prose.words import count, labels, listing, rounded
 from clusterlab.report.analysis import Analysis
@@ -60,12 +60,11 @@ def _grouping(analysis: Analysis, cite: Citing) -> list[str]:
     if answer.other:
         about_tree = f"A tree by {tree.title}, whose {fit}, was drawn for display only."
     else:
-        about_tree = f"The tree's {fit}." if tree._family.height_is_distance else ""
+        about_tree = f"The tree's {fit}." if tree.method.height_is_distance else ""
     procedure = analysis.grouping.procedure
-    method, *details = procedure.sentences()
     return [
-        cite(method, procedure.sources()),
-        *details,
+        cite(procedure.summary(), procedure.sources()),
+        *procedure.details(),
         cite(answer.how_chosen, ["bennett"] if answer.chosen_by == "broken_stick" else []),
         about_tree,
     ]
@@ -76,7 +75,7 @@ def _test(analysis: Analysis) -> list[str]:
     if np.isnan(verdict.p_value):
         return ["No test for clusters could be run."]
     outcome = f"found {count(verdict.k, analysis.noun)}" if verdict.has_groups else "found none"
-    if verdict.has_groups and not analysis.standing.supported:
+    if verdict.has_groups and not analysis.support.supported:
         outcome += ", which are not those reported here"
     if isinstance(verdict, Zones):
         return [
@@ -85,11 +84,11 @@ def _test(analysis: Analysis) -> list[str]:
             f"A border was accepted only where the change across it exceeded {ABRUPT:g} times the "
             f"usual change between levels; this {outcome}.",
         ]
-    tightness = verdict._examination.test
+    tightness = verdict.examination.test
     assert tightness
-    sampled = len(verdict._sample_rows) < len(analysis.tree) - verdict.repeated_rows
-    tested = f"a random {len(verdict._sample_rows)} observations" if sampled else "the table"
-    both = ", raw and standardized," if verdict._both_scalings else ""
+    sampled = len(verdict.sample_rows) < len(analysis.tree) - verdict.repeated_rows
+    tested = f"a random {len(verdict.sample_rows)} observations" if sampled else "the table"
+    both = ", raw and standardized," if verdict.both_scalings else ""
     outliers = (
         f", after setting aside {count(len(verdict.outliers), 'outlier')}"
         if verdict.outliers
@@ -105,9 +104,9 @@ def _test(analysis: Analysis) -> list[str]:
     ]
 
 
-def _scaling_tested(verdict: Verdict) -> list[str]:
+def _scaling_tested(verdict: Evidence) -> list[str]:
     recipe = verdict.distances.recipe
-    if not (recipe and verdict._both_scalings and verdict.has_groups):
+    if not (recipe and verdict.both_scalings and verdict.has_groups):
         return []
     return [f"That result is from {scaled_values(recipe.standardize)}."]
 
@@ -120,7 +119,7 @@ def _description(analysis: Analysis, cite: Citing) -> list[str]:
     if np.isfinite(analysis.jaccard_stability).any():
         stability = (
             f"The stability of each {analysis.noun} was its mean Jaccard similarity to the closest "
-            f"in {RESAMPLES} bootstrap samples."
+            f"in {JACCARD_RESAMPLES} bootstrap samples."
         )
         said.append(cite(stability, ["hennig"]))
     if analysis.counts is not None and analysis.grouping.k > 1:

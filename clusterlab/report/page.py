@@ -13,14 +13,14 @@ from clusterlab.evidence.assess.zones import Zones, basis_of_zones
 from clusterlab.plots.drawing.figures import render_as_laid_out
 from clusterlab.plots.drawing.style import colour
 from clusterlab.plots.layouts.printing import Paper
-from clusterlab.prose.account import Account
 from clusterlab.prose.words import decimals, labels, listing, rounded, significant
 from clusterlab.report import account, figures
 from clusterlab.report.analysis import Analysis
+from clusterlab.report.answer import account_of
 from clusterlab.report.dependence import dependence_sentence
 from clusterlab.report.methods import methods
-from clusterlab.report.scripts import python_script, r_script, standard_script
-from clusterlab.report.templates import filled
+from clusterlab.report.scripts import filled, python_script, r_script, standard_script
+from clusterlab.results import Account
 from clusterlab.tables.observations import without_attrs
 from clusterlab.tables.profiles import profile
 
@@ -121,7 +121,7 @@ def _most_different(table: pd.DataFrame, groups: pd.Series) -> pd.DataFrame:
 
 def _evidence(analysis: Analysis) -> Account:
     """A cluster's number means one thing throughout, so a verdict on other clusters gives none."""
-    told = analysis.verdict._account
+    told = account_of(analysis.verdict)
     if analysis.is_the_verdicts or not analysis.verdict.has_groups:
         in_the_answer = account.in_full(analysis)
         return Account(told.heading, [line for line in told.lines if line not in in_the_answer])

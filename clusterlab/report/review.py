@@ -12,27 +12,27 @@ from clusterlab.arrays import Ints
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, generator
 from clusterlab.evidence.agreement import adjusted_rand
-from clusterlab.evidence.assess.assessment import assess
+from clusterlab.evidence.assess.assessment import Assessment
+from clusterlab.evidence.assess.evidence import Evidence
 from clusterlab.evidence.assess.verdict import Verdict
 from clusterlab.evidence.borders import on_borders
 from clusterlab.evidence.indices import silhouette
 from clusterlab.evidence.numberings import codes, identifiers
 from clusterlab.plots.layouts.charts import share_bars
 from clusterlab.plots.layouts.maps import MAX_KNOWN, colouring_of, specimen_map
-from clusterlab.plots.panels import Known, Plate
-from clusterlab.prose.account import Account, Finding
+from clusterlab.plots.panels import Known, Picture
 from clusterlab.prose.words import count, listing, printable, rounded
 from clusterlab.prose.words import labels as shown
 from clusterlab.reading.columns import heading_words
 from clusterlab.report import account
+from clusterlab.report.answer import NEARLY, support_for
 from clusterlab.report.marks import mean_marks
-from clusterlab.report.standing import NEARLY, standing
-from clusterlab.results import Result
+from clusterlab.results import Account, Finding, Size
 from clusterlab.tables.distances import Distances, as_distances
-from clusterlab.tables.groups import aligned, as_groups, in_a_group, members
+from clusterlab.tables.groups import Groups, aligned, as_groups, in_a_group, members
 from clusterlab.tables.metrics import as_shares
-from clusterlab.tables.observations import Observations, as_observations, text_columns
-from clusterlab.tables.types import Groups, Size, Table
+from clusterlab.tables.observations import Observations, Table, as_observations, text_columns
+from clusterlab.tables.recipe import Recipe
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -59,7 +59,7 @@ NOT_AS_CLUSTERED = (
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Review(Finding, Result):
+class Review(Finding):
     """A tutor's account of an analysis, from `review`. Lesson 21 uses it.
 
     Attributes
@@ -75,10 +75,14 @@ class Review(Finding, Result):
         The clusters, and each variable's share of the variance.
     """
 
-    verdict: Verdict
+    _evidence: Evidence
     _points: Observations
     _labels: pd.Series
     _numbers: Ints  # from 1, in the order of the labels, and 0 for noise
+
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict(self._evidence)
 
     @cached_property
     def problems(self) -> tuple[str, ...]:
@@ -188,15 +192,15 @@ class Review(Finding, Result):
         marks = mean_marks(self._points.to_frame(), self._numbers)
         sizes = {number: len(rows) for number, rows in self._clusters.items()}
         descriptions = account.described(marks, sizes, self._called)
-        return Account(heading, [*self.problems, *descriptions, UNITS, *self._evidence(), LIMIT])
+        return Account(heading, [*self.problems, *descriptions, UNITS, *self._support(), LIMIT])
 
-    def _evidence(self) -> Iterator[str]:
-        outcome = standing(self._numbers, self.verdict)
+    def _support(self) -> Iterator[str]:
+        outcome = support_for(self._numbers, self._evidence)
         yield f"{outcome.sentence} The mean silhouette is {rounded(self._silhouette, 2)}."
         if outcome.supported:
             return
         if self.verdict.has_groups:
-            numbers = self.verdict._numbers
+            numbers = self._evidence.numbers
             sizes = listing(f"{size:,}" for size in np.bincount(numbers)[1:])
             marks = mean_marks(self._points.to_frame(), numbers).values()
             strongest = dict.fromkeys(_named(each[0].variable) for each in marks if each)
@@ -208,13 +212,13 @@ class Review(Finding, Result):
 
     def plot(self, *, size: Size | None = None) -> "Figure":
         """The clusters, and each variable's share of the variance. `size` is in inches."""
-        from clusterlab.plots.drawing.figures import plate_figure
+        from clusterlab.plots.drawing.figures import figure_of
 
         rows, d = self._sample
         labels = self._labels.iloc[rows]
         places, own_labels = pd.factorize(labels, sort=True)
         is_few = len(own_labels) <= MAX_KNOWN  # then a legend can give the learner's own labels
-        plate = Plate.row(
+        picture = Picture.row(
             {"map": specimen_map(d), "shares": share_bars(self._shares)},
             300,
             widths=[3, 2],
@@ -222,7 +226,7 @@ class Review(Finding, Result):
             known=Known(list(map(str, own_labels)), places, True, "Cluster") if is_few else None,
             grouping=None if is_few else colouring_of(labels, d.names),
         )
-        return plate_figure(plate, size=size)
+        return figure_of(picture, size=size)
 
 
 def _named(variable: Hashable) -> str:
@@ -283,6 +287,5 @@ def review(table: Table, labels: Groups) -> Review:
             f"These labels make {count(numbers.max(), 'cluster')} of {count(len(points), 'row')}. "
             "A review needs at least two clusters, and fewer clusters than rows."
         )
-    verdict = assess(points, standardize=False)
-    assert isinstance(verdict, Verdict)
-    return Review(verdict, points, given, numbers)
+    evidence = Assessment(Recipe.of(), standardize=False, seed=0).evidence(points)
+    return Review(evidence, points, given, numbers)

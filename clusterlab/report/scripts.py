@@ -1,20 +1,35 @@
-"""Python and R that give an analysis's clusters. Each holds the data, unless that is very large."""
+"""The report's templates, and the Python and R that give its clusters.
+
+Each script holds the data, unless that is very large.
+"""
 
 import json
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable
 
 import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
-from clusterlab.prose.python import NO_STANDARD_CODE
+from clusterlab.prose import words
+from clusterlab.prose.code import NO_STANDARD_CODE, in_r, in_short_lines
 from clusterlab.report.analysis import Analysis
-from clusterlab.report.templates import filled
 from clusterlab.tables.distances import Distances
-from clusterlab.tables.gower import ranked
-from clusterlab.tables.grouping import in_r
 from clusterlab.tables.observations import is_text, text_columns
+from clusterlab.tables.recipe import ranked
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("clusterlab.report"),
+    autoescape=select_autoescape(["html"]),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    keep_trailing_newline=True,
+)
+_TEMPLATES.globals |= {"words": words}
 
 MAX_EMBEDDED = 100_000  # cells, which make the two scripts about 2 MB
+
+
+def filled(name: str, **values: object) -> str:
+    return _TEMPLATES.get_template(name).render(values)
 
 
 def python_script(analysis: Analysis) -> str:
@@ -36,14 +51,14 @@ def r_script(analysis: Analysis) -> str:
     return _script("script.R.jinja", analysis, _r_text, "NA")
 
 
-def _script(template: str, analysis: Analysis, quote: Callable[[Any], str], missing: str) -> str:
-    def texts(cells: Iterable[Any]) -> str:
-        return _joined([missing if pd.isna(cell) else quote(cell) for cell in cells])
+def _script(template: str, analysis: Analysis, quote: Callable[[object], str], missing: str) -> str:
+    def texts(cells: pd.Series | pd.Index | list[str]) -> str:
+        return in_short_lines([missing if pd.isna(cell) else quote(cell) for cell in cells])
 
     def cells(column: pd.Series) -> str:
         if is_text(column):
             return texts(column)
-        return _joined([missing if pd.isna(cell) else repr(float(cell)) for cell in column])
+        return in_short_lines([missing if pd.isna(cell) else repr(float(cell)) for cell in column])
 
     data = analysis.table
     table = data.to_frame() if isinstance(data, Distances) else data
@@ -54,11 +69,6 @@ def _script(template: str, analysis: Analysis, quote: Callable[[Any], str], miss
     return filled(
         template, analysis=analysis, table=table, labels=labels, reading=reading, **writers
     )
-
-
-def _joined(items: list[str]) -> str:
-    """In short lines: R's console cuts long ones off."""
-    return ",\n    ".join(", ".join(items[i : i + 10]) for i in range(0, len(items), 10))
 
 
 def _r_text(text: object) -> str:

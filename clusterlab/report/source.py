@@ -1,49 +1,52 @@
 """A table, and the distances and trees that have been worked out from it so far."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Hashable
 from functools import cached_property
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from clusterlab.arrays import Ints
 from clusterlab.errors import InputError, check_size
+from clusterlab.evidence.resampling import Checked
 from clusterlab.plots.layouts.maps import MAX_KNOWN, known_groups, specimen_map
 from clusterlab.plots.panels import Known, Scatter
-from clusterlab.prose.python import Call, Namer
+from clusterlab.prose.code import Namer
 from clusterlab.prose.words import labels, listing
-from clusterlab.tables.distances import Distances, as_distances
-from clusterlab.tables.grouping import Grouping, Procedure
-from clusterlab.tables.groups import matched
+from clusterlab.tables.distances import Data, Distances, as_distances
+from clusterlab.tables.grouping import Grouping, on_table_with
+from clusterlab.tables.groups import Groups, matched
 from clusterlab.tables.metrics import as_shares
-from clusterlab.tables.nearest import by_nearest
 from clusterlab.tables.observations import (
     Observations,
     as_frame,
     as_observations,
+    frame_of,
     plain,
     text_columns,
     without_attrs,
 )
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.variables import never_repeats
-from clusterlab.trees.methods import Method
-from clusterlab.trees.tree import Tree
+from clusterlab.trees.hierarchy import Hierarchy, Method
+
+NEEDS_TABLE = "This needs the table of measurements, not their distances."
+
+KnownChoice: TypeAlias = str | int | Groups | None  # a column's name, or the labels themselves
 
 
 class DistanceCache:
     """One set of distances, with its map and its trees, each made when first asked for."""
 
     def __init__(self, distances: Distances) -> None:
-        self.distances, self._trees = distances, dict[tuple[Method, tuple[int, ...]], Tree]()
+        self.distances, self._trees = distances, dict[tuple[Method, tuple[int, ...]], Hierarchy]()
 
     @cached_property
     def map(self) -> Scatter:
         return specimen_map(self.distances)
 
     @cached_property
-    def shares(self) -> dict[Any, float]:
+    def shares(self) -> dict[Hashable, float]:
         """Each variable's part in the distances, judged from at most 200 observations."""
         points, recipe = self.distances.points, self.distances.recipe
         if not (points and recipe and recipe.metric.terms):
@@ -53,50 +56,53 @@ class DistanceCache:
             terms = recipe.metric.total_terms(points.take(slice(0, None, 1 + len(points) // 200)))
         return dict(zip(points.variables, as_shares(np.nan_to_num(terms)).tolist(), strict=True))
 
-    def tree(self, method: Method, palette: tuple[int, ...] = ()) -> Tree:
+    def tree(self, method: Method, palette: tuple[int, ...] = ()) -> Hierarchy:
         if (method, palette) not in self._trees:
             tree = (
-                recoloured(self.tree(method), palette) if palette else method.build(self.distances)
+                self.tree(method).recoloured(palette) if palette else method.build(self.distances)
             )
             self._trees[method, palette] = tree
         return self._trees[method, palette]
 
 
-def recoloured(tree: Tree, palette: tuple[int, ...]) -> Tree:
-    other = replace(tree, _palette=palette)
-    vars(other)["cophenetic_correlation"] = tree.cophenetic_correlation  # too slow to find twice
-    return other
-
-
 class Source:
     """Measurements or distances. Text columns are kept aside, as known groups."""
 
-    def __init__(self, data: Any, what: str, limit: int, known: Any = None, code: str = "") -> None:
+    def __init__(
+        self, data: Data, what: str, limit: int, known: KnownChoice = None, code: str = ""
+    ) -> None:
         self.given, self._code = isinstance(data, Distances), code
         self.data = data if isinstance(data, Distances | Observations) else as_frame(data).copy()
         check_size(what, len(self.data), limit)
         self.index = self.data.index if isinstance(self.data, pd.DataFrame) else self.data.names
         self.names = labels(self.index)
         self._text = _labels_in(self.data, known_name(known))
-        apart = {known_name(known): matched(known, self.index)} if np.ndim(known) else {}
+        apart = (
+            {}
+            if isinstance(known, str | int | np.integer | None)
+            else {known_name(known): matched(known, self.index)}
+        )
         self.groupings = {
             str(name): column
             for name, column in (self._text | apart).items()
             if column.nunique(dropna=False) <= min(MAX_KNOWN, len(column) - 1)
         }
-        self._measured: dict[tuple[Recipe, tuple[Any, ...]], DistanceCache] = {}
+        self._measured: dict[tuple[Recipe, tuple[Hashable, ...]], DistanceCache] = {}
 
     @property
     def frame(self) -> pd.DataFrame:
         if isinstance(self.data, Distances):
-            raise InputError("This needs the table of measurements, not their distances.")
-        return self.data.to_frame() if isinstance(self.data, Observations) else self.data
+            raise InputError(NEEDS_TABLE)
+        return frame_of(self.data)
 
     @cached_property
     def observations(self) -> Observations:
-        return as_observations(self.frame if self.given else self._without(self.aside()))
+        numbers = self._without(self.aside())
+        if isinstance(numbers, Distances):
+            raise InputError(NEEDS_TABLE)
+        return as_observations(numbers)
 
-    def aside(self, recipe: Recipe | None = None, known: str | None = None) -> tuple[Any, ...]:
+    def aside(self, recipe: Recipe | None = None, known: str | None = None) -> tuple[Hashable, ...]:
         """The columns not measured: all labels or, if the metric takes labels, those that can't count."""
         if not (recipe and recipe.metric.mixed):
             return tuple(self._text)
@@ -106,7 +112,7 @@ class Source:
             if str(name) == known or never_repeats(column)
         )
 
-    def _without(self, columns: tuple[Any, ...]) -> Any:
+    def _without(self, columns: tuple[Hashable, ...]) -> Checked:
         if not isinstance(self.data, pd.DataFrame):
             return self.data
         return self.data.loc[:, ~self.data.columns.isin(columns)]
@@ -136,14 +142,13 @@ class Source:
             return self.expression(name, recipe, known)
         if self.data.points is None:
             return f"{self.expression(name)}.square()"
-        raw = self.data.points._made_from[1]
-        return name(raw.to_frame() if isinstance(raw, Observations) else raw, "table")
+        return name(frame_of(self.data.points.raw), "table")
 
     def for_user(
         self, grouping: Grouping, recipe: Recipe | None = None, known: str | None = None
     ) -> Grouping:
         """With Python that runs on the user's own table, labels and all."""
-        return replace(grouping, _unmeasured=self.aside(recipe, known))
+        return on_table_with(grouping, self.aside(recipe, known))
 
     def notes(self, recipe: Recipe | None = None, known: str | None = None) -> list[str]:
         aside = self.aside(recipe, known)
@@ -165,35 +170,7 @@ class Source:
         return known_groups(self.groupings[name], self.index, coloured=False)
 
 
-@dataclass(frozen=True)
-class ByNearest(Procedure):
-    """For clusters that no method ended in. A new observation joins that of its nearest old one."""
-
-    points: Observations | None
-    numbers: Ints
-    sentence: str
-    repeated_by: Call | None
-
-    def place(self, new: Observations) -> Ints:
-        return by_nearest(self.points, self.numbers, new)
-
-    def sentences(self) -> list[str]:
-        return [self.sentence]
-
-    def call(self) -> Call | None:
-        return self.repeated_by
-
-
-def as_grouping(
-    groups: pd.Series, data: Distances | Observations, sentence: str, call: Call | None = None
-) -> Grouping:
-    numbers = groups.to_numpy().clip(min=0)
-    points = data.points if isinstance(data, Distances) else data
-    procedure = ByNearest(points, numbers, sentence, call)
-    return Grouping(numbers, data, procedure, groups.attrs.get("colours", ()))
-
-
-def _labels_in(data: Any, known: Any) -> dict[Any, pd.Series]:
+def _labels_in(data: Checked, known: Hashable) -> dict[Hashable, pd.Series]:
     """The columns of text, and the one that holds the known groups."""
     if not isinstance(data, pd.DataFrame):
         return {}
@@ -202,6 +179,7 @@ def _labels_in(data: Any, known: Any) -> dict[Any, pd.Series]:
     return {plain(name): column for name, column in columns.items()}
 
 
-def known_name(known: Any) -> Any:
-    """`known` is a column's name, or the labels themselves."""
-    return str(getattr(known, "name", None) or "known") if np.ndim(known) else known
+def known_name(known: KnownChoice) -> Hashable:
+    if isinstance(known, str | int | np.integer | None):
+        return known
+    return str(getattr(known, "name", None) or "known")

@@ -1,11 +1,11 @@
 """Giving new values the type of the column that was clustered, however they were typed."""
 
 import warnings
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
-from datetime import date, timedelta
+from datetime import date, timedelta, tzinfo
 from functools import partial
-from typing import Any
+from typing import Any  # noqa: TID251 (for input that is not yet checked)
 
 import numpy as np
 import pandas as pd
@@ -51,9 +51,9 @@ def _kind_of_time(column: pd.Series) -> str:
     return "duration" if kind.startswith("timedelta") else ""
 
 
-def _cast(column: pd.Series, convert: Callable[[Any], Any]) -> list[Any]:
+def _cast(column: pd.Series, convert: Callable[[Hashable], Hashable]) -> list[Hashable | None]:
     """`convert` says what is wrong with a value, and this adds where the value is."""
-    values: list[Any] = []
+    values: list[Hashable | None] = []
     for row, cell in column.items():
         try:
             if not pd.api.types.is_scalar(cell):
@@ -66,7 +66,7 @@ def _cast(column: pd.Series, convert: Callable[[Any], Any]) -> list[Any]:
     return values
 
 
-def _meaning(label: Any) -> Hashable:
+def _meaning(label: Hashable) -> Hashable:
     """The same for 1, 1.0 and "1", which are one label that was read in three ways."""
     try:
         return _as_number(label)
@@ -74,20 +74,20 @@ def _meaning(label: Any) -> Hashable:
         return str(label).strip()
 
 
-def _spellings(labels: Any) -> dict[Hashable, Any]:
+def _spellings(labels: Iterable[Hashable]) -> dict[Hashable, Hashable]:
     """The label that each spelling stands for. An exact match wins, since "01" may differ from "1"."""
     by_meaning = {_meaning(label): label for label in labels}
     return by_meaning | {label: label for label in labels}
 
 
-def _as_label(spellings: dict[Hashable, Any], cell: Any) -> Any:
+def _as_label(spellings: dict[Hashable, Hashable], cell: Hashable) -> Hashable:
     """One that matches none is kept as it is."""
     if cell in spellings:
         return spellings[cell]
     return spellings.get(_meaning(cell), cell)
 
 
-def _as_grade(spellings: dict[Hashable, Any], cell: Any) -> Any:
+def _as_grade(spellings: dict[Hashable, Hashable], cell: Hashable) -> Hashable:
     """A grade that was never fitted has no rank."""
     grade = _as_label(spellings, cell)
     if grade not in spellings:
@@ -105,7 +105,7 @@ def _as_number(cell: Any) -> float:
         raise InputError(f"{cell!r} is not a number.") from None
 
 
-def _as_date(zone: Any, cell: Any) -> pd.Timestamp:
+def _as_date(zone: tzinfo | str | None, cell: Hashable) -> pd.Timestamp:
     """With no time zone of its own, it has that of the old dates."""
     moment = pd.Timestamp(cell) if isinstance(cell, date) else _date_in(str(cell).strip())
     return moment if moment.tz else moment.tz_localize(zone, True, "shift_forward")

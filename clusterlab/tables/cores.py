@@ -1,20 +1,20 @@
 """Where the levels of a core lie."""
 
 import re
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from clusterlab.arrays import Floats
 from clusterlab.errors import InputError
 from clusterlab.prose.words import listing
-from clusterlab.tables.groups import matched
+from clusterlab.tables.groups import Groups, matched
 from clusterlab.tables.observations import plain
 
 LEVEL = re.compile(r"(-?\d+(?:[.,]\d+)?)\s*([^\d\s].{0,9})?")
 
 
-def depths_of(core: pd.DataFrame, given: Any = None) -> pd.Series:
+def depths_of(core: pd.DataFrame, given: Groups | None = None) -> pd.Series:
     """Depths or ages, named for the axis: those given, those that were read with the table, or
     those in its rows' names, such as "10 cm". Failing those, the levels are counted."""
     if given is not None:
@@ -43,7 +43,7 @@ def _check(depths: pd.Series) -> None:
         raise InputError("Depths must rise or fall all the way down the table. Sort the levels.")
 
 
-def _in_order(depths: Any) -> bool:
+def _in_order(depths: Floats) -> bool:
     steps = np.diff(depths)
     return bool(np.isfinite(depths).all() and ((steps > 0).all() or (steps < 0).all()))
 

@@ -2,31 +2,31 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Self, TypeAlias
 
 import numpy as np
 import pandas as pd
 from scipy.spatial.distance import squareform
 
-from clusterlab.arrays import Floats, Ints, fingerprint, frozen
+from clusterlab.arrays import EVERY, Floats, Ints, Positions
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, check_size
 from clusterlab.prose.words import decimals
 from clusterlab.results import Result
+from clusterlab.tables.metrics import MetricChoice
 from clusterlab.tables.observations import (
     LARGEST_VALUE,
-    Observations,
+    Table,
     as_frame,
     refuse_cells,
     similarities,
     square_of,
 )
-from clusterlab.tables.recipe import Recipe
-from clusterlab.tables.types import MetricChoice, Table
+from clusterlab.tables.recipe import Points, Recipe, fingerprint
 
 MAX_ROWS = 10_000
 SHOWN = 12  # rows and columns of a printed matrix
-NEIGHBOURS = 3  # few enough that only the edge of a cluster has any outside it
+MAX_FINGERPRINTED_PAIRS = 100_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,6 +46,8 @@ class Distances(Result):
         Whether points exist with these Euclidean distances between them.
     unit : str
         That of the distances, or "" if it is unknown.
+    decimals : int
+        The decimal places with which they are shown.
     points, recipe : Observations and Recipe, or None
         The scaled table, and the metric and scaling. None if the distances were given.
     notes : tuple
@@ -72,8 +74,7 @@ class Distances(Result):
 
     condensed: Floats  # the upper triangle, row by row, as in SciPy
     names: pd.Index
-    recipe: Recipe | None = None  # None when they were given, not measured here
-    points: Observations | None = None  # the table as the metric saw it
+    points: Points | None = None  # None when they were given, not measured here
 
     @classmethod
     def from_square(cls, matrix: Table) -> Self:
@@ -107,7 +108,7 @@ class Distances(Result):
         uneven = ~np.isclose(square, square.T, rtol=1e-6, atol=slack)
         remedy = "The distance from A to B must equal that from B to A."
         refuse_cells(frame, uneven, "differs from its mirror image across the diagonal", remedy)
-        return cls(frozen(squareform(square, checks=False)), frame.index.copy())
+        return cls(squareform(square, checks=False), frame.index.copy())
 
     def square(self) -> Floats:
         """A new array, which the caller may change."""
@@ -117,27 +118,18 @@ class Distances(Result):
         names = self.names.set_names([None] * self.names.nlevels)
         return pd.DataFrame(self.square(), names, names, copy=False)
 
-    def between(self, i: Any, j: Any) -> Floats:
+    def between(self, i: int | Ints, j: int | Ints) -> Floats:
         """The distances between rows i and j, which may be arrays."""
         low, high = np.minimum(i, j), np.maximum(i, j)
         at = len(self) * low - low * (low + 1) // 2 + high - low - 1
         return np.where(low == high, 0.0, self.condensed[np.where(low == high, 0, at)])
 
-    def take(self, rows: Ints, columns: Any = slice(None), square: Floats | None = None) -> Self:
+    def take(self, rows: Ints, columns: Positions = EVERY, square: Floats | None = None) -> Self:
         """`columns` can only put the variables in another order. `square` saves time, if it is in hand."""
         part = self.between(rows[:, None], rows) if square is None else square[rows][:, rows]
-        condensed = frozen(squareform(part, checks=False))
+        condensed = squareform(part, checks=False)
         points = self.points.take(rows, columns) if self.points else None
         return replace(self, condensed=condensed, names=self.names[rows], points=points)
-
-    def _inner_products(self) -> Floats:
-        """Gower's centred matrix: the dot products of points that had these distances."""
-        products = self.square()
-        products *= products
-        products -= products.mean(axis=0)
-        products -= products.mean(axis=1, keepdims=True)
-        products *= -0.5
-        return products
 
     @cached_property
     def is_euclidean(self) -> bool:
@@ -145,7 +137,7 @@ class Distances(Result):
         if self.recipe and self.recipe.metric.terms:
             return self.recipe.metric.euclidean
         # They do if no eigenvalue is negative. The slack lets a rounded matrix pass.
-        products = self._inner_products()
+        products = inner_products(self)
         products[np.diag_indices(len(self))] += 1e-3 * np.linalg.norm(products) or 1.0
         try:
             np.linalg.cholesky(products)
@@ -154,30 +146,12 @@ class Distances(Result):
         return True
 
     @cached_property
-    def _nearest_neighbours(self) -> Ints:
-        """For each row, the rows of its few nearest neighbours, the nearest first."""
-        square = self.square()
-        np.fill_diagonal(square, np.inf)
-        found = []
-        for _ in range(min(NEIGHBOURS, len(self) - 1)):
-            found.append(square.argmin(axis=1))
-            square[np.arange(len(self)), found[-1]] = np.inf
-        return np.column_stack(found)
-
-    @cached_property
-    def _decimals(self) -> int:
-        """Decimal places for showing these distances."""
+    def decimals(self) -> int:
         return decimals(self.condensed.max())
 
     @property
-    def _euclidean_points(self) -> Observations | None:
-        """The points, if these are simply the straight lines between them."""
-        return self.points if self.recipe and self.recipe.metric.euclidean else None
-
-    @property
-    def _options(self) -> dict[str, Any]:
-        """The keywords that would measure them again."""
-        return self.recipe.options if self.recipe else {}
+    def recipe(self) -> Recipe | None:
+        return self.points.recipe if self.points else None
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -185,13 +159,10 @@ class Distances(Result):
 
     @property
     def unit(self) -> str:
-        if not (self.recipe and self.points and self.points.unit):
+        if not (self.points and self.points.unit):
             return ""
-        return ["", self.points.unit, f"{self.points.unit}²"][self.recipe.metric.power]
-
-    @cached_property
-    def _origin(self) -> str:
-        return self.points._origin if self.points else fingerprint(self.condensed[:100_000, None])
+        by_power = {0: "", 1: self.points.unit, 2: f"{self.points.unit}²"}
+        return by_power[self.points.recipe.metric.power]
 
     @property
     def description(self) -> str:
@@ -202,6 +173,9 @@ class Distances(Result):
 
     def __repr__(self) -> str:
         return _as_text(self)
+
+
+Data: TypeAlias = Table | Distances
 
 
 @with_shared_help
@@ -218,9 +192,7 @@ def distances(
     Parameters
     ----------
     $table
-    $metric
-    $standardize
-    $transform
+    $recipe
 
     Returns
     -------
@@ -246,7 +218,7 @@ def distances(
     return as_distances(table, Recipe.of(metric, standardize, transform))
 
 
-def as_distances(data: Any, recipe: Recipe | None = None) -> Distances:
+def as_distances(data: Data, recipe: Recipe | None = None) -> Distances:
     """Distances as they are, or those of a table."""
     recipe = recipe or Recipe.of()
     if isinstance(data, Distances):
@@ -259,11 +231,11 @@ def as_distances(data: Any, recipe: Recipe | None = None) -> Distances:
     return measured(recipe.points(data))
 
 
-def measured(points: Observations) -> Distances:
+def measured(points: Points) -> Distances:
     """Between points that a recipe has prepared."""
-    recipe = points._made_from[0]
+    recipe = points.recipe
     check_size("A distance matrix", len(points), MAX_ROWS)
-    d = Distances(frozen(recipe.metric.between_rows(points)), points.names, recipe, points)
+    d = Distances(recipe.metric.between_rows(points), points.names, points)
     if not recipe.metric.euclidean and np.isnan(d.condensed).any():
         first, second = points.names[np.argwhere(np.isnan(d.square()))[0]].tolist()
         raise InputError(
@@ -272,10 +244,43 @@ def measured(points: Observations) -> Distances:
     return d
 
 
+def points_of(data: Distances | Points) -> Points | None:
+    return data.points if isinstance(data, Distances) else data
+
+
+def euclidean_points(data: Distances | Points) -> Points | None:
+    """The points, if the distances are simply the straight lines between them."""
+    points = points_of(data)
+    return points if points and points.recipe.metric.euclidean else None
+
+
+def options_of(d: Distances) -> dict[str, object]:
+    """The keywords that would measure them again."""
+    return d.recipe.options if d.recipe else {}
+
+
+def fingerprint_of(data: Distances | Points) -> str:
+    if isinstance(data, Points):
+        return data.fingerprint
+    if data.points:
+        return data.points.fingerprint
+    return fingerprint(data.condensed[:MAX_FINGERPRINTED_PAIRS, None])
+
+
+def inner_products(d: Distances) -> Floats:
+    """Gower's centred matrix: the dot products of points that had these distances."""
+    products = d.square()
+    products *= products
+    products -= products.mean(axis=0)
+    products -= products.mean(axis=1, keepdims=True)
+    products *= -0.5
+    return products
+
+
 def _as_text(d: Distances) -> str:
     part = f" (the first {SHOWN} are shown)" if len(d) > SHOWN else ""
     heading = " ".join([f"{d.description}, for {len(d):,} observations{part}.", *d.notes])
     rows = np.arange(min(len(d), SHOWN))
     names = [str(name) for name in d.names[rows]]
-    corner = pd.DataFrame(d.between(rows[:, None], rows), names, names).round(d._decimals)
+    corner = pd.DataFrame(d.between(rows[:, None], rows), names, names).round(d.decimals)
     return f"{heading}\n{corner.to_string()}"

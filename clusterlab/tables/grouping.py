@@ -1,24 +1,25 @@
-"""The one kind of result: whatever the method, it ends in a clustering."""
+"""The one kind of result: whatever the method, it ends in a Grouping."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from clusterlab.arrays import Floats, Ints, frozen
+from clusterlab.arrays import Ints
 from clusterlab.docstrings import with_shared_help
 from clusterlab.notices import tell
-from clusterlab.prose.python import Call, Namer, Script, as_usual
+from clusterlab.prose.code import Call, Namer, Script, as_usual
 from clusterlab.prose.words import count, listing
-from clusterlab.results import Result
-from clusterlab.tables.distances import Distances, measured
-from clusterlab.tables.groups import as_groups, found_in
-from clusterlab.tables.observations import Observations
-from clusterlab.tables.predict import scaled_like
-from clusterlab.tables.types import Groups, Size, Table
+from clusterlab.results import Result, Size
+from clusterlab.tables.distances import Distances, measured, points_of
+from clusterlab.tables.groups import Groups, as_groups, found_in
+from clusterlab.tables.observations import Observations, Table
+from clusterlab.tables.ordination import ordination_of
+from clusterlab.tables.predict import BY_NEAREST_IN_R, by_nearest, scaled_like
+from clusterlab.tables.recipe import Points
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -27,34 +28,25 @@ if TYPE_CHECKING:
 class Procedure:
     """How some clusters were made: a method and its parameters.
 
-    The words, the Python and the R are all made from it. A new method needs `sentences` and `place`.
+    The words, the Python and the R are all made from it. A new method needs `summary` and `place`.
     """
-
-    @property
-    def title(self) -> str:
-        """For the caption of a figure that does not show the method."""
-        return ""
 
     @property
     def keeps_order(self) -> bool:
         """Whether the clusters are zones, which keep the rows in order."""
         return False
 
-    @property
-    def is_repeatable(self) -> bool:
-        """Whether `repeat` is quick enough to run on many resamples."""
-        return False
-
-    def repeat(self, d: Distances) -> Ints:
-        raise NotImplementedError
-
     def place(self, new: Observations) -> Ints:
         """The numbers of new observations, which are on the scale of the old."""
         raise NotImplementedError
 
-    def sentences(self) -> list[str]:
-        """For a methods paragraph. The first names the method."""
+    def summary(self) -> str:
+        """The sentence of a methods paragraph that names the method."""
         raise NotImplementedError
+
+    def details(self) -> Sequence[str]:
+        """Any sentences that follow it."""
+        return ()
 
     def sources(self) -> Sequence[str]:
         """Keys of `prose.sources.SOURCES`."""
@@ -82,6 +74,37 @@ class Procedure:
     def r_place(self) -> str:
         """R that places new rows `y`, given `apart`, their distances to the old."""
         return ""
+
+
+@dataclass(frozen=True, eq=False)
+class ByNearest(Procedure):
+    """For a method that has no rule of its own for a new observation: it joins its nearest old one."""
+
+    points: Points | None
+    numbers: Ints
+    sentence: str
+    repeated_by: Call | None = None
+    further_sentences: Sequence[str] = ()
+    in_order: bool = False
+
+    @property
+    def keeps_order(self) -> bool:
+        return self.in_order
+
+    def place(self, new: Observations) -> Ints:
+        return by_nearest(self.points, self.numbers, new)
+
+    def summary(self) -> str:
+        return self.sentence
+
+    def details(self) -> Sequence[str]:
+        return self.further_sentences
+
+    def call(self) -> Call | None:
+        return self.repeated_by
+
+    def r_place(self) -> str:
+        return BY_NEAREST_IN_R
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -126,21 +149,18 @@ class Grouping(Result):
     """
 
     numbers: Ints
-    data: Distances | Observations
+    data: Distances | Points
     procedure: Procedure
     _colours: Sequence[int] = ()  # for each cluster, if not the first, the second and so on
     _unmeasured: Sequence[Hashable] = ()  # columns of the user's table that code must leave out
 
-    def __post_init__(self) -> None:
-        frozen(self.numbers)
-
     @property
     def groups(self) -> pd.Series:
-        return found_in(self.data._origin, as_groups(self.numbers, self.data.names), self._colours)
+        return found_in(self.data, self.numbers, self._colours)
 
     @property
     def words(self) -> str:
-        return " ".join(self.procedure.sentences())
+        return " ".join([self.procedure.summary(), *self.procedure.details()])
 
     @property
     def python(self) -> str:
@@ -165,8 +185,8 @@ class Grouping(Result):
         return int(self.numbers.max())
 
     @property
-    def points(self) -> Observations | None:
-        return self.data.points if isinstance(self.data, Distances) else self.data
+    def points(self) -> Points | None:
+        return points_of(self.data)
 
     @cached_property
     def distances(self) -> Distances:
@@ -185,15 +205,10 @@ class Grouping(Result):
         Series
             A cluster for each row, or −1 for noise.
         """
-        groups, notes = self._predict_with_notes(new)
+        groups, notes = place_rows(self, new)
         for note in notes:
             tell(note)
         return groups
-
-    def _predict_with_notes(self, new: Table) -> tuple[pd.Series, list[str]]:
-        """For a widget, which shows the notes itself."""
-        points, notes = scaled_like(self.points, new)
-        return as_groups(self.procedure.place(points), points.names), notes
 
     @with_shared_help
     def plot(
@@ -211,14 +226,23 @@ class Grouping(Result):
         -------
         matplotlib.figure.Figure
         """
-        from clusterlab.tables.ordination import ordination_of
-
         return ordination_of(self.data).plot(self, known=known, arrows=arrows, size=size)
 
     def __repr__(self) -> str:
         sizes = np.bincount(self.numbers, minlength=2)
         noise = f" (noise: {sizes[0]:,})" if sizes[0] else ""
         return f"{count(self.k, 'cluster')} of {listing(sizes[1:], 12)}{noise}. {self.words}"
+
+
+def place_rows(grouping: Grouping, new: Table) -> tuple[pd.Series, list[str]]:
+    """The clusters of new rows, with notes on whatever in them could not be compared."""
+    points, notes = scaled_like(grouping.points, new)
+    return as_groups(grouping.procedure.place(points), points.names), notes
+
+
+def on_table_with(grouping: Grouping, unmeasured: Sequence[Hashable]) -> Grouping:
+    """With code that first leaves out these columns of the user's table."""
+    return replace(grouping, _unmeasured=unmeasured)
 
 
 class Fit(Result):
@@ -250,11 +274,3 @@ class Fit(Result):
     ) -> "Figure":
         """The clusters on a scatter plot, with any `known` groups as shapes and the variables as `arrows`."""
         return self.grouping.plot(known=known, arrows=arrows, size=size)
-
-
-def in_r(values: Floats | Ints) -> str:
-    """A vector, or a matrix with the same rows. In short lines, since R's console cuts long ones."""
-    numbers = [repr(value) for value in values.ravel().tolist()]
-    lines = (", ".join(numbers[start : start + 10]) for start in range(0, len(numbers), 10))
-    vector = "c(" + ",\n    ".join(lines) + ")"
-    return vector if values.ndim == 1 else f"matrix({vector}, {len(values)}, byrow = TRUE)"

@@ -1,19 +1,40 @@
-"""Clusterings of observations."""
+"""A label for each observation: numbering clusters, and matching labels to rows."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Hashable, Sequence
+from typing import Any, Protocol, TypeAlias  # noqa: TID251 (for input that is not yet checked)
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 from scipy.sparse import csc_array
 
-from clusterlab.arrays import Floats, Ints
+from clusterlab.arrays import EVERY, Flags, Floats, Ints
 from clusterlab.errors import InputError
 from clusterlab.results import Result
+from clusterlab.tables.distances import Distances, fingerprint_of
+from clusterlab.tables.recipe import Points
 
 NOISE = -1  # as in scikit-learn
 NOISE_LABELS = [NOISE, "-1", "−1"]  # from a file, it may come as text
+
+
+class HasGroups(Protocol):
+    """A result that has clusters, such as a Grouping."""
+
+    @property
+    def groups(self) -> pd.Series: ...
+
+
+Groups: TypeAlias = pd.Series | np.ndarray | Sequence[Hashable] | HasGroups
+
+
+def by_first_appearance(labels: ArrayLike, is_noise: Flags | None = None) -> Ints:
+    """Clusters numbered from 1 in the order of the rows, as R's cutree numbers them. Noise is 0."""
+    labels = np.asarray(labels)
+    clustered = EVERY if is_noise is None else ~is_noise
+    numbers = np.zeros(len(labels), np.intp)
+    numbers[clustered] = 1 + pd.factorize(labels[clustered])[0]
+    return numbers
 
 
 def as_groups(numbers: Ints, names: pd.Index) -> pd.Series:
@@ -21,26 +42,22 @@ def as_groups(numbers: Ints, names: pd.Index) -> pd.Series:
     return pd.Series(np.where(numbers > 0, numbers, NOISE), names.copy(), name="group")
 
 
-def numbered(labels: Any, names: pd.Index) -> pd.Series:
-    """Clusters numbered from 1 by first appearance, as R's cutree numbers them."""
-    return pd.Series(pd.factorize(np.asarray(labels))[0] + 1, names.copy(), name="group")
-
-
-def found_in(origin: str, groups: pd.Series, colours: Sequence[int] = ()) -> pd.Series:
-    """Marked as ours: with their table's fingerprint, so that a test on that table can refuse them,
-    and with any colours that they have had already."""
-    groups.attrs["found_in"] = origin
+def found_in(data: Distances | Points, numbers: Ints, colours: Sequence[int] = ()) -> pd.Series:
+    """Clusters marked as ours: with their table's fingerprint, so that a test on that table can
+    refuse them, and with any colours that they have had already."""
+    groups = as_groups(numbers, data.names)
+    groups.attrs["found_in"] = fingerprint_of(data)
     if len(colours):
         groups.attrs["colours"] = tuple(colours)
     return groups
 
 
-def as_series(groups: Any) -> Any:
-    """A Clustering's clusters, or else the labels as they were given."""
+def as_series(groups: Groups) -> Any:
+    """A result's clusters, or else the labels as they were given, which are not yet checked."""
     return getattr(groups, "groups", groups) if isinstance(groups, Result) else groups
 
 
-def in_a_group(groups: Any, names: pd.Index) -> NDArray[np.bool_]:
+def in_a_group(groups: Groups, names: pd.Index) -> Flags:
     """False for noise, whoever made the labels."""
     return ~aligned(groups, names).astype(object).isin(NOISE_LABELS).to_numpy()
 
@@ -51,12 +68,12 @@ def members(labels: Ints) -> list[Ints]:
     return np.split(order, np.flatnonzero(np.diff(labels[order])) + 1)
 
 
-def as_labels(groups: Any, names: pd.Index) -> Ints:
+def as_labels(groups: Groups, names: pd.Index) -> Ints:
     """Any labels as 0, 1, 2, ... in the order of `names`. A Series is matched by name."""
     return pd.factorize(aligned(groups, names))[0]
 
 
-def aligned(groups: Any, names: pd.Index) -> pd.Series:
+def aligned(groups: Groups, names: pd.Index) -> pd.Series:
     series = matched(groups, names)
     if series.isna().any():
         raise InputError(
@@ -65,9 +82,9 @@ def aligned(groups: Any, names: pd.Index) -> pd.Series:
     return series
 
 
-def matched(groups: Any, names: pd.Index) -> pd.Series:
+def matched(given: Groups, names: pd.Index) -> pd.Series:
     """A label for each of `names`: by name if the labels have names, and otherwise by position."""
-    groups = as_series(groups)
+    groups = as_series(given)
     if isinstance(groups, pd.Series):
         if groups.index.equals(names):
             return groups
@@ -106,7 +123,7 @@ def _refuse_ambiguous_order(groups: pd.Series, names: pd.Index) -> None:
         )
 
 
-def is_ours(groups: Any) -> bool:
+def is_ours(groups: Groups) -> bool:
     """Whether clusterlab found them, so that their index is known to name the rows."""
     return "found_in" in getattr(groups, "attrs", {})
 
@@ -116,3 +133,9 @@ def means(values: Floats, labels: Ints, k: int) -> Floats:
     n = len(labels)
     belongs = csc_array((np.ones(n), labels + 1, np.arange(n + 1)), shape=(k + 1, n))
     return (belongs @ values)[1:] / np.bincount(labels + 1, minlength=k + 1)[1:, None].clip(1)
+
+
+def shared_rows(one: Ints, other: Ints) -> Ints:
+    """A cross table of two clusterings: how many rows have each label of one, and each of the other."""
+    shape = one.max() + 1, other.max() + 1
+    return np.bincount(one * shape[1] + other, minlength=shape[0] * shape[1]).reshape(shape)

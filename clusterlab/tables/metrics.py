@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import cdist, pdist
 
 from clusterlab.arrays import Floats
 from clusterlab.errors import choose
-from clusterlab.tables.observations import Observations
+from clusterlab.tables.observations import Observations, as_amounts, refuse_rows
 from clusterlab.tables.own_functions import NO_QUOTES, function_name, own_distances
+
+OwnMetric = Callable[[Floats, Floats], float]
+MetricChoice = str | OwnMetric | None
 
 
 @dataclass(frozen=True)
@@ -23,8 +25,8 @@ class Metric:
     # If it is a sum: what each variable adds, from one row to each of several.
     terms: Callable[[Floats, Floats], Floats] | None = None
     formula: str = ""  # one such term, for a learner to follow
-    compute: str | Callable[..., Any] = ""  # SciPy's name for it, or a function of two rows
-    convert: Callable[[Observations], Observations] | None = None
+    compute: str | OwnMetric = ""  # SciPy's name for it, or a function of two rows
+    convert: Callable[[Observations], Floats] | None = None
     sums_squares: bool = False  # of the differences between the points, once they are converted
     euclidean: bool = False  # the root of that sum: straight lines between points
     # What it allows:
@@ -48,7 +50,7 @@ class Metric:
         return self.compute
 
     @property
-    def choice(self) -> Any:
+    def choice(self) -> MetricChoice:
         """What to pass as `metric` to get this one."""
         return self.compute if self.own else self.name
 
@@ -79,35 +81,35 @@ class Metric:
         return (self.terms(row, points.values[i + 1 :]) for i, row in enumerate(points.values))
 
 
-def counts(table: Observations) -> Observations:
-    values = table._amounts("This metric is for")
-    table._refuse_rows(~values.any(axis=1), "is all zeros, so it has nothing to compare")
-    return table._holding(values)
+def counts(table: Observations) -> Floats:
+    values = as_amounts(table, "This metric is")
+    refuse_rows(table, values.max(axis=1) == 0, "is all zeros, so it has nothing to compare")
+    return values
 
 
-def presences(table: Observations) -> Observations:
-    return table._holding((counts(table).values > 0).astype(float))
+def presences(table: Observations) -> Floats:
+    return (counts(table) > 0).astype(float)
 
 
-def root_proportions(table: Observations) -> Observations:
-    values = counts(table).values
-    return table._holding(np.sqrt(values / values.sum(axis=1, keepdims=True)))
+def root_proportions(table: Observations) -> Floats:
+    values = counts(table)
+    return np.sqrt(values / values.sum(axis=1, keepdims=True))
 
 
-def profiles(table: Observations) -> Observations:
+def profiles(table: Observations) -> Floats:
     """Rows centred and scaled so that the squared distance between two is 1 − r."""
     flat = np.ptp(table.values, axis=1) <= 1e-13 * abs(table.values).max(axis=1)
-    table._refuse_rows(flat, "has one value throughout, so it has no correlation with any other")
+    refuse_rows(table, flat, "has one value throughout, so it has no correlation with any other")
     centred = table.values - table.values.mean(axis=1, keepdims=True)
     lengths = np.linalg.norm(centred, axis=1, keepdims=True)
-    return table._holding((centred / lengths / np.sqrt(2)).round(14))
+    return (centred / lengths / np.sqrt(2)).round(14)
 
 
-def directions(table: Observations) -> Observations:
+def directions(table: Observations) -> Floats:
     """Rows scaled so that the squared distance between two is 1 − the cosine of their angle."""
     lengths = np.linalg.norm(table.values, axis=1, keepdims=True)
-    table._refuse_rows(lengths[:, 0] == 0, "is all zeros, so it has no direction")
-    return table._holding((table.values / lengths / np.sqrt(2)).round(14))
+    refuse_rows(table, lengths[:, 0] == 0, "is all zeros, so it has no direction")
+    return (table.values / lengths / np.sqrt(2)).round(14)
 
 
 def _squares(a: Floats, b: Floats) -> Floats:
@@ -164,7 +166,7 @@ METRICS = {metric.name: metric for metric in [
 # fmt: on
 
 
-def as_metric(given: Any) -> Metric:
+def as_metric(given: MetricChoice) -> Metric:
     if callable(given):
         name = function_name(given)
         return Metric(name, f"Your {name}", compute=given, scalable=True, power=0, own=True)

@@ -1,20 +1,19 @@
 """The door: whatever a learner passes becomes a checked table of numbers, or is refused."""
 
 import itertools
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from numbers import Real
 from os import PathLike
-from typing import Any, Self
+from typing import Any, Self, TypeAlias  # noqa: TID251 (for input that is not yet checked)
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy.sparse import issparse
 from scipy.spatial.distance import is_valid_y, squareform
 
-from clusterlab.arrays import ROUNDING, Floats, fingerprint, frozen
+from clusterlab.arrays import EVERY, ROUNDING, Flags, Floats, Positions
 from clusterlab.errors import InputError
 from clusterlab.prose.words import count
 from clusterlab.results import Result
@@ -65,35 +64,27 @@ class Observations(Result):
     variables: pd.Index
     units: tuple[str, ...]  # one for each variable; "" where unknown
     notes: tuple[str, ...] = ()  # what the learner should know about its scaling
-    _constraints: int = 0  # dimensions that a transform took away, as shape takes size
-    _origin: str = ""  # the raw table's fingerprint
-    _made_from: Any = None  # the Recipe and the raw table, by which to scale new observations
 
     @classmethod
-    def from_table(cls, table: Any) -> Self:
+    def from_table(cls, table: "Table") -> Self:
         """Take `table` as observations, even if it looks like a distance matrix."""
         frame = as_frame(table)
-        values = frozen(numbers_of(frame))
+        values = numbers_of(frame)
         _refuse_unusable(frame, values)
         known = frame.attrs.get("units", {})
         units = tuple(str(known.get(variable, "")) for variable in frame.columns)
-        names, variables = frame.index.copy(), frame.columns.copy()
-        return cls(values, names, variables, units, _origin=fingerprint(values))
+        return cls(values, frame.index.copy(), frame.columns.copy(), units)
 
     @property
     def unit(self) -> str:
         """The unit that all the variables share, if they do."""
         return self.units[0] if len(set(self.units)) == 1 else ""
 
-    def take(self, rows: Any = slice(None), columns: Any = slice(None)) -> Self:
+    def take(self, rows: Positions = EVERY, columns: Positions = EVERY) -> Self:
         units = tuple(np.array(self.units, object)[columns])
         names, variables = self.names[rows], self.variables[columns]
-        values = frozen(self.values[rows][:, columns])
+        values = self.values[rows][:, columns]
         return replace(self, values=values, names=names, variables=variables, units=units)
-
-    def _holding(self, values: Floats, unit: str = "") -> Self:
-        """The same observations and variables, with other values."""
-        return replace(self, values=frozen(values), units=(unit,) * len(self.units))
 
     def to_frame(self) -> pd.DataFrame:
         frame = pd.DataFrame(self.values, self.names, self.variables, copy=True)
@@ -101,20 +92,16 @@ class Observations(Result):
         frame.attrs["units"] = {variable: unit for variable, unit in units if unit}
         return frame
 
-    def _refuse_rows(self, bad: Any, fault: str) -> None:
-        if bad.any():
-            raise InputError(f"Row {plain(self.names[int(bad.argmax())])!r} {fault}. Leave it out.")
-
-    def _amounts(self, what: str) -> Floats:
-        """The values, if they could be counts."""
-        refuse_cells(self.to_frame(), self.values < 0, "is negative", f"{what} counts and amounts.")
-        return self.values
-
     def __len__(self) -> int:
         return len(self.names)
 
     def __repr__(self) -> str:
         return f"{count(len(self), 'observation')}, {count(len(self.variables), 'variable')}"
+
+
+Table: TypeAlias = (
+    pd.DataFrame | pd.Series | np.ndarray | Sequence[Any] | Mapping[Any, Any] | Observations
+)
 
 
 def _refuse_unusable(frame: pd.DataFrame, values: Floats) -> None:
@@ -130,12 +117,17 @@ def _refuse_unusable(frame: pd.DataFrame, values: Floats) -> None:
     refuse_cells(frame, tiny, "is too small to compute with", "Use a smaller unit.")
 
 
-def as_observations(table: Any) -> Observations:
+def as_observations(table: Table) -> Observations:
     if isinstance(table, Observations):
         return table
     frame = as_frame(table)
     refuse_matrix(frame)
     return Observations.from_table(frame)
+
+
+def frame_of(table: Table) -> pd.DataFrame:
+    """Observations have been checked already, and may have been cut down to one row."""
+    return table.to_frame() if isinstance(table, Observations) else as_frame(table)
 
 
 def as_frame(table: Any) -> pd.DataFrame:
@@ -195,7 +187,7 @@ def as_pandas(table: Any) -> Any:
     return table
 
 
-def _refuse_scipy_results(array: NDArray[Any]) -> None:
+def _refuse_scipy_results(array: np.ndarray) -> None:
     """SciPy gives distances and trees as plain arrays. As measurements, they would give a wrong tree."""
     if array.dtype.kind != "f":
         return
@@ -232,7 +224,7 @@ def _is_linkage_matrix(array: Floats) -> bool:
     return np.array_equal(merged, np.arange(len(merged))) and array[-1, 3] == len(array) + 1
 
 
-def _refuse_unequal_columns(table: dict[Any, Any]) -> None:
+def _refuse_unequal_columns(table: dict[Hashable, object]) -> None:
     columns = {
         name: each for name, each in table.items() if isinstance(each, list | tuple | np.ndarray)
     }
@@ -251,7 +243,7 @@ def without_attrs(frame: pd.DataFrame) -> pd.DataFrame:
     return frame
 
 
-def text_columns(frame: pd.DataFrame) -> NDArray[np.bool_]:
+def text_columns(frame: pd.DataFrame) -> Flags:
     # Taking each column out of a very wide table is slow, so plain numbers are passed over.
     text = np.array([dtype.kind not in "biufc" for dtype in frame.dtypes], bool)
     text[text] = [is_text(column) for _, column in without_attrs(frame).loc[:, text].items()]
@@ -264,11 +256,11 @@ def is_text(column: pd.Series) -> bool:
         return True
     if column.dtype.kind in "biufc":
         return False
-    cells = column.dropna()
-    numeric = cells.astype(str).str.fullmatch(
+    rows_with = column.dropna().astype(str).value_counts()  # labels repeat, so each is read once
+    numeric = rows_with.index.str.fullmatch(
         r"\s*([-+<>~]?\s*[.,]?\d[\d.,]*(e[-+]?\d+)?\s*\D{0,4}|True|False)"
     )
-    return bool(numeric.sum() < len(cells) / 2)
+    return bool(rows_with[numeric].sum() < rows_with.sum() / 2)
 
 
 def numbers_of(frame: pd.DataFrame) -> Floats:
@@ -296,16 +288,32 @@ def numbers_of(frame: pd.DataFrame) -> Floats:
     return (frame.astype("Float64") if suspects else frame).to_numpy(float, True, np.nan)
 
 
-def refuse_cells(frame: pd.DataFrame, bad: Any, fault: str, remedy: str, python: str = "") -> None:
+def refuse_cells(
+    frame: pd.DataFrame, bad: Flags, fault: str, remedy: str, python: str = ""
+) -> None:
     """If any cell is `bad`, name the first."""
     if bad.any():
-        i, j = np.unravel_index(bad.argmax(), bad.shape)
+        i, j = divmod(int(bad.argmax()), bad.shape[1])
         others = f" (as in {count(bad.sum() - 1, 'other cell')})" if bad.sum() > 1 else ""
         raise InputError(
             f"The value in row {plain(frame.index[i])!r}, column {plain(frame.columns[j])!r} "
             f"{fault}{others}. {remedy}",
             python,
         )
+
+
+def refuse_rows(table: Observations, bad: Flags, fault: str) -> None:
+    """If any row is `bad`, name the first."""
+    if bad.any():
+        raise InputError(f"Row {plain(table.names[int(bad.argmax())])!r} {fault}. Leave it out.")
+
+
+def as_amounts(table: Observations, needed_by: str) -> Floats:
+    """The values, if they could be counts. `needed_by` is as in "This metric is"."""
+    if (negative := table.values < 0).any():
+        remedy = f"{needed_by} for counts and amounts."
+        refuse_cells(table.to_frame(), negative, "is negative", remedy)
+    return table.values
 
 
 def square_of(frame: pd.DataFrame) -> tuple[Floats, float]:
@@ -357,6 +365,6 @@ def position(names: pd.Index, name: Hashable) -> int:
     return rows[0]
 
 
-def plain(label: object) -> object:
+def plain(label: Hashable) -> Hashable:
     """So that a message says 3, not np.int64(3)."""
     return label.item() if isinstance(label, np.generic) else label

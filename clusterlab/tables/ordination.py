@@ -7,14 +7,13 @@ import numpy as np
 import pandas as pd
 from scipy.sparse.linalg import eigsh
 
-from clusterlab.arrays import ROUNDING, Floats, frozen
+from clusterlab.arrays import ROUNDING, Floats
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import yes_or_no
-from clusterlab.results import Result
-from clusterlab.tables.distances import Distances, measured
-from clusterlab.tables.observations import Observations
-from clusterlab.tables.recipe import Recipe
-from clusterlab.tables.types import Data, Groups, Size
+from clusterlab.results import Result, Size
+from clusterlab.tables.distances import Data, Distances, euclidean_points, inner_products, measured
+from clusterlab.tables.groups import Groups
+from clusterlab.tables.recipe import Points, Recipe
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -41,25 +40,20 @@ class Ordination(Result):
 
     Methods
     -------
-    plot(clusters, known, arrows, size)
+    plot(groups, known, arrows, size)
         The first two axes.
     """
 
     _coordinates: Floats
     eigenvalues: Floats  # all n, largest first; negative ones mean that no map fits exactly
     names: pd.Index
-    _of: str = ""  # which distances, for a figure's title
-    points: Observations | None = None  # the variables, for arrows
+    points: Points | None = None  # the variables, for arrows
 
     @property
     def coordinates(self) -> pd.DataFrame:
         """One column for each positive eigenvalue."""
         axes = [f"PCo {axis + 1}" for axis in range(self._coordinates.shape[1])]
         return pd.DataFrame(self._coordinates, self.names, axes, copy=True)
-
-    @property
-    def _is_pca(self) -> bool:
-        return bool(self.points and self.points._made_from[0].metric.euclidean)
 
     @property
     def shares(self) -> Floats:
@@ -102,11 +96,11 @@ class Ordination(Result):
         >>> table = cl.datasets.trilobites()
         >>> cl.pcoa(table).plot(cl.linkage(table).cut(k=3), arrows=True).savefig("map.pdf")
         """
-        from clusterlab.plots.drawing.figures import plate_figure
-        from clusterlab.plots.layouts.maps import ordination_plate
+        from clusterlab.plots.drawing.figures import figure_of
+        from clusterlab.plots.layouts.maps import ordination_picture
 
-        return plate_figure(
-            ordination_plate(self, groups, known, yes_or_no("arrows", arrows)), 5.5, size=size
+        return figure_of(
+            ordination_picture(self, groups, known, yes_or_no("arrows", arrows)), 5.5, size=size
         )
 
     def __repr__(self) -> str:
@@ -145,38 +139,32 @@ def pcoa(data: Data) -> Ordination:
     if not isinstance(data, Distances):
         return ordination_of(Recipe.of().points(data))
     d = data
-    if d._euclidean_points:
-        return _from_points(d._euclidean_points, d.recipe)
-    values, vectors = np.linalg.eigh(d._inner_products())
+    if points := euclidean_points(d):
+        return _from_points(points)
+    values, vectors = np.linalg.eigh(inner_products(d))
     values, vectors = values[::-1].copy(), vectors[:, ::-1]
-    return _ordination(vectors * np.sqrt(abs(values)), values, d.names, d.recipe, d.points)
+    return _ordination(vectors * np.sqrt(abs(values)), values, d.names, d.points)
 
 
-def ordination_of(data: Distances | Observations) -> Ordination:
+def ordination_of(data: Distances | Points) -> Ordination:
     """Points with straight lines between them need no matrix of distances."""
     if isinstance(data, Distances):
         return pcoa(data)
-    recipe = data._made_from[0]
-    return _from_points(data, recipe) if recipe.metric.euclidean else pcoa(measured(data))
+    return _from_points(data) if data.recipe.metric.euclidean else pcoa(measured(data))
 
 
-def _from_points(points: Observations, recipe: Recipe | None) -> Ordination:
+def _from_points(points: Points) -> Ordination:
     coordinates, _ = principal_axes(points.values)
     values = np.pad((coordinates**2).sum(axis=0), (0, len(points) - coordinates.shape[1]))
-    return _ordination(coordinates, values, points.names, recipe, points)
+    return _ordination(coordinates, values, points.names, points)
 
 
 def _ordination(
-    coordinates: Floats,
-    values: Floats,
-    names: pd.Index,
-    recipe: Recipe | None,
-    points: Observations | None,
+    coordinates: Floats, values: Floats, names: pd.Index, points: Points | None
 ) -> Ordination:
     values[abs(values) <= ROUNDING * values[0]] = 0
     coordinates = coordinates[:, : (values > 0).sum()]
-    of = f" of {recipe.metric.title} distances" if recipe else ""
-    return Ordination(frozen(coordinates * _signs(coordinates)), frozen(values), names, of, points)
+    return Ordination(coordinates * _signs(coordinates), values, names, points)
 
 
 def principal_axes(values: Floats) -> tuple[Floats, Floats]:
@@ -193,12 +181,12 @@ def principal_axes(values: Floats) -> tuple[Floats, Floats]:
 
 def first_two_axes(d: Distances) -> tuple[Floats, Floats]:
     """Coordinates for a map, and each axis's share where that is quick to find."""
-    if len(d) <= FULL_SPECTRUM or d._euclidean_points or not d.condensed.any():
+    if len(d) <= FULL_SPECTRUM or euclidean_points(d) or not d.condensed.any():
         result = pcoa(d)
         coordinates, shares = result.coordinates.to_numpy()[:, :2], result.shares[:2]
     else:
         start = np.random.default_rng(0).normal(size=len(d))
-        values, vectors = eigsh(d._inner_products(), 2, which="LA", v0=start, tol=1e-8)
+        values, vectors = eigsh(inner_products(d), 2, which="LA", v0=start, tol=1e-8)
         coordinates = (vectors * _signs(vectors) * np.sqrt(values.clip(0)))[:, ::-1]
         shares = np.empty(0)
     return np.pad(coordinates, [(0, 0), (0, 2 - coordinates.shape[1])]), shares

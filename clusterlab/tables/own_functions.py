@@ -3,19 +3,19 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import ParamSpec, TypeVar
 
 import numpy as np
 from scipy.spatial.distance import squareform
 
 from clusterlab.arrays import ROUNDING, Floats
 from clusterlab.errors import InputError, check_size
-from clusterlab.progress import progress
+from clusterlab.notices import progress
 from clusterlab.prose.words import labels
 from clusterlab.tables.observations import LARGEST_VALUE, Observations
 
 Parameters = ParamSpec("Parameters")
-Result = TypeVar("Result")
+Returned = TypeVar("Returned")
 
 MAX_ROWS = 500  # either kind of function is called about n² times
 NO_QUOTES = "A function of your own is passed with no quotes around its name."
@@ -25,11 +25,11 @@ TWO_KINDS = (
 )
 
 
-def taking_method(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+def taking_method(function: Callable[Parameters, Returned]) -> Callable[Parameters, Returned]:
     """The menu says Linkage, and the keyword is `method`, as in R and SciPy. Say so."""
 
     @wraps(function)
-    def checked(*arguments: Parameters.args, **keywords: Parameters.kwargs) -> Result:
+    def checked(*arguments: Parameters.args, **keywords: Parameters.kwargs) -> Returned:
         if "linkage" in keywords:
             raise InputError("The keyword for the linkage is method=, not linkage=.")
         return function(*arguments, **keywords)
@@ -37,14 +37,17 @@ def taking_method(function: Callable[Parameters, Result]) -> Callable[Parameters
     return checked
 
 
-def function_name(function: Callable[..., Any]) -> str:
+def function_name(function: Callable[..., object]) -> str:
     """Unwrapped, if it is a functools.partial. A lambda has no name of its own."""
     named = getattr(function, "func", function)
     return getattr(named, "__name__", type(named).__name__).strip("<>")
 
 
 def checked_distance(
-    function: Callable[..., Any], arguments: Sequence[Floats], pair: Callable[[], str], slack: float
+    function: Callable[..., object],
+    arguments: Sequence[Floats],
+    pair: Callable[[], str],
+    slack: float,
 ) -> float:
     """What the function returns, if that is a distance. `slack` is the rounding error to allow."""
     try:
@@ -64,7 +67,7 @@ def checked_distance(
     )
 
 
-def own_distances(metric: Callable[..., Any], points: Observations) -> Floats:
+def own_distances(metric: Callable[..., object], points: Observations) -> Floats:
     """Each pair is measured both ways round, or the order of the rows could decide the tree."""
     check_size("A metric of your own", len(points), MAX_ROWS)
     n, names, square = len(points), labels(points.names), np.zeros((len(points),) * 2)

@@ -1,29 +1,39 @@
-"""New observations, on the scale of a table that has been clustered already."""
+"""New observations: putting them on the scale of a clustered table, and finding their neighbours in it."""
 
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any  # noqa: TID251 (for input that is not yet checked)
 
 import numpy as np
 import pandas as pd
 
+from clusterlab.arrays import Floats, Ints
 from clusterlab.errors import InputError
 from clusterlab.prose.words import count, listing
 from clusterlab.tables.casting import extended, holds_labels
-from clusterlab.tables.observations import Observations, as_pandas, plain, without_attrs
-from clusterlab.tables.units import refuse_other_units
+from clusterlab.tables.observations import (
+    Observations,
+    Table,
+    as_pandas,
+    frame_of,
+    plain,
+    without_attrs,
+)
+from clusterlab.tables.recipe import Points, RawTable
+from clusterlab.tables.variables import refuse_other_units
+
+AT_ONCE = 500  # new observations, so that their distances fit in memory
+BY_NEAREST_IN_R = "groups[apply(apart, 1, which.min)]"
 
 
-class ScaledRows(NamedTuple):
-    points: Observations
-    notes: list[str]  # on whatever in them could not be compared
+def scaled_like(points: Points | None, new: Table) -> tuple[Points, list[str]]:
+    """With notes on whatever could not be compared.
 
-
-def scaled_like(points: Observations | None, new: Any) -> ScaledRows:
-    """Columns are matched by name, if `new` has names. Others that it has are ignored."""
-    if points is None or points._made_from is None:
+    Columns are matched by name, if `new` has names. Others that it has are ignored.
+    """
+    if points is None:
         raise InputError("Placing new observations needs the table of measurements, not distances.")
     new = as_pandas(new)
-    recipe, raw = points._made_from
-    fitted = raw.to_frame() if isinstance(raw, Observations) else raw
+    recipe, fitted = points.recipe, frame_of(points.raw)
     old = without_attrs(fitted)
     rows = _matched(new, old.columns)
     refuse_other_units(fitted, new)
@@ -32,7 +42,7 @@ def scaled_like(points: Observations | None, new: Any) -> ScaledRows:
     notes = []
     if recipe.for_counts and isinstance(new, pd.DataFrame):
         notes += unseen_species_notes(new, old.columns)
-    both: pd.DataFrame | Observations
+    both: RawTable
     if recipe.metric.mixed:
         both = _in_fitted_types(old, rows)
         notes += _unseen_label_notes(old, both.iloc[new_rows])
@@ -41,7 +51,7 @@ def scaled_like(points: Observations | None, new: Any) -> ScaledRows:
     scaled = recipe.points(both, scaled_by=old_rows).take(new_rows)
     if recipe.metric.mixed:
         notes += _far_value_notes(old, scaled)
-    return ScaledRows(scaled, notes)
+    return scaled, notes
 
 
 def _in_fitted_types(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
@@ -123,3 +133,20 @@ def _matched(new: Any, variables: pd.Index) -> pd.DataFrame:
     if not (variables.is_unique and frame.columns.is_unique):
         raise InputError("Some headings are repeated, so the columns must be in the same order.")
     return frame[variables]
+
+
+def distances_to(old: Points, new: Observations) -> Iterator[Floats]:
+    """From each new observation to each old one, some rows at a time. Infinite where none can be had."""
+    metric = old.recipe.metric
+    for start in range(0, len(new), AT_ONCE):
+        apart = metric.across(new.values[start : start + AT_ONCE], old.values)
+        if (blank := np.isnan(apart).all(axis=1)).any():
+            name = new.names[start + int(blank.argmax())]
+            raise InputError(f"Row {name} has no value that can be compared.")
+        yield np.where(np.isnan(apart), np.inf, apart)
+
+
+def by_nearest(old: Points | None, numbers: Ints, new: Observations) -> Ints:
+    """Each takes the number of the nearest old observation, even if that is 0."""
+    assert old
+    return np.concatenate([numbers[apart.argmin(axis=1)] for apart in distances_to(old, new)])

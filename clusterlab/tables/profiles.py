@@ -1,22 +1,23 @@
 """What makes a cluster a cluster, and what drives a table."""
 
 from collections.abc import Hashable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from clusterlab.docstrings import with_shared_help
 from clusterlab.prose.words import labels, listing
-from clusterlab.tables.groups import NOISE, aligned, in_a_group
+from clusterlab.tables.groups import NOISE, Groups, aligned, in_a_group
 from clusterlab.tables.observations import (
     Observations,
+    Table,
+    as_amounts,
     as_frame,
     as_observations,
     is_text,
     without_attrs,
 )
-from clusterlab.tables.types import Groups, Table
 
 
 @with_shared_help
@@ -84,9 +85,7 @@ def indicators(table: Table, groups: Groups) -> pd.DataFrame:
     [1.0, 0.5]
     """
     counts = as_observations(table)
-    frame = pd.DataFrame(
-        counts._amounts("Indicator values are for"), counts.names, counts.variables
-    )
+    frame = pd.DataFrame(as_amounts(counts, "Indicator values are"), counts.names, counts.variables)
     grouped = in_a_group(groups, frame.index)
     clusters = aligned(groups, frame.index).to_numpy()[grouped]
     frame = frame[grouped]
@@ -109,7 +108,7 @@ def is_of_counts(table: pd.DataFrame) -> bool:
     )
 
 
-def _typical(column: pd.Series) -> Any:
+def _typical(column: pd.Series) -> object:
     return next(iter(column.mode()), None) if is_text(column) else column.mean()
 
 

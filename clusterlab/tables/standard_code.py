@@ -2,15 +2,14 @@
 
 import numpy as np
 
-from clusterlab.prose.python import Script, as_usual, literal
+from clusterlab.prose.code import Script, as_usual, literal
 from clusterlab.tables.distances import Distances
-from clusterlab.tables.observations import Observations
-from clusterlab.tables.recipe import Recipe
+from clusterlab.tables.recipe import Points, RawTable, Recipe
 
 
-def scaling_script(points: Observations, table: str) -> Script | None:
+def scaling_script(points: Points, table: str) -> Script | None:
     """It leaves the scaled table in `X`. None if the libraries cannot do the same."""
-    recipe, raw = points._made_from
+    recipe = points.recipe
     transform, metric = recipe.transform, recipe.metric
     if not (metric.scipy_name or metric.own) or (transform and not transform.python):
         return None
@@ -19,13 +18,15 @@ def scaling_script(points: Observations, table: str) -> Script | None:
     if transform:
         script = script.then(f"X = {transform.python}")
     if recipe.standardize:
-        script = script.then(*_standardizing(Recipe(standardize=True, transform=transform), raw))
+        script = script.then(
+            *_standardizing(Recipe(standardize=True, transform=transform), points.raw)
+        )
     if metric.python:
         script = script.then(f"X = {metric.python}")
     return script
 
 
-def _standardizing(recipe: Recipe, raw: Observations) -> list[str]:
+def _standardizing(recipe: Recipe, raw: RawTable) -> list[str]:
     lines = ["spread = X.std(axis=0, ddof=1)  # StandardScaler would divide by n, not n - 1"]
     is_constant = ~recipe.points(raw).values.any(axis=0)
     if is_constant.any():
@@ -36,13 +37,13 @@ def _standardizing(recipe: Recipe, raw: Observations) -> list[str]:
 
 def distances_script(d: Distances, table: str) -> Script | None:
     """It leaves SciPy's condensed distances in `distances`."""
-    if not (d.points and d.recipe):
+    if not d.points:
         return Script(
             [("scipy.spatial.distance", "squareform")],
             [f"distances = squareform(np.asarray({table}, dtype=float), checks=False)"],
         )
     script = scaling_script(d.points, table)
-    metric = d.recipe.metric
+    metric = d.points.recipe.metric
     line = f'distances = pdist(X, "{metric.scipy_name}")'
     if metric.own:
         line = f"distances = pdist(X, {literal(metric.choice, as_usual)})  # your own function"

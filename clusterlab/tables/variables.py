@@ -1,20 +1,31 @@
 """Which columns of a table are measured, whether they need Gower's distance, and their units."""
 
 import re
+import unicodedata
+from collections.abc import Hashable
 from statistics import median_low
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from clusterlab.tables.gower import ranked
-from clusterlab.tables.observations import Observations, numbers_of, text_columns, without_attrs
-from clusterlab.tables.units import units_of
+from clusterlab.errors import InputError
+from clusterlab.tables.observations import (
+    Observations,
+    numbers_of,
+    plain,
+    text_columns,
+    without_attrs,
+)
+from clusterlab.tables.recipe import ranked
 
 UNIT = re.compile(r"[(\[]\s*([^()\[\]]{1,12}?)\s*[)\]]$|[_ .]([kcmµun]?[mgl]|ppm|%)$")
 # Of the widest variable to the median one. Beyond it, the widest would decide the distances.
 # It is not lower, because a gap between two clusters can itself double a variable's range.
 MAX_RANGE_RATIO = 3
+
+# As in "length (mm)" or "mass_kg". Other words in that place, such as "left", are not units.
+LENGTH_OR_MASS = re.compile(r"[ _.(\[]([kcmµμun]?[mg])[)\]]?$")
 
 
 def without_text(table: pd.DataFrame) -> pd.DataFrame:
@@ -87,3 +98,33 @@ def unit_in(heading: str) -> str:
     """As in "mass (g)" or "mass_g"."""
     found = UNIT.search(heading)
     return (found[1] or found[2]) if found else ""
+
+
+def units_of(table: object) -> dict[Hashable, str]:
+    """Those that were stated when it was read."""
+    return getattr(table, "attrs", {}).get("units", {})
+
+
+def refuse_other_units(fitted: pd.DataFrame, new: object) -> None:
+    """A column that states no unit is taken to have that of the other table."""
+    old_units, new_units = units_of(fitted), units_of(new)
+    for name in fitted.columns:
+        old_unit = old_units.get(name) or _in_heading(name)
+        new_unit = new_units.get(name)
+        if old_unit and new_unit and _spelling(old_unit) != _spelling(new_unit):
+            column = plain(name)
+            raise InputError(
+                f"Column {column!r} was clustered in {old_unit}, but the new rows give it in "
+                f"{new_unit}. Convert the new values to {old_unit}.",
+                f'Then record that with new.attrs["units"][{column!r}] = {old_unit!r}.',
+            )
+
+
+def _in_heading(name: Hashable) -> str:
+    found = LENGTH_OR_MASS.search(str(name))
+    return found[1] if found else ""
+
+
+def _spelling(unit: str) -> str:
+    """The micro sign, the Greek letter mu and a plain u are three ways to type one prefix."""
+    return unicodedata.normalize("NFKC", str(unit)).replace("μ", "u")

@@ -1,21 +1,20 @@
 """Which colour each branch of a tree has, so that its clusters look the same in every picture."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from clusterlab.arrays import Ints
-
-if TYPE_CHECKING:
-    from clusterlab.trees.tree import Tree
+from clusterlab.arrays import Floats, Ints
+from clusterlab.trees.nodes import Nodes
 
 MAX_MATCHED = 12  # colours. With more clusters, the eye cannot follow one
 
 
-def node_colours(tree: "Tree") -> Ints:
+def node_colours(tree: Nodes, cores: Floats | None, first_colours: Sequence[int]) -> Ints:
     """At each split the larger part keeps its colour, so colours hold as the line moves."""
-    sizes, floors = tree.sizes.tolist(), tree._floors.tolist()
+    sizes = tree.sizes.tolist()
+    floors = [0.0] * len(tree) if cores is None else cores.tolist()  # below which it is noise
     sides = [(a, b) if sizes[a] >= sizes[b] else (b, a) for a, b in tree.children.tolist()]
     for larger, _ in sides:  # a colour lasts as long as the leaf that its larger parts lead to
         floors.append(floors[larger])
@@ -25,15 +24,15 @@ def node_colours(tree: "Tree") -> Ints:
     for merge in reversed(range(len(sides))):
         larger, smaller = sides[merge]
         colours[larger] = colours[len(tree) + merge]
-        height = tree._levels[merge]
-        if tree._family.places_everyone:
+        height = tree.levels[merge]
+        if cores is None:
             colours[smaller] = len(sides) - merge
         elif floors[smaller] < height:  # otherwise it is never a cluster, and stays grey
             free = next((colour for colour, end in enumerate(ends) if end >= height), len(ends))
             ends[free : free + 1] = [floors[smaller]]
             colours[smaller] = free
     palette = np.arange(len(colours))
-    palette[: len(tree._palette)] = tree._palette
+    palette[: len(first_colours)] = first_colours
     return palette[colours]
 
 

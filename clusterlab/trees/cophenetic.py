@@ -1,29 +1,26 @@
-"""How well a tree keeps the distances from which it was built."""
+"""Cophenetic distances, and the cophenetic correlation: how well a tree keeps the distances."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from clusterlab.arrays import ROUNDING, Floats, Ints
-
-if TYPE_CHECKING:
-    from clusterlab.trees.tree import Tree
+from clusterlab.trees.nodes import Nodes
 
 
-def joining_merges(tree: "Tree", first: Ints, second: Ints) -> Ints:
+def joining_merges(tree: Nodes, first: Ints, second: Ints) -> Ints:
     """For each pair of different rows, the merge that first puts them in one cluster."""
-    places = np.sort([tree._starts[first], tree._starts[second]], axis=0)
+    places = np.sort([tree.starts[first], tree.starts[second]], axis=0)
     return np.maximum.reduceat(np.append(_between_leaves(tree), 0), places.T.ravel())[::2]
 
 
-def implied_distances(tree: "Tree") -> Floats:
+def implied_distances(tree: Nodes) -> Floats:
     return np.concatenate(list(_implied_rows(tree)))
 
 
-def correlation(tree: "Tree") -> float:
+def correlation(tree: Nodes, observed: Floats) -> float:
     """Pearson's r, summed a row at a time so that no second matrix is needed."""
-    observed, heights = tree.distances.condensed, tree.heights
+    heights = tree.heights
     if np.ptp(observed) <= ROUNDING * observed.max() or np.ptp(heights) == 0:
         return np.nan
     pairs_joined = tree.sizes[tree.children].prod(axis=1)
@@ -37,15 +34,21 @@ def correlation(tree: "Tree") -> float:
     return float(np.clip(xy / np.sqrt(xx) / np.sqrt(yy), -1, 1))
 
 
-def _between_leaves(tree: "Tree") -> Ints:
+def correlation_between(tree: Nodes, other: Nodes) -> float:
+    """Pearson's r between the distances that two trees imply."""
+    a, b = implied_distances(tree), implied_distances(other)
+    return float(np.corrcoef(a, b)[0, 1]) if np.ptp(a) and np.ptp(b) else np.nan
+
+
+def _between_leaves(tree: Nodes) -> Ints:
     """The merge that joins each leaf to the next. Any two leaves join at the latest of the
     merges that lie between them."""
-    return np.argsort(tree._starts[tree.children[:, 1]])
+    return np.argsort(tree.starts[tree.children[:, 1]])
 
 
-def _implied_rows(tree: "Tree") -> Iterator[Floats]:
+def _implied_rows(tree: Nodes) -> Iterator[Floats]:
     """Each observation's implied distances to the rows after it."""
-    between, places = _between_leaves(tree), tree._starts[: len(tree)]
+    between, places = _between_leaves(tree), tree.starts[: len(tree)]
     merges = np.zeros(len(tree), np.intp)
     for row, place in enumerate(places[:-1].tolist()):
         np.maximum.accumulate(between[place:], out=merges[place + 1 :])

@@ -1,44 +1,121 @@
 """Divisive clustering (DIANA): split the widest cluster, again and again."""
 
+import math
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from heapq import heappop, heappush
-from typing import TYPE_CHECKING, NamedTuple
+from string import Template
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from clusterlab.arrays import ROUNDING, Floats
+from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import check_size
-from clusterlab.tables.distances import Distances
-from clusterlab.trees.tree import Tree, TreeStep
-from clusterlab.trees.wording import departure_sentence, split_sentence
-
-if TYPE_CHECKING:
-    from clusterlab.trees.methods import Method
+from clusterlab.tables.distances import Data, Distances, as_distances
+from clusterlab.tables.metrics import MetricChoice
+from clusterlab.tables.recipe import Recipe
+from clusterlab.trees.hierarchy import Hierarchy, Method, Step
+from clusterlab.trees.tree import Tree
 
 MAX_ROWS = 2000  # peeling off one observation at a time takes n³
+SPLITTING_IN_R = Template("""# This is cluster::diana(d), written out so that ties go to the lowest rows.
+groups <- rep(1, nrow(m))
+while (max(groups) < $k) {
+  parts <- split(seq_along(groups), groups)
+  widths <- sapply(parts, function(rows) if (length(rows) > 1) signif(max(m[rows, rows]), 12) else -1)
+  rest <- parts[[which.max(widths)]]
+  gone <- NULL
+  while (length(rest) > 1) {
+    from_gone <- rowSums(m[rest, gone, drop = FALSE]) / max(length(gone), 1)
+    pull <- rowSums(m[rest, rest]) / (length(rest) - 1) - from_gone
+    if (length(gone) && max(pull) <= 1e-10 * max(widths)) break
+    gone <- c(gone, rest[pull >= max(pull) - 1e-10 * max(widths)][1])
+    rest <- setdiff(rest, gone)
+  }
+  groups[gone] <- 0
+  groups <- match(groups, unique(groups))
+}""")
 
 
-def by_splitting(d: Distances, method: "Method") -> Tree:
-    check_size("Divisive clustering", len(d), MAX_ROWS)
-    n, square = len(d), d.square()
-    children, heights, tied = np.zeros((n - 1, 2), np.intp), np.zeros(n - 1), np.zeros(n - 1, bool)
-    # Widest first, then lowest row. Each entry knows its place among its parent's children.
-    waiting = [(-_rounded(square.max()), 0, np.arange(n), np.zeros(1, np.intp))]
-    for fork in reversed(range(n - 1)):
-        minus_diameter, _, rows, slot = heappop(waiting)
-        slot[0], heights[fork] = n + fork, -minus_diameter
-        moves = list(splinter(square[np.ix_(rows, rows)]))
-        as_wide = bool(waiting) and waiting[0][0] == minus_diameter
-        tied[fork] = as_wide or any(move.tied for move in moves)
-        leavers = np.isin(np.arange(len(rows)), [move.row for move in moves])
-        for side, part in enumerate([rows[leavers == leavers[0]], rows[leavers != leavers[0]]]):
-            children[fork, side] = part[0]
-            if len(part) > 1:
-                diameter = _rounded(square[np.ix_(part, part)].max())
-                heappush(waiting, (-diameter, int(part[0]), part, children[fork, side : side + 1]))
-    return Tree(d, method, children, heights, tied, Split)
+@with_shared_help
+def divisive(
+    data: Data,
+    *,
+    metric: MetricChoice = None,
+    standardize: bool = False,
+    transform: str | None = None,
+) -> Tree:
+    """Build a tree from the top down, by splitting the widest cluster again and again.
+
+    Lesson 08 teaches it. It equals R's `diana`. A height is the diameter of the cluster that
+    splits, and `.steps` run from the first split to the last.
+
+    Parameters
+    ----------
+    $data
+    $recipe
+
+    Returns
+    -------
+    Tree
+        Its `.cut(k=3)` gives clusters, and its `.plot()` the dendrogram.
+
+    See Also
+    --------
+    linkage : Builds a dendrogram by agglomerative hierarchical clustering.
+    step_through : Shows a dendrogram being built one merge at a time.
+
+    References
+    ----------
+    $cite_kaufman
+
+    Examples
+    --------
+    >>> cl.divisive([0, 1, 5]).steps[0].height
+    5.0
+    """
+    return Tree(DIVISIVE.build(as_distances(data, Recipe.of(metric, standardize, transform))))
+
+
+class Divisive(Method):
+    top_down = True
+
+    def grow(self, d: Distances) -> Hierarchy:
+        check_size("Divisive clustering", len(d), MAX_ROWS)
+        n, square = len(d), d.square()
+        children, heights, tied = (
+            np.zeros((n - 1, 2), np.intp),
+            np.zeros(n - 1),
+            np.zeros(n - 1, bool),
+        )
+        # Widest first, then lowest row. Each entry knows its place among its parent's children.
+        waiting = [(-_rounded(square.max()), 0, np.arange(n), np.zeros(1, np.intp))]
+        for fork in reversed(range(n - 1)):
+            minus_diameter, _, rows, slot = heappop(waiting)
+            slot[0], heights[fork] = n + fork, -minus_diameter
+            moves = list(splinter(square[np.ix_(rows, rows)]))
+            as_wide = bool(waiting) and waiting[0][0] == minus_diameter
+            tied[fork] = as_wide or any(move.tied for move in moves)
+            leavers = np.isin(np.arange(len(rows)), [move.row for move in moves])
+            for side, part in enumerate([rows[leavers == leavers[0]], rows[leavers != leavers[0]]]):
+                children[fork, side] = part[0]
+                if len(part) > 1:
+                    diameter = _rounded(square[np.ix_(part, part)].max())
+                    heappush(
+                        waiting, (-diameter, int(part[0]), part, children[fork, side : side + 1])
+                    )
+        return Hierarchy(children, heights, d, self, tied, Split)
+
+    def in_r(self, tree: Hierarchy, k: int, height: float) -> str:
+        # diana's merge table is rebuilt from the heights, so it loses the order of level splits.
+        if tree.tied.any() or not np.diff(tree.heights).all():
+            return SPLITTING_IN_R.substitute(k=k)
+        return f"groups <- cutree(as.hclust(cluster::diana(d)), k = {k})"
+
+
+DIVISIVE = Divisive("divisive", "Divisive (DIANA)", sources=("kaufman",))
 
 
 class Move(NamedTuple):
@@ -79,13 +156,16 @@ class Departure:
 
     @property
     def working(self) -> str:
-        return departure_sentence(self)
+        rest, leavers = self.step.written(self.from_rest), self.step.written(self.from_leavers)
+        if math.isnan(self.from_leavers):
+            return f"leaves first: its mean distance to the others, {rest}, is the greatest"
+        return f"follows: on average {leavers} from the new cluster, {rest} from the rest"
 
     def __repr__(self) -> str:
         return f"{self.name} {self.working}"
 
 
-class Split(TreeStep):
+class Split(Step):
     @property
     def number(self) -> int:
         return len(self.tree) - 1 - self.index
@@ -93,7 +173,7 @@ class Split(TreeStep):
     @property
     def matrix(self) -> pd.DataFrame:
         """The distances within the cluster that splits."""
-        rows = self.tree._rows_of(len(self.tree) + self.index)
+        rows = self.tree.rows_of(len(self.tree) + self.index)
         names = self.tree.names[rows]
         return pd.DataFrame(self.tree.distances.between(rows[:, None], rows), names, names)
 
@@ -107,4 +187,4 @@ class Split(TreeStep):
         )
 
     def __repr__(self) -> str:
-        return split_sentence(self)
+        return self._sentence("Split", "is split from")

@@ -2,19 +2,24 @@
 
 import heapq
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from functools import reduce
+from itertools import pairwise
 
 import numpy as np
-from scipy.cluster import hierarchy
 
-from clusterlab.arrays import ROUNDING, Floats, Ints
+from clusterlab.arrays import LESSON_SIZED, ROUNDING, Floats, Ints
+from clusterlab.core import linkage
 from clusterlab.core.linkage import Merge, Rule
-from clusterlab.tables.distances import Distances
 
-BLOCK = 100_000  # distances read at a time, so that no large matrix is made
 CLEAR_TIE = ROUNDING / 100  # heights this close tie, whichever of them the core starts from
 
 Join = tuple[int, int, float, bool]  # two clusters' first rows, their distance, and whether it tied
+
+
+def search(matrix: Floats, rule: Rule) -> Iterator[Merge]:
+    """By the core's own loop, unless that would be slow."""
+    loop = linkage.agglomerate if len(matrix) <= LESSON_SIZED else agglomerate_large
+    return loop(matrix, rule)
 
 
 def agglomerate_large(matrix: Floats, rule: Rule) -> Iterator[Merge]:
@@ -75,39 +80,67 @@ class GroupMatrix:
         return row
 
 
-def single_linkage(d: Distances) -> list[Join] | None:
-    """SciPy's tree, with its tied merges put in the core's order. None if a tie is borderline."""
-    tree = hierarchy.linkage(d.condensed, "single")
+def single_linkage(square: Floats) -> list[Join] | None:
+    """From a minimum spanning tree, with tied merges in the core's order.
+
+    None if the core's own loop is to do the work: the table is small, or a tie is borderline.
+    """
+    if len(square) <= LESSON_SIZED:
+        return None
+    untied, made = _in_order_of_height(*_prim(square))
+    heights = np.array([height for _, _, height, _ in untied])
     # A level is a run of merges at one height.
-    rises = tree[1:, 2] > tree[:-1, 2] * (1 + 2 * ROUNDING)
+    rises = heights[1:] > heights[:-1] * (1 + 2 * ROUNDING)
     bounds = np.flatnonzero(np.r_[True, rises, True])
-    if (tree[bounds[1:] - 1, 2] > tree[bounds[:-1], 2] * (1 + CLEAR_TIE)).any():
+    if (heights[bounds[1:] - 1] > heights[bounds[:-1]] * (1 + CLEAR_TIE)).any():
         return None
 
-    first_rows = list(range(len(d)))  # of each of SciPy's nodes
-    untied: list[Join] = []
-    lefts, rights = tree[:, :2].T.astype(int).tolist()
-    for left, right, height in zip(lefts, rights, tree[:, 2].tolist(), strict=True):
-        a, b = first_rows[left], first_rows[right]
-        if a > b:
-            a, b = b, a
-        first_rows.append(a)
-        untied.append((a, b, height, False))
-    if rises.all():
-        return untied
-
-    members = [[row] for row in range(len(d))]  # of each cluster, under its first row
+    members = list(np.arange(len(square))[:, None])  # of each cluster, under its first row
     joins: list[Join] = []
     for start, stop in pairwise(bounds.tolist()):
         level = untied[start:stop]
-        joins += _in_table_order(d, level, members) if len(level) > 1 else level
-        for a, b, _, _ in level:
-            members[a] += members[b]
-            members[b] = []
+        joins += _in_table_order(square, level, members) if len(level) > 1 else level
+        for (first, *_), rows in zip(level, made[start:stop], strict=True):
+            members[first] = rows
     return joins
 
 
-def _in_table_order(d: Distances, level: list[Join], members: list[list[int]]) -> list[Join]:
+def _prim(square: Floats) -> tuple[list[int], Floats]:
+    """Prim's algorithm: start from row 0, and always add the row that is nearest to those so far.
+
+    It gives the rows in that order, and the distance at which each but the first was added.
+    """
+    to_added, hidden = np.full(len(square), np.inf), np.zeros(len(square))
+    order, distances = [0], np.empty(len(square) - 1)
+    for step in range(len(distances)):
+        hidden[order[-1]] = np.inf
+        np.minimum(to_added, square[order[-1]], out=to_added)
+        to_added += hidden
+        order.append(int(to_added.argmin()))
+        distances[step] = to_added[order[-1]]
+    return order, distances
+
+
+def _in_order_of_height(order: list[int], distances: Floats) -> tuple[list[Join], list[Ints]]:
+    """The merges, and the rows of the cluster that each makes.
+
+    Every cluster is an unbroken run of Prim's order, so a merge joins two neighbouring runs.
+    """
+    other_end = list(range(len(order)))  # for each end of a run
+    first_row = list(order)  # the lowest in a run, kept at both of its ends
+    rows, joins, made = np.array(order), [], []
+    for left in np.argsort(distances, kind="stable").tolist():
+        right = left + 1
+        a, b = sorted([first_row[left], first_row[right]])
+        joins.append((a, b, float(distances[left]), False))
+        start, end = other_end[left], other_end[right]
+        other_end[start], other_end[end] = end, start
+        first_row[start] = first_row[end] = a
+        made.append(rows[start : end + 1])
+    return joins, made
+
+
+def _in_table_order(square: Floats, level: list[Join], members: list[Ints]) -> list[Join]:
     """Merges at one height. In the core, the first cluster takes all it can, and then the next."""
     taken: dict[int, list[int]] = {}
     heights = {}
@@ -117,28 +150,28 @@ def _in_table_order(d: Distances, level: list[Join], members: list[list[int]]) -
     pairs = []
     for a in sorted(taken):
         if len(taken[a]) > 1:
-            taken[a] = _order_taken(d, a, taken[a], members, heights[a] * (1 + ROUNDING))
+            taken[a] = _order_taken(square, a, taken[a], members, heights[a] * (1 + ROUNDING))
         pairs += [(a, b) for b in taken[a]]
     # The heights may differ in their last digits, and the level has that of its first merge.
     a, b = pairs[0]
     height = heights[a]
     if len(taken[a]) > 1:
-        height = float(_to_nearest(d, members[a], np.array(members[b])).min())
+        height = float(_to_nearest(square, members[a], members[b]).min())
     return [(a, b, height, (a, b) != pairs[-1]) for a, b in pairs]
 
 
 def _order_taken(
-    d: Distances, first: int, others: list[int], members: list[list[int]], limit: float
+    square: Floats, first: int, others: list[int], members: list[Ints], limit: float
 ) -> list[int]:
     """As the first cluster grows, it always takes the earliest of those within the limit."""
-    far_rows = np.fromiter(chain.from_iterable(members[other] for other in others), np.intp)
+    far_rows = np.concatenate([members[other] for other in others])
     owners = np.repeat(others, [len(members[other]) for other in others])
-    is_reached = np.zeros(len(d), bool)
+    is_reached = np.zeros(len(square), bool)
     order, within_limit = [], [first]
     while len(far_rows):
         newest = heapq.heappop(within_limit)
         order.append(newest)
-        reached = owners[_to_nearest(d, members[newest], far_rows) <= limit]
+        reached = owners[_to_nearest(square, members[newest], far_rows) <= limit]
         for other in set(reached.tolist()):
             heapq.heappush(within_limit, other)
         is_reached[reached] = True
@@ -147,11 +180,8 @@ def _order_taken(
     return order[1:] + sorted(within_limit)
 
 
-def _to_nearest(d: Distances, cluster: list[int], rows: Ints) -> Floats:
-    """From each of the rows to the nearest member of the cluster."""
-    nearest = np.full(len(rows), np.inf)
-    step = max(BLOCK // len(rows), 1)
-    for start in range(0, len(cluster), step):
-        block = np.array(cluster[start : start + step])
-        np.minimum(nearest, d.between(block[:, None], rows).min(axis=0), out=nearest)
-    return nearest
+def _to_nearest(square: Floats, cluster: Ints, rows: Ints) -> Floats:
+    """From each of the rows to the nearest member of the cluster. It loops over the fewer."""
+    if len(rows) < len(cluster):
+        return np.array([square[row][cluster].min() for row in rows])
+    return reduce(np.minimum, (square[member][rows] for member in cluster))

@@ -1,12 +1,12 @@
-"""What the stepper says about a step."""
+"""What the widgets say about a tree: each step, a guess at the next, and the phenon line."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from clusterlab.prose.words import group_name
-
-if TYPE_CHECKING:
-    from clusterlab.trees.tree import Tree, TreeStep
+from clusterlab.prose.words import count, group_name
+from clusterlab.trees.cuts import Cut
+from clusterlab.trees.density import Density
+from clusterlab.trees.hierarchy import Hierarchy, Step
+from clusterlab.trees.merging import MergeStep
 
 MAX_SUMS = 4
 TIED_MERGE = "That was a tie: another pair was as close, and the lower rows went first."
@@ -26,28 +26,31 @@ SPLIT_PROMPTS = [
 ]
 
 
-def after_merge(tree: "Tree", made: int) -> tuple[list[str], list[str]]:
+def after_merge(tree: Hierarchy, made: int) -> tuple[list[str], list[str]]:
     """The latest merge, in sentences and in sums."""
-    method = tree._made_by
+    method = tree.method
     if not made:
         sentences = ["Every observation starts as a cluster of its own."]
-        if method.neighbours:
+        if isinstance(method, Density):
             sentences.append(STRETCHED.format(method.neighbours))
         return sentences, []
     step = tree.steps[made - 1]
+    assert isinstance(step, MergeStep)
     sentences = [TIED_MERGE] if step.tied else []
     if made - 1 in tree.inversions:
         sentences.append(INVERSION)
     updates = sorted(step.arithmetic, key=lambda update: update.distance)
     if not updates:
         return [*sentences, "One cluster is left, so the tree is complete."], []
-    sentences.append(f"The new cluster's distances are boxed in orange. Each is {method.in_words}.")
+    sentences.append(
+        f"The new cluster's distances are boxed in orange. Each is {step.method.in_words}."
+    )
     if not all(update.is_exact for update in updates[:MAX_SUMS]):
         sentences.append("The sign ≈ means that rounding changes the last digit.")
     return sentences, _first_few(updates)
 
 
-def after_split(tree: "Tree", made: int) -> tuple[list[str], list[str]]:
+def after_split(tree: Hierarchy, made: int) -> tuple[list[str], list[str]]:
     if not made:
         return ["All the observations start in one cluster."], []
     step = tree.steps[made - 1]
@@ -70,9 +73,9 @@ def _first_few(sums: Sequence[object]) -> list[str]:
 
 
 def merge_guess_feedback(
-    step: "TreeStep", pair: str, distance: float, right: bool, as_close: bool
+    step: Step, pair: str, distance: float, right: bool, as_close: bool
 ) -> str:
-    apart = f"{pair} are {distance:.{step.tree.distances._decimals}f} apart"
+    apart = f"{pair} are {step.written(distance)} apart"
     if right:
         return f"✓ Right. {apart}, and no two clusters are closer."
     if as_close:
@@ -84,3 +87,26 @@ def merge_guess_feedback(
         f"✗ Not yet. {apart}, but another pair is closer. With every linkage, "
         "the next merge is the smallest number in the matrix."
     )
+
+
+def tie_and_inversion_notes(tree: Hierarchy) -> list[str]:
+    notes = []
+    if tied := int(tree.tied.sum()):
+        notes.append(f"{count(tied, 'tie')}: pairs were equally close, so row order decided.")
+    if inverted := len(tree.inversions):
+        notes.append(
+            f"{count(inverted, 'inversion')}: a merge moved a cluster's centroid closer to "
+            "another, so the next merge is lower. A cluster needs all its merges below the line."
+        )
+    return notes
+
+
+def line_caption(cut: Cut) -> tuple[str, str]:
+    """Where the phenon line is and, if no line gives these clusters, why."""
+    tree, k, noun = cut.tree, cut.k, cut.tree.method.noun
+    if (places := cut.decimal_places()) is None:
+        cause = "An inversion" if len(tree) - k in tree.inversions else "A tie"
+        return count(k, noun), f"{cause} chose these {k} {noun}s: no horizontal line gives {k}."
+    left_out = int(tree.noise_at(cut.height).sum())
+    noise = f" (noise: {left_out:,})" if left_out else ""
+    return f"{count(k, noun)} at height {cut.height:.{places}f}{noise}", ""

@@ -1,44 +1,33 @@
-"""The tree that every hierarchical method returns.
+"""`Tree`: what users see of a Hierarchy, and the forms in which other programs read it."""
 
-Nodes are numbered as in SciPy: observations are 0 to n - 1, and merge m makes node n + m. Children
-come before their parents, so one loop up or down the merges does the work of a recursion.
-"""
-
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+import re
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from clusterlab.arrays import Floats, Ints, frozen
+from clusterlab.arrays import Flags, Floats, Ints
 from clusterlab.docstrings import with_shared_help
-from clusterlab.errors import InputError, whole_number, yes_or_no
-from clusterlab.prose.python import Call, Script
-from clusterlab.results import Result
+from clusterlab.errors import InputError, yes_or_no
+from clusterlab.plots.layouts.trees import cut_dendrogram
+from clusterlab.prose.words import rounded
+from clusterlab.results import Result, Size
 from clusterlab.tables.distances import Distances
-from clusterlab.tables.grouping import Grouping, Procedure
-from clusterlab.tables.groups import members
-from clusterlab.tables.nearest import BY_NEAREST_IN_R, by_nearest
-from clusterlab.tables.observations import Observations
-from clusterlab.tables.types import Groups, Size, Table
-from clusterlab.trees import cophenetic, cuts, export
-from clusterlab.trees.colours import node_colours
-from clusterlab.trees.wording import cut_sentences, tree_summary
+from clusterlab.tables.grouping import Grouping
+from clusterlab.tables.groups import Groups
+from clusterlab.tables.observations import Table
+from clusterlab.trees.cuts import Cut, cut_at, cut_by, cut_into
+from clusterlab.trees.hierarchy import Hierarchy, LinkageChoice, Step
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from clusterlab.trees.families import Family
-    from clusterlab.trees.methods import Method
-
-MAX_REGROWN = 200  # observations up to which our own loops can grow a tree for each resample
+MAX_STEPS_PRINTED = 20
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, repr=False)
 class Tree(Result):
     """A hierarchy of observations, from `linkage`, `divisive`, `coniss` or `density`.
 
@@ -90,50 +79,55 @@ class Tree(Result):
     Merge 1: #0 joins #1 at 1.000
     """
 
-    distances: Distances
-    _made_by: "Method"
-    children: Ints  # the two nodes of each merge; the one with the lowest row comes first
-    heights: Floats
-    tied: NDArray[np.bool_]
-    _step_at: Callable[["Tree", int], Any]
-    _palette: tuple[int, ...] = field(default=(), kw_only=True)  # in place of the first few colours
-
-    def __post_init__(self) -> None:
-        for array in (self.children, self.heights, self.tied):
-            frozen(array)
+    _tree: Hierarchy
 
     @property
-    def method(self) -> Any:
-        """Its name or, for a rule of your own, the function."""
-        return self._made_by.choice
+    def steps(self) -> tuple[Step, ...]:
+        return self._tree.steps
 
     @property
-    def title(self) -> str:
-        return self._made_by.title + (" linkage" if self._family.function == "linkage" else "")
+    def heights(self) -> Floats:
+        return self._tree.heights
 
     @property
-    def _family(self) -> "Family":
-        return self._made_by.family
+    def cophenetic_correlation(self) -> float:
+        return self._tree.cophenetic_correlation
+
+    @property
+    def distances(self) -> Distances:
+        return self._tree.distances
+
+    @property
+    def method(self) -> LinkageChoice:
+        return self._tree.method.choice
 
     @property
     def names(self) -> pd.Index:
-        return self.distances.names
+        return self._tree.names
 
-    @cached_property
-    def steps(self) -> tuple[Any, ...]:
-        """How the tree was built, in the order in which it happened."""
-        steps = (self._step_at(self, index) for index in range(len(self) - 1))
-        return tuple(sorted(steps, key=lambda step: step.number))
+    @property
+    def order(self) -> Ints:
+        return self._tree.order
 
-    @cached_property
-    def _levels(self) -> Floats:
-        """Heights that never fall. A line keeps a merge only if it keeps all those inside it."""
-        return frozen(np.maximum.accumulate(self.heights))
+    @property
+    def children(self) -> Ints:
+        return self._tree.children
+
+    @property
+    def sizes(self) -> Ints:
+        return self._tree.sizes
+
+    @property
+    def tied(self) -> Flags:
+        return self._tree.tied
+
+    @property
+    def title(self) -> str:
+        return self._tree.title
 
     @property
     def inversions(self) -> Ints:
-        """The merges that are lower than one that they contain."""
-        return np.flatnonzero(self.heights < self._levels)
+        return self._tree.inversions
 
     @with_shared_help
     def cut(
@@ -208,90 +202,31 @@ class Tree(Result):
         >>> tree.grouping(k=2).words
         'A tree was built by Ward linkage, and cut into 2 clusters.'
         """
-        return self._grouping_at(*self._line(k, height, rule))
+        return self._cut(k, height, rule).grouping
 
-    def _line(self, k: Any = None, height: Any = None, rule: Any = None) -> tuple[int, float]:
-        """The number of clusters and the height, from whichever is given."""
+    def _cut(self, k: int | None, height: float | None, rule: str | None) -> Cut:
         if sum(given is not None for given in (k, height, rule)) != 1:
             raise InputError("Give exactly one of k, height and rule, as in tree.cut(k=3).")
         if k is not None:
-            k = whole_number("k, the number of clusters,", k, 1, len(self))
-            return k, self._height_for(k)
-        if height is None:
-            height = self._height_by(rule)
-        return self._k_at(height), float(min(height, 1e300))
-
-    # Where every observation has a cluster, k alone decides a cut. A density tree overrides these.
-
-    @property
-    def _floors(self) -> Floats:
-        """For each observation, the height below which it is in no cluster."""
-        return np.zeros(len(self))
-
-    def _k_at(self, height: float) -> int:
-        return cuts.k_at_height(self._levels, height)
-
-    def _height_by(self, rule: str) -> float:
-        return cuts.height_for_k(self._levels, cuts.k_by_rule(self, rule))
-
-    def _height_for(self, k: int) -> float:
-        return cuts.height_for_k(self._levels, k)
-
-    @property
-    def _usual_rule(self) -> str:
-        return self._family.rules[0]
-
-    def _first_line(self) -> tuple[int, float]:
-        """Where to start when nobody says."""
-        return self._line(rule=self._usual_rule) if np.ptp(self._levels) else self._line(k=1)
-
-    def _nearest_k(self, k: int) -> int:
-        return min(k, len(self))
-
-    def _merges_kept(self, k: int, height: float) -> int:
-        return len(self) - k
-
-    def _numbers_at(self, k: int, height: float) -> Ints:
-        return pd.factorize(self._nodes_after(len(self) - k))[0] + 1
-
-    def _colours_at(self, k: int, height: float) -> list[int]:
-        """Those of clusters 1, 2, 3 and so on."""
-        numbers, firsts = np.unique(self._numbers_at(k, height), return_index=True)
-        nodes = self._nodes_after(self._merges_kept(k, height))
-        return self._colours[nodes[firsts[numbers > 0]]].tolist()
-
-    @cached_property
-    def _colours(self) -> Ints:
-        return frozen(node_colours(self))
-
-    def _grouping_at(self, k: int, height: float) -> Grouping:
-        numbers, colours = self._numbers_at(k, height), self._colours_at(k, height)
-        return Grouping(numbers, self.distances, self._cut_at(k, height), colours)
-
-    def _cut_at(self, k: int, height: float) -> "TreeCut":
-        return TreeCut(self, k, height)
+            return cut_into(self._tree, k)
+        return cut_by(self._tree, str(rule)) if height is None else cut_at(self._tree, height)
 
     def cophenetic(self) -> Distances:
         """The distances that the tree implies: the height at which each pair first joins."""
-        return Distances(frozen(cophenetic.implied_distances(self)), self.names)
-
-    @cached_property
-    def cophenetic_correlation(self) -> float:
-        """Pearson's r between observed and implied distances; NaN if either does not vary."""
-        return cophenetic.correlation(self)
+        return self._tree.cophenetic()
 
     def to_scipy(self) -> Floats:
         """The linkage matrix of scipy.cluster.hierarchy."""
-        return np.column_stack([export.sides(self), self.heights, self.sizes[len(self) :]])
+        return np.column_stack([_sides(self._tree), self.heights, self.sizes[len(self) :]])
 
-    def to_hclust(self) -> export.Hclust:
+    def to_hclust(self) -> "Hclust":
         """The merge table, heights, order and labels of R's hclust."""
-        return export.to_hclust(self)
+        return _as_hclust(self._tree)
 
     def to_newick(self) -> str:
         """Newick text. A branch is half the difference in height between its ends, so that the
         path from one observation to another is as long as their cophenetic distance."""
-        return export.to_newick(self)
+        return as_newick(self._tree)
 
     @with_shared_help
     def plot(
@@ -330,151 +265,91 @@ class Tree(Result):
         from clusterlab.plots.drawing.figures import tree_figure
         from clusterlab.plots.layouts.trees import dendrogram, for_print
 
-        if (k, height, rule) != (None, None, None):
-            k, height = self._line(k, height, rule)
-        panel = for_print(dendrogram(self, k, height), self)
+        is_cut = (k, height, rule) != (None, None, None)
+        panel = cut_dendrogram(self._cut(k, height, rule)) if is_cut else dendrogram(self._tree)
+        panel = for_print(panel, self._tree)
         if sideways is not None:
             panel = replace(panel, root="right" if yes_or_no("sideways", sideways) else "top")
-        return tree_figure(self, panel, ax, known, size)
-
-    @cached_property
-    def sizes(self) -> Ints:
-        """The number of observations under each node."""
-        sizes = [1] * len(self)
-        for left, right in self.children.tolist():
-            sizes.append(sizes[left] + sizes[right])
-        return frozen(np.array(sizes))
-
-    @cached_property
-    def _starts(self) -> Ints:
-        """Where each node's observations begin, counting along the leaves of the dendrogram."""
-        starts = np.zeros(2 * len(self) - 1, np.intp)
-        for merge, (left, right) in reversed(list(enumerate(self.children.tolist()))):
-            starts[left] = starts[len(self) + merge]
-            starts[right] = starts[left] + self.sizes[left]
-        return frozen(starts)
-
-    @cached_property
-    def order(self) -> Ints:
-        """The rows, from the first leaf to the last."""
-        return frozen(np.argsort(self._starts[: len(self)]))
-
-    @property
-    def _first_rows(self) -> Ints:
-        """The row of each node's first leaf."""
-        return self.order[self._starts]
-
-    def _rows_of(self, node: int) -> Ints:
-        return np.sort(self.order[self._starts[node] : self._starts[node] + self.sizes[node]])
-
-    def _names_of(self, rows: Ints) -> tuple[Hashable, ...]:
-        return tuple(self._labels[row] for row in rows)
-
-    def _nodes_after(self, merges: int) -> Ints:
-        """The highest node above each observation once the first so many merges are made."""
-        return top_nodes(self.children, merges)[: len(self)]
-
-    def _groups_after(self, merges: int) -> list[Ints]:
-        """The rows of each cluster at that stage, lowest row first."""
-        return members(pd.factorize(self._nodes_after(merges))[0])
-
-    @cached_property
-    def _labels(self) -> list[Hashable]:
-        return self.names.tolist()
+        return tree_figure(self._tree, panel, ax, known, size)
 
     def __len__(self) -> int:
-        return len(self.distances)
+        return len(self._tree)
 
     def __repr__(self) -> str:
-        return tree_summary(self)
-
-
-@dataclass(frozen=True)
-class TreeCut(Procedure):
-    """A tree, and the phenon line that cut it."""
-
-    tree: Tree
-    k: int
-    height: float
-
-    @property
-    def keeps_order(self) -> bool:
-        return self.tree._family.keeps_order
-
-    @property
-    def is_repeatable(self) -> bool:
-        is_quick = bool(self.tree._made_by.scipy) or len(self.tree) <= MAX_REGROWN
-        return is_quick and self.tree._family.places_everyone
-
-    def repeat(self, d: Distances) -> Ints:
-        return self.tree._made_by.quick_cut(d, self.k)
-
-    def place(self, new: Observations) -> Ints:
-        return by_nearest(
-            self.tree.distances.points, self.tree._numbers_at(self.k, self.height), new
+        steps = self.steps
+        shown = steps if len(steps) <= MAX_STEPS_PRINTED else (*steps[:5], "...", *steps[-5:])
+        heading = (
+            f"{self.title} of {len(self):,} observations · {self.distances.description} · "
+            f"cophenetic r = {rounded(self.cophenetic_correlation)}"
         )
-
-    def sentences(self) -> list[str]:
-        return cut_sentences(self.tree, self.k, self.height)
-
-    def sources(self) -> Sequence[str]:
-        return *self.tree._family.sources, *self.tree._made_by.sources
-
-    def call(self) -> Call:
-        return self.tree._made_by.call(self.tree.distances._options, {"k": self.k})
-
-    def standard_script(self, table: str) -> Script | None:
-        return self.tree._family.python(self.tree, self.k, self.height, table)
-
-    def r(self) -> str:
-        return self.tree._family.r(self.tree, self.k, self.height)
-
-    def r_place(self) -> str:
-        return BY_NEAREST_IN_R
+        return "\n".join([heading, *self.distances.notes, *(f"  {step}" for step in shown)])
 
 
-def top_nodes(children: Ints, merges: int) -> Ints:
-    """For each node, the highest one above it once the first so many merges are made."""
-    n = len(children) + 1
-    top = list(range(2 * n - 1))
-    for merge, (left, right) in reversed(list(enumerate(children[:merges].tolist()))):
-        top[left] = top[right] = top[n + merge]
-    return np.array(top)
+class DensityTree(Tree):
+    """A density tree, from `density`. Lesson 13 teaches it. It has all that a `Tree` has.
 
-
-@dataclass(frozen=True, repr=False)
-class TreeStep:
-    """One fork of a tree."""
-
-    tree: Tree
-    index: int  # into the tree's children and heights
+    Attributes
+    ----------
+    cores : array
+        Each observation's core distance. Until the line reaches that, it is noise, labelled −1.
+    """
 
     @property
-    def number(self) -> int:
-        """1 for the first thing that the method did."""
-        return self.index + 1
-
-    @property
-    def left(self) -> tuple[Hashable, ...]:
-        return self.tree._names_of(self.tree._rows_of(self.tree.children[self.index, 0]))
-
-    @property
-    def right(self) -> tuple[Hashable, ...]:
-        return self.tree._names_of(self.tree._rows_of(self.tree.children[self.index, 1]))
-
-    @property
-    def height(self) -> float:
-        return float(self.tree.heights[self.index])
-
-    @property
-    def tied(self) -> bool:
-        """Whether another choice was just as good, so that the order of the rows decided."""
-        return bool(self.tree.tied[self.index])
+    def cores(self) -> Floats:
+        assert self._tree.cores is not None
+        return self._tree.cores
 
 
-def clades(children: Ints, leaves: Any) -> Any:
-    """For each node, the sum of its leaves' rows."""
-    sums = np.concatenate([leaves, leaves[1:]])
-    for node, (left, right) in enumerate(children.tolist(), len(leaves)):
-        np.add(sums[left], sums[right], out=sums[node])
-    return sums
+def as_tree(tree: Hierarchy) -> Tree:
+    return Tree(tree) if tree.cores is None else DensityTree(tree)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Hclust(Result):
+    """As in R: -i is row i, +m is the cluster that merge m made, and counting starts at 1."""
+
+    merge: Ints
+    height: Floats
+    order: Ints
+    labels: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        columns = {"[,1]": self.merge[:, 0], "[,2]": self.merge[:, 1], "height": self.height}
+        rows = [f"[{m + 1},]" for m in range(len(self.height))]
+        return pd.DataFrame(columns, rows).to_string(max_rows=40)
+
+
+def _sides(tree: Hierarchy) -> Ints:
+    """R and SciPy put the lower node first. Doing so for a core would shuffle its levels."""
+    return tree.children if tree.method.keeps_order else np.sort(tree.children)
+
+
+def _as_hclust(tree: Hierarchy) -> Hclust:
+    n, nodes = len(tree), _sides(tree)
+    merge = np.where(nodes < n, -nodes - 1, nodes - n + 1)
+    # R draws the first column on the left, so `order` has to follow `merge`.
+    order, waiting = [], [n - 1]
+    while waiting:
+        entry = waiting.pop()
+        if entry < 0:
+            order.append(-entry)
+        else:
+            waiting.extend(merge[entry - 1, ::-1])
+    labels = tuple(map(str, tree.names))
+    return Hclust(merge, tree.heights, np.array(order), labels)
+
+
+def as_newick(tree: Hierarchy) -> str:
+    text = {row: _newick_label(str(name)) for row, name in enumerate(tree.names)}
+    heights = np.concatenate([np.zeros(len(tree)), tree.heights])
+    for node, children in enumerate(tree.children.tolist(), len(tree)):
+        branches = (f"{text.pop(c)}:{(heights[node] - heights[c]) / 2:.12g}" for c in children)
+        text[node] = f"({','.join(branches)})"
+    return text.popitem()[1] + ";"
+
+
+def _newick_label(name: str) -> str:
+    # Unquoted, an underscore would be read as a space.
+    if re.fullmatch(r"[A-Za-z0-9.-]+", name):
+        return name
+    return "'" + name.replace("'", "''") + "'"

@@ -2,26 +2,26 @@
 
 from collections.abc import Mapping
 from dataclasses import field, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self  # noqa: TID251 (for input that is not yet checked)
 
 import numpy as np
 
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError
-from clusterlab.plots.invitation import Invitation
 from clusterlab.plots.layouts.trees import dendrogram
-from clusterlab.plots.panels import Axis, Panel, Path, Plate, Scatter
-from clusterlab.prose.python import NO_STANDARD_CODE, Namer, Script
+from clusterlab.plots.panels import Axis, Invitation, Panel, Path, Picture, Scatter
+from clusterlab.prose.code import NO_STANDARD_CODE, Namer, Script
 from clusterlab.prose.words import labels, rounded
 from clusterlab.report.source import Source
-from clusterlab.tables.types import Data, LinkageChoice, MetricChoice
-from clusterlab.trees.comparison import rotated, shared_merges, tree_correlation, untangling
-from clusterlab.trees.in_scipy import linkage_script
-from clusterlab.trees.tree import Tree
-from clusterlab.widgets.base.widget import Setting, Widget
-from clusterlab.widgets.states.base import Click, State, gesture
-from clusterlab.widgets.states.offers import Offer, offer
-from clusterlab.widgets.states.scene import NOTHING, Control, Scene, button, new_row
+from clusterlab.tables.distances import Data
+from clusterlab.trees.agglomerative import linkage_script
+from clusterlab.trees.cophenetic import correlation_between
+from clusterlab.trees.hierarchy import Hierarchy, LinkageChoice
+from clusterlab.trees.nodes import shared_merges, untangling
+from clusterlab.trees.tree import Tree, as_tree
+from clusterlab.widgets.base.widget import Widget
+from clusterlab.widgets.states.base import Click, Position, State, gesture
+from clusterlab.widgets.states.scene import NOTHING, Control, PageControls, Scene, button, new_row
 from clusterlab.widgets.states.tree_states import TreeState
 
 MAX_ROWS = 500
@@ -29,22 +29,26 @@ SIDES = ("left", "right")
 
 
 class Comparison(State):
-    SETTINGS = tuple(f"{side}_{name}" for side in SIDES for name in TreeState.SETTINGS)
+    SETTINGS: ClassVar[Mapping[str, str]] = {
+        f"{side}_{name}": f"The {side} tree's `{name}`, as in `explore`."
+        for side in SIDES
+        for name in TreeState.SETTINGS
+    }
 
     sides: Mapping[str, TreeState]
     rotations: Mapping[str, frozenset[int]] = field(default_factory=dict)
 
     @property
-    def left(self) -> Tree:
+    def left(self) -> Hierarchy:
         return self.sides["left"].tree
 
     @property
-    def right(self) -> Tree:
+    def right(self) -> Hierarchy:
         return self.sides["right"].tree
 
-    def setting(self, name: str) -> Any:
+    def value_of(self, name: str) -> object:
         side, _, setting = name.partition("_")
-        return self.sides[side].setting(setting)
+        return self.sides[side].value_of(setting)
 
     def set(self, **given: Any) -> Self:
         sides, rotations = dict(self.sides), dict(self.rotations)
@@ -74,12 +78,12 @@ class Comparison(State):
         n, shared = len(left), shared_merges(left, right)
         differ = left.distances.description != right.distances.description
 
-        def half(tree: Tree, other: Tree, side: str) -> Panel:
+        def half(tree: Hierarchy, other: Hierarchy, side: str) -> Panel:
             title = f"{tree.title} · {tree.distances.description}" if differ else tree.title
             marked = shared_merges(tree, other)
             return replace(dendrogram(tree), title=title, root=side, marked=marked)
 
-        ends = np.column_stack([left._starts[:n], right._starts[:n]])
+        ends = np.column_stack([left.starts[:n], right.starts[:n]])
         lines = [Path(np.column_stack([(0, 1), each]), row=row) for row, each in enumerate(ends)]
         across, down = Axis("", 0, 1), Axis("", n - 0.5, -0.5)
         panels = {
@@ -91,9 +95,11 @@ class Comparison(State):
         notes = [note for side in self.sides.values() for note in side.notes()]
         return Scene(
             controls=[*menus, button("untangle", "Untangle")],
-            plate=Plate.row(panels, 385, widths=[5, 1, 5], names=labels(left.names), stacks=False),
+            picture=Picture.row(
+                panels, 385, widths=[5, 1, 5], names=labels(left.names), stacks=False
+            ),
             status=f"The trees share {len(shared)} of {n - 2} clusters (dots) · "
-            f"their distances correlate at {rounded(tree_correlation(left, right))}",
+            f"their distances correlate at {rounded(correlation_between(left, right))}",
             explanation=list(dict.fromkeys(notes)),
             hint=Invitation(
                 "Click a merge to rotate it. Point at a leaf to follow it across.",
@@ -106,24 +112,24 @@ class Comparison(State):
         controls = self.sides[side].tree_controls()
         return [replace(c, name=f"{side}_{c.name}", label=f"{c.label} ({side})") for c in controls]
 
-    def _drawn(self, side: str) -> Tree:
-        return rotated(self.sides[side].tree, self.rotations[side])
+    def _drawn(self, side: str) -> Hierarchy:
+        return self.sides[side].tree.rotated(self.rotations[side])
 
-    def offers(self) -> list[Offer]:
-        methods = self.sides["left"].linkage_offers()[-1].values
+    def page_controls(self) -> list[PageControls]:
+        methods = self.sides["left"].linkages_on_a_page()[-1].values
         return [
-            offer("right_method", values=methods),
-            offer("right_standardize"),
-            offer("select", presses=2),
-            offer("untangle"),
-            offer("right_transform"),
-            offer("left_method", values=methods),
+            PageControls("right_method", values=methods),
+            PageControls("right_standardize"),
+            PageControls("select", presses=2),
+            PageControls("untangle"),
+            PageControls("right_transform"),
+            PageControls("left_method", values=methods),
         ]
 
-    def position(self) -> dict[str, Any]:
+    def position(self) -> Position:
         return super().position() | {side: sorted(self.rotations[side]) for side in SIDES}
 
-    def origin(self, name: str) -> dict[str, Any]:
+    def origin(self, name: str) -> Position:
         """Every gesture but a click sets the right tree's rotations afresh."""
         return super().origin(name) | ({} if name == "select" else {"right": None})
 
@@ -131,15 +137,15 @@ class Comparison(State):
         merges = []
         for side, growing in self.sides.items():
             for children in growing.tree.children:
-                first, second = sorted(growing.tree._rows_of(child).tolist() for child in children)
+                first, second = sorted(growing.tree.rows_of(child).tolist() for child in children)
                 merges.append((side, first, second))
         return merges
 
     @gesture
     def untangle(self) -> Self:
         """Rotate the right tree to follow the left, unless its order is the point."""
-        places = self._drawn("left")._starts[: len(self.left)]
-        turns = () if self.right._family.keeps_order else untangling(self.right, places)
+        places = self._drawn("left").starts[: len(self.left)]
+        turns = () if self.right.method.keeps_order else untangling(self.right, places)
         return replace(self, rotations={**self.rotations, "right": frozenset(turns)}, feedback="")
 
     @gesture
@@ -147,10 +153,10 @@ class Comparison(State):
         if panel not in SIDES or not second:
             return super().select(panel, first, second)
         tree, rows = self._drawn(panel), sorted(first + second)
-        merges = {m for m in range(len(tree) - 1) if tree._rows_of(len(tree) + m).tolist() == rows}
+        merges = {m for m in range(len(tree) - 1) if tree.rows_of(len(tree) + m).tolist() == rows}
         if not merges:
             raise InputError("That merge was in the tree before this one. Try again.")
-        old, new = tree.cophenetic(), rotated(tree, merges).cophenetic()
+        old, new = tree.cophenetic(), tree.rotated(merges).cophenetic()
         change = abs(new.condensed - old.condensed).max()
         feedback = (
             f"Rotated. Some leaves have new neighbours, but the largest change in any "
@@ -160,36 +166,23 @@ class Comparison(State):
         return replace(self, rotations=rotations, selected=NOTHING, feedback=feedback)
 
 
-class ComparisonWidget(Widget):
+class ComparisonWidget(Widget[Comparison]):
     """Two trees of the same observations, face to face. `compare` makes one.
 
     Attributes
     ----------
-    left_method, left_metric, left_standardize, left_transform, left_neighbours
-        The left tree's settings, as in `explore`. The right has `right_method` and so on.
     left, right : Tree
     """
-
-    left_method = Setting[LinkageChoice](help="The left tree's `method`.")
-    left_neighbours = Setting[int](help="The left tree's `neighbours`.")
-    left_metric = Setting[MetricChoice](help="The left tree's `metric`.")
-    left_standardize = Setting[bool](help="The left tree's `standardize`.")
-    left_transform = Setting[str | None](help="The left tree's `transform`.")
-    right_method = Setting[LinkageChoice](help="The right tree's `method`.")
-    right_neighbours = Setting[int](help="The right tree's `neighbours`.")
-    right_metric = Setting[MetricChoice](help="The right tree's `metric`.")
-    right_standardize = Setting[bool](help="The right tree's `standardize`.")
-    right_transform = Setting[str | None](help="The right tree's `transform`.")
 
     @property
     def left(self) -> Tree:
         """The tree on the left."""
-        return self.state.left
+        return as_tree(self.state.left)
 
     @property
     def right(self) -> Tree:
         """The tree on the right."""
-        return self.state.right
+        return as_tree(self.state.right)
 
     def untangle(self) -> None:
         """Rotate the right tree's merges so that its leaves follow the left's."""
@@ -199,8 +192,8 @@ class ComparisonWidget(Widget):
 @with_shared_help
 def compare(
     table: Data,
-    left: LinkageChoice | dict[str, Any] = "average",
-    right: LinkageChoice | dict[str, Any] = "single",
+    left: LinkageChoice | dict[str, object] = "average",
+    right: LinkageChoice | dict[str, object] = "single",
 ) -> ComparisonWidget:
     """Set two trees side by side, to see what a choice changes.
 
@@ -234,7 +227,7 @@ def compare(
     >>> both.left.method, both.right.method
     ('ward', 'average')
     """
-    settings: dict[str, Any] = {}
+    settings: dict[str, object] = {}
     for side, given in zip(SIDES, (left, right), strict=True):
         options = given if isinstance(given, dict) else {"method": given}
         if unknown := set(options) - set(TreeState.SETTINGS):

@@ -4,16 +4,18 @@ import math
 
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError
-from clusterlab.plots.invitation import Invitation
 from clusterlab.plots.layouts.trees import cophenetic_scatter
-from clusterlab.plots.panels import Panel, Plate
+from clusterlab.plots.panels import Invitation, Panel, Picture
 from clusterlab.prose.words import count
 from clusterlab.report.source import Source, known_name
+from clusterlab.tables.distances import Data
+from clusterlab.tables.groups import Groups
+from clusterlab.tables.metrics import MetricChoice
 from clusterlab.tables.own_functions import taking_method
-from clusterlab.tables.types import Data, Groups, LinkageChoice, MetricChoice
-from clusterlab.trees.density import DensityTree
+from clusterlab.trees.cuts import RadiusGaps, usual_cut
+from clusterlab.trees.hierarchy import LinkageChoice
 from clusterlab.widgets.base.tree_widgets import CutWidget
-from clusterlab.widgets.base.widget import Setting
+from clusterlab.widgets.states.base import setting
 from clusterlab.widgets.states.scene import Scene, menu
 from clusterlab.widgets.states.tree_states import CutState
 
@@ -21,18 +23,18 @@ MAX_ROWS = 5000
 
 
 class Explorer(CutState):
-    SETTINGS = (*CutState.SETTINGS, "known")
+    known: str | None = setting(None, "The column whose known groups are shown.")
 
     def scene(self) -> Scene:
         controls = [*self.cut_controls(), *self.rule_buttons()]
         if kinds := {name: name for name in self.source.groupings}:
-            controls.append(menu("known", "Known groups", self.known, {None: "None", **kinds}))
+            controls.append(menu("known", "Known groups", self.known, kinds, none="None"))
         panels: dict[str, Panel] = {"tree": self.dendrogram}
         if not self.other:  # the tree's distortion has no bearing on other clusters
             panels["pairs"] = cophenetic_scatter(self.tree)
         return Scene(
             controls=controls,
-            plate=Plate(
+            picture=Picture(
                 panels={**panels, "map": self.measured.map},
                 grid=[["tree", "map" if self.other else "pairs"], ["tree", "map"]],
                 widths=[3, 2],
@@ -54,7 +56,7 @@ class Explorer(CutState):
     def _radii(self) -> list[str]:
         """For the best cut with each number of clusters, so that it holds wherever the line is."""
         tree = self.tree
-        if not isinstance(tree, DensityTree):
+        if tree.method.places_everyone:
             return []
         notes = []
         if self.k and self.k != self.asked:
@@ -62,11 +64,11 @@ class Explorer(CutState):
             notes.append(
                 f"No radius gives {asked}, so the line gives the nearest number, {self.k}."
             )
-        k, height = tree._first_line()
-        if k > 1:
-            low, high = _rounded_inwards(*tree._radii_for(height))
+        best = usual_cut(tree)
+        if best.k > 1:
+            low, high = _rounded_inwards(*RadiusGaps(tree).range_around(best.height))
             notes.append(
-                f"The most stable cut has {k} clusters, at any radius from {low} to {high}."
+                f"The most stable cut has {best.k} clusters, at any radius from {low} to {high}."
             )
         return notes
 
@@ -79,19 +81,15 @@ def _rounded_inwards(low: float, high: float) -> tuple[str, str]:
     return f"{first:.{places}f}", f"{last:.{places}f}"
 
 
-class ExplorerWidget(CutWidget):
+class ExplorerWidget(CutWidget[Explorer]):
     """A tree, its distortion and a scatter plot, all following the phenon line. `explore` makes one.
 
     Attributes
     ----------
-    method, neighbours, metric, standardize, transform, k, cut_height, known
-        The settings, as in `explore`. Assign to one, and the picture follows.
     tree : Tree
     groups : Series
         Each observation's cluster, as on screen.
     """
-
-    known = Setting[str | None](help="The column whose known groups are shown.")
 
 
 @taking_method
@@ -118,9 +116,7 @@ def explore(
         With a row for each observation. Columns of text are not measured, unless by Gower.
     method : str or function
         A linkage, as in `linkage`; or "divisive", "density" or "coniss".
-    $metric
-    $standardize
-    $transform
+    $recipe
     k : int, optional
         The number of clusters to start with. By default the line is in the greatest gap.
     cut_height : float, optional

@@ -3,12 +3,14 @@
 import pandas as pd
 
 from clusterlab.docstrings import with_shared_help
-from clusterlab.plots.invitation import Invitation
-from clusterlab.plots.layouts.heat import heat_matrices, heat_plate
+from clusterlab.plots.layouts.heat import heat_matrices, heat_picture
+from clusterlab.plots.panels import Invitation
 from clusterlab.report.source import Source
+from clusterlab.tables.metrics import MetricChoice
+from clusterlab.tables.observations import Table
 from clusterlab.tables.own_functions import taking_method
 from clusterlab.tables.profiles import indicator_sentences, indicators, is_of_counts, profile
-from clusterlab.tables.types import LinkageChoice, MetricChoice, Table
+from clusterlab.trees.hierarchy import LinkageChoice
 from clusterlab.widgets.base.tree_widgets import CutWidget
 from clusterlab.widgets.explore import MAX_ROWS
 from clusterlab.widgets.states.scene import Scene
@@ -34,7 +36,7 @@ class HeatMap(CutState):
         heat = heat_matrices(self.source.frame, self.tree, self.colouring, self.counts)
         return Scene(
             controls=self.cut_controls(),
-            plate=heat_plate(
+            picture=heat_picture(
                 heat, self.dendrogram, self.measured.map, self.source.names, self.colouring
             ),
             line=self.phenon_line(),
@@ -48,13 +50,11 @@ class HeatMap(CutState):
         )
 
 
-class HeatMapWidget(CutWidget):
+class HeatMapWidget(CutWidget[HeatMap]):
     """A table's values in the order of its tree. `heat_map` makes one.
 
     Attributes
     ----------
-    method, neighbours, metric, standardize, transform, k, cut_height
-        The settings, as in `explore`. Assign to one, and the picture follows.
     tree : Tree
     groups : Series
     profile : DataFrame
@@ -88,9 +88,7 @@ def heat_map(
     $table
     method : str or function
         A linkage, as in `linkage`; or "divisive", "density" or "coniss".
-    $metric
-    $standardize
-    $transform
+    $recipe
     k : int, optional
         The number of clusters to start with. By default the line is in the greatest gap.
 

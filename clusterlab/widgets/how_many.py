@@ -1,9 +1,9 @@
 """How many clusters? The elbow plot and three indices against k, beside the clusters themselves."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, Self
+from typing import Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -13,27 +13,26 @@ from clusterlab.errors import InputError, choose, whole_number
 from clusterlab.evidence.curves import Curves, curves_of
 from clusterlab.evidence.indices import calinski_harabasz, dunn, silhouette
 from clusterlab.partitions.methods import PARTITIONS, Partition, as_partition
-from clusterlab.plots.invitation import Invitation
 from clusterlab.plots.layouts.charts import elbow_plot, index_plot, silhouette_profile
 from clusterlab.plots.layouts.maps import colouring_of
-from clusterlab.plots.panels import Colouring, Panel, Plate
-from clusterlab.prose.python import Namer, as_text
+from clusterlab.plots.panels import Colouring, Invitation, Panel, Picture
+from clusterlab.prose.code import Namer, as_text
 from clusterlab.prose.words import count, listing, rounded
 from clusterlab.report.source import Source
-from clusterlab.tables.distances import Distances
+from clusterlab.tables.distances import Data, Distances
 from clusterlab.tables.grouping import Grouping
+from clusterlab.tables.metrics import MetricChoice
 from clusterlab.tables.own_functions import taking_method
-from clusterlab.tables.types import Data, LinkageChoice, MetricChoice
 from clusterlab.trees.cuts import MAX_SCORED
-from clusterlab.trees.methods import Method, inclusive
+from clusterlab.trees.hierarchy import LinkageChoice, Method
+from clusterlab.trees.methods import without_noise
 from clusterlab.widgets.base.tree_widgets import CutWidget, DistanceWidget
-from clusterlab.widgets.base.widget import Setting
-from clusterlab.widgets.states.offers import Offer, offer
-from clusterlab.widgets.states.scene import POINT_FOR_NAME, Scene, number
-from clusterlab.widgets.states.tree_states import DISTANCE_SETTINGS, CutState, DistanceState
+from clusterlab.widgets.states.base import setting
+from clusterlab.widgets.states.scene import POINT_FOR_NAME, Gesture, PageControls, Scene, number
+from clusterlab.widgets.states.tree_states import CutState, DistanceState
 
 MAX_ROWS = 2000
-INDICES: dict[str, Any] = {
+INDICES: dict[str, Callable[[Distances, pd.Series], float]] = {
     "Calinski-Harabasz": calinski_harabasz,
     "Dunn": dunn,
     "Silhouette": lambda d, groups: float(silhouette(d, groups).mean()),
@@ -60,76 +59,86 @@ def _scores(d: Distances, curves: Curves) -> pd.DataFrame:
     return pd.DataFrame.from_dict(rows, "index", float, list(INDICES)).rename_axis("k")
 
 
-def _scored(state: "TreeScores | PartitionScores", tree: dict[str, Panel]) -> Scene:
-    """What does not depend on where the clusters came from."""
-    d, ks, names = state.distances, state.scores.index.to_numpy(), state.source.names
-    now, notes = score(d, state.groups), state.notes()
-    widths = np.empty(0) if np.isnan(now["Silhouette"]) else silhouette(d, state.groups).to_numpy()
-    profile = silhouette_profile(widths, state.colouring, names)
-    panels = {**tree, "map": state.measured.map, "profile": profile}
-    panels["elbow"] = elbow_plot(state.curves.within_ss, state.k)
-    for i, (name, column) in enumerate(state.scores.items()):
-        values = column.to_numpy()
-        panels[f"index{i}"] = index_plot(str(name), column, state.k)
-        if where := listing(ks[np.isinf(values)]):
-            notes.append(f"{name} is infinite at k = {where}: no cluster has any spread.")
-        if where := listing(ks[np.isnan(values)]):
-            notes.append(f"{name} is undefined at k = {where}.")
-    if state.k in (1, len(d)):
-        notes.append(
-            "The indices compare spread within clusters and between them, so they need both."
-        )
-    first = "tree" if tree else "map"
-    plate = Plate(
-        panels=panels,
-        grid=[
-            [first, first, "map" if tree else "profile", "profile"],
-            ["elbow", "index0", "index1", "index2"],
-        ],
-        widths=[1, 1, 1, 1],
-        heights=[255, 160],
-        names=names,
-        grouping=state.colouring,
-    )
-    status = " · ".join(f"{name} {rounded(value, 2)}" for name, value in now.items())
-    return Scene(controls=[], plate=plate, status=status, explanation=notes, hint=HINT)
+class Scores(DistanceState):
+    """A subclass gives the `curves`, and the `grouping` and `colouring` on screen."""
 
+    @property
+    def curves(self) -> Curves:
+        raise NotImplementedError
 
-class TreeScores(CutState):
-    RESHAPES = True
+    @property
+    def grouping(self) -> Grouping:
+        raise NotImplementedError
 
-    def methods(self) -> Mapping[str, Method]:
-        return inclusive()
+    @property
+    def colouring(self) -> Colouring:
+        return colouring_of(self.grouping, self.distances.names)
 
     @property
     def scores(self) -> pd.DataFrame:
         return _scores(self.distances, self.curves)
+
+    def scored_scene(self, tree: dict[str, Panel]) -> Scene:
+        """What does not depend on where the clusters came from."""
+        d, ks, names = self.distances, self.scores.index.to_numpy(), self.source.names
+        groups, k = self.grouping.groups, self.grouping.k
+        now, notes = score(d, groups), self.notes()
+        widths = np.empty(0) if np.isnan(now["Silhouette"]) else silhouette(d, groups).to_numpy()
+        profile = silhouette_profile(widths, self.colouring, names)
+        panels = {**tree, "map": self.measured.map, "profile": profile}
+        panels["elbow"] = elbow_plot(self.curves.within_ss, k)
+        for i, (name, column) in enumerate(self.scores.items()):
+            values = column.to_numpy()
+            panels[f"index{i}"] = index_plot(str(name), column, k)
+            if where := listing(ks[np.isinf(values)]):
+                notes.append(f"{name} is infinite at k = {where}: no cluster has any spread.")
+            if where := listing(ks[np.isnan(values)]):
+                notes.append(f"{name} is undefined at k = {where}.")
+        if k in (1, len(d)):
+            notes.append(
+                "The indices compare spread within clusters and between them, so they need both."
+            )
+        first = "tree" if tree else "map"
+        picture = Picture(
+            panels=panels,
+            grid=[
+                [first, first, "map" if tree else "profile", "profile"],
+                ["elbow", "index0", "index1", "index2"],
+            ],
+            widths=[1, 1, 1, 1],
+            heights=[255, 160],
+            names=names,
+            grouping=self.colouring,
+        )
+        status = " · ".join(f"{name} {rounded(value, 2)}" for name, value in now.items())
+        return Scene(controls=[], picture=picture, status=status, explanation=notes, hint=HINT)
+
+
+class TreeScores(CutState, Scores):
+    RESHAPES = True
+
+    def methods(self) -> Mapping[str, Method]:
+        return without_noise()
 
     @property
     def curves(self) -> Curves:
         return curves_of(self.distances, self.tree, MAX_SCORED, 0)
 
     def scene(self) -> Scene:
-        scene = _scored(self, {"tree": self.dendrogram})
+        scene = self.scored_scene({"tree": self.dendrogram})
         return replace(scene, controls=self.cut_controls(), line=self.phenon_line())
 
-    def likely_gestures(self, scene: Scene) -> list[tuple[Any, ...]]:
+    def likely_gestures(self, scene: Scene) -> list[Gesture]:
         return []  # scoring every k is too slow to do on the off chance
 
 
-class PartitionScores(DistanceState):
-    SETTINGS = (*DISTANCE_SETTINGS, "method", "k")
-
-    method: Any = None
-    k: Any = None
+class PartitionScores(Scores):
+    method: str = setting("kmeans", "The partition, as in `how_many`.")
+    k: int | None = setting(None, "The number of clusters.")
 
     @property
     def partition(self) -> Partition:
         return PARTITIONS[self.method]
-
-    @property
-    def scores(self) -> pd.DataFrame:
-        return _scores(self.distances, self.curves)
 
     @property
     def curves(self) -> Curves:
@@ -137,15 +146,7 @@ class PartitionScores(DistanceState):
 
     @property
     def grouping(self) -> Grouping:
-        return self.curves.groupings[self.k]
-
-    @property
-    def groups(self) -> pd.Series:
-        return self.grouping.groups
-
-    @property
-    def colouring(self) -> Colouring:
-        return colouring_of(self.grouping, self.distances.names)
+        return self.curves.groupings[self.k or 1]
 
     def validated(self, old: Self, given: Collection[str]) -> Self:
         method = as_partition(self.method) or PARTITIONS[choose("method", self.method, PARTITIONS)]
@@ -161,27 +162,28 @@ class PartitionScores(DistanceState):
     def standard_python(self, name: Namer) -> str:
         return as_text(self.grouping.procedure.standard_script(self.array_code(name)))
 
-    def offers(self) -> list[Offer]:
-        return [offer("k"), offer("standardize")]
+    def page_controls(self) -> list[PageControls]:
+        return [PageControls("k"), PageControls("standardize")]
 
     def scene(self) -> Scene:
-        scene = _scored(self, {})
+        scene = self.scored_scene({})
         controls = [
             self.registry_menu("method", "Method", PARTITIONS),
             *(self.scaling_controls() if self.partition.needs_means else self.distance_controls()),
-            number("k", "Clusters", self.k, 1, len(self.scores) + 1),
+            number("k", "Clusters", self.grouping.k, 1, len(self.scores) + 1),
         ]
-        status = f"{self.partition.title}, {count(self.k, 'cluster')} · {scene.status}"
+        status = f"{self.partition.title}, {count(self.grouping.k, 'cluster')} · {scene.status}"
         return replace(scene, controls=controls, status=status)
 
 
-class ScoresWidget(DistanceWidget):
+Scoring = TypeVar("Scoring", bound=Scores)
+
+
+class CurvesWidget(DistanceWidget[Scoring]):
     """The elbow plot and three indices against the number of clusters. `how_many` makes one.
 
     Attributes
     ----------
-    method, metric, standardize, transform, k
-        The settings, as in `how_many`. Assign to one, and the picture follows.
     scores : DataFrame
         A row for each number of clusters, and a column for each index.
     within_ss : Series
@@ -189,9 +191,6 @@ class ScoresWidget(DistanceWidget):
     groups : Series
         Each observation's cluster, as on screen.
     """
-
-    method = Setting[LinkageChoice](help="The linkage or the partition, as in `how_many`.")
-    k = Setting[int](help="The number of clusters.")
 
     @property
     def scores(self) -> pd.DataFrame:
@@ -214,7 +213,11 @@ class ScoresWidget(DistanceWidget):
         return self.state.for_user(self.state.grouping)
 
 
-class TreeScoresWidget(ScoresWidget, CutWidget):
+class TreeScoresWidget(CurvesWidget[TreeScores], CutWidget[TreeScores]):
+    pass
+
+
+class ScoresWidget(CurvesWidget[PartitionScores]):
     pass
 
 
@@ -228,7 +231,7 @@ def how_many(
     standardize: bool = False,
     transform: str | None = None,
     k: int | None = None,
-) -> ScoresWidget:
+) -> TreeScoresWidget | ScoresWidget:
     """Score up to ten clusters by the elbow plot, Calinski-Harabasz, Dunn and the silhouette.
 
     Lesson 07 teaches it. The best score says which cut is neatest, not that there are clusters.
@@ -239,9 +242,7 @@ def how_many(
         With a row for each observation.
     method : str or function
         A linkage, as in `linkage`; or a partition, such as "kmeans", "kmedoids" or "mixture".
-    $metric
-    $standardize
-    $transform
+    $recipe
     k : int, optional
         The number of clusters to show at first.
 

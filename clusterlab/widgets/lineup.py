@@ -3,30 +3,28 @@
 from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
-from clusterlab.arrays import frozen
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose, generator
 from clusterlab.evidence.assess import null_models
 from clusterlab.evidence.assess.ties import jittered
-from clusterlab.plots.invitation import Invitation
 from clusterlab.plots.layouts.trees import dendrogram
-from clusterlab.plots.panels import Plate
-from clusterlab.prose.python import Call, Namer
+from clusterlab.plots.panels import Invitation, Picture
+from clusterlab.prose.code import Call, Namer
 from clusterlab.prose.words import labels
 from clusterlab.report.source import Source
 from clusterlab.tables.distances import distances
-from clusterlab.tables.observations import Observations
-from clusterlab.tables.recipe import Recipe
-from clusterlab.tables.types import LinkageChoice, Table
-from clusterlab.trees.methods import as_method, unordered
-from clusterlab.widgets.base.widget import Setting, Widget
-from clusterlab.widgets.states.base import Click, State, gesture
-from clusterlab.widgets.states.offers import Offer, offer
-from clusterlab.widgets.states.scene import Scene, button
+from clusterlab.tables.observations import Observations, Table
+from clusterlab.trees.agglomerative import as_method
+from clusterlab.trees.hierarchy import LinkageChoice
+from clusterlab.trees.methods import METHODS, for_any_order
+from clusterlab.widgets.base.widget import Widget
+from clusterlab.widgets.states.base import Click, Position, gesture, setting
+from clusterlab.widgets.states.scene import PageControls, Scene, button
+from clusterlab.widgets.states.tree_states import RecipeState
 
 MAX_ROWS = 1000
 LETTERS = "ABCDEF"
@@ -36,20 +34,12 @@ RIGHT_GUESS = Invitation(
 )
 
 
-class Lineup(State):
-    SETTINGS = ("method", "seed", "guess", "standardize", "transform")
-
+class Lineup(RecipeState):
     source: Source
-    method: Any = "average"
-    standardize: bool = False
-    transform: str | None = None
-    seed: int = 0
-    guess: str | None = None
+    method: LinkageChoice = setting("average", "The linkage, as in `linkage`.")
+    seed: int = setting(0, "For the random numbers. Another gives a new line-up.")
+    guess: str | None = setting(None, "The letter that you picked.")
     tally: tuple[bool, ...] = ()  # whether each guess so far was right
-
-    @property
-    def recipe(self) -> Recipe:
-        return Recipe.of(None, self.standardize, self.transform)
 
     @cached_property
     def _suspects(self) -> tuple[list[Observations], str]:
@@ -61,7 +51,7 @@ class Lineup(State):
         models = [null_models.by_variable(real), null_models.by_axis(real)]
         tables = [models[i % 2](random) for i in range(len(LETTERS) - 1)]
         tables.insert(place := int(random.integers(len(LETTERS))), real)
-        return [replace(points, values=frozen(table)) for table in tables], LETTERS[place]
+        return [replace(points, values=table) for table in tables], LETTERS[place]
 
     @property
     def answer(self) -> str:
@@ -73,7 +63,9 @@ class Lineup(State):
             guess = choose("tree", guess, LETTERS.lower()).upper()
             tally = tally if old.guess else (*tally, guess == self.answer)
             guess = old.guess or guess  # there is no second guess
-        return replace(self, method=as_method(self.method).choice, guess=guess, tally=tally)
+        return replace(
+            self, method=as_method(self.method, METHODS).choice, guess=guess, tally=tally
+        )
 
     def python(self, name: Namer) -> str:
         call = Call("assess", keywords=self.recipe.options).result(self.source.expression(name))
@@ -83,7 +75,7 @@ class Lineup(State):
         panels, feedback, status = {}, "", "Which tree is from the real table?"
         for letter, table in zip(LETTERS, self._suspects[0], strict=True):
             told = ": the real table" if letter == self.answer else ": no clusters"
-            tree = dendrogram(as_method(self.method).build(distances(table)))
+            tree = dendrogram(as_method(self.method, METHODS).build(distances(table)))
             title = letter + told if self.guess else letter
             panels[letter] = replace(tree, title=title, anonymous=True, flags={})
         if self.guess:
@@ -99,9 +91,9 @@ class Lineup(State):
             controls=[
                 *(button("guess", letter, letter, enabled=not self.guess) for letter in LETTERS),
                 button("another", "New line-up"),
-                self.registry_menu("method", "Linkage", unordered()),
+                self.registry_menu("method", "Linkage", for_any_order()),
             ],
-            plate=Plate(
+            picture=Picture(
                 panels=panels,
                 grid=[list(LETTERS[:3]), list(LETTERS[3:])],
                 widths=[1, 1, 1],
@@ -117,10 +109,14 @@ class Lineup(State):
             "These are random tables with the same spread and correlations, but no clusters.",
         )
 
-    def offers(self) -> list[Offer]:
-        return [offer("guess", "select"), offer("another", presses=4), offer("method")]
+    def page_controls(self) -> list[PageControls]:
+        return [
+            PageControls("guess", "select"),
+            PageControls("another", presses=4),
+            PageControls("method"),
+        ]
 
-    def position(self) -> dict[str, Any]:
+    def position(self) -> Position:
         """There is no second guess, so a guess does not replace itself as other settings do."""
         return super().position() | {"score": (self.guess, sum(self.tally), len(self.tally))}
 
@@ -136,22 +132,14 @@ class Lineup(State):
         return self.set(guess=panel)
 
 
-class LineupWidget(Widget):
+class LineupWidget(Widget[Lineup]):
     """One real tree among five from tables with no clusters. `lineup` makes one.
 
     Attributes
     ----------
-    method, standardize, transform, seed, guess
-        The settings, as in `lineup`. Assign to one, and the picture follows.
     answer : str
         The letter of the real tree.
     """
-
-    method = Setting[LinkageChoice](help="The linkage, as in `linkage`.")
-    standardize = Setting[bool](help="Whether every variable is given the same spread.")
-    transform = Setting[str | None](help="What is done to the values first, as in `distances`.")
-    seed = Setting[int](help="For the random numbers. Another gives a new line-up.")
-    guess = Setting[str | None](help="The letter that you picked.")
 
     @property
     def answer(self) -> str:

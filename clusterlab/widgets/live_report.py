@@ -1,14 +1,11 @@
 """The report, with an explorer in place of its tree."""
 
-from dataclasses import replace
-
 from clusterlab.report.analysis import Analysis
 from clusterlab.report.figures import has_diagram
 from clusterlab.report.page import report
 from clusterlab.report.source import Source, known_name
 from clusterlab.widgets.explore import MAX_ROWS, Explorer
-from clusterlab.widgets.pages.budget import recorded
-from clusterlab.widgets.pages.embedding import embedded, player
+from clusterlab.widgets.pages.page import embedded, player_script, recorded
 from clusterlab.widgets.stratigraphy import Stratigraphy
 
 SECONDS = 0.4  # enough for the other linkages of a table of some hundreds
@@ -20,11 +17,8 @@ def live_report(analysis: Analysis, diagram: bool = False) -> bytes:
     if len(analysis.tree) > MAX_ROWS:
         return report(analysis, diagram=diagram)
     source = Source(analysis.table, "The report", MAX_ROWS, analysis.drawn_known)
-    name = known_name(analysis.drawn_known)
+    name = str(known_name(analysis.drawn_known))
     view = Stratigraphy if diagram else Explorer
     state = view(source=source, known=name if name in source.groupings else None)
-    state = replace(
-        state.showing(analysis.tree, analysis.answer.k, analysis.answer.height),
-        other=analysis.answer.other,
-    )
-    return report(analysis, embedded(recorded(state, SECONDS)) + player(), diagram)
+    state = state.showing(analysis.answer)
+    return report(analysis, embedded(recorded(state, SECONDS)) + player_script(), diagram)

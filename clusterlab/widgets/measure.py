@@ -8,21 +8,17 @@ import numpy as np
 from clusterlab.arrays import Floats
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError
-from clusterlab.plots.invitation import Invitation
 from clusterlab.plots.layouts.maps import specimen_scatter
 from clusterlab.plots.layouts.trees import lower_triangle
-from clusterlab.plots.panels import INK, Axis, Bars, Path, Plate, Scatter, titled
-from clusterlab.prose.python import Call, Namer
+from clusterlab.plots.panels import INK, Axis, Bars, Invitation, Path, Picture, Scatter, titled
+from clusterlab.prose.code import Call, Namer
 from clusterlab.prose.words import decimals
 from clusterlab.report.source import Source
-from clusterlab.tables.metrics import as_shares
-from clusterlab.tables.observations import Observations
-from clusterlab.tables.types import MetricChoice, Table
+from clusterlab.tables.metrics import MetricChoice, as_shares
+from clusterlab.tables.observations import Observations, Table
 from clusterlab.widgets.base.tree_widgets import DistanceWidget
-from clusterlab.widgets.base.widget import Setting
-from clusterlab.widgets.states.pairs import MAX_ROWS, PairState
+from clusterlab.widgets.states.pairs import MAX_PAIRED, PairState
 from clusterlab.widgets.states.scene import Scene
-from clusterlab.widgets.states.tree_states import DISTANCE_SETTINGS
 
 MAX_VARIABLES = 6  # shown singly; the rest are summed
 NO_SHARES = "This distance is not known to be a sum over the variables, so it has no shares."
@@ -31,8 +27,6 @@ ROUNDED = "The numbers are shown rounded, so a calculator may differ in the last
 
 
 class DistanceView(PairState):
-    SETTINGS = (*DISTANCE_SETTINGS, "pair")
-
     def python(self, name: Namer) -> str:
         return Call("distances", keywords=self.recipe.options).result(self.table_code(name), name)
 
@@ -42,12 +36,12 @@ class DistanceView(PairState):
         terms = totals = np.zeros(len(d.points.variables))
         if metric.terms:
             terms, totals = metric.terms(*d.points.values[list(rows)]), metric.total_terms(d.points)
-        distance = f"{d.between(*rows):.{d._decimals}f}"
+        distance = f"{d.between(*rows):.{d.decimals}f}"
         alone = [[row] for row in range(len(d))]
         matrix = lower_triangle("Distances", d.square(), names, alone, d)
         return Scene(
             controls=self.distance_controls(),
-            plate=Plate(
+            picture=Picture(
                 panels={
                     "matrix": replace(matrix, ringed=[(max(rows) - 1, min(rows))]),
                     "map": _triangle(d.points, rows, totals, walked=self.metric == "manhattan"),
@@ -78,7 +72,7 @@ class DistanceView(PairState):
     def _working(self, points: Observations, terms: Floats, distance: str) -> list[str]:
         values = points.values[list(self.rows)]
         show = f"{{:z.{decimals(np.nanmax(abs(points.values)))}f}}".format
-        part = f"{{:.{max(decimals(terms.sum()), self.distances._decimals)}f}}".format
+        part = f"{{:.{max(decimals(terms.sum()), self.distances.decimals)}f}}".format
         form = self.recipe.metric.formula
         lines = [
             f"{variable}: {form.format(show(a), f'({show(b)})' if b < 0 else show(b))} = {part(term)}"
@@ -119,17 +113,13 @@ def _share_bars(title: str, points: Observations, terms: Floats) -> Bars:
     )
 
 
-class DistanceViewWidget(DistanceWidget):
+class DistanceViewWidget(DistanceWidget[DistanceView]):
     """One distance, taken apart variable by variable. `measure` makes one.
 
     Attributes
     ----------
-    metric, standardize, transform, pair
-        The settings, as in `measure`. Assign to one, and the picture follows.
     distances : Distances
     """
-
-    pair = Setting[tuple[Hashable, Hashable]](help="The names of the two observations.")
 
 
 @with_shared_help
@@ -148,9 +138,7 @@ def measure(
     Parameters
     ----------
     $table
-    $metric
-    $standardize
-    $transform
+    $recipe
     pair : (name, name), optional
         The two observations to start with. By default, the first two.
 
@@ -168,7 +156,7 @@ def measure(
     >>> cl.measure([(0, 0), (3, 4), (9, 9)]).status
     '#0 to #1: 5.00'
     """
-    source = Source(table, "The distance view", MAX_ROWS)
+    source = Source(table, "The distance view", MAX_PAIRED)
     if source.given:
         raise InputError("Shares need the table of measurements, not their distances.")
     state = DistanceView(source=source)

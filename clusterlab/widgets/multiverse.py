@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -13,9 +13,15 @@ import pandas as pd
 from clusterlab.arrays import LESSON_SIZED
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose, whole_number
-from clusterlab.evidence.choices import Choice, Clustering, defensible
-from clusterlab.evidence.consensus import FACTORS, MAX_ROWS, Consensus
-from clusterlab.plots.invitation import Invitation
+from clusterlab.evidence.multiverse import (
+    FACTORS,
+    MAX_COMPARED_ROWS,
+    Choice,
+    Clustering,
+    Consensus,
+    defensible,
+)
+from clusterlab.notices import progress
 from clusterlab.plots.layouts.maps import colouring_of, specimen_map
 from clusterlab.plots.layouts.multiverse import (
     analysis_bars,
@@ -24,26 +30,33 @@ from clusterlab.plots.layouts.multiverse import (
     wanderer_bars,
 )
 from clusterlab.plots.layouts.trees import dendrogram, with_strip
-from clusterlab.plots.panels import Panel, Plate
-from clusterlab.progress import progress
-from clusterlab.prose.python import Call, Namer, as_text, as_usual
+from clusterlab.plots.panels import Invitation, Panel, Picture
+from clusterlab.prose.code import Call, Namer, as_text, as_usual
 from clusterlab.prose.words import count
 from clusterlab.reading.column_roles import kind_of
-from clusterlab.reading.kinds import KINDS
-from clusterlab.report.source import Source, as_grouping
-from clusterlab.tables.grouping import Grouping
+from clusterlab.reading.kinds import KINDS, Kind
+from clusterlab.report.source import Source
+from clusterlab.tables.distances import Data, Distances
+from clusterlab.tables.grouping import ByNearest, Grouping
 from clusterlab.tables.groups import found_in
-from clusterlab.tables.types import Data
 from clusterlab.tables.variables import measured_columns
-from clusterlab.trees.methods import Method
-from clusterlab.widgets.base.widget import Setting, Widget
-from clusterlab.widgets.states.base import Download, State, gesture
-from clusterlab.widgets.states.offers import Offer, offer
-from clusterlab.widgets.states.scene import Control, Scene, button, heading, new_row, number, toggle
+from clusterlab.trees.hierarchy import Method
+from clusterlab.widgets.base.widget import Widget
+from clusterlab.widgets.states.base import Download, State, gesture, setting
+from clusterlab.widgets.states.scene import (
+    Control,
+    PageControls,
+    Scene,
+    button,
+    heading,
+    new_row,
+    number,
+    toggle,
+)
 
 MAX_GROUPS = 10
 PICTURE = 290  # pixels for the analysis that is shown
-PROJECTED = Plate(
+PROJECTED = Picture(
     panels={},
     grid=[
         ["together", "effects", "analyses", "shown"],
@@ -77,14 +90,12 @@ def _run(choices: tuple[Choice, ...], k: int) -> dict[str, Clustering]:
 
 
 class Multiverse(State):
-    SETTINGS = ("k", "without", "analysis")
-
     source: Source
     kind: str
     choices: tuple[Choice, ...]
-    k: int = 3
-    without: tuple[str, ...] = ()  # the scalings, metrics and methods that are left out
-    analysis: str | None = None  # the one on show
+    k: int = setting(3, "The number of clusters that every analysis makes.")
+    without: tuple[str, ...] = setting((), "The scalings, metrics and methods that are left out.")
+    analysis: str | None = setting(None, "The one on show, as named in `.analyses`, or None.")
 
     @cached_property
     def options(self) -> list[list[str]]:
@@ -113,8 +124,7 @@ class Multiverse(State):
         numbers = self.consensus.groups
         if self.analysis:
             numbers = self.found[self.analysis].choice.run(self.k, exactly=True).numbers
-        groups = pd.Series(numbers, self.source.index.copy(), name="group", copy=True)
-        return found_in(self.choices[0].distances._origin, groups)
+        return found_in(self.choices[0].distances, numbers)
 
     @cached_property
     def grouping(self) -> Grouping:
@@ -125,7 +135,8 @@ class Multiverse(State):
             f"The observations that {len(self.found)} analyses most often put together "
             f"were divided into {count(self.k, 'cluster')}."
         )
-        return as_grouping(self.groups, self.choices[0].distances, words, self._call())
+        d, numbers = self.choices[0].distances, self.consensus.groups
+        return Grouping(numbers, d, ByNearest(d.points, numbers, words, self._call()))
 
     def validated(self, old: Self, given: Collection[str]) -> Self:
         k = whole_number(
@@ -145,11 +156,11 @@ class Multiverse(State):
             raise InputError(f"There is no analysis {self.analysis!r}.", "`.analyses` lists them.")
         return replace(state, analysis=None)
 
-    def offers(self) -> list[Offer]:
-        ticks = [offer(f"use_{_key(each)}") for names in self.options for each in names]
-        return [offer("analysis", "usual"), *ticks, offer("k", values=range(2, 6))]
+    def page_controls(self) -> list[PageControls]:
+        ticks = [PageControls(f"use_{_key(each)}") for names in self.options for each in names]
+        return [PageControls("analysis", "usual"), *ticks, PageControls("k", values=range(2, 6))]
 
-    def after(self, name: str, *values: Any) -> State | Download:
+    def after(self, name: str, *values: object) -> Self | Download[Self]:
         """Each choice has a tick of its own."""
         ticked = {f"use_{_key(each)}": each for names in self.options for each in names}
         if name not in ticked:
@@ -176,7 +187,7 @@ class Multiverse(State):
         return outcome.groups_code(self.source.expression(name, outcome.choice.distances.recipe))
 
     def _call(self) -> Call:
-        keywords: dict[str, Any] = {"k": self.k, "kind": self.kind}
+        keywords: dict[str, object] = {"k": self.k, "kind": self.kind}
         if self.without:
             keywords["without"] = list(self.without)
         return Call("multiverse", keywords=keywords)
@@ -194,7 +205,7 @@ class Multiverse(State):
         most = f" · the {effects.index[0]} matters most" if effects.any() else ""
         return Scene(
             controls=self._controls(),
-            plate=Plate(
+            picture=Picture(
                 panels=panels,
                 grid=[
                     ["together", "effects"],
@@ -258,13 +269,11 @@ class Multiverse(State):
         return replace(specimen_map(choice.distances), title=self.analysis)
 
 
-class MultiverseWidget(Widget):
+class MultiverseWidget(Widget[Multiverse]):
     """Every reasonable analysis of one table. `multiverse` makes one.
 
     Attributes
     ----------
-    k, without, analysis
-        The settings. Assign to one, and the picture follows.
     analyses : DataFrame
         A row for each, with its choices, its agreement with the consensus clusters, and its Python.
     together : DataFrame
@@ -274,10 +283,6 @@ class MultiverseWidget(Widget):
     grouping : Grouping
         The same clusters, with how they were made.
     """
-
-    k = Setting[int](help="The number of clusters that every analysis makes.")
-    without = Setting[Sequence[str]](help="The scalings, metrics and methods that are left out.")
-    analysis = Setting[str | None](help="The one on show, as named in `.analyses`, or None.")
 
     @property
     def analyses(self) -> pd.DataFrame:
@@ -340,19 +345,19 @@ def multiverse(
     >>> every.analyses.scaling.unique().tolist()
     ['raw', 'standardized', 'log', 'shape']
     """
-    source = Source(table, "The multiverse", MAX_ROWS)
+    source = Source(table, "The multiverse", MAX_COMPARED_ROWS)
     if len(source.names) < 3:
         raise InputError("With under three observations, every analysis gives the same clusters.")
-    data: Any = source.data
-    if not source.given:
-        data = measured_columns(source.frame)
-        kind = kind or kind_of(data)
-    kind = choose("kind of table", kind or "measurements", KINDS)
-    choices = tuple(defensible(data, kind))
+    data = table if isinstance(table, Distances) else measured_columns(source.frame)
+    chosen = choose("kind of table", kind, KINDS) if kind else None
+    found = (
+        kind_of(data, chosen) if isinstance(data, pd.DataFrame) else Kind(chosen or "measurements")
+    )
+    choices = tuple(defensible(data, counts=found.abundances, in_order=found.name == "core"))
     if len(choices) < 2:
         raise InputError(
             "Only one analysis suits this table, so there is nothing to choose between."
         )
     return MultiverseWidget(
-        Multiverse(source=source, kind=kind, choices=choices).set(k=k, without=without)
+        Multiverse(source=source, kind=found.name, choices=choices).set(k=k, without=without)
     )

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -12,22 +12,22 @@ from clusterlab.arrays import Ints
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose, generator, yes_or_no
 from clusterlab.evidence.agreement import adjusted_rand
-from clusterlab.plots.invitation import Invitation
 from clusterlab.plots.layouts.charts import distance_histograms
 from clusterlab.plots.layouts.maps import colouring_of, specimen_map
-from clusterlab.plots.panels import INK, NEUTRAL, Axis, Bars, Known, Panel, Plate
-from clusterlab.prose.python import Namer, as_text
+from clusterlab.plots.panels import INK, NEUTRAL, Axis, Bars, Invitation, Known, Panel, Picture
+from clusterlab.prose.code import Namer, as_text
 from clusterlab.prose.words import count, rounded
 from clusterlab.report.source import Source, known_name
 from clusterlab.tables.distances import Distances, as_distances
+from clusterlab.tables.groups import Groups
+from clusterlab.tables.observations import Table
 from clusterlab.tables.ordination import principal_axes
 from clusterlab.tables.transforms import standardized
-from clusterlab.tables.types import Groups, Table
+from clusterlab.trees.cuts import Cut, cut_into
 from clusterlab.trees.methods import METHODS
-from clusterlab.widgets.base.widget import Setting, Widget
-from clusterlab.widgets.states.base import State
-from clusterlab.widgets.states.offers import Offer, offer
-from clusterlab.widgets.states.scene import POINT_FOR_NAME, Scene, menu, toggle
+from clusterlab.widgets.base.widget import Widget
+from clusterlab.widgets.states.base import State, setting
+from clusterlab.widgets.states.scene import POINT_FOR_NAME, PageControls, Scene, menu, toggle
 
 MAX_ROWS = 1000  # every amount of noise is clustered at once
 AMOUNTS = (0, 5, 20, 50, 200)  # of noise variables
@@ -56,14 +56,13 @@ def _trial(source: Source, k: int, noise: int, pca: bool, seed: int) -> Trial:
 
 
 class NoiseVariables(State):
-    SETTINGS = ("noise", "pca")
     PREVIEWED = ("noise", "pca")
 
     source: Source
     known: Known
     seed: int
-    noise: Any = 0
-    pca: bool = False
+    noise: int = setting(0, "The number of noise variables: 0, 5, 20, 50 or 200.")
+    pca: bool = setting(False, "Whether only the first two principal components are clustered.")
 
     @property
     def k(self) -> int:
@@ -85,12 +84,15 @@ class NoiseVariables(State):
         noise = choose("number of noise variables", str(self.noise), [str(n) for n in AMOUNTS])
         return replace(self, noise=int(noise), pca=yes_or_no("pca", self.pca))
 
+    @property
+    def _cut(self) -> Cut:
+        return cut_into(WARD.build(self.trial.distances), self.k)
+
     def python(self, name: Namer) -> str:
-        return WARD.call({}, {"k": self.k}).groups(name(self.trial.table, "widget.table"))
+        return self._cut.groups_code(name(self.trial.table, "widget.table"))
 
     def standard_python(self, name: Namer) -> str:
-        procedure = WARD.build(self.trial.distances).grouping(self.k).procedure
-        return as_text(procedure.standard_script(name(self.trial.table, "widget.table")))
+        return as_text(self._cut.standard_script(name(self.trial.table, "widget.table")))
 
     def scene(self) -> Scene:
         trial, scores = self.trial, self.scores
@@ -107,7 +109,7 @@ class NoiseVariables(State):
                 menu("noise", "Noise variables", self.noise, {n: str(n) for n in AMOUNTS}),
                 toggle("pca", f"Use only {COMPONENTS} principal components", self.pca),
             ],
-            plate=Plate(
+            picture=Picture(
                 panels=panels,
                 grid=[["map", "distances"], ["map", "scores"]],
                 widths=[1, 1],
@@ -127,8 +129,8 @@ class NoiseVariables(State):
             ),
         )
 
-    def offers(self) -> list[Offer]:
-        return [offer("noise"), offer("pca")]
+    def page_controls(self) -> list[PageControls]:
+        return [PageControls("noise"), PageControls("pca")]
 
     def _score_bars(self, scores: pd.Series) -> Bars:
         return Bars(
@@ -142,22 +144,17 @@ class NoiseVariables(State):
         )
 
 
-class NoiseVariablesWidget(Widget):
+class NoiseVariablesWidget(Widget[NoiseVariables]):
     """Clusters of a table with columns of random numbers added. `noise_variables` makes one.
 
     Attributes
     ----------
-    noise, pca
-        The settings, as in `noise_variables`. Assign to one, and the picture follows.
     table : DataFrame
         What is clustered.
     groups : Series
     scores : Series
         The adjusted Rand index for each number of noise variables.
     """
-
-    noise = Setting[int](help="The number of noise variables: 0, 5, 20, 50 or 200.")
-    pca = Setting[bool](help="Whether only the first two principal components are clustered.")
 
     @property
     def table(self) -> pd.DataFrame:

@@ -6,25 +6,21 @@ from typing import Self
 
 from clusterlab.datasets.made_up import noise
 from clusterlab.docstrings import with_shared_help
-from clusterlab.plots.panels import Panel, Plate
+from clusterlab.plots.panels import Panel, Picture
 from clusterlab.report.source import Source
-from clusterlab.tables.types import LinkageChoice
-from clusterlab.trees.methods import Method, unordered
+from clusterlab.trees.hierarchy import LinkageChoice, Method
+from clusterlab.trees.methods import for_any_order
 from clusterlab.widgets.base.tree_widgets import CutWidget
-from clusterlab.widgets.base.widget import Setting
-from clusterlab.widgets.states.base import gesture
-from clusterlab.widgets.states.offers import Offer, offer
-from clusterlab.widgets.states.scene import Scene, button
+from clusterlab.widgets.states.base import gesture, setting
+from clusterlab.widgets.states.scene import PageControls, Scene, button
 from clusterlab.widgets.states.tree_states import CutState
 
 
 class RandomTree(CutState):
-    SETTINGS = (*CutState.SETTINGS, "seed")
-
-    seed: int = 0
+    seed: int = setting(0, "For the random numbers. Another gives a new table.")
 
     def methods(self) -> Mapping[str, Method]:
-        return unordered()
+        return for_any_order()
 
     def validated(self, old: Self, given: Collection[str]) -> Self:
         state = replace(self, source=_random_table(self.seed)) if "seed" in given else self
@@ -35,15 +31,15 @@ class RandomTree(CutState):
         names = self.source.names
         return Scene(
             controls=[button("another", "Another random table"), *self.linkage_controls()],
-            plate=Plate.row(panels, 320, widths=[2, 3], names=names, grouping=self.colouring),
+            picture=Picture.row(panels, 320, widths=[2, 3], names=names, grouping=self.colouring),
             line=self.phenon_line(),
             status=self.fit_text,
             hint="Both pictures show the same 20 × 3 random numbers.",
         )
 
-    def offers(self) -> list[Offer]:
-        line = offer("k", values=[self.k], unlimited=True)
-        return [line, offer("another", presses=12), *self.linkage_offers()]
+    def page_controls(self) -> list[PageControls]:
+        line = PageControls("k", values=[self.k], unlimited=True)
+        return [line, PageControls("another", presses=12), *self.linkages_on_a_page()]
 
     @gesture
     def another(self) -> Self:
@@ -54,18 +50,14 @@ def _random_table(seed: int) -> Source:
     return Source(noise(20, 3, seed), "", 20, code=f"cl.datasets.noise(20, 3, seed={seed})")
 
 
-class RandomTreeWidget(CutWidget):
+class RandomTreeWidget(CutWidget[RandomTree]):
     """A table of random numbers, as a PCA plot and as a tree. `random_tree` makes one.
 
     Attributes
     ----------
-    method, seed, k, cut_height
-        The settings, as in `random_tree`. Assign to one, and the picture follows.
     tree : Tree
     groups : Series
     """
-
-    seed = Setting[int](help="For the random numbers. Another gives a new table.")
 
 
 @with_shared_help

@@ -3,44 +3,47 @@
 from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from clusterlab.arrays import frozen
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import generator, whole_number
-from clusterlab.plots.invitation import Invitation
 from clusterlab.plots.layouts.maps import Plane, specimen_scatter, steadied
-from clusterlab.plots.layouts.trees import dendrogram, recoloured, tree_colouring
-from clusterlab.plots.panels import INK, NEUTRAL, Axis, Bars, Panel, Plate, titled
-from clusterlab.prose.python import Namer, as_text
+from clusterlab.plots.layouts.trees import dendrogram, recoloured
+from clusterlab.plots.panels import INK, NEUTRAL, Axis, Bars, Invitation, Panel, Picture, titled
+from clusterlab.prose.code import Namer, as_text
 from clusterlab.prose.words import labels, listing
 from clusterlab.report.source import Source
-from clusterlab.tables.distances import as_distances, distances
+from clusterlab.tables.distances import distances
+from clusterlab.tables.observations import Table
 from clusterlab.tables.recipe import Recipe
-from clusterlab.tables.types import LinkageChoice, Table
-from clusterlab.trees.comparison import rotated, untangling
-from clusterlab.trees.methods import Method, as_method, linkages
-from clusterlab.trees.tree import Tree
-from clusterlab.widgets.base.widget import Setting, Widget
-from clusterlab.widgets.states.base import State, gesture
-from clusterlab.widgets.states.offers import Offer, offer
-from clusterlab.widgets.states.scene import NOTHING, POINT_FOR_NAME, Scene, button, number
+from clusterlab.trees.agglomerative import LINKAGES, OwnRule, as_method
+from clusterlab.trees.cuts import Cut, cut_into
+from clusterlab.trees.hierarchy import Hierarchy, LinkageChoice, Method
+from clusterlab.trees.nodes import untangling
+from clusterlab.widgets.base.widget import Widget
+from clusterlab.widgets.states.base import Position, State, gesture, setting
+from clusterlab.widgets.states.scene import (
+    NOTHING,
+    POINT_FOR_NAME,
+    PageControls,
+    Scene,
+    button,
+    number,
+)
 from clusterlab.widgets.states.sketch import EditedTable
 
 MAX_ROWS = 200
 
 
 class Perturbation(State):
-    SETTINGS = ("method", "noise", "k")
-
     source: Source
     sketch: EditedTable  # its keys are the observations' original rows
-    method: Any = "average"
-    noise: int = 5  # percent of each variable's standard deviation
-    k: int = 3
+    method: LinkageChoice = setting("average", "The linkage to set against single linkage.")
+    noise: int = setting(5, "As a percentage of each variable's standard deviation.")
+    k: int = setting(3, "The number of clusters.")
     seed: int = 0
     draws: int = 0  # of random numbers, so far
 
@@ -51,13 +54,14 @@ class Perturbation(State):
     def validated(self, old: Self, given: Collection[str]) -> Self:
         whole_number("The number of clusters", self.k, 1, len(self.source.names))
         whole_number("The noise", self.noise, 1, 100)
-        return replace(self, method=as_method(self.method, linkages()).choice)
+        return replace(self, method=as_method(self.method, LINKAGES).choice)
 
     @cached_property
-    def _trees(self) -> dict[str, tuple[Tree, Tree]]:
+    def _trees(self) -> dict[str, tuple[Hierarchy, Hierarchy]]:
         """Before and after. The chosen linkage is the last."""
         before, after = self.source.measured(Recipe()), distances(self.sketch.table)
-        methods = [as_method(each) for each in ("single", "complete", "average", self.method)]
+        names = ("single", "complete", "average", self.method)
+        methods = [as_method(name, LINKAGES) for name in names]
         return {_label(m): (before.tree(m), m.build(after)) for m in methods}
 
     @cached_property
@@ -68,21 +72,26 @@ class Perturbation(State):
         changes = [abs(new.square() - old.square()[rows]).max() for old, new in pairs.values()]
         return pd.Series(changes, list(pairs)).round(10)
 
+    @property
+    def _chosen(self) -> str:
+        return _label(as_method(self.method, LINKAGES))
+
+    @property
+    def _cut(self) -> Cut:
+        return cut_into(self._trees[self._chosen][1], self.k)
+
     def python(self, name: Namer) -> str:
-        call = as_method(self.method).call({}, {"k": self.k})
-        return call.groups(name(self.table, "widget.table"), name)
+        return self._cut.groups_code(name(self.table, "widget.table"), name)
 
     def standard_python(self, name: Namer) -> str:
-        tree = as_method(self.method).build(as_distances(self.table))
-        procedure = tree.grouping(self.k).procedure
-        return as_text(procedure.standard_script(name(self.table, "widget.table")))
+        return as_text(self._cut.standard_script(name(self.table, "widget.table")))
 
     def scene(self) -> Scene:
-        trees, chosen = self._trees, _label(as_method(self.method))
+        trees, chosen = self._trees, self._chosen
         rows = np.array(self.sketch.keys)
         before, plane = trees["single"][0].distances, Plane.through(self.source.observations)
         names = labels(self.sketch.table.names)
-        texts = [f"{change:.{before._decimals}f}" for change in self.changes]
+        texts = [f"{change:.{before.decimals}f}" for change in self.changes]
         points = plane.project(self.sketch.table.values)
         original = plane.project(self.source.observations.values)
         specimens = replace(specimen_scatter("The observations", points, plane.axes), tool="move")
@@ -99,8 +108,8 @@ class Perturbation(State):
         }
         for name, (old, new) in [("single", trees["single"]), ("other", trees[chosen])]:
             # In the original order, and coloured by the original numbers: only a real change shows.
-            new = rotated(new, untangling(new, rows))
-            colours = tree_colouring(old, self.k).numbers[rows] - 1
+            new = new.rotated(untangling(new, rows))
+            colours = cut_into(old, self.k).numbers[rows] - 1
             panels[name] = recoloured(dendrogram(new, self.k), colours)
         said = dict(zip(self.changes.index, texts, strict=True))
         shuffled = (np.diff(rows) < 0).any()
@@ -111,10 +120,10 @@ class Perturbation(State):
                 number("noise", "Noise (% of SD)", self.noise, 1, 100),
                 button("shuffle", "Shuffle the rows"),
                 button("reset", "Reset"),
-                self.registry_menu("method", "Linkage", linkages()),
+                self.registry_menu("method", "Linkage", LINKAGES),
                 number("k", "Clusters", self.k, 1, len(rows)),
             ],
-            plate=Plate(
+            picture=Picture(
                 panels=panels,
                 grid=[["map", "changes"], ["single", "other"]],
                 widths=[1, 1],
@@ -132,16 +141,16 @@ class Perturbation(State):
             ),
         )
 
-    def offers(self) -> list[Offer]:
+    def page_controls(self) -> list[PageControls]:
         return [
-            offer("add_noise", presses=8),
-            offer("reset"),
-            offer("noise", values=[1, 5, 10, 20]),
-            offer("shuffle", presses=8),
-            offer("method"),
+            PageControls("add_noise", presses=8),
+            PageControls("reset"),
+            PageControls("noise", values=[1, 5, 10, 20]),
+            PageControls("shuffle", presses=8),
+            PageControls("method"),
         ]
 
-    def position(self) -> dict[str, Any]:
+    def position(self) -> Position:
         table = self.sketch.keys, self.sketch.table.values.tobytes()
         return super().position() | {"draws": self.draws, "table": table}
 
@@ -160,13 +169,15 @@ class Perturbation(State):
         table = self.source.observations.take(list(self.sketch.keys))
         spread = table.values.std(axis=0, ddof=1) * self.noise / 100
         values = generator(self.seed, self.draws).normal(table.values, spread)
-        sketch = EditedTable(replace(table, values=frozen(values)), self.sketch.keys)
+        sketch = EditedTable(replace(table, values=values), self.sketch.keys)
         return replace(self, sketch=sketch, draws=self.draws + 1)
 
     @gesture
     def shuffle(self) -> Self:
         order = generator(self.seed, self.draws).permutation(len(self.sketch.keys))
-        return replace(self, sketch=self.sketch.take(order), draws=self.draws + 1, selected=NOTHING)
+        return replace(
+            self, sketch=self.sketch.take(order.tolist()), draws=self.draws + 1, selected=NOTHING
+        )
 
     @gesture
     def reset(self) -> Self:
@@ -174,25 +185,19 @@ class Perturbation(State):
 
 
 def _label(method: Method) -> str:
-    return f"your {method.name}" if method.function else method.name
+    return f"your {method.name}" if isinstance(method, OwnRule) else method.name
 
 
-class PerturbationWidget(Widget):
+class PerturbationWidget(Widget[Perturbation]):
     """How far each tree moves when its table is disturbed. `shake` makes one.
 
     Attributes
     ----------
-    method, noise, k
-        The settings, as in `shake`. Assign to one, and the picture follows.
     table : DataFrame
         The table, as shaken.
     changes : Series
         The largest change in any pair's distance: as measured, and in each tree.
     """
-
-    method = Setting[LinkageChoice](help="The linkage to set against single linkage.")
-    noise = Setting[int](help="As a percentage of each variable's standard deviation.")
-    k = Setting[int](help="The number of clusters.")
 
     @property
     def table(self) -> pd.DataFrame:

@@ -5,24 +5,23 @@ from collections.abc import Hashable
 import numpy as np
 
 from clusterlab.docstrings import with_shared_help
-from clusterlab.plots.invitation import Invitation
 from clusterlab.plots.layouts.trees import cophenetic_scatter, dendrogram
-from clusterlab.plots.panels import Matrix, Panel, Plate, titled
-from clusterlab.prose.python import Namer, as_text
+from clusterlab.plots.panels import Invitation, Matrix, Panel, Picture, titled
+from clusterlab.prose.code import Namer, as_text
 from clusterlab.prose.words import rounded
 from clusterlab.report.source import Source
+from clusterlab.tables.distances import Data
+from clusterlab.tables.metrics import MetricChoice
 from clusterlab.tables.own_functions import taking_method
-from clusterlab.tables.types import Data, LinkageChoice, MetricChoice
-from clusterlab.trees.in_scipy import linkage_script
+from clusterlab.trees.agglomerative import linkage_script
+from clusterlab.trees.hierarchy import LinkageChoice
 from clusterlab.widgets.base.tree_widgets import TreeWidget
-from clusterlab.widgets.base.widget import Setting
-from clusterlab.widgets.states.pairs import MAX_ROWS, PairState
+from clusterlab.widgets.states.pairs import MAX_PAIRED, PairState
 from clusterlab.widgets.states.scene import Scene
 from clusterlab.widgets.states.tree_states import TreeState
 
 
 class DistortionView(PairState, TreeState):
-    SETTINGS = (*TreeState.SETTINGS, "pair")
     PREVIEWED = ("method", "standardize")
 
     def python(self, name: Namer) -> str:
@@ -51,15 +50,15 @@ class DistortionView(PairState, TreeState):
             top=top,
             ringed=[rows, rows[::-1]],
             meanings=("observed {}", "in the tree {}"),
-            decimals=d._decimals,
+            decimals=d.decimals,
         )
-        observed, says = (rounded(float(x.between(*rows)), d._decimals) for x in (d, implied))
+        observed, says = (rounded(float(x.between(*rows)), d.decimals) for x in (d, implied))
         panels: dict[str, Panel] = {"matrix": matrix, "tree": dendrogram(tree)}
         panels["pairs"] = cophenetic_scatter(tree)
         widths, height = ([7, 5, 5], 310) if len(d) <= 10 else ([6, 6, 4], 370)
         return Scene(
             controls=self.tree_controls(),
-            plate=Plate.row(panels, height, widths=widths, names=names),
+            picture=Picture.row(panels, height, widths=widths, names=names),
             status=f"{names[rows[0]]} to {names[rows[1]]}: observed {observed}, in the tree {says}"
             f" · {self.fit_text}",
             explanation=self.tree_notes(),
@@ -71,17 +70,13 @@ class DistortionView(PairState, TreeState):
         )
 
 
-class DistortionViewWidget(TreeWidget):
+class DistortionViewWidget(TreeWidget[DistortionView]):
     """A pair's distance, and what the tree says it is. `show_distortion` makes one.
 
     Attributes
     ----------
-    method, neighbours, metric, standardize, transform, pair
-        The settings, as in `show_distortion`. Assign to one, and the picture follows.
     tree : Tree
     """
-
-    pair = Setting[tuple[Hashable, Hashable]](help="The names of the two observations.")
 
 
 @taking_method
@@ -104,9 +99,7 @@ def show_distortion(
     table : table or Distances
         With a row for each observation.
     $linkage
-    $metric
-    $standardize
-    $transform
+    $recipe
     pair : (name, name), optional
         The two observations to start with. By default, the first two.
 
@@ -130,6 +123,6 @@ def show_distortion(
     >>> view.status.split(" · ")[0]
     '#0 to #2: observed 3.000, in the tree 2.000'
     """
-    state = DistortionView(source=Source(table, "The distortion view", MAX_ROWS))
+    state = DistortionView(source=Source(table, "The distortion view", MAX_PAIRED))
     options = {"metric": metric, "standardize": standardize, "transform": transform}
     return DistortionViewWidget(state.set(method=method, pair=pair, **options))

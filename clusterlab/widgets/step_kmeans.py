@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import field, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -10,21 +10,21 @@ import pandas as pd
 from clusterlab.arrays import Floats, frozen
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose, generator, whole_number
+from clusterlab.partitions.em import MixtureRun, likeliest_run
 from clusterlab.partitions.initialization import STARTS, checked_k, draw_seeds, given_seeds
-from clusterlab.partitions.kmeans import CRITERIA, KMeans, Outcome, kmeans, run, tally
-from clusterlab.partitions.mixture import Mixture, best_fit
-from clusterlab.plots.layouts.runs import run_plate
-from clusterlab.prose.python import Namer, as_text, changed_options
+from clusterlab.partitions.kmeans import KMeans, Outcome, kmeans, tally
+from clusterlab.partitions.kmeans_run import CRITERIA, KMeansRun, run_from
+from clusterlab.partitions.mixture import Mixture
+from clusterlab.plots.layouts.runs import run_picture
+from clusterlab.prose.code import Namer, as_text, changed_options
 from clusterlab.prose.words import significant
 from clusterlab.report.source import Source
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.groups import NOISE
-from clusterlab.tables.types import Table
-from clusterlab.widgets.base.widget import Setting
-from clusterlab.widgets.states.base import gesture
+from clusterlab.tables.observations import Table
+from clusterlab.widgets.states.base import Position, gesture, setting
 from clusterlab.widgets.states.canvas import HINTS, MAX_DRAWN, Canvas
-from clusterlab.widgets.states.offers import Offer, offer
-from clusterlab.widgets.states.scene import Scene, button, menu, number, player
+from clusterlab.widgets.states.scene import PageControls, Scene, button, menu, number, player
 from clusterlab.widgets.stepper import LAST, PLAYER, StepperState, StepperWidget
 
 MAX_GROUPS = 10
@@ -38,14 +38,14 @@ MODELS = {
 
 
 class KMeansStepper(Canvas, StepperState):
-    SETTINGS = (*Canvas.SETTINGS, "k", "criterion", "start", "seed", "step")
-
-    k: int = 3
-    criterion: str = "trace"
-    start: Any = "k-means++"
-    seed: int = 0
+    k: int = setting(3, "The number of clusters.")
+    criterion: str = setting("trace", '"trace", "determinant", "wilks" or "mixture".')
+    start: str | Table = setting(
+        "k-means++", "How the initial centroids are chosen, as in `kmeans`."
+    )
+    seed: int = setting(0, "For the random numbers.")
     seeds: Floats | None = None
-    fit: KMeans | Mixture | None = None  # None while a drawing cannot be clustered
+    fit: KMeansRun | MixtureRun | None = None  # None while a drawing cannot be clustered
     obstacle: str = ""  # and why it cannot
     outcomes: Mapping[int, Outcome] = field(default_factory=dict)  # of the starts so far
 
@@ -77,13 +77,13 @@ class KMeansStepper(Canvas, StepperState):
         criterion = choose("criterion", self.criterion, MODELS)
         state = replace(super().validated(old, given), k=k, criterion=criterion)
         if not {"step", "tool"}.issuperset(given):
-            state = state._rerun(given)
+            state = state.run_again(given)
             if "step" not in given:
                 # Someone who is looking at the answer wants the new answer.
                 state = replace(state, step=LAST if old.finished else 0)
         return state.at_step(state.step if state.fit else 0)
 
-    def _rerun(self, given: Collection[str]) -> Self:
+    def run_again(self, given: Collection[str]) -> Self:
         start = choose("start", self.start, STARTS) if isinstance(self.start, str) else "specimens"
         held = self._held_seeds(given)
         outcomes = dict(self.outcomes) if {"seed", "seeds", "step"}.issuperset(given) else {}
@@ -100,7 +100,7 @@ class KMeansStepper(Canvas, StepperState):
             return replace(
                 self, start=start, seeds=None, fit=None, obstacle=str(error), outcomes={}
             )
-        if isinstance(fit, KMeans) and (held is None or not outcomes):
+        if isinstance(fit, KMeansRun) and (held is None or not outcomes):
             tally(outcomes, fit)
         return replace(self, start=start, seeds=seeds, fit=fit, obstacle="", outcomes=outcomes)
 
@@ -116,7 +116,7 @@ class KMeansStepper(Canvas, StepperState):
         randoms = (generator(self.seed, attempt) for attempt in range(ATTEMPTS))
         return (draw_seeds(self.points.values, self.k, start, random) for random in randoms)
 
-    def _run(self, starts: Iterable[Floats], start: str) -> tuple[Floats, KMeans | Mixture]:
+    def _run(self, starts: Iterable[Floats], start: str) -> tuple[Floats, KMeansRun | MixtureRun]:
         """From the first seeds that lead anywhere: from some, a run collapses."""
         for seeds in starts:
             try:
@@ -125,37 +125,37 @@ class KMeansStepper(Canvas, StepperState):
                 failure = error
         raise failure
 
-    def _fit_from(self, seeds: Floats, accretion: bool) -> KMeans | Mixture:
-        options: dict[str, Any] = {"start": seeds.tolist()}
+    def _fit_from(self, seeds: Floats, accretion: bool) -> KMeansRun | MixtureRun:
+        options: dict[str, object] = {"start": seeds.tolist()}
         if self.criterion == "mixture":
-            return replace(best_fit(self.points, [seeds]), _options=options)
+            return replace(likeliest_run(self.points, [seeds]), options=options)
         options |= changed_options(kmeans, {"criterion": self.criterion, "accretion": accretion})
-        return replace(run(self.points, seeds, self.criterion, accretion), _options=options)
+        return replace(run_from(self.points, seeds, self.criterion, accretion), options=options)
 
     def _outcomes(self) -> dict[int, Outcome]:
         """A dragged start is not counted for good, but shows while it is on screen."""
         current: dict[int, Outcome] = {}
-        if isinstance(self.fit, KMeans):
+        if isinstance(self.fit, KMeansRun):
             tally(current, self.fit)
         return current | dict(self.outcomes)
 
     def python(self, name: Namer) -> str:
         if self.fit is None:
             return ""
-        call = self.fit.grouping.procedure.call()
-        assert call
-        fit = call.result(self.table_code(name))
+        fit = self.fit.call().result(self.table_code(name))
         return f"{fit}.groups" if self.finished else f"{fit}.steps[{self.step}].groups"
 
     def standard_python(self, name: Namer) -> str:
         """For the whole run, since the libraries do not show its steps."""
         assert self.fit
-        return as_text(self.fit.grouping.procedure.standard_script(self.table_code(name)))
+        return as_text(self.fit.standard_script(self.table_code(name)))
 
     def scene(self) -> Scene:
-        plate, status = self.canvas(), self.obstacle
+        picture, status = self.canvas(), self.obstacle
         if self.fit and self.seeds is not None:
-            plate = run_plate(plate, self.fit, self.step, self.plane, self.seeds, self._outcomes())
+            picture = run_picture(
+                picture, self.fit, self.step, self.plane, self.seeds, self._outcomes()
+            )
             step = self.fit.steps[self.step]
             status = str(step)
             if not np.isnan(step.value):
@@ -168,13 +168,13 @@ class KMeansStepper(Canvas, StepperState):
                 *player(self.step, self.last_step),
                 button("finish", "To the end", enabled=not self.finished),
                 button("restart", "New start", 1, enabled=bool(self.fit)),
-                button("restart", "Try 50 starts", 50, enabled=isinstance(self.fit, KMeans)),
+                button("restart", "Try 50 starts", 50, enabled=isinstance(self.fit, KMeansRun)),
                 number("k", "Clusters", self.k, 1, MAX_GROUPS),
                 menu("criterion", "Criterion", self.criterion, MODELS),
                 menu("start", "Start", self.start, STARTS),
                 *self.drawing_controls(),
             ],
-            plate=plate,
+            picture=picture,
             subject=f"{self.dataset} {self.standardize} {self.transform} {self.k}",
             keys=self.sketch.keys,
             status=status,
@@ -182,25 +182,25 @@ class KMeansStepper(Canvas, StepperState):
             hint=HINTS[self.tool],
         )
 
-    def offers(self) -> list[Offer]:
+    def page_controls(self) -> list[PageControls]:
         return [
             PLAYER,
-            offer("restart", values=[1], presses=5),
-            offer("k", values=range(2, 6)),
-            offer("criterion", values=["trace", "determinant"]),
-            offer("criterion", values=["trace", "mixture"]),
-            offer("dataset", values=["long", "unequal", "rings"]),
-            offer("restart", values=[50], presses=2),
-            offer("replay"),
-            offer("start", values=["k-means++", "accretion"]),
+            PageControls("restart", values=[1], presses=5),
+            PageControls("k", values=range(2, 6)),
+            PageControls("criterion", values=["trace", "determinant"]),
+            PageControls("criterion", values=["trace", "mixture"]),
+            PageControls("dataset", values=["long", "unequal", "rings"]),
+            PageControls("restart", values=[50], presses=2),
+            PageControls("replay"),
+            PageControls("start", values=["k-means++", "accretion"]),
         ]
 
-    def position(self) -> dict[str, Any]:
+    def position(self) -> Position:
         runs = {key: each.runs for key, each in self.outcomes.items()}
         seeds = None if self.seeds is None else self.seeds.tobytes()
         return super().position() | {"initial centroids": seeds, "runs": runs}
 
-    def origin(self, name: str) -> dict[str, Any]:
+    def origin(self, name: str) -> Position:
         """A new run depends on whether the old one had finished, but not on its step."""
         return super().origin(name) | ({} if name in PLAYER.names else {"step": None})
 
@@ -234,13 +234,11 @@ class KMeansStepper(Canvas, StepperState):
         return self.set(seeds=frozen(seeds))
 
 
-class KMeansStepperWidget(StepperWidget):
+class KMeansStepperWidget(StepperWidget[KMeansStepper]):
     """A run of k-means or of a mixture, step by step. `step_kmeans` makes one.
 
     Attributes
     ----------
-    dataset, standardize, transform, k, criterion, start, seed, step, tool
-        The settings, as in `step_kmeans`. Assign to one, and the picture follows.
     fit : KMeans or Mixture
         The whole run.
     groups : Series
@@ -254,19 +252,13 @@ class KMeansStepperWidget(StepperWidget):
         The points, as you have edited them.
     """
 
-    dataset = Setting[str](help='"table", "empty", or a name from `datasets.simulated`.')
-    standardize = Setting[bool](help="Whether every variable is given the same spread.")
-    transform = Setting[str | None](help="What is done to the values first, as in `distances`.")
-    k = Setting[int](help="The number of clusters.")
-    criterion = Setting[str](help='"trace", "determinant", "wilks" or "mixture".')
-    start = Setting[str | Table](help="How the initial centroids are chosen, as in `kmeans`.")
-    seed = Setting[int](help="For the random numbers.")
-    tool = Setting[str](help='What a click does: "select", "add", "move" or "erase".')
-
     @property
     def fit(self) -> KMeans | Mixture | None:
         """The whole run. None while a drawing has too few points."""
-        return self.state.fit
+        run = self.state.fit
+        if isinstance(run, KMeansRun):
+            return KMeans(run)
+        return Mixture(run) if run else None
 
     @property
     def table(self) -> pd.DataFrame:
@@ -345,4 +337,57 @@ def step_kmeans(
     state = KMeansStepper(own_table=own)
     return KMeansStepperWidget(
         state.set(k=k, criterion=criterion, start=start, seed=seed, step=step, **options)
+    )
+
+
+@with_shared_help
+def step_mixture(
+    table: str | Table = "overlapping",
+    k: int = 2,
+    *,
+    start: str | Table = "k-means++",
+    seed: int = 0,
+    standardize: bool = False,
+    transform: str | None = None,
+    step: int = 0,
+) -> KMeansStepperWidget:
+    """Watch a Gaussian mixture being fitted, one step at a time.
+
+    Lesson 08 teaches it.
+
+    Parameters
+    ----------
+    table : table or str
+        Your own; a name from `datasets.simulated`; or "empty", to draw the points yourself.
+    k : int
+        The number of clusters, from 1 to 10.
+    start : str or list
+        "k-means++", "specimens" or "random"; or k observations' names, or k centroids.
+    $seed
+    $standardize
+    $transform
+    step : int
+        The step to show at first, or -1 for the last.
+
+    Returns
+    -------
+    KMeansStepperWidget
+        Its `.fit` is the whole run, and its `.groups` those of the step on screen.
+
+    See Also
+    --------
+    mixture : Fits a Gaussian mixture.
+    step_kmeans : Shows k-means one step at a time.
+
+    References
+    ----------
+    $cite_dempster
+
+    Examples
+    --------
+    >>> cl.step_mixture("overlapping", step=-1).fit.probabilities.shape[1]
+    2
+    """
+    return step_kmeans(
+        table, k, "mixture", start, seed, standardize=standardize, transform=transform, step=step
     )

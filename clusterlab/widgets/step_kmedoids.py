@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -18,23 +18,22 @@ from clusterlab.partitions.kmedoids import (
     distinct_rows,
     rows_named,
 )
-from clusterlab.plots.invitation import Invitation
 from clusterlab.plots.layouts.charts import line_chart
 from clusterlab.plots.layouts.maps import Plane, colouring_of, steadied
-from clusterlab.plots.layouts.medoids import cost_bars, medoid_map
-from clusterlab.plots.panels import Panel, Plate, Scatter
-from clusterlab.prose.python import NO_STANDARD_CODE, Namer
+from clusterlab.plots.layouts.runs import cost_bars, medoid_map
+from clusterlab.plots.panels import Invitation, Panel, Picture, Scatter
+from clusterlab.prose.code import NO_STANDARD_CODE, Namer
 from clusterlab.report.source import Source
+from clusterlab.tables.distances import Data, euclidean_points
 from clusterlab.tables.grouping import Grouping
+from clusterlab.tables.metrics import MetricChoice
 from clusterlab.tables.recipe import Recipe
-from clusterlab.tables.types import Data, MetricChoice
 from clusterlab.widgets.base.tree_widgets import DistanceWidget
-from clusterlab.widgets.base.widget import Setting
-from clusterlab.widgets.states.base import MAX_CLICKED, Click, gesture
-from clusterlab.widgets.states.offers import Offer, offer
+from clusterlab.widgets.states.base import MAX_CLICKED, Click, Position, gesture, setting
 from clusterlab.widgets.states.scene import (
     NOTHING,
     POINT_FOR_NAME,
+    PageControls,
     Scene,
     button,
     menu,
@@ -42,7 +41,7 @@ from clusterlab.widgets.states.scene import (
     player,
 )
 from clusterlab.widgets.states.sketch import EditedTable
-from clusterlab.widgets.states.tree_states import DISTANCE_SETTINGS, DistanceState
+from clusterlab.widgets.states.tree_states import DistanceState
 from clusterlab.widgets.stepper import LAST, PLAYER, StepperState, StepperWidget
 
 MAX_ROWS = 500
@@ -75,25 +74,27 @@ HINTS = {
 
 
 class KMedoidsStepper(DistanceState, StepperState):
-    SETTINGS = (*DISTANCE_SETTINGS, "k", "start", "step", "click")
-
     original: Source  # before any observation was dragged
     dragged: bool = False
-    k: int = 3
-    start: tuple[Hashable, ...] = ()
+    k: int = setting(3, "The number of clusters.")
+    start: tuple[Hashable, ...] = setting((), "The names of the medoids to begin from.")
     original_start: tuple[Hashable, ...] = ()  # before any medoid was chosen by a click
-    click: str = "inspect"
-    fit: Any = None
+    click: str = setting("inspect", 'What a click does: "inspect", "choose", "predict" or "move".')
+    steps: tuple[MedoidStep, ...] = ()
     guessed: float | None = None  # the cost after the learner's own swap
     earlier_cost: float | None = None  # before the learner chose another medoid
 
     @property
+    def fit(self) -> KMedoids:
+        return KMedoids(self.steps)
+
+    @property
     def last_step(self) -> int:
-        return len(self.fit.steps) - 1
+        return len(self.steps) - 1
 
     @property
     def now(self) -> MedoidStep:
-        return self.fit.steps[self.step]
+        return self.steps[self.step]
 
     @property
     def groups(self) -> pd.Series:
@@ -108,7 +109,7 @@ class KMedoidsStepper(DistanceState, StepperState):
     @property
     def movable(self) -> bool:
         """Only where the map is the table itself."""
-        points = self.distances._euclidean_points
+        points = euclidean_points(self.distances)
         return bool(
             points
             and len(points.variables) == 2
@@ -122,11 +123,11 @@ class KMedoidsStepper(DistanceState, StepperState):
         )
         click = choose("use of a click", self.click, CLICKS)
         state = replace(state, click=click if click != "move" or state.movable else "inspect")
-        if self.fit is None or not {"step", "click"}.issuperset(given):
-            state = state._rerun(given, at_end=bool(old.fit and old.finished))
+        if not self.steps or not {"step", "click"}.issuperset(given):
+            state = state.run_again(given, at_end=bool(old.steps and old.finished))
         return state.at_step(state.step)
 
-    def _rerun(self, given: Collection[str], at_end: bool) -> Self:
+    def run_again(self, given: Collection[str], at_end: bool) -> Self:
         k = whole_number("The number of clusters", self.k, 1, min(MAX_GROUPS, len(self.distances)))
         rows = rows_named(self.distances, () if self.start is None else self.start)
         rows = rows if "start" in given else rows[-k:]
@@ -137,7 +138,9 @@ class KMedoidsStepper(DistanceState, StepperState):
         else:
             step = 0
         start = tuple(self.distances.names[rows].tolist())
-        return replace(self, fit=around_medoids(self.distances, k, rows), start=start, step=step)
+        return replace(
+            self, steps=around_medoids(self.distances, k, rows).steps, start=start, step=step
+        )
 
     def python(self, name: Namer) -> str:
         table = name(self.source.frame, "widget.table") if self.dragged else self.table_code(name)
@@ -148,7 +151,7 @@ class KMedoidsStepper(DistanceState, StepperState):
         return NO_STANDARD_CODE
 
     def scene(self) -> Scene:
-        now, steps = self.now, self.fit.steps
+        now, steps = self.now, self.steps
         costs = np.array([step.cost for step in steps])
         texts = [f"Step {i}: {self._written(cost)}" for i, cost in enumerate(costs)]
         status = f"{now} · cost {self._written(now.cost)}"
@@ -171,7 +174,7 @@ class KMedoidsStepper(DistanceState, StepperState):
             "costs": cost_bars(
                 self._compared_costs(),
                 self.distances.square().mean(axis=1).max(),
-                self.distances._decimals,
+                self.distances.decimals,
             ),
         }
         return Scene(
@@ -183,7 +186,7 @@ class KMedoidsStepper(DistanceState, StepperState):
                 button("reset", "Reset", enabled=changed),
                 *self.distance_controls(),
             ],
-            plate=Plate(
+            picture=Picture(
                 panels=panels,
                 grid=[["map", "progress"], ["map", "costs"]],
                 widths=[3, 2],
@@ -203,11 +206,11 @@ class KMedoidsStepper(DistanceState, StepperState):
         """On each side of one change: the learner's guess, or else the last change made."""
         if self.guessed is not None:
             return {"now": self.now.cost, "after yours": self.guessed}
-        before = self.fit.steps[self.step - 1].cost if self.step else self.earlier_cost
+        before = self.steps[self.step - 1].cost if self.step else self.earlier_cost
         return ({} if before is None else {"before": before}) | {"now": self.now.cost}
 
     def _written(self, cost: float) -> str:
-        return f"{cost:.{self.distances._decimals}f}"
+        return f"{cost:.{self.distances.decimals}f}"
 
     def _map(self) -> Scatter:
         specimens = self.measured.map
@@ -218,14 +221,14 @@ class KMedoidsStepper(DistanceState, StepperState):
             tool="move" if self.click == "move" else "",
             named=len(self.distances) <= MAX_NAMED,
         )
-        return medoid_map(specimens, self.now, means=self.distances._euclidean_points is not None)
+        return medoid_map(specimens, self.now, means=euclidean_points(self.distances) is not None)
 
-    def offers(self) -> list[Offer]:
+    def page_controls(self) -> list[PageControls]:
         if self.click == "choose":  # the choices of all the medoids are far too many
-            return [offer("select", presses=2), PLAYER]
-        return [PLAYER, offer("select"), offer("k", values=range(1, 6))]
+            return [PageControls("select", presses=2), PLAYER]
+        return [PLAYER, PageControls("select"), PageControls("k", values=range(1, 6))]
 
-    def position(self) -> dict[str, Any]:
+    def position(self) -> Position:
         return super().position() | {"feedback": (self.feedback, self.earlier_cost)}
 
     def clicks(self) -> list[Click]:
@@ -257,9 +260,7 @@ class KMedoidsStepper(DistanceState, StepperState):
         change = (
             f"{move} takes the cost from {self._written(self.now.cost)} to {self._written(cost)}."
         )
-        if self.step < self.last_step and np.isclose(
-            cost, self.fit.steps[self.step + 1].cost, atol=0
-        ):
+        if self.step < self.last_step and np.isclose(cost, self.steps[self.step + 1].cost, atol=0):
             return replace(
                 self.set(step=self.step + 1), feedback=f"✓ {change} No other choice does better."
             )
@@ -289,13 +290,11 @@ class KMedoidsStepper(DistanceState, StepperState):
         )
 
 
-class KMedoidsStepperWidget(DistanceWidget, StepperWidget):
+class KMedoidsStepperWidget(DistanceWidget[KMedoidsStepper], StepperWidget[KMedoidsStepper]):
     """A run of k-medoids, step by step. `step_kmedoids` makes one.
 
     Attributes
     ----------
-    metric, standardize, transform, k, start, step, click
-        The settings, as in `step_kmedoids`. Assign to one, and the picture follows.
     fit : KMedoids
         The whole run.
     groups : Series
@@ -307,10 +306,6 @@ class KMedoidsStepperWidget(DistanceWidget, StepperWidget):
     table : DataFrame
         With any observations that you have dragged.
     """
-
-    k = Setting[int](help="The number of clusters.")
-    start = Setting[Sequence[Hashable]](help="The names of the medoids to begin from.")
-    click = Setting[str](help='What a click does: "inspect", "choose", "predict" or "move".')
 
     @property
     def fit(self) -> KMedoids:
@@ -352,9 +347,7 @@ def step_kmedoids(
         unscaled variables, "move".
     step : int
         The step to show at first, or -1 for the last.
-    $metric
-    $standardize
-    $transform
+    $recipe
 
     Returns
     -------

@@ -11,24 +11,25 @@ import pandas as pd
 from clusterlab.arrays import ROUNDING
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, yes_or_no
-from clusterlab.plots.invitation import Invitation
 from clusterlab.plots.layouts.stages import merge_stage, split_stage
-from clusterlab.prose.python import Namer, as_text
+from clusterlab.plots.panels import Invitation
+from clusterlab.prose.code import NO_STANDARD_CODE, Namer, as_text
 from clusterlab.prose.words import count
 from clusterlab.report.source import Source
+from clusterlab.tables.distances import Data
 from clusterlab.tables.grouping import Grouping
-from clusterlab.tables.groups import found_in
+from clusterlab.tables.groups import by_first_appearance, found_in
+from clusterlab.tables.metrics import MetricChoice
 from clusterlab.tables.observations import position
 from clusterlab.tables.own_functions import taking_method
-from clusterlab.tables.types import Data, LinkageChoice, MetricChoice
 from clusterlab.trees import narration
-from clusterlab.trees.in_scipy import merged
-from clusterlab.trees.methods import Method, unordered
+from clusterlab.trees.agglomerative import Linkage
+from clusterlab.trees.cuts import cut_into
+from clusterlab.trees.hierarchy import LinkageChoice, Method
+from clusterlab.trees.methods import for_any_order
 from clusterlab.widgets.base.tree_widgets import TreeWidget
-from clusterlab.widgets.base.widget import Setting
-from clusterlab.widgets.states.base import Click, gesture
-from clusterlab.widgets.states.offers import Offer, offer
-from clusterlab.widgets.states.scene import NOTHING, Scene, player, toggle
+from clusterlab.widgets.states.base import Click, gesture, setting
+from clusterlab.widgets.states.scene import NOTHING, PageControls, Scene, player, toggle
 from clusterlab.widgets.states.tree_states import TreeState
 from clusterlab.widgets.stepper import PLAYER, StepperState, StepperWidget
 
@@ -38,12 +39,10 @@ MAX_ROWS = 200
 class TreeStepper(TreeState, StepperState):
     """`step` is the number of merges, or splits, made so far."""
 
-    SETTINGS = (*TreeState.SETTINGS, "step", "predict")
-
-    predict: bool = False
+    predict: bool = setting(False, "Whether you pick each merge yourself.")
 
     def methods(self) -> Mapping[str, Method]:
-        return unordered()
+        return for_any_order()
 
     @property
     def last_step(self) -> int:
@@ -52,21 +51,20 @@ class TreeStepper(TreeState, StepperState):
     @property
     def k(self) -> int:
         """The number of clusters at this step."""
-        return self.step + 1 if self.tree._family.top_down else len(self.tree) - self.step
+        return self.step + 1 if self.tree.method.top_down else len(self.tree) - self.step
 
     @property
     def groups(self) -> pd.Series:
         tree = self.tree
-        if tree._family.places_everyone:
-            return tree.cut(k=self.k)
+        if tree.method.places_everyone:
+            return cut_into(tree, self.k).grouping.groups
         # A cut of a density tree leaves out the noise, but on screen every observation has a cluster.
-        numbers = 1 + pd.factorize(tree._nodes_after(self.step))[0]
-        return found_in(tree.distances._origin, pd.Series(numbers, tree.names.copy(), name="group"))
+        return found_in(tree.distances, by_first_appearance(tree.nodes_after(self.step)))
 
     @property
     def grouping(self) -> Grouping:
-        if self.tree._family.places_everyone:
-            return self.tree.grouping(k=self.k)
+        if self.tree.method.places_everyone:
+            return cut_into(self.tree, self.k).grouping
         return self.grouping_so_far("a density tree", self.distances)
 
     def validated(self, old: Self, given: Collection[str]) -> Self:
@@ -78,13 +76,14 @@ class TreeStepper(TreeState, StepperState):
 
     def standard_python(self, name: Namer) -> str:
         """With the clusters that there are after this step."""
-        k = len(self.tree) - self.step
-        script = merged(self.tree, k, 0, self.array_code(name))
+        if not isinstance(self.tree.method, Linkage):
+            return NO_STANDARD_CODE
+        script = cut_into(self.tree, self.k).standard_script(self.array_code(name))
         merges = f"merges = Z[:{self.step}]  # each row has two clusters, a height and a size"
         return as_text(script and script.then(merges))
 
     def scene(self) -> Scene:
-        tree, step, splits = self.tree, self.step, self.tree._family.top_down
+        tree, step, splits = self.tree, self.step, self.tree.method.top_down
         stage = split_stage if splits else merge_stage
         narrate = narration.after_split if splits else narration.after_merge
         explanation, working = narrate(tree, step)
@@ -97,7 +96,7 @@ class TreeStepper(TreeState, StepperState):
                 *self.linkage_controls(),
                 toggle("predict", "Let me pick", self.predict),
             ],
-            plate=stage(tree, step, self.measured.map, reveal=not self.predict),
+            picture=stage(tree, step, self.measured.map, reveal=not self.predict),
             status=f"{latest} · {count(self.k, 'cluster')}",
             explanation=[*explanation, *self.notes()],
             working=working,
@@ -105,13 +104,13 @@ class TreeStepper(TreeState, StepperState):
             hint="Point at a cell, an observation or a merge to find it in the other panels.",
         )
 
-    def offers(self) -> list[Offer]:
-        return [PLAYER, *self.linkage_offers(), offer("predict", "select")]
+    def page_controls(self) -> list[PageControls]:
+        return [PLAYER, *self.linkages_on_a_page(), PageControls("predict", "select")]
 
     def clicks(self) -> list[Click]:
         if not self.predict:
             return []
-        groups = self.tree._nodes_after(0 if self.tree._family.top_down else self.step)
+        groups = self.tree.nodes_after(0 if self.tree.method.top_down else self.step)
         firsts = sorted(np.unique(groups, return_index=True)[1].tolist())
         pairs = [("matrix", [i], [j]) for i, j in combinations(firsts, 2)]
         return [*pairs, ("before", [], [])]
@@ -132,21 +131,21 @@ class TreeStepper(TreeState, StepperState):
     def _judged(self, row: int, other: int) -> Self:
         if self.finished:
             raise InputError("The tree is complete. Go back to pick again.")
-        judge = self._judge_split if self.tree._family.top_down else self._judge_merge
+        judge = self._judge_split if self.tree.method.top_down else self._judge_merge
         feedback, right = judge(row, other)
         return replace(self.set(step=self.step + 1 if right else self.step), feedback=feedback)
 
     def _judge_split(self, row: int, other: int) -> tuple[str, bool]:
-        if row == other or self.tree.cut(k=self.step + 1).iloc[[row, other]].nunique() > 1:
+        if row == other or self.groups.iloc[[row, other]].nunique() > 1:
             raise InputError("Pick two observations that are still in one cluster.")
         d = self.tree.distances
         distance = float(d.between(row, other))
         widest = distance >= self.tree.steps[self.step].height * (1 - ROUNDING)
-        apart = f"{d.names[row]} and {d.names[other]} are {distance:.{d._decimals}f} apart"
+        apart = f"{d.names[row]} and {d.names[other]} are {distance:.{d.decimals}f} apart"
         return narration.split_guess_feedback(apart, widest), widest
 
     def _judge_merge(self, row: int, other: int) -> tuple[str, bool]:
-        groups = pd.factorize(self.tree._nodes_after(self.step))[0]
+        groups = pd.factorize(self.tree.nodes_after(self.step))[0]
         i, j = sorted(groups[[row, other]])
         if i == j:
             raise InputError(
@@ -155,20 +154,18 @@ class TreeStepper(TreeState, StepperState):
         step = self.tree.steps[self.step]
         matrix = step.matrix
         distance = float(matrix.iloc[i].iloc[j])
-        merged = groups[self.tree._first_rows[self.tree.children[self.step]]]
+        merged = groups[self.tree.first_rows[self.tree.children[self.step]]]
         right = np.array_equal(merged, [i, j])
         as_close = distance <= step.height * (1 + ROUNDING)
         pair = f"{matrix.index[i]} and {matrix.index[j]}"
         return narration.merge_guess_feedback(step, pair, distance, right, as_close), as_close
 
 
-class TreeStepperWidget(TreeWidget, StepperWidget):
+class TreeStepperWidget(TreeWidget[TreeStepper], StepperWidget[TreeStepper]):
     """A tree being built, one merge at a time. `step_through` makes one.
 
     Attributes
     ----------
-    method, neighbours, metric, standardize, transform, step, predict
-        The settings, as in `step_through`. Assign to one, and the picture follows.
     tree : Tree
         The finished tree.
     groups : Series
@@ -178,8 +175,6 @@ class TreeStepperWidget(TreeWidget, StepperWidget):
     last_step : int
         Where `forward()` stops, and `finish()` goes.
     """
-
-    predict = Setting[bool](help="Whether you pick each merge yourself.")
 
     def pick(self, first: Hashable, second: Hashable) -> None:
         """Propose that the clusters which hold these two observations merge next."""
@@ -209,9 +204,7 @@ def step_through(
         With a row for each observation, and at most 200.
     method : str or function
         A linkage, as in `linkage`; or "divisive" or "density".
-    $metric
-    $standardize
-    $transform
+    $recipe
     step : int
         The number of merges to start after, or -1 for all.
     predict : bool

@@ -1,21 +1,20 @@
 """What the widgets that step through an algorithm share: one state and one widget to build on."""
 
 from dataclasses import replace
-from typing import Any, Self
+from typing import Self, TypeVar
 
 import pandas as pd
 
 from clusterlab.errors import whole_number
-from clusterlab.report.source import as_grouping
-from clusterlab.tables.distances import Distances
-from clusterlab.tables.grouping import Grouping
-from clusterlab.tables.observations import Observations
-from clusterlab.widgets.base.widget import Setting, Widget
-from clusterlab.widgets.states.base import State, gesture
-from clusterlab.widgets.states.offers import offer
+from clusterlab.tables.distances import Distances, points_of
+from clusterlab.tables.grouping import ByNearest, Grouping
+from clusterlab.tables.recipe import Points
+from clusterlab.widgets.base.widget import Widget
+from clusterlab.widgets.states.base import Position, State, gesture, setting
+from clusterlab.widgets.states.scene import PageControls
 
 LAST = -1  # as a step, whichever is the last
-PLAYER = offer("back", "forward", "play", "step", "finish")
+PLAYER = PageControls("back", "forward", "play", "step", "finish")
 
 
 class StepperState(State):
@@ -23,7 +22,7 @@ class StepperState(State):
 
     PREVIEWED = ("forward", "back")
 
-    step: int = 0
+    step: int = setting(0, "The step on screen, from 0. Set it to -1 for the last.")
 
     @property
     def last_step(self) -> int:
@@ -37,20 +36,26 @@ class StepperState(State):
     def grouping(self) -> Grouping | None:
         raise NotImplementedError
 
+    def for_user(self, grouping: Grouping) -> Grouping:
+        """With Python that runs on the user's own table."""
+        raise NotImplementedError
+
     @property
     def finished(self) -> bool:
         return self.step == self.last_step
 
-    def position(self) -> dict[str, Any]:
+    def position(self) -> Position:
         return super().position() | {"finished": self.finished}
 
     def at_step(self, step: int) -> Self:
         step = whole_number("step", step, LAST, self.last_step)
         return replace(self, step=self.last_step if step == LAST else step)
 
-    def grouping_so_far(self, method: str, data: Distances | Observations) -> Grouping:
+    def grouping_so_far(self, method: str, data: Distances | Points) -> Grouping:
         words = f"These are the clusters at step {self.step} of {self.last_step} of {method}."
-        return as_grouping(self.groups, data, words)
+        groups = self.groups
+        numbers, colours = groups.to_numpy().clip(min=0), groups.attrs.get("colours", ())
+        return Grouping(numbers, data, ByNearest(points_of(data), numbers, words), colours)
 
     @gesture
     def forward(self) -> Self:
@@ -65,9 +70,10 @@ class StepperState(State):
         return self.set(step=LAST)
 
 
-class StepperWidget(Widget):
-    step = Setting[int](help="The step on screen, from 0. Set it to -1 for the last.")
+Stepping = TypeVar("Stepping", bound=StepperState)
 
+
+class StepperWidget(Widget[Stepping]):
     @property
     def last_step(self) -> int:
         """The step at which the run ends."""

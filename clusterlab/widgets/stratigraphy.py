@@ -1,21 +1,22 @@
 """The pollen diagram: taxa against depth, with zones that follow the phenon line."""
 
-from collections.abc import Collection
-from typing import Any, Self
+from collections.abc import Collection, Hashable
+from typing import Any, Self  # noqa: TID251 (for input that is not yet checked)
 
 import numpy as np
 import pandas as pd
 
 from clusterlab.docstrings import with_shared_help
-from clusterlab.errors import InputError
-from clusterlab.plots.invitation import Invitation
-from clusterlab.plots.layouts.cores import diagram_plate
+from clusterlab.errors import InputError, check_size
+from clusterlab.plots.layouts.cores import diagram_picture
+from clusterlab.plots.panels import Invitation
 from clusterlab.prose.words import count
 from clusterlab.reading.columns import AGES, in_order, is_depth, says_only
 from clusterlab.report.source import Source
 from clusterlab.tables.cores import depths_of, totals_notes
-from clusterlab.tables.observations import as_frame
-from clusterlab.tables.types import Groups, MetricChoice, Table
+from clusterlab.tables.groups import Groups
+from clusterlab.tables.metrics import MetricChoice
+from clusterlab.tables.observations import Table, as_frame
 from clusterlab.trees.cuts import k_by_rule
 from clusterlab.widgets.base.tree_widgets import CutWidget
 from clusterlab.widgets.states.scene import Scene, number
@@ -29,7 +30,7 @@ class Stratigraphy(CutState):
 
     def validated(self, old: Self, given: Collection[str]) -> Self:
         state = super().validated(old, given)
-        if not state.tree._family.keeps_order:
+        if not state.tree.method.keeps_order:
             raise InputError("A pollen diagram keeps the levels in order. Set Linkage to CONISS.")
         return state
 
@@ -39,10 +40,10 @@ class Stratigraphy(CutState):
         return Scene(
             controls=[
                 *self.distance_controls(),
-                number("k", "Zones", self.k, 1, len(self.tree)),
+                number("k", "Zones", self.cut.k, 1, len(self.tree)),
                 *self.rule_buttons(),
             ],
-            plate=diagram_plate(core, depths, self.dendrogram, self.colouring),
+            picture=diagram_picture(core, depths, self.dendrogram, self.colouring),
             line=self.phenon_line(),
             status=f"the broken stick gives {count(k_by_rule(self.tree, 'broken_stick'), 'zone')}",
             explanation=[*self.notes(), *totals_notes(core)],
@@ -54,19 +55,17 @@ class Stratigraphy(CutState):
         )
 
 
-def _depth_column(core: pd.DataFrame) -> Any:
+def _depth_column(core: pd.DataFrame) -> Hashable | None:
     depths = [name for name in core if is_depth(str(name))]
     ages = [name for name in core if says_only(str(name), AGES)]
     return next(iter(depths + ages), None)
 
 
-class StratigraphyWidget(CutWidget):
+class StratigraphyWidget(CutWidget[Stratigraphy]):
     """A pollen diagram, with zones that follow the phenon line. `stratigraphy` makes one.
 
     Attributes
     ----------
-    metric, standardize, transform, k, cut_height
-        The settings, as in `explore`. Assign to one, and the picture follows.
     tree : Tree
     groups : Series
         Each level's zone, as on screen.
@@ -120,6 +119,7 @@ def stratigraphy(
     4
     """
     frame, found = _with_depths_apart(as_frame(core), depths)
+    check_size("A pollen diagram", len(frame), MAX_LEVELS, in_order=True)
     state = Stratigraphy(source=Source(frame, "A pollen diagram", MAX_LEVELS), depths=found)
     return StratigraphyWidget(state.set(method="coniss", metric=metric, transform=transform, k=k))
 

@@ -11,8 +11,7 @@ from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 
 import clusterlab as cl
-from clusterlab.widgets.pages.budget import recorded
-from clusterlab.widgets.pages.embedding import whole_page
+from clusterlab.widgets.pages.page import recorded, whole_page
 from tests.browser.lab import OPEN_AND_RUN, free_port, serve, write_notebook
 
 FIREFOX = os.environ.get("FIREFOX") or shutil.which("firefox-esr") or shutil.which("firefox")

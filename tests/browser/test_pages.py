@@ -7,8 +7,7 @@ from playwright.sync_api import expect
 
 import clusterlab as cl
 from clusterlab.course.lessons import originals
-from clusterlab.widgets.pages.budget import recorded
-from clusterlab.widgets.pages.embedding import whole_page
+from clusterlab.widgets.pages.page import recorded, whole_page
 from tests.browser.test_access import AXE, SERIOUS
 
 TWENTY, FIVE = cl.datasets.trilobites(), cl.datasets.five_trilobites()

@@ -7,18 +7,18 @@ def test_seeds_move_by_mouse_and_keyboard(lab):
     widget = lab.show(BLOBS)
     seed, start = (
         widget.get_by_role("button", name="Initial centroid A"),
-        eval(lab.python("w.fit._seeds[0].tolist()")),
+        eval(lab.python("w.fit._run.seeds[0].tolist()")),
     )
     lab.drag(seed, right=-30)
-    dragged = eval(lab.python("w.fit._seeds[0].tolist()"))
+    dragged = eval(lab.python("w.fit._run.seeds[0].tolist()"))
     assert dragged[0] < start[0] - 0.3
     seed.press("ArrowUp")
-    assert eval(lab.python("w.fit._seeds[0].tolist()"))[1] > dragged[1] + 0.1
+    assert eval(lab.python("w.fit._run.seeds[0].tolist()"))[1] > dragged[1] + 0.1
     widget.get_by_role("button", name="Try 50 starts").click()
     expect(widget).to_contain_text("Solutions from 51 starts")
     widget.locator("[data-panel=restarts] .cl-box").click(position={"x": 100, "y": 10})
     expect(widget.get_by_role("status")).to_contain_text("85.593 · finished")
-    assert eval(lab.python("w.fit._seeds[0].tolist()")) == start
+    assert eval(lab.python("w.fit._run.seeds[0].tolist()")) == start
     widget.get_by_label("Criterion").select_option("mixture")
     expect(widget.get_by_role("status")).to_contain_text("Log-likelihood")
 

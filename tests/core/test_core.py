@@ -11,8 +11,8 @@ import clusterlab as cl
 from clusterlab.arrays import LESSON_SIZED
 from clusterlab.core import kmeans, linkage
 from clusterlab.partitions import fast_kmeans
+from clusterlab.trees.agglomerative import LINKAGES
 from clusterlab.trees.fast_search import agglomerate_large
-from clusterlab.trees.methods import linkages
 from tests.reference import ROOT, tied_tables
 
 
@@ -50,18 +50,18 @@ def merges(search, table, method):
     ]
 
 
-@pytest.mark.parametrize("method", linkages().values(), ids=linkages())
+@pytest.mark.parametrize("method", LINKAGES.values(), ids=LINKAGES)
 @given(tied_tables)
 def test_the_fast_search_makes_the_same_merges(method, table):
     assert merges(agglomerate_large, table, method) == merges(linkage.agglomerate, table, method)
 
 
-@pytest.mark.parametrize("method", linkages())
+@pytest.mark.parametrize("method", LINKAGES)
 def test_a_large_tied_tree_and_its_steps_are_those_of_the_core(method, monkeypatch):
     table = np.random.default_rng(0).integers(9, size=(LESSON_SIZED + 1, 3)) / 10
     fast = cl.linkage(table, method)
     matrix = fast.steps[380].matrix
-    monkeypatch.setattr("clusterlab.trees.agglomerative.LESSON_SIZED", len(table))
+    monkeypatch.setattr("clusterlab.trees.fast_search.LESSON_SIZED", len(table))
     plain = cl.linkage(table, method)
     np.testing.assert_array_equal(fast.to_scipy(), plain.to_scipy())
     np.testing.assert_array_equal(fast.tied, plain.tied)
@@ -71,8 +71,7 @@ def test_a_large_tied_tree_and_its_steps_are_those_of_the_core(method, monkeypat
 def assert_single_linkage_is_the_cores(table, metric="euclidean"):
     plain = cl.linkage(table, "single", metric=metric)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("clusterlab.trees.agglomerative.LESSON_SIZED", 0)
-        patch.setattr("clusterlab.trees.fast_search.BLOCK", 50)
+        patch.setattr("clusterlab.trees.fast_search.LESSON_SIZED", 0)
         fast = cl.linkage(table, "single", metric=metric)
     np.testing.assert_array_equal(fast.children, plain.children)
     np.testing.assert_array_equal(fast.heights, plain.heights)
@@ -80,16 +79,28 @@ def assert_single_linkage_is_the_cores(table, metric="euclidean"):
 
 
 @given(tied_tables)
-def test_single_linkage_by_scipy_breaks_ties_as_the_core_does(table):
+def test_fast_single_linkage_breaks_ties_as_the_core_does(table):
     assert_single_linkage_is_the_cores(table)
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
 @pytest.mark.parametrize("values", [3, 12, 40, 300, 10**9])
-def test_single_linkage_by_scipy_is_the_cores_with_many_ties_or_none(values, metric):
+def test_fast_single_linkage_is_the_cores_with_many_ties_or_none(values, metric):
     for variables in (1, 2, 3):
         table = np.random.default_rng(values).integers(values, size=(120, variables)) / 10
         assert_single_linkage_is_the_cores(table, metric)
+
+
+@pytest.mark.parametrize("values", [5, 40, 10**9])
+@pytest.mark.parametrize("neighbours", [1, 5, 20])
+def test_a_fast_density_tree_is_the_cores(values, neighbours, monkeypatch):
+    table = np.random.default_rng(values).integers(values, size=(150, 2)) / 10
+    plain = cl.density(table, neighbours)
+    monkeypatch.setattr("clusterlab.trees.fast_search.LESSON_SIZED", 0)
+    fast = cl.density(table, neighbours)
+    np.testing.assert_array_equal(fast.children, plain.children)
+    np.testing.assert_array_equal(fast.heights, plain.heights)
+    assert fast.steps[100].matrix.equals(plain.steps[100].matrix)
 
 
 def test_single_linkage_is_the_cores_when_each_height_ties_only_with_the_next():

@@ -146,7 +146,7 @@ def test_true_clusters_are_found_among_repeated_rows(copies):
 def test_a_label_that_agrees_with_true_clusters_changes_nothing():
     verdict = cl.assess(measurements(apart=8).assign(species=10 * (np.arange(120) % 2)))
     assert (verdict.k, verdict.label_columns, verdict.repeated_rows) == (2, (), 0)
-    assert artefact_sentences(verdict) == advice_sentences(verdict) == []
+    assert artefact_sentences(verdict._evidence) == advice_sentences(verdict._evidence) == []
 
 
 def test_counts_that_are_equal_by_coincidence_are_not_repeats():
@@ -171,7 +171,7 @@ def test_the_correlation_distance_is_suggested_when_it_finds_clusters():
     table = numbers_in("daily_returns")
     verdict, followed = cl.assess(table), cl.assess(table, metric="correlation")
     assert (verdict.has_groups, verdict.suggested_metric) == (False, "correlation")
-    [sentence] = advice_sentences(verdict)
+    [sentence] = advice_sentences(verdict._evidence)
     assert sentence in str(verdict)
     assert (followed.k, followed.suggested_metric) == (3, None)
 

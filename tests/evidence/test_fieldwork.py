@@ -12,9 +12,9 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import clusterlab as cl
 from clusterlab.plots.layouts.heat import heat_for_print, heat_matrices
-from clusterlab.plots.layouts.trees import tree_colouring
+from clusterlab.plots.layouts.trees import cut_colouring
 from clusterlab.report.scripts import python_script, r_script
-from clusterlab.trees.cuts import broken_stick
+from clusterlab.trees.cuts import broken_stick, cut_by, cut_into
 from tests.report.test_report import analysis_of, groups_from_r
 
 MEADOWS, CORE = cl.datasets.meadows(), cl.datasets.pollen_core()
@@ -46,7 +46,7 @@ def test_what_makes_no_sense_is_refused():
 
 def test_the_broken_stick_by_hand():
     tree = cl.coniss([0, 1, 10, 11])  # sums of squares of 101, 1, 0.5 and 0
-    reductions, stick = broken_stick(tree)
+    reductions, stick = broken_stick(tree._tree)
     assert reductions == pytest.approx([100, 0.5, 0.5])
     assert stick == pytest.approx(101 / 3 * np.array([11 / 6, 5 / 6, 1 / 3]))
     assert tree.cut(rule="broken_stick").tolist() == [1, 1, 2, 2]
@@ -105,7 +105,7 @@ def test_the_reports_python_and_r_agree_on_all_of_it(tmp_path):
             *ours["place"](new),
         ]
         expected += (
-            [analysis.tree.cut(rule="broken_stick").max()]
+            [cut_by(analysis.tree, "broken_stick").k]
             if analysis.grouping.procedure.keeps_order
             else []
         )
@@ -144,10 +144,10 @@ def test_new_specimens_under_gower_and_density():
 
 def test_the_diagram_has_true_depths_and_shows_a_gap():
     core = CORE.assign(depth=[*range(12), *range(50, 74, 2)])
-    panel = cl.stratigraphy(core, "depth").scene.plate.panels["tree"]
+    panel = cl.stratigraphy(core, "depth").scene.picture.panels["tree"]
     assert panel.x[:24] == pytest.approx(core.depth / 72 * 23)
     assert panel.diagram.runs == [(0, 12), (12, 24)]
-    assert cl.stratigraphy(CORE).scene.plate.panels["tree"].diagram.axis.title == "depth (cm)"
+    assert cl.stratigraphy(CORE).scene.picture.panels["tree"].diagram.axis.title == "depth (cm)"
     with pytest.raises(cl.InputError, match=r"'10 cm', '40 cm'.* lie at 1"):
         cl.stratigraphy(CORE, [1, 3, 2] * 8)
 
@@ -155,8 +155,8 @@ def test_the_diagram_has_true_depths_and_shows_a_gap():
 def test_a_heat_map_of_200_species_keeps_the_indicators_and_blanks_absence():
     counts = pd.DataFrame(np.random.default_rng(0).poisson(0.3, (20, 200)))
     counts[199] = [40] * 10 + [0] * 10
-    tree = cl.linkage(counts, metric="bray_curtis")
-    heat = heat_matrices(counts, tree, tree_colouring(tree, 2), counts=True)[0]
+    tree = cl.linkage(counts, metric="bray_curtis")._tree
+    heat = heat_matrices(counts, tree, cut_colouring(cut_into(tree, 2)), counts=True)[0]
     assert len(heat.rows) == 36
     assert np.isnan(heat.values[heat.rows.index("Column 199")]).sum() == 10
 
@@ -191,7 +191,7 @@ def test_the_workbench_does_it_with_no_code():
     assert len(set(pictures := re.findall('<img src="([^"]*)', text))) == len(pictures)
     core = cl.workbench(CORE.set_axis(pd.Index(range(5, 245, 10), name="depth")).to_csv())
     core.view = "diagram"
-    assert core.scene.plate.panels["tree"].diagram.axis.high == 235
+    assert core.scene.picture.panels["tree"].diagram.axis.high == 235
     core.view = "verdict"
     assert core.status == "There is evidence of 4 zones, with abrupt borders."
 
@@ -216,8 +216,8 @@ def test_short_names_do_not_touch_beside_a_legend(width):
 
 
 def test_a_printed_heat_map_rules_off_the_groups():
-    tree = cl.linkage(table := pd.DataFrame({"x": [0, 9, 1, 10, 2]}))
-    colouring = tree_colouring(tree, 2)
+    tree = cl.linkage(table := pd.DataFrame({"x": [0, 9, 1, 10, 2]}))._tree
+    colouring = cut_colouring(cut_into(tree, 2))
     heat = heat_matrices(table, tree, colouring, counts=False)[0]
     sections = heat_for_print(heat, colouring.numbers).panels["heat"].sections
     assert sections == [(0, 3, "1"), (3, 5, "2")]

@@ -52,4 +52,4 @@ def test_the_elbow_plot_shows_the_sum_of_squares(method):
         w.k = k
         by_hand = ((BLOBS - BLOBS.groupby(w.groups).transform("mean")) ** 2).sum().sum()
         assert w.within_ss[k] == pytest.approx(by_hand)
-        assert w.scene.plate.panels["elbow"].points[k - 1] == pytest.approx([k, by_hand])
+        assert w.scene.picture.panels["elbow"].points[k - 1] == pytest.approx([k, by_hand])

@@ -79,7 +79,7 @@ def test_a_stray_name_is_passed_over_or_named():
     groups = cl.linkage(table).cut(k=3)
     more = pd.concat([groups[::-1], pd.Series({"Stray": 1})])
     assert cl.agreement(groups, more).adjusted_rand == 1
-    assert (cl.explore(table, known=more).scene.plate.known.codes + 1).tolist() == groups.tolist()
+    assert (cl.explore(table, known=more).scene.picture.known.codes + 1).tolist() == groups.tolist()
     with pytest.raises(cl.InputError, match="none for 'Stray'"):
         cl.agreement(more, groups)
 

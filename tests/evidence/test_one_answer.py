@@ -118,7 +118,7 @@ def test_a_random_seed_makes_no_clusters():
 
 def test_one_mistake_does_not_hide_another():
     verdict = cl.assess(numbers_in("masked_typo"))
-    [sentence] = outlier_sentences(verdict)
+    [sentence] = outlier_sentences(verdict._evidence)
     assert "#9 (flipper = 5000) and #14 (flipper = −132)" in sentence
     assert sentence in str(verdict)
 
@@ -127,11 +127,13 @@ def test_no_value_is_blamed_if_only_the_combination_is_unusual():
     along = np.linspace(-2, 2, 60)[:, None]
     table = along + np.random.default_rng(1).normal(0, 0.05, (60, 2))
     table[0] = 2, -2
-    assert "not a cluster: #0. It" in outlier_sentences(cl.assess(table))[0]
+    assert "not a cluster: #0. It" in outlier_sentences(cl.assess(table)._evidence)[0]
 
 
 def test_copied_and_constant_columns_are_named():
-    constant, copied = artefact_sentences(cl.assess(numbers_in("copied_and_constant_columns")))
+    constant, copied = artefact_sentences(
+        cl.assess(numbers_in("copied_and_constant_columns"))._evidence
+    )
     assert constant.startswith("The column 'constant' does not vary")
     assert copied.startswith("The columns 'temp' and 'temp_copy' are the same")
 

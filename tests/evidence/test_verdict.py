@@ -8,9 +8,9 @@ import clusterlab as cl
 from clusterlab.evidence.assess import null_models
 from clusterlab.evidence.assess.monte_carlo import MonteCarloTest
 from clusterlab.evidence.bootstrap import RESAMPLED
-from clusterlab.plots.layouts.evidence import verdict_plate
-from clusterlab.progress import listener
-from clusterlab.trees.methods import Method
+from clusterlab.notices import listener
+from clusterlab.plots.layouts.evidence import verdict_picture
+from clusterlab.trees.hierarchy import Method
 from scripts.calibrate import GROUP_SHAPES, claims, splits, strong_support
 from scripts.simulations import CURVED, GROUPED, SMALL, STRUCTURELESS
 from tests.reference import same_partition
@@ -167,7 +167,10 @@ def test_units_may_be_stated_or_be_in_the_headings():
 @pytest.mark.parametrize("kind", ["blobs", "rings", "arc"])
 def test_the_valley_drawn_is_the_one_counted(kind):
     verdict = cl.assess(simulated(kind))
-    valley, paths = verdict._valley, verdict_plate(verdict).panels["valley"].paths
+    valley, paths = (
+        verdict._evidence.examination.weakest_valley,
+        verdict_picture(verdict._evidence).panels["valley"].paths,
+    )
     for window, count in zip(paths[1:], valley.counts, strict=True):
         left, right = window.points[[0, -1], 0]
         inside = (valley.positions >= left) & (valley.positions < right)

@@ -12,7 +12,7 @@ from scripts.simulations import WIDE
 
 def test_the_null_models_see_the_same_distances_in_few_columns():
     table = np.random.default_rng(0).lognormal(size=(20, 3000))
-    examination = cl.assess(table, standardize=False)._examination
+    examination = cl.assess(table, standardize=False)._evidence.examination
     assert examination.points.shape[1] < 200
     assert pdist(examination.points) == pytest.approx(examination.inliers.condensed)
 

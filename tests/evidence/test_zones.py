@@ -60,3 +60,9 @@ def test_the_workbench_does_not_take_slices_for_zones():
     bench.view = "verdict"
     assert bench.status == "The change down the core is gradual."
     assert "not a set of supported zones" in bench.scene.feedback
+
+
+@pytest.mark.parametrize("work", [cl.stratigraphy, lambda core: cl.assess(core, in_order=True)])
+def test_the_advice_for_a_long_core_keeps_its_order(work):
+    with pytest.raises(cl.InputError, match=r"such as table\.iloc\[::2\]"):
+        work(np.random.default_rng(0).random((2001, 3)))

@@ -157,4 +157,4 @@ def test_a_small_table_does_not_load_scikit_learn():
 def test_small_clusters_are_found_beside_a_huge_value():
     table = [*np.repeat([0, 1, 2], 200), 1e12]
     fit = cl.kmeans(table, 4, restarts=1)
-    assert (fit.within_ss, len(np.unique(fit._seeds))) == (0, 4)
+    assert (fit.within_ss, len(np.unique(fit._run.seeds))) == (0, 4)

@@ -68,7 +68,7 @@ def test_a_new_specimen_goes_to_the_nearest_medoid_not_the_nearest_specimen():
 def test_a_dragged_stray_moves_the_mean_and_not_the_medoid():
     widget = cl.step_kmedoids([(0, 0), (1, 0), (0.4, 0.1), (0, 1), (3, 0)], 1)
     widget.operate("move_point", 4, 30, 0)
-    (mean,) = widget.scene.plate.panels["map"].markers
+    (mean,) = widget.scene.picture.panels["map"].markers
     assert (widget.fit.medoids, mean.x) == ((2,), pytest.approx(31.4 / 5))
 
 
@@ -76,7 +76,7 @@ def test_a_guessed_swap_is_compared_with_the_cost_just_before_it():
     beetles = cl.datasets.beetles()
     widget = cl.step_kmedoids(beetles, 3, metric="gower", click="predict", step=2)
     widget.operate("select", "map", [beetles.index.get_loc("B15")], [])
-    bars = widget.scene.plate.panels["costs"]
+    bars = widget.scene.picture.panels["costs"]
     assert bars.labels == ["now", "after yours"]
     assert bars.values[0] == widget.fit.steps[2].cost < bars.values[1]
 

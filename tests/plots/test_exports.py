@@ -4,10 +4,12 @@ import pytest
 from matplotlib.text import Text
 
 import clusterlab as cl
+from clusterlab.partitions.methods import PARTITIONS
 from clusterlab.plots.layouts.printing import PAPERS
 from clusterlab.report.analysis import Analysis
+from clusterlab.report.answer import Answer
 from clusterlab.report.figures import map_figure, tree_figure
-from clusterlab.report.first_answer import Answer
+from clusterlab.trees.cuts import cut_into
 from tests.plots.test_heat_maps import labels_of, overlapping
 from tests.report.test_report import analysis_of
 
@@ -56,6 +58,6 @@ def test_the_pollen_diagrams_tree_has_a_scale_that_can_be_read(paper):
 )
 def test_a_figure_says_when_its_clusters_are_from_k_means(draw):
     clusters = cl.partition(CORE, "kmeans", 4, metric="hellinger")
-    answer = Answer(ZONING, 4, ZONING._height_for(4), "", clusters)
+    answer = Answer(cut_into(ZONING._tree, 4), "", clusters, PARTITIONS["kmeans"])
     assert "method is k-means" in words_of(draw(Analysis("t", CORE, answer)))
     assert "method is" not in words_of(draw(analysis_of(CORE, ZONING, 4)))

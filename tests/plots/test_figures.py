@@ -7,7 +7,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import clusterlab as cl
-from clusterlab.plots.drawing import fonts
+from clusterlab.plots.drawing import style
 from clusterlab.plots.drawing.figures import render
 
 NAMES = ["<b>x</b>", "=1+1", r"$\nope$", "a & b", "_hidden"]
@@ -51,7 +51,7 @@ def test_odd_trees_draw(table):
 
 
 def test_a_name_that_no_font_has_is_never_drawn_as_boxes(monkeypatch):
-    monkeypatch.setattr(fonts, "family_with", lambda character: None)
+    monkeypatch.setattr(style, "family_with", lambda character: None)
     figure = cl.linkage(pd.Series([0, 1], ["三葉虫", "b"])).plot()
     assert "三葉虫" in texts(figure)
     with pytest.raises(cl.InputError, match="Save as SVG"):

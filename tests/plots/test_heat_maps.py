@@ -70,7 +70,7 @@ def test_a_thinned_name_stands_under_its_own_column():
 
 def test_the_colour_bar_of_presences_names_each_end_once():
     present = (cl.datasets.meadows().drop(columns="grazing") > 0).astype(int)
-    key = cl.heat_map(present, metric="jaccard", k=2).scene.plate.panels["heat"].key
+    key = cl.heat_map(present, metric="jaccard", k=2).scene.picture.panels["heat"].key
     assert [words for _, words in key] == ["0", "1"]
 
 

@@ -17,7 +17,7 @@ def test_money_averages_and_shares_are_measurements(file):
     table = cl.read_table(FIELDS / file)
     expected = pd.read_csv(FIELDS / file, index_col=0)
     assert (table.attrs["kind"], measured(table)) == ("measurements", list(expected))
-    assert kind_of(expected) == "measurements"
+    assert kind_of(expected, None).name == "measurements"
 
 
 def test_whole_sums_of_money_are_not_counts_either():

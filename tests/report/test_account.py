@@ -74,7 +74,7 @@ def test_fragile_clusters_are_called_so_at_once():
         values = np.random.default_rng(seed).normal(size=(120, 2))
         values[1::2, 0] += 8 if seed % 2 else 4.2
         bench = cl.workbench(pd.DataFrame(values, columns=["a", "b"]).round(2).to_csv())
-        return bench.verdict._fragile, "fragile" in said(bench)[1]
+        return bench.verdict._evidence.fragile, "fragile" in said(bench)[1]
 
     assert set(map(fragile, range(1, 5))) == {(True, True), (False, False)}
 

@@ -10,8 +10,10 @@ import pytest
 from sklearn.metrics import silhouette_score
 
 import clusterlab as cl
-from clusterlab.evidence.jaccard_stability import jaccard_stability
+from clusterlab.evidence.resampling import jaccard_stability
+from clusterlab.report.answer import Answer
 from clusterlab.report.methods import methods
+from clusterlab.trees.cuts import cut_into
 from tests.report.test_report import analysed, groups_from_r
 from tests.widgets.test_workbench import download
 
@@ -73,7 +75,7 @@ def test_one_set_of_groups(source, tmp_path):
     bench = cl.workbench(PENGUINS.to_csv())
     bench.operate("role", "species", "known")
     bench.set(k=5, groups_from=source)
-    shown, analysis = bench.scene.plate.grouping, bench.state.analysis
+    shown, analysis = bench.scene.picture.grouping, bench.state.analysis
     numbers = shown.numbers.tolist()
     assert max(numbers) == (cl.assess(bench.table).k if source == "verdict" else 5)
     assert pd.read_csv(io.BytesIO(download(bench, "csv"))).group.tolist() == numbers
@@ -87,7 +89,7 @@ def test_one_set_of_groups(source, tmp_path):
         name: int(n) for n, names in listed for name in names.strip().split(", ")
     } == bench.groups.to_dict()
     bench.view = "heat"
-    assert bench.scene.plate.grouping.numbers.tolist() == numbers
+    assert bench.scene.picture.grouping.numbers.tolist() == numbers
 
 
 def test_a_cut_keeps_its_colours_on_the_map():
@@ -142,12 +144,9 @@ def test_a_report_counts_what_was_left_out_and_names_none_of_it():
 
 def test_support_is_whole_for_far_groups_low_in_noise_and_absent_for_a_few():
     blobs = cl.datasets.simulated("blobs")[["x", "y"]]
-    assert jaccard_stability(cl.linkage(blobs, "ward").grouping(3)) == pytest.approx(1, abs=0.02)
-    assert (
-        np.nanmean(jaccard_stability(cl.linkage(cl.datasets.noise(90, 8), "ward").grouping(4)))
-        < 0.6
-    )
-    assert np.isnan(jaccard_stability(cl.linkage([0, 1, 2, 9, 10]).grouping(2))).all()
+    assert stability_of(cl.linkage(blobs, "ward"), 3) == pytest.approx(1, abs=0.02)
+    assert np.nanmean(stability_of(cl.linkage(cl.datasets.noise(90, 8), "ward"), 4)) < 0.6
+    assert np.isnan(stability_of(cl.linkage([0, 1, 2, 9, 10]), 2)).all()
 
 
 def placed(bench, content):
@@ -196,3 +195,8 @@ def test_a_question_about_new_specimens_has_buttons():
     (button,) = (each for each in bench.scene.controls if each.label.startswith("autumn"))
     bench.operate(button.name, button.value)
     assert (bench.scene.question, COUNTS.index[8] in bench.scene.explanation[0]) == ("", True)
+
+
+def stability_of(tree, k):
+    answer = Answer(cut_into(tree._tree, k))
+    return jaccard_stability(answer.grouping, answer.repeated(seed=0), seed=0)

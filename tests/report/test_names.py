@@ -25,7 +25,7 @@ def bench():
 
 
 def test_names_reach_the_screen_and_every_export(bench, tmp_path):
-    assert bench.scene.plate.grouping.names == [NAMES[1], "", NAMES[3]]
+    assert bench.scene.picture.grouping.names == [NAMES[1], "", NAMES[3]]
     assert "Cluster 3 “=Large” (" in " ".join(said(bench))
 
     saved = pd.read_csv(io.BytesIO(download(bench, "csv")), keep_default_na=False)

@@ -56,7 +56,7 @@ def test_another_metric_keeps_the_standardizing(tmp_path):
 def test_asking_for_the_number_that_was_found_gives_the_same_clusters(table, tmp_path):
     table.to_csv(file := tmp_path / "t.csv", index_label="name")
     found = analysed(file)
-    assert found.standing.supported
+    assert found.support.supported
     assert analysed(file, "-k", str(found.grouping.k)).groups.equals(found.groups)
     assert analysed(file, "--method", "verdict").groups.equals(found.verdict.groups)
 
@@ -76,7 +76,7 @@ def test_the_curves_and_the_best_silhouette_are_for_the_method_on_screen():
         for each in found.values()
     ]
     bench.snap("silhouette")
-    panels = bench.scene.plate.panels
+    panels = bench.scene.picture.panels
     assert panels["silhouettes"].points[:, 1] == pytest.approx(list(widths.values()))
     assert panels["elbow"].points[:, 1] == pytest.approx(sums)
     assert bench.k == max(widths, key=widths.get) != bench.tree.cut(rule="silhouette").max()
@@ -85,11 +85,11 @@ def test_the_curves_and_the_best_silhouette_are_for_the_method_on_screen():
 @pytest.mark.parametrize("panel", ["elbow", "silhouettes"])
 def test_a_click_on_a_curve_chooses_k_and_marks_it(panel):
     bench = cl.workbench(PENGUINS)
-    bench.operate(*bench.scene.plate.panels[panel].choices[-3])
-    curve = bench.scene.plate.panels[panel]
+    bench.operate(*bench.scene.picture.panels[panel].choices[-3])
+    curve = bench.scene.picture.panels[panel]
     assert (bench.groups.max(), curve.points[curve.ringed, 0].tolist()) == (8, [8])
     bench.k = 14
-    curve = bench.scene.plate.panels[panel]
+    curve = bench.scene.picture.panels[panel]
     assert curve.points[curve.ringed, 0].tolist() == [14]
 
 

@@ -8,13 +8,15 @@ from scipy.spatial.distance import pdist
 
 import clusterlab as cl
 from clusterlab.partitions.methods import PARTITIONS, Partition
+from clusterlab.prose.code import Call
 from clusterlab.report.page import report
 from clusterlab.report.scripts import python_script
+from clusterlab.tables.distances import options_of
 from clusterlab.tables.grouping import Grouping, Procedure
 from clusterlab.tables.metrics import METRICS, Metric
-from clusterlab.tables.nearest import by_nearest
+from clusterlab.tables.predict import by_nearest
 from clusterlab.tables.transforms import TRANSFORMS, Transform
-from clusterlab.trees.methods import METHODS, Method
+from clusterlab.trees.agglomerative import LINKAGES, Linkage
 from tests.report.test_report import analysed, analysis_of, groups_from_r
 
 TWENTY = cl.datasets.trilobites()
@@ -28,8 +30,11 @@ class ByFounders(Procedure):
         self.d, self.k = d, k
         self.numbers = 1 + d.square()[:k].argmin(axis=0)
 
-    def sentences(self):
-        return [f"The first {self.k} observations founded the clusters."]
+    def summary(self):
+        return f"The first {self.k} observations founded the clusters."
+
+    def call(self):
+        return Call("partition", ["founders", self.k], options_of(self.d))
 
     def place(self, new):
         return by_nearest(self.d.points, self.numbers, new)
@@ -61,11 +66,11 @@ def new_entries(monkeypatch):
     )
     transform = Transform(
         "cube_root",
-        lambda table: table._holding(np.cbrt(table.values)),
+        lambda table: np.cbrt(table.values),
         "their cube roots",
         "x^(1/3)",
     )
-    method = Method(
+    method = Linkage(
         "flexible",
         "Flexible",
         flexible,
@@ -77,7 +82,7 @@ def new_entries(monkeypatch):
     entries = [
         (METRICS, metric),
         (TRANSFORMS, transform),
-        (METHODS, method),
+        (LINKAGES, method),
         (PARTITIONS, partition),
     ]
     for registry, entry in entries:

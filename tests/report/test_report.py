@@ -13,15 +13,16 @@ import clusterlab as cl
 from clusterlab.commands import launch as cli
 from clusterlab.commands.report import analysis_of as commanded
 from clusterlab.commands.report import load_file, parser
-from clusterlab.plots.layouts.evidence import verdict_plate
-from clusterlab.plots.layouts.trees import tree_colouring
+from clusterlab.plots.layouts.evidence import verdict_picture
+from clusterlab.plots.layouts.trees import cut_colouring
 from clusterlab.report.analysis import Analysis
-from clusterlab.report.first_answer import Answer
-from clusterlab.report.memberships import memberships
+from clusterlab.report.answer import Answer, account_of
+from clusterlab.report.exports import memberships
 from clusterlab.report.methods import methods
 from clusterlab.report.page import report
 from clusterlab.report.scripts import python_script, r_script
 from clusterlab.tables.metrics import METRICS
+from clusterlab.trees.cuts import cut_at, cut_into, nearest_cut
 from clusterlab.trees.methods import METHODS
 from tests.reference import ROOT, R
 
@@ -61,11 +62,14 @@ CASES = [
 
 
 def analysis_of(table, tree, k, known=None, height=None):
-    return Analysis("t", table, Answer(tree, k, height or tree._height_for(k), ""), known).tested()
+    tree = getattr(tree, "_tree", tree)
+    cut = cut_at(tree, height) if height else cut_into(tree, k)
+    assert cut.k == k
+    return Analysis("t", table, Answer(cut), known).tested()
 
 
 ANALYSES = [
-    analysis_of(table, tree, tree._nearest_k(k))
+    analysis_of(table, tree, nearest_cut(tree, k).k)
     for table, method, options in CASES
     for tree in [METHODS[method].build(cl.distances(table, **options))]
     for k in (3, len(table) // 2)
@@ -166,9 +170,9 @@ def test_the_verdict_and_the_tree_give_one_account():
     penguins = cl.datasets.penguins().iloc[::3, 1:]
     raw = analysis_of(penguins, cl.linkage(penguins), 2)
     assert "not standardized" in methods(raw).paragraph
-    assert "Based on: Euclidean distances." in str(raw.verdict)
+    assert "Based on: Euclidean distances." in str(account_of(raw.verdict))
     scaled = analysis_of(penguins, cl.linkage(penguins, "ward", standardize=True), 3)
-    assert "the evidence is for only 2 clusters" in scaled.standing.sentence
+    assert "the evidence is for only 2 clusters" in scaled.support.sentence
     assert "Clusters 1 and 2 are" not in report(scaled).decode()  # which would be other clusters
 
 
@@ -185,11 +189,11 @@ def test_the_command_starts_from_what_suits_the_table(tmp_path):
     assert analysed(file).recipe.standardize
     assert analysed(file, "--method", "ward").recipe.standardize
     assert not analysed(file, "--no-standardize").recipe.standardize
-    assert analysed(KINDS / "core_infill.csv").tree.method == "coniss"
+    assert analysed(KINDS / "core_infill.csv").tree.method.name == "coniss"
     counts = KINDS / "core_depths.csv"
     assert analysed(counts).recipe.metric.name == "hellinger"
     assert analysed(counts, "--method", "average").recipe.metric.name == "hellinger"
-    assert analysed(counts, "--metric", "bray_curtis").tree.method == "average"
+    assert analysed(counts, "--metric", "bray_curtis").tree.method.name == "average"
 
 
 def test_the_command_takes_distances_and_tables_on_their_side():
@@ -218,9 +222,9 @@ def test_the_first_flag_that_a_question_offers_answers_it(file, tmp_path):
 def test_a_group_has_one_colour_in_the_verdict_and_the_tree():
     table = cl.datasets.simulated("blobs")[10:][["x", "y"]]
     analysis = analysis_of(table, cl.linkage(table), 3)
-    cut = tree_colouring(analysis.tree, 3)
+    cut = cut_colouring(cut_into(analysis.tree, 3))
     assert (
         cut.colours.tolist() != (cut.numbers - 1).tolist()
     )  # as the verdict alone would have them
-    drawn = verdict_plate(analysis.verdict, cut).grouping
+    drawn = verdict_picture(analysis.verdict, cut).grouping
     assert drawn.colours.tolist() == cut.colours.tolist()

@@ -97,9 +97,9 @@ def test_the_core_is_zoned_and_drawn_top_down():
 def test_profiles_and_the_heat_map_use_the_original_values():
     w = cl.heat_map(pd.DataFrame({"x": [0, 10, 2], "kind": list("aba")}), k=2, standardize=True)
     assert w.profile.to_numpy().tolist() == [[2, 1, "a"], [1, 10, "b"]]
-    assert w.scene.plate.panels["heat"].values.tolist() == [[0, 2, 10]]
+    assert w.scene.picture.panels["heat"].values.tolist() == [[0, 2, 10]]
     w.operate("k", 1)
-    assert w.scene.plate.panels["means"].values.tolist() == [[4]]
+    assert w.scene.picture.panels["means"].values.tolist() == [[4]]
 
 
 @pytest.mark.parametrize(

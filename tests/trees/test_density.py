@@ -50,7 +50,7 @@ def test_it_finds_the_rings_that_single_linkage_cannot():
 def test_the_explorer_greys_those_in_no_group():
     w = cl.explore(STRAYS, "density", cut_height=0.9)
     assert w.status.startswith("2 clusters at height 0.9 (noise: 7)")
-    assert ((w.scene.plate.grouping.colours == NEUTRAL) == (w.groups == -1)).all()
+    assert ((w.scene.picture.grouping.colours == NEUTRAL) == (w.groups == -1)).all()
     w.neighbours = 10
     assert w.groups.equals(eval(w.code, {"cl": cl, "table": STRAYS}))
     w.cut_height = 0
@@ -72,7 +72,7 @@ def test_the_stepper_shows_the_stretched_distances():
 def test_no_two_of_a_few_groups_share_a_colour(table, neighbours):
     tree = cl.density(table, neighbours)
     for height in np.unique(tree.heights)[-30:]:
-        colours = tree._colours_at(*tree._line(height=height))
+        colours = tree.cut(height=height).attrs["colours"]
         assert len(colours) > 10 or len({colour % 10 for colour in colours}) == len(colours)
 
 

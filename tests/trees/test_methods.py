@@ -138,3 +138,8 @@ def test_a_long_chain_needs_no_recursion_and_under_two_matrices():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 2 * 8 * n**2
+
+
+def test_a_method_that_exists_is_not_called_unknown():
+    with pytest.raises(cl.InputError, match=r"'density' cannot be used here.*cl\.density"):
+        cl.linkage([0, 1, 5], "density")

@@ -100,7 +100,7 @@ def test_cuts_on_tied_data(method, table):
 
 def test_joining_merges_agree_with_cophenetic_distances():
     tree = cl.linkage(TWENTY, "centroid")
-    merges = joining_merges(tree, *np.triu_indices(20, 1))
+    merges = joining_merges(tree._tree, *np.triu_indices(20, 1))
     np.testing.assert_array_equal(tree.heights[merges], hierarchy.cophenet(tree.to_scipy()))
 
 

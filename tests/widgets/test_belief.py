@@ -4,7 +4,7 @@ import pytest
 from scipy.cluster import hierarchy
 
 import clusterlab as cl
-from clusterlab.trees.tree import top_nodes
+from clusterlab.trees.nodes import top_nodes
 
 TWENTY = cl.datasets.trilobites()
 
@@ -28,18 +28,18 @@ def test_each_side_has_its_own_choices():
 
 def test_shared_groups_by_hand():
     w = cl.compare(cl.datasets.five_trilobites(), "single", "complete")
-    assert w.scene.plate.panels["right"].marked == [0, 1]
+    assert w.scene.picture.panels["right"].marked == [0, 1]
 
 
 def test_rotating_moves_leaves_and_nothing_else():
     w = cl.compare(TWENTY)
-    status, order = w.status, w.scene.plate.panels["right"].order.tolist()
+    status, order = w.status, w.scene.picture.panels["right"].order.tolist()
     w.operate("select", "right", [row for row in range(20) if row != 18], [18])
-    assert w.scene.plate.panels["right"].order.tolist() == [18, *order[:-1]]
+    assert w.scene.picture.panels["right"].order.tolist() == [18, *order[:-1]]
     assert w.status == status
     assert "joining height is 0:" in w.scene.feedback
     w.operate("untangle")
-    assert w.scene.plate.panels["right"].order.tolist() == order
+    assert w.scene.picture.panels["right"].order.tolist() == order
 
 
 def test_single_linkage_holds_while_others_jump():
@@ -70,17 +70,17 @@ def test_shuffling_changes_only_tied_trees(table, changes):
 
 def test_another_random_table():
     w = cl.random_tree()
-    heights, points = w.tree.heights, w.scene.plate.panels["map"].points
+    heights, points = w.tree.heights, w.scene.picture.panels["map"].points
     w.operate("another")
     assert not np.allclose(w.tree.heights, heights)
-    assert not np.allclose(w.scene.plate.panels["map"].points, points)
+    assert not np.allclose(w.scene.picture.panels["map"].points, points)
     assert w.groups.equals(eval(w.code))
 
 
 def test_the_line_up_hides_the_real_tree_until_a_guess():
     w = cl.lineup(TWENTY)
     w.operate("method", "ward")
-    panels = w.scene.plate.panels
+    panels = w.scene.picture.panels
     assert [panel.title for panel in panels.values()] == list("ABCDEF")
     assert panels[w.answer].heights == pytest.approx(cl.linkage(TWENTY, "ward").heights, abs=0.2)
     w.operate("guess", w.answer)
@@ -104,7 +104,7 @@ def test_shaking_keeps_colours_and_shows_the_order():
     w = cl.shake(cl.datasets.simulated("blobs"), "complete")
 
     def colours():
-        tree = w.scene.plate.panels["other"]
+        tree = w.scene.picture.panels["other"]
         return pd.Series(
             tree.colours[top_nodes(tree.children, tree.joined)[:75]], w.table.index
         ).sort_index()
@@ -119,5 +119,5 @@ def test_shaking_keeps_colours_and_shows_the_order():
 
 
 def test_trees_that_differ_only_in_scaling_have_different_titles():
-    panels = cl.compare(TWENTY, "average", {"transform": "shape"}).scene.plate.panels
+    panels = cl.compare(TWENTY, "average", {"transform": "shape"}).scene.picture.panels
     assert ("shape" in panels["left"].title, "shape" in panels["right"].title) == (False, True)

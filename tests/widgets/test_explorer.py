@@ -95,16 +95,16 @@ def test_a_tie_is_owned_up_to():
 def test_an_inversion_is_drawn_and_explained():
     w = cl.explore([(0, 0), (10, 0), (5, 9)], "centroid", cut_height=9.5)
     assert w.k == 3
-    assert w.scene.plate.panels["tree"].flags[1] == "inversion"
+    assert w.scene.picture.panels["tree"].flags[1] == "inversion"
     assert any("inversion" in line for line in w.scene.explanation)
 
 
 def test_groups_keep_their_colours_and_ten_can_be_told_apart():
     w = cl.explore([100 * i + j for i in range(10) for j in (0, 1)], k=1)
     for k in range(2, 11):
-        before = w.scene.plate.grouping.colours
+        before = w.scene.picture.grouping.colours
         w.k = k
-        after = w.scene.plate.grouping.colours
+        after = w.scene.picture.grouping.colours
         assert len(set(after % 10)) == k
         assert len(set(after[after != before])) == 1
 
@@ -114,7 +114,7 @@ def test_text_columns_become_known_groups():
     w = cl.explore(penguins, k=3)
     assert any("body_mass_g has 100%" in note for note in w.scene.explanation)
     w.operate("known", "species")
-    assert w.scene.plate.known.labels == ["Adelie", "Gentoo", "Chinstrap"]
+    assert w.scene.picture.known.labels == ["Adelie", "Gentoo", "Chinstrap"]
     assert w.groups.equals(eval(w.code, {"cl": cl, "table": penguins}))
 
 
@@ -137,7 +137,7 @@ def test_given_distances_have_no_metric_to_switch():
 
 def test_large_tables_show_a_stated_sample_and_larger_are_refused():
     w = cl.explore(np.random.default_rng(0).normal(size=(120, 2)))
-    pairs = w.scene.plate.panels["pairs"]
+    pairs = w.scene.picture.panels["pairs"]
     assert "4,000 sampled pairs" in pairs.title
     for column, d in enumerate([w.distances, w.tree.cophenetic()]):
         assert (pairs.points[:, column] == d.square()[pairs.first, pairs.second]).all()
@@ -195,11 +195,11 @@ def test_save_page_downloads_the_widgets_page_and_changes_nothing():
 
 def test_a_cluster_keeps_its_colour_from_one_linkage_to_the_next():
     w = cl.explore(cl.datasets.trilobites(), k=3)
-    before = w.scene.plate.grouping.colours
+    before = w.scene.picture.grouping.colours
     w.method = "ward"
-    assert (w.scene.plate.grouping.colours != before).sum() == 5  # only those that moved
+    assert (w.scene.picture.grouping.colours != before).sum() == 5  # only those that moved
     w.method = "average"
-    assert w.scene.plate.grouping.colours.tolist() == before.tolist()
+    assert w.scene.picture.grouping.colours.tolist() == before.tolist()
 
 
 def test_it_says_why_k_changed_and_why_r_is_undefined():

@@ -12,7 +12,7 @@ import traitlets
 import clusterlab as cl
 from clusterlab.report.loaded_file import LoadedFile
 from clusterlab.report.source import Source
-from clusterlab.trees.tree import top_nodes
+from clusterlab.trees.nodes import top_nodes
 from clusterlab.widgets.base import copied_code
 from clusterlab.widgets.base.widget import Widget
 from clusterlab.widgets.browser import transport
@@ -74,10 +74,10 @@ def gestures(scene, random):
     if sheet := scene.above and scene.above.sheet:
         found += [("role", one(sheet.columns)["heading"], one(sheet.roles)[0]) for _ in range(3)]
         found.append(("row", one(sheet.rows)["line"], bool(random.integers(2))))
-    if not scene.plate:
+    if not scene.picture:
         return found
-    keys = list(scene.keys or range(len(scene.plate.names)))
-    for name, panel in scene.plate.panels.items():
+    keys = list(scene.keys or range(len(scene.picture.names)))
+    for name, panel in scene.picture.panels.items():
         x, y = random.normal(0, 9, 2).tolist()
         found += [one(panel.choices)] if getattr(panel, "choices", ()) else []
         found += [("select", name, [one(keys)], one([[], [one(keys)]]))] if keys else []
@@ -89,7 +89,7 @@ def gestures(scene, random):
             else []
         )
     if scene.line:
-        heights = np.maximum.accumulate(scene.plate.panels["tree"].heights)
+        heights = np.maximum.accumulate(scene.picture.panels["tree"].heights)
         height = float(random.uniform(0, heights[-1]))
         found.append(("move_line", 1 + int((heights > height).sum()), height))
     return found
@@ -115,23 +115,23 @@ def check_code(w, table):
     if not code or (code.startswith("cl.assess") and not scene.above):
         return
     scope = {"cl": cl, "np": np, "widget": w, "table": w.table if scene.above else table}
-    if "left" in scene.plate.panels:
+    if "left" in scene.picture.panels:
         exec(code, scope)
         for side in ("left", "right"):
-            assert scope[side].heights.tolist() == scene.plate.panels[side].heights.tolist()
+            assert scope[side].heights.tolist() == scene.picture.panels[side].heights.tolist()
         return
     result = eval(code, scope)
-    if "other" in scene.plate.panels:
-        tree = scene.plate.panels["other"]
+    if "other" in scene.picture.panels:
+        tree = scene.picture.panels["other"]
         assert same_partition(result, top_nodes(tree.children, tree.joined)[: len(result)])
     elif isinstance(result, pd.Series):
         assert result.equals(w.groups)
         assert (
-            not (numbers := scene.plate.grouping.numbers).any()
+            not (numbers := scene.picture.grouping.numbers).any()
             or result.clip(lower=0).tolist() == numbers.tolist()
         )
     elif isinstance(result, cl.Distances):
-        assert len(result) == len(scene.plate.names)
+        assert len(result) == len(scene.picture.names)
     else:
         assert scene.status.startswith(repr(result))
 

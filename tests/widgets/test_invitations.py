@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 import pytest
 
 import clusterlab as cl
-from clusterlab.widgets.pages.budget import recorded
+from clusterlab.widgets.pages.page import recorded
 from clusterlab.widgets.pages.recording import NO_MORE
 from tests.widgets.test_gestures import TWENTY, WIDGETS
 

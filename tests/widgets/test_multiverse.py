@@ -83,3 +83,14 @@ def test_the_grouping_is_that_of_the_groups_on_screen():
         assert w.grouping.groups.equals(w.groups)
         assert eval(w.grouping.python, {"cl": cl, "table": table}).groups.equals(w.groups)
         assert w.grouping.predict(table).equals(w.groups)
+
+
+@pytest.mark.parametrize(
+    ("offset", "metrics"), [(0, ["Hellinger", "Euclidean"]), (0.37, ["Euclidean"])]
+)
+def test_a_cores_values_say_whether_it_holds_counts(offset, metrics):
+    core = cl.read_table((cl.datasets.pollen_core() * (1 + offset) + offset).to_csv())
+    bare = pd.DataFrame(core.to_dict())
+    as_read, stated = cl.multiverse(core, kind="core"), cl.multiverse(bare, kind="core")
+    assert as_read.analyses.equals(stated.analyses)
+    assert stated.analyses.metric.unique().tolist() == metrics

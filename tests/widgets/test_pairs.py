@@ -6,7 +6,7 @@ FIVE = cl.datasets.five_trilobites()
 
 
 def shares(w, panel):
-    return w.scene.plate.panels[panel].values.round().tolist()
+    return w.scene.picture.panels[panel].values.round().tolist()
 
 
 def test_the_distance_view_takes_a_distance_apart():

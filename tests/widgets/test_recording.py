@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import clusterlab as cl
-from clusterlab.widgets.pages.budget import recorded
 from clusterlab.widgets.pages.controls import for_a_page
+from clusterlab.widgets.pages.page import recorded
 from clusterlab.widgets.pages.recording import NO_MORE
 from tests.widgets.test_gestures import FIVE, TWENTY, WIDGETS
 

@@ -6,19 +6,19 @@ from scipy.spatial.distance import cdist
 import clusterlab as cl
 from clusterlab.datasets.made_up import KINDS
 from clusterlab.partitions.initialization import STARTS
-from clusterlab.plots.drawing.figures import plate_figure
+from clusterlab.plots.drawing.figures import figure_of
 from clusterlab.plots.panels import INK
 
 TWENTY = cl.datasets.trilobites()
 
 
 def replay(w, rank):
-    w.operate(*w.scene.plate.panels["restarts"].choices[rank])
+    w.operate(*w.scene.picture.panels["restarts"].choices[rank])
 
 
 def test_stepping_through_a_run_on_a_projection():
     w = cl.step_kmeans(TWENTY, start=["Acaste", "Balizoma", "Ceraurus"])
-    assert "all 3 variables" in w.scene.plate.panels["map"].title
+    assert "all 3 variables" in w.scene.picture.panels["map"].title
     w.operate("forward")
     assert w.status.startswith("Assign")
     w.operate("back")
@@ -32,7 +32,7 @@ def test_a_dragged_seed_lands_under_the_pointer_and_the_answer_follows():
     w = cl.step_kmeans(TWENTY, step=-1)
     for seed, x in enumerate([-15, 10, 55]):
         w.operate("move_marker", seed, x, 1)
-    marker = w.scene.plate.panels["map"].markers[4]
+    marker = w.scene.picture.panels["map"].markers[4]
     assert (marker.x, marker.y) == pytest.approx((55, 1))
     assert w.status.endswith("1129.6 · finished")
 
@@ -44,22 +44,22 @@ def test_restarts_are_counted_and_can_be_replayed():
     assert w.status.endswith("1129.6 · finished")
     replay(w, 1)
     assert not w.status.endswith("1129.6 · finished")
-    assert w.scene.plate.panels["restarts"].values.sum() == 52
+    assert w.scene.picture.panels["restarts"].values.sum() == 52
     replay(w, 0)
     assert w.status.endswith("1129.6 · finished")
     w.operate("criterion", "wilks")
-    assert w.scene.plate.panels["restarts"].values.sum() == 1
+    assert w.scene.picture.panels["restarts"].values.sum() == 1
 
 
 def test_a_dragged_start_has_a_bar_only_while_it_is_on_screen():
     w = cl.step_kmeans("blobs", step=-1)
-    best = w.scene.plate.panels["restarts"].labels
+    best = w.scene.picture.panels["restarts"].labels
     for seed, place in enumerate([(-4.5, -1.2), (-3.5, -1.2), (2, 1)]):
         w.operate("move_marker", seed, *place)
-    bars = w.scene.plate.panels["restarts"]
+    bars = w.scene.picture.panels["restarts"]
     assert bars.labels == [*best, f"{w.fit.value:.5g}"]
     replay(w, 0)
-    assert w.scene.plate.panels["restarts"].labels == best
+    assert w.scene.picture.panels["restarts"].labels == best
 
 
 def test_edits_can_be_undone():
@@ -147,7 +147,7 @@ def test_the_screen_and_the_fit_have_one_numbering():
         w = cl.step_kmeans("long", 3, seed=seed, step=-1)
         residuals = w.table.to_numpy() - w.fit.centres.loc[w.groups].to_numpy()
         assert (residuals**2).sum() == pytest.approx(w.fit.value)
-        crosses = [(m.x, m.y) for m in w.scene.plate.panels["map"].markers if not m.draggable]
+        crosses = [(m.x, m.y) for m in w.scene.picture.panels["map"].markers if not m.draggable]
         assert np.array(sorted(crosses)) == pytest.approx(
             np.array(sorted(w.fit.centres.values.tolist()))
         )
@@ -157,7 +157,7 @@ def test_an_initial_centroid_keeps_its_letter_and_colour_however_far_it_is_dragg
     w = cl.step_kmeans("blobs", 3, step=-1)
     for x, y in w.table.to_numpy()[::10]:
         w.operate("move_marker", 1, x, y)
-        handles = [m for m in w.scene.plate.panels["map"].markers if m.draggable]
+        handles = [m for m in w.scene.picture.panels["map"].markers if m.draggable]
         assert [(m.number, m.colour) for m in handles] == [("A", 0), ("B", 1), ("C", 2)]
         assert (handles[1].x, handles[1].y) == pytest.approx((x, y))
 
@@ -166,14 +166,14 @@ def test_the_ending_on_screen_always_has_a_dark_bar():
     w = cl.step_kmeans(cl.datasets.noise(60), 6)
     w.operate("restart", 50)
     replay(w, -1)
-    bars = w.scene.plate.panels["restarts"]
+    bars = w.scene.picture.panels["restarts"]
     assert (bars.labels[-1], bars.colours.count(INK), bars.colours[-1]) == ("worse", 1, INK)
 
 
 def test_a_mixture_shows_ellipses_and_memberships():
     w = cl.step_mixture(step=-1)
-    assert [len(path.points) for path in w.scene.plate.panels["map"].paths[:2]] == [61, 61]
-    memberships = w.scene.plate.grouping.memberships
+    assert [len(path.points) for path in w.scene.picture.panels["map"].paths[:2]] == [61, 61]
+    memberships = w.scene.picture.grouping.memberships
     np.testing.assert_allclose(memberships.sum(axis=1), 1)
     assert memberships.max(axis=1).min() < 0.7
 
@@ -185,7 +185,7 @@ def test_scores_are_those_of_the_groups_on_screen(method):
     w.operate("k", 4)
     widths = cl.silhouette(cl.distances(TWENTY, standardize=True), w.groups)
     assert w.scores.Silhouette[4] == pytest.approx(widths.mean())
-    assert sorted(w.scene.plate.panels["profile"].values) == pytest.approx(sorted(widths))
+    assert sorted(w.scene.picture.panels["profile"].values) == pytest.approx(sorted(widths))
     assert w.groups.equals(eval(w.code, {"cl": cl, "table": TWENTY}))
     w.operate("k", 1)
     assert "Dunn undefined" in w.status
@@ -204,7 +204,7 @@ def test_stepping_through_splits():
     w.pick("Acaste", "Trimerus")
     assert w.status == "Split 1: Acaste + 3 more is split from Trimerus at 71.39 · 2 clusters"
     w.operate("predict", False)
-    matrix = w.scene.plate.panels["matrix"]
+    matrix = w.scene.picture.panels["matrix"]
     assert round(matrix.values[matrix.ringed[0]], 2) == 37.46
 
 
@@ -227,7 +227,7 @@ def test_the_lessons_way_to_a_reseed(corner):
 
 
 def shaded(w):
-    return w.scene.plate.panels["map"].regions
+    return w.scene.picture.panels["map"].regions
 
 
 @pytest.mark.parametrize("k", [1, 2, 3, 10])
@@ -258,14 +258,14 @@ def test_nothing_is_shaded_where_the_nearest_centroid_does_not_decide():
 
 
 def test_the_figure_is_shaded_and_its_axes_stay_on_the_points():
-    ax = plate_figure(cl.step_kmeans("blobs", 3).scene.plate).axes[0]
+    ax = figure_of(cl.step_kmeans("blobs", 3).scene.picture).axes[0]
     assert len(ax.patches) == 3
     assert np.abs([ax.get_xlim(), ax.get_ylim()]).max() < 15
 
 
 def test_the_final_wcss_is_not_shown_before_it_is_reached():
     w = cl.step_kmeans("blobs", 3)
-    assert w.scene.plate.panels["restarts"].labels == []
+    assert w.scene.picture.panels["restarts"].labels == []
     w.finish()
-    (label,) = w.scene.plate.panels["restarts"].labels
+    (label,) = w.scene.picture.panels["restarts"].labels
     assert float(label) == pytest.approx(w.fit.within_ss, rel=1e-4)

@@ -9,7 +9,7 @@ def test_stepping_shrinks_the_matrix_and_grows_the_tree():
     w = cl.step_through(FIVE)
     w.operate("back")
     for made in range(5):
-        panels = w.scene.plate.panels
+        panels = w.scene.picture.panels
         assert (len(panels["matrix"].rows), panels["tree"].shown) == (4 - made, (0, made))
         w.operate("forward")
     assert w.step == 4
@@ -28,9 +28,9 @@ def test_the_arithmetic_follows_the_linkage():
 
 def test_picking_hides_the_answer_and_explains_each_try():
     w = cl.step_through(FIVE, "complete", step=2)
-    assert w.scene.plate.panels["matrix"].ringed == [(1, 1)]
+    assert w.scene.picture.panels["matrix"].ringed == [(1, 1)]
     w.operate("predict", True)
-    assert w.scene.plate.panels["matrix"].ringed == []
+    assert w.scene.picture.panels["matrix"].ringed == []
     w.operate("select", "matrix", [0, 1, 2], [3])
     assert w.step == 2
     assert "37.46 apart, but another pair is closer" in w.scene.feedback

@@ -53,7 +53,9 @@ def test_the_grouping_has_the_groups_that_are_on_screen(make):
         w.step = step
         assert w.grouping.groups.equals(w.groups)
         assert w.groups.index.equals(TABLE.index)
-        painted = w.scene.plate.grouping.numbers  # an observation that has not merged has no colour
+        painted = (
+            w.scene.picture.grouping.numbers
+        )  # an observation that has not merged has no colour
         if painted.any():
             assert same_partition(w.groups[painted > 0], painted[painted > 0])
             assert w.grouping.predict(TABLE).equals(w.groups)

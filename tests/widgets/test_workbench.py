@@ -235,7 +235,7 @@ def test_the_line_is_where_it_was_put_in_every_view_and_export():
     bench.operate("move_line", k := int(bench.tree.cut(height=10.48).max()), 10.48)
     for view in ("heat", "tree"):
         bench.view = view
-        assert (bench.scene.plate.panels["tree"].line, bench.groups.max()) == (10.48, k)
+        assert (bench.scene.picture.panels["tree"].line, bench.groups.max()) == (10.48, k)
     assert bench.state.analysis.dendrogram.line == 10.48
 
 

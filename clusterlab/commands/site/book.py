@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader
 from clusterlab.commands.site import glossary
 from clusterlab.commands.site.lesson import Lesson
 from clusterlab.course.lessons import originals
-from clusterlab.widgets.pages.embedding import player
+from clusterlab.widgets.pages.page import player_script
 
 TEMPLATES = Environment(loader=PackageLoader("clusterlab.commands.site"), autoescape=True)
 FIRST_QUESTION = "What can a table tell you when nobody has labelled its rows?"
@@ -46,7 +46,12 @@ def pages_of(
     lessons: list[Lesson], handouts: list[Lesson], overview: Overview | None = None, **site: object
 ) -> dict[str, str]:
     overview = overview or Overview()
-    site |= {"player": player(), "lessons": lessons, "handouts": handouts, "overview": overview}
+    site |= {
+        "player": player_script(),
+        "lessons": lessons,
+        "handouts": handouts,
+        "overview": overview,
+    }
     render = partial(TEMPLATES.get_template("page.html").render, site)
     entries = glossary.entries_in(
         "".join(each.body for each in handouts if each.name == "glossary")

@@ -12,7 +12,7 @@ from nbclient.exceptions import CellExecutionError, DeadKernelError
 
 from clusterlab.course.notebooks import Cell, has_tag
 from clusterlab.errors import InputError
-from clusterlab.plots.palette import LIGHT
+from clusterlab.plots.panels import LIGHT
 from clusterlab.widgets.pages.lesson_steps import required_in
 
 STUBS = "If that cell is for learners to finish, give it the tag `exercise`."

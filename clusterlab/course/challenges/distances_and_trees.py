@@ -75,7 +75,7 @@ def linkages_disagree(answer: object) -> Praise:
     table = _named_table(answer, "a list of six numbers", range(6, 7))
     wanted = {"single": [1, 5], "complete": [3, 3]}
     trees = {method: cl.linkage(table, method) for method in wanted}
-    panels = {method: cut_in_two(tree) for method, tree in trees.items()}
+    panels = {method: cut_in_two(tree.distances, method) for method, tree in trees.items()}
     picture = side_by_side(panels, [f"{value:g}" for value in table[0]])
     for method, tree in trees.items():
         if (sizes := sorted(tree.cut(k=2).value_counts())) != wanted[method]:
@@ -162,7 +162,7 @@ def small_error(answer: tuple[object, object]) -> Praise:
         raise Hint("The two lists must be the same, apart from exactly one number.")
     trees = [cl.linkage(table, "complete") for table in (before, after)]
     panels = {
-        title: replace(cut_in_two(tree), title=title)
+        title: replace(cut_in_two(tree.distances, "complete"), title=title)
         for title, tree in zip(("Before", "After"), trees, strict=True)
     }
     picture = side_by_side(panels, list(before.index))

@@ -20,6 +20,6 @@ The steps, in order:
     artefacts     check that no single column, and no repeated rows, made the clusters
     stability     see which clusters remain after a change of linkage, scaling or sample
 
-`assessment` runs them, `verdict` is the result, and `wording` puts it in words. `zones` is a separate
-test, for rows that are in order.
+`assessment` runs them, `evidence` holds what they found, and `wording` puts that in words. `verdict`
+has the public function and its result. `zones` is a separate test, for rows that are in order.
 """

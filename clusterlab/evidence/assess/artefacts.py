@@ -11,19 +11,19 @@ This module finds what to leave out, from the values alone. `assess` does the as
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations, islice
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from clusterlab.arrays import Floats, Ints
+from clusterlab.arrays import Flags, Floats, Ints
 from clusterlab.evidence.assess.columns import table_behind, without_columns
-from clusterlab.evidence.assess.row_order import scrambled, standard_order, value_ranks
+from clusterlab.evidence.assess.row_order import Keys, scrambled, standard_order, value_ranks
+from clusterlab.evidence.resampling import Checked
 from clusterlab.tables.metrics import as_shares
 from clusterlab.tables.observations import Observations, plain
+from clusterlab.tables.recipe import RawTable, variables_in
 
-Flags = NDArray[np.bool_]
 Pair = tuple[int, int]  # the numbers of two clusters
 
 # A column has few values, in two clusters, if its values are shared, and are either very few or
@@ -63,7 +63,7 @@ class Selection:
     varying: tuple[int, ...] = ()  # the columns in which a repeat may differ from its original
 
     @classmethod
-    def everything(cls, data: Any) -> Self:
+    def everything(cls, data: Checked) -> Self:
         return cls(np.arange(len(data)))
 
     @property
@@ -101,15 +101,15 @@ class Artefacts:
 class ArtefactCheck:
     """A table, with its values as ranks, so that numbers and labels are treated alike."""
 
-    def __init__(self, data: Any, table: Observations | pd.DataFrame) -> None:
+    def __init__(self, data: Checked, table: RawTable) -> None:
         self.data = data
         self.table = table
-        self.variables = table.variables if isinstance(table, Observations) else table.columns
+        self.variables = variables_in(table)
         self.ranks = value_ranks(table)
         self.row_order, self.column_order = standard_order(table, self.ranks)
 
     @classmethod
-    def of(cls, data: Any) -> Self | None:
+    def of(cls, data: Checked) -> Self | None:
         """None for distances whose table is not known."""
         table = table_behind(data)
         return None if table is None else cls(data, table)
@@ -153,7 +153,7 @@ class ArtefactCheck:
             if pairs:
                 yield columns[list(labels)], pairs
 
-    def without_labels(self, selection: Selection) -> Any:
+    def without_labels(self, selection: Selection) -> Checked:
         """The data, with all of its rows."""
         return without_columns(self.data, selection.left_out)
 
@@ -290,13 +290,13 @@ def _columns_that_repeat(ranks: Ints) -> Ints | None:
     return None
 
 
-def _are_units(keys: Any) -> bool:
+def _are_units(keys: Keys) -> bool:
     """Whether there are many sets of equal rows, and not just one, such as the rows of zeros."""
     sizes = np.unique(keys, return_counts=True)[1]
     return bool(len(sizes) >= MIN_UNITS and np.median(sizes) > 1)
 
 
-def _hashed(ranks: Ints) -> Any:
+def _hashed(ranks: Ints) -> Keys:
     """A hash of each cell's value and column. Equal rows, and no others, have equal sums."""
     return scrambled(ranks * ranks.shape[1] + np.arange(ranks.shape[1]))
 
@@ -307,7 +307,7 @@ def _first_equal(ranks: Ints) -> Ints:
     return first[which]
 
 
-def _equal_pairs(keys: Any) -> Ints:
+def _equal_pairs(keys: Keys) -> Ints:
     """For each column, how many pairs of rows are equal in it."""
     positions = np.arange(len(keys))[:, None]
     run_starts = np.maximum.accumulate(positions * _starts_a_run(keys), axis=0)
@@ -318,7 +318,7 @@ def _count_values(ranks: Ints) -> Ints:
     return _starts_a_run(ranks).sum(axis=0)
 
 
-def _starts_a_run(cells: Any) -> Flags:
+def _starts_a_run(cells: Ints | Keys) -> Flags:
     """Once each column is sorted, whether each cell differs from the one above it."""
     in_order = np.sort(cells, axis=0)
     return np.insert(in_order[1:] != in_order[:-1], 0, True, axis=0)

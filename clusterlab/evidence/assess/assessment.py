@@ -1,31 +1,27 @@
-"""`assess`: its options, and the steps that it takes."""
+"""The steps that `assess` takes, in order."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from clusterlab.arrays import Ints
-from clusterlab.docstrings import with_shared_help
-from clusterlab.errors import InputError, generator, yes_or_no
+from clusterlab.errors import InputError, generator
 from clusterlab.evidence.assess.artefacts import ArtefactCheck, Selection
 from clusterlab.evidence.assess.columns import Columns, without_columns
+from clusterlab.evidence.assess.evidence import Evidence
 from clusterlab.evidence.assess.examination import SWAMPING, Examination
 from clusterlab.evidence.assess.nesting import Division, Search
 from clusterlab.evidence.assess.outliers import are_remote, as_lengths
 from clusterlab.evidence.assess.row_order import in_standard_order
-from clusterlab.evidence.assess.verdict import Verdict
-from clusterlab.evidence.assess.zones import Zones, zones_of
-from clusterlab.evidence.resampling import checked, sampled
-from clusterlab.tables.distances import Distances
+from clusterlab.evidence.resampling import Checked, checked, sampled
+from clusterlab.tables.distances import Data, Distances
+from clusterlab.tables.groups import by_first_appearance
 from clusterlab.tables.metrics import as_shares
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.ordination import principal_axes
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.transforms import standardized
-from clusterlab.tables.types import Data, MetricChoice
 from clusterlab.tables.variables import share_a_scale
 
 MAX_ROWS = 500
@@ -36,79 +32,6 @@ MIN_CORRELATED_VARIABLES = 10
 MIRRORED = -0.7  # a correlation below which one profile is mostly the other, upside down
 
 
-@with_shared_help
-def assess(
-    data: Data,
-    seed: int = 0,
-    *,
-    metric: MetricChoice = None,
-    standardize: bool | None = None,
-    transform: str | None = None,
-    in_order: bool = False,
-) -> Verdict | Zones:
-    """Judge whether a table holds clusters, how many, and how firm they are.
-
-    Lessons 09 and 13 teach it. It claims clusters only if valleys divide them, and the table
-    clusters more than similar tables that have none. It does not claim clusters that are only the
-    values of one column, or that come from repeated rows.
-
-    Parameters
-    ----------
-    $data
-    $seed
-    $metric
-    standardize : bool, optional
-        By default it standardizes the variables. If they seem to share a scale, as coordinates
-        do, it looks at their raw values too.
-    $transform
-    in_order : bool
-        Whether the rows are the levels of a core. It then asks whether they change abruptly.
-
-    Returns
-    -------
-    Verdict or Zones
-        Print it for the verdict in words.
-
-    See Also
-    --------
-    lineup : Hides the real dendrogram among those of reference data sets.
-    bootstrap : Counts how often each cluster is found again in resamples.
-    how_many : Scores each number of clusters.
-
-    References
-    ----------
-    $cite_hartigan
-    $cite_tibshirani
-
-    Examples
-    --------
-    >>> verdict = cl.assess(cl.datasets.simulated("blobs")[["x", "y"]])
-    >>> verdict.kind, verdict.k
-    ('groups', 3)
-    """
-    generator(seed)  # which refuses a bad one, even if no reference data set is drawn
-    recipe = Recipe.of(metric, standardize or False, transform)
-    if yes_or_no("in_order", in_order):
-        return zones_of(data, recipe, seed)
-
-    assessment = Assessment(recipe, standardize, seed)
-    given = checked(data, recipe)
-    columns = Columns.of(given, recipe)
-    verdict = assessment.without_artefacts(without_columns(given, columns.constant))
-    verdict = replace(verdict, _columns=columns)
-    if verdict.has_groups or not recipe.metric.scalable:
-        return verdict
-    if not isinstance(verdict._table, Observations):
-        return verdict
-    sample = verdict._table.take(verdict._sample_rows)
-    verdict = _with_advice(verdict, sample)
-    # Without one scale, the pattern in a row is that of the units. Outliers do not set the scale.
-    inliers = verdict._table.take(verdict._numbers > 0)
-    if share_a_scale(inliers) and assessment.correlation_finds_clusters(sample):
-        return replace(verdict, suggested_metric="correlation")
-    return verdict
-
-
 @dataclass(frozen=True)
 class Assessment:
     """The options that `assess` was given, and the steps that it takes."""
@@ -117,40 +40,59 @@ class Assessment:
     standardize: bool | None  # None to try each scaling that suits the table
     seed: int
 
-    def without_artefacts(self, given: Any) -> Verdict:
+    def evidence(self, data: Data) -> Evidence:
+        given = checked(data, self.recipe)
+        columns = Columns.of(given, self.recipe)
+        found = self.without_artefacts(without_columns(given, columns.constant))
+        found = replace(found, columns=columns)
+        table = found.table
+        if found.has_groups or not (
+            self.recipe.metric.scalable and isinstance(table, Observations)
+        ):
+            return found
+
+        sample = table.take(found.sample_rows)
+        found = _with_advice(found, sample)
+        # Without one scale, the pattern in a row is that of the units. Outliers do not set the scale.
+        inliers = table.take(found.numbers > 0)
+        if share_a_scale(inliers) and self.correlation_finds_clusters(sample):
+            return replace(found, suggested_metric="correlation")
+        return found
+
+    def without_artefacts(self, given: Checked) -> Evidence:
         """Assess, and assess again for as long as labels or repeats explain some of the clusters."""
         selection = Selection.everything(given)
-        verdict = self.assess_selection(given, selection)
-        check = ArtefactCheck.of(given) if verdict.has_groups else None
-        while check and verdict.has_groups:
-            corrected = self._corrected(verdict, check, selection)
+        found = self.assess_selection(given, selection)
+        check = ArtefactCheck.of(given) if found.has_groups else None
+        while check and found.has_groups:
+            corrected = self._corrected(found, check, selection)
             if not corrected:
                 break
-            verdict, selection = corrected
-        return verdict
+            found, selection = corrected
+        return found
 
     def _corrected(
-        self, verdict: Verdict, check: ArtefactCheck, selection: Selection
-    ) -> tuple[Verdict, Selection] | None:
+        self, found: Evidence, check: ArtefactCheck, selection: Selection
+    ) -> tuple[Evidence, Selection] | None:
         """Without the first suspect that proves to have made clusters, if any does."""
-        numbers, recipe = verdict._numbers, verdict._examination.distances.recipe
-        raw = verdict._both_scalings or not (recipe and recipe.standardize)
-        for suspect in check.suspects(selection, numbers, verdict._sample_rows, raw):
+        numbers, recipe = found.numbers, found.examination.distances.recipe
+        raw = found.both_scalings or not (recipe and recipe.standardize)
+        for suspect in check.suspects(selection, numbers, found.sample_rows, raw):
             smaller = suspect.selection
             if smaller.left_out and recipe and recipe.metric.own:
                 continue  # a learner's metric may go by position, and so need every column
             with suppress(InputError):  # the metric may be undefined on the columns that are left
                 again = self.assess_selection(check.without_labels(smaller), smaller)
-                if suspect.is_confirmed(numbers, again._numbers):
-                    return replace(again, _artefacts=check.artefacts(smaller)), smaller
+                if suspect.is_confirmed(numbers, again.numbers):
+                    return replace(again, artefacts=check.artefacts(smaller)), smaller
         return None
 
-    def assess_selection(self, given: Any, selection: Selection) -> Verdict:
+    def assess_selection(self, given: Checked, selection: Selection) -> Evidence:
         """One assessment, of the selected rows. A repeat takes the cluster of its original."""
         selected = selection.rows
         distinct = given if len(selected) == len(given) else given.take(selected)
         table, order = in_standard_order(distinct, self.recipe)
-        sample, rows, notes = sampled(table, self.recipe, MAX_ROWS, generator(SAMPLING_SEED))
+        sample, rows, notes = sampled(table, MAX_ROWS, generator(SAMPLING_SEED))
         either_scaling = self.standardize is None
         search = Search.of(sample, self.recipe, either_scaling, self.seed)
         division = search.divide(np.arange(len(rows)))
@@ -158,15 +100,15 @@ class Assessment:
 
         labels = np.empty(len(given), np.intp)
         labels[selected[order]] = _everyone(division, table, rows)
-        names = given.index if isinstance(given, pd.DataFrame) else given.names
-        return Verdict(
-            _table=given,
-            _division=division,
-            _sample_rows=selected[order[rows]],
-            _groups=pd.Series(_by_first_appearance(labels[selection.originals]), names),
-            _both_scalings=either_scaling and division.other is not None,
+        labels = labels[selection.originals]
+        return Evidence(
+            table=given,
+            division=division,
+            sample_rows=selected[order[rows]],
+            numbers=by_first_appearance(labels, is_noise=labels < 0),
+            both_scalings=either_scaling and division.other is not None,
             notes=notes + division.examination.distances.notes,
-            _options=self._options(),
+            options=self._options(),
         )
 
     def correlation_finds_clusters(self, sample: Observations) -> bool:
@@ -179,12 +121,12 @@ class Assessment:
             # The test is slow, and without a valley there is no need for it.
             if Examination.at(sample, by_correlation.recipe, exact=()).k == 1:
                 return False
-            verdict = by_correlation.without_artefacts(sample)
+            found = by_correlation.without_artefacts(sample)
         except InputError:  # a row with one value throughout has no correlation
             return False
-        return verdict.has_groups and not _are_mirror_images(verdict._examination)
+        return found.has_groups and not _are_mirror_images(found.examination)
 
-    def _options(self) -> dict[str, Any]:
+    def _options(self) -> dict[str, object]:
         options = self.recipe.options
         if self.standardize is False and self.recipe.metric.scalable:
             options["standardize"] = False
@@ -193,14 +135,7 @@ class Assessment:
         return options
 
 
-def _by_first_appearance(labels: Ints) -> Ints:
-    """From 1, with 0 for label -1."""
-    numbers = np.zeros_like(labels)
-    numbers[labels >= 0] = pd.factorize(labels[labels >= 0])[0] + 1
-    return numbers
-
-
-def _everyone(division: Division, table: Any, rows: Ints) -> Ints:
+def _everyone(division: Division, table: Checked, rows: Ints) -> Ints:
     """Each observation's leaf, or -1. One outside the sample joins its nearest neighbour in it."""
     examination = division.examination
     assert examination
@@ -216,31 +151,31 @@ def _everyone(division: Division, table: Any, rows: Ints) -> Ints:
     outside = np.setdiff1d(np.arange(len(table)), rows)
     if not len(outside):
         return labels
-    points = None if isinstance(table, Distances) or not d.recipe else d.recipe.points(table, kept)
+    scaled = table if isinstance(table, Distances) else (d.recipe or Recipe()).points(table, kept)
     for block in np.array_split(outside, 1 + len(outside) // PLACED_AT_ONCE):
-        if points and d.recipe:
-            apart = d.recipe.metric.across(points.values[block], points.values[kept])
+        if isinstance(scaled, Distances):
+            apart = scaled.between(block[:, None], kept)
         else:
-            apart = table.between(block[:, None], kept)
+            apart = scaled.recipe.metric.across(scaled.values[block], scaled.values[kept])
         apart = as_lengths(d, np.nan_to_num(apart, nan=np.inf))
         labels[block] = np.where(are_remote(apart, square), -1, labels[kept][apart.argmin(axis=1)])
     return labels
 
 
-def _with_advice(verdict: Verdict, table: Observations) -> Verdict:
+def _with_advice(found: Evidence, table: Observations) -> Evidence:
     """What may be hiding clusters: one variable that swamps the rest, or size."""
-    d = verdict._examination.inliers
+    d = found.examination.inliers
     if not (d.points and d.recipe and d.condensed.any()) or len(d.points.variables) < 2:
-        return verdict
+        return found
     shares = as_shares(d.points.values.var(axis=0))
-    swamped = shares.max() > SWAMPING and not (verdict._both_scalings or d.recipe.standardize)
+    swamped = shares.max() > SWAMPING and not (found.both_scalings or d.recipe.standardize)
     dominant = d.points.variables[int(shares.argmax())] if swamped else None
 
     scores, directions = principal_axes(standardized(d.points).values)
     grow_together = abs(np.sign(directions[0]).sum()) == len(shares) > 2
     could_be_sizes = not d.recipe.transform and (table.values > 0).all()
     size = grow_together and could_be_sizes and as_shares(scores.var(axis=0))[0] > SWAMPING
-    return replace(verdict, _dominant=dominant, _size_dominates=bool(size))
+    return replace(found, dominant=dominant, size_dominates=bool(size))
 
 
 def _are_mirror_images(examination: Examination) -> bool:

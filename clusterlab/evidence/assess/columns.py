@@ -2,16 +2,18 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
+from clusterlab.arrays import EVERY
 from clusterlab.evidence.assess.examination import MIN_TESTED
 from clusterlab.evidence.assess.row_order import value_ranks
+from clusterlab.evidence.resampling import Checked
 from clusterlab.tables.distances import Distances, as_distances
-from clusterlab.tables.observations import Observations, plain
-from clusterlab.tables.recipe import Recipe
+from clusterlab.tables.observations import frame_of, plain
+from clusterlab.tables.recipe import RawTable, Recipe, names_in, part_of, variables_in
 
 MIN_COPIED_VALUES = 3  # two columns of yes and no are often equal by coincidence
 
@@ -25,13 +27,13 @@ class Columns:
     copies: tuple[tuple[Hashable, ...], ...] = ()  # the names in each set of equal columns
 
     @classmethod
-    def of(cls, data: Any, recipe: Recipe) -> Self:
+    def of(cls, data: Checked, recipe: Recipe) -> Self:
         table = table_behind(data)
         if table is None:
             return cls()
         if isinstance(data, Distances) and data.recipe:
             recipe = data.recipe
-        frame = table.to_frame() if isinstance(table, Observations) else table
+        frame = frame_of(table)
         names = tuple(plain(name) for name in frame.columns)
         ranks = value_ranks(table)
 
@@ -61,24 +63,24 @@ def _copies(frame: pd.DataFrame) -> tuple[tuple[Hashable, ...], ...]:
     return tuple(tuple(names) for names in names_by_values.values() if len(names) > 1)
 
 
-def table_behind(data: Any) -> Any:
+def table_behind(data: Checked) -> RawTable | None:
     """The table before any scaling. None for distances whose table is not known."""
     if not isinstance(data, Distances):
         return data
-    if not (data.points and data.points._made_from):
+    if not data.points:
         return None
-    table = data.points._made_from[1]
-    names = table.names if isinstance(table, Observations) else table.index
+    table = data.points.raw
+    names = names_in(table)
     if names.equals(data.names):
         return table
     return table.take(names.get_indexer(data.names)) if names.is_unique else None
 
 
-def without_columns(data: Any, positions: Sequence[int]) -> Any:
+def without_columns(data: Checked, positions: Sequence[int]) -> Checked:
     """Distances are measured again."""
     if not positions:
         return data
     table = table_behind(data)
-    kept = np.delete(np.arange(table.values.shape[1]), positions)
-    table = table.take(columns=kept) if isinstance(table, Observations) else table.iloc[:, kept]
+    assert table is not None
+    table = part_of(table, EVERY, np.delete(np.arange(len(variables_in(table))), positions))
     return as_distances(table, data.recipe) if isinstance(data, Distances) else table

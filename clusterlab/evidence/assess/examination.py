@@ -3,19 +3,20 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from scipy.special import chdtrc
 
-from clusterlab.arrays import Floats, Ints, frozen
+from clusterlab.arrays import Floats, Ints
 from clusterlab.errors import generator
 from clusterlab.evidence.assess.density_modes import NeighbourGraph, strength
 from clusterlab.evidence.assess.monte_carlo import MonteCarloTest, monte_carlo_test
 from clusterlab.evidence.assess.outliers import unmasked_outliers
 from clusterlab.evidence.assess.ties import jittered_points
 from clusterlab.evidence.assess.valleys import Valley
-from clusterlab.progress import Tick
+from clusterlab.evidence.resampling import Checked
+from clusterlab.notices import Tick
 from clusterlab.tables.distances import Distances, as_distances, measured
 from clusterlab.tables.metrics import as_shares
 from clusterlab.tables.recipe import Recipe
@@ -30,9 +31,8 @@ STRETCHES = 4
 UNEVEN = 2.5  # the fullest over the emptiest; a normal curve gives 1.9
 BEYOND_CHANCE = 0.01
 PLACES = 9  # of a scaled value: far more than were measured, and far fewer than a float has
-JITTER_SEED = (
-    0  # the learner's seed draws only the reference data sets, so that it cannot move a valley
-)
+# The learner's seed draws only the reference data sets, so that it cannot move a valley.
+JITTER_SEED = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,7 @@ class Examination:
     test: MonteCarloTest | None = None
 
     @classmethod
-    def at(cls, data: Any, recipe: Recipe, exact: Collection[int]) -> Self:
+    def at(cls, data: Checked, recipe: Recipe, exact: Collection[int]) -> Self:
         """`exact` are the columns whose ties are real."""
         d = _distances(data, recipe)
         kept = np.setdiff1d(np.arange(len(d)), unmasked_outliers(data, d))
@@ -104,12 +104,12 @@ class Examination:
         return places if share >= THIN else None
 
 
-def _distances(data: Any, recipe: Recipe) -> Distances:
+def _distances(data: Checked, recipe: Recipe) -> Distances:
     """Scaled values differ in their last digits from one unit to another, which would break ties."""
     if isinstance(data, Distances) or not (recipe.standardize or recipe.metric.mixed):
         return as_distances(data, recipe)
     points = recipe.points(data)
-    return measured(replace(points, values=frozen(points.values.round(PLACES))))
+    return measured(replace(points, values=points.values.round(PLACES)))
 
 
 def _evenly_filled(places: Floats) -> bool:

@@ -12,7 +12,7 @@ from clusterlab.arrays import Floats
 from clusterlab.errors import generator
 from clusterlab.evidence.assess import null_models
 from clusterlab.evidence.assess.density_modes import NeighbourGraph, strength
-from clusterlab.progress import Tick
+from clusterlab.notices import Tick
 
 SIGNIFICANCE = 0.05
 REFERENCES = 99  # from each null model, at first
@@ -20,9 +20,8 @@ MAX_REFERENCES = 999  # more are drawn while chance in the draw could still deci
 DECISION_RISK = 0.01  # the risk of that which is accepted
 CLOSE = 1.6  # a p-value within this factor of the significance level is a close call
 
-SEARCHED = (
-    0.1  # the share of reference data sets searched for valleys: no more, so tightness still counts
-)
+# The share of reference data sets that are searched for valleys. No more, so tightness still counts.
+SEARCHED = 0.1
 
 MAX_GROUPS = 20  # into which Ward's tree is cut
 SMALLEST_GROUP = 3  # on average, in those cuts

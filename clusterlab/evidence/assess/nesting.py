@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -12,7 +12,8 @@ from clusterlab.errors import InputError
 from clusterlab.evidence.assess.examination import MIN_TESTED, Examination
 from clusterlab.evidence.assess.monte_carlo import REFERENCES
 from clusterlab.evidence.assess.ties import two_valued_columns
-from clusterlab.progress import progress
+from clusterlab.evidence.resampling import Checked
+from clusterlab.notices import progress
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.recipe import Recipe
@@ -45,7 +46,7 @@ class Division:
 
 @dataclass(frozen=True)
 class Search:
-    sample: Any
+    sample: Checked
     recipe: Recipe
     rescaling: Recipe | None  # the other scaling, if it makes sense for this table
     either_scaling: bool  # whether that is tested too, or only used to judge stability
@@ -53,7 +54,7 @@ class Search:
     seed: int
 
     @classmethod
-    def of(cls, sample: Any, recipe: Recipe, either_scaling: bool, seed: int) -> Self:
+    def of(cls, sample: Checked, recipe: Recipe, either_scaling: bool, seed: int) -> Self:
         """Raw values are used only if they can be compared, or if they were asked for."""
         rescaling = None
         if recipe.metric.scalable and isinstance(sample, Observations):
@@ -88,7 +89,7 @@ class Search:
         parts = (self.divide(rows[labels == mode], inside=True) for mode in range(examination.k))
         return Division(rows, examination, other, tested, tuple(parts))
 
-    def both_ways(self, data: Any) -> tuple[Examination, Examination | None]:
+    def both_ways(self, data: Checked) -> tuple[Examination, Examination | None]:
         asked = Examination.at(data, self.recipe, self.exact)
         if self.rescaling:
             with suppress(InputError):  # a metric may be undefined under the other scaling

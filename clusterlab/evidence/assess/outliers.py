@@ -1,16 +1,17 @@
 """Observations that are far from all others. They are named, and take no part in the search for clusters."""
 
 from collections.abc import Hashable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy.spatial.distance import squareform
 
-from clusterlab.arrays import Floats, Ints
+from clusterlab.arrays import Flags, Floats, Ints
+from clusterlab.evidence.resampling import Checked
 from clusterlab.tables.distances import Distances, measured
-from clusterlab.tables.observations import Observations, plain
+from clusterlab.tables.observations import frame_of, plain
+from clusterlab.tables.recipe import RawTable
 
 MIN_ROWS = 8  # observations: fewer give no standard to judge by
 MAX_OUTLYING = 0.2  # where more than this share are far from the rest, the table is just sparse
@@ -25,7 +26,7 @@ class Extreme(NamedTuple):
     value: float
 
 
-def unmasked_outliers(data: Any, d: Distances) -> Ints:
+def unmasked_outliers(data: Checked, d: Distances) -> Ints:
     """A huge value inflates its variable's standard deviation, and so hides a smaller mistake.
 
     So `data`, whose distances are `d`, is standardized again without the outliers found so far.
@@ -52,14 +53,11 @@ def outliers(d: Distances) -> Ints:
     return np.flatnonzero(far & (far.mean() <= MAX_OUTLYING))
 
 
-def extreme_values(
-    table: Observations | pd.DataFrame | None, outlying: NDArray[np.bool_]
-) -> list[Extreme | None]:
+def extreme_values(table: RawTable | None, outlying: Flags) -> list[Extreme | None]:
     """Each outlying row's most extreme value. None if it is only its combination that is unusual."""
     if table is None or not outlying.any():
         return [None] * int(outlying.sum())
-    frame = table.to_frame() if isinstance(table, Observations) else table
-    numbers = frame.select_dtypes("number", exclude="timedelta")
+    numbers = frame_of(table).select_dtypes("number", exclude="timedelta")
     values = numbers.to_numpy(float, na_value=np.nan)
     others = pd.DataFrame(values[~outlying])
     deviations = abs(pd.DataFrame(values[outlying]) - others.mean()) / others.std()
@@ -74,7 +72,7 @@ def extreme_values(
     return extremes
 
 
-def are_remote(apart: Floats, square: Floats) -> NDArray[np.bool_]:
+def are_remote(apart: Floats, square: Floats) -> Flags:
     """`apart` has a row for each observation to be judged, of its distances to those of `square`."""
     neighbours = np.argsort(apart, axis=1, kind="stable")[:, :NEIGHBOURS]
     # The second nearest, so that a remote pair are outliers too.

@@ -4,49 +4,47 @@ Random draws, tied distances and rounding errors all go by position. Sorting fir
 the same way for every arrangement of the same table.
 """
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy.spatial.distance import squareform
 
 from clusterlab.arrays import Ints
+from clusterlab.evidence.resampling import Checked
 from clusterlab.tables.distances import Distances
-from clusterlab.tables.observations import Observations, is_text, without_attrs
-from clusterlab.tables.recipe import Recipe
+from clusterlab.tables.observations import is_text, without_attrs
+from clusterlab.tables.recipe import RawTable, Recipe, names_in, part_of, variables_in
 
 Keys = NDArray[np.uint64]
 ROUNDS = 3  # of telling rows by their columns and columns by their rows
 
 
-def in_standard_order(data: Any, recipe: Recipe) -> tuple[Any, Ints]:
+def in_standard_order(data: Checked, recipe: Recipe) -> tuple[Checked, Ints]:
     """Observations, a mixed table or Distances, rearranged; and the row that each came from."""
     if isinstance(data, Distances) and data.points is None:
         rounded = data.condensed.astype(np.float32).view(np.uint32)
         rows = _sorted(scrambled(squareform(rounded, checks=False)).sum(axis=1), data.names)
         return data.take(rows), rows
 
-    table: Any = data.points if isinstance(data, Distances) else data
+    table = data.points if isinstance(data, Distances) else data
+    assert table is not None
     rows, columns = standard_order(table, value_ranks(table))
     measured_by = data.recipe if isinstance(data, Distances) else recipe
     if measured_by and measured_by.metric.own:  # a learner's metric may go by position
         columns = np.arange(len(columns))
 
-    if isinstance(data, Distances | Observations):
+    if isinstance(data, Distances):
         return data.take(rows, columns), rows
-    return data.iloc[rows, columns], rows
+    return part_of(data, rows, columns), rows
 
 
-def standard_order(table: Observations | pd.DataFrame, ranks: Ints) -> tuple[Ints, Ints]:
+def standard_order(table: RawTable, ranks: Ints) -> tuple[Ints, Ints]:
     """The positions of the rows, and of the columns. `ranks` is from `value_ranks`."""
     row_keys, column_keys = _keys(ranks)
-    if isinstance(table, Observations):
-        return _sorted(row_keys, table.names), _sorted(column_keys, table.variables)
-    return _sorted(row_keys, table.index), _sorted(column_keys, table.columns)
+    return _sorted(row_keys, names_in(table)), _sorted(column_keys, variables_in(table))
 
 
-def value_ranks(table: Observations | pd.DataFrame) -> Ints:
+def value_ranks(table: RawTable) -> Ints:
     """1 for a column's smallest value, 2 for the next, and so on; 0 for a missing value.
 
     These are the same in any unit, and labels have them too.
@@ -75,7 +73,7 @@ def _keys(ranks: Ints) -> tuple[Keys, Keys]:
     return row_keys, column_keys
 
 
-def scrambled(numbers: Any) -> Keys:
+def scrambled(numbers: NDArray[np.integer]) -> Keys:
     """A hash of each number. Two sums of these are equal only if they have the same terms."""
     return pd.util.hash_array(numbers.ravel().astype(np.uint64)).reshape(numbers.shape)
 

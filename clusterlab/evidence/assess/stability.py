@@ -1,9 +1,8 @@
 """Which clusters survive a change of linkage, of scaling and of sample."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from clusterlab.arrays import Floats
 from clusterlab.errors import generator
@@ -25,12 +24,13 @@ def stability(division: Division) -> pd.DataFrame:
     """
     assert division.examination
     outer = _outer_stability(division.examination, division.other)
-    rows: list[Any] = []
+    rows: list[pd.Series] = []
     for part, (_, firmness) in zip(division.parts, outer.iterrows(), strict=True):
-        inner = stability(part).reindex(columns=outer.columns) if part.parts else None
-        rows += (
-            [firmness] if inner is None else [np.fmin(firmness, row) for _, row in inner.iterrows()]
-        )
+        if part.parts:
+            inner = stability(part).reindex(columns=outer.columns)
+            rows += [row.combine(firmness, np.fmin) for _, row in inner.iterrows()]
+        else:
+            rows.append(firmness)
     return pd.DataFrame(rows).reset_index(drop=True)
 
 
@@ -48,7 +48,7 @@ def _outer_stability(examination: Examination, other: Examination | None) -> pd.
 
 
 def _after_rescaling(
-    examination: Examination, other: Examination, belongs: Any, linkages: list[str]
+    examination: Examination, other: Examination, belongs: NDArray[np.int16], linkages: list[str]
 ) -> Floats:
     """A cluster survives if valleys or any tree show it under the other scaling."""
     labels = np.full(len(other.distances), -1)

@@ -27,14 +27,14 @@ MAX_KEPT_VARIABLES = 100
 
 def jittered_points(d: Distances, exact: Collection[int], random: np.random.Generator) -> Floats:
     """Points whose Euclidean distances stand for `d`. `exact` is from `two_valued_columns`."""
-    if not (d.points and d.recipe and d.recipe.metric.terms):
+    if not (d.points and d.points.recipe.metric.terms):
         return _with_twins_parted(d, random)
-    metric = d.recipe.metric
+    metric = d.points.recipe.metric
     values = jittered(d.points.values, exact if metric.scalable else (), random)
     if metric.sums_squares:
         return _narrowed(values)
     amounts = not (metric.scalable or metric.mixed)  # which cannot be negative
-    points = d.points._holding(abs(values) if amounts else values)
+    points = replace(d.points, values=abs(values) if amounts else values)
     return _coordinates(Distances(replace(metric, compute="").between_rows(points), d.names))
 
 

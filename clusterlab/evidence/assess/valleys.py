@@ -1,7 +1,6 @@
 """Is there a valley between two modes? Line their observations up, and count them in three windows."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy.special import xlogy
@@ -48,7 +47,7 @@ class Valley:
         return weight * evidence - (bar - BAR_LOWERED)
 
 
-def g_squared(left: Any, middle: Any, right: Any) -> Floats:
+def g_squared(left: Floats, middle: Floats, right: Floats) -> Floats:
     """The likelihood-ratio statistic against three equally full windows; 0 if the dip is shallow."""
     smaller = np.minimum(left, right)
     larger = np.minimum(np.maximum(left, right), MAX_LOPSIDED * smaller)

@@ -1,15 +1,12 @@
 """The verdict and the other evidence, in plain words."""
 
 from collections.abc import Hashable, Iterable
-from typing import TYPE_CHECKING
 
-from clusterlab.prose.account import Account
-from clusterlab.prose.words import count, labels, listing, printable
+import pandas as pd
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from clusterlab.evidence.assess.verdict import Nesting, Verdict
+from clusterlab.evidence.assess.evidence import Evidence, Nesting
+from clusterlab.prose.words import columns_named, count, labels, listing, printable
+from clusterlab.results import Account
 
 CLOSE_CALL = (
     "This result is borderline: another random seed, or a few more observations, could change it."
@@ -22,22 +19,22 @@ def p_in_words(p_value: float) -> str:
     return f"(p = {p_value:.2f})" if p_value >= 0.095 else f"(p = {p_value:.2g})"
 
 
-def verdict_account(verdict: "Verdict") -> Account:
-    heading, *lines = _finding(verdict)
-    lines = [*artefact_sentences(verdict), *lines]
-    if verdict.has_groups:
-        lines += [*firmness_sentences(verdict), doubtful_sentence(verdict.doubtful)]
+def verdict_account(evidence: Evidence) -> Account:
+    finding = _finding(evidence)
+    lines = [*artefact_sentences(evidence), *finding.lines]
+    if evidence.has_groups:
+        lines += [*firmness_sentences(evidence), doubtful_sentence(evidence.doubtful)]
     else:
-        lines += [CLOSE_CALL] if verdict.close else []
-        lines += _what_next(verdict)
-    lines += [*advice_sentences(verdict), *outlier_sentences(verdict), basis_sentence(verdict)]
-    return Account(heading, lines)
+        lines += [CLOSE_CALL] if evidence.close else []
+        lines += _what_next(evidence)
+    lines += [*advice_sentences(evidence), *outlier_sentences(evidence), basis_sentence(evidence)]
+    return Account(finding.heading, lines)
 
 
-def outlier_sentences(verdict: "Verdict") -> list[str]:
+def outlier_sentences(evidence: Evidence) -> list[str]:
     """Each outlier, with the value that makes it one. Empty if there are none."""
     outliers = []
-    for name, extreme in zip(labels(verdict.outliers), verdict._extremes, strict=True):
+    for name, extreme in zip(labels(evidence.outliers), evidence.extremes, strict=True):
         if extreme:
             value = f"{extreme.value:.10g}".replace("-", "−")
             outliers.append(f"{name} ({_variable(extreme.variable)} = {value})")
@@ -62,30 +59,30 @@ def _variable(name: Hashable) -> str:
     return printable(name) if isinstance(name, str) else f"column {name}"
 
 
-def basis_sentence(verdict: "Verdict") -> str:
-    method = [f"Based on: {verdict._examination.distances.description}."]
-    if verdict._both_scalings:
+def basis_sentence(evidence: Evidence) -> str:
+    method = [f"Based on: {evidence.examination.distances.description}."]
+    if evidence.both_scalings:
         method.append("The test tried both raw and standardized values.")
-    if variables := verdict._variables:
+    if variables := evidence.variables:
         names = listing(map(_variable, variables), MAX_NAMED)
         method.append(f"The test used {count(len(variables), 'variable')}: {names}.")
-    return " ".join([*method, *verdict.notes])
+    return " ".join([*method, *evidence.notes])
 
 
-def artefact_sentences(verdict: "Verdict") -> list[str]:
+def artefact_sentences(evidence: Evidence) -> list[str]:
     """The columns and rows that add nothing, or that made false clusters. Empty if none do."""
-    return [*_redundant_columns(verdict), *_false_clusters(verdict)]
+    return [*_redundant_columns(evidence), *_false_clusters(evidence)]
 
 
-def _redundant_columns(verdict: "Verdict") -> list[str]:
-    columns, sentences = verdict._columns, []
+def _redundant_columns(evidence: Evidence) -> list[str]:
+    columns, sentences = evidence.columns, []
     if constant := [columns.names[position] for position in columns.constant]:
         ending = "does not vary, so it was" if len(constant) == 1 else "do not vary, so they were"
-        sentences.append(f"{_opening(_columns(constant))} {ending} left out of the test.")
+        sentences.append(f"{_opening(columns_named(constant))} {ending} left out of the test.")
     if columns.copies:
         first, *others = columns.copies
         sentence = (
-            f"{_opening(_columns(first))} are the same, so one variable counts more than once."
+            f"{_opening(columns_named(first))} are the same, so one variable counts more than once."
         )
         if others:
             sentence += f" The table has {count(len(others), 'other set')} of equal columns."
@@ -98,68 +95,63 @@ def _opening(words: str) -> str:
     return words[0].upper() + words[1:]
 
 
-def _false_clusters(verdict: "Verdict") -> list[str]:
-    artefacts = verdict._artefacts
+def _false_clusters(evidence: Evidence) -> list[str]:
+    artefacts = evidence.artefacts
     if not (artefacts.label_columns or artefacts.repeated_rows):
         return []
-    first = "Some of the clusters" if verdict.has_groups else "The clusters"
+    first = "Some of the clusters" if evidence.has_groups else "The clusters"
     first += " that appear at first"
     if len(artefacts.label_columns) == len(artefacts.all_columns):
         once = "The table has no other column, so each value was counted once."
         return [
-            f"{_label_columns_sentence(first, verdict)} {once} {_outcome('After that', verdict)}"
+            f"{_label_columns_sentence(first, evidence)} {once} {_outcome('After that', evidence)}"
         ]
 
     sentences, left_out = [], []
     if artefacts.repeated_rows:
-        sentences.append(_repeated_rows_sentence(first, verdict))
+        sentences.append(_repeated_rows_sentence(first, evidence))
         left_out.append("the repeats")
     if artefacts.label_columns:
-        sentences.append(_label_columns_sentence("Other clusters" if sentences else first, verdict))
+        sentences.append(
+            _label_columns_sentence("Other clusters" if sentences else first, evidence)
+        )
         left_out.append("that column" if len(artefacts.label_columns) == 1 else "those columns")
-    sentences[-1] += " " + _outcome(f"Without {listing(left_out)}", verdict)
+    sentences[-1] += " " + _outcome(f"Without {listing(left_out)}", evidence)
     return sentences
 
 
-def _label_columns_sentence(clusters: str, verdict: "Verdict") -> str:
-    names, value_counts = verdict.label_columns, verdict._artefacts.value_counts
+def _label_columns_sentence(clusters: str, evidence: Evidence) -> str:
+    names, value_counts = evidence.label_columns, evidence.artefacts.value_counts
     if len(names) == 1:
         values = f"which has {value_counts[0]:,} different values"
     else:
         values = f"which have at most {max(value_counts):,} different values each"
-    return f"{clusters} are only the values of {_columns(names)}, {values}."
+    return f"{clusters} are only the values of {columns_named(names)}, {values}."
 
 
-def _repeated_rows_sentence(clusters: str, verdict: "Verdict") -> str:
-    rows, varying = len(verdict.groups), verdict._artefacts.varying_columns
-    apart_from = f", except in {_columns(varying)}" if varying else ""
+def _repeated_rows_sentence(clusters: str, evidence: Evidence) -> str:
+    rows, varying = len(evidence.groups), evidence.artefacts.varying_columns
+    apart_from = f", except in {columns_named(varying)}" if varying else ""
     return (
-        f"{clusters} come from repeated rows: {verdict.repeated_rows:,} of the "
+        f"{clusters} come from repeated rows: {evidence.repeated_rows:,} of the "
         f"{rows:,} rows repeat another row{apart_from}."
     )
 
 
-def _columns(names: Iterable[Hashable]) -> str:
-    """As in "the column 'wage'". A table without headings has numbers, which take no quotes."""
-    quoted = [f"'{printable(name)}'" if isinstance(name, str) else str(name) for name in names]
-    noun = "column" if len(quoted) == 1 else "columns"
-    return f"the {noun} {listing(quoted)}"
-
-
-def _outcome(opening: str, verdict: "Verdict") -> str:
+def _outcome(opening: str, evidence: Evidence) -> str:
     outcomes = {
-        "groups": f"there is evidence of {verdict.k} clusters",
+        "groups": f"there is evidence of {evidence.k} clusters",
         "gradient": "the observations lie along a gradient",
         "unclear": "it is unclear whether there are clusters",
         "none": "no separate clusters were found",
         "too_few": "there are too few observations to tell whether there are clusters",
     }
-    return f"{opening}, {outcomes[verdict.kind]}."
+    return f"{opening}, {outcomes[evidence.kind]}."
 
 
-def advice_sentences(verdict: "Verdict") -> list[str]:
+def advice_sentences(evidence: Evidence) -> list[str]:
     """Another distance under which there are clusters. Empty if none is known."""
-    if not verdict.suggested_metric:
+    if not evidence.suggested_metric:
         return []
     return [
         "The correlation distance, without standardizing, does find clusters in this table. Try it "
@@ -167,66 +159,60 @@ def advice_sentences(verdict: "Verdict") -> list[str]:
     ]
 
 
-def method_sentences(verdict: "Verdict") -> list[str]:
-    """For a methods paragraph."""
-    inside = ", sought again inside each cluster" if verdict.k > len(verdict.nesting) else ""
-    if verdict.has_groups:
-        method = f"The observations were divided into {verdict.k} clusters at the valleys in their density{inside}."
-    else:
-        method = "No clusters were found, so the observations were left as one."
-    sentences = [method]
-    if verdict.repeated_rows:
-        sentences.append("Repeated rows were counted once.")
-    if 0 < len(verdict.label_columns) < len(verdict._artefacts.all_columns):
-        columns = _columns(verdict.label_columns)
-        sentences.append(f"The analysis left out {columns}, whose few values made clusters.")
-    return sentences
-
-
-def _finding(verdict: "Verdict") -> list[str]:
-    examination, p = verdict._examination, p_in_words(verdict.p_value)
+def _finding(evidence: Evidence) -> Account:
+    examination, p = evidence.examination, p_in_words(evidence.p_value)
     tighter = f"The table is more clustered than reference data sets that have no clusters {p}"
-    often = "sometimes" if verdict.p_value < 0.2 else "often"
+    often = "sometimes" if evidence.p_value < 0.2 else "often"
     ordinary = f"Reference data sets that have no clusters {often} look this clustered {p}."
     if examination.k > 1:
         ordinary += " There is a dip between two parts of the table, but that alone is not enough."
-    match verdict.kind:
+    match evidence.kind:
         case "groups":
-            sizes = verdict.groups.value_counts().loc[verdict.stability.index]
-            return [
-                f"There is evidence of {verdict.k} clusters, of {listing(sizes, 8)} observations.",
-                f"{tighter}, and valleys of low density separate the clusters. "
-                "Clusters that touch are counted as one.",
-                *_nesting(verdict.nesting),
-            ]
+            sizes = evidence.groups.value_counts().loc[evidence.stability.index]
+            return Account(
+                f"There is evidence of {evidence.k} clusters, of {listing(sizes, 8)} observations.",
+                [
+                    f"{tighter}, and valleys of low density separate the clusters. "
+                    "Clusters that touch are counted as one.",
+                    *_nesting(evidence.nesting),
+                ],
+            )
         case "gradient":
-            return [
+            return Account(
                 "This looks like a gradient: no clusters were found along it.",
-                "The observations lie evenly along one narrow path, with no valley on it. "
-                "Clusters that overlap could lie along it too, "
-                "but clustering would only divide it into arbitrary parts.",
-            ]
+                [
+                    "The observations lie evenly along one narrow path, with no valley on it. "
+                    "Clusters that overlap could lie along it too, "
+                    "but clustering would only divide it into arbitrary parts.",
+                ],
+            )
         case "unclear":
-            return [
+            return Account(
                 "It is unclear whether there are clusters.",
-                _why_unclear(verdict, tighter, ordinary),
-            ]
+                [
+                    _why_unclear(evidence, tighter, ordinary),
+                ],
+            )
         case "none" if examination.test:
-            return [
+            return Account(
                 "No separate clusters were found.",
-                f"{ordinary} Clusters that overlap would not show.",
-            ]
+                [
+                    f"{ordinary} Clusters that overlap would not show.",
+                ],
+            )
         case "none":
-            return ["No separate clusters were found.", "The observations are identical."]
+            return Account("No separate clusters were found.", ["The observations are identical."])
     why = ordinary if examination.test else "No test was run."
-    return [
+    return Account(
         "There are too few observations to tell.",
-        f"{why} With so few observations, clusters may still exist.",
-    ]
+        [
+            f"{why} With so few observations, clusters may still exist.",
+        ],
+    )
 
 
-def _why_unclear(verdict: "Verdict", tighter: str, ordinary: str) -> str:
-    examination = verdict._examination
+def _why_unclear(evidence: Evidence, tighter: str, ordinary: str) -> str:
+    examination = evidence.examination
     if examination.k > 1:
         return ordinary
     if examination.test and examination.test.is_significant:
@@ -240,7 +226,7 @@ def _why_unclear(verdict: "Verdict", tighter: str, ordinary: str) -> str:
     )
 
 
-def _nesting(nesting: "Nesting") -> list[str]:
+def _nesting(nesting: Nesting) -> list[str]:
     """As in "2 clusters, one of which holds 3", if a second examination found any."""
     inner = [part for part in nesting if not isinstance(part, int)]
     if not inner:
@@ -256,7 +242,7 @@ def _nesting(nesting: "Nesting") -> list[str]:
     ]
 
 
-def _flat(nesting: "int | Nesting") -> list[int]:
+def _flat(nesting: int | Nesting) -> list[int]:
     return (
         [nesting]
         if isinstance(nesting, int)
@@ -264,38 +250,38 @@ def _flat(nesting: "int | Nesting") -> list[int]:
     )
 
 
-def _what_next(verdict: "Verdict") -> list[str]:
+def _what_next(evidence: Evidence) -> list[str]:
     lines = []
-    if verdict._reach and verdict._examination.test:
-        found, missed = verdict._reach
+    if evidence.reach and evidence.examination.test:
+        found, missed = evidence.reach
         lines.append(
             "In a table of about this size, the test usually finds two equal clusters that are "
             f"{found} standard deviations apart. It usually misses them if they are only {missed} apart."
         )
-    if verdict._size_dominates:
+    if evidence.size_dominates:
         lines.append(
             "Size dominates: the variables all grow together. The shape transform may show more."
         )
-    if verdict._dominant is not None:
-        [variable] = labels([verdict._dominant])
+    if evidence.dominant is not None:
+        [variable] = labels([evidence.dominant])
         lines.append(f"{variable} dominates the other variables. Standardizing may show more.")
     return lines
 
 
-def firmness_sentences(verdict: "Verdict") -> list[str]:
+def firmness_sentences(evidence: Evidence) -> list[str]:
     """How sure the verdict's clusters are. Nothing else in the verdict speaks of that."""
     by_fate: dict[str, list[object]] = {}
-    for group, losses in verdict._lost.sort_index().iterrows():
-        by_fate.setdefault(_fate(losses, verdict), []).append(group)
+    for group, losses in evidence.lost.sort_index().iterrows():
+        by_fate.setdefault(_fate(losses, evidence), []).append(group)
     sentences = []
     for fate, groups in by_fate.items():
         who = f"Clusters {listing(groups, 8)} are" if len(groups) > 1 else f"Cluster {groups[0]} is"
         sentences.append(f"{who} {fate}.")
 
-    if verdict._fragile:
+    if evidence.fragile:
         sentences.append("So the clusters are fragile, and another sample may not show them.")
-    if verdict.close:
-        however = "The evidence is also" if verdict._lost.any(axis=None) else "But the evidence is"
+    if evidence.close:
+        however = "The evidence is also" if evidence.lost.any(axis=None) else "But the evidence is"
         sentences.append(
             f"{however} borderline: one of the tests had a p-value close to 0.05, so another "
             "random seed could change the number of clusters."
@@ -309,12 +295,12 @@ def doubtful_sentence(names: Iterable[Hashable]) -> str:
     return "No observation is doubtful."
 
 
-def _fate(losses: "pd.Series", verdict: "Verdict") -> str:
+def _fate(losses: pd.Series, evidence: Evidence) -> str:
     """`losses` says, for each change, whether one cluster is lost by it."""
     if not losses.any():
         tried = "linkage, scaling and sample" if "scaling" in losses else "linkage and sample"
         return f"found again after every change of {tried}"
-    recipe, lost = verdict._examination.distances.recipe, losses.index[losses]
+    recipe, lost = evidence.examination.distances.recipe, losses.index[losses]
     standardized = bool(recipe and recipe.standardize)
     ways = []
     linkages = [

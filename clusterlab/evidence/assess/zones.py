@@ -6,7 +6,7 @@ by much more than neighbouring levels usually do.
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -17,15 +17,12 @@ from clusterlab.evidence.assess.monte_carlo import SIGNIFICANCE, is_close
 from clusterlab.evidence.assess.outliers import as_lengths
 from clusterlab.evidence.assess.wording import CLOSE_CALL, p_in_words
 from clusterlab.evidence.borders import beside_zone_borders
-from clusterlab.prose.account import Account, Finding
-from clusterlab.prose.python import Call
+from clusterlab.prose.code import Call
 from clusterlab.prose.words import count, labels
-from clusterlab.tables.distances import Distances, as_distances
-from clusterlab.tables.grouping import Fit, Grouping, Procedure
-from clusterlab.tables.nearest import BY_NEAREST_IN_R, by_nearest
-from clusterlab.tables.observations import Observations
+from clusterlab.results import Account, Finding, Size
+from clusterlab.tables.distances import Data, Distances, as_distances, options_of
+from clusterlab.tables.grouping import ByNearest, Fit, Grouping
 from clusterlab.tables.recipe import Recipe
-from clusterlab.tables.types import Size
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -99,12 +96,13 @@ class Zones(Finding, Fit):
         return self.grouping.groups
 
     @property
-    def _numbers(self) -> Ints:
-        return 1 + _zones(self._tops, len(self.distances))
-
-    @property
     def grouping(self) -> Grouping:
-        return Grouping(self._numbers, self.distances, AbruptBorders(self))
+        d, numbers = self.distances, 1 + _zones(self._tops, len(self.distances))
+        method = (
+            f"The sediment core was divided into {count(self.k, 'zone')} at its abrupt borders."
+        )
+        call = Call("assess", keywords={**options_of(d), "in_order": True})
+        return Grouping(numbers, d, ByNearest(d.points, numbers, method, call, in_order=True))
 
     @property
     def borders(self) -> tuple[tuple[Hashable, Hashable], ...]:
@@ -115,7 +113,11 @@ class Zones(Finding, Fit):
     @property
     def doubtful(self) -> tuple[Hashable, ...]:
         """Levels beside a border that are more like their neighbour across it."""
-        return tuple(self.distances.names[beside_zone_borders(self.distances, self._tops)].tolist())
+        return tuple(
+            self.distances.names[
+                beside_zone_borders(self.distances, self.grouping.numbers)
+            ].tolist()
+        )
 
     @property
     def outliers(self) -> tuple[Hashable, ...]:
@@ -131,42 +133,19 @@ class Zones(Finding, Fit):
 
     def plot(self, *, size: Size | None = None) -> "Figure":  # type: ignore[override]
         """The jump at each level. `size` is the width and the height, in inches."""
-        from clusterlab.plots.drawing.figures import plate_figure
-        from clusterlab.plots.layouts.cores import zones_plate
+        from clusterlab.plots.drawing.figures import figure_of
+        from clusterlab.plots.layouts.cores import zones_picture
 
-        return plate_figure(zones_plate(self), size=size)
+        return figure_of(zones_picture(self), size=size)
 
     @property
     def _account(self) -> Account:
-        return _account(self)
+        return zones_account(self)
 
 
-@dataclass(frozen=True)
-class AbruptBorders(Procedure):
-    zones: Zones
-
-    @property
-    def keeps_order(self) -> bool:
-        return True
-
-    def place(self, new: Observations) -> Ints:
-        return by_nearest(self.zones.distances.points, self.zones._numbers, new)
-
-    def sentences(self) -> list[str]:
-        return [
-            f"The sediment core was divided into {count(self.zones.k, 'zone')} at its abrupt borders."
-        ]
-
-    def call(self) -> Call:
-        return Call("assess", keywords={**self.zones.distances._options, "in_order": True})
-
-    def r_place(self) -> str:
-        return BY_NEAREST_IN_R
-
-
-def zones_of(core: Any, recipe: Recipe, seed: int) -> Zones:
+def zones_of(core: Data, recipe: Recipe, seed: int) -> Zones:
     d = as_distances(core, recipe)
-    check_size("The verdict on a sediment core", len(d), MAX_LEVELS)
+    check_size("The verdict on a sediment core", len(d), MAX_LEVELS, in_order=True)
     no_tops = np.empty(0, np.intp)
     if len(d) < MIN_LEVELS:
         return Zones(d, np.nan, np.full(len(d), np.nan), no_tops)
@@ -238,38 +217,43 @@ def _zones(tops: Ints, levels: int) -> Ints:
     return np.searchsorted(tops, np.arange(levels), side="right")
 
 
-def _account(zones: Zones) -> Account:
-    heading, *lines = _finding(zones)
-    if zones.close:
-        lines.append(CLOSE_CALL)
-    return Account(heading, [*lines, basis_of_zones(zones)])
+def zones_account(zones: Zones) -> Account:
+    finding = _finding(zones)
+    doubt = [CLOSE_CALL] if zones.close else []
+    return Account(finding.heading, [*finding.lines, *doubt, basis_of_zones(zones)])
 
 
 def basis_of_zones(zones: Zones) -> str:
     return f"Based on: {zones.distances.description}, in the rows' order."
 
 
-def _finding(zones: Zones) -> list[str]:
+def _finding(zones: Zones) -> Account:
     if zones.kind == "too_few":
-        return ["There are too few levels to tell.", "No test was run."]
+        return Account("There are too few levels to tell.", ["No test was run."])
     p = p_in_words(zones.p_value)
     ordered = f"Nearby levels are more alike than in shuffled cores {p}"
     would_show = f"A lasting jump of over {ABRUPT:g} times the usual change between levels"
     if zones.kind == "none":
-        return [
+        return Account(
             "No change down the core was found.",
-            f"Nearby levels are hardly more alike than in shuffled cores {p}. "
-            "A slight trend, or a change in one or two levels alone, would be missed.",
-        ]
+            [
+                f"Nearby levels are hardly more alike than in shuffled cores {p}. "
+                "A slight trend, or a change in one or two levels alone, would be missed.",
+            ],
+        )
     if zones.kind == "gradient":
-        return [
+        return Account(
             "The change down the core is gradual.",
-            f"{ordered}, but no abrupt border was found. {would_show} would count as one.",
-            "You may still divide it into zones, but their borders will be arbitrary.",
-        ]
+            [
+                f"{ordered}, but no abrupt border was found. {would_show} would count as one.",
+                "You may still divide it into zones, but their borders will be arbitrary.",
+            ],
+        )
     borders = "; ".join("between {} and {}".format(*labels(pair)) for pair in zones.borders)
-    return [
+    return Account(
         f"There is evidence of {zones.k} zones, with abrupt borders.",
-        f"{ordered}. {would_show} lies {borders}.",
-        "A zone may change gradually within itself. A gap in the sampling can also make a jump.",
-    ]
+        [
+            f"{ordered}. {would_show} lies {borders}.",
+            "A zone may change gradually within itself. A gap in the sampling can also make a jump.",
+        ],
+    )

@@ -1,11 +1,10 @@
 """Drawing the four panels with matplotlib."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap, to_rgba_array
+from matplotlib.colors import LinearSegmentedColormap, Normalize, to_rgba_array
 from matplotlib.patches import Polygon, Rectangle
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
@@ -14,10 +13,25 @@ from matplotlib.transforms import Bbox
 from clusterlab.arrays import Floats
 from clusterlab.plots.drawing import style
 from clusterlab.plots.drawing.dendrogram import CLEAR, draw_dendrogram
-from clusterlab.plots.drawing.fonts import keep_text_literal
-from clusterlab.plots.drawing.style import LEGEND, MARKERS, SMALLEST, badge, colour, write
-from clusterlab.plots.palette import LIGHT
-from clusterlab.plots.panels import NEUTRAL, Bars, Dendrogram, Matrix, Panel, Plate, Scatter
+from clusterlab.plots.drawing.style import (
+    LEGEND,
+    MARKERS,
+    SMALLEST,
+    badge,
+    colour,
+    keep_text_literal,
+    write,
+)
+from clusterlab.plots.panels import (
+    LIGHT,
+    NEUTRAL,
+    Bars,
+    Dendrogram,
+    Matrix,
+    Panel,
+    Picture,
+    Scatter,
+)
 from clusterlab.tables.groups import members
 
 MAX_LABELLED = 25  # bars
@@ -33,21 +47,21 @@ HEAT = LinearSegmentedColormap.from_list("heat", [COOL, "white", WARM])
 DISTANCE = LinearSegmentedColormap.from_list("distance", ["white", COOL])
 
 
-def draw_panel(ax: Axes, panel: Panel, plate: Plate) -> None:
+def draw_panel(ax: Axes, panel: Panel, picture: Picture) -> None:
     ax.set_title(panel.title, loc="left", fontsize=10, fontweight="bold")
     ax.spines[["top", "right"]].set_visible(False)
     match panel:
         case Dendrogram():
-            draw_dendrogram(ax, panel, plate)
+            draw_dendrogram(ax, panel, picture)
         case Scatter():
-            draw_scatter(ax, panel, plate)
+            draw_scatter(ax, panel, picture)
         case Matrix():
             draw_matrix(ax, panel)
         case Bars():
             draw_bars(ax, panel)
 
 
-def draw_scatter(ax: Axes, scatter: Scatter, plate: Plate) -> None:
+def draw_scatter(ax: Axes, scatter: Scatter, picture: Picture) -> None:
     for region in scatter.regions:  # add_patch would widen the axes to hold them
         shade = colour(region.colour)
         ax.add_artist(Polygon(region.points, facecolor=shade, alpha=REGION_OPACITY, zorder=0))
@@ -69,7 +83,7 @@ def draw_scatter(ax: Axes, scatter: Scatter, plate: Plate) -> None:
             write(ax, path.label, path.label_at, (0, 3), ha="center", weight="bold")
         elif path.label:
             write(ax, path.label, 0.2 * path.points[0] + 0.8 * path.points[-1], (3, -10), size=8)
-    _draw_points(ax, scatter, plate)
+    _draw_points(ax, scatter, picture)
     for marker in scatter.markers:
         place, shade = (marker.x, marker.y), colour(marker.colour)
         if marker.draggable:  # hollow, so that it hides nothing
@@ -94,15 +108,20 @@ def draw_scatter(ax: Axes, scatter: Scatter, plate: Plate) -> None:
         ax.xaxis.set_major_locator(MaxNLocator(integer=True))
 
 
-def _draw_points(ax: Axes, scatter: Scatter, plate: Plate) -> None:
+def _draw_points(ax: Axes, scatter: Scatter, picture: Picture) -> None:
     """Clusters found are shown by colour and number, and known groups by shape."""
-    points, first, second, grouping = scatter.points, scatter.first, scatter.second, plate.grouping
+    points, first, second, grouping = (
+        scatter.points,
+        scatter.first,
+        scatter.second,
+        picture.grouping,
+    )
     colours = np.full(len(points), NEUTRAL)
     if grouping and first is not None:
         together = second is None or grouping.numbers[first] == grouping.numbers[second]
         colours = np.where(together, grouping.colours[first], NEUTRAL)
     specimens = first is not None and second is None
-    known = plate.known if specimens else None
+    known = picture.known if specimens else None
     shapes = known.codes[first] if known else np.zeros(len(points), int)
     colours = shapes if known and known.coloured else colours
     shades = to_rgba_array([colour(index) for index in colours.tolist()])
@@ -112,12 +131,21 @@ def _draw_points(ax: Axes, scatter: Scatter, plate: Plate) -> None:
     size = 28 if len(points) <= 50 else 10 if len(points) <= 500 else 3
     for rows in members(shapes) if len(points) else ():
         again, shape = divmod(shapes[rows[0]], len(MARKERS))
-        look: Any = {"facecolors": "none" if again else shades[rows], "edgecolors": shades[rows]}
-        ax.scatter(points[rows, 0], points[rows, 1], size, marker=MARKERS[shape], lw=0.6, **look)
+        x, y = points[rows].T
+        fill = "none" if again else shades[rows]
+        ax.scatter(
+            x, y, size, marker=MARKERS[shape], lw=0.6, facecolors=fill, edgecolor=shades[rows]
+        )
     if known:
         columns = style.legend_columns(known.labels, ax.figure.bbox.width / ax.figure.dpi)
-        place: Any = {"loc": "outside lower left", "ncols": columns, **LEGEND}
-        legend = ax.figure.legend(ax.collections, known.labels, title=known.title, **place)
+        legend = ax.figure.legend(
+            ax.collections,
+            known.labels,
+            title=known.title,
+            loc="outside lower left",
+            ncols=columns,
+            **LEGEND,
+        )
         for handle in () if known.coloured else filter(None, legend.legend_handles):
             handle.set(edgecolor="black", facecolor="none")
     if grouping and specimens and not scatter.markers and grouping.numbers.max() <= 20:
@@ -132,17 +160,23 @@ def draw_matrix(ax: Axes, matrix: Matrix) -> None:
         ax.set_axis_off()
         return
     top = matrix.top or 1
-    look: Any = {"vmax": top, "aspect": "auto"}
     if matrix.shades is None:
-        cells, look = matrix.values, look | {"cmap": DISTANCE, "vmin": 0}
+        cells, colours, scale = matrix.values, DISTANCE, Normalize(0, top)
     else:
-        cells, look = matrix.shades, look | {"cmap": HEAT, "vmin": -top}
-    ax.imshow(cells, interpolation="nearest", **look)
+        cells, colours, scale = matrix.shades, HEAT, Normalize(-top, top)
+    ax.imshow(cells, colours, scale, aspect="auto", interpolation="nearest")
     if matrix.key:
         shades, meanings = zip(*matrix.key, strict=True)
         bar = ax.inset_axes((1.015, 0, 0.02, 1))
         ramp = np.linspace(shades[0], shades[-1], 64)[:, None]
-        bar.imshow(ramp, origin="lower", extent=(0, 1, shades[0], shades[-1]), **look)
+        bar.imshow(
+            ramp,
+            colours,
+            scale,
+            aspect="auto",
+            origin="lower",
+            extent=(0, 1, shades[0], shades[-1]),
+        )
         bar.set_xticks([])
         bar.set_yticks(shades, meanings, fontsize=SMALLEST)
         bar.yaxis.tick_right()
@@ -203,10 +237,8 @@ def _fit_their_cells(ax: Axes, matrix: Matrix, numbers: list[Text]) -> bool:
 
 
 def draw_bars(ax: Axes, bars: Bars) -> None:
-    rows, few = (
-        range(len(bars.values)),
-        len(bars.values) <= (MAX_CHOICES if bars.choices else MAX_LABELLED),
-    )
+    rows = range(len(bars.values))
+    few = len(rows) <= (MAX_CHOICES if bars.choices else MAX_LABELLED)
     shades = [colour(index) for index in bars.colours]
     values = np.nan_to_num(bars.values)
     if few:

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.legend import Legend
@@ -16,21 +15,31 @@ from clusterlab.arrays import ROUNDING, Floats, Ints
 from clusterlab.plots.drawing import style
 from clusterlab.plots.drawing.diagram import draw_diagram
 from clusterlab.plots.drawing.style import BESIDE, LEGEND, MARKERS, SMALLEST, badge, colour, write
-from clusterlab.plots.panels import INK, NEUTRAL, Colouring, Dendrogram, Known, Plate
-from clusterlab.trees.tree import top_nodes
+from clusterlab.plots.panels import INK, NEUTRAL, Colouring, Dendrogram, Known, Picture
+from clusterlab.tables.groups import by_first_appearance
+from clusterlab.trees.nodes import top_nodes
 
 MAX_NUMBERED = 20  # clusters, of which even the narrowest gets its number
 SYMBOLS = {"tie": "D", "inversion": "v"}  # as words, these would lie across the branches
 CLEAR = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.3}
 
+Place = TypeVar("Place", float, Floats)
 
-def draw_dendrogram(ax: Axes, tree: Dendrogram, plate: Plate) -> None:
-    n, x, known = len(tree.order), tree.x, plate.known
+
+def draw_dendrogram(ax: Axes, tree: Dendrogram, picture: Picture) -> None:
+    n, x, known = len(tree.order), tree.x, picture.known
     y, group = np.concatenate([np.zeros(n), tree.heights]), top_nodes(tree.children, tree.joined)
-    forks, colours, at = [], [], partial(_at, tree)
+    forks, colours = [], []
     for merge in range(*tree.shown):
         (a, b), height = tree.children[merge], tree.heights[merge]
-        forks.append([at(x[a], y[a]), at(x[a], height), at(x[b], height), at(x[b], y[b])])
+        forks.append(
+            [
+                _at(tree, x[a], y[a]),
+                _at(tree, x[a], height),
+                _at(tree, x[b], height),
+                _at(tree, x[b], y[b]),
+            ]
+        )
         of_group = tree.colours[group[n + merge]] if merge < tree.joined else NEUTRAL
         colours.append(colour(tree.colours[n + merge] if tree.strip else of_group))
     ax.add_collection(LineCollection(forks, colors=colours, linewidths=1.5 if n < 100 else 0.7))
@@ -39,7 +48,7 @@ def draw_dendrogram(ax: Axes, tree: Dendrogram, plate: Plate) -> None:
         draw_line = ax.axhline if tree.root == "top" else ax.axvline
         draw_line(tree.line, color="black", linestyle="--", linewidth=1)
     for merge in tree.marked:
-        ax.plot(*at(x[n + merge], y[n + merge]), "o", color=colour(0), ms=5)
+        ax.plot(*_at(tree, x[n + merge], y[n + merge]), "o", color=colour(0), ms=5)
     places = x[tree.order]
     edges = np.concatenate([[-0.5], (places[1:] + places[:-1]) / 2, [n - 0.5]])
     groups = tree.strip or _cut_by_line(tree, group[:n])
@@ -54,7 +63,7 @@ def draw_dendrogram(ax: Axes, tree: Dendrogram, plate: Plate) -> None:
         )
 
 
-def _at(tree: Dendrogram, leaf: Any, height: Any) -> tuple[Any, Any]:
+def _at(tree: Dendrogram, leaf: Place, height: Place) -> tuple[Place, Place]:
     return (leaf, height) if tree.root == "top" else (height, leaf)
 
 
@@ -69,8 +78,16 @@ def _draw_flags(ax: Axes, tree: Dendrogram) -> None:
         else:
             write(ax, flag, place, (2, 2), size=SMALLEST, bbox=CLEAR, label="flag")
     if symbols:
-        above: dict[str, Any] = {"loc": "lower right", "bbox_to_anchor": (1, 1), "borderpad": 0}
-        key = Legend(ax, list(symbols.values()), list(symbols), ncols=2, **above, **LEGEND)
+        key = Legend(
+            ax,
+            list(symbols.values()),
+            list(symbols),
+            ncols=2,
+            loc="lower right",
+            bbox_to_anchor=(1, 1),
+            borderpad=0,
+            **LEGEND,
+        )
         ax.add_artist(key).set_clip_on(False)
 
 
@@ -78,14 +95,12 @@ def _cut_by_line(tree: Dendrogram, nodes: Ints) -> Colouring:
     grouped = tree.colours[nodes] != NEUTRAL
     if tree.cores is not None and tree.line is not None:
         grouped &= tree.cores <= tree.line * (1 + ROUNDING)
-    numbers = np.zeros(len(nodes), np.intp)
-    numbers[grouped] = 1 + pd.factorize(nodes[grouped])[0]
-    return Colouring(numbers, tree.colours[nodes])
+    return Colouring(by_first_appearance(nodes, is_noise=~grouped), tree.colours[nodes])
 
 
 def _draw_groups(ax: Axes, tree: Dendrogram, groups: Colouring, edges: Floats) -> float:
     """A numbered strip under each cluster's leaves. Returns how far down the drawing now reaches."""
-    top, at = tree.axis.high, partial(_at, tree)
+    top = tree.axis.high
     first, last = tree.leaves or (0, len(tree.order))
     n, numbers = last - first, groups.numbers[tree.order]
     floor = -0.07 * top if numbers.any() else 0.0
@@ -98,11 +113,13 @@ def _draw_groups(ax: Axes, tree: Dendrogram, groups: Colouring, edges: Floats) -
         start, stop = edges[begin], edges[end]
         gap = min(max(0.05, n / 500), (stop - start) / 4)  # which parts strips of one colour
         shade = groups.colours[tree.order[begin]]
-        extent = at(stop - start - 2 * gap, 0.06 * top)
-        ax.add_patch(Rectangle(at(start + gap, floor), *extent, color=colour(shade), lw=0))
+        extent = _at(tree, stop - start - 2 * gap, 0.06 * top)
+        ax.add_patch(Rectangle(_at(tree, start + gap, floor), *extent, color=colour(shade), lw=0))
         if finished and (few or stop - start > n / 30):
             ax.text(
-                *at((start + stop) / 2, floor + 0.03 * top), str(numbers[begin]), **badge(shade)
+                *_at(tree, (start + stop) / 2, floor + 0.03 * top),
+                str(numbers[begin]),
+                **badge(shade),
             )
     return floor
 
@@ -119,8 +136,7 @@ def _mark_known(ax: Axes, tree: Dendrogram, known: Known, floor: float) -> float
         again, shape = divmod(code, len(MARKERS))
         marks = _at(tree, tree.x[tree.order[leaves]], np.full(len(leaves), floor - 0.03 * top))
         shade = colour(code if (tree.colours == NEUTRAL).all() else INK)
-        look: Any = {"color": shade, "mfc": "none" if again else shade}
-        ax.plot(*marks, MARKERS[shape], ms=size, **look)
+        ax.plot(*marks, MARKERS[shape], ms=size, color=shade, mfc="none" if again else shade)
     kinds = ax.lines[-len(known.labels) :]
     ax.legend(kinds, known.labels, title=known.title, markerscale=5 / size, **LEGEND, **BESIDE)
     return floor - 0.05 * top
@@ -135,16 +151,16 @@ def _strip_known(ax: Axes, tree: Dendrogram, known: Known, floor: float) -> floa
     last = (tree.leaves or (0, len(tree.order)))[1]
     start = -0.6 if upright else last - 0.4
     turn = 0 if upright else 90
-    look: Any = {"size": SMALLEST, "va": "center", "rotation": turn, "rotation_mode": "anchor"}
+    label_at = partial(ax.text, size=SMALLEST, va="center", rotation=turn, rotation_mode="anchor")
 
     floor -= 1.2 * row  # a little more, to part the title from the clusters' numbers
     title_at = _at(tree, start, floor + bar / 2)
-    ax.text(*title_at, known.heading, weight="bold", in_layout=False, **look)
+    label_at(*title_at, known.heading, weight="bold", in_layout=False)
     for code, label in enumerate(known.labels):
         floor -= row
         leaves = np.flatnonzero(known.codes[tree.order] == code)
         (ax.bar if upright else ax.barh)(leaves, bar, 0.9, floor, color="#444444")
-        ax.text(*_at(tree, start, floor + bar / 2), f"{label} ", ha="right", **look)
+        label_at(*_at(tree, start, floor + bar / 2), f"{label} ", ha="right")
     return floor
 
 

@@ -1,7 +1,5 @@
 """Drawing a pollen diagram with matplotlib, in the axes of its tree and to the left of it."""
 
-from typing import Any
-
 from matplotlib.axes import Axes
 
 from clusterlab.arrays import Floats
@@ -44,8 +42,9 @@ def draw_diagram(
     # The taxa and the tree share one axis, so each scale has its own title beneath it.
     ax.set_xlabel("Percent, with a tick every 10", loc="left", size=SMALLEST)
     measure = tree.axis.title.partition(" (")[0].replace(" of ", "\nof ")
-    corner: Any = {"xycoords": "axes fraction", "ha": "right", "va": "top"}
-    write(ax, measure, (1, 0), (0, -18), size=SMALLEST, **corner)
+    write(
+        ax, measure, (1, 0), (0, -18), size=SMALLEST, xycoords="axes fraction", ha="right", va="top"
+    )
 
 
 def thin_scales(ax: Axes) -> None:
@@ -54,8 +53,8 @@ def thin_scales(ax: Axes) -> None:
     The two ends of the tree's scale come first, since a scale cannot be read from one number.
     """
     numbers = [label for label in ax.get_xticklabels() if label.get_text()]
-    tree_summary = [label for label in numbers if label.get_position()[0] >= 0]
+    of_tree = [label for label in numbers if label.get_position()[0] >= 0]
     of_taxa = [label for label in numbers if label.get_position()[0] < 0]
-    zero, *others = tree_summary
+    zero, *others = of_tree
     for label in crowded_out([zero, *reversed(others), *of_taxa], ax.figure.dpi):
         label.set_visible(False)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import is_dataclass, replace
 from io import BytesIO
 from numbers import Real
-from typing import Any, cast
+from typing import Any  # noqa: TID251 (for matplotlib's keywords)
 
 import numpy as np
 from matplotlib import rc_context
@@ -24,17 +24,24 @@ from clusterlab.plots.drawing.axes import (
 )
 from clusterlab.plots.drawing.dendrogram import name_leaves, thin_flags
 from clusterlab.plots.drawing.diagram import thin_scales
-from clusterlab.plots.drawing.fonts import keep_text_literal, undrawable
-from clusterlab.plots.drawing.style import LEGEND, colour, legend_columns, wrap
+from clusterlab.plots.drawing.style import (
+    LEGEND,
+    colour,
+    keep_text_literal,
+    legend_columns,
+    undrawable,
+    wrap,
+)
 from clusterlab.plots.layouts.maps import known_groups
 from clusterlab.plots.layouts.printing import FRAME, NAME_PITCH
-from clusterlab.plots.panels import PIXELS_AN_INCH, Dendrogram, Matrix, Plate, Scatter
+from clusterlab.plots.panels import PIXELS_AN_INCH, Dendrogram, Matrix, Picture, Scatter
 from clusterlab.prose.words import labels, printable
-from clusterlab.trees.tree import Tree
+from clusterlab.results import Size
+from clusterlab.tables.groups import Groups
+from clusterlab.trees.hierarchy import Hierarchy
 
 MAX_LABELS = 150
 NARROWEST_PANEL = 1.7  # inches, on average, with its labels
-Size = tuple[float, float]
 
 
 class NotebookFigure(Figure):
@@ -54,37 +61,37 @@ class NotebookFigure(Figure):
         return {"image/png": render(self, "png", dpi)}
 
 
-def plate_figure(
-    plate: Plate, width: float = 10, caption: str = "", size: Size | None = None
-) -> Figure:
-    """`size`, in inches, overrides the one that would suit the plate."""
-    plate, caption = _printable(plate), printable(caption)
-    height = sum(plate.heights) / PIXELS_AN_INCH + 0.3
+def figure_of(
+    picture: Picture, width: float = 10, caption: str = "", size: Size | None = None
+) -> NotebookFigure:
+    """`size`, in inches, overrides the one that would suit the picture."""
+    picture, caption = _printable(picture), printable(caption)
+    height = sum(picture.heights) / PIXELS_AN_INCH + 0.3
     # Long names get room of their own, and take none from the tree.
-    extra = 0.075 * max(0, max(map(len, plate.names), default=0) - 16)
-    roots = [panel.root for panel in plate.panels.values() if isinstance(panel, Dendrogram)]
+    extra = 0.075 * max(0, max(map(len, picture.names), default=0) - 16)
+    roots = [panel.root for panel in picture.panels.values() if isinstance(panel, Dendrogram)]
     suited = width + extra * (len(roots) - roots.count("top")), height + extra * ("top" in roots)
     figure = NotebookFigure(suited if size is None else _checked(size), layout="constrained")
-    if figure.get_figwidth() < NARROWEST_PANEL * len(plate.widths) and plate.stacks:
-        plate = _stacked(plate)
-    shape = np.shape(plate.grid)
-    grid = figure.add_gridspec(*shape, width_ratios=plate.widths, height_ratios=plate.heights)
+    if figure.get_figwidth() < NARROWEST_PANEL * len(picture.widths) and picture.stacks:
+        picture = _stacked(picture)
+    shape = np.shape(picture.grid)
+    grid = figure.add_gridspec(*shape, width_ratios=picture.widths, height_ratios=picture.heights)
     axes = {}
     with rc_context({"font.size": 9}):
-        for name, panel in plate.panels.items():
-            rows, columns = np.nonzero(np.array(plate.grid) == name)
+        for name, panel in picture.panels.items():
+            rows, columns = np.nonzero(np.array(picture.grid) == name)
             cells = grid[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
             # A subfigure each, so that one panel's long labels take no room from the next.
             axes[name] = figure.add_subfigure(cells).add_subplot()
-            draw_panel(axes[name], panel, plate)
-        if plate.grouping and plate.grouping.legend:
-            _name_clusters(figure, plate.grouping.legend)
+            draw_panel(axes[name], panel, picture)
+        if picture.grouping and picture.grouping.legend:
+            _name_clusters(figure, picture.grouping.legend)
     if caption:
         figure.supxlabel(caption, fontsize=8, x=0.01, ha="left")
     _wrap_texts(figure, axes)
     keep_text_literal(figure)
     with _any_glyph():
-        _settle(figure, axes, plate)
+        _settle(figure, axes, picture)
     return figure
 
 
@@ -95,32 +102,32 @@ def _name_clusters(figure: Figure, legend: dict[str, int]) -> None:
     figure.legend(swatches, legend, loc="outside upper left", ncols=columns, **LEGEND)
 
 
-def _stacked(plate: Plate) -> Plate:
+def _stacked(picture: Picture) -> Picture:
     """One panel under another, each as tall as it was."""
-    spans = [(np.array(plate.grid) == name).any(axis=1) for name in plate.panels]
-    heights = [int(np.array(plate.heights)[rows].sum()) for rows in spans]
-    return replace(plate, grid=[[name] for name in plate.panels], widths=[1], heights=heights)
+    spans = [(np.array(picture.grid) == name).any(axis=1) for name in picture.panels]
+    heights = [int(np.array(picture.heights)[rows].sum()) for rows in spans]
+    return replace(picture, grid=[[name] for name in picture.panels], widths=[1], heights=heights)
 
 
-def width_for_names(plate: Plate, least: float = 10) -> float:
+def width_for_names(picture: Picture, least: float = 10) -> float:
     """Inches enough to name the leaves of any upright tree, unless they are very many."""
     widths = [least]
-    for name, panel in plate.panels.items():
+    for name, panel in picture.panels.items():
         if (
             isinstance(panel, Dendrogram)
             and panel.root == "top"
             and len(panel.order) <= MAX_LABELS
             and not panel.anonymous
         ):
-            columns = (np.array(plate.grid) == name).any(axis=0)
-            share = np.array(plate.widths)[columns].sum() / sum(plate.widths)
+            columns = (np.array(picture.grid) == name).any(axis=0)
+            share = np.array(picture.widths)[columns].sum() / sum(picture.widths)
             widths.append(
                 (NAME_PITCH * len(panel.order) + FRAME + panel.margin / PIXELS_AN_INCH) / share
             )
     return max(widths)
 
 
-def _checked(size: Any) -> Size:
+def _checked(size: Size) -> Size:
     inches = np.array(size, object)
     if inches.shape != (2,) or not all(isinstance(x, Real) and 1 <= float(x) <= 50 for x in inches):
         raise InputError(f"A size is a width and a height, from 1 to 50 inches, not {size!r}.")
@@ -134,7 +141,9 @@ def _printable(part: Any) -> Any:
         return [_printable(each) for each in part]
     if isinstance(part, dict):
         return {key: _printable(each) for key, each in part.items()}
-    return replace(cast(Any, part), **_printable(vars(part))) if is_dataclass(part) else part
+    if is_dataclass(part) and not isinstance(part, type):
+        return replace(part, **_printable(vars(part)))
+    return part
 
 
 def _wrap_texts(figure: Figure, axes: dict[str, Axes]) -> None:
@@ -151,25 +160,25 @@ def _wrap_texts(figure: Figure, axes: dict[str, Axes]) -> None:
         wrap(caption, figure.get_figwidth())
 
 
-def _settle(figure: Figure, axes: dict[str, Axes], plate: Plate) -> None:
+def _settle(figure: Figure, axes: dict[str, Axes], picture: Picture) -> None:
     """Add what depends on the room that there is."""
     layout = figure.get_layout_engine()
     assert layout
     layout.execute(figure)
-    matrices = {name: each for name, each in plate.panels.items() if isinstance(each, Matrix)}
+    matrices = {name: each for name, each in picture.panels.items() if isinstance(each, Matrix)}
     heat = axes["heat"] if any(matrix.margins for matrix in matrices.values()) else None
     for name, matrix in matrices.items():
         name_rows(axes[name], matrix)
     if matrices:  # those names take some of the columns' width
         layout.execute(figure)
-    for name, panel in plate.panels.items():
+    for name, panel in picture.panels.items():
         if isinstance(panel, Dendrogram):
-            name_leaves(axes[name], panel, plate.names, room=heat)
+            name_leaves(axes[name], panel, picture.names, room=heat)
         if isinstance(panel, Matrix):
             name_columns(axes[name], panel)
-    if any(isinstance(panel, Dendrogram | Matrix) for panel in plate.panels.values()):
+    if any(isinstance(panel, Dendrogram | Matrix) for panel in picture.panels.values()):
         layout.execute(figure)
-    for name, panel in plate.panels.items():
+    for name, panel in picture.panels.items():
         axes[name].apply_aspect()
         if isinstance(panel, Dendrogram):
             thin_flags(axes[name])
@@ -178,7 +187,7 @@ def _settle(figure: Figure, axes: dict[str, Axes], plate: Plate) -> None:
         if isinstance(panel, Matrix):
             thin_matrix(axes[name], panel)
         if isinstance(panel, Scatter):
-            name_points(axes[name], panel, plate.names)
+            name_points(axes[name], panel, picture.names)
     if heat:
         figure.set_layout_engine("none")
         above, below = axes["tree"].get_position(), heat.get_position()
@@ -186,22 +195,22 @@ def _settle(figure: Figure, axes: dict[str, Axes], plate: Plate) -> None:
 
 
 def tree_figure(
-    tree: Tree, panel: Dendrogram, ax: Axes | None, known: Any, size: Size | None
+    tree: Hierarchy, panel: Dendrogram, ax: Axes | None, groups: Groups | None, size: Size | None
 ) -> Figure:
     d, names = tree.distances, labels(tree.names)
-    known = known_groups(known, tree.names)
+    known = known_groups(groups, tree.names)
     along = NAME_PITCH * 1.1 * len(tree) + FRAME if len(tree) <= MAX_LABELS else 0  # inches
     tall = 400 if panel.root == "top" else max(400, int(PIXELS_AN_INCH * along))
-    plate = Plate.row({"tree": panel}, tall, names=names, known=known)
+    picture = Picture.row({"tree": panel}, tall, names=names, known=known)
     if ax is not None:
-        draw_panel(ax, _printable(panel), _printable(plate))
+        draw_panel(ax, _printable(panel), _printable(picture))
         name_leaves(ax, panel, names)
         keep_text_literal(ax)
-        return cast(Figure, ax.figure)
+        return ax.figure.figure  # the whole figure, even if `ax` is in a subfigure
     caption = d.description if d.recipe and (d.recipe.standardize or d.recipe.transform) else ""
     least = min(6, 2 + len(tree) / 2)  # so that a tree of a few leaves fits a phone
     width = max(least, along or 10) if panel.root == "top" else 6
-    return plate_figure(plate, width + 1 if known else width, caption, size)
+    return figure_of(picture, width + 1 if known else width, caption, size)
 
 
 def render_as_laid_out(figure: Figure, kind: str) -> bytes:

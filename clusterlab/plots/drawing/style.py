@@ -1,11 +1,14 @@
-"""What the matplotlib drawings share."""
+"""What the matplotlib drawings share: colours, labels that fit, and fonts for other scripts."""
 
 import math
 import textwrap
 from collections.abc import Iterable, Sequence
-from typing import Any
+from functools import cache
+from typing import Any  # noqa: TID251 (for matplotlib's keywords)
 
 import numpy as np
+from matplotlib import font_manager
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis, XAxis
 from matplotlib.font_manager import FontProperties
@@ -15,9 +18,7 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
 
 from clusterlab.arrays import Floats
-from clusterlab.plots.drawing.fonts import keep_text_literal
-from clusterlab.plots.palette import LIGHT
-from clusterlab.plots.panels import FAINT, INK, NEUTRAL
+from clusterlab.plots.panels import FAINT, INK, LIGHT, NEUTRAL
 
 SMALLEST = 7  # points: journals refuse smaller lettering
 LARGEST_NAME = 9
@@ -29,6 +30,8 @@ MARKERS = "o^sDvP"
 BESIDE: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1)}  # for a legend
 LEGEND: dict[str, Any] = {"fontsize": 8, "title_fontsize": 8, "frameon": False, "alignment": "left"}
 GREYS = {NEUTRAL: "#707070", INK: "black", FAINT: "#c4c4c4"}
+
+DEFAULT_FONT = "DejaVu Sans"
 
 
 def colour(index: int) -> str:
@@ -46,13 +49,16 @@ def legend_columns(labels: Sequence[str], inches: float) -> int:
     return max(1, int(inches / (letters * LEGEND["fontsize"] / 72)))
 
 
-def write(ax: Axes, text: object, at: Any, offset: tuple[int, int], **style: Any) -> Text:
+def write(
+    ax: Axes, text: object, at: Sequence[float] | Floats, offset: tuple[int, int], **style: Any
+) -> Text:
     """So many points to the right of a place in the data, and so many above it."""
-    return ax.annotate(str(text), tuple(at), offset, textcoords="offset points", **style)
+    x, y = at
+    return ax.annotate(str(text), (x, y), offset, textcoords="offset points", **style)
 
 
-def round_numbers(low: float, high: float, most: int, **options: Any) -> Floats:
-    ticks = np.array(MaxNLocator(most, **options).tick_values(low, high))
+def round_numbers(low: float, high: float, most: int, steps: Sequence[int]) -> Floats:
+    ticks = np.array(MaxNLocator(most, steps=steps).tick_values(low, high))
     return ticks[(low <= ticks) & (ticks <= high)]
 
 
@@ -117,3 +123,33 @@ def wrap(text: Text, inches: float) -> None:
     letters = inches * 72 / (LETTER_WIDTH * float(text.get_fontsize()))
     bolder = 1.1 if text.get_fontweight() == "bold" else 1
     text.set_text(textwrap.fill(text.get_text(), max(int(letters / bolder), 8)))
+
+
+@cache
+def family_with(character: str) -> str | None:
+    fonts = font_manager.fontManager.ttflist
+    for font in sorted(fonts, key=lambda f: (f.name != DEFAULT_FONT, f.weight != 400, f.name)):
+        stand_in = "Last Resort" in font.name  # it has a box for every character
+        if not stand_in and font_manager.get_font(font.fname).get_char_index(ord(character)):
+            return font.name
+    return None
+
+
+def unusual(text: Text) -> list[str]:
+    return [each for each in text.get_text() if not each.isascii() and each.isprintable()]
+
+
+def keep_text_literal(drawing: Artist) -> None:
+    """A name with dollar signs in it is not a formula, and one in another script needs its font."""
+    for text in drawing.findobj(Text):
+        text.set_parse_math(False)
+        if families := {family for c in unusual(text) if (family := family_with(c))} - {
+            DEFAULT_FONT
+        }:
+            text.set_fontfamily([DEFAULT_FONT, *sorted(families), "sans-serif"])
+
+
+def undrawable(drawing: Artist) -> str | None:
+    """The first text that no installed font can draw."""
+    lacking = (text for text in drawing.findobj(Text) if not all(map(family_with, unusual(text))))
+    return next((text.get_text() for text in lacking), None)

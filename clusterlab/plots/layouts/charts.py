@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,7 @@ from scipy.spatial.distance import squareform
 
 from clusterlab.arrays import Floats, Ints
 from clusterlab.plots.layouts.printing import shortened
-from clusterlab.plots.panels import INK, NEUTRAL, Axis, Bars, Colouring, Path, Plate, Scatter
+from clusterlab.plots.panels import INK, NEUTRAL, Axis, Bars, Colouring, Path, Picture, Scatter
 from clusterlab.prose.words import count, labels, rounded, significant
 from clusterlab.tables.distances import Distances
 
@@ -26,7 +25,7 @@ def line_chart(
     values: Floats,
     texts: Sequence[str],
     setting: str,
-    current: Any,
+    current: int | None,
     shown: int | None = None,
 ) -> Scatter:
     """Values against a setting, which a click on a point chooses. Only finite ones are drawn."""
@@ -85,7 +84,7 @@ def share_bars(shares: pd.Series) -> Bars:
     )
 
 
-def gap_plate(curve: pd.DataFrame, k: int) -> Plate:
+def gap_picture(curve: pd.DataFrame, k: int) -> Picture:
     """The table's curve under that of the reference data sets, and the gap between them."""
     ks, texts = curve.index.to_numpy(), [""] * len(curve)
     own, reference, gaps, errors = curve.to_numpy().T
@@ -100,7 +99,7 @@ def gap_plate(curve: pd.DataFrame, k: int) -> Plate:
     ends = np.column_stack([gaps - errors, gaps + errors])
     bars = [Path(np.column_stack([[x, x], ys]), NEUTRAL) for x, ys in zip(ks, ends, strict=True)]
     gap = replace(gap, paths=[*gap.paths, *bars], y=Axis.around("Gap", ends))
-    return Plate.row({"sums": sums, "gap": gap}, 260)
+    return Picture.row({"sums": sums, "gap": gap}, 260)
 
 
 def distance_histograms(d: Distances, known: Ints) -> Scatter:

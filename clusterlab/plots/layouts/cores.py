@@ -15,7 +15,7 @@ from clusterlab.plots.panels import (
     Dendrogram,
     Diagram,
     Path,
-    Plate,
+    Picture,
     Scatter,
 )
 from clusterlab.prose.words import labels
@@ -27,14 +27,14 @@ GAP = 3  # a step between levels that is so many times the usual one is left bla
 MAX_NAMED = 8  # borders
 
 
-def diagram_plate(
+def diagram_picture(
     core: pd.DataFrame,
     depths: pd.Series,
     tree: Dendrogram,
     colouring: Colouring,
     most_taxa: int = MAX_TAXA,
-) -> Plate:
-    percents = percent(as_observations(core)).values
+) -> Picture:
+    percents = percent(as_observations(core))
     levels, n = depths.to_numpy(), len(core)
     peaks = percents.max(axis=0)
     shown = np.sort(np.argsort(-peaks, kind="stable")[:most_taxa])
@@ -54,12 +54,12 @@ def diagram_plate(
     if len(shown) < len(peaks):
         title += f" (the {len(shown)} of {len(peaks)} taxa that rise highest)"
     panel = replace(tree, title=title, x=np.array(x), diagram=diagram, flags={})
-    return Plate.row(
+    return Picture.row(
         {"tree": panel}, 500, names=labels(core.index), grouping=colouring, stacks=False
     )
 
 
-def zones_plate(zones: Zones) -> Plate:
+def zones_picture(zones: Zones) -> Picture:
     names = labels(zones.distances.names)
     rows = np.flatnonzero(np.isfinite(zones.jumps))
     # A jump lies between two levels, and levels are counted from 1.
@@ -67,7 +67,8 @@ def zones_plate(zones: Zones) -> Plate:
     top = 1.2 * max(ABRUPT, zones.jumps[rows].max(initial=0))
     bar = np.array([(1, ABRUPT), (len(names), ABRUPT)])
     paths = [Path(points, NEUTRAL), Path(bar, 5, dashed=True)]
-    for row in zones._tops[:MAX_NAMED].tolist():
+    tops = 1 + np.flatnonzero(np.diff(zones.groups))
+    for row in tops[:MAX_NAMED].tolist():
         peak = (row + 0.5, float(zones.jumps[row]))
         stem = np.array([(peak[0], 0), peak])
         paths.append(
@@ -81,4 +82,4 @@ def zones_plate(zones: Zones) -> Plate:
         paths=paths,
         texts=[f"{names[row - 1]} to {names[row]}: {zones.jumps[row]:.1f} times" for row in rows],
     )
-    return Plate.row({"jumps": chart}, 280)
+    return Picture.row({"jumps": chart}, 280)

@@ -6,31 +6,41 @@ from itertools import pairwise
 import numpy as np
 
 from clusterlab.arrays import Floats, Ints
+from clusterlab.evidence.assess.evidence import Evidence
 from clusterlab.evidence.assess.monte_carlo import MonteCarloTest
 from clusterlab.evidence.assess.nesting import Division
 from clusterlab.evidence.assess.valleys import Valley
-from clusterlab.evidence.assess.verdict import Verdict
-from clusterlab.evidence.bootstrap import RESAMPLED, Bootstrap
 from clusterlab.plots.layouts.maps import specimen_map
-from clusterlab.plots.layouts.trees import dendrogram, tree_colouring
-from clusterlab.plots.panels import FAINT, INK, NEUTRAL, Axis, Bars, Colouring, Path, Plate, Scatter
+from clusterlab.plots.layouts.trees import MAX_FLAGGED, cut_colouring, cut_dendrogram
+from clusterlab.plots.panels import (
+    FAINT,
+    INK,
+    NEUTRAL,
+    Axis,
+    Bars,
+    Colouring,
+    Path,
+    Picture,
+    Scatter,
+)
 from clusterlab.prose.words import labels
-from clusterlab.trees.cuts import height_for_k
+from clusterlab.trees.cuts import Cut
 
 MAX_FLAGS = 12
 MAX_BARS = 12
 
 
-def bootstrap_plate(result: Bootstrap) -> Plate:
-    tree, names = result.tree, labels(result.tree.names)
-    n, grouping = len(tree), tree_colouring(tree, result.k)
-    merges = np.flatnonzero(~np.isnan(result.support))[0 if n <= 30 else -MAX_FLAGS :].tolist()
+def bootstrap_picture(cut: Cut, support: Floats, loyalty: Floats, resampled: str) -> Picture:
+    names, grouping = labels(cut.tree.names), cut_colouring(cut)
+    merges = np.flatnonzero(~np.isnan(support)).tolist()
+    if len(names) > MAX_FLAGGED:
+        merges = merges[-MAX_FLAGS:]
     panel = replace(
-        dendrogram(tree, result.k, height_for_k(tree._levels, result.k)),
-        title=f"How often each cluster recurs when {RESAMPLED[result.resample]} are resampled (%)",
-        flags={merge: f"{100 * result.support[merge]:.0f}" for merge in merges},
+        cut_dendrogram(cut),
+        title=f"How often each cluster recurs when {resampled} are resampled (%)",
+        flags={merge: f"{100 * support[merge]:.0f}" for merge in merges},
     )
-    loyalty = 100 * result.loyalty.to_numpy()
+    loyalty = 100 * loyalty
     rows = np.argsort(loyalty, kind="stable")[:MAX_BARS].tolist()
     bars = Bars(
         title="The least stable observations",
@@ -40,18 +50,18 @@ def bootstrap_plate(result: Bootstrap) -> Plate:
         texts=[f"{share:.0f}" for share in loyalty[rows]],
         colours=grouping.colours[rows].tolist(),
     )
-    return Plate.row({"tree": panel, "bars": bars}, 420, widths=[2, 1], names=names)
+    return Picture.row({"tree": panel, "bars": bars}, 420, widths=[2, 1], names=names)
 
 
-def verdict_plate(verdict: Verdict, beside: Colouring | None = None) -> Plate:
+def verdict_picture(verdict: Evidence, beside: Colouring | None = None) -> Picture:
     """Clusters that are also in the clustering `beside` take their colours from it."""
-    colours = np.arange(-1, len(verdict.groups) + verdict.k)  # for each cluster number
+    colours = np.arange(-1, len(verdict.numbers) + verdict.k)  # for each cluster number
     if beside and verdict.has_groups:
         colours[beside.numbers] = beside.colours
-    examination = verdict._examination
-    in_table_order = np.argsort(verdict._sample_rows)
-    numbers = verdict._numbers[verdict._sample_rows[in_table_order]]
-    doubtful = np.isin(in_table_order, verdict._doubtful_rows)
+    examination = verdict.examination
+    in_table_order = np.argsort(verdict.sample_rows)
+    numbers = verdict.numbers[verdict.sample_rows[in_table_order]]
+    doubtful = np.isin(in_table_order, verdict.doubtful_rows)
     ringed = np.flatnonzero(doubtful | (numbers == 0)).tolist()
     distances = verdict.distances
     scatter = specimen_map(distances)
@@ -59,10 +69,10 @@ def verdict_plate(verdict: Verdict, beside: Colouring | None = None) -> Plate:
     panels = {"map": replace(scatter, title=title, ringed=ringed)}
     if examination.test:
         panels["null"] = _against_null(examination.test)
-    if verdict._valley:
-        panels["valley"] = _valley(verdict, verdict._division, colours)
+    if examination.weakest_valley:
+        panels["valley"] = _valley(verdict, verdict.division, colours)
     grouping = Colouring(numbers * verdict.has_groups, colours[numbers])
-    plate = Plate.row(
+    picture = Picture.row(
         panels,
         260,
         widths=[4, 3, 4][: len(panels)],
@@ -70,12 +80,12 @@ def verdict_plate(verdict: Verdict, beside: Colouring | None = None) -> Plate:
         grouping=grouping,
     )
 
-    second_looks = [each for each in verdict._division.walk() if each.parts][1:]
+    second_looks = [each for each in verdict.division.walk() if each.parts][1:]
     inner = {f"inner{i}": _valley(verdict, each, colours) for i, each in enumerate(second_looks)}
     names = [*inner, *["."] * (-len(inner) % len(panels))]
     rows = [names[start : start + len(panels)] for start in range(0, len(names), len(panels))]
-    heights = [*plate.heights, *[200] * len(rows)]
-    return replace(plate, panels=panels | inner, grid=[*plate.grid, *rows], heights=heights)
+    heights = [*picture.heights, *[200] * len(rows)]
+    return replace(picture, panels=panels | inner, grid=[*picture.grid, *rows], heights=heights)
 
 
 def _against_null(test: MonteCarloTest) -> Scatter:
@@ -93,7 +103,7 @@ def _against_null(test: MonteCarloTest) -> Scatter:
     )
 
 
-def _valley(verdict: Verdict, division: Division, by_number: Ints) -> Scatter:
+def _valley(verdict: Evidence, division: Division, by_number: Ints) -> Scatter:
     """The weakest valley of one examination: the very line-up that was judged, and its three windows."""
     assert division.examination
     valley = division.examination.weakest_valley
@@ -104,7 +114,7 @@ def _valley(verdict: Verdict, division: Division, by_number: Ints) -> Scatter:
     top = 1.15 * max(counts.max(), 1)
 
     sides = [
-        sorted(verdict._numbers_in(division.parts[side])) for side in valley.sides if division.parts
+        sorted(verdict.numbers_in(division.parts[side])) for side in valley.sides if division.parts
     ]
     colours = [by_number[side[0]] if len(side) == 1 else NEUTRAL for side in sides] or [NEUTRAL] * 2
     windows = zip(valley.middles, valley.counts, [colours[0], NEUTRAL, colours[1]], strict=True)
@@ -120,8 +130,8 @@ def _valley(verdict: Verdict, division: Division, by_number: Ints) -> Scatter:
     if sides:
         axis = "From cluster {} to cluster {}".format(*("+".join(map(str, side)) for side in sides))
         title = "The weakest valley" if len(division.parts) > 2 else "The valley"
-    if division is not verdict._division:
-        title = f"Within {'+'.join(map(str, sorted(verdict._numbers_in(division))))}"
+    if division is not verdict.division:
+        title = f"Within {'+'.join(map(str, sorted(verdict.numbers_in(division))))}"
     return Scatter(
         title=title,
         x=Axis.around(axis, edges),

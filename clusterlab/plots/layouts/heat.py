@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ from clusterlab.plots.panels import (
     Colouring,
     Dendrogram,
     Matrix,
-    Plate,
+    Picture,
     Scatter,
     titled,
 )
@@ -26,8 +26,10 @@ from clusterlab.tables.distances import Distances
 from clusterlab.tables.groups import as_groups, members
 from clusterlab.tables.observations import text_columns, without_attrs
 from clusterlab.tables.profiles import indicators
-from clusterlab.trees.methods import linkage
-from clusterlab.trees.tree import Tree
+from clusterlab.tables.transforms import z_scores
+from clusterlab.tables.variables import units_of
+from clusterlab.trees.agglomerative import LINKAGES
+from clusterlab.trees.hierarchy import Hierarchy
 
 MAX_VARIABLES = 36
 TOP = 2.5  # the darkest shade
@@ -35,9 +37,11 @@ STEEPNESS = 4  # above a quarter of the usual amount, shades go by ratios
 MIN_KEY_GAP = 0.15 * TOP  # between two labels on the colour bar, or they would touch
 MARGIN = 130  # pixels for the variables' names
 
+Amounts = TypeVar("Amounts", float, pd.DataFrame)
+
 
 def heat_matrices(
-    table: pd.DataFrame, tree: Tree, colouring: Colouring, counts: bool
+    table: pd.DataFrame, tree: Hierarchy, colouring: Colouring, counts: bool
 ) -> tuple[Matrix, Matrix]:
     """The values, with the observations in the tree's order, and each cluster's means."""
     groups, names = colouring.numbers, labels(tree.names)
@@ -51,7 +55,7 @@ def heat_matrices(
         marked = (0, unit, most) if has_room else (0, most)
         key, title = [(float(shade(each)), f"{each:.3g}") for each in marked], "Amounts"
     else:
-        scores = (numbers - numbers.mean()) / numbers.std().replace(0, 1)
+        scores = pd.DataFrame(z_scores(numbers.to_numpy()), numbers.index, numbers.columns)
         worth = scores.groupby(groups).transform("mean").var().fillna(0)
         key, title = [(-TOP, f"−{TOP} SD"), (0, "mean"), (TOP, f"+{TOP} SD")], "Values"
     shown = np.sort(np.argsort(-worth.to_numpy(), kind="stable")[:MAX_VARIABLES])
@@ -65,7 +69,7 @@ def heat_matrices(
         )
     if len(shown) < len(worth):
         title += f" of the {len(shown)} that best mark the clusters, out of {len(worth)}"
-    units = table.attrs.get("units", {})
+    units = units_of(table)
     heat = Matrix(
         title=f"{title} (blank: absent)" if counts else title,
         values=numbers.to_numpy()[tree.order].T,
@@ -91,7 +95,7 @@ def heat_matrices(
     )
 
 
-def _shade_of_amount(amount: Any, unit: float, most: float) -> Any:
+def _shade_of_amount(amount: Amounts, unit: float, most: float) -> Amounts:
     """`unit` is a usual amount, which gets a shade that can be seen."""
     return TOP * np.log1p(STEEPNESS * amount / unit) / np.log1p(STEEPNESS * most / unit)
 
@@ -100,11 +104,11 @@ def _alike_together(scores: pd.DataFrame) -> Ints:
     """The variables in the order of their own tree: UPGMA on how alike their ups and downs are."""
     if scores.shape[1] < 3:
         return np.arange(scores.shape[1])
-    shapes = ((scores - scores.mean()) / scores.std().replace(0, 1)).fillna(0).to_numpy().T
-    return linkage(Distances(pdist(shapes), pd.RangeIndex(len(shapes)))).order
+    shapes = np.nan_to_num(z_scores(scores.to_numpy())).T
+    return LINKAGES["average"].build(Distances(pdist(shapes), pd.RangeIndex(len(shapes)))).order
 
 
-def heat_for_print(heat: Matrix, groups: Ints) -> Plate:
+def heat_for_print(heat: Matrix, groups: Ints) -> Picture:
     """With no tree above it, each cluster's observations are put together, ruled off and numbered."""
     in_tree_order = groups[np.ravel(heat.column_members)]
     columns = np.argsort(in_tree_order, kind="stable")
@@ -126,19 +130,19 @@ def heat_for_print(heat: Matrix, groups: Ints) -> Plate:
         margins=None,
     )
     for_names = int(PIXELS_AN_INCH * name_length(heat.columns))
-    return Plate.row({"heat": heat}, 110 + for_names + 13 * max(4, len(heat.rows)))
+    return Picture.row({"heat": heat}, 110 + for_names + 13 * max(4, len(heat.rows)))
 
 
-def heat_plate(
+def heat_picture(
     matrices: tuple[Matrix, Matrix],
     tree: Dendrogram,
     specimens: Scatter,
     names: Sequence[str],
     colouring: Colouring,
-) -> Plate:
+) -> Picture:
     heat, means = matrices
     above = replace(tree, root="top", margin=MARGIN)
-    return Plate(
+    return Picture(
         panels={"tree": above, "heat": heat, "means": means, "map": specimens},
         grid=[["tree", "map"], ["heat", "means"]],
         widths=[2, 1],

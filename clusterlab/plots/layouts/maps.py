@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,16 +16,17 @@ from clusterlab.plots.panels import (
     Colouring,
     Known,
     Path,
-    Plate,
+    Picture,
     Scatter,
     titled,
 )
 from clusterlab.prose.words import decimals, labels
-from clusterlab.tables.distances import Distances
-from clusterlab.tables.gower import ranked
-from clusterlab.tables.groups import aligned, in_a_group, matched
+from clusterlab.tables.distances import Distances, euclidean_points
+from clusterlab.tables.groups import Groups, aligned, in_a_group, matched
 from clusterlab.tables.observations import Observations, text_columns
 from clusterlab.tables.ordination import Ordination, first_two_axes, principal_axes
+from clusterlab.tables.recipe import Points, ranked
+from clusterlab.tables.transforms import z_scores
 
 PCA, PCOA = ("PCA plot", "PC"), ("Principal coordinates", "PCo")  # a title, and an axis
 MAX_KNOWN = 12  # kinds that shapes can tell apart
@@ -57,33 +57,33 @@ def spokes_of(points: Floats, colour: int, hub: Floats | None = None) -> Path:
 
 def specimen_map(d: Distances) -> Scatter:
     """The variables themselves if two are all there is; otherwise principal coordinates."""
-    if d.points and d.points.values.shape[1] <= 2 and d._euclidean_points:
+    if d.points and d.points.values.shape[1] <= 2 and euclidean_points(d):
         axes = [*map(titled, d.points.variables, d.points.units), ""]
         points = np.column_stack([d.points.values, np.zeros(len(d))])[:, :2]
         return specimen_scatter("The observations", points, axes)
     points, shares = first_two_axes(d)
     percents = [*(f"{share:.0%}" for share in shares), "", ""]
-    title, axis = PCA if d._euclidean_points else PCOA
+    title, axis = PCA if euclidean_points(d) else PCOA
     axes = [
         titled(f"{axis} {a + 1}", ", ".join(filter(None, [d.unit, percents[a]]))) for a in (0, 1)
     ]
     return specimen_scatter(title, points, axes)
 
 
-def known_groups(known: Any, names: pd.Index, coloured: bool = True) -> Known | None:
+def known_groups(known: Groups | None, names: pd.Index, coloured: bool = True) -> Known | None:
     if known is None:
         return None
-    known = matched(known, names)
-    codes, kinds = pd.factorize(known, use_na_sentinel=False)
+    column = matched(known, names)
+    codes, kinds = pd.factorize(column, use_na_sentinel=False)
     if len(kinds) > MAX_KNOWN:
         raise InputError(
             f"A figure can tell {MAX_KNOWN} known groups apart, and there are {len(kinds)}."
         )
     texts = ["(blank)" if pd.isna(kind) else str(kind) for kind in kinds]
-    return Known(texts, codes, coloured, str(known.name or UNTITLED))
+    return Known(texts, codes, coloured, str(column.name or UNTITLED))
 
 
-def colouring_of(groups: Any, names: pd.Index) -> Colouring:
+def colouring_of(groups: Groups, names: pd.Index) -> Colouring:
     """Clusters that are numbered from 1 keep their numbers, and any colours that they have had."""
     series = aligned(groups, names)
     clustered = in_a_group(series, names)
@@ -98,32 +98,37 @@ def colouring_of(groups: Any, names: pd.Index) -> Colouring:
     return Colouring(numbers, np.array([NEUTRAL, *colours])[numbers])
 
 
-def ordination_plate(result: Ordination, groups: Any, known: Any, arrows: bool = False) -> Plate:
+def ordination_picture(
+    result: Ordination, groups: Groups | None, known: Groups | None, arrows: bool = False
+) -> Picture:
     points, shares = result.coordinates.to_numpy()[:, :2], [*result.shares, 0, 0]
     points = np.pad(points, [(0, 0), (0, 2 - points.shape[1])])
-    title, name = PCA if result._is_pca else PCOA
+    metric = result.points.recipe.metric if result.points else None
+    title, name = PCA if metric and metric.euclidean else PCOA
     axes = [f"{name} {axis + 1} ({shares[axis]:.0%})" for axis in (0, 1)]
-    panel = specimen_scatter(f"{title}{result._of}", points, axes)
+    panel = specimen_scatter(
+        f"{title} of {metric.title} distances" if metric else title, points, axes
+    )
     if arrows:
         panel = with_arrows(panel, result.points)
     colouring = None if groups is None else colouring_of(groups, result.names)
     shapes = known_groups(known, result.names, coloured=groups is None)
-    return Plate.row(
+    return Picture.row(
         {"map": panel}, 360, names=labels(result.names), grouping=colouring, known=shapes
     )
 
 
-def with_arrows(panel: Scatter, points: Observations | None) -> Scatter:
+def with_arrows(panel: Scatter, points: Points | None) -> Scatter:
     """Each points the way that its variable rises fastest. It is long if the map shows it well."""
     if points is None:
         raise InputError("Arrows need the table of measurements, not their distances.")
     variables = pd.DataFrame(points.values)
-    raw = points._made_from[1] if points._made_from else None
+    raw = points.raw
     if isinstance(raw, pd.DataFrame):  # a kind, such as a colour, does not rise in any direction
         variables = variables.loc[:, ~text_columns(ranked(raw))]
-    scores = ((variables - variables.mean()) / variables.std().replace(0, 1)).fillna(0)
+    scores = np.nan_to_num(z_scores(variables.to_numpy()))
     centre = panel.points.mean(axis=0)
-    slopes = np.linalg.lstsq(panel.points - centre, scores.to_numpy(), rcond=None)[0]
+    slopes = np.linalg.lstsq(panel.points - centre, scores, rcond=None)[0]
     fits = ((panel.points - centre) @ slopes).std(axis=0, ddof=1)  # each variable's correlation
     directions = slopes / np.linalg.norm(slopes, axis=0).clip(1e-300)
     reach = ARROW_REACH * np.linalg.norm(panel.points - centre, axis=1).max()

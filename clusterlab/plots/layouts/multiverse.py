@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clusterlab.evidence.consensus import Consensus
-from clusterlab.plots.invitation import Invitation
-from clusterlab.plots.panels import FAINT, INK, NEUTRAL, Axis, Bars, Matrix
+from clusterlab.evidence.multiverse import Consensus
+from clusterlab.plots.panels import FAINT, INK, NEUTRAL, Axis, Bars, Invitation, Matrix
 
 MAX_SIDE = 80  # rows of the matrix. Beyond that, neighbours in its order share one
 MAX_WANDERERS = 6

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clusterlab.plots.panels import Dendrogram, Known, Plate
+from clusterlab.plots.panels import Dendrogram, Known, Picture
 
 CM = 1 / 2.54  # sizes are in inches
 NAME_PITCH = 7.6 / 72  # from one name to the next, in the smallest lettering
@@ -67,7 +67,7 @@ def omitted_names_note(names: Sequence[str], paper: Paper, lie: str) -> list[str
 
 def tree_on_paper(
     tree: Dendrogram, names: Sequence[str], known: Known | None, paper: Paper, lie: str
-) -> tuple[Plate, tuple[float, float]]:
+) -> tuple[Picture, tuple[float, float]]:
     named = names_fit(names, paper, lie)
     if lie == "auto":
         upright = tree.root == "top" and (names_fit(names, paper, "upright") or not named)
@@ -90,8 +90,8 @@ def tree_on_paper(
         height = FRAME + max(
             named * math.ceil(len(names) / parts) * 1.2 * NAME_PITCH, UPRIGHT_HEIGHT
         )
-    plate = Plate.row(panels, 400, names=names, known=known)
-    return plate, (paper.width, min(height, paper.height))
+    picture = Picture.row(panels, 400, names=names, known=known)
+    return picture, (paper.width, min(height, paper.height))
 
 
 def shortened(name: str) -> str:

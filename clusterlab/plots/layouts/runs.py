@@ -1,4 +1,4 @@
-"""k-means or a mixture, part-way through its run."""
+"""k-means, a mixture or k-medoids, part-way through its run."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -8,9 +8,10 @@ import numpy as np
 from scipy.spatial import Voronoi
 
 from clusterlab.arrays import Floats
-from clusterlab.partitions.kmeans import CRITERIA, KMeans, KMeansStep, Outcome, outcome_key
-from clusterlab.partitions.mixture import Mixture
-from clusterlab.plots.invitation import Invitation
+from clusterlab.partitions.em import MixtureRun
+from clusterlab.partitions.kmeans import Outcome
+from clusterlab.partitions.kmeans_run import CRITERIA, KMeansRun, KMeansStep
+from clusterlab.partitions.kmedoids import MedoidStep
 from clusterlab.plots.layouts.charts import line_chart
 from clusterlab.plots.layouts.maps import Plane, spokes_of, steadied
 from clusterlab.plots.panels import (
@@ -19,10 +20,11 @@ from clusterlab.plots.panels import (
     Axis,
     Bars,
     Colouring,
+    Invitation,
     Marker,
     Panel,
     Path,
-    Plate,
+    Picture,
     Scatter,
 )
 from clusterlab.prose.words import count, significant
@@ -41,15 +43,17 @@ NO_BARS_YET = Bars(
     colours=[],
 )
 
+MAX_MEDOID_SPOKES = 120  # observations
 
-def run_plate(
-    canvas: Plate,
-    fit: KMeans | Mixture,
+
+def run_picture(
+    canvas: Picture,
+    fit: KMeansRun | MixtureRun,
     index: int,
     plane: Plane,
     seeds: Floats,
     outcomes: Mapping[int, Outcome],
-) -> Plate:
+) -> Picture:
     """A cluster has the letter and the colour of its initial centroid.
 
     It does not show its number, since that changes as the initial centroid is dragged.
@@ -83,11 +87,11 @@ def run_plate(
         "map": scatter,
         "progress": line_chart(title, axes, steps, values, texts, "step", index, index + 1),
     }
-    if isinstance(fit, KMeans):
+    if isinstance(fit, KMeansRun):
         finished = index == len(fit.steps) - 1
-        panels["restarts"] = restart_bars(outcomes, outcome_key(fit)) if finished else NO_BARS_YET
+        panels["restarts"] = restart_bars(outcomes, fit.solution) if finished else NO_BARS_YET
     letters = ascii_uppercase[: len(seeds)]
-    grouping = Colouring(step.groups.to_numpy().clip(0), labels, memberships, letters)
+    grouping = Colouring(step.numbers, labels, memberships, letters)
     grid = [["map", "progress"], ["map", list(panels)[-1]]]
     return replace(canvas, panels=panels, grid=grid, grouping=grouping)
 
@@ -133,4 +137,32 @@ def restart_bars(outcomes: Mapping[int, Outcome], current: int) -> Bars:
         texts=[str(number) for number in runs],
         colours=[INK if current in bar else NEUTRAL for bar in bars],
         choices=[("replay", str(bar[0])) for bar in bars],  # JavaScript would round a number
+    )
+
+
+def medoid_map(specimens: Scatter, step: MedoidStep, means: bool) -> Scatter:
+    """Each medoid is ringed, with a spoke to each of its cluster. With `means`, those are crosses."""
+    points, paths, markers = specimens.points, [], []
+    for place, medoid in enumerate(step.rows):
+        own = points[step.places == place]
+        if len(points) <= MAX_MEDOID_SPOKES:
+            paths.append(spokes_of(own, place, points[medoid]))
+        if means:
+            x, y = own.mean(axis=0)
+            markers.append(Marker(x, y, place, int(step.numbers[medoid])))
+    marks = "rings are medoids, and crosses are means" if means else "rings are medoids"
+    title = f"{specimens.title}: {marks}"
+    return replace(specimens, title=title, paths=paths, markers=markers, ringed=step.rows)
+
+
+def cost_bars(costs: Mapping[str, float], highest: float, decimals: int) -> Bars:
+    """`highest` is the worst possible cost, so that the axis holds still."""
+    values = np.array(list(costs.values()))
+    return Bars(
+        title="The cost, before and after",
+        axis=Axis("Mean distance to a medoid", 0, highest or 1),
+        labels=list(costs),
+        values=values,
+        texts=[f"{value:.{decimals}f}" for value in values],
+        colours=[INK if label == "now" else NEUTRAL for label in costs],
     )

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from scipy.optimize import linear_sum_assignment
 
 from clusterlab.arrays import Floats, Ints
 from clusterlab.plots.panels import (
@@ -19,29 +20,31 @@ from clusterlab.plots.panels import (
 from clusterlab.prose.words import rounded
 from clusterlab.tables.distances import Distances
 from clusterlab.trees.cophenetic import joining_merges
-from clusterlab.trees.cuts import HEADROOM
-from clusterlab.trees.density import DensityTree
-from clusterlab.trees.tree import Tree, top_nodes
+from clusterlab.trees.cuts import HEADROOM, Cut
+from clusterlab.trees.hierarchy import Hierarchy
+from clusterlab.trees.nodes import top_nodes
 
 MAX_PAIRS = 4000
 MAX_FLAGGED = 30  # observations up to which there is room to mark ties and inversions
 
 
-def _unit(tree: Tree) -> str:
-    return tree.distances.unit if tree._family.height_is_distance else ""
+def _unit(tree: Hierarchy) -> str:
+    return tree.distances.unit if tree.method.height_is_distance else ""
 
 
-def tree_colouring(tree: Tree, k: int, line: float | None = None) -> Colouring:
-    """With no line, k counts the branches, whether or not they are noise."""
-    nodes = tree._nodes_after(len(tree) - k if line is None else tree._merges_kept(k, line))
-    numbers = pd.factorize(nodes)[0] + 1 if line is None else tree._numbers_at(k, line)
-    return Colouring(numbers, np.where(numbers, tree._colours[nodes], NEUTRAL))
+def cut_colouring(cut: Cut) -> Colouring:
+    numbers = cut.numbers
+    return Colouring(numbers, np.where(numbers, cut.tree.colours[cut.nodes], NEUTRAL))
 
 
-def dendrogram(
-    tree: Tree, k: int | None = None, line: float | None = None, order: Ints | None = None
-) -> Dendrogram:
-    """The tree, coloured by its k clusters. `order` rearranges the leaves."""
+def cut_dendrogram(cut: Cut) -> Dendrogram:
+    """With the phenon line, and coloured by the clusters that it gives."""
+    panel = dendrogram(cut.tree)
+    return replace(panel, colours=cut.tree.colours, joined=cut.merges_kept, line=cut.height)
+
+
+def dendrogram(tree: Hierarchy, k: int | None = None, order: Ints | None = None) -> Dendrogram:
+    """The tree, with no phenon line, and coloured if it is to show k branches. `order` rearranges the leaves."""
     n, order = len(tree), tree.order if order is None else order
     starts = np.argsort(order).tolist()
     x = [float(start) for start in starts]
@@ -53,7 +56,7 @@ def dendrogram(
     return Dendrogram(
         title=tree.title,
         axis=Axis(
-            titled(tree._family.height, _unit(tree)), 0, float(tree._levels[-1]) * HEADROOM or 1
+            titled(tree.method.height_title, _unit(tree)), 0, float(tree.levels[-1]) * HEADROOM or 1
         ),
         children=tree.children,
         heights=tree.heights,
@@ -61,14 +64,13 @@ def dendrogram(
         x=np.array(x),
         starts=np.array(starts),
         sizes=tree.sizes,
-        colours=np.full(2 * n - 1, NEUTRAL) if k is None else tree._colours,
+        colours=np.full(2 * n - 1, NEUTRAL) if k is None else tree.colours,
         shown=(0, n - 1),
-        joined=n - (k or 1) if k is None or line is None else tree._merges_kept(k, line),
-        cores=tree.cores if isinstance(tree, DensityTree) else None,
-        line=None if line is None else min(line, 1e300),
-        root=tree._family.root,
+        joined=n - (k or 1),
+        cores=tree.cores,
+        root=tree.method.root,
         flags=flags if n <= MAX_FLAGGED else {},
-        decimals=tree.distances._decimals,
+        decimals=tree.distances.decimals,
     )
 
 
@@ -80,16 +82,16 @@ def with_strip(panel: Dendrogram, groups: Colouring) -> Dendrogram:
     return replace(panel, strip=groups, colours=np.array(colours), flags={})
 
 
-def for_print(panel: Dendrogram, tree: Tree) -> Dendrogram:
+def for_print(panel: Dendrogram, tree: Hierarchy) -> Dendrogram:
     """With no menu beside it, the axis has to name the distance."""
     recipe, unit = tree.distances.recipe, _unit(tree)
     distance = f"{recipe.metric.title} distance" if recipe else "given distances"
     details = f"{distance}, {unit}" if unit else distance
-    title = f"{tree._family.height} ({details})"
+    title = f"{tree.method.height_title} ({details})"
     return replace(panel, axis=replace(panel.axis, title=title))
 
 
-def cophenetic_scatter(tree: Tree) -> Scatter:
+def cophenetic_scatter(tree: Hierarchy) -> Scatter:
     """Observed against implied distance. The points may be a sample; r never is."""
     n, d = len(tree), tree.distances
     pairs = np.arange(len(d.condensed) if len(d.condensed) <= MAX_PAIRS else 0)
@@ -101,18 +103,20 @@ def cophenetic_scatter(tree: Tree) -> Scatter:
     first = np.searchsorted(row_starts, pairs, side="right") - 1
     second = pairs - row_starts[first] + first + 1
     observed, implied = d.condensed[pairs], tree.heights[joining_merges(tree, first, second)]
-    right, top = float(observed.max()) * HEADROOM or 1, float(tree._levels[-1]) * HEADROOM or 1
-    comparable = tree._family.height_is_distance
+    right, top = float(observed.max()) * HEADROOM or 1, float(tree.levels[-1]) * HEADROOM or 1
+    comparable = tree.method.height_is_distance
     faithful = Path(min(right, top) * np.array([(0, 0), (1, 1)]), dashed=True, label="1:1")
     return Scatter(
         title=title,
         x=Axis(titled("Observed distance", d.unit), 0, right),
-        y=Axis(titled("In the tree" if comparable else tree._family.height, _unit(tree)), 0, top),
+        y=Axis(
+            titled("In the tree" if comparable else tree.method.height_title, _unit(tree)), 0, top
+        ),
         points=np.column_stack([observed, implied]),
         first=first,
         second=second,
         paths=[faithful] if comparable else [],
-        decimals=d._decimals,
+        decimals=d.decimals,
     )
 
 
@@ -129,14 +133,12 @@ def lower_triangle(
         row_members=members[1:],
         column_members=members[:-1],
         top=float(max(d.condensed.max(), np.nanmax(square))),
-        decimals=d._decimals,
+        decimals=d.decimals,
     )
 
 
 def recoloured(tree: Dendrogram, wanted: Ints) -> Dendrogram:
     """With each cluster in the colour that most of its observations had before, as far as that can be."""
-    from scipy.optimize import linear_sum_assignment  # slow to load, and seldom needed
-
     nodes = top_nodes(tree.children, tree.joined)[: len(wanted)]
     shared = pd.crosstab(nodes, wanted)
     groups, matches = linear_sum_assignment(shared, maximize=True)

@@ -3,7 +3,6 @@
 import itertools
 from collections.abc import Callable
 from functools import cache
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,7 @@ from IPython.core.getipython import get_ipython
 
 from clusterlab import datasets
 from clusterlab.datasets.made_up import KINDS
-from clusterlab.prose.python import Call, Namer
+from clusterlab.prose.code import Call, Namer
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.observations import Observations
 
@@ -29,7 +28,7 @@ BUNDLED = (
 
 def code_for_notebook(python: Callable[[Namer], str]) -> str:
     """In the notebook's own names. Whatever has no name there is given one."""
-    shell: Any = get_ipython()
+    shell = get_ipython()
     variables = shell.user_ns if shell else {}
     lines = ["import clusterlab as cl"]
 
@@ -65,10 +64,10 @@ def _same(held: object, value: object) -> bool:
 def _loading(value: object) -> str:
     """Code that gives a bundled table, some of its columns, or its distances. Otherwise nothing."""
     if isinstance(value, Distances):
-        if not (value.points and value.recipe and (raw := _loading(value.points._made_from[1]))):
+        if not (value.points and (raw := _loading(value.points.raw))):
             return ""
-        is_own = value.recipe.metric.own
-        return "" if is_own else Call("distances", keywords=value.recipe.options).result(raw)
+        is_own = value.points.recipe.metric.own
+        return "" if is_own else Call("distances", keywords=value.points.recipe.options).result(raw)
     frame = value.to_frame() if isinstance(value, Observations) else value
     if not isinstance(frame, pd.DataFrame):
         return ""

@@ -3,13 +3,17 @@
 import gc
 import json
 import os
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any  # noqa: TID251 (for Jupyter's messages)
 
+from anywidget import AnyWidget
 from IPython.core.getipython import get_ipython
+from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import display
 
-from clusterlab.widgets.pages.budget import recorded
-from clusterlab.widgets.pages.embedding import embedded
+from clusterlab.widgets.pages.page import embedded, recorded
+from clusterlab.widgets.states.base import State
+from clusterlab.widgets.states.scene import Gesture
 
 # A saved notebook keeps this but not the widget. A live widget below it hides it, and so does any
 # front end that is laid out otherwise. An untrusted notebook drops the style, and shows it.
@@ -25,36 +29,37 @@ Run the cells down to this one, or choose <i>Run → Run All Cells</i>.</div>"""
 
 RECORDING = "text/vnd.clusterlab.recording"  # the kind of output that holds one
 
-_made: dict[str, tuple[int, list[Any]]] = {}  # for each cell: its latest run, and its widgets
+Bundle = tuple[dict[str, object], dict[str, object]]  # the data and metadata of an output
+
+_made: dict[str, tuple[int, list[AnyWidget]]] = {}  # for each cell: its latest run, and its widgets
 
 
-def display_with_notice(widget: Any) -> None:
+def display_with_notice(state: Callable[[], State], text: str, bundle: Bundle) -> None:
+    """`bundle` shows the live widget, and `state` gives what it shows."""
     display({"text/html": NOTICE}, metadata={"clusterlab_notice": True}, raw=True)
-    data, metadata = widget._repr_mimebundle_()
+    data, metadata = bundle
     if os.environ.get("CLUSTERLAB_STILLS"):  # for the lessons as they are stored
-        data = {"text/plain": repr(widget), **_still(widget)}
+        data = {"text/plain": text, **_still(state())}
         metadata = {"clusterlab_still": True}
     if plan := os.environ.get("CLUSTERLAB_RECORDING"):  # for a site
-        data[RECORDING] = _recording(widget, **json.loads(plan))
+        data[RECORDING] = _recording(state(), **json.loads(plan))
     display(data, metadata=metadata, raw=True)
 
 
-def _still(widget: Any) -> dict[str, Any]:
-    if not widget.completed_state.scene().plate.panels:
-        return {}
-    return widget.figure().as_picture(dpi=80)
+def _still(state: State) -> Mapping[str, bytes | str]:
+    return state.figure().as_picture(dpi=80) if state.scene().picture.panels else {}
 
 
-def _recording(widget: Any, seconds: float, required: list[Any]) -> str:
+def _recording(state: State, seconds: float, required: list[list[Gesture]]) -> str:
     """`required` has a list of gestures for each cell, in the order in which they are run."""
-    if not widget.completed_state.scene().plate.panels:
+    shell = get_ipython()
+    if not (shell and state.scene().picture.panels):
         return ""
-    shell: Any = get_ipython()
     gestures = required[shell.displayhook.prompt_count - 1]
-    return embedded(recorded(widget.state, seconds, required=gestures))
+    return embedded(recorded(state, seconds, required=gestures))
 
 
-def retire_with_cell(widget: Any) -> None:
+def retire_with_cell(widget: AnyWidget) -> None:
     """Close the widgets that this cell made last time. Jupyter would keep them for ever."""
     shell: Any = get_ipython()
     request = shell.kernel.get_parent() if hasattr(shell, "kernel") else {}
@@ -76,7 +81,7 @@ def _cell_of(request: dict[str, Any]) -> str:
     return named or request["content"]["code"]
 
 
-def _retire(widgets: list[Any], shell: Any) -> None:
+def _retire(widgets: list[AnyWidget], shell: InteractiveShell) -> None:
     outputs = shell.user_ns.get("_oh", {})
     for widget in widgets:
         widget.close()

@@ -1,41 +1,35 @@
-"""The settings and results that the widgets about distances, trees and cuts share."""
+"""The results that the widgets about distances, trees and cuts share."""
+
+from typing import TypeVar
 
 import pandas as pd
 
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping
-from clusterlab.tables.types import LinkageChoice, MetricChoice
-from clusterlab.trees.tree import Tree
-from clusterlab.widgets.base.widget import Setting, Widget
+from clusterlab.trees.tree import Tree, as_tree
+from clusterlab.widgets.base.widget import Widget
+from clusterlab.widgets.states.tree_states import CutState, DistanceState, TreeState
+
+Measuring = TypeVar("Measuring", bound=DistanceState)
+Growing = TypeVar("Growing", bound=TreeState)
+Cutting = TypeVar("Cutting", bound=CutState)
 
 
-class DistanceWidget(Widget):
-    metric = Setting[MetricChoice](help="How distances are measured, as in `distances`.")
-    standardize = Setting[bool](help="Whether every variable is given the same spread.")
-    transform = Setting[str | None](help="What is done to the values first, as in `distances`.")
-
+class DistanceWidget(Widget[Measuring]):
     @property
     def distances(self) -> Distances:
         """The distances between the observations, with the settings on screen."""
-        return self.completed_state.distances
+        return self.state.distances
 
 
-class TreeWidget(DistanceWidget):
-    method = Setting[LinkageChoice](help="The linkage, as in `linkage`.")
-    neighbours = Setting[int](
-        help="For a density tree, how many observations a core point needs nearby."
-    )
-
+class TreeWidget(DistanceWidget[Growing]):
     @property
     def tree(self) -> Tree:
         """The tree on screen."""
-        return self.completed_state.tree
+        return as_tree(self.state.tree)
 
 
-class CutWidget(TreeWidget):
-    k = Setting[int](help="The number of clusters. The phenon line moves to give it.")
-    cut_height = Setting[float](help="The height of the phenon line.")
-
+class CutWidget(TreeWidget[Cutting]):
     @property
     def groups(self) -> pd.Series:
         """Each observation's cluster, as on screen."""
@@ -44,8 +38,7 @@ class CutWidget(TreeWidget):
     @property
     def grouping(self) -> Grouping:
         """The clusters on screen, with how they were made."""
-        state = self.completed_state
-        return state.for_user(state.grouping)
+        return self.state.for_user(self.state.grouping)
 
     def snap(self, rule: str) -> None:
         """Put the phenon line where a rule of `Tree.cut` puts it, such as "silhouette"."""

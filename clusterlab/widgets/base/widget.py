@@ -1,31 +1,27 @@
 """What every widget does: it holds a state, shows its scene, and answers each gesture once."""
 
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
+from inspect import cleandoc
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar, get_args  # noqa: TID251 (for Jupyter's messages)
 
-import numpy as np
 import traitlets
 from anywidget import AnyWidget
 
-from clusterlab import progress
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, choose, yes_or_no
 from clusterlab.files import save
-from clusterlab.notices import tell
-from clusterlab.prose.python import as_usual
-from clusterlab.tables.types import Size
+from clusterlab.notices import heard_by, silenced, tell
+from clusterlab.prose.code import as_usual
+from clusterlab.results import Size
 from clusterlab.widgets.base.copied_code import code_for_notebook
-from clusterlab.widgets.base.notebook import (
-    display_with_notice,
-    retire_with_cell,
-)
+from clusterlab.widgets.base.notebook import display_with_notice, retire_with_cell
 from clusterlab.widgets.browser import transport
-from clusterlab.widgets.pages.budget import KILOBYTES, SECONDS, contents, recorded
-from clusterlab.widgets.pages.embedding import whole_page
+from clusterlab.widgets.browser.transport import Packed
+from clusterlab.widgets.pages.page import KILOBYTES, SECONDS, contents, recorded, whole_page
 from clusterlab.widgets.states.base import Download, State
 from clusterlab.widgets.states.scene import Scene
 
@@ -35,34 +31,29 @@ if TYPE_CHECKING:
 MAX_PREVIEWED = 1500  # observations; beyond this, one preview would hold up a real gesture
 PLUMBING = ("change", "operate", "scene", "completed_state", "state")  # not offered for completion
 
-Value = TypeVar("Value")
+SETTINGS_HEADING = "Settings\n--------\nAssign to one, and the picture follows.\n"
 
-if TYPE_CHECKING:
-
-    class Trait(traitlets.TraitType[Value, Value]): ...
-
-else:  # Colab's TraitType cannot be subscripted
-
-    class Trait(traitlets.TraitType, Generic[Value]): ...
+Message = dict[str, Any]  # from the browser. `static/mail.js` has its forms
+SomeState = TypeVar("SomeState", bound=State)
 
 
-class Setting(Trait[Value]):
+class Setting(traitlets.TraitType):  # type: ignore[type-arg]  # Colab's cannot be subscripted
     """A trait that reads and writes the widget's state, so no second copy can fall out of step."""
 
-    def get(self, widget: Any, cls: Any = None) -> Value:
-        return widget.completed_state.setting(self.name)
+    def get(self, widget: Any, cls: object = None) -> object:
+        return widget.completed_state.value_of(self.name)
 
-    def set(self, widget: Any, value: Value) -> None:
+    def set(self, widget: Any, value: object) -> None:
         widget.set(**{str(self.name): value})
 
 
-class Shown(NamedTuple):
-    state: State
+class Shown(NamedTuple, Generic[SomeState]):
+    state: SomeState
     scene: Scene
-    packed: dict[str, Any]
+    packed: Packed
 
 
-class Widget(AnyWidget):
+class Widget(AnyWidget, Generic[SomeState]):
     """An interactive picture. Assign to a setting, as in `widget.k = 3`, and the picture follows.
 
     Every widget has `status`, `code`, `selection`, `set`, `figure` and `to_html`.
@@ -74,11 +65,21 @@ class Widget(AnyWidget):
     _answer = traitlets.Dict().tag(sync=True)  # a gesture's id, and why it was refused if it was
 
     def __init_subclass__(cls) -> None:
+        """A subclass of `Widget[SomeState]` has a trait for each of that state's settings."""
         super().__init_subclass__()
         # anywidget gives each widget a subclass of its own, which would have no help.
-        cls.__doc__ = cls.__doc__ or cls.__mro__[1].__doc__
+        cls.__doc__ = cleandoc(cls.__doc__ or cls.__mro__[1].__doc__ or "")
+        [state, *_] = get_args(vars(cls).get("__orig_bases__", [None])[0]) or [None]
+        settings = getattr(state, "SETTINGS", {})
+        for name, help in settings.items():
+            trait = Setting(help=help)
+            setattr(cls, name, trait)
+            trait.class_init(cls, name)
+        if settings:
+            entries = "".join(f"\n{name}\n    {help}" for name, help in settings.items())
+            cls.__doc__ += f"\n\n{SETTINGS_HEADING}{entries}"
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: SomeState) -> None:
         self._shown = self._show(state)
         unasked = {"id": None, "problem": "", "serial": 0}
         super().__init__(_scene=self._shown.packed, _answer=unasked)
@@ -103,11 +104,11 @@ class Widget(AnyWidget):
     @property
     def selection(self) -> tuple[Hashable, ...]:
         """The names of the selected observations."""
-        return tuple(self.scene.plate.names[row] for side in self.scene.selected for row in side)
+        return tuple(self.scene.picture.names[row] for side in self.scene.selected for row in side)
 
     def set(self, **settings: Any) -> None:
         """Change several settings at once, as in `widget.set(method="ward", k=3)`."""
-        known = {choose("setting", name, self._settings()): settings[name] for name in settings}
+        known = {choose("setting", name, self.state.SETTINGS): settings[name] for name in settings}
         self.change(lambda state: state.set(**known))
 
     @with_shared_help
@@ -151,7 +152,7 @@ class Widget(AnyWidget):
         return None
 
     @property
-    def state(self) -> Any:
+    def state(self) -> SomeState:
         return self._shown.state
 
     @property
@@ -159,15 +160,11 @@ class Widget(AnyWidget):
         return self._shown.scene
 
     @property
-    def completed_state(self) -> Any:
+    def completed_state(self) -> SomeState:
         """Code must not see the picture that stands in while a slow result is worked out."""
         if self.state.pending:
             self.change(lambda state: state.complete())
         return self.state
-
-    @classmethod
-    def _settings(cls) -> list[str]:
-        return [name for name, trait in cls.class_traits().items() if isinstance(trait, Setting)]
 
     def __dir__(self) -> list[str]:
         ours = [vars(each) for each in type(self).__mro__ if issubclass(each, Widget)]
@@ -183,17 +180,19 @@ class Widget(AnyWidget):
             else:
                 super().__setattr__(name, value)
 
-    def _show(self, state: State) -> Shown:
+    def _show(self, state: SomeState) -> Shown[SomeState]:
         scene = self._scene_of(state)
         return Shown(state, scene, transport.encode(scene))
 
-    def _scene_of(self, state: State) -> Scene:
+    def _scene_of(self, state: SomeState) -> Scene:
         return state.whole_scene()
 
-    def _do(self, gesture: str, *values: Any) -> None:
+    def _do(self, gesture: str, *values: object) -> None:
         self.change(lambda state: state.after(gesture, *values))
 
-    def change(self, step: Callable[[State], State | Download], id: Any = None) -> None:
+    def change(
+        self, step: Callable[[SomeState], SomeState | Download[SomeState]], id: object = None
+    ) -> None:
         """All or nothing, and answered either way. A refusal is raised as well as shown."""
         before, problem = self.state, ""
         try:
@@ -216,21 +215,23 @@ class Widget(AnyWidget):
             except KeyboardInterrupt:  # too late to stop, and the browser must still hear
                 self._publish(id, problem)
                 self.send_state(["_scene", "_answer"])
-        for name in self._settings():
-            old, new = before.setting(name), self.state.setting(name)
-            if not np.array_equal(old, new):
+        for name in self.state.SETTINGS:
+            old, new = before.value_of(name), self.state.value_of(name)
+            if old != new:
                 self._notify_trait(name, old, new)
 
-    def _publish(self, id: Any, problem: str) -> None:
+    def _publish(self, id: object, problem: str) -> None:
         serial = self._answer["serial"] + 1  # so that the browser hears even if nothing changed
         with self.hold_sync():
-            self._scene = self._shown.packed
+            self._scene = dict(self._shown.packed)
             self._answer = {"id": id, "problem": problem, "serial": serial}
 
-    def operate(self, name: str, *values: Any, id: Any = None, subject: str | None = None) -> None:
+    def operate(
+        self, name: str, *values: object, id: object = None, subject: str | None = None
+    ) -> None:
         """Work a control as the browser does: a refusal is shown in the widget, not raised."""
 
-        def step(state: State) -> State | Download:
+        def step(state: SomeState) -> SomeState | Download[SomeState]:
             if name in state.AIMED and subject not in (None, self.scene.subject):
                 raise InputError("The picture changed before your click arrived. Try again.")
             if name == "download_page":  # a page is recorded from states, so no state can make one
@@ -241,9 +242,11 @@ class Widget(AnyWidget):
         with suppress(InputError, KeyboardInterrupt):
             self.change(step, id)
 
-    def _on_message(self, widget: Any, message: dict[str, Any], buffers: Any) -> None:
+    def _on_message(
+        self, widget: Self, message: Message, buffers: Sequence[memoryview] | None
+    ) -> None:
         if "ask" in message:  # a question, which changes nothing
-            with suppress(KeyboardInterrupt), progress.silenced():
+            with suppress(KeyboardInterrupt), silenced():
                 self._reply(message)
             return
         due = time.monotonic() + 1
@@ -254,20 +257,22 @@ class Widget(AnyWidget):
                 due = time.monotonic() + 0.3
                 self.send({"kind": "progress", "task": task, "share": share})
 
-        with progress.heard_by(show_progress):
+        with heard_by(show_progress):
             values = [*message["values"], *map(bytes, buffers or ())]
             self.operate(message["name"], *values, id=message["id"], subject=message["subject"])
 
-    def _reply(self, question: dict[str, Any]) -> None:
+    def _reply(self, question: Message) -> None:
         reply, buffers = dict(question), []
         if question["ask"] == "python":
             reply["code"] = code_for_notebook(self.state.both_pythons)
-        elif len(self.scene.plate.names) <= MAX_PREVIEWED:
+        elif len(self.scene.picture.names) <= MAX_PREVIEWED:
             # One preview a message, so that a real gesture never waits for more than one.
             for likely in self.state.likely_gestures(self.scene)[question["index"] :][:1]:
                 reply["gesture"] = likely
                 with suppress(InputError):  # a refusal can wait for the real thing
-                    packed = self._show(self.state.after(*likely)).packed
+                    state = self.state.after(*likely)
+                    assert not isinstance(state, Download)
+                    packed = self._show(state).packed
                     reply["json"], buffers = packed["json"], [packed["arrays"]]
         self.send(reply, buffers)
 
@@ -282,4 +287,5 @@ class Widget(AnyWidget):
         return f"{name}: {(self.scene.above or self.scene).headline}"
 
     def _ipython_display_(self) -> None:
-        display_with_notice(self)
+        if bundle := self._repr_mimebundle_():
+            display_with_notice(lambda: self.completed_state, repr(self), bundle)

@@ -3,14 +3,15 @@
 import json
 import re
 from importlib.resources import files
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 
-from clusterlab.plots import palette
+from clusterlab.plots.panels import DARK, LIGHT
 
 STATIC = files("clusterlab.widgets.browser") / "static"
 LARGE = 4000
+IN_JAVASCRIPT = {"picture": "plate"}  # fields that have another name there
 IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)
 
 
@@ -30,7 +31,7 @@ def script(entry: str = "widget.js") -> str:
 
 
 def stylesheet() -> str:
-    themes = {".cl-widget": palette.LIGHT, '[data-jp-theme-light="false"] .cl-widget': palette.DARK}
+    themes = {".cl-widget": LIGHT, '[data-jp-theme-light="false"] .cl-widget': DARK}
     rules = [
         selector + "{" + "".join(f"--cl-{i}:{colour};" for i, colour in enumerate(colours)) + "}"
         for selector, colours in themes.items()
@@ -38,21 +39,27 @@ def stylesheet() -> str:
     return "\n".join([*rules, (STATIC / "widget.css").read_text(encoding="utf-8")])
 
 
-def encode(scene: Any) -> dict[str, Any]:
+class Packed(TypedDict):
+    json: str
+    arrays: bytes
+
+
+def encode(scene: object) -> Packed:
     """One JSON text and one buffer of arrays: every layer on the way would walk a nested dict."""
     text, *arrays = pieces(scene)
     return {"json": text.decode(), "arrays": b"".join(arrays)}
 
 
-def pieces(scene: Any) -> list[bytes]:
+def pieces(scene: object) -> list[bytes]:
     """The JSON, then each array. A recording stores a piece once, however many scenes share it."""
     arrays: list[bytes] = []
 
-    def plain(value: Any) -> Any:
+    def plain(value: object) -> object:
         if isinstance(value, np.generic):
             return value.item()
         if not isinstance(value, np.ndarray):
-            return {"type": type(value).__name__, **vars(value)}
+            members = {IN_JAVASCRIPT.get(name, name): each for name, each in vars(value).items()}
+            return {"type": type(value).__name__, **members}
         kind, start = _kind(value), sum(map(len, arrays))
         content = value.astype("<" + kind).tobytes()
         arrays.append(content + bytes(-len(content) % 8))
@@ -61,7 +68,7 @@ def pieces(scene: Any) -> list[bytes]:
     return [json.dumps(scene, default=plain).encode(), *arrays]
 
 
-def _kind(array: Any) -> str:
+def _kind(array: np.ndarray) -> str:
     """Whole numbers are rows or nodes. Large tables are only drawn, or shown to four figures."""
     if array.dtype.kind == "i":
         return "i2"

@@ -2,15 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
-from clusterlab.plots.invitation import Invitation
-from clusterlab.plots.panels import Bars, Panel, Scatter
+from clusterlab.plots.panels import Bars, Invitation, Panel, Scatter
 from clusterlab.widgets.states.base import State
-from clusterlab.widgets.states.offers import Offer
-from clusterlab.widgets.states.scene import Control, Scene, menu
+from clusterlab.widgets.states.scene import Control, Gesture, PageControls, Scene, menu
 
-Gesture = tuple[Any, ...]  # a name, and then any values
 LAYOUT = ("new_row", "heading")
 
 
@@ -18,18 +14,19 @@ def gestures_of(state: State, scene: Scene, name: str) -> Iterator[Gesture]:
     """All that have this name: from a control, from a mark that chooses, or from a click."""
     for control in scene.controls:
         if control.name == name and control.enabled:
-            yield from ((name, *values) for values in _values_of(control))
+            for values in _values_of(control):
+                yield name, *values
     yield from _choices_in(scene, name)
     if name == State.select.__name__:
         yield from ((name, *click) for click in state.clicks())
 
 
 def _choices_in(scene: Scene, name: str) -> Iterator[Gesture]:
-    for panel in scene.plate.panels.values():
-        yield from (tuple(each) for each in getattr(panel, "choices", ()) if each[0] == name)
+    for panel in scene.picture.panels.values():
+        yield from (each for each in getattr(panel, "choices", ()) if each[0] == name)
 
 
-def _values_of(control: Control) -> list[tuple[Any, ...]]:
+def _values_of(control: Control) -> list[tuple[object, ...]]:
     match control.kind:
         case "button":
             return [() if control.value is None else (control.value,)]
@@ -43,12 +40,12 @@ def _values_of(control: Control) -> list[tuple[Any, ...]]:
     return []
 
 
-def for_a_page(scene: Scene, offers: Sequence[Offer]) -> Scene:
+def for_a_page(scene: Scene, offers: Sequence[PageControls]) -> Scene:
     """With only the offered controls and invitations. A file's cells go, as they may be private."""
     offered = [kept for each in scene.controls if (kept := _as_offered(each, offers))]
     panels = {
         name: replace(panel, tool="") if isinstance(panel, Scatter) else panel  # no editing
-        for name, panel in scene.plate.panels.items()
+        for name, panel in scene.picture.panels.items()
     }
 
     def worded(text: str) -> str:
@@ -60,7 +57,7 @@ def for_a_page(scene: Scene, offers: Sequence[Offer]) -> Scene:
         scene,
         above=None,
         controls=_tidied(offered),
-        plate=replace(scene.plate, panels={n: _retitled(p, worded) for n, p in panels.items()}),
+        picture=replace(scene.picture, panels={n: _retitled(p, worded) for n, p in panels.items()}),
         explanation=list(map(worded, scene.explanation)),
         prompt=worded(scene.prompt),
         feedback=worded(scene.feedback),
@@ -68,7 +65,7 @@ def for_a_page(scene: Scene, offers: Sequence[Offer]) -> Scene:
     )
 
 
-def _can_do(name: str, scene: Scene, offers: Sequence[Offer]) -> bool:
+def _can_do(name: str, scene: Scene, offers: Sequence[PageControls]) -> bool:
     """Where marks in the pictures make this gesture, every one of them must work."""
     gestures = [(name,), *_choices_in(scene, name)]
     return all(any(each.allows(name, values) for each in offers) for _, *values in gestures)
@@ -80,7 +77,7 @@ def _retitled(panel: Panel, worded: Callable[[str], str]) -> Panel:
     return replace(panel, title=worded(panel.title))
 
 
-def _as_offered(control: Control, offers: Sequence[Offer]) -> Control | None:
+def _as_offered(control: Control, offers: Sequence[PageControls]) -> Control | None:
     own = [each for each in offers if control.name in each.names]
     if control.kind in LAYOUT or any(each.unlimited or each.values is None for each in own):
         return control
@@ -96,8 +93,9 @@ def _as_offered(control: Control, offers: Sequence[Offer]) -> Control | None:
         return replace(control, options=[each for each in control.options if each[0] in allowed])
     if control.kind != "number":
         return control
-    if len(allowed) == allowed[-1] - allowed[0] + 1:
-        return replace(control, limits=(allowed[0], allowed[-1]))
+    numbers = [each for each in allowed if isinstance(each, int)]
+    if len(numbers) == numbers[-1] - numbers[0] + 1:
+        return replace(control, limits=(numbers[0], numbers[-1]))
     return menu(control.name, control.label, control.value, {each: str(each) for each in allowed})
 
 

@@ -10,9 +10,11 @@ what the widget must then show:
 
 import json
 import re
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from clusterlab.errors import InputError
+from clusterlab.widgets.states.scene import Gesture
 
 STEP = re.compile(r"(\w+)(.*?)(?: x(\d+))?(?: @ (.+?))?(?: => (.+))?")
 VALUE = re.compile(r'"[^"]*"|\S+')
@@ -21,7 +23,7 @@ NEEDS_PYTHON = {"add_point", "move_point", "move_marker", "undo", "clear", "role
 
 
 class LessonStep(NamedTuple):
-    gesture: tuple[Any, ...]
+    gesture: Gesture
     times: int = 1
     pointing_at: str = ""
     shows: str = ""
@@ -32,7 +34,7 @@ class LessonStep(NamedTuple):
         try:
             if found:
                 name, values, times, pointing_at, shows = found.groups("")
-                gesture = name, *map(json.loads, VALUE.findall(values))
+                gesture: Gesture = (name, *[json.loads(each) for each in VALUE.findall(values)])
                 return cls(gesture, int(times or 1), pointing_at, shows)
         except json.JSONDecodeError:
             pass
@@ -45,7 +47,7 @@ class LessonStep(NamedTuple):
         return self.gesture[0] in NEEDS_PYTHON
 
 
-def required_in(metadata: dict[str, Any]) -> list[tuple[Any, ...]]:
+def required_in(metadata: Mapping[str, Sequence[str]]) -> list[Gesture]:
     """What a page must offer: a cell's `steps`, and any others that are `also_on_a_page`."""
     steps = map(LessonStep.of, [*metadata.get("steps", ()), *metadata.get("also_on_a_page", ())])
     return [step.gesture for step in steps if not step.needs_python]

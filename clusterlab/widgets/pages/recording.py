@@ -7,20 +7,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import inf
-from typing import Any
+
+import numpy as np
 
 from clusterlab.errors import InputError
 from clusterlab.widgets.browser import transport
-from clusterlab.widgets.pages.controls import Gesture, for_a_page, gestures_of
+from clusterlab.widgets.pages.controls import for_a_page, gestures_of
 from clusterlab.widgets.states.base import State
-from clusterlab.widgets.states.offers import Offer
-from clusterlab.widgets.states.scene import Line, Scene
+from clusterlab.widgets.states.scene import Gesture, Line, PageControls, Scene
 
 GESTURES_PER_SCENE = 10  # that take as long to answer as one scene takes to draw
 NO_MORE = (
     "This page has no more of these. Press Start again, or use the notebook, which has no limit."
 )
 
+Values = tuple[object, ...]  # of a gesture
 Presses = tuple[int, ...]  # for each offer, how many of its limited presses have been used
 Edge = str | tuple[int, Line | None]  # a refusal; or a node, and its line if that has moved
 
@@ -81,11 +82,11 @@ class Recording:
     from each of its own choices.
     """
 
-    def __init__(self, explored: Explored, offers: Sequence[Offer]) -> None:
+    def __init__(self, explored: Explored, offers: Sequence[PageControls]) -> None:
         self.offers = offers
         self.opening = explored.opening.scene
         self.nodes: dict[tuple[Visit, Presses], int] = {}
-        self.tables: list[list[tuple[Gesture, Edge]]] = []
+        self.tables: list[list[tuple[Values, Edge]]] = []
         self.tables_of: list[dict[str, int]] = []
         self._explored = explored
         self._waiting: deque[tuple[Visit, Presses]] = deque()
@@ -115,7 +116,7 @@ class Recording:
 
     def _edges(
         self, state: State, scene: Scene, presses: Presses, name: str, origin: str
-    ) -> Iterator[tuple[Gesture, Edge]]:
+    ) -> Iterator[tuple[Values, Edge]]:
         gestures = {repr(each): each for each in gestures_of(state, scene, name)}
         for gesture in gestures.values():
             values = gesture[1:]
@@ -159,5 +160,5 @@ class Recording:
         return zlib.compress(b"".join([*parts, text, len(text).to_bytes(4, "little")]))
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: Line | np.generic) -> object:
     return vars(value) if isinstance(value, Line) else value.item()

@@ -3,23 +3,23 @@
 from collections.abc import Collection, Mapping
 from dataclasses import field, replace
 from functools import cache, cached_property
-from typing import ClassVar, Self
+from typing import Self
 
 import pandas as pd
 
 from clusterlab.datasets.made_up import KINDS, simulated
 from clusterlab.errors import InputError, check_size, choose
-from clusterlab.plots.invitation import Invitation
 from clusterlab.plots.layouts.maps import Plane, specimen_scatter, steadied
-from clusterlab.plots.panels import Plate
-from clusterlab.prose.python import Namer
+from clusterlab.plots.panels import Invitation, Picture
+from clusterlab.prose.code import Namer
 from clusterlab.prose.words import labels
 from clusterlab.report.source import Source
 from clusterlab.tables.observations import Observations
-from clusterlab.tables.recipe import Recipe
-from clusterlab.widgets.states.base import State, gesture
+from clusterlab.tables.recipe import Points, Recipe
+from clusterlab.widgets.states.base import gesture, setting
 from clusterlab.widgets.states.scene import NOTHING, POINT_FOR_NAME, Control, button, menu, toggle
 from clusterlab.widgets.states.sketch import EditedTable
+from clusterlab.widgets.states.tree_states import RecipeState
 
 MAX_DRAWN = 2000
 MAX_UNDONE = 100
@@ -57,17 +57,11 @@ def _built_in(dataset: str) -> Source:
     return Source(simulated(dataset)[["x", "y"]], "", MAX_DRAWN, code=code)
 
 
-class Canvas(State):
-    SETTINGS: ClassVar[tuple[str, ...]] = ("dataset", "tool", "standardize", "transform")
-
+class Canvas(RecipeState):
     own_table: Source | None
-    dataset: str = "table"
-    tool: str = "select"
-    standardize: bool = False
-    transform: str | None = None
-    edits: Mapping[str, tuple[EditedTable, ...]] = field(
-        default_factory=dict
-    )  # each dataset's history
+    dataset: str = setting("table", '"table", "empty", or a name from `datasets.simulated`.')
+    tool: str = setting("select", 'What a click does: "select", "add", "move" or "erase".')
+    edits: Mapping[str, tuple[EditedTable, ...]] = field(default_factory=dict)  # for each dataset
     dragged: int | None = None  # the point moved last, whose moves are undone as one
 
     def _datasets(self) -> dict[str, str]:
@@ -96,19 +90,19 @@ class Canvas(State):
         return self.sketch.table.to_frame()
 
     @property
-    def recipe(self) -> Recipe:
-        return Recipe.of(None, self.standardize, self.transform)
+    def is_scaled(self) -> bool:
+        return self.recipe != Recipe()
 
     @cached_property
-    def points(self) -> Observations:
-        if len(self.sketch.keys) < 2 and not self.recipe.unasked:
+    def points(self) -> Points:
+        if len(self.sketch.keys) < 2 and self.is_scaled:
             raise InputError("Add some points before you scale them.")
         return self.recipe.points(self.sketch.table)
 
     @cached_property
     def _frame(self) -> Observations:
         """What the map is fitted to: the points before any edits, so that it holds still."""
-        return self.source.observations if self.recipe.unasked else self.points
+        return self.points if self.is_scaled else self.source.observations
 
     @property
     def plane(self) -> Plane:
@@ -117,26 +111,26 @@ class Canvas(State):
     @property
     def editable(self) -> bool:
         flat = len(self.source.observations.variables) == 2
-        return flat and self.recipe.unasked
+        return flat and not self.is_scaled
 
     def validated(self, old: Self, given: Collection[str]) -> Self:
         state = replace(self, dataset=choose("dataset", self.dataset, self._datasets()))
         tool = choose("tool", self.tool, TOOLS)
         if state.dataset == EMPTY and "dataset" in given:
-            state, tool = replace(state, standardize=False, transform=None), "add"
+            state, tool = replace(state, recipe=Recipe()), "add"
         selected = self.selected if {"step", "tool"}.issuperset(given) else NOTHING
         return replace(state, tool=tool if state.editable else "select", selected=selected)
 
     def table_code(self, name: Namer) -> str:
         return name(self.table, "widget.table") if self.edited else self.source.expression(name)
 
-    def canvas(self) -> Plate:
+    def canvas(self) -> Picture:
         plane, points = self.plane, self.plane.project(self.points.values)
         panel = replace(specimen_scatter(plane.title, points, plane.axes), tool=self.tool)
         panel = replace(panel, named=panel.named and self.dataset != EMPTY)
         panel = steadied(panel, plane.project(self._frame.values), points)
         grid, names = [["map", "."], ["map", "."]], labels(self.points.names)
-        return Plate(
+        return Picture(
             panels={"map": panel}, grid=grid, widths=[3, 2], heights=[185, 185], names=names
         )
 

@@ -3,20 +3,26 @@
 from collections.abc import Hashable
 from dataclasses import replace
 from itertools import combinations
-from typing import Any, Self
+from typing import Any, Self  # noqa: TID251 (for input that is not yet checked)
 
 from clusterlab.errors import InputError
 from clusterlab.tables.observations import position
-from clusterlab.widgets.states.base import ANY_PANEL, MAX_CLICKED, Click, gesture
-from clusterlab.widgets.states.offers import Offer, offer
-from clusterlab.widgets.states.scene import Focus
+from clusterlab.widgets.states.base import (
+    ANY_PANEL,
+    MAX_CLICKED,
+    Click,
+    Position,
+    computed_setting,
+    gesture,
+)
+from clusterlab.widgets.states.scene import Focus, PageControls
 from clusterlab.widgets.states.tree_states import DistanceState
 
-MAX_ROWS = 200
+MAX_PAIRED = 200  # observations, whose matrix is on show
 
 
 class PairState(DistanceState):
-    """The pair is what is selected."""
+    """It looks closely at one pair of observations, which is what is selected."""
 
     selected: Focus = ((0,), (1,))
 
@@ -25,21 +31,23 @@ class PairState(DistanceState):
         return self.selected[0][0], self.selected[1][0]
 
     @property
+    @computed_setting
     def pair(self) -> tuple[Hashable, ...]:
+        """The names of the two observations."""
         return tuple(self.source.index[list(self.rows)].tolist())
 
-    def set(self, pair: Any = None, **given: Any) -> Self:
-        if pair is None:
-            return super().set(**given)
+    def with_values(self, **given: Any) -> Self:
+        if (pair := given.pop("pair", None)) is None:
+            return super().with_values(**given)
         if not isinstance(pair, tuple | list) or len(pair) != 2 or pair[0] == pair[1]:
             raise InputError(f"A pair is the names of two different observations, not {pair!r}.")
         first, second = (position(self.source.index, name) for name in pair)
-        return super().set(selected=([first], [second]), **given)
+        return super().with_values(selected=([first], [second]), **given)
 
-    def offers(self) -> list[Offer]:
-        return [offer("select"), *super().offers()]
+    def page_controls(self) -> list[PageControls]:
+        return [PageControls("select"), *super().page_controls()]
 
-    def position(self) -> dict[str, Any]:
+    def position(self) -> Position:
         position = super().position()
         position.pop("pair", None)
         return position | {"select": sorted(self.rows)}

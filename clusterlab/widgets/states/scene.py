@@ -1,12 +1,14 @@
-"""What is on screen, as plain data."""
+"""What is on screen, as plain data, and which of its controls a recorded page may have."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TypedDict, TypeVar
 
-from clusterlab.plots.panels import Plate
+from clusterlab.plots.panels import Picture
 
 POINT_FOR_NAME = "Point at an observation for its name."  # a hint that holds on any page
+Gesture = tuple[str, *tuple[object, ...]]  # a name, and then any values
+Key = TypeVar("Key")
 MAX_UPLOADED = 8 * 2**20  # Jupyter drops the connection at 10 MiB
 
 
@@ -15,17 +17,16 @@ class Control:
     kind: str
     name: str  # the setting that it changes, or the action that it calls
     label: str
-    value: Any = None
-    options: Sequence[tuple[Any, str]] = ()
+    value: object = None
+    options: Sequence[tuple[object, str]] = ()
     limits: tuple[float, float] = (0, 0)
     enabled: bool = True
 
 
-Focus = tuple[
-    Sequence[int], Sequence[int]
-]  # an observation is ([i], []), a pair or a merge two sides
+# An observation is ([i], []). A pair or a merge has two sides.
+Focus = tuple[Sequence[int], Sequence[int]]
 NOTHING: Focus = ((), ())
-NO_PLATE = Plate(panels={}, grid=[], widths=[], heights=[])
+NO_PICTURE = Picture(panels={}, grid=[], widths=[], heights=[])
 
 
 @dataclass(frozen=True)
@@ -40,12 +41,26 @@ class Line:
     reshapes: bool  # whether other panels need Python to follow a new k
 
 
+class SheetColumn(TypedDict):
+    heading: str
+    role: str  # none if no table was found
+    why: str
+    share: float | None  # of the distances
+
+
+class SheetRow(TypedDict):
+    line: int
+    cells: list[str]
+    aside: str | None  # why it is set aside, if it is. None if no table was found
+    fault: int  # the cell at fault, or -1
+
+
 @dataclass(frozen=True)
 class Sheet:
     """Part of a file's cells, with a control for each column and each row."""
 
-    columns: Sequence[dict[str, Any]]  # heading, role (none if the table was not found), why, share
-    rows: Sequence[dict[str, Any]]  # line, cells, why it is set aside, and the cell at fault
+    columns: Sequence[SheetColumn]
+    rows: Sequence[SheetRow]
     roles: Sequence[tuple[str, str]]
 
 
@@ -53,7 +68,7 @@ class Sheet:
 class Scene:
     controls: Sequence[Control]
     status: str
-    plate: Plate = NO_PLATE
+    picture: Picture = NO_PICTURE
     line: Line | None = None
     selected: Focus = NOTHING
     above: "Scene | None" = None  # more controls and words, over these
@@ -74,8 +89,34 @@ class Scene:
         return f"{self.line.text} · {self.status}" if self.line else self.status
 
 
-def menu(name: str, label: str, value: Any, options: Mapping[Any, str]) -> Control:
-    return Control(kind="menu", name=name, label=label, value=value, options=list(options.items()))
+class PageControls:
+    """Controls that a recorded page has all together, or not at all."""
+
+    def __init__(
+        self,
+        *names: str,
+        values: Collection[object] | None = None,
+        presses: int | None = None,
+        unlimited: bool = False,
+    ) -> None:
+        self.names = names
+        self.values = values  # None for all. The opening value is always included
+        self.presses = presses  # for a control that would never run out of new results
+        self.unlimited = unlimited  # whether the browser can show the other values by itself
+
+    def allows(self, name: str, values: Sequence[object]) -> bool:
+        is_listed = self.values is None or not values or values[0] in self.values
+        return name in self.names and is_listed
+
+
+def menu(
+    name: str, label: str, value: object, options: Mapping[Key, str], none: str = ""
+) -> Control:
+    """`none` is the title of a first option, whose value is None."""
+    first = [(None, none)] if none else []
+    return Control(
+        kind="menu", name=name, label=label, value=value, options=[*first, *options.items()]
+    )
 
 
 def toggle(name: str, label: str, value: bool) -> Control:
@@ -86,7 +127,7 @@ def number(name: str, label: str, value: int, low: int, high: int) -> Control:
     return Control(kind="number", name=name, label=label, value=value, limits=(low, high))
 
 
-def button(name: str, label: str, value: Any = None, enabled: bool = True) -> Control:
+def button(name: str, label: str, value: object = None, enabled: bool = True) -> Control:
     return Control(kind="button", name=name, label=label, value=value, enabled=enabled)
 
 

@@ -3,12 +3,10 @@
 import itertools
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from clusterlab.arrays import frozen
 from clusterlab.errors import InputError
 from clusterlab.plots.layouts.maps import Plane
 from clusterlab.tables.observations import Observations
@@ -34,18 +32,18 @@ class EditedTable:
         if relative:
             x, y = plane.project(values[row]) + np.array([x, y])
         values[row] = plane.moved(values[row], x, y)
-        return replace(self, table=replace(self.table, values=frozen(values)))
+        return replace(self, table=replace(self.table, values=values))
 
     def with_point(self, x: float, y: float) -> "EditedTable":
         old = self.table
         added = next(i for i in itertools.count(self.added + 1) if f"new {i}" not in old.names)
         names = pd.Index([*old.names, f"new {added}"], name=old.names.name, tupleize_cols=False)
-        table = replace(old, values=frozen(np.vstack([old.values, (x, y)])), names=names)
+        table = replace(old, values=np.vstack([old.values, (x, y)]), names=names)
         return EditedTable(table, (*self.keys, -added), added)
 
     def without(self, keys: Collection[int]) -> "EditedTable":
         rows = [row for row, key in enumerate(self.keys) if key not in keys]
         return self.take(rows)
 
-    def take(self, rows: Any) -> "EditedTable":
+    def take(self, rows: list[int]) -> "EditedTable":
         return EditedTable(self.table.take(rows), tuple(self.keys[row] for row in rows), self.added)

@@ -1,39 +1,48 @@
 """States that measure distances, that also grow a tree from them, and that also cut it."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import replace
+from dataclasses import field, replace
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import Any, Self  # noqa: TID251 (for input that is not yet checked)
 
 import numpy as np
 import pandas as pd
 
 from clusterlab.errors import choose, whole_number
 from clusterlab.plots.layouts.maps import colouring_of
-from clusterlab.plots.layouts.trees import dendrogram, tree_colouring, with_strip
+from clusterlab.plots.layouts.trees import cut_colouring, cut_dendrogram, with_strip
 from clusterlab.plots.panels import Colouring, Dendrogram
-from clusterlab.prose.python import Namer, as_text
+from clusterlab.prose.code import Namer, as_text
 from clusterlab.prose.words import count, rounded
+from clusterlab.report.answer import Answer
 from clusterlab.report.source import DistanceCache, Source
-from clusterlab.tables.distances import Distances
+from clusterlab.tables.distances import Distances, euclidean_points, options_of
 from clusterlab.tables.grouping import Grouping
-from clusterlab.tables.metrics import METRICS, presences
+from clusterlab.tables.metrics import METRICS, MetricChoice, presences
 from clusterlab.tables.profiles import swamping, swamping_note
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.standard_code import distances_script
 from clusterlab.tables.transforms import TRANSFORMS
-from clusterlab.trees import cuts
+from clusterlab.trees.agglomerative import as_method, linkage_script
 from clusterlab.trees.colours import matching_palette
-from clusterlab.trees.density import MAX_NEIGHBOURS
-from clusterlab.trees.in_scipy import linkage_script
-from clusterlab.trees.methods import METHODS, Method, as_method
-from clusterlab.trees.tree import Tree
-from clusterlab.trees.wording import line_caption, tie_and_inversion_notes
-from clusterlab.widgets.states.base import State, gesture
-from clusterlab.widgets.states.offers import Offer, offer
-from clusterlab.widgets.states.scene import Control, Line, Scene, button, menu, number, toggle
+from clusterlab.trees.cuts import RULES, Cut, cut_at, cut_by, cut_into, k_at, nearest_cut, usual_cut
+from clusterlab.trees.density import MAX_NEIGHBOURS, Density, with_neighbours
+from clusterlab.trees.hierarchy import Hierarchy, LinkageChoice, Method
+from clusterlab.trees.methods import METHODS
+from clusterlab.trees.narration import line_caption, tie_and_inversion_notes
+from clusterlab.widgets.states.base import Position, State, computed_setting, gesture, setting
+from clusterlab.widgets.states.scene import (
+    Control,
+    Gesture,
+    Line,
+    PageControls,
+    Scene,
+    button,
+    menu,
+    number,
+    toggle,
+)
 
-DISTANCE_SETTINGS = ("metric", "standardize", "transform")
 COMMON_METHODS = ("single", "complete", "average", "ward")
 COMMON_METRICS = ("euclidean", "manhattan")
 OFFERED_NEIGHBOURS = (1, 3, 5, 10, 20)
@@ -50,18 +59,38 @@ def _why_r_is_undefined(d: Distances) -> str:
     return why
 
 
-class DistanceState(State):
-    SETTINGS: ClassVar[tuple[str, ...]] = DISTANCE_SETTINGS
+class RecipeState(State):
+    """The three settings on how to measure are kept as one Recipe."""
 
+    recipe: Recipe = field(default_factory=Recipe.of)
+
+    @property
+    @computed_setting
+    def standardize(self) -> bool:
+        """Whether every variable is given the same spread."""
+        return self.recipe.standardize
+
+    @property
+    @computed_setting
+    def transform(self) -> str | None:
+        """What is done to the values first, as in `distances`."""
+        return self.recipe.keywords["transform"]
+
+    def with_values(self, **given: Any) -> Self:
+        if changed := {name: given.pop(name) for name in self.recipe.keywords if name in given}:
+            given["recipe"] = self.recipe.but(**changed)
+        return super().with_values(**given)
+
+
+class DistanceState(RecipeState):
     source: Source
-    metric: Any = None
-    standardize: bool = False
-    transform: str | None = None
     known: str | None = None
 
-    @cached_property
-    def recipe(self) -> Recipe:
-        return Recipe.of(self.metric, self.standardize, self.transform)
+    @property
+    @computed_setting
+    def metric(self) -> MetricChoice:
+        """How distances are measured, as in `distances`."""
+        return None if self.source.given and self.recipe.unasked else self.recipe.metric.choice
 
     @cached_property
     def measured(self) -> DistanceCache:
@@ -71,14 +100,10 @@ class DistanceState(State):
     def distances(self) -> Distances:
         return self.measured.distances
 
-    def validated(self, old: Self, given: Collection[str]) -> Self:
-        state = self if self.source.given else replace(self, **self.recipe.keywords)
-        return super(DistanceState, state).validated(old, given)
-
     def scaling_controls(self) -> list[Control]:
         titles = {name: each.title or name.capitalize() for name, each in TRANSFORMS.items()}
         return [
-            menu("transform", "Transform", self.transform, {None: "None", **titles}),
+            menu("transform", "Transform", self.transform, titles, none="None"),
             toggle("standardize", "Standardize", self.standardize),
         ]
 
@@ -87,9 +112,14 @@ class DistanceState(State):
             return []
         return [self.registry_menu("metric", "Metric", METRICS), *self.scaling_controls()]
 
-    def offers(self) -> list[Offer]:
-        common = offer("metric", values=COMMON_METRICS)
-        return [offer("standardize"), common, offer("transform"), offer("metric")]
+    def page_controls(self) -> list[PageControls]:
+        common = PageControls("metric", values=COMMON_METRICS)
+        return [
+            PageControls("standardize"),
+            common,
+            PageControls("transform"),
+            PageControls("metric"),
+        ]
 
     def table_code(self, name: Namer) -> str:
         return self.source.expression(name, self.recipe, self.known)
@@ -108,20 +138,18 @@ class DistanceState(State):
 
 
 class TreeState(DistanceState):
-    SETTINGS: ClassVar[tuple[str, ...]] = ("method", "neighbours", *DISTANCE_SETTINGS)
-
-    method: Any = "average"
-    neighbours: int = 5  # for density
+    method: LinkageChoice = setting("average", "The linkage, as in `linkage`.")
+    neighbours: int = setting(
+        5, "For a density tree, how many observations a core point needs nearby."
+    )
     palette: tuple[int, ...] = ()  # so that clusters keep their colours from one tree to the next
 
     def methods(self) -> Mapping[str, Method]:
         return METHODS
 
     @cached_property
-    def tree(self) -> Tree:
-        method = as_method(self.method, self.methods())
-        if method.neighbours:
-            method = replace(method, neighbours=self.neighbours)
+    def tree(self) -> Hierarchy:
+        method = with_neighbours(as_method(self.method, self.methods()), self.neighbours)
         return self.measured.tree(method, self.palette)
 
     def validated(self, old: Self, given: Collection[str]) -> Self:
@@ -130,22 +158,22 @@ class TreeState(DistanceState):
         state = replace(self, method=method, neighbours=min(neighbours, len(self.source.names)))
         return super(TreeState, state).validated(old, given)
 
-    def likely_gestures(self, scene: Scene) -> list[tuple[Any, ...]]:
+    def likely_gestures(self, scene: Scene) -> list[Gesture]:
         slow, gestures = len(self.tree) > MAX_DIVISIVE_PREVIEWED, super().likely_gestures(scene)
         return [each for each in gestures if not (slow and "divisive" in each)]
 
-    def linkage_offers(self) -> list[Offer]:
+    def linkages_on_a_page(self) -> list[PageControls]:
         is_large = len(self.tree) > MAX_DIVISIVE_PREVIEWED
         quick = [name for name in self.methods() if not (is_large and name == "divisive")]
-        return [offer("method", values=COMMON_METHODS), offer("method", values=quick)]
+        return [PageControls("method", values=COMMON_METHODS), PageControls("method", values=quick)]
 
-    def offers(self) -> list[Offer]:
-        neighbours = offer("neighbours", values=OFFERED_NEIGHBOURS)
-        return [*self.linkage_offers(), *super().offers(), neighbours]
+    def page_controls(self) -> list[PageControls]:
+        neighbours = PageControls("neighbours", values=OFFERED_NEIGHBOURS)
+        return [*self.linkages_on_a_page(), *super().page_controls(), neighbours]
 
     def linkage_controls(self) -> list[Control]:
         controls = [self.registry_menu("method", "Linkage", self.methods())]
-        if self.tree._made_by.neighbours:
+        if isinstance(self.tree.method, Density):
             controls.append(number("neighbours", "Neighbours", self.neighbours, 1, MAX_NEIGHBOURS))
         return controls
 
@@ -153,7 +181,7 @@ class TreeState(DistanceState):
         return [*self.linkage_controls(), *self.distance_controls()]
 
     def tree_code(self, name: Namer) -> str:
-        return self.tree._made_by.call(self.distances._options).result(self.table_code(name), name)
+        return self.tree.method.call(options_of(self.distances)).result(self.table_code(name), name)
 
     def standard_python(self, name: Namer) -> str:
         return as_text(linkage_script(self.tree, self.array_code(name)))
@@ -163,7 +191,7 @@ class TreeState(DistanceState):
         return f"cophenetic r = {rounded(self.tree.cophenetic_correlation)}"
 
     def tree_notes(self) -> list[str]:
-        notes, points = self.notes(), self.distances._euclidean_points
+        notes, points = self.notes(), euclidean_points(self.distances)
         several = points and self.recipe.metric.scalable and len(points.variables) > 1
         if points and several and (found := swamping(points)):
             notes.append(swamping_note(found))
@@ -178,50 +206,59 @@ class TreeState(DistanceState):
 class CutState(TreeState):
     """A new height sets k. Otherwise k holds, and the line moves to give it."""
 
-    SETTINGS: ClassVar[tuple[str, ...]] = (*TreeState.SETTINGS, "k", "cut_height")
     PREVIEWED = ("method", "standardize")
 
-    k: Any = None
-    cut_height: Any = None
+    k: int | None = setting(None, "The number of clusters. The phenon line moves to give it.")
+    cut_height: float | None = setting(None, "The height of the phenon line.")
     asked: int = 1  # the k that was wanted. A density tree may lack it, and the next tree have it
     rule: str | None = None  # which put the line where it is, if one did
     other: Grouping | None = None  # clusters to show in place of those that the line cuts
+    found_by: str = ""  # the method that found those
+
+    @cached_property
+    def cut(self) -> Cut:
+        assert self.k is not None, "the line is placed when the settings are checked"
+        return Cut(self.tree, self.k, self.cut_height or 0.0)
 
     def validated(self, old: Self, given: Collection[str]) -> Self:
-        state = super().validated(old, given)._with_line_placed(old, given)
+        state = super().validated(old, given).with_line_placed(old, given)
         if old.cut_height is None or state.tree is old.tree:
             return state
         own = replace(state, palette=()).colouring.colours
         palette = matching_palette(own, old.colouring.colours) if len(own) == len(old.tree) else ()
         return replace(state, palette=palette)
 
-    def _with_line_placed(self, old: Self, given: Collection[str]) -> Self:
+    def with_line_placed(self, old: Self, given: Collection[str]) -> Self:
         tree = self.tree
         if "cut_height" in given and self.cut_height is not None:
-            return self._with_line(*tree._line(height=self.cut_height))
+            return self.with_cut(cut_at(tree, self.cut_height))
         if self.k is None:
-            return self._with_line(*tree._first_line())
+            return self.with_cut(usual_cut(tree))
+        line_can_stay = tree is old.tree and self.cut_height is not None
         if "k" in given:
             k = whole_number("The number of clusters", self.k, 1, len(tree))
-            unmoved = k == old.k and tree is old.tree and self.cut_height is not None
-            return self if unmoved else self._with_line(*tree._line(k))
-        if tree is old.tree and self.cut_height is not None:
+            return self if line_can_stay and k == old.k else self.with_cut(cut_into(tree, k))
+        if line_can_stay:
             return self
-        return replace(self._with_line(*tree._line(tree._nearest_k(self.asked))), asked=self.asked)
+        return replace(self.with_cut(nearest_cut(tree, self.asked)), asked=self.asked)
 
-    def showing(self, tree: Tree, k: int, height: float) -> Self:
-        """With the settings that give this tree of its table, and this line."""
-        recipe = tree.distances.recipe
-        settings = recipe.keywords if recipe and not self.source.given else {}
-        neighbours = tree._made_by.neighbours or self.neighbours
-        return self.set(method=tree.method, neighbours=neighbours, **settings)._with_line(k, height)
+    def with_cut(self, cut: Cut) -> Self:
+        return replace(
+            self, k=cut.k, cut_height=cut.height, asked=max(cut.k, 1), rule=None, other=None
+        )
 
-    def _with_line(self, k: int, height: float) -> Self:
-        return replace(self, k=k, cut_height=height, asked=max(k, 1), rule=None, other=None)
+    def showing(self, answer: Answer) -> Self:
+        """With the settings that give this answer's tree of its table, and its clusters."""
+        recipe, method = answer.tree.distances.recipe, answer.tree.method
+        measuring = recipe.keywords if recipe and not self.source.given else {}
+        neighbours = method.neighbours if isinstance(method, Density) else self.neighbours
+        state = self.set(method=method.choice, neighbours=neighbours, **measuring)
+        found_by = answer.partition.title if answer.partition else "the verdict"
+        return replace(state.with_cut(answer.cut), other=answer.other, found_by=found_by)
 
-    @cached_property
+    @property
     def grouping(self) -> Grouping:
-        return self.other or self.tree._grouping_at(self.k, self.cut_height)
+        return self.other or self.cut.grouping
 
     @property
     def groups(self) -> pd.Series:
@@ -231,36 +268,36 @@ class CutState(TreeState):
     def colouring(self) -> Colouring:
         if self.other:
             return colouring_of(self.other, self.tree.names)
-        return tree_colouring(self.tree, self.k, self.cut_height)
+        return cut_colouring(self.cut)
 
     @property
     def dendrogram(self) -> Dendrogram:
-        panel = dendrogram(self.tree, self.k, self.cut_height)
+        panel = cut_dendrogram(self.cut)
         return with_strip(panel, self.colouring) if self.other else panel
 
     @property
     def fit_text(self) -> str:
         if not self.other:
             return super().fit_text
-        return f"found by {self.other.procedure.title or 'the verdict'}"
+        return f"found by {self.found_by}"
 
     def notes_on_merges(self) -> list[str]:
         return [] if self.other else super().notes_on_merges()
 
     def python(self, name: Namer) -> str:
-        return self.tree._cut_at(self.k, self.cut_height).groups_code(self.table_code(name), name)
+        return self.cut.groups_code(self.table_code(name), name)
 
     def standard_python(self, name: Namer) -> str:
         return as_text(self.grouping.procedure.standard_script(self.array_code(name)))
 
     def cut_controls(self) -> list[Control]:
-        return [*self.tree_controls(), number("k", "Clusters", self.k, 1, len(self.tree))]
+        return [*self.tree_controls(), number("k", "Clusters", self.cut.k, 1, len(self.tree))]
 
-    def offers(self) -> list[Offer]:
-        line = offer("k", values=OFFERED_KS, unlimited=not self.RESHAPES)
-        return [line, offer("snap"), *super().offers()]
+    def page_controls(self) -> list[PageControls]:
+        line = PageControls("k", values=OFFERED_KS, unlimited=not self.RESHAPES)
+        return [line, PageControls("snap"), *super().page_controls()]
 
-    def position(self) -> dict[str, Any]:
+    def position(self) -> Position:
         """A page moves the line itself, unless other panels depend on it."""
         position = super().position()
         del position["cut_height"]
@@ -268,30 +305,29 @@ class CutState(TreeState):
         return position | {"k": line, "other": bool(self.other)}
 
     def rule_buttons(self) -> list[Control]:
-        rules = [rule for rule in cuts.RULES if rule in self.tree._family.rules]
+        rules = [rule for rule in RULES if rule in self.tree.method.cutting_rules]
         if self.other:  # the other rules are about the tree's merges
             rules = ["silhouette"]
-        return [button("snap", cuts.RULES[rule], rule) for rule in rules]
+        return [button("snap", RULES[rule], rule) for rule in rules]
 
     def phenon_line(self) -> Line:
-        places = cuts.places_for(self.tree, self.k, self.cut_height)
-        noun = self.tree._family.noun
+        cut, noun = self.cut, self.tree.method.noun
         if self.other:
             others = count(self.other.k, "zone" if self.other.procedure.keeps_order else "cluster")
             text = f"{others}, not cut from this tree"
-            return Line(self.k, self.cut_height, text, "", noun, reshapes=True)
-        text, note = line_caption(self.tree, self.k, self.cut_height, places, noun)
-        return Line(self.k, self.cut_height, text, note, noun, self.RESHAPES)
+            return Line(cut.k, cut.height, text, "", noun, reshapes=True)
+        text, note = line_caption(cut)
+        return Line(cut.k, cut.height, text, note, noun, self.RESHAPES)
 
     @gesture
     def snap(self, rule: str) -> Self:
         """Put the line where a rule of `Tree.cut` puts it."""
-        rule = choose("rule", rule, cuts.RULES)
-        return replace(self.set(cut_height=self.tree._line(rule=rule)[1]), rule=rule)
+        rule = choose("rule", rule, RULES)
+        return replace(self.set(cut_height=cut_by(self.tree, rule).height), rule=rule)
 
     @gesture
     def move_line(self, k: int, height: float) -> Self:
-        if self.tree._k_at(height) == k:
+        if k_at(self.tree, height) == k:
             return self.set(cut_height=height)
         # It was moved on a tree that has since been replaced.
-        return self.set(k=self.tree._nearest_k(max(k, 1)), cut_height=None)
+        return self.set(k=nearest_cut(self.tree, k).k, cut_height=None)

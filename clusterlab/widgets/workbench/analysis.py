@@ -2,14 +2,15 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, Self  # noqa: TID251 (for input that is not yet checked)
 
 from clusterlab.errors import InputError, choose, whole_number
 from clusterlab.partitions.methods import PARTITIONS
-from clusterlab.plots.invitation import Invitation
+from clusterlab.plots.panels import Invitation
 from clusterlab.prose.words import listing
 from clusterlab.report import account
 from clusterlab.report.analysis import Analysis
+from clusterlab.report.answer import Answer
 from clusterlab.report.choices import (
     DISTANCE_CHOICES,
     LINE,
@@ -18,11 +19,11 @@ from clusterlab.report.choices import (
     Choices,
     sources_of_groups,
 )
-from clusterlab.report.first_answer import Answer
 from clusterlab.report.loaded_file import LoadedFile
 from clusterlab.report.naming import with_names
 from clusterlab.report.study import Study, analyse, chosen_cut
-from clusterlab.trees.density import MAX_NEIGHBOURS
+from clusterlab.trees.cuts import k_at, nearest_cut
+from clusterlab.trees.density import MAX_NEIGHBOURS, Density
 from clusterlab.widgets.explore import Explorer
 from clusterlab.widgets.states.base import OWN, Frozen
 from clusterlab.widgets.states.tree_states import CutState
@@ -55,7 +56,7 @@ class AnalysisState(Frozen):
     study: Study
     choices: Choices
     result: Analysis  # while it is pending, this only stands in for the analysis
-    cut: CutState  # the picture of it
+    explorer: CutState  # the picture of it
     pending: bool  # whether it waits for a test for clusters
     note: str = ""  # on a change that the user did not ask for
 
@@ -65,25 +66,25 @@ class AnalysisState(Frozen):
         _check_size_of_partition(choices)
         pending = not study.is_ready_for(choices)
         result = _standing_in(study, choices, before) if pending else analyse(study, choices)
-        cut = _picture(study, result.answer, before)
-        if choices.neighbours and not cut.tree._made_by.neighbours:
-            cut = replace(cut, neighbours=choices.neighbours)
+        explorer = _explorer(study, before).showing(result.answer)
+        if choices.neighbours and not isinstance(explorer.tree.method, Density):
+            explorer = replace(explorer, neighbours=choices.neighbours)
         # The picture's tree has the colours that the clusters had before.
-        result = replace(result, answer=replace(result.answer, tree=cut.tree))
-        return cls(study=study, choices=choices, result=result, cut=cut, pending=pending)
+        result = replace(result, answer=replace(result.answer, cut=explorer.cut))
+        return cls(study=study, choices=choices, result=result, explorer=explorer, pending=pending)
 
     @property
     def groups_from(self) -> str:
         return self.choices.groups_from or (VERDICT if self.result.answer.other else LINE)
 
     @property
-    def settings(self) -> dict[str, Any]:
-        of_cut = {name: self.cut.setting(name) for name in CutState.SETTINGS}
+    def settings(self) -> dict[str, object]:
+        of_cut = {name: self.explorer.value_of(name) for name in CutState.SETTINGS}
         return {"groups_from": self.groups_from, **of_cut}
 
     @property
     def reason(self) -> str:
-        return self.note or self.study.reason(self.cut.tree)
+        return self.note or self.study.reason(self.explorer.tree)
 
     def noting(self, note: str) -> Self:
         return replace(self, note=f"{self.note} {note}".strip())
@@ -100,12 +101,12 @@ class AnalysisState(Frozen):
     def tested(self) -> Self:
         if self.result.judged:
             return self
-        state = self.of(self.study.tested(self.cut.tree), self.choices, self.cut)
+        state = self.of(self.study.tested(self.explorer.tree), self.choices, self.explorer)
         return replace(state, note=self.note)
 
     # The user's choices
 
-    def with_settings(self, given: Mapping[str, Any]) -> Self:
+    def with_settings(self, given: Mapping[str, object]) -> Self:
         """A new choice is taken or refused. An earlier line or linkage may give way to it."""
         choices = self._choices_with(given)
         study = self.study.ready_for(choices) if choices.groups_from == VERDICT else self.study
@@ -116,7 +117,7 @@ class AnalysisState(Frozen):
         state, refusal = self._first_possible(study, candidates, holds_line)
         return state.noting(f"{self._changes(state, given)} {refusal}")
 
-    def _choices_with(self, given: Mapping[str, Any]) -> Choices:
+    def _choices_with(self, given: Mapping[str, object]) -> Choices:
         wanted = {name: self._as_choice(name, value) for name, value in given.items()}
         choices = self.choices
         if any(name in given for name in LINE_CHOICES):
@@ -127,28 +128,28 @@ class AnalysisState(Frozen):
         if wanted.get("cut_height") is None or wanted.get("k") is not None:
             return choices
         # From now on it is the number of clusters that holds when the tree changes.
-        return replace(choices, k=chosen_cut(self.study.tree(choices), choices).k)
+        return replace(choices, k=chosen_cut(self.study.tree(choices), choices).cut.k)
 
-    def _as_choice(self, name: str, value: Any) -> Any:
+    def _as_choice(self, name: str, value: object) -> Any:
         if name == "groups_from":
             return choose("source of clusters", value, sources_of_groups())
         if name == "neighbours":
             return whole_number("The number of neighbours", value, 1, MAX_NEIGHBOURS)
-        if name in self.cut.own and value == OWN:
-            return self.cut.own[name]
+        if name in self.explorer.own and value == OWN:
+            return self.explorer.own[name]
         return NONE_MEANS.get(name) if value is None else value
 
     def with_line(self, k: int, height: float) -> Self:
-        tree = self.cut.tree
-        if tree._k_at(height) == k:
+        tree = self.explorer.tree
+        if k_at(tree, height) == k:
             return self.with_settings({"cut_height": height})
         # It was moved on a tree that has since been replaced.
-        return self.with_settings({"k": tree._nearest_k(max(k, 1))})
+        return self.with_settings({"k": nearest_cut(tree, k).k})
 
     def with_names(self, given: Mapping[int, str]) -> Self:
         numbers, keys = self.result.grouping.numbers, self.study.loaded.keys
         choices = replace(self.choices, names=with_names(self.choices.names, given, numbers, keys))
-        return replace(self.of(self.study, choices, self.cut), note=self.note)
+        return replace(self.of(self.study, choices, self.explorer), note=self.note)
 
     def with_only_names(self, given: Mapping[int, str]) -> Self:
         if not isinstance(given, Mapping):
@@ -193,7 +194,9 @@ class AnalysisState(Frozen):
             try:
                 choices = self._with_line_held(study, choices) if holds_line else choices
                 ready = study.ready_for(choices) if wait else study
-                return self.of(ready, choices, self.cut), refusals[0].problem if refusals else ""
+                return self.of(ready, choices, self.explorer), refusals[
+                    0
+                ].problem if refusals else ""
             except InputError as refusal:
                 refusals.append(refusal)
         raise refusals[0]
@@ -206,14 +209,14 @@ class AnalysisState(Frozen):
         try:
             chosen_cut(tree, choices)
         except InputError:
-            nearest = tree._nearest_k(max(choices.k or self.cut.k, 1))
+            nearest = nearest_cut(tree, choices.k or self.explorer.cut.k).k
             return replace(choices.without(*LINE_CHOICES), k=nearest)
         return choices
 
     def _changes(self, new: "AnalysisState", asked: Collection[str] = ()) -> str:
         """In the words of the controls."""
         before, said = self.settings, []
-        for control in new.cut.tree_controls():
+        for control in new.explorer.tree_controls():
             if control.name not in asked and new.settings[control.name] != before[control.name]:
                 on_or_off = "on" if control.value else "off"
                 value = dict(control.options).get(control.value, on_or_off)
@@ -223,11 +226,11 @@ class AnalysisState(Frozen):
     # In words
 
     @property
-    def standing(self) -> str:
+    def support(self) -> str:
         """Whether the clusters deserve belief."""
         if self.pending:
             return "Looking for the best clusters…"
-        return self.result.standing.sentence if self.result.judged else UNTESTED
+        return self.result.support.sentence if self.result.judged else UNTESTED
 
     def explanation(self, with_marks: bool) -> list[str]:
         """How the clusters came to be there, what sets them apart, and how firm they are."""
@@ -260,18 +263,15 @@ def _standing_in(study: Study, choices: Choices, before: CutState | None) -> Ana
     if choices.fixes_k and choices.groups_from not in (VERDICT, *PARTITIONS):
         answer = chosen_cut(tree, choices)
     else:
-        k = tree._nearest_k(max(before.k, 1) if before else 1)
-        answer = Answer(tree, *tree._line(k))
+        answer = Answer(nearest_cut(tree, before.cut.k if before else 1))
     return Analysis.of(study.loaded, answer, None)
 
 
-def _picture(study: Study, answer: Answer, before: CutState | None) -> CutState:
-    cut = before
-    if not cut or cut.source is not study.source:
-        own = before.own if before else {}
-        cut = Explorer(source=study.source, known=study.loaded.known, own=own)
-    return replace(cut.showing(answer.tree, answer.k, answer.height), other=answer.other)
+def _explorer(study: Study, before: CutState | None) -> CutState:
+    if before and before.source is study.source:
+        return before
+    return Explorer(source=study.source, known=study.loaded.known, own=before.own if before else {})
 
 
 def _kind(loaded: LoadedFile) -> str:
-    return "distances" if loaded.distances else loaded.table.attrs["kind"]
+    return "distances" if loaded.distances else loaded.reading.table.kind.name

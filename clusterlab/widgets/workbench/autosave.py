@@ -3,12 +3,11 @@
 import itertools
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 from uuid import UUID
 
 from clusterlab.errors import InputError
@@ -37,7 +36,7 @@ class Copy:
 
     path: Path | None = None
     stamp: tuple[int, int] | None = None  # of the file, when it was last read or written here
-    choices: Any = None  # those that it holds
+    choices: Mapping[str, Mapping[str, object]] | None = None  # those that it holds
     problem: str = ""  # why it could not be written
     forgotten: bool = False
 
@@ -130,7 +129,7 @@ class Autosave:
             for name in names[:MAX_BUTTONS]
         ]
         if older := {name: self.offers[name] for name in names[MAX_BUTTONS:]}:
-            offers.append(menu("bring_back", "Older work", None, {None: "Choose…", **older}))
+            offers.append(menu("bring_back", "Older work", None, older, none="Choose…"))
         if offers:
             offers.append(new_row())
         copy = self.copies.get(state.file.work)

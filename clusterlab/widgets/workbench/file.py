@@ -1,8 +1,8 @@
 """The workbench's file: how it is read, what stops it being clustered, and the cells on show."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import field, replace
-from typing import Any, Self
+from typing import Self
 from uuid import UUID, uuid4
 
 from clusterlab.errors import Ambiguity, InputError, Remedy, check_size, choose
@@ -67,7 +67,7 @@ class File(Frozen):
         column = trouble.cell[1]
         return replace(self, trouble=trouble, first_column=column // COLUMNS * COLUMNS)
 
-    def with_option(self, option: str, value: Any) -> Self:
+    def with_option(self, option: str, value: object) -> Self:
         if option in RESHAPING:
             first_page = replace(self, first_row=0, first_column=0)
             return first_page.read_as(self.required().afresh(option, value))
@@ -96,7 +96,7 @@ class File(Frozen):
             raise InputError(f"Line {line} has gaps. To use it, change Missing values.")
         return self.read_as(loaded.with_row(line, wanted))
 
-    def scene(self, shares: Mapping[Any, float], ways_back: list[Control]) -> Scene:
+    def scene(self, shares: Mapping[Hashable, float], ways_back: list[Control]) -> Scene:
         """`shares` has each variable's part in the distances. `ways_back` lead to earlier work."""
         if not self.loaded:
             return Scene(controls=SOURCES, status="No table yet. Upload, paste or give a path.")

@@ -10,9 +10,10 @@ from clusterlab.prose.words import labels, listing, printable
 from clusterlab.reading.options import Options
 from clusterlab.report.analysis import Analysis
 from clusterlab.report.loaded_file import LoadedFile
+from clusterlab.tables.grouping import place_rows
 from clusterlab.tables.observations import without_attrs
 from clusterlab.tables.predict import unseen_species_notes
-from clusterlab.tables.units import units_of
+from clusterlab.tables.variables import units_of
 
 HOW_TO_READ = ("transpose", "decimal", "below_limit", "blanks", "missing_codes", "hidden", "long")
 MAX_NAMED = 12  # in each cluster, on screen. The download has them all
@@ -32,7 +33,7 @@ def placed(new: LoadedFile, main: LoadedFile, analysis: Analysis) -> tuple[pd.Se
     said = [] if analysis.counts is None else unseen_species_notes(table, analysis.counts.columns)
     clustered = table[table.columns.intersection(analysis.frame.columns)]
     clustered.attrs["units"] = units_of(as_read)
-    groups, notes = analysis.grouping._predict_with_notes(clustered)
+    groups, notes = place_rows(analysis.grouping, clustered)
     lines = []
     for _, part in groups.groupby(groups):
         members = listing(labels(part.index), MAX_NAMED)

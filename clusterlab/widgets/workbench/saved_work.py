@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from types import NoneType
-from typing import Any
+from typing import Any  # noqa: TID251 (for a file's entries, not yet checked)
 
 from clusterlab.errors import InputError
 from clusterlab.reading.content import MAX_BYTES, SAVED_WORK
@@ -23,6 +23,8 @@ SUFFIX = ".clusterlab"
 FORMAT = "clusterlab workbench"
 VERSION = 2
 MAX_SAVED_BYTES = 2 * MAX_BYTES  # base64 makes a workbook a third larger
+
+Section = dict[str, Any]  # as it was read from the file
 
 # The types that each entry may have. Whatever takes a value then checks its meaning.
 TEXT = (str, NoneType)
@@ -62,7 +64,7 @@ FILE = {"name": (str,), "gzip_base64": (str,)}
 @dataclass(frozen=True)
 class SavedWork:
     loaded: LoadedFile
-    settings: Mapping[str, Any] = field(default_factory=dict)  # none until there is an answer
+    settings: Mapping[str, object] = field(default_factory=dict)  # none until there is an answer
     rule: str | None = None  # which put the phenon line where it is
     chosen: Sequence[str] = ()  # the settings that the user chose. We chose the rest
     tested: bool = False  # whether the verdict is on screen
@@ -70,7 +72,7 @@ class SavedWork:
     version: int = VERSION
 
     @property
-    def choices(self) -> dict[str, Any]:
+    def choices(self) -> dict[str, dict[str, object]]:
         """All but the file, as plain data. A function is code, so only its absence is recorded."""
         settings = {name: OWN if callable(each) else each for name, each in self.settings.items()}
         names = [
@@ -109,7 +111,7 @@ def decode(content: bytes, name: str) -> SavedWork:
     raise InputError(f"Cannot open {name} as saved work. {cause} The file was not changed.")
 
 
-def _work_in(document: Any) -> SavedWork:
+def _work_in(document: object) -> SavedWork:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError("It was not saved by the workbench.")
     if document.get("version") not in (1, VERSION):
@@ -138,7 +140,7 @@ def _work_in(document: Any) -> SavedWork:
     )
 
 
-def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
+def _from_version_1(old: Section) -> Section:
     """It says only whether the user changed anything, so every setting counts as their choice."""
     set_by_rule = ("k", "cut_height") if old["rule"] else ()
     return {
@@ -158,7 +160,7 @@ def _name_in(entry: object) -> Name:
     return Name(checked_name(name["text"]), frozenset(name["members"]))
 
 
-def _section(parent: dict[str, Any], name: str, types: Mapping[str, Any]) -> dict[str, Any]:
+def _section(parent: Section, name: str, types: Mapping[str, tuple[type, ...]]) -> Section:
     section = parent.get(name)
     if not isinstance(section, dict):
         raise _damaged(name)

@@ -1,9 +1,9 @@
 """The top of the workbench: the file as it was read, with a control for every decision."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 from itertools import islice
-from typing import Any
+from typing import TypeVar
 
 import pandas as pd
 
@@ -16,7 +16,17 @@ from clusterlab.reading.values import BELOW_LIMIT
 from clusterlab.report import gaps
 from clusterlab.report.loaded_file import FORMS, LoadedFile
 from clusterlab.tables.observations import without_attrs
-from clusterlab.widgets.states.scene import Control, Scene, Sheet, button, menu, new_row, toggle
+from clusterlab.widgets.states.scene import (
+    Control,
+    Scene,
+    Sheet,
+    SheetColumn,
+    SheetRow,
+    button,
+    menu,
+    new_row,
+    toggle,
+)
 
 ROWS, COLUMNS = 30, 25  # on a page
 ROLES = {
@@ -28,10 +38,14 @@ ROLES = {
     "ignored": "Ignored",
 }
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", " ": "Space", "|": "Bar"}
-RARE = {None: "Keep all"} | {n: f"Drop if in under {n}" for n in (2, 3, 4, 5, 10)}
+RARE = {n: f"Drop if in under {n}" for n in (2, 3, 4, 5, 10)}
+
+Made = TypeVar("Made")
+Otherwise = TypeVar("Otherwise")
+Key = TypeVar("Key")
 
 
-def _attempt(stage: Callable[[], Any], otherwise: Any) -> Any:
+def _attempt(stage: Callable[[], Made], otherwise: Otherwise) -> Made | Otherwise:
     """A file that is refused still shows as much as was made of it."""
     try:
         return stage()
@@ -43,7 +57,7 @@ def sheet_scene(
     loaded: LoadedFile,
     trouble: InputError | None,
     page: tuple[int, int],
-    shares: Mapping[Any, float],
+    shares: Mapping[Hashable, float],
 ) -> Scene:
     grid, title = _attempt(lambda: loaded.reading.grid, None), printable(loaded.title)
     matrix = bool(grid and _attempt(lambda: loaded.distances, loaded.form))
@@ -60,7 +74,7 @@ def sheet_scene(
         aside |= _attempt(lambda: loaded.reading.rows.aside, {})
         aside |= _attempt(lambda: loaded.reading.table.aside, {})
     columns = [
-        {"heading": heading, "role": role, "why": why, "share": shares.get(heading)}
+        SheetColumn(heading=heading, role=role, why=why, share=shares.get(heading))
         for heading, (role, why) in zip(headings, roles, strict=True)
     ]
     cells = _rows_on_page(rows, aside, (trouble and trouble.cell) or (0, -1), page)
@@ -77,10 +91,11 @@ def sheet_scene(
         return Scene(controls=controls, status=f"{title}: not read yet", sheet=sheet)
     data, notes, prompt = loaded.measured(mixed=False), list(loaded.notes), ""
     if not matrix and loaded.variables.select_dtypes("number").isna().any().any():
-        choices = {None: "Choose…"} | gaps.options(loaded.variables, loaded.table.attrs["counts"])
-        controls.append(menu("missing", "Missing values", loaded.missing, choices))
+        choices = gaps.options(loaded.variables, loaded.reading.table.kind.abundances)
+        controls.append(menu("missing", "Missing values", loaded.missing, choices, none="Choose…"))
+    if on_gaps := loaded.gaps or loaded.note_on_gaps:
+        notes.append(on_gaps)
     if loaded.gaps:
-        notes[-1] = loaded.gaps
         prompt = "" if loaded.missing else "To go on, choose what to do under Missing values."
     if len(shares) > 1 and shares[top := max(shares, key=shares.__getitem__)] > 0.5:
         notes.append(f"{top} makes up {shares[top]:.0%} of the distances.")
@@ -94,7 +109,7 @@ def _rows_on_page(
     aside: dict[int, str] | None,
     fault: tuple[int, int],
     page: tuple[int, int],
-) -> list[dict[str, Any]]:
+) -> list[SheetRow]:
     """The row at fault comes first, then those set aside. With no table found, none can be."""
     lines = [*filter(rows.get, fault[:1]), *list(aside or ())[:ROWS], *list(rows)[page[0] :][:ROWS]]
     return [
@@ -136,9 +151,9 @@ def _roles(loaded: LoadedFile, trouble: InputError | None) -> list[tuple[str, st
 def _reading_controls(loaded: LoadedFile, grid: Grid | None, matrix: bool) -> list[Control]:
     given, controls = loaded.options, [new_row()]
 
-    def offer(option: str, label: str, choices: Mapping[Any, str]) -> None:
+    def offer(option: str, label: str, choices: Mapping[Key, str]) -> None:
         value = getattr(given if hasattr(given, option) else loaded, option)
-        controls.append(menu(option, label, value, {None: "Automatic", **choices}))
+        controls.append(menu(option, label, value, choices, none="Automatic"))
 
     if grid and len(grid.sheets) > 1:
         offer("sheet", "Sheet", {name: name for name in grid.sheets})
@@ -149,9 +164,9 @@ def _reading_controls(loaded: LoadedFile, grid: Grid | None, matrix: bool) -> li
     offer("decimal", "Decimal mark", {",": "Comma", ".": "Point"})
     offer("form", "The file holds", FORMS)
     if grid and not matrix:
-        kind = _attempt(lambda: loaded.table.attrs["kind"], given.kind)
+        kind = _attempt(lambda: loaded.reading.table.kind.name, given.kind)
         controls.append(
-            menu("kind", "Kind of table", kind, KINDS if kind else {None: "Automatic"} | KINDS)
+            menu("kind", "Kind of table", kind, KINDS, none="" if kind else "Automatic")
         )
         lines = {line: f"Line {line}" for line in islice(grid.rows, 60)}
         offer("header", "Headings", {False: "None", **lines})
@@ -164,7 +179,7 @@ def _reading_controls(loaded: LoadedFile, grid: Grid | None, matrix: bool) -> li
         table = _attempt(lambda: without_attrs(loaded.table), pd.DataFrame())
         has_absences = table.select_dtypes("number").min().min() == 0
         if loaded.rare or (has_absences and kind != "measurements"):
-            controls.append(menu("rare", "Rare species", loaded.rare, RARE))
+            controls.append(menu("rare", "Rare species", loaded.rare, RARE, none="Keep all"))
         if grid.hidden:
             controls.append(toggle("hidden", "Read what the sheet hides", given.hidden))
         controls.append(toggle("transpose", "Observations are in columns", bool(given.transpose)))

@@ -1,34 +1,33 @@
 """The workbench's state: a file, an analysis of it and a view of that. It routes their gestures."""
 
+from collections.abc import Mapping
 from dataclasses import field, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self  # noqa: TID251 (for input that is not yet checked)
 
 import pandas as pd
 
 from clusterlab.errors import InputError
 from clusterlab.partitions.methods import as_partition
-from clusterlab.prose.python import Namer, as_text
+from clusterlab.prose.code import Namer, as_text
 from clusterlab.prose.words import printable
 from clusterlab.reading.content import load
 from clusterlab.reading.options import Options
 from clusterlab.report.analysis import Analysis
 from clusterlab.report.choices import LINE, VERDICT, Choices
+from clusterlab.report.exports import memberships
 from clusterlab.report.loaded_file import LoadedFile
-from clusterlab.report.memberships import memberships
 from clusterlab.report.study import Study
 from clusterlab.tables.distances import Distances
-from clusterlab.widgets.states.base import Download, State, gesture
-from clusterlab.widgets.states.offers import Offer, offer
-from clusterlab.widgets.states.scene import Line, Scene, button
-from clusterlab.widgets.states.tree_states import COMMON_METHODS
+from clusterlab.widgets.states.base import Download, Position, State, computed_setting, gesture
+from clusterlab.widgets.states.scene import Gesture, Line, PageControls, Scene, button
+from clusterlab.widgets.states.tree_states import COMMON_METHODS, CutState
 from clusterlab.widgets.workbench import saved_work
 from clusterlab.widgets.workbench.analysis import ANALYSIS_SETTINGS, AnalysisState
-from clusterlab.widgets.workbench.exports import exported
 from clusterlab.widgets.workbench.file import OPTIONS, File
 from clusterlab.widgets.workbench.placing import placed, read_like
 from clusterlab.widgets.workbench.saved_work import SavedWork
-from clusterlab.widgets.workbench.view import NAME_BOX, VIEW_SETTINGS, View
+from clusterlab.widgets.workbench.view import NAME_BOX, View, exported
 
 MAX_EARLIER = 5  # each holds its distances and its trees
 # These may replace the table, so they do not wait for its first answer.
@@ -46,16 +45,14 @@ FILE_GESTURES = (
 
 
 class Workbench(State):
-    SETTINGS = (*VIEW_SETTINGS, *ANALYSIS_SETTINGS, "cluster_names")
+    SETTINGS: ClassVar[Mapping[str, str]] = {**CutState.SETTINGS, **View.SETTINGS}
     AIMED = (*State.AIMED, "answer", "go_back")
 
     file: File = field(default_factory=File)
     # While a question about the file is open, this keeps the choices from before it.
     analysis_state: AnalysisState | None = None
     view: View = field(default_factory=View)
-    earlier: tuple[
-        "Workbench", ...
-    ] = ()  # finished workbenches that can be had back, the latest first
+    earlier: tuple[Self, ...] = ()  # finished work that can be had back, the latest first
 
     @property
     def current(self) -> AnalysisState:
@@ -74,14 +71,24 @@ class Workbench(State):
     def pending(self) -> bool:
         return self.file.ready and self.current.pending
 
-    def setting(self, name: str) -> Any:
-        if name in VIEW_SETTINGS:
+    @property
+    @computed_setting
+    def groups_from(self) -> str:
+        """Where the clusters come from: "line", "verdict", or a partition such as "kmeans"."""
+        return self.analysis_state.groups_from if self.analysis_state else LINE
+
+    @property
+    @computed_setting
+    def cluster_names(self) -> dict[int, str]:
+        """A name for each cluster's number, as in {1: "Large", 2: "Small"}."""
+        return dict(self.analysis_state.result.names) if self.analysis_state else {}
+
+    def value_of(self, name: str) -> object:
+        if name in View.SETTINGS:
             return self.view.settings[name]
-        if name == "cluster_names":
-            return dict(self.analysis_state.result.names) if self.analysis_state else {}
-        if not self.analysis_state:
-            return LINE if name == "groups_from" else None
-        return self.analysis_state.settings[name]
+        if name in CutState.SETTINGS:
+            return self.analysis_state.explorer.value_of(name) if self.analysis_state else None
+        return super().value_of(name)
 
     def python(self, name: Namer) -> str:
         if not self.file.ready:
@@ -104,30 +111,30 @@ class Workbench(State):
             return Scene(controls=[], status="", above=top, subject=top.question)
         analysis = self.current
         as_analysed = replace(self.file, loaded=analysis.study.loaded)
-        top = as_analysed.scene(analysis.cut.measured.shares, ways_back)
+        top = as_analysed.scene(analysis.explorer.measured.shares, ways_back)
         notes = [*top.explanation, *self.view.printing_notes(analysis)]  # beside the exports
         return replace(
             self.view.scene(analysis),
             above=replace(top, feedback=analysis.reason, explanation=notes),
-            subject=f"{self.view.name} {top.status}",
+            subject=f"{self.view.view} {top.status}",
             pending=analysis.pending,
         )
 
     def phenon_line(self) -> Line | None:
         return self.view.phenon_line(self.current) if self.file.ready else None
 
-    def offers(self) -> list[Offer]:
-        k = self.current.cut.k
+    def page_controls(self) -> list[PageControls]:
+        k = self.current.explorer.cut.k
         return [
-            offer("k", values=range(max(k - 1, 2), k + 3)),
-            offer("view", values=["tree", "heat", "verdict"]),
-            offer("arrows"),
-            offer("groups_from", values=[LINE, "kmeans"]),
-            offer("standardize"),
-            offer("method", values=COMMON_METHODS),
+            PageControls("k", values=range(max(k - 1, 2), k + 3)),
+            PageControls("view", values=["tree", "heat", "verdict"]),
+            PageControls("arrows"),
+            PageControls("groups_from", values=[LINE, "kmeans"]),
+            PageControls("standardize"),
+            PageControls("method", values=COMMON_METHODS),
         ]
 
-    def position(self) -> dict[str, Any]:
+    def position(self) -> Position:
         analysis = self.current
         return super().position() | {
             "cut_height": None,
@@ -136,19 +143,19 @@ class Workbench(State):
             "tested": sorted(map(repr, analysis.study.verdicts)),
         }
 
-    def likely_gestures(self, scene: Scene) -> list[tuple[Any, ...]]:
+    def likely_gestures(self, scene: Scene) -> list[Gesture]:
         if not self.file.ready or self.pending:
             return []
         if self.current.groups_from not in (LINE, VERDICT):  # a partition is too slow to preview
             return []
-        return self.current.cut.likely_gestures(scene)
+        return self.current.explorer.likely_gestures(scene)
 
-    def after(self, name: str, *values: Any) -> State | Download:
+    def after(self, name: str, *values: Any) -> Self | Download[Self]:
         try:
             if name == "sheet":
                 return self._on_sheet(*values)
             if name in OPTIONS:
-                return self._with_file(self.file.with_option(name, *values))
+                return self.with_file(self.file.with_option(name, *values))
             if self.pending and name not in FILE_GESTURES:
                 return self.complete().after(name, *values)
             if name.startswith(NAME_BOX):
@@ -168,12 +175,12 @@ class Workbench(State):
             analysis = analysis.with_settings(settings)
         if "cluster_names" in given:
             analysis = analysis.complete().with_only_names(given.pop("cluster_names"))
-        return self._showing(analysis, self.view.with_settings(given))
+        return self.showing(analysis, self.view.with_settings(given))
 
     def _with_analysis(self, analysis: AnalysisState) -> Self:
-        return self._showing(analysis, self.view)
+        return self.showing(analysis, self.view)
 
-    def _showing(self, analysis: AnalysisState, view: View) -> Self:
+    def showing(self, analysis: AnalysisState, view: View) -> Self:
         return replace(self, analysis_state=view.prepared(analysis), view=view.without_new_rows())
 
     # The file
@@ -204,7 +211,7 @@ class Workbench(State):
         return self._opened(LoadedFile(old.title, old.content, old.path))
 
     @gesture
-    def go_back(self, index: int = 0) -> "Workbench":
+    def go_back(self, index: int = 0) -> Self:
         if index >= len(self.earlier):
             raise InputError("There is no such earlier work.")
         wanted = self.earlier[index]
@@ -213,11 +220,11 @@ class Workbench(State):
 
     @gesture
     def answer(self, index: int) -> Self:
-        return self._with_file(self.file.with_answer(index))
+        return self.with_file(self.file.with_answer(index))
 
     @gesture
     def role(self, heading: str, role: str) -> Self:
-        return self._with_file(self.file.with_role(heading, role))
+        return self.with_file(self.file.with_role(heading, role))
 
     @gesture
     def as_label(self, heading: str) -> Self:
@@ -225,7 +232,7 @@ class Workbench(State):
 
     @gesture
     def row(self, line: int, wanted: bool) -> Self:
-        return self._with_file(self.file.with_row(line, wanted))
+        return self.with_file(self.file.with_row(line, wanted))
 
     @gesture
     def show_rows(self, first: int) -> Self:
@@ -235,7 +242,7 @@ class Workbench(State):
     def show_columns(self, first: int) -> Self:
         return replace(self, file=replace(self.file, first_column=first))
 
-    def _on_sheet(self, sheet: str | None) -> "Workbench":
+    def _on_sheet(self, sheet: str | None) -> Self:
         """Each sheet is a piece of work of its own, with its own choices."""
         loaded = self.file.required()
         if sheet == loaded.options.sheet:
@@ -254,9 +261,9 @@ class Workbench(State):
     def _opened(self, loaded: LoadedFile) -> Self:
         """Another table, with none of the choices that were made for this one."""
         empty = type(self)(earlier=self._finished_work())
-        return empty._with_file(empty.file.read_as(loaded))
+        return empty.with_file(empty.file.read_as(loaded))
 
-    def _with_file(self, file: File) -> Self:
+    def with_file(self, file: File) -> Self:
         """The same file, read in another way. The analysis and the view follow as far as they can."""
         try:
             analysis = self._analysis_of(file.required()) if file.ready else None
@@ -270,17 +277,17 @@ class Workbench(State):
         others = [each for each in self.earlier if each.analysis_state is not self.analysis_state]
         state = replace(self, file=file, earlier=tuple(others))
         try:
-            return state._showing(analysis, self.view)
+            return state.showing(analysis, self.view)
         except InputError as refusal:
             analysis = analysis.noting(refusal.problem)
-            return state._showing(analysis, replace(self.view, name="tree"))
+            return state.showing(analysis, replace(self.view, view="tree"))
 
     def _analysis_of(self, loaded: LoadedFile) -> AnalysisState:
         if self.analysis_state is None:
             return AnalysisState.of(Study.of(loaded), Choices())
         return self.analysis_state.of_file(loaded)
 
-    def _finished_work(self) -> tuple["Workbench", ...]:
+    def _finished_work(self) -> tuple[Self, ...]:
         if not self.file.ready:
             return self.earlier
         return (replace(self, earlier=()), *self.earlier)[:MAX_EARLIER]
@@ -305,8 +312,8 @@ class Workbench(State):
 
     @gesture
     def select(self, panel: str, first: list[int], second: list[int]) -> Self:
-        cut = self.current.cut.select(panel, first, second)
-        return replace(self, analysis_state=replace(self.current, cut=cut))
+        explorer = self.current.explorer.select(panel, first, second)
+        return replace(self, analysis_state=replace(self.current, explorer=explorer))
 
     @gesture
     def try_metric(self, metric: str) -> Self:
@@ -337,7 +344,7 @@ class Workbench(State):
             # That version's trees kept the columns that the verdict left out.
             state = self._opened(saved.loaded.plus("keep", columns)).complete()
         state = replace(state, analysis_state=state.current.restored(saved))
-        return state.set(**{name: saved.settings[name] for name in VIEW_SETTINGS})
+        return state.set(**{name: saved.settings[name] for name in View.SETTINGS})
 
     def ready_for(self, kind: str) -> Self:
         """A report has the verdict in it, so the screen must then have it too."""
@@ -347,24 +354,24 @@ class Workbench(State):
         return exported(kind, self.analysis, self.view)
 
     @gesture
-    def download(self, kind: str) -> Download:
+    def download(self, kind: str) -> Download[Self]:
         state = self.ready_for(kind)
         name = f"{Path(self.current.study.loaded.title).stem}-clusters.{kind}"
         return Download(name, state.export(kind), state)
 
     @gesture
-    def download_work(self) -> Download:
+    def download_work(self) -> Download[Self]:
         name = Path(self.current.study.loaded.title).stem + saved_work.SUFFIX
         return Download(name, saved_work.encode(self.to_save()))
 
     # New observations
 
     @gesture
-    def place(self, title: str, content: bytes) -> Self | Download:
+    def place(self, title: str, content: bytes) -> Self | Download[Self]:
         return self._placing(read_like(self.current.study.loaded, title, content))
 
     @gesture
-    def answer_on_placing(self, index: int) -> Self | Download:
+    def answer_on_placing(self, index: int) -> Self | Download[Self]:
         if not self.view.placing or index >= len(self.view.placing[1].remedies):
             raise InputError("That question has been answered already.")
         new, question = self.view.placing
@@ -375,7 +382,7 @@ class Workbench(State):
     def cancel_placing(self) -> Self:
         return replace(self, view=replace(self.view, placing=None))
 
-    def _placing(self, new: LoadedFile) -> Self | Download:
+    def _placing(self, new: LoadedFile) -> Self | Download[Self]:
         try:
             groups, said = placed(new, self.current.study.loaded, self.analysis)
         except InputError as question:

@@ -2,24 +2,26 @@
 
 from collections.abc import Mapping
 from dataclasses import fields, replace
-from typing import Any, Self
+from typing import Self
 
 from clusterlab.errors import InputError, choose, yes_or_no
 from clusterlab.evidence.assess.zones import Zones
-from clusterlab.plots.invitation import Invitation
-from clusterlab.plots.layouts.cores import zones_plate
-from clusterlab.plots.layouts.evidence import verdict_plate
+from clusterlab.plots.layouts.cores import zones_picture
+from clusterlab.plots.layouts.evidence import verdict_picture
 from clusterlab.plots.layouts.maps import with_arrows
 from clusterlab.plots.layouts.printing import LIES, PAPERS, omitted_names_note
-from clusterlab.plots.panels import Plate, Scatter
+from clusterlab.plots.panels import Invitation, Picture, Scatter
 from clusterlab.prose.words import printable
 from clusterlab.report.analysis import Analysis
+from clusterlab.report.answer import account_of
 from clusterlab.report.choices import sources_of_groups
+from clusterlab.report.exports import memberships
 from clusterlab.report.loaded_file import LoadedFile
 from clusterlab.report.naming import MAX_LETTERS
+from clusterlab.trees.tree import as_newick
 from clusterlab.widgets.explore import Explorer
 from clusterlab.widgets.heat_map import HeatMap
-from clusterlab.widgets.states.base import Frozen
+from clusterlab.widgets.states.base import Frozen, setting
 from clusterlab.widgets.states.scene import (
     POINT_FOR_NAME,
     Control,
@@ -35,7 +37,6 @@ from clusterlab.widgets.states.tree_states import CutState
 from clusterlab.widgets.stratigraphy import Stratigraphy
 from clusterlab.widgets.workbench.analysis import AnalysisState
 
-VIEW_SETTINGS = ("view", "arrows", "printed_at", "tree_lies")
 VIEWS = {"tree": "Explorer", "heat": "Heat map", "diagram": "Pollen diagram", "verdict": "Verdict"}
 STATES: dict[str, type[CutState]] = {"heat": HeatMap, "diagram": Stratigraphy}
 EXPORTS = {
@@ -65,26 +66,25 @@ OTHER_CLUSTERS = Invitation(
 
 
 class View(Frozen):
-    name: str = "tree"  # one of VIEWS
-    arrows: bool = False
-    printed_at: str = "page"
-    tree_lies: str = "auto"
+    view: str = setting("tree", '"tree", "heat", "diagram" or "verdict".')
+    arrows: bool = setting(False, "Whether the plot shows the variables as arrows.")
+    printed_at: str = setting("page", 'For figures: "column", "page", "slide" or "long".')
+    tree_lies: str = setting("auto", 'In print: "auto", "upright" or "sideways".')
     placing: tuple[LoadedFile, InputError] | None = None  # a file of new rows, and what stops it
     placed: tuple[str, ...] = ()  # where they went, until the next change
 
     @property
-    def settings(self) -> dict[str, Any]:
-        values = self.name, self.arrows, self.printed_at, self.tree_lies
-        return dict(zip(VIEW_SETTINGS, values, strict=True))
+    def settings(self) -> dict[str, object]:
+        return {name: getattr(self, name) for name in self.SETTINGS}
 
-    def with_settings(self, given: Mapping[str, Any]) -> Self:
+    def with_settings(self, given: Mapping[str, object]) -> Self:
         wanted = {**self.settings, **given}
         return replace(
             self,
             arrows=yes_or_no("arrows", wanted["arrows"]),
             printed_at=choose("printed width", wanted["printed_at"], PAPERS),
             tree_lies=choose("way for the tree to lie", wanted["tree_lies"], LIES),
-            name=choose("view", wanted["view"], VIEWS),
+            view=choose("view", wanted["view"], VIEWS),
         )
 
     def without_new_rows(self) -> Self:
@@ -92,54 +92,54 @@ class View(Frozen):
 
     def prepared(self, analysis: AnalysisState) -> AnalysisState:
         """With what this view needs in order to draw it. A view that cannot draw it refuses."""
-        if self.name == "verdict":
+        if self.view == "verdict":
             analysis = analysis.complete().tested()
-        same = {each.name: getattr(analysis.cut, each.name) for each in fields(CutState)}
-        drawn_by = STATES.get(self.name, Explorer)
-        return replace(analysis, cut=drawn_by(**same).set())
+        same = {each.name: getattr(analysis.explorer, each.name) for each in fields(CutState)}
+        drawn_by = STATES.get(self.view, Explorer)
+        return replace(analysis, explorer=drawn_by(**same).set())
 
     def scene(self, shown: AnalysisState) -> Scene:
-        if self.name == "verdict":
+        if self.view == "verdict":
             scene = _verdict_scene(shown.result)
             explanation = []
         else:
-            scene = _with_names(shown.cut.whole_scene(), shown.result)
-            lists_indicators = self.name == "heat" and shown.result.counts is not None
+            scene = _with_names(shown.explorer.whole_scene(), shown.result)
+            lists_indicators = self.view == "heat" and shown.result.counts is not None
             explanation = shown.explanation(with_marks=not lists_indicators)
-        if self.name == "tree":
+        if self.view == "tree":
             scene = _with_curves(scene, shown.result)
 
-        plate = scene.plate
+        picture = scene.picture
         exports = self._export_controls(shown.result)
         controls = [*exports, new_row(), *self._analysis_controls(shown, scene)]
-        if self.name != "verdict" and "map" in plate.panels and not shown.cut.source.given:
+        if self.view != "verdict" and "map" in picture.panels and not shown.explorer.source.given:
             controls.append(toggle("arrows", "Arrows", self.arrows))
             if self.arrows:
-                plate = _with_arrows(plate, shown.cut)
+                picture = _with_arrows(picture, shown.explorer)
         return replace(
             scene,
             controls=[*controls, *_suggestions(shown), *self._name_boxes(shown)],
-            plate=plate,
+            picture=picture,
             line=self.phenon_line(shown),
             question=self.placing[1].problem if self.placing else "",
-            feedback=shown.standing,
+            feedback=shown.support,
             explanation=[*self.placed, *explanation, *scene.explanation],
         )
 
     def phenon_line(self, analysis: AnalysisState) -> Line | None:
-        if self.name == "verdict":
+        if self.view == "verdict":
             return None
         # What is said of the clusters depends on where the line is.
-        return replace(analysis.cut.phenon_line(), reshapes=True)
+        return replace(analysis.explorer.phenon_line(), reshapes=True)
 
     def printing_notes(self, analysis: AnalysisState) -> list[str]:
         return omitted_names_note(
-            analysis.cut.source.names, PAPERS[self.printed_at], self.tree_lies
+            analysis.explorer.source.names, PAPERS[self.printed_at], self.tree_lies
         )
 
     def _name_boxes(self, shown: AnalysisState) -> list[Control]:
         analysis, k = shown.result, shown.result.grouping.k
-        if self.name == "verdict" or not 1 < k <= MAX_NAME_BOXES:
+        if self.view == "verdict" or not 1 < k <= MAX_NAME_BOXES:
             return []
         boxes = [
             Control(
@@ -176,7 +176,7 @@ class View(Frozen):
 
     def _analysis_controls(self, shown: AnalysisState, scene: Scene) -> list[Control]:
         controls = [
-            menu("view", "Show", self.name, VIEWS),
+            menu("view", "Show", self.view, VIEWS),
             menu("groups_from", "Clusters from", shown.groups_from, sources_of_groups()),
         ]
         # The known groups are chosen in the sheet, by a column's role.
@@ -199,48 +199,73 @@ def _suggestions(analysis: AnalysisState) -> list[Control]:
 def _with_names(scene: Scene, analysis: Analysis) -> Scene:
     if not analysis.names:
         return scene
-    return replace(scene, plate=replace(scene.plate, grouping=analysis.colouring))
+    return replace(scene, picture=replace(scene.picture, grouping=analysis.colouring))
 
 
 def _with_curves(scene: Scene, analysis: Analysis) -> Scene:
     """In a row of their own. A narrow third column lets the two curves be equally wide."""
     if not (curves := analysis.curve_panels):
         return scene
-    plate = scene.plate
-    left, right = plate.widths
+    picture = scene.picture
+    left, right = picture.widths
     half = (left + right) / 2
-    grid = [[tree, tree, beside] for tree, beside in plate.grid]
-    plate = replace(
-        plate,
-        panels={**plate.panels, **curves},
+    grid = [[tree, tree, beside] for tree, beside in picture.grid]
+    picture = replace(
+        picture,
+        panels={**picture.panels, **curves},
         grid=[*grid, ["elbow", "silhouettes", "silhouettes"]],
         widths=[half, left - half, right],
-        heights=[*plate.heights, CURVE_HEIGHT],
+        heights=[*picture.heights, CURVE_HEIGHT],
     )
-    return replace(scene, plate=plate, hint=HINT)
+    return replace(scene, picture=picture, hint=HINT)
 
 
-def _with_arrows(plate: Plate, cut: CutState) -> Plate:
-    specimens = plate.panels["map"]
+def _with_arrows(picture: Picture, cut: CutState) -> Picture:
+    specimens = picture.panels["map"]
     assert isinstance(specimens, Scatter)
     return replace(
-        plate, panels={**plate.panels, "map": with_arrows(specimens, cut.distances.points)}
+        picture, panels={**picture.panels, "map": with_arrows(specimens, cut.distances.points)}
     )
 
 
 def _verdict_scene(analysis: Analysis) -> Scene:
     verdict, colouring = analysis.verdict, analysis.colouring
-    lines = list(verdict._account.lines)
+    lines = list(account_of(verdict).lines)
     if isinstance(verdict, Zones):
-        plate = zones_plate(verdict)
+        picture = zones_picture(verdict)
     else:
-        plate = verdict_plate(verdict, colouring if analysis.is_the_verdicts else None)
+        picture = verdict_picture(verdict, colouring if analysis.is_the_verdicts else None)
     if verdict.has_groups and not analysis.is_the_verdicts:
         lines.insert(0, OTHER_CLUSTERS)
     if not (verdict.has_groups or isinstance(verdict, Zones)):
-        rows = sorted(verdict._sample_rows)
+        rows = sorted(verdict.sample_rows)
         shown = replace(colouring, numbers=colouring.numbers[rows], colours=colouring.colours[rows])
-        plate = replace(plate, grouping=shown)
+        picture = replace(picture, grouping=shown)
     if analysis.permanova:
         lines.append(f"Do the known groups differ? {analysis.permanova}")
-    return Scene(controls=[], plate=plate, status=verdict._account.heading, explanation=lines)
+    return Scene(
+        controls=[], picture=picture, status=account_of(verdict).heading, explanation=lines
+    )
+
+
+def exported(kind: str, analysis: Analysis, view: View) -> bytes:
+    # These load matplotlib, which a first tree should not wait for.
+    from clusterlab.plots.drawing.figures import render_as_laid_out
+    from clusterlab.report.figures import has_diagram, map_figure, tree_figure
+    from clusterlab.widgets.live_report import live_report
+
+    paper = PAPERS[view.printed_at]
+    diagram_on_screen = view.view == "diagram"
+    if kind.startswith("map."):
+        ending = choose("file ending", kind.removeprefix("map."), ("svg", "pdf", "png"))
+        return render_as_laid_out(map_figure(analysis, paper, view.arrows), ending)
+    match choose("file ending", kind, EXPORTS):
+        case "html":
+            return live_report(analysis, diagram_on_screen)
+        case "csv":
+            return memberships(analysis.groups, analysis.known, analysis.names)
+        case "nwk":
+            return as_newick(analysis.tree).encode()
+        case ending:
+            diagram = diagram_on_screen or has_diagram(analysis)
+            return render_as_laid_out(tree_figure(analysis, paper, view.tree_lies, diagram), ending)

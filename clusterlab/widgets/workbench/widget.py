@@ -3,7 +3,6 @@
 import os
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 import pandas as pd
 
@@ -13,30 +12,22 @@ from clusterlab.evidence.assess.zones import Zones
 from clusterlab.files import save
 from clusterlab.notices import tell
 from clusterlab.reading.content import is_pasted
-from clusterlab.report.saving import checked_target
+from clusterlab.report.exports import checked_target
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping
-from clusterlab.trees.tree import Tree
-from clusterlab.widgets.base.tree_widgets import CutWidget
-from clusterlab.widgets.base.widget import Setting
-from clusterlab.widgets.states.base import State
+from clusterlab.trees.tree import Tree, as_tree
+from clusterlab.widgets.base.widget import Widget
 from clusterlab.widgets.states.scene import Scene
 from clusterlab.widgets.workbench import saved_work
 from clusterlab.widgets.workbench.autosave import AUTOSAVE_GESTURES, Autosave, notebook_folder
 from clusterlab.widgets.workbench.state import Workbench
 
 
-class WorkbenchWidget(CutWidget):
+class WorkbenchWidget(Widget[Workbench]):
     """Your own table, from file to report. `workbench` makes one.
 
     Attributes
     ----------
-    method, neighbours, metric, standardize, transform, k, cut_height
-        Settings, as in `explore`. Assign to one, and the picture follows.
-    groups_from, view, arrows, printed_at, tree_lies
-        The workbench's own settings.
-    cluster_names : dict
-        A name for each cluster's number, as in {1: "Large", 2: "Small"}. Assign to it.
     table : DataFrame
         Exactly what is measured.
     tree : Tree
@@ -51,13 +42,6 @@ class WorkbenchWidget(CutWidget):
         Export what is on screen, or save the work to open later.
     """
 
-    groups_from = Setting[str](help='"line", "verdict", or a partition such as "kmeans".')
-    view = Setting[str](help='"tree", "heat", "diagram" or "verdict".')
-    cluster_names = Setting[dict[int, str]](help="A name for each cluster's number.")
-    arrows = Setting[bool](help="Whether the plot shows the variables as arrows.")
-    printed_at = Setting[str](help='For figures: "column", "page", "slide" or "long".')
-    tree_lies = Setting[str](help='In print: "auto", "upright" or "sideways".')
-
     def __init__(self, state: Workbench) -> None:
         self._autosave = Autosave(notebook_folder())
         self._before_gesture: Workbench | None = None
@@ -68,7 +52,8 @@ class WorkbenchWidget(CutWidget):
         """Whether the table has clusters, by the distances on screen. It is tested if need be."""
         if not self.completed_state.analysis.judged:
             self._do("test")
-        return self.state.analysis.verdict
+        found = self.state.analysis.verdict
+        return found if isinstance(found, Zones) else Verdict(found)
 
     @property
     def table(self) -> pd.DataFrame | Distances:
@@ -83,12 +68,21 @@ class WorkbenchWidget(CutWidget):
     @property
     def tree(self) -> Tree:
         """The tree on screen."""
-        return self.completed_state.current.cut.tree
+        return as_tree(self.completed_state.analysis.tree)
 
     @property
     def grouping(self) -> Grouping:
         """The clusters on screen, with how they were made."""
         return self.completed_state.analysis.grouping
+
+    @property
+    def groups(self) -> pd.Series:
+        """Each observation's cluster, as on screen."""
+        return self.grouping.groups
+
+    def snap(self, rule: str) -> None:
+        """Put the phenon line where a rule of `Tree.cut` puts it, such as "silhouette"."""
+        self._do("snap", rule)
 
     def save(self, path: str | os.PathLike[str], overwrite: bool = False) -> None:
         """Export what is on screen, or save the work to open later.
@@ -109,15 +103,17 @@ class WorkbenchWidget(CutWidget):
             return
         prefix = "map." if target.suffixes[-2:-1] == [".map"] else ""
         kind = prefix + target.suffix[1:]
-        self.change(lambda state: self.state.ready_for(kind))
+        self.change(lambda state: state.ready_for(kind))
         save(target, self.state.export(kind), overwrite)
         if kind.lower() == "nwk" and self.state.analysis.answer.other:
             tell(f"The file has the tree by {self.tree.title}. The clusters are not cut from it.")
 
-    def operate(self, name: str, *values: Any, id: Any = None, subject: str | None = None) -> None:
+    def operate(
+        self, name: str, *values: object, id: object = None, subject: str | None = None
+    ) -> None:
         if name in AUTOSAVE_GESTURES:
             with suppress(InputError, KeyboardInterrupt):
-                self.change(lambda state: self._autosave.after(self.state, name, *values), id)
+                self.change(lambda state: self._autosave.after(state, name, *map(str, values)), id)
             return
         # Running the cell again repeats what code did, so only a change by hand starts a file.
         self._before_gesture = None if name == "complete" else self.state
@@ -126,7 +122,7 @@ class WorkbenchWidget(CutWidget):
         finally:
             self._before_gesture = None
 
-    def _publish(self, id: Any, problem: str) -> None:
+    def _publish(self, id: object, problem: str) -> None:
         """The work is saved first, so that the answer can say where, or why it could not be."""
         if self._before_gesture:
             self._autosave.start(self._before_gesture, self.state)
@@ -135,10 +131,9 @@ class WorkbenchWidget(CutWidget):
             self._shown = self._show(self.state)
         super()._publish(id, problem)
 
-    def _scene_of(self, state: State) -> Scene:
+    def _scene_of(self, state: Workbench) -> Scene:
         """Only a live widget says where the work is kept. A saved page must not list other files."""
         scene = state.whole_scene()
-        assert isinstance(state, Workbench)
         assert scene.above
         controls = self._autosave.among(scene.above.controls, state)
         above = replace(scene.above, controls=controls, footnote=self._autosave.note(state))

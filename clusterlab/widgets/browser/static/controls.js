@@ -16,23 +16,31 @@ export class Controls {
     this.controls = [];
     /** @type {(() => void)[]} */
     this.updates = [];
+    /** @type {Element[][]} */
+    this.elements = [];
     this.timer = 0;
   }
 
   /** @param {Control[]} controls */
   show(controls) {
-    /** @param {Control[]} all */
-    const outline = (all) => JSON.stringify(all.map(({ kind, name }) => [kind, name]));
-    const rebuild = outline(controls) !== outline(this.controls);
+    // Those before the first difference stay, so that an open menu is not closed by a late answer.
+    const differs = this.controls.findIndex(({ kind, name }, i) => kind !== controls[i]?.kind || name !== controls[i].name);
+    const kept = differs < 0 ? this.controls.length : differs;
     const focused = document.activeElement?.getAttribute("aria-label");
     const inside = this.strip.contains(document.activeElement);
-    if (rebuild) this.strip.replaceChildren(); // first, since a box that loses the focus reads its old control
+    // First, since a box that loses the focus reads its old control.
+    for (const element of this.elements.splice(kept).flat()) element.remove();
     this.controls = controls;
-    if (rebuild) {
-      this.updates = controls.map((_, i) => this.build(() => this.current(i)));
+    this.updates.length = kept;
+    for (let i = kept; i < controls.length; i++) {
+      const before = this.strip.children.length;
+      this.updates.push(this.build(() => this.current(i)));
+      this.elements.push([...this.strip.children].slice(before));
+    }
+    if (inside && !this.strip.contains(document.activeElement)) {
       const inputs = [...this.strip.querySelectorAll("input, select, button")];
       const heir = inputs.find((input) => focused && input.getAttribute("aria-label") === focused) ?? inputs[0];
-      if (inside && heir instanceof HTMLElement) heir.focus();
+      if (heir instanceof HTMLElement) heir.focus();
     }
     this.update();
   }

@@ -1,8 +1,13 @@
-"""Who is in which cluster, as a file for a spreadsheet."""
+"""Files to take away: who is in which cluster, and a place to save that is not the data's own."""
 
+import os
 from collections.abc import Mapping
+from pathlib import Path
 
 import pandas as pd
+
+from clusterlab.errors import InputError, yes_or_no
+from clusterlab.report.loaded_file import LoadedFile
 
 
 def memberships(
@@ -29,3 +34,21 @@ def memberships(
 def inert(cell: object) -> object:
     """A spreadsheet would run a cell that starts like a formula. read_table undoes this."""
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@")) else cell
+
+
+def checked_target(
+    path: str | os.PathLike[str], loaded: LoadedFile, overwrite: bool, option: str
+) -> Path:
+    """An upload has no path, so the source is also known by its content."""
+    target, source, content = Path(path).expanduser(), loaded.path, loaded.content
+    if os.path.isfile(target):  # unlike pathlib, it does not fail on a name that is too long
+        by_path = source is not None and source.exists() and target.samefile(source)
+        if by_path or (target.stat().st_size == len(content) and target.read_bytes() == content):
+            raise InputError(
+                f"{target} holds your data, which is never replaced. Choose another name."
+            )
+        if not yes_or_no("overwrite", overwrite):
+            raise InputError(f"{target} exists already. Choose another name, or add {option}.")
+    elif not os.path.isdir(target.parent):
+        raise InputError(f"There is no folder {target.parent}. Make it first, or choose another.")
+    return target

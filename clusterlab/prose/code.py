@@ -1,16 +1,17 @@
-"""The Python that repeats a result, as data from which the code is written."""
+"""The code that repeats a result: a call of ours, a script for other libraries, and values in R."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from inspect import signature
-from typing import Any
 
 import numpy as np
 
-Namer = Callable[[Any, str], str]  # what code should call an object, given its usual name
+ITEMS_A_LINE = 10
+
+Namer = Callable[[object, str], str]  # what code should call an object, given its usual name
 
 
-def as_usual(value: Any, usual: str) -> str:
+def as_usual(value: object, usual: str) -> str:
     return usual
 
 
@@ -19,10 +20,9 @@ class Call:
     """A call of one of our functions on a table."""
 
     function: str
-    arguments: Sequence[Any] = ()  # after the table
-    keywords: Mapping[str, Any] = field(default_factory=dict)
-    cut: Mapping[str, Any] | None = None  # for a tree: where the phenon line is
-    gives_grouping: bool = False  # itself, and not as the `.grouping` of a result
+    arguments: Sequence[object] = ()  # after the table
+    keywords: Mapping[str, object] = field(default_factory=dict)
+    cut: Mapping[str, object] | None = None  # for a tree: where the phenon line is
 
     def result(self, table: str = "table", name: Namer = as_usual) -> str:
         positional = "".join(f", {literal(each, name)}" for each in self.arguments)
@@ -31,7 +31,7 @@ class Call:
     def grouping(self, table: str = "table", name: Namer = as_usual) -> str:
         if self.cut:
             return f"{self.result(table, name)}.grouping({_assignments(self.cut, name)})"
-        return self.result(table, name) + ("" if self.gives_grouping else ".grouping")
+        return f"{self.result(table, name)}.grouping"
 
     def groups(self, table: str = "table", name: Namer = as_usual) -> str:
         if self.cut:
@@ -72,22 +72,24 @@ def array_code(values: np.ndarray) -> str:
     return f"np.array([\n{rows}])"
 
 
-def keyword_code(keywords: Mapping[str, Any], name: Namer = as_usual) -> str:
+def keyword_code(keywords: Mapping[str, object], name: Namer = as_usual) -> str:
     """As they would follow other arguments."""
     return f", {_assignments(keywords, name)}" if keywords else ""
 
 
-def _assignments(keywords: Mapping[str, Any], name: Namer) -> str:
+def _assignments(keywords: Mapping[str, object], name: Namer) -> str:
     return ", ".join(f"{key}={literal(value, name)}" for key, value in keywords.items())
 
 
-def changed_options(function: Callable[..., Any], given: Mapping[str, Any]) -> dict[str, Any]:
+def changed_options(
+    function: Callable[..., object], given: Mapping[str, object]
+) -> dict[str, object]:
     """Those that are not the function's defaults."""
     parameters = signature(function).parameters
     return {key: value for key, value in given.items() if value != parameters[key].default}
 
 
-def literal(value: Any, name: Namer) -> str:
+def literal(value: object, name: Namer) -> str:
     if isinstance(value, str) and value.isidentifier():
         return f'"{value}"'
     if not callable(value):
@@ -96,3 +98,15 @@ def literal(value: Any, name: Namer) -> str:
     if getattr(np, own, None) is value:
         return name(value, f"np.{own}")
     return name(value, own if own.isidentifier() else "your_function")
+
+
+def in_r(values: np.ndarray) -> str:
+    """A vector, or a matrix with the same rows."""
+    vector = f"c({in_short_lines([repr(value) for value in values.ravel().tolist()])})"
+    return vector if values.ndim == 1 else f"matrix({vector}, {len(values)}, byrow = TRUE)"
+
+
+def in_short_lines(items: Sequence[str]) -> str:
+    """Parted by commas. R's console cuts long lines off."""
+    starts = range(0, len(items), ITEMS_A_LINE)
+    return ",\n    ".join(", ".join(items[start : start + ITEMS_A_LINE]) for start in starts)
