@@ -174,3 +174,13 @@ def test_work_comes_back_after_the_server_is_restarted(tab, tmp_path):
         assert "complete linkage" in download.value.path().read_text("utf-8").lower()
         assert lab.outside == []
         lab.page.close()
+
+
+def test_a_menu_is_not_replaced_when_the_boxes_for_names_change(lab):
+    """An answer may arrive while the menu is open, and a new menu would be closed."""
+    line, _ = line_and_download_button(lab)
+    expect(lab.page.get_by_label("Name of cluster 3")).to_have_count(0)
+    menu = lab.page.get_by_label("Linkage", exact=True).element_handle()
+    line.press("ArrowDown")
+    expect(lab.page.get_by_label("Name of cluster 3")).to_have_count(1)
+    assert menu.evaluate("menu => menu.isConnected")
