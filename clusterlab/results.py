@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
-from typing import TYPE_CHECKING
+from operator import attrgetter
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 import numpy as np
 
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Size = tuple[float, float]  # of a figure: its width and its height, in inches
+Value = TypeVar("Value")
 
 
 class Result:
@@ -27,6 +29,18 @@ class Result:
         """An array that has been pickled or copied can be written to again."""
         vars(self).update(state)
         self.__post_init__()
+
+
+class Forwarded(property, Generic[Value]):
+    """A read-only attribute that a result takes from the value behind it, as in "_tree.heights"."""
+
+    def __init__(self, path: str) -> None:
+        super().__init__(attrgetter(path))
+        self.__doc__ = None  # the result's own docstring describes it
+
+    if TYPE_CHECKING:
+
+        def __get__(self, result: object, owner: type | None = None) -> Value: ...  # type: ignore[override]
 
 
 @dataclass(frozen=True, repr=False)

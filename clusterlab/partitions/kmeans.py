@@ -16,7 +16,7 @@ from clusterlab.partitions.initialization import STARTS, checked_k, draw_seeds, 
 from clusterlab.partitions.kmeans_run import CRITERIA, MAX_ROWS, KMeansRun, KMeansStep, run_from
 from clusterlab.prose.code import changed_options
 from clusterlab.prose.words import count, listing, significant
-from clusterlab.results import Result
+from clusterlab.results import Forwarded, Result
 from clusterlab.tables.grouping import Fit, Grouping
 from clusterlab.tables.groups import means
 from clusterlab.tables.observations import Table
@@ -136,41 +136,17 @@ class KMeans(Fit):
     _run: KMeansRun
     _outcomes: Sequence[Outcome] = field(default=(), compare=False)  # of the restarts, best first
 
-    @property
-    def groups(self) -> pd.Series:
-        return self._run.grouping.groups
-
-    @property
-    def k(self) -> int:
-        return self._run.k
+    k = Forwarded[int]("_run.k")
+    value = Forwarded[float]("_run.value")
+    criterion = Forwarded[str]("_run.criterion")
+    steps = Forwarded[tuple[KMeansStep, ...]]("_run.steps")
+    grouping = Forwarded[Grouping]("_run.grouping")
+    points = Forwarded[Points]("_run.points")
+    notes = Forwarded[tuple[str, ...]]("_run.notes")
 
     @property
     def centres(self) -> pd.DataFrame:
         return self._run.steps[-1].centres
-
-    @property
-    def value(self) -> float:
-        return self._run.value
-
-    @property
-    def criterion(self) -> str:
-        return self._run.criterion
-
-    @property
-    def steps(self) -> tuple[KMeansStep, ...]:
-        return self._run.steps
-
-    @property
-    def grouping(self) -> Grouping:
-        return self._run.grouping
-
-    @property
-    def points(self) -> Points:
-        return self._run.points
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        return self._run.notes
 
     @property
     def within_ss(self) -> float:

@@ -112,10 +112,6 @@ class KMedoids(Fit):
     steps: tuple[MedoidStep, ...]
 
     @property
-    def groups(self) -> pd.Series:
-        return self.steps[-1].groups
-
-    @property
     def medoids(self) -> tuple[Hashable, ...]:
         return self.steps[-1].medoids
 

@@ -14,6 +14,7 @@ from clusterlab.partitions.kmeans import RESTARTS
 from clusterlab.partitions.kmeans_run import run_from
 from clusterlab.prose.code import changed_options
 from clusterlab.prose.words import count, listing
+from clusterlab.results import Forwarded
 from clusterlab.tables.grouping import Fit, Grouping
 from clusterlab.tables.observations import Table
 from clusterlab.tables.recipe import Points, Recipe
@@ -107,9 +108,11 @@ class Mixture(Fit):
 
     _run: MixtureRun
 
-    @property
-    def groups(self) -> pd.Series:
-        return self._run.steps[-1].groups
+    shared = Forwarded[bool]("_run.shared")
+    steps = Forwarded[tuple[MixtureStep, ...]]("_run.steps")
+    grouping = Forwarded[Grouping]("_run.grouping")
+    points = Forwarded[Points]("_run.points")
+    notes = Forwarded[tuple[str, ...]]("_run.notes")
 
     @property
     def probabilities(self) -> pd.DataFrame:
@@ -122,26 +125,6 @@ class Mixture(Fit):
     @property
     def covariances(self) -> Floats:
         return self._run.history[-1].covariances[self._run.order]
-
-    @property
-    def shared(self) -> bool:
-        return self._run.shared
-
-    @property
-    def steps(self) -> tuple[MixtureStep, ...]:
-        return self._run.steps
-
-    @property
-    def grouping(self) -> Grouping:
-        return self._run.grouping
-
-    @property
-    def points(self) -> Points:
-        return self._run.points
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        return self._run.notes
 
     @property
     def log_likelihood(self) -> float:

@@ -250,6 +250,8 @@ class Fit(Result):
 
     Attributes
     ----------
+    groups : Series
+        Each observation's cluster.
     grouping : Grouping
         The clusters, with how they were made.
 
@@ -264,6 +266,10 @@ class Fit(Result):
     @property
     def grouping(self) -> Grouping:
         raise NotImplementedError
+
+    @property
+    def groups(self) -> pd.Series:
+        return self.grouping.groups
 
     def predict(self, new: Table) -> pd.Series:
         """The cluster of each row of `new`, a table with the variables that were clustered."""

@@ -12,7 +12,7 @@ from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, yes_or_no
 from clusterlab.plots.layouts.trees import cut_dendrogram
 from clusterlab.prose.words import rounded
-from clusterlab.results import Result, Size
+from clusterlab.results import Forwarded, Result, Size
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.groups import Groups
@@ -81,53 +81,18 @@ class Tree(Result):
 
     _tree: Hierarchy
 
-    @property
-    def steps(self) -> tuple[Step, ...]:
-        return self._tree.steps
-
-    @property
-    def heights(self) -> Floats:
-        return self._tree.heights
-
-    @property
-    def cophenetic_correlation(self) -> float:
-        return self._tree.cophenetic_correlation
-
-    @property
-    def distances(self) -> Distances:
-        return self._tree.distances
-
-    @property
-    def method(self) -> LinkageChoice:
-        return self._tree.method.choice
-
-    @property
-    def names(self) -> pd.Index:
-        return self._tree.names
-
-    @property
-    def order(self) -> Ints:
-        return self._tree.order
-
-    @property
-    def children(self) -> Ints:
-        return self._tree.children
-
-    @property
-    def sizes(self) -> Ints:
-        return self._tree.sizes
-
-    @property
-    def tied(self) -> Flags:
-        return self._tree.tied
-
-    @property
-    def title(self) -> str:
-        return self._tree.title
-
-    @property
-    def inversions(self) -> Ints:
-        return self._tree.inversions
+    steps = Forwarded[tuple[Step, ...]]("_tree.steps")
+    heights = Forwarded[Floats]("_tree.heights")
+    cophenetic_correlation = Forwarded[float]("_tree.cophenetic_correlation")
+    distances = Forwarded[Distances]("_tree.distances")
+    method = Forwarded[LinkageChoice]("_tree.method.choice")
+    names = Forwarded[pd.Index]("_tree.names")
+    order = Forwarded[Ints]("_tree.order")
+    children = Forwarded[Ints]("_tree.children")
+    sizes = Forwarded[Ints]("_tree.sizes")
+    tied = Forwarded[Flags]("_tree.tied")
+    title = Forwarded[str]("_tree.title")
+    inversions = Forwarded[Ints]("_tree.inversions")
 
     @with_shared_help
     def cut(

@@ -13,7 +13,7 @@ from clusterlab.evidence.assess.assessment import Assessment
 from clusterlab.evidence.assess.evidence import Evidence, Nesting
 from clusterlab.evidence.assess.wording import verdict_account
 from clusterlab.evidence.assess.zones import Zones, zones_of
-from clusterlab.results import Account, Finding, Size
+from clusterlab.results import Account, Finding, Forwarded, Size
 from clusterlab.tables.distances import Data, Distances
 from clusterlab.tables.grouping import Fit, Grouping
 from clusterlab.tables.metrics import MetricChoice
@@ -127,69 +127,24 @@ class Verdict(Finding, Fit):
 
     _evidence: Evidence
 
-    @property
-    def kind(self) -> str:
-        return self._evidence.kind
-
-    @property
-    def has_groups(self) -> bool:
-        return self._evidence.has_groups
-
-    @property
-    def k(self) -> int:
-        return self._evidence.k
-
-    @property
-    def groups(self) -> pd.Series:
-        return self._evidence.groups
-
-    @property
-    def nesting(self) -> Nesting:
-        return self._evidence.nesting
-
-    @property
-    def p_value(self) -> float:
-        return self._evidence.p_value
-
-    @property
-    def close(self) -> bool:
-        return self._evidence.close
-
-    @property
-    def outliers(self) -> tuple[Hashable, ...]:
-        return self._evidence.outliers
-
-    @property
-    def doubtful(self) -> tuple[Hashable, ...]:
-        return self._evidence.doubtful
+    kind = Forwarded[str]("_evidence.kind")
+    has_groups = Forwarded[bool]("_evidence.has_groups")
+    k = Forwarded[int]("_evidence.k")
+    nesting = Forwarded[Nesting]("_evidence.nesting")
+    p_value = Forwarded[float]("_evidence.p_value")
+    close = Forwarded[bool]("_evidence.close")
+    outliers = Forwarded[tuple[Hashable, ...]]("_evidence.outliers")
+    doubtful = Forwarded[tuple[Hashable, ...]]("_evidence.doubtful")
+    grouping = Forwarded[Grouping]("_evidence.grouping")
+    distances = Forwarded[Distances]("_evidence.distances")
+    notes = Forwarded[tuple[str, ...]]("_evidence.notes")
+    label_columns = Forwarded[tuple[Hashable, ...]]("_evidence.label_columns")
+    repeated_rows = Forwarded[int]("_evidence.repeated_rows")
+    suggested_metric = Forwarded[str | None]("_evidence.suggested_metric")
 
     @property
     def stability(self) -> pd.DataFrame:
         return self._evidence.stability.copy()
-
-    @property
-    def grouping(self) -> Grouping:
-        return self._evidence.grouping
-
-    @property
-    def distances(self) -> Distances:
-        return self._evidence.distances
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        return self._evidence.notes
-
-    @property
-    def label_columns(self) -> tuple[Hashable, ...]:
-        return self._evidence.label_columns
-
-    @property
-    def repeated_rows(self) -> int:
-        return self._evidence.repeated_rows
-
-    @property
-    def suggested_metric(self) -> str | None:
-        return self._evidence.suggested_metric
 
     def predict(self, new: Table) -> pd.Series:
         """The cluster of each row of `new`, a table like the one that was assessed."""

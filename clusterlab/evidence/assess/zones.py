@@ -46,7 +46,7 @@ class Zones(Finding, Fit):
         Whether there are zones, and whether another seed could change that.
     k : int
     groups : Series
-        Each level's zone.
+        Each level's zone, from the first row on. All 1 where there are none.
     borders : tuple
         The two levels beside each abrupt border.
     jumps : array
@@ -89,11 +89,6 @@ class Zones(Finding, Fit):
     @property
     def k(self) -> int:
         return len(self._tops) + 1
-
-    @property
-    def groups(self) -> pd.Series:
-        """The zones, from the first row on. All 1 where there are none."""
-        return self.grouping.groups
 
     @property
     def grouping(self) -> Grouping:
