@@ -7,12 +7,12 @@ from .evidence.assess.verdict import assess as assess
 from .evidence.assess.zones import Zones as Zones
 from .evidence.bootstrap import Bootstrap as Bootstrap
 from .evidence.bootstrap import bootstrap as bootstrap
-from .evidence.dispersion import Dispersion as Dispersion
 from .evidence.gap import GapStatistic as GapStatistic
 from .evidence.gap import gap_statistic as gap_statistic
 from .evidence.indices import calinski_harabasz as calinski_harabasz
 from .evidence.indices import dunn as dunn
 from .evidence.indices import silhouette as silhouette
+from .evidence.permanova import Dispersion as Dispersion
 from .evidence.permanova import Permanova as Permanova
 from .evidence.permanova import permanova as permanova
 from .partitions.kmeans import KMeans as KMeans

@@ -1,27 +1,64 @@
-"""PERMANOVA: do groups that were known beforehand differ by more than shuffled labels would?"""
+"""PERMANOVA: do groups that were known beforehand differ by more than shuffled labels would?
+
+Unequal spreads can also give a low p, so it comes with Anderson's (2006) test of those, as in
+vegan's betadisper.
+"""
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import gammaln
+from scipy.special import fdtrc, gammaln
 
-from clusterlab.arrays import ROUNDING, Ints
+from clusterlab.arrays import ROUNDING, Floats, Ints
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, check_size, generator, whole_number
-from clusterlab.evidence.dispersion import Dispersion, dispersion
 from clusterlab.evidence.indices import within_sum_of_squares
 from clusterlab.notices import progress
 from clusterlab.prose.words import listing, printable
 from clusterlab.results import Result
-from clusterlab.tables.distances import Data, Distances, as_distances, fingerprint_of
-from clusterlab.tables.groups import Groups, aligned, as_series
+from clusterlab.tables.distances import (
+    Data,
+    Distances,
+    as_distances,
+    fingerprint_of,
+    inner_products,
+)
+from clusterlab.tables.groups import Groups, aligned, as_series, members
 from clusterlab.tables.metrics import MetricChoice
 from clusterlab.tables.recipe import Recipe
 
 MAX_ROWS = 2000
 SIGNIFICANT = 0.05
+MAX_ROUNDS = 1000  # of the search for a median, which usually settles within fifty
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dispersion(Result):
+    """Whether known groups differ in spread. It comes with `permanova`, which lesson 14 teaches.
+
+    Attributes
+    ----------
+    f, p_value : float
+        Of an analysis of variance of each observation's distance from its group's spatial median.
+        NaN if those distances do not vary within groups, as when every group is a pair.
+    spreads : Series
+        Each group's mean distance from its median. NaN for a group of one, which is not tested.
+    """
+
+    f: float
+    p_value: float
+    _spreads: pd.Series
+
+    @property
+    def spreads(self) -> pd.Series:
+        return self._spreads.copy()
+
+    def __repr__(self) -> str:
+        return (
+            f"Dispersion(f={self.f!r}, p_value={self.p_value!r}, spreads={self._spreads.to_dict()})"
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -53,7 +90,16 @@ class Permanova(Result):
     column: str  # the heading of the known groups, if they had one
 
     def __repr__(self) -> str:
-        return _as_text(self)
+        which = f" of {printable(self.column)}" if self.column else ""
+        lines = [
+            f"PERMANOVA: the {self.groups} groups{which} account for {self.r_squared:.0%} of the "
+            f"variation (F = {self.f:.2f}, p = {self.p_value:.3g}).",
+            f"With these observations and {self.permutations:,} permutations, the lowest p to be "
+            f"expected is {self.lowest_p:.2g}.",
+            " ".join([_meaning(self), *_left_out(self)]),
+            "This holds only for groups that were known beforehand. Clusters of these data always pass.",
+        ]
+        return "\n".join(lines)
 
 
 @with_shared_help
@@ -123,9 +169,9 @@ def permanova(
     as_tight = 0
     with progress("PERMANOVA", permutations) as tick:
         for _ in range(permutations):
-            as_tight += within_sum_of_squares(squares, random.permutation(labels)) <= within * (
-                1 + ROUNDING
-            )
+            shuffled = within_sum_of_squares(squares, random.permutation(labels))
+            if shuffled <= within * (1 + ROUNDING):
+                as_tight += 1
             tick()
 
     return Permanova(
@@ -134,7 +180,7 @@ def permanova(
         p_value=(1 + as_tight) / (1 + permutations),
         groups=k,
         permutations=permutations,
-        dispersion=dispersion(d, labels, pd.Index(kinds)),
+        dispersion=_dispersion(d, labels, pd.Index(kinds)),
         lowest_p=max(_chance_of_same_groups(np.bincount(labels)), 1 / (1 + permutations)),
         column="" if series.name is None else str(series.name),
     )
@@ -175,18 +221,57 @@ def _chance_of_same_groups(sizes: Ints) -> float:
     return float(np.exp(ways - gammaln(sizes.sum() + 1)))
 
 
-def _as_text(test: Permanova) -> str:
-    which = f" of {printable(test.column)}" if test.column else ""
-    return "\n".join(
-        [
-            f"PERMANOVA: the {test.groups} groups{which} account for {test.r_squared:.0%} of the "
-            f"variation (F = {test.f:.2f}, p = {test.p_value:.3g}).",
-            f"With these observations and {test.permutations:,} permutations, the lowest p to be "
-            f"expected is {test.lowest_p:.2g}.",
-            " ".join([_meaning(test), *_left_out(test)]),
-            "This holds only for groups that were known beforehand. Clusters of these data always pass.",
-        ]
-    )
+def _dispersion(d: Distances, labels: Ints, kinds: pd.Index) -> Dispersion:
+    """A group of one takes no part. It is its own median, and would pass for a very tight group."""
+    has_spread = np.bincount(labels) > 1
+    rows = np.flatnonzero(has_spread[labels])
+    _, tested = np.unique(labels[rows], return_inverse=True)  # numbered from 0 again
+    apart = _from_medians(d.take(rows), tested)
+
+    means = np.bincount(tested, apart) / np.bincount(tested)
+    spreads = pd.Series(np.nan, kinds, name="spread")
+    spreads[has_spread] = means
+    f, p_value = _analysis_of_variance(apart, tested, means)
+    return Dispersion(f, p_value, spreads)
+
+
+def _analysis_of_variance(values: Floats, labels: Ints, means: Floats) -> tuple[float, float]:
+    """F and its p-value, or NaN for both if there is nothing to compare."""
+    sizes = np.bincount(labels)
+    between = sizes @ (means - values.mean()) ** 2
+    within = ((values - means[labels]) ** 2).sum()
+    varies = within > ROUNDING * (values**2).sum()
+    if len(sizes) < 2 or not varies:
+        return np.nan, np.nan
+    freedoms = len(sizes) - 1, len(labels) - len(sizes)
+    f = (between / freedoms[0]) / (within / freedoms[1])
+    return float(f), float(fdtrc(*freedoms, f))
+
+
+def _from_medians(d: Distances, labels: Ints) -> Floats:
+    """Where no map fits the distances, the axes with negative eigenvalues count against the rest."""
+    values, vectors = np.linalg.eigh(inner_products(d))
+    coordinates = vectors * np.sqrt(abs(values))
+    least = ROUNDING * values.max()
+    squares = np.zeros(len(d))
+    for sign in (1, -1):
+        points = coordinates[:, sign * values > least]
+        for rows in members(labels):
+            offsets = points[rows] - _spatial_median(points[rows])
+            squares[rows] += sign * (offsets**2).sum(axis=1)
+    return np.sqrt(squares.clip(0))
+
+
+def _spatial_median(points: Floats) -> Floats:
+    """The point with the least sum of distances to these, by Weiszfeld's reweighting."""
+    centre = points.mean(axis=0)
+    scale = np.linalg.norm(points - centre)
+    for _ in range(MAX_ROUNDS if scale else 0):
+        lengths = np.linalg.norm(points - centre, axis=1).clip(ROUNDING * scale)
+        previous, centre = centre, np.average(points, axis=0, weights=1 / lengths)
+        if np.linalg.norm(centre - previous) < ROUNDING * scale:
+            break
+    return centre
 
 
 def _meaning(test: Permanova) -> str:

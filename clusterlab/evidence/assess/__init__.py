@@ -3,7 +3,7 @@
 The test is our own. It joins published ideas, and `docs/verdict.md` gives its measured error rates.
 It claims clusters only if both of these hold:
 
-1. The density has two or more modes with a valley between them (`density_modes`, `valleys`).
+1. The density has two or more modes with a valley between them (`valleys`).
    Clusters as the modes of a density are from Hartigan (1975).
 2. The table is more clustered than reference data sets that are like it but have one mode
    (`null_models`, `monte_carlo`). Comparing sums of squares with those of reference data sets is

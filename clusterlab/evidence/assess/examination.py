@@ -10,11 +10,10 @@ from scipy.special import chdtrc
 
 from clusterlab.arrays import Floats, Ints
 from clusterlab.errors import generator
-from clusterlab.evidence.assess.density_modes import NeighbourGraph, strength
 from clusterlab.evidence.assess.monte_carlo import MonteCarloTest, monte_carlo_test
 from clusterlab.evidence.assess.outliers import unmasked_outliers
 from clusterlab.evidence.assess.ties import jittered_points
-from clusterlab.evidence.assess.valleys import Valley
+from clusterlab.evidence.assess.valleys import NeighbourGraph, Valley, strength
 from clusterlab.evidence.resampling import Checked
 from clusterlab.notices import Tick
 from clusterlab.tables.distances import Distances, as_distances, measured

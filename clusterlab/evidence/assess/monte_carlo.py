@@ -11,7 +11,7 @@ from scipy.special import bdtr, bdtrc
 from clusterlab.arrays import Floats
 from clusterlab.errors import generator
 from clusterlab.evidence.assess import null_models
-from clusterlab.evidence.assess.density_modes import NeighbourGraph, strength
+from clusterlab.evidence.assess.valleys import NeighbourGraph, strength
 from clusterlab.notices import Tick
 
 SIGNIFICANCE = 0.05

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from clusterlab.arrays import ROUNDING, Floats
-from clusterlab.evidence.assess.density_modes import AXES
+from clusterlab.evidence.assess.valleys import AXES
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.ordination import pcoa, principal_axes
 
