@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any  # noqa: TID251 (for input that is not yet checked)
 
 import numpy as np
 import pandas as pd
@@ -66,19 +65,16 @@ def agreement(first: Groups, second: Groups) -> Agreement:
     >>> cl.agreement([1, 1, 2, 2], ["b", "b", "a", "a"]).adjusted_rand
     1.0
     """
-    return _agreement(as_series(first), as_series(second))
-
-
-def _agreement(first: Any, second: Any) -> Agreement:
-    if np.ndim(first) != 1 or len(first) < 2:
+    one, other = as_series(first), as_series(second)
+    if np.ndim(one) != 1 or len(one) < 2:
         raise InputError(
             "Give two clusterings, each a list or Series with a label for every observation."
         )
-    names = first.index if isinstance(first, pd.Series) else getattr(second, "index", None)
-    names = names if isinstance(names, pd.Index) else pd.RangeIndex(len(first))
-    if is_ours(first) and is_ours(second) and second.index.is_unique:
-        second = second.reindex(names) if names.isin(second.index).all() else second
-    a, b = aligned(first, names), aligned(second, names)
+    names = one.index if isinstance(one, pd.Series) else getattr(other, "index", None)
+    names = names if isinstance(names, pd.Index) else pd.RangeIndex(len(one))
+    if is_ours(one) and is_ours(other) and other.index.is_unique:
+        other = other.reindex(names) if names.isin(other.index).all() else other
+    a, b = aligned(one, names), aligned(other, names)
     table = pd.crosstab(a.to_numpy(), b.to_numpy())
     table.index.name, table.columns.name = a.name, b.name
     return Agreement(table, adjusted_rand(pd.factorize(a)[0], pd.factorize(b)[0]))

@@ -21,7 +21,7 @@ from clusterlab.evidence.resampling import (
     sampled,
 )
 from clusterlab.prose.words import count, labels, listing
-from clusterlab.results import Account, Finding
+from clusterlab.results import Account, Finding, Forwarded
 from clusterlab.tables.distances import Data, Distances, as_distances
 from clusterlab.tables.groups import shared_rows
 from clusterlab.tables.metrics import MetricChoice
@@ -83,17 +83,12 @@ class Bootstrap(Finding):
     _loyalty: Floats
     notes: tuple[str, ...]
 
+    k = Forwarded[int]("_cut.k")
+    groups = Forwarded[pd.Series]("_cut.grouping.groups")
+
     @property
     def tree(self) -> Tree:
         return Tree(self._cut.tree)
-
-    @property
-    def k(self) -> int:
-        return self._cut.k
-
-    @property
-    def groups(self) -> pd.Series:
-        return self._cut.grouping.groups
 
     @property
     def loyalty(self) -> pd.Series:
@@ -116,13 +111,26 @@ class Bootstrap(Finding):
         from clusterlab.plots.drawing.figures import figure_of
         from clusterlab.plots.layouts.evidence import bootstrap_picture
 
-        return figure_of(
-            bootstrap_picture(self._cut, self.support, self._loyalty, RESAMPLED[self.resample])
-        )
+        resampled = RESAMPLED[self.resample]
+        return figure_of(bootstrap_picture(self._cut, self.support, self._loyalty, resampled))
 
     @property
     def _account(self) -> Account:
-        return _account(self)
+        sizes, support, found = self.groups.value_counts().to_dict(), self.group_support, []
+        judged = [
+            f"cluster {group} ({count(sizes[group], 'observation')}) in {share:.0%}"
+            for group, share in support.dropna().items()
+        ]
+        if judged:
+            found.append(f"Found again: {listing(judged, 8)}.")
+        if len(unjudged := support.index[support.isna()]):
+            which = f"{'clusters' if len(unjudged) > 1 else 'cluster'} {listing(unjudged, 8)}"
+            found.append(f"Not scored: {which}. {UNSCORED}")
+        unstable = "No observation often changes cluster."
+        if wanderers := listing(labels(self.wanderers)):
+            unstable = f"These often change cluster: {wanderers}."
+        drawn = f"{count(self.replicates, 'resample')} of the {RESAMPLED[self.resample]}"
+        return Account(f"{self.tree.title}, {drawn}", [" ".join(found), unstable, *self.notes])
 
 
 @with_shared_help
@@ -175,7 +183,7 @@ def bootstrap(
     >>> cl.bootstrap(blobs, replicates=20, k=3).group_support.tolist()
     [1.0, 1.0, 1.0]
     """
-    resample = choose("thing to resample", resample, ("specimens", "variables"))
+    resample = choose("thing to resample", resample, RESAMPLED)
     replicates, random = whole_number("replicates", replicates, 1, 100_000), generator(seed)
     recipe = Recipe.of(metric, standardize, transform)
     sample, _, notes = sampled(checked(data, recipe), MAX_RESAMPLED, random)
@@ -240,24 +248,3 @@ def _stays(old: Ints, children: Ints) -> Flags:
     new = np.unique(top_nodes(children, n - k)[:n], return_inverse=True)[1]
     shared = shared_rows(old, new)
     return linear_sum_assignment(shared, maximize=True)[1][old] == new
-
-
-def _account(result: Bootstrap) -> Account:
-    sizes, support, found = result.groups.value_counts().to_dict(), result.group_support, []
-    judged = [
-        f"cluster {group} ({count(sizes[group], 'observation')}) in {share:.0%}"
-        for group, share in support.dropna().items()
-    ]
-    if judged:
-        found.append(f"Found again: {listing(judged, 8)}.")
-    if len(unjudged := support.index[support.isna()]):
-        which = f"{'clusters' if len(unjudged) > 1 else 'cluster'} {listing(unjudged, 8)}"
-        found.append(f"Not scored: {which}. {UNSCORED}")
-    wanderers = listing(labels(result.wanderers))
-    unstable = (
-        f"These often change cluster: {wanderers}."
-        if wanderers
-        else "No observation often changes cluster."
-    )
-    drawn = f"{count(result.replicates, 'resample')} of the {RESAMPLED[result.resample]}"
-    return Account(f"{result.tree.title}, {drawn}", [" ".join(found), unstable, *result.notes])

@@ -9,7 +9,7 @@ from clusterlab.arrays import Floats, Ints
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError
 from clusterlab.tables.distances import Data, Distances, as_distances
-from clusterlab.tables.groups import Groups, as_labels, in_a_group, means
+from clusterlab.tables.groups import Groups, aligned, in_a_group, means
 from clusterlab.tables.metrics import MetricChoice
 from clusterlab.tables.recipe import Points, Recipe
 from clusterlab.tables.silhouettes import silhouette_widths
@@ -174,7 +174,7 @@ def within_sum_of_squares(squares: Floats, labels: Ints) -> float:
 def _grouped(index: str, data: Specimens, groups: Groups) -> tuple[Specimens, Ints]:
     """The observations that are in a cluster, and their clusters as 0, 1, 2 and so on."""
     rows = np.flatnonzero(in_a_group(groups, data.names))
-    labels = pd.factorize(as_labels(groups, data.names)[rows])[0]
+    labels = pd.factorize(aligned(groups, data.names).iloc[rows])[0]
     if labels.max(initial=0) == 0:
         raise InputError(
             f"{index} is undefined for one cluster: there is no other to compare it with."

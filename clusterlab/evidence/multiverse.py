@@ -35,12 +35,8 @@ SCALINGS = {
     "root": Recipe.of(transform="sqrt"),
     "log(1 + x)": Recipe.of(transform="log1p"),
 }
-USUAL_LINKAGES = (
-    "single",
-    "complete",
-    "average",
-    "ward",
-)  # the others are seldom defended in print
+# The others are seldom defended in print.
+USUAL_LINKAGES = ("single", "complete", "average", "ward")
 MIN_FOR_SHAPE = 3  # variables
 SHORT_TITLES = {"average": "Average"}  # an analysis's name has three titles in it
 
@@ -59,11 +55,8 @@ class Choice:
     @property
     def names(self) -> tuple[str, str, str]:
         recipe = self.distances.recipe
-        return (
-            self.scaling,
-            recipe.metric.title if recipe else "given",
-            SHORT_TITLES.get(self.method.name, self.method.title),
-        )
+        metric = recipe.metric.title if recipe else "given"
+        return self.scaling, metric, SHORT_TITLES.get(self.method.name, self.method.title)
 
     def grouping(self, k: int) -> Grouping:
         if isinstance(self.method, Partition):
@@ -93,9 +86,9 @@ def defensible(data: pd.DataFrame | Distances, counts: bool, in_order: bool) -> 
     """`in_order` is for a sediment core, whose variables may be `counts` or measurements."""
     methods: list[Method | Partition] = [METHODS[name] for name in USUAL_LINKAGES]
     methods += [each for each in PARTITIONS.values() if each.resampled]
-    for (scaling, d), method in product(
-        _measured(data, counts, in_order), [CONISS] if in_order else methods
-    ):
+    if in_order:
+        methods = [CONISS]
+    for (scaling, d), method in product(_measured(data, counts, in_order), methods):
         if isinstance(method, Method):
             suits = not method.squared or d.is_euclidean
         else:
@@ -147,9 +140,8 @@ class Consensus:
 
     @cached_property
     def tree(self) -> Hierarchy:
-        return METHODS["average"].build(
-            Distances(squareform(1 - self.together, checks=False), self.names)
-        )
+        apart = Distances(squareform(1 - self.together, checks=False), self.names)
+        return METHODS["average"].build(apart)
 
     @cached_property
     def groups(self) -> Ints:
@@ -185,10 +177,8 @@ class Consensus:
             if len(differing) == 1:
                 change = 1 - adjusted_rand(self.numbers[a], self.numbers[b])
                 changes.setdefault(FACTORS[differing[0]], []).append(change)
-        effects = pd.Series(
-            {factor: np.mean(each) for factor, each in changes.items()}, dtype=float
-        )
-        return effects.sort_values(ascending=False, kind="stable")
+        means = {factor: np.mean(each) for factor, each in changes.items()}
+        return pd.Series(means, dtype=float).sort_values(ascending=False, kind="stable")
 
     @property
     def answers(self) -> int:

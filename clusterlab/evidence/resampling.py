@@ -78,16 +78,14 @@ def jaccard_stability(grouping: Grouping, repeat: Callable[[Distances], Ints], s
 
     `repeat` clusters a resample by the same method. NaN where a cluster is too small to judge.
     """
-    numbers, k, procedure = grouping.numbers, grouping.k, grouping.procedure
+    numbers, k, in_order = grouping.numbers, grouping.k, grouping.procedure.keeps_order
     sizes = np.bincount(numbers, minlength=k + 1)[1:]
     judged = np.minimum(sizes, len(numbers) - sizes) >= SMALLEST_JUDGED
     if len(numbers) > MAX_RESAMPLED or not judged.any():
         return np.full(k, np.nan)
 
     total, tries = np.zeros(k), np.zeros(k)
-    for rows, d in resamples(
-        grouping.distances, JACCARD_RESAMPLES, generator(seed), procedure.keeps_order
-    ):
+    for rows, d in resamples(grouping.distances, JACCARD_RESAMPLES, generator(seed), in_order):
         try:
             again = repeat(d)
         except InputError:  # this sample has too few different rows for so many clusters

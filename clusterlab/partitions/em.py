@@ -111,9 +111,8 @@ class MixtureRun(Run):
     def standard_script(self, table: str) -> Script | None:
         k = self.k
         script = scaling_script(self.points, table)
-        if (
-            not script or self.points.lost_dimensions
-        ):  # scikit-learn needs spread in every direction
+        # scikit-learn needs spread in every direction.
+        if not script or self.points.lost_dimensions:
             return None
         kind, precisions = ("tied", "precision") if self.shared else ("full", f"[precision] * {k}")
         return script.then(
@@ -207,9 +206,8 @@ def _em(points: Points, seeds: Floats, shared: bool) -> MixtureRun | None:
     if points.lost_dimensions:
         axes = np.linalg.eigh(total)[1][:, points.lost_dimensions :]
     start = np.diag(total.diagonal()) / k**2
-    components: Components | None = Components(
-        np.full(k, 1 / k), seeds.copy(), np.tile(start, (k, 1, 1))
-    )
+    components: Components | None
+    components = Components(np.full(k, 1 / k), seeds.copy(), np.tile(start, (k, 1, 1)))
     history, scores = [], list[float]()
     notes = (*points.notes, SHARED) if shared else points.notes
     while components:

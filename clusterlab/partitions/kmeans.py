@@ -88,7 +88,7 @@ def kmeans(
     ([1, 1, 2, 2], 1.0)
     """
     points = Recipe.of(None, standardize, transform).points(table)
-    return best_of(points, k, criterion, start, restarts, seed, yes_or_no("accretion", accretion))
+    return _best_of(points, k, criterion, start, restarts, seed, yes_or_no("accretion", accretion))
 
 
 @dataclass(frozen=True)
@@ -174,10 +174,10 @@ class KMeans(Fit):
 
 
 def kmeans_grouping(points: Points, k: int, seed: int, criterion: str = "trace") -> Grouping:
-    return best_of(points, k, criterion, "k-means++", RESTARTS, seed, accretion=False).grouping
+    return _best_of(points, k, criterion, "k-means++", RESTARTS, seed, accretion=False).grouping
 
 
-def best_of(
+def _best_of(
     points: Points,
     k: int,
     criterion: str,
@@ -221,8 +221,7 @@ def _best_of_all(
         if best is None or fit.value < best.value * (1 - ROUNDING):
             best = fit
     assert best
-    ranked = sorted(outcomes.values(), key=lambda outcome: outcome.value)
-    return best, ranked
+    return best, sorted(outcomes.values(), key=lambda outcome: outcome.value)
 
 
 def _best_of_screened(

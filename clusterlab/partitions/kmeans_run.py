@@ -37,7 +37,6 @@ MAX_VARIABLES = 50  # for the determinant, which decomposes a matrix of this siz
 MAX_STEPS = 4000  # a run that has not converged by now is stopped, with a note
 MAX_NAMED = 3  # a step that moves more rows than this gives their number, not their names
 
-
 CRITERIA = {"trace": "WCSS", "determinant": "Determinant", "wilks": "Wilks' lambda"}
 STEP_SENTENCES = {
     "seed": "Initialization: a first guess at the centroids",

@@ -67,11 +67,7 @@ PARTITIONS = {
             resampled=False,
         ),
         Partition(
-            "mixture",
-            "Gaussian mixture",
-            mixture_grouping,
-            needs_means=True,
-            resampled=False,
+            "mixture", "Gaussian mixture", mixture_grouping, needs_means=True, resampled=False
         ),
     ]
 }

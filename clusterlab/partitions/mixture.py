@@ -150,12 +150,12 @@ def mixture_grouping(points: Points, k: int, seed: int) -> Grouping:
 
 def _best_of(points: Points, k: int, seed: int, restarts: int, start: Table | None) -> Mixture:
     check_for_mixture(points)
-    k, starts = checked_k(points.values, k), []
+    k = checked_k(points.values, k)
     if start is not None:
         seeds = given_seeds(points, k, start)
         return Mixture(replace(likeliest_run(points, [seeds]), options={"start": seeds.tolist()}))
     # Seeds are found on standardized values, so that the fit does not depend on the units.
-    scaled = standardized(points)
+    scaled, starts = standardized(points), []
     for restart in range(whole_number("restarts", restarts, 1, MAX_RESTARTS)):
         seeds = draw_seeds(scaled.values, k, "k-means++", generator(seed, restart))
         if restart % 2 == 0:  # k-means gives a sound start, and bare seeds a varied one

@@ -28,10 +28,9 @@ class Call:
         positional = "".join(f", {literal(each, name)}" for each in self.arguments)
         return f"cl.{self.function}({table}{positional}{keyword_code(self.keywords, name)})"
 
-    def grouping(self, table: str = "table", name: Namer = as_usual) -> str:
-        if self.cut:
-            return f"{self.result(table, name)}.grouping({_assignments(self.cut, name)})"
-        return f"{self.result(table, name)}.grouping"
+    def grouping(self, table: str) -> str:
+        line = f"({_assignments(self.cut, as_usual)})" if self.cut else ""
+        return f"{self.result(table)}.grouping{line}"
 
     def groups(self, table: str = "table", name: Namer = as_usual) -> str:
         if self.cut:

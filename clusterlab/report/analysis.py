@@ -153,10 +153,8 @@ class Analysis:
     @property
     def suspected_labels(self) -> list[str]:
         in_use = () if self.frame is None else self.frame.columns
-        return [
-            *(str(name) for name in self._label_columns if name in in_use),
-            *self.doubtful_marks,
-        ]
+        labels = [str(name) for name in self._label_columns if name in in_use]
+        return labels + self.doubtful_marks
 
     @property
     def _label_columns(self) -> tuple[Hashable, ...]:

@@ -28,13 +28,16 @@ Judgement = Evidence | Zones  # the verdict on a table, or on rows that are in o
 
 NEARLY = 0.9  # an adjusted Rand index at which two clusterings differ only along their borders
 
+WHY_SUPPORTED = {
+    "zone": "their borders are abrupt",
+    "cluster": "valleys of low density separate them, and the table is more clustered than reference data sets",
+}
 WHY_NOT = {
     "gradient": "the change is gradual, with no break in it",
     "unclear": "it is unclear whether there are clusters",
     "none": "no separate clusters were found",
     "too_few": "there are too few observations to tell whether there are clusters",
 }
-
 
 # How the number of clusters was chosen, for a methods paragraph. It follows "The number of clusters".
 CHOSEN_BY = {
@@ -138,11 +141,9 @@ class Support(NamedTuple):
 def support_for(numbers: Ints, verdict: Judgement) -> Support:
     k = int(numbers.max())
     noun = "zone" if isinstance(verdict, Zones) else "cluster"
-    segmentation = (
-        f"This is a segmentation into {k} parts, not a set of supported {noun}s"
-        if k > 1
-        else "Nothing is divided here"
-    )
+    segmentation = "Nothing is divided here"
+    if k > 1:
+        segmentation = f"This is a segmentation into {k} parts, not a set of supported {noun}s"
     if not verdict.has_groups:
         return Support(False, f"{segmentation}: {WHY_NOT[verdict.kind]}.")
 
@@ -151,22 +152,12 @@ def support_for(numbers: Ints, verdict: Judgement) -> Support:
     match = adjusted_rand(ours, theirs)
     supported = f"These are {k} supported {noun}s"
     if match == 1 and k == verdict.k:
-        why = (
-            "their borders are abrupt"
-            if noun == "zone"
-            else "valleys of low density separate them, and the table is more clustered than reference data sets"
-        )
-        return Support(True, f"{supported}: {why}.")
+        return Support(True, f"{supported}: {WHY_SUPPORTED[noun]}.")
     if match >= NEARLY and k == verdict.k:
-        return Support(
-            True, f"{supported}: they differ from the verdict's in only a few observations."
-        )
+        why = "they differ from the verdict's in only a few observations"
+        return Support(True, f"{supported}: {why}.")
     whole = all(np.ptp(ours[theirs == number]) == 0 for number in range(1, verdict.k + 1))
     if whole and 1 < k == len(set(ours)) and ours.all():
         return Support(True, f"{supported}, which the verdict divides further, into {verdict.k}.")
-    if k > verdict.k:
-        return Support(False, f"{segmentation}: the evidence is for only {count(verdict.k, noun)}.")
-    return Support(
-        False,
-        f"{segmentation}: the evidence is for another division, into {count(verdict.k, noun)}.",
-    )
+    which = "only" if k > verdict.k else "another division, into"
+    return Support(False, f"{segmentation}: the evidence is for {which} {count(verdict.k, noun)}.")

@@ -58,15 +58,12 @@ def _left_out(loaded: LoadedFile, measured: pd.DataFrame) -> list[str]:
 
 def reading_code(loaded: LoadedFile, table: pd.DataFrame | Distances) -> list[str]:
     """Python that gives `table` from the user's file, as it was read and then narrowed down."""
-    options = loaded.reading.options
-    changed = {
-        name: each for name, each in vars(options).items() if each != getattr(Options(), name)
-    }
+    options, defaults = vars(loaded.reading.options), vars(Options())
+    changed = [name for name in options if options[name] != defaults[name]]
     if isinstance(table, Distances):
-        changed = {name: each for name, each in changed.items() if name in DISTANCE_OPTIONS}
-    arguments = ", ".join(
-        [repr(loaded.title), *(f"{name}={each!r}" for name, each in changed.items())]
-    )
+        changed = [name for name in changed if name in DISTANCE_OPTIONS]
+    keywords = [f"{name}={options[name]!r}" for name in changed]
+    arguments = ", ".join([repr(loaded.title), *keywords])
     if isinstance(table, Distances):
         # Similarities have been turned round, which no option of read_distances would do.
         is_plain = loaded.form != "similarities"

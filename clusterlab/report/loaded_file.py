@@ -69,10 +69,8 @@ class LoadedFile:
             same = self.plus(option, value)
             if option != "sheet" and same.reading.layout.headings == self.reading.layout.headings:
                 return same
-        kept = {
-            name: getattr(self.options, name)
-            for name in (*RESHAPING, "decimal", "below_limit", "kind")
-        }
+        still_hold = (*RESHAPING, "decimal", "below_limit", "kind")
+        kept = {name: getattr(self.options, name) for name in still_hold}
         kept["header"] = None if option == "sheet" else kept["header"]
         return replace(self, options=Options(**kept | {option: value}), known=None, missing=None)
 

@@ -35,22 +35,20 @@ def methods(analysis: Analysis) -> Methods:
 
 def _data(analysis: Analysis, cite: Citing) -> list[str]:
     table, recipe = analysis.frame, analysis.recipe
-    specimens = count(
-        len(analysis.tree), "level" if analysis.grouping.procedure.keeps_order else "observation"
-    )
+    noun = "level" if analysis.grouping.procedure.keeps_order else "observation"
+    specimens = count(len(analysis.tree), noun)
     if table is None:
         return [f"We analysed a matrix of distances between {specimens}.", *analysis.facts]
     named = f" ({listing(labels(table.columns), MAX_NAMED)})" if table.shape[1] <= MAX_NAMED else ""
     changed = f"replaced by {recipe.transform.in_words}" if recipe.transform else "not transformed"
     scaled = "standardized to a mean of 0 and a standard deviation of 1"
     scaling = f"Values were {changed}, and variables were {scaled if recipe.standardize else 'not standardized'}."
+    measure = f"Dissimilarity was measured by {recipe.metric.title} distance."
     return [
         f"We analysed {specimens} described by {count(table.shape[1], 'variable')}{named}.",
         *analysis.facts,
         scaling if recipe.metric.scalable or recipe.transform else "",
-        cite(
-            f"Dissimilarity was measured by {recipe.metric.title} distance.", recipe.metric.sources
-        ),
+        cite(measure, recipe.metric.sources),
     ]
 
 
@@ -89,11 +87,9 @@ def _test(analysis: Analysis) -> list[str]:
     sampled = len(verdict.sample_rows) < len(analysis.tree) - verdict.repeated_rows
     tested = f"a random {len(verdict.sample_rows)} observations" if sampled else "the table"
     both = ", raw and standardized," if verdict.both_scalings else ""
-    outliers = (
-        f", after setting aside {count(len(verdict.outliers), 'outlier')}"
-        if verdict.outliers
-        else ""
-    )
+    outliers = ""
+    if verdict.outliers:
+        outliers = f", after setting aside {count(len(verdict.outliers), 'outlier')}"
     return [
         f"To test for clusters, the clustering of {tested}{both} was compared with that of simulated "
         f"tables with the same spread and correlations but no clusters {p_in_words(verdict.p_value)}{outliers}.",
@@ -123,15 +119,10 @@ def _description(analysis: Analysis, cite: Citing) -> list[str]:
         )
         said.append(cite(stability, ["hennig"]))
     if analysis.counts is not None and analysis.grouping.k > 1:
-        said.append(
-            cite(f"Each {analysis.noun} was characterized by indicator values.", ["dufrene"])
-        )
+        marked = f"Each {analysis.noun} was characterized by indicator values."
+        said.append(cite(marked, ["dufrene"]))
     if test := analysis.permanova:
         compared = f"Groups known beforehand were compared by PERMANOVA with {test.permutations} permutations."
-        said.append(cite(compared, ["anderson"]))
-        said.append(
-            cite(
-                "Their spreads were compared by distances to spatial medians.", ["anderson_spread"]
-            )
-        )
+        spreads = "Their spreads were compared by distances to spatial medians."
+        said += [cite(compared, ["anderson"]), cite(spreads, ["anderson_spread"])]
     return said

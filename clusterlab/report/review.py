@@ -151,10 +151,10 @@ class Review(Finding):
     def _is_after_pca(self) -> bool:
         """The first principal component is meant to have the most variance."""
         values = self._points.values
-        products = values.T @ values if values.shape[1] <= len(values) else np.ones((2, 2))
-        return bool(
-            np.allclose(products, np.diag(products.diagonal()), atol=1e-4 * products.trace())
-        )
+        if values.shape[1] > len(values):
+            return False
+        products = values.T @ values
+        return np.allclose(products, np.diag(products.diagonal()), atol=1e-4 * products.trace())
 
     @cached_property
     def _shares(self) -> pd.Series:

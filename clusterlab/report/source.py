@@ -48,21 +48,22 @@ class DistanceCache:
     @cached_property
     def shares(self) -> dict[Hashable, float]:
         """Each variable's part in the distances, judged from at most 200 observations."""
-        points, recipe = self.distances.points, self.distances.recipe
-        if not (points and recipe and recipe.metric.terms):
+        points = self.distances.points
+        if not (points and points.recipe.metric.terms):
             return {}
         terms = points.values.var(axis=0)
-        if not recipe.metric.sums_squares:
-            terms = recipe.metric.total_terms(points.take(slice(0, None, 1 + len(points) // 200)))
+        if not points.recipe.metric.sums_squares:
+            sample = points.take(slice(0, None, 1 + len(points) // 200))
+            terms = points.recipe.metric.total_terms(sample)
         return dict(zip(points.variables, as_shares(np.nan_to_num(terms)).tolist(), strict=True))
 
     def tree(self, method: Method, palette: tuple[int, ...] = ()) -> Hierarchy:
-        if (method, palette) not in self._trees:
-            tree = (
-                self.tree(method).recoloured(palette) if palette else method.build(self.distances)
-            )
-            self._trees[method, palette] = tree
-        return self._trees[method, palette]
+        key = method, palette
+        if key not in self._trees and palette:
+            self._trees[key] = self.tree(method).recoloured(palette)
+        elif key not in self._trees:
+            self._trees[key] = method.build(self.distances)
+        return self._trees[key]
 
 
 class Source:
@@ -77,14 +78,12 @@ class Source:
         self.index = self.data.index if isinstance(self.data, pd.DataFrame) else self.data.names
         self.names = labels(self.index)
         self._text = _labels_in(self.data, known_name(known))
-        apart = (
-            {}
-            if isinstance(known, str | int | np.integer | None)
-            else {known_name(known): matched(known, self.index)}
-        )
+        columns = dict(self._text)
+        if not isinstance(known, str | int | np.integer | None):
+            columns[known_name(known)] = matched(known, self.index)
         self.groupings = {
             str(name): column
-            for name, column in (self._text | apart).items()
+            for name, column in columns.items()
             if column.nunique(dropna=False) <= min(MAX_KNOWN, len(column) - 1)
         }
         self._measured: dict[tuple[Recipe, tuple[Hashable, ...]], DistanceCache] = {}

@@ -94,9 +94,8 @@ class Distances(Result):
         diagonal = np.nan_to_num(square.diagonal())
         if diagonal[0] > 0 and np.allclose(diagonal, diagonal[0], atol=0):
             raise similarities(diagonal[0])
-        refuse_cells(
-            frame, np.diag(diagonal != 0), "is not 0", "An observation is at 0 from itself."
-        )
+        not_zero = np.diag(diagonal != 0)
+        refuse_cells(frame, not_zero, "is not 0", "An observation is at 0 from itself.")
         np.fill_diagonal(square, 0)
         known = np.nan_to_num(square)
         if not np.triu(known).any() or not np.tril(known).any():
@@ -172,7 +171,12 @@ class Distances(Result):
         return len(self.names)
 
     def __repr__(self) -> str:
-        return _as_text(self)
+        part = f" (the first {SHOWN} are shown)" if len(self) > SHOWN else ""
+        heading = f"{self.description}, for {len(self):,} observations{part}."
+        rows = np.arange(min(len(self), SHOWN))
+        names = [str(name) for name in self.names[rows]]
+        corner = pd.DataFrame(self.between(rows[:, None], rows), names, names).round(self.decimals)
+        return " ".join([heading, *self.notes]) + "\n" + corner.to_string()
 
 
 Data: TypeAlias = Table | Distances
@@ -275,12 +279,3 @@ def inner_products(d: Distances) -> Floats:
     products -= products.mean(axis=1, keepdims=True)
     products *= -0.5
     return products
-
-
-def _as_text(d: Distances) -> str:
-    part = f" (the first {SHOWN} are shown)" if len(d) > SHOWN else ""
-    heading = " ".join([f"{d.description}, for {len(d):,} observations{part}.", *d.notes])
-    rows = np.arange(min(len(d), SHOWN))
-    names = [str(name) for name in d.names[rows]]
-    corner = pd.DataFrame(d.between(rows[:, None], rows), names, names).round(d.decimals)
-    return f"{heading}\n{corner.to_string()}"

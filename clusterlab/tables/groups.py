@@ -68,11 +68,6 @@ def members(labels: Ints) -> list[Ints]:
     return np.split(order, np.flatnonzero(np.diff(labels[order])) + 1)
 
 
-def as_labels(groups: Groups, names: pd.Index) -> Ints:
-    """Any labels as 0, 1, 2, ... in the order of `names`. A Series is matched by name."""
-    return pd.factorize(aligned(groups, names))[0]
-
-
 def aligned(groups: Groups, names: pd.Index) -> pd.Series:
     series = matched(groups, names)
     if series.isna().any():

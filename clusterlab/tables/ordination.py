@@ -99,12 +99,17 @@ class Ordination(Result):
         from clusterlab.plots.drawing.figures import figure_of
         from clusterlab.plots.layouts.maps import ordination_picture
 
-        return figure_of(
-            ordination_picture(self, groups, known, yes_or_no("arrows", arrows)), 5.5, size=size
-        )
+        picture = ordination_picture(self, groups, known, yes_or_no("arrows", arrows))
+        return figure_of(picture, 5.5, size=size)
 
     def __repr__(self) -> str:
-        return _as_text(self)
+        shares = ", ".join(f"{share:.1%}" for share in self.shares[:5]) or "nothing"
+        text = (
+            f"Principal coordinates of {len(self.names):,} observations. The axes carry {shares}."
+        )
+        if self.negative_share:
+            text += f" Negative eigenvalues, which no plot can show: {self.negative_share:.1%}."
+        return text
 
 
 @with_shared_help
@@ -136,27 +141,18 @@ def pcoa(data: Data) -> Ordination:
     >>> cl.pcoa([(0, 0), (1, 1), (3, 3)]).shares.round(2).tolist()
     [1.0]
     """
-    if not isinstance(data, Distances):
-        return ordination_of(Recipe.of().points(data))
-    d = data
-    if points := euclidean_points(d):
-        return _from_points(points)
-    values, vectors = np.linalg.eigh(inner_products(d))
-    values, vectors = values[::-1].copy(), vectors[:, ::-1]
-    return _ordination(vectors * np.sqrt(abs(values)), values, d.names, d.points)
+    return ordination_of(data if isinstance(data, Distances) else Recipe.of().points(data))
 
 
 def ordination_of(data: Distances | Points) -> Ordination:
-    """Points with straight lines between them need no matrix of distances."""
-    if isinstance(data, Distances):
-        return pcoa(data)
-    return _from_points(data) if data.recipe.metric.euclidean else pcoa(measured(data))
-
-
-def _from_points(points: Points) -> Ordination:
-    coordinates, _ = principal_axes(points.values)
-    values = np.pad((coordinates**2).sum(axis=0), (0, len(points) - coordinates.shape[1]))
-    return _ordination(coordinates, values, points.names, points)
+    if points := euclidean_points(data):  # these need no matrix of distances
+        coordinates, _ = principal_axes(points.values)
+        values = np.pad((coordinates**2).sum(axis=0), (0, len(points) - coordinates.shape[1]))
+        return _ordination(coordinates, values, points.names, points)
+    d = data if isinstance(data, Distances) else measured(data)
+    values, vectors = np.linalg.eigh(inner_products(d))
+    values, vectors = values[::-1].copy(), vectors[:, ::-1]
+    return _ordination(vectors * np.sqrt(abs(values)), values, d.names, d.points)
 
 
 def _ordination(
@@ -195,11 +191,3 @@ def first_two_axes(d: Distances) -> tuple[Floats, Floats]:
 def _signs(axes: Floats) -> Floats:
     """An axis could point either way. Put its most extreme observation on the positive side."""
     return np.where(axes.max(axis=0) >= -axes.min(axis=0) * (1 - ROUNDING), 1.0, -1.0)
-
-
-def _as_text(result: Ordination) -> str:
-    shares = ", ".join(f"{share:.1%}" for share in result.shares[:5]) or "nothing"
-    text = f"Principal coordinates of {len(result.names):,} observations. The axes carry {shares}."
-    if result.negative_share:
-        text += f" Negative eigenvalues, which no plot can show: {result.negative_share:.1%}."
-    return text

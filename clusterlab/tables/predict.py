@@ -22,7 +22,7 @@ from clusterlab.tables.observations import (
     plain,
     without_attrs,
 )
-from clusterlab.tables.recipe import Points, RawTable
+from clusterlab.tables.recipe import Points, RawTable, holds_grades, kind_of_time
 from clusterlab.tables.variables import refuse_other_units
 
 AT_ONCE = 500  # new observations, so that their distances fit in memory
@@ -163,35 +163,24 @@ def by_nearest(old: Points | None, numbers: Ints, new: Observations) -> Ints:
 
 def _holds_labels(column: pd.Series) -> bool:
     """Labels with no order, which either match or do not."""
-    return is_text(column) and not (_holds_grades(column) or _kind_of_time(column))
+    return is_text(column) and not (holds_grades(column) or kind_of_time(column))
 
 
 def _extended(old: pd.Series, new: pd.Series) -> pd.Series:
     """The old values and then the new, all of one type. A gap stays a gap."""
-    if _holds_grades(old):
+    if holds_grades(old):
         grades = _cast(new, partial(_as_grade, _spellings(old.cat.categories)))
         return pd.Series([*old, *grades], dtype=old.dtype)
-    if _kind_of_time(old) == "date":
+    if kind_of_time(old) == "date":
         dates = _cast(new, partial(_as_date, getattr(old.dtype, "tz", "UTC")))
         return pd.to_datetime(pd.Series([*old, *dates], dtype=object), utc=True)
-    if _kind_of_time(old) == "duration":
+    if kind_of_time(old) == "duration":
         return pd.to_timedelta(pd.Series([*old, *_cast(new, _as_duration)], dtype=object))
     if _holds_labels(old):
         labels = _cast(new, partial(_as_label, _spellings(old.dropna().unique())))
         # As a category, so that labels such as 1, 2 and 3 are never measured.
         return pd.Series([*old, *labels], dtype=object).astype("category")
     return pd.Series([*old.astype("Float64"), *_cast(new, _as_number)], dtype="Float64")
-
-
-def _holds_grades(column: pd.Series) -> bool:
-    return isinstance(column.dtype, pd.CategoricalDtype) and bool(column.cat.ordered)
-
-
-def _kind_of_time(column: pd.Series) -> str:
-    kind = pd.api.types.infer_dtype(column)
-    if kind.startswith("date"):
-        return "date"
-    return "duration" if kind.startswith("timedelta") else ""
 
 
 def _cast(column: pd.Series, convert: Callable[[Hashable], Hashable]) -> list[Hashable | None]:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from clusterlab.docstrings import with_shared_help
 from clusterlab.prose.words import labels, listing
-from clusterlab.tables.groups import NOISE, Groups, aligned, in_a_group
+from clusterlab.tables.groups import Groups, aligned, in_a_group
 from clusterlab.tables.observations import (
     Observations,
     Table,
@@ -89,10 +89,8 @@ def indicators(table: Table, groups: Groups) -> pd.DataFrame:
     grouped = in_a_group(groups, frame.index)
     clusters = aligned(groups, frame.index).to_numpy()[grouped]
     frame = frame[grouped]
-    means, fidelity = (
-        frame.groupby(clusters).mean(),
-        (frame > 0).groupby(clusters).mean().to_numpy(),
-    )
+    means = frame.groupby(clusters).mean()
+    fidelity = (frame > 0).groupby(clusters).mean().to_numpy()
     specificity = (means / means.sum().replace(0, 1)).to_numpy()
     best = (specificity * fidelity).argmax(axis=0), np.arange(frame.shape[1])
     result = pd.DataFrame({"group": means.index[best[0]]}, frame.columns)
@@ -139,10 +137,11 @@ def swamping_note(found: Swamping) -> str:
     return f"{said}, most of it from observation {labels([found.specimen])[0]} alone. Check that value."
 
 
-def indicator_sentences(found: pd.DataFrame, most: int = 3) -> list[str]:
-    """A sentence for each cluster, on its best."""
-    found, sentences = found.sort_values("value", ascending=False, kind="stable"), []
-    for group, species in found[(found.value > 0) & (found.group != NOISE)].groupby("group"):
-        best = [f"{name} ({value:.2f})" for name, value in species.value[:most].items()]
+def indicator_sentences(found: pd.DataFrame) -> list[str]:
+    """A sentence for each cluster, on its best three."""
+    ranked = found[found.value > 0].sort_values("value", ascending=False, kind="stable")
+    sentences = []
+    for group, species in ranked.groupby("group"):
+        best = [f"{name} ({value:.2f})" for name, value in species.value[:3].items()]
         sentences.append(f"Indicators of cluster {group}: {listing(best)}.")
     return sentences

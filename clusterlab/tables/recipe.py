@@ -197,15 +197,26 @@ def ranked(frame: pd.DataFrame) -> pd.DataFrame:
     """With labels that have an order as numbers: grades by their rank, and dates in days."""
     frame = without_attrs(frame)
     for j, (_, column) in enumerate(list(frame.items())):
-        if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.ordered:
+        if holds_grades(column):
             frame.isetitem(j, column.cat.codes.where(column.notna()).to_numpy(float))
-        elif (kind := pd.api.types.infer_dtype(column)).startswith("date"):
+        elif (kind := kind_of_time(column)) == "date":
             dates = pd.to_datetime(column, utc=True)
             frame.isetitem(j, _in_days(dates - dates.min()))
-        elif kind.startswith("timedelta"):
+        elif kind == "duration":
             durations = pd.to_timedelta(column)
             frame.isetitem(j, _in_days(durations - durations.min()))
     return frame
+
+
+def holds_grades(column: pd.Series) -> bool:
+    return isinstance(column.dtype, pd.CategoricalDtype) and bool(column.cat.ordered)
+
+
+def kind_of_time(column: pd.Series) -> str:
+    kind = pd.api.types.infer_dtype(column)
+    if kind.startswith("date"):
+        return "date"
+    return "duration" if kind.startswith("timedelta") else ""
 
 
 def _in_days(durations: pd.Series) -> Floats:

@@ -4,7 +4,7 @@ import numpy as np
 
 from clusterlab.prose.code import Script, as_usual, literal
 from clusterlab.tables.distances import Distances
-from clusterlab.tables.recipe import Points, RawTable, Recipe
+from clusterlab.tables.recipe import Points, Recipe
 
 
 def scaling_script(points: Points, table: str) -> Script | None:
@@ -18,17 +18,16 @@ def scaling_script(points: Points, table: str) -> Script | None:
     if transform:
         script = script.then(f"X = {transform.python}")
     if recipe.standardize:
-        script = script.then(
-            *_standardizing(Recipe(standardize=True, transform=transform), points.raw)
-        )
+        script = script.then(*_standardizing(points))
     if metric.python:
         script = script.then(f"X = {metric.python}")
     return script
 
 
-def _standardizing(recipe: Recipe, raw: RawTable) -> list[str]:
+def _standardizing(points: Points) -> list[str]:
+    recipe = Recipe(standardize=True, transform=points.recipe.transform)
     lines = ["spread = X.std(axis=0, ddof=1)  # StandardScaler would divide by n, not n - 1"]
-    is_constant = ~recipe.points(raw).values.any(axis=0)
+    is_constant = ~recipe.points(points.raw).values.any(axis=0)
     if is_constant.any():
         columns = np.flatnonzero(is_constant).tolist()
         lines.append(f"spread[{columns}] = np.inf  # a variable that does not vary becomes 0")

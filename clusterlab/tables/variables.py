@@ -109,7 +109,8 @@ def refuse_other_units(fitted: pd.DataFrame, new: object) -> None:
     """A column that states no unit is taken to have that of the other table."""
     old_units, new_units = units_of(fitted), units_of(new)
     for name in fitted.columns:
-        old_unit = old_units.get(name) or _in_heading(name)
+        in_heading = LENGTH_OR_MASS.search(str(name))
+        old_unit = old_units.get(name) or (in_heading[1] if in_heading else "")
         new_unit = new_units.get(name)
         if old_unit and new_unit and _spelling(old_unit) != _spelling(new_unit):
             column = plain(name)
@@ -118,11 +119,6 @@ def refuse_other_units(fitted: pd.DataFrame, new: object) -> None:
                 f"{new_unit}. Convert the new values to {old_unit}.",
                 f'Then record that with new.attrs["units"][{column!r}] = {old_unit!r}.',
             )
-
-
-def _in_heading(name: Hashable) -> str:
-    found = LENGTH_OR_MASS.search(str(name))
-    return found[1] if found else ""
 
 
 def _spelling(unit: str) -> str:

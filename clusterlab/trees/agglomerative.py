@@ -178,9 +178,8 @@ class OwnRule(Linkage):
 
         def between(one: list[int], other: list[int]) -> float:
             def pair() -> str:
-                return " and ".join(
-                    group_name([names[row] for row in rows]) for rows in (one, other)
-                )
+                sides = ([names[row] for row in rows] for rows in (one, other))
+                return " and ".join(map(group_name, sides))
 
             return checked_distance(self.function, [square[one][:, other].ravel()], pair, slack)
 

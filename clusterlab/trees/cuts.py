@@ -112,7 +112,7 @@ class Cut(Procedure):
         return self.tree.method.in_r(self.tree, self.k, self.height)
 
     def r_place(self) -> str:
-        return self.tree.method.place_in_r()
+        return self.tree.method.r_place
 
 
 def k_at(tree: Hierarchy, height: float) -> int:

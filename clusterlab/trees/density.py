@@ -89,6 +89,7 @@ class Density(Merging):
     height_title = "Radius"
     cutting_rules = GAP_RULES
     places_everyone = False
+    r_place = PLACING_IN_R
 
     def grow(self, d: Distances) -> Hierarchy:
         """Single linkage on mutual reachability: no distance is less than either core distance."""
@@ -127,17 +128,11 @@ class Density(Merging):
             "# DBSCAN adds the border points to the clusters. To leave them as noise:",
             "is_core = np.isin(np.arange(len(labels)), model.core_sample_indices_)",
             "labels[~is_core] = -1",
-            imports=[
-                ("scipy.spatial.distance", "squareform"),
-                ("sklearn.cluster", "DBSCAN"),
-            ],
+            imports=[("scipy.spatial.distance", "squareform"), ("sklearn.cluster", "DBSCAN")],
         )
 
     def in_r(self, tree: Hierarchy, k: int, height: float) -> str:
         return CORE_POINTS_IN_R.substitute(radius=repr(float(height)), neighbours=self.neighbours)
-
-    def place_in_r(self) -> str:
-        return PLACING_IN_R
 
 
 DENSITY = Density(

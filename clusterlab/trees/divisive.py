@@ -85,11 +85,8 @@ class Divisive(Method):
     def grow(self, d: Distances) -> Hierarchy:
         check_size("Divisive clustering", len(d), MAX_ROWS)
         n, square = len(d), d.square()
-        children, heights, tied = (
-            np.zeros((n - 1, 2), np.intp),
-            np.zeros(n - 1),
-            np.zeros(n - 1, bool),
-        )
+        children = np.zeros((n - 1, 2), np.intp)
+        heights, tied = np.zeros(n - 1), np.zeros(n - 1, bool)
         # Widest first, then lowest row. Each entry knows its place among its parent's children.
         waiting = [(-_rounded(square.max()), 0, np.arange(n), np.zeros(1, np.intp))]
         for fork in reversed(range(n - 1)):
@@ -103,9 +100,8 @@ class Divisive(Method):
                 children[fork, side] = part[0]
                 if len(part) > 1:
                     diameter = _rounded(square[np.ix_(part, part)].max())
-                    heappush(
-                        waiting, (-diameter, int(part[0]), part, children[fork, side : side + 1])
-                    )
+                    own_slot = children[fork, side : side + 1]
+                    heappush(waiting, (-diameter, int(part[0]), part, own_slot))
         return Hierarchy(children, heights, d, self, tied, Split)
 
     def in_r(self, tree: Hierarchy, k: int, height: float) -> str:

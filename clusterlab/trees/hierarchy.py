@@ -46,6 +46,7 @@ class Method:
     keeps_order: ClassVar[bool] = False  # the order of the rows is part of the data
     places_everyone: ClassVar[bool] = True  # if not, the height says who is noise
     top_down: ClassVar[bool] = False
+    r_place: ClassVar[str] = BY_NEAREST_IN_R  # the same as `place`, in R
 
     def grow(self, d: Distances) -> "Hierarchy":
         raise NotImplementedError
@@ -100,9 +101,6 @@ class Method:
     def in_r(self, tree: "Hierarchy", k: int, height: float) -> str:
         """The cut in R, given the distances as `d` and as the matrix `m`."""
         raise NotImplementedError
-
-    def place_in_r(self) -> str:
-        return BY_NEAREST_IN_R
 
 
 @dataclass(frozen=True, eq=False, repr=False)

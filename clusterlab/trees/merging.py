@@ -58,9 +58,8 @@ class Merging(Method):
         """If the `joins` are known already, `merges` is called only when a step is opened."""
         node = list(range(len(d)))  # that each cluster's first row stands for
         children, heights, tied, height = [], [], [], 0.0
-        for new_node, (first, second, apart, was_tied) in enumerate(
-            joins or _joins(merges), len(d)
-        ):
+        joins = joins or _joins(merges)
+        for new_node, (first, second, apart, was_tied) in enumerate(joins, len(d)):
             distance = math.sqrt(apart) if self.squared else apart
             if abs(distance - height) > ROUNDING * height:  # else it is the same height again
                 height = distance
@@ -164,18 +163,11 @@ class Update:
     def working(self) -> str:
         step = self.step
         a, b, c = len(step.left), len(step.right), len(self.other)
-        sizes = {
-            "a": a,
-            "b": b,
-            "c": c,
-            "a_b": a + b,
-            "a_c": a + c,
-            "b_c": b + c,
-            "a_b_c": a + b + c,
-        }
+        sizes = {"a": a, "b": b, "c": c}
+        totals = {"a_b": a + b, "a_c": a + c, "b_c": b + c, "a_b_c": a + b + c}
         old = {"ac": self.from_left, "bc": self.from_right, "ab": step.height}
         written = {name: step.written(distance) for name, distance in old.items()}
-        formula = step.method.formula.format(**written, **sizes)
+        formula = step.method.formula.format(**written, **sizes, **totals)
         equals = "=" if self.is_exact else "≈"
         return f"{formula or self._own_rule()} {equals} {step.written(self.distance)}"
 

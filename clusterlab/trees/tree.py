@@ -10,7 +10,6 @@ import pandas as pd
 from clusterlab.arrays import Flags, Floats, Ints
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, yes_or_no
-from clusterlab.plots.layouts.trees import cut_dendrogram
 from clusterlab.prose.words import rounded
 from clusterlab.results import Forwarded, Result, Size
 from clusterlab.tables.distances import Distances
@@ -19,6 +18,7 @@ from clusterlab.tables.groups import Groups
 from clusterlab.tables.observations import Table
 from clusterlab.trees.cuts import Cut, cut_at, cut_by, cut_into
 from clusterlab.trees.hierarchy import Hierarchy, LinkageChoice, Step
+from clusterlab.trees.nodes import Nodes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -186,7 +186,11 @@ class Tree(Result):
 
     def to_hclust(self) -> "Hclust":
         """The merge table, heights, order and labels of R's hclust."""
-        return _as_hclust(self._tree)
+        n, nodes = len(self), _sides(self._tree)
+        merge = np.where(nodes < n, -nodes - 1, nodes - n + 1)
+        # R draws the first column on the left, so `order` has to follow `merge`.
+        order = Nodes(nodes, self.heights).order + 1
+        return Hclust(merge, self.heights, order, tuple(map(str, self.names)))
 
     def to_newick(self) -> str:
         """Newick text. A branch is half the difference in height between its ends, so that the
@@ -228,7 +232,7 @@ class Tree(Result):
         >>> tree.plot(k=2, size=(3.3, 2.5), sideways=True).savefig("tree.pdf")
         """
         from clusterlab.plots.drawing.figures import tree_figure
-        from clusterlab.plots.layouts.trees import dendrogram, for_print
+        from clusterlab.plots.layouts.trees import cut_dendrogram, dendrogram, for_print
 
         is_cut = (k, height, rule) != (None, None, None)
         panel = cut_dendrogram(self._cut(k, height, rule)) if is_cut else dendrogram(self._tree)
@@ -259,10 +263,7 @@ class DensityTree(Tree):
         Each observation's core distance. Until the line reaches that, it is noise, labelled −1.
     """
 
-    @property
-    def cores(self) -> Floats:
-        assert self._tree.cores is not None
-        return self._tree.cores
+    cores = Forwarded[Floats]("_tree.cores")
 
 
 def as_tree(tree: Hierarchy) -> Tree:
@@ -287,21 +288,6 @@ class Hclust(Result):
 def _sides(tree: Hierarchy) -> Ints:
     """R and SciPy put the lower node first. Doing so for a core would shuffle its levels."""
     return tree.children if tree.method.keeps_order else np.sort(tree.children)
-
-
-def _as_hclust(tree: Hierarchy) -> Hclust:
-    n, nodes = len(tree), _sides(tree)
-    merge = np.where(nodes < n, -nodes - 1, nodes - n + 1)
-    # R draws the first column on the left, so `order` has to follow `merge`.
-    order, waiting = [], [n - 1]
-    while waiting:
-        entry = waiting.pop()
-        if entry < 0:
-            order.append(-entry)
-        else:
-            waiting.extend(merge[entry - 1, ::-1])
-    labels = tuple(map(str, tree.names))
-    return Hclust(merge, tree.heights, np.array(order), labels)
 
 
 def as_newick(tree: Hierarchy) -> str:

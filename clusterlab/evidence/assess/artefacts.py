@@ -5,21 +5,18 @@ one point. The gaps between those look like valleys. So wherever shared values c
 clusters are apart, the table is assessed again without them: without the column, or without the
 repeats. If the two clusters are then no longer apart, they were an artefact.
 
-This module finds what to leave out, from the values alone. `assess` does the assessing.
+This module finds what to leave out, from the values alone. `assessment` does the assessing.
 """
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations, islice
-from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from clusterlab.arrays import Flags, Floats, Ints
-from clusterlab.evidence.assess.columns import table_behind, without_columns
 from clusterlab.evidence.assess.row_order import Keys, scrambled, standard_order, value_ranks
-from clusterlab.evidence.resampling import Checked
 from clusterlab.tables.metrics import as_shares
 from clusterlab.tables.observations import Observations, plain
 from clusterlab.tables.recipe import RawTable, variables_in
@@ -62,10 +59,6 @@ class Selection:
     left_out: tuple[int, ...] = ()  # the same, but for the last ones if no others would be left
     varying: tuple[int, ...] = ()  # the columns in which a repeat may differ from its original
 
-    @classmethod
-    def everything(cls, data: Checked) -> Self:
-        return cls(np.arange(len(data)))
-
     @property
     def rows(self) -> Ints:
         return np.unique(self.originals)
@@ -80,9 +73,10 @@ class Suspect:
 
     def is_confirmed(self, before: Ints, after: Ints) -> bool:
         """Given each row's cluster, with what is suspected and without it."""
+        labels = after.max() + 1
         for pair in self.pairs:
-            one, other = (_shares(after[before == each], after.max() + 1) for each in pair)
-            if np.minimum(one, other).sum() > MAX_OVERLAP_TO_DIFFER:
+            one, other = (np.bincount(after[before == each], minlength=labels) for each in pair)
+            if np.minimum(one / one.sum(), other / other.sum()).sum() > MAX_OVERLAP_TO_DIFFER:
                 return True
         return False
 
@@ -101,18 +95,11 @@ class Artefacts:
 class ArtefactCheck:
     """A table, with its values as ranks, so that numbers and labels are treated alike."""
 
-    def __init__(self, data: Checked, table: RawTable) -> None:
-        self.data = data
+    def __init__(self, table: RawTable) -> None:
         self.table = table
         self.variables = variables_in(table)
         self.ranks = value_ranks(table)
         self.row_order, self.column_order = standard_order(table, self.ranks)
-
-    @classmethod
-    def of(cls, data: Checked) -> Self | None:
-        """None for distances whose table is not known."""
-        table = table_behind(data)
-        return None if table is None else cls(data, table)
 
     def suspects(
         self, selection: Selection, numbers: Ints, sample: Ints, raw: bool
@@ -152,10 +139,6 @@ class ArtefactCheck:
                 ]
             if pairs:
                 yield columns[list(labels)], pairs
-
-    def without_labels(self, selection: Selection) -> Checked:
-        """The data, with all of its rows."""
-        return without_columns(self.data, selection.left_out)
 
     def artefacts(self, selection: Selection) -> Artefacts:
         names = tuple(plain(name) for name in self.variables)
@@ -202,7 +185,7 @@ def _label_columns(ranks: Ints, numbers: Ints) -> dict[tuple[int, ...], list[Pai
     for pair, predicts in predicting.items():
         if not predicts.any():
             continue
-        finest = int((value_counts * predicts).argmax())
+        finest = int(np.where(predicts, value_counts, 0).argmax())
         labels = _with_dependents(ranks, finest, candidates)
         if np.delete(differing[pair], labels).sum() <= MAX_OTHERS_THAT_DIFFER:
             found.setdefault(tuple(shared[labels].tolist()), []).append(pair)
@@ -310,7 +293,7 @@ def _first_equal(ranks: Ints) -> Ints:
 def _equal_pairs(keys: Keys) -> Ints:
     """For each column, how many pairs of rows are equal in it."""
     positions = np.arange(len(keys))[:, None]
-    run_starts = np.maximum.accumulate(positions * _starts_a_run(keys), axis=0)
+    run_starts = np.maximum.accumulate(np.where(_starts_a_run(keys), positions, 0), axis=0)
     return (positions - run_starts).sum(axis=0)
 
 
@@ -322,7 +305,3 @@ def _starts_a_run(cells: Ints | Keys) -> Flags:
     """Once each column is sorted, whether each cell differs from the one above it."""
     in_order = np.sort(cells, axis=0)
     return np.insert(in_order[1:] != in_order[:-1], 0, True, axis=0)
-
-
-def _shares(numbers: Ints, length: int) -> Floats:
-    return np.bincount(numbers, minlength=length) / len(numbers)

@@ -8,7 +8,7 @@ import numpy as np
 from clusterlab.arrays import Ints
 from clusterlab.errors import InputError, generator
 from clusterlab.evidence.assess.artefacts import ArtefactCheck, Selection
-from clusterlab.evidence.assess.columns import Columns, without_columns
+from clusterlab.evidence.assess.columns import Columns, table_behind, without_columns
 from clusterlab.evidence.assess.evidence import Evidence
 from clusterlab.evidence.assess.examination import SWAMPING, Examination
 from clusterlab.evidence.assess.nesting import Division, Search
@@ -46,9 +46,8 @@ class Assessment:
         found = self.without_artefacts(without_columns(given, columns.constant))
         found = replace(found, columns=columns)
         table = found.table
-        if found.has_groups or not (
-            self.recipe.metric.scalable and isinstance(table, Observations)
-        ):
+        is_scalable = self.recipe.metric.scalable
+        if found.has_groups or not is_scalable or not isinstance(table, Observations):
             return found
 
         sample = table.take(found.sample_rows)
@@ -61,18 +60,17 @@ class Assessment:
 
     def without_artefacts(self, given: Checked) -> Evidence:
         """Assess, and assess again for as long as labels or repeats explain some of the clusters."""
-        selection = Selection.everything(given)
+        selection = Selection(np.arange(len(given)))
         found = self.assess_selection(given, selection)
-        check = ArtefactCheck.of(given) if found.has_groups else None
-        while check and found.has_groups:
-            corrected = self._corrected(found, check, selection)
-            if not corrected:
-                break
+        if not found.has_groups or (table := table_behind(given)) is None:
+            return found
+        check = ArtefactCheck(table)
+        while found.has_groups and (corrected := self._corrected(given, found, check, selection)):
             found, selection = corrected
         return found
 
     def _corrected(
-        self, found: Evidence, check: ArtefactCheck, selection: Selection
+        self, given: Checked, found: Evidence, check: ArtefactCheck, selection: Selection
     ) -> tuple[Evidence, Selection] | None:
         """Without the first suspect that proves to have made clusters, if any does."""
         numbers, recipe = found.numbers, found.examination.distances.recipe
@@ -82,7 +80,7 @@ class Assessment:
             if smaller.left_out and recipe and recipe.metric.own:
                 continue  # a learner's metric may go by position, and so need every column
             with suppress(InputError):  # the metric may be undefined on the columns that are left
-                again = self.assess_selection(check.without_labels(smaller), smaller)
+                again = self.assess_selection(without_columns(given, smaller.left_out), smaller)
                 if suspect.is_confirmed(numbers, again.numbers):
                     return replace(again, artefacts=check.artefacts(smaller)), smaller
         return None
@@ -165,15 +163,16 @@ def _everyone(division: Division, table: Checked, rows: Ints) -> Ints:
 def _with_advice(found: Evidence, table: Observations) -> Evidence:
     """What may be hiding clusters: one variable that swamps the rest, or size."""
     d = found.examination.inliers
-    if not (d.points and d.recipe and d.condensed.any()) or len(d.points.variables) < 2:
+    points = d.points
+    if not points or not d.condensed.any() or len(points.variables) < 2:
         return found
-    shares = as_shares(d.points.values.var(axis=0))
-    swamped = shares.max() > SWAMPING and not (found.both_scalings or d.recipe.standardize)
-    dominant = d.points.variables[int(shares.argmax())] if swamped else None
+    shares = as_shares(points.values.var(axis=0))
+    swamped = shares.max() > SWAMPING and not (found.both_scalings or points.recipe.standardize)
+    dominant = points.variables[int(shares.argmax())] if swamped else None
 
-    scores, directions = principal_axes(standardized(d.points).values)
+    scores, directions = principal_axes(standardized(points).values)
     grow_together = abs(np.sign(directions[0]).sum()) == len(shares) > 2
-    could_be_sizes = not d.recipe.transform and (table.values > 0).all()
+    could_be_sizes = not points.recipe.transform and (table.values > 0).all()
     size = grow_together and could_be_sizes and as_shares(scores.var(axis=0))[0] > SWAMPING
     return replace(found, dominant=dominant, size_dominates=bool(size))
 

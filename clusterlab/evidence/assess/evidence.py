@@ -14,6 +14,7 @@ from clusterlab.evidence.assess.examination import Examination
 from clusterlab.evidence.assess.nesting import Division
 from clusterlab.evidence.assess.outliers import Extreme, extreme_values
 from clusterlab.evidence.assess.stability import OFTEN, stability
+from clusterlab.evidence.borders import NEIGHBOURS
 from clusterlab.evidence.resampling import Checked
 from clusterlab.prose.code import Call
 from clusterlab.prose.words import columns_named
@@ -22,7 +23,6 @@ from clusterlab.tables.distances import Distances, as_distances, points_of
 from clusterlab.tables.grouping import ByNearest, Grouping
 from clusterlab.tables.recipe import Recipe, names_in, variables_in
 
-BORDER_NEIGHBOURS = 3
 # For so many observations or more: two equal round clusters this many standard deviations apart were
 # found in most tables, and this many missed in most. From `python -m scripts.calibrate reach`.
 REACH = {10: (8, 5), 20: (7, 5), 40: (6, 4), 90: (5, 3), 300: (5, 3)}
@@ -66,9 +66,8 @@ class Evidence(Result):
     @cached_property
     def distances(self) -> Distances:
         """Those that the first examination went by, in the learner's order."""
-        return as_distances(
-            self.table.take(np.sort(self.sample_rows)), self.examination.distances.recipe
-        )
+        sample = self.table.take(np.sort(self.sample_rows))
+        return as_distances(sample, self.examination.distances.recipe)
 
     @property
     def kind(self) -> str:
@@ -159,10 +158,9 @@ class Evidence(Result):
         found = [np.empty(0, np.intp)]
         for division in self.division.walk():
             if division.parts and (examination := division.examination) and examination.graph:
-                nearby = np.argsort(examination.graph.apart, axis=1)[:, : 1 + BORDER_NEIGHBOURS]
-                found.append(
-                    division.rows[examination.kept[np.ptp(examination.labels[nearby], axis=1) > 0]]
-                )
+                nearby = np.argsort(examination.graph.apart, axis=1)[:, : 1 + NEIGHBOURS]
+                on_a_border = np.ptp(examination.labels[nearby], axis=1) > 0
+                found.append(division.rows[examination.kept[on_a_border]])
         return frozen(np.unique(np.concatenate(found)))
 
     @property

@@ -69,6 +69,13 @@ class Examination:
         return int(self.labels.max()) + 1
 
     @property
+    def labels_with_outliers(self) -> Ints:
+        """For every observation that was looked at. An outlier has −1."""
+        labels = np.full(len(self.distances), -1)
+        labels[self.kept] = self.labels
+        return labels
+
+    @property
     def weakest_valley(self) -> Valley | None:
         return min(self.valleys, key=lambda valley: float(valley.surplus()), default=None)
 

@@ -85,7 +85,7 @@ class Search:
         other = rescaled if examination.distances is asked.distances else asked
         if examination.kind != "groups":
             return Division(rows, examination, other, tested)
-        labels = _with_outliers_placed(examination) if inside else _with_outliers_apart(examination)
+        labels = _with_outliers_placed(examination) if inside else examination.labels_with_outliers
         parts = (self.divide(rows[labels == mode], inside=True) for mode in range(examination.k))
         return Division(rows, examination, other, tested, tuple(parts))
 
@@ -123,12 +123,6 @@ def _has_two_modes(examination: Examination) -> bool:
 def _rank(examination: Examination) -> tuple[bool, int]:
     """Short of finding clusters, an examination that one variable swamps says little of the table."""
     return examination.kind != "groups" and examination.swamped, TELLING.index(examination.kind)
-
-
-def _with_outliers_apart(examination: Examination) -> Ints:
-    labels = np.full(len(examination.distances), -1)
-    labels[examination.kept] = examination.labels
-    return labels
 
 
 def _with_outliers_placed(examination: Examination) -> Ints:

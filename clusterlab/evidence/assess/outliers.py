@@ -50,7 +50,7 @@ def outliers(d: Distances) -> Ints:
     square = as_lengths(d, d.square())
     to_others = square + np.diag(np.full(len(d), np.inf))
     far = are_remote(to_others, square)
-    return np.flatnonzero(far & (far.mean() <= MAX_OUTLYING))
+    return np.flatnonzero(far) if far.mean() <= MAX_OUTLYING else np.empty(0, np.intp)
 
 
 def extreme_values(table: RawTable | None, outlying: Flags) -> list[Extreme | None]:

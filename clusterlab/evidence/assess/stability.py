@@ -15,6 +15,8 @@ from clusterlab.trees.methods import METHODS
 RESAMPLES = 200
 SLACK = 0.3  # the share of a cluster that may differ where it is still found
 OFTEN = 0.75  # a valley that holds in fewer resamples than this is fragile
+FOR_EUCLIDEAN = ("ward", "average", "complete")
+FOR_ANY_DISTANCES = ("average", "complete", "weighted")
 
 
 def stability(division: Division) -> pd.DataFrame:
@@ -37,9 +39,7 @@ def stability(division: Division) -> pd.DataFrame:
 def _outer_stability(examination: Examination, other: Examination | None) -> pd.DataFrame:
     d = examination.inliers
     belongs = (examination.labels[:, None] == np.arange(examination.k)).astype(np.int16)
-    linkages = (
-        ["ward", "average", "complete"] if d.is_euclidean else ["average", "complete", "weighted"]
-    )
+    linkages = FOR_EUCLIDEAN if d.is_euclidean else FOR_ANY_DISTANCES
     table = {name: recurs(belongs, METHODS[name].quick_merges(d), SLACK) for name in linkages}
     if other:
         table["scaling"] = _after_rescaling(examination, other, belongs, [*linkages, "single"])
@@ -51,13 +51,11 @@ def _after_rescaling(
     examination: Examination, other: Examination, belongs: NDArray[np.int16], linkages: list[str]
 ) -> Floats:
     """A cluster survives if valleys or any tree show it under the other scaling."""
-    labels = np.full(len(other.distances), -1)
-    labels[other.kept] = other.labels
+    labels = other.labels_with_outliers
     theirs = labels[examination.kept, None] == np.unique(labels)
-    ours = examination.labels[:, None] == np.arange(examination.k)
-    differences = (ours[:, :, None] != theirs[:, None]).sum(axis=0).min(axis=1)
-    sizes = ours.sum(axis=0)
-    found = differences <= SLACK * np.minimum(sizes, len(ours) - sizes)
+    differences = (belongs[:, :, None] != theirs[:, None]).sum(axis=0).min(axis=1)
+    sizes = belongs.sum(axis=0)
+    found = differences <= SLACK * np.minimum(sizes, len(belongs) - sizes)
     rescaled = other.distances.take(examination.kept)
     for name in linkages:
         if not found.all():

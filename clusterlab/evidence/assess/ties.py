@@ -60,7 +60,7 @@ def _with_twins_parted(d: Distances, random: np.random.Generator) -> Floats:
     same = square <= ROUNDING * square.max()
     has_twin = same.sum(axis=1) > 1
     to_next = np.where(same, np.inf, square).min(axis=1)
-    spread = TWIN_SPREAD * to_next * has_twin
+    spread = np.where(has_twin, TWIN_SPREAD * to_next, 0)
     return values + spread[:, None] * random.normal(size=values.shape)
 
 
@@ -130,9 +130,8 @@ def _depth_at_detection_limit(values: Floats) -> Floats:
     nearest_reach = _at_position(in_order, pile + NEAREST_SHARE * (above - 1))
     spacing = nearest_reach / (NEAREST_SHARE * above)
     depth = np.zeros(len(floor))
-    depth[piled] = np.where(measured & runs_up_to_floor, spacing * pile, 0).clip(
-        max=FURTHEST * span
-    )
+    reach = np.minimum(spacing * pile, FURTHEST * span)
+    depth[piled] = np.where(measured & runs_up_to_floor, reach, 0)
     return np.where(at_floor, depth, 0)
 
 

@@ -1,4 +1,4 @@
-"""The verdict and the other evidence, in plain words."""
+"""The verdict, in plain words."""
 
 from collections.abc import Hashable, Iterable
 
@@ -81,9 +81,8 @@ def _redundant_columns(evidence: Evidence) -> list[str]:
         sentences.append(f"{_opening(columns_named(constant))} {ending} left out of the test.")
     if columns.copies:
         first, *others = columns.copies
-        sentence = (
-            f"{_opening(columns_named(first))} are the same, so one variable counts more than once."
-        )
+        copies = _opening(columns_named(first))
+        sentence = f"{copies} are the same, so one variable counts more than once."
         if others:
             sentence += f" The table has {count(len(others), 'other set')} of equal columns."
         sentences.append(f"{sentence} Keep only one copy, unless you want that.")
@@ -103,18 +102,16 @@ def _false_clusters(evidence: Evidence) -> list[str]:
     first += " that appear at first"
     if len(artefacts.label_columns) == len(artefacts.all_columns):
         once = "The table has no other column, so each value was counted once."
-        return [
-            f"{_label_columns_sentence(first, evidence)} {once} {_outcome('After that', evidence)}"
-        ]
+        outcome = _outcome("After that", evidence)
+        return [f"{_label_columns_sentence(first, evidence)} {once} {outcome}"]
 
     sentences, left_out = [], []
     if artefacts.repeated_rows:
         sentences.append(_repeated_rows_sentence(first, evidence))
         left_out.append("the repeats")
     if artefacts.label_columns:
-        sentences.append(
-            _label_columns_sentence("Other clusters" if sentences else first, evidence)
-        )
+        clusters = "Other clusters" if sentences else first
+        sentences.append(_label_columns_sentence(clusters, evidence))
         left_out.append("that column" if len(artefacts.label_columns) == 1 else "those columns")
     sentences[-1] += " " + _outcome(f"Without {listing(left_out)}", evidence)
     return sentences
@@ -187,28 +184,16 @@ def _finding(evidence: Evidence) -> Account:
                 ],
             )
         case "unclear":
-            return Account(
-                "It is unclear whether there are clusters.",
-                [
-                    _why_unclear(evidence, tighter, ordinary),
-                ],
-            )
-        case "none" if examination.test:
-            return Account(
-                "No separate clusters were found.",
-                [
-                    f"{ordinary} Clusters that overlap would not show.",
-                ],
-            )
+            why = _why_unclear(evidence, tighter, ordinary)
+            return Account("It is unclear whether there are clusters.", [why])
         case "none":
-            return Account("No separate clusters were found.", ["The observations are identical."])
+            why = f"{ordinary} Clusters that overlap would not show."
+            if not examination.test:
+                why = "The observations are identical."
+            return Account("No separate clusters were found.", [why])
     why = ordinary if examination.test else "No test was run."
-    return Account(
-        "There are too few observations to tell.",
-        [
-            f"{why} With so few observations, clusters may still exist.",
-        ],
-    )
+    why += " With so few observations, clusters may still exist."
+    return Account("There are too few observations to tell.", [why])
 
 
 def _why_unclear(evidence: Evidence, tighter: str, ordinary: str) -> str:
@@ -243,11 +228,9 @@ def _nesting(nesting: Nesting) -> list[str]:
 
 
 def _flat(nesting: int | Nesting) -> list[int]:
-    return (
-        [nesting]
-        if isinstance(nesting, int)
-        else sorted(n for each in nesting for n in _flat(each))
-    )
+    if isinstance(nesting, int):
+        return [nesting]
+    return sorted(number for part in nesting for number in _flat(part))
 
 
 def _what_next(evidence: Evidence) -> list[str]:
@@ -271,7 +254,7 @@ def _what_next(evidence: Evidence) -> list[str]:
 def firmness_sentences(evidence: Evidence) -> list[str]:
     """How sure the verdict's clusters are. Nothing else in the verdict speaks of that."""
     by_fate: dict[str, list[object]] = {}
-    for group, losses in evidence.lost.sort_index().iterrows():
+    for group, losses in evidence.lost.iterrows():
         by_fate.setdefault(_fate(losses, evidence), []).append(group)
     sentences = []
     for fate, groups in by_fate.items():

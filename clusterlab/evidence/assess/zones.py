@@ -93,9 +93,8 @@ class Zones(Finding, Fit):
     @property
     def grouping(self) -> Grouping:
         d, numbers = self.distances, 1 + _zones(self._tops, len(self.distances))
-        method = (
-            f"The sediment core was divided into {count(self.k, 'zone')} at its abrupt borders."
-        )
+        zones = count(self.k, "zone")
+        method = f"The sediment core was divided into {zones} at its abrupt borders."
         call = Call("assess", keywords={**options_of(d), "in_order": True})
         return Grouping(numbers, d, ByNearest(d.points, numbers, method, call, in_order=True))
 
@@ -108,11 +107,8 @@ class Zones(Finding, Fit):
     @property
     def doubtful(self) -> tuple[Hashable, ...]:
         """Levels beside a border that are more like their neighbour across it."""
-        return tuple(
-            self.distances.names[
-                beside_zone_borders(self.distances, self.grouping.numbers)
-            ].tolist()
-        )
+        rows = beside_zone_borders(self.distances, self.grouping.numbers)
+        return tuple(self.distances.names[rows].tolist())
 
     @property
     def outliers(self) -> tuple[Hashable, ...]:
