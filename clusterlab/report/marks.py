@@ -9,7 +9,7 @@ import pandas as pd
 from clusterlab.arrays import Floats, Ints
 from clusterlab.prose.words import decimals, labels, printable, rounded
 from clusterlab.tables.observations import text_columns, without_attrs
-from clusterlab.tables.profiles import indicators
+from clusterlab.tables.profiles import best_indicators, indicators
 
 MAX_MARKS = 3
 MARKED = 0.5  # standard deviations between a cluster's mean and that of the others
@@ -26,13 +26,8 @@ class Feature(NamedTuple):
 
 
 def indicator_marks(counts: pd.DataFrame, groups: pd.Series) -> dict[int, list[Mark]]:
-    found = indicators(counts, groups)
-    ranked = found[found.value > 0].sort_values("value", ascending=False, kind="stable")
-    marks = {}
-    for number in ranked.group.unique().tolist():
-        best = ranked.value[ranked.group == number][:MAX_MARKS]
-        marks[number] = [Mark(name, f"{name} ({value:.2f})") for name, value in best.items()]
-    return marks
+    best = best_indicators(indicators(counts, groups))
+    return {number: [Mark(*each) for each in species.items()] for number, species in best.items()}
 
 
 def mean_marks(table: pd.DataFrame, numbers: Ints) -> dict[int, list[Mark]]:

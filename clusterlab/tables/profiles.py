@@ -19,6 +19,8 @@ from clusterlab.tables.observations import (
     without_attrs,
 )
 
+MAX_INDICATORS = 3  # species that are named for one cluster
+
 
 @with_shared_help
 def profile(table: Table, groups: Groups) -> pd.DataFrame:
@@ -137,11 +139,16 @@ def swamping_note(found: Swamping) -> str:
     return f"{said}, most of it from observation {labels([found.specimen])[0]} alone. Check that value."
 
 
-def indicator_sentences(found: pd.DataFrame) -> list[str]:
-    """A sentence for each cluster, on its best three."""
+def best_indicators(found: pd.DataFrame) -> dict[int, dict[Hashable, str]]:
+    """From `indicators`, by each cluster's number: its best species, each written with its value."""
     ranked = found[found.value > 0].sort_values("value", ascending=False, kind="stable")
-    sentences = []
-    for group, species in ranked.groupby("group"):
-        best = [f"{name} ({value:.2f})" for name, value in species.value[:3].items()]
-        sentences.append(f"Indicators of cluster {group}: {listing(best)}.")
-    return sentences
+    best = {}
+    for number in ranked.group.unique().tolist():
+        values = ranked.value[ranked.group == number][:MAX_INDICATORS]
+        best[number] = {name: f"{name} ({value:.2f})" for name, value in values.items()}
+    return best
+
+
+def indicator_sentences(found: pd.DataFrame) -> list[str]:
+    best = sorted(best_indicators(found).items())
+    return [f"Indicators of cluster {number}: {listing(each.values())}." for number, each in best]

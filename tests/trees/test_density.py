@@ -82,3 +82,11 @@ def test_the_number_that_was_asked_for_returns_after_density():
     assert explorer.k != 3
     explorer.method = "single"
     assert explorer.k == 3
+
+
+@pytest.mark.parametrize("name", ["cores", "heights"])
+def test_its_attributes_cannot_be_replaced(name):
+    tree = cl.density([0, 1, 2, 50], neighbours=2)
+    with pytest.raises(AttributeError, match="no setter"):
+        setattr(tree, name, [])
+    assert (tree.cores.tolist(), tree.heights.tolist()) == ([1, 1, 1, 48], [1, 1, 48])
