@@ -8,7 +8,7 @@ import pandas as pd
 
 from clusterlab.docstrings import with_shared_help
 from clusterlab.prose.words import labels, listing
-from clusterlab.tables.groups import NOISE, Groups, aligned, in_a_group
+from clusterlab.tables.groups import Groups, aligned, in_a_group
 from clusterlab.tables.observations import (
     Observations,
     Table,
@@ -18,6 +18,8 @@ from clusterlab.tables.observations import (
     is_text,
     without_attrs,
 )
+
+MAX_INDICATORS = 3  # species that are named for one cluster
 
 
 @with_shared_help
@@ -89,10 +91,8 @@ def indicators(table: Table, groups: Groups) -> pd.DataFrame:
     grouped = in_a_group(groups, frame.index)
     clusters = aligned(groups, frame.index).to_numpy()[grouped]
     frame = frame[grouped]
-    means, fidelity = (
-        frame.groupby(clusters).mean(),
-        (frame > 0).groupby(clusters).mean().to_numpy(),
-    )
+    means = frame.groupby(clusters).mean()
+    fidelity = (frame > 0).groupby(clusters).mean().to_numpy()
     specificity = (means / means.sum().replace(0, 1)).to_numpy()
     best = (specificity * fidelity).argmax(axis=0), np.arange(frame.shape[1])
     result = pd.DataFrame({"group": means.index[best[0]]}, frame.columns)
@@ -139,10 +139,16 @@ def swamping_note(found: Swamping) -> str:
     return f"{said}, most of it from observation {labels([found.specimen])[0]} alone. Check that value."
 
 
-def indicator_sentences(found: pd.DataFrame, most: int = 3) -> list[str]:
-    """A sentence for each cluster, on its best."""
-    found, sentences = found.sort_values("value", ascending=False, kind="stable"), []
-    for group, species in found[(found.value > 0) & (found.group != NOISE)].groupby("group"):
-        best = [f"{name} ({value:.2f})" for name, value in species.value[:most].items()]
-        sentences.append(f"Indicators of cluster {group}: {listing(best)}.")
-    return sentences
+def best_indicators(found: pd.DataFrame) -> dict[int, dict[Hashable, str]]:
+    """From `indicators`, by each cluster's number: its best species, each written with its value."""
+    ranked = found[found.value > 0].sort_values("value", ascending=False, kind="stable")
+    best = {}
+    for number in ranked.group.unique().tolist():
+        values = ranked.value[ranked.group == number][:MAX_INDICATORS]
+        best[number] = {name: f"{name} ({value:.2f})" for name, value in values.items()}
+    return best
+
+
+def indicator_sentences(found: pd.DataFrame) -> list[str]:
+    best = sorted(best_indicators(found).items())
+    return [f"Indicators of cluster {number}: {listing(each.values())}." for number, each in best]

@@ -10,15 +10,15 @@ import pandas as pd
 from clusterlab.arrays import Flags, Floats, Ints
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, yes_or_no
-from clusterlab.plots.layouts.trees import cut_dendrogram
 from clusterlab.prose.words import rounded
-from clusterlab.results import Result, Size
+from clusterlab.results import Forwarded, Result, Size
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.groups import Groups
 from clusterlab.tables.observations import Table
 from clusterlab.trees.cuts import Cut, cut_at, cut_by, cut_into
 from clusterlab.trees.hierarchy import Hierarchy, LinkageChoice, Step
+from clusterlab.trees.nodes import Nodes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -81,53 +81,18 @@ class Tree(Result):
 
     _tree: Hierarchy
 
-    @property
-    def steps(self) -> tuple[Step, ...]:
-        return self._tree.steps
-
-    @property
-    def heights(self) -> Floats:
-        return self._tree.heights
-
-    @property
-    def cophenetic_correlation(self) -> float:
-        return self._tree.cophenetic_correlation
-
-    @property
-    def distances(self) -> Distances:
-        return self._tree.distances
-
-    @property
-    def method(self) -> LinkageChoice:
-        return self._tree.method.choice
-
-    @property
-    def names(self) -> pd.Index:
-        return self._tree.names
-
-    @property
-    def order(self) -> Ints:
-        return self._tree.order
-
-    @property
-    def children(self) -> Ints:
-        return self._tree.children
-
-    @property
-    def sizes(self) -> Ints:
-        return self._tree.sizes
-
-    @property
-    def tied(self) -> Flags:
-        return self._tree.tied
-
-    @property
-    def title(self) -> str:
-        return self._tree.title
-
-    @property
-    def inversions(self) -> Ints:
-        return self._tree.inversions
+    steps = Forwarded[tuple[Step, ...]]("_tree.steps")
+    heights = Forwarded[Floats]("_tree.heights")
+    cophenetic_correlation = Forwarded[float]("_tree.cophenetic_correlation")
+    distances = Forwarded[Distances]("_tree.distances")
+    method = Forwarded[LinkageChoice]("_tree.method.choice")
+    names = Forwarded[pd.Index]("_tree.names")
+    order = Forwarded[Ints]("_tree.order")
+    children = Forwarded[Ints]("_tree.children")
+    sizes = Forwarded[Ints]("_tree.sizes")
+    tied = Forwarded[Flags]("_tree.tied")
+    title = Forwarded[str]("_tree.title")
+    inversions = Forwarded[Ints]("_tree.inversions")
 
     @with_shared_help
     def cut(
@@ -221,7 +186,11 @@ class Tree(Result):
 
     def to_hclust(self) -> "Hclust":
         """The merge table, heights, order and labels of R's hclust."""
-        return _as_hclust(self._tree)
+        n, nodes = len(self), _sides(self._tree)
+        merge = np.where(nodes < n, -nodes - 1, nodes - n + 1)
+        # R draws the first column on the left, so `order` has to follow `merge`.
+        order = Nodes(nodes, self.heights).order + 1
+        return Hclust(merge, self.heights, order, tuple(map(str, self.names)))
 
     def to_newick(self) -> str:
         """Newick text. A branch is half the difference in height between its ends, so that the
@@ -263,7 +232,7 @@ class Tree(Result):
         >>> tree.plot(k=2, size=(3.3, 2.5), sideways=True).savefig("tree.pdf")
         """
         from clusterlab.plots.drawing.figures import tree_figure
-        from clusterlab.plots.layouts.trees import dendrogram, for_print
+        from clusterlab.plots.layouts.trees import cut_dendrogram, dendrogram, for_print
 
         is_cut = (k, height, rule) != (None, None, None)
         panel = cut_dendrogram(self._cut(k, height, rule)) if is_cut else dendrogram(self._tree)
@@ -294,10 +263,7 @@ class DensityTree(Tree):
         Each observation's core distance. Until the line reaches that, it is noise, labelled −1.
     """
 
-    @property
-    def cores(self) -> Floats:
-        assert self._tree.cores is not None
-        return self._tree.cores
+    cores = Forwarded[Floats]("_tree.cores")
 
 
 def as_tree(tree: Hierarchy) -> Tree:
@@ -322,21 +288,6 @@ class Hclust(Result):
 def _sides(tree: Hierarchy) -> Ints:
     """R and SciPy put the lower node first. Doing so for a core would shuffle its levels."""
     return tree.children if tree.method.keeps_order else np.sort(tree.children)
-
-
-def _as_hclust(tree: Hierarchy) -> Hclust:
-    n, nodes = len(tree), _sides(tree)
-    merge = np.where(nodes < n, -nodes - 1, nodes - n + 1)
-    # R draws the first column on the left, so `order` has to follow `merge`.
-    order, waiting = [], [n - 1]
-    while waiting:
-        entry = waiting.pop()
-        if entry < 0:
-            order.append(-entry)
-        else:
-            waiting.extend(merge[entry - 1, ::-1])
-    labels = tuple(map(str, tree.names))
-    return Hclust(merge, tree.heights, np.array(order), labels)
 
 
 def as_newick(tree: Hierarchy) -> str:

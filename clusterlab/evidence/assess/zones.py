@@ -46,7 +46,7 @@ class Zones(Finding, Fit):
         Whether there are zones, and whether another seed could change that.
     k : int
     groups : Series
-        Each level's zone.
+        Each level's zone, from the first row on. All 1 where there are none.
     borders : tuple
         The two levels beside each abrupt border.
     jumps : array
@@ -91,16 +91,10 @@ class Zones(Finding, Fit):
         return len(self._tops) + 1
 
     @property
-    def groups(self) -> pd.Series:
-        """The zones, from the first row on. All 1 where there are none."""
-        return self.grouping.groups
-
-    @property
     def grouping(self) -> Grouping:
         d, numbers = self.distances, 1 + _zones(self._tops, len(self.distances))
-        method = (
-            f"The sediment core was divided into {count(self.k, 'zone')} at its abrupt borders."
-        )
+        zones = count(self.k, "zone")
+        method = f"The sediment core was divided into {zones} at its abrupt borders."
         call = Call("assess", keywords={**options_of(d), "in_order": True})
         return Grouping(numbers, d, ByNearest(d.points, numbers, method, call, in_order=True))
 
@@ -113,11 +107,8 @@ class Zones(Finding, Fit):
     @property
     def doubtful(self) -> tuple[Hashable, ...]:
         """Levels beside a border that are more like their neighbour across it."""
-        return tuple(
-            self.distances.names[
-                beside_zone_borders(self.distances, self.grouping.numbers)
-            ].tolist()
-        )
+        rows = beside_zone_borders(self.distances, self.grouping.numbers)
+        return tuple(self.distances.names[rows].tolist())
 
     @property
     def outliers(self) -> tuple[Hashable, ...]:
