@@ -12,6 +12,7 @@ from clusterlab.arrays import Floats, Ints
 NEUTRAL, INK, FAINT = -1, -2, -3  # colours that belong to no cluster; clusters count up from 0
 PIXELS_AN_INCH = 90  # when a picture is printed
 UNTITLED = "Known groups"  # whose column has no heading
+POINT_FOR_NAME = "Point at an observation for its name."  # a hint that holds on any page
 
 # For clusters. The first six are from Okabe and Ito's set for colour blindness.
 _ON_LIGHT_AND_DARK = [
@@ -192,6 +193,17 @@ class Bars:
     choices: Sequence[tuple[str, int | str]] = ()  # the setting that a click on each bar makes
     rows: Sequence[int] = ()  # the observation that each bar is about
 
+    @classmethod
+    def of(
+        cls, title: str, axis: Axis, labels: list[str], values: Floats, form: str, dark: str = ""
+    ) -> Self:
+        """Grey bars, but for any that is labelled `dark`. `form` writes a value, as "{:.0f}%" does."""
+        texts = [form.format(value) for value in values]
+        colours = [INK if dark and label == dark else NEUTRAL for label in labels]
+        return cls(
+            title=title, axis=axis, labels=labels, values=values, texts=texts, colours=colours
+        )
+
 
 Panel = Dendrogram | Scatter | Matrix | Bars
 
@@ -219,7 +231,7 @@ class Picture:
 
 def titled(title: object, unit: str) -> str:
     title = title if isinstance(title, str) else f"Column {title}"
-    return f"{title} ({unit})" if unit and not str(title).endswith(f"_{unit}") else title
+    return f"{title} ({unit})" if unit and not title.endswith(f"_{unit}") else title
 
 
 class Invitation(str):
@@ -234,7 +246,7 @@ class Invitation(str):
     needs: str
     otherwise: str
 
-    def __new__(cls, words: str, needs: str = "", *, otherwise: str = "") -> Self:
+    def __new__(cls, words: str, needs: str = "", *, otherwise: str = POINT_FOR_NAME) -> Self:
         invitation = super().__new__(cls, words)
         invitation.needs, invitation.otherwise = needs, otherwise
         return invitation

@@ -38,14 +38,6 @@ class Comparison(State):
     sides: Mapping[str, TreeState]
     rotations: Mapping[str, frozenset[int]] = field(default_factory=dict)
 
-    @property
-    def left(self) -> Hierarchy:
-        return self.sides["left"].tree
-
-    @property
-    def right(self) -> Hierarchy:
-        return self.sides["right"].tree
-
     def value_of(self, name: str) -> object:
         side, _, setting = name.partition("_")
         return self.sides[side].value_of(setting)
@@ -53,9 +45,8 @@ class Comparison(State):
     def set(self, **given: Any) -> Self:
         sides, rotations = dict(self.sides), dict(self.rotations)
         for side in SIDES:
-            if own := {
-                n: given[f"{side}_{n}"] for n in TreeState.SETTINGS if f"{side}_{n}" in given
-            }:
+            names = [name for name in TreeState.SETTINGS if f"{side}_{name}" in given]
+            if own := {name: given[f"{side}_{name}"] for name in names}:
                 sides[side], rotations[side] = sides[side].set(**own), frozenset()
         return replace(self, sides=sides, rotations=rotations).untangle()
 
@@ -64,13 +55,10 @@ class Comparison(State):
 
     def standard_python(self, name: Namer) -> str:
         both = Script([], [])
-        for side in SIDES:
-            state = self.sides[side]
+        for side, state in self.sides.items():
             script = linkage_script(state.tree, state.array_code(name), into=f"Z_{side}")
-            lines = script.lines if script else [NO_STANDARD_CODE]
-            both = both.then(
-                f"# The {side} tree:", *lines, imports=script.imports if script else ()
-            )
+            script = script or Script([], [NO_STANDARD_CODE])
+            both = both.then(f"# The {side} tree:", *script.lines, imports=script.imports)
         return str(both)
 
     def scene(self) -> Scene:
@@ -91,13 +79,12 @@ class Comparison(State):
             "links": Scatter(title="", x=across, y=down, points=np.empty((0, 2)), paths=lines),
             "right": half(right, left, "right"),
         }
+        names = labels(left.names)
         menus = [*self._controls("left"), new_row(), *self._controls("right")]
         notes = [note for side in self.sides.values() for note in side.notes()]
         return Scene(
             controls=[*menus, button("untangle", "Untangle")],
-            picture=Picture.row(
-                panels, 385, widths=[5, 1, 5], names=labels(left.names), stacks=False
-            ),
+            picture=Picture.row(panels, 385, widths=[5, 1, 5], names=names, stacks=False),
             status=f"The trees share {len(shared)} of {n - 2} clusters (dots) · "
             f"their distances correlate at {rounded(correlation_between(left, right))}",
             explanation=list(dict.fromkeys(notes)),
@@ -144,8 +131,8 @@ class Comparison(State):
     @gesture
     def untangle(self) -> Self:
         """Rotate the right tree to follow the left, unless its order is the point."""
-        places = self._drawn("left").starts[: len(self.left)]
-        turns = () if self.right.method.keeps_order else untangling(self.right, places)
+        left, right = self._drawn("left"), self.sides["right"].tree
+        turns = () if right.method.keeps_order else untangling(right, left.starts[: len(left)])
         return replace(self, rotations={**self.rotations, "right": frozenset(turns)}, feedback="")
 
     @gesture
@@ -177,12 +164,12 @@ class ComparisonWidget(Widget[Comparison]):
     @property
     def left(self) -> Tree:
         """The tree on the left."""
-        return as_tree(self.state.left)
+        return as_tree(self.state.sides["left"].tree)
 
     @property
     def right(self) -> Tree:
         """The tree on the right."""
-        return as_tree(self.state.right)
+        return as_tree(self.state.sides["right"].tree)
 
     def untangle(self) -> None:
         """Rotate the right tree's merges so that its leaves follow the left's."""

@@ -1,10 +1,12 @@
 """The heat map: what each cluster is made of."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from clusterlab.docstrings import with_shared_help
-from clusterlab.plots.layouts.heat import heat_matrices, heat_picture
-from clusterlab.plots.panels import Invitation
+from clusterlab.plots.layouts.heat import MARGIN, heat_matrices
+from clusterlab.plots.panels import Invitation, Picture
 from clusterlab.report.source import Source
 from clusterlab.tables.metrics import MetricChoice
 from clusterlab.tables.observations import Table
@@ -30,14 +32,21 @@ class HeatMap(CutState):
     def _indicators(self) -> list[str]:
         if not self.counts or not 1 < self.grouping.k <= MAX_DESCRIBED:
             return []
-        return indicator_sentences(indicators(self.source.observations, self.groups))
+        return indicator_sentences(indicators(self.source.observations, self.grouping.groups))
 
     def scene(self) -> Scene:
-        heat = heat_matrices(self.source.frame, self.tree, self.colouring, self.counts)
+        heat, means = heat_matrices(self.source.frame, self.tree, self.colouring, self.counts)
+        above = replace(self.dendrogram, root="top", margin=MARGIN)
         return Scene(
             controls=self.cut_controls(),
-            picture=heat_picture(
-                heat, self.dendrogram, self.measured.map, self.source.names, self.colouring
+            picture=Picture(
+                panels={"tree": above, "heat": heat, "means": means, "map": self.measured.map},
+                grid=[["tree", "map"], ["heat", "means"]],
+                widths=[2, 1],
+                heights=[265, min(500, 75 + 15 * max(4, len(heat.rows)))],
+                names=self.source.names,
+                grouping=self.colouring,
+                stacks=False,  # at a phone's width, the margins would leave no room for names
             ),
             line=self.phenon_line(),
             status=self.fit_text,

@@ -14,9 +14,7 @@ from clusterlab.evidence.curves import Curves, curves_of
 from clusterlab.evidence.indices import calinski_harabasz, dunn, silhouette
 from clusterlab.partitions.methods import PARTITIONS, Partition, as_partition
 from clusterlab.plots.layouts.charts import elbow_plot, index_plot, silhouette_profile
-from clusterlab.plots.layouts.maps import colouring_of
-from clusterlab.plots.panels import Colouring, Invitation, Panel, Picture
-from clusterlab.prose.code import Namer, as_text
+from clusterlab.plots.panels import Invitation, Panel, Picture
 from clusterlab.prose.words import count, listing, rounded
 from clusterlab.report.source import Source
 from clusterlab.tables.distances import Data, Distances
@@ -26,10 +24,10 @@ from clusterlab.tables.own_functions import taking_method
 from clusterlab.trees.cuts import MAX_SCORED
 from clusterlab.trees.hierarchy import LinkageChoice, Method
 from clusterlab.trees.methods import without_noise
-from clusterlab.widgets.base.tree_widgets import CutWidget, DistanceWidget
+from clusterlab.widgets.base.tree_widgets import CutWidget, GroupingWidget
 from clusterlab.widgets.states.base import setting
-from clusterlab.widgets.states.scene import POINT_FOR_NAME, Gesture, PageControls, Scene, number
-from clusterlab.widgets.states.tree_states import CutState, DistanceState
+from clusterlab.widgets.states.scene import Gesture, PageControls, Scene, number
+from clusterlab.widgets.states.tree_states import CutState, GroupingState
 
 MAX_ROWS = 2000
 INDICES: dict[str, Callable[[Distances, pd.Series], float]] = {
@@ -37,9 +35,7 @@ INDICES: dict[str, Callable[[Distances, pd.Series], float]] = {
     "Dunn": dunn,
     "Silhouette": lambda d, groups: float(silhouette(d, groups).mean()),
 }
-HINT = Invitation(
-    "Click a point on a curve to choose that number of clusters.", "k", otherwise=POINT_FOR_NAME
-)
+HINT = Invitation("Click a point on a curve to choose that number of clusters.", "k")
 
 
 def score(d: Distances, groups: pd.Series) -> dict[str, float]:
@@ -59,20 +55,12 @@ def _scores(d: Distances, curves: Curves) -> pd.DataFrame:
     return pd.DataFrame.from_dict(rows, "index", float, list(INDICES)).rename_axis("k")
 
 
-class Scores(DistanceState):
-    """A subclass gives the `curves`, and the `grouping` and `colouring` on screen."""
+class Scores(GroupingState):
+    """A subclass gives the `curves`, and the `grouping` on screen."""
 
     @property
     def curves(self) -> Curves:
         raise NotImplementedError
-
-    @property
-    def grouping(self) -> Grouping:
-        raise NotImplementedError
-
-    @property
-    def colouring(self) -> Colouring:
-        return colouring_of(self.grouping, self.distances.names)
 
     @property
     def scores(self) -> pd.DataFrame:
@@ -98,13 +86,10 @@ class Scores(DistanceState):
             notes.append(
                 "The indices compare spread within clusters and between them, so they need both."
             )
-        first = "tree" if tree else "map"
+        top_row = ["tree", "tree", "map"] if tree else ["map", "map", "profile"]
         picture = Picture(
             panels=panels,
-            grid=[
-                [first, first, "map" if tree else "profile", "profile"],
-                ["elbow", "index0", "index1", "index2"],
-            ],
+            grid=[[*top_row, "profile"], ["elbow", "index0", "index1", "index2"]],
             widths=[1, 1, 1, 1],
             heights=[255, 160],
             names=names,
@@ -156,12 +141,6 @@ class PartitionScores(Scores):
         k = whole_number("The number of clusters", k if "k" in given else min(k, most), 1, most)
         return replace(state, k=k)
 
-    def python(self, name: Namer) -> str:
-        return self.grouping.procedure.groups_code(self.table_code(name), name)
-
-    def standard_python(self, name: Namer) -> str:
-        return as_text(self.grouping.procedure.standard_script(self.array_code(name)))
-
     def page_controls(self) -> list[PageControls]:
         return [PageControls("k"), PageControls("standardize")]
 
@@ -179,7 +158,7 @@ class PartitionScores(Scores):
 Scoring = TypeVar("Scoring", bound=Scores)
 
 
-class CurvesWidget(DistanceWidget[Scoring]):
+class CurvesWidget(GroupingWidget[Scoring]):
     """The elbow plot and three indices against the number of clusters. `how_many` makes one.
 
     Attributes
@@ -201,16 +180,6 @@ class CurvesWidget(DistanceWidget[Scoring]):
     def within_ss(self) -> pd.Series:
         """The within-cluster sum of squares for each number of clusters, from 1."""
         return self.state.curves.within_ss.copy()
-
-    @property
-    def groups(self) -> pd.Series:
-        """Each observation's cluster, as on screen."""
-        return self.grouping.groups
-
-    @property
-    def grouping(self) -> Grouping:
-        """The clusters on screen, with how they were made."""
-        return self.state.for_user(self.state.grouping)
 
 
 class TreeScoresWidget(CurvesWidget[TreeScores], CutWidget[TreeScores]):

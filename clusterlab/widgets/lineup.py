@@ -63,9 +63,8 @@ class Lineup(RecipeState):
             guess = choose("tree", guess, LETTERS.lower()).upper()
             tally = tally if old.guess else (*tally, guess == self.answer)
             guess = old.guess or guess  # there is no second guess
-        return replace(
-            self, method=as_method(self.method, METHODS).choice, guess=guess, tally=tally
-        )
+        method = as_method(self.method, METHODS).choice
+        return replace(self, method=method, guess=guess, tally=tally)
 
     def python(self, name: Namer) -> str:
         call = Call("assess", keywords=self.recipe.options).result(self.source.expression(name))
@@ -80,11 +79,10 @@ class Lineup(RecipeState):
             panels[letter] = replace(tree, title=title, anonymous=True, flags={})
         if self.guess:
             status = f"The real tree is {self.answer}"
-            feedback = (
+            wrong = (
                 f"✗ {self.guess} was made with no clusters in it. The real one is {self.answer}."
             )
-        if self.guess == self.answer:
-            feedback = RIGHT_GUESS
+            feedback = RIGHT_GUESS if self.guess == self.answer else wrong
         if self.tally:
             status += f" · {sum(self.tally)} of {len(self.tally)} right so far"
         return Scene(
@@ -188,6 +186,5 @@ def lineup(
     True
     """
     state = Lineup(source=Source(table, "A line-up", MAX_ROWS))
-    return LineupWidget(
-        state.set(method=method, standardize=standardize, transform=transform, seed=seed)
-    )
+    state = state.set(method=method, standardize=standardize, transform=transform, seed=seed)
+    return LineupWidget(state)

@@ -11,11 +11,12 @@ from clusterlab.errors import InputError
 from clusterlab.plots.layouts.maps import specimen_scatter
 from clusterlab.plots.layouts.trees import lower_triangle
 from clusterlab.plots.panels import INK, Axis, Bars, Invitation, Path, Picture, Scatter, titled
-from clusterlab.prose.code import Call, Namer
+from clusterlab.prose.code import Call, Namer, as_text
 from clusterlab.prose.words import decimals
 from clusterlab.report.source import Source
 from clusterlab.tables.metrics import MetricChoice, as_shares
 from clusterlab.tables.observations import Observations, Table
+from clusterlab.tables.standard_code import distances_script
 from clusterlab.widgets.base.tree_widgets import DistanceWidget
 from clusterlab.widgets.states.pairs import MAX_PAIRED, PairState
 from clusterlab.widgets.states.scene import Scene
@@ -30,6 +31,9 @@ class DistanceView(PairState):
     def python(self, name: Namer) -> str:
         return Call("distances", keywords=self.recipe.options).result(self.table_code(name), name)
 
+    def standard_python(self, name: Namer) -> str:
+        return as_text(distances_script(self.distances, self.array_code(name)))
+
     def scene(self) -> Scene:
         rows, d, names, metric = self.rows, self.distances, self.source.names, self.recipe.metric
         assert d.points
@@ -39,6 +43,10 @@ class DistanceView(PairState):
         distance = f"{d.between(*rows):.{d.decimals}f}"
         alone = [[row] for row in range(len(d))]
         matrix = lower_triangle("Distances", d.square(), names, alone, d)
+        working, notes = [NO_SHARES], self.notes()
+        if metric.terms:
+            working = self._working(d.points, terms, distance)
+            notes += [CONVERTED, ROUNDED] if metric.convert else [ROUNDED]
         return Scene(
             controls=self.distance_controls(),
             picture=Picture(
@@ -54,20 +62,14 @@ class DistanceView(PairState):
                 names=names,
             ),
             status=f"{names[rows[0]]} to {names[rows[1]]}: {distance} {d.unit}".strip(),
-            working=self._working(d.points, terms, distance) if metric.terms else [NO_SHARES],
-            explanation=[*self.notes(), *self._about_the_working()],
+            working=working,
+            explanation=notes,
             hint=Invitation(
                 "Click a cell of the matrix to see how that distance is calculated.",
                 "select",
                 otherwise="Point at a cell for its value.",
             ),
         )
-
-    def _about_the_working(self) -> list[str]:
-        metric = self.recipe.metric
-        if not metric.terms:
-            return []
-        return [CONVERTED, ROUNDED] if metric.convert else [ROUNDED]
 
     def _working(self, points: Observations, terms: Floats, distance: str) -> list[str]:
         values = points.values[list(self.rows)]
@@ -103,14 +105,8 @@ def _share_bars(title: str, points: Observations, terms: Floats) -> Bars:
         top, rest = ranked[: MAX_VARIABLES - 1], ranked[MAX_VARIABLES - 1 :]
         labels = [*(labels[j] for j in top), f"{len(rest)} others"]
         shares = np.append(shares[top], shares[rest].sum())
-    return Bars(
-        title=title,
-        axis=Axis("Share (%)", 0, 100),
-        labels=labels,
-        values=shares,
-        texts=[f"{share:.0f}%" for share in shares],
-        colours=[0] * len(labels),
-    )
+    bars = Bars.of(title, Axis("Share (%)", 0, 100), labels, shares, "{:.0f}%")
+    return replace(bars, colours=[0] * len(labels))
 
 
 class DistanceViewWidget(DistanceWidget[DistanceView]):

@@ -82,9 +82,8 @@ def _run(choices: tuple[Choice, ...], k: int) -> dict[str, Clustering]:
     with progress("Trying every analysis", len(choices)) as tick:
         for choice in choices:
             with suppress(InputError):  # too few different observations for this method
-                found[", ".join(choice.names)] = choice.run(
-                    k, exactly=len(choice.distances) <= LESSON_SIZED
-                )
+                is_small = len(choice.distances) <= LESSON_SIZED
+                found[", ".join(choice.names)] = choice.run(k, exactly=is_small)
             tick()
     return found
 
@@ -100,9 +99,17 @@ class Multiverse(State):
     @cached_property
     def options(self) -> list[list[str]]:
         """For each factor."""
-        return [
-            list(dict.fromkeys(each)) for each in zip(*(c.names for c in self.choices), strict=True)
-        ]
+        by_factor = zip(*(choice.names for choice in self.choices), strict=True)
+        return [list(dict.fromkeys(names)) for names in by_factor]
+
+    @property
+    def ticks(self) -> dict[str, str]:
+        """Each option, by the name of its control."""
+        return {f"use_{_key(name)}": name for names in self.options for name in names}
+
+    @property
+    def most_clusters(self) -> int:
+        return min(MAX_GROUPS, len(self.source.names) - 1)
 
     @cached_property
     def found(self) -> Mapping[str, Clustering]:
@@ -139,10 +146,8 @@ class Multiverse(State):
         return Grouping(numbers, d, ByNearest(d.points, numbers, words, self._call()))
 
     def validated(self, old: Self, given: Collection[str]) -> Self:
-        k = whole_number(
-            "The number of clusters", self.k, 2, min(MAX_GROUPS, len(self.source.names) - 1)
-        )
-        known = {_key(name): name for names in self.options for name in names}
+        k = whole_number("The number of clusters", self.k, 2, self.most_clusters)
+        known = {_key(name): name for name in self.ticks.values()}
         typed = [self.without] if isinstance(self.without, str) else self.without
         without = {known[choose("choice", _key(str(name)), known)] for name in typed}
         state = replace(self, k=k, without=tuple(sorted(without)))
@@ -157,16 +162,15 @@ class Multiverse(State):
         return replace(state, analysis=None)
 
     def page_controls(self) -> list[PageControls]:
-        ticks = [PageControls(f"use_{_key(each)}") for names in self.options for each in names]
+        ticks = map(PageControls, self.ticks)
         return [PageControls("analysis", "usual"), *ticks, PageControls("k", values=range(2, 6))]
 
     def after(self, name: str, *values: object) -> Self | Download[Self]:
         """Each choice has a tick of its own."""
-        ticked = {f"use_{_key(each)}": each for names in self.options for each in names}
-        if name not in ticked:
+        if name not in self.ticks:
             return super().after(name, *values)
-        others = [each for each in self.without if each != ticked[name]]
-        return self.set(without=others if values[0] else [*others, ticked[name]])
+        others = [each for each in self.without if each != self.ticks[name]]
+        return self.set(without=others if values[0] else [*others, self.ticks[name]])
 
     @gesture
     def usual(self) -> Self:
@@ -246,9 +250,8 @@ class Multiverse(State):
         return [above, PICTURE, room - above]
 
     def _controls(self) -> list[Control]:
-        most = min(MAX_GROUPS, len(self.source.names) - 1)
         controls = [
-            number("k", "Clusters", self.k, 2, most),
+            number("k", "Clusters", self.k, 2, self.most_clusters),
             button("usual", "Consensus clusters", enabled=bool(self.analysis)),
         ]
         for factor, names in zip(FACTORS, self.options, strict=True):
@@ -350,14 +353,13 @@ def multiverse(
         raise InputError("With under three observations, every analysis gives the same clusters.")
     data = table if isinstance(table, Distances) else measured_columns(source.frame)
     chosen = choose("kind of table", kind, KINDS) if kind else None
-    found = (
-        kind_of(data, chosen) if isinstance(data, pd.DataFrame) else Kind(chosen or "measurements")
-    )
+    found = Kind(chosen or "measurements")
+    if isinstance(data, pd.DataFrame):
+        found = kind_of(data, chosen)
     choices = tuple(defensible(data, counts=found.abundances, in_order=found.name == "core"))
     if len(choices) < 2:
         raise InputError(
             "Only one analysis suits this table, so there is nothing to choose between."
         )
-    return MultiverseWidget(
-        Multiverse(source=source, kind=found.name, choices=choices).set(k=k, without=without)
-    )
+    state = Multiverse(source=source, kind=found.name, choices=choices)
+    return MultiverseWidget(state.set(k=k, without=without))

@@ -27,7 +27,7 @@ from clusterlab.trees.cuts import Cut, cut_into
 from clusterlab.trees.methods import METHODS
 from clusterlab.widgets.base.widget import Widget
 from clusterlab.widgets.states.base import State, setting
-from clusterlab.widgets.states.scene import POINT_FOR_NAME, PageControls, Scene, menu, toggle
+from clusterlab.widgets.states.scene import PageControls, Scene, menu, toggle
 
 MAX_ROWS = 1000  # every amount of noise is clustered at once
 AMOUNTS = (0, 5, 20, 50, 200)  # of noise variables
@@ -101,9 +101,8 @@ class NoiseVariables(State):
             "distances": distance_histograms(trial.distances, self.known.codes),
             "scores": self._score_bars(scores),
         }
-        variables = (
-            f"{len(self.source.observations.variables)} real and {self.noise} noise variables"
-        )
+        real = len(self.source.observations.variables)
+        variables = f"{real} real and {self.noise} noise variables"
         return Scene(
             controls=[
                 menu("noise", "Noise variables", self.noise, {n: str(n) for n in AMOUNTS}),
@@ -122,11 +121,7 @@ class NoiseVariables(State):
             explanation=[
                 f"Ward's linkage made {count(self.k, 'cluster')}, without the known groups."
             ],
-            hint=Invitation(
-                "Click a bar to choose that number of noise variables.",
-                "noise",
-                otherwise=POINT_FOR_NAME,
-            ),
+            hint=Invitation("Click a bar to choose that number of noise variables.", "noise"),
         )
 
     def page_controls(self) -> list[PageControls]:

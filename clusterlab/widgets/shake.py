@@ -12,7 +12,7 @@ from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import generator, whole_number
 from clusterlab.plots.layouts.maps import Plane, specimen_scatter, steadied
 from clusterlab.plots.layouts.trees import dendrogram, recoloured
-from clusterlab.plots.panels import INK, NEUTRAL, Axis, Bars, Invitation, Panel, Picture, titled
+from clusterlab.plots.panels import Axis, Bars, Panel, Picture, titled
 from clusterlab.prose.code import Namer, as_text
 from clusterlab.prose.words import labels, listing
 from clusterlab.report.source import Source
@@ -25,14 +25,8 @@ from clusterlab.trees.hierarchy import Hierarchy, LinkageChoice, Method
 from clusterlab.trees.nodes import untangling
 from clusterlab.widgets.base.widget import Widget
 from clusterlab.widgets.states.base import Position, State, gesture, setting
-from clusterlab.widgets.states.scene import (
-    NOTHING,
-    POINT_FOR_NAME,
-    PageControls,
-    Scene,
-    button,
-    number,
-)
+from clusterlab.widgets.states.canvas import HINTS
+from clusterlab.widgets.states.scene import NOTHING, PageControls, Scene, button, number
 from clusterlab.widgets.states.sketch import EditedTable
 
 MAX_ROWS = 200
@@ -91,27 +85,20 @@ class Perturbation(State):
         rows = np.array(self.sketch.keys)
         before, plane = trees["single"][0].distances, Plane.through(self.source.observations)
         names = labels(self.sketch.table.names)
-        texts = [f"{change:.{before.decimals}f}" for change in self.changes]
         points = plane.project(self.sketch.table.values)
         original = plane.project(self.source.observations.values)
         specimens = replace(specimen_scatter("The observations", points, plane.axes), tool="move")
-        panels: dict[str, Panel] = {
-            "map": steadied(specimens, original, points),
-            "changes": Bars(
-                title="Largest change for any pair",
-                axis=Axis(titled("Change in distance", before.unit), 0, self.changes.max() or 1),
-                labels=["as measured", *(f"{method} tree" for method in trees)],
-                values=self.changes.to_numpy(),
-                texts=texts,
-                colours=[INK] + [NEUTRAL] * len(trees),
-            ),
-        }
+        axis = Axis(titled("Change in distance", before.unit), 0, self.changes.max() or 1)
+        ways = ["as measured", *(f"{method} tree" for method in trees)]
+        changes, form = self.changes.to_numpy(), f"{{:.{before.decimals}f}}"
+        bars = Bars.of("Largest change for any pair", axis, ways, changes, form, dark=ways[0])
+        panels: dict[str, Panel] = {"map": steadied(specimens, original, points), "changes": bars}
         for name, (old, new) in [("single", trees["single"]), ("other", trees[chosen])]:
             # In the original order, and coloured by the original numbers: only a real change shows.
             new = new.rotated(untangling(new, rows))
             colours = cut_into(old, self.k).numbers[rows] - 1
             panels[name] = recoloured(dendrogram(new, self.k), colours)
-        said = dict(zip(self.changes.index, texts, strict=True))
+        said = dict(zip(self.changes.index, bars.texts, strict=True))
         shuffled = (np.diff(rows) < 0).any()
         order = [f"The rows are now in this order: {listing(names, 20)}."] if shuffled else []
         return Scene(
@@ -134,11 +121,7 @@ class Perturbation(State):
             status=f"Largest change: {said['measured']} as measured, {said['single']} in the single tree, "
             f"{said[chosen]} in the {chosen} tree",
             explanation=[*order, *self.source.notes()],
-            hint=Invitation(
-                "Drag a point. Keyboard: arrows choose one, Shift + arrows move it.",
-                "move_point",
-                otherwise=POINT_FOR_NAME,
-            ),
+            hint=HINTS["move"],
         )
 
     def page_controls(self) -> list[PageControls]:
@@ -175,9 +158,8 @@ class Perturbation(State):
     @gesture
     def shuffle(self) -> Self:
         order = generator(self.seed, self.draws).permutation(len(self.sketch.keys))
-        return replace(
-            self, sketch=self.sketch.take(order.tolist()), draws=self.draws + 1, selected=NOTHING
-        )
+        sketch = self.sketch.take(order.tolist())
+        return replace(self, sketch=sketch, draws=self.draws + 1, selected=NOTHING)
 
     @gesture
     def reset(self) -> Self:

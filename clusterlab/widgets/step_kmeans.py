@@ -24,7 +24,7 @@ from clusterlab.tables.groups import NOISE
 from clusterlab.tables.observations import Table
 from clusterlab.widgets.states.base import Position, gesture, setting
 from clusterlab.widgets.states.canvas import HINTS, MAX_DRAWN, Canvas
-from clusterlab.widgets.states.scene import PageControls, Scene, button, menu, number, player
+from clusterlab.widgets.states.scene import PageControls, Scene, button, menu, number
 from clusterlab.widgets.stepper import LAST, PLAYER, StepperState, StepperWidget
 
 MAX_GROUPS = 10
@@ -77,10 +77,7 @@ class KMeansStepper(Canvas, StepperState):
         criterion = choose("criterion", self.criterion, MODELS)
         state = replace(super().validated(old, given), k=k, criterion=criterion)
         if not {"step", "tool"}.issuperset(given):
-            state = state.run_again(given)
-            if "step" not in given:
-                # Someone who is looking at the answer wants the new answer.
-                state = replace(state, step=LAST if old.finished else 0)
+            state = state.run_again(given).rewound(given, to_the_end=old.finished)
         return state.at_step(state.step if state.fit else 0)
 
     def run_again(self, given: Collection[str]) -> Self:
@@ -165,7 +162,7 @@ class KMeansStepper(Canvas, StepperState):
                 status += " · finished"
         return Scene(
             controls=[
-                *player(self.step, self.last_step),
+                *self.player(),
                 button("finish", "To the end", enabled=not self.finished),
                 button("restart", "New start", 1, enabled=bool(self.fit)),
                 button("restart", "Try 50 starts", 50, enabled=isinstance(self.fit, KMeansRun)),
@@ -329,15 +326,11 @@ def step_kmeans(
     3
     """
     own = None if isinstance(table, str) else Source(table, "This widget", MAX_DRAWN)
-    options = {
-        "dataset": "table" if own else table,
-        "standardize": standardize,
-        "transform": transform,
-    }
+    options = {"standardize": standardize, "transform": transform, "seed": seed, "step": step}
+    dataset = "table" if own else table
     state = KMeansStepper(own_table=own)
-    return KMeansStepperWidget(
-        state.set(k=k, criterion=criterion, start=start, seed=seed, step=step, **options)
-    )
+    state = state.set(dataset=dataset, k=k, criterion=criterion, start=start, **options)
+    return KMeansStepperWidget(state)
 
 
 @with_shared_help

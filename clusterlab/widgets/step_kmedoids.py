@@ -18,11 +18,10 @@ from clusterlab.partitions.kmedoids import (
     distinct_rows,
     rows_named,
 )
-from clusterlab.plots.layouts.charts import line_chart
 from clusterlab.plots.layouts.maps import Plane, colouring_of, steadied
-from clusterlab.plots.layouts.runs import cost_bars, medoid_map
-from clusterlab.plots.panels import Invitation, Panel, Picture, Scatter
-from clusterlab.prose.code import NO_STANDARD_CODE, Namer
+from clusterlab.plots.layouts.runs import medoid_map, progress_chart
+from clusterlab.plots.panels import POINT_FOR_NAME, Axis, Bars, Invitation, Panel, Picture, Scatter
+from clusterlab.prose.code import Namer
 from clusterlab.report.source import Source
 from clusterlab.tables.distances import Data, euclidean_points
 from clusterlab.tables.grouping import Grouping
@@ -30,19 +29,10 @@ from clusterlab.tables.metrics import MetricChoice
 from clusterlab.tables.recipe import Recipe
 from clusterlab.widgets.base.tree_widgets import DistanceWidget
 from clusterlab.widgets.states.base import MAX_CLICKED, Click, Position, gesture, setting
-from clusterlab.widgets.states.scene import (
-    NOTHING,
-    POINT_FOR_NAME,
-    PageControls,
-    Scene,
-    button,
-    menu,
-    number,
-    player,
-)
+from clusterlab.widgets.states.scene import NOTHING, PageControls, Scene, button, menu, number
 from clusterlab.widgets.states.sketch import EditedTable
 from clusterlab.widgets.states.tree_states import DistanceState
-from clusterlab.widgets.stepper import LAST, PLAYER, StepperState, StepperWidget
+from clusterlab.widgets.stepper import PLAYER, StepperState, StepperWidget
 
 MAX_ROWS = 500
 MAX_NAMED = 20  # the learner must find them by name
@@ -58,17 +48,10 @@ HINTS = {
     "choose": Invitation(
         "Click an observation to start from it. Once there are enough, the oldest choice is replaced.",
         "select",
-        otherwise=POINT_FOR_NAME,
     ),
-    "predict": Invitation(
-        "Click the observation that you think becomes a medoid next.",
-        "select",
-        otherwise=POINT_FOR_NAME,
-    ),
+    "predict": Invitation("Click the observation that you think becomes a medoid next.", "select"),
     "move": Invitation(
-        "Drag an observation. Keyboard: arrows choose one, Shift + arrows move it.",
-        "move_point",
-        otherwise=POINT_FOR_NAME,
+        "Drag an observation. Keyboard: arrows choose one, Shift + arrows move it.", "move_point"
     ),
 }
 
@@ -110,50 +93,33 @@ class KMedoidsStepper(DistanceState, StepperState):
     def movable(self) -> bool:
         """Only where the map is the table itself."""
         points = euclidean_points(self.distances)
-        return bool(
-            points
-            and len(points.variables) == 2
-            and not self.source.given
-            and self.recipe == Recipe()
-        )
+        is_flat = points is not None and len(points.variables) == 2
+        return is_flat and not self.source.given and self.recipe == Recipe()
 
     def validated(self, old: Self, given: Collection[str]) -> Self:
-        state = replace(
-            super().validated(old, given), guessed=None, earlier_cost=None, selected=NOTHING
-        )
         click = choose("use of a click", self.click, CLICKS)
-        state = replace(state, click=click if click != "move" or state.movable else "inspect")
-        if not self.steps or not {"step", "click"}.issuperset(given):
-            state = state.run_again(given, at_end=bool(old.steps and old.finished))
+        if click == "move" and not self.movable:
+            click = "inspect"
+        state = replace(self, click=click, guessed=None, earlier_cost=None, selected=NOTHING)
+        if not {"step", "click"}.issuperset(given):
+            to_the_end = old.finished and "start" not in given
+            state = state.run_again(given).rewound(given, to_the_end)
         return state.at_step(state.step)
 
-    def run_again(self, given: Collection[str], at_end: bool) -> Self:
+    def run_again(self, given: Collection[str]) -> Self:
         k = whole_number("The number of clusters", self.k, 1, min(MAX_GROUPS, len(self.distances)))
         rows = rows_named(self.distances, () if self.start is None else self.start)
         rows = rows if "start" in given else rows[-k:]
-        if "step" in given:
-            step = self.step
-        elif at_end and "start" not in given:
-            step = LAST  # someone who is looking at the answer wants the new answer
-        else:
-            step = 0
         start = tuple(self.distances.names[rows].tolist())
-        return replace(
-            self, steps=around_medoids(self.distances, k, rows).steps, start=start, step=step
-        )
+        return replace(self, steps=around_medoids(self.distances, k, rows).steps, start=start)
 
     def python(self, name: Namer) -> str:
         table = name(self.source.frame, "widget.table") if self.dragged else self.table_code(name)
         fit = ByKMedoids(self.fit).call().result(table, name)
         return f"{fit}.groups" if self.finished else f"{fit}.steps[{self.step}].groups"
 
-    def standard_python(self, name: Namer) -> str:
-        return NO_STANDARD_CODE
-
     def scene(self) -> Scene:
-        now, steps = self.now, self.steps
-        costs = np.array([step.cost for step in steps])
-        texts = [f"Step {i}: {self._written(cost)}" for i, cost in enumerate(costs)]
+        now, costs = self.now, np.array([step.cost for step in self.steps])
         status = f"{now} · cost {self._written(now.cost)}"
         if self.finished:
             status += " · finished"
@@ -161,25 +127,12 @@ class KMedoidsStepper(DistanceState, StepperState):
         clicks = {name: title for name, title in CLICKS.items() if name != "move" or self.movable}
         panels: dict[str, Panel] = {
             "map": self._map(),
-            "progress": line_chart(
-                "Cost so far",
-                ("Step", "Cost"),
-                np.arange(len(steps)),
-                costs,
-                texts,
-                "step",
-                self.step,
-                self.step + 1,
-            ),
-            "costs": cost_bars(
-                self._compared_costs(),
-                self.distances.square().mean(axis=1).max(),
-                self.distances.decimals,
-            ),
+            "progress": progress_chart("Cost", costs, self._written, self.step),
+            "costs": self._cost_bars(),
         }
         return Scene(
             controls=[
-                *player(self.step, self.last_step),
+                *self.player(),
                 button("finish", "To the end", enabled=not self.finished),
                 number("k", "Clusters", self.k, 1, distinct_rows(self.distances, up_to=MAX_GROUPS)),
                 menu("click", "A click on an observation", self.click, clicks),
@@ -202,6 +155,13 @@ class KMedoidsStepper(DistanceState, StepperState):
             hint=HINTS["inspect" if self.finished and self.click == "predict" else self.click],
         )
 
+    def _cost_bars(self) -> Bars:
+        d, costs = self.distances, self._compared_costs()
+        worst = d.square().mean(axis=1).max()  # the worst possible, so that the axis holds still
+        axis = Axis("Mean distance to a medoid", 0, worst or 1)
+        values, form = np.array(list(costs.values())), f"{{:.{d.decimals}f}}"
+        return Bars.of("The cost, before and after", axis, list(costs), values, form, dark="now")
+
     def _compared_costs(self) -> dict[str, float]:
         """On each side of one change: the learner's guess, or else the last change made."""
         if self.guessed is not None:
@@ -216,11 +176,8 @@ class KMedoidsStepper(DistanceState, StepperState):
         specimens = self.measured.map
         if self.movable:
             specimens = steadied(specimens, self.original.observations.values, specimens.points)
-        specimens = replace(
-            specimens,
-            tool="move" if self.click == "move" else "",
-            named=len(self.distances) <= MAX_NAMED,
-        )
+        tool = "move" if self.click == "move" else ""
+        specimens = replace(specimens, tool=tool, named=len(self.distances) <= MAX_NAMED)
         return medoid_map(specimens, self.now, means=euclidean_points(self.distances) is not None)
 
     def page_controls(self) -> list[PageControls]:
@@ -253,22 +210,15 @@ class KMedoidsStepper(DistanceState, StepperState):
             cost, move = core.costs_of_adding(square, medoids)[row], f"Adding {name}"
         else:
             costs = core.costs_of_swapping(square, medoids)[:, row]
-            cost, move = (
-                costs.min(),
-                f"{name} in place of {self.source.names[medoids[costs.argmin()]]}",
-            )
-        change = (
-            f"{move} takes the cost from {self._written(self.now.cost)} to {self._written(cost)}."
-        )
-        if self.step < self.last_step and np.isclose(cost, self.steps[self.step + 1].cost, atol=0):
-            return replace(
-                self.set(step=self.step + 1), feedback=f"✓ {change} No other choice does better."
-            )
-        verdict = (
-            "That lowers the cost, but another choice lowers it more."
-            if cost < self.now.cost
-            else "That does not lower the cost."
-        )
+            replaced = self.source.names[medoids[costs.argmin()]]
+            cost, move = costs.min(), f"{name} in place of {replaced}"
+        before, after = self._written(self.now.cost), self._written(cost)
+        change = f"{move} takes the cost from {before} to {after}."
+        if not self.finished and np.isclose(cost, self.steps[self.step + 1].cost, atol=0):
+            return replace(self.forward(), feedback=f"✓ {change} No other choice does better.")
+        verdict = "That does not lower the cost."
+        if cost < self.now.cost:
+            verdict = "That lowers the cost, but another choice lowers it more."
         if self.finished:
             verdict += " No swap does, so the run has converged."
         return replace(self, guessed=float(cost), feedback=f"✗ {change} {verdict}")
@@ -285,9 +235,8 @@ class KMedoidsStepper(DistanceState, StepperState):
             )
         points = self.source.observations
         moved = EditedTable.of(points).moved(key, Plane.through(points), x, y, relative)
-        return self.set(
-            source=Source(moved.table.to_frame(), "This widget", MAX_ROWS), dragged=True
-        )
+        source = Source(moved.table.to_frame(), "This widget", MAX_ROWS)
+        return self.set(source=source, dragged=True)
 
 
 class KMedoidsStepperWidget(DistanceWidget[KMedoidsStepper], StepperWidget[KMedoidsStepper]):

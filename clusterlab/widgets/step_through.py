@@ -29,7 +29,7 @@ from clusterlab.trees.hierarchy import LinkageChoice, Method
 from clusterlab.trees.methods import for_any_order
 from clusterlab.widgets.base.tree_widgets import TreeWidget
 from clusterlab.widgets.states.base import Click, gesture, setting
-from clusterlab.widgets.states.scene import NOTHING, PageControls, Scene, player, toggle
+from clusterlab.widgets.states.scene import NOTHING, PageControls, Scene, toggle
 from clusterlab.widgets.states.tree_states import TreeState
 from clusterlab.widgets.stepper import PLAYER, StepperState, StepperWidget
 
@@ -88,11 +88,11 @@ class TreeStepper(TreeState, StepperState):
         narrate = narration.after_split if splits else narration.after_merge
         explanation, working = narrate(tree, step)
         told, asked = narration.SPLIT_PROMPTS if splits else narration.MERGE_PROMPTS
-        prompt = Invitation(asked, "select") if self.predict else told
+        prompt = Invitation(asked, "select", otherwise="") if self.predict else told
         latest = tree.steps[step - 1] if step else f"No {'splits' if splits else 'merges'} yet"
         return Scene(
             controls=[
-                *player(step, self.last_step),
+                *self.player(),
                 *self.linkage_controls(),
                 toggle("predict", "Let me pick", self.predict),
             ],

@@ -1,5 +1,6 @@
 """What the widgets that step through an algorithm share: one state and one widget to build on."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Self, TypeVar
 
@@ -11,7 +12,7 @@ from clusterlab.tables.grouping import ByNearest, Grouping
 from clusterlab.tables.recipe import Points
 from clusterlab.widgets.base.widget import Widget
 from clusterlab.widgets.states.base import Position, State, gesture, setting
-from clusterlab.widgets.states.scene import PageControls
+from clusterlab.widgets.states.scene import Control, PageControls, button
 
 LAST = -1  # as a step, whichever is the last
 PLAYER = PageControls("back", "forward", "play", "step", "finish")
@@ -50,6 +51,20 @@ class StepperState(State):
     def at_step(self, step: int) -> Self:
         step = whole_number("step", step, LAST, self.last_step)
         return replace(self, step=self.last_step if step == LAST else step)
+
+    def rewound(self, given: Collection[str], to_the_end: bool) -> Self:
+        """For a new run. Someone who was looking at the answer wants the new answer."""
+        return self if "step" in given else replace(self, step=LAST if to_the_end else 0)
+
+    def player(self) -> list[Control]:
+        """Play is a timer in the browser that presses Forward."""
+        limits = 0, self.last_step
+        return [
+            button("back", "Back", enabled=self.step > 0),
+            button("forward", "Forward", enabled=not self.finished),
+            Control(kind="play", name="play", label="Play", enabled=not self.finished),
+            Control(kind="slider", name="step", label="Step", value=self.step, limits=limits),
+        ]
 
     def grouping_so_far(self, method: str, data: Distances | Points) -> Grouping:
         words = f"These are the clusters at step {self.step} of {self.last_step} of {method}."

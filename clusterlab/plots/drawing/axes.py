@@ -38,6 +38,7 @@ MAX_LABELLED = 25  # bars
 MAX_CHOICES = 60  # whose panel is made tall enough for their labels
 POINT_RADIUS = 4  # pixels
 REGION_OPACITY = 0.13  # pale enough to see a point of the same colour on it
+ARROW = {"arrowstyle": "->", "lw": 0.9, "shrinkA": 0, "shrinkB": 0}
 Place = tuple[int, int, str]  # points to the right, points up, and how the text is aligned there
 AROUND_A_POINT = [(0, 10, "center"), (0, -10, "center"), (6, 3, "left"), (3, -10, "left")]
 AROUND_A_POINT += [(-6, 0, "right"), (0, 21, "center"), (0, -21, "center")]
@@ -67,15 +68,9 @@ def draw_scatter(ax: Axes, scatter: Scatter, picture: Picture) -> None:
         ax.add_artist(Polygon(region.points, facecolor=shade, alpha=REGION_OPACITY, zorder=0))
     for path in scatter.paths:
         if path.arrow:
-            head = {
-                "arrowstyle": "->",
-                "color": colour(path.colour),
-                "lw": 0.9,
-                "shrinkA": 0,
-                "shrinkB": 0,
-            }
+            tail, tip = map(tuple, path.points)
             ax.annotate(
-                "", tuple(path.points[1]), tuple(path.points[0]), arrowprops=head, label="arrow"
+                "", tip, tail, arrowprops={**ARROW, "color": colour(path.colour)}, label="arrow"
             )
             continue
         ax.plot(*path.points.T, "--" if path.dashed else "-", color=colour(path.colour), lw=1.2)
@@ -110,12 +105,8 @@ def draw_scatter(ax: Axes, scatter: Scatter, picture: Picture) -> None:
 
 def _draw_points(ax: Axes, scatter: Scatter, picture: Picture) -> None:
     """Clusters found are shown by colour and number, and known groups by shape."""
-    points, first, second, grouping = (
-        scatter.points,
-        scatter.first,
-        scatter.second,
-        picture.grouping,
-    )
+    points, first, second = scatter.points, scatter.first, scatter.second
+    grouping = picture.grouping
     colours = np.full(len(points), NEUTRAL)
     if grouping and first is not None:
         together = second is None or grouping.numbers[first] == grouping.numbers[second]
@@ -169,14 +160,8 @@ def draw_matrix(ax: Axes, matrix: Matrix) -> None:
         shades, meanings = zip(*matrix.key, strict=True)
         bar = ax.inset_axes((1.015, 0, 0.02, 1))
         ramp = np.linspace(shades[0], shades[-1], 64)[:, None]
-        bar.imshow(
-            ramp,
-            colours,
-            scale,
-            aspect="auto",
-            origin="lower",
-            extent=(0, 1, shades[0], shades[-1]),
-        )
+        extent = 0, 1, shades[0], shades[-1]
+        bar.imshow(ramp, colours, scale, aspect="auto", origin="lower", extent=extent)
         bar.set_xticks([])
         bar.set_yticks(shades, meanings, fontsize=SMALLEST)
         bar.yaxis.tick_right()
@@ -200,20 +185,10 @@ def draw_matrix(ax: Axes, matrix: Matrix) -> None:
     ax.spines[:].set_visible(False)
 
 
-def name_rows(ax: Axes, matrix: Matrix) -> None:
-    """The figure must be laid out already."""
-    style.thin_names(ax, ax.yaxis, matrix.rows)
-
-
-def name_columns(ax: Axes, matrix: Matrix) -> None:
-    """The figure must be laid out already, with the names of the rows."""
-    if not matrix.margins:  # the tree above has them
-        style.thin_names(ax, ax.xaxis, matrix.columns)
-
-
 def thin_matrix(ax: Axes, matrix: Matrix) -> None:
     """Take away whatever has no room in the figure as it is finally laid out."""
-    name_rows(ax, matrix)  # again, since the names of the columns took some of their height
+    # Again, since the names of the columns took some of the rows' height.
+    style.thin_names(ax, ax.yaxis, matrix.rows)
     headings = [text for text in ax.texts if text.get_label() == "heading" and text.get_text()]
     for heading in style.crowded_out(headings, ax.figure.dpi):
         heading.remove()
@@ -244,11 +219,10 @@ def draw_bars(ax: Axes, bars: Bars) -> None:
     if few:
         ax.bar_label(ax.barh(rows, values, 0.75, color=shades), bars.texts, padding=3, fontsize=8)
     else:  # one shape for each colour, since a patch for each bar is slow
+        edges = np.arange(len(values) + 1) - 0.5
         for shade in dict.fromkeys(shades):
             own = np.where(np.array(shades) == shade, values, 0)
-            ax.stairs(
-                own, np.arange(len(own) + 1) - 0.5, orientation="horizontal", fill=True, color=shade
-            )
+            ax.stairs(own, edges, orientation="horizontal", fill=True, color=shade)
     ax.set_yticks(rows if few else [], bars.labels if few else [])
     ax.set(xlim=(bars.axis.low, bars.axis.high), xlabel=bars.axis.title)
     ax.set_ylim(max(len(rows), 4 if bars.choices else 1) - 0.5, -0.5)  # a lone bar is not a block
@@ -270,9 +244,8 @@ def name_points(ax: Axes, scatter: Scatter, names: Sequence[str]) -> None:
                 for line in (0, 1, -1, 2, -2, 3)
                 for each in sides
             ]
-            _name(ax, path.label, path.points[1], places, taken, drawn).set(
-                bbox=CLEAR, style="italic"
-            )
+            label = _name(ax, path.label, path.points[1], places, taken, drawn)
+            label.set(bbox=CLEAR, style="italic")
     if scatter.named:
         for name, point in zip(names, scatter.points, strict=True):
             _name(ax, name, point, AROUND_A_POINT, taken, drawn)

@@ -14,7 +14,7 @@ from matplotlib.patches import Rectangle
 from clusterlab.arrays import ROUNDING, Floats, Ints
 from clusterlab.plots.drawing import style
 from clusterlab.plots.drawing.diagram import draw_diagram
-from clusterlab.plots.drawing.style import BESIDE, LEGEND, MARKERS, SMALLEST, badge, colour, write
+from clusterlab.plots.drawing.style import LEGEND, MARKERS, SMALLEST, badge, colour, write
 from clusterlab.plots.panels import INK, NEUTRAL, Colouring, Dendrogram, Known, Picture
 from clusterlab.tables.groups import by_first_appearance
 from clusterlab.trees.nodes import top_nodes
@@ -32,14 +32,8 @@ def draw_dendrogram(ax: Axes, tree: Dendrogram, picture: Picture) -> None:
     forks, colours = [], []
     for merge in range(*tree.shown):
         (a, b), height = tree.children[merge], tree.heights[merge]
-        forks.append(
-            [
-                _at(tree, x[a], y[a]),
-                _at(tree, x[a], height),
-                _at(tree, x[b], height),
-                _at(tree, x[b], y[b]),
-            ]
-        )
+        corners = (x[a], y[a]), (x[a], height), (x[b], height), (x[b], y[b])
+        forks.append([_at(tree, *corner) for corner in corners])
         of_group = tree.colours[group[n + merge]] if merge < tree.joined else NEUTRAL
         colours.append(colour(tree.colours[n + merge] if tree.strip else of_group))
     ax.add_collection(LineCollection(forks, colors=colours, linewidths=1.5 if n < 100 else 0.7))
@@ -58,9 +52,8 @@ def draw_dendrogram(ax: Axes, tree: Dendrogram, picture: Picture) -> None:
         floor = draw_known(ax, tree, known, floor)
     _frame(ax, tree, floor)
     if tree.diagram:
-        draw_diagram(
-            ax, tree, tree.diagram, floor, edges[1:-1][np.diff(groups.numbers[tree.order]) != 0]
-        )
+        borders = edges[1:-1][np.diff(groups.numbers[tree.order]) != 0]
+        draw_diagram(ax, tree, tree.diagram, floor, borders)
 
 
 def _at(tree: Dendrogram, leaf: Place, height: Place) -> tuple[Place, Place]:
@@ -78,16 +71,7 @@ def _draw_flags(ax: Axes, tree: Dendrogram) -> None:
         else:
             write(ax, flag, place, (2, 2), size=SMALLEST, bbox=CLEAR, label="flag")
     if symbols:
-        key = Legend(
-            ax,
-            list(symbols.values()),
-            list(symbols),
-            ncols=2,
-            loc="lower right",
-            bbox_to_anchor=(1, 1),
-            borderpad=0,
-            **LEGEND,
-        )
+        key = Legend(ax, list(symbols.values()), list(symbols), ncols=2, **style.ABOVE, **LEGEND)
         ax.add_artist(key).set_clip_on(False)
 
 
@@ -116,11 +100,8 @@ def _draw_groups(ax: Axes, tree: Dendrogram, groups: Colouring, edges: Floats) -
         extent = _at(tree, stop - start - 2 * gap, 0.06 * top)
         ax.add_patch(Rectangle(_at(tree, start + gap, floor), *extent, color=colour(shade), lw=0))
         if finished and (few or stop - start > n / 30):
-            ax.text(
-                *_at(tree, (start + stop) / 2, floor + 0.03 * top),
-                str(numbers[begin]),
-                **badge(shade),
-            )
+            middle = _at(tree, (start + stop) / 2, floor + 0.03 * top)
+            ax.text(*middle, str(numbers[begin]), **badge(shade))
     return floor
 
 
@@ -138,7 +119,9 @@ def _mark_known(ax: Axes, tree: Dendrogram, known: Known, floor: float) -> float
         shade = colour(code if (tree.colours == NEUTRAL).all() else INK)
         ax.plot(*marks, MARKERS[shape], ms=size, color=shade, mfc="none" if again else shade)
     kinds = ax.lines[-len(known.labels) :]
-    ax.legend(kinds, known.labels, title=known.title, markerscale=5 / size, **LEGEND, **BESIDE)
+    ax.legend(
+        kinds, known.labels, title=known.title, markerscale=5 / size, **LEGEND, **style.BESIDE
+    )
     return floor - 0.05 * top
 
 
@@ -177,10 +160,8 @@ def _frame(ax: Axes, tree: Dendrogram, floor: float) -> None:
     if upright:
         ax.set(xlim=(first - 0.6, last - 0.4), ylim=(floor, top))
     else:
-        ax.set(
-            ylim=(last - 0.5, first - 0.5),
-            xlim=(floor, top) if tree.root == "right" else (top, floor),
-        )
+        limits = (floor, top) if tree.root == "right" else (top, floor)
+        ax.set(ylim=(last - 0.5, first - 0.5), xlim=limits)
         ax.tick_params(labelleft=tree.root == "right", labelright=tree.root == "left")
 
 

@@ -15,13 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from clusterlab.errors import InputError
-from clusterlab.plots.drawing.axes import (
-    draw_panel,
-    name_columns,
-    name_points,
-    name_rows,
-    thin_matrix,
-)
+from clusterlab.plots.drawing.axes import draw_panel, name_points, thin_matrix
 from clusterlab.plots.drawing.dendrogram import name_leaves, thin_flags
 from clusterlab.plots.drawing.diagram import thin_scales
 from clusterlab.plots.drawing.style import (
@@ -29,6 +23,7 @@ from clusterlab.plots.drawing.style import (
     colour,
     keep_text_literal,
     legend_columns,
+    thin_names,
     undrawable,
     wrap,
 )
@@ -41,6 +36,7 @@ from clusterlab.tables.groups import Groups
 from clusterlab.trees.hierarchy import Hierarchy
 
 MAX_LABELS = 150
+USUAL_WIDTH = 10.0  # inches
 NARROWEST_PANEL = 1.7  # inches, on average, with its labels
 
 
@@ -62,7 +58,7 @@ class NotebookFigure(Figure):
 
 
 def figure_of(
-    picture: Picture, width: float = 10, caption: str = "", size: Size | None = None
+    picture: Picture, width: float = USUAL_WIDTH, caption: str = "", size: Size | None = None
 ) -> NotebookFigure:
     """`size`, in inches, overrides the one that would suit the picture."""
     picture, caption = _printable(picture), printable(caption)
@@ -70,8 +66,11 @@ def figure_of(
     # Long names get room of their own, and take none from the tree.
     extra = 0.075 * max(0, max(map(len, picture.names), default=0) - 16)
     roots = [panel.root for panel in picture.panels.values() if isinstance(panel, Dendrogram)]
-    suited = width + extra * (len(roots) - roots.count("top")), height + extra * ("top" in roots)
-    figure = NotebookFigure(suited if size is None else _checked(size), layout="constrained")
+    width += extra * sum(root != "top" for root in roots)
+    if "top" in roots:
+        height += extra
+    size = (width, height) if size is None else _checked(size)
+    figure = NotebookFigure(size, layout="constrained")
     if figure.get_figwidth() < NARROWEST_PANEL * len(picture.widths) and picture.stacks:
         picture = _stacked(picture)
     shape = np.shape(picture.grid)
@@ -109,21 +108,16 @@ def _stacked(picture: Picture) -> Picture:
     return replace(picture, grid=[[name] for name in picture.panels], widths=[1], heights=heights)
 
 
-def width_for_names(picture: Picture, least: float = 10) -> float:
+def width_for_names(picture: Picture) -> float:
     """Inches enough to name the leaves of any upright tree, unless they are very many."""
-    widths = [least]
-    for name, panel in picture.panels.items():
-        if (
-            isinstance(panel, Dendrogram)
-            and panel.root == "top"
-            and len(panel.order) <= MAX_LABELS
-            and not panel.anonymous
-        ):
+    widths = [USUAL_WIDTH]
+    trees = {name: each for name, each in picture.panels.items() if isinstance(each, Dendrogram)}
+    for name, tree in trees.items():
+        if tree.root == "top" and len(tree.order) <= MAX_LABELS and not tree.anonymous:
             columns = (np.array(picture.grid) == name).any(axis=0)
             share = np.array(picture.widths)[columns].sum() / sum(picture.widths)
-            widths.append(
-                (NAME_PITCH * len(panel.order) + FRAME + panel.margin / PIXELS_AN_INCH) / share
-            )
+            needed = NAME_PITCH * len(tree.order) + FRAME + tree.margin / PIXELS_AN_INCH
+            widths.append(needed / share)
     return max(widths)
 
 
@@ -168,14 +162,14 @@ def _settle(figure: Figure, axes: dict[str, Axes], picture: Picture) -> None:
     matrices = {name: each for name, each in picture.panels.items() if isinstance(each, Matrix)}
     heat = axes["heat"] if any(matrix.margins for matrix in matrices.values()) else None
     for name, matrix in matrices.items():
-        name_rows(axes[name], matrix)
+        thin_names(axes[name], axes[name].yaxis, matrix.rows)
     if matrices:  # those names take some of the columns' width
         layout.execute(figure)
     for name, panel in picture.panels.items():
         if isinstance(panel, Dendrogram):
             name_leaves(axes[name], panel, picture.names, room=heat)
-        if isinstance(panel, Matrix):
-            name_columns(axes[name], panel)
+        if isinstance(panel, Matrix) and not panel.margins:  # or else the tree above has them
+            thin_names(axes[name], axes[name].xaxis, panel.columns)
     if any(isinstance(panel, Dendrogram | Matrix) for panel in picture.panels.values()):
         layout.execute(figure)
     for name, panel in picture.panels.items():
@@ -209,7 +203,7 @@ def tree_figure(
         return ax.figure.figure  # the whole figure, even if `ax` is in a subfigure
     caption = d.description if d.recipe and (d.recipe.standardize or d.recipe.transform) else ""
     least = min(6, 2 + len(tree) / 2)  # so that a tree of a few leaves fits a phone
-    width = max(least, along or 10) if panel.root == "top" else 6
+    width = max(least, along or USUAL_WIDTH) if panel.root == "top" else 6
     return figure_of(picture, width + 1 if known else width, caption, size)
 
 

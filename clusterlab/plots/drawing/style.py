@@ -28,6 +28,7 @@ MIN_GAP = 2  # points between two labels side by side, or they read as one
 MAX_STRIDE = 6  # if fewer than one name in so many would fit, they would tell the reader nothing
 MARKERS = "o^sDvP"
 BESIDE: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1)}  # for a legend
+ABOVE: dict[str, Any] = {"loc": "lower right", "bbox_to_anchor": (1, 1), "borderpad": 0}
 LEGEND: dict[str, Any] = {"fontsize": 8, "title_fontsize": 8, "frameon": False, "alignment": "left"}
 GREYS = {NEUTRAL: "#707070", INK: "black", FAINT: "#c4c4c4"}
 
@@ -143,9 +144,8 @@ def keep_text_literal(drawing: Artist) -> None:
     """A name with dollar signs in it is not a formula, and one in another script needs its font."""
     for text in drawing.findobj(Text):
         text.set_parse_math(False)
-        if families := {family for c in unusual(text) if (family := family_with(c))} - {
-            DEFAULT_FONT
-        }:
+        families = set(filter(None, map(family_with, unusual(text)))) - {DEFAULT_FONT}
+        if families:
             text.set_fontfamily([DEFAULT_FONT, *sorted(families), "sans-serif"])
 
 

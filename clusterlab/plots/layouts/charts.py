@@ -74,14 +74,9 @@ def silhouette_profile(widths: Floats, grouping: Colouring, names: Sequence[str]
 def share_bars(shares: pd.Series) -> Bars:
     """The variables with the largest shares of the variance."""
     largest = 100 * shares.nlargest(MAX_SHARES)
-    return Bars(
-        title="Each variable's share of the variance",
-        axis=Axis("Share (%)", 0, 115),
-        labels=[shortened(name) for name in labels(largest.index)],
-        values=largest.to_numpy(),
-        texts=[f"{share:.0f}%" for share in largest],
-        colours=[NEUTRAL] * len(largest),
-    )
+    names = [shortened(name) for name in labels(largest.index)]
+    title, axis = "Each variable's share of the variance", Axis("Share (%)", 0, 115)
+    return Bars.of(title, axis, names, largest.to_numpy(), "{:.0f}%")
 
 
 def gap_picture(curve: pd.DataFrame, k: int) -> Picture:
@@ -91,9 +86,8 @@ def gap_picture(curve: pd.DataFrame, k: int) -> Picture:
     title = "The table (solid) and the reference data sets (dashed)"
     sums = line_chart(title, ("Clusters", "log WCSS"), ks, own, texts, "k", None)
     dashed = Path(np.column_stack([ks, reference]), NEUTRAL, dashed=True)
-    sums = replace(
-        sums, paths=[*sums.paths, dashed], y=Axis.around("log WCSS", np.append(own, reference))
-    )
+    both = Axis.around("log WCSS", np.append(own, reference))
+    sums = replace(sums, paths=[*sums.paths, dashed], y=both)
 
     gap = line_chart("The gap, ± 1 standard error", ("Clusters", "Gap"), ks, gaps, texts, "k", k)
     ends = np.column_stack([gaps - errors, gaps + errors])

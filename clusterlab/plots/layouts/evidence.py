@@ -42,14 +42,9 @@ def bootstrap_picture(cut: Cut, support: Floats, loyalty: Floats, resampled: str
     )
     loyalty = 100 * loyalty
     rows = np.argsort(loyalty, kind="stable")[:MAX_BARS].tolist()
-    bars = Bars(
-        title="The least stable observations",
-        axis=Axis("Stays with its cluster (%)", 0, 115),
-        labels=[names[row] for row in rows],
-        values=loyalty[rows],
-        texts=[f"{share:.0f}" for share in loyalty[rows]],
-        colours=grouping.colours[rows].tolist(),
-    )
+    title, axis = "The least stable observations", Axis("Stays with its cluster (%)", 0, 115)
+    bars = Bars.of(title, axis, [names[row] for row in rows], loyalty[rows], "{:.0f}")
+    bars = replace(bars, colours=grouping.colours[rows].tolist())
     return Picture.row({"tree": panel, "bars": bars}, 420, widths=[2, 1], names=names)
 
 
@@ -71,21 +66,23 @@ def verdict_picture(verdict: Evidence, beside: Colouring | None = None) -> Pictu
         panels["null"] = _against_null(examination.test)
     if examination.weakest_valley:
         panels["valley"] = _valley(verdict, verdict.division, colours)
-    grouping = Colouring(numbers * verdict.has_groups, colours[numbers])
-    picture = Picture.row(
-        panels,
-        260,
-        widths=[4, 3, 4][: len(panels)],
-        names=labels(distances.names),
-        grouping=grouping,
+    grouping = Colouring(
+        numbers if verdict.has_groups else np.zeros_like(numbers), colours[numbers]
     )
 
     second_looks = [each for each in verdict.division.walk() if each.parts][1:]
     inner = {f"inner{i}": _valley(verdict, each, colours) for i, each in enumerate(second_looks)}
-    names = [*inner, *["."] * (-len(inner) % len(panels))]
-    rows = [names[start : start + len(panels)] for start in range(0, len(names), len(panels))]
-    heights = [*picture.heights, *[200] * len(rows)]
-    return replace(picture, panels=panels | inner, grid=[*picture.grid, *rows], heights=heights)
+    columns = len(panels)
+    cells = [*inner, *["."] * (-len(inner) % columns)]
+    lower_rows = [cells[start : start + columns] for start in range(0, len(cells), columns)]
+    return Picture(
+        panels=panels | inner,
+        grid=[list(panels), *lower_rows],
+        widths=[4, 3, 4][:columns],
+        heights=[260, *[200] * len(lower_rows)],
+        names=labels(distances.names),
+        grouping=grouping,
+    )
 
 
 def _against_null(test: MonteCarloTest) -> Scatter:

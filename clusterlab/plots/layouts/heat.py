@@ -1,6 +1,5 @@
 """The table as a heat map under its tree, and each cluster's means beside it."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -12,15 +11,7 @@ from scipy.spatial.distance import pdist
 
 from clusterlab.arrays import Ints
 from clusterlab.plots.layouts.printing import name_length, shortened
-from clusterlab.plots.panels import (
-    PIXELS_AN_INCH,
-    Colouring,
-    Dendrogram,
-    Matrix,
-    Picture,
-    Scatter,
-    titled,
-)
+from clusterlab.plots.panels import PIXELS_AN_INCH, Colouring, Matrix, Picture, titled
 from clusterlab.prose.words import labels
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.groups import as_groups, members
@@ -131,23 +122,3 @@ def heat_for_print(heat: Matrix, groups: Ints) -> Picture:
     )
     for_names = int(PIXELS_AN_INCH * name_length(heat.columns))
     return Picture.row({"heat": heat}, 110 + for_names + 13 * max(4, len(heat.rows)))
-
-
-def heat_picture(
-    matrices: tuple[Matrix, Matrix],
-    tree: Dendrogram,
-    specimens: Scatter,
-    names: Sequence[str],
-    colouring: Colouring,
-) -> Picture:
-    heat, means = matrices
-    above = replace(tree, root="top", margin=MARGIN)
-    return Picture(
-        panels={"tree": above, "heat": heat, "means": means, "map": specimens},
-        grid=[["tree", "map"], ["heat", "means"]],
-        widths=[2, 1],
-        heights=[265, min(500, 75 + 15 * max(4, len(heat.rows)))],
-        names=names,
-        grouping=colouring,
-        stacks=False,  # at a phone's width, the margins would leave no room for names
-    )

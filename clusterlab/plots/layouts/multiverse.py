@@ -1,11 +1,12 @@
 """Many analyses of one table, in one picture."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from clusterlab.evidence.multiverse import Consensus
-from clusterlab.plots.panels import FAINT, INK, NEUTRAL, Axis, Bars, Invitation, Matrix
+from clusterlab.plots.panels import FAINT, INK, Axis, Bars, Invitation, Matrix
 
 MAX_SIDE = 80  # rows of the matrix. Beyond that, neighbours in its order share one
 MAX_WANDERERS = 6
@@ -16,7 +17,9 @@ def together_matrix(consensus: Consensus, names: Sequence[str]) -> Matrix:
     order = consensus.tree.order
     runs = np.array_split(order, min(len(order), MAX_SIDE))
     shares = np.array([np.isin(np.arange(len(order)), run) / len(run) for run in runs])
-    labels = [names[run[0]] + f" + {len(run) - 1}" * (len(run) > 1) for run in runs]
+    labels = [
+        f"{names[run[0]]} + {len(run) - 1}" if len(run) > 1 else names[run[0]] for run in runs
+    ]
     members = [run.tolist() for run in runs]
     return Matrix(
         title="How often each pair is in the same cluster",
@@ -35,28 +38,17 @@ def together_matrix(consensus: Consensus, names: Sequence[str]) -> Matrix:
 def wanderer_bars(consensus: Consensus, names: Sequence[str]) -> Bars:
     ranked = np.argsort(-consensus.wandering, kind="stable")[:MAX_WANDERERS]
     rows = ranked[consensus.wandering[ranked] > 0].tolist()
-    percents = 100 * consensus.wandering[rows]
-    return Bars(
-        title="Observations that change cluster" if rows else "No observation changes cluster",
-        axis=Axis("Share of the analyses (%)", 0, 100),
-        labels=[names[row] for row in rows],
-        values=percents,
-        texts=[f"{percent:.0f}%" for percent in percents],
-        colours=[NEUTRAL] * len(rows),
-        rows=rows,
-    )
+    title = "Observations that change cluster" if rows else "No observation changes cluster"
+    axis, percents = Axis("Share of the analyses (%)", 0, 100), 100 * consensus.wandering[rows]
+    bars = Bars.of(title, axis, [names[row] for row in rows], percents, "{:.0f}%")
+    return replace(bars, rows=rows)
 
 
 def effect_bars(consensus: Consensus) -> Bars:
-    effects = consensus.effects
-    return Bars(
-        title="Which choice matters most",
-        axis=Axis("Change (0: none; 1: unrelated)", 0, 1.1),
-        labels=list(effects.index),
-        values=effects.to_numpy(),
-        texts=[f"{effect:.2f}" for effect in effects],
-        colours=[INK if place == 0 else NEUTRAL for place in range(len(effects))],
-    )
+    factors, effects = list(consensus.effects.index), consensus.effects.to_numpy()
+    axis = Axis("Change (0: none; 1: unrelated)", 0, 1.1)
+    largest = factors[0] if factors else ""
+    return Bars.of("Which choice matters most", axis, factors, effects, "{:.2f}", dark=largest)
 
 
 def analysis_bars(consensus: Consensus, titles: Sequence[str], chosen: str | None) -> Bars:

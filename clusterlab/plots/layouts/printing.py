@@ -77,7 +77,8 @@ def tree_on_paper(
     if lie == "upright":
         panels = {"tree": replace(tree, root="top")}
         known_rows = 1 + len(known.labels) if known else 0  # the first is for their title
-        height = UPRIGHT_HEIGHT + named * name_length(names) + KNOWN_ROW * known_rows
+        for_names = name_length(names) if named else 0
+        height = UPRIGHT_HEIGHT + for_names + KNOWN_ROW * known_rows
     else:
         parts = _columns_needed(names, paper) if named else 1
         ends = np.linspace(0, len(names), parts + 1).round().astype(int).tolist()
@@ -87,9 +88,8 @@ def tree_on_paper(
             )
             for part, leaves in enumerate(pairwise(ends))
         }
-        height = FRAME + max(
-            named * math.ceil(len(names) / parts) * 1.2 * NAME_PITCH, UPRIGHT_HEIGHT
-        )
+        for_names = math.ceil(len(names) / parts) * 1.2 * NAME_PITCH if named else 0
+        height = FRAME + max(for_names, UPRIGHT_HEIGHT)
     picture = Picture.row(panels, 400, names=names, known=known)
     return picture, (paper.width, min(height, paper.height))
 

@@ -1,6 +1,6 @@
 """k-means, a mixture or k-medoids, part-way through its run."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from string import ascii_uppercase
 
@@ -34,15 +34,7 @@ MAX_OUTCOMES = 7
 # In units of the picture's size. Their own regions then begin far outside any panel.
 FAR_CORNERS = 100 * np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])
 # The bars would tell the learner where the run ends.
-NO_BARS_YET = Bars(
-    title="Solutions: none yet",
-    axis=Axis("Starts", 0, 1, whole=True),
-    labels=[],
-    values=np.empty(0),
-    texts=[],
-    colours=[],
-)
-
+NO_BARS_YET = Bars.of("Solutions: none yet", Axis("Starts", 0, 1, whole=True), [], np.empty(0), "")
 MAX_MEDOID_SPOKES = 120  # observations
 
 
@@ -77,16 +69,12 @@ def run_picture(
             markers.append(Marker(end[0], end[1], g, ascii_uppercase[g]))
     values, specimens = np.array([each.value for each in fit.steps]), canvas.panels["map"]
     assert isinstance(specimens, Scatter)
-    texts = [f"Step {i}: {significant(value)}" for i, value in enumerate(values)]
-    steps, title, axes = np.arange(len(values)), f"{measure} so far", ("Step", measure)
     scatter = replace(steadied(specimens, None, starts), paths=paths, markers=markers)
     flat = len(fit.points.variables) == 2  # in a PCA plot, the nearest centroid may look farther
     if flat and isinstance(step, KMeansStep) and _by_nearest(step):
         scatter = replace(scatter, regions=nearest_regions(ends, scatter))
-    panels: dict[str, Panel] = {
-        "map": scatter,
-        "progress": line_chart(title, axes, steps, values, texts, "step", index, index + 1),
-    }
+    progress = progress_chart(measure, values, significant, index)
+    panels: dict[str, Panel] = {"map": scatter, "progress": progress}
     if isinstance(fit, KMeansRun):
         finished = index == len(fit.steps) - 1
         panels["restarts"] = restart_bars(outcomes, fit.solution) if finished else NO_BARS_YET
@@ -94,6 +82,15 @@ def run_picture(
     grouping = Colouring(step.numbers, labels, memberships, letters)
     grid = [["map", "progress"], ["map", list(panels)[-1]]]
     return replace(canvas, panels=panels, grid=grid, grouping=grouping)
+
+
+def progress_chart(
+    measure: str, values: Floats, written: Callable[[float], str], step: int
+) -> Scatter:
+    """The values up to this step, on axes that have room for the rest."""
+    texts = [f"Step {i}: {written(value)}" for i, value in enumerate(values)]
+    steps, title, axes = np.arange(len(values)), f"{measure} so far", ("Step", measure)
+    return line_chart(title, axes, steps, values, texts, "step", step, shown=step + 1)
 
 
 def _by_nearest(step: KMeansStep) -> bool:
@@ -124,14 +121,10 @@ def restart_bars(outcomes: Mapping[int, Outcome], current: int) -> Bars:
     if worse := keys[MAX_OUTCOMES:]:
         bars.append(worse)
     runs = [sum(outcomes[key].runs for key in bar) for bar in bars]
+    starts = Invitation("Starts (click a bar to see that solution)", "replay", otherwise="Starts")
     return Bars(
         title=f"Solutions from {count(sum(runs), 'start')}, best first",
-        axis=Axis(
-            Invitation("Starts (click a bar to see that solution)", "replay", otherwise="Starts"),
-            0,
-            max(runs),
-            whole=True,
-        ),
+        axis=Axis(starts, 0, max(runs), whole=True),
         labels=[significant(outcomes[bar[0]].value) if len(bar) == 1 else "worse" for bar in bars],
         values=np.array(runs, float),
         texts=[str(number) for number in runs],
@@ -153,16 +146,3 @@ def medoid_map(specimens: Scatter, step: MedoidStep, means: bool) -> Scatter:
     marks = "rings are medoids, and crosses are means" if means else "rings are medoids"
     title = f"{specimens.title}: {marks}"
     return replace(specimens, title=title, paths=paths, markers=markers, ringed=step.rows)
-
-
-def cost_bars(costs: Mapping[str, float], highest: float, decimals: int) -> Bars:
-    """`highest` is the worst possible cost, so that the axis holds still."""
-    values = np.array(list(costs.values()))
-    return Bars(
-        title="The cost, before and after",
-        axis=Axis("Mean distance to a medoid", 0, highest or 1),
-        labels=list(costs),
-        values=values,
-        texts=[f"{value:.{decimals}f}" for value in values],
-        colours=[INK if label == "now" else NEUTRAL for label in costs],
-    )

@@ -32,6 +32,10 @@ def _unit(tree: Hierarchy) -> str:
     return tree.distances.unit if tree.method.height_is_distance else ""
 
 
+def _height_axis(tree: Hierarchy, title: str) -> Axis:
+    return Axis(titled(title, _unit(tree)), 0, float(tree.levels[-1]) * HEADROOM or 1)
+
+
 def cut_colouring(cut: Cut) -> Colouring:
     numbers = cut.numbers
     return Colouring(numbers, np.where(numbers, cut.tree.colours[cut.nodes], NEUTRAL))
@@ -55,9 +59,7 @@ def dendrogram(tree: Hierarchy, k: int | None = None, order: Ints | None = None)
     flags |= dict.fromkeys(tree.inversions.tolist(), "inversion")
     return Dendrogram(
         title=tree.title,
-        axis=Axis(
-            titled(tree.method.height_title, _unit(tree)), 0, float(tree.levels[-1]) * HEADROOM or 1
-        ),
+        axis=_height_axis(tree, tree.method.height_title),
         children=tree.children,
         heights=tree.heights,
         order=order,
@@ -94,24 +96,24 @@ def for_print(panel: Dendrogram, tree: Hierarchy) -> Dendrogram:
 def cophenetic_scatter(tree: Hierarchy) -> Scatter:
     """Observed against implied distance. The points may be a sample; r never is."""
     n, d = len(tree), tree.distances
-    pairs = np.arange(len(d.condensed) if len(d.condensed) <= MAX_PAIRS else 0)
     title = f"Distortion: r = {rounded(tree.cophenetic_correlation)}"
-    if not len(pairs):
+    if len(d.condensed) <= MAX_PAIRS:
+        pairs = np.arange(len(d.condensed))
+    else:
         pairs = np.random.default_rng(0).choice(len(d.condensed), MAX_PAIRS, replace=False)
         title += f"; {MAX_PAIRS:,} sampled pairs drawn"
     row_starts = np.cumsum([0, *range(n - 1, 1, -1)])
     first = np.searchsorted(row_starts, pairs, side="right") - 1
     second = pairs - row_starts[first] + first + 1
     observed, implied = d.condensed[pairs], tree.heights[joining_merges(tree, first, second)]
-    right, top = float(observed.max()) * HEADROOM or 1, float(tree.levels[-1]) * HEADROOM or 1
     comparable = tree.method.height_is_distance
-    faithful = Path(min(right, top) * np.array([(0, 0), (1, 1)]), dashed=True, label="1:1")
+    x = Axis(titled("Observed distance", d.unit), 0, float(observed.max()) * HEADROOM or 1)
+    y = _height_axis(tree, "In the tree" if comparable else tree.method.height_title)
+    faithful = Path(min(x.high, y.high) * np.array([(0, 0), (1, 1)]), dashed=True, label="1:1")
     return Scatter(
         title=title,
-        x=Axis(titled("Observed distance", d.unit), 0, right),
-        y=Axis(
-            titled("In the tree" if comparable else tree.method.height_title, _unit(tree)), 0, top
-        ),
+        x=x,
+        y=y,
         points=np.column_stack([observed, implied]),
         first=first,
         second=second,

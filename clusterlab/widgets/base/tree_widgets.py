@@ -8,9 +8,10 @@ from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping
 from clusterlab.trees.tree import Tree, as_tree
 from clusterlab.widgets.base.widget import Widget
-from clusterlab.widgets.states.tree_states import CutState, DistanceState, TreeState
+from clusterlab.widgets.states.tree_states import CutState, DistanceState, GroupingState, TreeState
 
 Measuring = TypeVar("Measuring", bound=DistanceState)
+Grouped = TypeVar("Grouped", bound=GroupingState)
 Growing = TypeVar("Growing", bound=TreeState)
 Cutting = TypeVar("Cutting", bound=CutState)
 
@@ -29,7 +30,7 @@ class TreeWidget(DistanceWidget[Growing]):
         return as_tree(self.state.tree)
 
 
-class CutWidget(TreeWidget[Cutting]):
+class GroupingWidget(DistanceWidget[Grouped]):
     @property
     def groups(self) -> pd.Series:
         """Each observation's cluster, as on screen."""
@@ -40,6 +41,8 @@ class CutWidget(TreeWidget[Cutting]):
         """The clusters on screen, with how they were made."""
         return self.state.for_user(self.state.grouping)
 
+
+class CutWidget(TreeWidget[Cutting], GroupingWidget[Cutting]):
     def snap(self, rule: str) -> None:
         """Put the phenon line where a rule of `Tree.cut` puts it, such as "silhouette"."""
         self._do("snap", rule)

@@ -5,6 +5,7 @@ import re
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from copy import copy
 from html import escape
 
 from clusterlab.errors import InputError
@@ -60,29 +61,22 @@ def recorded(
 
 def _with_opening_value(offer: PageControls, explored: Explored) -> PageControls:
     """So that there is always a way back."""
-    controls = explored.opening.scene.controls
-    opening = [
-        each.value for each in controls if each.name in offer.names and each.kind != "button"
-    ]
     if offer.values is None:
         return offer
-    values = [*offer.values, *opening]
-    return PageControls(
-        *offer.names, values=values, presses=offer.presses, unlimited=offer.unlimited
-    )
+    controls = [each for each in explored.opening.scene.controls if each.name in offer.names]
+    wider = copy(offer)
+    wider.values = [*offer.values, *(each.value for each in controls if each.kind != "button")]
+    return wider
 
 
 def _first_allowing(offers: Sequence[PageControls], gesture: Gesture) -> PageControls:
     """A gesture with no value asks for the widest choice, which is the last."""
     name, *values = gesture
-    allowing = [each for each in offers if each.allows(name, values) or _is_free(each, name)]
+    named = [each for each in offers if name in each.names]
+    allowing = [each for each in named if each.unlimited or each.allows(name, values)]
     if not allowing:
         raise InputError(f"A page of this widget cannot offer {list(gesture)}.")
     return allowing[0 if values else -1]
-
-
-def _is_free(offer: PageControls, name: str) -> bool:
-    return offer.unlimited and name in offer.names
 
 
 def _within(kilobytes: float, recording: Recording) -> Recording:
@@ -112,9 +106,8 @@ def player_script() -> str:
 
 def embedded(recording: Recording) -> str:
     """Users' text is inside the packed recording, where no browser can take it for markup."""
-    return (
-        f'<div class="cl-recorded" data-recording="{b64encode(recording.packed).decode()}"></div>'
-    )
+    text = b64encode(recording.packed).decode()
+    return f'<div class="cl-recorded" data-recording="{text}"></div>'
 
 
 def whole_page(recording: Recording, title: str | None = None) -> str:

@@ -86,9 +86,8 @@ class State(Frozen):
 
     selected: Focus = NOTHING
     feedback: str = ""
-    own: Mapping[str, Callable[..., object]] = field(
-        default_factory=dict
-    )  # functions stay on offer in their menus
+    # The learner's own functions stay on offer in their menus.
+    own: Mapping[str, Callable[..., object]] = field(default_factory=dict)
 
     def scene(self) -> Scene:
         raise NotImplementedError
@@ -177,10 +176,8 @@ class State(Frozen):
 
     def figure(self, size: Size | None = None) -> "NotebookFigure":
         """What is on screen, as a matplotlib figure. `size` is the width and height in inches."""
-        from clusterlab.plots.drawing.figures import (  # a live widget needs none
-            figure_of,
-            width_for_names,
-        )
+        # A live widget needs no matplotlib.
+        from clusterlab.plots.drawing.figures import figure_of, width_for_names
 
         scene = self.scene()
         if not scene.picture.panels:

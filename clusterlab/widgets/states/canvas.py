@@ -17,7 +17,7 @@ from clusterlab.report.source import Source
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.recipe import Points, Recipe
 from clusterlab.widgets.states.base import gesture, setting
-from clusterlab.widgets.states.scene import NOTHING, POINT_FOR_NAME, Control, button, menu, toggle
+from clusterlab.widgets.states.scene import NOTHING, Control, button, menu, toggle
 from clusterlab.widgets.states.sketch import EditedTable
 from clusterlab.widgets.states.tree_states import RecipeState
 
@@ -29,22 +29,15 @@ HINTS = {
     "select": Invitation(
         "Drag an initial centroid (a square with a letter) to start the run from somewhere else.",
         "move_marker",
-        otherwise=POINT_FOR_NAME,
     ),
     "add": Invitation(
-        "Click to add a point. Keyboard: arrows move the cross, Enter adds.",
-        "add_point",
-        otherwise=POINT_FOR_NAME,
+        "Click to add a point. Keyboard: arrows move the cross, Enter adds.", "add_point"
     ),
     "move": Invitation(
-        "Drag a point. Keyboard: arrows choose one, Shift + arrows move it.",
-        "move_point",
-        otherwise=POINT_FOR_NAME,
+        "Drag a point. Keyboard: arrows choose one, Shift + arrows move it.", "move_point"
     ),
     "erase": Invitation(
-        "Click a point to erase it. Keyboard: arrows choose one, Enter erases.",
-        "select",
-        otherwise=POINT_FOR_NAME,
+        "Click a point to erase it. Keyboard: arrows choose one, Enter erases.", "select"
     ),
 }
 

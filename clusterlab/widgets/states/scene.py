@@ -6,7 +6,6 @@ from typing import TypedDict, TypeVar
 
 from clusterlab.plots.panels import Picture
 
-POINT_FOR_NAME = "Point at an observation for its name."  # a hint that holds on any page
 Gesture = tuple[str, *tuple[object, ...]]  # a name, and then any values
 Key = TypeVar("Key")
 MAX_UPLOADED = 8 * 2**20  # Jupyter drops the connection at 10 MiB
@@ -142,13 +141,3 @@ def new_row() -> Control:
 def heading(label: str) -> Control:
     """For the controls that follow it."""
     return Control(kind="heading", name="", label=label)
-
-
-def player(step: int, last: int) -> list[Control]:
-    """Play is a timer in the browser that presses Forward."""
-    return [
-        button("back", "Back", enabled=step > 0),
-        button("forward", "Forward", enabled=step < last),
-        Control(kind="play", name="play", label="Play", enabled=step < last),
-        Control(kind="slider", name="step", label="Step", value=step, limits=(0, last)),
-    ]

@@ -14,6 +14,8 @@ from clusterlab.tables.observations import Observations
 
 @dataclass(frozen=True, eq=False)
 class EditedTable:
+    """A table that the learner edits on the map. The table that they passed in is never touched."""
+
     table: Observations
     keys: tuple[int, ...]  # an observation keeps its key while others come and go
     added: int = 0

@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any, Self  # noqa: TID251 (for input that is not yet checked)
 
 import numpy as np
-import pandas as pd
 
 from clusterlab.errors import choose, whole_number
 from clusterlab.plots.layouts.maps import colouring_of
@@ -21,9 +20,8 @@ from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.metrics import METRICS, MetricChoice, presences
 from clusterlab.tables.profiles import swamping, swamping_note
 from clusterlab.tables.recipe import Recipe
-from clusterlab.tables.standard_code import distances_script
 from clusterlab.tables.transforms import TRANSFORMS
-from clusterlab.trees.agglomerative import as_method, linkage_script
+from clusterlab.trees.agglomerative import as_method
 from clusterlab.trees.colours import matching_palette
 from clusterlab.trees.cuts import RULES, Cut, cut_at, cut_by, cut_into, k_at, nearest_cut, usual_cut
 from clusterlab.trees.density import MAX_NEIGHBOURS, Density, with_neighbours
@@ -113,10 +111,9 @@ class DistanceState(RecipeState):
         return [self.registry_menu("metric", "Metric", METRICS), *self.scaling_controls()]
 
     def page_controls(self) -> list[PageControls]:
-        common = PageControls("metric", values=COMMON_METRICS)
         return [
             PageControls("standardize"),
-            common,
+            PageControls("metric", values=COMMON_METRICS),
             PageControls("transform"),
             PageControls("metric"),
         ]
@@ -127,14 +124,29 @@ class DistanceState(RecipeState):
     def array_code(self, name: Namer) -> str:
         return self.source.array_code(name, self.recipe, self.known)
 
-    def standard_python(self, name: Namer) -> str:
-        return as_text(distances_script(self.distances, self.array_code(name)))
-
     def for_user(self, grouping: Grouping) -> Grouping:
         return self.source.for_user(grouping, self.recipe, self.known)
 
     def notes(self) -> list[str]:
         return [*self.source.notes(self.recipe, self.known), *self.distances.notes]
+
+
+class GroupingState(DistanceState):
+    """A subclass gives the `grouping` that is on screen."""
+
+    @property
+    def grouping(self) -> Grouping:
+        raise NotImplementedError
+
+    @property
+    def colouring(self) -> Colouring:
+        return colouring_of(self.grouping, self.distances.names)
+
+    def python(self, name: Namer) -> str:
+        return self.grouping.procedure.groups_code(self.table_code(name), name)
+
+    def standard_python(self, name: Namer) -> str:
+        return as_text(self.grouping.procedure.standard_script(self.array_code(name)))
 
 
 class TreeState(DistanceState):
@@ -183,9 +195,6 @@ class TreeState(DistanceState):
     def tree_code(self, name: Namer) -> str:
         return self.tree.method.call(options_of(self.distances)).result(self.table_code(name), name)
 
-    def standard_python(self, name: Namer) -> str:
-        return as_text(linkage_script(self.tree, self.array_code(name)))
-
     @property
     def fit_text(self) -> str:
         return f"cophenetic r = {rounded(self.tree.cophenetic_correlation)}"
@@ -203,7 +212,7 @@ class TreeState(DistanceState):
         return notes + tie_and_inversion_notes(self.tree)
 
 
-class CutState(TreeState):
+class CutState(TreeState, GroupingState):
     """A new height sets k. Otherwise k holds, and the line moves to give it."""
 
     PREVIEWED = ("method", "standardize")
@@ -261,14 +270,8 @@ class CutState(TreeState):
         return self.other or self.cut.grouping
 
     @property
-    def groups(self) -> pd.Series:
-        return self.grouping.groups
-
-    @property
     def colouring(self) -> Colouring:
-        if self.other:
-            return colouring_of(self.other, self.tree.names)
-        return cut_colouring(self.cut)
+        return super().colouring if self.other else cut_colouring(self.cut)
 
     @property
     def dendrogram(self) -> Dendrogram:
@@ -277,18 +280,10 @@ class CutState(TreeState):
 
     @property
     def fit_text(self) -> str:
-        if not self.other:
-            return super().fit_text
-        return f"found by {self.found_by}"
+        return f"found by {self.found_by}" if self.other else super().fit_text
 
     def notes_on_merges(self) -> list[str]:
         return [] if self.other else super().notes_on_merges()
-
-    def python(self, name: Namer) -> str:
-        return self.cut.groups_code(self.table_code(name), name)
-
-    def standard_python(self, name: Namer) -> str:
-        return as_text(self.grouping.procedure.standard_script(self.array_code(name)))
 
     def cut_controls(self) -> list[Control]:
         return [*self.tree_controls(), number("k", "Clusters", self.cut.k, 1, len(self.tree))]
@@ -327,7 +322,10 @@ class CutState(TreeState):
 
     @gesture
     def move_line(self, k: int, height: float) -> Self:
+        return self.set(**self.settings_for_line(k, height))
+
+    def settings_for_line(self, k: int, height: float) -> dict[str, object]:
         if k_at(self.tree, height) == k:
-            return self.set(cut_height=height)
+            return {"cut_height": height}
         # It was moved on a tree that has since been replaced.
-        return self.set(k=nearest_cut(self.tree, k).k, cut_height=None)
+        return {"k": nearest_cut(self.tree, k).k, "cut_height": None}

@@ -22,7 +22,7 @@ from clusterlab.report.choices import (
 from clusterlab.report.loaded_file import LoadedFile
 from clusterlab.report.naming import with_names
 from clusterlab.report.study import Study, analyse, chosen_cut
-from clusterlab.trees.cuts import k_at, nearest_cut
+from clusterlab.trees.cuts import nearest_cut
 from clusterlab.trees.density import MAX_NEIGHBOURS, Density
 from clusterlab.widgets.explore import Explorer
 from clusterlab.widgets.states.base import OWN, Frozen
@@ -139,13 +139,6 @@ class AnalysisState(Frozen):
             return self.explorer.own[name]
         return NONE_MEANS.get(name) if value is None else value
 
-    def with_line(self, k: int, height: float) -> Self:
-        tree = self.explorer.tree
-        if k_at(tree, height) == k:
-            return self.with_settings({"cut_height": height})
-        # It was moved on a tree that has since been replaced.
-        return self.with_settings({"k": nearest_cut(tree, k).k})
-
     def with_names(self, given: Mapping[int, str]) -> Self:
         numbers, keys = self.result.grouping.numbers, self.study.loaded.keys
         choices = replace(self.choices, names=with_names(self.choices.names, given, numbers, keys))
@@ -194,9 +187,8 @@ class AnalysisState(Frozen):
             try:
                 choices = self._with_line_held(study, choices) if holds_line else choices
                 ready = study.ready_for(choices) if wait else study
-                return self.of(ready, choices, self.explorer), refusals[
-                    0
-                ].problem if refusals else ""
+                reason = refusals[0].problem if refusals else ""
+                return self.of(ready, choices, self.explorer), reason
             except InputError as refusal:
                 refusals.append(refusal)
         raise refusals[0]

@@ -85,10 +85,8 @@ class Autosave:
 
     def _write_new(self, loaded: LoadedFile, content: bytes) -> Path:
         sheet = "" if loaded.options.sheet is None else loaded.options.sheet
-        stem = (
-            re.sub(r"[^\w-]+", "-", f"{Path(loaded.title).stem} {sheet}")[:MAX_STEM].strip("-")
-            or "table"
-        )
+        title = f"{Path(loaded.title).stem} {sheet}"
+        stem = re.sub(r"[^\w-]+", "-", title)[:MAX_STEM].strip("-") or "table"
         numbered = (f"{stem}-{number}" for number in itertools.count(2))
         paths = (self.folder / f"{name}{ENDING}" for name in itertools.chain([stem], numbered))
         return next(path for path in paths if write_new(path, content))

@@ -57,21 +57,11 @@ def _like(analysis: Analysis, main: LoadedFile, as_read: pd.DataFrame) -> pd.Dat
     assert analysis.frame is not None
     old = without_attrs(analysis.frame).select_dtypes("number")
     table = without_attrs(as_read)
-    table = table.drop(
-        columns=[
-            each
-            for each in main.reading.layout.headings
-            if each in table and each not in analysis.frame
-        ]
-    )
-    if analysis.counts is not None:
+    unused = [each for each in main.reading.layout.headings if each not in analysis.frame]
+    table = table.drop(columns=unused, errors="ignore")
+    if analysis.counts is not None and old.columns.isin(table.columns).any():
         # A list of what was found leaves out, or leaves blank, what was not.
-        absent = (
-            dict.fromkeys(old.columns.difference(table.columns), 0)
-            if old.columns.isin(table.columns).any()
-            else {}
-        )
-        table = table.assign(**absent)
+        table = table.assign(**dict.fromkeys(old.columns.difference(table.columns), 0))
     if main.missing == "fill":
         return table.fillna(old.median())
     if main.missing == "zero" or analysis.counts is not None:

@@ -84,9 +84,8 @@ def sheet_scene(
                 row["aside"] = "it has missing values"
     sheet = Sheet(columns[page[1] :][:COLUMNS], cells, list(ROLES.items())) if rows else None
     controls = _reading_controls(loaded, grid, matrix)
-    controls += _pager("rows", ROWS, len(rows), page[0]) + _pager(
-        "columns", COLUMNS, width, page[1]
-    )
+    controls += _pager("rows", ROWS, len(rows), page[0])
+    controls += _pager("columns", COLUMNS, width, page[1])
     if trouble:
         return Scene(controls=controls, status=f"{title}: not read yet", sheet=sheet)
     data, notes, prompt = loaded.measured(mixed=False), list(loaded.notes), ""
@@ -95,8 +94,8 @@ def sheet_scene(
         controls.append(menu("missing", "Missing values", loaded.missing, choices, none="Choose…"))
     if on_gaps := loaded.gaps or loaded.note_on_gaps:
         notes.append(on_gaps)
-    if loaded.gaps:
-        prompt = "" if loaded.missing else "To go on, choose what to do under Missing values."
+    if loaded.gaps and not loaded.missing:
+        prompt = "To go on, choose what to do under Missing values."
     if len(shares) > 1 and shares[top := max(shares, key=shares.__getitem__)] > 0.5:
         notes.append(f"{top} makes up {shares[top]:.0%} of the distances.")
     used = count(data.shape[1], "measurement") if isinstance(data, pd.DataFrame) else "as distances"
@@ -165,15 +164,13 @@ def _reading_controls(loaded: LoadedFile, grid: Grid | None, matrix: bool) -> li
     offer("form", "The file holds", FORMS)
     if grid and not matrix:
         kind = _attempt(lambda: loaded.reading.table.kind.name, given.kind)
-        controls.append(
-            menu("kind", "Kind of table", kind, KINDS, none="" if kind else "Automatic")
-        )
+        automatic = "" if kind else "Automatic"
+        controls.append(menu("kind", "Kind of table", kind, KINDS, none=automatic))
         lines = {line: f"Line {line}" for line in islice(grid.rows, 60)}
         offer("header", "Headings", {False: "None", **lines})
         if given.header is True:
-            controls[-1] = replace(
-                controls[-1], value=_attempt(lambda: loaded.reading.layout.top, None)
-            )
+            top = _attempt(lambda: loaded.reading.layout.top, None)
+            controls[-1] = replace(controls[-1], value=top)
         if given.below_limit:
             offer("below_limit", "Below a limit", BELOW_LIMIT)
         table = _attempt(lambda: without_attrs(loaded.table), pd.DataFrame())
@@ -185,10 +182,8 @@ def _reading_controls(loaded: LoadedFile, grid: Grid | None, matrix: bool) -> li
         controls.append(toggle("transpose", "Observations are in columns", bool(given.transpose)))
         if _attempt(lambda: loaded.reading.columns.depth, None) is not None:
             controls.append(toggle("sort", "Keep in depth order", given.sort))
-        if not given.missing_codes or _attempt(
-            lambda: loaded.reading.values.has_missing_codes, False
-        ):
-            controls.append(
-                toggle("missing_codes", "−99 and the like are missing", given.missing_codes)
-            )
+        has_codes = _attempt(lambda: loaded.reading.values.has_missing_codes, False)
+        if has_codes or not given.missing_codes:
+            label = "−99 and the like are missing"
+            controls.append(toggle("missing_codes", label, given.missing_codes))
     return [*controls, button("reread", "Start again", enabled=loaded.has_choices)]

@@ -159,9 +159,8 @@ class Workbench(State):
             if self.pending and name not in FILE_GESTURES:
                 return self.complete().after(name, *values)
             if name.startswith(NAME_BOX):
-                return self._with_analysis(
-                    self.current.with_names({int(name.removeprefix(NAME_BOX)): values[0]})
-                )
+                number = int(name.removeprefix(NAME_BOX))
+                return self._with_analysis(self.current.with_names({number: values[0]}))
             return super().after(name, *values)
         except InputError as error:  # every remedy here is a control, so none is given in Python
             raise InputError(error.problem) from None
@@ -308,7 +307,8 @@ class Workbench(State):
 
     @gesture
     def move_line(self, k: int, height: float) -> Self:
-        return self._with_analysis(self.current.with_line(k, height))
+        settings = self.current.explorer.settings_for_line(k, height)
+        return self._with_analysis(self.current.with_settings(settings))
 
     @gesture
     def select(self, panel: str, first: list[int], second: list[int]) -> Self:

@@ -10,7 +10,7 @@ from clusterlab.plots.layouts.cores import zones_picture
 from clusterlab.plots.layouts.evidence import verdict_picture
 from clusterlab.plots.layouts.maps import with_arrows
 from clusterlab.plots.layouts.printing import LIES, PAPERS, omitted_names_note
-from clusterlab.plots.panels import Invitation, Picture, Scatter
+from clusterlab.plots.panels import Invitation, Scatter
 from clusterlab.prose.words import printable
 from clusterlab.report.analysis import Analysis
 from clusterlab.report.answer import account_of
@@ -23,7 +23,6 @@ from clusterlab.widgets.explore import Explorer
 from clusterlab.widgets.heat_map import HeatMap
 from clusterlab.widgets.states.base import Frozen, setting
 from clusterlab.widgets.states.scene import (
-    POINT_FOR_NAME,
     Control,
     Line,
     Scene,
@@ -53,9 +52,7 @@ NAME_BOX = "name_of_cluster_"  # the name of a control, with the cluster's numbe
 MAX_NAME_BOXES = 20
 CURVE_HEIGHT = 150  # pixels
 HINT = Invitation(
-    "Drag the phenon line, or click a point on a curve, to choose the number of clusters.",
-    "k",
-    otherwise=POINT_FOR_NAME,
+    "Drag the phenon line, or click a point on a curve, to choose the number of clusters.", "k"
 )
 OTHER_CLUSTERS = Invitation(
     "This view is about the verdict's clusters. Your downloads still have the clusters that you "
@@ -103,19 +100,29 @@ class View(Frozen):
             scene = _verdict_scene(shown.result)
             explanation = []
         else:
-            scene = _with_names(shown.explorer.whole_scene(), shown.result)
+            scene = shown.explorer.whole_scene()
+            if shown.result.names:
+                named = replace(scene.picture, grouping=shown.result.colouring)
+                scene = replace(scene, picture=named)
             lists_indicators = self.view == "heat" and shown.result.counts is not None
             explanation = shown.explanation(with_marks=not lists_indicators)
         if self.view == "tree":
             scene = _with_curves(scene, shown.result)
 
-        picture = scene.picture
-        exports = self._export_controls(shown.result)
-        controls = [*exports, new_row(), *self._analysis_controls(shown, scene)]
-        if self.view != "verdict" and "map" in picture.panels and not shown.explorer.source.given:
+        controls = [
+            *self._export_controls(shown.result),
+            new_row(),
+            menu("view", "Show", self.view, VIEWS),
+            menu("groups_from", "Clusters from", shown.groups_from, sources_of_groups()),
+            # The known groups are chosen in the sheet, by a column's role.
+            *(control for control in scene.controls if control.name != "known"),
+        ]
+        picture, plot = scene.picture, scene.picture.panels.get("map")
+        if self.view != "verdict" and isinstance(plot, Scatter) and not shown.explorer.source.given:
             controls.append(toggle("arrows", "Arrows", self.arrows))
             if self.arrows:
-                picture = _with_arrows(picture, shown.explorer)
+                plot = with_arrows(plot, shown.explorer.distances.points)
+                picture = replace(picture, panels={**picture.panels, "map": plot})
         return replace(
             scene,
             controls=[*controls, *_suggestions(shown), *self._name_boxes(shown)],
@@ -133,9 +140,8 @@ class View(Frozen):
         return replace(analysis.explorer.phenon_line(), reshapes=True)
 
     def printing_notes(self, analysis: AnalysisState) -> list[str]:
-        return omitted_names_note(
-            analysis.explorer.source.names, PAPERS[self.printed_at], self.tree_lies
-        )
+        names = analysis.explorer.source.names
+        return omitted_names_note(names, PAPERS[self.printed_at], self.tree_lies)
 
     def _name_boxes(self, shown: AnalysisState) -> list[Control]:
         analysis, k = shown.result, shown.result.grouping.k
@@ -174,14 +180,6 @@ class View(Frozen):
         answers = [button("answer_on_placing", each.label, i) for i, each in remedies]
         return [*answers, button("cancel_placing", "Cancel"), new_row()]
 
-    def _analysis_controls(self, shown: AnalysisState, scene: Scene) -> list[Control]:
-        controls = [
-            menu("view", "Show", self.view, VIEWS),
-            menu("groups_from", "Clusters from", shown.groups_from, sources_of_groups()),
-        ]
-        # The known groups are chosen in the sheet, by a column's role.
-        return controls + [control for control in scene.controls if control.name != "known"]
-
 
 def _suggestions(analysis: AnalysisState) -> list[Control]:
     """Buttons for what to do next."""
@@ -194,12 +192,6 @@ def _suggestions(analysis: AnalysisState) -> list[Control]:
     if metric := getattr(analysis.result.verdict, "suggested_metric", None):
         offers.append(button("try_metric", f"Try the {metric} distance", metric))
     return offers
-
-
-def _with_names(scene: Scene, analysis: Analysis) -> Scene:
-    if not analysis.names:
-        return scene
-    return replace(scene, picture=replace(scene.picture, grouping=analysis.colouring))
 
 
 def _with_curves(scene: Scene, analysis: Analysis) -> Scene:
@@ -220,17 +212,10 @@ def _with_curves(scene: Scene, analysis: Analysis) -> Scene:
     return replace(scene, picture=picture, hint=HINT)
 
 
-def _with_arrows(picture: Picture, cut: CutState) -> Picture:
-    specimens = picture.panels["map"]
-    assert isinstance(specimens, Scatter)
-    return replace(
-        picture, panels={**picture.panels, "map": with_arrows(specimens, cut.distances.points)}
-    )
-
-
 def _verdict_scene(analysis: Analysis) -> Scene:
     verdict, colouring = analysis.verdict, analysis.colouring
-    lines = list(account_of(verdict).lines)
+    account = account_of(verdict)
+    lines = list(account.lines)
     if isinstance(verdict, Zones):
         picture = zones_picture(verdict)
     else:
@@ -243,9 +228,7 @@ def _verdict_scene(analysis: Analysis) -> Scene:
         picture = replace(picture, grouping=shown)
     if analysis.permanova:
         lines.append(f"Do the known groups differ? {analysis.permanova}")
-    return Scene(
-        controls=[], picture=picture, status=account_of(verdict).heading, explanation=lines
-    )
+    return Scene(controls=[], picture=picture, status=account.heading, explanation=lines)
 
 
 def exported(kind: str, analysis: Analysis, view: View) -> bytes:
