@@ -14,7 +14,7 @@ from clusterlab.tables.metrics import MetricChoice
 from clusterlab.tables.own_functions import taking_method
 from clusterlab.trees.cuts import RadiusGaps, usual_cut
 from clusterlab.trees.hierarchy import LinkageChoice
-from clusterlab.widgets.base.tree_widgets import CutWidget
+from clusterlab.widgets.base.widget import CutWidget
 from clusterlab.widgets.states.base import setting
 from clusterlab.widgets.states.scene import Scene, menu
 from clusterlab.widgets.states.tree_states import CutState

@@ -13,7 +13,7 @@ from clusterlab.tables.observations import Table
 from clusterlab.tables.own_functions import taking_method
 from clusterlab.tables.profiles import indicator_sentences, indicators, is_of_counts, profile
 from clusterlab.trees.hierarchy import LinkageChoice
-from clusterlab.widgets.base.tree_widgets import CutWidget
+from clusterlab.widgets.base.widget import CutWidget
 from clusterlab.widgets.explore import MAX_ROWS
 from clusterlab.widgets.states.scene import Scene
 from clusterlab.widgets.states.tree_states import CutState

@@ -24,7 +24,7 @@ from clusterlab.tables.own_functions import taking_method
 from clusterlab.trees.cuts import MAX_SCORED
 from clusterlab.trees.hierarchy import LinkageChoice, Method
 from clusterlab.trees.methods import without_noise
-from clusterlab.widgets.base.tree_widgets import CutWidget, GroupingWidget
+from clusterlab.widgets.base.widget import CutWidget, GroupingWidget
 from clusterlab.widgets.states.base import setting
 from clusterlab.widgets.states.scene import Gesture, PageControls, Scene, number
 from clusterlab.widgets.states.tree_states import CutState, GroupingState

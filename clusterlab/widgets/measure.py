@@ -17,9 +17,9 @@ from clusterlab.report.source import Source
 from clusterlab.tables.metrics import MetricChoice, as_shares
 from clusterlab.tables.observations import Observations, Table
 from clusterlab.tables.standard_code import distances_script
-from clusterlab.widgets.base.tree_widgets import DistanceWidget
-from clusterlab.widgets.states.pairs import MAX_PAIRED, PairState
+from clusterlab.widgets.base.widget import DistanceWidget
 from clusterlab.widgets.states.scene import Scene
+from clusterlab.widgets.states.tree_states import MAX_PAIRED, PairState
 
 MAX_VARIABLES = 6  # shown singly; the rest are summed
 NO_SHARES = "This distance is not known to be a sum over the variables, so it has no shares."

@@ -22,13 +22,13 @@ from clusterlab.evidence.multiverse import (
     defensible,
 )
 from clusterlab.notices import progress
-from clusterlab.plots.layouts.maps import colouring_of, specimen_map
-from clusterlab.plots.layouts.multiverse import (
+from clusterlab.plots.layouts.evidence import (
     analysis_bars,
     effect_bars,
     together_matrix,
     wanderer_bars,
 )
+from clusterlab.plots.layouts.maps import colouring_of, specimen_map
 from clusterlab.plots.layouts.trees import dendrogram, with_strip
 from clusterlab.plots.panels import Invitation, Panel, Picture
 from clusterlab.prose.code import Call, Namer, as_text, as_usual

@@ -10,7 +10,7 @@ from clusterlab.plots.panels import Panel, Picture
 from clusterlab.report.source import Source
 from clusterlab.trees.hierarchy import LinkageChoice, Method
 from clusterlab.trees.methods import for_any_order
-from clusterlab.widgets.base.tree_widgets import CutWidget
+from clusterlab.widgets.base.widget import CutWidget
 from clusterlab.widgets.states.base import gesture, setting
 from clusterlab.widgets.states.scene import PageControls, Scene, button
 from clusterlab.widgets.states.tree_states import CutState

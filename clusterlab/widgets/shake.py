@@ -25,9 +25,8 @@ from clusterlab.trees.hierarchy import Hierarchy, LinkageChoice, Method
 from clusterlab.trees.nodes import untangling
 from clusterlab.widgets.base.widget import Widget
 from clusterlab.widgets.states.base import Position, State, gesture, setting
-from clusterlab.widgets.states.canvas import HINTS
+from clusterlab.widgets.states.canvas import HINTS, EditedTable
 from clusterlab.widgets.states.scene import NOTHING, PageControls, Scene, button, number
-from clusterlab.widgets.states.sketch import EditedTable
 
 MAX_ROWS = 200
 

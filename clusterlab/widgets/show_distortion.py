@@ -15,10 +15,9 @@ from clusterlab.tables.metrics import MetricChoice
 from clusterlab.tables.own_functions import taking_method
 from clusterlab.trees.agglomerative import linkage_script
 from clusterlab.trees.hierarchy import LinkageChoice
-from clusterlab.widgets.base.tree_widgets import TreeWidget
-from clusterlab.widgets.states.pairs import MAX_PAIRED, PairState
+from clusterlab.widgets.base.widget import TreeWidget
 from clusterlab.widgets.states.scene import Scene
-from clusterlab.widgets.states.tree_states import TreeState
+from clusterlab.widgets.states.tree_states import MAX_PAIRED, PairState, TreeState
 
 
 class DistortionView(PairState, TreeState):

@@ -27,10 +27,10 @@ from clusterlab.tables.distances import Data, euclidean_points
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.metrics import MetricChoice
 from clusterlab.tables.recipe import Recipe
-from clusterlab.widgets.base.tree_widgets import DistanceWidget
+from clusterlab.widgets.base.widget import DistanceWidget
 from clusterlab.widgets.states.base import MAX_CLICKED, Click, Position, gesture, setting
+from clusterlab.widgets.states.canvas import EditedTable
 from clusterlab.widgets.states.scene import NOTHING, PageControls, Scene, button, menu, number
-from clusterlab.widgets.states.sketch import EditedTable
 from clusterlab.widgets.states.tree_states import DistanceState
 from clusterlab.widgets.stepper import PLAYER, StepperState, StepperWidget
 

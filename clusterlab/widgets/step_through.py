@@ -11,7 +11,7 @@ import pandas as pd
 from clusterlab.arrays import ROUNDING
 from clusterlab.docstrings import with_shared_help
 from clusterlab.errors import InputError, yes_or_no
-from clusterlab.plots.layouts.stages import merge_stage, split_stage
+from clusterlab.plots.layouts.runs import merge_stage, split_stage
 from clusterlab.plots.panels import Invitation
 from clusterlab.prose.code import NO_STANDARD_CODE, Namer, as_text
 from clusterlab.prose.words import count
@@ -27,7 +27,7 @@ from clusterlab.trees.agglomerative import Linkage
 from clusterlab.trees.cuts import cut_into
 from clusterlab.trees.hierarchy import LinkageChoice, Method
 from clusterlab.trees.methods import for_any_order
-from clusterlab.widgets.base.tree_widgets import TreeWidget
+from clusterlab.widgets.base.widget import TreeWidget
 from clusterlab.widgets.states.base import Click, gesture, setting
 from clusterlab.widgets.states.scene import NOTHING, PageControls, Scene, toggle
 from clusterlab.widgets.states.tree_states import TreeState

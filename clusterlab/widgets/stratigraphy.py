@@ -18,7 +18,7 @@ from clusterlab.tables.groups import Groups
 from clusterlab.tables.metrics import MetricChoice
 from clusterlab.tables.observations import Table, as_frame
 from clusterlab.trees.cuts import k_by_rule
-from clusterlab.widgets.base.tree_widgets import CutWidget
+from clusterlab.widgets.base.widget import CutWidget
 from clusterlab.widgets.states.scene import Scene, number
 from clusterlab.widgets.states.tree_states import CutState
 

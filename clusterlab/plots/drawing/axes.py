@@ -13,15 +13,7 @@ from matplotlib.transforms import Bbox
 from clusterlab.arrays import Floats
 from clusterlab.plots.drawing import style
 from clusterlab.plots.drawing.dendrogram import CLEAR, draw_dendrogram
-from clusterlab.plots.drawing.style import (
-    LEGEND,
-    MARKERS,
-    SMALLEST,
-    badge,
-    colour,
-    keep_text_literal,
-    write,
-)
+from clusterlab.plots.drawing.style import LEGEND, MARKERS, SMALLEST, colour, write
 from clusterlab.plots.panels import (
     LIGHT,
     NEUTRAL,
@@ -143,7 +135,7 @@ def _draw_points(ax: Axes, scatter: Scatter, picture: Picture) -> None:
         for rows in members(grouping.numbers):
             if number := grouping.numbers[rows[0]]:
                 peak, up = points[rows[points[rows, 1].argmax()]], -12 if scatter.named else 11
-                write(ax, number, peak, (0, up), **badge(colours[rows[0]]))
+                write(ax, number, peak, (0, up), **style.badge(colours[rows[0]]))
 
 
 def draw_matrix(ax: Axes, matrix: Matrix) -> None:
@@ -165,7 +157,7 @@ def draw_matrix(ax: Axes, matrix: Matrix) -> None:
         bar.set_xticks([])
         bar.set_yticks(shades, meanings, fontsize=SMALLEST)
         bar.yaxis.tick_right()
-        keep_text_literal(bar)
+        style.keep_text_literal(bar)
     if len(matrix.columns) <= 10:
         for (i, j), value in np.ndenumerate(matrix.values):
             if not np.isnan(value):
@@ -259,7 +251,7 @@ def _name(
     It is better to hide some of the points that are `drawn` than any other words.
     """
     text = write(ax, name, point, (0, 0), va="center", fontsize=8, in_layout=False)
-    keep_text_literal(text)
+    style.keep_text_literal(text)
 
     def crowding(place: Place) -> float:
         text.set(position=place[:2], horizontalalignment=place[2])

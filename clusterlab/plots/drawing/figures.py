@@ -15,18 +15,10 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from clusterlab.errors import InputError
+from clusterlab.plots.drawing import style
 from clusterlab.plots.drawing.axes import draw_panel, name_points, thin_matrix
-from clusterlab.plots.drawing.dendrogram import name_leaves, thin_flags
-from clusterlab.plots.drawing.diagram import thin_scales
-from clusterlab.plots.drawing.style import (
-    LEGEND,
-    colour,
-    keep_text_literal,
-    legend_columns,
-    thin_names,
-    undrawable,
-    wrap,
-)
+from clusterlab.plots.drawing.dendrogram import name_leaves, thin_flags, thin_scales
+from clusterlab.plots.drawing.style import keep_text_literal, wrap
 from clusterlab.plots.layouts.maps import known_groups
 from clusterlab.plots.layouts.printing import FRAME, NAME_PITCH
 from clusterlab.plots.panels import PIXELS_AN_INCH, Dendrogram, Matrix, Picture, Scatter
@@ -52,7 +44,7 @@ class NotebookFigure(Figure):
         return self.as_picture(dpi=100)
 
     def as_picture(self, dpi: int) -> dict[str, bytes | str]:
-        if undrawable(self):  # the browser has more fonts
+        if style.undrawable(self):  # the browser has more fonts
             return {"image/svg+xml": render(self, "svg").decode()}
         return {"image/png": render(self, "png", dpi)}
 
@@ -96,9 +88,9 @@ def figure_of(
 
 def _name_clusters(figure: Figure, legend: dict[str, int]) -> None:
     """Above the panels, in as many columns as there is room for."""
-    swatches = [Patch(color=colour(index)) for index in legend.values()]
-    columns = legend_columns(list(legend), figure.get_figwidth())
-    figure.legend(swatches, legend, loc="outside upper left", ncols=columns, **LEGEND)
+    swatches = [Patch(color=style.colour(index)) for index in legend.values()]
+    columns = style.legend_columns(list(legend), figure.get_figwidth())
+    figure.legend(swatches, legend, loc="outside upper left", ncols=columns, **style.LEGEND)
 
 
 def _stacked(picture: Picture) -> Picture:
@@ -162,14 +154,14 @@ def _settle(figure: Figure, axes: dict[str, Axes], picture: Picture) -> None:
     matrices = {name: each for name, each in picture.panels.items() if isinstance(each, Matrix)}
     heat = axes["heat"] if any(matrix.margins for matrix in matrices.values()) else None
     for name, matrix in matrices.items():
-        thin_names(axes[name], axes[name].yaxis, matrix.rows)
+        style.thin_names(axes[name], axes[name].yaxis, matrix.rows)
     if matrices:  # those names take some of the columns' width
         layout.execute(figure)
     for name, panel in picture.panels.items():
         if isinstance(panel, Dendrogram):
             name_leaves(axes[name], panel, picture.names, room=heat)
         if isinstance(panel, Matrix) and not panel.margins:  # or else the tree above has them
-            thin_names(axes[name], axes[name].xaxis, panel.columns)
+            style.thin_names(axes[name], axes[name].xaxis, panel.columns)
     if any(isinstance(panel, Dendrogram | Matrix) for panel in picture.panels.values()):
         layout.execute(figure)
     for name, panel in picture.panels.items():
@@ -215,7 +207,7 @@ def render_as_laid_out(figure: Figure, kind: str) -> bytes:
 
 def render(figure: Figure, kind: str, dpi: int = 300) -> bytes:
     """The figure as "svg", "pdf" or "png", with text that can still be edited."""
-    if kind != "svg" and (text := undrawable(figure)):
+    if kind != "svg" and (text := style.undrawable(figure)):
         raise InputError(
             f"No font on this machine can draw {text!r}. Save as SVG, or install a font that can."
         )

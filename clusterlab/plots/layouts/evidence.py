@@ -1,5 +1,6 @@
-"""Panels for the bootstrap and the verdict."""
+"""Panels for the bootstrap, the verdict and the multiverse."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -10,6 +11,7 @@ from clusterlab.evidence.assess.evidence import Evidence
 from clusterlab.evidence.assess.monte_carlo import MonteCarloTest
 from clusterlab.evidence.assess.nesting import Division
 from clusterlab.evidence.assess.valleys import Valley
+from clusterlab.evidence.multiverse import Consensus
 from clusterlab.plots.layouts.maps import specimen_map
 from clusterlab.plots.layouts.trees import MAX_FLAGGED, cut_colouring, cut_dendrogram
 from clusterlab.plots.panels import (
@@ -19,6 +21,8 @@ from clusterlab.plots.panels import (
     Axis,
     Bars,
     Colouring,
+    Invitation,
+    Matrix,
     Path,
     Picture,
     Scatter,
@@ -28,6 +32,9 @@ from clusterlab.trees.cuts import Cut
 
 MAX_FLAGS = 12
 MAX_BARS = 12
+MAX_SIDE = 80  # rows of the matrix. Beyond that, neighbours in its order share one
+MAX_WANDERERS = 6
+TOGETHER = "together in {}% of the analyses"
 
 
 def bootstrap_picture(cut: Cut, support: Floats, loyalty: Floats, resampled: str) -> Picture:
@@ -148,3 +155,53 @@ def _bins(valley: Valley) -> Floats:
         for start, stop in pairwise(borders)
     ]
     return np.append(np.concatenate(stretches), borders[-1])
+
+
+def together_matrix(consensus: Consensus, names: Sequence[str]) -> Matrix:
+    order = consensus.tree.order
+    runs = np.array_split(order, min(len(order), MAX_SIDE))
+    shares = np.array([np.isin(np.arange(len(order)), run) / len(run) for run in runs])
+    members = [run.tolist() for run in runs]
+    titles = [names[first] + (f" + {len(rest)}" if rest else "") for first, *rest in members]
+    return Matrix(
+        title="How often each pair is in the same cluster",
+        values=100 * shares @ consensus.together @ shares.T,
+        rows=titles,
+        columns=titles,
+        row_members=members,
+        column_members=members,
+        top=100,
+        key=[(0, "never"), (100, "always")],
+        meanings=(TOGETHER, TOGETHER),
+        decimals=0,
+    )
+
+
+def wanderer_bars(consensus: Consensus, names: Sequence[str]) -> Bars:
+    ranked = np.argsort(-consensus.wandering, kind="stable")[:MAX_WANDERERS]
+    rows = ranked[consensus.wandering[ranked] > 0].tolist()
+    title = "Observations that change cluster" if rows else "No observation changes cluster"
+    axis, percents = Axis("Share of the analyses (%)", 0, 100), 100 * consensus.wandering[rows]
+    bars = Bars.of(title, axis, [names[row] for row in rows], percents, "{:.0f}%")
+    return replace(bars, rows=rows)
+
+
+def effect_bars(consensus: Consensus) -> Bars:
+    factors, effects = list(consensus.effects.index), consensus.effects.to_numpy()
+    axis = Axis("Change (0: none; 1: unrelated)", 0, 1.1)
+    largest = factors[0] if factors else ""
+    return Bars.of("Which choice matters most", axis, factors, effects, "{:.2f}", dark=largest)
+
+
+def analysis_bars(consensus: Consensus, titles: Sequence[str], chosen: str | None) -> Bars:
+    ranked = consensus.ranking
+    agreements = consensus.agreements[ranked]
+    return Bars(
+        title=Invitation("Every analysis: click one", "analysis", otherwise="Every analysis"),
+        axis=Axis("Agreement with consensus", min(0, float(agreements.min())), 1),
+        labels=[titles[row] for row in ranked],
+        values=agreements,
+        texts=[f"{agreement:z.2f}" for agreement in agreements],
+        colours=[INK if titles[row] == chosen else FAINT for row in ranked],
+        choices=[("analysis", titles[row]) for row in ranked],
+    )

@@ -1,4 +1,7 @@
-"""What every widget does: it holds a state, shows its scene, and answers each gesture once."""
+"""What every widget does: it holds a state, shows its scene, and answers each gesture once.
+
+The subclasses at the end add the results that the widgets about distances, trees and cuts share.
+"""
 
 import time
 from collections.abc import Callable, Hashable, Sequence
@@ -8,6 +11,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar, get_args  # noqa: TID251 (for Jupyter's messages)
 
+import pandas as pd
 import traitlets
 from anywidget import AnyWidget
 
@@ -17,6 +21,9 @@ from clusterlab.files import save
 from clusterlab.notices import heard_by, silenced, tell
 from clusterlab.prose.code import as_usual
 from clusterlab.results import Size
+from clusterlab.tables.distances import Distances
+from clusterlab.tables.grouping import Grouping
+from clusterlab.trees.tree import Tree, as_tree
 from clusterlab.widgets.base.copied_code import code_for_notebook
 from clusterlab.widgets.base.notebook import display_with_notice, retire_with_cell
 from clusterlab.widgets.browser import transport
@@ -24,6 +31,7 @@ from clusterlab.widgets.browser.transport import Packed
 from clusterlab.widgets.pages.page import KILOBYTES, SECONDS, contents, recorded, whole_page
 from clusterlab.widgets.states.base import Download, State
 from clusterlab.widgets.states.scene import Scene
+from clusterlab.widgets.states.tree_states import CutState, DistanceState, GroupingState, TreeState
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -35,6 +43,10 @@ SETTINGS_HEADING = "Settings\n--------\nAssign to one, and the picture follows.\
 
 Message = dict[str, Any]  # from the browser. `static/mail.js` has its forms
 SomeState = TypeVar("SomeState", bound=State)
+Measuring = TypeVar("Measuring", bound=DistanceState)
+Grouped = TypeVar("Grouped", bound=GroupingState)
+Growing = TypeVar("Growing", bound=TreeState)
+Cutting = TypeVar("Cutting", bound=CutState)
 
 
 class Setting(traitlets.TraitType):  # type: ignore[type-arg]  # Colab's cannot be subscripted
@@ -289,3 +301,35 @@ class Widget(AnyWidget, Generic[SomeState]):
     def _ipython_display_(self) -> None:
         if bundle := self._repr_mimebundle_():
             display_with_notice(lambda: self.completed_state, repr(self), bundle)
+
+
+class DistanceWidget(Widget[Measuring]):
+    @property
+    def distances(self) -> Distances:
+        """The distances between the observations, with the settings on screen."""
+        return self.state.distances
+
+
+class TreeWidget(DistanceWidget[Growing]):
+    @property
+    def tree(self) -> Tree:
+        """The tree on screen."""
+        return as_tree(self.state.tree)
+
+
+class GroupingWidget(DistanceWidget[Grouped]):
+    @property
+    def groups(self) -> pd.Series:
+        """Each observation's cluster, as on screen."""
+        return self.grouping.groups
+
+    @property
+    def grouping(self) -> Grouping:
+        """The clusters on screen, with how they were made."""
+        return self.state.for_user(self.state.grouping)
+
+
+class CutWidget(TreeWidget[Cutting], GroupingWidget[Cutting]):
+    def snap(self, rule: str) -> None:
+        """Put the phenon line where a rule of `Tree.cut` puts it, such as "silhouette"."""
+        self._do("snap", rule)

@@ -41,12 +41,15 @@ class Visit:
         return self.state.whole_scene()
 
 
+Answer = str | tuple[Visit, Line | None]  # as an Edge, before the nodes are numbered
+
+
 class Explored:
     """What Python has answered so far. A larger recording reuses the work of a smaller one."""
 
     def __init__(self, opening: State) -> None:
         self.visits: dict[str, Visit] = {}
-        self.answers: dict[tuple[str, str], str | tuple[Visit, Line | None]] = {}
+        self.answers: dict[tuple[str, str], Answer] = {}
         self.limit = inf  # on the work, in scenes
         self.opening = self._visit(opening)
 
@@ -54,9 +57,7 @@ class Explored:
     def work(self) -> float:
         return len(self.visits) + len(self.answers) / GESTURES_PER_SCENE
 
-    def answer(
-        self, state: State, origin: str, gesture: Gesture
-    ) -> str | tuple[Visit, Line | None]:
+    def answer(self, state: State, origin: str, gesture: Gesture) -> Answer:
         key = origin, repr(gesture)
         if key not in self.answers:
             if self.work > self.limit:

@@ -30,7 +30,6 @@ Value = TypeVar("Value")
 Next = TypeVar("Next", covariant=True)
 Position = dict[str, object]
 Click = tuple[str, list[int], list[int]]  # a panel, and the rows clicked in it
-ANY_PANEL = "*"
 MAX_CLICKED = 40  # observations whose pairs a page may record
 OWN = "own"  # in a menu, the learner's own function
 

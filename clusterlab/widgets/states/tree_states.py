@@ -1,13 +1,14 @@
-"""States that measure distances, that also grow a tree from them, and that also cut it."""
+"""States that measure distances, and that also look at one pair, or grow a tree, or cut it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import field, replace
 from functools import cached_property
-from typing import Any, Self  # noqa: TID251 (for input that is not yet checked)
+from itertools import combinations
+from typing import Any, Self  # noqa: TID251 (for input that is not yet checked)  # noqa: TID251 (for input that is not yet checked)
 
 import numpy as np
 
-from clusterlab.errors import choose, whole_number
+from clusterlab.errors import InputError, choose, whole_number
 from clusterlab.plots.layouts.maps import colouring_of
 from clusterlab.plots.layouts.trees import cut_colouring, cut_dendrogram, with_strip
 from clusterlab.plots.panels import Colouring, Dendrogram
@@ -18,6 +19,7 @@ from clusterlab.report.source import DistanceCache, Source
 from clusterlab.tables.distances import Distances, euclidean_points, options_of
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.metrics import METRICS, MetricChoice, presences
+from clusterlab.tables.observations import position
 from clusterlab.tables.profiles import swamping, swamping_note
 from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.transforms import TRANSFORMS
@@ -28,9 +30,18 @@ from clusterlab.trees.density import MAX_NEIGHBOURS, Density, with_neighbours
 from clusterlab.trees.hierarchy import Hierarchy, LinkageChoice, Method
 from clusterlab.trees.methods import METHODS
 from clusterlab.trees.narration import line_caption, tie_and_inversion_notes
-from clusterlab.widgets.states.base import Position, State, computed_setting, gesture, setting
+from clusterlab.widgets.states.base import (
+    MAX_CLICKED,
+    Click,
+    Position,
+    State,
+    computed_setting,
+    gesture,
+    setting,
+)
 from clusterlab.widgets.states.scene import (
     Control,
+    Focus,
     Gesture,
     Line,
     PageControls,
@@ -46,6 +57,8 @@ COMMON_METRICS = ("euclidean", "manhattan")
 OFFERED_NEIGHBOURS = (1, 3, 5, 10, 20)
 OFFERED_KS = range(1, 11)
 MAX_DIVISIVE_PREVIEWED = 300  # a divisive tree takes n³
+MAX_PAIRED = 200  # observations, whose matrix is on show
+ANY_PANEL = "*"  # in a click
 
 
 def _why_r_is_undefined(d: Distances) -> str:
@@ -129,6 +142,48 @@ class DistanceState(RecipeState):
 
     def notes(self) -> list[str]:
         return [*self.source.notes(self.recipe, self.known), *self.distances.notes]
+
+
+class PairState(DistanceState):
+    """It looks closely at one pair of observations, which is what is selected."""
+
+    selected: Focus = ((0,), (1,))
+
+    @property
+    def rows(self) -> tuple[int, int]:
+        return self.selected[0][0], self.selected[1][0]
+
+    @property
+    @computed_setting
+    def pair(self) -> tuple[Hashable, ...]:
+        """The names of the two observations."""
+        return tuple(self.source.index[list(self.rows)].tolist())
+
+    def with_values(self, **given: Any) -> Self:
+        if (pair := given.pop("pair", None)) is None:
+            return super().with_values(**given)
+        if not isinstance(pair, tuple | list) or len(pair) != 2 or pair[0] == pair[1]:
+            raise InputError(f"A pair is the names of two different observations, not {pair!r}.")
+        first, second = (position(self.source.index, name) for name in pair)
+        return super().with_values(selected=([first], [second]), **given)
+
+    def page_controls(self) -> list[PageControls]:
+        return [PageControls("select"), *super().page_controls()]
+
+    def position(self) -> Position:
+        position = super().position()
+        position.pop("pair", None)
+        return position | {"select": sorted(self.rows)}
+
+    def clicks(self) -> list[Click]:
+        rows = range(min(len(self.source.names), MAX_CLICKED))
+        return [(ANY_PANEL, [i], [j]) for i, j in combinations(rows, 2)]
+
+    @gesture
+    def select(self, panel: str, first: list[int], second: list[int]) -> Self:
+        """A pair is taken whole. One observation is paired with the one chosen last."""
+        rows = (first[0], second[0]) if second else (self.rows[1], *first)
+        return replace(self, selected=([rows[0]], [rows[1]])) if len({*rows}) == 2 else self
 
 
 class GroupingState(DistanceState):

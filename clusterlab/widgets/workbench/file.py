@@ -1,17 +1,37 @@
 """The workbench's file: how it is read, what stops it being clustered, and the cells on show."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import field, replace
-from typing import Self
+from itertools import islice
+from typing import Self, TypeVar
 from uuid import UUID, uuid4
 
+import pandas as pd
+
 from clusterlab.errors import Ambiguity, InputError, Remedy, check_size, choose
+from clusterlab.prose.words import count, printable
+from clusterlab.reading.cells import Cells, Grid, as_text
+from clusterlab.reading.content import ENCODINGS
+from clusterlab.reading.kinds import KINDS
 from clusterlab.reading.options import Options
-from clusterlab.report.loaded_file import RESHAPING, LoadedFile
+from clusterlab.reading.values import BELOW_LIMIT
+from clusterlab.report import gaps
+from clusterlab.report.loaded_file import FORMS, RESHAPING, LoadedFile
+from clusterlab.tables.observations import without_attrs
 from clusterlab.widgets.explore import MAX_ROWS
 from clusterlab.widgets.states.base import Frozen
-from clusterlab.widgets.states.scene import Control, Scene, button, new_row, upload
-from clusterlab.widgets.workbench.sheet import COLUMNS, ROLES, sheet_scene
+from clusterlab.widgets.states.scene import (
+    Control,
+    Scene,
+    Sheet,
+    SheetColumn,
+    SheetRow,
+    button,
+    menu,
+    new_row,
+    toggle,
+    upload,
+)
 
 OPTIONS = (*vars(Options()), "form", "missing", "rare")  # the controls on how to read the file
 SOURCES = [
@@ -19,6 +39,21 @@ SOURCES = [
     upload("upload", "or paste cells here", "paste"),
     Control(kind="path", name="open_path", label="or type a path, then Enter"),
 ]
+ROWS, COLUMNS = 30, 25  # on a page
+ROLES = {
+    "name": "Name",
+    "measurement": "Measurement",
+    "label": "Label",
+    "depth": "Depth or age",
+    "known": "Known groups",
+    "ignored": "Ignored",
+}
+SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", " ": "Space", "|": "Bar"}
+RARE = {n: f"Drop if in under {n}" for n in (2, 3, 4, 5, 10)}
+
+Made = TypeVar("Made")
+Otherwise = TypeVar("Otherwise")
+Key = TypeVar("Key")
 
 
 class File(Frozen):
@@ -119,3 +154,148 @@ def _check_size(loaded: LoadedFile) -> None:
         transpose = Remedy("The observations are in columns", "transpose", True)
         limit = f"The workbench takes at most {MAX_ROWS:,} observations"
         raise Ambiguity(f"{limit}, and this table has {rows:,}.", sample, transpose)
+
+
+def _attempt(stage: Callable[[], Made], otherwise: Otherwise) -> Made | Otherwise:
+    """A file that is refused still shows as much as was made of it."""
+    try:
+        return stage()
+    except InputError:
+        return otherwise
+
+
+def sheet_scene(
+    loaded: LoadedFile,
+    trouble: InputError | None,
+    page: tuple[int, int],
+    shares: Mapping[Hashable, float],
+) -> Scene:
+    """The top of the workbench: the file as it was read, with a control for every decision."""
+    grid, title = _attempt(lambda: loaded.reading.grid, None), printable(loaded.title)
+    matrix = bool(grid and _attempt(lambda: loaded.distances, loaded.form))
+    layout = _attempt(lambda: loaded.reading.layout, None) if grid and not matrix else None
+    rows = grid.rows if grid else {}
+    if layout:
+        rows = layout.labelling | layout.rows
+    width = max(map(len, rows.values()), default=0)
+    headings, roles, aside = [""] * width, [("", "")] * width, None
+    if layout:
+        headings = list(layout.headings)
+        roles = _attempt(lambda: _roles(loaded, trouble), roles)
+        aside = dict.fromkeys(layout.labelling, "it holds units or headings")
+        aside |= _attempt(lambda: loaded.reading.rows.aside, {})
+        aside |= _attempt(lambda: loaded.reading.table.aside, {})
+    columns = [
+        SheetColumn(heading=heading, role=role, why=why, share=shares.get(heading))
+        for heading, (role, why) in zip(headings, roles, strict=True)
+    ]
+    cells = _rows_on_page(rows, aside, (trouble and trouble.cell) or (0, -1), page)
+    if layout and not trouble:  # these stay in their places, as there can be pages of them
+        for row in cells:
+            if row["line"] in loaded.dropped_lines:
+                row["aside"] = "it has missing values"
+    sheet = Sheet(columns[page[1] :][:COLUMNS], cells, list(ROLES.items())) if rows else None
+    controls = _reading_controls(loaded, grid, matrix)
+    controls += _pager("rows", ROWS, len(rows), page[0])
+    controls += _pager("columns", COLUMNS, width, page[1])
+    if trouble:
+        return Scene(controls=controls, status=f"{title}: not read yet", sheet=sheet)
+    data, notes, prompt = loaded.measured(mixed=False), list(loaded.notes), ""
+    if not matrix and loaded.variables.select_dtypes("number").isna().any().any():
+        choices = gaps.options(loaded.variables, loaded.reading.table.kind.abundances)
+        controls.append(menu("missing", "Missing values", loaded.missing, choices, none="Choose…"))
+    if on_gaps := loaded.gaps or loaded.note_on_gaps:
+        notes.append(on_gaps)
+    if loaded.gaps and not loaded.missing:
+        prompt = "To go on, choose what to do under Missing values."
+    if len(shares) > 1 and shares[top := max(shares, key=shares.__getitem__)] > 0.5:
+        notes.append(f"{top} makes up {shares[top]:.0%} of the distances.")
+    used = count(data.shape[1], "measurement") if isinstance(data, pd.DataFrame) else "as distances"
+    status = f"{title}: {count(len(data), 'observation')}, {used}"
+    return Scene(controls=controls, status=status, explanation=notes, prompt=prompt, sheet=sheet)
+
+
+def _rows_on_page(
+    rows: Mapping[int, Cells],
+    aside: dict[int, str] | None,
+    fault: tuple[int, int],
+    page: tuple[int, int],
+) -> list[SheetRow]:
+    """The row at fault comes first, then those set aside. With no table found, none can be."""
+    lines = [*filter(rows.get, fault[:1]), *list(aside or ())[:ROWS], *list(rows)[page[0] :][:ROWS]]
+    return [
+        {
+            "line": line,
+            "cells": [printable(as_text(cell))[:40] for cell in rows[line][page[1] :][:COLUMNS]],
+            "aside": None if aside is None else aside.get(line, ""),
+            "fault": fault[1] - page[1] if line == fault[0] else -1,
+        }
+        for line in dict.fromkeys(lines)
+    ]
+
+
+def _pager(what: str, size: int, total: int, start: int) -> list[Control]:
+    firsts = range(0, total, size)[:400]
+    pages = {first: f"{first + 1:,} to {min(first + size, total):,}" for first in firsts}
+    return [menu(f"show_{what}", f"Showing {what}", start, pages)] if len(pages) > 1 else []
+
+
+def _roles(loaded: LoadedFile, trouble: InputError | None) -> list[tuple[str, str]]:
+    roles, reading = [], loaded.reading
+    for heading, (role, why) in zip(reading.layout.headings, reading.columns.roles, strict=True):
+        if heading == loaded.known:
+            role = "known"
+        elif not trouble and heading in loaded.rare_species:
+            role, why = "ignored", "it is rare"
+        elif not trouble and heading in loaded.dropped_columns:
+            role, why = "ignored", "it has missing values"
+        elif heading in loaded.label_columns:
+            role, why = "ignored", "its few values made clusters"
+        elif role == "label" and not (
+            trouble or loaded.options.long or heading in loaded.variables
+        ):
+            role, why = "ignored", "it is a label that was not asked for"
+        roles.append((role, why))
+    return roles
+
+
+def _reading_controls(loaded: LoadedFile, grid: Grid | None, matrix: bool) -> list[Control]:
+    given, controls = loaded.options, [new_row()]
+
+    def offer(option: str, label: str, choices: Mapping[Key, str]) -> None:
+        value = getattr(given if hasattr(given, option) else loaded, option)
+        controls.append(menu(option, label, value, choices, none="Automatic"))
+
+    if grid and len(grid.sheets) > 1:
+        offer("sheet", "Sheet", {name: name for name in grid.sheets})
+    if given.encoding or (grid and grid.guessed):
+        offer("encoding", "Encoding", ENCODINGS)
+    if not grid or grid.separator:
+        offer("separator", "Separator", SEPARATORS)
+    offer("decimal", "Decimal mark", {",": "Comma", ".": "Point"})
+    offer("form", "The file holds", FORMS)
+    if grid and not matrix:
+        kind = _attempt(lambda: loaded.reading.table.kind.name, given.kind)
+        automatic = "" if kind else "Automatic"
+        controls.append(menu("kind", "Kind of table", kind, KINDS, none=automatic))
+        lines = {line: f"Line {line}" for line in islice(grid.rows, 60)}
+        offer("header", "Headings", {False: "None", **lines})
+        if given.header is True:
+            top = _attempt(lambda: loaded.reading.layout.top, None)
+            controls[-1] = replace(controls[-1], value=top)
+        if given.below_limit:
+            offer("below_limit", "Below a limit", BELOW_LIMIT)
+        table = _attempt(lambda: without_attrs(loaded.table), pd.DataFrame())
+        has_absences = table.select_dtypes("number").min().min() == 0
+        if loaded.rare or (has_absences and kind != "measurements"):
+            controls.append(menu("rare", "Rare species", loaded.rare, RARE, none="Keep all"))
+        if grid.hidden:
+            controls.append(toggle("hidden", "Read what the sheet hides", given.hidden))
+        controls.append(toggle("transpose", "Observations are in columns", bool(given.transpose)))
+        if _attempt(lambda: loaded.reading.columns.depth, None) is not None:
+            controls.append(toggle("sort", "Keep in depth order", given.sort))
+        has_codes = _attempt(lambda: loaded.reading.values.has_missing_codes, False)
+        if has_codes or not given.missing_codes:
+            label = "−99 and the like are missing"
+            controls.append(toggle("missing_codes", label, given.missing_codes))
+    return [*controls, button("reread", "Start again", enabled=loaded.has_choices)]
