@@ -135,8 +135,7 @@ class File(Frozen):
         """`shares` has each variable's part in the distances. `ways_back` lead to earlier work."""
         if not self.loaded:
             return Scene(controls=SOURCES, status="No table yet. Upload, paste or give a path.")
-        page = self.first_row, self.first_column
-        scene = sheet_scene(self.loaded, self.trouble, page, shares)
+        scene = _sheet_scene(self, shares)
         controls = [*SOURCES, *ways_back, *scene.controls]
         if not self.trouble:
             return replace(scene, controls=controls)
@@ -164,13 +163,10 @@ def _attempt(stage: Callable[[], Made], otherwise: Otherwise) -> Made | Otherwis
         return otherwise
 
 
-def sheet_scene(
-    loaded: LoadedFile,
-    trouble: InputError | None,
-    page: tuple[int, int],
-    shares: Mapping[Hashable, float],
-) -> Scene:
+def _sheet_scene(file: File, shares: Mapping[Hashable, float]) -> Scene:
     """The top of the workbench: the file as it was read, with a control for every decision."""
+    loaded, trouble = file.required(), file.trouble
+    page = file.first_row, file.first_column
     grid, title = _attempt(lambda: loaded.reading.grid, None), printable(loaded.title)
     matrix = bool(grid and _attempt(lambda: loaded.distances, loaded.form))
     layout = _attempt(lambda: loaded.reading.layout, None) if grid and not matrix else None
