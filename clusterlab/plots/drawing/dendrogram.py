@@ -1,4 +1,4 @@
-"""Drawing a dendrogram with matplotlib, upright or on its side."""
+"""Drawing a dendrogram with matplotlib, upright or on its side, and a core's pollen diagram."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -13,15 +13,29 @@ from matplotlib.patches import Rectangle
 
 from clusterlab.arrays import ROUNDING, Floats, Ints
 from clusterlab.plots.drawing import style
-from clusterlab.plots.drawing.diagram import draw_diagram
-from clusterlab.plots.drawing.style import BESIDE, LEGEND, MARKERS, SMALLEST, badge, colour, write
-from clusterlab.plots.panels import INK, NEUTRAL, Colouring, Dendrogram, Known, Picture
+from clusterlab.plots.drawing.style import LEGEND, MARKERS, SMALLEST, badge, colour, write
+from clusterlab.plots.panels import (
+    FAINT,
+    INK,
+    NEUTRAL,
+    Colouring,
+    Dendrogram,
+    Diagram,
+    Known,
+    Picture,
+)
 from clusterlab.tables.groups import by_first_appearance
 from clusterlab.trees.nodes import top_nodes
 
 MAX_NUMBERED = 20  # clusters, of which even the narrowest gets its number
 SYMBOLS = {"tie": "D", "inversion": "v"}  # as words, these would lie across the branches
 CLEAR = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.3}
+
+# For a pollen diagram
+ROOM = 4.5  # for the taxa, as a multiple of the tree's
+MAX_HEIGHT_STEPS = 4  # on the tree's scale, which is about an inch long
+MAX_DEPTH_STEPS = 14
+ROUND_STEPS = [1, 2, 5, 10]  # as on screen
 
 Place = TypeVar("Place", float, Floats)
 
@@ -32,14 +46,8 @@ def draw_dendrogram(ax: Axes, tree: Dendrogram, picture: Picture) -> None:
     forks, colours = [], []
     for merge in range(*tree.shown):
         (a, b), height = tree.children[merge], tree.heights[merge]
-        forks.append(
-            [
-                _at(tree, x[a], y[a]),
-                _at(tree, x[a], height),
-                _at(tree, x[b], height),
-                _at(tree, x[b], y[b]),
-            ]
-        )
+        corners = (x[a], y[a]), (x[a], height), (x[b], height), (x[b], y[b])
+        forks.append([_at(tree, *corner) for corner in corners])
         of_group = tree.colours[group[n + merge]] if merge < tree.joined else NEUTRAL
         colours.append(colour(tree.colours[n + merge] if tree.strip else of_group))
     ax.add_collection(LineCollection(forks, colors=colours, linewidths=1.5 if n < 100 else 0.7))
@@ -58,9 +66,8 @@ def draw_dendrogram(ax: Axes, tree: Dendrogram, picture: Picture) -> None:
         floor = draw_known(ax, tree, known, floor)
     _frame(ax, tree, floor)
     if tree.diagram:
-        draw_diagram(
-            ax, tree, tree.diagram, floor, edges[1:-1][np.diff(groups.numbers[tree.order]) != 0]
-        )
+        borders = edges[1:-1][np.diff(groups.numbers[tree.order]) != 0]
+        _draw_diagram(ax, tree, tree.diagram, floor, borders)
 
 
 def _at(tree: Dendrogram, leaf: Place, height: Place) -> tuple[Place, Place]:
@@ -78,16 +85,7 @@ def _draw_flags(ax: Axes, tree: Dendrogram) -> None:
         else:
             write(ax, flag, place, (2, 2), size=SMALLEST, bbox=CLEAR, label="flag")
     if symbols:
-        key = Legend(
-            ax,
-            list(symbols.values()),
-            list(symbols),
-            ncols=2,
-            loc="lower right",
-            bbox_to_anchor=(1, 1),
-            borderpad=0,
-            **LEGEND,
-        )
+        key = Legend(ax, list(symbols.values()), list(symbols), ncols=2, **style.ABOVE, **LEGEND)
         ax.add_artist(key).set_clip_on(False)
 
 
@@ -116,11 +114,8 @@ def _draw_groups(ax: Axes, tree: Dendrogram, groups: Colouring, edges: Floats) -
         extent = _at(tree, stop - start - 2 * gap, 0.06 * top)
         ax.add_patch(Rectangle(_at(tree, start + gap, floor), *extent, color=colour(shade), lw=0))
         if finished and (few or stop - start > n / 30):
-            ax.text(
-                *_at(tree, (start + stop) / 2, floor + 0.03 * top),
-                str(numbers[begin]),
-                **badge(shade),
-            )
+            middle = _at(tree, (start + stop) / 2, floor + 0.03 * top)
+            ax.text(*middle, str(numbers[begin]), **badge(shade))
     return floor
 
 
@@ -138,7 +133,9 @@ def _mark_known(ax: Axes, tree: Dendrogram, known: Known, floor: float) -> float
         shade = colour(code if (tree.colours == NEUTRAL).all() else INK)
         ax.plot(*marks, MARKERS[shape], ms=size, color=shade, mfc="none" if again else shade)
     kinds = ax.lines[-len(known.labels) :]
-    ax.legend(kinds, known.labels, title=known.title, markerscale=5 / size, **LEGEND, **BESIDE)
+    ax.legend(
+        kinds, known.labels, title=known.title, markerscale=5 / size, **LEGEND, **style.BESIDE
+    )
     return floor - 0.05 * top
 
 
@@ -177,10 +174,8 @@ def _frame(ax: Axes, tree: Dendrogram, floor: float) -> None:
     if upright:
         ax.set(xlim=(first - 0.6, last - 0.4), ylim=(floor, top))
     else:
-        ax.set(
-            ylim=(last - 0.5, first - 0.5),
-            xlim=(floor, top) if tree.root == "right" else (top, floor),
-        )
+        limits = (floor, top) if tree.root == "right" else (top, floor)
+        ax.set(ylim=(last - 0.5, first - 0.5), xlim=limits)
         ax.tick_params(labelleft=tree.root == "right", labelright=tree.root == "left")
 
 
@@ -206,3 +201,52 @@ def thin_flags(ax: Axes) -> None:
     flags = [text for text in reversed(ax.texts) if text.get_label() == "flag"]
     for flag in style.crowded_out(flags, ax.figure.dpi):
         flag.remove()
+
+
+def _draw_diagram(
+    ax: Axes, tree: Dendrogram, diagram: Diagram, floor: float, borders: Floats
+) -> None:
+    """In the axes of its tree, and to the left of it."""
+    n, top, depth = len(tree.order), tree.axis.high, diagram.axis
+    y, edge = tree.x[:n], floor - (ROOM + 0.15) * top
+    left, unit = edge, ROOM * top / sum(diagram.limits)
+    heights = style.round_numbers(0, top, MAX_HEIGHT_STEPS, steps=ROUND_STEPS)
+    ticks = [(height, f"{height:g}") for height in heights]
+    for taxon, percents, limit in zip(diagram.taxa, diagram.percents, diagram.limits, strict=True):
+        right = left + unit * percents
+        for start, stop in diagram.runs:
+            ax.fill_betweenx(y[start:stop], left, right[start:stop], color=colour(FAINT), lw=0)
+        ax.hlines(y, left, right, "black", lw=0.5)
+        ax.axvline(left, color="black", lw=0.6)
+        write(ax, taxon, (left, -0.5), (5, 3), rotation=55, rotation_mode="anchor", size=8)
+        tens = range(10, int(limit), 10)
+        ticks += [(left + unit * each, str(each) if each == tens[-1] else "") for each in tens]
+        left += unit * limit
+    ax.hlines(borders, edge, floor, "black", lw=0.8, linestyles="--")
+    ax.set_xticks([place for place, _ in ticks], [text for _, text in ticks], fontsize=SMALLEST)
+    least, greatest = sorted([depth.low, depth.high])
+    depths = style.round_numbers(least, greatest, MAX_DEPTH_STEPS, steps=ROUND_STEPS)
+    places = (depths - depth.low) / (depth.high - depth.low) * (n - 1)
+    ax.set_yticks(places, [f"{each:g}" for each in depths], fontsize=8)
+    ax.tick_params(axis="y", length=3)
+    ax.set(xlim=(edge, top), ylabel=depth.title)
+
+    # The taxa and the tree share one axis, so each scale has its own title beneath it.
+    ax.set_xlabel("Percent, with a tick every 10", loc="left", size=SMALLEST)
+    measure = tree.axis.title.partition(" (")[0].replace(" of ", "\nof ")
+    write(
+        ax, measure, (1, 0), (0, -18), size=SMALLEST, xycoords="axes fraction", ha="right", va="top"
+    )
+
+
+def thin_scales(ax: Axes) -> None:
+    """Hide numbers that would touch. The figure must be laid out already.
+
+    The two ends of the tree's scale come first, since a scale cannot be read from one number.
+    """
+    numbers = [label for label in ax.get_xticklabels() if label.get_text()]
+    of_tree = [label for label in numbers if label.get_position()[0] >= 0]
+    of_taxa = [label for label in numbers if label.get_position()[0] < 0]
+    zero, *others = of_tree
+    for label in style.crowded_out([zero, *reversed(others), *of_taxa], ax.figure.dpi):
+        label.set_visible(False)

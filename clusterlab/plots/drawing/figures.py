@@ -15,23 +15,10 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from clusterlab.errors import InputError
-from clusterlab.plots.drawing.axes import (
-    draw_panel,
-    name_columns,
-    name_points,
-    name_rows,
-    thin_matrix,
-)
-from clusterlab.plots.drawing.dendrogram import name_leaves, thin_flags
-from clusterlab.plots.drawing.diagram import thin_scales
-from clusterlab.plots.drawing.style import (
-    LEGEND,
-    colour,
-    keep_text_literal,
-    legend_columns,
-    undrawable,
-    wrap,
-)
+from clusterlab.plots.drawing import style
+from clusterlab.plots.drawing.axes import draw_panel, name_points, thin_matrix
+from clusterlab.plots.drawing.dendrogram import name_leaves, thin_flags, thin_scales
+from clusterlab.plots.drawing.style import keep_text_literal, wrap
 from clusterlab.plots.layouts.maps import known_groups
 from clusterlab.plots.layouts.printing import FRAME, NAME_PITCH
 from clusterlab.plots.panels import PIXELS_AN_INCH, Dendrogram, Matrix, Picture, Scatter
@@ -41,6 +28,7 @@ from clusterlab.tables.groups import Groups
 from clusterlab.trees.hierarchy import Hierarchy
 
 MAX_LABELS = 150
+USUAL_WIDTH = 10.0  # inches
 NARROWEST_PANEL = 1.7  # inches, on average, with its labels
 
 
@@ -56,13 +44,13 @@ class NotebookFigure(Figure):
         return self.as_picture(dpi=100)
 
     def as_picture(self, dpi: int) -> dict[str, bytes | str]:
-        if undrawable(self):  # the browser has more fonts
+        if style.undrawable(self):  # the browser has more fonts
             return {"image/svg+xml": render(self, "svg").decode()}
         return {"image/png": render(self, "png", dpi)}
 
 
 def figure_of(
-    picture: Picture, width: float = 10, caption: str = "", size: Size | None = None
+    picture: Picture, width: float = USUAL_WIDTH, caption: str = "", size: Size | None = None
 ) -> NotebookFigure:
     """`size`, in inches, overrides the one that would suit the picture."""
     picture, caption = _printable(picture), printable(caption)
@@ -70,8 +58,11 @@ def figure_of(
     # Long names get room of their own, and take none from the tree.
     extra = 0.075 * max(0, max(map(len, picture.names), default=0) - 16)
     roots = [panel.root for panel in picture.panels.values() if isinstance(panel, Dendrogram)]
-    suited = width + extra * (len(roots) - roots.count("top")), height + extra * ("top" in roots)
-    figure = NotebookFigure(suited if size is None else _checked(size), layout="constrained")
+    width += extra * sum(root != "top" for root in roots)
+    if "top" in roots:
+        height += extra
+    size = (width, height) if size is None else _checked(size)
+    figure = NotebookFigure(size, layout="constrained")
     if figure.get_figwidth() < NARROWEST_PANEL * len(picture.widths) and picture.stacks:
         picture = _stacked(picture)
     shape = np.shape(picture.grid)
@@ -97,9 +88,9 @@ def figure_of(
 
 def _name_clusters(figure: Figure, legend: dict[str, int]) -> None:
     """Above the panels, in as many columns as there is room for."""
-    swatches = [Patch(color=colour(index)) for index in legend.values()]
-    columns = legend_columns(list(legend), figure.get_figwidth())
-    figure.legend(swatches, legend, loc="outside upper left", ncols=columns, **LEGEND)
+    swatches = [Patch(color=style.colour(index)) for index in legend.values()]
+    columns = style.legend_columns(list(legend), figure.get_figwidth())
+    figure.legend(swatches, legend, loc="outside upper left", ncols=columns, **style.LEGEND)
 
 
 def _stacked(picture: Picture) -> Picture:
@@ -109,21 +100,16 @@ def _stacked(picture: Picture) -> Picture:
     return replace(picture, grid=[[name] for name in picture.panels], widths=[1], heights=heights)
 
 
-def width_for_names(picture: Picture, least: float = 10) -> float:
+def width_for_names(picture: Picture) -> float:
     """Inches enough to name the leaves of any upright tree, unless they are very many."""
-    widths = [least]
-    for name, panel in picture.panels.items():
-        if (
-            isinstance(panel, Dendrogram)
-            and panel.root == "top"
-            and len(panel.order) <= MAX_LABELS
-            and not panel.anonymous
-        ):
+    widths = [USUAL_WIDTH]
+    trees = {name: each for name, each in picture.panels.items() if isinstance(each, Dendrogram)}
+    for name, tree in trees.items():
+        if tree.root == "top" and len(tree.order) <= MAX_LABELS and not tree.anonymous:
             columns = (np.array(picture.grid) == name).any(axis=0)
             share = np.array(picture.widths)[columns].sum() / sum(picture.widths)
-            widths.append(
-                (NAME_PITCH * len(panel.order) + FRAME + panel.margin / PIXELS_AN_INCH) / share
-            )
+            needed = NAME_PITCH * len(tree.order) + FRAME + tree.margin / PIXELS_AN_INCH
+            widths.append(needed / share)
     return max(widths)
 
 
@@ -168,14 +154,14 @@ def _settle(figure: Figure, axes: dict[str, Axes], picture: Picture) -> None:
     matrices = {name: each for name, each in picture.panels.items() if isinstance(each, Matrix)}
     heat = axes["heat"] if any(matrix.margins for matrix in matrices.values()) else None
     for name, matrix in matrices.items():
-        name_rows(axes[name], matrix)
+        style.thin_names(axes[name], axes[name].yaxis, matrix.rows)
     if matrices:  # those names take some of the columns' width
         layout.execute(figure)
     for name, panel in picture.panels.items():
         if isinstance(panel, Dendrogram):
             name_leaves(axes[name], panel, picture.names, room=heat)
-        if isinstance(panel, Matrix):
-            name_columns(axes[name], panel)
+        if isinstance(panel, Matrix) and not panel.margins:  # or else the tree above has them
+            style.thin_names(axes[name], axes[name].xaxis, panel.columns)
     if any(isinstance(panel, Dendrogram | Matrix) for panel in picture.panels.values()):
         layout.execute(figure)
     for name, panel in picture.panels.items():
@@ -209,7 +195,7 @@ def tree_figure(
         return ax.figure.figure  # the whole figure, even if `ax` is in a subfigure
     caption = d.description if d.recipe and (d.recipe.standardize or d.recipe.transform) else ""
     least = min(6, 2 + len(tree) / 2)  # so that a tree of a few leaves fits a phone
-    width = max(least, along or 10) if panel.root == "top" else 6
+    width = max(least, along or USUAL_WIDTH) if panel.root == "top" else 6
     return figure_of(picture, width + 1 if known else width, caption, size)
 
 
@@ -221,7 +207,7 @@ def render_as_laid_out(figure: Figure, kind: str) -> bytes:
 
 def render(figure: Figure, kind: str, dpi: int = 300) -> bytes:
     """The figure as "svg", "pdf" or "png", with text that can still be edited."""
-    if kind != "svg" and (text := undrawable(figure)):
+    if kind != "svg" and (text := style.undrawable(figure)):
         raise InputError(
             f"No font on this machine can draw {text!r}. Save as SVG, or install a font that can."
         )

@@ -30,7 +30,6 @@ Value = TypeVar("Value")
 Next = TypeVar("Next", covariant=True)
 Position = dict[str, object]
 Click = tuple[str, list[int], list[int]]  # a panel, and the rows clicked in it
-ANY_PANEL = "*"
 MAX_CLICKED = 40  # observations whose pairs a page may record
 OWN = "own"  # in a menu, the learner's own function
 
@@ -86,9 +85,8 @@ class State(Frozen):
 
     selected: Focus = NOTHING
     feedback: str = ""
-    own: Mapping[str, Callable[..., object]] = field(
-        default_factory=dict
-    )  # functions stay on offer in their menus
+    # The learner's own functions stay on offer in their menus.
+    own: Mapping[str, Callable[..., object]] = field(default_factory=dict)
 
     def scene(self) -> Scene:
         raise NotImplementedError
@@ -177,10 +175,8 @@ class State(Frozen):
 
     def figure(self, size: Size | None = None) -> "NotebookFigure":
         """What is on screen, as a matplotlib figure. `size` is the width and height in inches."""
-        from clusterlab.plots.drawing.figures import (  # a live widget needs none
-            figure_of,
-            width_for_names,
-        )
+        # A live widget needs no matplotlib.
+        from clusterlab.plots.drawing.figures import figure_of, width_for_names
 
         scene = self.scene()
         if not scene.picture.panels:

@@ -1,14 +1,14 @@
-"""States that measure distances, that also grow a tree from them, and that also cut it."""
+"""States that measure distances, and that also look at one pair, or grow a tree, or cut it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import field, replace
 from functools import cached_property
-from typing import Any, Self  # noqa: TID251 (for input that is not yet checked)
+from itertools import combinations
+from typing import Any, Self  # noqa: TID251 (for input that is not yet checked)  # noqa: TID251 (for input that is not yet checked)
 
 import numpy as np
-import pandas as pd
 
-from clusterlab.errors import choose, whole_number
+from clusterlab.errors import InputError, choose, whole_number
 from clusterlab.plots.layouts.maps import colouring_of
 from clusterlab.plots.layouts.trees import cut_colouring, cut_dendrogram, with_strip
 from clusterlab.plots.panels import Colouring, Dendrogram
@@ -19,20 +19,29 @@ from clusterlab.report.source import DistanceCache, Source
 from clusterlab.tables.distances import Distances, euclidean_points, options_of
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.metrics import METRICS, MetricChoice, presences
+from clusterlab.tables.observations import position
 from clusterlab.tables.profiles import swamping, swamping_note
 from clusterlab.tables.recipe import Recipe
-from clusterlab.tables.standard_code import distances_script
 from clusterlab.tables.transforms import TRANSFORMS
-from clusterlab.trees.agglomerative import as_method, linkage_script
+from clusterlab.trees.agglomerative import as_method
 from clusterlab.trees.colours import matching_palette
 from clusterlab.trees.cuts import RULES, Cut, cut_at, cut_by, cut_into, k_at, nearest_cut, usual_cut
 from clusterlab.trees.density import MAX_NEIGHBOURS, Density, with_neighbours
 from clusterlab.trees.hierarchy import Hierarchy, LinkageChoice, Method
 from clusterlab.trees.methods import METHODS
 from clusterlab.trees.narration import line_caption, tie_and_inversion_notes
-from clusterlab.widgets.states.base import Position, State, computed_setting, gesture, setting
+from clusterlab.widgets.states.base import (
+    MAX_CLICKED,
+    Click,
+    Position,
+    State,
+    computed_setting,
+    gesture,
+    setting,
+)
 from clusterlab.widgets.states.scene import (
     Control,
+    Focus,
     Gesture,
     Line,
     PageControls,
@@ -48,6 +57,8 @@ COMMON_METRICS = ("euclidean", "manhattan")
 OFFERED_NEIGHBOURS = (1, 3, 5, 10, 20)
 OFFERED_KS = range(1, 11)
 MAX_DIVISIVE_PREVIEWED = 300  # a divisive tree takes n³
+MAX_PAIRED = 200  # observations, whose matrix is on show
+ANY_PANEL = "*"  # in a click
 
 
 def _why_r_is_undefined(d: Distances) -> str:
@@ -113,10 +124,9 @@ class DistanceState(RecipeState):
         return [self.registry_menu("metric", "Metric", METRICS), *self.scaling_controls()]
 
     def page_controls(self) -> list[PageControls]:
-        common = PageControls("metric", values=COMMON_METRICS)
         return [
             PageControls("standardize"),
-            common,
+            PageControls("metric", values=COMMON_METRICS),
             PageControls("transform"),
             PageControls("metric"),
         ]
@@ -127,14 +137,71 @@ class DistanceState(RecipeState):
     def array_code(self, name: Namer) -> str:
         return self.source.array_code(name, self.recipe, self.known)
 
-    def standard_python(self, name: Namer) -> str:
-        return as_text(distances_script(self.distances, self.array_code(name)))
-
     def for_user(self, grouping: Grouping) -> Grouping:
         return self.source.for_user(grouping, self.recipe, self.known)
 
     def notes(self) -> list[str]:
         return [*self.source.notes(self.recipe, self.known), *self.distances.notes]
+
+
+class PairState(DistanceState):
+    """It looks closely at one pair of observations, which is what is selected."""
+
+    selected: Focus = ((0,), (1,))
+
+    @property
+    def rows(self) -> tuple[int, int]:
+        return self.selected[0][0], self.selected[1][0]
+
+    @property
+    @computed_setting
+    def pair(self) -> tuple[Hashable, ...]:
+        """The names of the two observations."""
+        return tuple(self.source.index[list(self.rows)].tolist())
+
+    def with_values(self, **given: Any) -> Self:
+        if (pair := given.pop("pair", None)) is None:
+            return super().with_values(**given)
+        if not isinstance(pair, tuple | list) or len(pair) != 2 or pair[0] == pair[1]:
+            raise InputError(f"A pair is the names of two different observations, not {pair!r}.")
+        first, second = (position(self.source.index, name) for name in pair)
+        return super().with_values(selected=([first], [second]), **given)
+
+    def page_controls(self) -> list[PageControls]:
+        return [PageControls("select"), *super().page_controls()]
+
+    def position(self) -> Position:
+        position = super().position()
+        position.pop("pair", None)
+        return position | {"select": sorted(self.rows)}
+
+    def clicks(self) -> list[Click]:
+        rows = range(min(len(self.source.names), MAX_CLICKED))
+        return [(ANY_PANEL, [i], [j]) for i, j in combinations(rows, 2)]
+
+    @gesture
+    def select(self, panel: str, first: list[int], second: list[int]) -> Self:
+        """A pair is taken whole. One observation is paired with the one chosen last."""
+        rows = (first[0], second[0]) if second else (self.rows[1], *first)
+        return replace(self, selected=([rows[0]], [rows[1]])) if len({*rows}) == 2 else self
+
+
+class GroupingState(DistanceState):
+    """A subclass gives the `grouping` that is on screen."""
+
+    @property
+    def grouping(self) -> Grouping:
+        raise NotImplementedError
+
+    @property
+    def colouring(self) -> Colouring:
+        return colouring_of(self.grouping, self.distances.names)
+
+    def python(self, name: Namer) -> str:
+        return self.grouping.procedure.groups_code(self.table_code(name), name)
+
+    def standard_python(self, name: Namer) -> str:
+        return as_text(self.grouping.procedure.standard_script(self.array_code(name)))
 
 
 class TreeState(DistanceState):
@@ -183,9 +250,6 @@ class TreeState(DistanceState):
     def tree_code(self, name: Namer) -> str:
         return self.tree.method.call(options_of(self.distances)).result(self.table_code(name), name)
 
-    def standard_python(self, name: Namer) -> str:
-        return as_text(linkage_script(self.tree, self.array_code(name)))
-
     @property
     def fit_text(self) -> str:
         return f"cophenetic r = {rounded(self.tree.cophenetic_correlation)}"
@@ -203,7 +267,7 @@ class TreeState(DistanceState):
         return notes + tie_and_inversion_notes(self.tree)
 
 
-class CutState(TreeState):
+class CutState(TreeState, GroupingState):
     """A new height sets k. Otherwise k holds, and the line moves to give it."""
 
     PREVIEWED = ("method", "standardize")
@@ -261,14 +325,8 @@ class CutState(TreeState):
         return self.other or self.cut.grouping
 
     @property
-    def groups(self) -> pd.Series:
-        return self.grouping.groups
-
-    @property
     def colouring(self) -> Colouring:
-        if self.other:
-            return colouring_of(self.other, self.tree.names)
-        return cut_colouring(self.cut)
+        return super().colouring if self.other else cut_colouring(self.cut)
 
     @property
     def dendrogram(self) -> Dendrogram:
@@ -277,18 +335,10 @@ class CutState(TreeState):
 
     @property
     def fit_text(self) -> str:
-        if not self.other:
-            return super().fit_text
-        return f"found by {self.found_by}"
+        return f"found by {self.found_by}" if self.other else super().fit_text
 
     def notes_on_merges(self) -> list[str]:
         return [] if self.other else super().notes_on_merges()
-
-    def python(self, name: Namer) -> str:
-        return self.cut.groups_code(self.table_code(name), name)
-
-    def standard_python(self, name: Namer) -> str:
-        return as_text(self.grouping.procedure.standard_script(self.array_code(name)))
 
     def cut_controls(self) -> list[Control]:
         return [*self.tree_controls(), number("k", "Clusters", self.cut.k, 1, len(self.tree))]
@@ -327,7 +377,10 @@ class CutState(TreeState):
 
     @gesture
     def move_line(self, k: int, height: float) -> Self:
+        return self.set(**self.settings_for_line(k, height))
+
+    def settings_for_line(self, k: int, height: float) -> dict[str, object]:
         if k_at(self.tree, height) == k:
-            return self.set(cut_height=height)
+            return {"cut_height": height}
         # It was moved on a tree that has since been replaced.
-        return self.set(k=nearest_cut(self.tree, k).k, cut_height=None)
+        return {"k": nearest_cut(self.tree, k).k, "cut_height": None}
