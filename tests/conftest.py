@@ -1,6 +1,8 @@
 import pytest
 from hypothesis import settings
 
+from clusterlab.evidence.assess.monte_carlo import monte_carlo_test
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
@@ -11,3 +13,19 @@ def notebook_folder(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("notebook")
     monkeypatch.setenv("JPY_SESSION_NAME", str(folder / "lesson.ipynb"))
     return folder
+
+
+@pytest.fixture(scope="module")
+def remembered_monte_carlo():
+    """For tests that open one table many times. The result depends only on the points and the seed."""
+    results = {}
+
+    def remembered(points, valleys, seed, tick):
+        key = points.tobytes(), points.shape, valleys, seed
+        if key not in results:
+            results[key] = monte_carlo_test(points, valleys, seed, tick)
+        return results[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("clusterlab.evidence.assess.examination.monte_carlo_test", remembered)
+        yield

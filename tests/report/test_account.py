@@ -13,6 +13,8 @@ from clusterlab.report import scripts
 from tests.reference import ROOT
 from tests.widgets.test_workbench import PENGUINS, download
 
+pytestmark = pytest.mark.usefixtures("remembered_monte_carlo")
+
 FIELDS = ROOT / "tests/data/inputs/other-fields"
 COURSEWORK = ROOT / "tests/data/inputs/coursework"
 

@@ -17,6 +17,8 @@ from clusterlab.trees.cuts import cut_into
 from tests.report.test_report import analysed, groups_from_r
 from tests.widgets.test_workbench import download
 
+pytestmark = pytest.mark.usefixtures("remembered_monte_carlo")
+
 PENGUINS = cl.datasets.penguins()[::3]
 MEADOWS = cl.datasets.meadows()
 COUNTS = MEADOWS.drop(columns="grazing")

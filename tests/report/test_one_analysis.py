@@ -10,6 +10,8 @@ from tests.report.test_account import COURSEWORK, report_text, said
 from tests.report.test_report import analysed
 from tests.widgets.test_workbench import PENGUINS, download
 
+pytestmark = pytest.mark.usefixtures("remembered_monte_carlo")
+
 TABLES = {
     "penguins": PENGUINS,
     "trilobites": cl.datasets.trilobites(),

@@ -10,6 +10,8 @@ import clusterlab as cl
 from tests.reference import ROOT
 from tests.widgets.test_workbench import PENGUINS, press
 
+pytestmark = pytest.mark.usefixtures("remembered_monte_carlo")
+
 INPUTS = ROOT / "tests/data/inputs"
 CHOICES = [
     ("role", "species", "known"),
