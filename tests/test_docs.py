@@ -45,3 +45,11 @@ def test_the_plans_cover_every_lesson_and_name_its_own_checks():
     for number, checks in rows:
         for name in re.findall(r"`(\w+)`", checks):
             assert f'(\\"{name}\\"' in lessons[number]
+
+
+def test_the_architecture_places_every_module_of_the_analysis():
+    named = set(re.findall(r"`(?:\w+/)*(\w+)(?:\.py)?`", read("docs/architecture.md")))
+    for folder in ("tables", "trees", "partitions", "reading", "evidence", "plots", "report"):
+        modules = {path.stem for path in (ROOT / "clusterlab" / folder).rglob("[a-z]*.py")}
+        assert modules
+        assert modules - named == set()

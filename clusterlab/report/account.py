@@ -95,7 +95,7 @@ def number_of_clusters(analysis: Analysis) -> list[str]:
 def stability(analysis: Analysis) -> list[str]:
     """How sure the clusters are, if they are the verdict's."""
     verdict = analysis.judged
-    if isinstance(verdict, Evidence) and analysis.is_the_verdicts:
+    if isinstance(verdict, Evidence) and analysis.has_the_verdicts_clusters:
         return firmness_sentences(verdict)
     return []
 

@@ -24,7 +24,7 @@ from clusterlab.report.answer import (
     Answer,
     Judgement,
     Support,
-    are_the_verdicts,
+    equal_the_verdicts_clusters,
     support_for,
     verdict_on,
 )
@@ -128,8 +128,8 @@ class Analysis:
         return self.judged
 
     @property
-    def is_the_verdicts(self) -> bool:
-        return are_the_verdicts(self.grouping.numbers, self.verdict)
+    def has_the_verdicts_clusters(self) -> bool:
+        return equal_the_verdicts_clusters(self.grouping.numbers, self.verdict)
 
     @property
     def support(self) -> Support:
@@ -163,7 +163,7 @@ class Analysis:
     @property
     def doubtful(self) -> tuple[Hashable, ...]:
         """The observations on a border."""
-        if self.judged and self.is_the_verdicts:
+        if self.judged and self.has_the_verdicts_clusters:
             return self.judged.doubtful
         d, numbers = self.tree.distances, self.grouping.numbers
         if self.grouping.k < 2:
@@ -207,7 +207,7 @@ class Analysis:
     @property
     def has_verdicts_stability(self) -> bool:
         """The verdict judges how stable its own clusters are, and two measures could disagree."""
-        return isinstance(self.judged, Evidence) and self.is_the_verdicts
+        return isinstance(self.judged, Evidence) and self.has_the_verdicts_clusters
 
     @cached_property
     def jaccard_stability(self) -> Floats:

@@ -13,13 +13,14 @@ from clusterlab.evidence.assess.assessment import Assessment
 from clusterlab.evidence.assess.evidence import Evidence
 from clusterlab.evidence.assess.wording import verdict_account
 from clusterlab.evidence.assess.zones import Zones, zones_account, zones_of
+from clusterlab.evidence.curves import fewest_near_the_best, standing_out
 from clusterlab.partitions.methods import Partition
 from clusterlab.prose.words import count
 from clusterlab.results import Account
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.grouping import Grouping
 from clusterlab.tables.recipe import Recipe
-from clusterlab.trees.cuts import Cut
+from clusterlab.trees.cuts import Cut, best_k
 from clusterlab.trees.hierarchy import Hierarchy
 
 MAX_REGROWN = 200  # observations up to which our own loops can grow a tree for each resample
@@ -124,7 +125,7 @@ def account_of(verdict: Judgement) -> Account:
     return zones_account(verdict) if isinstance(verdict, Zones) else verdict_account(verdict)
 
 
-def are_the_verdicts(numbers: Ints, verdict: Judgement) -> bool:
+def equal_the_verdicts_clusters(numbers: Ints, verdict: Judgement) -> bool:
     """The same clusters with the same numbers, wherever the outliers are put."""
     found = verdict.grouping.numbers
     same = (numbers == found)[found > 0].all() and numbers.max() == verdict.k
@@ -161,3 +162,16 @@ def support_for(numbers: Ints, verdict: Judgement) -> Support:
         return Support(True, f"{supported}, which the verdict divides further, into {verdict.k}.")
     which = "only" if k > verdict.k else "another division, into"
     return Support(False, f"{segmentation}: the evidence is for {which} {count(verdict.k, noun)}.")
+
+
+def k_by_silhouette(silhouettes: pd.Series, highest: bool = False) -> tuple[int, str]:
+    """A number of clusters, and a key of CHOSEN_BY, from the mean silhouette of each number.
+
+    Unless the `highest` is wanted, a flat curve gives the fewest clusters that score nearly as well.
+    """
+    if silhouettes.empty:
+        return 1, "none"
+    best, fewest = best_k(silhouettes), fewest_near_the_best(silhouettes)
+    if highest or standing_out(silhouettes) is not None or fewest == best:
+        return best, "silhouette"
+    return fewest, "fewest"

@@ -1,59 +1,60 @@
 """The first answer: the clusters that are shown before the user has chosen anything.
 
-It is given the verdict, which says whether the table has clusters, and a starting tree, which suits
-the kind of table. Only the verdict may say that there are clusters, and it is asked once. Other
-trees are tried only to find a good picture, so trying several cannot raise the rate of false claims.
+It starts from two things. The verdict is the result of the test for clusters, `assess`. The starting
+tree is one that suits the kind of table. Only the verdict may say that there are clusters, and it is
+asked once. Other trees are tried only to find a good picture, which cannot add false claims.
+
+An `Answer` has a cut of a tree and, as `chosen_by`, a key to the words on how it was chosen.
+`numbers` has each row's cluster, with 0 for an outlier.
 """
 
 from collections.abc import Iterable, Iterator
 from itertools import product
 
 import numpy as np
-import pandas as pd
 
 from clusterlab.arrays import Ints
-from clusterlab.evidence.curves import fewest_near_the_best, standing_out
 from clusterlab.evidence.indices import silhouette
-from clusterlab.report.answer import Answer, Judgement, are_the_verdicts
+from clusterlab.report.answer import Answer, Judgement, equal_the_verdicts_clusters, k_by_silhouette
 from clusterlab.tables.distances import Distances, as_distances
 from clusterlab.trees.agglomerative import LINKAGES
 from clusterlab.trees.cuts import Cut, best_k, cut_into, mean_silhouettes, nearest_cut, usual_cut
 from clusterlab.trees.hierarchy import Hierarchy
 
 MAX_SHARE = 0.9  # of the observations in one cluster. More is one large cluster and a few outliers
-LARGE_SHARE = 0.6  # of the observations. Such a cluster, if no tree cuts it out, is often several
+LARGE_SHARE = 0.6  # of the observations. So large a cluster may be several that touch
 FOR_ANY_SHAPE = ("average", "single")  # Ward's clusters are round, and the verdict's need not be
 
 
 def first_answer(start: Hierarchy, verdict: Judgement) -> Answer:
-    # 1. With no clusters to show, show a segmentation.
+    # 1. With no clusters, show a segmentation: a useful division that is not claimed to be real.
     if not verdict.has_groups:
         return _segmentation(_trees_to_segment(start), verdict) or _by_usual_rule(start)
 
     # 2. If a phenon line across some tree gives the verdict's clusters, show that line.
-    for tree in _trees_with_the_verdicts_clusters(start, verdict):
+    for tree in _trees_worth_trying(start, verdict):
         cut = cut_into(tree, verdict.k)
-        if are_the_verdicts(cut.numbers, verdict):
-            return Answer(cut, "verdict")
+        if equal_the_verdicts_clusters(cut.numbers, verdict):
+            return Answer(cut, chosen_by="verdict")
 
     # 3. The verdict counts clusters that touch as one. A cut that divides them may fit better.
     d = _distances_as_tested(start, verdict)
-    tree = start if d is start.distances else start.method.build(d)
+    tree = start if d.recipe == start.distances.recipe else start.method.build(d)
     if finer_cut := _better_cut_into_more_clusters(tree, verdict):
-        return Answer(finer_cut, "finer_silhouette")
+        return Answer(finer_cut, chosen_by="finer_silhouette")
 
     # 4. Otherwise, show the verdict's clusters as colours beside a tree that does not give them.
     return Answer(cut_into(tree, verdict.k), other=verdict.grouping)
 
 
-def best_cut(tree: Hierarchy, verdict: Judgement) -> Answer:
+def first_answer_on_chosen_tree(tree: Hierarchy, verdict: Judgement) -> Answer:
     """The first answer for a user who has chosen the tree, but not the number of clusters."""
     if verdict.has_groups:
         cut = nearest_cut(tree, verdict.k)  # a density tree may have no cut into so many
-        if are_the_verdicts(cut.numbers, verdict):
-            return Answer(cut, "verdict")
+        if equal_the_verdicts_clusters(cut.numbers, verdict):
+            return Answer(cut, chosen_by="verdict")
         if cut.k == verdict.k and _is_balanced(cut.numbers, verdict):
-            return Answer(cut, "verdicts_k")
+            return Answer(cut, chosen_by="verdicts_k")
     return _segmentation([tree], verdict) or _by_usual_rule(tree)
 
 
@@ -63,7 +64,7 @@ def best_cut(tree: Hierarchy, verdict: Judgement) -> Answer:
 def _trees_to_segment(start: Hierarchy) -> Iterator[Hierarchy]:
     """The starting tree, and then one by a linkage that makes clusters of more even size."""
     yield start
-    if not start.method.keeps_order:
+    if not start.method.keeps_order:  # as CONISS does, for a sediment core
         linkage = "ward" if start.distances.is_euclidean else "complete"
         yield LINKAGES[linkage].build(start.distances)
 
@@ -71,7 +72,7 @@ def _trees_to_segment(start: Hierarchy) -> Iterator[Hierarchy]:
 def _segmentation(trees: Iterable[Hierarchy], verdict: Judgement) -> Answer | None:
     """From the first of these trees that has a balanced cut."""
     for tree in trees:
-        if not tree.method.places_everyone:  # the silhouette cannot score noise
+        if not tree.method.places_everyone:  # a density tree, whose noise has no silhouette
             continue
         if tree.method.keeps_order:  # a sediment core has a rule of its own, the broken stick
             zones = _by_usual_rule(tree)
@@ -80,56 +81,44 @@ def _segmentation(trees: Iterable[Hierarchy], verdict: Judgement) -> Answer | No
         silhouettes = mean_silhouettes(tree, lambda numbers: _is_balanced(numbers, verdict))
         if not silhouettes.empty:
             k, chosen_by = k_by_silhouette(silhouettes)
-            return Answer(cut_into(tree, k), f"balanced_{chosen_by}")
+            return Answer(cut_into(tree, k), chosen_by=f"balanced_{chosen_by}")
     return None
 
 
 def _is_balanced(numbers: Ints, verdict: Judgement) -> bool:
-    """Whether these are more than one large cluster and a few outliers."""
+    """False if nearly all the observations are in one cluster."""
     is_outlier = verdict.grouping.numbers == 0
     sizes = np.bincount(numbers[~is_outlier])
     outside_the_largest = sizes.sum() - sizes.max()
     return bool(sizes.max() <= MAX_SHARE * sizes.sum() and outside_the_largest > 1)
 
 
-def k_by_silhouette(silhouettes: pd.Series, highest: bool = False) -> tuple[int, str]:
-    """A number of clusters, and how it was chosen, from the mean silhouette of each number.
-
-    Unless the `highest` is wanted, a flat curve gives the fewest clusters that score nearly as well.
-    """
-    if silhouettes.empty:
-        return 1, "none"
-    best, fewest = best_k(silhouettes), fewest_near_the_best(silhouettes)
-    if highest or standing_out(silhouettes) or fewest == best:
-        return best, "silhouette"
-    return fewest, "fewest"
-
-
 def _by_usual_rule(tree: Hierarchy) -> Answer:
     """By the greatest gap between merges or, for a sediment core, by the broken stick."""
     cut = usual_cut(tree)
-    return Answer(cut, tree.method.cutting_rules[0] if cut.k > 1 else "none")
+    return Answer(cut, chosen_by=tree.method.cutting_rules[0] if cut.k > 1 else "none")
 
 
 # 2. A tree that shows the verdict's clusters
 
 
-def _trees_with_the_verdicts_clusters(start: Hierarchy, verdict: Judgement) -> Iterator[Hierarchy]:
-    """Those that may have them, the likeliest first. The caller checks, as a tie may fall otherwise."""
+def _trees_worth_trying(start: Hierarchy, verdict: Judgement) -> Iterator[Hierarchy]:
+    """The starting tree, and then others for which a quick trial gives the verdict's clusters."""
     yield start
-    if start.method.keeps_order:
+    if start.method.keeps_order:  # no other method keeps a sediment core's levels in order
         return
+    # dict.fromkeys drops the repeats.
     scalings = dict.fromkeys([start.distances, _distances_as_tested(start, verdict)])
     methods = dict.fromkeys([start.method, *(LINKAGES[name] for name in FOR_ANY_SHAPE)])
     for d, method in product(scalings, methods):
-        if are_the_verdicts(method.quick_cut(d, verdict.k), verdict):
+        if equal_the_verdicts_clusters(method.quick_cut(d, verdict.k), verdict):
             yield method.build(d)
 
 
 def _distances_as_tested(start: Hierarchy, verdict: Judgement) -> Distances:
     """The verdict may have found its clusters on another scaling than the starting tree's."""
     recipe, points = verdict.distances.recipe, start.distances.points
-    if not points or recipe == points.recipe:
+    if points is None or recipe == points.recipe:  # given distances have no table to scale
         return start.distances
     return as_distances(points.raw, recipe)
 
@@ -144,13 +133,14 @@ def _better_cut_into_more_clusters(tree: Hierarchy, verdict: Judgement) -> Cut |
     if tree.method.keeps_order or not has_large_cluster:
         return None
 
+    # The verdict's own number of clusters competes too. If it wins, more are no better.
     silhouettes = mean_silhouettes(tree, lambda numbers: numbers.max() >= verdict.k)
     if silhouettes.empty or best_k(silhouettes) == verdict.k:
         return None
 
-    verdicts_widths = silhouette(tree.distances, verdict.groups)
+    verdicts_silhouettes = silhouette(tree.distances, verdict.groups)
     # A negative mean shows a cluster that wraps round another, as a ring does. A cut would slice it.
-    wraps_round = verdicts_widths.groupby(verdicts_numbers).mean().min() < 0
-    if wraps_round or silhouettes.max() <= verdicts_widths.mean():
+    wraps_round = verdicts_silhouettes.groupby(verdicts_numbers).mean().min() < 0
+    if wraps_round or silhouettes.max() <= verdicts_silhouettes.mean():
         return None
     return cut_into(tree, best_k(silhouettes))

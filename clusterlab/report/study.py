@@ -16,9 +16,9 @@ from clusterlab.evidence.assess.evidence import Evidence
 from clusterlab.evidence.curves import curves_of, sample_for
 from clusterlab.partitions.methods import PARTITIONS, Partition
 from clusterlab.report.analysis import Analysis, as_measured
-from clusterlab.report.answer import Answer, Judgement, verdict_on
+from clusterlab.report.answer import Answer, Judgement, k_by_silhouette, verdict_on
 from clusterlab.report.choices import VERDICT, Choices
-from clusterlab.report.first_answer import best_cut, first_answer, k_by_silhouette
+from clusterlab.report.first_answer import first_answer, first_answer_on_chosen_tree
 from clusterlab.report.loaded_file import LoadedFile
 from clusterlab.report.source import Source
 from clusterlab.tables.distances import MAX_ROWS, Distances
@@ -147,7 +147,7 @@ def _by_line(study: Study, tree: Hierarchy, choices: Choices) -> Answer:
         return chosen_cut(tree, choices)
     verdict = study.verdict(tree)
     assert verdict
-    return best_cut(tree, verdict)
+    return first_answer_on_chosen_tree(tree, verdict)
 
 
 def _by_verdict(study: Study, tree: Hierarchy) -> Answer:

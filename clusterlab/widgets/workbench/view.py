@@ -219,8 +219,10 @@ def _verdict_scene(analysis: Analysis) -> Scene:
     if isinstance(verdict, Zones):
         picture = zones_picture(verdict)
     else:
-        picture = verdict_picture(verdict, colouring if analysis.is_the_verdicts else None)
-    if verdict.has_groups and not analysis.is_the_verdicts:
+        picture = verdict_picture(
+            verdict, colouring if analysis.has_the_verdicts_clusters else None
+        )
+    if verdict.has_groups and not analysis.has_the_verdicts_clusters:
         lines.insert(0, OTHER_CLUSTERS)
     if not (verdict.has_groups or isinstance(verdict, Zones)):
         rows = sorted(verdict.sample_rows)
