@@ -2,10 +2,11 @@
 
 It starts from two things. The verdict is the result of the test for clusters, `assess`. The starting
 tree is one that suits the kind of table. Only the verdict may say that there are clusters, and it is
-asked once. Other trees are tried only to find a good picture, which cannot add false claims.
+asked once. Other trees only help to draw its clusters, so trying several adds no false claims.
 
 An `Answer` has a cut of a tree and, as `chosen_by`, a key to the words on how it was chosen.
-`numbers` has each row's cluster, with 0 for an outlier.
+If the clusters are not those of the cut, they are its `other`.
+`numbers` has each row's cluster, from 1 to k, and 0 for an outlier. `groups` is the same for users.
 """
 
 from collections.abc import Iterable, Iterator
@@ -89,8 +90,8 @@ def _is_balanced(numbers: Ints, verdict: Judgement) -> bool:
     """False if nearly all the observations are in one cluster."""
     is_outlier = verdict.grouping.numbers == 0
     sizes = np.bincount(numbers[~is_outlier])
-    outside_the_largest = sizes.sum() - sizes.max()
-    return bool(sizes.max() <= MAX_SHARE * sizes.sum() and outside_the_largest > 1)
+    leaves_one_row_out = sizes.max() >= sizes.sum() - 1  # which MAX_SHARE allows in a small table
+    return bool(sizes.max() <= MAX_SHARE * sizes.sum() and not leaves_one_row_out)
 
 
 def _by_usual_rule(tree: Hierarchy) -> Answer:

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 class Procedure:
     """How some clusters were made: a method and its parameters.
 
-    The words, the Python and the R are all made from it. A new method needs `summary` and `place`.
+    The words, the Python and the R are all made from it. A new method needs `summary`, `call` and `place`.
     """
 
     @property

@@ -29,7 +29,7 @@ def widths_from_sums(sums: Floats, labels: Ints) -> Floats:
     to_each = sums / sizes
     to_each[rows, labels] = np.inf
     to_next = to_each.min(axis=1)
-    scored = (sizes[labels] > 1) & (to_own != to_next)
+    scored = (sizes[labels] > 1) & (to_own != to_next)  # the others get 0
     return np.divide(
         to_next - to_own, np.maximum(to_own, to_next), out=np.zeros(len(rows)), where=scored
     )

@@ -17,7 +17,9 @@ from clusterlab.tables.groups import members
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Nodes(Result):
-    children: Ints  # the two nodes of each merge. The one with the lowest row comes first
+    children: (
+        Ints  # the two nodes of each merge. Every method puts the one with the lowest row first
+    )
     heights: Floats
 
     def __len__(self) -> int:
