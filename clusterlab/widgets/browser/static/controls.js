@@ -24,7 +24,9 @@ export class Controls {
   /** @param {Control[]} controls */
   show(controls) {
     // Those before the first difference stay, so that an open menu is not closed by a late answer.
-    const differs = this.controls.findIndex(({ kind, name }, i) => kind !== controls[i]?.kind || name !== controls[i].name);
+    /** @param {Control | undefined} control */
+    const outline = (control) => control && `${control.kind} ${control.name} ${control.kind === "button" || control.label}`;
+    const differs = this.controls.findIndex((control, i) => outline(control) !== outline(controls[i]));
     const kept = differs < 0 ? this.controls.length : differs;
     const focused = document.activeElement?.getAttribute("aria-label");
     const inside = this.strip.contains(document.activeElement);
