@@ -4,9 +4,8 @@ It starts from two things. The verdict is the result of the test for clusters, `
 tree is one that suits the kind of table. Only the verdict may say that there are clusters, and it is
 asked once. Other trees only help to draw its clusters, so trying several adds no false claims.
 
-An `Answer` has a cut of a tree and, as `chosen_by`, a key to the words on how it was chosen.
-If the clusters are not those of the cut, they are its `other`.
-`numbers` has each row's cluster, from 1 to k, and 0 for an outlier. `groups` is the same for users.
+An `Answer` is a cut of a tree. Its `chosen_by` names the reason, which `answer.py` puts in words.
+`numbers` has each row's cluster, from 1 to k, and 0 for an outlier.
 """
 
 from collections.abc import Iterable, Iterator
@@ -45,7 +44,7 @@ def first_answer(start: Hierarchy, verdict: Judgement) -> Answer:
         return Answer(finer_cut, chosen_by="finer_silhouette")
 
     # 4. Otherwise, show the verdict's clusters as colours beside a tree that does not give them.
-    return Answer(cut_into(tree, verdict.k), other=verdict.grouping)
+    return Answer(cut_into(tree, verdict.k), other=verdict.grouping)  # `other` overrides the cut
 
 
 def first_answer_on_chosen_tree(tree: Hierarchy, verdict: Judgement) -> Answer:
@@ -55,7 +54,7 @@ def first_answer_on_chosen_tree(tree: Hierarchy, verdict: Judgement) -> Answer:
         if equal_the_verdicts_clusters(cut.numbers, verdict):
             return Answer(cut, chosen_by="verdict")
         if cut.k == verdict.k and _is_balanced(cut.numbers, verdict):
-            return Answer(cut, chosen_by="verdicts_k")
+            return Answer(cut, chosen_by="verdicts_k")  # as many clusters, but not the same ones
     return _segmentation([tree], verdict) or _by_usual_rule(tree)
 
 
@@ -65,9 +64,10 @@ def first_answer_on_chosen_tree(tree: Hierarchy, verdict: Judgement) -> Answer:
 def _trees_to_segment(start: Hierarchy) -> Iterator[Hierarchy]:
     """The starting tree, and then one by a linkage that makes clusters of more even size."""
     yield start
-    if not start.method.keeps_order:  # as CONISS does, for a sediment core
-        linkage = "ward" if start.distances.is_euclidean else "complete"
-        yield LINKAGES[linkage].build(start.distances)
+    if start.method.keeps_order:  # no other method keeps a sediment core's levels in order
+        return
+    linkage = "ward" if start.distances.is_euclidean else "complete"
+    yield LINKAGES[linkage].build(start.distances)
 
 
 def _segmentation(trees: Iterable[Hierarchy], verdict: Judgement) -> Answer | None:
@@ -90,8 +90,9 @@ def _is_balanced(numbers: Ints, verdict: Judgement) -> bool:
     """False if nearly all the observations are in one cluster."""
     is_outlier = verdict.grouping.numbers == 0
     sizes = np.bincount(numbers[~is_outlier])
-    leaves_one_row_out = sizes.max() >= sizes.sum() - 1  # which MAX_SHARE allows in a small table
-    return bool(sizes.max() <= MAX_SHARE * sizes.sum() and not leaves_one_row_out)
+    outside_the_largest = sizes.sum() - sizes.max()
+    # In a small table, MAX_SHARE alone would allow a cut that only splits off one row.
+    return bool(sizes.max() <= MAX_SHARE * sizes.sum() and outside_the_largest > 1)
 
 
 def _by_usual_rule(tree: Hierarchy) -> Answer:
@@ -130,7 +131,7 @@ def _distances_as_tested(start: Hierarchy, verdict: Judgement) -> Distances:
 def _better_cut_into_more_clusters(tree: Hierarchy, verdict: Judgement) -> Cut | None:
     """Only if one of the verdict's clusters is large, and the cut has a higher mean silhouette."""
     verdicts_numbers = verdict.grouping.numbers
-    has_large_cluster = np.bincount(verdicts_numbers).max() > LARGE_SHARE * len(tree)
+    has_large_cluster = np.bincount(verdicts_numbers)[1:].max() > LARGE_SHARE * len(tree)
     if tree.method.keeps_order or not has_large_cluster:
         return None
 
