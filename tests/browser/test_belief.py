@@ -39,7 +39,7 @@ def test_work_that_ends_early_leaves_no_progress_bar(lab):
     lab.open(
         lab.write("""import os, time
 os.environ.pop("TQDM_DISABLE", None)
-from clusterlab.progress import progress
+from clusterlab.notices import progress
 with progress("Weighing", 10) as tick:
     time.sleep(1.2)
     tick()

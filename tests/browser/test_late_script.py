@@ -10,7 +10,7 @@ TWENTY = cl.datasets.trilobites()
 EXPLORER = "w = cl.explore(cl.datasets.trilobites(), k=3); w"
 # The kernel reports progress, and then waits until the test interrupts it.
 ENDLESS = """import time
-from clusterlab.progress import progress
+from clusterlab.notices import progress
 def endless(*arguments, **options):
     with progress("Counting sheep", 600) as tick:
         for _ in range(600):
