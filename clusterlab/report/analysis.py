@@ -24,7 +24,7 @@ from clusterlab.report.answer import (
     Answer,
     Judgement,
     Support,
-    equal_the_verdicts_clusters,
+    are_the_verdicts_clusters,
     support_for,
     verdict_on,
 )
@@ -129,7 +129,7 @@ class Analysis:
 
     @property
     def has_the_verdicts_clusters(self) -> bool:
-        return equal_the_verdicts_clusters(self.grouping.numbers, self.verdict)
+        return are_the_verdicts_clusters(self.grouping.numbers, self.verdict)
 
     @property
     def support(self) -> Support:

@@ -125,7 +125,7 @@ def account_of(verdict: Judgement) -> Account:
     return zones_account(verdict) if isinstance(verdict, Zones) else verdict_account(verdict)
 
 
-def equal_the_verdicts_clusters(numbers: Ints, verdict: Judgement) -> bool:
+def are_the_verdicts_clusters(numbers: Ints, verdict: Judgement) -> bool:
     """The same clusters with the same numbers, wherever the outliers are put."""
     found = verdict.grouping.numbers
     same = (numbers == found)[found > 0].all() and numbers.max() == verdict.k

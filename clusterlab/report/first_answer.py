@@ -4,7 +4,7 @@ It starts from two things. The verdict is the result of the test for clusters, `
 tree is one that suits the kind of table. Only the verdict may say that there are clusters, and it is
 asked once. Other trees only help to draw its clusters, so trying several adds no false claims.
 
-An `Answer` is a cut of a tree. Its `chosen_by` names the reason, which `answer.py` puts in words.
+An `Answer` is a cut of a tree. Its `chosen_by` names the reason: see `CHOSEN_BY` in `answer.py`.
 `numbers` has each row's cluster, from 1 to k, and 0 for an outlier.
 """
 
@@ -15,7 +15,7 @@ import numpy as np
 
 from clusterlab.arrays import Ints
 from clusterlab.evidence.indices import silhouette
-from clusterlab.report.answer import Answer, Judgement, equal_the_verdicts_clusters, k_by_silhouette
+from clusterlab.report.answer import Answer, Judgement, are_the_verdicts_clusters, k_by_silhouette
 from clusterlab.tables.distances import Distances, as_distances
 from clusterlab.trees.agglomerative import LINKAGES
 from clusterlab.trees.cuts import Cut, best_k, cut_into, mean_silhouettes, nearest_cut, usual_cut
@@ -34,7 +34,7 @@ def first_answer(start: Hierarchy, verdict: Judgement) -> Answer:
     # 2. If a phenon line across some tree gives the verdict's clusters, show that line.
     for tree in _trees_worth_trying(start, verdict):
         cut = cut_into(tree, verdict.k)
-        if equal_the_verdicts_clusters(cut.numbers, verdict):
+        if are_the_verdicts_clusters(cut.numbers, verdict):
             return Answer(cut, chosen_by="verdict")
 
     # 3. The verdict counts clusters that touch as one. A cut that divides them may fit better.
@@ -44,14 +44,15 @@ def first_answer(start: Hierarchy, verdict: Judgement) -> Answer:
         return Answer(finer_cut, chosen_by="finer_silhouette")
 
     # 4. Otherwise, show the verdict's clusters as colours beside a tree that does not give them.
-    return Answer(cut_into(tree, verdict.k), other=verdict.grouping)  # `other` overrides the cut
+    #    `other` holds clusters that are shown in place of those that the cut gives.
+    return Answer(cut_into(tree, verdict.k), other=verdict.grouping)
 
 
 def first_answer_on_chosen_tree(tree: Hierarchy, verdict: Judgement) -> Answer:
     """The first answer for a user who has chosen the tree, but not the number of clusters."""
     if verdict.has_groups:
         cut = nearest_cut(tree, verdict.k)  # a density tree may have no cut into so many
-        if equal_the_verdicts_clusters(cut.numbers, verdict):
+        if are_the_verdicts_clusters(cut.numbers, verdict):
             return Answer(cut, chosen_by="verdict")
         if cut.k == verdict.k and _is_balanced(cut.numbers, verdict):
             return Answer(cut, chosen_by="verdicts_k")  # as many clusters, but not the same ones
@@ -113,7 +114,7 @@ def _trees_worth_trying(start: Hierarchy, verdict: Judgement) -> Iterator[Hierar
     scalings = dict.fromkeys([start.distances, _distances_as_tested(start, verdict)])
     methods = dict.fromkeys([start.method, *(LINKAGES[name] for name in FOR_ANY_SHAPE)])
     for d, method in product(scalings, methods):
-        if equal_the_verdicts_clusters(method.quick_cut(d, verdict.k), verdict):
+        if are_the_verdicts_clusters(method.quick_cut(d, verdict.k), verdict):
             yield method.build(d)
 
 
@@ -136,13 +137,13 @@ def _better_cut_into_more_clusters(tree: Hierarchy, verdict: Judgement) -> Cut |
         return None
 
     # The verdict's own number of clusters competes too. If it wins, more are no better.
-    silhouettes = mean_silhouettes(tree, lambda numbers: numbers.max() >= verdict.k)
-    if silhouettes.empty or best_k(silhouettes) == verdict.k:
+    mean_for_each_k = mean_silhouettes(tree, lambda numbers: numbers.max() >= verdict.k)
+    if mean_for_each_k.empty or best_k(mean_for_each_k) == verdict.k:
         return None
 
-    verdicts_silhouettes = silhouette(tree.distances, verdict.groups)
+    of_each_row = silhouette(tree.distances, verdict.groups)  # in the verdict's clusters
     # A negative mean shows a cluster that wraps round another, as a ring does. A cut would slice it.
-    wraps_round = verdicts_silhouettes.groupby(verdicts_numbers).mean().min() < 0
-    if wraps_round or silhouettes.max() <= verdicts_silhouettes.mean():
+    wraps_round = of_each_row.groupby(verdicts_numbers).mean().min() < 0
+    if wraps_round or mean_for_each_k.max() <= of_each_row.mean():
         return None
-    return cut_into(tree, best_k(silhouettes))
+    return cut_into(tree, best_k(mean_for_each_k))
