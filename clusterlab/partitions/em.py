@@ -22,6 +22,8 @@ from clusterlab.tables.standard_code import scaling_script
 
 MAX_ROWS = 20_000
 MAX_ITERATIONS = 500
+EMPTY = 1e-3  # of one observation. A component with less has no mean to speak of
+THINNEST = 1e-8  # of the pooled variance. However large a component is, a thinner one has collapsed
 TOLERANCE = 1e-6  # the gain in log-likelihood per observation at which EM stops
 SHARED = "All the components share one covariance matrix. With one each, a component had too few observations."
 
@@ -229,7 +231,7 @@ def _maximize(
 ) -> Components | None:
     """A component could raise the likelihood without end by flattening onto a few observations."""
     sizes = memberships.sum(axis=0)
-    if sizes.min() < (1e-3 if shared else axes.shape[1] + 1):
+    if sizes.min() < (EMPTY if shared else axes.shape[1] + 1):
         return None
     means = memberships.T @ values / sizes[:, None]
     offsets = (values - mean for mean in means)
@@ -244,6 +246,6 @@ def _maximize(
     covariances = np.tile(pooled, (len(sizes), 1, 1)) if shared else sums / sizes[:, None, None]
     # The fewer observations there are in a component, the less thin it may be.
     thinnest = [thinness(covariance, pooled) for covariance in covariances]
-    if not shared and (thinnest < np.maximum(sizes**-3.0, 1e-8)).any():
+    if not shared and (thinnest < np.maximum(sizes**-3.0, THINNEST)).any():
         return None
     return Components(sizes / len(values), means, covariances)
