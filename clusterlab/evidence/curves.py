@@ -1,8 +1,8 @@
 """One method's clusters for each k, with their sum of squares and their mean silhouette."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -63,6 +63,12 @@ def sample_for(d: Distances, partition: Partition, seed: int) -> Distances:
     return d.take(np.sort(generator(seed).choice(len(d), size, replace=False)))
 
 
+@lru_cache(maxsize=2)  # for a table and for its sample
+def fits_of(d: Distances, partition: Partition, seed: int) -> Callable[[int], Grouping]:
+    """The clusters for any k. Each k is fitted once, whether for the curves or for the screen."""
+    return cache(lambda k: partition.group(d, k, seed))
+
+
 def _for_each_k(
     d: Distances, method: Hierarchy | Partition, most: int, seed: int
 ) -> dict[int, Grouping]:
@@ -72,7 +78,7 @@ def _for_each_k(
             if isinstance(method, Hierarchy):
                 found[k] = cut_into(method, k).grouping
             else:
-                found[k] = method.group(d, k, seed)
+                found[k] = fits_of(d, method, seed)(k)
         except InputError:  # the table has too few different rows for so many
             if not found:
                 raise

@@ -4,6 +4,7 @@ from typing import TypeVar
 
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import squareform
 
 from clusterlab.arrays import Floats, Ints
 from clusterlab.docstrings import with_shared_help
@@ -113,7 +114,7 @@ def dunn(
     """
     everyone = as_distances(data, Recipe.of(metric, standardize, transform))
     d, labels = _grouped("Dunn's index", everyone, groups)
-    together = np.concatenate([labels[row + 1 :] == label for row, label in enumerate(labels)])
+    together = squareform(labels[:, None] == labels, checks=False)
     return _ratio("Dunn's index", d.condensed[~together].min(), d.condensed[together].max())
 
 
@@ -174,7 +175,7 @@ def within_sum_of_squares(squares: Floats, labels: Ints) -> float:
 def _grouped(index: str, data: Specimens, groups: Groups) -> tuple[Specimens, Ints]:
     """The observations that are in a cluster, and their clusters as 0, 1, 2 and so on."""
     rows = np.flatnonzero(in_a_group(groups, data.names))
-    labels = pd.factorize(aligned(groups, data.names).iloc[rows])[0]
+    labels = pd.factorize(aligned(groups, data.names).to_numpy()[rows])[0]
     if labels.max(initial=0) == 0:
         raise InputError(
             f"{index} is undefined for one cluster: there is no other to compare it with."

@@ -58,10 +58,16 @@ class Choice:
         metric = recipe.metric.title if recipe else "given"
         return self.scaling, metric, SHORT_TITLES.get(self.method.name, self.method.title)
 
+    @cached_property
+    def tree(self) -> Hierarchy:
+        """Kept, because every number of clusters is cut from the same tree."""
+        assert isinstance(self.method, Method)
+        return self.method.build(self.distances)
+
     def grouping(self, k: int) -> Grouping:
         if isinstance(self.method, Partition):
             return self.method.group(self.distances, k)
-        return cut_into(self.method.build(self.distances), k).grouping
+        return cut_into(self.tree, k).grouping
 
     def run(self, k: int, exactly: bool) -> "Clustering":
         """If not `exactly`, SciPy builds the tree: sooner, though a tie may fall another way."""
@@ -69,7 +75,7 @@ class Choice:
         if isinstance(method, Partition):
             grouping = method.group(d, k)
             return Clustering(self, grouping.numbers, grouping.procedure.call())
-        numbers = cut_into(method.build(d), k).numbers if exactly else method.quick_cut(d, k)
+        numbers = cut_into(self.tree, k).numbers if exactly else method.quick_cut(d, k)
         return Clustering(self, numbers, replace(method.call(options_of(d)), cut={"k": k}))
 
 

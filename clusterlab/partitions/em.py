@@ -6,8 +6,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy.linalg import eigvalsh
-from scipy.special import logsumexp, softmax
+from scipy.special import softmax
 
 from clusterlab.arrays import Floats, Ints, frozen
 from clusterlab.errors import InputError, check_size
@@ -60,12 +59,13 @@ class Components(Result):
 
     def log_densities(self, values: Floats) -> Floats:
         """For each row and component, the log of weight times density."""
-        columns, roots = [], np.linalg.cholesky(self.covariances)
-        for weight, mean, root in zip(self.weights, self.means, roots, strict=True):
-            squares = (((values - mean) @ np.linalg.inv(root).T) ** 2).sum(axis=1)
-            volume = np.log(root.diagonal()).sum() + len(mean) / 2 * np.log(2 * np.pi)
-            columns.append(np.log(weight) - volume - squares / 2)
-        return np.column_stack(columns)
+        roots = np.linalg.cholesky(self.covariances)
+        squares = []  # of the Mahalanobis distances to each component
+        for mean, inverse_root in zip(self.means, np.linalg.inv(roots), strict=True):
+            whitened = inverse_root @ (values - mean).T
+            squares.append((whitened**2).sum(axis=0))
+        log_volumes = np.log(np.sqrt(2 * np.pi) * roots.diagonal(axis1=1, axis2=2)).sum(axis=1)
+        return np.log(self.weights) - log_volumes - np.array(squares).T / 2
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -210,20 +210,28 @@ def _em(points: Points, seeds: Floats, shared: bool) -> MixtureRun | None:
     start = np.diag(total.diagonal()) / k**2
     components: Components | None
     components = Components(np.full(k, 1 / k), seeds.copy(), np.tile(start, (k, 1, 1)))
-    history, scores = [], list[float]()
+    on_axes, history, scores = values @ axes, [], list[float]()
     notes = (*points.notes, SHARED) if shared else points.notes
     while components:
-        logs = components.seen_on(axes).log_densities(values @ axes)
-        each = logsumexp(logs, axis=1, keepdims=True)
+        memberships, log_likelihood = _expect(on_axes, components.seen_on(axes))
         history.append(components)
-        scores.append(each.sum())
+        scores.append(log_likelihood)
         converged = len(scores) > 1 and scores[-1] - scores[-2] < TOLERANCE * len(values)
         if converged or len(scores) > MAX_ITERATIONS:
             if not converged:
                 notes += (f"Stopped after {MAX_ITERATIONS} rounds, before it converged.",)
             return MixtureRun(points, axes, tuple(history), np.array(scores), shared, notes)
-        components = _maximize(values, np.exp(logs - each), total, axes, shared)
+        components = _maximize(values, memberships, total, axes, shared)
     return None
+
+
+def _expect(values: Floats, components: Components) -> tuple[Floats, float]:
+    """Each row's probability of each component, and the log-likelihood of the table."""
+    logs = components.log_densities(values)
+    greatest = logs.max(axis=1, keepdims=True)  # taken out, or a remote row's densities would be 0
+    densities = np.exp(logs - greatest)
+    totals = densities.sum(axis=1, keepdims=True)
+    return densities / totals, float((greatest + np.log(totals)).sum())
 
 
 def _maximize(
@@ -238,14 +246,15 @@ def _maximize(
     sums = np.array([(w * each.T) @ each for w, each in zip(memberships.T, offsets, strict=True)])
     pooled = sums.sum(axis=0) / len(values)
 
-    def thinness(covariance: Floats, against: Floats) -> float:
-        return eigvalsh(axes.T @ covariance @ axes, axes.T @ against @ axes)[0]
+    def thinness(covariances: Floats, against: Floats) -> Floats:
+        """Each one's least variance in any direction, as a share of the variance of `against`."""
+        whitener = np.linalg.solve(np.linalg.cholesky(axes.T @ against @ axes), axes.T)
+        return np.linalg.eigvalsh(whitener @ covariances @ whitener.T).min(axis=-1)
 
     if thinness(pooled, total) < FLAT:
         return None
     covariances = np.tile(pooled, (len(sizes), 1, 1)) if shared else sums / sizes[:, None, None]
     # The fewer observations there are in a component, the less thin it may be.
-    thinnest = [thinness(covariance, pooled) for covariance in covariances]
-    if not shared and (thinnest < np.maximum(sizes**-3.0, THINNEST)).any():
+    if not shared and (thinness(covariances, pooled) < np.maximum(sizes**-3.0, THINNEST)).any():
         return None
     return Components(sizes / len(values), means, covariances)

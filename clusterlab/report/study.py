@@ -11,9 +11,9 @@ from typing import NamedTuple, Self
 import pandas as pd
 
 from clusterlab.arrays import Floats
-from clusterlab.errors import InputError, choose, generator
+from clusterlab.errors import InputError, choose, generator, whole_number
 from clusterlab.evidence.assess.evidence import Evidence
-from clusterlab.evidence.curves import curves_of, sample_for
+from clusterlab.evidence.curves import curves_of, fits_of, sample_for
 from clusterlab.partitions.methods import PARTITIONS, Partition
 from clusterlab.report.analysis import Analysis, as_measured
 from clusterlab.report.answer import Answer, Judgement, k_by_silhouette, verdict_on
@@ -160,7 +160,7 @@ def _by_verdict(study: Study, tree: Hierarchy) -> Answer:
 def _by_partition(study: Study, tree: Hierarchy, choices: Choices, partition: Partition) -> Answer:
     verdict = study.verdict(tree)
     if choices.k:
-        k, chosen_by = choices.k, "user"
+        k, chosen_by = whole_number("The number of clusters", choices.k, 1, len(tree)), "user"
     elif choices.fixes_k and choices.rule != "silhouette":
         by_line = chosen_cut(tree, choices)
         k, chosen_by = max(by_line.cut.k, 1), by_line.chosen_by
@@ -170,7 +170,7 @@ def _by_partition(study: Study, tree: Hierarchy, choices: Choices, partition: Pa
         d = sample_for(tree.distances, partition, study.seed)
         silhouettes = curves_of(d, partition, MAX_SCORED, study.seed).silhouettes
         k, chosen_by = k_by_silhouette(silhouettes, highest=bool(choices.rule))
-    found = partition.group(tree.distances, k, study.seed)
+    found = fits_of(tree.distances, partition, study.seed)(k)
     cut = nearest_cut(tree, k)
     if choices.cut_height is not None and k_at(tree, choices.cut_height) == k:
         cut = cut_at(tree, choices.cut_height)

@@ -59,7 +59,9 @@ def as_series(groups: Groups) -> Any:
 
 def in_a_group(groups: Groups, names: pd.Index) -> Flags:
     """False for noise, whoever made the labels."""
-    return ~aligned(groups, names).astype(object).isin(NOISE_LABELS).to_numpy()
+    codes, labels = pd.factorize(aligned(groups, names).to_numpy())
+    is_noise = np.array([label in NOISE_LABELS for label in labels.tolist()], bool)
+    return ~is_noise[codes]
 
 
 def members(labels: Ints) -> list[Ints]:
@@ -70,7 +72,7 @@ def members(labels: Ints) -> list[Ints]:
 
 def aligned(groups: Groups, names: pd.Index) -> pd.Series:
     series = matched(groups, names)
-    if series.isna().any():
+    if series.hasnans:
         raise InputError(
             f"Observation {series.isna().idxmax()} has no label. Leave it out, or give it one."
         )

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from functools import cached_property
-from typing import Self
+from functools import lru_cache
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -12,14 +12,15 @@ from clusterlab.errors import InputError, choose, generator
 from clusterlab.evidence.assess import null_models
 from clusterlab.evidence.assess.ties import jittered
 from clusterlab.plots.layouts.trees import dendrogram
-from clusterlab.plots.panels import Invitation, Picture
+from clusterlab.plots.panels import Dendrogram, Invitation, Picture
 from clusterlab.prose.code import Call, Namer
 from clusterlab.prose.words import labels
 from clusterlab.report.source import Source
 from clusterlab.tables.distances import distances
-from clusterlab.tables.observations import Observations, Table
+from clusterlab.tables.observations import Table
+from clusterlab.tables.recipe import Recipe
 from clusterlab.trees.agglomerative import as_method
-from clusterlab.trees.hierarchy import LinkageChoice
+from clusterlab.trees.hierarchy import LinkageChoice, Method
 from clusterlab.trees.methods import METHODS, for_any_order
 from clusterlab.widgets.base.widget import Widget
 from clusterlab.widgets.states.base import Click, Position, gesture, setting
@@ -34,6 +35,26 @@ RIGHT_GUESS = Invitation(
 )
 
 
+class Suspects(NamedTuple):
+    trees: list[Dendrogram]
+    real: str  # its letter
+
+
+@lru_cache(maxsize=2)  # a guess changes no tree
+def _suspects(source: Source, recipe: Recipe, method: Method, seed: int) -> Suspects:
+    random, points = generator(seed), recipe.points(source.observations)
+    if len(points) < 5:
+        raise InputError("A line-up needs at least five observations.")
+    # Ties, or rows in order, would give the real one away.
+    real = random.permutation(jittered(points.values, (), random))
+    models = [null_models.by_variable(real), null_models.by_axis(real)]
+    tables = [models[i % 2](random) for i in range(len(LETTERS) - 1)]
+    place = int(random.integers(len(LETTERS)))
+    tables.insert(place, real)
+    trees = [method.build(distances(replace(points, values=table))) for table in tables]
+    return Suspects([dendrogram(tree) for tree in trees], LETTERS[place])
+
+
 class Lineup(RecipeState):
     source: Source
     method: LinkageChoice = setting("average", "The linkage, as in `linkage`.")
@@ -41,23 +62,16 @@ class Lineup(RecipeState):
     guess: str | None = setting(None, "The letter that you picked.")
     tally: tuple[bool, ...] = ()  # whether each guess so far was right
 
-    @cached_property
-    def _suspects(self) -> tuple[list[Observations], str]:
-        random, points = generator(self.seed), self.recipe.points(self.source.observations)
-        if len(points) < 5:
-            raise InputError("A line-up needs at least five observations.")
-        # Ties, or rows in order, would give the real one away.
-        real = random.permutation(jittered(points.values, (), random))
-        models = [null_models.by_variable(real), null_models.by_axis(real)]
-        tables = [models[i % 2](random) for i in range(len(LETTERS) - 1)]
-        tables.insert(place := int(random.integers(len(LETTERS))), real)
-        return [replace(points, values=table) for table in tables], LETTERS[place]
+    @property
+    def suspects(self) -> Suspects:
+        return _suspects(self.source, self.recipe, as_method(self.method, METHODS), self.seed)
 
     @property
     def answer(self) -> str:
-        return self._suspects[1]
+        return self.suspects.real
 
     def validated(self, old: Self, given: Collection[str]) -> Self:
+        generator(self.seed)  # which refuses a bad one
         guess, tally = self.guess if self.seed == old.seed else None, self.tally
         if guess is not None and "guess" in given:
             guess = choose("tree", guess, LETTERS.lower()).upper()
@@ -72,9 +86,8 @@ class Lineup(RecipeState):
 
     def scene(self) -> Scene:
         panels, feedback, status = {}, "", "Which tree is from the real table?"
-        for letter, table in zip(LETTERS, self._suspects[0], strict=True):
+        for letter, tree in zip(LETTERS, self.suspects.trees, strict=True):
             told = ": the real table" if letter == self.answer else ": no clusters"
-            tree = dendrogram(as_method(self.method, METHODS).build(distances(table)))
             title = letter + told if self.guess else letter
             panels[letter] = replace(tree, title=title, anonymous=True, flags={})
         if self.guess:

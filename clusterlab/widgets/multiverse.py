@@ -88,6 +88,21 @@ def _run(choices: tuple[Choice, ...], k: int) -> dict[str, Clustering]:
     return found
 
 
+def _ticked(choices: tuple[Choice, ...], k: int, without: tuple[str, ...]) -> dict[str, Clustering]:
+    everything = _run(choices, k)
+    return {
+        title: each for title, each in everything.items() if not {*each.choice.names} & {*without}
+    }
+
+
+@lru_cache(maxsize=2)  # it stays the same while one analysis after another is shown
+def _consensus(choices: tuple[Choice, ...], k: int, without: tuple[str, ...]) -> Consensus:
+    found = _ticked(choices, k, without).values()
+    factors = pd.DataFrame([each.choice.names for each in found], columns=FACTORS)
+    numbers = np.array([each.numbers for each in found])
+    return Consensus(factors, numbers, choices[0].distances.names, k)
+
+
 class Multiverse(State):
     source: Source
     kind: str
@@ -113,24 +128,17 @@ class Multiverse(State):
 
     @cached_property
     def found(self) -> Mapping[str, Clustering]:
-        everything = _run(self.choices, self.k)
-        return {
-            title: each
-            for title, each in everything.items()
-            if not {*each.choice.names} & {*self.without}
-        }
+        return _ticked(self.choices, self.k, self.without)
 
-    @cached_property
+    @property
     def consensus(self) -> Consensus:
-        choices = pd.DataFrame([each.choice.names for each in self.found.values()], columns=FACTORS)
-        numbers = np.array([each.numbers for each in self.found.values()])
-        return Consensus(choices, numbers, self.source.index, self.k)
+        return _consensus(self.choices, self.k, self.without)
 
     @cached_property
     def groups(self) -> pd.Series:
         numbers = self.consensus.groups
         if self.analysis:
-            numbers = self.found[self.analysis].choice.run(self.k, exactly=True).numbers
+            numbers = self.grouping.numbers
         return found_in(self.choices[0].distances, numbers)
 
     @cached_property
@@ -266,7 +274,7 @@ class Multiverse(State):
             return replace(specimen_map(self.choices[0].distances), title="The consensus clusters")
         choice = self.found[self.analysis].choice
         if isinstance(choice.method, Method):
-            tree = dendrogram(choice.method.build(choice.distances))
+            tree = dendrogram(choice.tree)
             shown = with_strip(tree, colouring_of(self.groups, self.source.index))
             return replace(shown, title=self.analysis, flags={})
         return replace(specimen_map(choice.distances), title=self.analysis)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
@@ -15,7 +15,7 @@ from clusterlab.plots.layouts.trees import dendrogram, recoloured
 from clusterlab.plots.panels import Axis, Bars, Panel, Picture, titled
 from clusterlab.prose.code import Namer, as_text
 from clusterlab.prose.words import labels, listing
-from clusterlab.report.source import Source
+from clusterlab.report.source import DistanceCache, Source
 from clusterlab.tables.distances import distances
 from clusterlab.tables.observations import Table
 from clusterlab.tables.recipe import Recipe
@@ -29,6 +29,11 @@ from clusterlab.widgets.states.canvas import HINTS, EditedTable
 from clusterlab.widgets.states.scene import NOTHING, PageControls, Scene, button, number
 
 MAX_ROWS = 200
+
+
+@lru_cache(maxsize=2)  # its trees stay the same until it is disturbed again
+def _measured(sketch: EditedTable) -> DistanceCache:
+    return DistanceCache(distances(sketch.table))
 
 
 class Perturbation(State):
@@ -52,10 +57,10 @@ class Perturbation(State):
     @cached_property
     def _trees(self) -> dict[str, tuple[Hierarchy, Hierarchy]]:
         """Before and after. The chosen linkage is the last."""
-        before, after = self.source.measured(Recipe()), distances(self.sketch.table)
+        before, after = self.source.measured(Recipe()), _measured(self.sketch)
         names = ("single", "complete", "average", self.method)
         methods = [as_method(name, LINKAGES) for name in names]
-        return {_label(m): (before.tree(m), m.build(after)) for m in methods}
+        return {_label(m): (before.tree(m), after.tree(m)) for m in methods}
 
     @cached_property
     def changes(self) -> pd.Series:

@@ -77,7 +77,7 @@ class Examination:
 
     @property
     def weakest_valley(self) -> Valley | None:
-        return min(self.valleys, key=lambda valley: float(valley.surplus()), default=None)
+        return min(self.valleys, key=lambda valley: float(valley.surplus), default=None)
 
     @property
     def strength(self) -> float:

@@ -28,8 +28,8 @@ SMALLEST_GROUP = 3  # on average, in those cuts
 # Tight clusters beat every reference data set with ease, and a dip seldom does. So the dip gets most of the 5%.
 DIP_OUTWEIGHS = 4
 SMOOTHING = 0.08  # of the histogram's span: finer, and every sample would be full of dips
-SPAN = (0.05, 0.95)  # the quantiles between which a dip is sought
-BINS = 30
+SPAN = np.array([0.05, 0.95])  # the quantiles between which a dip is sought
+BINS = np.linspace(0, 1, 30)[:, None]  # their middles, from one end of that span to the other
 
 
 @dataclass(frozen=True)
@@ -122,9 +122,10 @@ def _statistics(points: Floats) -> Floats:
 
 def _dip(points: Floats) -> float:
     """How deep a pool would lie on the smoothed histogram of the first principal axis."""
-    scores = _first_axis(points)
-    low, high = np.quantile(scores, SPAN)
-    offsets = np.linspace(0, 1, BINS)[:, None] - (scores - low) / (high - low or 1)
+    scores = np.sort(_first_axis(points))
+    ranks = np.arange(len(scores))
+    low, high = np.interp(SPAN * ranks[-1], ranks, scores)  # as np.quantile, in a tenth of its time
+    offsets = BINS - (scores - low) / (high - low or 1)
     counts = np.exp(-0.5 * (offsets / SMOOTHING) ** 2).sum(axis=1)
     heights = np.sqrt(counts)  # the root of a count varies as much whether it is large or small
     left_bank = np.maximum.accumulate(heights)

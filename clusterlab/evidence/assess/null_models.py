@@ -78,5 +78,6 @@ def _peaked(values: Floats) -> Floats:
 def _quantiles(shapes: Floats, shares: Floats) -> Floats:
     places = shares * (len(shapes) - 1)
     below = places.astype(int).clip(max=len(shapes) - 2)
-    low, high = (np.take_along_axis(shapes, rows, 0) for rows in (below, below + 1))
+    columns = np.arange(shapes.shape[1])
+    low, high = shapes[below, columns], shapes[below + 1, columns]
     return low + (places - below) * (high - low)

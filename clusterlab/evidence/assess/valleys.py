@@ -5,6 +5,7 @@ To see whether a valley parts two modes, line their observations up, and count t
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -42,6 +43,8 @@ MIDDLES, WIDTHS = (
     grid.ravel() for grid in np.meshgrid(np.linspace(0.25, 0.75, 21), [0.15, 0.25, 0.35, 0.5])
 )
 SHIFTS = np.array([[-0.15], [0], [0.15]])  # of an outer window, to find its mode's peak
+LEFT_MIDDLES = np.minimum(SHIFTS, MIDDLES - WIDTHS)
+RIGHT_MIDDLES = np.maximum(1 + SHIFTS, MIDDLES + WIDTHS)
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,7 @@ class Valley:
     among: int  # observations in the whole table
     strip: bool = False  # lined up by distance from the other mode, not along the path to it
 
+    @cached_property
     def surplus(self) -> Floats:
         """Evidence beyond what the deepest of many chance dips would show. Above 0, it is a valley."""
         evidence = g_squared(*self.counts)
@@ -86,11 +90,9 @@ def _best_windows(positions: Floats) -> tuple[Floats, float, Floats]:
         return (through - before).astype(float)
 
     def fullest(choices: Floats) -> Floats:
-        return np.take_along_axis(choices, count(choices).argmax(axis=0)[None], 0)[0]
+        return count(choices).argmax(axis=0).choose(choices)
 
-    left = fullest(np.minimum(SHIFTS, MIDDLES - WIDTHS))
-    right = fullest(np.maximum(1 + SHIFTS, MIDDLES + WIDTHS))
-    middles = np.array([left, MIDDLES, right])
+    middles = np.array([fullest(LEFT_MIDDLES), MIDDLES, fullest(RIGHT_MIDDLES)])
     counts = count(middles)
     fullness = counts[1] / np.minimum(counts[0], counts[2]).clip(1)  # for when none is deep enough
     best = np.lexsort((fullness, -g_squared(*counts)))[0]
@@ -145,11 +147,12 @@ class NeighbourGraph:
     ) -> Valley | None:
         """Among the borders that links cross. Each is counted once, and kept in `tried`."""
         crossing = starts < ends
-        borders = zip(starts[crossing].tolist(), ends[crossing].tolist(), strict=True)
-        for sides in dict.fromkeys(borders):
+        base = int(pieces.max()) + 1  # so that one number can stand for two pieces
+        for border in pd.unique(base * starts[crossing] + ends[crossing]).tolist():
+            sides = divmod(border, base)
             if sides not in tried:
                 tried[sides] = self._between(pieces, sides)
-            if tried[sides].surplus() <= 0:
+            if tried[sides].surplus <= 0:
                 return tried[sides]
         return None
 
@@ -157,7 +160,7 @@ class NeighbourGraph:
         one, other = (np.flatnonzero(pieces == side) for side in sides)
         along = self._along_path(sides, one, other)
         across = self._across_strip(sides, one, other)
-        return across if across.surplus() > along.surplus().clip(0) else along
+        return across if across.surplus > along.surplus.clip(0) else along
 
     def _centre(self, mode: Ints) -> Ints:
         remoteness = self.squared_paths[np.ix_(mode, mode)].sum(axis=1)
@@ -199,7 +202,7 @@ def strength(labels: Ints, valleys: Sequence[Valley]) -> float:
     if not labels.any():
         return 0
     weakest = [
-        min(float(valley.surplus()) for valley in valleys if mode in valley.sides)
+        min(float(valley.surplus) for valley in valleys if mode in valley.sides)
         for mode in range(labels.max() + 1)
     ]
     return float(np.sqrt(weakest).sum())

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
 from clusterlab.arrays import Floats, Ints
@@ -19,6 +18,7 @@ from clusterlab.plots.panels import (
 )
 from clusterlab.prose.words import rounded
 from clusterlab.tables.distances import Distances
+from clusterlab.tables.groups import shared_rows
 from clusterlab.trees.cophenetic import joining_merges
 from clusterlab.trees.cuts import HEADROOM, Cut
 from clusterlab.trees.hierarchy import Hierarchy
@@ -142,8 +142,10 @@ def lower_triangle(
 def recoloured(tree: Dendrogram, wanted: Ints) -> Dendrogram:
     """With each cluster in the colour that most of its observations had before, as far as that can be."""
     nodes = top_nodes(tree.children, tree.joined)[: len(wanted)]
-    shared = pd.crosstab(nodes, wanted)
-    groups, matches = linear_sum_assignment(shared, maximize=True)
+    tops, cluster_of_row = np.unique(nodes, return_inverse=True)
+    old_colours, colour_of_row = np.unique(wanted, return_inverse=True)
+    shared = shared_rows(cluster_of_row, colour_of_row)
+    clusters, matches = linear_sum_assignment(shared, maximize=True)
     colours = tree.colours.copy()
-    colours[shared.index[groups]] = shared.columns[matches]
+    colours[tops[clusters]] = old_colours[matches]
     return replace(tree, colours=colours)

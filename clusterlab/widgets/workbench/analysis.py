@@ -41,7 +41,7 @@ VERDICTS_COLOURS = Invitation(
     otherwise="The colours are the verdict's clusters.",
 )
 LOST_FUNCTION = "You used a Python function of your own, which a file cannot hold. Choose it again."
-MAX_PARTITION_K = 20  # a partition is run again whenever the line moves
+MAX_PARTITION_K = 20  # a partition is fitted for each k that the line passes
 NONE_MEANS = {"metric": "euclidean", "transform": "none"}  # in a setting. In Choices it is open
 # If a new table cannot take every choice, these are given up, from the first to the last.
 GIVEN_UP = [
