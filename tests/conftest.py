@@ -15,16 +15,20 @@ def notebook_folder(tmp_path_factory, monkeypatch):
     return folder
 
 
+@pytest.fixture(scope="session")
+def monte_carlo_results():
+    return {}
+
+
 @pytest.fixture(scope="module")
-def remembered_monte_carlo():
-    """For tests that open one table many times. The result depends only on the points and the seed."""
-    results = {}
+def remembered_monte_carlo(monte_carlo_results):
+    """For tests that open the same tables often. The result depends only on the points and the seed."""
 
     def remembered(points, valleys, seed, tick):
         key = points.tobytes(), points.shape, valleys, seed
-        if key not in results:
-            results[key] = monte_carlo_test(points, valleys, seed, tick)
-        return results[key]
+        if key not in monte_carlo_results:
+            monte_carlo_results[key] = monte_carlo_test(points, valleys, seed, tick)
+        return monte_carlo_results[key]
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("clusterlab.evidence.assess.examination.monte_carlo_test", remembered)

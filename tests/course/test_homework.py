@@ -27,6 +27,8 @@ from clusterlab.homework.marks import STATUS
 from clusterlab.homework.roster import roster_in
 from tests.reference import ROOT
 
+pytestmark = pytest.mark.usefixtures("remembered_monte_carlo")
+
 CLASS = "First name,Surname,ID number\nAna,O’Neil,0071\nБорис,Иванов,0072\n=Cy,<b>X</b>,0073\nDee,Wu,0074"
 IDS = ["0071", "0072", "0073", "0074"]
 OLD = ROOT / "tests/data/homework-0.2.0"

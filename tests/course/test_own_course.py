@@ -17,6 +17,8 @@ from clusterlab.course import Answer, Exercise, Game, Question, ask, check, reve
 from clusterlab.course.exercises import CHECKS
 from clusterlab.datasets.mysteries import PLANS, made
 
+pytestmark = pytest.mark.usefixtures("remembered_monte_carlo")
+
 FIVE = cl.datasets.five_trilobites()
 TWENTY, BIRDS = cl.datasets.trilobites(), cl.datasets.penguins()
 

@@ -10,6 +10,8 @@ from clusterlab.plots.layouts.printing import PAPERS, names_fit, omitted_names_n
 from clusterlab.report.figures import map_figure, tree_figure
 from tests.report.test_report import analysis_of
 
+pytestmark = pytest.mark.usefixtures("remembered_monte_carlo")
+
 
 def sites(n):
     table = cl.datasets.noise(n, 5).set_axis([f"Site {i} upper" for i in range(n)])

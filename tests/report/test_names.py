@@ -12,6 +12,8 @@ from tests.report.test_account import report_text, said
 from tests.report.test_report import analysed
 from tests.widgets.test_workbench import PENGUINS, download
 
+pytestmark = pytest.mark.usefixtures("remembered_monte_carlo")
+
 NAMES = {1: "<b>Small</b> $a$", 3: "=Large"}
 
 

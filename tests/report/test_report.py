@@ -26,6 +26,8 @@ from clusterlab.trees.cuts import cut_at, cut_into, nearest_cut
 from clusterlab.trees.methods import METHODS
 from tests.reference import ROOT, R
 
+pytestmark = pytest.mark.usefixtures("remembered_monte_carlo")
+
 INPUTS = ROOT / "tests/data/inputs"
 NAMES = ["<b>x</b>", "=1+1", 'O\'Hara "q" \\', "三葉虫", "Ж, $a$"]
 AWKWARD = (
@@ -68,16 +70,18 @@ def analysis_of(table, tree, k, known=None, height=None):
     return Analysis("t", table, Answer(cut), known).tested()
 
 
-ANALYSES = [
-    analysis_of(table, tree, nearest_cut(tree, k).k)
-    for table, method, options in CASES
-    for tree in [METHODS[method].build(cl.distances(table, **options))]
-    for k in (3, len(table) // 2)
-]
+@pytest.fixture(scope="module")
+def analyses():
+    return [
+        analysis_of(table, tree, nearest_cut(tree, k).k)
+        for table, method, options in CASES
+        for tree in [METHODS[method].build(cl.distances(table, **options))]
+        for k in (3, len(table) // 2)
+    ]
 
 
-def test_the_python_gives_the_same_groups():
-    for analysis in ANALYSES:
+def test_the_python_gives_the_same_groups(analyses):
+    for analysis in analyses:
         exec(python_script(analysis), scope := {})
         assert scope["groups"].tolist() == analysis.groups.tolist()
         assert list(scope["groups"].index) == list(map(str, analysis.table.index))
@@ -100,8 +104,8 @@ def groups_from_r(analyses, tmp_path):
     return [list(map(int, line.split())) for line in re.findall("GROUPS(.*)", output)]
 
 
-def test_the_r_gives_the_same_groups(tmp_path):
-    assert groups_from_r(ANALYSES, tmp_path) == [analysis.groups.tolist() for analysis in ANALYSES]
+def test_the_r_gives_the_same_groups(analyses, tmp_path):
+    assert groups_from_r(analyses, tmp_path) == [analysis.groups.tolist() for analysis in analyses]
 
 
 @pytest.mark.filterwarnings("error:Glyph")
@@ -160,8 +164,8 @@ def test_bad_input_gets_one_line(arguments, cause, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_memberships_run_no_formula_and_read_back_whole():
-    content = memberships(ANALYSES[-2].groups, None)
+def test_memberships_run_no_formula_and_read_back_whole(analyses):
+    content = memberships(analyses[-2].groups, None)
     assert b"\n'=1+1," in content
     assert list(cl.read_table(content).index) == NAMES
 

@@ -6,6 +6,8 @@ from sklearn.decomposition import PCA
 
 import clusterlab as cl
 
+pytestmark = pytest.mark.usefixtures("remembered_monte_carlo")
+
 RAW = cl.datasets.penguins().drop(columns="species")
 RANDOM = np.random.default_rng(3)
 

@@ -20,6 +20,8 @@ from clusterlab.widgets.states.base import Frozen
 from clusterlab.widgets.workbench.autosave import AUTOSAVE_GESTURES
 from tests.reference import same_partition
 
+pytestmark = pytest.mark.usefixtures("remembered_monte_carlo")
+
 TWENTY, FIVE = cl.datasets.trilobites(), cl.datasets.five_trilobites()
 PENGUINS = cl.datasets.penguins()[::12]
 GAPPY = PENGUINS.assign(bill_depth_mm=PENGUINS.bill_depth_mm.mask(np.arange(len(PENGUINS)) == 3))

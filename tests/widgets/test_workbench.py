@@ -8,6 +8,8 @@ import pytest
 import clusterlab as cl
 from tests.reference import FOSSILS, ROOT
 
+pytestmark = pytest.mark.usefixtures("remembered_monte_carlo")
+
 INPUTS = ROOT / "tests/data/inputs"
 PENGUINS = cl.datasets.penguins()[::6]
 
