@@ -22,6 +22,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from scipy.cluster import hierarchy
+from scipy.sparse import eye_array
 from scipy.spatial.distance import pdist, squareform
 from sklearn import cluster, decomposition, metrics, mixture
 from threadpoolctl import threadpool_limits
@@ -71,7 +72,7 @@ class Sample:
         return str(path)
 
 
-Work = Callable[[Sample], object]
+Work = Callable[[Sample], Any]
 
 
 @dataclass
@@ -101,6 +102,11 @@ def dendrogram(s: Sample) -> None:
 
 def kmeans(s: Sample) -> Any:
     return cluster.KMeans(K, n_init=10, random_state=0).fit(s.table)
+
+
+def neighbours_only(s: Sample) -> None:
+    """Ward's method, in which each row may merge only with the next. It gives the same tree as CONISS."""
+    cluster.ward_tree(s.table, connectivity=eye_array(s.rows, k=1, format="csr"))
 
 
 def scatter(s: Sample) -> None:
@@ -148,7 +154,7 @@ CASES = [
          "200 SciPy trees", partial(resampled_trees, count=200)),
     Case("calinski_harabasz", 8000, given_labels(cl.calinski_harabasz),
          "scikit-learn", given_labels(metrics.calinski_harabasz_score)),
-    Case("coniss", 1000, given_table("coniss"), "SciPy's Ward", partial(tree, method="ward")),
+    Case("coniss", 1000, given_table("coniss"), "scikit-learn", neighbours_only),
     Case("density", 3000, given_table("density"),
          "HDBSCAN", lambda s: cluster.HDBSCAN(copy=True).fit(s.table)),
     Case("distances", 3000, given_table("distances"), "pdist", lambda s: pdist(s.table)),

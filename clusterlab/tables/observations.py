@@ -246,7 +246,8 @@ def without_attrs(frame: pd.DataFrame) -> pd.DataFrame:
 def text_columns(frame: pd.DataFrame) -> Flags:
     # Taking each column out of a very wide table is slow, so plain numbers are passed over.
     text = np.array([dtype.kind not in "biufc" for dtype in frame.dtypes], bool)
-    text[text] = [is_text(column) for _, column in without_attrs(frame).loc[:, text].items()]
+    if text.any():
+        text[text] = [is_text(column) for _, column in without_attrs(frame).loc[:, text].items()]
     return text
 
 

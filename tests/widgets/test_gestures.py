@@ -10,8 +10,10 @@ import pytest
 import traitlets
 
 import clusterlab as cl
+from clusterlab.partitions.methods import Partition
 from clusterlab.report.loaded_file import LoadedFile
 from clusterlab.report.source import Source
+from clusterlab.trees.hierarchy import Method
 from clusterlab.trees.nodes import top_nodes
 from clusterlab.widgets.base import copied_code
 from clusterlab.widgets.base.widget import Widget
@@ -247,3 +249,30 @@ def test_the_python_button_uses_the_notebooks_own_names(named, monkeypatch):
     assert eval(last, variables).equals(w.groups)
     assert (last == "cl.linkage(fossils, rule).cut(k=4)") == named
     assert variables["table"] is FIVE
+
+
+@pytest.mark.parametrize(
+    ("make", "gesture"),
+    [
+        (cl.lineup, ("guess", "B")),
+        (cl.shake, ("k", 4)),
+        (cl.shake, ("select", "map", [2], [])),
+        (cl.multiverse, ("analysis", "raw, Euclidean, Ward")),
+    ],
+)
+def test_a_gesture_that_changes_no_tree_builds_none(make, gesture, monkeypatch):
+    w = make(TWENTY)
+    before = w._scene
+    monkeypatch.setattr(Method, "build", lambda *_: pytest.fail("a tree was built again"))
+    w.operate(*gesture)
+    assert (w.problem, w._scene != before) == ("", True)
+
+
+@pytest.mark.parametrize("method", ["kmeans", "mixture"])
+def test_the_workbench_shows_the_fits_that_it_made_for_its_curves(method, monkeypatch):
+    expected = cl.partition(PENGUINS.iloc[:, 1:], method, 2, standardize=True).groups
+    w = cl.workbench(PENGUINS.to_csv())
+    w.set(groups_from=method, k=3, standardize=True)
+    monkeypatch.setattr(Partition, "group", lambda *_: pytest.fail("it was fitted again"))
+    w.set(k=2, cluster_names={1: "Small"})
+    assert w.groups.equals(expected)
