@@ -15,8 +15,9 @@ from clusterlab.tables.recipe import Points
 FLAT = 1e-12  # a direction with this share of the spread has none
 
 
-def within(values: Floats, labels: Ints, k: int) -> Floats:
-    residuals = (values - means(values, labels, k)[labels])[labels >= 0]
+def within(values: Floats, labels: Ints, centres: Floats) -> Floats:
+    """W. A row whose label is -1 is in no cluster yet."""
+    residuals = (values - centres[labels])[labels >= 0]
     return residuals.T @ residuals
 
 
@@ -46,9 +47,14 @@ def whitened(points: Points, what: str) -> Floats:
 
 def wilks_lambda(white: Floats, labels: Ints, k: int) -> float:
     """det(W) / det(T), from whitened values."""
-    lengths = np.linalg.eigvalsh(within(white, labels, k))
-    if lengths[0] <= FLAT:
-        n, p = white.shape
+    scatter = within(white, labels, means(white, labels, k))
+    _refuse_singular(scatter, len(white), k)
+    return float(np.linalg.eigvalsh(scatter).prod())
+
+
+def _refuse_singular(scatter: Floats, n: int, k: int) -> None:
+    if np.linalg.eigvalsh(scatter)[0] <= FLAT:
+        p = len(scatter)
         cause = (
             f"{n} observations in {k} clusters are too few for {p} variables"
             if n - k < p
@@ -58,7 +64,6 @@ def wilks_lambda(white: Floats, labels: Ints, k: int) -> float:
             f"The within-cluster matrix is singular, because {cause}. Its determinant would be 0 "
             "however poor the clusters. Use ordinary k-means, fewer clusters or fewer variables."
         )
-    return float(lengths.prod())
 
 
 def total_determinant(points: Points) -> float:
@@ -70,8 +75,11 @@ def total_determinant(points: Points) -> float:
 def exchange(values: Floats, white: Floats, labels: Ints, k: int) -> Iterator[Step]:
     """Move the one observation that shrinks det(W) most, until none does."""
     rows = np.arange(len(white))
-    while wilks_lambda(white, labels, k):  # which refuses a singular W
-        points, centres = in_units_of(within(white, labels, k), white, means(white, labels, k))
+    while True:
+        white_centres = means(white, labels, k)
+        scatter = within(white, labels, white_centres)
+        _refuse_singular(scatter, len(white), k)
+        points, centres = in_units_of(scatter, white, white_centres)
         sizes, squares = np.bincount(labels), cdist(points, centres, "sqeuclidean")
         own, size = squares[rows, labels][:, None], sizes[labels][:, None]
         leaving, joining = size / (size - 1).clip(1), sizes / (sizes + 1)

@@ -114,8 +114,11 @@ def accrete(values: Floats, seeds: Floats, white: Floats | None) -> Iterator[Ste
     while len(waiting := np.flatnonzero(labels < 0)):
         points, centres = values[waiting], means(values, labels, k)
         # Until W has spread in every direction its determinant is 0, and the trace must decide.
-        if white is not None and np.linalg.eigvalsh(w := within(white, labels, k))[0] > FLAT:
-            points, centres = in_units_of(w, white[waiting], means(white, labels, k))
+        if white is not None:
+            white_centres = means(white, labels, k)
+            scatter = within(white, labels, white_centres)
+            if np.linalg.eigvalsh(scatter)[0] > FLAT:
+                points, centres = in_units_of(scatter, white[waiting], white_centres)
         sizes = np.bincount(labels[labels >= 0])
         costs = sizes / (sizes + 1) * cdist(points, centres, "sqeuclidean")
         index, group = np.unravel_index(costs.argmin(), costs.shape)

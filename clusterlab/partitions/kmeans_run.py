@@ -26,7 +26,7 @@ from clusterlab.prose.code import Call, Script, array_code, in_r
 from clusterlab.prose.words import count, listing
 from clusterlab.results import Result
 from clusterlab.tables.grouping import Grouping, Procedure
-from clusterlab.tables.groups import by_first_appearance, found_in
+from clusterlab.tables.groups import by_first_appearance, found_in, means
 from clusterlab.tables.observations import Observations
 from clusterlab.tables.recipe import Points
 from clusterlab.tables.standard_code import scaling_script
@@ -181,7 +181,8 @@ class KMeansRun(Run):
         axes = np.eye(centres.shape[1])
         if self.criterion != "trace":
             axes = whitening(self.points, "The determinant")
-            scatter = within(self.points.values @ axes, self.seed_labels, self.k)
+            white, labels = self.points.values @ axes, self.seed_labels
+            scatter = within(white, labels, means(white, labels, self.k))
             axes = axes @ np.linalg.inv(np.linalg.cholesky(scatter)).T
         return 1 + cdist(new.values @ axes, centres @ axes).argmin(axis=1)
 

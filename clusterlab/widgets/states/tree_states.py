@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable, Mapping
 from dataclasses import field, replace
 from functools import cached_property
 from itertools import combinations
-from typing import Any, Self  # noqa: TID251 (for input that is not yet checked)  # noqa: TID251 (for input that is not yet checked)
+from typing import Any, Self  # noqa: TID251 (for input that is not yet checked)
 
 import numpy as np
 
