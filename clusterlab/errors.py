@@ -31,13 +31,21 @@ class InputError(ValueError):
 
 def choose(what: str, given: object, options: Collection[str], python: str = "") -> str:
     """The option that `given` names, in any letter case."""
-    name = str(given).strip().lower().replace(" ", "_").replace("-", "_")
     for option in options:
-        if name == option.replace("-", "_"):
+        if _plain(given) == option.replace("-", "_"):
             return option
-    close = get_close_matches(name, list(options), n=1)
+    raise unknown(what, given, options, python)
+
+
+def unknown(what: str, given: object, options: Collection[str], python: str = "") -> InputError:
+    close = get_close_matches(_plain(given), list(options), n=1)
     guess = f" Did you mean {close[0]!r}?" if close else ""
-    raise InputError(f"Unknown {what} {given!r}.{guess} Choose from: {', '.join(options)}.", python)
+    problem = f"Unknown {what} {given!r}.{guess} Choose from: {', '.join(options)}."
+    return InputError(problem, python)
+
+
+def _plain(given: object) -> str:
+    return str(given).strip().lower().replace(" ", "_").replace("-", "_")
 
 
 def whole_number(what: str, given: object, low: int, high: int) -> int:

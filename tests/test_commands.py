@@ -61,6 +61,15 @@ def test_a_fresh_copy_goes_beside_the_edited_one(tmp_path):
     ] * 2
 
 
+@pytest.mark.parametrize("lesson", ["3", "003", "03_cutting.ipynb"])
+def test_fresh_reads_the_whole_number_and_knows_the_home_folder(lesson, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path / "home"))
+    cli.main(["fresh", lesson, "~/course"])
+    assert list(tmp_path.rglob("*.ipynb")) == [tmp_path / "home/course" / originals()[3].name]
+
+
 def test_check_passes_here(capsys):
     cli.main(["check"])
     assert "Ready" in capsys.readouterr().out

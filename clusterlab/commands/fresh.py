@@ -2,6 +2,7 @@
 
 import argparse
 import itertools
+import re
 from pathlib import Path
 
 from clusterlab.course.lessons import DEFAULT_FOLDER, for_learner, originals
@@ -17,10 +18,13 @@ def main(arguments: list[str]) -> None:
     parser.add_argument("folder", nargs="?", type=Path, help=default)
     options = parser.parse_args(arguments)
     lessons = {lesson.name[:2]: lesson for lesson in originals()}
-    if not (lesson := lessons.get(Path(options.lesson).name[:2].zfill(2))):
+    number = re.match(r"\d+", Path(options.lesson).name)
+    lesson = lessons.get(f"{int(number[0]):02}") if number else None
+    if not lesson:
         parser.error(f"there is no lesson {options.lesson}; they run from 00 to {max(lessons)}")
     here = any(Path(path.name).exists() for path in originals())
     folder = options.folder or Path("." if here else DEFAULT_FOLDER)
+    folder = folder.expanduser()
     copy, numbers = folder / lesson.name, itertools.count(1)
     with writing_in(folder):
         while not write_new(copy, for_learner(lesson)):

@@ -117,7 +117,10 @@ def _flag(remedy: Remedy) -> str:
             words.append("yes" if value else "no")
         else:
             words.append(f"line:{value}" if isinstance(value, int) else str(value))
-    return shell.arguments("--" + remedy.option.replace("_", "-"), *words)
+    flag = "--" + remedy.option.replace("_", "-")
+    if len(words) == 1 and words[0].startswith("-"):  # by itself, it would be taken for a flag
+        return shell.arguments(f"{flag}={words[0]}")
+    return shell.arguments(flag, *words)
 
 
 def load_file(flags: argparse.Namespace) -> LoadedFile:
@@ -150,9 +153,11 @@ def _only(loaded: LoadedFile, variables: list[str]) -> LoadedFile:
 
 
 def analysis_of(loaded: LoadedFile, flags: argparse.Namespace) -> Analysis:
-    if loaded.gaps and not (loaded.missing or as_metric(flags.metric).mixed):
+    if loaded.note_on_remaining_gaps and not (loaded.missing or as_metric(flags.metric).mixed):
         ways = gaps.options(loaded.variables, loaded.reading.table.kind.abundances)
-        raise InputError(f"{loaded.gaps} Choose with --missing and one of: {', '.join(ways)}.")
+        raise InputError(
+            f"{loaded.note_on_remaining_gaps} Choose with --missing and one of: {', '.join(ways)}."
+        )
     choices = _choices(flags)
     study = Study.of(loaded, flags.seed)
     print(*filter(None, [*loaded.notes, loaded.note_on_gaps]), sep="\n")

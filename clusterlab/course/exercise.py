@@ -16,6 +16,7 @@ from clusterlab.errors import InputError
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+ROUNDED = 0.006  # an answer may be rounded to two decimal places
 LISTS = (list, tuple, np.ndarray, pd.Series, pd.Index)
 NOT_CALLED = "A method needs brackets after its name, as in .mean()."
 NOTHING_BACK = (

@@ -29,10 +29,10 @@ HEIGHT = 280  # pixels
 XY = ("x", "y")
 
 
-def _figure(plate: Picture, size: tuple[float, float] = SIZE) -> "Figure":
+def _figure(picture: Picture, size: tuple[float, float] = SIZE) -> "Figure":
     from clusterlab.plots.drawing.figures import figure_of  # most checks need no matplotlib
 
-    return figure_of(plate, size=size)
+    return figure_of(picture, size=size)
 
 
 def clusters_picture(

@@ -107,14 +107,18 @@ def _scatter(plan: str, groups: Ints, p: int, random: np.random.Generator) -> Fl
     return scores @ axes.T
 
 
+def catalogue_numbers(n: int, random: np.random.Generator) -> Ints:
+    """In two runs, which look like two clusters if they are taken for a measurement."""
+    return random.choice([200, 5200], n) + random.choice(700, n, replace=False)
+
+
 def _set_trap(table: pd.DataFrame, random: np.random.Generator) -> tuple[str, str]:
     """Change the table. Return the trap in a sentence, and the observation that is mistyped."""
     trap = mistyped = ""
     n, last = len(table), table.columns[-1]
     match random.integers(5):
         case 0:
-            lots = random.choice([200, 5200], n) + random.choice(700, n, replace=False)
-            table.insert(1, "lot", lots)
+            table.insert(1, "lot", catalogue_numbers(n, random))
             trap = "The column headed lot holds catalogue numbers, in two runs. It is not a measurement."
         case 1:
             table[last.replace("_mm", "_µm")] = (1000 * table.pop(last)).round().astype(int)

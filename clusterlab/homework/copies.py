@@ -26,7 +26,7 @@ class Copies(NamedTuple):
     share: float  # of the most similar pair among them
 
     def others_than(self, student: str) -> list[str]:
-        """None, unless that student is one of these."""
+        """Empty, unless that student is one of these."""
         others = [each for each in self.students if each != student]
         return others if student in self.students else []
 

@@ -46,7 +46,7 @@ def dealt(
             file=file,
             ticket=secrets.token_hex(8),
             story=story,
-            map=ordination_of(deal.mystery),
+            map=map_of(deal.mystery),
             tasks=questions,
             table=deal.table.to_csv(),
             mistyped_column=deal.mistyped_column,
@@ -67,7 +67,7 @@ def _suitable_deal(topics: Collection[str]) -> tuple[DealtTable, list[Task]]:
 def _questions(
     deal: DealtTable, topics: Collection[str], random: np.random.Generator
 ) -> list[Task]:
-    """None if a listed mistake would earn marks, or if the evidence does not point to the truth."""
+    """Empty if a listed mistake would earn marks, or if the evidence does not point to the truth."""
     questions = tasks.cleaning_tasks(deal)
     for topic in CALCULATIONS:
         if topic in topics:
@@ -98,7 +98,7 @@ def _with_other_tables(task: Task, deal: DealtTable, verdicts: Mapping[str, Verd
     accepted = sorted({*task.accepted, *supported(verdicts)}, key=str)
     follow_ups = [
         (conclusion, mistakes)
-        for table, mistakes in deal.unclean_tables[:2]  # one table for each mistake
+        for table, mistakes in deal.with_one_mistake
         for conclusion in supported(verdicts_on(table))
     ]
     return replace(task, accepted=accepted, follow_ups=follow_ups)
@@ -130,7 +130,7 @@ def supported(evidence: Mapping[str, Verdict]) -> list[str]:
     ]
 
 
-def ordination_of(mystery: Mystery) -> list[Point]:
+def map_of(mystery: Mystery) -> list[Point]:
     apart = cl.distances(mystery.mended, transform=revealing_transform(mystery))
     points = cl.pcoa(apart).coordinates.to_numpy()[:, :2]
     points = (points / abs(points).max()).round(3).tolist()

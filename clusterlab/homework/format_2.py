@@ -8,11 +8,10 @@ import pandas as pd
 from clusterlab.course.game import verdicts_on
 from clusterlab.datasets.mysteries import made
 from clusterlab.errors import InputError
-from clusterlab.homework.dealing import file_names, ordination_of, supported, truth_of
+from clusterlab.homework.dealing import file_names, map_of, supported, truth_of
 from clusterlab.homework.key import EARLIER_SCHEME, Key, Student, Task
 from clusterlab.homework.typed import Form, Unread
 from clusterlab.notices import progress
-from clusterlab.reading.cells import as_text
 from clusterlab.reading.grid import read_grid
 from clusterlab.reading.options import Options
 
@@ -23,10 +22,9 @@ SCALED = "standardized or transformed"
 
 def key_from(course: Path) -> Key:
     """It holds no answers, so they are worked out now."""
-    headings, *rows = (
-        [as_text(cell) for cell in row] for row in read_grid(course / FILE, Options()).rows.values()
-    )
+    grid = read_grid(course / FILE, Options())
     try:
+        headings, *rows = (row.texts for row in grid.rows.values())
         key = (
             pd.DataFrame(rows)
             .iloc[:, : len(headings)]
@@ -56,9 +54,7 @@ def _student(own_id: str, file: str, seed: int) -> Student:
         Task("share_within", 3, "Write the share of the variation that is within groups.", []),
         Task("conclusion", 3, "What does the evidence support?", conclusions),
     ]
-    return Student(
-        [own_id], file, "", f"{mystery.story} {mystery.trap}", ordination_of(mystery), tasks
-    )
+    return Student([own_id], file, "", f"{mystery.story} {mystery.trap}", map_of(mystery), tasks)
 
 
 def as_answers(assigned: dict[str, object]) -> dict[str, object]:

@@ -47,7 +47,6 @@ class MarkedWork:
     answers: list[MarkedAnswer]
     written: str = ""
     handed_in: bool = True  # something that could be marked
-    sent_files: bool = True  # whether or not any could be marked
     faults: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
 
@@ -62,6 +61,11 @@ class MarkedWork:
     @property
     def typed(self) -> dict[str, str]:
         return {each.task.name: each.typed for each in self.answers if each.typed}
+
+    @property
+    def sent_files(self) -> bool:
+        """Whether or not any could be marked."""
+        return self.handed_in or bool(self.faults or self.doubts)
 
     @property
     def problems(self) -> list[str]:
@@ -82,8 +86,7 @@ def marked_work(student: Student, files: StudentFiles, earlier: EarlierMarks | N
     if earlier:
         old = _work_from_earlier_marks(student, earlier)
         work = _with_earlier(work, notebook, old, earlier.when)
-    sent_files = work.handed_in or bool(files.faults or files.doubts)
-    return replace(work, sent_files=sent_files, faults=faults, doubts=files.doubts)
+    return replace(work, faults=faults, doubts=files.doubts)
 
 
 def _notebook_that_counts(

@@ -63,10 +63,7 @@ class MarkSheet:
         cell = self.cell(student, heading).strip()
         if not cell:
             return None
-        try:
-            number = float(cell.replace(",", ".").replace("−", "-"))
-        except ValueError:
-            number = math.nan
+        number = _as_number(cell)
         if not low <= number <= high:
             raise InputError(
                 f"In {FILE}, {student}'s {heading} is {cell!r}, not a mark from {low:g} to {high:g}. "
@@ -163,12 +160,21 @@ def _two_marks(student: str, question: str, shown: float, entered: float | None)
     )
 
 
+def _as_number(cell: str) -> float:
+    """NaN for anything else."""
+    try:
+        return float(cell.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        return math.nan
+
+
 def _refuse_a_typed_total(result: StudentResult, sheet: MarkSheet) -> None:
     """Unless it is the right sum, as a formula in the spreadsheet would give."""
     student = result.work.student
     ours = sheet.as_written(student.id).get(TOTAL)
-    shown = sheet.cell(student.id, TOTAL).strip().replace(",", ".")
-    total = as_cell(float(shown)) if is_number(shown) else shown
+    shown = sheet.cell(student.id, TOTAL).strip()
+    number = _as_number(shown)
+    total = as_cell(number) if math.isfinite(number) else shown
     in_the_row = {**sheet.marks(student), **result.overrides}.values()
     by_formula = sum(part or 0 for part in [*in_the_row, result.written, result.adjustment])
     if ours and total not in ("", ours, as_cell(round(by_formula, 6))):

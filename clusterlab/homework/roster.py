@@ -8,7 +8,6 @@ from pathlib import Path
 from clusterlab.errors import InputError
 from clusterlab.homework.key import ASSIGNMENT, Export
 from clusterlab.prose.words import listing
-from clusterlab.reading.cells import as_text
 from clusterlab.reading.grid import read_grid
 from clusterlab.reading.options import Options
 
@@ -80,7 +79,7 @@ def roster_in(file: Path, id_heading: str | None = None) -> Roster:
 def _rows_in(file: Path) -> dict[int, list[str]]:
     """By their lines, and all of one width."""
     grid = read_grid(file, Options())
-    rows = {line: [as_text(cell).strip() for cell in row] for line, row in grid.rows.items()}
+    rows = {line: [text.strip() for text in row.texts] for line, row in grid.rows.items()}
     if not rows:
         raise InputError(f"{file} is empty. It should list the students.")
     if len(rows) == 1 and _are_codes(only_line := next(iter(rows.values()))):

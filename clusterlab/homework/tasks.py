@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 import clusterlab as cl
-from clusterlab.datasets.mysteries import Mystery, made
+from clusterlab.datasets.mysteries import Mystery, catalogue_numbers, made
 from clusterlab.homework.key import Task
 
 ROWS = 70  # enough for every kind of verdict
@@ -43,7 +43,7 @@ class DealtTable:
         table, label = mystery.mended.copy(), str(random.choice(LABELS))
         mistyped, column = str(random.choice(table.index)), str(random.choice(table.columns))
         table.loc[mistyped, column] = round(10 * table[column][mistyped], 1)
-        numbers = random.choice([200, 5200], ROWS) + random.choice(700, ROWS, replace=False)
+        numbers = catalogue_numbers(ROWS, random)
         table.insert(int(random.integers(table.shape[1] + 1)), label, numbers)
         return cls(mystery, table, label, mistyped, column)
 
@@ -63,12 +63,21 @@ class DealtTable:
         return f'clean = table.drop(index="{self.mistyped}", columns="{self.label}")'
 
     @property
-    def unclean_tables(self) -> list[tuple[pd.DataFrame, list[str]]]:
-        """Each with the mistakes that give it."""
-        numbers = self.table[self.label]
+    def with_one_mistake(self) -> list[tuple[pd.DataFrame, list[str]]]:
+        """A table for each of the two mistakes."""
+        with_label = self.without_mistyped.assign(lot=self.table[self.label])
         return [
             (self.table.drop(columns=self.label), [ROW_LEFT_IN]),
-            *((each.assign(lot=numbers), [COLUMN_LEFT_IN]) for each in self.clean_tables.values()),
+            (with_label, [COLUMN_LEFT_IN]),
+        ]
+
+    @property
+    def unclean_tables(self) -> list[tuple[pd.DataFrame, list[str]]]:
+        """Each with the mistakes that give it."""
+        corrected_with_label = self.mystery.mended.assign(lot=self.table[self.label])
+        return [
+            *self.with_one_mistake,
+            (corrected_with_label, [COLUMN_LEFT_IN]),
             (self.table, [COLUMN_LEFT_IN, ROW_LEFT_IN]),
         ]
 

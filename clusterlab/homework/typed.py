@@ -11,7 +11,7 @@ from IPython.core.getipython import get_ipython
 from clusterlab.course.feedback import Feedback
 from clusterlab.course.multiple_choice import WAITING, WRONG
 from clusterlab.course.notebooks import without_magics
-from clusterlab.errors import InputError, choose
+from clusterlab.errors import InputError, unknown
 from clusterlab.evidence import KINDS
 
 LONGEST_CELL = 20_000  # characters. Python's parser is not safe from much more
@@ -140,7 +140,7 @@ def answer(**given: object) -> Feedback:
         if value is ...:
             return Feedback(WAITING, "Not answered yet.", "Replace the ... with your answer.")
         if name not in FORMS:
-            choose("question", f"{name}?", FORMS)  # which refuses it
+            raise unknown("question", name, FORMS)
         if isinstance(typed.get(name), Unread):
             raise InputError(
                 f"Your code will not be run, so type its result in its place: {value!s:.60}"

@@ -115,6 +115,10 @@ class Dendrogram:
     margin: int = 0  # pixels before the first leaf, to line up with a matrix beneath
     decimals: int = 2
 
+    @property
+    def drawn_leaves(self) -> tuple[int, int]:
+        return self.leaves or (0, len(self.order))
+
 
 @dataclass(frozen=True)
 class Path:

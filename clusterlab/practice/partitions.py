@@ -4,9 +4,9 @@ from random import Random
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 import clusterlab as cl
+from clusterlab.arrays import Flags
 from clusterlab.core import kmeans as lloyd
 from clusterlab.practice.problem import (
     Part,
@@ -163,9 +163,7 @@ def dbscan(random: Random) -> Problem:
     return Problem("Core points, border points and noise", "13", given, parts, table.T)
 
 
-def _kind_of(
-    row: int, points: pd.Index, is_near: NDArray[np.bool_], is_core: NDArray[np.bool_]
-) -> str:
+def _kind_of(row: int, points: pd.Index, is_near: Flags, is_core: Flags) -> str:
     name, neighbours = points[row], as_sets(points[is_near])
     near = f"The points within {RADIUS} of {name} are {neighbours}."
     if is_core[row]:

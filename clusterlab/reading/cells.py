@@ -14,14 +14,12 @@ from math import isnan
 from typing import Self, overload
 
 import numpy as np
-from numpy.typing import NDArray
 
-from clusterlab.arrays import Floats, Ints
+from clusterlab.arrays import Flags, Floats, Ints
 from clusterlab.errors import InputError
 from clusterlab.prose.words import listing
 
 Cell = str | float  # a float only where a workbook stores a number
-Flags = NDArray[np.bool_]
 
 MAX_CELLS = 3_000_000
 NO_RESULT = "#NO RESULT ="  # starts a formula whose result was not saved

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from clusterlab.arrays import Floats, Ints
-from clusterlab.reading.cells import Cells, Flags
+from clusterlab.arrays import Flags, Floats, Ints
+from clusterlab.reading.cells import Cells
 from clusterlab.reading.columns import (
     COORDINATE,
     DATES,
@@ -22,6 +22,7 @@ from clusterlab.reading.columns import (
     MIN_PATTERN,
     NUMBERINGS,
     SUM,
+    SUM_ERROR,
     YEARS,
     Column,
     columns_of,
@@ -50,6 +51,7 @@ SERIAL_SPAN = 0.01  # serial numbers differ by less than this share of their siz
 TOP_RATING = 5  # five ratings may be 1, 2, 3, 4, 5 by chance
 FULL_CIRCLE = 360
 MAX_SEARCHED = 400  # columns, up to which every run of them is tried as a sum
+ROWS_CHECKED_FOR_ZEROS = 50  # a column that is padded with zeros shows it early
 ROWS_SEARCHED = 50  # enough to find a sum, which is then checked on all
 MIN_SUMMED = 3  # rows that really add something up
 MIN_VARIATION = (
@@ -119,7 +121,7 @@ def _numeric_columns(layout: Layout, values: Values, rows: Ints) -> list[Column]
         numbers = numbers[rows]
         numbers[np.isinf(numbers)] = np.nan
         if not np.isnan(numbers).all():
-            heading = layout.header[j]
+            heading = layout.typed_headings[j]
             unit = values.units[j] or unit_in(heading)
             columns.append(Column(j, heading, unit, values.cells[j].taken(rows), numbers))
     return columns
@@ -153,14 +155,14 @@ def _name_column(
 ) -> int | None:
     if isinstance(options.names, str):
         return layout.headings.index(options.names)
-    if options.names is not None or len(layout.header) == 1 or not len(rows.in_file):
+    if options.names is not None or len(layout.typed_headings) == 1 or not len(rows.in_file):
         return None
-    text = [j for j in range(len(layout.header)) if j not in values.numbers]
+    text = [j for j in range(len(layout.typed_headings)) if j not in values.numbers]
     codes = [j for j, why in aside.items() if why == IDENTIFIER]
     codes += [] if depth is None else [depth]
     candidates = {j: values.cells[j].taken(rows.in_file) for j in sorted({0, *text, *codes})}
     spoken_for = {*options.keep, *options.labels, *options.ignore}
-    ranked = _ranked_as_names(candidates, layout.header, text, codes)
+    ranked = _ranked_as_names(candidates, layout.typed_headings, text, codes)
     return next((j for j in ranked if layout.headings[j] not in spoken_for), None)
 
 
@@ -238,7 +240,7 @@ def _holds_serial_numbers(column: Column) -> bool:
 
 
 def _is_zero_padded(column: Column) -> bool:
-    return bool(re.search(r"(?m)^0\d+$", "\n".join(column.cells[:ROWS_SEARCHED].texts)))
+    return bool(re.search(r"(?m)^0\d+$", "\n".join(column.cells[:ROWS_CHECKED_FOR_ZEROS].texts)))
 
 
 def _numbers_the_rows(column: Column) -> bool:
@@ -293,9 +295,9 @@ def _likely_parts(sample: Floats, slack: Floats) -> list[tuple[int, list[int]]]:
     """Columns with the parts that they may sum, going by the columns' own totals."""
     totals = sample.sum(axis=0)
     everyone = np.arange(len(totals))
-    allowed = len(sample) * slack * np.sqrt(len(totals)) + 1e-9 * abs(totals)
+    allowed = len(sample) * slack * np.sqrt(len(totals)) + SUM_ERROR * abs(totals)
     others = sample.sum(axis=1, keepdims=True) - sample
-    row_error = slack * (1 + np.sqrt(len(totals))) + 1e-9 * abs(sample)
+    row_error = _allowed_error(sample, len(totals), slack)
     everything = np.flatnonzero((abs(others - sample) <= row_error).all(axis=0))
     likely = [(int(j), np.delete(everyone, j).tolist()) for j in everything[:MAX_SEARCHED]]
     if len(totals) > MAX_SEARCHED:
@@ -319,8 +321,13 @@ def _varies_enough(values: Floats, slack: Floats | float) -> Flags:
     return np.ptp(values, axis=0) > MIN_VARIATION * np.where(slack, slack, 0.5)
 
 
+def _allowed_error(total: Floats, parts: int, slack: Floats | float) -> Floats:
+    """The total was rounded, and so was each part. The parts' errors partly cancel."""
+    return slack * (1 + np.sqrt(parts)) + SUM_ERROR * abs(total)
+
+
 def _adds_up(total: Floats, parts: Floats, slack: float) -> bool:
-    error = slack * (1 + np.sqrt(parts.shape[1])) + 1e-9 * abs(total)
+    error = _allowed_error(total, parts.shape[1], slack)
     summed_rows = (abs(parts) > error[:, None]).sum(axis=1) > 1
     if summed_rows.sum() < MIN_SUMMED or not _varies_enough(total, slack):
         return False

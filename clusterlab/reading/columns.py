@@ -17,6 +17,7 @@ from clusterlab.tables.variables import unit_in
 
 MAX_PLACES = 6  # beyond so many decimal places, the rest is a computer's rounding error
 SINGLE_PRECISION = 1e-7  # some programs store 15.11 as 15.1099996
+SUM_ERROR = 1e-9  # of a sum: more than floating point can lose in adding up a row
 MIN_PATTERN = 5  # rows: 1, 2, 3, 4 could be a coincidence
 MIN_EVEN = 4  # levels whose even spacing is more than chance
 MOSTLY = 0.75

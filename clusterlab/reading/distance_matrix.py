@@ -5,10 +5,10 @@ import re
 import numpy as np
 import pandas as pd
 
-from clusterlab.arrays import Floats
+from clusterlab.arrays import Flags, Floats
 from clusterlab.errors import Ambiguity, InputError, Remedy, check_size
 from clusterlab.notices import tell
-from clusterlab.reading.cells import Cells, Flags, Grid, as_text, distinct
+from clusterlab.reading.cells import Cells, Grid, as_text, distinct
 from clusterlab.reading.content import File
 from clusterlab.reading.grid import read_grid
 from clusterlab.reading.numerals import NOT_A_NUMBER, decimal_mark, is_number, numbers_in, parse

@@ -6,9 +6,8 @@ from itertools import combinations
 
 import numpy as np
 
-from clusterlab.arrays import Floats
+from clusterlab.arrays import Flags, Floats
 from clusterlab.errors import choose
-from clusterlab.reading.cells import Flags
 from clusterlab.reading.columns import (
     ABOUT_SAMPLE,
     AGES,

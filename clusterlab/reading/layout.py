@@ -24,6 +24,7 @@ from clusterlab.reading.cells import (
 from clusterlab.reading.columns import YEARS
 from clusterlab.reading.numerals import is_missing, is_number, is_numeric, is_quantity
 from clusterlab.reading.options import Options
+from clusterlab.tables.cores import strictly_in_order
 
 UNIT = re.compile(r"[\[(]?([^\d\[\]()]{1,12}[23]?)[\])]?")
 ENOUGH_CELLS = (
@@ -53,7 +54,7 @@ ORANGE_FLAGS |= dict.fromkeys(["meta", "m", "ignore", "i", "weight", "w"], "igno
 
 @dataclass(frozen=True, kw_only=True)
 class Layout:
-    header: list[str]  # as typed
+    typed_headings: list[str]
     units: list[str]
     rows: Rows
     places: Mapping[int, int]  # each line's place under the headings, from 1
@@ -75,8 +76,8 @@ def find_layout(grid: Grid, options: Options) -> Layout:
         layout = _transposed(layout, headed=header is not False)
 
     notes = list(layout.notes)
-    typed = [heading or f"column {j}" for j, heading in enumerate(layout.header, 1)]
-    headings = distinct(typed, "headings", notes)
+    filled_in = [heading or f"column {j}" for j, heading in enumerate(layout.typed_headings, 1)]
+    headings = distinct(filled_in, "headings", notes)
     _check_headings(options, headings)
     kept = _lines_of(options.keep_rows, layout.rows)
     dropped = _lines_of(options.drop_rows, layout.rows)
@@ -129,7 +130,7 @@ def _find_table(grid: Grid, header: bool | int | None, kept: Collection[str | in
     first_line = next(iter(body))
     last_above = max(takewhile(lambda line: line < first_line, grid.rows), default=0)
     return Layout(
-        header=headings,
+        typed_headings=headings,
         units=units or [""] * len(headings),
         rows=body,
         places=_places(body, top - 1 if header is False else last_above, grid.continued),
@@ -207,9 +208,7 @@ def _are_years(row: list[str], measured: list[int]) -> bool:
     if len(texts) < 2 or not all(map(str.isdecimal, texts)):
         return False
     numbers = np.array(texts, float)
-    steps = np.diff(numbers)
-    in_order = (steps > 0).all() or (steps < 0).all()
-    return bool(in_order and np.isin(numbers, YEARS).all())
+    return strictly_in_order(numbers) and bool(np.isin(numbers, YEARS).all())
 
 
 def _with_corner(headings: list[str], grid: Grid, top: int, body: Rows) -> list[str]:
@@ -256,7 +255,7 @@ def is_comment(row: Cells) -> bool:
 
 def _transposed(layout: Layout, headed: bool) -> Layout:
     """Each column becomes a row, whose line is the column's number."""
-    pairs = zip(layout.header, layout.rows.columns, strict=True)
+    pairs = zip(layout.typed_headings, layout.rows.columns, strict=True)
     columns = [(heading, *cells) for heading, cells in pairs]
     if _names_the_variables(columns, headed):
         variables = list(map(as_text, columns[0][1:]))
@@ -271,13 +270,13 @@ def _transposed(layout: Layout, headed: bool) -> Layout:
         raise InputError("On its side, this table has headings but no rows of values.")
     notes = list(layout.notes)
     if describing := sorted(set(others) - set(observed)):
-        names = listing(layout.header[j] for j in describing)
+        names = listing(layout.typed_headings[j] for j in describing)
         notes.append(f"These columns describe the variables, so they were set aside: {names}.")
 
     start = 0 if headed else 1  # with no headings, the observations have no names
     header = ["", *variables][start:]
     return Layout(
-        header=header,
+        typed_headings=header,
         units=[""] * len(header),
         rows=Rows.of({j + 1: columns[j][start:] for j in observed}),
         places={j + 1: j + 1 - others[0] for j in observed},

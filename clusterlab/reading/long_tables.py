@@ -1,6 +1,6 @@
 """Tables with one row for each count, and spreading them out to one row for each observation."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
@@ -101,7 +101,8 @@ def _question(forms: list[Form]) -> Ambiguity:
 
 def _pivoted(table: pd.DataFrame, columns: Sequence[str]) -> tuple[pd.DataFrame, str]:
     """The wide table, and a sentence on it."""
-    if isinstance(columns, str) or len(columns) != 3 or not set(columns) <= set(table):
+    are_three = isinstance(columns, Collection) and len(columns) == 3
+    if isinstance(columns, str) or not are_three or not set(columns) <= set(table):
         raise InputError(
             f"A long table needs three of these headings: {listing(table.columns, 20)}."
         )

@@ -40,6 +40,8 @@ class Options:
             value = getattr(Options, option)
         if option in LISTS:
             value = (*getattr(self, option), *_as_list(option, value))
+        if option in ("names", "depth") and value is not None and value is not False:
+            value = _as_heading(option, value)
         return self._with({option: value})
 
     @property
@@ -61,6 +63,13 @@ class Options:
 
 LISTS = ("thousands", "blanks", "keep", "labels", "ignore", "keep_rows", "drop_rows")
 SWITCHES = ("missing_codes", "hidden", "sort")
+
+
+def _as_heading(option: str, value: object) -> str:
+    """A number is a heading such as 2019."""
+    if isinstance(value, bool) or not isinstance(value, str | Real):
+        raise InputError(f"{option} takes the heading of a column, not {value!r}.")
+    return str(value)
 
 
 def _as_list(option: str, value: object) -> list[str | int]:

@@ -222,7 +222,7 @@ def _on_roles(layout: Layout, columns: ColumnRoles) -> Iterator[str]:
     roles = {
         repr(layout.headings[j]): role
         for j, role in enumerate(columns.roles)
-        if layout.header[j] or role.why != EMPTY
+        if layout.typed_headings[j] or role.why != EMPTY
     }
     for (name, why), headings in _grouped(roles).items():
         if name == "name" and why:
@@ -265,7 +265,7 @@ def _on_names(reading: Reading) -> Iterator[str]:
 
 def _on_repeated_names(layout: Layout, values: Values, columns: ColumnRoles) -> Iterator[str]:
     for j, (role, why) in enumerate(columns.roles):
-        names_as_text = j == 0 and role == "label" and is_identifier(layout.header[0])
+        names_as_text = j == 0 and role == "label" and is_identifier(layout.typed_headings[0])
         different = len(set(values.cells[j].texts)) if why == IDENTIFIER or names_as_text else 0
         if 1 < different < len(values.lines):
             yield (

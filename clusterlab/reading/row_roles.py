@@ -9,9 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterlab.arrays import Floats, Ints
-from clusterlab.reading.cells import Flags
-from clusterlab.reading.columns import rounding
+from clusterlab.arrays import Flags, Floats, Ints
+from clusterlab.reading.columns import SUM_ERROR, rounding
 from clusterlab.reading.layout import Layout
 from clusterlab.reading.values import Values
 
@@ -20,6 +19,7 @@ NO_VALUES = "it holds no values"
 SUMMARIZES = "it summarizes other rows"
 NAME_COLUMNS = 3  # a summary's word stands in one of the first so many
 
+MAX_SUBTOTALS_TRIED = 12  # rows with the right sum, each of which takes a check of every column
 LAST_ROWS = 12  # where a block of statistics may stand
 BEYOND_CHANCE = 1e-4  # the odds that an observation would match so well
 MIN_SUMMED = 3  # rows, for a summary with no label
@@ -205,7 +205,7 @@ def _comparable(row: Floats, others: Floats) -> tuple[Floats, Floats]:
 def _matches(row: Floats, statistic: Floats) -> Flags:
     """To the last place shown. A whole number is taken at its word, unless it is large."""
     slack = np.minimum(1.01 * rounding(row), 0.05 * abs(row))
-    return abs(row - statistic) <= slack + 1e-9 * abs(row)
+    return abs(row - statistic) <= slack + SUM_ERROR * abs(row)
 
 
 def _is_as_named(word: str, row: Floats, others: Floats) -> bool:
@@ -250,7 +250,7 @@ def _subtotals(values: Floats) -> set[int]:
     start = 0
     while True:
         likely = np.isclose(row_sums[start:], running[start:-1] - running[start], rtol=1e-6, atol=0)
-        rows = (start + np.flatnonzero(likely))[:LAST_ROWS].tolist()
+        rows = (start + np.flatnonzero(likely))[:MAX_SUBTOTALS_TRIED].tolist()
         row = next((row for row in rows if _is_beyond_chance(values[row], values[start:row])), None)
         if row is None:
             return found

@@ -8,10 +8,10 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from clusterlab.arrays import Floats, Ints
+from clusterlab.arrays import Flags, Floats, Ints
 from clusterlab.errors import Ambiguity, Remedy, yes_or_no
 from clusterlab.prose.words import listing
-from clusterlab.reading.cells import NO_RESULT, Cells, Flags, as_text, distinct, plain_texts, quoted
+from clusterlab.reading.cells import NO_RESULT, Cells, as_text, distinct, plain_texts, quoted
 from clusterlab.reading.column_roles import EMPTY, ColumnRoles
 from clusterlab.reading.columns import MOSTLY, SUM, Column, in_order, is_depth, side_by_side
 from clusterlab.reading.kinds import Kind
@@ -77,8 +77,9 @@ def make_table(
     frame = _frame(layout, values, columns, typed_names, wanted)
     if wide := _widened(frame, layout, values, columns, options):
         return Table(wide.frame, wide.kind, aside, [wide.note])
-    names = _taken(distinct(typed_names, "names", notes), wanted)
-    if notes:
+    distinct_names = distinct(typed_names, "names", notes)
+    names = _taken(distinct_names, wanted)
+    if distinct_names != typed_names:
         frame.index = pd.Index(names, name=frame.index.name)
 
     if options.transpose:
@@ -159,7 +160,7 @@ def _frame(
     if labels:
         in_file_order = [each for each in layout.headings if each in numbers or each in labels]
         frame = pd.concat([frame, pd.DataFrame(labels)], axis=1)[in_file_order]
-    title = None if columns.names is None else layout.header[columns.names] or None
+    title = None if columns.names is None else layout.typed_headings[columns.names] or None
     frame.index = pd.Index(_taken(names, wanted), name=title)
     frame.attrs = {"units": units, "aside": aside}
     return frame

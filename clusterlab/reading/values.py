@@ -69,7 +69,7 @@ def read_values(grid: Grid, layout: Layout, options: Options) -> Values:
     if not wanted:
         raise InputError(NO_ROWS)
     if grid.separator and not options.transpose and not layout.declared:
-        _check_lengths(grid, wanted, layout.header, options.header is not False)
+        _check_lengths(grid, wanted, layout.typed_headings, options.header is not False)
 
     cells, has_ticks = _with_ticks_as_numbers(body)
     notes = ["A cross or a tick was read as 1, and a blank as 0."] if has_ticks else []
@@ -116,7 +116,7 @@ def _plain_columns(rows: Rows, places: list[int], mark: str) -> dict[int, Floats
 
 def _remarks(layout: Layout) -> list[int]:
     """Most rows are ruled out by their first cell, and by having more than one."""
-    rows, header = layout.rows, layout.header
+    rows, header = layout.rows, layout.typed_headings
     openings = {"", "-", header[0]}
     firsts = zip(rows, rows.columns[0].texts, strict=True)
     possible = {line for line, first in firsts if first in openings or first[0] in "#/"}
@@ -207,7 +207,7 @@ def _decimal_mark(
 ) -> str:
     voters = {}
     for j, cells in measured.items():
-        gives_names = j == 0 and is_identifier(layout.header[0])
+        gives_names = j == 0 and is_identifier(layout.typed_headings[0])
         if not gives_names and layout.headings[j] not in options.thousands:
             voters[layout.headings[j]] = cells
     bare = (_without_unit(cells, _unit_of(cells, heading)) for heading, cells in voters.items())

@@ -1,1 +1,1 @@
-"""Taking results away: memberships, scripts that repeat them, and an HTML report."""
+"""From a file to an account of its clusters, for the workbench and the command."""

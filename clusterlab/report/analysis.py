@@ -116,7 +116,7 @@ class Analysis:
 
     @cached_property
     def counts(self) -> pd.DataFrame | None:
-        """The table, if it was read as counts or is measured as them."""
+        """The table, if it was read as counts or is measured as them. Under Gower's, it may hold text."""
         frame = self.frame
         if frame is None or self.recipe.metric.mixed:
             return None
@@ -130,6 +130,11 @@ class Analysis:
     @property
     def has_the_verdicts_clusters(self) -> bool:
         return are_the_verdicts_clusters(self.grouping.numbers, self.verdict)
+
+    @property
+    def differs_from_the_verdict(self) -> bool:
+        """Whether the verdict has clusters, and they are not these."""
+        return self.verdict.has_groups and not self.has_the_verdicts_clusters
 
     @property
     def support(self) -> Support:

@@ -11,7 +11,7 @@ from clusterlab.arrays import Ints
 from clusterlab.evidence.agreement import adjusted_rand
 from clusterlab.evidence.assess.assessment import Assessment
 from clusterlab.evidence.assess.evidence import Evidence
-from clusterlab.evidence.assess.wording import verdict_account
+from clusterlab.evidence.assess.wording import NOTHING_FOUND, verdict_account
 from clusterlab.evidence.assess.zones import Zones, zones_account, zones_of
 from clusterlab.evidence.curves import fewest_near_the_best, standing_out
 from clusterlab.partitions.methods import Partition
@@ -35,9 +35,7 @@ WHY_SUPPORTED = {
 }
 WHY_NOT = {
     "gradient": "the change is gradual, with no break in it",
-    "unclear": "it is unclear whether there are clusters",
-    "none": "no separate clusters were found",
-    "too_few": "there are too few observations to tell whether there are clusters",
+    **NOTHING_FOUND,
 }
 
 # How the number of clusters was chosen, for a methods paragraph. It follows "The number of clusters".
@@ -75,7 +73,7 @@ ON_SCREEN = {
 @dataclass(frozen=True)
 class Answer:
     cut: Cut  # the tree that is shown, and its phenon line
-    chosen_by: str = ""  # a key of CHOSEN_BY; none if the method itself chose the number
+    chosen_by: str = ""  # a key of CHOSEN_BY; empty if the method itself chose the number
     other: Grouping | None = None  # the clusters, if no line across the tree gives them
     partition: Partition | None = None  # the method that found those, unless the verdict did
 

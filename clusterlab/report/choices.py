@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Self
 
 from clusterlab.errors import InputError
-from clusterlab.partitions.methods import PARTITIONS
+from clusterlab.partitions.methods import PARTITIONS, Partition
 from clusterlab.report.naming import Name
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.metrics import MetricChoice
@@ -45,6 +45,15 @@ class Choices:
     @property
     def fixes_k(self) -> bool:
         return any(name in self.made for name in LINE_CHOICES)
+
+    @property
+    def partition(self) -> Partition | None:
+        return PARTITIONS.get(self.groups_from or "")
+
+    @property
+    def fixes_the_line(self) -> bool:
+        """Whether the user has placed the phenon line, and the clusters are to come from it."""
+        return self.fixes_k and self.groups_from in (None, LINE)
 
     def without(self, *names: str) -> Self:
         return replace(self, **{name: getattr(Choices, name) for name in names})

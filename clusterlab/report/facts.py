@@ -26,7 +26,7 @@ def facts(loaded: LoadedFile, measured: pd.DataFrame | Distances) -> tuple[str, 
     said = []
     if left_out := _left_out(loaded, measured):
         said.append(f"We left out {listing(left_out)}.")
-    if loaded.sample and loaded.sample < len(loaded.table):
+    if loaded.is_sampled:
         said.append(f"The observations were a random sample from {len(loaded.table):,}.")
     if limit := LIMIT_IN_WORDS.get(str(loaded.options.below_limit)):
         said.append(f"Values below a detection limit were taken as {limit}.")

@@ -78,7 +78,7 @@ def evidence_figure(analysis: Analysis, width: float) -> Figure | None:
     verdict = analysis.verdict
     if isinstance(verdict, Zones):
         return figure_of(zones_picture(verdict), width)
-    if verdict.has_groups and not analysis.has_the_verdicts_clusters:
+    if analysis.differs_from_the_verdict:
         return None
     picture = verdict_picture(verdict, analysis.colouring)
     evidence = {name: picture.panels[name] for name in ("null", "valley") if name in picture.panels}

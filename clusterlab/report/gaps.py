@@ -1,5 +1,7 @@
 """Deciding about missing values."""
 
+from typing import NamedTuple
+
 import pandas as pd
 
 from clusterlab.errors import InputError, choose
@@ -21,20 +23,26 @@ def options(table: pd.DataFrame, counts: bool) -> dict[str, str]:
     return zero | others if counts else others | zero
 
 
-def settle(table: pd.DataFrame, choice: str) -> tuple[pd.DataFrame, str]:
-    """The table after the choice, and a sentence that says what was done."""
+class Settled(NamedTuple):
+    table: pd.DataFrame
+    note: str  # on what was done
+
+
+def settle(table: pd.DataFrame, choice: str) -> Settled:
     choice = choose("choice for missing values", choice, CHOICES)
     numbers = table.select_dtypes("number")
     gaps = numbers.isna()
     missing = count(int(gaps.sum().sum()), "missing value")
     if not gaps.any().any():
-        return table, "No values were missing."
+        return Settled(table, "No values were missing.")
     if choice == "leave":
-        return table, f"Gower's distance skipped {missing}."
+        return Settled(table, f"Gower's distance skipped {missing}.")
     if choice == "fill":
-        return table.fillna(numbers.median()), f"Each column's median was filled in for {missing}."
+        filled = table.fillna(numbers.median())
+        return Settled(filled, f"Each column's median was filled in for {missing}.")
     if choice == "zero":
-        return table.fillna(dict.fromkeys(numbers, 0)), f"Zero was filled in for {missing}."
+        filled = table.fillna(dict.fromkeys(numbers, 0))
+        return Settled(filled, f"Zero was filled in for {missing}.")
     if choice == "drop_rows":
         result, what, gone = table[~gaps.any(axis=1)], "Rows", table.index[gaps.any(axis=1)]
     else:
@@ -44,4 +52,4 @@ def settle(table: pd.DataFrame, choice: str) -> tuple[pd.DataFrame, str]:
         raise InputError(
             "That would leave too little to cluster. Fill the gaps, or use Gower's distance."
         )
-    return result, f"{what} with missing values were dropped: {listing(gone, 20)}."
+    return Settled(result, f"{what} with missing values were dropped: {listing(gone, 20)}.")

@@ -15,7 +15,7 @@ from clusterlab.prose.words import count, listing
 from clusterlab.reading.distance_matrix import recognized, square_from
 from clusterlab.reading.options import Options
 from clusterlab.reading.pipeline import Reading, text_note
-from clusterlab.report.gaps import settle
+from clusterlab.report.gaps import Settled, settle
 from clusterlab.tables.distances import Distances
 from clusterlab.tables.observations import text_columns, without_attrs
 from clusterlab.tables.variables import needs_gower, never_repeats, without_text
@@ -55,7 +55,7 @@ class LoadedFile:
         labels = tuple(name for name in columns if name not in asked_for)
         if not labels:
             return self
-        others = without_text(self._after_gaps[0]).columns.difference(list(labels))
+        others = without_text(self._after_gaps.table).columns.difference(list(labels))
         return self if others.empty else replace(self, label_columns=labels)
 
     def plus(self, option: str, value: Any) -> Self:
@@ -147,33 +147,39 @@ class LoadedFile:
             raise InputError(
                 "There are no variables to cluster. Make at least one column a measurement."
             )
-        if self.sample and self.sample < len(table):
+        if self.is_sampled:
             size = whole_number("The size of the sample", self.sample, 2, len(table))
             table = table.iloc[np.sort(generator(0).choice(len(table), size, replace=False))]
         return table if len(wanted) == table.shape[1] else table[wanted]
 
+    @property
+    def is_sampled(self) -> bool:
+        return bool(self.sample and self.sample < len(self.table))
+
     @cached_property
-    def _after_gaps(self) -> tuple[pd.DataFrame, str]:
+    def _after_gaps(self) -> Settled:
         table, note = settle(self.variables, self.missing or "leave")
-        return table.drop(columns=list(self.label_columns)) if self.label_columns else table, note
+        if self.label_columns:
+            table = table.drop(columns=list(self.label_columns))
+        return Settled(table, note)
 
     @cached_property
     def dropped_columns(self) -> list[str]:
         """Those that went because they have missing values."""
-        kept = [*self._after_gaps[0].columns, *self.label_columns]
+        kept = [*self._after_gaps.table.columns, *self.label_columns]
         return list(self.variables.columns.difference(kept, sort=False))
 
     @cached_property
     def dropped_lines(self) -> set[int]:
         """Those that went because they have missing values. In a long table no line is an observation."""
-        dropped = self.variables.index.difference(self._after_gaps[0].index)
+        dropped = self.variables.index.difference(self._after_gaps.table.index)
         if dropped.empty or self.options.long:
             return set()
         return {self.reading.table.lines[name] for name in dropped}
 
     @property
     def data(self) -> pd.DataFrame | Distances:
-        return self.distances or self._after_gaps[0]
+        return self.distances or self._after_gaps.table
 
     @cached_property
     def keys(self) -> list[int] | list[str]:
@@ -194,14 +200,14 @@ class LoadedFile:
             raise InputError(
                 f"{self.known!r} is not among the columns read, so it cannot give the known groups."
             )
-        return self.table[self.known].loc[self._after_gaps[0].index]
+        return self.table[self.known].loc[self._after_gaps.table.index]
 
     @cached_property
-    def gaps(self) -> str:
+    def note_on_remaining_gaps(self) -> str:
         """A sentence on the values still missing, if any are."""
         if self.distances:
             return ""
-        numbers = without_attrs(self._after_gaps[0]).select_dtypes("number")
+        numbers = without_attrs(self._after_gaps.table).select_dtypes("number")
         if not len(cells := np.argwhere(numbers.isna().to_numpy())):
             return ""
         row, column = numbers.index[cells[0, 0]], numbers.columns[cells[0, 1]]
@@ -211,7 +217,7 @@ class LoadedFile:
 
     @property
     def needs_gower(self) -> bool:
-        return not self.distances and needs_gower(self._after_gaps[0])
+        return not self.distances and needs_gower(self._after_gaps.table)
 
     def measured(self, mixed: bool) -> pd.DataFrame | Distances:
         """Only a metric for mixed tables can use text."""
@@ -232,11 +238,11 @@ class LoadedFile:
         if rare := self.rare_species:
             which = f"{len(rare)} species found in fewer than {self.rare} observations"
             notes.append(f"We dropped {which}: {listing(rare, 60)}.")
-        if self.sample:
+        if self.is_sampled:
             notes.append(f"A random sample of {self.sample:,} rows was used.")
         return tuple(notes)
 
     @property
     def note_on_gaps(self) -> str:
         """What was done about missing values."""
-        return "" if self.distances else self._after_gaps[1]
+        return "" if self.distances else self._after_gaps.note

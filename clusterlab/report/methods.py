@@ -82,8 +82,6 @@ def _test(analysis: Analysis) -> list[str]:
             f"A border was accepted only where the change across it exceeded {ABRUPT:g} times the "
             f"usual change between levels; this {outcome}.",
         ]
-    tightness = verdict.examination.test
-    assert tightness
     sampled = len(verdict.sample_rows) < len(analysis.tree) - verdict.repeated_rows
     tested = f"a random {len(verdict.sample_rows)} observations" if sampled else "the table"
     both = ", raw and standardized," if verdict.both_scalings else ""

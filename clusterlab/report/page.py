@@ -122,7 +122,7 @@ def _most_different(table: pd.DataFrame, groups: pd.Series) -> pd.DataFrame:
 def _evidence(analysis: Analysis) -> Account:
     """A cluster's number means one thing throughout, so a verdict on other clusters gives none."""
     told = account_of(analysis.verdict)
-    if analysis.has_the_verdicts_clusters or not analysis.verdict.has_groups:
+    if not analysis.differs_from_the_verdict:
         in_the_answer = account.in_full(analysis)
         return Account(told.heading, [line for line in told.lines if line not in in_the_answer])
     verdict = analysis.verdict

@@ -77,10 +77,12 @@ class Source:
         check_size(what, len(self.data), limit)
         self.index = self.data.index if isinstance(self.data, pd.DataFrame) else self.data.names
         self.names = labels(self.index)
-        self._text = _labels_in(self.data, known_name(known))
+        heading = _heading_for(known)
+        self.known_name = None if heading is None else str(heading)
+        self._text = _labels_in(self.data, heading)
         columns = dict(self._text)
         if not isinstance(known, str | int | np.integer | None):
-            columns[known_name(known)] = matched(known, self.index)
+            columns[heading] = matched(known, self.index)
         self.groupings = {
             str(name): column
             for name, column in columns.items()
@@ -178,7 +180,7 @@ def _labels_in(data: Checked, known: Hashable) -> dict[Hashable, pd.Series]:
     return {plain(name): column for name, column in columns.items()}
 
 
-def known_name(known: KnownChoice) -> Hashable:
+def _heading_for(known: KnownChoice) -> Hashable:
     if isinstance(known, str | int | np.integer | None):
         return known
     return str(getattr(known, "name", None) or "known")

@@ -14,7 +14,7 @@ from clusterlab.arrays import Floats
 from clusterlab.errors import InputError, choose, generator, whole_number
 from clusterlab.evidence.assess.evidence import Evidence
 from clusterlab.evidence.curves import curves_of, fits_of, sample_for
-from clusterlab.partitions.methods import PARTITIONS, Partition
+from clusterlab.partitions.methods import Partition
 from clusterlab.report.analysis import Analysis, as_measured
 from clusterlab.report.answer import Answer, Judgement, k_by_silhouette, verdict_on
 from clusterlab.report.choices import VERDICT, Choices
@@ -114,8 +114,8 @@ def analyse(study: Study, choices: Choices) -> Analysis:
     tree = study.tree(choices)
     if choices.groups_from == VERDICT:
         answer = _by_verdict(study, tree)
-    elif partition := PARTITIONS.get(choices.groups_from or ""):
-        answer = _by_partition(study, tree, choices, partition)
+    elif choices.partition:
+        answer = _by_partition(study, tree, choices, choices.partition)
     else:
         answer = _by_line(study, tree, choices)
     return Analysis.of(study.loaded, answer, study.verdict(tree), study.seed, choices.names)
@@ -207,7 +207,7 @@ def suitable_start(loaded: LoadedFile) -> Start:
     if isinstance(table, Distances):
         return Start(Recipe.of(), METHODS["average"], "")
     if loaded.needs_gower:
-        needing = "missing values" if loaded.gaps else "labels"
+        needing = "missing values" if loaded.note_on_remaining_gaps else "labels"
         why = f"Only Gower's distance can take {needing}."
         return Start(Recipe.of("gower"), METHODS["average"], why)
 

@@ -22,11 +22,11 @@ def depths_of(core: pd.DataFrame, given: Groups | None = None) -> pd.Series:
         _check(depths)
         return depths.rename(str(depths.name or "Depth"))
     title, known = core.attrs.get("depths", ("", {}))
-    if _in_order(read := np.array([known.get(name, np.nan) for name in core.index])):
+    if strictly_in_order(read := np.array([known.get(name, np.nan) for name in core.index])):
         return pd.Series(read, core.index, name=title)
     parts = [LEVEL.fullmatch(str(name)) for name in core.index]
     named = np.array([float(part[1].replace(",", ".")) if part else np.nan for part in parts])
-    if _in_order(named) and (np.diff(named) != 1).any() and parts[0]:
+    if strictly_in_order(named) and (np.diff(named) != 1).any() and parts[0]:
         title, unit = str(core.index.name or "Depth"), parts[0][2]
         return pd.Series(named, core.index, name=f"{title} ({unit})" if unit else title)
     return pd.Series(np.arange(1.0, len(core) + 1), core.index, name="Level")
@@ -39,11 +39,11 @@ def _check(depths: pd.Series) -> None:
         shared = depths[depths.duplicated()].iloc[0]
         levels = listing(repr(plain(name)) for name in depths.index[depths == shared])
         raise InputError(f"Levels {levels} lie at {shared:g}. Each needs its own depth.")
-    if not _in_order(depths.to_numpy(float)):
+    if not strictly_in_order(depths.to_numpy(float)):
         raise InputError("Depths must rise or fall all the way down the table. Sort the levels.")
 
 
-def _in_order(depths: Floats) -> bool:
+def strictly_in_order(depths: Floats) -> bool:
     steps = np.diff(depths)
     return bool(np.isfinite(depths).all() and ((steps > 0).all() or (steps < 0).all()))
 

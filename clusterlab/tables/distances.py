@@ -119,16 +119,30 @@ class Distances(Result):
 
     def between(self, i: int | Ints, j: int | Ints) -> Floats:
         """The distances between rows i and j, which may be arrays."""
+        i, j = self._positions(i), self._positions(j)
         low, high = np.minimum(i, j), np.maximum(i, j)
         at = len(self) * low - low * (low + 1) // 2 + high - low - 1
         return np.where(low == high, 0.0, self.condensed[np.where(low == high, 0, at)])
 
-    def take(self, rows: Ints, columns: Positions = EVERY, square: Floats | None = None) -> Self:
+    def take(
+        self, rows: Positions, columns: Positions = EVERY, square: Floats | None = None
+    ) -> Self:
         """`columns` can only put the variables in another order. `square` saves time, if it is in hand."""
+        rows = self._positions(rows)
         part = self.between(rows[:, None], rows) if square is None else square[rows][:, rows]
         condensed = squareform(part, checks=False)
         points = self.points.take(rows, columns) if self.points else None
         return replace(self, condensed=condensed, names=self.names[rows], points=points)
+
+    def _positions(self, rows: int | Positions) -> Ints:
+        """As NumPy reads them, so that -1 is the last row."""
+        try:
+            return np.arange(len(self))[rows]
+        except IndexError:
+            raise InputError(
+                f"Give the rows by their positions, which run from 0 to {len(self) - 1}.",
+                "To look them up by name, use .to_frame().",
+            ) from None
 
     @cached_property
     def is_euclidean(self) -> bool:

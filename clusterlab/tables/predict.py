@@ -38,7 +38,7 @@ def scaled_like(points: Points | None, new: Table) -> tuple[Points, list[str]]:
     """
     if points is None:
         raise InputError("Placing new observations needs the table of measurements, not distances.")
-    new = as_pandas(new)
+    new = new.to_frame() if isinstance(new, Observations) else as_pandas(new)
     recipe, fitted = points.recipe, frame_of(points.raw)
     old = without_attrs(fitted)
     rows = _matched(new, old.columns)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from clusterlab.docstrings import with_shared_help
+from clusterlab.errors import InputError
 from clusterlab.prose.words import labels, listing
 from clusterlab.tables.groups import Groups, aligned, in_a_group
 from clusterlab.tables.observations import (
@@ -89,6 +90,10 @@ def indicators(table: Table, groups: Groups) -> pd.DataFrame:
     counts = as_observations(table)
     frame = pd.DataFrame(as_amounts(counts, "Indicator values are"), counts.names, counts.variables)
     grouped = in_a_group(groups, frame.index)
+    if not grouped.any():
+        raise InputError(
+            "Every observation is noise, so there is no cluster to find indicators for."
+        )
     clusters = aligned(groups, frame.index).to_numpy()[grouped]
     frame = frame[grouped]
     means = frame.groupby(clusters).mean()

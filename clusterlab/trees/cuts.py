@@ -116,7 +116,7 @@ class Cut(Procedure):
 
 
 def k_at(tree: Hierarchy, height: float) -> int:
-    if not isinstance(height, Real) or height != height or height < 0:
+    if not isinstance(height, Real) or not height >= 0:  # which refuses NaN too
         raise InputError(f"The height of a cut must be a number, 0 or more, not {height!r}.")
     height = float(min(height, HIGHEST_LINE))
     branches = 1 + (tree.levels > height * (1 + ROUNDING)).sum()

@@ -17,9 +17,8 @@ from clusterlab.tables.groups import members
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Nodes(Result):
-    children: (
-        Ints  # the two nodes of each merge. Every method puts the one with the lowest row first
-    )
+    # The two nodes of each merge. Every method puts the one with the lowest row first.
+    children: Ints
     heights: Floats
 
     def __len__(self) -> int:

@@ -7,7 +7,7 @@ from clusterlab.errors import InputError
 from clusterlab.plots.layouts.trees import cophenetic_scatter
 from clusterlab.plots.panels import Invitation, Panel, Picture
 from clusterlab.prose.words import count
-from clusterlab.report.source import Source, known_name
+from clusterlab.report.source import Source
 from clusterlab.tables.distances import Data
 from clusterlab.tables.groups import Groups
 from clusterlab.tables.metrics import MetricChoice
@@ -150,8 +150,7 @@ def explore(
     if k is not None and cut_height is not None:
         raise InputError("Give k or cut_height, not both: each decides the other.")
     source = Source(table, "The explorer", MAX_ROWS, known)
-    name = known_name(known)
-    state = Explorer(source=source, known=None if name is None else str(name))
+    state = Explorer(source=source, known=source.known_name)
     options = {"metric": metric, "standardize": standardize, "transform": transform, "k": k}
     return ExplorerWidget(
         state.set(method=method, neighbours=neighbours, cut_height=cut_height, **options)

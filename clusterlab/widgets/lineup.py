@@ -72,7 +72,8 @@ class Lineup(RecipeState):
 
     def validated(self, old: Self, given: Collection[str]) -> Self:
         generator(self.seed)  # which refuses a bad one
-        guess, tally = self.guess if self.seed == old.seed else None, self.tally
+        guess = self.guess if self.seed == old.seed else None
+        tally = self.tally
         if guess is not None and "guess" in given:
             guess = choose("tree", guess, LETTERS.lower()).upper()
             tally = tally if old.guess else (*tally, guess == self.answer)

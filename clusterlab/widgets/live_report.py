@@ -3,7 +3,7 @@
 from clusterlab.report.analysis import Analysis
 from clusterlab.report.figures import has_diagram
 from clusterlab.report.page import report
-from clusterlab.report.source import Source, known_name
+from clusterlab.report.source import Source
 from clusterlab.widgets.explore import MAX_ROWS, Explorer
 from clusterlab.widgets.pages.page import embedded, player_script, recorded
 from clusterlab.widgets.stratigraphy import Stratigraphy
@@ -17,8 +17,8 @@ def live_report(analysis: Analysis, diagram: bool = False) -> bytes:
     if len(analysis.tree) > MAX_ROWS:
         return report(analysis, diagram=diagram)
     source = Source(analysis.table, "The report", MAX_ROWS, analysis.drawn_known)
-    name = str(known_name(analysis.drawn_known))
+    known = source.known_name if source.known_name in source.groupings else None
     view = Stratigraphy if diagram else Explorer
-    state = view(source=source, known=name if name in source.groupings else None)
+    state = view(source=source, known=known)
     state = state.showing(analysis.answer)
     return report(analysis, embedded(recorded(state, SECONDS)) + player_script(), diagram)

@@ -136,10 +136,7 @@ class Multiverse(State):
 
     @cached_property
     def groups(self) -> pd.Series:
-        numbers = self.consensus.groups
-        if self.analysis:
-            numbers = self.grouping.numbers
-        return found_in(self.choices[0].distances, numbers)
+        return found_in(self.choices[0].distances, self.grouping.numbers)
 
     @cached_property
     def grouping(self) -> Grouping:
@@ -276,7 +273,7 @@ class Multiverse(State):
         if isinstance(choice.method, Method):
             tree = dendrogram(choice.tree)
             shown = with_strip(tree, colouring_of(self.groups, self.source.index))
-            return replace(shown, title=self.analysis, flags={})
+            return replace(shown, title=self.analysis)
         return replace(specimen_map(choice.distances), title=self.analysis)
 
 

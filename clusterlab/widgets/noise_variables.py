@@ -17,9 +17,9 @@ from clusterlab.plots.layouts.maps import colouring_of, specimen_map
 from clusterlab.plots.panels import INK, NEUTRAL, Axis, Bars, Invitation, Known, Panel, Picture
 from clusterlab.prose.code import Namer, as_text
 from clusterlab.prose.words import count, rounded
-from clusterlab.report.source import Source, known_name
+from clusterlab.report.source import Source
 from clusterlab.tables.distances import Distances, as_distances
-from clusterlab.tables.groups import Groups
+from clusterlab.tables.groups import Groups, found_in
 from clusterlab.tables.observations import Table
 from clusterlab.tables.ordination import principal_axes
 from clusterlab.tables.transforms import standardized
@@ -160,7 +160,7 @@ class NoiseVariablesWidget(Widget[NoiseVariables]):
     def groups(self) -> pd.Series:
         """Each observation's cluster, as on screen."""
         trial = self.state.trial
-        return pd.Series(trial.numbers, trial.table.index, name="group", copy=True)
+        return found_in(trial.distances, trial.numbers)
 
     @property
     def scores(self) -> pd.Series:
@@ -205,7 +205,7 @@ def noise_variables(
     """
     generator(seed)  # which refuses a bad one
     source = Source(table, "This widget", MAX_ROWS, known)
-    groups = source.known(None if known is None else str(known_name(known)))
+    groups = source.known(source.known_name)
     if groups is None or len(groups.labels) < 2:
         raise InputError(
             "This widget needs two or more known groups, to compare the clusters with."

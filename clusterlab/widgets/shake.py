@@ -32,13 +32,13 @@ MAX_ROWS = 200
 
 
 @lru_cache(maxsize=2)  # its trees stay the same until it is disturbed again
-def _measured(sketch: EditedTable) -> DistanceCache:
-    return DistanceCache(distances(sketch.table))
+def _measured(edited_table: EditedTable) -> DistanceCache:
+    return DistanceCache(distances(edited_table.table))
 
 
 class Perturbation(State):
     source: Source
-    sketch: EditedTable  # its keys are the observations' original rows
+    edited_table: EditedTable  # its keys are the observations' original rows
     method: LinkageChoice = setting("average", "The linkage to set against single linkage.")
     noise: int = setting(5, "As a percentage of each variable's standard deviation.")
     k: int = setting(3, "The number of clusters.")
@@ -47,7 +47,7 @@ class Perturbation(State):
 
     @property
     def table(self) -> pd.DataFrame:
-        return self.sketch.table.to_frame()
+        return self.edited_table.table.to_frame()
 
     def validated(self, old: Self, given: Collection[str]) -> Self:
         whole_number("The number of clusters", self.k, 1, len(self.source.names))
@@ -57,7 +57,7 @@ class Perturbation(State):
     @cached_property
     def _trees(self) -> dict[str, tuple[Hierarchy, Hierarchy]]:
         """Before and after. The chosen linkage is the last."""
-        before, after = self.source.measured(Recipe()), _measured(self.sketch)
+        before, after = self.source.measured(Recipe()), _measured(self.edited_table)
         names = ("single", "complete", "average", self.method)
         methods = [as_method(name, LINKAGES) for name in names]
         return {_label(m): (before.tree(m), after.tree(m)) for m in methods}
@@ -66,7 +66,7 @@ class Perturbation(State):
     def changes(self) -> pd.Series:
         pairs = {"measured": [tree.distances for tree in self._trees["single"]]}
         pairs |= {name: [tree.cophenetic() for tree in both] for name, both in self._trees.items()}
-        rows = np.ix_(self.sketch.keys, self.sketch.keys)
+        rows = np.ix_(self.edited_table.keys, self.edited_table.keys)
         changes = [abs(new.square() - old.square()[rows]).max() for old, new in pairs.values()]
         return pd.Series(changes, list(pairs)).round(10)
 
@@ -86,10 +86,10 @@ class Perturbation(State):
 
     def scene(self) -> Scene:
         trees, chosen = self._trees, self._chosen
-        rows = np.array(self.sketch.keys)
+        rows = np.array(self.edited_table.keys)
         before, plane = trees["single"][0].distances, Plane.through(self.source.observations)
-        names = labels(self.sketch.table.names)
-        points = plane.project(self.sketch.table.values)
+        names = labels(self.edited_table.table.names)
+        points = plane.project(self.edited_table.table.values)
         original = plane.project(self.source.observations.values)
         specimens = replace(specimen_scatter("The observations", points, plane.axes), tool="move")
         axis = Axis(titled("Change in distance", before.unit), 0, self.changes.max() or 1)
@@ -121,7 +121,7 @@ class Perturbation(State):
                 heights=[180, 310],
                 names=names,
             ),
-            keys=self.sketch.keys,
+            keys=self.edited_table.keys,
             status=f"Largest change: {said['measured']} as measured, {said['single']} in the single tree, "
             f"{said[chosen]} in the {chosen} tree",
             explanation=[*order, *self.source.notes()],
@@ -138,36 +138,38 @@ class Perturbation(State):
         ]
 
     def position(self) -> Position:
-        table = self.sketch.keys, self.sketch.table.values.tobytes()
+        table = self.edited_table.keys, self.edited_table.table.values.tobytes()
         return super().position() | {"draws": self.draws, "table": table}
 
     @gesture
     def select(self, panel: str, first: list[int], second: list[int]) -> Self:
-        return super().select(panel, *self.sketch.rows_of(first, second))
+        return super().select(panel, *self.edited_table.rows_of(first, second))
 
     @gesture
     def move_point(self, key: int, x: float, y: float, relative: bool = False) -> Self:
         plane = Plane.through(self.source.observations)
-        return replace(self, sketch=self.sketch.moved(key, plane, x, y, relative))
+        return replace(self, edited_table=self.edited_table.moved(key, plane, x, y, relative))
 
     @gesture
     def add_noise(self) -> Self:
         """Measure the original again, with fresh normal errors."""
-        table = self.source.observations.take(list(self.sketch.keys))
+        table = self.source.observations.take(list(self.edited_table.keys))
         spread = table.values.std(axis=0, ddof=1) * self.noise / 100
         values = generator(self.seed, self.draws).normal(table.values, spread)
-        sketch = EditedTable(replace(table, values=values), self.sketch.keys)
-        return replace(self, sketch=sketch, draws=self.draws + 1)
+        edited_table = EditedTable(replace(table, values=values), self.edited_table.keys)
+        return replace(self, edited_table=edited_table, draws=self.draws + 1)
 
     @gesture
     def shuffle(self) -> Self:
-        order = generator(self.seed, self.draws).permutation(len(self.sketch.keys))
-        sketch = self.sketch.take(order.tolist())
-        return replace(self, sketch=sketch, draws=self.draws + 1, selected=NOTHING)
+        order = generator(self.seed, self.draws).permutation(len(self.edited_table.keys))
+        edited_table = self.edited_table.take(order.tolist())
+        return replace(self, edited_table=edited_table, draws=self.draws + 1, selected=NOTHING)
 
     @gesture
     def reset(self) -> Self:
-        return replace(self, sketch=EditedTable.of(self.source.observations), selected=NOTHING)
+        return replace(
+            self, edited_table=EditedTable.of(self.source.observations), selected=NOTHING
+        )
 
 
 def _label(method: Method) -> str:
@@ -243,6 +245,8 @@ def shake(
     >>> bool(shaker.changes["single"] <= shaker.changes["measured"])
     True
     """
+    generator(seed)  # which refuses a bad one
+    k = whole_number("The number of clusters", k, 1, MAX_ROWS)
     source = Source(table, "Shaking a table", MAX_ROWS)
-    state = Perturbation(source=source, sketch=EditedTable.of(source.observations), seed=seed)
+    state = Perturbation(source=source, edited_table=EditedTable.of(source.observations), seed=seed)
     return PerturbationWidget(state.set(method=method, k=min(k, len(source.names)), noise=noise))

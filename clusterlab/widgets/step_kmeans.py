@@ -57,7 +57,7 @@ class KMeansStepper(Canvas, StepperState):
     def groups(self) -> pd.Series:
         """−1 for an observation that is not yet placed."""
         if self.fit is None:
-            return pd.Series(NOISE, self.sketch.table.names, name="group")
+            return pd.Series(NOISE, self.edited_table.table.names, name="group")
         return self.fit.steps[self.step].groups
 
     @property
@@ -87,7 +87,7 @@ class KMeansStepper(Canvas, StepperState):
         try:
             # The other criteria need spread within the clusters, in both directions.
             fewest = max(self.k, 2) if self.criterion == "trace" else self.k + 3
-            if len(self.sketch.keys) < fewest and self.edited:
+            if len(self.edited_table.keys) < fewest and self.edited:
                 raise InputError(f"Add at least {fewest} points, and the run will start.")
             checked_k(self.points.values, self.k)
             seeds, fit = self._run(self._new_seeds(start) if held is None else [held], start)
@@ -103,7 +103,7 @@ class KMeansStepper(Canvas, StepperState):
 
     def _held_seeds(self, given: Collection[str]) -> Floats | None:
         """Seeds hold while points are edited, except on a canvas that the learner is filling."""
-        filling = "edits" in given and all(key < 0 for key in self.sketch.keys)
+        filling = "edits" in given and all(key < 0 for key in self.edited_table.keys)
         hold = {"edits", "criterion", "seeds", "step"}.issuperset(given) and not filling
         return self.seeds if hold else None
 
@@ -173,7 +173,7 @@ class KMeansStepper(Canvas, StepperState):
             ],
             picture=picture,
             subject=f"{self.dataset} {self.standardize} {self.transform} {self.k}",
-            keys=self.sketch.keys,
+            keys=self.edited_table.keys,
             status=status,
             explanation=[*self.source.notes(), *(self.fit.notes if self.fit else ())],
             hint=HINTS[self.tool],

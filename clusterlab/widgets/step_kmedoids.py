@@ -114,7 +114,10 @@ class KMedoidsStepper(DistanceState, StepperState):
         return replace(self, steps=around_medoids(self.distances, k, rows).steps, start=start)
 
     def python(self, name: Namer) -> str:
-        table = name(self.source.frame, "widget.table") if self.dragged else self.table_code(name)
+        def as_dragged(table: object, usual: str) -> str:
+            return name(table, "widget.table")
+
+        table = self.table_code(as_dragged if self.dragged else name)
         fit = ByKMedoids(self.fit).call().result(table, name)
         return f"{fit}.groups" if self.finished else f"{fit}.steps[{self.step}].groups"
 
@@ -235,7 +238,9 @@ class KMedoidsStepper(DistanceState, StepperState):
             )
         points = self.source.observations
         moved = EditedTable.of(points).moved(key, Plane.through(points), x, y, relative)
-        source = Source(moved.table.to_frame(), "This widget", MAX_ROWS)
+        table = self.source.frame.copy()  # which keeps any columns of text
+        table[points.variables] = moved.table.values
+        source = Source(table, "This widget", MAX_ROWS)
         return self.set(source=source, dragged=True)
 
 

@@ -19,12 +19,13 @@ from sklearn.preprocessing import StandardScaler
 import clusterlab as cl
 from clusterlab.commands import launch as cli
 from clusterlab.datasets.mysteries import made
-from clusterlab.homework import submissions
+from clusterlab.homework import format_2, submissions
 from clusterlab.homework.dealing import dealt as deal_tables
 from clusterlab.homework.dealing import file_names
 from clusterlab.homework.marking import marked_answer
 from clusterlab.homework.marks import STATUS
 from clusterlab.homework.roster import roster_in
+from clusterlab.homework.typed import answer
 from tests.reference import ROOT
 
 pytestmark = pytest.mark.usefixtures("remembered_monte_carlo")
@@ -417,3 +418,13 @@ def test_each_question_names_a_lesson_of_the_general_path_that_teaches_it(course
         [lesson] = (ROOT / "notebooks").glob(f"{task['lesson']}_*.ipynb")
         assert task["lesson"] in path
         assert TAUGHT[task["name"]] in lesson.read_text("utf-8")
+
+
+def test_an_empty_key_of_0_2_0_is_named(tmp_path):
+    (tmp_path / "key.csv").write_text("")
+    with pytest.raises(cl.InputError, match=r"key\.csv"):
+        format_2.key_from(tmp_path)
+
+
+def test_a_misspelt_question_is_quoted_as_it_was_typed():
+    assert "Unknown question 'hieght'. Did you mean 'height'?" in answer(hieght=3).text

@@ -487,3 +487,10 @@ def test_copied_answers_are_listed_and_honest_ones_are_not(tmp_path):
 def test_one_paragraph_in_forty_notebooks_is_one_entry(tmp_path):
     assert len(listed_as_copies([ANSWERS["copies"][0]["text"]] * 40, tmp_path)) == 40
     assert (tmp_path / "course/teacher.html").read_text("utf-8").count("40 answers, with") == 1
+
+
+def test_a_right_total_may_have_a_typographic_minus(tmp_path):
+    course = course_of(tmp_path)
+    mark(course, zipped(tmp_path / "a.zip", {"a.ipynb": work(0)}))
+    typing(course, 0, total_adjustment="−11", total="−1")
+    assert float(mark(course).loc[0].total.lstrip("'")) == -1

@@ -250,3 +250,26 @@ def test_text_that_fits_no_guess_is_not_left_to_a_detector():
     with pytest.raises(cl.InputError, match="encoding"):
         cl.read_table(content)
     assert cl.read_table(content, encoding="windows-1251").index[0] == "Ќиќи"
+
+
+YEARS = "site,2019,a,b\nw,10,1.5,7\nx,20,2.5,3\ny,35,9.5,4\nz,41,3.5,8\n"
+
+
+@pytest.mark.parametrize("option", ["names", "depth"])
+def test_a_heading_may_be_given_as_a_number(option):
+    table = cl.read_table(YEARS, header=True, **{option: 2019})
+    assert table.equals(cl.read_table(YEARS, header=True, **{option: "2019"}))
+    assert "2019" not in table.select_dtypes("number")
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"names": 0}, "headed '0'"),
+        ({"names": True}, "heading of a column"),
+        ({"long": 1}, "three"),
+    ],
+)
+def test_an_option_that_names_no_column_is_refused(options, cause):
+    with pytest.raises(cl.InputError, match=cause):
+        cl.read_table(YEARS, header=True, **options)

@@ -18,6 +18,7 @@ from clusterlab.plots.layouts.trees import cut_colouring
 from clusterlab.report.analysis import Analysis
 from clusterlab.report.answer import Answer, account_of
 from clusterlab.report.exports import memberships
+from clusterlab.report.loaded_file import LoadedFile
 from clusterlab.report.methods import methods
 from clusterlab.report.page import report
 from clusterlab.report.scripts import python_script, r_script
@@ -232,3 +233,20 @@ def test_a_group_has_one_colour_in_the_verdict_and_the_tree():
     )  # as the verdict alone would have them
     drawn = verdict_picture(analysis.verdict, cut).grouping
     assert drawn.colours.tolist() == cut.colours.tolist()
+
+
+def test_an_offered_value_that_starts_with_a_dash_can_be_typed(tmp_path):
+    table = TWENTY.astype(object)
+    table.iloc[3, 1] = "---"
+    table.to_csv(file := tmp_path / "t.csv")
+    words = ["report", str(file), "-o", str(page := tmp_path / "r.html"), "--missing", "fill"]
+    with pytest.raises(SystemExit) as question:
+        cli.main(words)
+    cli.main(words + shlex.split(re.search(r"(--blanks.*?)(?: or |\.$)", str(question.value))[1]))
+    assert page.exists()
+
+
+@pytest.mark.parametrize(("size", "is_said"), [(15, True), (20, False), (5000, False)])
+def test_a_sample_is_reported_only_if_one_was_taken(size, is_said):
+    loaded = LoadedFile("t.csv", TWENTY.to_csv().encode(), sample=size)
+    assert ("random sample" in " ".join(loaded.notes)) == is_said

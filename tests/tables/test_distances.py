@@ -201,3 +201,16 @@ def test_a_wide_tables_attrs_are_not_copied_for_each_column(use):
     table.attrs["notes"] = counted = Counted()
     use(table)
     assert counted.copies < 40
+
+
+@pytest.mark.parametrize("rows", [[0, -1], np.array([5, -2, 0]), np.arange(20) < 3, slice(2, 6)])
+def test_positions_are_read_as_numpy_reads_them(rows):
+    d = cl.distances(cl.datasets.trilobites())
+    assert d.take(rows).to_frame().equals(d.to_frame().iloc[rows, rows])
+    assert d.between(0, -1) == d.square()[0, 19]
+
+
+@pytest.mark.parametrize("row", [20, -21, "Trimerus", 1.5])
+def test_a_row_that_is_not_there_has_no_distance(row):
+    with pytest.raises(cl.InputError, match="from 0 to 19"):
+        cl.distances(cl.datasets.trilobites()).between(0, row)

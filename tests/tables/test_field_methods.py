@@ -133,3 +133,8 @@ def test_cosine_equals_scipy_and_refuses_a_row_with_no_direction():
     assert cl.distances([[1, 2], [3, 6]], "cosine").condensed.tolist() == [0]
     with pytest.raises(cl.InputError, match="all zeros"):
         cl.distances([[0, 0], [1, 2], [3, 1]], "cosine")
+
+
+def test_noise_alone_has_no_indicators():
+    with pytest.raises(cl.InputError, match="Every observation is noise"):
+        cl.indicators({"oak": [4, 2, 0], "elm": [0, 1, 5]}, [-1, -1, -1])

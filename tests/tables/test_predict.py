@@ -169,3 +169,9 @@ def test_the_workbench_refuses_another_unit():
     assert f"Column 'length' {REFUSAL}" in said
     assert "attrs" not in said
     assert "Placed from" in placed_by(bench, lengths("40 mm"))
+
+
+def test_observations_can_be_placed():
+    table = cl.datasets.trilobites()
+    fit = cl.kmeans(table, 3, standardize=True)
+    assert fit.predict(cl.Observations.from_table(table)).tolist() == fit.groups.tolist()

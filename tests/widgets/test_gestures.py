@@ -13,6 +13,7 @@ import clusterlab as cl
 from clusterlab.partitions.methods import Partition
 from clusterlab.report.loaded_file import LoadedFile
 from clusterlab.report.source import Source
+from clusterlab.tables.groups import is_ours
 from clusterlab.trees.hierarchy import Method
 from clusterlab.trees.nodes import top_nodes
 from clusterlab.widgets.base import copied_code
@@ -276,3 +277,29 @@ def test_the_workbench_shows_the_fits_that_it_made_for_its_curves(method, monkey
     monkeypatch.setattr(Partition, "group", lambda *_: pytest.fail("it was fitted again"))
     w.set(k=2, cluster_names={1: "Small"})
     assert w.groups.equals(expected)
+
+
+WITH_CLUSTERS = (
+    "explore heat_map stratigraphy how_many noise_variables random_tree step_through step_kmeans "
+    "step_mixture step_kmedoids multiverse workbench"
+)
+
+
+@pytest.mark.parametrize("name", WITH_CLUSTERS.split())
+def test_clusters_are_marked_as_ours_so_that_a_circular_test_can_be_refused(name):
+    make, table = WIDGETS[name]
+    assert is_ours(make(table).groups)
+
+
+def test_a_dragged_table_keeps_its_text():
+    table = pd.DataFrame({"x": [0, 1, 8, 9], "kind": list("aabb"), "y": [0, 2, 7, 9]})
+    w = cl.step_kmedoids(table, 2, click="move")
+    w.operate("move_point", 0, 3.5, 4.0)
+    assert w.table.equals(table.assign(x=[3.5, 1, 8, 9], y=[4.0, 2, 7, 9]))
+    assert eval(w.code, {"cl": cl, "widget": w}).equals(w.groups)
+
+
+@pytest.mark.parametrize("wrong", [{"k": None}, {"k": "3"}, {"seed": -1}])
+def test_shake_refuses_a_bad_number_at_once(wrong):
+    with pytest.raises(cl.InputError, match="whole number"):
+        cl.shake(TWENTY, **wrong)

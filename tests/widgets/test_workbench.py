@@ -409,3 +409,13 @@ def test_a_choice_that_cannot_be_kept_is_said():
     for gesture in [("missing", "fill"), ("method", "centroid"), ("missing", "leave")]:
         bench.operate(*gesture)
     assert "Linkage is now Average (UPGMA)" in bench.scene.above.feedback
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_of_two_standardized_variables_neither_is_said_to_dominate(seed):
+    table = cl.datasets.noise(30, 2, seed=seed) * [1, 100]
+    bench = cl.workbench(table.to_csv())
+    bench.set(standardize=True, k=2)
+    assert "makes up" not in " ".join(bench.scene.above.explanation)
+    bench.standardize = False
+    assert "makes up 100% of the distances" in " ".join(bench.scene.above.explanation)

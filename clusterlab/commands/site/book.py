@@ -95,6 +95,6 @@ def _with_sections(body: str) -> tuple[str, dict[str, str]]:
 
 
 def _cover(body: str) -> str:
-    """A lesson that starts with a picture anyway has none."""
+    """The picture of the cell with the tag `cover`, if there is one."""
     picture = COVER.search(body)
     return picture[1] if picture else ""

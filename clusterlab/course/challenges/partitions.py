@@ -35,6 +35,7 @@ BINS = 20
 VALLEY_DEPTH = 2.5  # standard errors. A flat histogram seldom has so deep a dip by chance
 EM_TOLERANCE = 1e-5  # with the default, EM stops before it can part two bells that have one mean
 BIC_MARGIN = 10
+MAX_SHARE_EQUAL = 0.05  # of the values. A component can shrink onto more than that
 MIN_WEIGHT = 0.05  # a smaller component describes a few outliers
 
 MIN_POINTS, MAX_POINTS = 5, 100
@@ -201,7 +202,7 @@ def _one_variable(answer: ArrayLike) -> Floats:
         )
     if not np.isfinite(values).all():
         raise Hint("Some of your values are missing or infinite.")
-    if np.unique(values, return_counts=True)[1].max() > MIN_WEIGHT * len(values):
+    if np.unique(values, return_counts=True)[1].max() > MAX_SHARE_EQUAL * len(values):
         raise Hint(
             "Many of your values are equal, and a component can shrink onto them. "
             "Use values with decimals, which do not repeat."

@@ -9,13 +9,20 @@ from scipy.spatial.distance import pdist, squareform
 
 import clusterlab as cl
 from clusterlab.arrays import Floats
-from clusterlab.course.exercise import Exercise, Hint, answered, examined_by, expect, labels_for
+from clusterlab.course.exercise import (
+    ROUNDED,
+    Exercise,
+    Hint,
+    answered,
+    examined_by,
+    expect,
+    labels_for,
+)
 
 if TYPE_CHECKING:
     from sklearn.cluster import KMeans
 
 FIVE, TWENTY = cl.datasets.five_trilobites(), cl.datasets.trilobites()
-ROUNDED = 0.006  # an answer may be rounded to two decimal places
 
 GOOD_MATCH = 0.7  # an adjusted Rand index that allows for some noise points
 

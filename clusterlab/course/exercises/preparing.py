@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 MEASURED = ["mpg", "displacement", "horsepower", "weight", "acceleration"]
 SKEWED = ["displacement", "horsepower"]
-ROUNDING = 0.05  # standard deviations. It allows np.log1p in place of np.log
+SAME_COLUMN = 0.05  # standard deviations. It allows np.log1p in place of np.log
 
 
 def rescue(answer: object) -> str:
@@ -118,7 +118,7 @@ def car_transformer(transformer: "ColumnTransformer") -> str:
         raise Hint("Your table still has missing values. Each measurement needs an imputer.")
 
     def has(column: pd.Series) -> bool:
-        return any(close(prepared[each], column, ROUNDING) for each in prepared)
+        return any(close(prepared[each], column, SAME_COLUMN) for each in prepared)
 
     for name, column in cars[MEASURED].fillna(cars[MEASURED].median()).items():
         values = pd.Series(np.log(column)) if name in SKEWED else column

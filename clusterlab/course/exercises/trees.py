@@ -10,6 +10,7 @@ import pandas as pd
 from clusterlab import agreement, datasets, distances, linkage
 from clusterlab.arrays import Floats
 from clusterlab.course.exercise import (
+    ROUNDED,
     SHOULD_BE,
     Exercise,
     Hint,
@@ -90,7 +91,7 @@ def merge_loop(function: Callable[..., Iterable[float]]) -> str:
             ) from error
         if any(np.ndim(height) for height in got):
             raise Hint("Each height must be one number. It is the distance between a and b.")
-        expect(got, heights, otherwise, mistakes, 6e-3)  # they may be rounded
+        expect(got, heights, otherwise, mistakes, ROUNDED)
     return "One loop, three linkages: min is single, max is complete, and the mean is UPGMA."
 
 
@@ -114,7 +115,7 @@ def rank_rules(answer: object) -> str:
             "All seven are the same, so they come from one tree. Build a new one for each method."
         )
     otherwise = "Each value should be cl.linkage(twenty, method).cophenetic_correlation."
-    expect(values, twenty, otherwise, mistakes, 6e-3)
+    expect(values, twenty, otherwise, mistakes, ROUNDED)
     ranked = sorted(zip(twenty, METHODS, strict=True), reverse=True)
     return "From best to worst: " + ", ".join(f"{name} {r:.3f}" for r, name in ranked) + "."
 

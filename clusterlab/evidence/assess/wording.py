@@ -13,6 +13,11 @@ CLOSE_CALL = (
 )
 
 MAX_NAMED = 12  # observations or variables in one sentence; the others are counted
+NOTHING_FOUND = {
+    "unclear": "it is unclear whether there are clusters",
+    "none": "no separate clusters were found",
+    "too_few": "there are too few observations to tell whether there are clusters",
+}
 
 
 def p_in_words(p_value: float) -> str:
@@ -139,9 +144,7 @@ def _outcome(opening: str, evidence: Evidence) -> str:
     outcomes = {
         "groups": f"there is evidence of {evidence.k} clusters",
         "gradient": "the observations lie along a gradient",
-        "unclear": "it is unclear whether there are clusters",
-        "none": "no separate clusters were found",
-        "too_few": "there are too few observations to tell whether there are clusters",
+        **NOTHING_FOUND,
     }
     return f"{opening}, {outcomes[evidence.kind]}."
 

@@ -134,7 +134,8 @@ def _draw_points(ax: Axes, scatter: Scatter, picture: Picture) -> None:
     if grouping and specimens and not scatter.markers and grouping.numbers.max() <= 20:
         for rows in members(grouping.numbers):
             if number := grouping.numbers[rows[0]]:
-                peak, up = points[rows[points[rows, 1].argmax()]], -12 if scatter.named else 11
+                peak = points[rows[points[rows, 1].argmax()]]
+                up = -12 if scatter.named else 11
                 write(ax, number, peak, (0, up), **style.badge(colours[rows[0]]))
 
 

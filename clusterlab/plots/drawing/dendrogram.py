@@ -99,7 +99,7 @@ def _cut_by_line(tree: Dendrogram, nodes: Ints) -> Colouring:
 def _draw_groups(ax: Axes, tree: Dendrogram, groups: Colouring, edges: Floats) -> float:
     """A numbered strip under each cluster's leaves. Returns how far down the drawing now reaches."""
     top = tree.axis.high
-    first, last = tree.leaves or (0, len(tree.order))
+    first, last = tree.drawn_leaves
     n, numbers = last - first, groups.numbers[tree.order]
     floor = -0.07 * top if numbers.any() else 0.0
     borders = [first, *(first + 1 + np.flatnonzero(np.diff(numbers[first:last]))), last]
@@ -145,7 +145,7 @@ def _strip_known(ax: Axes, tree: Dendrogram, known: Known, floor: float) -> floa
     row = (0.05 if upright else 0.07) * top
     bar = 0.035 * top
     # The words stand where the rows begin: at the left, or at the foot of a tree on its side.
-    last = (tree.leaves or (0, len(tree.order)))[1]
+    _, last = tree.drawn_leaves
     start = -0.6 if upright else last - 0.4
     turn = 0 if upright else 90
     label_at = partial(ax.text, size=SMALLEST, va="center", rotation=turn, rotation_mode="anchor")
@@ -162,7 +162,7 @@ def _strip_known(ax: Axes, tree: Dendrogram, known: Known, floor: float) -> floa
 
 
 def _frame(ax: Axes, tree: Dendrogram, floor: float) -> None:
-    n, top, upright = len(tree.order), tree.axis.high, tree.root == "top"
+    top, upright = tree.axis.high, tree.root == "top"
     heights, leaves = (ax.yaxis, ax.xaxis) if upright else (ax.xaxis, ax.yaxis)
     heights.set_ticks(style.round_numbers(0, top, 8 if upright else 5, steps=[1, 2, 5]))
     heights.set_label_text(tree.axis.title)
@@ -170,7 +170,7 @@ def _frame(ax: Axes, tree: Dendrogram, floor: float) -> None:
     ax.spines["left" if upright else "bottom"].set_bounds(0, top)
     ax.spines["bottom" if upright else "left"].set_visible(False)
     leaves.set_ticks([])
-    first, last = tree.leaves or (0, n)
+    first, last = tree.drawn_leaves
     if upright:
         ax.set(xlim=(first - 0.6, last - 0.4), ylim=(floor, top))
     else:
@@ -186,7 +186,7 @@ def name_leaves(ax: Axes, tree: Dendrogram, names: Sequence[str], room: Axes | N
     """
     if tree.anonymous or tree.diagram:
         return
-    leaves = range(*tree.leaves or (0, len(tree.order)))
+    leaves = range(*tree.drawn_leaves)
     axis = ax.xaxis if tree.root == "top" else ax.yaxis
     if not style.fit_names(room or ax, axis, leaves, [names[tree.order[leaf]] for leaf in leaves]):
         axis.set_label_text(

@@ -23,6 +23,7 @@ from clusterlab.plots.panels import (
 from clusterlab.prose.words import decimals, labels
 from clusterlab.tables.distances import Distances, euclidean_points
 from clusterlab.tables.groups import Groups, aligned, in_a_group, matched
+from clusterlab.tables.metrics import as_shares
 from clusterlab.tables.observations import Observations, text_columns
 from clusterlab.tables.ordination import Ordination, first_two_axes, principal_axes
 from clusterlab.tables.recipe import Points, ranked
@@ -161,7 +162,7 @@ class Plane:
             axes = [*map(titled, points.variables, points.units), ""]
             return cls(np.zeros(p), np.eye(2, p), "The observations", axes)
         scores, directions = principal_axes(points.values)
-        shares = scores.var(axis=0) / (scores.var(axis=0).sum() or 1)
+        shares = as_shares(scores.var(axis=0))
         axes = [f"PC {axis + 1} ({shares[axis]:.0%})" for axis in (0, 1)]
         title = f"PCA plot (all {p} variables are clustered)"
         return cls(points.values.mean(axis=0), directions[:2], title, axes)

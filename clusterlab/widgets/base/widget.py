@@ -4,7 +4,7 @@ The subclasses at the end add the results that the widgets about distances, tree
 """
 
 import time
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from inspect import cleandoc
 from os import PathLike
@@ -114,8 +114,8 @@ class Widget(AnyWidget, Generic[SomeState]):
         return self.completed_state.python(as_usual)
 
     @property
-    def selection(self) -> tuple[Hashable, ...]:
-        """The names of the selected observations."""
+    def selection(self) -> tuple[str, ...]:
+        """The names of the selected observations, as they are written on screen."""
         return tuple(self.scene.picture.names[row] for side in self.scene.selected for row in side)
 
     def set(self, **settings: Any) -> None:

@@ -112,7 +112,7 @@ class Canvas(RecipeState):
         return self.dataset == EMPTY or bool(self.edits.get(self.dataset))
 
     @cached_property
-    def sketch(self) -> EditedTable:
+    def edited_table(self) -> EditedTable:
         if history := self.edits.get(self.dataset):
             return history[-1]
         whole = EditedTable.of(self.source.observations)
@@ -120,7 +120,7 @@ class Canvas(RecipeState):
 
     @property
     def table(self) -> pd.DataFrame:
-        return self.sketch.table.to_frame()
+        return self.edited_table.table.to_frame()
 
     @property
     def is_scaled(self) -> bool:
@@ -128,9 +128,9 @@ class Canvas(RecipeState):
 
     @cached_property
     def points(self) -> Points:
-        if len(self.sketch.keys) < 2 and self.is_scaled:
+        if len(self.edited_table.keys) < 2 and self.is_scaled:
             raise InputError("Add some points before you scale them.")
-        return self.recipe.points(self.sketch.table)
+        return self.recipe.points(self.edited_table.table)
 
     @cached_property
     def _frame(self) -> Observations:
@@ -175,35 +175,35 @@ class Canvas(RecipeState):
             controls += [
                 menu("tool", "Tool", self.tool, TOOLS),
                 button("undo", "Undo", enabled=history),
-                button("clear", "Clear", enabled=bool(self.sketch.keys)),
+                button("clear", "Clear", enabled=bool(self.edited_table.keys)),
                 button("restore", "Restore", enabled=history and self.dataset != EMPTY),
             ]
         return controls
 
-    def _with(self, sketch: EditedTable, dragged: int | None = None) -> Self:
+    def _with(self, edited_table: EditedTable, dragged: int | None = None) -> Self:
         if not self.editable:
             raise InputError("Points can be edited only if there are two variables, unscaled.")
-        check_size("This widget", len(sketch.keys), MAX_DRAWN)
+        check_size("This widget", len(edited_table.keys), MAX_DRAWN)
         history = self.edits.get(self.dataset, ())[-MAX_UNDONE:]
         history = history[:-1] if dragged is not None and dragged == self.dragged else history
-        return self._remembering((*history, sketch), dragged)
+        return self._remembering((*history, edited_table), dragged)
 
     def _remembering(self, history: tuple[EditedTable, ...], dragged: int | None = None) -> Self:
         return replace(self, dragged=dragged).set(edits={**self.edits, self.dataset: history})
 
     @gesture
     def add_point(self, x: float, y: float) -> Self:
-        return self._with(self.sketch.with_point(x, y))
+        return self._with(self.edited_table.with_point(x, y))
 
     @gesture
     def move_point(self, key: int, x: float, y: float, relative: bool = False) -> Self:
-        return self._with(self.sketch.moved(key, self.plane, x, y, relative), dragged=key)
+        return self._with(self.edited_table.moved(key, self.plane, x, y, relative), dragged=key)
 
     @gesture
     def select(self, panel: str, first: list[int], second: list[int]) -> Self:
-        rows = self.sketch.rows_of(first, second)
+        rows = self.edited_table.rows_of(first, second)
         if self.tool == "erase" and first:
-            return self._with(self.sketch.without(first))
+            return self._with(self.edited_table.without(first))
         return super().select(panel, *rows)
 
     @gesture
@@ -212,7 +212,7 @@ class Canvas(RecipeState):
 
     @gesture
     def clear(self) -> Self:
-        return self._with(self.sketch.without(self.sketch.keys)).set(tool="add")
+        return self._with(self.edited_table.without(self.edited_table.keys)).set(tool="add")
 
     @gesture
     def restore(self) -> Self:

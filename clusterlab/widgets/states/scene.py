@@ -42,7 +42,7 @@ class Line:
 
 class SheetColumn(TypedDict):
     heading: str
-    role: str  # none if no table was found
+    role: str  # empty if no table was found
     why: str
     share: float | None  # of the distances
 

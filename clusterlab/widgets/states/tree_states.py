@@ -275,7 +275,6 @@ class CutState(TreeState, GroupingState):
     k: int | None = setting(None, "The number of clusters. The phenon line moves to give it.")
     cut_height: float | None = setting(None, "The height of the phenon line.")
     asked: int = 1  # the k that was wanted. A density tree may lack it, and the next tree have it
-    rule: str | None = None  # which put the line where it is, if one did
     other: Grouping | None = None  # clusters to show in place of those that the line cuts
     found_by: str = ""  # the method that found those
 
@@ -307,9 +306,7 @@ class CutState(TreeState, GroupingState):
         return replace(self.with_cut(nearest_cut(tree, self.asked)), asked=self.asked)
 
     def with_cut(self, cut: Cut) -> Self:
-        return replace(
-            self, k=cut.k, cut_height=cut.height, asked=max(cut.k, 1), rule=None, other=None
-        )
+        return replace(self, k=cut.k, cut_height=cut.height, asked=max(cut.k, 1), other=None)
 
     def showing(self, answer: Answer) -> Self:
         """With the settings that give this answer's tree of its table, and its clusters."""
@@ -373,7 +370,7 @@ class CutState(TreeState, GroupingState):
     def snap(self, rule: str) -> Self:
         """Put the line where a rule of `Tree.cut` puts it."""
         rule = choose("rule", rule, RULES)
-        return replace(self.set(cut_height=cut_by(self.tree, rule).height), rule=rule)
+        return self.set(cut_height=cut_by(self.tree, rule).height)
 
     @gesture
     def move_line(self, k: int, height: float) -> Self:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any, Self  # noqa: TID251 (for input that is not yet checked)
 
 from clusterlab.errors import InputError, choose, whole_number
-from clusterlab.partitions.methods import PARTITIONS
 from clusterlab.plots.panels import Invitation
 from clusterlab.prose.words import listing
 from clusterlab.report import account
@@ -196,7 +195,7 @@ class AnalysisState(Frozen):
     def _with_line_held(self, study: Study, choices: Choices) -> Choices:
         """If the new tree lacks the user's cut, the nearest number of clusters takes its place."""
         tree = study.tree(choices)
-        if not choices.fixes_k or choices.groups_from in (VERDICT, *PARTITIONS):
+        if not choices.fixes_the_line:
             return choices
         try:
             chosen_cut(tree, choices)
@@ -244,7 +243,7 @@ class AnalysisState(Frozen):
 
 
 def _check_size_of_partition(choices: Choices) -> None:
-    partition = PARTITIONS.get(choices.groups_from or "")
+    partition = choices.partition
     if partition and isinstance(choices.k, int) and choices.k > MAX_PARTITION_K:
         raise InputError(f"{partition.title} makes at most {MAX_PARTITION_K} clusters here.")
 
@@ -252,7 +251,7 @@ def _check_size_of_partition(choices: Choices) -> None:
 def _standing_in(study: Study, choices: Choices, before: CutState | None) -> Analysis:
     """The tree, with the clusters that were chosen, or as many as there were, or else none."""
     tree = study.tree(choices)
-    if choices.fixes_k and choices.groups_from not in (VERDICT, *PARTITIONS):
+    if choices.fixes_the_line:
         answer = chosen_cut(tree, choices)
     else:
         answer = Answer(nearest_cut(tree, before.cut.k if before else 1))

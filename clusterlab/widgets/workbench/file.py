@@ -68,7 +68,7 @@ class File(Frozen):
         """Whether it can be clustered: it was read, and any missing values have been decided on."""
         if not self.loaded or self.trouble:
             return False
-        return bool(self.loaded.missing) or not self.loaded.gaps
+        return bool(self.loaded.missing) or not self.loaded.note_on_remaining_gaps
 
     @property
     def title(self) -> str:
@@ -200,12 +200,13 @@ def _sheet_scene(file: File, shares: Mapping[Hashable, float]) -> Scene:
     if not matrix and loaded.variables.select_dtypes("number").isna().any().any():
         choices = gaps.options(loaded.variables, loaded.reading.table.kind.abundances)
         controls.append(menu("missing", "Missing values", loaded.missing, choices, none="Choose…"))
-    if on_gaps := loaded.gaps or loaded.note_on_gaps:
+    if on_gaps := loaded.note_on_remaining_gaps or loaded.note_on_gaps:
         notes.append(on_gaps)
-    if loaded.gaps and not loaded.missing:
+    if loaded.note_on_remaining_gaps and not loaded.missing:
         prompt = "To go on, choose what to do under Missing values."
-    if len(shares) > 1 and shares[top := max(shares, key=shares.__getitem__)] > 0.5:
-        notes.append(f"{top} makes up {shares[top]:.0%} of the distances.")
+    for variable, share in shares.items():
+        if len(shares) > 1 and round(share, 2) > 0.5:  # two standardized variables have half each
+            notes.append(f"{variable} makes up {share:.0%} of the distances.")
     used = count(data.shape[1], "measurement") if isinstance(data, pd.DataFrame) else "as distances"
     status = f"{title}: {count(len(data), 'observation')}, {used}"
     return Scene(controls=controls, status=status, explanation=notes, prompt=prompt, sheet=sheet)
@@ -218,7 +219,10 @@ def _rows_on_page(
     page: tuple[int, int],
 ) -> list[SheetRow]:
     """The row at fault comes first, then those set aside. With no table found, none can be."""
-    lines = [*filter(rows.get, fault[:1]), *list(aside or ())[:ROWS], *list(rows)[page[0] :][:ROWS]]
+    at_fault = filter(rows.get, fault[:1])
+    set_aside = list(aside or ())[:ROWS]
+    on_page = list(rows)[page[0] :][:ROWS]
+    lines = [*at_fault, *set_aside, *on_page]
     return [
         {
             "line": line,

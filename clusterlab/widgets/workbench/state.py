@@ -27,7 +27,7 @@ from clusterlab.widgets.workbench.analysis import ANALYSIS_SETTINGS, AnalysisSta
 from clusterlab.widgets.workbench.file import OPTIONS, File
 from clusterlab.widgets.workbench.placing import placed, read_like
 from clusterlab.widgets.workbench.saved_work import SavedWork
-from clusterlab.widgets.workbench.view import NAME_BOX, View, exported
+from clusterlab.widgets.workbench.view import NAME_BOX, Placing, View, exported
 
 MAX_EARLIER = 5  # each holds its distances and its trees
 # These may replace the table, so they do not wait for its first answer.
@@ -372,7 +372,7 @@ class Workbench(State):
 
     @gesture
     def answer_on_placing(self, index: int) -> Self | Download[Self]:
-        if not self.view.placing or index >= len(self.view.placing[1].remedies):
+        if not self.view.placing or index >= len(self.view.placing.question.remedies):
             raise InputError("That question has been answered already.")
         new, question = self.view.placing
         _, option, value = question.remedies[index]
@@ -386,7 +386,7 @@ class Workbench(State):
         try:
             groups, said = placed(new, self.current.study.loaded, self.analysis)
         except InputError as question:
-            return replace(self, view=replace(self.view, placing=(new, question), placed=()))
+            return replace(self, view=replace(self.view, placing=Placing(new, question), placed=()))
         then = replace(self, view=replace(self.view, placing=None, placed=tuple(said)))
         content = memberships(groups, None, self.analysis.names)
         return Download(f"{Path(new.title).stem}-placed.csv", content, then)

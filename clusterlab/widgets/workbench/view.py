@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import fields, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 from clusterlab.errors import InputError, choose, yes_or_no
 from clusterlab.evidence.assess.zones import Zones
@@ -62,12 +62,19 @@ OTHER_CLUSTERS = Invitation(
 )
 
 
+class Placing(NamedTuple):
+    """A file of new rows, which cannot be placed until a question is answered."""
+
+    file: LoadedFile
+    question: InputError
+
+
 class View(Frozen):
     view: str = setting("tree", '"tree", "heat", "diagram" or "verdict".')
     arrows: bool = setting(False, "Whether the plot shows the variables as arrows.")
     printed_at: str = setting("page", 'For figures: "column", "page", "slide" or "long".')
     tree_lies: str = setting("auto", 'In print: "auto", "upright" or "sideways".')
-    placing: tuple[LoadedFile, InputError] | None = None  # a file of new rows, and what stops it
+    placing: Placing | None = None
     placed: tuple[str, ...] = ()  # where they went, until the next change
 
     @property
@@ -128,7 +135,7 @@ class View(Frozen):
             controls=[*controls, *_suggestions(shown), *self._name_boxes(shown)],
             picture=picture,
             line=self.phenon_line(shown),
-            question=self.placing[1].problem if self.placing else "",
+            question=self.placing.question.problem if self.placing else "",
             feedback=shown.support,
             explanation=[*self.placed, *explanation, *scene.explanation],
         )
@@ -176,7 +183,7 @@ class View(Frozen):
     def _answers_on_placing(self) -> list[Control]:
         if not self.placing:
             return []
-        remedies = enumerate(self.placing[1].remedies)
+        remedies = enumerate(self.placing.question.remedies)
         answers = [button("answer_on_placing", each.label, i) for i, each in remedies]
         return [*answers, button("cancel_placing", "Cancel"), new_row()]
 
@@ -222,7 +229,7 @@ def _verdict_scene(analysis: Analysis) -> Scene:
         picture = verdict_picture(
             verdict, colouring if analysis.has_the_verdicts_clusters else None
         )
-    if verdict.has_groups and not analysis.has_the_verdicts_clusters:
+    if analysis.differs_from_the_verdict:
         lines.insert(0, OTHER_CLUSTERS)
     if not (verdict.has_groups or isinstance(verdict, Zones)):
         rows = sorted(verdict.sample_rows)
