@@ -161,6 +161,7 @@ def test_a_page_shows_no_answer():
     ]
 
 
+@pytest.mark.slow
 def test_a_site_from_a_teachers_folder(tmp_path, monkeypatch):
     # Each new process takes seconds to start. test_own_site.py uses real ones.
     in_this_process = nullcontext(SimpleNamespace(map=map))

@@ -192,6 +192,7 @@ def test_a_check_that_passes_without_the_hidden_lines_stops_the_build():
         clear_failures([cell], "week.ipynb")
 
 
+@pytest.mark.slow
 def test_nothing_on_a_page_is_computed_by_hidden_code(tmp_path, capsys):
     (folder := tmp_path / "course").mkdir()
     (tmp_path / "above.txt").write_text("from above")
