@@ -143,7 +143,7 @@ def main() -> None:
         for tab in (lab, other):
             tab.page.evaluate(STOPWATCH)
         columns = [measure(lab, other, n) for n in (20, 150, 1000)]
-    print("| times faster | 20 specimens | 150 | 1,000 |\n|---|---|---|---|")
+    print("| times faster | 20 observations | 150 | 1,000 |\n|---|---|---|---|")
     for name in columns[0]:
         print(f"| {name} |", " | ".join(column[name] for column in columns), "|")
 
