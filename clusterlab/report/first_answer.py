@@ -1,10 +1,11 @@
 """The first answer: the clusters that are shown before the user has chosen anything.
 
 It starts from two things. The verdict is the result of the test for clusters, `assess`. The starting
-tree is one that suits the kind of table. Only the verdict may say that there are clusters, and it is
-asked once. Other trees only help to draw its clusters, so trying several adds no false claims.
+tree is one that suits the kind of table. Nothing here decides whether the clusters are real. That is
+for `support_for` in `answer.py`, which compares them with the verdict's. So we may try several trees.
 
-An `Answer` is a cut of a tree. Its `chosen_by` names the reason: see `CHOSEN_BY` in `answer.py`.
+An `Answer` is a cut of a tree, and perhaps `other` clusters to show in place of the cut's.
+Its `chosen_by` says how the number of clusters was chosen: see `CHOSEN_BY` in `answer.py`.
 `numbers` has each row's cluster, from 1 to k, and 0 for an outlier.
 """
 
@@ -17,6 +18,7 @@ from clusterlab.arrays import Ints
 from clusterlab.evidence.indices import silhouette
 from clusterlab.report.answer import Answer, Judgement, are_the_verdicts_clusters, k_by_silhouette
 from clusterlab.tables.distances import Distances, as_distances
+from clusterlab.tables.groups import NOISE
 from clusterlab.trees.agglomerative import LINKAGES
 from clusterlab.trees.cuts import Cut, best_k, cut_into, mean_silhouettes, nearest_cut, usual_cut
 from clusterlab.trees.hierarchy import Hierarchy
@@ -37,14 +39,15 @@ def first_answer(start: Hierarchy, verdict: Judgement) -> Answer:
         if are_the_verdicts_clusters(cut.numbers, verdict):
             return Answer(cut, chosen_by="verdict")
 
-    # 3. The verdict counts clusters that touch as one. A cut that divides them may fit better.
+    # 3. No line gives them. The verdict counts clusters that touch as one, so a cut that divides
+    #    them may fit better. It is then called a segmentation.
     d = _distances_as_tested(start, verdict)
     tree = start if d.recipe == start.distances.recipe else start.method.build(d)
     if finer_cut := _better_cut_into_more_clusters(tree, verdict):
         return Answer(finer_cut, chosen_by="finer_silhouette")
 
     # 4. Otherwise, show the verdict's clusters as colours beside a tree that does not give them.
-    #    `other` holds clusters that are shown in place of those that the cut gives.
+    #    No rule chose their number, so there is no `chosen_by`.
     return Answer(cut_into(tree, verdict.k), other=verdict.grouping)
 
 
@@ -82,8 +85,9 @@ def _segmentation(trees: Iterable[Hierarchy], verdict: Judgement) -> Answer | No
                 return zones
         silhouettes = mean_silhouettes(tree, lambda numbers: _is_balanced(numbers, verdict))
         if not silhouettes.empty:
-            k, chosen_by = k_by_silhouette(silhouettes)
-            return Answer(cut_into(tree, k), chosen_by=f"balanced_{chosen_by}")
+            k, reason = k_by_silhouette(silhouettes)
+            chosen_by = "balanced_fewest" if reason == "fewest" else "balanced_silhouette"
+            return Answer(cut_into(tree, k), chosen_by=chosen_by)
     return None
 
 
@@ -99,7 +103,8 @@ def _is_balanced(numbers: Ints, verdict: Judgement) -> bool:
 def _by_usual_rule(tree: Hierarchy) -> Answer:
     """By the greatest gap between merges or, for a sediment core, by the broken stick."""
     cut = usual_cut(tree)
-    return Answer(cut, chosen_by=tree.method.cutting_rules[0] if cut.k > 1 else "none")
+    usual_rule = tree.method.cutting_rules[0]
+    return Answer(cut, chosen_by=usual_rule if cut.k > 1 else "none")
 
 
 # 2. A tree that shows the verdict's clusters
@@ -111,19 +116,22 @@ def _trees_worth_trying(start: Hierarchy, verdict: Judgement) -> Iterator[Hierar
     if start.method.keeps_order:  # no other method keeps a sediment core's levels in order
         return
     # dict.fromkeys drops the repeats.
-    scalings = dict.fromkeys([start.distances, _distances_as_tested(start, verdict)])
+    matrices = dict.fromkeys([start.distances, _distances_as_tested(start, verdict)])
     methods = dict.fromkeys([start.method, *(LINKAGES[name] for name in FOR_ANY_SHAPE)])
-    for d, method in product(scalings, methods):
+    for d, method in product(matrices, methods):
         if are_the_verdicts_clusters(method.quick_cut(d, verdict.k), verdict):
             yield method.build(d)
 
 
 def _distances_as_tested(start: Hierarchy, verdict: Judgement) -> Distances:
     """The verdict may have found its clusters on another scaling than the starting tree's."""
-    recipe, points = verdict.distances.recipe, start.distances.points
-    if points is None or recipe == points.recipe:  # given distances have no table to scale
+    points = start.distances.points
+    if points is None:  # the user gave distances, so there is no table to scale
         return start.distances
-    return as_distances(points.raw, recipe)
+    tested_recipe = verdict.distances.recipe
+    if tested_recipe == points.recipe:
+        return start.distances
+    return as_distances(points.raw, tested_recipe)
 
 
 # 3. A cut into more clusters than the verdict's
@@ -131,8 +139,9 @@ def _distances_as_tested(start: Hierarchy, verdict: Judgement) -> Distances:
 
 def _better_cut_into_more_clusters(tree: Hierarchy, verdict: Judgement) -> Cut | None:
     """Only if one of the verdict's clusters is large, and the cut has a higher mean silhouette."""
-    verdicts_numbers = verdict.grouping.numbers
-    has_large_cluster = np.bincount(verdicts_numbers)[1:].max() > LARGE_SHARE * len(tree)
+    clusters = verdict.groups.to_numpy()
+    sizes = np.bincount(clusters[clusters != NOISE])
+    has_large_cluster = sizes.max() > LARGE_SHARE * len(tree)
     if tree.method.keeps_order or not has_large_cluster:
         return None
 
@@ -141,9 +150,10 @@ def _better_cut_into_more_clusters(tree: Hierarchy, verdict: Judgement) -> Cut |
     if mean_for_each_k.empty or best_k(mean_for_each_k) == verdict.k:
         return None
 
-    of_each_row = silhouette(tree.distances, verdict.groups)  # in the verdict's clusters
+    # An outlier has no silhouette, so the means of these leave it out.
+    verdicts_silhouettes = silhouette(tree.distances, clusters)
     # A negative mean shows a cluster that wraps round another, as a ring does. A cut would slice it.
-    wraps_round = of_each_row.groupby(verdicts_numbers).mean().min() < 0
-    if wraps_round or mean_for_each_k.max() <= of_each_row.mean():
+    wraps_round = verdicts_silhouettes.groupby(clusters).mean().min() < 0
+    if wraps_round or mean_for_each_k.max() <= verdicts_silhouettes.mean():
         return None
     return cut_into(tree, best_k(mean_for_each_k))
