@@ -2,7 +2,7 @@
 
 It starts from two things. The verdict is the result of the test for clusters, `assess`. The starting
 tree is one that suits the kind of table. Nothing here decides whether the clusters are real. That is
-for `support_for` in `answer.py`, which compares them with the verdict's. So we may try several trees.
+for `support_for` in `answer.py`, which compares them with the verdict's.
 
 An `Answer` is a cut of a tree, and perhaps `other` clusters to show in place of the cut's.
 Its `chosen_by` says how the number of clusters was chosen: see `CHOSEN_BY` in `answer.py`.
@@ -18,14 +18,13 @@ from clusterlab.arrays import Ints
 from clusterlab.evidence.indices import silhouette
 from clusterlab.report.answer import Answer, Judgement, are_the_verdicts_clusters, k_by_silhouette
 from clusterlab.tables.distances import Distances, as_distances
-from clusterlab.tables.groups import NOISE
 from clusterlab.trees.agglomerative import LINKAGES
 from clusterlab.trees.cuts import Cut, best_k, cut_into, mean_silhouettes, nearest_cut, usual_cut
 from clusterlab.trees.hierarchy import Hierarchy
 
 MAX_SHARE = 0.9  # of the observations in one cluster. More is one large cluster and a few outliers
 LARGE_SHARE = 0.6  # of the observations. So large a cluster may be several that touch
-FOR_ANY_SHAPE = ("average", "single")  # Ward's clusters are round, and the verdict's need not be
+LINKAGES_FOR_ANY_SHAPE = ("average", "single")  # the verdict's clusters may be long or curved
 
 
 def first_answer(start: Hierarchy, verdict: Judgement) -> Answer:
@@ -75,13 +74,13 @@ def _trees_to_segment(start: Hierarchy) -> Iterator[Hierarchy]:
 
 
 def _segmentation(trees: Iterable[Hierarchy], verdict: Judgement) -> Answer | None:
-    """From the first of these trees that has a balanced cut."""
+    """From the first of these trees that has a balanced cut or, for a sediment core, zones."""
     for tree in trees:
         if not tree.method.places_everyone:  # a density tree, whose noise has no silhouette
             continue
         if tree.method.keeps_order:  # a sediment core has a rule of its own, the broken stick
             zones = _by_usual_rule(tree)
-            if zones.cut.k > 1:
+            if zones.cut.k > 1:  # if not, the silhouette decides, as for any other tree
                 return zones
         silhouettes = mean_silhouettes(tree, lambda numbers: _is_balanced(numbers, verdict))
         if not silhouettes.empty:
@@ -111,13 +110,16 @@ def _by_usual_rule(tree: Hierarchy) -> Answer:
 
 
 def _trees_worth_trying(start: Hierarchy, verdict: Judgement) -> Iterator[Hierarchy]:
-    """The starting tree, and then others for which a quick trial gives the verdict's clusters."""
+    """The starting tree, and then others for which a quick trial gives the verdict's clusters.
+
+    The trial may break a tie in another way than the real tree does, so the caller must check.
+    """
     yield start
     if start.method.keeps_order:  # no other method keeps a sediment core's levels in order
         return
     # dict.fromkeys drops the repeats.
     matrices = dict.fromkeys([start.distances, _distances_as_tested(start, verdict)])
-    methods = dict.fromkeys([start.method, *(LINKAGES[name] for name in FOR_ANY_SHAPE)])
+    methods = dict.fromkeys([start.method, *(LINKAGES[name] for name in LINKAGES_FOR_ANY_SHAPE)])
     for d, method in product(matrices, methods):
         if are_the_verdicts_clusters(method.quick_cut(d, verdict.k), verdict):
             yield method.build(d)
@@ -139,21 +141,22 @@ def _distances_as_tested(start: Hierarchy, verdict: Judgement) -> Distances:
 
 def _better_cut_into_more_clusters(tree: Hierarchy, verdict: Judgement) -> Cut | None:
     """Only if one of the verdict's clusters is large, and the cut has a higher mean silhouette."""
-    clusters = verdict.groups.to_numpy()
-    sizes = np.bincount(clusters[clusters != NOISE])
+    numbers = verdict.grouping.numbers
+    sizes = np.bincount(numbers[numbers > 0])
     has_large_cluster = sizes.max() > LARGE_SHARE * len(tree)
     if tree.method.keeps_order or not has_large_cluster:
         return None
 
     # The verdict's own number of clusters competes too. If it wins, more are no better.
-    mean_for_each_k = mean_silhouettes(tree, lambda numbers: numbers.max() >= verdict.k)
+    mean_for_each_k = mean_silhouettes(tree, lambda of_cut: of_cut.max() >= verdict.k)
     if mean_for_each_k.empty or best_k(mean_for_each_k) == verdict.k:
         return None
 
-    # An outlier has no silhouette, so the means of these leave it out.
-    verdicts_silhouettes = silhouette(tree.distances, clusters)
+    # An outlier has no silhouette.
+    verdicts_silhouettes = silhouette(tree.distances, verdict.grouping)[numbers > 0]
+    mean_of_each_cluster = verdicts_silhouettes.groupby(numbers[numbers > 0]).mean()
     # A negative mean shows a cluster that wraps round another, as a ring does. A cut would slice it.
-    wraps_round = verdicts_silhouettes.groupby(clusters).mean().min() < 0
+    wraps_round = mean_of_each_cluster.min() < 0
     if wraps_round or mean_for_each_k.max() <= verdicts_silhouettes.mean():
         return None
     return cut_into(tree, best_k(mean_for_each_k))
