@@ -1,10 +1,10 @@
 """The first answer: the clusters that are shown before the user has chosen anything.
 
 It starts from two things. The verdict is the result of the test for clusters, `assess`. The starting
-tree is one that suits the kind of table. Nothing here decides whether the clusters are real. That is
-for `support_for` in `answer.py`, which compares them with the verdict's.
+tree is one that suits the kind of table. Whether the clusters that are shown match the verdict's is
+judged afterwards, by `support_for` in `answer.py`.
 
-An `Answer` is a cut of a tree, and perhaps `other` clusters to show in place of the cut's.
+An `Answer` is a cut of a tree. Its field `other` may hold clusters to show in place of the cut's.
 Its `chosen_by` says how the number of clusters was chosen: see `CHOSEN_BY` in `answer.py`.
 `numbers` has each row's cluster, from 1 to k, and 0 for an outlier.
 """
@@ -22,8 +22,8 @@ from clusterlab.trees.agglomerative import LINKAGES
 from clusterlab.trees.cuts import Cut, best_k, cut_into, mean_silhouettes, nearest_cut, usual_cut
 from clusterlab.trees.hierarchy import Hierarchy
 
-MAX_SHARE = 0.9  # of the observations in one cluster. More is one large cluster and a few outliers
-LARGE_SHARE = 0.6  # of the observations. So large a cluster may be several that touch
+MAX_SHARE = 0.9  # of the rows that are not outliers. A cut with more in one cluster divides little
+LARGE_SHARE = 0.6  # of all the rows. So large a cluster may be several that touch
 LINKAGES_FOR_ANY_SHAPE = ("average", "single")  # the verdict's clusters may be long or curved
 
 
@@ -41,7 +41,7 @@ def first_answer(start: Hierarchy, verdict: Judgement) -> Answer:
     # 3. No line gives them. The verdict counts clusters that touch as one, so a cut that divides
     #    them may fit better. It is then called a segmentation.
     d = _distances_as_tested(start, verdict)
-    tree = start if d.recipe == start.distances.recipe else start.method.build(d)
+    tree = start if d is start.distances else start.method.build(d)
     if finer_cut := _better_cut_into_more_clusters(tree, verdict):
         return Answer(finer_cut, chosen_by="finer_silhouette")
 
@@ -142,19 +142,23 @@ def _distances_as_tested(start: Hierarchy, verdict: Judgement) -> Distances:
 def _better_cut_into_more_clusters(tree: Hierarchy, verdict: Judgement) -> Cut | None:
     """Only if one of the verdict's clusters is large, and the cut has a higher mean silhouette."""
     numbers = verdict.grouping.numbers
-    sizes = np.bincount(numbers[numbers > 0])
+    is_clustered = numbers > 0
+    sizes = np.bincount(numbers[is_clustered])
     has_large_cluster = sizes.max() > LARGE_SHARE * len(tree)
     if tree.method.keeps_order or not has_large_cluster:
         return None
 
     # The verdict's own number of clusters competes too. If it wins, more are no better.
-    mean_for_each_k = mean_silhouettes(tree, lambda of_cut: of_cut.max() >= verdict.k)
+    def has_as_many_clusters(numbers_of_cut: Ints) -> bool:
+        return bool(numbers_of_cut.max() >= verdict.k)
+
+    mean_for_each_k = mean_silhouettes(tree, has_as_many_clusters)
     if mean_for_each_k.empty or best_k(mean_for_each_k) == verdict.k:
         return None
 
     # An outlier has no silhouette.
-    verdicts_silhouettes = silhouette(tree.distances, verdict.grouping)[numbers > 0]
-    mean_of_each_cluster = verdicts_silhouettes.groupby(numbers[numbers > 0]).mean()
+    verdicts_silhouettes = silhouette(tree.distances, verdict.grouping)[is_clustered]
+    mean_of_each_cluster = verdicts_silhouettes.groupby(numbers[is_clustered]).mean()
     # A negative mean shows a cluster that wraps round another, as a ring does. A cut would slice it.
     wraps_round = mean_of_each_cluster.min() < 0
     if wraps_round or mean_for_each_k.max() <= verdicts_silhouettes.mean():

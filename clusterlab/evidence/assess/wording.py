@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable
 import pandas as pd
 
 from clusterlab.evidence.assess.evidence import Evidence, Nesting
+from clusterlab.evidence.assess.monte_carlo import SIGNIFICANCE
 from clusterlab.prose.words import columns_named, count, labels, listing, printable
 from clusterlab.results import Account
 
@@ -269,8 +270,8 @@ def firmness_sentences(evidence: Evidence) -> list[str]:
     if evidence.close:
         however = "The evidence is also" if evidence.lost.any(axis=None) else "But the evidence is"
         sentences.append(
-            f"{however} borderline: one of the tests had a p-value close to 0.05, so another "
-            "random seed could change the number of clusters."
+            f"{however} borderline: one of the tests had a p-value close to {SIGNIFICANCE}, so "
+            "another random seed could change the number of clusters."
         )
     return [" ".join(sentences)]
 
