@@ -13,6 +13,7 @@ from clusterlab.tables.groups import means
 from clusterlab.tables.recipe import Points
 
 FLAT = 1e-12  # a direction with this share of the spread has none
+INVOLVED = 1e-3  # a variable's weight in such a direction. Less is only rounding
 
 
 def within(values: Floats, labels: Ints, centres: Floats) -> Floats:
@@ -34,7 +35,7 @@ def whitening(points: Points, what: str) -> Floats:
         lengths, axes = np.linalg.eigh(scaled.T @ scaled)
         if lengths[lost] > FLAT * lengths[-1]:
             return axes[:, lost:] / np.sqrt(lengths[lost:]) / spread[:, None]
-        tangled = listing(points.variables[abs(axes[:, : lost + 1]).max(axis=1) > 1e-3])
+        tangled = listing(points.variables[abs(axes[:, : lost + 1]).max(axis=1) > INVOLVED])
         cause = f"one of {tangled} follows exactly from the others. Leave one out"
     raise InputError(
         f"{what} needs spread in every direction, but the scatter matrix is singular: {cause}."

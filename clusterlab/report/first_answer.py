@@ -1,12 +1,12 @@
 """The first answer: the clusters that are shown before the user has chosen anything.
 
 It starts from two things. The verdict is the result of the test for clusters, `assess`. The starting
-tree is one that suits the kind of table. Whether the clusters that are shown match the verdict's is
-judged afterwards, by `support_for` in `answer.py`.
+tree is one that suits the kind of table, and is never a density tree. This module only chooses what
+to show. Afterwards, `support_for` in `answer.py` says whether those clusters deserve belief.
 
 An `Answer` is a cut of a tree. Its field `other` may hold clusters to show in place of the cut's.
 Its `chosen_by` says how the number of clusters was chosen: see `CHOSEN_BY` in `answer.py`.
-`numbers` has each row's cluster, from 1 to k, and 0 for an outlier.
+The `numbers` of a cut or of the verdict are each row's cluster, from 1 to k, or 0 for an outlier.
 """
 
 from collections.abc import Iterable, Iterator
@@ -82,8 +82,9 @@ def _segmentation(trees: Iterable[Hierarchy], verdict: Judgement) -> Answer | No
             zones = _by_usual_rule(tree)
             if zones.cut.k > 1:  # if not, the silhouette decides, as for any other tree
                 return zones
-        silhouettes = mean_silhouettes(tree, lambda numbers: _is_balanced(numbers, verdict))
+        silhouettes = mean_silhouettes(tree, allowed=lambda numbers: _is_balanced(numbers, verdict))
         if not silhouettes.empty:
+            # The best k, or the "fewest" clusters that score nearly as well if none stands out.
             k, reason = k_by_silhouette(silhouettes)
             chosen_by = "balanced_fewest" if reason == "fewest" else "balanced_silhouette"
             return Answer(cut_into(tree, k), chosen_by=chosen_by)
@@ -102,8 +103,7 @@ def _is_balanced(numbers: Ints, verdict: Judgement) -> bool:
 def _by_usual_rule(tree: Hierarchy) -> Answer:
     """By the greatest gap between merges or, for a sediment core, by the broken stick."""
     cut = usual_cut(tree)
-    usual_rule = tree.method.cutting_rules[0]
-    return Answer(cut, chosen_by=usual_rule if cut.k > 1 else "none")
+    return Answer(cut, chosen_by=tree.method.usual_rule if cut.k > 1 else "none")
 
 
 # 2. A tree that shows the verdict's clusters
@@ -120,7 +120,8 @@ def _trees_worth_trying(start: Hierarchy, verdict: Judgement) -> Iterator[Hierar
     # dict.fromkeys drops the repeats.
     matrices = dict.fromkeys([start.distances, _distances_as_tested(start, verdict)])
     methods = dict.fromkeys([start.method, *(LINKAGES[name] for name in LINKAGES_FOR_ANY_SHAPE)])
-    for d, method in product(matrices, methods):
+    _, *other_pairs = product(matrices, methods)  # the first pair is the starting tree's
+    for d, method in other_pairs:
         if are_the_verdicts_clusters(method.quick_cut(d, verdict.k), verdict):
             yield method.build(d)
 
@@ -149,10 +150,10 @@ def _better_cut_into_more_clusters(tree: Hierarchy, verdict: Judgement) -> Cut |
         return None
 
     # The verdict's own number of clusters competes too. If it wins, more are no better.
-    def has_as_many_clusters(numbers_of_cut: Ints) -> bool:
+    def has_enough_clusters(numbers_of_cut: Ints) -> bool:
         return bool(numbers_of_cut.max() >= verdict.k)
 
-    mean_for_each_k = mean_silhouettes(tree, has_as_many_clusters)
+    mean_for_each_k = mean_silhouettes(tree, allowed=has_enough_clusters)
     if mean_for_each_k.empty or best_k(mean_for_each_k) == verdict.k:
         return None
 

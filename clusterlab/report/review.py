@@ -43,6 +43,7 @@ SMALL_SHARE = 0.05  # nor is one of this share, if most of its members are outli
 MIN_MEAN_SIZE = 8  # rows in a cluster. Where all are small, a small one is no sign of outliers
 NO_FIT = 0.02  # a mean silhouette that shuffled labels do not reach
 MOSTLY_BORDER = 0.7  # of the share of rows that would have a neighbour in another cluster by chance
+UNCORRELATED = 1e-4  # of the total variance: the covariance that rounding leaves between PCA scores
 
 MISFIT = (
     "The labels do not fit these rows: neighbours share a cluster no more often than by chance. "
@@ -120,7 +121,8 @@ class Review(Finding):
             return
         for number, cluster in self._clusters.items():
             is_tiny = len(cluster) <= max(FEW_ROWS, FEW_SHARE * rows)
-            is_remote = len(cluster) <= SMALL_SHARE * rows and is_outlier[cluster].mean() > 0.5
+            is_mostly_outliers = is_outlier[cluster].sum() > len(cluster) / 2
+            is_remote = len(cluster) <= SMALL_SHARE * rows and is_mostly_outliers
             if is_tiny or is_remote:
                 yield (
                     f"{self._called(number)} has only {count(len(cluster), 'observation')}: "
@@ -154,7 +156,8 @@ class Review(Finding):
         if values.shape[1] > len(values):
             return False
         products = values.T @ values
-        return np.allclose(products, np.diag(products.diagonal()), atol=1e-4 * products.trace())
+        tolerance = UNCORRELATED * products.trace()
+        return np.allclose(products, np.diag(products.diagonal()), atol=tolerance)
 
     @cached_property
     def _shares(self) -> pd.Series:

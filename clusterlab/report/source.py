@@ -30,6 +30,9 @@ from clusterlab.tables.recipe import Recipe
 from clusterlab.tables.variables import never_repeats
 from clusterlab.trees.hierarchy import Hierarchy, Method
 
+KEPT_MATRICES = 3  # of distances, besides the one in use
+MAX_ROWS_TO_KEEP_SEVERAL = 1000  # a larger table's distances fill the memory
+
 NEEDS_TABLE = "This needs the table of measurements, not their distances."
 
 KnownChoice: TypeAlias = str | int | Groups | None  # a column's name, or the labels themselves
@@ -126,7 +129,7 @@ class Source:
         found = self._measured.pop(key, None)
         if found is None:
             found = DistanceCache(as_distances(self._without(key[1]), recipe))
-        kept = 3 if len(self.names) <= 1000 else 1  # a large table's distances fill the memory
+        kept = KEPT_MATRICES if len(self.names) <= MAX_ROWS_TO_KEEP_SEVERAL else 1
         recent = list(self._measured.items())[-kept:]
         self._measured = dict([*recent, (key, found)])
         return found

@@ -12,6 +12,7 @@ from clusterlab.tables.groups import Groups, matched
 from clusterlab.tables.observations import plain
 
 LEVEL = re.compile(r"(-?\d+(?:[.,]\d+)?)\s*([^\d\s].{0,9})?")
+MIN_TOTAL = 50  # of a row of percentages. Rows with less are taken to be counts
 
 
 def depths_of(core: pd.DataFrame, given: Groups | None = None) -> pd.Series:
@@ -52,7 +53,7 @@ def totals_notes(core: pd.DataFrame) -> list[str]:
     """Percentages that fall short of 100 are drawn larger than the file has them."""
     totals = core.sum(axis=1)
     low, high = round(totals.min()), round(totals.max())
-    if not 50 <= low < 100 or high > 100:
+    if not MIN_TOTAL <= low < 100 or high > 100:
         return []
     span = f"{low}" if low == high else f"{low} to {high}"
     return [

@@ -21,6 +21,9 @@ from clusterlab.tables.observations import (
 )
 
 MAX_INDICATORS = 3  # species that are named for one cluster
+SWAMPING_VARIABLE = 0.95  # of the variance, which leaves the other variables almost no say
+SWAMPING_VALUE = 0.8  # of the variance, in one cell of the table
+MIN_ROWS_FOR_WILD_VALUE = 10  # in a smaller table, an ordinary value may have so much
 
 
 @with_shared_help
@@ -129,9 +132,10 @@ def swamping(points: Observations) -> Swamping | None:
     shares = squares / (squares.sum() or 1)
     j = int(shares.sum(axis=0).argmax())
     column = shares[:, j]
-    if len(points) >= 10 and column.max() > 0.8:
-        return Swamping(points.variables[j], column.sum(), points.names[int(column.argmax())])
-    return Swamping(points.variables[j], column.sum(), None) if column.sum() > 0.95 else None
+    variable, share = points.variables[j], column.sum()
+    if len(points) >= MIN_ROWS_FOR_WILD_VALUE and column.max() > SWAMPING_VALUE:
+        return Swamping(variable, share, points.names[int(column.argmax())])
+    return Swamping(variable, share, None) if share > SWAMPING_VARIABLE else None
 
 
 def swamping_note(found: Swamping) -> str:

@@ -150,7 +150,7 @@ def usual_cut(tree: Hierarchy) -> Cut:
         return cut_at(tree, RadiusGaps(tree).most_stable)
     if not np.ptp(tree.levels):
         return cut_into(tree, 1)
-    return cut_by(tree, tree.method.cutting_rules[0])
+    return cut_by(tree, tree.method.usual_rule)
 
 
 def cut_by(tree: Hierarchy, rule: str) -> Cut:

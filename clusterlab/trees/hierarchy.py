@@ -48,6 +48,10 @@ class Method:
     top_down: ClassVar[bool] = False
     r_place: ClassVar[str] = BY_NEAREST_IN_R  # the same as `place`, in R
 
+    @property
+    def usual_rule(self) -> str:
+        return self.cutting_rules[0]
+
     def grow(self, d: Distances) -> "Hierarchy":
         raise NotImplementedError
 

@@ -27,7 +27,7 @@ from clusterlab.widgets.states.base import Click, Position, gesture, setting
 from clusterlab.widgets.states.scene import PageControls, Scene, button
 from clusterlab.widgets.states.tree_states import RecipeState
 
-MAX_ROWS = 1000
+MIN_ROWS, MAX_ROWS = 5, 1000
 LETTERS = "ABCDEF"
 BY_CHANCE = "✓ That is the real one. A random guess is right one time in six"
 RIGHT_GUESS = Invitation(
@@ -43,8 +43,8 @@ class Suspects(NamedTuple):
 @lru_cache(maxsize=2)  # a guess changes no tree
 def _suspects(source: Source, recipe: Recipe, method: Method, seed: int) -> Suspects:
     random, points = generator(seed), recipe.points(source.observations)
-    if len(points) < 5:
-        raise InputError("A line-up needs at least five observations.")
+    if len(points) < MIN_ROWS:
+        raise InputError(f"A line-up needs at least {MIN_ROWS} observations.")
     # Ties, or rows in order, would give the real one away.
     real = random.permutation(jittered(points.values, (), random))
     models = [null_models.by_variable(real), null_models.by_axis(real)]

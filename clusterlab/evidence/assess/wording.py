@@ -14,6 +14,7 @@ CLOSE_CALL = (
 )
 
 MAX_NAMED = 12  # observations or variables in one sentence; the others are counted
+OFTEN = 0.2  # a p-value from which reference data sets are said to look so clustered "often"
 NOTHING_FOUND = {
     "unclear": "it is unclear whether there are clusters",
     "none": "no separate clusters were found",
@@ -163,7 +164,7 @@ def advice_sentences(evidence: Evidence) -> list[str]:
 def _finding(evidence: Evidence) -> Account:
     examination, p = evidence.examination, p_in_words(evidence.p_value)
     tighter = f"The table is more clustered than reference data sets that have no clusters {p}"
-    often = "sometimes" if evidence.p_value < 0.2 else "often"
+    often = "sometimes" if evidence.p_value < OFTEN else "often"
     ordinary = f"Reference data sets that have no clusters {often} look this clustered {p}."
     if examination.k > 1:
         ordinary += " There is a dip between two parts of the table, but that alone is not enough."
